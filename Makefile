@@ -1,0 +1,101 @@
+# make          build/slotcalc and build/libslotcalc.a
+# make setup    install what is missing, with apt or dnf
+# make demo     run the example
+# make check    run the tests; with SANITIZE=address,undefined BUILD=build/asan, under sanitizers
+# make lint     check format, static analysis, strict warnings, scripts and manual pages
+
+BUILD ?= build
+CFLAGS ?= -O2 -g
+PKG_CONFIG ?= pkg-config
+BISON ?= bison
+FLEX ?= flex
+
+# Evaluated when a recipe runs, so that "make setup demo" sees what setup has installed.
+package_cflags = $(patsubst -I%,-isystem %,$(shell $(PKG_CONFIG) --cflags glib-2.0 jansson))
+package_libs = $(shell $(PKG_CONFIG) --libs glib-2.0 jansson) -lm
+
+warnings = -Wall -Wextra -Wconversion -Wsign-conversion -Wshadow -Wformat=2 -Wwrite-strings \
+	-Wstrict-prototypes -Wmissing-prototypes -Wundef -Wvla -Werror=deprecated-declarations
+sanitizers = $(if $(SANITIZE),-fsanitize=$(SANITIZE) -fno-sanitize-recover=all -fno-omit-frame-pointer)
+cppflags = -std=c11 -D_DEFAULT_SOURCE -D_XOPEN_SOURCE=700 -Iinclude -Isrc -isystem $(BUILD)/grammar \
+	-DGLIB_VERSION_MIN_REQUIRED=GLIB_VERSION_2_56 -DGLIB_VERSION_MAX_ALLOWED=GLIB_VERSION_2_56 \
+	$(package_cflags) $(CPPFLAGS)
+compile = $(CC) $(cppflags) -fno-strict-aliasing $(sanitizers) $(CFLAGS) -MD -MP
+link = $(CC) $(sanitizers) $(CFLAGS) $(LDFLAGS)
+
+program_sources = $(wildcard src/cli/*.c)
+library_sources = $(filter-out $(program_sources),$(wildcard src/*/*.c))
+test_sources = $(wildcard tests/test_*.c)
+support_sources = $(wildcard tests/support/*.c)
+sources = $(library_sources) $(program_sources) $(test_sources) $(support_sources)
+headers = $(wildcard include/*/*.h src/*/*.h tests/support/*.h)
+scripts = .ci/run packaging/install-deps
+
+objects = $(patsubst %.c,$(BUILD)/%.o,$(1))
+parser_header = $(BUILD)/grammar/resreq.tab.h
+generated_objects = $(BUILD)/grammar/resreq.tab.o $(BUILD)/grammar/resreq.lex.o
+test_programs = $(patsubst %.c,$(BUILD)/%,$(test_sources))
+after_setup = $(filter setup,$(MAKECMDGOALS))
+
+.PHONY: all setup demo check lint format clean
+.SUFFIXES:
+.SECONDARY:
+.DELETE_ON_ERROR:
+
+all: $(BUILD)/slotcalc
+
+setup:
+	packaging/install-deps
+
+demo: all
+	@echo '$$ slotcalc --limit 16 -n 4 -R "2*{affinity[core(4)]} + 2*{affinity[core(7)]}"'
+	@$(BUILD)/slotcalc --limit 16 -n 4 -R "2*{affinity[core(4)]} + 2*{affinity[core(7)]}" </dev/null; \
+		test $$? -eq 1
+
+check: all $(test_programs)
+	@failed=0; for test in $(test_programs); do \
+		PATH="$(abspath $(BUILD)):$$PATH" $$test </dev/null || failed=1; \
+	done; exit $$failed
+
+lint: $(patsubst %.c,$(BUILD)/%.linted,$(sources))
+	clang-format --dry-run --Werror $(sources) $(headers)
+	shellcheck $(scripts)
+	mandoc -T lint -W warning man/*
+
+format:
+	clang-format -i $(sources) $(headers)
+
+clean:
+	rm -rf $(BUILD)
+
+$(BUILD)/slotcalc: $(call objects,$(program_sources)) $(BUILD)/libslotcalc.a
+	$(link) -o $@ $^ $(package_libs)
+
+$(BUILD)/libslotcalc.a: $(call objects,$(library_sources)) $(generated_objects)
+	rm -f $@
+	$(AR) rcs $@ $^
+
+$(test_programs): %: %.o $(call objects,$(support_sources)) $(BUILD)/libslotcalc.a
+	$(link) -o $@ $^ $(package_libs) $(shell $(PKG_CONFIG) --libs cmocka)
+
+$(BUILD)/%.o: %.c | $(parser_header)
+	@mkdir -p $(@D)
+	$(compile) $(warnings) -c -o $@ $<
+
+$(BUILD)/%.linted: %.c $(BUILD)/%.o .clang-tidy
+	$(CC) $(cppflags) $(warnings) -Werror -fno-strict-aliasing -O2 -S -o /dev/null $<
+	clang-tidy --quiet $< -- $(cppflags) $(warnings) 2>&1 | sed '/warnings* generated/d' | (! grep .)
+	@touch $@
+
+$(generated_objects): %.o: %.c | $(parser_header)
+	$(compile) -c -o $@ $<
+
+$(BUILD)/grammar/%.tab.c $(BUILD)/grammar/%.tab.h: grammar/%.y | $(after_setup)
+	@mkdir -p $(@D)
+	$(BISON) -Wall -Werror --defines=$(@D)/$*.tab.h -o $(@D)/$*.tab.c $<
+
+$(BUILD)/grammar/%.lex.c: grammar/%.l | $(after_setup)
+	@mkdir -p $(@D)
+	$(FLEX) -o $@ $<
+
+-include $(patsubst %.o,%.d,$(call objects,$(sources)) $(generated_objects))

@@ -1,0 +1,157 @@
+#include "base/arena.h"
+
+#include <string.h>
+
+enum { FIRST_BLOCK = 2048, LARGEST_BLOCK = 1 << 20, ALIGNMENT = 8, FIRST_LIST_ROOM = 4 };
+
+typedef struct Block {
+    struct Block *previous;
+} Block;
+
+typedef struct Owned {
+    struct Owned *previous;
+    void *object;
+    GDestroyNotify destroy;
+} Owned;
+
+struct ScArena {
+    char *next;
+    gsize room;
+    gsize block_size;
+    Block *blocks;
+    Owned *owned;
+};
+
+ScArena *sc_arena_new(void)
+{
+    ScArena *arena = g_malloc(sizeof *arena + FIRST_BLOCK);
+    *arena = (ScArena){.next = (char *)(arena + 1), .room = FIRST_BLOCK, .block_size = FIRST_BLOCK};
+    return arena;
+}
+
+void sc_arena_free(ScArena *arena)
+{
+    if (!arena)
+        return;
+    for (Owned *owned = arena->owned; owned; owned = owned->previous)
+        owned->destroy(owned->object);
+    while (arena->blocks) {
+        Block *block = arena->blocks;
+        arena->blocks = block->previous;
+        g_free(block);
+    }
+    g_free(arena);
+}
+
+static char *add_block(ScArena *arena, gsize size)
+{
+    Block *block = g_malloc(sizeof *block + size);
+    block->previous = arena->blocks;
+    arena->blocks = block;
+    return (char *)(block + 1);
+}
+
+void *sc_arena_alloc(ScArena *arena, gsize size)
+{
+    size = (size + ALIGNMENT - 1) & ~(gsize)(ALIGNMENT - 1);
+    if (size > arena->room) {
+        if (size > arena->block_size)
+            return memset(add_block(arena, size), 0, size);
+        arena->block_size = MIN(arena->block_size * 2, LARGEST_BLOCK);
+        arena->next = add_block(arena, arena->block_size);
+        arena->room = arena->block_size;
+    }
+    char *memory = arena->next;
+    arena->next += size;
+    arena->room -= size;
+    return memset(memory, 0, size);
+}
+
+void *sc_arena_copy(ScArena *arena, const void *data, gsize size)
+{
+    return memcpy(sc_arena_alloc(arena, size), data, size);
+}
+
+void *sc_arena_own(ScArena *arena, void *object, GDestroyNotify destroy)
+{
+    Owned *owned = SC_NEW(arena, Owned);
+    *owned = (Owned){arena->owned, object, destroy};
+    arena->owned = owned;
+    return object;
+}
+
+char *sc_strndup(ScArena *arena, const char *text, gsize length)
+{
+    return memcpy(sc_arena_alloc(arena, length + 1), text, length);
+}
+
+char *sc_strdup(ScArena *arena, const char *text)
+{
+    return text ? sc_strndup(arena, text, strlen(text)) : NULL;
+}
+
+char *sc_vprintf(ScArena *arena, const char *format, va_list arguments)
+{
+    return sc_arena_own(arena, g_strdup_vprintf(format, arguments), g_free);
+}
+
+char *sc_printf(ScArena *arena, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    char *text = sc_vprintf(arena, format, arguments);
+    va_end(arguments);
+    return text;
+}
+
+char *sc_string_finish(ScArena *arena, GString *string)
+{
+    return sc_arena_own(arena, g_string_free(string, FALSE), g_free);
+}
+
+void sc_list_add(ScArena *arena, ScList *list, const void *item)
+{
+    /* The room is the next power of two, with one place kept for the closing NULL. */
+    guint used = list->length + 1;
+    if (!list->items) {
+        list->items = SC_NEW_ARRAY(arena, void *, FIRST_LIST_ROOM);
+    } else if (used >= FIRST_LIST_ROOM && (used & (used - 1)) == 0) {
+        void **items = SC_NEW_ARRAY(arena, void *, (gsize)used * 2);
+        list->items = memcpy(items, list->items, used * sizeof *items);
+    }
+    list->items[list->length++] = (void *)item;
+}
+
+void sc_list_extend(ScArena *arena, ScList *list, ScList more)
+{
+    for (guint i = 0; i < more.length; i++)
+        sc_list_add(arena, list, more.items[i]);
+}
+
+void *sc_list_first(ScList list)
+{
+    return list.length ? list.items[0] : NULL;
+}
+
+void *sc_list_last(ScList list)
+{
+    return list.length ? list.items[list.length - 1] : NULL;
+}
+
+gboolean sc_list_has_string(ScList list, const char *text)
+{
+    return list.items && g_strv_contains((const char *const *)list.items, text);
+}
+
+void sc_list_add_once(ScArena *arena, ScList *list, const char *text)
+{
+    if (!sc_list_has_string(*list, text))
+        sc_list_add(arena, list, text);
+}
+
+char *sc_list_join(ScArena *arena, ScList list, const char *separator)
+{
+    if (!list.items)
+        return sc_strdup(arena, "");
+    return sc_arena_own(arena, g_strjoinv(separator, (char **)list.items), g_free);
+}

@@ -1,0 +1,78 @@
+/* Diagnostics: what is wrong with a piece of the user's text, where, and what to write instead. */
+#ifndef SC_BASE_DIAG_H
+#define SC_BASE_DIAG_H
+
+#include "base/arena.h"
+
+/* A piece of text and where it came from. */
+typedef struct {
+    const char *text;
+    const char *option; /* "-R" for that option's value; NULL for a line or a lone word */
+    const char *file;   /* a file or an environment variable; NULL on the command line */
+    gint64 line;        /* from 1; 0 when there are no lines */
+    guint indent;       /* characters before the text on its line */
+} ScSource;
+
+/* Byte offsets into a source's text. */
+typedef struct {
+    guint start, end;
+} ScExtent;
+
+typedef struct {
+    const ScSource *source; /* NULL when the finding has no place */
+    ScExtent extent;
+} ScSpot;
+
+#define SC_NOWHERE ((ScSpot){NULL, {0, 0}})
+
+ScSpot sc_spot(const ScSource *source, gsize start, gsize end);
+ScSpot sc_spot_whole(const ScSource *source);
+/* The source's text with the spot replaced. */
+const char *sc_spot_replace(ScArena *arena, ScSpot spot, const char *replacement);
+const char *sc_spot_text(ScArena *arena, ScSpot spot);
+/* Both count from 1; the column is in characters. */
+void sc_spot_position(ScSpot spot, gint64 *line, gint64 *column);
+/* "job.sh:3", or NULL on the command line. */
+const char *sc_source_place(ScArena *arena, const ScSource *source);
+/* "job.sh:3: -R" or "-R", to begin an error message. */
+const char *sc_source_label(ScArena *arena, const ScSource *source);
+
+typedef enum { SC_NOTE, SC_WARNING, SC_FAULT } ScSeverity;
+
+typedef struct {
+    ScSeverity severity; /* SC_FAULT: bsub refuses the request */
+    const char *code;
+    const char *message;
+    ScSpot spot;
+    const char *hint;       /* a few words to follow the underline */
+    const char *fix;        /* the whole corrected text of the source */
+    const char *fix_option; /* the option that `fix` is a value for, if not the source's own */
+    const char *reading;    /* how doubtful text was taken, when the figures depend on it */
+    const char *lsf_text;   /* bsub's own message, where it is known */
+    gboolean unsure;        /* a fault that some clusters may let pass */
+    gboolean overflow;      /* one of too many alike: counted, not kept */
+    guint more;             /* how many of those followed this one */
+} ScDiag;
+
+typedef struct {
+    ScArena *arena;
+    ScList list; /* ScDiag */
+    guint faults;
+    ScDiag spare;
+} ScDiags;
+
+/* Each returns the new diagnostic, for the caller to complete at once. */
+ScDiag *sc_diag_valist(ScDiags *diags, ScSeverity severity, const char *code, ScSpot spot,
+                       const char *format, va_list arguments) G_GNUC_PRINTF(5, 0);
+ScDiag *sc_diag(ScDiags *diags, ScSeverity severity, const char *code, ScSpot spot,
+                const char *format, ...) G_GNUC_PRINTF(5, 6);
+
+/* Adds a copy of `diag`, whose strings must outlive `diags`. */
+void sc_diag_adopt(ScDiags *diags, const ScDiag *diag);
+
+/* Sets the fix to the source with the diagnostic's own spot replaced. */
+ScDiag *sc_diag_replace(ScDiags *diags, ScDiag *diag, const char *replacement);
+/* The same, with a "did you mean" hint. Does nothing if `word` is NULL. */
+ScDiag *sc_diag_offer(ScDiags *diags, ScDiag *diag, const char *word);
+
+#endif

@@ -1,0 +1,30 @@
+/* Failures of slotcalc itself, and the limits on input. A fault in a request is a diagnostic. */
+#ifndef SC_BASE_ERROR_H
+#define SC_BASE_ERROR_H
+
+#include <glib.h>
+
+#define SC_MAX_COUNT G_GINT64_CONSTANT(2147483647)
+/* The largest total that every JSON reader holds exactly: 2^53. */
+#define SC_MAX_TOTAL G_GINT64_CONSTANT(9007199254740992)
+
+enum {
+    SC_MAX_RESREQ_BYTES = 64 * 1024,
+    SC_MAX_NESTING = 100,
+    SC_MAX_FILE_BYTES = 256 * 1024 * 1024,
+    SC_MAX_LINE_BYTES = 1024 * 1024,
+    SC_MAX_OPTION_WORDS = 100000,
+    SC_MAX_RUSAGE_ITEMS = 250000,
+    SC_MAX_HOSTS = 1000000,
+};
+
+#define SC_ERROR (g_quark_from_static_string("slotcalc"))
+typedef enum { SC_ERROR_USAGE, SC_ERROR_INPUT, SC_ERROR_LIMIT } ScErrorCode;
+
+/* Sets `error` unless it is set already. Returns FALSE. The message is not yet escaped. */
+gboolean sc_fail(GError **error, ScErrorCode code, const char *format, ...) G_GNUC_PRINTF(3, 4);
+
+/* Fails because the number at the start of `text`, given in `place`, is above SC_MAX_COUNT. */
+gboolean sc_fail_count(GError **error, const char *place, const char *text);
+
+#endif

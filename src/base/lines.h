@@ -1,0 +1,22 @@
+/* Lines of text as people save them: with LF, CRLF or CR endings and a byte-order mark. */
+#ifndef SC_BASE_LINES_H
+#define SC_BASE_LINES_H
+
+#include <glib.h>
+
+#define SC_BYTE_ORDER_MARK "\xEF\xBB\xBF"
+
+typedef struct {
+    const char *text; /* not terminated: it points into the whole text */
+    gsize length;
+    gint64 number; /* from 1 */
+    gboolean ends_in_cr;
+    const char *rest;
+} ScLine;
+
+/* A position before the first line of `text`, past any byte-order mark. */
+ScLine sc_lines_start(const char *text);
+/* Moves to the next line; FALSE at the end of the text. */
+gboolean sc_lines_next(ScLine *line);
+
+#endif

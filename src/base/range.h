@@ -1,0 +1,50 @@
+/* Counts and ranges of counts. Arithmetic saturates, so that no figure ever wraps round. */
+#ifndef SC_BASE_RANGE_H
+#define SC_BASE_RANGE_H
+
+#include "base/arena.h"
+
+/* A maximum that is not known. It absorbs sums and products. */
+#define SC_OPEN G_MAXINT64
+/* A result too large to hold; unlike SC_OPEN it is an error when it reaches a report. */
+#define SC_OVERFLOW (G_MAXINT64 - 1)
+#define SC_COUNT "%" G_GINT64_FORMAT
+
+typedef struct {
+    gint64 min, max;
+} ScRange;
+
+/* The same for amounts that may be fractional; an open maximum is INFINITY. */
+typedef struct {
+    double min, max;
+} ScInterval;
+
+/* All operands are zero or more. */
+gint64 sc_add(gint64 a, gint64 b);
+gint64 sc_multiply(gint64 a, gint64 b);
+gint64 sc_divide_up(gint64 a, gint64 b);
+
+ScRange sc_exactly(gint64 count);
+ScRange sc_range_add(ScRange a, ScRange b);
+ScRange sc_range_multiply(ScRange a, ScRange b);
+/* The smallest range that holds both. */
+ScRange sc_range_cover(ScRange a, ScRange b);
+/* What both hold, which may be empty. */
+ScRange sc_range_overlap(ScRange a, ScRange b);
+gboolean sc_range_is_empty(ScRange range);
+gboolean sc_range_equal(ScRange a, ScRange b);
+
+/* "4", "4 to 8" or "4 or more". */
+const char *sc_range_text(ScArena *arena, ScRange range);
+/* "1 slot", "4 to 8 slots". */
+const char *sc_range_of(ScArena *arena, ScRange range, const char *noun);
+const char *sc_count_of(ScArena *arena, gint64 count, const char *noun);
+
+typedef enum { SC_COUNT_OK, SC_COUNT_MISSING, SC_COUNT_TOO_LARGE } ScCountStatus;
+
+/* Reads the digits at `*cursor` and moves past them. */
+ScCountStatus sc_count_scan(const char **cursor, gint64 *count);
+/* Whether the whole of `text` is a count of at most SC_MAX_COUNT. */
+gboolean sc_count_parse(const char *text, gint64 *count);
+
+#endif

@@ -1,0 +1,194 @@
+#include "base/text.h"
+
+#include <string.h>
+
+enum { LONGEST_QUOTE = 48, LONGEST_COMPARED = 64 };
+
+/* The bytes of the character at `text` if a terminal shows it as itself, otherwise 0. */
+static gsize printable_length(const char *text, gsize length)
+{
+    if (g_ascii_isprint(*text))
+        return 1;
+    gunichar c = g_utf8_get_char_validated(text, (gssize)MIN(length, 4));
+    if (c > 0x10FFFF || !g_unichar_isprint(c) || g_unichar_isspace(c))
+        return 0;
+    return (gsize)(g_utf8_next_char(text) - text);
+}
+
+void sc_text_append_visible(GString *out, const char *text, gsize length)
+{
+    for (gsize at = 0; at < length;) {
+        gsize size = printable_length(text + at, length - at);
+        if (size) {
+            g_string_append_len(out, text + at, (gssize)size);
+            at += size;
+            continue;
+        }
+        guchar byte = (guchar)text[at++];
+        if (byte == '\n' || byte == '\t' || byte == '\r')
+            g_string_append(out, byte == '\n' ? "\\n" : byte == '\t' ? "\\t" : "\\r");
+        else
+            g_string_append_printf(out, "\\x%02x", byte);
+    }
+}
+
+gsize sc_text_width(const char *text, gsize length)
+{
+    gsize width = 0;
+    for (const char *at = text; at < text + length; at = g_utf8_next_char(at)) {
+        gunichar c = g_utf8_get_char(at);
+        if (c < 0x80)
+            width++;
+        else if (!g_unichar_iszerowidth(c))
+            width += g_unichar_iswide(c) ? 2 : 1;
+    }
+    return width;
+}
+
+const char *sc_text_quote_part(ScArena *arena, const char *text, gsize length)
+{
+    gsize shown = MIN(length, LONGEST_QUOTE);
+    while (shown > 0 && shown < length && (text[shown] & 0xC0) == 0x80)
+        shown--;
+    return sc_printf(arena, "\"%.*s%s\"", (int)shown, text, shown < length ? "..." : "");
+}
+
+const char *sc_text_quote(ScArena *arena, const char *text)
+{
+    return sc_text_quote_part(arena, text, strlen(text));
+}
+
+static gboolean is_printable(const char *text)
+{
+    for (gsize left = strlen(text), size = 0; left; left -= size, text += size) {
+        size = printable_length(text, left);
+        if (!size)
+            return FALSE;
+    }
+    return TRUE;
+}
+
+const char *sc_text_shell_word(ScArena *arena, const char *text)
+{
+    if (*text && !text[strspn(text, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "_-+,.:/@%")])
+        return text;
+    if (!is_printable(text)) {
+        GString *word = g_string_new("$'");
+        for (const char *at = text; *at; at++) {
+            if (g_ascii_isprint(*at) && !strchr("'\\", *at))
+                g_string_append_c(word, *at);
+            else
+                g_string_append_printf(word, "\\%03o", (guchar)*at);
+        }
+        return sc_string_finish(arena, g_string_append_c(word, '\''));
+    }
+    if (strchr(text, '\'') && !strpbrk(text, "\"$`\\!"))
+        return sc_printf(arena, "\"%s\"", text);
+    return sc_arena_own(arena, g_shell_quote(text), g_free);
+}
+
+ScList sc_text_split(ScArena *arena, const char *text, const char *separators)
+{
+    ScList words = {0};
+    for (text += strspn(text, separators); *text; text += strspn(text, separators)) {
+        gsize length = strcspn(text, separators);
+        sc_list_add(arena, &words, sc_strndup(arena, text, length));
+        text += length;
+    }
+    return words;
+}
+
+const char *sc_text_typographic(const char *text, gsize *length)
+{
+    static const struct {
+        gunichar first, last;
+        const char *plain;
+    } marks[] = {
+        {0x2010, 0x2015, "-"},  {0x2212, 0x2212, "-"},  {0x2018, 0x201B, "'"},
+        {0x2032, 0x2032, "'"},  {0x00B4, 0x00B4, "'"},  {0x201C, 0x201F, "\""},
+        {0x2033, 0x2033, "\""}, {0x00A0, 0x00A0, " "},  {0x2000, 0x200A, " "},
+        {0x202F, 0x202F, " "},  {0x200B, 0x200D, ""},   {0xFEFF, 0xFEFF, ""},
+        {0x00D7, 0x00D7, "*"},  {0x2265, 0x2265, ">="}, {0x2264, 0x2264, "<="},
+        {0x2260, 0x2260, "!="},
+    };
+    if ((guchar)*text < 0x80)
+        return NULL;
+    gunichar c = g_utf8_get_char_validated(text, -1);
+    for (gsize i = 0; i < G_N_ELEMENTS(marks); i++) {
+        if (c >= marks[i].first && c <= marks[i].last) {
+            *length = (gsize)(g_utf8_next_char(text) - text);
+            return marks[i].plain;
+        }
+    }
+    return NULL;
+}
+
+static gboolean is_quote(char c)
+{
+    return c == '"' || c == '\'';
+}
+
+const char *sc_text_plain(ScArena *arena, const char *text)
+{
+    GString *plain = g_string_new(NULL);
+    for (const char *at = text; *at;) {
+        gsize length = 1;
+        const char *replacement = sc_text_typographic(at, &length);
+        g_string_append_len(plain, replacement ? replacement : at, replacement ? -1 : 1);
+        at += length;
+    }
+    if (is_quote(plain->str[0]) && !is_quote(text[0])) {
+        if (plain->len > 1 && plain->str[plain->len - 1] == plain->str[0])
+            g_string_truncate(plain, plain->len - 1);
+        g_string_erase(plain, 0, 1);
+    }
+    return sc_string_finish(arena, plain);
+}
+
+/* Edits between two words, letter case aside; a swap of neighbours counts as one. */
+static gsize edit_distance(const char *a, gsize a_length, const char *b, gsize b_length)
+{
+    gsize rows[3][LONGEST_COMPARED + 1] = {{0}};
+    for (gsize j = 0; j <= b_length; j++)
+        rows[0][j] = j;
+    for (gsize i = 1; i <= a_length; i++) {
+        gsize *row = rows[i % 3];
+        const gsize *above = rows[(i - 1) % 3];
+        row[0] = i;
+        for (gsize j = 1; j <= b_length; j++) {
+            gsize change = above[j - 1] + (g_ascii_tolower(a[i - 1]) != g_ascii_tolower(b[j - 1]));
+            row[j] = MIN(change, MIN(above[j], row[j - 1]) + 1);
+            if (i > 1 && j > 1 && a[i - 1] == b[j - 2] && a[i - 2] == b[j - 1])
+                row[j] = MIN(row[j], rows[(i - 2) % 3][j - 2] + 1);
+        }
+    }
+    return rows[a_length % 3][b_length];
+}
+
+const char *sc_text_nearest(const char *word, const char *const *candidates)
+{
+    gsize length = strlen(word);
+    if (length > LONGEST_COMPARED || !candidates)
+        return NULL;
+    const char *nearest = NULL;
+    gsize least = length < 2 ? 1 : length < 6 ? 2 : 3;
+    for (; *candidates; candidates++) {
+        gsize other = strlen(*candidates);
+        if (other > LONGEST_COMPARED || other >= length + least || length >= other + least)
+            continue;
+        gsize distance = edit_distance(word, length, *candidates, other);
+        if (distance < least) {
+            least = distance;
+            nearest = *candidates;
+        }
+    }
+    return nearest;
+}
+
+const char *sc_text_either(ScArena *arena, const char *const *words)
+{
+    GString *text = g_string_new(NULL);
+    for (gsize i = 0; words[i]; i++)
+        g_string_append_printf(text, "%s%s", i == 0 ? "" : words[i + 1] ? ", " : " or ", words[i]);
+    return sc_string_finish(arena, text);
+}

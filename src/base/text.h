@@ -1,0 +1,33 @@
+/* Users' text: making it safe to show, quoting it, and guessing what a mistyped word meant. */
+#ifndef SC_BASE_TEXT_H
+#define SC_BASE_TEXT_H
+
+#include "base/arena.h"
+
+#define SC_BLANKS " \t\r\n\f\v"
+
+/* Appends `length` bytes with control characters, invisible ones and invalid UTF-8 spelt out. */
+void sc_text_append_visible(GString *out, const char *text, gsize length);
+/* Terminal columns taken by `length` bytes of visible text. */
+gsize sc_text_width(const char *text, gsize length);
+/* The first `length` bytes in double quotes, shortened if they would swamp a message. */
+const char *sc_text_quote_part(ScArena *arena, const char *text, gsize length);
+const char *sc_text_quote(ScArena *arena, const char *text);
+/* One shell word, quoted only when it must be, and free of control characters. */
+const char *sc_text_shell_word(ScArena *arena, const char *text);
+
+/* The words of `text`, as a list of strings. */
+ScList sc_text_split(ScArena *arena, const char *text, const char *separators);
+
+/* If `text` starts with a dash, quote or blank that a word processor or web page put in place of
+ * an ASCII one, returns the ASCII text ("" for an invisible mark) and sets its length in bytes. */
+const char *sc_text_typographic(const char *text, gsize *length);
+/* `text` with all of those replaced, and without such quotes round the whole of it. */
+const char *sc_text_plain(ScArena *arena, const char *text);
+
+/* The candidate that `word` is most likely a slip for, or NULL. `candidates` ends in NULL. */
+const char *sc_text_nearest(const char *word, const char *const *candidates);
+/* "a, b or c". */
+const char *sc_text_either(ScArena *arena, const char *const *words);
+
+#endif

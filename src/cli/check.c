@@ -1,0 +1,103 @@
+/* Checking one request, from the command line, a script or both. */
+#include "cli/commands.h"
+
+#include "base/error.h"
+#include "cli/output.h"
+#include "eval/evaluate.h"
+
+#include <poll.h>
+#include <string.h>
+#include <sys/ioctl.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+typedef enum { OTHER_INPUT, FILE_INPUT, PIPE_INPUT } InputKind;
+
+static InputKind stdin_kind(void)
+{
+    struct stat status;
+    if (fstat(STDIN_FILENO, &status) != 0)
+        return OTHER_INPUT;
+    if (S_ISFIFO(status.st_mode) || S_ISSOCK(status.st_mode))
+        return PIPE_INPUT;
+    return S_ISREG(status.st_mode) ? FILE_INPUT : OTHER_INPUT;
+}
+
+/* Takes nothing from the pipe, which may belong to a loop round slotcalc. */
+static gboolean pipe_has_text(void)
+{
+    const int writer_start_ms = 100;
+    struct pollfd input = {.fd = STDIN_FILENO, .events = POLLIN};
+    int waiting = 0;
+    return poll(&input, 1, writer_start_ms) > 0 && ioctl(STDIN_FILENO, FIONREAD, &waiting) == 0 &&
+           waiting > 0;
+}
+
+static gboolean supply_stdin(ScRequest *request, const char *command, ScFileText *script,
+                             void *data, GError **error)
+{
+    const ScOptions *options = data;
+    InputKind kind = stdin_kind();
+    gboolean asked = g_strcmp0(command, "-") == 0;
+    if (asked && isatty(STDIN_FILENO))
+        return sc_fail(error, SC_ERROR_USAGE,
+                       "\"-\" reads a job script from stdin, but that is a terminal");
+    if (asked ||
+        (!command && (kind == FILE_INPUT || (kind == PIPE_INPUT && !options->option_words))))
+        return sc_file_read_descriptor(STDIN_FILENO, "stdin", script, error);
+    if (kind == PIPE_INPUT && pipe_has_text())
+        sc_diag(&request->diags, SC_WARNING, "unread-input", SC_NOWHERE,
+                "the text piped in was not read; %s",
+                command ? "bsub reads no script when it is given a command"
+                        : "end the line with \"-\" to have it read as the job's script");
+    return TRUE;
+}
+
+static gboolean check_lone_command(const ScOptions *options, GError **error)
+{
+    const char *command = options->arguments->pdata[0];
+    if (options->option_words || options->named_bsub || options->arguments->len != 2 ||
+        strcmp(command, "-") == 0)
+        return TRUE;
+    g_autofree char *program = g_find_program_in_path(command);
+    if (g_file_test(command, G_FILE_TEST_IS_DIR))
+        return sc_fail(error, SC_ERROR_INPUT, "%s is a directory, not a job script", command);
+    return program || g_file_test(command, G_FILE_TEST_EXISTS) ||
+           sc_fail(error, SC_ERROR_INPUT, "%s: no such job script or command", command);
+}
+
+/* The file of -pack, if that is all that bsub is given. */
+static const char *pack_file(const ScOptions *options)
+{
+    char **words = (char **)options->arguments->pdata;
+    if (!options->option_words || sc_option_match(words[0]) != sc_option_named("-pack"))
+        return NULL;
+    const char *glued = words[0] + strlen("-pack");
+    if (*glued)
+        return words[1] ? NULL : glued;
+    return words[1] && !words[2] ? words[1] : NULL;
+}
+
+int sc_command_check(const ScOptions *options, GError **error)
+{
+    g_auto(GStrv) environment = g_get_environ();
+    ScSubmission submission = {
+        .environment = (const char *const *)environment,
+        .parses_scripts = sc_settings_is_on(&options->cluster->settings, "LSB_BSUB_PARSE_SCRIPT"),
+        .supply_script = supply_stdin,
+        .data = (void *)options,
+    };
+    const char *pack = pack_file(options);
+    if (pack)
+        return sc_command_pack(options, pack, &submission, error);
+    if (!check_lone_command(options, error))
+        return SC_EXIT_TROUBLE;
+    g_autoptr(ScRequest) request =
+        sc_read_arguments((const char *const *)options->arguments->pdata, &submission, error);
+    g_autoptr(ScResult) result = request ? sc_evaluate(request, options->cluster, error) : NULL;
+    g_autoptr(GString) out = g_string_new(NULL);
+    if (!result || !sc_output_format(out, options, result, error) ||
+        !sc_output_write(out->str, error))
+        return SC_EXIT_TROUBLE;
+    return sc_verdict_exit_status(result->verdict);
+}

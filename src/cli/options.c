@@ -1,0 +1,144 @@
+#include "cli/options.h"
+
+#include "base/error.h"
+#include "base/text.h"
+#include "read/facts.h"
+#include "request/option_table.h"
+
+#include <string.h>
+#include <unistd.h>
+
+const char sc_usage[] =
+    "usage: slotcalc [OPTIONS] [bsub] [BSUB-OPTIONS] [COMMAND... | SCRIPT | -]\n"
+    "       slotcalc [OPTIONS] -pack FILE\n"
+    "\n"
+    "Counts the slots and memory of an LSF job, and says whether it can ever start.\n"
+    "Put slotcalc in place of bsub, or before it. Nothing is submitted.\n"
+    "\n"
+    "What to check against:\n"
+    "  --limit N        a limit on each user's slots\n"
+    "  --set KEY=VALUE  a setting of lsf.conf or lsb.params; repeatable\n"
+    "\n"
+    "What to print:\n"
+    "  --json           one JSON object for each request\n"
+    "  --print FIELD    one bare value, such as slots.min\n"
+    "  --color WHEN     auto, always or never\n"
+    "  --help, --version\n"
+    "\n"
+    "Exit status: 0 fits, waits or unchecked; 1 never; 2 rejected; 3 could not work.\n"
+    "\n"
+    "Example:\n"
+    "  slotcalc --limit 16 -n 4 -R 'affinity[core(6)]'\n";
+
+typedef enum { JSON, HELP, VERSION, PRINT, COLOR, FIRST_WITH_VALUE = PRINT } Option;
+static const char *const names[] = {"--json",  "--help",  "--version", "--print",
+                                    "--color", "--limit", "--set",     NULL};
+
+static gboolean terminal_wants_color(void)
+{
+    const char *no_color = g_getenv("NO_COLOR");
+    return isatty(STDOUT_FILENO) && !(no_color && *no_color) &&
+           g_strcmp0(g_getenv("TERM"), "dumb") != 0;
+}
+
+static gboolean set_color(ScOptions *options, const char *when, GError **error)
+{
+    static const char *const choices[] = {"auto", "always", "never", NULL};
+    options->color =
+        strcmp(when, "always") == 0 || (strcmp(when, "auto") == 0 && terminal_wants_color());
+    return g_strv_contains(choices, when) ||
+           sc_fail(error, SC_ERROR_USAGE, "--color takes auto, always or never, not \"%s\"", when);
+}
+
+static gboolean apply(ScOptions *options, Option option, const char *value, GError **error)
+{
+    switch (option) {
+    case JSON:
+        return options->json = TRUE;
+    case HELP:
+        return options->help = TRUE;
+    case VERSION:
+        return options->version = TRUE;
+    case PRINT:
+        options->field = value;
+        return TRUE;
+    case COLOR:
+        return set_color(options, value, error);
+    default:
+        g_ptr_array_add(options->facts, (char *)names[option]);
+        g_ptr_array_add(options->facts, (char *)value);
+        return TRUE;
+    }
+}
+
+/* Reads the option at `**cursor`, and leaves the cursor on its last word. */
+static gboolean read_own(ScOptions *options, char ***cursor, GError **error)
+{
+    const char *word = **cursor;
+    const char *equals = strchr(word, '=');
+    g_autofree char *name = g_strndup(word, strcspn(word, "="));
+    Option option = JSON;
+    while (names[option] && strcmp(names[option], name) != 0)
+        option++;
+    if (!names[option]) {
+        const char *meant = sc_option_named(name + 1) ? name + 1 : sc_text_nearest(name, names);
+        return meant ? sc_fail(error, SC_ERROR_USAGE, "unrecognized option %s; did you mean %s?",
+                               name, meant)
+                     : sc_fail(error, SC_ERROR_USAGE, "unrecognized option %s; see slotcalc --help",
+                               name);
+    }
+    if (option < FIRST_WITH_VALUE)
+        return equals ? sc_fail(error, SC_ERROR_USAGE, "%s takes no value", name)
+                      : apply(options, option, "", error);
+    if (!equals && !(*cursor)[1])
+        return sc_fail(error, SC_ERROR_USAGE, "%s needs a value", name);
+    return apply(options, option, equals ? equals + 1 : *++*cursor, error);
+}
+
+gboolean sc_options_parse(ScOptions *options, char **arguments, GError **error)
+{
+    *options = (ScOptions){.facts = g_ptr_array_new(),
+                           .color = terminal_wants_color(),
+                           .arguments = g_ptr_array_new()};
+    char **cursor = arguments;
+    for (; *cursor && strcmp(*cursor, "--") != 0; cursor++) {
+        char *word = *cursor;
+        const ScOptionSpec *spec = sc_option_named(word);
+        if (g_str_has_prefix(word, "--")) {
+            if (!read_own(options, &cursor, error))
+                return FALSE;
+        } else if (spec && (spec->flags & SC_OPT_SUBMITS_NOTHING)) {
+            *(strcmp(word, "-V") == 0 ? &options->version : &options->help) = TRUE;
+        } else if (word[0] == '-' && word[1]) {
+            g_ptr_array_add(options->arguments, word);
+            /* Whether an unknown option has a value is unknown, so a plain word after it ends
+             * nothing. */
+            if (cursor[1] &&
+                (sc_option_takes_next(word) || (!sc_option_match(word) && cursor[1][0] != '-')))
+                g_ptr_array_add(options->arguments, *++cursor);
+        } else if (!options->arguments->len && !options->named_bsub &&
+                   (strcmp(word, "bsub") == 0 || g_str_has_suffix(word, "/bsub"))) {
+            options->named_bsub = TRUE;
+        } else {
+            break;
+        }
+    }
+    options->option_words = options->arguments->len;
+    for (; *cursor; cursor++)
+        g_ptr_array_add(options->arguments, *cursor);
+    g_ptr_array_add(options->arguments, NULL);
+    g_ptr_array_add(options->facts, NULL);
+    if (options->json && options->field)
+        return sc_fail(error, SC_ERROR_USAGE, "give --json or --print, not both");
+    if (options->help || options->version)
+        return TRUE;
+    options->cluster = sc_read_facts((const char *const *)options->facts->pdata, error);
+    return options->cluster != NULL;
+}
+
+void sc_options_clear(ScOptions *options)
+{
+    sc_cluster_free(options->cluster);
+    g_clear_pointer(&options->facts, g_ptr_array_unref);
+    g_clear_pointer(&options->arguments, g_ptr_array_unref);
+}

@@ -1,0 +1,24 @@
+/* slotcalc's own options, which have two dashes and may stand among bsub's. */
+#ifndef SC_CLI_OPTIONS_H
+#define SC_CLI_OPTIONS_H
+
+#include "cluster/cluster.h"
+
+typedef struct {
+    GPtrArray *facts; /* the options that describe the cluster */
+    ScCluster *cluster;
+    gboolean json, color, help, version;
+    const char *field; /* --print */
+    gboolean named_bsub;
+    GPtrArray *arguments; /* the other words, ending in NULL */
+    guint option_words;   /* how many of those come before the command */
+} ScOptions;
+
+/* `arguments` leaves out the program's name. Clear `options` whatever the outcome. */
+gboolean sc_options_parse(ScOptions *options, char **arguments, GError **error);
+void sc_options_clear(ScOptions *options);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(ScOptions, sc_options_clear)
+
+extern const char sc_usage[];
+
+#endif

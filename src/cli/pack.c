@@ -1,0 +1,103 @@
+/* Checking a pack file, one request a line, without holding more than one of them. */
+#include "cli/commands.h"
+
+#include "base/error.h"
+#include "cli/output.h"
+#include "eval/evaluate.h"
+#include "report/text.h"
+
+#include <string.h>
+#include <unistd.h>
+
+typedef struct {
+    const ScOptions *options;
+    const ScSubmission *submission;
+    ScLineStream *stream;
+    GString *out;
+    GPtrArray *assumptions;
+    gint64 counts[SC_REJECTED + 1];
+    gint64 failures;
+    int status;
+} Pack;
+
+static gboolean is_for_people(const ScOptions *options)
+{
+    return !options->json && !options->field;
+}
+
+static void report_bad_line(Pack *pack, GError *problem)
+{
+    g_autofree char *place = g_strdup_printf("%s:" SC_COUNT ": ", sc_stream_name(pack->stream),
+                                             sc_stream_line_number(pack->stream));
+    if (!g_str_has_prefix(problem->message, place))
+        g_prefix_error(&problem, "%s", place);
+    pack->status = sc_output_error(problem);
+    pack->failures++;
+}
+
+/* FALSE only for a failure that every further line would meet too. */
+static gboolean check_line(Pack *pack, const char *line, GError **error)
+{
+    g_autoptr(GError) problem = NULL;
+    g_autoptr(ScRequest) request =
+        sc_read_pack_line(line, sc_stream_name(pack->stream), sc_stream_line_number(pack->stream),
+                          pack->submission, &problem);
+    g_autoptr(ScResult) result =
+        request ? sc_evaluate(request, pack->options->cluster, &problem) : NULL;
+    if (problem)
+        report_bad_line(pack, problem);
+    if (!result)
+        return TRUE;
+    pack->counts[result->verdict]++;
+    pack->status = MAX(pack->status, sc_verdict_exit_status(result->verdict));
+    g_string_truncate(pack->out, 0);
+    if (is_for_people(pack->options))
+        sc_report_brief(pack->out, result, pack->options->color, pack->assumptions);
+    else if (!sc_output_format(pack->out, pack->options, result, error))
+        return FALSE;
+    return sc_output_write(pack->out->str, error);
+}
+
+static gboolean check_lines(Pack *pack, GError **error)
+{
+    for (;;) {
+        /* Whoever feeds lines one by one is waiting for the answers so far. */
+        if (sc_stream_is_drained(pack->stream) && !sc_output_flush(error))
+            return FALSE;
+        const char *line = NULL;
+        g_autoptr(GError) problem = NULL;
+        switch (sc_stream_next(pack->stream, &line, &problem)) {
+        case SC_STREAM_END:
+            return TRUE;
+        case SC_STREAM_FAILED:
+            g_propagate_error(error, g_steal_pointer(&problem));
+            return FALSE;
+        case SC_STREAM_BAD_LINE:
+            report_bad_line(pack, problem);
+            break;
+        default:
+            if (!check_line(pack, line, error))
+                return FALSE;
+        }
+    }
+}
+
+int sc_command_pack(const ScOptions *options, const char *path, const ScSubmission *submission,
+                    GError **error)
+{
+    if (strcmp(path, "-") == 0 && isatty(STDIN_FILENO)) {
+        sc_fail(error, SC_ERROR_USAGE,
+                "\"-pack -\" reads requests from stdin, but that is a terminal");
+        return SC_EXIT_TROUBLE;
+    }
+    g_autoptr(ScLineStream) stream = sc_stream_open(path, error);
+    g_autoptr(GString) out = g_string_new(NULL);
+    g_autoptr(GPtrArray) assumptions = g_ptr_array_new_with_free_func(g_free);
+    Pack pack = {options, submission, stream, out, assumptions, {0}, 0, 0};
+    if (!stream || !check_lines(&pack, error))
+        return SC_EXIT_TROUBLE;
+    g_string_truncate(out, 0);
+    if (is_for_people(options))
+        sc_report_totals(out, pack.counts, pack.failures, assumptions);
+    return sc_output_write(out->str, error) ? pack.status : SC_EXIT_TROUBLE;
+}

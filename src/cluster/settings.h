@@ -1,0 +1,37 @@
+/* Settings of lsf.conf and lsb.params. */
+#ifndef SC_CLUSTER_SETTINGS_H
+#define SC_CLUSTER_SETTINGS_H
+
+#include "base/amount.h"
+
+/* Where a fact came from. An earlier rank beats a later one. */
+typedef enum { SC_RANK_OPTION, SC_RANK_LIVE, SC_RANK_CONFIG, SC_RANK_SAVED } ScRank;
+
+typedef enum { SC_LSF_CONF, SC_LSB_PARAMS, SC_SETTING_FILES } ScSettingFile;
+
+typedef struct {
+    const char *value;
+    const char *place; /* "lsf.conf:3" or "--set" */
+    ScRank rank;
+} ScSetting;
+
+typedef struct {
+    ScArena *arena;
+    GHashTable *by_name;
+    gboolean seen[SC_SETTING_FILES]; /* the file was read, so what it lacks is unset */
+} ScSettings;
+
+void sc_settings_init(ScSettings *settings, ScArena *arena);
+/* Copies its strings. A name is in any letter case. Within a rank the last value wins. */
+void sc_settings_put(ScSettings *settings, const char *name, ScSetting setting);
+/* `name` is in upper case. NULL if it is not set. */
+const ScSetting *sc_settings_get(const ScSettings *settings, const char *name);
+const char *sc_settings_value(const ScSettings *settings, const char *name);
+gboolean sc_settings_is_on(const ScSettings *settings, const char *name);
+
+/* What the value of a setting that slotcalc reads must be, if `value` is not that; else NULL. */
+const char *sc_setting_objection(const char *name, const char *value);
+/* The setting that slotcalc reads which `name` is probably a slip for, or NULL. */
+const char *sc_setting_meant(const char *name);
+
+#endif

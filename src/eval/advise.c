@@ -1,0 +1,78 @@
+#include "eval/advise.h"
+
+#include "eval/memory.h"
+
+static void advise_span(ScPass *pass, const ScPlan *plan, const ScTermPlan *term)
+{
+    ScArena *arena = pass->arena;
+    ScDiags *diags = &pass->result->diags;
+    const ScSpan *span = term->simple->span;
+    ScRange tasks = term->size.tasks;
+    gboolean alone = sc_span_layouts(span) == 1;
+    if (span->hosts > 1) {
+        ScDiag *diag = sc_diag(diags, SC_WARNING, "span-hosts", span->spot,
+                               "only hosts=1 is documented, and bsub will probably refuse more");
+        diag->hint = "ptile sets the tasks on each host";
+        diag->reading = "span[hosts=N] means N hosts";
+        if (alone)
+            sc_diag_replace(
+                diags, diag,
+                sc_printf(arena, "ptile=" SC_COUNT, sc_divide_up(tasks.min, span->hosts)));
+    }
+    if (span->ptile > tasks.max) {
+        ScDiag *diag =
+            sc_diag(diags, SC_WARNING, "ptile-above-tasks", span->spot,
+                    "ptile=" SC_COUNT
+                    " is more than the %s's %s; it adds no slots, and may keep the job pending",
+                    span->ptile, plan->branch->compound ? "term" : "job",
+                    sc_range_of(arena, tasks, "task"));
+        diag->hint = "slots are asked for with -n";
+        if (alone)
+            sc_diag_replace(diags, diag, "hosts=1");
+    }
+    if (plan->branch->compound && span->block && tasks.max / span->block * span->block < tasks.min)
+        sc_diag(diags, SC_WARNING, "block-mismatch", span->spot,
+                "this term's %s make no whole blocks of " SC_COUNT ", which bsub may refuse",
+                sc_range_of(arena, tasks, "task"), span->block);
+}
+
+static void advise_plan(ScPass *pass, const ScPlan *plan)
+{
+    SC_EACH (const ScTermPlan, term, plan->terms) {
+        if (term->simple->span)
+            advise_span(pass, plan, term);
+    }
+    if (!plan->number || sc_verdict_blocks(pass->result->verdict))
+        return;
+    SC_EACH (const ScReason, reason, plan->reasons) {
+        if (sc_verdict_blocks(reason->effect)) {
+            sc_diag(&pass->result->diags, SC_NOTE, "dead-alternative", plan->branch->spot,
+                    "alternative %u can never start: %s", plan->number, reason->message);
+            return;
+        }
+    }
+}
+
+static void list_not_checked(ScPass *pass)
+{
+    const ScResult *result = pass->result;
+    if (!pass->cluster->limits.length)
+        sc_pass_skip(pass,
+                     "slot limits (--limit N gives one; \"blimits -c\" and \"busers\" show them)");
+    sc_pass_skip(pass, "queues and host sizes (\"bqueues -l\" and \"lshosts -w\" show them)");
+    if (result->verdict == SC_FITS && result->open_cause)
+        sc_pass_skip(pass, "whether what the hosts charge stays within the limit");
+    if (sc_request_find(pass->request, "-w"))
+        sc_pass_skip(pass, "the jobs that -w waits for (\"bjdepinfo\" shows them)");
+    if (sc_request_find(pass->request, "-a"))
+        sc_pass_skip(pass, "what the esub of -a makes of the request");
+}
+
+void sc_advise(ScPass *pass)
+{
+    SC_EACH (const ScPlan, plan, pass->result->plans)
+        advise_plan(pass, plan);
+    sc_memory_advise(pass);
+    if (pass->result->sized && !sc_verdict_blocks(pass->result->verdict))
+        list_not_checked(pass);
+}

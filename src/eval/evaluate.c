@@ -1,0 +1,36 @@
+#include "eval/evaluate.h"
+
+#include "base/error.h"
+#include "eval/advise.h"
+#include "eval/certainty.h"
+#include "eval/suggest.h"
+
+static gboolean check_totals(const ScResult *result, GError **error)
+{
+    if (result->size.tasks.max > SC_MAX_COUNT)
+        return sc_fail_count(error, "-R: the terms' tasks",
+                             sc_printf(result->arena, SC_COUNT, result->size.tasks.max));
+    gint64 elements = MAX(result->request->array.elements, 1);
+    SC_EACH (const ScPlan, plan, result->plans) {
+        ScRange slots = plan->size.slots;
+        if (sc_multiply(slots.max == SC_OPEN ? slots.min : slots.max, elements) > SC_MAX_TOTAL)
+            return sc_fail(
+                error, SC_ERROR_LIMIT,
+                "the request's slots multiply past slotcalc's limit of 2^53 for a total");
+    }
+    return TRUE;
+}
+
+ScResult *sc_evaluate(const ScRequest *request, const ScCluster *cluster, GError **error)
+{
+    ScPass pass = {.request = request, .cluster = cluster};
+    sc_pass_run(&pass);
+    if (!check_totals(pass.result, error)) {
+        sc_result_free(pass.result);
+        return NULL;
+    }
+    sc_advise(&pass);
+    sc_weigh_certainty(&pass);
+    sc_suggest(&pass);
+    return pass.result;
+}

@@ -1,0 +1,40 @@
+/* One pass of judgement: a request against a cluster, under one value for each guess. */
+#ifndef SC_EVAL_PASS_H
+#define SC_EVAL_PASS_H
+
+#include "eval/evaluate.h"
+
+/* Settings that may be unknown, and rules that have more than one reading. Value 0 is the
+ * likeliest. */
+typedef enum {
+    SC_GUESS_HPC_ALLOCATION,
+    SC_GUESS_NCPUS,
+    SC_GUESS_UNIT,
+    SC_GUESS_RESREQ_UNIT,
+    SC_GUESS_PER_TASK,
+    SC_GUESS_BALANCE,
+    SC_GUESSES
+} ScGuess;
+
+typedef struct {
+    guint8 value[SC_GUESSES];
+} ScGuesses;
+
+typedef struct {
+    const ScRequest *request;
+    const ScCluster *cluster;
+    ScGuesses guesses;
+    guint consulted; /* a bit for each guess that the pass has relied on */
+    ScArena *arena;  /* the result's */
+    ScResult *result;
+} ScPass;
+
+/* Fills `pass->result` with the verdict, figures and reasons; the caller frees it. */
+void sc_pass_run(ScPass *pass);
+/* Runs a pass like `model` for another request or other guesses. */
+ScPass sc_pass_again(const ScPass *model, const ScRequest *request, ScGuesses guesses);
+
+void sc_pass_assume(ScPass *pass, const char *assumption);
+void sc_pass_skip(ScPass *pass, const char *not_checked);
+
+#endif

@@ -1,0 +1,102 @@
+/* What slotcalc has to say of one request. */
+#ifndef SC_EVAL_RESULT_H
+#define SC_EVAL_RESULT_H
+
+#include "request/request.h"
+
+/* From best to worst. */
+typedef enum { SC_FITS, SC_WAITS, SC_UNCHECKED, SC_NEVER, SC_REJECTED } ScVerdict;
+
+typedef struct {
+    ScVerdict effect;
+    gboolean certain;
+    const char *code;
+    const char *message;
+    const char *limit;       /* its name, or NULL */
+    const char *source;      /* where that is set, or NULL */
+    double need, have, used; /* NAN where they do not apply */
+    const char *lsf_text;
+    guint alternative;  /* from 1, when the reason holds for only one of several */
+    const ScDiag *diag; /* the fault that the reason stands for, or NULL */
+    ScSpot spot;        /* the text that it is about, if it has no diagnostic */
+} ScReason;
+
+typedef struct {
+    ScRange tasks, slots, hosts;
+    ScInterval memory; /* MB reserved */
+} ScSize;
+
+typedef struct {
+    const ScSimple *simple;
+    gboolean takes_rest;
+    ScSize size;
+} ScTermPlan;
+
+/* One alternative of the request, or the whole of it. */
+typedef struct {
+    const ScBranch *branch;
+    guint number; /* from 1; 0 when there are no alternatives */
+    ScList terms; /* ScTermPlan */
+    gint64 step;  /* its tasks come in multiples of this */
+    ScSize size;
+    const char *open_cause; /* why the hosts decide the most slots, if they do */
+    ScList reasons;         /* ScReason */
+    gint64 grant;
+} ScPlan;
+
+typedef struct {
+    gboolean reserved;
+    ScInterval task; /* MB; zero unless it is reserved for each task */
+    ScInterval host;
+    gboolean once; /* all of it is reserved once, for the job */
+    double limit;  /* MB of -M; 0 when absent */
+    const char *limit_scope;
+} ScMemory;
+
+typedef struct {
+    ScList words;        /* a complete set of bsub's options */
+    ScList judged_words; /* those among them that bear on the verdict */
+    const char *message;
+    ScRange slots;
+    gboolean only_mends; /* it is the request with its diagnostics' fixes applied */
+} ScSuggestion;
+
+/* It points into the request and the cluster, and must be freed before them. */
+typedef struct SlotcalcResult {
+    ScArena *arena;
+    const ScRequest *request;
+    ScVerdict verdict;
+    gboolean certain;
+    const char *queue;
+    gboolean sized; /* the figures below are known */
+    ScSize size;
+    ScMemory memory;
+    const char *open_cause;
+    gint64 grant; /* -1 unless the job fits */
+    const ScResreq *effective;
+    ScList plans;           /* ScPlan */
+    ScList reasons;         /* ScReason, the decisive one first */
+    const ScReason *margin; /* the tightest slot limit of a job that is within it */
+    ScList suggestions;     /* ScSuggestion */
+    ScDiags diags;
+    ScList assumptions, not_checked; /* strings */
+} ScResult;
+
+ScResult *sc_result_new(const ScRequest *request);
+void sc_result_free(ScResult *result);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(ScResult, sc_result_free)
+
+const char *sc_verdict_name(ScVerdict verdict);
+int sc_verdict_exit_status(ScVerdict verdict);
+/* Whether the verdict is "never" or "rejected". */
+gboolean sc_verdict_blocks(ScVerdict verdict);
+
+/* A certain reason with no figures. */
+ScReason *sc_reason_new(ScArena *arena, ScVerdict effect, const char *code, const char *format, ...)
+    G_GNUC_PRINTF(4, 5);
+/* The worst effect among `reasons`; SC_FITS if there are none. */
+ScVerdict sc_reasons_verdict(ScList reasons);
+
+ScSize sc_size_cover(ScSize a, ScSize b);
+
+#endif

@@ -1,0 +1,30 @@
+/* The settings and inferred rules that the arithmetic depends on. Where one is not known, asking
+ * for it marks a guess, which the pass is then tried without. */
+#ifndef SC_EVAL_RULES_H
+#define SC_EVAL_RULES_H
+
+#include "eval/pass.h"
+#include "resreq/satisfy.h"
+
+guint sc_guess(ScPass *pass, ScGuess guess);
+guint sc_guess_values(ScGuess guess);
+/* What value 0 takes to be true. */
+const char *sc_guess_text(ScGuess guess);
+
+/* Whether -x and affinity make slots exceed tasks. */
+gboolean sc_rule_charges_allocation(ScPass *pass);
+/* The processor unit that is one slot. */
+ScLevel sc_rule_slot_level(ScPass *pass);
+/* How a reservation with `written` as its method is made; never SC_PER_DEFAULT. */
+ScMethod sc_rule_method(ScPass *pass, ScMethod written);
+
+typedef enum { SC_IN_RESREQ, SC_IN_MEMORY_LIMIT } ScAmountUse;
+
+gboolean sc_rule_unit_is_known(const ScPass *pass);
+ScUnit sc_rule_bare_unit(ScPass *pass, ScAmountUse use);
+double sc_rule_memory_mb(ScPass *pass, ScAmount amount, ScAmountUse use);
+/* An amount in -R: in MB for memory and disk, else as it stands. */
+double sc_rule_amount(ScPass *pass, const char *resource, ScAmount amount);
+ScScale sc_rule_scale(ScPass *pass);
+
+#endif

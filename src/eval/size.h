@@ -1,0 +1,15 @@
+/* Slots, hosts and memory as far as the request alone decides them. */
+#ifndef SC_EVAL_SIZE_H
+#define SC_EVAL_SIZE_H
+
+#include "eval/pass.h"
+
+/* Fills in the sizes of `plan` and of its terms. */
+void sc_size_plan(ScPass *pass, ScPlan *plan);
+/* The size of `plan` if it had `tasks`, which lie within its own. */
+ScSize sc_size_with(ScPass *pass, const ScPlan *plan, ScRange tasks);
+
+/* The processor units of one task. */
+gint64 sc_affinity_units(const ScAffinity *affinity);
+
+#endif

@@ -1,0 +1,17 @@
+/* How many tasks each alternative, and each of its terms, stands for. */
+#ifndef SC_EVAL_TASKS_H
+#define SC_EVAL_TASKS_H
+
+#include "eval/pass.h"
+
+/* Adds a plan to the result for each alternative that agrees with -n. If none does, adds a fault.
+ */
+void sc_plan_tasks(ScPass *pass);
+
+/* The tasks of `term` when the whole of `plan` has `tasks`. */
+ScRange sc_term_tasks(const ScPlan *plan, const ScTermPlan *term, ScRange tasks);
+
+/* The sum of a branch's written counts. */
+gint64 sc_branch_counted(const ScBranch *branch);
+
+#endif

@@ -1,0 +1,110 @@
+#include "read/submission.h"
+
+#include "base/error.h"
+#include "base/text.h"
+#include "read/option_files.h"
+#include "request/directives.h"
+#include "request/words.h"
+
+#include <string.h>
+
+static gboolean read_script(ScRequest *request, const ScFileText *script, const char *name,
+                            GError **error)
+{
+    if (script->was_utf16)
+        sc_diag(&request->diags, SC_WARNING, "encoding", SC_NOWHERE,
+                "%s is saved as UTF-16, which neither bsub nor a shell can read; save it as UTF-8",
+                name)
+            ->reading = "the script is saved again as UTF-8";
+    return sc_directives_read(request, script->text, name, error);
+}
+
+/* A command that is a job script is read as one, since that is what its author means to check. */
+static gboolean read_command_file(ScRequest *request, const char *path,
+                                  const ScSubmission *submission, GError **error)
+{
+    ScFileText script = {0};
+    if (!sc_file_is_text(path))
+        return TRUE;
+    if (!sc_file_read(path, &script, error))
+        return FALSE;
+    g_autofree char *text = script.text;
+    if (!sc_directives_present(text))
+        return TRUE;
+    if (!submission->parses_scripts)
+        sc_diag(&request->diags, SC_NOTE, "script-as-command", SC_NOWHERE,
+                "\"bsub FILE\" reads #BSUB lines only where LSB_BSUB_PARSE_SCRIPT=Y; "
+                "\"bsub < %s\" always does",
+                sc_text_shell_word(request->arena, path));
+    return read_script(request, &script, path, error);
+}
+
+static gboolean read_supplied_script(ScRequest *request, const char *command,
+                                     const ScSubmission *submission, GError **error)
+{
+    ScFileText script = {0};
+    if (submission->supply_script &&
+        !submission->supply_script(request, command, &script, submission->data, error))
+        return FALSE;
+    g_autofree char *text = script.text;
+    return !text || read_script(request, &script, "stdin", error);
+}
+
+static gboolean read_words(ScRequest *request, ScList words, const ScSubmission *submission,
+                           GError **error)
+{
+    if (words.length > SC_MAX_OPTION_WORDS)
+        return sc_fail(error, SC_ERROR_LIMIT, "the request is past slotcalc's limit of %d words",
+                       SC_MAX_OPTION_WORDS);
+    guint index = sc_words_read_options(request, words, SC_FROM_COMMAND_LINE);
+    const char *command = NULL;
+    if (index < words.length) {
+        command = ((const ScSource *)words.items[index])->text;
+        sc_words_check_command(request, words, index);
+    }
+    const char *json = sc_request_value(request, "-json");
+    const char *json_command = NULL;
+    if (json && !sc_read_json_options(request, json, &json_command, error))
+        return FALSE;
+    command = command ? command : json_command;
+    if (!request->line && !read_supplied_script(request, command, submission, error))
+        return FALSE;
+    /* In a pack, bsub takes a script for a plain command. */
+    if (command && !request->line && strcmp(command, "-") != 0 &&
+        !read_command_file(request, command, submission, error))
+        return FALSE;
+    const ScOption *hostfile = sc_request_find(request, "-hostfile");
+    if (hostfile && !sc_read_hostfile(request, &hostfile->value, error))
+        return FALSE;
+    sc_request_add_defaults(request, submission->environment);
+    return sc_request_settle(request, error);
+}
+
+ScRequest *sc_read_arguments(const char *const *arguments, const ScSubmission *submission,
+                             GError **error)
+{
+    g_autoptr(ScRequest) request = sc_request_new();
+    ScList words = {0};
+    for (; *arguments; arguments++) {
+        ScSource word = {.text = sc_strdup(request->arena, *arguments)};
+        sc_list_add(request->arena, &words, SC_COPY(request->arena, ScSource, &word));
+    }
+    return read_words(request, words, submission, error) ? g_steal_pointer(&request) : NULL;
+}
+
+ScRequest *sc_read_pack_line(const char *line, const char *file, gint64 number,
+                             const ScSubmission *submission, GError **error)
+{
+    char first = line[strspn(line, SC_BLANKS)];
+    if (!first || first == '#')
+        return NULL;
+    g_autoptr(ScRequest) request = sc_request_new();
+    request->line = number;
+    ScSource *source = SC_NEW(request->arena, ScSource);
+    *source = (ScSource){.text = sc_strdup(request->arena, line),
+                         .file = sc_strdup(request->arena, file),
+                         .line = number};
+    return read_words(request, sc_words_split(request, source), submission, error)
+               ? g_steal_pointer(&request)
+               : NULL;
+}

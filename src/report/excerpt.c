@@ -1,0 +1,128 @@
+#include "report/excerpt.h"
+
+#include "base/text.h"
+
+#include <string.h>
+
+enum { INDENT = 2, LEAD_IN = 24 };
+
+static gboolean is_continuation(char c)
+{
+    return (c & 0xC0) == 0x80;
+}
+
+static gsize next_character(const char *text, gsize at)
+{
+    const gsize longest = 4;
+    gsize end = at + 1;
+    while (is_continuation(text[end]) && end - at < longest)
+        end++;
+    return end;
+}
+
+static const char *slice(ScPage *page, const char *text, gsize start, gsize end)
+{
+    return g_strdelimit(sc_strndup(page->arena, text + start, end - start), "\t", ' ');
+}
+
+/* The furthest offset from `start` that takes no more than `columns`. */
+static gsize fit(ScPage *page, const char *text, gsize start, gsize columns)
+{
+    gsize end = start;
+    for (gsize width = 0; text[end]; end = next_character(text, end)) {
+        width += sc_page_width(slice(page, text, end, next_character(text, end)));
+        if (width > columns)
+            break;
+    }
+    return end;
+}
+
+/* The part of a long text to show, so that the start of `extent` is in view. */
+static ScExtent window_round(ScPage *page, const char *text, ScExtent extent, gsize columns)
+{
+    const gsize dots = strlen("...");
+    if (!text[fit(page, text, 0, columns)])
+        return (ScExtent){0, (guint)strlen(text)};
+    gsize start = 0;
+    if (fit(page, text, 0, columns - dots) <
+        MIN(extent.end + LEAD_IN / 2, extent.start + LEAD_IN)) {
+        start = extent.start - MIN(extent.start, LEAD_IN);
+        while (start < extent.start &&
+               (is_continuation(text[start]) || fit(page, text, start, LEAD_IN) < extent.start))
+            start++;
+    }
+    return (ScExtent){(guint)start,
+                      (guint)fit(page, text, start, columns - dots * (start ? 2 : 1))};
+}
+
+static void write_hint(ScPage *page, const char *hint)
+{
+    if (page->column + 1 + sc_page_width(hint) > SC_PAGE_WIDTH) {
+        sc_page_end_line(page);
+        sc_page_pad(page, INDENT - 1);
+    }
+    sc_page_write(page, SC_PLAIN, " ");
+    sc_page_wrap(page, INDENT, hint);
+}
+
+void sc_excerpt_spot(ScPage *page, ScSpot spot, const char *hint)
+{
+    const ScSource *source = spot.source;
+    if (!source) {
+        if (hint) {
+            sc_page_pad(page, INDENT - 1);
+            write_hint(page, hint);
+        }
+        return;
+    }
+    const char *text = source->text;
+    const char *place = sc_source_place(page->arena, source);
+    sc_page_pad(page, INDENT);
+    if (place)
+        sc_page_printf(page, "%s: ", place);
+    if (page->column > SC_PAGE_WIDTH / 3) {
+        sc_page_end_line(page);
+        sc_page_pad(page, INDENT);
+    }
+    const char *quote = !source->option || sc_text_shell_word(page->arena, text) == text ? ""
+                        : strchr(text, '"')                                              ? "'"
+                                                                                         : "\"";
+    if (source->option)
+        sc_page_printf(page, "%s %s", source->option, quote);
+    ScExtent shown = window_round(page, text, spot.extent, SC_PAGE_WIDTH - page->column - 1);
+    gsize marked_end = MAX(MIN(spot.extent.end, shown.end), spot.extent.start);
+    sc_page_printf(page, "%s%s", shown.start ? "..." : "",
+                   slice(page, text, shown.start, spot.extent.start));
+    gsize caret = page->column;
+    sc_page_write(page, SC_PLAIN, slice(page, text, spot.extent.start, marked_end));
+    gsize marked = page->column - caret;
+    sc_page_printf(page, "%s%s%s", slice(page, text, marked_end, MAX(shown.end, marked_end)),
+                   text[shown.end] ? "..." : "", quote);
+    sc_page_end_line(page);
+    sc_page_pad(page, caret);
+    sc_page_write(page, SC_GREEN, "^");
+    sc_page_repeat(page, SC_GREEN, '~', marked ? marked - 1 : 0);
+    if (hint)
+        write_hint(page, hint);
+    else
+        sc_page_end_line(page);
+}
+
+void sc_excerpt_diag(ScPage *page, const ScDiag *diag)
+{
+    sc_excerpt_spot(page, diag->spot, diag->hint);
+    if (diag->fix) {
+        const char *option = diag->fix_option ? diag->fix_option : diag->spot.source->option;
+        sc_page_pad(page, INDENT);
+        if (option)
+            sc_page_printf(page, "try: %s %s", option, sc_text_shell_word(page->arena, diag->fix));
+        else
+            sc_page_printf(page, "try: %s", diag->fix);
+        sc_page_end_line(page);
+    }
+    if (diag->more) {
+        sc_page_pad(page, INDENT);
+        sc_page_printf(page, "(and %u more like this)", diag->more);
+        sc_page_end_line(page);
+    }
+}

@@ -1,0 +1,15 @@
+/* The arithmetic and the pictures of a report. */
+#ifndef SC_REPORT_FIGURES_H
+#define SC_REPORT_FIGURES_H
+
+#include "eval/result.h"
+#include "report/page.h"
+
+/* Tasks times units, term by term and alternative by alternative. */
+void sc_figures_arithmetic(ScPage *page, const ScResult *result);
+/* Memory, GPUs and the array, where the request has them. */
+void sc_figures_extras(ScPage *page, const ScResult *result);
+/* Need against limit, for a reason that has both. */
+void sc_figures_bar(ScPage *page, const ScReason *reason);
+
+#endif

@@ -1,0 +1,261 @@
+#include "report/json.h"
+
+#include "base/error.h"
+#include "base/text.h"
+#include "resreq/print.h"
+
+#include <jansson.h>
+#include <math.h>
+#include <string.h>
+
+enum { FORMAT = 1, DUMP_FLAGS = JSON_ENCODE_ANY | JSON_REAL_PRECISION(15) };
+
+static void put(json_t *object, const char *key, json_t *value)
+{
+    json_object_set_new_nocheck(object, key, value);
+}
+
+static json_t *string(const char *text)
+{
+    json_t *value = text ? json_string(text) : json_null();
+    if (value)
+        return value;
+    g_autofree char *valid = g_utf8_make_valid(text, -1);
+    return json_string(valid);
+}
+
+static json_t *number(double value)
+{
+    if (!isfinite(value))
+        return json_null();
+    return value == floor(value) && fabs(value) <= (double)SC_MAX_TOTAL
+               ? json_integer((json_int_t)value)
+               : json_real(value);
+}
+
+static json_t *interval(gboolean known, ScInterval value)
+{
+    if (!known)
+        return json_null();
+    json_t *object = json_object();
+    put(object, "min", number(value.min));
+    put(object, "max", number(value.max));
+    return object;
+}
+
+static json_t *range(gboolean known, ScRange value)
+{
+    return interval(known, (ScInterval){(double)value.min,
+                                        value.max == SC_OPEN ? INFINITY : (double)value.max});
+}
+
+static json_t *strings(ScList list)
+{
+    json_t *array = json_array();
+    SC_EACH (const char, text, list)
+        json_array_append_new(array, string(text));
+    return array;
+}
+
+static json_t *reason_json(const ScReason *reason)
+{
+    json_t *object = json_object();
+    put(object, "effect", string(sc_verdict_name(reason->effect)));
+    put(object, "certain", json_boolean(reason->certain));
+    put(object, "code", string(reason->code));
+    put(object, "message", string(reason->message));
+    put(object, "limit", string(reason->limit));
+    put(object, "need", number(reason->need));
+    put(object, "have", number(reason->have));
+    put(object, "used", number(reason->used));
+    put(object, "source", string(reason->source));
+    put(object, "lsf_text", string(reason->lsf_text));
+    put(object, "alternative", number(reason->alternative ? (double)reason->alternative : NAN));
+    return object;
+}
+
+static json_t *diag_json(const ScDiag *diag)
+{
+    static const char *const severities[] = {"note", "warning", "error"};
+    const ScSource *source = diag->spot.source;
+    gint64 line = 0;
+    gint64 column = 0;
+    if (source)
+        sc_spot_position(diag->spot, &line, &column);
+    json_t *object = json_object();
+    put(object, "severity", string(severities[diag->severity]));
+    put(object, "code", string(diag->code));
+    put(object, "message", string(diag->message));
+    put(object, "hint", string(diag->hint));
+    put(object, "file", string(source ? source->file : NULL));
+    put(object, "line", number(source ? (double)line : NAN));
+    put(object, "column", number(source ? (double)column : NAN));
+    put(object, "option",
+        string(diag->fix_option ? diag->fix_option
+               : source         ? source->option
+                                : NULL));
+    put(object, "fix", string(diag->fix));
+    put(object, "more", json_integer(diag->more));
+    return object;
+}
+
+static json_t *size_json(ScSize size)
+{
+    json_t *object = json_object();
+    put(object, "tasks", range(TRUE, size.tasks));
+    put(object, "slots", range(TRUE, size.slots));
+    put(object, "hosts", range(TRUE, size.hosts));
+    return object;
+}
+
+/* Empty for a simple request, whose figures are those of the result itself. */
+static json_t *alternatives_json(ScArena *arena, const ScResult *result)
+{
+    json_t *array = json_array();
+    SC_EACH (const ScPlan, plan, result->plans) {
+        if (!plan->number && !plan->branch->compound)
+            break;
+        json_t *terms = json_array();
+        SC_EACH (const ScTermPlan, term, plan->terms) {
+            json_t *object = size_json(term->size);
+            put(object, "resreq", string(sc_simple_text(arena, term->simple)));
+            json_array_append_new(terms, object);
+        }
+        json_t *object = size_json(plan->size);
+        put(object, "number", json_integer(MAX(plan->number, 1)));
+        put(object, "delay_minutes", json_integer(plan->branch->delay));
+        put(object, "terms", terms);
+        json_array_append_new(array, object);
+    }
+    return array;
+}
+
+static json_t *memory_json(const ScMemory *memory)
+{
+    if (!memory->reserved && !memory->limit_scope)
+        return json_null();
+    json_t *object = json_object();
+    put(object, "task_mb", interval(memory->task.max > 0, memory->task));
+    put(object, "host_mb", interval(memory->reserved, memory->host));
+    put(object, "limit_mb", number(memory->limit_scope ? memory->limit : NAN));
+    put(object, "limit_scope", string(memory->limit_scope));
+    return object;
+}
+
+static json_t *array_json(const ScResult *result)
+{
+    const ScArray *array = &result->request->array;
+    if (!array->elements)
+        return json_null();
+    json_t *object = json_object();
+    put(object, "elements", json_integer(array->elements));
+    put(object, "at_once", number(array->at_once ? (double)array->at_once : NAN));
+    put(object, "slots",
+        range(result->sized, sc_range_multiply(result->size.slots, sc_exactly(array->elements))));
+    return object;
+}
+
+static void put_lists(json_t *object, const ScResult *result)
+{
+    json_t *reasons = json_array();
+    SC_EACH (const ScReason, reason, result->reasons)
+        json_array_append_new(reasons, reason_json(reason));
+    put(object, "reasons", reasons);
+    json_t *suggestions = json_array();
+    SC_EACH (const ScSuggestion, suggestion, result->suggestions) {
+        json_t *entry = json_object();
+        put(entry, "args", strings(suggestion->words));
+        put(entry, "message", string(suggestion->message));
+        put(entry, "slots", range(TRUE, suggestion->slots));
+        json_array_append_new(suggestions, entry);
+    }
+    put(object, "suggestions", suggestions);
+    json_t *diagnostics = json_array();
+    SC_EACH (const ScDiag, diag, result->diags.list)
+        json_array_append_new(diagnostics, diag_json(diag));
+    put(object, "diagnostics", diagnostics);
+    put(object, "assumptions", strings(result->assumptions));
+    put(object, "not_checked", strings(result->not_checked));
+}
+
+static json_t *result_json(const ScResult *result)
+{
+    g_autoptr(ScArena) arena = sc_arena_new();
+    json_t *object = json_object();
+    put(object, "format", json_integer(FORMAT));
+    put(object, "verdict", string(sc_verdict_name(result->verdict)));
+    put(object, "certain", json_boolean(result->certain));
+    put(object, "queue", string(result->queue));
+    put(object, "tasks", range(result->sized, result->size.tasks));
+    put(object, "slots", range(result->sized, result->size.slots));
+    put(object, "hosts", range(result->sized, result->size.hosts));
+    put(object, "memory_mb", interval(result->memory.reserved, result->size.memory));
+    put(object, "grant", number(result->grant < 0 ? NAN : (double)result->grant));
+    put(object, "effective",
+        string(result->effective ? sc_resreq_text(arena, result->effective) : NULL));
+    put_lists(object, result);
+    put(object, "open_cause", string(result->open_cause));
+    put(object, "memory", memory_json(&result->memory));
+    put(object, "array", array_json(result));
+    put(object, "alternatives", alternatives_json(arena, result));
+    put(object, "line", number(result->request->line ? (double)result->request->line : NAN));
+    return object;
+}
+
+static int append_chunk(const char *chunk, size_t size, void *out)
+{
+    g_string_append_len(out, chunk, (gssize)size);
+    return 0;
+}
+
+/* Jansson leaves DEL and the C1 controls as they are, and a terminal would obey them. */
+static void append_json(GString *out, const json_t *value)
+{
+    gsize start = out->len;
+    json_dump_callback(value, append_chunk, out, DUMP_FLAGS | JSON_ENSURE_ASCII);
+    for (const char *del; (del = memchr(out->str + start, 0x7f, out->len - start)) != NULL;) {
+        gssize at = del - out->str;
+        g_string_insert(g_string_erase(out, at, 1), at, "\\u007F");
+        start = (gsize)at;
+    }
+}
+
+void sc_report_json(GString *out, const ScResult *result)
+{
+    json_t *object = result_json(result);
+    append_json(out, object);
+    g_string_append_c(out, '\n');
+    json_decref(object);
+}
+
+static gboolean fail_no_field(json_t *parent, const char *path, GError **error)
+{
+    g_autoptr(GString) keys = g_string_new(NULL);
+    for (void *at = json_object_iter(parent); at; at = json_object_iter_next(parent, at))
+        g_string_append_printf(keys, "%s%s", keys->len ? ", " : "; at that level there are ",
+                               json_object_iter_key(at));
+    return sc_fail(error, SC_ERROR_USAGE, "--print: unrecognized field \"%s\"%s", path, keys->str);
+}
+
+gboolean sc_report_field(GString *out, const ScResult *result, const char *path, GError **error)
+{
+    json_t *root = result_json(result);
+    json_t *value = root;
+    g_auto(GStrv) steps = g_strsplit(path, ".", -1);
+    gboolean known = *steps || fail_no_field(root, path, error);
+    for (char **step = steps; known && *step && value && !json_is_null(value); step++) {
+        json_t *parent = value;
+        gint64 index = 0;
+        gboolean indexed = json_is_array(parent) && sc_count_parse(*step, &index);
+        value = indexed ? json_array_get(parent, (size_t)index) : json_object_get(parent, *step);
+        known = value || indexed || fail_no_field(parent, path, error);
+    }
+    if (json_is_string(value))
+        sc_text_append_visible(out, json_string_value(value), json_string_length(value));
+    else if (value && !json_is_null(value) && known)
+        append_json(out, value);
+    if (known)
+        g_string_append_c(out, '\n');
+    json_decref(root);
+    return known;
+}

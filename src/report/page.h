@@ -1,0 +1,35 @@
+/* Text for a terminal, 80 columns wide. Everything written is made visible first. */
+#ifndef SC_REPORT_PAGE_H
+#define SC_REPORT_PAGE_H
+
+#include "base/arena.h"
+
+enum { SC_PAGE_WIDTH = 80 };
+
+typedef enum { SC_PLAIN, SC_BOLD, SC_RED, SC_YELLOW, SC_GREEN, SC_CYAN } ScStyle;
+
+typedef struct {
+    GString *out;
+    ScArena *arena; /* for the strings of one report */
+    gboolean color;
+    gsize column;
+    gboolean gap_due;
+} ScPage;
+
+void sc_page_write(ScPage *page, ScStyle style, const char *text);
+void sc_page_printf(ScPage *page, const char *format, ...) G_GNUC_PRINTF(2, 3);
+void sc_page_repeat(ScPage *page, ScStyle style, char mark, gsize count);
+/* Moves right to `column`, if the line has not passed it. */
+void sc_page_pad(ScPage *page, gsize column);
+void sc_page_end_line(ScPage *page);
+/* Asks for one blank line before whatever is written next. */
+void sc_page_gap(ScPage *page);
+/* Writes words up to the margin, goes on at `indent`, and ends the line. */
+void sc_page_wrap(ScPage *page, gsize indent, const char *text);
+/* Writes `words` quoted for a shell, with a backslash wherever the line must break. */
+void sc_page_command(ScPage *page, gsize indent, ScList words);
+
+/* The columns that `text` takes once it is made visible. */
+gsize sc_page_width(const char *text);
+
+#endif

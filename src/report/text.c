@@ -1,0 +1,209 @@
+#include "report/text.h"
+
+#include "report/excerpt.h"
+#include "report/figures.h"
+
+#include <math.h>
+#include <string.h>
+
+enum { INDENT = 2, MOST_REASONS = 12 };
+
+static const char *reason_text(ScArena *arena, const ScReason *reason)
+{
+    if (!reason->alternative)
+        return reason->message;
+    return sc_printf(arena, "in alternative %u, %s", reason->alternative, reason->message);
+}
+
+static const char *headline(ScArena *arena, const ScResult *result)
+{
+    const ScReason *first = sc_list_first(result->reasons);
+    if (first && first->effect == result->verdict)
+        return reason_text(arena, first);
+    if (!result->sized)
+        return "the size of this job is not known";
+    const char *slots = sc_range_of(arena, result->size.slots, "slot");
+    if (result->verdict == SC_UNCHECKED)
+        return sc_printf(arena, "this job needs %s; no limit is known to check it against", slots);
+    if (result->margin && result->size.slots.min == result->size.slots.max)
+        return result->margin->message;
+    if (result->open_cause || result->grant < 0)
+        return sc_printf(arena, "this job needs %s, and nothing known rules it out", slots);
+    return sc_printf(arena, "this job takes %s, and can get up to " SC_COUNT, slots, result->grant);
+}
+
+static void write_headline(ScPage *page, const ScResult *result)
+{
+    static const ScStyle styles[] = {SC_GREEN, SC_YELLOW, SC_CYAN, SC_RED, SC_RED};
+    sc_page_write(page, styles[result->verdict], sc_verdict_name(result->verdict));
+    sc_page_write(page, SC_PLAIN, ": ");
+    sc_page_wrap(page, INDENT, headline(page->arena, result));
+    const ScReason *first = sc_list_first(result->reasons);
+    if (first && first->diag)
+        sc_excerpt_diag(page, first->diag);
+    else if (first)
+        sc_excerpt_spot(page, first->spot, NULL);
+}
+
+static void write_reason_details(ScPage *page, const ScReason *reason)
+{
+    if (reason->limit && !isnan(reason->need) && !isnan(reason->have))
+        sc_figures_bar(page, reason);
+    if (reason->lsf_text && !reason->diag) {
+        sc_page_pad(page, INDENT);
+        sc_page_wrap(page, INDENT + INDENT,
+                     sc_printf(page->arena, "%s will say: %s",
+                               reason->effect == SC_REJECTED ? "bsub" : "bjobs -p",
+                               reason->lsf_text));
+    }
+}
+
+static void write_reasons(ScPage *page, const ScResult *result)
+{
+    if (result->verdict == SC_FITS && result->margin)
+        write_reason_details(page, result->margin);
+    for (guint i = 0; i < MIN(result->reasons.length, MOST_REASONS); i++) {
+        const ScReason *reason = result->reasons.items[i];
+        if (reason->diag)
+            continue;
+        if (i > 0 || reason->effect != result->verdict) {
+            sc_page_gap(page);
+            sc_page_write(page, SC_BOLD, "also: ");
+            sc_page_wrap(page, INDENT, reason_text(page->arena, reason));
+            sc_excerpt_spot(page, reason->spot, NULL);
+        }
+        write_reason_details(page, reason);
+    }
+    if (result->reasons.length > MOST_REASONS && !result->diags.faults) {
+        sc_page_printf(page, "... and %u more reasons; --json lists them all",
+                       result->reasons.length - MOST_REASONS);
+        sc_page_end_line(page);
+    }
+}
+
+static void write_diags(ScPage *page, const ScResult *result, ScSeverity least)
+{
+    static const char *const labels[] = {"note", "warning", "error"};
+    static const ScStyle styles[] = {SC_CYAN, SC_YELLOW, SC_RED};
+    const ScReason *first = sc_list_first(result->reasons);
+    for (int severity = SC_FAULT; severity >= (int)least; severity--) {
+        SC_EACH (const ScDiag, diag, result->diags.list) {
+            if ((int)diag->severity != severity || (first && first->diag == diag))
+                continue;
+            if (least == SC_NOTE)
+                sc_page_gap(page);
+            sc_page_write(page, styles[severity], labels[severity]);
+            sc_page_write(page, SC_PLAIN, ": ");
+            sc_page_wrap(page, INDENT, diag->message);
+            sc_excerpt_diag(page, diag);
+        }
+    }
+}
+
+static void write_suggestions(ScPage *page, const ScResult *result)
+{
+    static const char *const leads[] = {"This can run", "Either of these can run",
+                                        "Any of these can run"};
+    const ScSuggestion *first = sc_list_first(result->suggestions);
+    if (!first || first->only_mends)
+        return;
+    sc_page_gap(page);
+    sc_page_printf(page, "%s%s:", leads[result->suggestions.length - 1],
+                   first->judged_words.length < first->words.length
+                       ? ", with your other options as they are"
+                       : "");
+    sc_page_end_line(page);
+    SC_EACH (const ScSuggestion, suggestion, result->suggestions) {
+        sc_page_pad(page, INDENT);
+        sc_page_command(page, INDENT + INDENT, suggestion->judged_words);
+        /* A comment, so that the whole line pastes into a shell. */
+        const char *slots =
+            sc_printf(page->arena, "   # %s", sc_range_of(page->arena, suggestion->slots, "slot"));
+        if (!sc_range_equal(suggestion->slots, result->size.slots) &&
+            page->column + strlen(slots) <= SC_PAGE_WIDTH)
+            sc_page_write(page, SC_PLAIN, slots);
+        sc_page_end_line(page);
+    }
+}
+
+static void write_list(ScPage *page, const char *title, ScList items)
+{
+    if (!items.length)
+        return;
+    sc_page_write(page, SC_PLAIN, title);
+    sc_page_end_line(page);
+    SC_EACH (const char, item, items) {
+        sc_page_pad(page, INDENT);
+        sc_page_wrap(page, INDENT + INDENT, item);
+    }
+}
+
+void sc_report_text(GString *out, const ScResult *result, gboolean color)
+{
+    g_autoptr(ScArena) arena = sc_arena_new();
+    ScPage page = {.out = out, .arena = arena, .color = color};
+    write_headline(&page, result);
+    sc_page_gap(&page);
+    if (result->sized) {
+        sc_figures_arithmetic(&page, result);
+        sc_page_gap(&page);
+        sc_figures_extras(&page, result);
+        sc_page_gap(&page);
+    }
+    write_reasons(&page, result);
+    write_suggestions(&page, result);
+    write_diags(&page, result, SC_NOTE);
+    sc_page_gap(&page);
+    write_list(&page, "Assumed:", result->assumptions);
+    write_list(&page, "Not checked:", result->not_checked);
+}
+
+void sc_report_brief(GString *out, const ScResult *result, gboolean color, GPtrArray *assumptions)
+{
+    g_autoptr(ScArena) arena = sc_arena_new();
+    ScPage page = {.out = out, .arena = arena, .color = color};
+    sc_page_printf(&page, "line " SC_COUNT ": ", result->request->line);
+    if (result->sized && !sc_verdict_blocks(result->verdict) && !result->reasons.length) {
+        sc_page_write(&page, result->verdict == SC_FITS ? SC_GREEN : SC_CYAN,
+                      sc_verdict_name(result->verdict));
+        sc_page_write(&page, SC_PLAIN, ": ");
+        sc_page_wrap(&page, INDENT,
+                     sc_printf(arena, "%s, %s", sc_range_of(arena, result->size.tasks, "task"),
+                               sc_range_of(arena, result->size.slots, "slot")));
+    } else {
+        write_headline(&page, result);
+    }
+    write_diags(&page, result, SC_WARNING);
+    SC_EACH (const char, assumption, result->assumptions) {
+        const guint most_kept = 50;
+        if (assumptions->len < most_kept &&
+            !g_ptr_array_find_with_equal_func(assumptions, assumption, g_str_equal, NULL))
+            g_ptr_array_add(assumptions, g_strdup(assumption));
+    }
+}
+
+void sc_report_totals(GString *out, const gint64 *counts, gint64 failures,
+                      const GPtrArray *assumptions)
+{
+    g_autoptr(ScArena) arena = sc_arena_new();
+    ScPage page = {.out = out, .arena = arena};
+    ScList parts = {0};
+    gint64 total = failures;
+    for (ScVerdict verdict = SC_FITS; verdict <= SC_REJECTED; verdict++) {
+        total += counts[verdict];
+        if (counts[verdict])
+            sc_list_add(
+                arena, &parts,
+                sc_printf(arena, SC_COUNT " %s", counts[verdict], sc_verdict_name(verdict)));
+    }
+    if (failures)
+        sc_list_add(arena, &parts, sc_printf(arena, SC_COUNT " not read", failures));
+    page.gap_due = total > 0;
+    sc_page_wrap(&page, INDENT,
+                 sc_printf(arena, "%s%s %s", sc_count_of(arena, total, "request"), total ? ":" : "",
+                           sc_list_join(arena, parts, ", ")));
+    ScList assumed = {0};
+    for (guint i = 0; i < assumptions->len; i++)
+        sc_list_add(arena, &assumed, assumptions->pdata[i]);
+    write_list(&page, "Assumed:", assumed);
+}

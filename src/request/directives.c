@@ -1,0 +1,292 @@
+#include "request/directives.h"
+
+#include "base/error.h"
+#include "base/lines.h"
+#include "base/text.h"
+#include "request/words.h"
+
+#include <string.h>
+
+enum { KEYWORD_LENGTH = 4, LONGEST_SHOWN = 1000 };
+
+typedef enum { NO_DIRECTIVE, DIRECTIVE, NO_DASH, MISSPELT } LineKind;
+
+typedef struct {
+    ScRequest *request;
+    const char *name;
+    ScLine line;
+    gsize at;     /* the next byte of the line */
+    guint column; /* characters before it */
+    ScList words; /* ScSource: all lines form one list */
+    gboolean after_command;
+} Script;
+
+static gsize skip_blanks(const ScLine *line, gsize at)
+{
+    while (at < line->length && (line->text[at] == ' ' || line->text[at] == '\t'))
+        at++;
+    return at;
+}
+
+/* `*keyword` is where "BSUB" starts, or should. */
+static LineKind classify(const ScLine *line, gsize *keyword)
+{
+    static const char *const slips[] = {"BSUB", "BUSB", "BSBU", "SBUB"};
+    gsize hash = skip_blanks(line, 0);
+    gboolean has_hash = line->text[hash] == '#';
+    *keyword = skip_blanks(line, hash + (gsize)has_hash);
+    gsize after = *keyword + KEYWORD_LENGTH;
+    if (after >= line->length)
+        return NO_DIRECTIVE;
+    const char *word = line->text + *keyword;
+    gsize next = skip_blanks(line, after);
+    gboolean dashed = line->text[next] == '-';
+    gboolean tight = *keyword == hash + (gsize)has_hash;
+    if (has_hash && strncmp(word, "BSUB", KEYWORD_LENGTH) == 0) {
+        if (dashed)
+            return DIRECTIVE;
+        gboolean has_text = next < line->length && line->text[next] != '#';
+        return tight && has_text && !g_ascii_isalnum(line->text[after]) ? NO_DASH : NO_DIRECTIVE;
+    }
+    /* "#bsub -q long < job.sh" is a reminder, and "bsub -n 4 ..." a command. */
+    if (!dashed || !tight || memchr(line->text, '<', line->length))
+        return NO_DIRECTIVE;
+    for (gsize i = 0; i < G_N_ELEMENTS(slips); i++) {
+        if ((has_hash ? g_ascii_strncasecmp : strncmp)(word, slips[i], KEYWORD_LENGTH) == 0)
+            return MISSPELT;
+    }
+    return NO_DIRECTIVE;
+}
+
+gboolean sc_directives_present(const char *script)
+{
+    gsize keyword = 0;
+    for (ScLine line = sc_lines_start(script); sc_lines_next(&line);) {
+        if (classify(&line, &keyword) != NO_DIRECTIVE)
+            return TRUE;
+    }
+    return FALSE;
+}
+
+static ScDiag *remark(Script *script, ScSeverity severity, const char *code, gsize start, gsize end,
+                      const char *message)
+{
+    ScArena *arena = script->request->arena;
+    ScDiag *diag = sc_diag(&script->request->diags, severity, code, SC_NOWHERE, "%s", message);
+    if (!diag->overflow) {
+        gsize length = MIN(script->line.length, end + LONGEST_SHOWN);
+        ScSource line = {.text = sc_strndup(arena, script->line.text, length),
+                         .file = script->name,
+                         .line = script->line.number};
+        diag->spot = sc_spot(SC_COPY(arena, ScSource, &line), start, end);
+    }
+    return diag;
+}
+
+static void advance(Script *script)
+{
+    script->column += (script->line.text[script->at++] & 0xC0) != 0x80;
+}
+
+/* The next character of the directive, which a backslash continues on the next line; 0 at its end.
+ */
+static char peek(Script *script)
+{
+    while (script->at + 1 == script->line.length && script->line.text[script->at] == '\\') {
+        if (script->line.ends_in_cr) {
+            remark(
+                script, SC_WARNING, "line-endings", script->at, script->at + 1,
+                "a backslash does not continue a line that ends in CR LF, so the next line is lost")
+                ->reading = "a backslash before CR LF ends the directive";
+            script->at++;
+        } else if (sc_lines_next(&script->line)) {
+            script->at = script->column = 0;
+        } else {
+            script->at++;
+        }
+    }
+    return script->at < script->line.length ? script->line.text[script->at] : '\0';
+}
+
+static gboolean is_quote(char c)
+{
+    return c == '"' || c == '\'';
+}
+
+/* FALSE if the quote is not closed. */
+static gboolean take_quoted(Script *script, GString *text)
+{
+    Script opening = *script;
+    char quote = peek(script);
+    for (advance(script); peek(script) && peek(script) != quote; advance(script))
+        g_string_append_c(text, peek(script));
+    if (peek(script)) {
+        advance(script);
+        return TRUE;
+    }
+    ScDiag *diag = remark(&opening, SC_WARNING, "unclosed-quote", opening.at, opening.at + 1,
+                          "this quote is not closed, so bsub drops the rest of the line");
+    diag->reading = "the text after an unclosed quote is dropped";
+    if (!diag->overflow)
+        diag->fix = sc_printf(script->request->arena, "%s%c", diag->spot.source->text, quote);
+    return FALSE;
+}
+
+/* -R"a b" is in wide use, although LSF's descendants take quotes only at the start of a word. */
+static gboolean take_glued_quote(Script *script, GString *text)
+{
+    Script opening = *script;
+    if (!take_quoted(script, text))
+        return FALSE;
+    if (strpbrk(text->str, " \t")) {
+        ScDiag *diag =
+            remark(&opening, SC_WARNING, "glued-quote", opening.at, opening.at + 1,
+                   "in a directive, a quote glued to its option may not group the words");
+        diag->reading = "a quote glued to its option groups the words after it";
+        sc_diag_replace(&script->request->diags, diag,
+                        opening.line.text[opening.at] == '"' ? " \"" : " '");
+    }
+    return TRUE;
+}
+
+/* FALSE at the end of the directive. */
+static gboolean take_word(Script *script, GString *text)
+{
+    if (is_quote(peek(script))) {
+        Script opening = *script;
+        if (!take_quoted(script, text))
+            return FALSE;
+        if (text->str[0] == '#')
+            remark(&opening, SC_WARNING, "ignored-directive", opening.at + 1, opening.at + 2,
+                   "a word that starts with \"#\" ends the directive, even in quotes");
+        return text->str[0] != '#';
+    }
+    if (!peek(script) || peek(script) == '#')
+        return FALSE;
+    for (; peek(script) && !g_ascii_isspace(peek(script)); advance(script)) {
+        if (is_quote(peek(script)) && sc_option_takes_next(text->str))
+            return take_glued_quote(script, text);
+        g_string_append_c(text, peek(script));
+    }
+    return TRUE;
+}
+
+/* An option whose value was lost at the very end would be a fault that rests on a guess. */
+static void drop_bare_last_option(Script *script, gint64 broken_line)
+{
+    const ScSource *last = sc_list_last(script->words);
+    if (last && last->line == broken_line && sc_option_takes_next(last->text))
+        script->words.items[--script->words.length] = NULL;
+}
+
+/* Returns whether the line ended in a way that has been warned of. */
+static gboolean read_words(Script *script, gsize start)
+{
+    ScArena *arena = script->request->arena;
+    g_autoptr(GString) text = g_string_new(NULL);
+    script->at = script->column = (guint)start;
+    while (script->words.length <= SC_MAX_OPTION_WORDS) {
+        while (g_ascii_isspace(peek(script)))
+            advance(script);
+        gboolean quoted = is_quote(peek(script));
+        ScSource word = {.file = script->name,
+                         .line = script->line.number,
+                         .indent = script->column + (guint)quoted};
+        if (!take_word(script, g_string_truncate(text, 0)))
+            return quoted;
+        word.text = sc_strndup(arena, text->str, text->len);
+        sc_list_add(arena, &script->words, SC_COPY(arena, ScSource, &word));
+    }
+    return FALSE;
+}
+
+static void report_no_dash(Script *script, gsize keyword)
+{
+    gsize start = skip_blanks(&script->line, keyword + KEYWORD_LENGTH);
+    gsize length = 0;
+    gboolean pasted = sc_text_typographic(script->line.text + start, &length) != NULL;
+    if (!pasted)
+        length = strcspn(script->line.text + start, SC_BLANKS);
+    ScDiag *diag = remark(script, SC_WARNING, pasted ? "typographic" : "ignored-directive", start,
+                          start + length,
+                          pasted ? "bsub ignores this line, since a typographic character stands "
+                                   "where \"-\" belongs"
+                                 : "bsub ignores this line, since its first word has no dash");
+    if (diag->overflow)
+        return;
+    ScArena *arena = script->request->arena;
+    const char *option = sc_printf(arena, "-%s", sc_spot_text(arena, diag->spot));
+    if (pasted)
+        diag->fix = sc_text_plain(arena, diag->spot.source->text);
+    else if (sc_option_named(option))
+        sc_diag_replace(&script->request->diags, diag, option);
+}
+
+static void check_position(Script *script, gsize keyword)
+{
+    ScDiags *diags = &script->request->diags;
+    if (keyword > 1) {
+        ScDiag *diag = remark(script, SC_WARNING, "loose-directive", 0, keyword + KEYWORD_LENGTH,
+                              "this line probably counts as a directive, despite its blanks");
+        diag->hint = "write #BSUB to keep it, ##BSUB to disable it";
+        diag->reading = "a directive counts even when indented or written \"# BSUB\"";
+        sc_diag_replace(diags, diag, "#BSUB");
+    }
+    if (script->after_command)
+        remark(script, SC_NOTE, "late-directive", 0, keyword + KEYWORD_LENGTH,
+               "this directive counts, although it follows a command");
+}
+
+static void report_saved_form(Script *script, gboolean has_mark, LineKind kind)
+{
+    if (has_mark && kind == DIRECTIVE)
+        remark(script, SC_WARNING, "byte-order-mark", 0, 1,
+               "bsub ignores this line, since an invisible byte-order mark comes before it")
+            ->hint = "save the file as UTF-8 without one";
+    if (script->line.ends_in_cr)
+        sc_diag(&script->request->diags, SC_NOTE, "line-endings", SC_NOWHERE,
+                "%s has carriage returns, on which the shell that runs it will stumble; dos2unix "
+                "removes them",
+                script->name);
+}
+
+gboolean sc_directives_read(ScRequest *request, const char *text, const char *name, GError **error)
+{
+    Script script = {
+        .request = request, .name = sc_strdup(request->arena, name), .line = sc_lines_start(text)};
+    gboolean has_mark = script.line.rest != text;
+    gint64 broken_line = 0;
+    while (sc_lines_next(&script.line)) {
+        gsize keyword = 0;
+        LineKind kind = classify(&script.line, &keyword);
+        if (script.line.number == 1)
+            report_saved_form(&script, has_mark, kind);
+        if (kind == DIRECTIVE && !(has_mark && script.line.number == 1)) {
+            check_position(&script, keyword);
+            broken_line = read_words(&script, keyword + KEYWORD_LENGTH) ? script.line.number : 0;
+        } else if (kind == NO_DASH) {
+            report_no_dash(&script, keyword);
+        } else if (kind == MISSPELT) {
+            sc_diag_replace(
+                &request->diags,
+                remark(&script, SC_WARNING, "ignored-directive", 0, keyword + KEYWORD_LENGTH,
+                       "bsub ignores this line, since a directive starts with exactly #BSUB"),
+                "#BSUB");
+        } else {
+            gsize first = skip_blanks(&script.line, 0);
+            script.after_command |= first < script.line.length && script.line.text[first] != '#';
+        }
+    }
+    if (script.words.length > SC_MAX_OPTION_WORDS)
+        return sc_fail(error, SC_ERROR_LIMIT,
+                       "%s: the directives are past slotcalc's limit of %d words", name,
+                       SC_MAX_OPTION_WORDS);
+    drop_bare_last_option(&script, broken_line);
+    guint stray = sc_words_read_options(request, script.words, SC_FROM_SCRIPT);
+    if (stray < script.words.length)
+        sc_words_report_stray(request, script.words, stray);
+    if (!script.after_command && script.words.length)
+        sc_diag(&request->diags, SC_NOTE, "no-command", SC_NOWHERE,
+                "%s has no command, and bsub will want one", name);
+    return TRUE;
+}

@@ -1,0 +1,116 @@
+#include "request/request.h"
+
+#include <string.h>
+
+ScRequest *sc_request_new(void)
+{
+    ScArena *arena = sc_arena_new();
+    ScRequest *request = SC_NEW(arena, ScRequest);
+    request->arena = request->diags.arena = arena;
+    return request;
+}
+
+void sc_request_free(ScRequest *request)
+{
+    if (request)
+        sc_arena_free(request->arena);
+}
+
+void sc_request_add(ScRequest *request, const ScOptionSpec *spec, ScSource value, ScOrigin origin)
+{
+    ScOption option = {spec, value, origin};
+    if (spec->flags & SC_OPT_VALUE)
+        option.value.option = spec->name;
+    else
+        option.value.text = spec->name;
+    sc_list_add(request->arena, &request->given, SC_COPY(request->arena, ScOption, &option));
+}
+
+void sc_request_add_defaults(ScRequest *request, const char *const *environment)
+{
+    static const char *const defaults[][2] = {
+        {"LSB_DEFAULTQUEUE", "-q"},      {"LSB_DEFAULTPROJECT", "-P"},
+        {"LSB_DEFAULT_USERGROUP", "-G"}, {"LSB_DEFAULT_JOBGROUP", "-g"},
+        {"LSB_DEFAULT_RESREQ", "-R"},
+    };
+    for (gsize i = 0; environment && i < G_N_ELEMENTS(defaults); i++) {
+        const char *value = g_environ_getenv((char **)environment, defaults[i][0]);
+        if (value && *value)
+            sc_request_add(
+                request, sc_option_named(defaults[i][1]),
+                (ScSource){.text = sc_strdup(request->arena, value), .file = defaults[i][0]},
+                SC_FROM_ENVIRONMENT);
+    }
+}
+
+const ScOption *sc_request_find(const ScRequest *request, const char *name)
+{
+    const ScOption *found = NULL;
+    SC_EACH (const ScOption, option, request->given) {
+        if (strcmp(option->spec->name, name) != 0)
+            continue;
+        if (!found || option->origin < found->origin ||
+            (option->origin == found->origin && !(option->spec->flags & SC_OPT_FIRST_WINS)))
+            found = option;
+    }
+    return found;
+}
+
+const char *sc_request_value(const ScRequest *request, const char *name)
+{
+    const ScOption *option = sc_request_find(request, name);
+    return option ? option->value.text : NULL;
+}
+
+static const ScChange *change_of(ScList changes, const ScOption *option)
+{
+    SC_EACH (const ScChange, change, changes) {
+        if (strcmp(change->name, option->spec->name) == 0 &&
+            (!change->only || change->only == &option->value))
+            return change;
+    }
+    return NULL;
+}
+
+static void apply_change(ScRequest *request, const ScChange *change)
+{
+    if (change->value && (change->only || !sc_request_find(request, change->name)))
+        sc_request_add(request, sc_option_named(change->name), (ScSource){.text = change->value},
+                       SC_FROM_COMMAND_LINE);
+}
+
+ScRequest *sc_request_vary(const ScRequest *request, ScList changes)
+{
+    g_autoptr(ScRequest) varied = sc_request_new();
+    SC_EACH (const ScChange, change, changes) {
+        if (!sc_request_find(request, change->name))
+            apply_change(varied, change);
+    }
+    SC_EACH (const ScOption, option, request->options) {
+        const ScChange *change = change_of(changes, option);
+        if (change)
+            apply_change(varied, change);
+        else if (strcmp(option->spec->name, "-json") != 0)
+            sc_request_add(varied, option->spec, option->value,
+                           option->origin == SC_FROM_ENVIRONMENT ? option->origin
+                                                                 : SC_FROM_COMMAND_LINE);
+    }
+    if (sc_request_find(varied, "-hostfile"))
+        varied->hostfile = request->hostfile;
+    if (!sc_request_settle(varied, NULL) || varied->diags.faults)
+        return NULL;
+    return g_steal_pointer(&varied);
+}
+
+ScList sc_request_words(ScArena *arena, const ScRequest *request, guint flags)
+{
+    ScList words = {0};
+    SC_EACH (const ScOption, option, request->options) {
+        if (option->origin == SC_FROM_ENVIRONMENT || (flags && !(option->spec->flags & flags)))
+            continue;
+        sc_list_add(arena, &words, option->spec->name);
+        if (option->spec->flags & SC_OPT_VALUE)
+            sc_list_add(arena, &words, sc_strdup(arena, option->value.text));
+    }
+    return words;
+}

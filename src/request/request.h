@@ -1,0 +1,90 @@
+/* A request for a job, however it was written. Readers add options; settling gives them meaning. */
+#ifndef SC_REQUEST_REQUEST_H
+#define SC_REQUEST_REQUEST_H
+
+#include "request/option_table.h"
+#include "resreq/tree.h"
+
+/* An option from an earlier origin hides the same option from a later one. */
+typedef enum {
+    SC_FROM_COMMAND_LINE,
+    SC_FROM_OPTION_FILE,
+    SC_FROM_SCRIPT,
+    SC_FROM_ENVIRONMENT,
+} ScOrigin;
+
+typedef struct {
+    const ScOptionSpec *spec;
+    ScSource value; /* of a switch: the switch itself */
+    ScOrigin origin;
+} ScOption;
+
+typedef struct {
+    gint64 elements; /* 0 when the job is no array */
+    gint64 top_index;
+    gint64 at_once; /* %N; 0 when absent */
+    ScSpot spot;
+} ScArray;
+
+typedef struct {
+    const char *host;
+    gint64 tasks;
+} ScHostShare;
+
+typedef struct SlotcalcRequest {
+    ScArena *arena;
+    ScDiags diags;
+    gint64 line;     /* of a pack file; otherwise 0 */
+    ScList given;    /* ScOption, as read */
+    ScList hostfile; /* ScHostShare, one for each host */
+
+    /* Set by sc_request_settle */
+    ScList options; /* ScOption: those in force */
+    gboolean has_tasks;
+    ScRange tasks;
+    const ScResreq *resreq; /* NULL only after a fault */
+    ScList queues;          /* strings, in order of preference */
+    ScList hosts;           /* ScName from -m, without preference marks */
+    gboolean exclusive;
+    ScArray array;
+    ScQuantity *memory_limit; /* -M */
+    gboolean hard_memory_limit;
+    gint64 run_minutes;  /* -W; 0 when absent */
+    gboolean run_scaled; /* -W names a host or model to scale by */
+    gint64 gpus;         /* -gpu; 0 when absent */
+    ScMethod gpu_method;
+    const ScOption *unevaluated;
+} ScRequest;
+
+ScRequest *sc_request_new(void);
+void sc_request_free(ScRequest *request);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(ScRequest, sc_request_free)
+
+/* The strings of `value` must live as long as the request. Its `option` is filled in here. */
+void sc_request_add(ScRequest *request, const ScOptionSpec *spec, ScSource value, ScOrigin origin);
+/* Adds the defaults that bsub takes from `environment` (NAME=value strings, or NULL). */
+void sc_request_add_defaults(ScRequest *request, const char *const *environment);
+
+/* The occurrence of an option that counts (for -R, the last), or NULL. */
+const ScOption *sc_request_find(const ScRequest *request, const char *name);
+/* Its value, or NULL. */
+const char *sc_request_value(const ScRequest *request, const char *name);
+
+/* Reads the values of the options in force. What bsub would refuse becomes a fault in
+ * `request->diags`; FALSE means that a value is past one of slotcalc's limits. */
+gboolean sc_request_settle(ScRequest *request, GError **error);
+
+/* A new value for an option; NULL removes it. */
+typedef struct {
+    const char *name, *value;
+    const ScSource *only; /* the one occurrence to change, or NULL to replace them all */
+} ScChange;
+
+/* A settled copy with `changes` (ScChange) made, which must not outlive `request` or `changes`.
+ * NULL if bsub would refuse it or it is past a limit. */
+ScRequest *sc_request_vary(const ScRequest *request, ScList changes);
+/* The options that would make this request again, as words; only those with one of `flags`, if
+ * `flags` is not 0. Defaults from the environment are left to it. */
+ScList sc_request_words(ScArena *arena, const ScRequest *request, guint flags);
+
+#endif

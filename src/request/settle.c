@@ -1,0 +1,197 @@
+/* From options as they were given to a request: which count, what they say, and which clash. */
+#include "request/request.h"
+
+#include "base/text.h"
+#include "request/values.h"
+#include "resreq/parse.h"
+
+#include <string.h>
+
+static void report_repeat(ScRequest *request, const ScOption *ignored, const ScOption *winner)
+{
+    gboolean is_size = strcmp(winner->spec->name, "-n") == 0;
+    gboolean differs = strcmp(ignored->value.text, winner->value.text) != 0;
+    if (!is_size && !(differs && (winner->spec->flags & SC_OPT_JUDGED)))
+        return;
+    const char *which = winner->spec->flags & SC_OPT_FIRST_WINS ? "first" : "last";
+    ScDiag *diag =
+        sc_diag(&request->diags, SC_WARNING, "repeated-option", sc_spot_whole(&ignored->value),
+                "%s is given twice; bsub probably keeps the %s, %s", winner->spec->name, which,
+                sc_text_quote(request->arena, winner->value.text));
+    diag->hint = "this one is ignored";
+    if (differs)
+        diag->reading = sc_printf(request->arena, "the %s %s counts", which, winner->spec->name);
+}
+
+static void choose_options(ScRequest *request)
+{
+    ScList winners = {0};
+    SC_EACH (const ScOption, option, request->given) {
+        const ScOption *winner = NULL;
+        SC_EACH (const ScOption, known, winners)
+            winner = known->spec == option->spec ? known : winner;
+        if (!winner) {
+            winner = sc_request_find(request, option->spec->name);
+            sc_list_add(request->arena, &winners, winner);
+        }
+        if (option->origin != winner->origin) {
+            if (strcmp(option->spec->name, "-R") == 0 && option->origin == SC_FROM_SCRIPT)
+                sc_diag(&request->diags, SC_NOTE, "overridden", sc_spot_whole(&option->value),
+                        "the -R outside the script takes the place of this one")
+                    ->reading =
+                    "a -R outside the script replaces the script's, and is not added to it";
+        } else if (option == winner || (option->spec->flags & SC_OPT_REPEATS)) {
+            sc_list_add(request->arena, &request->options, option);
+        } else {
+            report_repeat(request, option, winner);
+        }
+    }
+}
+
+/* Returns whether the value holds a pasted character, and has said so. */
+static gboolean report_typographic(ScRequest *request, const ScOption *option)
+{
+    static const char *const strict[] = {"-n", "-W", "-We", "-M", NULL};
+    const char *text = option->value.text;
+    gboolean refused = g_strv_contains(strict, option->spec->name);
+    for (gsize at = 0, length = 0; text[at]; at++) {
+        /* Elsewhere in a name or a description the character may be meant. */
+        if ((at > 0 && !refused && !(option->spec->flags & SC_OPT_JUDGED)) ||
+            !sc_text_typographic(text + at, &length))
+            continue;
+        ScDiag *diag = sc_diag(&request->diags, refused ? SC_FAULT : SC_WARNING, "typographic",
+                               sc_spot(&option->value, at, at + length),
+                               "%s is a typographic character, as pasted from a web page",
+                               sc_text_quote_part(request->arena, text + at, length));
+        diag->fix = sc_text_plain(request->arena, text);
+        return refused;
+    }
+    return FALSE;
+}
+
+static void check_numeric(ScRequest *request, const ScOption *option)
+{
+    if (g_ascii_isdigit(option->value.text[strspn(option->value.text, " ")]))
+        return;
+    ScDiag *diag =
+        sc_diag(&request->diags, SC_WARNING, "not-a-number", sc_spot_whole(&option->value),
+                "%s takes a number, so bsub will probably refuse this", option->spec->name);
+    if (strcmp(option->spec->name, "-p") == 0)
+        diag->hint = "-p limits processes; a queue is named with -q";
+}
+
+static void read_value(ScRequest *request, const ScOption *option, GError **error)
+{
+    static const struct {
+        const char *name;
+        ScValueReader *read;
+    } readers[] = {
+        {"-n", sc_read_task_range},   {"-W", sc_read_run_limit}, {"-We", sc_read_run_limit},
+        {"-M", sc_read_memory_limit}, {"-q", sc_read_queues},    {"-m", sc_read_hosts},
+        {"-gpu", sc_read_gpu},        {"-J", sc_read_job_name},
+    };
+    if (report_typographic(request, option))
+        return;
+    if (option->spec->flags & SC_OPT_NUMERIC)
+        check_numeric(request, option);
+    for (gsize i = 0; i < G_N_ELEMENTS(readers); i++) {
+        if (strcmp(readers[i].name, option->spec->name) == 0)
+            readers[i].read(request, &option->value, error);
+    }
+}
+
+static void refuse_pair(ScRequest *request, const ScOption *option, const ScOption *other)
+{
+    sc_diag(&request->diags, SC_FAULT, "conflicting-options", sc_spot_whole(&other->value),
+            "%s cannot be used with %s", other->spec->name, option->spec->name);
+}
+
+static void check_flags(ScRequest *request)
+{
+    const ScOption *option_file = NULL;
+    SC_EACH (const ScOption, option, request->options) {
+        guint flags = option->spec->flags;
+        ScSpot spot = sc_spot_whole(&option->value);
+        if ((flags & SC_OPT_FILE_OF_OPTIONS) && option_file)
+            refuse_pair(request, option_file, option);
+        if (flags & SC_OPT_FILE_OF_OPTIONS)
+            option_file = option;
+        if (flags & SC_OPT_SUBMITS_NOTHING)
+            sc_diag(&request->diags, SC_FAULT, "conflicting-options", spot,
+                    "with %s bsub submits nothing", option->spec->name);
+        else if ((flags & SC_OPT_NOT_IN_PACK) && request->line)
+            sc_diag(&request->diags, SC_FAULT, "conflicting-options", spot,
+                    "%s cannot be used in a pack", option->spec->name);
+        else if (strcmp(option->spec->name, "-pack") == 0)
+            sc_diag(&request->diags, SC_FAULT, "conflicting-options", spot,
+                    "-pack takes no other option and no command");
+        if (flags & SC_OPT_UNEVALUATED) {
+            request->unevaluated = option;
+            sc_diag(&request->diags, SC_WARNING, "not-evaluated", spot,
+                    "%s can change the job's size, and slotcalc does not evaluate it",
+                    option->spec->name);
+        }
+    }
+}
+
+static void settle_hostfile(ScRequest *request, const ScOption *hostfile)
+{
+    static const char *const rivals[] = {"-n", "-m", "-R", "-ext", "-extsched"};
+    for (gsize i = 0; i < G_N_ELEMENTS(rivals); i++) {
+        const ScOption *rival = sc_request_find(request, rivals[i]);
+        if (rival && rival->origin != SC_FROM_ENVIRONMENT)
+            refuse_pair(request, hostfile, rival);
+    }
+    gint64 tasks = 0;
+    SC_EACH (const ScHostShare, share, request->hostfile)
+        tasks += share->tasks;
+    request->has_tasks = tasks > 0;
+    request->tasks = sc_exactly(tasks);
+}
+
+static void check_against_resreq(ScRequest *request)
+{
+    const ScOption *resize = sc_request_find(request, "-ar");
+    if (resize && request->resreq->branches.length > 1)
+        sc_diag(&request->diags, SC_FAULT, "conflicting-options", sc_spot_whole(&resize->value),
+                "a resizable job cannot have alternatives in -R");
+    const ScOption *gpu = sc_request_find(request, "-gpu");
+    if (!gpu)
+        return;
+    ScList simples = sc_resreq_simples(request->arena, request->resreq);
+    SC_EACH (const ScSimple, simple, simples) {
+        if (sc_simple_uses(simple, "ngpus_physical")) {
+            sc_diag(&request->diags, SC_WARNING, "gpu-ignored", sc_spot_whole(&gpu->value),
+                    "LSF ignores -gpu, because -R asks for GPUs too");
+            request->gpus = 0;
+            return;
+        }
+    }
+}
+
+gboolean sc_request_settle(ScRequest *request, GError **error)
+{
+    g_autoptr(GError) failure = NULL;
+    choose_options(request);
+    const ScOption *hostfile = sc_request_find(request, "-hostfile");
+    ScList strings = {0};
+    SC_EACH (const ScOption, option, request->options) {
+        if (strcmp(option->spec->name, "-R") != 0)
+            read_value(request, option, &failure);
+        else if (!hostfile || option->origin != SC_FROM_ENVIRONMENT)
+            sc_list_add(request->arena, &strings, &option->value);
+    }
+    if (!failure)
+        request->resreq = sc_resreq_parse_options(strings, &request->diags, &failure);
+    if (failure) {
+        g_propagate_error(error, g_steal_pointer(&failure));
+        return FALSE;
+    }
+    request->exclusive = sc_request_find(request, "-x") != NULL;
+    check_flags(request);
+    if (hostfile)
+        settle_hostfile(request, hostfile);
+    if (request->resreq)
+        check_against_resreq(request);
+    return TRUE;
+}

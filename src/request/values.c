@@ -1,0 +1,280 @@
+#include "request/values.h"
+
+#include "base/error.h"
+#include "base/text.h"
+
+#include <math.h>
+#include <string.h>
+
+/* `text` without the blanks round it. */
+static const char *trimmed(ScRequest *request, const char *text)
+{
+    return g_strstrip(sc_strdup(request->arena, text));
+}
+
+static ScDiag *refuse(ScRequest *request, const ScSource *value, const char *code,
+                      const char *expectation)
+{
+    ScDiag *diag = sc_diag(&request->diags, SC_FAULT, code, sc_spot_whole(value), "%s %s, not %s",
+                           value->option, expectation, sc_text_quote(request->arena, value->text));
+    if (strchr(value->text, '$'))
+        diag->hint = "no variable is expanded in a #BSUB line or a pack";
+    return diag;
+}
+
+/* Reads a count, or gives -1 if no digit stands at `*cursor`. */
+static gint64 scan_count(ScRequest *request, const ScSource *value, const char **cursor,
+                         GError **error)
+{
+    const char *start = *cursor;
+    gint64 count = -1;
+    if (sc_count_scan(cursor, &count) == SC_COUNT_TOO_LARGE)
+        sc_fail_count(error, sc_source_label(request->arena, value), start);
+    return count;
+}
+
+static const char *task_range_meant(ScArena *arena, const char *text)
+{
+    double low = 0;
+    double high = 0;
+    text += *text == '=';
+    if (!sc_number_scan(&text, &low) || low == 0)
+        return NULL;
+    if (!*text)
+        return sc_number_text(arena, ceil(low));
+    text += strspn(text, ",-:. ");
+    if (!sc_number_scan(&text, &high) || *text || high == 0)
+        return NULL;
+    return sc_printf(arena, "%s,%s", sc_number_text(arena, ceil(MIN(low, high))),
+                     sc_number_text(arena, ceil(MAX(low, high))));
+}
+
+void sc_read_task_range(ScRequest *request, const ScSource *value, GError **error)
+{
+    const char *text = trimmed(request, value->text);
+    const char *cursor = text;
+    gint64 low = scan_count(request, value, &cursor, error);
+    gint64 high = low;
+    char separator = *cursor;
+    if (separator == ',' || separator == '/') {
+        cursor += 1 + strspn(cursor + 1, " ");
+        high = scan_count(request, value, &cursor, error);
+    }
+    ScRange tasks = {low < 0 ? 1 : low, high < 0 ? low : high};
+    if (*cursor || tasks.min < 1 || tasks.min > tasks.max) {
+        gboolean reversed = !*cursor && tasks.max > 0 && tasks.min > tasks.max;
+        ScDiag *diag = refuse(request, value, "bad-task-count",
+                              reversed ? "takes the least number of tasks first"
+                                       : "takes a whole number of tasks above 0, or min,max");
+        diag->fix = task_range_meant(request->arena, text);
+        diag->lsf_text = "Bad argument for option -n. Job not submitted.";
+        return;
+    }
+    request->has_tasks = TRUE;
+    request->tasks = tasks;
+    if (low < 0 || high < 0 || separator == '/') {
+        ScDiag *diag = sc_diag(&request->diags, SC_WARNING, "bad-task-count", sc_spot_whole(value),
+                               "-n is documented as min or min,max only; bsub may refuse this");
+        diag->fix = tasks.min == tasks.max
+                        ? sc_range_text(request->arena, tasks)
+                        : sc_printf(request->arena, SC_COUNT "," SC_COUNT, tasks.min, tasks.max);
+        diag->reading =
+            sc_printf(request->arena, "-n means %s", sc_range_of(request->arena, tasks, "task"));
+    }
+}
+
+gboolean sc_minutes_parse(const char *text, gint64 *minutes)
+{
+    gint64 hours = 0;
+    text += strspn(text, SC_BLANKS);
+    if (sc_count_scan(&text, minutes) != SC_COUNT_OK)
+        return FALSE;
+    if (*text == ':') {
+        text++;
+        hours = *minutes;
+        if (sc_count_scan(&text, minutes) != SC_COUNT_OK)
+            return FALSE;
+    }
+    *minutes += hours * 60;
+    return !text[strspn(text, SC_BLANKS)];
+}
+
+const char *sc_minutes_argument(ScArena *arena, gint64 minutes)
+{
+    if (minutes < 60)
+        return sc_printf(arena, SC_COUNT, minutes);
+    return sc_printf(arena, SC_COUNT ":%02d", minutes / 60, (int)(minutes % 60));
+}
+
+/* The minutes of a time in Slurm's form, [days-]h:m:s, or like 2h30m. Negative if it is neither. */
+static double foreign_minutes(const char *text)
+{
+    double minutes = 0;
+    double field_minutes = strpbrk(text, ":-") ? 60 : 1;
+    while (*text) {
+        double number = 0;
+        if (!sc_number_scan(&text, &number))
+            return -1;
+        char mark = g_ascii_tolower(*text);
+        if (mark == '-' || mark == 'd')
+            minutes += number * 24 * 60;
+        else if (mark == 'h' || mark == 'm' || mark == 's')
+            minutes += number * (mark == 'h' ? 60 : mark == 'm' ? 1 : 1.0 / 60);
+        else if (mark == ':' || !mark)
+            minutes += number * field_minutes;
+        else
+            return -1;
+        field_minutes /= mark == ':' ? 60 : 1;
+        text += g_ascii_isalpha(mark) ? strspn(text, G_CSET_a_2_z G_CSET_A_2_Z) : mark != '\0';
+    }
+    return minutes;
+}
+
+void sc_read_run_limit(ScRequest *request, const ScSource *value, GError **error)
+{
+    ScArena *arena = request->arena;
+    gsize length = strcspn(value->text, "/");
+    const char *time = trimmed(request, sc_strndup(arena, value->text, length));
+    gint64 minutes = 0;
+    if (sc_minutes_parse(time, &minutes)) {
+        if (strcmp(value->option, "-W") == 0) {
+            request->run_minutes = minutes;
+            request->run_scaled = value->text[length] == '/';
+        }
+        return;
+    }
+    for (const char *cursor = time; *cursor; cursor += *cursor != '\0')
+        scan_count(request, value, &cursor, error);
+    const char *colon = strchr(time, ':');
+    gboolean half_empty = colon && colon == strrchr(time, ':') && (colon == time || !colon[1]) &&
+                          time[1] && !time[strspn(time, G_CSET_DIGITS ":")];
+    double meant = ceil(foreign_minutes(colon == time ? sc_printf(arena, "0%s", time) : time));
+    ScDiag *diag =
+        half_empty
+            ? sc_diag(&request->diags, SC_WARNING, "bad-time", sc_spot_whole(value),
+                      "%s takes minutes or hours:minutes; bsub may refuse this", value->option)
+            : refuse(request, value, "bad-time", "takes minutes or hours:minutes");
+    if (colon != strrchr(time, ':') || strchr(time, '-'))
+        diag->hint = "LSF takes no seconds and no days";
+    if (meant > 0 && meant <= (double)SC_MAX_COUNT)
+        diag->fix = sc_printf(arena, "%s%s", sc_minutes_argument(arena, (gint64)meant),
+                              value->text + length);
+}
+
+void sc_read_memory_limit(ScRequest *request, const ScSource *value, GError **error)
+{
+    ScArena *arena = request->arena;
+    char *text = g_strstrip(sc_strdup(arena, value->text));
+    gboolean hard = g_str_has_suffix(text, "!");
+    if (hard)
+        text[strlen(text) - 1] = '\0';
+    const char *suffix = g_strchomp(text);
+    ScAmount amount = {0};
+    gboolean numeric = sc_number_scan(&suffix, &amount.value);
+    if (amount.value > SC_MAX_AMOUNT) {
+        sc_fail(error, SC_ERROR_LIMIT, "%s: the amount is past slotcalc's limit of 10^18",
+                sc_source_label(arena, value));
+        return;
+    }
+    gboolean known_unit = sc_unit_parse(suffix, strlen(suffix), &amount.unit);
+    if (numeric && known_unit && amount.value > 0 && !strchr(text, '.')) {
+        request->memory_limit = SC_NEW(arena, ScQuantity);
+        *request->memory_limit = (ScQuantity){amount, sc_spot_whole(value)};
+        request->hard_memory_limit = hard;
+        return;
+    }
+    ScDiag *diag = refuse(request, value, "bad-memory-limit",
+                          "takes a whole number above 0, with a unit such as MB or GB");
+    suffix += strspn(suffix, " ");
+    if (!known_unit)
+        amount.unit = sc_unit_guess(suffix, strlen(suffix));
+    if (!numeric || amount.value == 0 || (!known_unit && amount.unit == SC_BARE))
+        return;
+    diag->fix =
+        sc_printf(arena, "%s%s",
+                  amount.unit == SC_BARE ? sc_number_text(arena, ceil(amount.value))
+                                         : sc_memory_argument(arena, sc_amount_mb(amount, SC_MB)),
+                  hard ? "!" : "");
+}
+
+void sc_read_queues(ScRequest *request, const ScSource *value, GError **error)
+{
+    (void)error;
+    request->queues = sc_text_split(request->arena, value->text, SC_BLANKS);
+    if (!request->queues.length)
+        sc_diag(&request->diags, SC_WARNING, "missing-value", sc_spot_whole(value),
+                "-q names no queue");
+    else if (strchr(value->text, ','))
+        sc_diag(&request->diags, SC_WARNING, "bad-list", sc_spot_whole(value),
+                "queues are separated by blanks, not commas")
+            ->fix = sc_list_join(request->arena,
+                                 sc_text_split(request->arena, value->text, "," SC_BLANKS), " ");
+}
+
+void sc_read_hosts(ScRequest *request, const ScSource *value, GError **error)
+{
+    (void)error;
+    const char *text = value->text;
+    for (gsize at = strspn(text, SC_BLANKS); text[at]; at += strspn(text + at, SC_BLANKS)) {
+        gsize end = at + strcspn(text + at, SC_BLANKS);
+        gsize name_end = at + strcspn(text + at, "+!" SC_BLANKS);
+        if (memchr(text + at, '+', end - at) && memchr(text + at, '!', end - at))
+            sc_diag(&request->diags, SC_FAULT, "bad-host-list", sc_spot(value, name_end, end),
+                    "a host cannot have both \"!\" and \"+\"");
+        ScName name = {sc_strndup(request->arena, text + at, name_end - at),
+                       sc_spot(value, at, name_end)};
+        if (name_end > at)
+            sc_list_add(request->arena, &request->hosts, SC_COPY(request->arena, ScName, &name));
+        at = end;
+    }
+    const ScName *first = sc_list_first(request->hosts);
+    if (request->hosts.length == 1 && strcmp(first->text, "others") == 0)
+        sc_diag(&request->diags, SC_FAULT, "bad-host-list", first->spot,
+                "\"others\" needs a host or a group beside it");
+    else if (strchr(text, ',') && !strchr(text, '['))
+        sc_diag(&request->diags, SC_WARNING, "bad-list", sc_spot_whole(value),
+                "hosts are separated by blanks, not commas")
+            ->fix =
+            sc_list_join(request->arena, sc_text_split(request->arena, text, "," SC_BLANKS), " ");
+}
+
+static void read_gpu_count(ScRequest *request, ScSpot spot, GError **error)
+{
+    const char *cursor = sc_spot_text(request->arena, spot);
+    gint64 count = scan_count(request, spot.source, &cursor, error);
+    request->gpu_method = strcmp(cursor, "/task") == 0   ? SC_PER_TASK
+                          : strcmp(cursor, "/host") == 0 ? SC_PER_HOST
+                                                         : SC_PER_DEFAULT;
+    request->gpus = MAX(count, 0);
+    if (count < 0 || (*cursor && request->gpu_method == SC_PER_DEFAULT))
+        sc_diag(&request->diags, SC_WARNING, "bad-gpu", spot,
+                "num takes a whole number, then /task or /host; bsub may refuse this");
+}
+
+void sc_read_gpu(ScRequest *request, const ScSource *value, GError **error)
+{
+    static const char *const keys[] = {"num",   "mode",  "mps",     "j_exclusive", "aff",
+                                       "block", "gpack", "gvendor", "gmodel",      "gtile",
+                                       "gmem",  "glink", "nvlink",  "mig",         NULL};
+    const char *text = value->text;
+    request->gpus = 1;
+    if (strcmp(text, "-") == 0)
+        return;
+    for (gsize at = strspn(text, ": "); text[at]; at += strspn(text + at, ": ")) {
+        gsize end = at + strcspn(text + at, ":");
+        ScSpot key_spot = sc_spot(value, at, at + strcspn(text + at, ":= "));
+        const char *key = sc_spot_text(request->arena, key_spot);
+        gint64 count = 0;
+        if (strcmp(key, "num") == 0) {
+            read_gpu_count(request, sc_spot(value, MIN(key_spot.extent.end + 1, end), end), error);
+        } else if (!g_strv_contains(keys, key)) {
+            ScDiag *diag = sc_diag(&request->diags, SC_WARNING, "bad-gpu", key_spot,
+                                   "unrecognized -gpu keyword %s, which bsub may refuse",
+                                   sc_text_quote(request->arena, key));
+            sc_diag_offer(&request->diags, diag,
+                          sc_count_parse(key, &count) ? sc_printf(request->arena, "num=%s", key)
+                                                      : sc_text_nearest(key, keys));
+        }
+        at = end;
+    }
+}

@@ -1,0 +1,23 @@
+/* Readers of single options' values. Each fills its part of the request or adds a fault, and sets
+ * `error` only for a value past one of slotcalc's limits. */
+#ifndef SC_REQUEST_VALUES_H
+#define SC_REQUEST_VALUES_H
+
+#include "request/request.h"
+
+typedef void ScValueReader(ScRequest *request, const ScSource *value, GError **error);
+
+ScValueReader sc_read_task_range;   /* -n */
+ScValueReader sc_read_run_limit;    /* -W and -We */
+ScValueReader sc_read_memory_limit; /* -M */
+ScValueReader sc_read_queues;       /* -q */
+ScValueReader sc_read_hosts;        /* -m */
+ScValueReader sc_read_gpu;          /* -gpu */
+ScValueReader sc_read_job_name;     /* -J; in array.c */
+
+/* Reads [hours:]minutes, with blanks round it. */
+gboolean sc_minutes_parse(const char *text, gint64 *minutes);
+/* "4:00", or "30" for under an hour. */
+const char *sc_minutes_argument(ScArena *arena, gint64 minutes);
+
+#endif

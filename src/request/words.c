@@ -1,0 +1,301 @@
+#include "request/words.h"
+
+#include "base/text.h"
+
+#include <string.h>
+
+static const ScSource *word_at(ScList words, guint index)
+{
+    return words.items[index];
+}
+
+/* What to write for an option that other schedulers have, or that bsub might be expected to. */
+static const char *native_option(const char *word)
+{
+    static const char *const foreign[][2] = {
+        {"mem", "-R 'rusage[mem=...]' and -M"},
+        {"memory", "-R 'rusage[mem=...]' and -M"},
+        {"mem-per-cpu", "-R 'rusage[mem=.../task]'"},
+        {"nodes", "-n with -R 'span[ptile=...]'"},
+        {"ntasks", "-n"},
+        {"np", "-n"},
+        {"ncpus", "-n"},
+        {"cores", "-n"},
+        {"pe", "-n"},
+        {"ntasks-per-node", "-R 'span[ptile=...]'"},
+        {"cpus-per-task", "-R 'affinity[core(...)]'"},
+        {"time", "-W"},
+        {"walltime", "-W"},
+        {"queue", "-q"},
+        {"partition", "-q"},
+        {"job-name", "-J"},
+        {"name", "-J"},
+        {"array", "-J 'name[1-10]'"},
+        {"output", "-o"},
+        {"error", "-e"},
+        {"exclusive", "-x"},
+        {"gres", "-gpu"},
+        {"gpus", "-gpu"},
+        {"account", "-P"},
+        {"project", "-P"},
+    };
+    word += strspn(word, "-");
+    gsize length = strcspn(word, "=");
+    for (gsize i = 0; i < G_N_ELEMENTS(foreign); i++) {
+        if (foreign[i][0][0] == word[0] && strncmp(foreign[i][0], word, length) == 0 &&
+            !foreign[i][0][length])
+            return foreign[i][1];
+    }
+    return NULL;
+}
+
+static gboolean is_bundle(const char *word)
+{
+    for (const char *letter = word + 1; *letter; letter++) {
+        const ScOptionSpec *spec = sc_option_named((char[]){'-', *letter, '\0'});
+        if (!spec || (letter[1] && (spec->flags & SC_OPT_VALUE)))
+            return FALSE;
+    }
+    return TRUE;
+}
+
+static void report_unknown(ScRequest *request, const ScSource *word)
+{
+    ScDiag *diag = sc_diag(&request->diags, SC_FAULT, "unknown-option", sc_spot_whole(word),
+                           "bsub has no option %s", sc_text_quote(request->arena, word->text));
+    /* A later fix pack or a site's wrapper may have it. */
+    diag->unsure = TRUE;
+    const char *native = native_option(word->text);
+    if (native)
+        diag->hint = sc_printf(request->arena, "use %s", native);
+    else if (is_bundle(word->text))
+        diag->hint = "options cannot share a dash";
+    else if (word->text[1] == '-' && sc_option_named(word->text + 1))
+        sc_diag_offer(&request->diags, diag, word->text + 1);
+    else
+        sc_diag_offer(&request->diags, diag, sc_option_nearest(word->text, FALSE));
+}
+
+static void add_glued(ScRequest *request, const ScOptionSpec *spec, const ScSource *word,
+                      ScOrigin origin)
+{
+    gsize length = strlen(spec->name);
+    ScSource value = *word;
+    value.text += length;
+    value.indent += word->line ? (guint)length : 0;
+    const char *native = native_option(word->text);
+    if (native)
+        sc_diag(&request->diags, SC_WARNING, "unknown-option", sc_spot_whole(word),
+                "bsub has no such option, and reads this as %s with the value %s", spec->name,
+                sc_text_quote(request->arena, value.text))
+            ->hint = sc_printf(request->arena, "use %s", native);
+    sc_request_add(request, spec, value, origin);
+}
+
+static gboolean has_curly_quote(const char *text, gboolean at_end)
+{
+    const gsize quote_bytes = 3;
+    gsize length = strlen(text);
+    const char *plain =
+        length < quote_bytes
+            ? NULL
+            : sc_text_typographic(text + (at_end ? length - quote_bytes : 0), &length);
+    return plain && *plain && strchr("'\"", *plain);
+}
+
+/* Curly quotes group nothing. Puts such a -R together again, so that its fix is whole. */
+static guint rejoin_curly_quotes(ScRequest *request, ScList words, guint index, ScSource *value)
+{
+    if (!has_curly_quote(value->text, FALSE) || has_curly_quote(value->text, TRUE))
+        return index;
+    g_autoptr(GString) text = g_string_new(value->text);
+    for (guint last = index + 1; last < words.length && word_at(words, last)->line == value->line;
+         last++) {
+        g_string_append_printf(text, " %s", word_at(words, last)->text);
+        if (has_curly_quote(text->str, TRUE)) {
+            value->text = sc_strdup(request->arena, text->str);
+            return last;
+        }
+        if (word_at(words, last)->text[0] == '-')
+            break;
+    }
+    return index;
+}
+
+/* Returns the index of the last word taken. */
+static guint add_with_next(ScRequest *request, const ScOptionSpec *spec, ScList words, guint index,
+                           ScOrigin origin)
+{
+    const ScSource *word = word_at(words, index);
+    if (index + 1 == words.length) {
+        sc_diag(&request->diags, SC_FAULT, "missing-value", sc_spot_whole(word), "%s needs a value",
+                spec->name);
+        return index;
+    }
+    ScSource value = *word_at(words, ++index);
+    if (sc_option_named(value.text) || (value.text[0] == '-' && value.line != word->line)) {
+        ScDiag *diag =
+            sc_diag(&request->diags, SC_WARNING, "missing-value", sc_spot_whole(word),
+                    "%s has no value of its own, so it takes the next option, %s, as one",
+                    spec->name, sc_text_quote(request->arena, value.text));
+        diag->reading = "an option without a value takes the next word";
+    }
+    if (strcmp(spec->name, "-R") == 0)
+        index = rejoin_curly_quotes(request, words, index, &value);
+    sc_request_add(request, spec, value, origin);
+    return index;
+}
+
+guint sc_words_read_options(ScRequest *request, ScList words, ScOrigin origin)
+{
+    for (guint index = 0; index < words.length; index++) {
+        const ScSource *word = word_at(words, index);
+        if (word->text[0] != '-' || !word->text[1])
+            return index;
+        if (strcmp(word->text, "--") == 0)
+            return index + 1;
+        const ScOptionSpec *spec = sc_option_match(word->text);
+        if (!spec) {
+            report_unknown(request, word);
+            break;
+        }
+        if (!(spec->flags & SC_OPT_VALUE))
+            sc_request_add(request, spec, *word, origin);
+        else if (word->text[strlen(spec->name)])
+            add_glued(request, spec, word, origin);
+        else
+            index = add_with_next(request, spec, words, index, origin);
+    }
+    return words.length;
+}
+
+static gboolean looks_like_resreq(const char *text)
+{
+    gsize name = strspn(text, G_CSET_a_2_z);
+    return text[name] == '[' || (*text && !text[strspn(text, "&|+")]);
+}
+
+/* The last option's value with the words from `index` that were probably meant as part of it. */
+static const char *rejoined_value(ScRequest *request, const ScOption *last, ScList words,
+                                  guint index, const char *separator)
+{
+    GString *text = g_string_new(last->value.text);
+    for (; index < words.length; index++) {
+        const ScSource *word = word_at(words, index);
+        gboolean belongs = word->line && !request->line
+                               ? word->line == last->value.line && word->text[0] != '-'
+                               : strpbrk(word->text, "[]&|") != NULL;
+        if (*separator ? !belongs : text->len > strlen(last->value.text))
+            break;
+        g_string_append_printf(text, "%s%s", separator, word->text);
+    }
+    return sc_string_finish(request->arena, text);
+}
+
+/* Adds to `diag` what the word at `index` was probably meant as. FALSE if nothing suggests a slip.
+ */
+static gboolean explain_word(ScRequest *request, ScList words, guint index, ScDiag *diag)
+{
+    const ScSource *word = word_at(words, index);
+    const ScOption *last = index > 0 ? sc_list_last(request->given) : NULL;
+    const char *last_name = last ? last->spec->name : "";
+    gsize length = 0;
+    const char *plain = sc_text_typographic(word->text, &length);
+    gint64 count = 0;
+    ScUnit unit = SC_BARE;
+    if (plain) {
+        diag->code = "typographic";
+        diag->hint =
+            *plain == '-' ? "this is a typographic dash; type \"-\"" : "type this character again";
+        diag->fix = sc_text_plain(request->arena, word->text);
+    } else if (strcmp(last_name, "-R") == 0 &&
+               (looks_like_resreq(word->text) ||
+                (word->line && !request->line && word->line == last->value.line))) {
+        diag->hint = "put the whole -R string in quotes";
+        diag->fix = rejoined_value(request, last, words, index, " ");
+        diag->fix_option = last_name;
+    } else if (strcmp(last_name, "-M") == 0 && *word->text && g_ascii_isupper(*word->text) &&
+               sc_unit_parse(word->text, strlen(word->text), &unit)) {
+        diag->hint = "no blank may stand before a unit";
+        diag->fix = rejoined_value(request, last, words, index, "");
+        diag->fix_option = last_name;
+    } else if (sc_count_parse(word->text, &count)) {
+        diag->hint = strcmp(last_name, "-N") == 0 ? "-N asks for mail; tasks are counted by -n"
+                                                  : "no option takes this number";
+    } else if (strcmp(word->text, "bsub") == 0 && request->line) {
+        diag->hint = "a pack's lines go without it";
+    } else {
+        return FALSE;
+    }
+    return TRUE;
+}
+
+void sc_words_check_command(ScRequest *request, ScList words, guint index)
+{
+    ScDiag diag = {
+        .severity = SC_WARNING, .code = "stray-word", .spot = sc_spot_whole(word_at(words, index))};
+    if (!explain_word(request, words, index, &diag))
+        return;
+    diag.message = sc_printf(request->arena,
+                             "bsub takes %s as the command to run, and reads no option after it",
+                             sc_text_quote(request->arena, diag.spot.source->text));
+    sc_diag_adopt(&request->diags, &diag);
+}
+
+void sc_words_report_stray(ScRequest *request, ScList words, guint index)
+{
+    const ScSource *word = word_at(words, index);
+    gint64 lost = 0;
+    for (guint later = index + 1; later < words.length; later++)
+        lost += sc_option_match(word_at(words, later)->text) != NULL;
+    ScDiag diag = {.severity = SC_WARNING, .code = "stray-word", .spot = sc_spot_whole(word)};
+    diag.message = sc_printf(request->arena, "%s belongs to no option, so bsub drops it%s",
+                             sc_text_quote(request->arena, word->text),
+                             lost ? sc_printf(request->arena, " and the %s after it",
+                                              sc_count_of(request->arena, lost, "option"))
+                                  : "");
+    diag.reading = "a stray word ends a script's options";
+    explain_word(request, words, index, &diag);
+    sc_diag_adopt(&request->diags, &diag);
+}
+
+/* Appends the quoted text at `at` to `word`, and returns what follows it, or NULL if it is open. */
+static const char *take_quoted(const char *at, GString *word)
+{
+    char quote = *at++;
+    for (; *at && *at != quote; at++) {
+        at += quote == '"' && *at == '\\' && at[1] && strchr("$`\"\\", at[1]);
+        g_string_append_c(word, *at);
+    }
+    return *at ? at + 1 : NULL;
+}
+
+ScList sc_words_split(ScRequest *request, const ScSource *line)
+{
+    ScList words = {0};
+    g_autoptr(GString) text = g_string_new(NULL);
+    const char *at = line->text + strspn(line->text, SC_BLANKS);
+    const char *counted = line->text;
+    ScSource word = *line;
+    for (; *at && *at != '#'; at += strspn(at, SC_BLANKS)) {
+        for (const char *start = at + (*at == '"' || *at == '\''); counted < start; counted++)
+            word.indent += (*counted & 0xC0) != 0x80;
+        g_string_truncate(text, 0);
+        while (*at && !g_ascii_isspace(*at)) {
+            const char *start = at;
+            if (*at != '"' && *at != '\'') {
+                at += *at == '\\' && at[1];
+                g_string_append_c(text, *at++);
+            } else if ((at = take_quoted(at, text)) == NULL) {
+                gsize offset = (gsize)(start - line->text);
+                sc_diag(&request->diags, SC_FAULT, "unclosed-quote",
+                        sc_spot(line, offset, offset + 1), "this quote is not closed")
+                    ->unsure = TRUE;
+                return (ScList){0};
+            }
+        }
+        word.text = sc_strndup(request->arena, text->str, text->len);
+        sc_list_add(request->arena, &words, SC_COPY(request->arena, ScSource, &word));
+    }
+    return words;
+}

@@ -1,0 +1,19 @@
+/* bsub's options from a list of words (ScSource), on a command line or in directives. */
+#ifndef SC_REQUEST_WORDS_H
+#define SC_REQUEST_WORDS_H
+
+#include "request/request.h"
+
+/* Adds the options at the start of `words`, and returns the index of the first word that belongs to
+ * none. Reading stops for good, and returns the length, at an option that bsub does not have. */
+guint sc_words_read_options(ScRequest *request, ScList words, ScOrigin origin);
+
+/* Warns if the word at `index`, which bsub takes as the command, looks like a slip instead. */
+void sc_words_check_command(ScRequest *request, ScList words, guint index);
+/* Warns that the word at `index` ends a script's options, and of what is lost after it. */
+void sc_words_report_stray(ScRequest *request, ScList words, guint index);
+
+/* Splits one line as a POSIX shell would, expanding nothing. An unclosed quote is a fault. */
+ScList sc_words_split(ScRequest *request, const ScSource *line);
+
+#endif

@@ -1,0 +1,400 @@
+/* Syntax errors in words. Each rule knows one mistake that people make, and how to mend it. */
+#include "resreq/parser.h"
+
+#include "base/text.h"
+#include "resreq.tab.h"
+
+#include <string.h>
+
+typedef gboolean Rule(ScParser *p);
+
+static const char *text_at(const ScParser *p, const ScToken *token)
+{
+    return p->source->text + token->extent.start;
+}
+
+static gboolean is_heading(int kind)
+{
+    return kind >= TOK_SELECT && kind <= TOK_AFFINITY;
+}
+
+static gboolean is_operand(int kind)
+{
+    return kind == TOK_NAME || kind == TOK_NUMBER || kind == TOK_STRING || kind == TOK_WORD;
+}
+
+/* The section in which the offending token stands; the scanner has left it if that is "]". */
+static ScSection section_at_token(const ScParser *p)
+{
+    if (is_heading(p->token.kind) && p->heading.start == p->token.extent.start)
+        return SC_SECTIONS;
+    if (p->token.kind != ']' || !p->heading.end ||
+        memchr(p->source->text + p->heading.end, ']', p->token.extent.start - p->heading.end))
+        return p->inside;
+    ScSection section = SC_SELECT;
+    while (section < SC_SECTIONS && !sc_parser_is(p, p->heading, sc_section_names[section]))
+        section++;
+    return section;
+}
+
+static gboolean in_expression(const ScParser *p)
+{
+    ScSection section = section_at_token(p);
+    return section == SC_SELECT ||
+           (section == SC_SECTIONS && p->previous.kind != ']' && p->previous.kind != '}');
+}
+
+static gboolean mend(ScParser *p, const char *code, ScExtent extent, const char *replacement,
+                     const char *message)
+{
+    ScDiag *diag = sc_parser_fault(p, code, extent, "%s", message);
+    if (replacement)
+        sc_diag_replace(p->diags, diag, replacement);
+    return TRUE;
+}
+
+static ScExtent after_previous(const ScParser *p)
+{
+    return (ScExtent){p->previous.extent.end, p->previous.extent.end};
+}
+
+static ScExtent both_tokens(const ScParser *p)
+{
+    return (ScExtent){p->previous.extent.start, p->token.extent.end};
+}
+
+static gboolean typographic_mark(ScParser *p)
+{
+    gsize length = 0;
+    if (!sc_text_typographic(text_at(p, &p->token), &length))
+        return FALSE;
+    ScDiag *diag = sc_parser_fault(p, "typographic", p->token.extent,
+                                   "%s is a typographic character, as pasted from a web page",
+                                   sc_parser_quote(p, p->token.extent));
+    diag->hint = "type it again";
+    diag->fix = sc_text_plain(p->arena, p->source->text);
+    return TRUE;
+}
+
+static gboolean shell_variable(ScParser *p)
+{
+    if (*text_at(p, &p->token) != '$')
+        return FALSE;
+    sc_parser_fault(p, "unexpanded-variable", p->token.extent, "a shell variable was not expanded")
+        ->hint = "none is in a #BSUB line or between single quotes";
+    return TRUE;
+}
+
+static gboolean unclosed_quote(ScParser *p)
+{
+    const char *quote = text_at(p, &p->token);
+    if (p->token.kind != TOK_STRAY || !strchr("'\"", *quote))
+        return FALSE;
+    ScDiag *diag =
+        sc_parser_fault(p, "unclosed-quote", p->token.extent, "this quote is not closed");
+    gsize end = p->token.extent.end + strcspn(quote + 1, "])&|" SC_BLANKS);
+    if (p->previous.kind == TOK_EQ || p->previous.kind == TOK_NE || p->previous.kind == '=')
+        diag->fix =
+            sc_spot_replace(p->arena, sc_spot(p->source, end, end), *quote == '"' ? "\"" : "'");
+    else
+        sc_diag_replace(p->diags, diag, "");
+    return TRUE;
+}
+
+/* rusage=[...], rusage(...) and span{...}. */
+static gboolean section_without_bracket(ScParser *p)
+{
+    const char *text = p->source->text;
+    for (gsize at = 0; at <= p->token.extent.start; at++) {
+        gsize length = strspn(text + at, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "_");
+        gsize mark = at + length + strspn(text + at + length, SC_BLANKS);
+        const char *name = length && length < 10 ? sc_strndup(p->arena, text + at, length) : "";
+        at += length;
+        if (!g_strv_contains(sc_section_names, name) || !text[mark] ||
+            !strchr("=:({", text[mark]) || sc_parser_is(p, p->heading, "affinity"))
+            continue;
+        const char *rest = text + mark + 1;
+        gsize blanks = strspn(rest, SC_BLANKS);
+        const char *close = strchr(rest, text[mark] == '(' ? ')' : '}');
+        ScDiag *diag = sc_parser_fault(p, "syntax", (ScExtent){(guint)mark, (guint)mark + 1},
+                                       "\"[\" must follow %s, not \"%c\"", name, text[mark]);
+        if (rest[blanks] == '[')
+            diag->fix = sc_printf(p->arena, "%.*s%s", (int)at, text, rest + blanks);
+        else if (close && strchr("({", text[mark]))
+            diag->fix = sc_printf(p->arena, "%.*s[%.*s]%s", (int)at, text, (int)(close - rest),
+                                  rest, close + 1);
+        else
+            diag->fix = sc_printf(p->arena, "%.*s[%s", (int)at, text, rest);
+        return TRUE;
+    }
+    return FALSE;
+}
+
+static gboolean option_inside(ScParser *p)
+{
+    const char *text = text_at(p, &p->token);
+    if (p->token.kind != '-' || p->previous.kind != ']' || !g_ascii_isalpha(text[1]))
+        return FALSE;
+    ScExtent rest = {p->token.extent.start, p->end};
+    ScDiag *diag =
+        sc_parser_fault(p, "option-inside", rest, "a bsub option stands inside the -R string");
+    diag->hint = "close the quotes before it";
+    diag->fix = sc_strndup(p->arena, p->source->text, p->previous.extent.end);
+    return TRUE;
+}
+
+static gboolean word_operator(ScParser *p)
+{
+    if (!in_expression(p))
+        return FALSE;
+    if (sc_parser_is(p, p->token.extent, "and"))
+        return mend(p, "bad-operator", p->token.extent, "&&", "\"and\" is written \"&&\"");
+    if (sc_parser_is(p, p->token.extent, "or"))
+        return mend(p, "bad-operator", p->token.extent, "||", "\"or\" is written \"||\"");
+    return sc_parser_is(p, p->previous.extent, "not") &&
+           mend(p, "bad-operator", (ScExtent){p->previous.extent.start, p->token.extent.start}, "!",
+                "\"not\" is written \"!\"");
+}
+
+static gboolean wrong_operator(ScParser *p)
+{
+    static const char *const slips[][2] = {
+        {"=>", ">="},  {"=<", "<="},  {"<>", "!="},  {"=!", "!="},  {"**", "&&"},
+        {"===", "=="}, {"!==", "!="}, {"> =", ">="}, {"< =", "<="}, {">>", ">"},
+        {"&&&", "&&"}, {"&", "&&"},   {"|", "||"},   {";", "&&"}};
+    for (gsize i = 0; in_expression(p) && i < G_N_ELEMENTS(slips); i++) {
+        ScExtent extent = slips[i][0][1] ? both_tokens(p) : p->token.extent;
+        if (sc_parser_is(p, extent, slips[i][0])) {
+            sc_diag_offer(p->diags,
+                          sc_parser_fault(p, "bad-operator", extent, "\"%s\" is not an operator",
+                                          slips[i][0]),
+                          slips[i][1]);
+            return TRUE;
+        }
+    }
+    return FALSE;
+}
+
+static gboolean detached_unit(ScParser *p)
+{
+    ScUnit unit = SC_BARE;
+    return p->previous.kind == TOK_NUMBER && p->token.kind == TOK_NAME &&
+           sc_unit_parse(text_at(p, &p->token), p->token.extent.end - p->token.extent.start,
+                         &unit) &&
+           mend(p, "syntax", (ScExtent){p->previous.extent.end, p->token.extent.end},
+                sc_parser_text(p, p->token.extent), "no blank may stand before a unit");
+}
+
+static gboolean dangling_operator(ScParser *p)
+{
+    int next = p->token.kind;
+    if (next != TOK_YYEOF && next != ']' && next != ')' && next != '}')
+        return FALSE;
+    if (p->previous.kind == '=' || p->previous.kind == '@' || p->previous.kind == TOK_EQ ||
+        p->previous.kind == TOK_NE || p->previous.kind == '>' || p->previous.kind == '<' ||
+        p->previous.kind == TOK_GE || p->previous.kind == TOK_LE) {
+        sc_parser_fault(p, "missing-value", p->previous.extent, "a value must follow %s",
+                        sc_parser_quote(p, p->previous.extent))
+            ->hint = "was a shell variable empty?";
+        return TRUE;
+    }
+    if (p->previous.kind != TOK_AND && p->previous.kind != TOK_OR && p->previous.kind != '+' &&
+        p->previous.kind != ',')
+        return FALSE;
+    ScDiag *diag = sc_parser_fault(p, "missing-value", p->previous.extent, "nothing follows %s",
+                                   sc_parser_quote(p, p->previous.extent));
+    diag->fix = sc_spot_replace(
+        p->arena, sc_spot(p->source, p->earlier.extent.end, p->token.extent.start), "");
+    return TRUE;
+}
+
+static gboolean parentheses_for_braces(ScParser *p)
+{
+    if (!is_heading(p->token.kind) || p->previous.kind != '(' || p->earlier.kind != '*')
+        return FALSE;
+    GString *fix = g_string_new(p->source->text);
+    guint squares = 0;
+    for (char *c = fix->str; *c; c++) {
+        squares += (guint)((*c == '[') - (*c == ']'));
+        if (!squares && (*c == '(' || *c == ')'))
+            *c = *c == '(' ? '{' : '}';
+    }
+    sc_parser_fault(p, "missing-braces", p->previous.extent,
+                    "a term goes in braces, not parentheses")
+        ->fix = sc_string_finish(p->arena, fix);
+    return TRUE;
+}
+
+static gboolean unclosed_bracket(ScParser *p)
+{
+    int next = p->token.kind;
+    ScSection section = section_at_token(p);
+    if (next != TOK_YYEOF && next != ']' && next != '}' && !is_heading(next))
+        return FALSE;
+    if (p->depth && p->open[p->depth - 1] == '(' && p->previous.kind != '(')
+        return mend(p, "unbalanced", after_previous(p), ")", "a \"(\" is not closed");
+    if (section != SC_SECTIONS && next != ']') {
+        gboolean joined =
+            p->previous.kind == TOK_AND || p->previous.kind == ',' || p->previous.kind == ':';
+        ScExtent gap = {joined ? p->earlier.extent.end : p->previous.extent.end,
+                        p->token.extent.start};
+        return mend(p, "unbalanced", gap, is_heading(next) ? "] " : "]",
+                    sc_printf(p->arena, "the %s section is not closed by \"]\"",
+                              sc_section_names[section]));
+    }
+    if (next == TOK_YYEOF && p->depth && p->open[p->depth - 1] != '(')
+        return mend(p, "unbalanced", after_previous(p), "}", "a \"{\" is not closed");
+    return (next == '}' || (next == ']' && section == SC_SECTIONS)) &&
+           mend(p, "unbalanced", p->token.extent, "",
+                sc_printf(p->arena, "this \"%c\" closes nothing", next));
+}
+
+static gboolean surplus_parenthesis(ScParser *p)
+{
+    const char *text = p->source->text;
+    int balance = 0;
+    for (guint i = 0; i < p->token.extent.end; i++)
+        balance += (text[i] == '(') - (text[i] == ')');
+    return p->token.kind == ')' && balance < 0 &&
+           mend(p, "unbalanced", p->token.extent, "", "this \")\" closes nothing");
+}
+
+static gboolean between_blocks(ScParser *p)
+{
+    if (p->previous.kind == '}' && (p->token.kind == TOK_COUNT || p->token.kind == '{'))
+        return mend(p, "syntax", (ScExtent){p->previous.extent.end, p->token.extent.start}, " + ",
+                    "terms are joined by \"+\", and alternatives by \"||\"");
+    if (p->previous.kind == TOK_NUMBER && p->token.kind == '{' && p->inside == SC_SECTIONS)
+        return mend(p, "syntax", (ScExtent){p->previous.extent.end, p->token.extent.start}, "*",
+                    "\"*\" must stand between a count and its braces");
+    if (p->earlier.kind != '}' || (p->previous.kind != TOK_OR && p->previous.kind != '+'))
+        return FALSE;
+    ScExtent rest = {p->token.extent.start, p->end};
+    return mend(p, "missing-braces", rest, sc_printf(p->arena, "{%s}", sc_parser_text(p, rest)),
+                "each term and each alternative needs braces");
+}
+
+static gboolean after_section(ScParser *p)
+{
+    if (p->previous.kind != ']' || p->token.kind == TOK_YYEOF)
+        return FALSE;
+    const char *text = text_at(p, &p->token);
+    if (strchr(",:;", *text)) {
+        gsize blanks = strspn(text + 1, SC_BLANKS);
+        ScExtent mark = {p->token.extent.start, p->token.extent.end + (guint)blanks};
+        return mend(p, "syntax", mark, " ",
+                    sc_printf(p->arena, "sections are joined by a blank, not \"%c\"", *text));
+    }
+    if (p->token.kind != TOK_NAME && p->token.kind != '!')
+        return FALSE;
+    ScExtent rest = {p->token.extent.start, p->token.extent.start + (guint)strcspn(text, "[}")};
+    gboolean reaches_end = p->source->text[rest.end] != '[';
+    return mend(p, "misplaced-select", reaches_end ? rest : p->token.extent,
+                reaches_end ? sc_printf(p->arena, "select[%s]", sc_parser_text(p, rest)) : NULL,
+                "a condition without select[...] must come before all sections");
+}
+
+static gboolean missing_operator(ScParser *p)
+{
+    return in_expression(p) && (is_operand(p->previous.kind) || p->previous.kind == ')') &&
+           (is_operand(p->token.kind) || p->token.kind == '!') &&
+           mend(p, "missing-operator", (ScExtent){p->previous.extent.end, p->token.extent.start},
+                " && ", "an operator is missing between two conditions");
+}
+
+static gboolean wrong_separator(ScParser *p)
+{
+    ScSection section = section_at_token(p);
+    if (section == SC_SELECT || section == SC_SECTIONS)
+        return FALSE;
+    const char *message =
+        sc_printf(p->arena, "items of %s are joined by \":\"", sc_section_names[section]);
+    const char *text = text_at(p, &p->token);
+    gboolean item_ended = is_operand(p->previous.kind) || p->previous.kind == ')';
+    if (section == SC_RUSAGE && p->earlier.kind == TOK_NUMBER && p->previous.kind == ',' &&
+        p->token.kind == TOK_NUMBER)
+        return mend(p, "syntax", p->previous.extent,
+                    p->token.extent.end - p->token.extent.start == 3 ? "" : ".",
+                    "a number cannot hold a comma");
+    if (p->earlier.kind == TOK_NAME && p->previous.kind == ':' && p->token.kind == TOK_NUMBER) {
+        /* The builder has complained of the keyword that seemed to lack a value. */
+        p->diags->list = (ScList){0};
+        return mend(p, "syntax", p->previous.extent, "=", "a value follows \"=\", not \":\"");
+    }
+    if (item_ended && (p->token.kind == TOK_AND || (*text && strchr(",;", *text)))) {
+        ScExtent gap = {p->previous.extent.end, p->token.extent.end};
+        gap.end += (guint)strspn(p->source->text + gap.end, SC_BLANKS);
+        return mend(p, "syntax", gap, ":", message);
+    }
+    return item_ended && p->token.kind == TOK_NAME &&
+           mend(p, "syntax", (ScExtent){p->previous.extent.end, p->token.extent.start}, ":",
+                message);
+}
+
+static gboolean comparison_outside_select(ScParser *p)
+{
+    int kind = p->token.kind;
+    ScSection section = section_at_token(p);
+    if (in_expression(p) || section == SC_SECTIONS ||
+        (kind != '>' && kind != '<' && kind != TOK_GE && kind != TOK_LE && kind != TOK_EQ))
+        return FALSE;
+    if (section == SC_ORDER || section == SC_SAME)
+        return mend(p, "syntax", p->token.extent, NULL,
+                    sc_printf(p->arena, "%s takes plain names; comparisons belong in select",
+                              sc_section_names[section]));
+    return mend(p, "syntax", p->token.extent, "=",
+                sc_printf(p->arena, "%s takes \"=\"; comparisons belong in select",
+                          sc_section_names[section]));
+}
+
+static gboolean unit_with_equals(ScParser *p)
+{
+    return p->inside == SC_AFFINITY && p->previous.kind == '=' && p->token.kind == TOK_NUMBER &&
+           mend(p, "syntax", both_tokens(p),
+                sc_printf(p->arena, "(%s)", sc_parser_text(p, p->token.extent)),
+                "the number of units goes in parentheses");
+}
+
+static void unexpected_token(ScParser *p, const char *const *expected)
+{
+    const guint most_listed = 5;
+    ScSection section = section_at_token(p);
+    ScDiag *diag = sc_parser_fault(
+        p, "syntax", p->token.extent, "unexpected %s%s",
+        p->token.kind == TOK_YYEOF ? "end of the string" : sc_parser_quote(p, p->token.extent),
+        section == SC_SECTIONS ? "" : sc_printf(p->arena, " in %s", sc_section_names[section]));
+    if (*expected && g_strv_length((char **)expected) <= most_listed)
+        diag->hint = sc_printf(p->arena, "expected %s", sc_text_either(p->arena, expected));
+}
+
+void sc_explain_syntax_error(ScParser *p, const char *const *expected)
+{
+    static Rule *const rules[] = {
+        typographic_mark,
+        shell_variable,
+        unclosed_quote,
+        section_without_bracket,
+        option_inside,
+        word_operator,
+        wrong_operator,
+        detached_unit,
+        dangling_operator,
+        parentheses_for_braces,
+        between_blocks,
+        unclosed_bracket,
+        surplus_parenthesis,
+        after_section,
+        missing_operator,
+        wrong_separator,
+        comparison_outside_select,
+        unit_with_equals,
+    };
+    p->result = NULL;
+    if (p->explained || p->error)
+        return;
+    for (gsize i = 0; i < G_N_ELEMENTS(rules); i++) {
+        if (rules[i](p))
+            return;
+    }
+    unexpected_token(p, expected);
+}

@@ -1,0 +1,190 @@
+/* Sorts braces into alternatives and compound terms, and refuses the shapes that LSF does. */
+#include "resreq/build.h"
+
+static ScBlock *new_block(ScParser *p, ScBlockKind kind, ScExtent extent)
+{
+    ScBlock *block = SC_NEW(p->arena, ScBlock);
+    *block = (ScBlock){.kind = kind, .extent = extent, .count = SC_THE_REST};
+    return block;
+}
+
+ScBlock *sc_build_leaf(ScParser *p, ScSimple *simple, ScExtent extent)
+{
+    ScBlock *leaf = new_block(p, SC_BLOCK_LEAF, extent);
+    leaf->simple = simple;
+    return leaf;
+}
+
+ScBlock *sc_build_braces(ScParser *p, const ScExtent *count, ScBlock *inner, ScExtent extent)
+{
+    ScBlock *braces = new_block(p, SC_BLOCK_BRACES, extent);
+    braces->inner = inner;
+    if (count) {
+        ScExtent digits = {count->start, count->start};
+        while (g_ascii_isdigit(p->source->text[digits.end]) || p->source->text[digits.end] == '.')
+            digits.end++;
+        braces->count = sc_parser_count(p, digits, 0, "a term's count");
+        if (sc_parser_is(p, digits, "0"))
+            sc_parser_warn(p, "empty-term", digits, "a count of 0, which bsub may refuse")
+                ->reading = "a term with a count of 0 is dropped";
+    }
+    if (inner->extent.start == inner->extent.end)
+        sc_diag_replace(p->diags,
+                        sc_parser_warn(p, "empty-term", (ScExtent){extent.end - 1, extent.end},
+                                       "empty braces, which bsub may refuse"),
+                        "-}");
+    return braces;
+}
+
+ScBlock *sc_build_trailer(ScParser *p, ScBlock *braces, ScSimple *sections, ScExtent extent)
+{
+    while (extent.start < extent.end && g_ascii_isspace(p->source->text[extent.start]))
+        extent.start++;
+    braces->simple = sections;
+    braces->trailer = extent;
+    return braces;
+}
+
+ScBlock *sc_build_delay(ScParser *p, ScBlock *braces, ScSimple *sections, ScExtent extent,
+                        ScExtent delay)
+{
+    braces->delay = delay;
+    return sc_build_trailer(p, braces, sections, extent);
+}
+
+ScBlock *sc_build_join(ScParser *p, ScBlockKind kind, ScBlock *left, ScBlock *right)
+{
+    ScBlock *joined = left;
+    if (left->kind != kind) {
+        joined = new_block(p, kind, left->extent);
+        sc_list_add(p->arena, &joined->parts, left);
+    }
+    sc_list_add(p->arena, &joined->parts, right);
+    joined->extent.end = right->extent.end;
+    return joined;
+}
+
+static gboolean has_delay(const ScBlock *block)
+{
+    return block->delay.end > 0;
+}
+
+static gboolean is_plain_braces(const ScBlock *block)
+{
+    return block->kind == SC_BLOCK_BRACES && block->count == SC_THE_REST;
+}
+
+static gboolean is_compound(const ScBlock *block)
+{
+    return block->kind == SC_BLOCK_SUM ||
+           (block->kind == SC_BLOCK_BRACES && !is_plain_braces(block));
+}
+
+static void refuse_delay(ScParser *p, const ScBlock *block)
+{
+    if (has_delay(block))
+        sc_parser_fault(p, "bad-delay", block->delay,
+                        "a delay can follow only an alternative after the first");
+}
+
+static void refuse_trailer(ScParser *p, const ScBlock *block)
+{
+    if (!block->simple)
+        return;
+    ScDiag *diag = sc_parser_fault(p, "misplaced-section", block->trailer,
+                                   "a section cannot follow these braces");
+    diag->hint = block->simple->same.length ? "a same[] for all terms needs braces round them all"
+                                            : "move it inside each pair of braces";
+}
+
+static void add_term(ScParser *p, ScBranch *branch, const ScBlock *block, gboolean last)
+{
+    refuse_delay(p, block);
+    refuse_trailer(p, block);
+    if (block->count == SC_THE_REST && !last)
+        sc_parser_fault(p, "missing-count", block->extent,
+                        "only the last term can go without a count");
+    if (block->inner->kind != SC_BLOCK_LEAF) {
+        sc_parser_fault(p, "nested-braces", block->inner->extent,
+                        "a term cannot hold other terms or alternatives");
+        return;
+    }
+    ScTerm term = {block->count, block->inner->simple};
+    sc_list_add(p->arena, &branch->terms, SC_COPY(p->arena, ScTerm, &term));
+}
+
+static gboolean is_only_same(const ScSimple *sections)
+{
+    for (ScSection section = SC_SELECT; section < SC_SECTIONS; section++) {
+        if (section != SC_SAME && sections->written[section])
+            return FALSE;
+    }
+    return TRUE;
+}
+
+static void fill_branch(ScParser *p, ScBranch *branch, const ScBlock *block)
+{
+    if (block->kind == SC_BLOCK_LEAF) {
+        ScTerm term = {SC_THE_REST, block->simple};
+        sc_list_add(p->arena, &branch->terms, SC_COPY(p->arena, ScTerm, &term));
+    } else if (block->kind == SC_BLOCK_EITHER) {
+        sc_parser_fault(p, "nested-braces", block->extent,
+                        "an alternative cannot hold other alternatives");
+    } else if (block->kind == SC_BLOCK_SUM) {
+        branch->compound = TRUE;
+        SC_EACH (const ScBlock, part, block->parts)
+            add_term(p, branch, part, part == sc_list_last(block->parts));
+    } else if (is_compound(block)) {
+        branch->compound = TRUE;
+        add_term(p, branch, block, TRUE);
+    } else {
+        refuse_delay(p, block);
+        if (block->simple && is_compound(block->inner) && is_only_same(block->simple))
+            branch->same = block->simple->same;
+        else
+            refuse_trailer(p, block);
+        fill_branch(p, branch, block->inner);
+    }
+}
+
+static ScBranch *add_branch(ScParser *p, const ScBlock *content, ScExtent extent)
+{
+    ScBranch *branch = SC_NEW(p->arena, ScBranch);
+    branch->spot = sc_parser_spot(p, extent);
+    fill_branch(p, branch, content);
+    sc_list_add(p->arena, &p->result->branches, branch);
+    return branch;
+}
+
+static void add_alternative(ScParser *p, const ScBlock *block, gint64 *latest_delay)
+{
+    if (!is_plain_braces(block) || block->simple) {
+        ScExtent extent = {block->extent.start, MAX(block->extent.end, block->trailer.end)};
+        ScDiag *diag = sc_parser_fault(p, "missing-braces", extent,
+                                       "an alternative needs braces round the whole of it");
+        sc_diag_replace(p->diags, diag, sc_printf(p->arena, "{%s}", sc_parser_text(p, extent)));
+        return;
+    }
+    ScBranch *branch = add_branch(p, block->inner, block->extent);
+    if (p->result->branches.length == 1) {
+        refuse_delay(p, block);
+    } else if (has_delay(block)) {
+        branch->delay = sc_parser_count(p, block->delay, 1, "a delay");
+        if (branch->delay < *latest_delay)
+            sc_parser_fault(p, "bad-delay", block->delay,
+                            "a delay cannot be shorter than the one before it");
+        *latest_delay = branch->delay;
+    }
+}
+
+void sc_build_request(ScParser *p, ScBlock *body)
+{
+    p->result = SC_NEW(p->arena, ScResreq);
+    if (body->kind != SC_BLOCK_EITHER) {
+        add_branch(p, body, body->extent);
+        return;
+    }
+    gint64 latest_delay = 0;
+    SC_EACH (const ScBlock, part, body->parts)
+        add_alternative(p, part, &latest_delay);
+}

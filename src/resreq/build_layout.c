@@ -1,0 +1,138 @@
+/* The span and cu sections: how tasks lie on hosts and compute units. */
+#include "resreq/build.h"
+
+#include "base/text.h"
+
+#include <string.h>
+
+enum { HOSTS, PTILE, BLOCK, STRIPE, GTILE };
+static const char *const span_keywords[] = {"hosts", "ptile", "block", "stripe", "gtile", NULL};
+
+enum { TYPE, PREF, MAXCUS, USABLECUSLOTS, BALANCE, EXCL };
+static const char *const cu_keywords[] = {"type",    "pref", "maxcus", "usablecuslots",
+                                          "balance", "excl", NULL};
+
+static ScSpan *draft_span(ScParser *p)
+{
+    ScSimple *draft = sc_build_draft(p);
+    if (!draft->span)
+        draft->span = SC_NEW(p->arena, ScSpan);
+    return draft->span;
+}
+
+static int span_keyword(ScParser *p, ScExtent keyword)
+{
+    return sc_parser_keyword(p, keyword, span_keywords, "span keyword");
+}
+
+static void need_value(ScParser *p, ScExtent keyword, const char *example)
+{
+    const char *word = sc_parser_text(p, keyword);
+    sc_parser_fault(p, "missing-value", keyword, "%s needs a value", word)->hint =
+        sc_printf(p->arena, "such as %s=%s", word, example);
+}
+
+static void set_span(ScParser *p, int index, ScExtent keyword, ScExtent value, gint64 number)
+{
+    ScSpan *span = draft_span(p);
+    gint64 *const fields[] = {&span->hosts, &span->ptile, &span->block, &span->stripe_max,
+                              &span->gtile};
+    if (sc_build_repeats(p, index, keyword)) {
+        span->ambiguous = span->ambiguous || (index != GTILE && *fields[index] != number);
+        return;
+    }
+    *fields[index] = number;
+    span->stripe = span->stripe || index == STRIPE;
+    if (index != GTILE)
+        span->spot = sc_parser_spot(p, (ScExtent){keyword.start, value.end});
+}
+
+void sc_build_span_item(ScParser *p, ScExtent keyword, const ScExtent *value)
+{
+    int index = span_keyword(p, keyword);
+    if (index < 0)
+        return;
+    if (!value && index != STRIPE)
+        need_value(p, keyword, index == HOSTS ? "1" : "4");
+    else if (!value)
+        set_span(p, index, keyword, keyword, 0);
+    else if (index == HOSTS && sc_parser_is(p, *value, "-1"))
+        set_span(p, index, keyword, *value, -1);
+    else
+        set_span(p, index, keyword, *value, sc_parser_count(p, *value, 1, span_keywords[index]));
+}
+
+void sc_build_tile_by_host(ScParser *p, ScExtent bang)
+{
+    if (bang.end - bang.start == 1 ||
+        sc_parser_is(p, (ScExtent){bang.start + 1, bang.end - 1}, "!"))
+        return;
+    ScDiag *diag = sc_parser_fault(p, "bad-count", bang, "the only value in quotes here is '!'");
+    sc_diag_replace(p->diags, diag, sc_parser_text(p, (ScExtent){bang.start + 1, bang.end - 1}));
+}
+
+void sc_build_tile(ScParser *p, ScExtent name, ScExtent tasks)
+{
+    ScTile tile = {*sc_parser_name(p, name), sc_parser_count(p, tasks, 1, "a tile")};
+    sc_list_add(p->arena, &draft_span(p)->tiles, SC_COPY(p->arena, ScTile, &tile));
+}
+
+void sc_build_span_tiles(ScParser *p, ScExtent keyword, ScExtent tiles)
+{
+    int index = span_keyword(p, keyword);
+    gboolean by_host = strchr("!'\"", p->source->text[tiles.start]) != NULL;
+    gboolean listed = memchr(p->source->text + tiles.start, ':', tiles.end - tiles.start) != NULL;
+    if (index == PTILE || (index == GTILE && !listed))
+        set_span(p, index, keyword, tiles, by_host ? SC_TILE_BY_HOST : 0);
+    else if (index >= 0)
+        sc_parser_count(p, tiles, 1, span_keywords[index]);
+}
+
+static ScCu *draft_cu(ScParser *p, ScExtent keyword)
+{
+    ScSimple *draft = sc_build_draft(p);
+    if (!draft->cu) {
+        draft->cu = SC_NEW(p->arena, ScCu);
+        draft->cu->usable_slots = -1;
+        draft->cu->spot = sc_parser_spot(p, keyword);
+    }
+    return draft->cu;
+}
+
+static void set_cu_value(ScParser *p, ScCu *cu, int index, ScExtent value)
+{
+    static const char *const preferences[] = {"config", "minavail", "maxavail", "bestfit", NULL};
+    if (index == TYPE) {
+        cu->type = *sc_parser_name(p, value);
+    } else if (index == PREF) {
+        int preference = sc_parser_keyword(p, value, preferences, "cu preference");
+        cu->preference = preference < 0 ? NULL : preferences[preference];
+    } else if (index == MAXCUS) {
+        cu->max_units = sc_parser_count(p, value, 1, "maxcus");
+    } else {
+        cu->usable_slots = sc_parser_count(p, value, 0, "usablecuslots");
+    }
+}
+
+void sc_build_cu_item(ScParser *p, ScExtent keyword, const ScExtent *value)
+{
+    static const char *const examples[] = {"rack", "config", "1", "8"};
+    int index = sc_parser_keyword(p, keyword, cu_keywords, "cu keyword");
+    if (index < 0)
+        return;
+    ScCu *cu = draft_cu(p, keyword);
+    if (sc_build_repeats(p, index, keyword) && index < BALANCE)
+        cu->ambiguous = TRUE;
+    if (index >= BALANCE && value) {
+        ScExtent surplus = {keyword.end, value->end};
+        sc_diag_replace(
+            p->diags,
+            sc_parser_fault(p, "syntax", surplus, "%s takes no value", cu_keywords[index]), "");
+    } else if (index >= BALANCE) {
+        *(index == BALANCE ? &cu->balance : &cu->exclusive) = TRUE;
+    } else if (value) {
+        set_cu_value(p, cu, index, *value);
+    } else {
+        need_value(p, keyword, examples[index]);
+    }
+}

@@ -1,0 +1,248 @@
+#include "resreq/build.h"
+
+#include "base/text.h"
+#include "resreq/names.h"
+
+#include <math.h>
+#include <string.h>
+
+enum { DURATION, DECAY, THRESHOLD, GMEM };
+static const char *const modifiers[] = {"duration", "decay", "threshold", "gmem", NULL};
+
+ScList sc_build_extents(ScParser *p, ScList extents, ScExtent extent)
+{
+    sc_list_add(p->arena, &extents, SC_COPY(p->arena, ScExtent, &extent));
+    return extents;
+}
+
+static ScChoice *current_choice(ScParser *p)
+{
+    if (!p->choice)
+        p->choice = SC_NEW(p->arena, ScChoice);
+    return p->choice;
+}
+
+/* The resource that a modifier follows, or NULL after a fault. */
+static ScUse *modified_use(ScParser *p, ScExtent modifier)
+{
+    if (current_choice(p)->uses.length > p->group_start)
+        return sc_list_last(p->choice->uses);
+    ScDiag *diag = sc_parser_fault(p, "bad-rusage", modifier, "%s must follow a resource and \":\"",
+                                   sc_parser_quote(p, modifier));
+    const char *comma = g_strrstr_len(p->source->text, modifier.start, ",");
+    if (comma && p->group_start > 0 && !diag->overflow) {
+        gsize at = (gsize)(comma - p->source->text);
+        diag->fix = sc_spot_replace(p->arena, sc_spot(p->source, at, modifier.start), ":");
+    }
+    return NULL;
+}
+
+static ScQuantity *read_duration(ScParser *p, ScExtent extent)
+{
+    ScQuantity *duration = SC_NEW(p->arena, ScQuantity);
+    duration->spot = sc_parser_spot(p, extent);
+    const char *suffix = sc_parser_text(p, extent);
+    double number = 0;
+    gboolean numeric = sc_number_scan(&suffix, &number);
+    char letter = g_ascii_tolower(*suffix);
+    double seconds = letter == 's' ? 1 : letter == 'h' ? 3600 : letter == 'd' ? 86400 : 60;
+    duration->amount.value = MIN(number * seconds, SC_MAX_AMOUNT);
+    gboolean known_suffix = !letter || (!suffix[1] && strchr("smh", letter));
+    if (numeric && known_suffix && number == floor(number))
+        return duration;
+
+    const char *minutes = sc_number_text(p->arena, ceil(duration->amount.value / 60));
+    ScDiag *diag = sc_diag(p->diags, numeric && known_suffix ? SC_WARNING : SC_FAULT,
+                           "bad-duration", duration->spot,
+                           "a duration is a whole number of minutes, or has the suffix s, m or h");
+    if (numeric && (!letter || strchr("smhd", letter)))
+        sc_diag_replace(p->diags, diag, minutes);
+    duration->amount.value = ceil(duration->amount.value);
+    return duration;
+}
+
+static ScQuantity *read_decay(ScParser *p, ScExtent extent)
+{
+    ScQuantity *decay = sc_parser_quantity(p, extent);
+    if (decay->amount.unit != SC_BARE || (decay->amount.value != 0 && decay->amount.value != 1)) {
+        sc_parser_warn(p, "bad-decay", extent, "decay is 0 or 1; %s is taken as 0",
+                       sc_parser_quote(p, extent));
+        decay->amount = (ScAmount){0, SC_BARE};
+    }
+    return decay;
+}
+
+static void give_timing(ScParser *p)
+{
+    for (; p->untimed_from < current_choice(p)->uses.length; p->untimed_from++)
+        ((ScUse *)p->choice->uses.items[p->untimed_from])->timing = p->timing;
+}
+
+/* A group shares one timing, but people write a=1:duration=5:b=1:duration=9, and it is in use. */
+static void add_timing(ScParser *p, int modifier, ScExtent keyword, ScList values)
+{
+    gboolean taken =
+        p->timing && (modifier == DURATION ? p->timing->durations : p->timing->decays).length > 0;
+    if (!p->timing || (taken && p->untimed_from < p->choice->uses.length))
+        p->timing = SC_NEW(p->arena, ScTiming);
+    else if (taken)
+        sc_parser_warn(p, "repeated-item", keyword, "%s is given twice; the last is taken",
+                       sc_parser_quote(p, keyword));
+    ScList *list = modifier == DURATION ? &p->timing->durations : &p->timing->decays;
+    *list = (ScList){0};
+    SC_EACH (const ScExtent, value, values)
+        sc_list_add(p->arena, list, (modifier == DURATION ? read_duration : read_decay)(p, *value));
+    give_timing(p);
+}
+
+static void add_modifier(ScParser *p, int modifier, ScExtent keyword, ScList values)
+{
+    ScUse *use = modified_use(p, keyword);
+    if (!use)
+        return;
+    if (modifier == DURATION || modifier == DECAY) {
+        add_timing(p, modifier, keyword, values);
+        return;
+    }
+    if (values.length > 1)
+        sc_parser_fault(p, "bad-rusage", keyword, "%s takes one amount", modifiers[modifier]);
+    GString *text = g_string_append_c(g_string_new(modifiers[modifier]), '=');
+    sc_amount_append(text, sc_parser_quantity(p, *(ScExtent *)values.items[0])->amount);
+    sc_list_add(p->arena, &use->qualifiers, sc_string_finish(p->arena, text));
+}
+
+static void check_resource(ScParser *p, const ScUse *use)
+{
+    ScExtent name = use->name.spot.extent;
+    const ScBuiltin *builtin = sc_builtin_find(use->name.text);
+    if (builtin && strcmp(builtin->name, "slots") == 0) {
+        sc_parser_fault(p, "not-consumable", name, "slots cannot be reserved in rusage")->hint =
+            "ask for them with -n";
+    } else if (builtin && builtin->kind != SC_BUILTIN_LOAD && builtin->kind != SC_BUILTIN_GPU) {
+        /* Only strict mode is known to refuse these. */
+        ScDiag *diag =
+            sc_parser_fault(p, "not-consumable", name, "%s describes a host and cannot be reserved",
+                            sc_parser_quote(p, name));
+        diag->hint = strcmp(builtin->name, "ncpus") == 0 ? "ask for CPUs with -n"
+                                                         : "test it in select[...] instead";
+        diag->unsure = TRUE;
+    } else if (strpbrk(use->name.text, "-.")) {
+        sc_parser_warn(p, "suspect-name", name,
+                       "a resource's name cannot hold \"-\" or \".\", so bsub may refuse %s",
+                       sc_parser_quote(p, name));
+    }
+    if (sc_choice_find(current_choice(p), use->name.text))
+        sc_parser_fault(p, "duplicate-resource", name, "%s is reserved twice",
+                        sc_parser_quote(p, name))
+            ->hint = "give it once, with the whole amount";
+}
+
+static void read_method(ScParser *p, ScUse *use, ScExtent method)
+{
+    int index = sc_parser_keyword(p, method, sc_method_names, "reservation method");
+    if (index >= 0)
+        use->method = (ScMethod)(SC_PER_JOB + index);
+}
+
+void sc_build_use(ScParser *p, ScExtent name, ScList values, const ScExtent *method)
+{
+    gboolean has_method = method && method->end > method->start;
+    int modifier = sc_parser_find_keyword(p, name, modifiers);
+    if (modifier >= 0 && (!values.length || has_method)) {
+        sc_parser_fault(p, "bad-rusage", has_method ? *method : name, "%s takes a plain number",
+                        modifiers[modifier]);
+        return;
+    }
+    if (modifier >= 0) {
+        add_modifier(p, modifier, name, values);
+        return;
+    }
+    ScUse *use = SC_NEW(p->arena, ScUse);
+    use->name = *sc_parser_name(p, name);
+    use->name.text = sc_builtin_canonical(use->name.text);
+    check_resource(p, use);
+    SC_EACH (const ScExtent, value, values)
+        sc_list_add(p->arena, &use->amounts, sc_parser_quantity(p, *value));
+    if (has_method)
+        read_method(p, use, *method);
+    sc_list_add(p->arena, &current_choice(p)->uses, use);
+}
+
+static gboolean is_mig_size(const char *text)
+{
+    static const char *const sizes[] = {"1",   "2",   "3",   "4",   "7",   "1/1", "2/1",
+                                        "2/2", "3/1", "3/2", "3/3", "4/1", "4/2", "4/4",
+                                        "7/1", "7/2", "7/3", "7/4", "7/7", NULL};
+    return g_strv_contains(sizes, text);
+}
+
+static gboolean has_link(const ScUse *use)
+{
+    SC_EACH (const char, qualifier, use->qualifiers) {
+        if (g_str_has_prefix(qualifier, "glink=") || g_str_has_prefix(qualifier, "nvlink="))
+            return TRUE;
+    }
+    return FALSE;
+}
+
+void sc_build_gpu_word(ScParser *p, ScExtent name, ScExtent value)
+{
+    static const char *const qualifiers[] = {"glink", "nvlink", "mig", "gmodel", "gvendor", NULL};
+    enum { GLINK, NVLINK, MIG };
+    int index = sc_parser_find_keyword(p, name, qualifiers);
+    if (index < 0) {
+        sc_parser_fault(p, "bad-rusage", name, "%s belongs to the -gpu option, not to rusage",
+                        sc_parser_quote(p, name));
+        return;
+    }
+    ScUse *use = modified_use(p, name);
+    if (!use)
+        return;
+    const char *text = sc_parser_text(p, value);
+    if (index == MIG && !is_mig_size(text))
+        sc_parser_warn(p, "bad-gpu", value, "%s is not a MIG size", sc_parser_quote(p, value));
+    if (index <= NVLINK && has_link(use))
+        sc_parser_warn(p, "bad-gpu", name, "glink replaces nvlink; give only one of them");
+    sc_list_add(p->arena, &use->qualifiers, sc_printf(p->arena, "%s=%s", qualifiers[index], text));
+}
+
+static void check_phases(ScParser *p, const ScUse *use)
+{
+    ScExtent name = use->name.spot.extent;
+    guint durations = use->timing ? use->timing->durations.length : 0;
+    if (strcmp(use->name.text, "mem") != 0) {
+        sc_parser_fault(p, "bad-phases", name, "only mem can be reserved in phases");
+        return;
+    }
+    if (durations + 1 < use->amounts.length)
+        sc_parser_fault(p, "bad-phases", name, "%u phases need at least %s, but have %u",
+                        use->amounts.length,
+                        sc_count_of(p->arena, use->amounts.length - 1, "duration"), durations);
+    for (guint i = 1; i < use->amounts.length; i++) {
+        const ScQuantity *before = use->amounts.items[i - 1];
+        const ScQuantity *phase = use->amounts.items[i];
+        gboolean comparable = (before->amount.unit == SC_BARE) == (phase->amount.unit == SC_BARE);
+        if (comparable && sc_amount_mb(phase->amount, SC_MB) > sc_amount_mb(before->amount, SC_MB))
+            sc_parser_fault(p, "bad-phases", phase->spot.extent,
+                            "a phase cannot reserve more than the one before it");
+    }
+}
+
+void sc_build_group_end(ScParser *p)
+{
+    give_timing(p);
+    for (; p->group_start < p->choice->uses.length; p->group_start++) {
+        const ScUse *use = p->choice->uses.items[p->group_start];
+        if (use->amounts.length > 1)
+            check_phases(p, use);
+    }
+    p->timing = NULL;
+}
+
+void sc_build_choice_end(ScParser *p)
+{
+    if (p->choice->uses.length)
+        sc_list_add(p->arena, &sc_build_draft(p)->rusage, p->choice);
+    p->choice = NULL;
+    p->group_start = p->untimed_from = 0;
+}

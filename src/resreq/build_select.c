@@ -1,0 +1,145 @@
+#include "resreq/build.h"
+
+#include "base/text.h"
+#include "resreq/names.h"
+
+#include <string.h>
+
+static ScExpr *new_expr(ScParser *p, ScExprKind kind, ScExtent extent)
+{
+    ScExpr *expr = SC_NEW(p->arena, ScExpr);
+    expr->kind = kind;
+    expr->spot = sc_parser_spot(p, extent);
+    return expr;
+}
+
+static void add_link(ScParser *p, ScExpr *chain, ScOp op, ScExtent op_extent, ScExpr *operand)
+{
+    ScLink link = {op, op_extent, operand};
+    sc_list_add(p->arena, &chain->links, SC_COPY(p->arena, ScLink, &link));
+    chain->spot.extent.end = operand->spot.extent.end;
+}
+
+void sc_build_select(ScParser *p, ScExpr *expr)
+{
+    sc_build_draft(p)->select = expr;
+}
+
+ScExpr *sc_build_any_host(ScParser *p, ScExtent dash)
+{
+    /* {-} is IBM's own way to write a term that asks for nothing. */
+    if (p->token.kind != '}')
+        sc_diag_replace(p->diags,
+                        sc_parser_warn(p, "old-shorthand", dash,
+                                       "\"-\" is old shorthand for \"type==any\", which most "
+                                       "clusters refuse"),
+                        "type==any");
+    ScExpr *type = new_expr(p, SC_EXPR_NAME, dash);
+    ScExpr *any = new_expr(p, SC_EXPR_NAME, dash);
+    type->text = "type";
+    any->text = "any";
+    return p->token.kind == '}' ? NULL : sc_build_chain(p, type, SC_OP_EQ, dash, any);
+}
+
+static ScExprKind chain_kind(ScOp op)
+{
+    switch (op) {
+    case SC_OP_OR:
+        return SC_EXPR_OR;
+    case SC_OP_AND:
+        return SC_EXPR_AND;
+    case SC_OP_EQ:
+    case SC_OP_NE:
+        return SC_EXPR_EQUALITY;
+    case SC_OP_ADD:
+    case SC_OP_SUBTRACT:
+        return SC_EXPR_SUM;
+    case SC_OP_MULTIPLY:
+    case SC_OP_DIVIDE:
+        return SC_EXPR_PRODUCT;
+    default:
+        return SC_EXPR_RELATION;
+    }
+}
+
+ScExpr *sc_build_chain(ScParser *p, ScExpr *left, ScOp op, ScExtent op_extent, ScExpr *right)
+{
+    ScExpr *chain = left;
+    if (left->kind != chain_kind(op) || left->parenthesised) {
+        chain = new_expr(p, chain_kind(op), left->spot.extent);
+        add_link(p, chain, op, op_extent, left);
+    }
+    add_link(p, chain, op, op_extent, right);
+    return chain;
+}
+
+ScExpr *sc_build_signed(ScParser *p, ScExtent signs, ScExpr *operand)
+{
+    ScExpr *expr = new_expr(p, SC_EXPR_SIGNED, (ScExtent){signs.start, operand->spot.extent.end});
+    expr->text =
+        sc_list_join(p->arena, sc_text_split(p->arena, sc_parser_text(p, signs), SC_BLANKS), "");
+    expr->operand = operand;
+    return expr;
+}
+
+ScExpr *sc_build_number(ScParser *p, ScExtent extent)
+{
+    ScExpr *expr = new_expr(p, SC_EXPR_NUMBER, extent);
+    expr->amount = sc_parser_quantity(p, extent)->amount;
+    return expr;
+}
+
+ScExpr *sc_build_string(ScParser *p, ScExtent extent)
+{
+    ScExpr *expr = new_expr(p, SC_EXPR_STRING, extent);
+    expr->text = sc_parser_text(p, (ScExtent){extent.start + 1, extent.end - 1});
+    if (!*expr->text)
+        sc_parser_fault(p, "empty-value", extent, "the value in quotes is empty");
+    return expr;
+}
+
+/* A value that is no plain name becomes a string, so that it prints in quotes. */
+ScExpr *sc_build_word(ScParser *p, ScExtent extent)
+{
+    ScExpr *expr = sc_build_name(p, extent);
+    gboolean punctuated = strpbrk(expr->text, "-#/") != NULL;
+    gboolean numeric = g_ascii_isdigit(expr->text[0]);
+    if (!punctuated && !numeric && !strchr(expr->text, '.'))
+        return expr;
+    expr->kind = SC_EXPR_STRING;
+    ScDiag *diag = NULL;
+    if (punctuated)
+        diag = sc_parser_fault(p, "unquoted-value", extent,
+                               "%s needs quotes, or bsub reads it as arithmetic",
+                               sc_parser_quote(p, extent));
+    else if (numeric)
+        diag = sc_parser_warn(p, "unquoted-value", extent,
+                              "%s starts with a digit, so bsub may want it in quotes",
+                              sc_parser_quote(p, extent));
+    if (diag)
+        sc_diag_replace(p->diags, diag, sc_printf(p->arena, "'%s'", expr->text));
+    return expr;
+}
+
+ScExpr *sc_build_name(ScParser *p, ScExtent extent)
+{
+    ScExpr *expr = new_expr(p, SC_EXPR_NAME, extent);
+    expr->text = sc_parser_text(p, extent);
+    return expr;
+}
+
+ScExpr *sc_build_call(ScParser *p, ScExtent function, ScExtent argument, ScExtent extent)
+{
+    static const char *const functions[] = {"defined", NULL};
+    sc_parser_keyword(p, function, functions, "function");
+    ScExpr *expr = new_expr(p, SC_EXPR_DEFINED, extent);
+    expr->text = sc_parser_text(p, argument);
+    return expr;
+}
+
+ScExpr *sc_build_parentheses(ScExpr *expr, ScExtent extent)
+{
+    expr->parenthesised = TRUE;
+    expr->spot.extent = extent;
+    return expr;
+}

@@ -1,0 +1,132 @@
+/* Select expressions that parse, but probably do not say what their author meant. */
+#include "resreq/check.h"
+
+#include "base/text.h"
+#include "resreq/names.h"
+
+#include <string.h>
+
+void sc_lint_name(const char *name, ScSpot spot, ScDiags *diags)
+{
+    const char *meant = sc_builtin_meant(name);
+    if (meant)
+        sc_diag_offer(diags,
+                      sc_diag(diags, SC_WARNING, "suspect-name", spot,
+                              "%s is not one of LSF's own resources, so bsub refuses it unless "
+                              "your cluster defines it",
+                              sc_text_quote(diags->arena, name)),
+                      meant);
+}
+
+static ScSpot operator_spot(const ScExpr *chain, guint index)
+{
+    return (ScSpot){chain->spot.source, sc_expr_link(chain, index)->op_extent};
+}
+
+static gboolean is_text(const ScExpr *expr)
+{
+    return expr->kind == SC_EXPR_STRING ||
+           (expr->kind == SC_EXPR_NAME && sc_builtin_is_string(expr->text));
+}
+
+static void lint_lone_name(const ScExpr *expr, ScDiags *diags)
+{
+    const char *name = expr->text;
+    gint64 amount = 0;
+    if (g_strv_contains(sc_section_names, name))
+        sc_diag(diags, SC_WARNING, "suspect-name", expr->spot,
+                "\"%s\" without [...] is taken for the name of a resource", name);
+    /* Round thousands only: sites do name Boolean resources mem256 and mem1024. */
+    else if (g_str_has_prefix(name, "mem") && sc_count_parse(name + 3, &amount) && amount >= 1000 &&
+             amount % 500 == 0)
+        sc_diag_offer(diags,
+                      sc_diag(diags, SC_WARNING, "suspect-name", expr->spot,
+                              "%s is taken for the name of a resource",
+                              sc_text_quote(diags->arena, name)),
+                      sc_printf(diags->arena, "mem>%s", name + 3));
+}
+
+/* `expr` decides by itself whether a host is taken. */
+static void lint_condition(const ScExpr *expr, ScDiags *diags)
+{
+    if (expr->kind == SC_EXPR_NAME)
+        lint_lone_name(expr, diags);
+    else if (expr->kind == SC_EXPR_STRING ||
+             (expr->kind == SC_EXPR_NUMBER && expr->amount.value != 0))
+        sc_diag(diags, SC_WARNING, "constant-select", expr->spot,
+                "this names no resource, so it says nothing about a host")
+            ->hint = "compare it with one, as in hname=='node01'";
+}
+
+static void lint_misplaced_keyword(const ScExpr *expr, const char *name, ScDiags *diags)
+{
+    static const char *const span_keywords[] = {"hosts", "ptile", NULL};
+    if (!g_strv_contains(span_keywords, name))
+        return;
+    ScDiag *diag = sc_diag(diags, SC_WARNING, "suspect-name", expr->spot,
+                           "\"%s\" belongs in span[...]; here it is taken for a resource", name);
+    if (expr->spot.extent.start == 0)
+        sc_diag_replace(
+            diags, diag,
+            sc_printf(diags->arena, "span[%s]", sc_spot_text(diags->arena, expr->spot)));
+}
+
+static void lint_comparison(const ScExpr *expr, ScComparison test, ScDiags *diags)
+{
+    const ScBuiltin *builtin = sc_builtin_find(test.name->text);
+    if (test.value->kind != SC_EXPR_NUMBER)
+        return;
+    double value = test.value->amount.value;
+    if (!builtin) {
+        lint_misplaced_keyword(expr, test.name->text, diags);
+    } else if (test.op == SC_OP_EQ && builtin->kind == SC_BUILTIN_LOAD &&
+               builtin->measure != SC_MEASURE_PLAIN) {
+        sc_diag_offer(diags,
+                      sc_diag(diags, SC_WARNING, "exact-amount", operator_spot(expr, 1),
+                              "this takes only hosts with exactly that much %s free",
+                              builtin->name),
+                      test.name == sc_expr_link(expr, 0)->operand ? ">=" : "<=");
+    } else if (strcmp(builtin->name, "ut") == 0 && value > 1) {
+        ScDiag *diag = sc_diag(diags, SC_WARNING, "out-of-range", test.value->spot,
+                               "ut is a fraction from 0 to 1, not a percentage");
+        if (value <= 100)
+            sc_diag_replace(diags, diag, sc_number_text(diags->arena, value / 100));
+    }
+}
+
+static void lint_chain(const ScExpr *expr, ScDiags *diags)
+{
+    gboolean logical = expr->kind == SC_EXPR_OR || expr->kind == SC_EXPR_AND;
+    gboolean compares = expr->kind == SC_EXPR_EQUALITY || expr->kind == SC_EXPR_RELATION;
+    ScComparison test = {0};
+    gboolean simple_test = sc_expr_comparison(expr, &test);
+    SC_EACH (const ScLink, link, expr->links) {
+        const ScExpr *operand = link->operand;
+        if (logical)
+            lint_condition(operand, diags);
+        else if (expr->kind != SC_EXPR_EQUALITY && is_text(operand))
+            sc_diag(diags, SC_WARNING, "string-operator", operand->spot,
+                    "text can be compared only with == and !=");
+        gboolean is_value = simple_test && expr->kind == SC_EXPR_EQUALITY && operand == test.value;
+        if (operand->kind == SC_EXPR_NAME && !is_value)
+            sc_lint_name(operand->text, operand->spot, diags);
+    }
+    if (compares && expr->links.length > 2)
+        sc_diag(diags, SC_WARNING, "chained-comparison", operator_spot(expr, 2),
+                "this compares the 0 or 1 of the first comparison, not the value between them")
+            ->hint = "write a < b && b < c";
+    if (simple_test)
+        lint_comparison(expr, test, diags);
+}
+
+static void lint_node(const ScExpr *expr, void *diags)
+{
+    if (sc_expr_is_chain(expr))
+        lint_chain(expr, diags);
+}
+
+void sc_lint_select(const ScExpr *select, ScDiags *diags)
+{
+    lint_condition(select, diags);
+    sc_expr_walk(select, lint_node, diags);
+}

@@ -1,0 +1,17 @@
+/* Joining requirements that were written apart. */
+#ifndef SC_RESREQ_MERGE_H
+#define SC_RESREQ_MERGE_H
+
+#include "resreq/tree.h"
+
+/* Adds the sections of `more` to `simple`, so that both hold. Both must be fresh from the parser:
+ * their nodes are changed and shared. Sets `error` if the rusage choices multiply past a limit. */
+void sc_simple_absorb(ScArena *arena, ScSimple *simple, const ScSimple *more, ScDiags *diags,
+                      GError **error);
+
+/* The requirement of several -R options (ScResreq), with faults for what bsub cannot join.
+ * `sources` holds the ScSource of each. */
+ScResreq *sc_resreq_join(ScArena *arena, ScList options, ScList sources, ScDiags *diags,
+                         GError **error);
+
+#endif

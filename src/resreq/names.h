@@ -1,0 +1,37 @@
+/* The resources that every LSF cluster has. */
+#ifndef SC_RESREQ_NAMES_H
+#define SC_RESREQ_NAMES_H
+
+#include <glib.h>
+
+typedef enum {
+    SC_BUILTIN_LOAD,   /* changes with the load, and can be reserved */
+    SC_BUILTIN_STATIC, /* a fixed number */
+    SC_BUILTIN_STRING,
+    SC_BUILTIN_SLOTS,
+    SC_BUILTIN_GPU,
+} ScBuiltinKind;
+
+/* Which setting gives the unit of a bare amount. */
+typedef enum { SC_MEASURE_PLAIN, SC_MEASURE_MEMORY, SC_MEASURE_DISK } ScMeasure;
+
+typedef struct {
+    const char *name;
+    ScBuiltinKind kind;
+    ScMeasure measure;
+} ScBuiltin;
+
+/* Finds an alias too; NULL for a site's own resource. */
+const ScBuiltin *sc_builtin_find(const char *name);
+/* `name`, with an alias resolved. */
+const char *sc_builtin_canonical(const char *name);
+gboolean sc_builtin_is_string(const char *name);
+ScMeasure sc_builtin_measure(const char *name);
+/* The built-in name that `name` is very probably a slip for, or NULL. */
+const char *sc_builtin_meant(const char *name);
+
+/* Whether two values of a string resource may name the same thing: host names match in any letter
+ * case, with or without their domain. */
+gboolean sc_value_matches(const char *resource, const char *a, const char *b);
+
+#endif

@@ -1,0 +1,142 @@
+#include "resreq/parse.h"
+
+#include "base/text.h"
+#include "resreq/check.h"
+#include "resreq/merge.h"
+#include "resreq/parser.h"
+#include "resreq/print.h"
+
+#include <string.h>
+
+enum { MOST_REPAIRS = 12 };
+
+static gboolean fail_too_long(ScArena *arena, const ScSource *source, GError **error)
+{
+    return sc_fail(error, SC_ERROR_LIMIT, "%s: the requirement is past slotcalc's limit of 64 KiB",
+                   sc_source_label(arena, source));
+}
+
+/* A second layer of quotes, as left by a wrapper script, would make all of it one string. */
+static void skip_outer_quotes(ScParser *p)
+{
+    const char *text = p->source->text;
+    if (p->end < 3 || !strchr("'\"", text[0]) || strchr(text + 1, text[0]) != text + p->end - 1)
+        return;
+    ScDiag *diag = sc_parser_warn(p, "extra-quotes", (ScExtent){0, 1},
+                                  "the string has a second pair of quotes, which bsub may refuse");
+    diag->fix = sc_strndup(p->arena, text + 1, p->end - 2);
+    diag->reading = "bsub drops the second pair of quotes";
+    p->offset++;
+    p->end--;
+}
+
+static void warn_of_angle_brackets(ScParser *p)
+{
+    ScDiag *diag = sc_parser_warn(p, "angle-brackets", p->first_angle,
+                                  "bsub needs braces round a term, not angle brackets");
+    diag->fix = p->with_braces;
+    diag->reading = "the angle brackets stand for braces";
+}
+
+static void offer_canonical_text(ScParser *p)
+{
+    const char *text = sc_resreq_text(p->arena, p->result);
+    SC_EACH (ScDiag, diag, p->diags->list) {
+        if (strcmp(diag->code, "duplicate-section") == 0 ||
+            strcmp(diag->code, "rusage-choices") == 0)
+            diag->fix = text;
+    }
+}
+
+/* `found` must be empty. */
+static ScResreq *parse_once(const ScSource *source, ScDiags *found, GError **error)
+{
+    gsize length = strlen(source->text);
+    if (length > SC_MAX_RESREQ_BYTES) {
+        fail_too_long(found->arena, source, error);
+        return NULL;
+    }
+    ScParser p = {.arena = found->arena,
+                  .diags = found,
+                  .source = source,
+                  .end = (guint)length,
+                  .inside = SC_SECTIONS};
+    skip_outer_quotes(&p);
+    sc_scan_and_parse(&p, p.end - p.offset);
+    if (p.error) {
+        g_propagate_error(error, p.error);
+        return NULL;
+    }
+    if (p.with_braces)
+        warn_of_angle_brackets(&p);
+    if (p.result && p.fix_is_canonical && found->faults <= MOST_REPAIRS)
+        offer_canonical_text(&p);
+    if (p.result && !found->faults)
+        sc_resreq_check_string(p.result, found);
+    return found->faults ? NULL : p.result;
+}
+
+static const ScDiag *first_fault(const ScDiags *diags)
+{
+    SC_EACH (const ScDiag, diag, diags->list) {
+        if (diag->severity == SC_FAULT)
+            return diag;
+    }
+    return NULL;
+}
+
+/* Mends what is still wrong with a corrected string. NULL if something has no known cure. */
+static const char *complete_fix(ScArena *arena, const char *fix)
+{
+    g_autoptr(ScArena) scratch = sc_arena_new();
+    for (int round = 0; fix && round < MOST_REPAIRS; round++) {
+        ScSource source = {.text = fix};
+        ScDiags found = {.arena = scratch};
+        if (parse_once(&source, &found, NULL))
+            return sc_strdup(arena, fix);
+        const ScDiag *fault = first_fault(&found);
+        fix = fault ? fault->fix : NULL;
+    }
+    return NULL;
+}
+
+ScResreq *sc_resreq_parse(const ScSource *source, ScDiags *diags, GError **error)
+{
+    ScDiags found = {.arena = diags->arena};
+    ScResreq *resreq = parse_once(source, &found, error);
+    SC_EACH (ScDiag, diag, found.list) {
+        if (diag->severity == SC_FAULT)
+            diag->fix = complete_fix(diags->arena, diag->fix);
+        /* Doubts about a string that is refused anyway are mostly echoes of the fault. */
+        if (diag->severity == SC_FAULT || !found.faults)
+            sc_diag_adopt(diags, diag);
+    }
+    return resreq;
+}
+
+ScResreq *sc_resreq_parse_options(ScList sources, ScDiags *diags, GError **error)
+{
+    ScArena *arena = diags->arena;
+    guint faults = diags->faults;
+    g_autoptr(GError) failure = NULL;
+    ScList parsed = {0};
+    gsize bytes = 0;
+    SC_EACH (const ScSource, source, sources) {
+        bytes += strlen(source->text);
+        if (bytes > SC_MAX_RESREQ_BYTES)
+            fail_too_long(arena, source, &failure);
+        ScResreq *resreq = failure ? NULL : sc_resreq_parse(source, diags, &failure);
+        if (resreq)
+            sc_list_add(arena, &parsed, resreq);
+    }
+    ScResreq *joined = NULL;
+    if (parsed.length == sources.length)
+        joined = sc_resreq_join(arena, parsed, sources, diags, &failure);
+    if (failure) {
+        g_propagate_error(error, g_steal_pointer(&failure));
+        return NULL;
+    }
+    if (joined && diags->faults == faults)
+        sc_resreq_check_whole(joined, diags);
+    return diags->faults == faults ? joined : NULL;
+}

@@ -1,0 +1,68 @@
+/* The state of one parse, shared by the scanner, the grammar and their helpers. */
+#ifndef SC_RESREQ_PARSER_H
+#define SC_RESREQ_PARSER_H
+
+#include "base/error.h"
+#include "resreq/tree.h"
+
+typedef struct {
+    int kind;
+    ScExtent extent;
+} ScToken;
+
+typedef struct {
+    ScArena *arena;
+    ScDiags *diags;
+    const ScSource *source;
+    GError *error; /* a limit was passed */
+    ScResreq *result;
+    gboolean fix_is_canonical; /* a fault is mended by printing the tree */
+
+    /* Scanning */
+    guint offset, end;
+    ScExtent match;
+    ScToken token, previous, earlier;
+    ScSection inside; /* SC_SECTIONS between sections */
+    ScExtent heading;
+    char open[SC_MAX_NESTING]; /* brackets not yet closed, innermost last */
+    guint depth;
+    char *with_braces; /* the text with braces for its angle brackets, if it has any */
+    ScExtent first_angle;
+    gboolean explained; /* the scanner has said why it gave up */
+
+    /* The section being built */
+    ScSimple *draft;
+    guint keywords_seen;
+    ScChoice *choice;
+    guint group_start, untimed_from;
+    ScTiming *timing;
+} ScParser;
+
+/* Runs the scanner and the grammar over `length` bytes from `p->offset`. */
+void sc_scan_and_parse(ScParser *p, gsize length);
+
+ScSpot sc_parser_spot(const ScParser *p, ScExtent extent);
+const char *sc_parser_text(ScParser *p, ScExtent extent);
+const char *sc_parser_quote(ScParser *p, ScExtent extent);
+ScName *sc_parser_name(ScParser *p, ScExtent extent);
+/* Whether the text at `extent` is `word`, in any letter case. */
+gboolean sc_parser_is(const ScParser *p, ScExtent extent, const char *word);
+
+ScDiag *sc_parser_fault(ScParser *p, const char *code, ScExtent extent, const char *format, ...)
+    G_GNUC_PRINTF(4, 5);
+ScDiag *sc_parser_warn(ScParser *p, const char *code, ScExtent extent, const char *format, ...)
+    G_GNUC_PRINTF(4, 5);
+void sc_parser_too_deep(ScParser *p);
+
+/* The index in `keywords` of the word at `extent`, or -1. Warns of upper case. */
+int sc_parser_find_keyword(ScParser *p, ScExtent extent, const char *const *keywords);
+/* The same, with a fault that calls an unknown word a `kind` and offers the nearest keyword. */
+int sc_parser_keyword(ScParser *p, ScExtent extent, const char *const *keywords, const char *kind);
+/* The whole number at `extent`. After a fault it is `least`. */
+gint64 sc_parser_count(ScParser *p, ScExtent extent, gint64 least, const char *what);
+ScQuantity *sc_parser_quantity(ScParser *p, ScExtent extent);
+
+/* Says what is wrong at `p->token`. `expected` names the tokens that could stand there. */
+void sc_explain_syntax_error(ScParser *p, const char *const *expected);
+
+#endif

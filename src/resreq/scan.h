@@ -1,0 +1,26 @@
+/* The scanner's actions: the tokens whose meaning depends on what came before. */
+#ifndef SC_RESREQ_SCAN_H
+#define SC_RESREQ_SCAN_H
+
+#include "resreq/parser.h"
+
+/* Takes `length` more bytes as the current match; or gives the match back. */
+ScExtent sc_scan_advance(ScParser *p, gsize length);
+void sc_scan_back(ScParser *p);
+/* Records a token. TRUE if the next is a value in which "-" and "." are letters. */
+gboolean sc_scan_note(ScParser *p, int token);
+/* Whether the scanner is in a section other than select. */
+gboolean sc_scan_in_items(const ScParser *p);
+
+/* Each returns the token for the current match. */
+int sc_scan_heading(ScParser *p);
+int sc_scan_bracket(ScParser *p, char bracket);
+int sc_scan_count(ScParser *p);
+int sc_scan_angle(ScParser *p, char angle);
+int sc_scan_joint(ScParser *p, int between_sections, int inside_section);
+int sc_scan_shorthand(ScParser *p, char mark);
+
+/* Whether the current ";" only ends the string and can be passed over. */
+gboolean sc_scan_closing_semicolon(ScParser *p);
+
+#endif
