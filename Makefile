@@ -54,7 +54,7 @@ demo: all
 
 check: all $(test_programs)
 	@failed=0; for test in $(test_programs); do \
-		PATH="$(abspath $(BUILD)):$$PATH" $$test </dev/null || failed=1; \
+		G_SLICE=always-malloc PATH="$(abspath $(BUILD)):$$PATH" $$test </dev/null || failed=1; \
 	done; exit $$failed
 
 lint: $(patsubst %.c,$(BUILD)/%.linted,$(sources))

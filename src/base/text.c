@@ -68,6 +68,16 @@ static gboolean is_printable(const char *text)
     return TRUE;
 }
 
+/* An interactive shell expands history at "!", unless "=" follows. */
+static gboolean is_safe_in_double_quotes(const char *text)
+{
+    for (const char *bang = strchr(text, '!'); bang; bang = strchr(bang + 1, '!')) {
+        if (bang[1] != '=')
+            return FALSE;
+    }
+    return !strpbrk(text, "\"$`\\");
+}
+
 const char *sc_text_shell_word(ScArena *arena, const char *text)
 {
     if (*text && !text[strspn(text, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "_-+,.:/@%")])
@@ -82,7 +92,7 @@ const char *sc_text_shell_word(ScArena *arena, const char *text)
         }
         return sc_string_finish(arena, g_string_append_c(word, '\''));
     }
-    if (strchr(text, '\'') && !strpbrk(text, "\"$`\\!"))
+    if (strchr(text, '\'') && is_safe_in_double_quotes(text))
         return sc_printf(arena, "\"%s\"", text);
     return sc_arena_own(arena, g_shell_quote(text), g_free);
 }

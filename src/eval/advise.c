@@ -2,6 +2,8 @@
 
 #include "eval/memory.h"
 
+#include <string.h>
+
 static void advise_span(ScPass *pass, const ScPlan *plan, const ScTermPlan *term)
 {
     ScArena *arena = pass->arena;
@@ -36,11 +38,28 @@ static void advise_span(ScPass *pass, const ScPlan *plan, const ScTermPlan *term
                 sc_range_of(arena, tasks, "task"), span->block);
 }
 
+/* select[ncpus>=8] finds a large host, and then the job runs eight threads in one slot. */
+static void advise_cpu_filter(ScPass *pass, const ScExpr *select)
+{
+    ScList clauses = {0};
+    sc_expr_clauses(pass->arena, select, &clauses);
+    SC_EACH (const ScExpr, clause, clauses) {
+        ScComparison test;
+        if (sc_expr_comparison(clause, &test) && strcmp(test.name->text, "ncpus") == 0 &&
+            (test.op == SC_OP_GT || test.op == SC_OP_GE) && test.value->amount.value > 1)
+            sc_diag(&pass->result->diags, SC_NOTE, "cpu-filter", clause->spot,
+                    "this picks a host with that many CPUs, but the job gets only one of them")
+                ->hint = "ask for CPUs with -n";
+    }
+}
+
 static void advise_plan(ScPass *pass, const ScPlan *plan)
 {
     SC_EACH (const ScTermPlan, term, plan->terms) {
         if (term->simple->span)
             advise_span(pass, plan, term);
+        if (term->simple->select && plan->size.slots.max == 1 && !pass->request->exclusive)
+            advise_cpu_filter(pass, term->simple->select);
     }
     if (!plan->number || sc_verdict_blocks(pass->result->verdict))
         return;
@@ -72,7 +91,8 @@ void sc_advise(ScPass *pass)
 {
     SC_EACH (const ScPlan, plan, pass->result->plans)
         advise_plan(pass, plan);
-    sc_memory_advise(pass);
+    if (pass->result->sized)
+        sc_memory_advise(pass);
     if (pass->result->sized && !sc_verdict_blocks(pass->result->verdict))
         list_not_checked(pass);
 }

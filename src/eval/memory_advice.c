@@ -60,9 +60,9 @@ static void check_plausible(ScPass *pass, const Figure *figure)
     ScUnit unit = sc_rule_bare_unit(pass, figure->use);
     ScDiag *diag =
         sc_diag(&pass->result->diags, known ? SC_WARNING : SC_NOTE, "implausible-memory",
-                figure->written.spot, "%s is %s%s, %s counts in %s", figure->where,
+                figure->written.spot, "%s is %s%s%s counts in %s", figure->where,
                 figure->mb < least_plausible_mb ? "only " : "", sc_memory_text(arena, figure->mb),
-                known ? "since this cluster" : "if this cluster", sc_unit_name(unit));
+                known ? ", since this cluster" : " if the cluster", sc_unit_name(unit));
     for (ScUnit meant = SC_GB; meant >= SC_KB; meant--) {
         ScAmount amount = {figure->written.amount.value, meant};
         if (is_plausible(sc_amount_mb(amount, meant))) {

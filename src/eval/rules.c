@@ -57,7 +57,7 @@ ScLevel sc_rule_slot_level(ScPass *pass)
     if (!is_known(pass, SC_LSF_CONF, "EGO_DEFINE_NCPUS"))
         return levels[sc_guess(pass, SC_GUESS_NCPUS)];
     const char *value = sc_settings_value(&pass->cluster->settings, "EGO_DEFINE_NCPUS");
-    char letter = value ? g_ascii_tolower(*value) : 'c';
+    int letter = value ? g_ascii_tolower(*value) : 'c';
     return letter == 't' ? SC_THREAD : letter == 'p' ? SC_SOCKET : SC_CORE;
 }
 

@@ -55,16 +55,18 @@ static gssize read_some(int descriptor, char *buffer, gsize size)
 static char *decode_utf16(const char *bytes, gsize length, Encoding encoding)
 {
     gsize count = length / 2;
-    g_autofree gunichar2 *units = g_new(gunichar2, count + 1);
+    gunichar2 *units = g_new0(gunichar2, count + 1);
+    gboolean binary = FALSE;
     for (gsize i = 0; i < count; i++) {
         guint first = (guchar)bytes[2 * i];
         guint second = (guchar)bytes[2 * i + 1];
         units[i] = (gunichar2)(encoding == UTF16_LE ? second << 8 | first : first << 8 | second);
-        if (!units[i])
-            return NULL;
+        binary = binary || !units[i];
     }
-    units[count] = 0;
-    return g_utf16_to_utf8(units + (units[0] == 0xFEFF), -1, NULL, NULL, NULL);
+    char *text =
+        binary ? NULL : g_utf16_to_utf8(units + (units[0] == 0xFEFF), -1, NULL, NULL, NULL);
+    g_free(units);
+    return text;
 }
 
 gboolean sc_file_read_descriptor(int descriptor, const char *name, ScFileText *file, GError **error)

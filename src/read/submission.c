@@ -33,8 +33,8 @@ static gboolean read_command_file(ScRequest *request, const char *path,
         return TRUE;
     if (!submission->parses_scripts)
         sc_diag(&request->diags, SC_NOTE, "script-as-command", SC_NOWHERE,
-                "\"bsub FILE\" reads #BSUB lines only where LSB_BSUB_PARSE_SCRIPT=Y; "
-                "\"bsub < %s\" always does",
+                "submit this with \"bsub < %s\"; without the \"<\", bsub reads #BSUB lines only "
+                "where LSB_BSUB_PARSE_SCRIPT=Y",
                 sc_text_shell_word(request->arena, path));
     return read_script(request, &script, path, error);
 }

@@ -105,7 +105,9 @@ static char peek(Script *script)
             script->at++;
         }
     }
-    return script->at < script->line.length ? script->line.text[script->at] : '\0';
+    if (script->at >= script->line.length)
+        return '\0';
+    return script->line.text[script->at];
 }
 
 static gboolean is_quote(char c)

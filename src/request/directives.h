@@ -7,9 +7,8 @@
 /* Whether `script` has a line that is, or was meant as, a directive. */
 gboolean sc_directives_present(const char *script);
 
-/* Adds the options of `script`, which is called `name` in messages. Both are copied as needed.
- * FALSE if the directives are past one of slotcalc's limits. */
-gboolean sc_directives_read(ScRequest *request, const char *script, const char *name,
-                            GError **error);
+/* Adds the options of the script `text`, which is called `name` in messages. Both are copied as
+ * needed. FALSE if the directives are past one of slotcalc's limits. */
+gboolean sc_directives_read(ScRequest *request, const char *text, const char *name, GError **error);
 
 #endif

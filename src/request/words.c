@@ -208,7 +208,7 @@ static gboolean explain_word(ScRequest *request, ScList words, guint index, ScDi
         diag->hint =
             *plain == '-' ? "this is a typographic dash; type \"-\"" : "type this character again";
         diag->fix = sc_text_plain(request->arena, word->text);
-    } else if (strcmp(last_name, "-R") == 0 &&
+    } else if (strcmp(last_name, "-R") == 0 && last->value.text[0] != '-' &&
                (looks_like_resreq(word->text) ||
                 (word->line && !request->line && word->line == last->value.line))) {
         diag->hint = "put the whole -R string in quotes";
@@ -249,11 +249,12 @@ void sc_words_report_stray(ScRequest *request, ScList words, guint index)
     for (guint later = index + 1; later < words.length; later++)
         lost += sc_option_match(word_at(words, later)->text) != NULL;
     ScDiag diag = {.severity = SC_WARNING, .code = "stray-word", .spot = sc_spot_whole(word)};
-    diag.message = sc_printf(request->arena, "%s belongs to no option, so bsub drops it%s",
-                             sc_text_quote(request->arena, word->text),
-                             lost ? sc_printf(request->arena, " and the %s after it",
-                                              sc_count_of(request->arena, lost, "option"))
-                                  : "");
+    diag.message = sc_printf(
+        request->arena, "%s belongs to no option, so bsub drops it%s",
+        sc_text_quote(request->arena, word->text),
+        lost > 1 ? sc_printf(request->arena, " and the " SC_COUNT " options after it", lost)
+        : lost   ? " and the option after it"
+                 : "");
     diag.reading = "a stray word ends a script's options";
     explain_word(request, words, index, &diag);
     sc_diag_adopt(&request->diags, &diag);

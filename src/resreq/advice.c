@@ -175,6 +175,17 @@ static gboolean wrong_operator(ScParser *p)
     return FALSE;
 }
 
+static gboolean tilde(ScParser *p)
+{
+    const char *text = text_at(p, &p->token);
+    if (*text != '~' || !in_expression(p))
+        return FALSE;
+    sc_parser_fault(p, "bad-operator", p->token.extent,
+                    "\"~\" excludes only in host and user lists")
+        ->hint = "write hname!='host' or !resource";
+    return TRUE;
+}
+
 static gboolean detached_unit(ScParser *p)
 {
     ScUnit unit = SC_BARE;
@@ -370,23 +381,15 @@ static void unexpected_token(ScParser *p, const char *const *expected)
 void sc_explain_syntax_error(ScParser *p, const char *const *expected)
 {
     static Rule *const rules[] = {
-        typographic_mark,
-        shell_variable,
-        unclosed_quote,
-        section_without_bracket,
-        option_inside,
-        word_operator,
-        wrong_operator,
-        detached_unit,
-        dangling_operator,
-        parentheses_for_braces,
-        between_blocks,
-        unclosed_bracket,
-        surplus_parenthesis,
-        after_section,
-        missing_operator,
-        wrong_separator,
-        comparison_outside_select,
+        typographic_mark,       shell_variable,
+        unclosed_quote,         section_without_bracket,
+        option_inside,          word_operator,
+        wrong_operator,         tilde,
+        detached_unit,          dangling_operator,
+        parentheses_for_braces, between_blocks,
+        unclosed_bracket,       surplus_parenthesis,
+        after_section,          missing_operator,
+        wrong_separator,        comparison_outside_select,
         unit_with_equals,
     };
     p->result = NULL;

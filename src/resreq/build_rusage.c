@@ -131,10 +131,13 @@ static void check_resource(ScParser *p, const ScUse *use)
                        "a resource's name cannot hold \"-\" or \".\", so bsub may refuse %s",
                        sc_parser_quote(p, name));
     }
-    if (sc_choice_find(current_choice(p), use->name.text))
-        sc_parser_fault(p, "duplicate-resource", name, "%s is reserved twice",
-                        sc_parser_quote(p, name))
-            ->hint = "give it once, with the whole amount";
+    if (sc_choice_find(current_choice(p), use->name.text)) {
+        ScDiag *diag = sc_parser_fault(p, "duplicate-resource", name, "%s is reserved twice",
+                                       sc_parser_quote(p, name));
+        diag->hint = "give it once, with the whole amount";
+        /* An older manual forbids it, yet public pipelines have kept such strings. */
+        diag->unsure = TRUE;
+    }
 }
 
 static void read_method(ScParser *p, ScUse *use, ScExtent method)

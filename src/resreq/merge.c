@@ -166,9 +166,8 @@ static void check_joinable(const ScSimple *joined, const ScSimple *more, ScDiags
     for (gsize i = 0; i < G_N_ELEMENTS(once); i++) {
         if (!joined->written[once[i]] || !more->written[once[i]])
             continue;
-        ScDiag *diag =
-            sc_diag(diags, SC_FAULT, "repeated-across-options", *more->written[once[i]],
-                    "only one -R option can have a %s section", sc_section_names[once[i]]);
+        ScDiag *diag = sc_diag(diags, SC_FAULT, "repeated-across-options", *more->written[once[i]],
+                               "only one -R option can have %s[...]", sc_section_names[once[i]]);
         diag->hint = "keep this one or the earlier";
         diag->lsf_text = "Syntax Error: Multiple -R resource requirement strings are not supported "
                          "on \"span\", \"cu\" and \"affinity\" sections.";
