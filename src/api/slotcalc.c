@@ -3,7 +3,7 @@
 
 #include "base/text.h"
 #include "eval/evaluate.h"
-#include "read/facts.h"
+#include "read/cluster_options.h"
 #include "read/submission.h"
 #include "report/json.h"
 #include "report/text.h"
@@ -32,7 +32,7 @@ void slotcalc_free(char *text)
 SlotcalcCluster *slotcalc_cluster_new(const char *const *options, char **error)
 {
     GError *failure = NULL;
-    ScCluster *cluster = sc_read_facts(options, &failure);
+    ScCluster *cluster = sc_read_cluster(options, &failure);
     hand_over(failure, error);
     return cluster;
 }

@@ -2,7 +2,7 @@
 
 #include "base/error.h"
 #include "base/text.h"
-#include "read/facts.h"
+#include "read/cluster_options.h"
 #include "request/option_table.h"
 
 #include <string.h>
@@ -132,7 +132,7 @@ gboolean sc_options_parse(ScOptions *options, char **arguments, GError **error)
         return sc_fail(error, SC_ERROR_USAGE, "give --json or --print, not both");
     if (options->help || options->version)
         return TRUE;
-    options->cluster = sc_read_facts((const char *const *)options->facts->pdata, error);
+    options->cluster = sc_read_cluster((const char *const *)options->facts->pdata, error);
     return options->cluster != NULL;
 }
 

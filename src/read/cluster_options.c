@@ -1,4 +1,4 @@
-#include "read/facts.h"
+#include "read/cluster_options.h"
 
 #include "base/error.h"
 #include "base/range.h"
@@ -30,7 +30,7 @@ static gboolean add_fact(ScCluster *cluster, const char *name, const char *value
     return sc_fail(error, SC_ERROR_USAGE, "unrecognized option %s", name);
 }
 
-ScCluster *sc_read_facts(const char *const *options, GError **error)
+ScCluster *sc_read_cluster(const char *const *options, GError **error)
 {
     g_autoptr(ScCluster) cluster = sc_cluster_new();
     for (; options && *options; options += 2) {
