@@ -31,6 +31,7 @@ HEADING   {NAME}{BLANK}*"["
 <INITIAL,ITEMS>{
     {HEADING}                     { return sc_scan_heading(yyextra); }
     {DIGITS}[A-Za-z0-9_]*         { return TOK_NUMBER; }
+    {DIGITS}e[-+][0-9]+           { return TOK_NUMBER; }
     "||"                          { return TOK_OR; }
     "&&"                          { return TOK_AND; }
     "=="                          { return TOK_EQ; }

@@ -33,6 +33,9 @@ static void report_bad_line(Pack *pack, GError *problem)
         g_prefix_error(&problem, "%s", place);
     pack->status = sc_output_error(problem);
     pack->failures++;
+    /* Keeps the values in step with the requests; a JSON object has its line number. */
+    if (pack->options->field)
+        sc_output_write("\n", NULL);
 }
 
 /* FALSE only for a failure that every further line would meet too. */

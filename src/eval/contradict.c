@@ -78,11 +78,12 @@ static void check_clause(ScPass *pass, ScPlan *plan, const ScTermPlan *term, con
         contradiction(pass, plan, clause->spot,
                       sc_printf(arena, "no host can meet %s and have the %s that rusage reserves",
                                 quoted(pass, clause), sc_memory_text(arena, memory)));
-    } else if ((strcmp(name, "ncpus") == 0 || strcmp(name, "maxslots") == 0) && fullest > 1 &&
-               caps_below(pass, test, (double)fullest)) {
-        contradiction(pass, plan, clause->spot,
-                      sc_printf(arena, "no host can meet %s and take " SC_COUNT " tasks",
-                                quoted(pass, clause), fullest));
+    } else if (strcmp(name, "ncpus") == 0 || strcmp(name, "maxslots") == 0) {
+        gint64 slots = sc_multiply(fullest, sc_task_slots(pass, term->simple).min);
+        if (slots > 1 && caps_below(pass, test, (double)slots))
+            contradiction(pass, plan, clause->spot,
+                          sc_printf(arena, "no host can meet %s and give " SC_COUNT " slots",
+                                    quoted(pass, clause), slots));
     }
 }
 

@@ -120,17 +120,24 @@ static void check_limit_covers(ScPass *pass, const ScTermPlan *term, const Figur
 {
     ScLimitScope scope = sc_memory_limit_scope(pass);
     ScRange tasks = term->size.tasks;
-    gint64 fullest = sc_layout_fullest(sc_layout_of(term->simple->span, tasks), tasks).max;
+    ScRange fullest = sc_layout_fullest(sc_layout_of(term->simple->span, tasks), tasks);
+    /* Under RESOURCE_RESERVE_PER_TASK, LSF may multiply the job's limit by the tasks too. */
+    gboolean written_per_task =
+        reservation.method == SC_PER_TASK && sc_rule_method(pass, SC_PER_DEFAULT) != SC_PER_TASK;
     gint64 sharing = reservation.method == SC_PER_TASK   ? 1
-                     : reservation.method == SC_PER_HOST ? fullest
+                     : reservation.method == SC_PER_HOST ? fullest.max
                                                          : tasks.max;
     double reserved = reservation.amount;
     double allowed = limit->mb * (double)sharing;
     if (scope == SC_LIMITS_JOB) {
         allowed = limit->mb;
-        reserved *= reservation.method == SC_PER_HOST ? (double)MAX(term->size.hosts.min, 1) : 1;
+        reserved *= (double)MAX(reservation.method == SC_PER_HOST ? term->size.hosts.min
+                                : written_per_task                ? tasks.min
+                                                                  : 1,
+                                1);
     } else if (scope == SC_LIMITS_HOST) {
         allowed = limit->mb * (reservation.method == SC_PER_JOB ? (double)term->size.hosts.max : 1);
+        reserved *= reservation.method == SC_PER_TASK ? (double)MAX(fullest.min, 1) : 1;
     }
     /* 4000 beside 4GB is the same figure to whoever wrote it. */
     if (allowed * 1.05 >= reserved || already_reported(pass, limit->written.spot))

@@ -57,6 +57,11 @@ static Charge task_charge(ScPass *pass, const ScSimple *simple)
     return charge;
 }
 
+ScRange sc_task_slots(ScPass *pass, const ScSimple *simple)
+{
+    return task_charge(pass, simple).slots;
+}
+
 static ScSize term_size(ScPass *pass, const ScSimple *simple, ScRange tasks)
 {
     ScSize size = {.tasks = tasks,

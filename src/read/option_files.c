@@ -124,17 +124,29 @@ typedef struct {
     gint64 total;
 } Hostfile;
 
-static void refuse_host_line(Hostfile *file, const ScLine *line)
+static ScDiag *report_host_line(Hostfile *file, const ScLine *line, ScSeverity severity)
 {
     ScDiags *diags = &file->request->diags;
-    ScDiag *diag = sc_diag(diags, SC_FAULT, "bad-hostfile", SC_NOWHERE,
-                           "a line of a host file is a host, then a whole number of slots above 0");
+    ScDiag *diag =
+        sc_diag(diags, severity, "bad-hostfile", SC_NOWHERE,
+                "a line of a host file is a host, a blank, and a whole number of slots above 0");
     if (diag->overflow)
-        return;
+        return diag;
     ScSource source = {.text = sc_strndup(diags->arena, line->text, line->length),
                        .file = file->path,
                        .line = line->number};
     diag->spot = sc_spot_whole(SC_COPY(diags->arena, ScSource, &source));
+    return diag;
+}
+
+static void doubt_host_name(Hostfile *file, const ScLine *line, gsize start, gsize length)
+{
+    ScDiag *diag = report_host_line(file, line, SC_WARNING);
+    diag->reading = "a host file's first word is one host, whatever marks it holds";
+    gsize mark = start + strcspn(line->text + start, ":,=;");
+    if (!diag->overflow && mark < start + length)
+        diag->fix =
+            sc_spot_replace(file->request->arena, sc_spot(diag->spot.source, mark, mark + 1), " ");
 }
 
 static gboolean read_host_line(Hostfile *file, const ScLine *line, GError **error)
@@ -152,9 +164,11 @@ static gboolean read_host_line(Hostfile *file, const ScLine *line, GError **erro
         return sc_fail_count(error, sc_printf(arena, "%s:" SC_COUNT, file->path, line->number),
                              digits);
     if (cursor + strspn(cursor, " \t") < end || tasks == 0) {
-        refuse_host_line(file, line);
+        report_host_line(file, line, SC_FAULT);
         return TRUE;
     }
+    if (strcspn(name, ":,*[=;") < name_length)
+        doubt_host_name(file, line, (gsize)(name - line->text), name_length);
     g_autofree char *key = g_ascii_strdown(name, (gssize)name_length);
     ScHostShare *share = g_hash_table_lookup(file->shares, key);
     if (!share) {

@@ -70,8 +70,15 @@ static gboolean read_words(ScRequest *request, ScList words, const ScSubmission 
     if (!request->line && !read_supplied_script(request, command, submission, error))
         return FALSE;
     /* In a pack, bsub takes a script for a plain command. */
+    guint given = request->given.length;
     if (command && !request->line && strcmp(command, "-") != 0 &&
         !read_command_file(request, command, submission, error))
+        return FALSE;
+    if (index < words.length)
+        sc_words_check_arguments(request, words, index + 1,
+                                 request->given.length > given || g_strcmp0(command, "-") == 0);
+    const char *late_json = json ? NULL : sc_request_value(request, "-json");
+    if (late_json && !sc_read_json_options(request, late_json, &json_command, error))
         return FALSE;
     const ScOption *hostfile = sc_request_find(request, "-hostfile");
     if (hostfile && !sc_read_hostfile(request, &hostfile->value, error))

@@ -15,10 +15,11 @@ typedef struct {
     ScRequest *request;
     const char *name;
     ScLine line;
-    gsize at;     /* the next byte of the line */
-    guint column; /* characters before it */
-    ScList words; /* ScSource: all lines form one list */
-    gboolean after_command;
+    gsize at;       /* the next byte of the line */
+    guint column;   /* characters before it */
+    ScList words;   /* ScSource: all lines form one list */
+    ScLine foreign; /* the first directive for another scheduler */
+    gboolean after_command, after_here_document;
 } Script;
 
 static gsize skip_blanks(const ScLine *line, gsize at)
@@ -58,11 +59,17 @@ static LineKind classify(const ScLine *line, gsize *keyword)
     return NO_DIRECTIVE;
 }
 
+static gboolean is_foreign(const ScLine *line)
+{
+    return strncmp(line->text, "#SBATCH ", 8) == 0 || strncmp(line->text, "#PBS -", 6) == 0 ||
+           strncmp(line->text, "#$ -", 4) == 0;
+}
+
 gboolean sc_directives_present(const char *script)
 {
     gsize keyword = 0;
     for (ScLine line = sc_lines_start(script); sc_lines_next(&line);) {
-        if (classify(&line, &keyword) != NO_DIRECTIVE)
+        if (classify(&line, &keyword) != NO_DIRECTIVE || is_foreign(&line))
             return TRUE;
     }
     return FALSE;
@@ -88,6 +95,18 @@ static void advance(Script *script)
     script->column += (script->line.text[script->at++] & 0xC0) != 0x80;
 }
 
+static void report_swallowed(Script *script)
+{
+    gsize keyword = 0;
+    if (classify(&script->line, &keyword) != DIRECTIVE)
+        return;
+    ScDiag *diag =
+        remark(script, SC_WARNING, "ignored-directive", 0, keyword + KEYWORD_LENGTH,
+               "the backslash above joins this line on, and its \"#\" then starts a comment");
+    diag->hint = "remove that backslash";
+    diag->reading = "a directive that a backslash joins to another is lost";
+}
+
 /* The next character of the directive, which a backslash continues on the next line; 0 at its end.
  */
 static char peek(Script *script)
@@ -101,6 +120,7 @@ static char peek(Script *script)
             script->at++;
         } else if (sc_lines_next(&script->line)) {
             script->at = script->column = 0;
+            report_swallowed(script);
         } else {
             script->at++;
         }
@@ -166,7 +186,7 @@ static gboolean take_word(Script *script, GString *text)
     if (!peek(script) || peek(script) == '#')
         return FALSE;
     for (; peek(script) && !g_ascii_isspace(peek(script)); advance(script)) {
-        if (is_quote(peek(script)) && sc_option_takes_next(text->str))
+        if (is_quote(peek(script)) && text->str[0] == '-' && sc_option_match(text->str))
             return take_glued_quote(script, text);
         g_string_append_c(text, peek(script));
     }
@@ -235,8 +255,10 @@ static void check_position(Script *script, gsize keyword)
         sc_diag_replace(diags, diag, "#BSUB");
     }
     if (script->after_command)
-        remark(script, SC_NOTE, "late-directive", 0, keyword + KEYWORD_LENGTH,
-               "this directive counts, although it follows a command");
+        remark(script, script->after_here_document ? SC_WARNING : SC_NOTE, "late-directive", 0,
+               keyword + KEYWORD_LENGTH, "this directive counts, although it follows a command")
+            ->reading =
+            script->after_here_document ? "a directive counts even inside a here-document" : NULL;
 }
 
 static void report_saved_form(Script *script, gboolean has_mark, LineKind kind)
@@ -250,6 +272,18 @@ static void report_saved_form(Script *script, gboolean has_mark, LineKind kind)
                 "%s has carriage returns, on which the shell that runs it will stumble; dos2unix "
                 "removes them",
                 script->name);
+}
+
+static void note_other_line(Script *script)
+{
+    const ScLine *line = &script->line;
+    gsize first = skip_blanks(line, 0);
+    if (first < line->length && line->text[first] != '#') {
+        script->after_command = TRUE;
+        script->after_here_document |= g_strstr_len(line->text, (gssize)line->length, "<<") != NULL;
+    } else if (is_foreign(line) && !script->foreign.number) {
+        script->foreign = *line;
+    }
 }
 
 gboolean sc_directives_read(ScRequest *request, const char *text, const char *name, GError **error)
@@ -275,14 +309,18 @@ gboolean sc_directives_read(ScRequest *request, const char *text, const char *na
                        "bsub ignores this line, since a directive starts with exactly #BSUB"),
                 "#BSUB");
         } else {
-            gsize first = skip_blanks(&script.line, 0);
-            script.after_command |= first < script.line.length && script.line.text[first] != '#';
+            note_other_line(&script);
         }
     }
     if (script.words.length > SC_MAX_OPTION_WORDS)
         return sc_fail(error, SC_ERROR_LIMIT,
                        "%s: the directives are past slotcalc's limit of %d words", name,
                        SC_MAX_OPTION_WORDS);
+    if (script.foreign.number && !script.words.length) {
+        script.line = script.foreign;
+        remark(&script, SC_WARNING, "ignored-directive", 0, strcspn(script.line.text, " "),
+               "this script is written for another scheduler, and has no #BSUB line");
+    }
     drop_bare_last_option(&script, broken_line);
     guint stray = sc_words_read_options(request, script.words, SC_FROM_SCRIPT);
     if (stray < script.words.length)

@@ -18,7 +18,7 @@ void sc_request_free(ScRequest *request)
 
 void sc_request_add(ScRequest *request, const ScOptionSpec *spec, ScSource value, ScOrigin origin)
 {
-    ScOption option = {spec, value, origin};
+    ScOption option = {spec, value, origin, NULL};
     if (spec->flags & SC_OPT_VALUE)
         option.value.option = spec->name;
     else

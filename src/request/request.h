@@ -17,6 +17,7 @@ typedef struct {
     const ScOptionSpec *spec;
     ScSource value; /* of a switch: the switch itself */
     ScOrigin origin;
+    const char *unsplit; /* the value as it was meant, if a lack of quotes has split it */
 } ScOption;
 
 typedef struct {

@@ -63,7 +63,7 @@ static gboolean report_typographic(ScRequest *request, const ScOption *option)
                                sc_spot(&option->value, at, at + length),
                                "%s is a typographic character, as pasted from a web page",
                                sc_text_quote_part(request->arena, text + at, length));
-        diag->fix = sc_text_plain(request->arena, text);
+        diag->fix = g_strstrip(sc_strdup(request->arena, sc_text_plain(request->arena, text)));
         return refused;
     }
     return FALSE;
@@ -86,9 +86,10 @@ static void read_value(ScRequest *request, const ScOption *option, GError **erro
         const char *name;
         ScValueReader *read;
     } readers[] = {
-        {"-n", sc_read_task_range},   {"-W", sc_read_run_limit}, {"-We", sc_read_run_limit},
-        {"-M", sc_read_memory_limit}, {"-q", sc_read_queues},    {"-m", sc_read_hosts},
-        {"-gpu", sc_read_gpu},        {"-J", sc_read_job_name},
+        {"-n", sc_read_task_range},   {"-W", sc_read_run_limit},   {"-We", sc_read_run_limit},
+        {"-M", sc_read_memory_limit}, {"-q", sc_read_queues},      {"-m", sc_read_hosts},
+        {"-gpu", sc_read_gpu},        {"-wt", sc_read_other_time}, {"-c", sc_read_other_time},
+        {"-J", sc_read_job_name},
     };
     if (report_typographic(request, option))
         return;
@@ -169,6 +170,25 @@ static void check_against_resreq(ScRequest *request)
     }
 }
 
+/* The cure for a -R that lost its tail is the tail, not a shorter string that parses. */
+static void prefer_unsplit_fixes(ScRequest *request)
+{
+    SC_EACH (ScDiag, diag, request->diags.list) {
+        SC_EACH (const ScOption, option, request->options) {
+            if (option->unsplit && diag->spot.source == &option->value &&
+                diag->severity == SC_FAULT)
+                diag->fix = option->unsplit;
+        }
+    }
+}
+
+static void report_default_resreq(ScRequest *request, const ScOption *option, gboolean used)
+{
+    sc_diag(&request->diags, SC_NOTE, "default-resreq", sc_spot_whole(&option->value),
+            used ? "this stands in for -R" : "this does not count beside -hostfile")
+        ->reading = used ? "LSB_DEFAULT_RESREQ stands in for -R" : NULL;
+}
+
 gboolean sc_request_settle(ScRequest *request, GError **error)
 {
     g_autoptr(GError) failure = NULL;
@@ -180,6 +200,8 @@ gboolean sc_request_settle(ScRequest *request, GError **error)
             read_value(request, option, &failure);
         else if (!hostfile || option->origin != SC_FROM_ENVIRONMENT)
             sc_list_add(request->arena, &strings, &option->value);
+        if (strcmp(option->spec->name, "-R") == 0 && option->origin == SC_FROM_ENVIRONMENT)
+            report_default_resreq(request, option, !hostfile);
     }
     if (!failure)
         request->resreq = sc_resreq_parse_options(strings, &request->diags, &failure);
@@ -188,6 +210,7 @@ gboolean sc_request_settle(ScRequest *request, GError **error)
         return FALSE;
     }
     request->exclusive = sc_request_find(request, "-x") != NULL;
+    prefer_unsplit_fixes(request);
     check_flags(request);
     if (hostfile)
         settle_hostfile(request, hostfile);

@@ -40,7 +40,7 @@ static const char *task_range_meant(ScArena *arena, const char *text)
     text += *text == '=';
     if (!sc_number_scan(&text, &low) || low == 0)
         return NULL;
-    if (!*text)
+    if (!text[strspn(text, ";")])
         return sc_number_text(arena, ceil(low));
     text += strspn(text, ",-:. ");
     if (!sc_number_scan(&text, &high) || *text || high == 0)
@@ -156,9 +156,23 @@ void sc_read_run_limit(ScRequest *request, const ScSource *value, GError **error
             : refuse(request, value, "bad-time", "takes minutes or hours:minutes");
     if (colon != strrchr(time, ':') || strchr(time, '-'))
         diag->hint = "LSF takes no seconds and no days";
+    else if (!time[strspn(time, G_CSET_DIGITS ".")])
+        diag->hint = "a bare number is minutes; an hour and a half is 1:30";
     if (meant > 0 && meant <= (double)SC_MAX_COUNT)
         diag->fix = sc_printf(arena, "%s%s", sc_minutes_argument(arena, (gint64)meant),
                               value->text + length);
+}
+
+/* Only a warning, since one of IBM's own examples gives -c three fields. */
+void sc_read_other_time(ScRequest *request, const ScSource *value, GError **error)
+{
+    (void)error;
+    double meant = ceil(foreign_minutes(value->text));
+    if (strchr(value->text, ':') != strrchr(value->text, ':') && meant > 0 &&
+        meant <= (double)SC_MAX_COUNT)
+        sc_diag(&request->diags, SC_WARNING, "bad-time", sc_spot_whole(value),
+                "%s takes minutes or hours:minutes; bsub may refuse seconds", value->option)
+            ->fix = sc_minutes_argument(request->arena, (gint64)meant);
 }
 
 void sc_read_memory_limit(ScRequest *request, const ScSource *value, GError **error)

@@ -9,6 +9,7 @@ typedef void ScValueReader(ScRequest *request, const ScSource *value, GError **e
 
 ScValueReader sc_read_task_range;   /* -n */
 ScValueReader sc_read_run_limit;    /* -W and -We */
+ScValueReader sc_read_other_time;   /* -c and -wt */
 ScValueReader sc_read_memory_limit; /* -M */
 ScValueReader sc_read_queues;       /* -q */
 ScValueReader sc_read_hosts;        /* -m */

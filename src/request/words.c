@@ -197,7 +197,7 @@ static const char *rejoined_value(ScRequest *request, const ScOption *last, ScLi
 static gboolean explain_word(ScRequest *request, ScList words, guint index, ScDiag *diag)
 {
     const ScSource *word = word_at(words, index);
-    const ScOption *last = index > 0 ? sc_list_last(request->given) : NULL;
+    ScOption *last = index > 0 ? sc_list_last(request->given) : NULL;
     const char *last_name = last ? last->spec->name : "";
     gsize length = 0;
     const char *plain = sc_text_typographic(word->text, &length);
@@ -214,6 +214,7 @@ static gboolean explain_word(ScRequest *request, ScList words, guint index, ScDi
         diag->hint = "put the whole -R string in quotes";
         diag->fix = rejoined_value(request, last, words, index, " ");
         diag->fix_option = last_name;
+        last->unsplit = diag->fix;
     } else if (strcmp(last_name, "-M") == 0 && *word->text && g_ascii_isupper(*word->text) &&
                sc_unit_parse(word->text, strlen(word->text), &unit)) {
         diag->hint = "no blank may stand before a unit";
@@ -240,6 +241,21 @@ void sc_words_check_command(ScRequest *request, ScList words, guint index)
                              "bsub takes %s as the command to run, and reads no option after it",
                              sc_text_quote(request->arena, diag.spot.source->text));
     sc_diag_adopt(&request->diags, &diag);
+}
+
+void sc_words_check_arguments(ScRequest *request, ScList words, guint index, gboolean after_script)
+{
+    for (; after_script && index < words.length; index++) {
+        const char *text = word_at(words, index)->text;
+        const ScOptionSpec *spec = sc_option_named(text);
+        if (g_str_has_prefix(text, "--") || (spec && (spec->flags & SC_OPT_JUDGED))) {
+            sc_diag(&request->diags, SC_WARNING, "stray-word", sc_spot_whole(word_at(words, index)),
+                    "%s follows the script, so it is the script's own argument",
+                    sc_text_quote(request->arena, text))
+                ->hint = "options go before the script";
+            return;
+        }
+    }
 }
 
 void sc_words_report_stray(ScRequest *request, ScList words, guint index)

@@ -139,7 +139,6 @@ static gboolean option_inside(ScParser *p)
     ScDiag *diag =
         sc_parser_fault(p, "option-inside", rest, "a bsub option stands inside the -R string");
     diag->hint = "close the quotes before it";
-    diag->fix = sc_strndup(p->arena, p->source->text, p->previous.extent.end);
     return TRUE;
 }
 
@@ -275,6 +274,9 @@ static gboolean between_blocks(ScParser *p)
     if (p->previous.kind == '}' && (p->token.kind == TOK_COUNT || p->token.kind == '{'))
         return mend(p, "syntax", (ScExtent){p->previous.extent.end, p->token.extent.start}, " + ",
                     "terms are joined by \"+\", and alternatives by \"||\"");
+    if (p->token.kind == TOK_NUMBER && p->source->text[p->token.extent.end] == '{')
+        return mend(p, "syntax", (ScExtent){p->token.extent.end, p->token.extent.end}, "*",
+                    "\"*\" must stand between a count and its braces");
     if (p->previous.kind == TOK_NUMBER && p->token.kind == '{' && p->inside == SC_SECTIONS)
         return mend(p, "syntax", (ScExtent){p->previous.extent.end, p->token.extent.start}, "*",
                     "\"*\" must stand between a count and its braces");
@@ -332,6 +334,13 @@ static gboolean wrong_separator(ScParser *p)
         p->diags->list = (ScList){0};
         return mend(p, "syntax", p->previous.extent, "=", "a value follows \"=\", not \":\"");
     }
+    if (section == SC_SPAN && p->token.kind == ',' && !strstr(p->source->text, "gtile"))
+        return mend(p, "syntax", p->token.extent, NULL,
+                    "span takes just one of hosts, ptile, block and stripe");
+    if (section == SC_AFFINITY && p->previous.kind == ')' && p->token.kind == ',' &&
+        (strstr(text, "same") == text + 1 || strstr(text, "exclusive") == text + 1))
+        return mend(p, "syntax", both_tokens(p), ",",
+                    "same= and exclusive= go inside the unit's parentheses");
     if (item_ended && (p->token.kind == TOK_AND || (*text && strchr(",;", *text)))) {
         ScExtent gap = {p->previous.extent.end, p->token.extent.end};
         gap.end += (guint)strspn(p->source->text + gap.end, SC_BLANKS);

@@ -55,7 +55,7 @@ static ScQuantity *read_duration(ScParser *p, ScExtent extent)
     ScDiag *diag = sc_diag(p->diags, numeric && known_suffix ? SC_WARNING : SC_FAULT,
                            "bad-duration", duration->spot,
                            "a duration is a whole number of minutes, or has the suffix s, m or h");
-    if (numeric && (!letter || strchr("smhd", letter)))
+    if (numeric && (!letter || (strchr("smhd", letter) && !strpbrk(suffix, G_CSET_DIGITS))))
         sc_diag_replace(p->diags, diag, minutes);
     duration->amount.value = ceil(duration->amount.value);
     return duration;

@@ -81,11 +81,12 @@ static void lint_comparison(const ScExpr *expr, ScComparison test, ScDiags *diag
         lint_misplaced_keyword(expr, test.name->text, diags);
     } else if (test.op == SC_OP_EQ && builtin->kind == SC_BUILTIN_LOAD &&
                builtin->measure != SC_MEASURE_PLAIN) {
-        sc_diag_offer(diags,
-                      sc_diag(diags, SC_WARNING, "exact-amount", operator_spot(expr, 1),
-                              "this takes only hosts with exactly that much %s free",
-                              builtin->name),
-                      test.name == sc_expr_link(expr, 0)->operand ? ">=" : "<=");
+        ScDiag *diag =
+            sc_diag(diags, SC_WARNING, "exact-amount", operator_spot(expr, 1),
+                    "this takes only hosts with exactly that much %s free", builtin->name);
+        if (diag->spot.extent.end - diag->spot.extent.start == 1)
+            diag->reading = "\"=\" in select means \"==\", as in strict mode, and not \"at least\"";
+        sc_diag_offer(diags, diag, test.name == sc_expr_link(expr, 0)->operand ? ">=" : "<=");
     } else if (strcmp(builtin->name, "ut") == 0 && value > 1) {
         ScDiag *diag = sc_diag(diags, SC_WARNING, "out-of-range", test.value->spot,
                                "ut is a fraction from 0 to 1, not a percentage");

@@ -149,7 +149,16 @@ ScQuantity *sc_parser_quantity(ScParser *p, ScExtent extent)
     }
     ScExtent suffix = {(guint)(cursor - p->source->text), extent.end};
     gsize length = suffix.end - suffix.start;
-    if (!sc_unit_parse(cursor, length, &quantity->amount.unit)) {
+    char *end = NULL;
+    double whole = g_ascii_strtod(p->source->text + extent.start, &end);
+    if (length > 1 && g_ascii_tolower(*cursor) == 'e' && end == p->source->text + extent.end &&
+        whole <= SC_MAX_AMOUNT) {
+        /* As R and Python print large numbers. Whether LSF reads it so is not known. */
+        ScDiag *diag = sc_parser_warn(p, "bad-amount", extent, "bsub may not read an exponent");
+        diag->reading = "a number may have an exponent";
+        sc_diag_replace(p->diags, diag, sc_number_text(p->arena, whole));
+        quantity->amount.value = whole;
+    } else if (!sc_unit_parse(cursor, length, &quantity->amount.unit)) {
         ScDiag *diag = sc_parser_fault(p, "unknown-unit", suffix, "unrecognized unit %s",
                                        sc_parser_quote(p, suffix));
         ScUnit meant = sc_unit_guess(cursor, length);

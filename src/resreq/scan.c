@@ -51,6 +51,17 @@ int sc_scan_heading(ScParser *p)
                                             TOK_SAME,   TOK_CU,    TOK_AFFINITY};
     ScExtent name = p->match;
     name.end = name.start + (guint)strcspn(p->source->text + name.start, "[" SC_BLANKS);
+    const char *close = strchr(p->source->text + p->match.end, ']');
+    if (p->inside == SC_AFFINITY && close && sc_parser_find_keyword(p, name, sc_level_names) >= 0) {
+        ScExtent brackets = {p->match.end - 1, (guint)(close + 1 - p->source->text)};
+        sc_diag_replace(
+            p->diags,
+            sc_parser_fault(p, "syntax", brackets, "the number of units goes in parentheses"),
+            sc_printf(p->arena, "(%s)",
+                      sc_parser_text(p, (ScExtent){brackets.start + 1, brackets.end - 1})));
+        p->explained = TRUE;
+        return TOK_STRAY;
+    }
     int section = sc_parser_keyword(p, name, sc_section_names, "section");
     if (section < 0) {
         p->explained = TRUE;
