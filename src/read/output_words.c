@@ -1,0 +1,55 @@
+#include "read/output_words.h"
+
+const char *sc_skip_blanks(const char *text)
+{
+    while (sc_is_blank(*text))
+        text++;
+    return text;
+}
+
+gsize sc_word_length(const char *text)
+{
+    gsize length = 0;
+    while (text[length] && !sc_is_blank(text[length]))
+        length++;
+    return length;
+}
+
+const char *sc_next_word(const char *text)
+{
+    return sc_skip_blanks(text + sc_word_length(text));
+}
+
+/* Inline, unlike GLib's: every line is tried against dozens of prefixes. */
+static int fold(char c)
+{
+    return c >= 'a' && c <= 'z' ? c - 'a' + 'A' : c;
+}
+
+const char *sc_after_prefix(const char *text, const char *prefix)
+{
+    for (; *prefix; prefix++) {
+        if (*prefix == ' ' && sc_is_blank(*text))
+            text = sc_skip_blanks(text);
+        else if (fold(*text) == fold(*prefix))
+            text++;
+        else
+            return NULL;
+    }
+    return text;
+}
+
+const char *sc_after_words(const char *text, const char *words)
+{
+    const char *rest = sc_after_prefix(text, words);
+    return rest && (!*rest || sc_is_blank(*rest)) ? sc_skip_blanks(rest) : NULL;
+}
+
+gboolean sc_has_word(const char *text, const char *words)
+{
+    for (; *text; text = sc_next_word(text)) {
+        if (sc_after_words(text, words))
+            return TRUE;
+    }
+    return FALSE;
+}
