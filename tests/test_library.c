@@ -16,11 +16,12 @@ static void assert_field(const SlotcalcResult *result, const char *field, const 
 static void judges_a_script_with_its_environment(void **state)
 {
     (void)state;
-    SlotcalcCluster *cluster = slotcalc_cluster_new(WORDS("--limit", "16"), NULL);
+    SlotcalcCluster *cluster = slotcalc_cluster_new(WORDS("--limit", "16"), NULL, NULL);
     SlotcalcRequest *request =
         slotcalc_request_new(WORDS("-n", "4"), "#BSUB -R affinity[core(6)]\n./a.out\n",
                              WORDS("LSB_DEFAULTQUEUE=long"), NULL);
-    SlotcalcResult *result = slotcalc_evaluate(request, cluster, NULL);
+    SlotcalcContext *context = slotcalc_context_new(cluster, NULL, 0);
+    SlotcalcResult *result = slotcalc_evaluate(request, cluster, context, NULL);
     assert_int_equal(slotcalc_result_verdict(result), SLOTCALC_NEVER);
     assert_field(result, "slots.min", "24");
     assert_field(result, "queue", "long");
@@ -39,6 +40,7 @@ static void judges_a_script_with_its_environment(void **state)
     slotcalc_free(error);
     slotcalc_result_free(result);
     slotcalc_request_free(request);
+    slotcalc_context_free(context);
     slotcalc_cluster_free(cluster);
 }
 
@@ -46,10 +48,10 @@ static void failures_come_with_a_message_that_is_safe_to_print(void **state)
 {
     (void)state;
     char *error = NULL;
-    assert_null(slotcalc_cluster_new(WORDS("--limit", "\033[2J"), &error));
+    assert_null(slotcalc_cluster_new(WORDS("--limit", "\033[2J"), NULL, &error));
     assert_string_equal(error, "--limit takes a whole number of slots, not \"\\x1b[2J\"");
     slotcalc_free(error);
-    assert_null(slotcalc_cluster_new(WORDS("--limit"), NULL));
+    assert_null(slotcalc_cluster_new(WORDS("--limit"), NULL, NULL));
     assert_null(slotcalc_request_new(WORDS("-n", "99999999999"), NULL, NULL, &error));
     assert_non_null(strstr(error, "2147483647"));
     slotcalc_free(error);

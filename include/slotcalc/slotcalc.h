@@ -14,6 +14,7 @@ extern "C" {
 #define SLOTCALC_VERSION "0.1.0"
 
 typedef struct SlotcalcCluster SlotcalcCluster;
+typedef struct SlotcalcContext SlotcalcContext;
 typedef struct SlotcalcRequest SlotcalcRequest;
 typedef struct SlotcalcResult SlotcalcResult;
 
@@ -27,9 +28,17 @@ typedef enum {
 
 void slotcalc_free(char *text);
 
-/* A cluster from slotcalc's options that describe one, such as {"--limit", "16", NULL}. */
-SlotcalcCluster *slotcalc_cluster_new(const char *const *options, char **error);
+/* A cluster from slotcalc's options --cluster, --hosts, --limit and --set, each followed by its
+ * value, such as {"--limit", "16", NULL}. Without --cluster, `environment` (NAME=value strings, or
+ * NULL) may name one in SLOTCALC_CLUSTER or LSF_ENVDIR. */
+SlotcalcCluster *slotcalc_cluster_new(const char *const *options, const char *const *environment,
+                                      char **error);
 void slotcalc_cluster_free(SlotcalcCluster *cluster);
+
+/* Whose jobs are to be judged against `cluster` (NULL for the caller's), and at what time. */
+SlotcalcContext *slotcalc_context_new(const SlotcalcCluster *cluster, const char *user,
+                                      long long unix_time);
+void slotcalc_context_free(SlotcalcContext *context);
 
 /* A request from bsub's arguments, which end in NULL. `script` is what bsub would find on its
  * standard input, and `environment` holds NAME=value strings; either may be NULL. */
@@ -37,9 +46,9 @@ SlotcalcRequest *slotcalc_request_new(const char *const *arguments, const char *
                                       const char *const *environment, char **error);
 void slotcalc_request_free(SlotcalcRequest *request);
 
-/* The result must be freed before the request and the cluster, neither of which it changes. */
+/* The result must be freed before the request and the cluster. It changes none of its arguments. */
 SlotcalcResult *slotcalc_evaluate(const SlotcalcRequest *request, const SlotcalcCluster *cluster,
-                                  char **error);
+                                  const SlotcalcContext *context, char **error);
 void slotcalc_result_free(SlotcalcResult *result);
 
 SlotcalcVerdict slotcalc_result_verdict(const SlotcalcResult *result);

@@ -4,6 +4,7 @@
 #include "base/text.h"
 #include "eval/evaluate.h"
 #include "read/cluster_options.h"
+#include "read/context.h"
 #include "read/submission.h"
 #include "report/json.h"
 #include "report/text.h"
@@ -29,10 +30,11 @@ void slotcalc_free(char *text)
     g_free(text);
 }
 
-SlotcalcCluster *slotcalc_cluster_new(const char *const *options, char **error)
+SlotcalcCluster *slotcalc_cluster_new(const char *const *options, const char *const *environment,
+                                      char **error)
 {
     GError *failure = NULL;
-    ScCluster *cluster = sc_read_cluster(options, &failure);
+    ScCluster *cluster = sc_read_cluster(options, environment, &failure);
     hand_over(failure, error);
     return cluster;
 }
@@ -68,11 +70,32 @@ void slotcalc_request_free(SlotcalcRequest *request)
     sc_request_free(request);
 }
 
+struct SlotcalcContext {
+    ScArena *arena;
+    ScContext context;
+};
+
+SlotcalcContext *slotcalc_context_new(const SlotcalcCluster *cluster, const char *user,
+                                      long long unix_time)
+{
+    ScArena *arena = sc_arena_new();
+    SlotcalcContext *context = SC_NEW(arena, SlotcalcContext);
+    *context =
+        (SlotcalcContext){arena, {.user = sc_read_user(arena, user, cluster), .time = unix_time}};
+    return context;
+}
+
+void slotcalc_context_free(SlotcalcContext *context)
+{
+    if (context)
+        sc_arena_free(context->arena);
+}
+
 SlotcalcResult *slotcalc_evaluate(const SlotcalcRequest *request, const SlotcalcCluster *cluster,
-                                  char **error)
+                                  const SlotcalcContext *context, char **error)
 {
     GError *failure = NULL;
-    ScResult *result = sc_evaluate(request, cluster, &failure);
+    ScResult *result = sc_evaluate(request, cluster, &context->context, &failure);
     hand_over(failure, error);
     return result;
 }

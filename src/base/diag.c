@@ -17,6 +17,11 @@ ScSpot sc_spot_whole(const ScSource *source)
     return sc_spot(source, 0, strlen(source->text));
 }
 
+gboolean sc_spot_is_in_request(ScSpot spot)
+{
+    return spot.source && spot.source->option && spot.source->option[0] == '-';
+}
+
 const char *sc_spot_replace(ScArena *arena, ScSpot spot, const char *replacement)
 {
     const char *text = spot.source->text;

@@ -27,6 +27,8 @@ typedef struct {
 
 ScSpot sc_spot(const ScSource *source, gsize start, gsize end);
 ScSpot sc_spot_whole(const ScSource *source);
+/* Whether it lies in the value of one of bsub's options, rather than in the cluster's files. */
+gboolean sc_spot_is_in_request(ScSpot spot);
 /* The source's text with the spot replaced. */
 const char *sc_spot_replace(ScArena *arena, ScSpot spot, const char *replacement);
 const char *sc_spot_text(ScArena *arena, ScSpot spot);
@@ -50,8 +52,10 @@ typedef struct {
     const char *reading;    /* how doubtful text was taken, when the figures depend on it */
     const char *lsf_text;   /* bsub's own message, where it is known */
     gboolean unsure;        /* a fault that some clusters may let pass */
-    gboolean overflow;      /* one of too many alike: counted, not kept */
-    guint more;             /* how many of those followed this one */
+    guint kinds;            /* for a fault that rests on facts of the cluster: as in a reason */
+    gboolean needs_host_list;
+    gboolean overflow; /* one of too many alike: counted, not kept */
+    guint more;        /* how many of those followed this one */
 } ScDiag;
 
 typedef struct {

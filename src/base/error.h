@@ -16,6 +16,7 @@ enum {
     SC_MAX_OPTION_WORDS = 100000,
     SC_MAX_RUSAGE_ITEMS = 250000,
     SC_MAX_HOSTS = 1000000,
+    SC_MAX_HOST_THREADS = 65536,
 };
 
 #define SC_ERROR (g_quark_from_static_string("slotcalc"))

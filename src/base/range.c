@@ -2,6 +2,8 @@
 
 #include "base/error.h"
 
+#include <string.h>
+
 gint64 sc_add(gint64 a, gint64 b)
 {
     if (a == SC_OPEN || b == SC_OPEN)
@@ -95,4 +97,33 @@ ScCountStatus sc_count_scan(const char **cursor, gint64 *count)
 gboolean sc_count_parse(const char *text, gint64 *count)
 {
     return sc_count_scan(&text, count) == SC_COUNT_OK && !*text;
+}
+
+gboolean sc_minutes_parse(const char *text, gint64 *minutes)
+{
+    gint64 hours = 0;
+    text += strspn(text, " \t");
+    if (sc_count_scan(&text, minutes) != SC_COUNT_OK)
+        return FALSE;
+    if (*text == ':') {
+        text++;
+        hours = *minutes;
+        if (sc_count_scan(&text, minutes) != SC_COUNT_OK)
+            return FALSE;
+    }
+    *minutes += hours * 60;
+    return !text[strspn(text, " \t")];
+}
+
+const char *sc_minutes_argument(ScArena *arena, gint64 minutes)
+{
+    if (minutes < 60)
+        return sc_printf(arena, SC_COUNT, minutes);
+    return sc_printf(arena, SC_COUNT ":%02d", minutes / 60, (int)(minutes % 60));
+}
+
+const char *sc_minutes_text(ScArena *arena, gint64 minutes)
+{
+    return minutes && minutes % 60 == 0 ? sc_count_of(arena, minutes / 60, "hour")
+                                        : sc_count_of(arena, minutes, "minute");
 }

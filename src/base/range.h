@@ -47,4 +47,12 @@ ScCountStatus sc_count_scan(const char **cursor, gint64 *count);
 /* Whether the whole of `text` is a count of at most SC_MAX_COUNT. */
 gboolean sc_count_parse(const char *text, gint64 *count);
 
+/* Reads [hours:]minutes, with blanks round it. */
+gboolean sc_minutes_parse(const char *text, gint64 *minutes);
+/* "4:00", or "30" for under an hour. */
+const char *sc_minutes_argument(ScArena *arena, gint64 minutes);
+
+/* "90 minutes", "2 hours". */
+const char *sc_minutes_text(ScArena *arena, gint64 minutes);
+
 #endif

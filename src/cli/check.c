@@ -83,7 +83,8 @@ int sc_command_check(const ScOptions *options, GError **error)
     g_auto(GStrv) environment = g_get_environ();
     ScSubmission submission = {
         .environment = (const char *const *)environment,
-        .parses_scripts = sc_settings_is_on(&options->cluster->settings, "LSB_BSUB_PARSE_SCRIPT"),
+        .parses_scripts = sc_settings_is_on(&sc_cluster_site(options->cluster, 0)->settings,
+                                            "LSB_BSUB_PARSE_SCRIPT"),
         .supply_script = supply_stdin,
         .data = (void *)options,
     };
@@ -94,7 +95,8 @@ int sc_command_check(const ScOptions *options, GError **error)
         return SC_EXIT_TROUBLE;
     g_autoptr(ScRequest) request =
         sc_read_arguments((const char *const *)options->arguments->pdata, &submission, error);
-    g_autoptr(ScResult) result = request ? sc_evaluate(request, options->cluster, error) : NULL;
+    g_autoptr(ScResult) result =
+        request ? sc_evaluate(request, options->cluster, &options->context, error) : NULL;
     g_autoptr(GString) out = g_string_new(NULL);
     if (!result || !sc_output_format(out, options, result, error) ||
         !sc_output_write(out->str, error))

@@ -18,7 +18,7 @@ static int run(char **arguments, GError **error)
         (void)fputs(sc_usage, stderr);
         return SC_EXIT_TROUBLE;
     }
-    return sc_command_check(&options, error);
+    return sc_options_load(&options, error) ? sc_command_check(&options, error) : SC_EXIT_TROUBLE;
 }
 
 int main(int argc, char **argv)

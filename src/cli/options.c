@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "base/text.h"
 #include "read/cluster_options.h"
+#include "read/context.h"
 #include "request/option_table.h"
 
 #include <string.h>
@@ -16,8 +17,13 @@ const char sc_usage[] =
     "Put slotcalc in place of bsub, or before it. Nothing is submitted.\n"
     "\n"
     "What to check against:\n"
+    "  --cluster PATH   LSF's configuration, or saved output of its commands;\n"
+    "                   repeatable (default: $SLOTCALC_CLUSTER, else $LSF_ENVDIR)\n"
+    "  --hosts SPEC     made-up hosts: count=10,sockets=2,cores=12,threads=2,mem=256G\n"
     "  --limit N        a limit on each user's slots\n"
     "  --set KEY=VALUE  a setting of lsf.conf or lsb.params; repeatable\n"
+    "  --user NAME      whose job it is (default: yours)\n"
+    "  --at TIME        when, such as 2026-03-02T14:00 (default: now)\n"
     "\n"
     "What to print:\n"
     "  --json           one JSON object for each request\n"
@@ -30,9 +36,10 @@ const char sc_usage[] =
     "Example:\n"
     "  slotcalc --limit 16 -n 4 -R 'affinity[core(6)]'\n";
 
-typedef enum { JSON, HELP, VERSION, PRINT, COLOR, FIRST_WITH_VALUE = PRINT } Option;
-static const char *const names[] = {"--json",  "--help",  "--version", "--print",
-                                    "--color", "--limit", "--set",     NULL};
+typedef enum { JSON, HELP, VERSION, PRINT, COLOR, USER, AT, FIRST_WITH_VALUE = PRINT } Option;
+static const char *const names[] = {"--json",  "--help",    "--version", "--print",
+                                    "--color", "--user",    "--at",      "--limit",
+                                    "--set",   "--cluster", "--hosts",   NULL};
 
 static gboolean terminal_wants_color(void)
 {
@@ -61,6 +68,12 @@ static gboolean apply(ScOptions *options, Option option, const char *value, GErr
         return options->version = TRUE;
     case PRINT:
         options->field = value;
+        return TRUE;
+    case USER:
+        options->user = value;
+        return *value || sc_fail(error, SC_ERROR_USAGE, "--user needs a name");
+    case AT:
+        options->at = value;
         return TRUE;
     case COLOR:
         return set_color(options, value, error);
@@ -132,7 +145,17 @@ gboolean sc_options_parse(ScOptions *options, char **arguments, GError **error)
         return sc_fail(error, SC_ERROR_USAGE, "give --json or --print, not both");
     if (options->help || options->version)
         return TRUE;
-    options->cluster = sc_read_cluster((const char *const *)options->facts->pdata, error);
+    return sc_read_time(options->at, &options->context.time, error);
+}
+
+gboolean sc_options_load(ScOptions *options, GError **error)
+{
+    g_auto(GStrv) environment = g_get_environ();
+    options->cluster = sc_read_cluster((const char *const *)options->facts->pdata,
+                                       (const char *const *)environment, error);
+    if (options->cluster)
+        options->context.user =
+            sc_read_user(options->cluster->arena, options->user, options->cluster);
     return options->cluster != NULL;
 }
 

@@ -2,11 +2,13 @@
 #ifndef SC_CLI_OPTIONS_H
 #define SC_CLI_OPTIONS_H
 
-#include "cluster/cluster.h"
+#include "eval/evaluate.h"
 
 typedef struct {
     GPtrArray *facts; /* the options that describe the cluster */
+    const char *user, *at;
     ScCluster *cluster;
+    ScContext context;
     gboolean json, color, help, version;
     const char *field; /* --print */
     gboolean named_bsub;
@@ -16,6 +18,8 @@ typedef struct {
 
 /* `arguments` leaves out the program's name. Clear `options` whatever the outcome. */
 gboolean sc_options_parse(ScOptions *options, char **arguments, GError **error);
+/* Reads the cluster and looks up the user. */
+gboolean sc_options_load(ScOptions *options, GError **error);
 void sc_options_clear(ScOptions *options);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(ScOptions, sc_options_clear)
 

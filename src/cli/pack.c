@@ -46,7 +46,8 @@ static gboolean check_line(Pack *pack, const char *line, GError **error)
         sc_read_pack_line(line, sc_stream_name(pack->stream), sc_stream_line_number(pack->stream),
                           pack->submission, &problem);
     g_autoptr(ScResult) result =
-        request ? sc_evaluate(request, pack->options->cluster, &problem) : NULL;
+        request ? sc_evaluate(request, pack->options->cluster, &pack->options->context, &problem)
+                : NULL;
     if (problem)
         report_bad_line(pack, problem);
     if (!result)

@@ -1,15 +1,17 @@
 #include "cluster/cluster.h"
 
 #include "base/error.h"
+#include "cluster/builder.h"
 
 #include <string.h>
+
+enum { MOST_SITES = 64 };
 
 ScCluster *sc_cluster_new(void)
 {
     ScArena *arena = sc_arena_new();
     ScCluster *cluster = SC_NEW(arena, ScCluster);
-    cluster->arena = arena;
-    sc_settings_init(&cluster->settings, arena);
+    cluster->arena = cluster->facts.arena = arena;
     return cluster;
 }
 
@@ -19,28 +21,75 @@ void sc_cluster_free(ScCluster *cluster)
         sc_arena_free(cluster->arena);
 }
 
-gboolean sc_cluster_set(ScCluster *cluster, const char *assignment, GError **error)
+static ScSite *build_site(ScCluster *cluster, int minute, gboolean trust_saved, GError **error)
 {
-    const char *equals = strchr(assignment, '=');
-    if (!equals || equals == assignment)
-        return sc_fail(error, SC_ERROR_USAGE, "--set takes KEY=VALUE, not \"%s\"", assignment);
-    const char *name =
-        g_strstrip(sc_strndup(cluster->arena, assignment, (gsize)(equals - assignment)));
-    const char *value = g_strstrip(g_strdelimit(sc_strdup(cluster->arena, equals + 1), "\"", ' '));
-    const char *meant = sc_setting_meant(name);
-    if (meant)
-        return sc_fail(error, SC_ERROR_USAGE, "--set: unrecognized setting %s; did you mean %s?",
-                       name, meant);
-    const char *expected = sc_setting_objection(name, value);
-    if (expected)
-        return sc_fail(error, SC_ERROR_USAGE, "--set: %s takes %s, not \"%s\"", name, expected,
-                       value);
-    sc_settings_put(&cluster->settings, name, (ScSetting){value, "--set", SC_RANK_OPTION});
+    static void (*const steps[])(ScBuilder *) = {
+        sc_build_settings,    sc_build_hosts,     sc_build_host_groups,
+        sc_build_batch_hosts, sc_build_resources, sc_build_users,
+        sc_build_profiles,    sc_build_limits,    sc_build_classes};
+    ScSite *site = SC_NEW(cluster->arena, ScSite);
+    site->coverage = cluster->facts.coverage;
+    SC_EACH (const ScProblem, problem, cluster->facts.problems)
+        sc_list_add(cluster->arena, &site->problems, SC_COPY(cluster->arena, ScProblem, problem));
+    ScBuilder builder = {.cluster = cluster,
+                         .facts = &cluster->facts,
+                         .arena = cluster->arena,
+                         .site = site,
+                         .minute = minute,
+                         .trust_saved = trust_saved};
+    for (gsize i = 0; i < G_N_ELEMENTS(steps) && !builder.error; i++)
+        steps[i](&builder);
+    g_free(builder.shapes);
+    if (builder.error) {
+        g_propagate_error(error, builder.error);
+        return NULL;
+    }
+    if (site->disagreement && !trust_saved &&
+        !(site->rival = build_site(cluster, minute, TRUE, error)))
+        return NULL;
+    return site;
+}
+
+static gboolean same_blocks(const ScFacts *facts, int minute, int other)
+{
+    SC_EACH (const ScWeek, week, facts->weeks) {
+        if (sc_week_has(week, minute) != sc_week_has(week, other))
+            return FALSE;
+    }
     return TRUE;
 }
 
-void sc_cluster_limit_each_user(ScCluster *cluster, gint64 slots)
+gboolean sc_cluster_finish(ScCluster *cluster, GError **error)
 {
-    ScLimit limit = {"--limit", slots};
-    sc_list_add(cluster->arena, &cluster->limits, SC_COPY(cluster->arena, ScLimit, &limit));
+    int first_minutes[MOST_SITES] = {0};
+    guint count = 1;
+    if (cluster->facts.weeks.length)
+        cluster->site_at = SC_NEW_ARRAY(cluster->arena, guint8, SC_WEEK_MINUTES);
+    for (int minute = 1; cluster->site_at && minute < SC_WEEK_MINUTES; minute++) {
+        guint index = cluster->site_at[minute - 1];
+        if (!same_blocks(&cluster->facts, minute, minute - 1)) {
+            for (index = 0;
+                 index < count && !same_blocks(&cluster->facts, minute, first_minutes[index]);)
+                index++;
+        }
+        if (index == MOST_SITES)
+            return sc_fail(error, SC_ERROR_LIMIT,
+                           "the #if time() blocks combine past slotcalc's limit of %d ways",
+                           MOST_SITES);
+        if (index == count)
+            first_minutes[count++] = minute;
+        cluster->site_at[minute] = (guint8)index;
+    }
+    for (guint i = 0; i < count; i++) {
+        const ScSite *site = build_site(cluster, first_minutes[i], FALSE, error);
+        if (!site)
+            return FALSE;
+        sc_list_add(cluster->arena, &cluster->sites, site);
+    }
+    return TRUE;
+}
+
+const ScSite *sc_cluster_site(const ScCluster *cluster, int minute)
+{
+    return cluster->sites.items[cluster->site_at ? cluster->site_at[minute % SC_WEEK_MINUTES] : 0];
 }

@@ -1,26 +1,33 @@
-/* What is known of a cluster. It does not change once it is loaded. */
+/* What is known of a cluster. Facts are added, then it is finished, and after that it never
+ * changes. */
 #ifndef SC_CLUSTER_CLUSTER_H
 #define SC_CLUSTER_CLUSTER_H
 
-#include "cluster/settings.h"
+#include "cluster/site.h"
 
 typedef struct {
-    const char *name;
-    gint64 slots; /* for each user */
-} ScLimit;
+    gint64 count;
+    ScShape shape;
+} ScMadeUpHosts;
 
 typedef struct SlotcalcCluster {
     ScArena *arena;
-    ScSettings settings;
-    ScList limits; /* ScLimit */
+    ScFacts facts;
+    ScList assignments;   /* ScField, from --set */
+    ScList user_limits;   /* gint64, from --limit */
+    ScList made_up_hosts; /* ScMadeUpHosts, from --hosts */
+
+    ScList sites;    /* ScSite: one for each way that the #if time() blocks can fall */
+    guint8 *site_at; /* an index for each minute of the week; NULL if there is one site */
 } ScCluster;
 
 ScCluster *sc_cluster_new(void);
 void sc_cluster_free(ScCluster *cluster);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(ScCluster, sc_cluster_free)
 
-/* Sets KEY=VALUE above anything in files. Fails on a value that the setting cannot have. */
-gboolean sc_cluster_set(ScCluster *cluster, const char *assignment, GError **error);
-void sc_cluster_limit_each_user(ScCluster *cluster, gint64 slots);
+/* Interprets the facts. FALSE if they are past one of slotcalc's limits. */
+gboolean sc_cluster_finish(ScCluster *cluster, GError **error);
+/* The finished cluster at a minute of the week. */
+const ScSite *sc_cluster_site(const ScCluster *cluster, int minute);
 
 #endif

@@ -75,6 +75,10 @@ typedef struct {
 
 #define SC_KIND(kind) (1U << (kind))
 #define SC_ALL_KINDS (SC_KIND(SC_RECORD_KINDS) - 1)
+#define SC_HOST_KINDS                                                                              \
+    (SC_KIND(SC_REC_BATCH_HOST) | SC_KIND(SC_REC_HOST_GROUP) | SC_KIND(SC_REC_COMPUTE_UNIT) |      \
+     SC_KIND(SC_REC_CLUSTER_HOST) | SC_KIND(SC_REC_HOST_SIZE) | SC_KIND(SC_REC_HOST_STATE))
+#define SC_USER_KINDS (SC_KIND(SC_REC_USER_GROUP) | SC_KIND(SC_REC_USER))
 
 typedef struct {
     ScArena *arena;

@@ -12,6 +12,12 @@ gboolean sc_week_has(const ScWeek *week, int minute)
     return !week || (week->bits[minute / 32] >> (minute % 32) & 1);
 }
 
+void sc_week_add(ScWeek *week, int minute)
+{
+    minute %= SC_WEEK_MINUTES;
+    week->bits[minute / 32] |= 1U << (minute % 32);
+}
+
 void sc_week_unite(ScWeek *week, const ScWeek *other)
 {
     for (gsize i = 0; i < G_N_ELEMENTS(week->bits); i++)
@@ -86,7 +92,7 @@ static gboolean add_window(ScWeek *week, const char *text, int shift)
     for (int start = begin + shift + SC_WEEK_MINUTES; start < begin + shift + 2 * SC_WEEK_MINUTES;
          start += cycle) {
         for (int minute = start; minute < start + length; minute++)
-            week->bits[minute % SC_WEEK_MINUTES / 32] |= 1U << (minute % 32);
+            sc_week_add(week, minute);
     }
     return TRUE;
 }

@@ -12,6 +12,7 @@ typedef struct {
 } ScWeek;
 
 gboolean sc_week_has(const ScWeek *week, int minute);
+void sc_week_add(ScWeek *week, int minute);
 void sc_week_unite(ScWeek *week, const ScWeek *other);
 void sc_week_intersect(ScWeek *week, const ScWeek *other);
 void sc_week_invert(ScWeek *week);

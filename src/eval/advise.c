@@ -46,7 +46,8 @@ static void advise_cpu_filter(ScPass *pass, const ScExpr *select)
     SC_EACH (const ScExpr, clause, clauses) {
         ScComparison test;
         if (sc_expr_comparison(clause, &test) && strcmp(test.name->text, "ncpus") == 0 &&
-            (test.op == SC_OP_GT || test.op == SC_OP_GE) && test.value->amount.value > 1)
+            (test.op == SC_OP_GT || test.op == SC_OP_GE) && test.value->amount.value > 1 &&
+            sc_spot_is_in_request(clause->spot))
             sc_diag(&pass->result->diags, SC_NOTE, "cpu-filter", clause->spot,
                     "this picks a host with that many CPUs, but the job gets only one of them")
                 ->hint = "ask for CPUs with -n";
@@ -56,7 +57,7 @@ static void advise_cpu_filter(ScPass *pass, const ScExpr *select)
 static void advise_plan(ScPass *pass, const ScPlan *plan)
 {
     SC_EACH (const ScTermPlan, term, plan->terms) {
-        if (term->simple->span)
+        if (term->simple->span && sc_spot_is_in_request(term->simple->span->spot))
             advise_span(pass, plan, term);
         if (term->simple->select && plan->size.slots.max == 1 && !pass->request->exclusive)
             advise_cpu_filter(pass, term->simple->select);
@@ -72,13 +73,49 @@ static void advise_plan(ScPass *pass, const ScPlan *plan)
     }
 }
 
+static gboolean wants_gpus(ScPass *pass)
+{
+    ScList simples = sc_resreq_simples(pass->arena, pass->result->effective);
+    SC_EACH (const ScSimple, simple, simples) {
+        if (sc_simple_uses(simple, "ngpus_physical"))
+            return TRUE;
+    }
+    return pass->request->gpus > 0;
+}
+
+/* The one open descendant of LSF that was tried keeps such a job pending. */
+static void advise_queue_limit(ScPass *pass)
+{
+    const ScOption *option = sc_request_find(pass->request, "-n");
+    ScRange tasks = pass->result->size.tasks;
+    const ScReason *margin = pass->result->margin;
+    if (!option || !margin || strcmp(margin->limit, "QJOB_LIMIT") != 0 ||
+        (double)tasks.max <= margin->have)
+        return;
+    sc_diag(&pass->result->diags, SC_WARNING, "range-above-limit", sc_spot_whole(&option->value),
+            "a maximum above the queue's QJOB_LIMIT may keep the job pending")
+        ->fix = sc_printf(pass->arena, SC_COUNT "," SC_COUNT, tasks.min, (gint64)margin->have);
+}
+
 static void list_not_checked(ScPass *pass)
 {
     const ScResult *result = pass->result;
-    if (!pass->cluster->limits.length)
+    const ScCoverage *coverage = pass->site->coverage;
+    if (!pass->site->limits.length && coverage[SC_REC_LIMIT] < SC_COVERS_ALL)
         sc_pass_skip(pass,
                      "slot limits (--limit N gives one; \"blimits -c\" and \"busers\" show them)");
-    sc_pass_skip(pass, "queues and host sizes (\"bqueues -l\" and \"lshosts -w\" show them)");
+    else if (pass->site->queues.length && coverage[SC_REC_LIMIT] < SC_COVERS_ALL)
+        sc_pass_skip(pass, "limits outside the queue (\"blimits -c\" and \"busers\" show them)");
+    if (!result->queue && pass->site->queues.length)
+        sc_pass_skip(pass,
+                     "the queue's rules, since the default queue is not known (-q names one)");
+    else if (!pass->queue || !pass->queue->detailed)
+        sc_pass_skip(pass, pass->queue ? "the queue's other rules (\"bqueues -l\" shows them)"
+                                       : "the queue's rules (\"bqueues -l\" shows them)");
+    if (!pass->application && sc_request_find(pass->request, "-app"))
+        sc_pass_skip(pass, "the application profile (\"bapp -l\" shows it)");
+    if (pass->site->host_count && wants_gpus(pass))
+        sc_pass_skip(pass, "GPUs (\"lshosts -gpu\" shows them)");
     if (result->verdict == SC_FITS && result->open_cause)
         sc_pass_skip(pass, "whether what the hosts charge stays within the limit");
     if (sc_request_find(pass->request, "-w"))
@@ -93,6 +130,10 @@ void sc_advise(ScPass *pass)
         advise_plan(pass, plan);
     if (pass->result->sized)
         sc_memory_advise(pass);
-    if (pass->result->sized && !sc_verdict_blocks(pass->result->verdict))
-        list_not_checked(pass);
+    if (!pass->result->sized || sc_verdict_blocks(pass->result->verdict)) {
+        pass->result->not_checked = (ScList){0};
+        return;
+    }
+    advise_queue_limit(pass);
+    list_not_checked(pass);
 }

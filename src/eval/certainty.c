@@ -1,5 +1,6 @@
 #include "eval/certainty.h"
 
+#include "eval/doubts.h"
 #include "eval/rules.h"
 
 #include <string.h>
@@ -156,9 +157,13 @@ void sc_weigh_certainty(ScPass *pass)
     for (ScGuess guess = 0; guess < SC_GUESSES; guess++) {
         guint bit = 1U << guess;
         if ((trial.blamed & bit) || ((pass->consulted & bit) && guess_matters(pass, guess)))
-            sc_pass_assume(pass, sc_guess_text(guess));
+            sc_pass_assume(pass, guess == SC_GUESS_SOURCES && pass->site->disagreement
+                                     ? sc_printf(pass->arena, "%s (%s)", sc_guess_text(guess),
+                                                 pass->site->disagreement)
+                                     : sc_guess_text(guess));
     }
     weigh_readings(pass);
+    sc_weigh_doubts(pass);
     pass->result->certain = verdict_is_certain(pass->result);
     put_certain_first(pass->result);
 }

@@ -1,10 +1,10 @@
 #include "eval/contradict.h"
 
 #include "base/text.h"
-#include "eval/layout.h"
 #include "eval/memory.h"
 #include "eval/rules.h"
 #include "eval/size.h"
+#include "place/layout.h"
 #include "resreq/print.h"
 
 #include <math.h>

@@ -21,9 +21,13 @@ static gboolean check_totals(const ScResult *result, GError **error)
     return TRUE;
 }
 
-ScResult *sc_evaluate(const ScRequest *request, const ScCluster *cluster, GError **error)
+ScResult *sc_evaluate(const ScRequest *request, const ScCluster *cluster, const ScContext *context,
+                      GError **error)
 {
-    ScPass pass = {.request = request, .cluster = cluster};
+    ScPass pass = {.request = request,
+                   .cluster = cluster,
+                   .context = context,
+                   .minute = sc_week_minute_of(context->time)};
     sc_pass_run(&pass);
     if (!check_totals(pass.result, error)) {
         sc_result_free(pass.result);

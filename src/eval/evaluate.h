@@ -3,9 +3,17 @@
 #define SC_EVAL_EVALUATE_H
 
 #include "cluster/cluster.h"
+#include "cluster/members.h"
 #include "eval/result.h"
 
+/* What varies from one call to the next. */
+typedef struct {
+    ScUser user;
+    gint64 time; /* Unix time */
+} ScContext;
+
 /* Judges a settled request. NULL if a figure is past one of slotcalc's limits. */
-ScResult *sc_evaluate(const ScRequest *request, const ScCluster *cluster, GError **error);
+ScResult *sc_evaluate(const ScRequest *request, const ScCluster *cluster, const ScContext *context,
+                      GError **error);
 
 #endif

@@ -1,7 +1,7 @@
 #include "eval/memory.h"
 
-#include "eval/layout.h"
 #include "eval/rules.h"
+#include "place/layout.h"
 
 #include <math.h>
 #include <string.h>
@@ -13,7 +13,7 @@ ScReservation sc_reservation_of(ScPass *pass, const ScChoice *choice, const char
     if (!first)
         return (ScReservation){0, SC_PER_JOB, NULL};
     return (ScReservation){sc_rule_amount(pass, resource, first->amount),
-                           sc_rule_method(pass, use->method), first};
+                           sc_rule_resource_method(pass, resource, use->method), first};
 }
 
 static ScInterval times(double amount, ScRange count)
@@ -44,7 +44,7 @@ ScInterval sc_reservation_total(ScPass *pass, const ScSimple *simple, const char
 
 ScLimitScope sc_memory_limit_scope(const ScPass *pass)
 {
-    const ScSettings *settings = &pass->cluster->settings;
+    const ScSettings *settings = &pass->site->settings;
     const char *cgroups = sc_settings_value(settings, "LSB_RESOURCE_ENFORCE");
     gboolean by_cgroup = cgroups && strstr(cgroups, "memory");
     gboolean by_lsf = sc_settings_is_on(settings, "LSB_JOB_MEMLIMIT") ||

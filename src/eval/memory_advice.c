@@ -2,8 +2,8 @@
  * a bare one is the cluster's. */
 #include "eval/memory.h"
 
-#include "eval/layout.h"
 #include "eval/rules.h"
+#include "place/layout.h"
 
 #include <math.h>
 #include <string.h>
@@ -34,8 +34,10 @@ static gboolean is_plausible(double mb)
     return mb >= least_plausible_mb && mb < most_plausible_mb;
 }
 
-static gboolean already_reported(const ScPass *pass, ScSpot spot)
+static gboolean needs_no_word(const ScPass *pass, ScSpot spot)
 {
+    if (!sc_spot_is_in_request(spot))
+        return TRUE;
     SC_EACH (const ScDiag, diag, pass->result->diags.list) {
         if (diag->spot.source == spot.source && diag->spot.extent.start == spot.extent.start)
             return TRUE;
@@ -50,10 +52,19 @@ static void offer_amount(ScPass *pass, ScDiag *diag, const Figure *figure, const
                   hard ? sc_printf(pass->arena, "%s!", amount) : amount);
 }
 
+static gboolean some_host_has(const ScPass *pass, double mb)
+{
+    SC_EACH (const ScHostClass, class, pass->site->classes) {
+        if (isfinite(class->shape->maxmem.max) && class->shape->maxmem.max >= mb)
+            return TRUE;
+    }
+    return FALSE;
+}
+
 static void check_plausible(ScPass *pass, const Figure *figure)
 {
-    if (!is_bare(figure) || figure->mb == 0 || is_plausible(figure->mb) ||
-        already_reported(pass, figure->written.spot))
+    if ((figure->mb >= most_plausible_mb && some_host_has(pass, figure->mb)) || !is_bare(figure) ||
+        figure->mb == 0 || is_plausible(figure->mb) || needs_no_word(pass, figure->written.spot))
         return;
     ScArena *arena = pass->arena;
     gboolean known = sc_rule_unit_is_known(pass);
@@ -103,7 +114,7 @@ static gboolean check_same_unit(ScPass *pass, const Figure *figure, const Figure
                                   : is_bare(reserved);
     const Figure *wrong = blame_reserved ? reserved : figure;
     const Figure *right = blame_reserved ? figure : reserved;
-    if (already_reported(pass, wrong->written.spot))
+    if (needs_no_word(pass, wrong->written.spot))
         return TRUE;
     ScDiag *diag =
         sc_diag(diags, SC_WARNING, "memory-units", wrong->written.spot,
@@ -140,7 +151,7 @@ static void check_limit_covers(ScPass *pass, const ScTermPlan *term, const Figur
         reserved *= reservation.method == SC_PER_TASK ? (double)MAX(fullest.min, 1) : 1;
     }
     /* 4000 beside 4GB is the same figure to whoever wrote it. */
-    if (allowed * 1.05 >= reserved || already_reported(pass, limit->written.spot))
+    if (allowed * 1.05 >= reserved || needs_no_word(pass, limit->written.spot))
         return;
     gboolean kills = scope != SC_LIMITS_PROCESS && scope != SC_LIMITS_UNKNOWN;
     ScDiag *diag =

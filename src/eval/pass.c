@@ -1,10 +1,8 @@
+/* Which queue takes the job, and whether another time of the week would treat it better. */
 #include "eval/pass.h"
 
-#include "eval/contradict.h"
-#include "eval/limits.h"
-#include "eval/memory.h"
-#include "eval/size.h"
-#include "eval/tasks.h"
+#include "base/text.h"
+#include "eval/rules.h"
 
 void sc_pass_assume(ScPass *pass, const char *assumption)
 {
@@ -16,136 +14,128 @@ void sc_pass_skip(ScPass *pass, const char *not_checked)
     sc_list_add_once(pass->arena, &pass->result->not_checked, not_checked);
 }
 
-/* With LSF_CGROUP_CORE_AUTO_CREATE, LSF gives a core to each task that asks for none. */
-static const ScResreq *effective_resreq(ScPass *pass)
+static const ScSite *site_at(ScPass *pass, int minute)
 {
-    const ScResreq *resreq = pass->request->resreq;
-    const ScSimple *written = sc_resreq_simple(resreq);
-    if (!written || written->affinity ||
-        !sc_settings_is_on(&pass->cluster->settings, "LSF_CGROUP_CORE_AUTO_CREATE"))
-        return resreq;
-    ScSimple *simple = SC_COPY(pass->arena, ScSimple, written);
-    simple->affinity = SC_NEW(pass->arena, ScAffinity);
-    *simple->affinity = (ScAffinity){.unit = SC_CORE, .number = 1, .repeat = 1};
-    return sc_resreq_of_simple(pass->arena, simple);
+    const ScSite *site = sc_cluster_site(pass->cluster, minute);
+    return site->rival && sc_guess(pass, SC_GUESS_SOURCES) ? site->rival : site;
 }
 
-static void check_array(ScPass *pass)
+static ScList queues_to_try(const ScPass *pass, ScArena *arena)
 {
-    const gint64 default_size = 1000;
-    const ScSettings *settings = &pass->cluster->settings;
-    const ScArray *array = &pass->request->array;
-    const char *value = array->elements ? sc_settings_value(settings, "MAX_JOB_ARRAY_SIZE") : NULL;
-    gint64 most = default_size;
-    gboolean known = value ? sc_count_parse(value, &most) : settings->seen[SC_LSB_PARAMS];
-    if (array->top_index <= most)
-        return;
-    ScDiag *diag =
-        sc_diag(&pass->result->diags, known ? SC_FAULT : SC_WARNING, "array-too-large", array->spot,
-                "the array goes up to index " SC_COUNT ", but MAX_JOB_ARRAY_SIZE is " SC_COUNT "%s",
-                array->top_index, most, known ? "" : " unless your cluster raises it");
-    diag->lsf_text = "Job array index too large. Job not submitted.";
-}
-
-static void add_fault_reasons(ScPass *pass)
-{
-    SC_EACH (const ScDiag, diag, pass->result->diags.list) {
-        if (diag->severity != SC_FAULT)
-            continue;
-        ScReason *reason = sc_reason_new(pass->arena, SC_REJECTED, diag->code, "%s", diag->message);
-        reason->certain = !diag->unsure;
-        reason->lsf_text = diag->lsf_text;
-        reason->diag = diag;
-        if (diag->spot.source)
-            reason->source = sc_source_place(pass->arena, diag->spot.source);
-        sc_list_add(pass->arena, &pass->result->reasons, reason);
+    const char *defaults = sc_settings_value(&pass->site->settings, "DEFAULT_QUEUE");
+    if (pass->request->queues.length || defaults)
+        return pass->request->queues.length ? pass->request->queues
+                                            : sc_text_split(arena, defaults, "\"" SC_BLANKS);
+    ScList names = {0};
+    SC_EACH (const ScProfile, queue, pass->site->queues) {
+        if (queue->is_default ||
+            (pass->site->settings.seen[SC_LSB_PARAMS] && g_str_equal(queue->name, "default")))
+            sc_list_add(arena, &names, queue->name);
     }
+    return names;
 }
 
-static void judge_plan(ScPass *pass, ScPlan *plan)
+/* bsub takes the first queue that accepts the job, even one in which it will never start. */
+static void choose_queue(ScPass *pass)
 {
-    sc_size_plan(pass, plan);
-    sc_find_contradictions(pass, plan);
-    sc_check_limits(pass, plan);
-    SC_EACH (ScReason, reason, plan->reasons)
-        reason->alternative = plan->number;
-}
-
-/* The job takes its best alternative, so only the reasons of those stand in its way. */
-static void combine_plans(ScPass *pass)
-{
-    ScResult *result = pass->result;
-    ScVerdict best = SC_REJECTED;
-    SC_EACH (const ScPlan, plan, result->plans) {
-        result->size = result->sized ? sc_size_cover(result->size, plan->size) : plan->size;
-        result->sized = TRUE;
-        result->open_cause = result->open_cause ? result->open_cause : plan->open_cause;
-        ScVerdict verdict = sc_reasons_verdict(plan->reasons);
-        best = MIN(best, verdict);
-    }
-    SC_EACH (const ScPlan, plan, result->plans) {
-        if (sc_reasons_verdict(plan->reasons) != best)
-            continue;
-        sc_list_extend(pass->arena, &result->reasons, plan->reasons);
-        result->grant = MAX(result->grant, plan->grant);
-    }
-}
-
-static void check_hold(ScPass *pass)
-{
-    if (sc_request_find(pass->request, "-H"))
-        sc_list_add(pass->arena, &pass->result->reasons,
-                    sc_reason_new(pass->arena, SC_WAITS, "held",
-                                  "-H holds the job until bresume releases it"));
-    if (sc_request_find(pass->request, "-b"))
-        sc_list_add(pass->arena, &pass->result->reasons,
-                    sc_reason_new(pass->arena, SC_WAITS, "start-time",
-                                  "-b holds the job until the time it names"));
-}
-
-static void conclude(ScPass *pass)
-{
-    ScResult *result = pass->result;
-    ScList sorted = {0};
-    for (int effect = SC_REJECTED; effect > SC_FITS; effect--) {
-        SC_EACH (const ScReason, reason, result->reasons) {
-            if ((int)reason->effect == effect)
-                sc_list_add(pass->arena, &sorted, reason);
+    const guint most_tried = 64;
+    g_autoptr(ScArena) scratch = sc_arena_new();
+    ScList queues = queues_to_try(pass, scratch);
+    ScList refusals = {0};
+    gboolean all_certain = queues.length <= most_tried;
+    for (guint i = 0;
+         i < MIN(queues.length, most_tried) && queues.length > 1 && !pass->request->diags.faults;
+         i++) {
+        sc_pass_judge(pass, queues.items[i]);
+        if (pass->result->verdict != SC_REJECTED) {
+            SC_EACH (const char, refusal, refusals)
+                sc_diag(&pass->result->diags, SC_NOTE, "queue-passed-over", SC_NOWHERE, "%s",
+                        refusal);
+            SC_EACH (ScReason, reason, pass->result->reasons)
+                reason->certain &= all_certain;
+            return;
         }
+        const ScReason *first = sc_list_first(pass->result->reasons);
+        all_certain &= first->certain;
+        sc_list_add(scratch, &refusals,
+                    sc_printf(scratch, "queue %s does not take the job: %s", pass->result->queue,
+                              first->message));
+        sc_result_free(pass->result);
     }
-    result->reasons = sorted;
-    result->verdict = sc_reasons_verdict(sorted);
-    if (!sc_verdict_blocks(result->verdict) && (!result->sized || !pass->cluster->limits.length))
-        result->verdict = SC_UNCHECKED;
-    if (result->verdict != SC_FITS || result->grant == SC_OPEN)
-        result->grant = -1;
+    sc_pass_judge(pass, sc_list_first(queues));
+    for (guint i = 1; i < refusals.length; i++)
+        sc_diag(&pass->result->diags, SC_NOTE, "queue-passed-over", SC_NOWHERE, "%s",
+                (const char *)refusals.items[i]);
+    SC_EACH (ScReason, reason, pass->result->reasons)
+        reason->certain &= all_certain;
+}
+
+static gboolean is_open_at(const ScProfile *queue, int minute)
+{
+    return !queue ||
+           (sc_week_has(queue->dispatch_window, minute) && sc_week_has(queue->run_window, minute));
+}
+
+/* The wait until the #if time() blocks let the job start; -1 if they never do. */
+static int wait_for_better_times(ScPass *pass)
+{
+    const ScCluster *cluster = pass->cluster;
+    g_autoptr(ScArena) scratch = sc_arena_new();
+    ScPass *others = SC_NEW_ARRAY(scratch, ScPass, cluster->sites.length);
+    int while_shut = -1;
+    for (int wait = 1; wait < SC_WEEK_MINUTES; wait++) {
+        int minute = (pass->minute + wait) % SC_WEEK_MINUTES;
+        ScPass *other = &others[cluster->site_at[minute]];
+        if (!other->result) {
+            *other = *pass;
+            other->minute = minute;
+            other->site = site_at(other, minute);
+            sc_pass_judge(other, pass->result->queue);
+            sc_arena_own(scratch, other->result, (GDestroyNotify)sc_result_free);
+            pass->consulted |= other->consulted;
+        }
+        if (sc_verdict_blocks(other->result->verdict))
+            continue;
+        if (is_open_at(other->queue, minute))
+            return wait;
+        while_shut = while_shut < 0 ? wait : while_shut;
+    }
+    return while_shut;
+}
+
+static void consider_other_times(ScPass *pass)
+{
+    ScResult *result = pass->result;
+    int wait = wait_for_better_times(pass);
+    if (wait < 0)
+        return;
+    const char *until = sc_week_time_text(pass->arena, pass->minute, wait);
+    SC_EACH (ScReason, reason, result->reasons) {
+        if (!sc_verdict_blocks(reason->effect))
+            continue;
+        reason->until = until;
+        reason->message = sc_printf(pass->arena, "%s until %s", reason->message, until);
+        reason->effect = result->verdict == SC_NEVER ? SC_WAITS : reason->effect;
+    }
+    result->verdict = sc_reasons_verdict(result->reasons);
 }
 
 void sc_pass_run(ScPass *pass)
 {
-    const ScRequest *request = pass->request;
-    ScResult *result = pass->result = sc_result_new(request);
-    pass->arena = result->arena;
-    SC_EACH (const ScDiag, diag, request->diags.list)
-        sc_diag_adopt(&result->diags, diag);
-    result->queue = sc_list_first(request->queues);
-    if (!result->diags.faults && !request->unevaluated) {
-        result->effective = effective_resreq(pass);
-        sc_plan_tasks(pass);
-    }
-    check_array(pass);
-    add_fault_reasons(pass);
-    SC_EACH (ScPlan, plan, result->plans)
-        judge_plan(pass, plan);
-    combine_plans(pass);
-    sc_memory_summarise(pass);
-    check_hold(pass);
-    conclude(pass);
+    pass->site = site_at(pass, pass->minute);
+    choose_queue(pass);
+    if (pass->cluster->sites.length > 1 && sc_verdict_blocks(pass->result->verdict) &&
+        !pass->result->diags.faults)
+        consider_other_times(pass);
 }
 
 ScPass sc_pass_again(const ScPass *model, const ScRequest *request, ScGuesses guesses)
 {
-    ScPass pass = {.request = request, .cluster = model->cluster, .guesses = guesses};
+    ScPass pass = {.request = request,
+                   .cluster = model->cluster,
+                   .context = model->context,
+                   .minute = model->minute,
+                   .guesses = guesses};
     sc_pass_run(&pass);
     return pass;
 }

@@ -13,6 +13,17 @@ typedef enum {
     SC_GUESS_RESREQ_UNIT,
     SC_GUESS_PER_TASK,
     SC_GUESS_BALANCE,
+    SC_GUESS_BY_SLOT,
+    SC_GUESS_MXJ,
+    SC_GUESS_ROUNDING,
+    SC_GUESS_ALL_JOBS,
+    SC_GUESS_AFFINITY,
+    SC_GUESS_PROCESSORS,
+    SC_GUESS_UNIX_GROUPS,
+    SC_GUESS_DEFAULT_GROUP,
+    SC_GUESS_EQUIVALENCE,
+    SC_GUESS_RESERVED_HOSTS,
+    SC_GUESS_SOURCES,
     SC_GUESSES
 } ScGuess;
 
@@ -23,9 +34,17 @@ typedef struct {
 typedef struct {
     const ScRequest *request;
     const ScCluster *cluster;
+    const ScContext *context;
+    int minute; /* of the week */
     ScGuesses guesses;
     guint consulted; /* a bit for each guess that the pass has relied on */
-    ScArena *arena;  /* the result's */
+
+    const ScSite *site;
+    const ScProfile *queue, *application; /* NULL when not known */
+    const ScHostSet *chosen_hosts;        /* of -m or -hostfile */
+    ScMembership members[2]; /* taking a stranger as no group of the user's, and as maybe one */
+    gboolean unproved;       /* no obstacle was found, but no placement either */
+    ScArena *arena;          /* the result's */
     ScResult *result;
 } ScPass;
 
@@ -33,6 +52,8 @@ typedef struct {
 void sc_pass_run(ScPass *pass);
 /* Runs a pass like `model` for another request or other guesses. */
 ScPass sc_pass_again(const ScPass *model, const ScRequest *request, ScGuesses guesses);
+/* judge.c: the same for one queue, which may be NULL, on `pass->site`. */
+void sc_pass_judge(ScPass *pass, const char *queue);
 
 void sc_pass_assume(ScPass *pass, const char *assumption);
 void sc_pass_skip(ScPass *pass, const char *not_checked);

@@ -54,6 +54,15 @@ ScVerdict sc_reasons_verdict(ScList reasons)
     return worst;
 }
 
+gboolean sc_reasons_have(ScList reasons, const char *code)
+{
+    SC_EACH (const ScReason, reason, reasons) {
+        if (g_str_equal(reason->code, code))
+            return TRUE;
+    }
+    return FALSE;
+}
+
 ScSize sc_size_cover(ScSize a, ScSize b)
 {
     return (ScSize){sc_range_cover(a.tasks, b.tasks),

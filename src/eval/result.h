@@ -2,10 +2,18 @@
 #ifndef SC_EVAL_RESULT_H
 #define SC_EVAL_RESULT_H
 
+#include "cluster/site.h"
 #include "request/request.h"
+#include "resreq/levels.h"
 
 /* From best to worst. */
 typedef enum { SC_FITS, SC_WAITS, SC_UNCHECKED, SC_NEVER, SC_REJECTED } ScVerdict;
+
+/* The hosts that are left after one more condition. */
+typedef struct {
+    gint64 hosts;
+    const char *label;
+} ScFunnelStep;
 
 typedef struct {
     ScVerdict effect;
@@ -16,10 +24,24 @@ typedef struct {
     const char *source;      /* where that is set, or NULL */
     double need, have, used; /* NAN where they do not apply */
     const char *lsf_text;
-    guint alternative;  /* from 1, when the reason holds for only one of several */
-    const ScDiag *diag; /* the fault that the reason stands for, or NULL */
-    ScSpot spot;        /* the text that it is about, if it has no diagnostic */
+    guint alternative;        /* from 1, when the reason holds for only one of several */
+    const ScDiag *diag;       /* the fault that the reason stands for, or NULL */
+    ScSpot spot;              /* the text that it is about, if it has no diagnostic */
+    gboolean in_mb;           /* the figures are amounts of memory */
+    const char *resource;     /* that the figures are amounts of; or NULL */
+    const char *until;        /* when a wait ends, such as "20:00"; or NULL */
+    ScList funnel;            /* ScFunnelStep */
+    guint kinds;              /* a bit for each ScRecordKind that it rests on */
+    gboolean needs_host_list; /* a further host might undo it */
+    gboolean replaceable;     /* any Limit section might take its limit's place */
 } ScReason;
+
+/* Hosts that would each take the same share of the job. */
+typedef struct {
+    const char *first_host;
+    gint64 hosts, tasks, slots;
+    gint64 host_slots; /* SC_OPEN when unknown */
+} ScSeat;
 
 typedef struct {
     ScRange tasks, slots, hosts;
@@ -42,6 +64,11 @@ typedef struct {
     const char *open_cause; /* why the hosts decide the most slots, if they do */
     ScList reasons;         /* ScReason */
     gint64 grant;
+    gint64 own_least_slots; /* as the request alone gives them */
+    gboolean placed;        /* its size is that of real placements */
+    gboolean inexact;       /* those were too many to try, so the size is a safe bound */
+    ScList seats;           /* ScSeat: one placement of its fewest tasks */
+    const ScReason *margin; /* the tightest slot limit that it is within */
 } ScPlan;
 
 typedef struct {
@@ -58,6 +85,7 @@ typedef struct {
     ScList judged_words; /* those among them that bear on the verdict */
     const char *message;
     ScRange slots;
+    gboolean waits;      /* it can run, but not at once */
     gboolean only_mends; /* it is the request with its diagnostics' fixes applied */
 } ScSuggestion;
 
@@ -73,7 +101,11 @@ typedef struct SlotcalcResult {
     ScMemory memory;
     const char *open_cause;
     gint64 grant; /* -1 unless the job fits */
+    gboolean inexact;
+    ScList seats; /* ScSeat */
     const ScResreq *effective;
+    ScList additions;       /* ScAddition */
+    ScList problems;        /* ScProblem: all that the cluster has */
     ScList plans;           /* ScPlan */
     ScList reasons;         /* ScReason, the decisive one first */
     const ScReason *margin; /* the tightest slot limit of a job that is within it */
@@ -96,6 +128,8 @@ ScReason *sc_reason_new(ScArena *arena, ScVerdict effect, const char *code, cons
     G_GNUC_PRINTF(4, 5);
 /* The worst effect among `reasons`; SC_FITS if there are none. */
 ScVerdict sc_reasons_verdict(ScList reasons);
+
+gboolean sc_reasons_have(ScList reasons, const char *code);
 
 ScSize sc_size_cover(ScSize a, ScSize b);
 

@@ -13,6 +13,12 @@ const char *sc_rewrite_each(ScArena *arena, const ScResreq *resreq, ScSimpleEdit
 
 /* Gives no task more than `value` processor units. */
 ScSimpleEdit sc_edit_cap_units;
+/* Puts `value` tasks on each host; with 0, lets them lie anyhow. */
+ScSimpleEdit sc_edit_tile;
+/* Reads the bare amounts of memory as being in the ScUnit `value`. */
+ScSimpleEdit sc_edit_memory_unit;
+/* Makes each reservation of memory `value` MB. */
+ScSimpleEdit sc_edit_memory;
 
 /* `resreq` with its compounds cut to `tasks`, from the last term backwards, leaving each term one
  * task at least. NULL if that changes nothing. */

@@ -14,6 +14,21 @@ static const struct {
     [SC_GUESS_RESREQ_UNIT] = {2, "bare amounts in -R are in MB, as LSF_UNIT_FOR_LIMITS is unset"},
     [SC_GUESS_PER_TASK] = {2, "RESOURCE_RESERVE_PER_TASK=N (rusage reserves once on each host)"},
     [SC_GUESS_BALANCE] = {2, "cu[balance] ignores the maximum of -n"},
+    [SC_GUESS_BY_SLOT] =
+        {2, "PARALLEL_SCHED_BY_SLOT=N (one job gets no more slots than a host has CPUs)"},
+    [SC_GUESS_MXJ] = {2, "a host whose MXJ is not known has as many slots as CPUs"},
+    [SC_GUESS_ROUNDING] = {2, "each task is charged whole slots, rounded up"},
+    [SC_GUESS_ALL_JOBS] = {2, "alljobs is charged every slot of each unit it touches"},
+    [SC_GUESS_AFFINITY] = {2, "affinity is off on hosts for which lsb.hosts does not turn it on"},
+    [SC_GUESS_PROCESSORS] = {2, "a limit for each processor counts a host's CPUs, not its MXJ"},
+    [SC_GUESS_UNIX_GROUPS] = {2, "the names in the cluster's lists are not UNIX groups of this "
+                                 "user, who is not known here"},
+    [SC_GUESS_DEFAULT_GROUP] =
+        {2, "the \"default\" row of lsb.users also limits each group that has no row"},
+    [SC_GUESS_EQUIVALENCE] =
+        {2, "an older limit stays in force beside a Limit section that is only similar"},
+    [SC_GUESS_RESERVED_HOSTS] = {2, "a host with a !resource takes only jobs that name it"},
+    [SC_GUESS_SOURCES] = {2, "the configuration is right where saved output differs from it"},
 };
 
 guint sc_guess(ScPass *pass, ScGuess guess)
@@ -34,7 +49,7 @@ const char *sc_guess_text(ScGuess guess)
 
 static gboolean is_known(const ScPass *pass, ScSettingFile file, const char *name)
 {
-    const ScSettings *settings = &pass->cluster->settings;
+    const ScSettings *settings = &pass->site->settings;
     return settings->seen[file] || sc_settings_get(settings, name);
 }
 
@@ -42,7 +57,7 @@ static gboolean is_on(ScPass *pass, ScSettingFile file, const char *name, ScGues
                       gboolean likeliest)
 {
     if (is_known(pass, file, name))
-        return sc_settings_is_on(&pass->cluster->settings, name);
+        return sc_settings_is_on(&pass->site->settings, name);
     return sc_guess(pass, guess) == 0 ? likeliest : !likeliest;
 }
 
@@ -56,9 +71,46 @@ ScLevel sc_rule_slot_level(ScPass *pass)
     static const ScLevel levels[] = {SC_CORE, SC_THREAD, SC_SOCKET};
     if (!is_known(pass, SC_LSF_CONF, "EGO_DEFINE_NCPUS"))
         return levels[sc_guess(pass, SC_GUESS_NCPUS)];
-    const char *value = sc_settings_value(&pass->cluster->settings, "EGO_DEFINE_NCPUS");
+    const char *value = sc_settings_value(&pass->site->settings, "EGO_DEFINE_NCPUS");
     int letter = value ? g_ascii_tolower(*value) : 'c';
     return letter == 't' ? SC_THREAD : letter == 'p' ? SC_SOCKET : SC_CORE;
+}
+
+gboolean sc_rule_schedules_by_slot(ScPass *pass)
+{
+    return is_on(pass, SC_LSB_PARAMS, "PARALLEL_SCHED_BY_SLOT", SC_GUESS_BY_SLOT, FALSE);
+}
+
+ScMethod sc_rule_resource_method(ScPass *pass, const char *name, ScMethod written)
+{
+    const ScResource *resource = g_hash_table_lookup(pass->site->resources, name);
+    if (written != SC_PER_DEFAULT || sc_builtin_find(name))
+        return sc_rule_method(pass, written);
+    if (resource && resource->method != SC_PER_DEFAULT)
+        return resource->method;
+    return resource && resource->per_host ? sc_rule_method(pass, written) : SC_PER_JOB;
+}
+
+/* Whether a list names, by itself, something that only a look-up could tell from a UNIX group. */
+static gboolean lists_stranger(const ScSite *site, ScList names)
+{
+    SC_EACH (const char, name, names) {
+        if (*name != '~' && strcmp(name, "all") != 0 &&
+            !g_hash_table_contains(site->user_groups, name) &&
+            !g_hash_table_contains(site->known_users, name))
+            return TRUE;
+    }
+    return FALSE;
+}
+
+ScTruth sc_rule_user_in(ScPass *pass, ScList names, ScTruth harmful)
+{
+    ScTruth as_users = sc_member_of_list(&pass->members[0], names);
+    if (pass->context->user.groups_known || as_users == sc_member_of_list(&pass->members[1], names))
+        return as_users;
+    if (as_users == SC_NO && lists_stranger(pass->site, names))
+        return SC_MAYBE;
+    return as_users == harmful && sc_guess(pass, SC_GUESS_UNIX_GROUPS) ? SC_MAYBE : as_users;
 }
 
 ScMethod sc_rule_method(ScPass *pass, ScMethod written)
@@ -80,12 +132,14 @@ ScUnit sc_rule_bare_unit(ScPass *pass, ScAmountUse use)
     static const ScUnit units[] = {SC_MB, SC_KB, SC_GB, SC_TB};
     if (!sc_rule_unit_is_known(pass))
         return units[sc_guess(pass, SC_GUESS_UNIT)];
-    const char *value = sc_settings_value(&pass->cluster->settings, "LSF_UNIT_FOR_LIMITS");
+    const char *value = sc_settings_value(&pass->site->settings, "LSF_UNIT_FOR_LIMITS");
     ScUnit unit = SC_BARE;
     if (value && *value && sc_unit_parse(value, strlen(value), &unit))
         return unit;
     /* For -R, IBM's manual says KB while its examples mean MB. */
-    return use == SC_IN_MEMORY_LIMIT ? SC_KB : units[sc_guess(pass, SC_GUESS_RESREQ_UNIT)];
+    if (use == SC_IN_RESREQ)
+        return units[sc_guess(pass, SC_GUESS_RESREQ_UNIT)];
+    return use == SC_IN_MEMORY_LIMIT ? SC_KB : SC_MB;
 }
 
 double sc_rule_memory_mb(ScPass *pass, ScAmount amount, ScAmountUse use)
@@ -94,14 +148,18 @@ double sc_rule_memory_mb(ScPass *pass, ScAmount amount, ScAmountUse use)
     return sc_amount_mb(amount, needs_unit ? sc_rule_bare_unit(pass, use) : SC_MB);
 }
 
-double sc_rule_amount(ScPass *pass, const char *resource, ScAmount amount)
+double sc_rule_amount_in(ScPass *pass, const char *resource, ScAmount amount, ScAmountUse use)
 {
     ScMeasure measure = sc_builtin_measure(resource);
     gboolean in_cluster_unit = measure == SC_MEASURE_MEMORY ||
                                (measure == SC_MEASURE_DISK &&
-                                sc_settings_is_on(&pass->cluster->settings, "LSF_ENABLE_TMP_UNIT"));
-    return in_cluster_unit ? sc_rule_memory_mb(pass, amount, SC_IN_RESREQ)
-                           : sc_amount_mb(amount, SC_MB);
+                                sc_settings_is_on(&pass->site->settings, "LSF_ENABLE_TMP_UNIT"));
+    return in_cluster_unit ? sc_rule_memory_mb(pass, amount, use) : sc_amount_mb(amount, SC_MB);
+}
+
+double sc_rule_amount(ScPass *pass, const char *resource, ScAmount amount)
+{
+    return sc_rule_amount_in(pass, resource, amount, SC_IN_RESREQ);
 }
 
 static double scaled(void *pass, const char *resource, ScAmount amount)

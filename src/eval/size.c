@@ -1,9 +1,8 @@
 #include "eval/size.h"
 
-#include "eval/layout.h"
 #include "eval/memory.h"
 #include "eval/rules.h"
-#include "eval/tasks.h"
+#include "place/layout.h"
 
 /* What one task is charged, and why the hosts decide its maximum, if they do. */
 typedef struct {
@@ -81,14 +80,6 @@ static void add_term(ScSize *whole, ScSize term)
         (ScRange){MAX(whole->hosts.min, term.hosts.min), sc_add(whole->hosts.max, term.hosts.max)};
     whole->memory.min += term.memory.min;
     whole->memory.max += term.memory.max;
-}
-
-ScSize sc_size_with(ScPass *pass, const ScPlan *plan, ScRange tasks)
-{
-    ScSize size = {.tasks = tasks};
-    SC_EACH (const ScTermPlan, term, plan->terms)
-        add_term(&size, term_size(pass, term->simple, sc_term_tasks(plan, term, tasks)));
-    return size;
 }
 
 void sc_size_plan(ScPass *pass, ScPlan *plan)

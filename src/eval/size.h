@@ -6,9 +6,6 @@
 
 /* Fills in the sizes of `plan` and of its terms. */
 void sc_size_plan(ScPass *pass, ScPlan *plan);
-/* The size of `plan` if it had `tasks`, which lie within its own. */
-ScSize sc_size_with(ScPass *pass, const ScPlan *plan, ScRange tasks);
-
 /* What one task is charged, whatever its host. */
 ScRange sc_task_slots(ScPass *pass, const ScSimple *simple);
 /* The processor units of one task. */

@@ -8,9 +8,6 @@
  */
 void sc_plan_tasks(ScPass *pass);
 
-/* The tasks of `term` when the whole of `plan` has `tasks`. */
-ScRange sc_term_tasks(const ScPlan *plan, const ScTermPlan *term, ScRange tasks);
-
 /* The sum of a branch's written counts. */
 gint64 sc_branch_counted(const ScBranch *branch);
 

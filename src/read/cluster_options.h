@@ -4,7 +4,13 @@
 
 #include "cluster/cluster.h"
 
-/* A cluster from names and values in turn, ending in NULL; or NULL on failure. */
-ScCluster *sc_read_cluster(const char *const *options, GError **error);
+/* A finished cluster from names and values in turn, ending in NULL; or NULL on failure. Without
+ * --cluster, `environment` (which may be NULL) can name one. */
+ScCluster *sc_read_cluster(const char *const *options, const char *const *environment,
+                           GError **error);
+
+/* Adds the facts of a directory or a file. `is_envdir`: it is $LSF_ENVDIR, which may hold none. */
+gboolean sc_read_cluster_path(ScCluster *cluster, const char *path, gboolean is_envdir,
+                              GError **error);
 
 #endif

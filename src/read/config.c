@@ -22,7 +22,7 @@ gboolean sc_config_recognise(const char *text)
             continue;
         g_autofree char *copy = g_strndup(line.text, line.length);
         sc_cut_comment(copy);
-        const char *name = sc_section_marker(sc_skip_blanks(copy), "Begin");
+        const char *name = sc_section_marker(sc_config_skip_blanks(copy), "Begin");
         if (name && sc_section_type(name, SC_ALL_KINDS))
             return TRUE;
     }

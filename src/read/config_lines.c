@@ -61,7 +61,7 @@ static gboolean fail_limit(const Source *source, int limit, const char *what)
 static void finish_line(Source *source)
 {
     if (source->start && *g_strchomp(source->start))
-        sc_sections_add_line(source->reader->sections, sc_skip_blanks(source->start),
+        sc_sections_add_line(source->reader->sections, sc_config_skip_blanks(source->start),
                              source->start_place);
     source->start = NULL;
 }
@@ -229,7 +229,7 @@ static gboolean is_include_argument(const char *text)
 {
     gsize length = strcspn(text, SC_BLANKS);
     return *text == '"' || *text == '\'' ||
-           (strcspn(text, "/.") + 1 < length && is_alone(sc_skip_blanks(text + length)));
+           (strcspn(text, "/.") + 1 < length && is_alone(sc_config_skip_blanks(text + length)));
 }
 
 static gboolean read_include(Source *source, char *argument)
@@ -299,7 +299,7 @@ static gboolean read_source(Source *source, char *text)
     sc_list_add_once(facts->arena, &facts->paths, source->path);
     for (ScLine line = sc_lines_start(text); sc_lines_next(&line);) {
         text[line.text + line.length - text] = '\0';
-        char *start = sc_skip_blanks(line.text);
+        char *start = sc_config_skip_blanks(line.text);
         source->place.line = line.number;
         if (*start != '#')
             gather_line(source, start);

@@ -14,7 +14,7 @@ static gboolean parse_any(Parser *parser, gboolean in_time, ScWeek *week);
 
 static gboolean take(Parser *parser, const char *token)
 {
-    const char *at = sc_skip_blanks(parser->at);
+    const char *at = sc_config_skip_blanks(parser->at);
     if (g_ascii_strncasecmp(at, token, strlen(token)) != 0)
         return FALSE;
     parser->at = at + strlen(token);
@@ -91,7 +91,8 @@ gboolean sc_is_condition(const char *text)
 ScConditionStatus sc_condition_parse(const char *text, ScWeek *week)
 {
     Parser parser = {.at = text};
-    if (parse_any(&parser, FALSE, week) && (take(&parser, "#") || !*sc_skip_blanks(parser.at)))
+    if (parse_any(&parser, FALSE, week) &&
+        (take(&parser, "#") || !*sc_config_skip_blanks(parser.at)))
         return SC_CONDITION_OK;
     return parser.depth > SC_MAX_NESTING ? SC_CONDITION_TOO_DEEP : SC_CONDITION_INVALID;
 }

@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-char *sc_skip_blanks(const char *text)
+char *sc_config_skip_blanks(const char *text)
 {
     while (g_ascii_isspace(*text))
         text++;
@@ -15,7 +15,7 @@ char *sc_after_keyword(const char *text, const char *keyword)
         if (g_ascii_tolower(*text) != g_ascii_tolower(*keyword))
             return NULL;
     }
-    return g_ascii_isalnum(*text) || *text == '_' ? NULL : sc_skip_blanks(text);
+    return g_ascii_isalnum(*text) || *text == '_' ? NULL : sc_config_skip_blanks(text);
 }
 
 const char *sc_section_marker(const char *line, const char *keyword)
@@ -99,13 +99,13 @@ char *sc_to_upper(char *text)
 gboolean sc_is_assignment(const char *line)
 {
     gsize length = keyword_length(line);
-    return length > 0 && *sc_skip_blanks(line + length) == '=';
+    return length > 0 && *sc_config_skip_blanks(line + length) == '=';
 }
 
 char *sc_cut_assignment(char *line)
 {
     gsize length = keyword_length(line);
-    char *value = sc_skip_blanks(sc_skip_blanks(line + length) + 1);
+    char *value = sc_config_skip_blanks(sc_config_skip_blanks(line + length) + 1);
     line[length] = '\0';
     sc_to_upper(line);
     return value;
@@ -140,14 +140,14 @@ void sc_cut_row(char *line, ScRow *row)
 {
     row->count = 0;
     row->unclosed = FALSE;
-    for (char *at = sc_skip_blanks(line); *at; row->count++) {
+    for (char *at = sc_config_skip_blanks(line); *at; row->count++) {
         ScCell cell = {at, *at == '('};
         char *end = cell.parenthesised ? parenthesised_end(at, &row->unclosed)
                                        : bare_end(at, &row->unclosed);
-        at = sc_skip_blanks(end + (*end != '\0'));
+        at = sc_config_skip_blanks(end + (*end != '\0'));
         *end = '\0';
         if (cell.parenthesised)
-            cell.text = g_strchomp(sc_skip_blanks(cell.text + 1));
+            cell.text = g_strchomp(sc_config_skip_blanks(cell.text + 1));
         if (row->count < SC_MAX_COLUMNS)
             row->cells[row->count] = cell;
     }

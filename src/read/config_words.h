@@ -6,7 +6,7 @@
 
 enum { SC_MAX_COLUMNS = 256 };
 
-char *sc_skip_blanks(const char *text);
+char *sc_config_skip_blanks(const char *text);
 /* What follows `keyword`, in any case, and the blanks after it; NULL if `text` does not start with
  * that whole word. */
 char *sc_after_keyword(const char *text, const char *keyword);

@@ -2,10 +2,9 @@
 
 #include "eval/size.h"
 
-#include <math.h>
 #include <string.h>
 
-enum { INDENT = 2, LONGEST_BAR = 32, MOST_ROWS = 20, LABEL_WIDTH = 19 };
+enum { INDENT = 2, MOST_ROWS = 20, LABEL_WIDTH = 19 };
 
 typedef struct {
     const char *tasks, *factor, *slots;
@@ -87,6 +86,17 @@ void sc_figures_arithmetic(ScPage *page, const ScResult *result)
         sc_page_printf(page, "  ... and %u more alternatives", result->plans.length - MOST_ROWS);
         sc_page_end_line(page);
     }
+    SC_EACH (const ScAddition, addition, result->additions) {
+        sc_page_pad(page, INDENT);
+        sc_page_wrap(page, INDENT + INDENT,
+                     sc_printf(page->arena, "%s adds %s (%s)", addition->owner, addition->text,
+                               addition->place));
+    }
+    if (result->inexact) {
+        sc_page_pad(page, INDENT);
+        sc_page_wrap(page, INDENT,
+                     "these are safe bounds: there are too many placements to try them all");
+    }
     if (result->open_cause) {
         sc_page_pad(page, INDENT);
         sc_page_wrap(page, INDENT,
@@ -156,26 +166,4 @@ void sc_figures_extras(ScPage *page, const ScResult *result)
                       request->gpu_method == SC_PER_TASK ? "for each task" : "on each host"));
     if (request->array.elements)
         write_labelled(page, "array", array_text(arena, result));
-}
-
-/* Never rounds something down to nothing, since that would hide it. */
-static gsize marks_for(double amount, double scale)
-{
-    return amount > 0 ? (gsize)MAX(1, round(amount * scale)) : 0;
-}
-
-void sc_figures_bar(ScPage *page, const ScReason *reason)
-{
-    double scale = MIN(1, LONGEST_BAR / MAX(reason->need, MAX(reason->have, 1)));
-    gsize start = page->column + INDENT;
-    sc_page_pad(page, start);
-    sc_page_repeat(page, SC_PLAIN, '#', marks_for(MIN(reason->need, reason->have), scale));
-    sc_page_repeat(page, SC_PLAIN, '.', marks_for(reason->have - reason->need, scale));
-    sc_page_write(page, SC_BOLD, "|");
-    sc_page_repeat(page, SC_RED, '+', marks_for(reason->need - reason->have, scale));
-    sc_page_printf(page, "  %s of %s   ", sc_number_text(page->arena, reason->need),
-                   sc_number_text(page->arena, reason->have));
-    sc_page_wrap(page, start + INDENT,
-                 reason->source ? sc_printf(page->arena, "%s (%s)", reason->limit, reason->source)
-                                : reason->limit);
 }

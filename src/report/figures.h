@@ -1,4 +1,4 @@
-/* The arithmetic and the pictures of a report. */
+/* The arithmetic of a report. */
 #ifndef SC_REPORT_FIGURES_H
 #define SC_REPORT_FIGURES_H
 
@@ -9,7 +9,5 @@
 void sc_figures_arithmetic(ScPage *page, const ScResult *result);
 /* Memory, GPUs and the array, where the request has them. */
 void sc_figures_extras(ScPage *page, const ScResult *result);
-/* Need against limit, for a reason that has both. */
-void sc_figures_bar(ScPage *page, const ScReason *reason);
 
 #endif

@@ -8,7 +8,11 @@
 #include <math.h>
 #include <string.h>
 
-enum { FORMAT = 1, DUMP_FLAGS = JSON_ENCODE_ANY | JSON_REAL_PRECISION(15) };
+enum {
+    FORMAT = 1,
+    MOST_UNREAD_IN_PACK = 3,
+    DUMP_FLAGS = JSON_ENCODE_ANY | JSON_REAL_PRECISION(15)
+};
 
 static void put(json_t *object, const char *key, json_t *value)
 {
@@ -70,6 +74,12 @@ static json_t *reason_json(const ScReason *reason)
     put(object, "used", number(reason->used));
     put(object, "source", string(reason->source));
     put(object, "lsf_text", string(reason->lsf_text));
+    put(object, "until", string(reason->until));
+    json_t *funnel = json_array();
+    SC_EACH (const ScFunnelStep, step, reason->funnel)
+        json_array_append_new(funnel, json_pack("{sIso}", "hosts", (json_int_t)step->hosts, "label",
+                                                string(step->label)));
+    put(object, "funnel", funnel);
     put(object, "alternative", number(reason->alternative ? (double)reason->alternative : NAN));
     return object;
 }
@@ -178,6 +188,33 @@ static void put_lists(json_t *object, const ScResult *result)
     put(object, "not_checked", strings(result->not_checked));
 }
 
+static void put_cluster_lists(ScArena *arena, json_t *object, const ScResult *result,
+                              guint most_problems)
+{
+    json_t *added = json_array();
+    SC_EACH (const ScAddition, addition, result->additions)
+        json_array_append_new(added, json_pack("{sososo}", "text", string(addition->text), "by",
+                                               string(addition->owner), "source",
+                                               string(addition->place)));
+    put(object, "added", added);
+    json_t *placement = json_array();
+    SC_EACH (const ScSeat, seat, result->seats)
+        json_array_append_new(placement,
+                              json_pack("{sosIsIsI}", "host", string(seat->first_host), "hosts",
+                                        (json_int_t)seat->hosts, "tasks", (json_int_t)seat->tasks,
+                                        "slots", (json_int_t)seat->slots));
+    put(object, "placement", placement);
+    json_t *unread = json_array();
+    for (guint i = 0; i < MIN(result->problems.length, most_problems); i++) {
+        const ScProblem *problem = result->problems.items[i];
+        json_array_append_new(
+            unread,
+            string(sc_printf(arena, "%s: %s", sc_place_text(arena, problem->file, problem->line),
+                             problem->message)));
+    }
+    put(object, "unread", unread);
+}
+
 static json_t *result_json(const ScResult *result)
 {
     g_autoptr(ScArena) arena = sc_arena_new();
@@ -194,6 +231,9 @@ static json_t *result_json(const ScResult *result)
     put(object, "effective",
         string(result->effective ? sc_resreq_text(arena, result->effective) : NULL));
     put_lists(object, result);
+    put_cluster_lists(arena, object, result,
+                      result->request->line ? MOST_UNREAD_IN_PACK : G_MAXUINT);
+    put(object, "exact", json_boolean(!result->inexact));
     put(object, "open_cause", string(result->open_cause));
     put(object, "memory", memory_json(&result->memory));
     put(object, "array", array_json(result));

@@ -2,8 +2,8 @@
 
 #include "report/excerpt.h"
 #include "report/figures.h"
+#include "report/pictures.h"
 
-#include <math.h>
 #include <string.h>
 
 enum { INDENT = 2, MOST_REASONS = 12 };
@@ -27,8 +27,9 @@ static const char *headline(ScArena *arena, const ScResult *result)
         return sc_printf(arena, "this job needs %s; no limit is known to check it against", slots);
     if (result->margin && result->size.slots.min == result->size.slots.max)
         return result->margin->message;
-    if (result->open_cause || result->grant < 0)
-        return sc_printf(arena, "this job needs %s, and nothing known rules it out", slots);
+    if (result->open_cause || result->grant < 0 || result->size.slots.min == result->size.slots.max)
+        return sc_printf(arena, "this job needs %s, and nothing known rules it out%s", slots,
+                         result->queue ? sc_printf(arena, " in queue %s", result->queue) : "");
     return sc_printf(arena, "this job takes %s, and can get up to " SC_COUNT, slots, result->grant);
 }
 
@@ -47,8 +48,10 @@ static void write_headline(ScPage *page, const ScResult *result)
 
 static void write_reason_details(ScPage *page, const ScReason *reason)
 {
-    if (reason->limit && !isnan(reason->need) && !isnan(reason->have))
-        sc_figures_bar(page, reason);
+    if (reason->funnel.length)
+        sc_picture_funnel(page, reason->funnel);
+    else if (reason->limit || reason->source)
+        sc_picture_bar(page, reason);
     if (reason->lsf_text && !reason->diag) {
         sc_page_pad(page, INDENT);
         sc_page_wrap(page, INDENT + INDENT,
@@ -62,6 +65,13 @@ static void write_reasons(ScPage *page, const ScResult *result)
 {
     if (result->verdict == SC_FITS && result->margin)
         write_reason_details(page, result->margin);
+    if (result->seats.length) {
+        sc_page_gap(page);
+        sc_page_printf(page, "%s could lie like this:",
+                       result->size.tasks.min < result->size.tasks.max ? "Its fewest tasks" : "It");
+        sc_page_end_line(page);
+        sc_picture_seats(page, result->seats);
+    }
     for (guint i = 0; i < MIN(result->reasons.length, MOST_REASONS); i++) {
         const ScReason *reason = result->reasons.items[i];
         if (reason->diag)
@@ -117,11 +127,13 @@ static void write_suggestions(ScPage *page, const ScResult *result)
         sc_page_pad(page, INDENT);
         sc_page_command(page, INDENT + INDENT, suggestion->judged_words);
         /* A comment, so that the whole line pastes into a shell. */
-        const char *slots =
-            sc_printf(page->arena, "   # %s", sc_range_of(page->arena, suggestion->slots, "slot"));
-        if (!sc_range_equal(suggestion->slots, result->size.slots) &&
-            page->column + strlen(slots) <= SC_PAGE_WIDTH)
-            sc_page_write(page, SC_PLAIN, slots);
+        gboolean resized = !sc_range_equal(suggestion->slots, result->size.slots);
+        const char *remark = sc_printf(
+            page->arena, "   # %s%s%s",
+            resized ? sc_range_of(page->arena, suggestion->slots, "slot") : "",
+            resized && suggestion->waits ? ", " : "", suggestion->waits ? "after a wait" : "");
+        if ((resized || suggestion->waits) && page->column + strlen(remark) <= SC_PAGE_WIDTH)
+            sc_page_write(page, SC_PLAIN, remark);
         sc_page_end_line(page);
     }
 }

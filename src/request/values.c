@@ -83,29 +83,6 @@ void sc_read_task_range(ScRequest *request, const ScSource *value, GError **erro
     }
 }
 
-gboolean sc_minutes_parse(const char *text, gint64 *minutes)
-{
-    gint64 hours = 0;
-    text += strspn(text, SC_BLANKS);
-    if (sc_count_scan(&text, minutes) != SC_COUNT_OK)
-        return FALSE;
-    if (*text == ':') {
-        text++;
-        hours = *minutes;
-        if (sc_count_scan(&text, minutes) != SC_COUNT_OK)
-            return FALSE;
-    }
-    *minutes += hours * 60;
-    return !text[strspn(text, SC_BLANKS)];
-}
-
-const char *sc_minutes_argument(ScArena *arena, gint64 minutes)
-{
-    if (minutes < 60)
-        return sc_printf(arena, SC_COUNT, minutes);
-    return sc_printf(arena, SC_COUNT ":%02d", minutes / 60, (int)(minutes % 60));
-}
-
 /* The minutes of a time in Slurm's form, [days-]h:m:s, or like 2h30m. Negative if it is neither. */
 static double foreign_minutes(const char *text)
 {

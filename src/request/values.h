@@ -16,9 +16,4 @@ ScValueReader sc_read_hosts;        /* -m */
 ScValueReader sc_read_gpu;          /* -gpu */
 ScValueReader sc_read_job_name;     /* -J; in array.c */
 
-/* Reads [hours:]minutes, with blanks round it. */
-gboolean sc_minutes_parse(const char *text, gint64 *minutes);
-/* "4:00", or "30" for under an hour. */
-const char *sc_minutes_argument(ScArena *arena, gint64 minutes);
-
 #endif

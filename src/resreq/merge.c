@@ -90,17 +90,6 @@ static void absorb_rusage(ScArena *arena, ScList *choices, ScList more, ScDiags 
         *choices = pairs;
 }
 
-static void absorb_names(ScArena *arena, ScList *names, ScList more)
-{
-    SC_EACH (const ScName, name, more) {
-        gboolean known = FALSE;
-        SC_EACH (const ScName, other, *names)
-            known = known || strcmp(other->text, name->text) == 0;
-        if (!known)
-            sc_list_add(arena, names, name);
-    }
-}
-
 /* Returns whether the two disagree. */
 static gboolean absorb_count(gint64 *count, gint64 more, gint64 absent)
 {
@@ -147,7 +136,7 @@ void sc_simple_absorb(ScArena *arena, ScSimple *simple, const ScSimple *more, Sc
     sc_list_extend(arena, &simple->order, more->order);
     absorb_rusage(arena, &simple->rusage, more->rusage, diags, error);
     simple->span = absorb_span(arena, simple->span, more->span);
-    absorb_names(arena, &simple->same, more->same);
+    sc_names_unite(arena, &simple->same, more->same);
     simple->cu = absorb_cu(simple->cu, more->cu);
     if (!simple->affinity)
         simple->affinity = more->affinity;

@@ -86,6 +86,11 @@ ScMeasure sc_builtin_measure(const char *name)
     return builtin ? builtin->measure : SC_MEASURE_PLAIN;
 }
 
+const char *sc_builtin_name(guint index)
+{
+    return index < G_N_ELEMENTS(builtins) ? builtins[index].name : NULL;
+}
+
 const char *sc_builtin_meant(const char *name)
 {
     if (sc_builtin_find(name))

@@ -27,6 +27,8 @@ const ScBuiltin *sc_builtin_find(const char *name);
 const char *sc_builtin_canonical(const char *name);
 gboolean sc_builtin_is_string(const char *name);
 ScMeasure sc_builtin_measure(const char *name);
+/* The name of the `index`-th, or NULL past the last. */
+const char *sc_builtin_name(guint index);
 /* The built-in name that `name` is very probably a slip for, or NULL. */
 const char *sc_builtin_meant(const char *name);
 

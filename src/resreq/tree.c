@@ -81,6 +81,17 @@ gboolean sc_simple_has_phases(const ScSimple *simple)
     return FALSE;
 }
 
+void sc_names_unite(ScArena *arena, ScList *names, ScList more)
+{
+    SC_EACH (const ScName, name, more) {
+        gboolean known = FALSE;
+        SC_EACH (const ScName, other, *names)
+            known = known || strcmp(other->text, name->text) == 0;
+        if (!known)
+            sc_list_add(arena, names, name);
+    }
+}
+
 guint sc_span_layouts(const ScSpan *span)
 {
     return (guint)((span->hosts != 0) + (span->ptile != 0 || span->tiles.length > 0) +

@@ -205,6 +205,8 @@ gboolean sc_simple_has(const ScSimple *simple, ScSection section);
 const ScUse *sc_choice_find(const ScChoice *choice, const char *resource);
 gboolean sc_simple_uses(const ScSimple *simple, const char *resource);
 gboolean sc_simple_has_phases(const ScSimple *simple);
+/* Adds those of `more` (ScName) that `names` lacks. */
+void sc_names_unite(ScArena *arena, ScList *names, ScList more);
 guint sc_span_layouts(const ScSpan *span);
 
 gboolean sc_expr_is_chain(const ScExpr *expr);

@@ -1,6 +1,6 @@
 /* What a span section says about how tasks lie on hosts. */
-#ifndef SC_EVAL_LAYOUT_H
-#define SC_EVAL_LAYOUT_H
+#ifndef SC_PLACE_LAYOUT_H
+#define SC_PLACE_LAYOUT_H
 
 #include "resreq/tree.h"
 

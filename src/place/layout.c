@@ -1,4 +1,4 @@
-#include "eval/layout.h"
+#include "place/layout.h"
 
 ScLayout sc_layout_of(const ScSpan *span, ScRange tasks)
 {

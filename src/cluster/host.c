@@ -1,0 +1,94 @@
+#include "cluster/host.h"
+
+#include "base/text.h"
+
+#include <math.h>
+#include <string.h>
+
+enum { WORD_BITS = 64 };
+
+ScHostSet *sc_host_set_new(ScArena *arena, guint hosts)
+{
+    ScHostSet *set = SC_NEW(arena, ScHostSet);
+    set->words = hosts / WORD_BITS + 1;
+    set->sure = SC_NEW_ARRAY(arena, guint64, set->words);
+    set->maybe = SC_NEW_ARRAY(arena, guint64, set->words);
+    return set;
+}
+
+ScTruth sc_host_set_has(const ScHostSet *set, guint host)
+{
+    if (!set || host == SC_UNLISTED)
+        return set ? set->unlisted : SC_YES;
+    guint word = host / WORD_BITS;
+    return (ScTruth)((set->sure[word] >> host % WORD_BITS & 1) +
+                     (set->maybe[word] >> host % WORD_BITS & 1));
+}
+
+void sc_host_set_add(ScHostSet *set, guint host, ScTruth truth)
+{
+    set->sure[host / WORD_BITS] |= (guint64)(truth == SC_YES) << host % WORD_BITS;
+    set->maybe[host / WORD_BITS] |= (guint64)(truth != SC_NO) << host % WORD_BITS;
+}
+
+void sc_host_set_fill(ScHostSet *set, ScTruth truth)
+{
+    if (truth == SC_YES)
+        memset(set->sure, 0xFF, set->words * sizeof *set->sure);
+    memset(set->maybe, 0xFF, set->words * sizeof *set->maybe);
+    set->unlisted = MAX(set->unlisted, truth);
+}
+
+void sc_host_set_unite(ScHostSet *set, const ScHostSet *other)
+{
+    if (!other) {
+        sc_host_set_fill(set, SC_YES);
+        return;
+    }
+    for (guint i = 0; i < set->words; i++) {
+        set->sure[i] |= other->sure[i];
+        set->maybe[i] |= other->maybe[i];
+    }
+    set->unlisted = MAX(set->unlisted, other->unlisted);
+}
+
+void sc_host_set_remove(ScHostSet *set, const ScHostSet *other)
+{
+    for (guint i = 0; i < set->words; i++) {
+        set->sure[i] &= ~other->maybe[i];
+        set->maybe[i] &= ~other->sure[i];
+    }
+    set->unlisted = MIN(set->unlisted, SC_NOT(other->unlisted));
+}
+
+void sc_shape_init(ScShape *shape)
+{
+    memset(shape, 0, sizeof *shape);
+    shape->maxmem.max = shape->maxswp.max = shape->maxtmp.max = INFINITY;
+    shape->mxj = SC_MXJ_UNKNOWN;
+    shape->affinity = SC_MAYBE;
+}
+
+gboolean sc_shape_has_size(const ScShape *shape)
+{
+    return shape->ncpus || (shape->sockets && shape->cores && shape->threads) ||
+           (shape->mxj >= 0 && shape->mxj != SC_OPEN);
+}
+
+ScHostResource sc_shape_resource(const ScShape *shape, const char *name)
+{
+    gsize length = strlen(name);
+    for (const char *at = shape->resources; at && *at; at += strspn(at, SC_BLANKS)) {
+        gboolean exclusive = *at == '!';
+        const char *word = at + exclusive;
+        at = word + strcspn(word, SC_BLANKS);
+        if (strncmp(word, name, length) != 0)
+            continue;
+        if (word + length == at)
+            return (ScHostResource){TRUE, exclusive, NULL, 0};
+        if (word[length] == '=')
+            return (ScHostResource){TRUE, exclusive, word + length + 1,
+                                    (gsize)(at - word) - length - 1};
+    }
+    return (ScHostResource){0};
+}

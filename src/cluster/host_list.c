@@ -1,0 +1,173 @@
+#include "cluster/host_list.h"
+
+#include "base/error.h"
+
+#include <string.h>
+
+enum { MOST_BRACKETS = 4, LONGEST_PATTERN = 4096 };
+
+/* Reads "3" or "01-16" inside brackets. */
+static gboolean scan_numbers(const char **cursor, ScRange *numbers, int *width)
+{
+    const char *start = *cursor;
+    if (sc_count_scan(cursor, &numbers->min) == SC_COUNT_MISSING)
+        return FALSE;
+    *width = *start == '0' ? (int)(*cursor - start) : 0;
+    numbers->max = numbers->min;
+    if (**cursor == '-' && (++*cursor, sc_count_scan(cursor, &numbers->max) == SC_COUNT_MISSING))
+        return FALSE;
+    return numbers->min <= numbers->max && (**cursor == ',' || **cursor == ']');
+}
+
+/* Negative if the pattern is malformed. */
+static gint64 count_names(const char *pattern)
+{
+    gint64 names = 1;
+    int brackets = 0;
+    for (const char *at = strchr(pattern, '['); at; at = strchr(at, '[')) {
+        gint64 choices = 0;
+        for (ScRange numbers; *at != ']'; choices += numbers.max - numbers.min + 1) {
+            int width = 0;
+            at++;
+            if (!scan_numbers(&at, &numbers, &width))
+                return -1;
+        }
+        names = sc_multiply(names, choices);
+        brackets++;
+    }
+    return brackets > MOST_BRACKETS ? -1 : names;
+}
+
+static void expand(GString *name, const char *rest, ScNameVisitor *visit, void *data)
+{
+    const char *at = strchr(rest, '[');
+    if (!at) {
+        visit(g_string_append(name, rest)->str, data);
+        return;
+    }
+    gsize stem = g_string_append_len(name, rest, at - rest)->len;
+    const char *after = strchr(at, ']') + 1;
+    while (*at++ != ']') {
+        ScRange numbers = {0};
+        int width = 0;
+        scan_numbers(&at, &numbers, &width);
+        for (gint64 number = numbers.min; number <= numbers.max; number++) {
+            char digits[64];
+            g_snprintf(digits, sizeof digits, "%0*d", width, (int)number);
+            expand(g_string_append(g_string_truncate(name, stem), digits), after, visit, data);
+        }
+    }
+}
+
+ScPatternStatus sc_host_pattern_expand(const char *pattern, ScNameVisitor *visit, void *data)
+{
+    if (!strchr(pattern, '[')) {
+        visit(pattern, data);
+        return SC_PATTERN_OK;
+    }
+    gint64 names = strlen(pattern) > LONGEST_PATTERN ? -1 : count_names(pattern);
+    if (names < 0 || names > SC_MAX_HOSTS)
+        return names < 0 ? SC_PATTERN_MALFORMED : SC_PATTERN_TOO_LARGE;
+    g_autoptr(GString) name = g_string_new(NULL);
+    expand(name, pattern, visit, data);
+    return SC_PATTERN_OK;
+}
+
+typedef struct {
+    const ScSite *site;
+    ScHostSet *set;
+    gboolean found, missed;
+    guint wildcards_left;
+} Search;
+
+static void add_matching(Search *search, const char *wildcard)
+{
+    g_autofree char *lower = g_ascii_strdown(wildcard, -1);
+    g_autoptr(GPatternSpec) pattern = g_pattern_spec_new(lower);
+    GHashTable *const indexes[] = {search->site->host_index, search->site->short_host_index};
+    for (gsize i = 0; i < G_N_ELEMENTS(indexes); i++) {
+        GHashTableIter iter;
+        void *name = NULL;
+        void *index = NULL;
+        for (g_hash_table_iter_init(&iter, indexes[i]);
+             g_hash_table_iter_next(&iter, &name, &index);) {
+            if (g_pattern_match_string(pattern, name))
+                sc_host_set_add(search->set, GPOINTER_TO_UINT(index) - 1, SC_YES);
+        }
+    }
+}
+
+/* A name that is longer than output shows could be any of the hosts whose cut names begin it. */
+static void add_cut_hosts(Search *search, const char *name)
+{
+    const ScSite *site = search->site;
+    for (guint i = 0; i < site->host_count; i++) {
+        const ScHost *host = &site->hosts[i];
+        if (host->name_cut && g_ascii_strncasecmp(name, host->name, strlen(host->name)) == 0) {
+            sc_host_set_add(search->set, i, SC_MAYBE);
+            search->found = TRUE;
+        }
+    }
+}
+
+static void add_name(const char *name, void *data)
+{
+    Search *search = data;
+    if (strchr(name, '*')) {
+        /* Each takes a walk over all hosts, and a range may make a million of them. */
+        if (search->wildcards_left > 0 && search->wildcards_left--)
+            add_matching(search, name);
+        else
+            sc_host_set_fill(search->set, SC_MAYBE);
+        search->found = search->missed = TRUE;
+        return;
+    }
+    guint host = sc_site_host(search->site, name);
+    if (host != SC_UNLISTED && !search->site->hosts[host].name_cut) {
+        sc_host_set_add(search->set, host, SC_YES);
+        search->found = TRUE;
+        return;
+    }
+    search->missed = TRUE;
+    if (search->site->has_cut_names)
+        add_cut_hosts(search, name);
+}
+
+/* `word` without a preference, a first-host mark, or the slash by which output marks a group. */
+static char *bare_name(const char *word)
+{
+    char *name = g_strndup(word, strcspn(word, "+"));
+    gsize length = strlen(name);
+    while (length > 1 && strchr("!/", name[length - 1]))
+        name[--length] = '\0';
+    return name;
+}
+
+ScPatternStatus sc_host_list_add(const ScSite *site, ScHostSet *set, const char *word,
+                                 gboolean *known)
+{
+    const guint most_wildcards = 256;
+    g_autofree char *name = bare_name(word);
+    const ScHostSet *group = g_hash_table_lookup(site->host_groups, name);
+    if (strcmp(name, "none") == 0 || strchr(name, '@') || g_str_has_prefix(name, "allremote"))
+        return SC_PATTERN_OK;
+    if (g_ascii_strcasecmp(name, "all") == 0 || strcmp(name, "others") == 0) {
+        sc_host_set_fill(set, SC_YES);
+    } else if (site->made_up || strcmp(name, "!") == 0) {
+        sc_host_set_fill(set, SC_MAYBE);
+    } else if (group) {
+        sc_host_set_unite(set, group);
+    } else {
+        Search search = {site, set, FALSE, FALSE, most_wildcards};
+        ScPatternStatus status = sc_host_pattern_expand(name, add_name, &search);
+        gboolean may_be_group = !search.found && !strchr(name, '[') &&
+                                site->coverage[SC_REC_HOST_GROUP] < SC_COVERS_ALL;
+        if (may_be_group || status != SC_PATTERN_OK)
+            sc_host_set_fill(set, SC_MAYBE);
+        else if (search.missed)
+            set->unlisted = MAX(set->unlisted, SC_MAYBE);
+        *known = *known && search.found;
+        return status;
+    }
+    return SC_PATTERN_OK;
+}

@@ -1,0 +1,18 @@
+/* Lists of hosts as the configuration and -m write them: names, groups, all, ~, * and [1-10]. */
+#ifndef SC_CLUSTER_HOST_LIST_H
+#define SC_CLUSTER_HOST_LIST_H
+
+#include "cluster/site.h"
+
+typedef void ScNameVisitor(const char *name, void *data);
+
+typedef enum { SC_PATTERN_OK, SC_PATTERN_MALFORMED, SC_PATTERN_TOO_LARGE } ScPatternStatus;
+
+/* Calls `visit` for each name that the ranges in `pattern` stand for, unless it fails. */
+ScPatternStatus sc_host_pattern_expand(const char *pattern, ScNameVisitor *visit, void *data);
+
+/* Adds what one word stands for to `set`. `*known` is cleared if it names nothing that is known. */
+ScPatternStatus sc_host_list_add(const ScSite *site, ScHostSet *set, const char *word,
+                                 gboolean *known);
+
+#endif

@@ -1,0 +1,72 @@
+#include "cluster/limit.h"
+
+#include "cluster/members.h"
+
+typedef enum { ABSENT, SHARED, EACH } Use;
+
+static const struct {
+    const char *name;
+    Use users, hosts;
+    gboolean per_cpu;
+} styles[] = {
+    [SC_STYLE_OPTION] = {"--limit", EACH, ABSENT, FALSE},
+    [SC_STYLE_QJOB] = {"QJOB_LIMIT", ABSENT, ABSENT, FALSE},
+    [SC_STYLE_UJOB] = {"UJOB_LIMIT", EACH, ABSENT, FALSE},
+    [SC_STYLE_HJOB] = {"HJOB_LIMIT", ABSENT, EACH, FALSE},
+    [SC_STYLE_PJOB] = {"PJOB_LIMIT", ABSENT, EACH, TRUE},
+    [SC_STYLE_MAX_JOBS] = {"MAX_JOBS", EACH, ABSENT, FALSE},
+    [SC_STYLE_USER_JL_P] = {"JL/P", EACH, EACH, TRUE},
+    [SC_STYLE_HOST_JL_U] = {"JL/U", EACH, EACH, FALSE},
+};
+
+static ScConsumer everyone(ScArena *arena, Use use)
+{
+    ScConsumer consumer = {.each = use == EACH};
+    if (use != ABSENT)
+        sc_list_add(arena, &consumer.names, "all");
+    return consumer;
+}
+
+ScLimit *sc_limit_new_old(ScArena *arena, ScLimitStyle style, double amount, const char *place)
+{
+    ScLimit *limit = SC_NEW(arena, ScLimit);
+    *limit = (ScLimit){.name = styles[style].name,
+                       .place = place,
+                       .style = style,
+                       .limited = styles[style].per_cpu ? SC_LIMITS_SLOTS_PER_CPU : SC_LIMITS_SLOTS,
+                       .amount = {amount, SC_BARE}};
+    limit->consumers[SC_BY_USER] = everyone(arena, styles[style].users);
+    limit->host_names = everyone(arena, styles[style].hosts);
+    return limit;
+}
+
+/* One name is the same whether its counter is called shared or its own. */
+static ScLikeness compare(const ScConsumer *section, const ScConsumer *old, gboolean wants_all)
+{
+    if (!section->names.length || !old->names.length)
+        return section->names.length == old->names.length ? SC_EQUIVALENT : SC_DIFFERENT;
+    gboolean one_name = section->names.length == 1 && !sc_list_is_all(section->names);
+    if (wants_all && section->each && sc_list_is_all(section->names))
+        return SC_EQUIVALENT;
+    if (!wants_all && one_name)
+        return SC_EQUIVALENT;
+    return section->each || one_name || !old->each ? SC_SIMILAR : SC_DIFFERENT;
+}
+
+ScLikeness sc_limit_likeness(const ScLimit *section, const ScLimit *old)
+{
+    if (section->style != SC_STYLE_SECTION || old->style <= SC_STYLE_OPTION ||
+        section->limited != old->limited)
+        return SC_DIFFERENT;
+    gboolean shared_by_group = !old->consumers[SC_BY_USER].each;
+    ScLikeness likeness =
+        compare(&section->host_names, &old->host_names, old->style != SC_STYLE_HOST_JL_U);
+    for (ScConsumerKind kind = 0; kind < SC_CONSUMERS; kind++) {
+        gboolean wants_all = kind == SC_BY_USER && old->style != SC_STYLE_USER_JL_P;
+        ScLikeness part = compare(&section->consumers[kind], &old->consumers[kind], wants_all);
+        likeness = MIN(likeness, part);
+    }
+    if (shared_by_group && old->consumers[SC_BY_USER].names.length)
+        return section->consumers[SC_BY_USER].each ? SC_DIFFERENT : MIN(likeness, SC_SIMILAR);
+    return likeness;
+}

@@ -1,0 +1,17 @@
+/* LSF's older limits in the terms of a Limit section. */
+#ifndef SC_CLUSTER_LIMIT_H
+#define SC_CLUSTER_LIMIT_H
+
+#include "cluster/site.h"
+
+/* It applies to all users and hosts that its style concerns; the caller narrows it and names the
+ * queue. */
+ScLimit *sc_limit_new_old(ScArena *arena, ScLimitStyle style, double amount, const char *place);
+
+typedef enum { SC_DIFFERENT, SC_SIMILAR, SC_EQUIVALENT } ScLikeness;
+
+/* How a Limit section compares with an older limit, when both apply to one job. LSF ignores an
+ * older limit that has an equivalent. */
+ScLikeness sc_limit_likeness(const ScLimit *section, const ScLimit *old);
+
+#endif

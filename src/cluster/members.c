@@ -1,0 +1,92 @@
+#include "cluster/members.h"
+
+#include <string.h>
+
+enum { DEEPEST_GROUP = 64 };
+
+typedef ScTruth NameTest(void *subject, const char *name, int depth);
+
+/* A list of nothing but "~name" is taken as "all" without those. */
+static ScTruth in_list(void *subject, NameTest *test, ScList names, int depth)
+{
+    ScTruth included = SC_NO;
+    ScTruth excluded = SC_NO;
+    gboolean only_excludes = names.length > 0;
+    SC_EACH (const char, name, names) {
+        gboolean excludes = *name == '~';
+        ScTruth *side = excludes ? &excluded : &included;
+        only_excludes = only_excludes && excludes;
+        if (*side != SC_YES) {
+            ScTruth truth =
+                strcmp(name, "all") == 0 ? SC_YES : test(subject, name + excludes, depth);
+            *side = MAX(*side, truth);
+        }
+    }
+    return MIN(only_excludes ? SC_YES : included, SC_NOT(excluded));
+}
+
+static ScTruth is_member(void *subject, const char *written, int depth)
+{
+    ScMembership *membership = subject;
+    const ScUser *user = membership->user;
+    gsize length = strcspn(written, "/@[");
+    gboolean marked_group = written[length] == '/';
+    g_autofree char *copy = written[length] ? g_strndup(written, length) : NULL;
+    const char *name = copy ? copy : written;
+    if (!user->name || strcmp(name, "!") == 0)
+        return SC_MAYBE;
+    const ScUserGroup *group = g_hash_table_lookup(membership->site->user_groups, name);
+    if (!group) {
+        if ((!marked_group && strcmp(name, user->name) == 0) ||
+            sc_list_has_string(user->groups, name))
+            return SC_YES;
+        if (marked_group)
+            return SC_MAYBE;
+        return user->groups_known ? SC_NO : membership->stranger;
+    }
+    const ScTruth *seen = g_hash_table_lookup(membership->seen, group);
+    if (seen || depth > DEEPEST_GROUP)
+        return seen ? *seen : SC_MAYBE;
+    /* A group that holds itself stays unknown. */
+    static const ScTruth truths[] = {SC_NO, SC_MAYBE, SC_YES};
+    g_hash_table_insert(membership->seen, (void *)group, (void *)&truths[SC_MAYBE]);
+    ScTruth truth = in_list(subject, is_member, group->members, depth + 1);
+    g_hash_table_insert(membership->seen, (void *)group, (void *)&truths[truth]);
+    return truth;
+}
+
+ScMembership sc_membership_new(ScArena *arena, const ScSite *site, const ScUser *user,
+                               ScTruth stranger)
+{
+    GHashTable *seen =
+        site->user_group_list.length
+            ? sc_arena_own(arena, g_hash_table_new(NULL, NULL), (GDestroyNotify)g_hash_table_unref)
+            : NULL;
+    return (ScMembership){site, user, stranger, seen};
+}
+
+ScTruth sc_member_of(ScMembership *membership, const char *name)
+{
+    return is_member(membership, name, 0);
+}
+
+ScTruth sc_member_of_list(ScMembership *membership, ScList names)
+{
+    return in_list(membership, is_member, names, 0);
+}
+
+static ScTruth is_named(void *subject, const char *name, int depth)
+{
+    (void)depth;
+    return strcmp(subject, name) == 0 ? SC_YES : SC_NO;
+}
+
+gboolean sc_name_in_list(const char *name, ScList names)
+{
+    return in_list((void *)name, is_named, names, 0) == SC_YES;
+}
+
+gboolean sc_list_is_all(ScList names)
+{
+    return names.length == 1 && strcmp(sc_list_first(names), "all") == 0;
+}
