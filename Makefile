@@ -48,8 +48,8 @@ setup:
 	packaging/install-deps
 
 demo: all
-	@echo '$$ slotcalc --limit 16 -n 4 -R "2*{affinity[core(4)]} + 2*{affinity[core(7)]}"'
-	@$(BUILD)/slotcalc --limit 16 -n 4 -R "2*{affinity[core(4)]} + 2*{affinity[core(7)]}" </dev/null; \
+	@echo '$$ slotcalc --cluster examples/campus -n 4 -R "2*{affinity[core(4)]} + 2*{affinity[core(7)]}"'
+	@$(BUILD)/slotcalc --cluster examples/campus -n 4 -R "2*{affinity[core(4)]} + 2*{affinity[core(7)]}" </dev/null; \
 		test $$? -eq 1
 
 check: all $(test_programs)

@@ -78,6 +78,7 @@ static void examples_print_what_they_show(void **state)
 
 int main(void)
 {
-    static const char *const pages[] = {"README.md", "man/*", "tests/transcripts/*.md", NULL};
+    static const char *const pages[] = {"README.md", "docs/*.md", "man/*", "tests/transcripts/*.md",
+                                        NULL};
     return run_for_each_file("examples", pages, examples_print_what_they_show);
 }

@@ -284,6 +284,7 @@ static void check_maxima(ScPass *pass, const ScProfile *level)
                    sc_printf(arena, "-W asks for %s, but %s %s allows at most %s",
                              sc_minutes_text(arena, request->run_minutes), level->kind, level->name,
                              sc_minutes_text(arena, level->run_minutes)));
+        reason->unit = "minutes";
         reason->need = (double)request->run_minutes;
         reason->have = (double)level->run_minutes;
         reason->certain = documented && !level->run_scaled && !request->run_scaled;

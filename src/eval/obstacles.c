@@ -110,6 +110,7 @@ static ScReason *explain_host_cap(const Check *check, const ScCap *cap, const Sc
     reason->need = bounds.feasible ? NAN : (double)capped->parts[term].tasks.min;
     reason->have = bounds.feasible ? NAN : (double)bounds.capacity;
     reason->in_mb = FALSE;
+    reason->unit = "tasks";
     reason->resource = NULL;
     return reason;
 }
@@ -236,14 +237,21 @@ static void check_job_cap(Check *check, const ScCap *cap)
     }
 }
 
-/* What ptile says of the hosts is known at submission, where bsub adds it up term by term. */
-static gint64 hosts_at_submission(const ScPuzzle *puzzle)
+/* What ptile says of the hosts is known at submission, where bsub adds it up term by term and takes
+ * the smallest alternative. */
+static gint64 hosts_at_submission(const ScResult *result)
 {
-    gint64 hosts = 0;
-    for (const ScPart *part = puzzle->parts; part < puzzle->parts + puzzle->part_count; part++)
-        hosts += part->layout.kind == SC_TILED ? sc_layout_hosts(part->layout, part->tasks).min
-                                               : MIN(part->tasks.min, 1);
-    return hosts;
+    gint64 fewest = SC_OPEN;
+    SC_EACH (const ScPlan, plan, result->plans) {
+        gint64 hosts = 0;
+        SC_EACH (const ScTermPlan, term, plan->terms) {
+            ScLayout layout = sc_layout_of(term->simple->span, term->size.tasks);
+            hosts += layout.kind == SC_TILED ? sc_layout_hosts(layout, term->size.tasks).min
+                                             : MIN(term->size.tasks.min, 1);
+        }
+        fewest = MIN(fewest, hosts);
+    }
+    return fewest;
 }
 
 static void check_host_limit(Check *check)
@@ -252,7 +260,7 @@ static void check_host_limit(Check *check)
     if (!queue || !queue->host_limit_place)
         return;
     ScTally tally = {SC_TALLY_HOSTS, (double)queue->host_limit, NULL};
-    gint64 declared = hosts_at_submission(&check->puzzle);
+    gint64 declared = hosts_at_submission(check->pass->result);
     gboolean refused = declared > queue->host_limit;
     double need = refused ? (double)declared : sc_solve_least(&check->puzzle, &tally);
     ScReason *reason = sc_reason_new(
@@ -260,6 +268,7 @@ static void check_host_limit(Check *check)
         "this job needs %s%s, but queue %s allows a job " SC_COUNT, refused ? "" : "at least ",
         sc_count_of(check->pass->arena, (gint64)need, "host"), queue->name, queue->host_limit);
     reason->limit = "HOSTLIMIT_PER_JOB";
+    reason->unit = "hosts";
     reason->source = queue->host_limit_place;
     reason->need = need;
     reason->have = tally.amount;

@@ -27,6 +27,7 @@ typedef struct {
     guint alternative;        /* from 1, when the reason holds for only one of several */
     const ScDiag *diag;       /* the fault that the reason stands for, or NULL */
     ScSpot spot;              /* the text that it is about, if it has no diagnostic */
+    const char *unit;         /* of the figures, unless they are slots or a resource */
     gboolean in_mb;           /* the figures are amounts of memory */
     const char *resource;     /* that the figures are amounts of; or NULL */
     const char *until;        /* when a wait ends, such as "20:00"; or NULL */
@@ -85,6 +86,7 @@ typedef struct {
     ScList judged_words; /* those among them that bear on the verdict */
     const char *message;
     ScRange slots;
+    gint64 least_tasks;
     gboolean waits;      /* it can run, but not at once */
     gboolean only_mends; /* it is the request with its diagnostics' fixes applied */
 } ScSuggestion;

@@ -87,6 +87,7 @@ static void apply_task_limit(ScPass *pass, ScPlan *plan, const ScProfile *level)
                     sc_printf(pass->arena, "takes at %s " SC_COUNT, too_few ? "least" : "most",
                               too_few ? level->tasks.min : level->tasks.max));
     reason->limit = "TASKLIMIT";
+    reason->unit = "tasks";
     reason->source = level->tasks_place;
     reason->need = (double)(too_few ? tasks.max : tasks.min);
     reason->have = (double)(too_few ? level->tasks.min : level->tasks.max);

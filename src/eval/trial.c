@@ -32,6 +32,7 @@ static ScVerdict judge(const ScTrial *trial, ScList changes, ScSuggestion *sugge
         suggestion->words = sc_request_words(pass->arena, request, 0);
         suggestion->judged_words = sc_request_words(pass->arena, request, SC_OPT_JUDGED);
         suggestion->slots = result->size.slots;
+        suggestion->least_tasks = result->size.tasks.min;
         suggestion->waits = result->verdict == SC_WAITS;
     }
     return result->sized && !other.unproved ? result->verdict : SC_REJECTED;
@@ -57,7 +58,7 @@ ScSuggestion *sc_trial_offer(const ScTrial *trial, ScList changes, const char *m
         return sc_trial_offer(
             trial,
             sc_changes_with(pass->arena, changes, "-n",
-                            sc_printf(pass->arena, SC_COUNT, suggestion.slots.min)),
+                            sc_printf(pass->arena, SC_COUNT, suggestion.least_tasks)),
             message);
     const char *text = sc_list_join(pass->arena, suggestion.words, " ");
     SC_EACH (const ScSuggestion, known, pass->result->suggestions) {

@@ -217,11 +217,12 @@ gint64 sc_solve_most_slots(ScArena *arena, const ScPuzzle *puzzle)
         else
             others_bind = TRUE;
     }
-    gboolean one_charge = spread.feasible && spread.slots.min == spread.slots.max;
-    if (one_charge && (tasks.min == tasks.max || sc_place_greedily(arena, &fullest).length))
-        return spread.slots.max;
+    gint64 least = spread.feasible ? spread.slots.min : -1;
     ScPuzzle allowed = narrowed(arena, puzzle, tasks);
     spread = bound_all(arena, &allowed);
+    if (least == spread.slots.max &&
+        (tasks.min == tasks.max || sc_place_greedily(arena, &fullest).length))
+        return least;
     if (spread.exact && !others_bind && spread.slots.max <= cap)
         return spread.slots.max;
     ScSearch found = sc_search(arena, &allowed);

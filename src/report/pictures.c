@@ -40,9 +40,10 @@ void sc_picture_bar(ScPage *page, const ScReason *reason)
     sc_page_repeat(page, SC_PLAIN, '.', marks_for(room - reason->need, scale));
     sc_page_write(page, SC_BOLD, "|");
     sc_page_repeat(page, SC_RED, '+', marks_for(reason->need - room, scale));
-    sc_page_printf(page, "  %s%s of %s   ",
+    sc_page_printf(page, "  %s%s of %s%s%s   ",
                    used > 0 ? sc_printf(arena, "%s + ", text(arena, used)) : "",
-                   text(arena, reason->need), text(arena, reason->have));
+                   text(arena, reason->need), text(arena, reason->have), reason->unit ? " " : "",
+                   reason->unit ? reason->unit : "");
     if (page->column + sc_page_width(name) > SC_PAGE_WIDTH) {
         sc_page_end_line(page);
         sc_page_pad(page, INDENT);
