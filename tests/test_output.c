@@ -286,11 +286,11 @@ static void judges_coverage(void **state)
         {"$ bhosts\n" BHOSTS BQUEUES, SC_REC_QUEUE, SC_COVERS_PROBABLY},
         {"$ bqueues -l\n\n" QUEUE("a"), SC_REC_QUEUE, SC_COVERS_ALL},
         {"$ bqueues -l\n\n" QUEUE("a") DASHES, SC_REC_QUEUE, SC_COVERS_SOME},
-        {QUEUE("a"), SC_REC_QUEUE, SC_COVERS_SOME},
+        {QUEUE("a"), SC_REC_QUEUE, SC_COVERS_PERHAPS},
         {QUEUE("a") DASHES QUEUE("b"), SC_REC_QUEUE, SC_COVERS_PROBABLY},
-        {HOST_BLOCK("a"), SC_REC_HOST_STATE, SC_COVERS_SOME},
+        {HOST_BLOCK("a"), SC_REC_HOST_STATE, SC_COVERS_PERHAPS},
         {HOST_BLOCK("a") HOST_BLOCK("b"), SC_REC_HOST_STATE, SC_COVERS_PROBABLY},
-        {TREE, SC_REC_HOST_SIZE, SC_COVERS_SOME},
+        {TREE, SC_REC_HOST_SIZE, SC_COVERS_PERHAPS},
         {"% lshosts -T\n" TREE, SC_REC_HOST_SIZE, SC_COVERS_ALL},
     };
     for (gsize i = 0; i < G_N_ELEMENTS(cases); i++) {

@@ -69,7 +69,8 @@ void *sc_arena_alloc(ScArena *arena, gsize size)
 
 void *sc_arena_copy(ScArena *arena, const void *data, gsize size)
 {
-    return memcpy(sc_arena_alloc(arena, size), data, size);
+    void *copy = sc_arena_alloc(arena, size);
+    return size ? memcpy(copy, data, size) : copy;
 }
 
 void *sc_arena_own(ScArena *arena, void *object, GDestroyNotify destroy)

@@ -53,6 +53,19 @@ static gboolean supply_stdin(ScRequest *request, const char *command, ScFileText
     return TRUE;
 }
 
+/* Taken as a job's command, these would get a verdict on one slot that nobody asked for. */
+static gboolean check_not_reserved(const ScOptions *options, GError **error)
+{
+    static const char *const reserved[] = {"why", "snapshot", "sbatch", "qsub", NULL};
+    char **words = (char **)options->arguments->pdata;
+    if (options->option_words || options->named_bsub || !*words ||
+        !(g_strv_contains(reserved, *words) ||
+          (strcmp(*words, "job") == 0 && g_strcmp0(words[1], "submit") == 0)))
+        return TRUE;
+    return sc_fail(error, SC_ERROR_USAGE,
+                   "this version has no \"%s\" command; it checks bsub's requests", *words);
+}
+
 static gboolean check_lone_command(const ScOptions *options, GError **error)
 {
     const char *command = options->arguments->pdata[0];
@@ -91,7 +104,7 @@ int sc_command_check(const ScOptions *options, GError **error)
     const char *pack = pack_file(options);
     if (pack)
         return sc_command_pack(options, pack, &submission, error);
-    if (!check_lone_command(options, error))
+    if (!check_not_reserved(options, error) || !check_lone_command(options, error))
         return SC_EXIT_TROUBLE;
     g_autoptr(ScRequest) request =
         sc_read_arguments((const char *const *)options->arguments->pdata, &submission, error);

@@ -30,10 +30,12 @@ GHashTable *sc_builder_table(ScBuilder *builder)
 void sc_builder_disagree(ScBuilder *builder, const char *what, const ScField *trusted,
                          const ScField *other)
 {
-    if (!builder->site->disagreement)
-        builder->site->disagreement =
-            sc_printf(builder->arena, "%s and %s differ on %s", sc_field_place(builder, trusted),
-                      sc_field_place(builder, other), what);
+    const guint most_kept = 500;
+    if (builder->site->disagreements.length < most_kept)
+        sc_list_add(builder->arena, &builder->site->disagreements,
+                    sc_printf(builder->arena, "%s and %s differ on %s",
+                              sc_field_place(builder, trusted), sc_field_place(builder, other),
+                              what));
 }
 
 const ScField *sc_entry_field(const ScEntry *entry, const char *key)

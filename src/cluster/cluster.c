@@ -44,7 +44,7 @@ static ScSite *build_site(ScCluster *cluster, int minute, gboolean trust_saved, 
         g_propagate_error(error, builder.error);
         return NULL;
     }
-    if (site->disagreement && !trust_saved &&
+    if (site->disagreements.length && !trust_saved &&
         !(site->rival = build_site(cluster, minute, TRUE, error)))
         return NULL;
     return site;

@@ -60,6 +60,7 @@ typedef struct {
 typedef enum {
     SC_COVERS_NONE,
     SC_COVERS_SOME,     /* output of a command that was given names or a filter, or a fragment */
+    SC_COVERS_PERHAPS,  /* one block or tree whose command line is not known */
     SC_COVERS_PROBABLY, /* a listing whose command line is not known */
     SC_COVERS_ALL,      /* the file that defines them, or is known not to exist; a full listing */
 } ScCoverage;

@@ -160,8 +160,7 @@ ScPatternStatus sc_host_list_add(const ScSite *site, ScHostSet *set, const char 
     } else {
         Search search = {site, set, FALSE, FALSE, most_wildcards};
         ScPatternStatus status = sc_host_pattern_expand(name, add_name, &search);
-        gboolean may_be_group = !search.found && !strchr(name, '[') &&
-                                site->coverage[SC_REC_HOST_GROUP] < SC_COVERS_ALL;
+        gboolean may_be_group = !search.found && !strchr(name, '[') && !site->groups_known;
         if (may_be_group || status != SC_PATTERN_OK)
             sc_host_set_fill(set, SC_MAYBE);
         else if (search.missed)

@@ -30,6 +30,12 @@ const ScProfile *sc_site_profile(ScList profiles, const char *name)
     return cut;
 }
 
+gboolean sc_queue_is_open(const ScProfile *queue, int minute)
+{
+    return !queue ||
+           (sc_week_has(queue->dispatch_window, minute) && sc_week_has(queue->run_window, minute));
+}
+
 guint sc_site_unit(const ScSite *site, guint unit, guint type)
 {
     while (unit) {

@@ -65,6 +65,7 @@ typedef struct {
     gboolean closed, inactive, is_default;
     const char *status_place;
     gboolean forwards, borrows;
+    ScList unjudged; /* ScField: rules that could refuse a job, and that slotcalc does not apply */
 } ScProfile;
 
 typedef enum {
@@ -138,6 +139,7 @@ typedef struct ScSite {
     GHashTable *host_groups;                   /* name to ScHostSet, compute units included */
     gboolean made_up; /* the hosts come from --hosts, and belong to every queue */
     gboolean has_cut_names;
+    gboolean groups_known;  /* lsb.hosts was read, and was not empty */
     gboolean hosts_listed;  /* there are no hosts but these, as far as is known */
     const char *host_doubt; /* why there might be, all the same */
     gint64 host_stamp;      /* of the newest stamped output about hosts; or 0 */
@@ -157,12 +159,14 @@ typedef struct ScSite {
 
     /* The same site with saved output believed above the configuration, if the two disagree. */
     const struct ScSite *rival;
-    const char *disagreement;
+    ScList disagreements; /* strings: the first few hundred */
 } ScSite;
 
 /* SC_UNLISTED if there is no such host. Letter case and a missing domain do not matter. */
 guint sc_site_host(const ScSite *site, const char *name);
 const ScProfile *sc_site_profile(ScList profiles, const char *name);
+/* Whether the windows of `queue`, which may be NULL, let jobs start at a minute of the week. */
+gboolean sc_queue_is_open(const ScProfile *queue, int minute);
 /* The unit of `type` that holds the finest unit `unit`, from 1; or 0. */
 guint sc_site_unit(const ScSite *site, guint unit, guint type);
 /* Whether anything is known that a job in `queue`, which may be NULL, could be checked against. */

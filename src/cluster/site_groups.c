@@ -16,6 +16,20 @@ typedef struct {
     gboolean started;
 } Group;
 
+/* LSF passes over such a name. In a group it is most often a host that was retired, which changes
+ * nothing; in a queue or a limit it may as well be a group whose definition was not seen. */
+static void report_unknown(const ScEntry *entry, const ScField *field, const char *name)
+{
+    ScSite *site = entry->builder->site;
+    if (!site->hosts_listed || !site->groups_known || strchr(name, '['))
+        return;
+    gboolean in_group = entry->kind == SC_REC_HOST_GROUP || entry->kind == SC_REC_COMPUTE_UNIT;
+    ScProblem problem = {in_group ? 0 : SC_KIND(entry->kind), entry->subject, field->file,
+                         field->line, NULL};
+    sc_problem_add(entry->builder->arena, &site->problems, problem, "%s is no host or host group",
+                   sc_text_quote(entry->builder->arena, name));
+}
+
 static ScHostSet *read_list(const ScEntry *entry, const ScField *field)
 {
     ScBuilder *builder = entry->builder;
@@ -30,6 +44,8 @@ static ScHostSet *read_list(const ScEntry *entry, const ScField *field)
         gboolean known = TRUE;
         ScPatternStatus status = sc_host_list_add(builder->site, *word == '~' ? excluded : set,
                                                   word + (*word == '~'), &known);
+        if (!known && status == SC_PATTERN_OK)
+            report_unknown(entry, field, word + (*word == '~'));
         if (status == SC_PATTERN_MALFORMED)
             sc_entry_problem(entry, field, "%s is not a pattern such as n[01-16]",
                              sc_text_quote(builder->arena, word));
@@ -52,8 +68,11 @@ const ScHostSet *sc_entry_hosts(const ScEntry *entry, const ScField *field)
         return NULL;
     ScHostSet *set = g_hash_table_lookup(builder->sets, field->value);
     if (!set) {
+        guint problems = builder->site->problems.length;
         set = read_list(entry, field);
-        g_hash_table_insert(builder->sets, (char *)field->value, set);
+        /* A list with a fault is read again for each entry, so that each gets the blame. */
+        if (builder->site->problems.length == problems)
+            g_hash_table_insert(builder->sets, (char *)field->value, set);
         sc_list_add(builder->arena, &builder->telling_sets, set);
     }
     return set;
@@ -171,6 +190,10 @@ void sc_build_host_groups(ScBuilder *builder)
 {
     builder->site->host_groups = sc_builder_table(builder);
     builder->sets = sc_builder_table(builder);
+    const ScList *records = builder->facts->records;
+    builder->site->groups_known =
+        builder->site->coverage[SC_REC_HOST_GROUP] == SC_COVERS_ALL &&
+        (records[SC_REC_HOST_GROUP].length || records[SC_REC_BATCH_HOST].length);
     g_autoptr(GHashTable) groups = g_hash_table_new(g_str_hash, g_str_equal);
     ScList in_order = {0};
     gather(builder, SC_REC_HOST_GROUP, groups, &in_order);

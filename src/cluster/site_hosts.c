@@ -256,6 +256,11 @@ static void enrol_real_hosts(Roll *roll)
         enrol_from_batch_hosts(roll);
     else if (!output_lists && sc_settings_get(&site->settings, "LSF_DYNAMIC_HOST_WAIT_TIME"))
         site->host_doubt = "no dynamic host has joined those in lsf.cluster";
+    if (!site->hosts_listed && !builder->facts->records[SC_REC_BATCH_HOST].length &&
+        MAX(coverage[SC_REC_HOST_SIZE], coverage[SC_REC_HOST_STATE]) == SC_COVERS_PERHAPS) {
+        site->hosts_listed = TRUE;
+        site->host_doubt = "the cluster has no hosts but the one in the saved output";
+    }
     match_rows(roll, SC_REC_HOST_SIZE);
     match_rows(roll, SC_REC_HOST_STATE);
 }

@@ -115,6 +115,24 @@ static gboolean is_void(const ScEntry *entry, const ScLimit *limit)
     return needs_hosts && !limit->host_names.each;
 }
 
+/* Unknown keywords pass in silence elsewhere, but a lost consumer would make a limit bind everyone.
+ */
+static void check_spelling(const ScEntry *entry, const char *const keys[SC_CONSUMERS][2])
+{
+    const char *known[2 * SC_CONSUMERS + 3] = {"HOSTS", "PER_HOST"};
+    for (guint i = 0; i < 2 * SC_CONSUMERS; i++)
+        known[i + 2] = keys[i / 2][i % 2];
+    SC_EACH (const ScField, field, entry->record->fields) {
+        if (g_strv_contains(known, field->key) || strcmp(field->key, "SLOTS") == 0 ||
+            strcmp(field->key, "NAME") == 0)
+            continue;
+        const char *meant = sc_text_nearest(field->key, known);
+        if (meant)
+            sc_entry_problem(entry, field, "unrecognized keyword %s; did you mean %s?", field->key,
+                             meant);
+    }
+}
+
 static void read_limit(ScEntry *entry, const char *name)
 {
     static const char *const keys[SC_CONSUMERS][2] = {{"USERS", "PER_USER"},
@@ -129,6 +147,7 @@ static void read_limit(ScEntry *entry, const char *name)
         read_consumer(entry, keys[kind][0], keys[kind][1], &limit.consumers[kind]);
     limit.hosts =
         sc_entry_hosts(entry, read_consumer(entry, "HOSTS", "PER_HOST", &limit.host_names));
+    check_spelling(entry, keys);
     if (is_void(entry, &limit))
         return;
     read_slots(entry, &limit);

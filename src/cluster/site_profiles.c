@@ -276,6 +276,12 @@ static void read_profile(Sources *sources)
     read_access(sources);
     read_times(sources);
     read_slot_limits(sources);
+    static const char *const unjudged[] = {"INTERACTIVE", "CPULIMIT", "SWAPLIMIT"};
+    for (gsize i = 0; i < G_N_ELEMENTS(unjudged); i++) {
+        const ScField *field = look_up_state(sources, unjudged[i]);
+        if (sc_field_is_set(field))
+            sc_list_add(sources->entry.builder->arena, &sources->profile->unjudged, field);
+    }
 }
 
 /* A cut name belongs to the one whole name that it begins, if there is just one. */

@@ -97,6 +97,31 @@ static void advise_queue_limit(ScPass *pass)
         ->fix = sc_printf(pass->arena, SC_COUNT "," SC_COUNT, tasks.min, (gint64)margin->have);
 }
 
+static gboolean is_interactive(const ScRequest *request)
+{
+    SC_EACH (const ScOption, option, request->options) {
+        if (option->spec->name[1] == 'I')
+            return TRUE;
+    }
+    return FALSE;
+}
+
+static void list_unjudged(ScPass *pass, const ScProfile *queue)
+{
+    SC_EACH (const ScField, field, queue->unjudged) {
+        gboolean touched =
+            strcmp(field->key, "INTERACTIVE") == 0
+                ? (g_ascii_toupper(*field->value) == 'O') != is_interactive(pass->request) &&
+                      g_ascii_toupper(*field->value) != 'Y'
+                : sc_request_find(pass->request, *field->key == 'C' ? "-c" : "-v") != NULL;
+        if (touched)
+            sc_pass_skip(pass,
+                         sc_printf(pass->arena, "%s=%s (%s), for which bsub may refuse this job",
+                                   field->key, field->value,
+                                   sc_place_text(pass->arena, field->file, field->line)));
+    }
+}
+
 static void list_not_checked(ScPass *pass)
 {
     const ScResult *result = pass->result;
@@ -112,6 +137,8 @@ static void list_not_checked(ScPass *pass)
     else if (!pass->queue || !pass->queue->detailed)
         sc_pass_skip(pass, pass->queue ? "the queue's other rules (\"bqueues -l\" shows them)"
                                        : "the queue's rules (\"bqueues -l\" shows them)");
+    if (pass->queue)
+        list_unjudged(pass, pass->queue);
     if (!pass->application && sc_request_find(pass->request, "-app"))
         sc_pass_skip(pass, "the application profile (\"bapp -l\" shows it)");
     if (pass->site->host_count && wants_gpus(pass))

@@ -17,6 +17,13 @@ typedef struct {
     gboolean tests_names;
 } Finder;
 
+gboolean sc_candidate_is_doubtful(const ScPass *pass, const ScCandidate *candidate)
+{
+    return !pass->site->made_up &&
+           (sc_host_set_has(pass->chosen_hosts, candidate->host) == SC_MAYBE ||
+            (pass->queue && sc_host_set_has(pass->queue->hosts, candidate->host) == SC_MAYBE));
+}
+
 guint sc_candidate_unit(const ScPass *pass, const ScShape *shape, const ScCu *cu)
 {
     const ScSite *site = pass->site;

@@ -36,6 +36,8 @@ ScCandidates sc_find_candidates(ScPass *pass, const ScPlan *plan);
 /* Any number of hosts of which nothing is known. */
 ScCandidates sc_unknown_candidates(ScPass *pass, const ScPlan *plan);
 
+/* Whether it is only perhaps among the hosts of the queue and of -m. */
+gboolean sc_candidate_is_doubtful(const ScPass *pass, const ScCandidate *candidate);
 /* The compute unit, from 1, that a host is in for `cu`; 0 for none. */
 guint sc_candidate_unit(const ScPass *pass, const ScShape *shape, const ScCu *cu);
 

@@ -150,6 +150,25 @@ static void put_certain_first(ScResult *result)
     }
 }
 
+/* Cites the disagreements on the job's own queue, and the first on something other than a queue. */
+static const char *sources_text(ScPass *pass)
+{
+    const char *own =
+        sc_printf(pass->arena, " of queue %s", pass->result->queue ? pass->result->queue : "");
+    ScList cited = {0};
+    const char *other = NULL;
+    SC_EACH (const char, text, pass->site->disagreements) {
+        if (g_str_has_suffix(text, own))
+            sc_list_add(pass->arena, &cited, text);
+        else if (!other && !strstr(text, " of queue "))
+            other = text;
+    }
+    if (other)
+        sc_list_add(pass->arena, &cited, other);
+    return sc_printf(pass->arena, "%s%s%s", sc_guess_text(SC_GUESS_SOURCES),
+                     cited.length ? ": " : "", sc_list_join(pass->arena, cited, "; "));
+}
+
 void sc_weigh_certainty(ScPass *pass)
 {
     Trial trial = {pass, MOST_PASSES, 0};
@@ -157,10 +176,8 @@ void sc_weigh_certainty(ScPass *pass)
     for (ScGuess guess = 0; guess < SC_GUESSES; guess++) {
         guint bit = 1U << guess;
         if ((trial.blamed & bit) || ((pass->consulted & bit) && guess_matters(pass, guess)))
-            sc_pass_assume(pass, guess == SC_GUESS_SOURCES && pass->site->disagreement
-                                     ? sc_printf(pass->arena, "%s (%s)", sc_guess_text(guess),
-                                                 pass->site->disagreement)
-                                     : sc_guess_text(guess));
+            sc_pass_assume(pass,
+                           guess == SC_GUESS_SOURCES ? sources_text(pass) : sc_guess_text(guess));
     }
     weigh_readings(pass);
     sc_weigh_doubts(pass);

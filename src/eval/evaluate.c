@@ -24,10 +24,7 @@ static gboolean check_totals(const ScResult *result, GError **error)
 ScResult *sc_evaluate(const ScRequest *request, const ScCluster *cluster, const ScContext *context,
                       GError **error)
 {
-    ScPass pass = {.request = request,
-                   .cluster = cluster,
-                   .context = context,
-                   .minute = sc_week_minute_of(context->time)};
+    ScPass pass = {.request = request, .cluster = cluster, .context = context};
     sc_pass_run(&pass);
     if (!check_totals(pass.result, error)) {
         sc_result_free(pass.result);

@@ -54,7 +54,8 @@ static const ScProfile *find_profile(ScPass *pass, ScRecordKind kind, const char
                            is_queue ? "unknown-queue" : "unknown-application", spot,
                            refused ? "this cluster has no %s %s" : "nothing is known of %s %s",
                            is_queue ? "queue" : "application", sc_text_quote(pass->arena, name));
-    diag->unsure = coverage < SC_COVERS_ALL;
+    /* With none at all, their file may only be missing from a copy. */
+    diag->unsure = coverage < SC_COVERS_ALL || !profiles.length;
     diag->kinds = SC_KIND(kind);
     if (names.length && names.length <= most_listed)
         diag->hint = sc_printf(pass->arena, "expected %s",
@@ -82,6 +83,7 @@ static void report_unknown_host(ScPass *pass, const char *name, ScSpot spot)
                 refused ? "this cluster has no host or host group %s"
                         : "%s is no known host, though it may be a group",
                 sc_text_quote(pass->arena, name));
+    diag->unsure = !site->groups_known;
     diag->kinds = SC_HOST_KINDS;
     diag->needs_host_list = TRUE;
     if (spot.source && strcmp(spot.source->option, "-m") == 0)

@@ -206,6 +206,9 @@ static void check_job_cap(Check *check, const ScCap *cap)
     if ((resource && tally.measure < 0) || (on_jobs && cap->amount >= 1))
         return;
     double need = ceil(sc_solve_least(&check->puzzle, &tally) * 1e6 - 0.5) / 1e6;
+    /* There is no placement at all, which is another obstacle's to say. */
+    if (isinf(need))
+        need = 0;
     if (!resource && !tally.pool)
         need = MAX(need, (double)check->plan->size.slots.min);
     gboolean passed = sc_exceeds(need, cap->amount);
@@ -263,6 +266,8 @@ static void check_host_limit(Check *check)
     gint64 declared = hosts_at_submission(check->pass->result);
     gboolean refused = declared > queue->host_limit;
     double need = refused ? (double)declared : sc_solve_least(&check->puzzle, &tally);
+    if (isinf(need))
+        return;
     ScReason *reason = sc_reason_new(
         check->pass->arena, refused ? SC_REJECTED : SC_NEVER, "host-limit",
         "this job needs %s%s, but queue %s allows a job " SC_COUNT, refused ? "" : "at least ",

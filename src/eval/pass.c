@@ -70,19 +70,12 @@ static void choose_queue(ScPass *pass)
         reason->certain &= all_certain;
 }
 
-static gboolean is_open_at(const ScProfile *queue, int minute)
-{
-    return !queue ||
-           (sc_week_has(queue->dispatch_window, minute) && sc_week_has(queue->run_window, minute));
-}
-
 /* The wait until the #if time() blocks let the job start; -1 if they never do. */
 static int wait_for_better_times(ScPass *pass)
 {
     const ScCluster *cluster = pass->cluster;
     g_autoptr(ScArena) scratch = sc_arena_new();
     ScPass *others = SC_NEW_ARRAY(scratch, ScPass, cluster->sites.length);
-    int while_shut = -1;
     for (int wait = 1; wait < SC_WEEK_MINUTES; wait++) {
         int minute = (pass->minute + wait) % SC_WEEK_MINUTES;
         ScPass *other = &others[cluster->site_at[minute]];
@@ -94,13 +87,10 @@ static int wait_for_better_times(ScPass *pass)
             sc_arena_own(scratch, other->result, (GDestroyNotify)sc_result_free);
             pass->consulted |= other->consulted;
         }
-        if (sc_verdict_blocks(other->result->verdict))
-            continue;
-        if (is_open_at(other->queue, minute))
+        if (!sc_verdict_blocks(other->result->verdict) && sc_queue_is_open(other->queue, minute))
             return wait;
-        while_shut = while_shut < 0 ? wait : while_shut;
     }
-    return while_shut;
+    return -1;
 }
 
 static void consider_other_times(ScPass *pass)
@@ -120,13 +110,43 @@ static void consider_other_times(ScPass *pass)
     result->verdict = sc_reasons_verdict(result->reasons);
 }
 
+/* What the limits allow while the queue is shut is of no use, so the job is judged when it opens.
+ */
+static void consider_opening_time(ScPass *pass)
+{
+    int wait = 1;
+    while (wait < SC_WEEK_MINUTES && !sc_queue_is_open(pass->queue, pass->minute + wait))
+        wait++;
+    int start = wait_for_better_times(pass);
+    if (start < 0) {
+        g_autoptr(ScResult) earlier = pass->result;
+        pass->minute = (pass->minute + wait) % SC_WEEK_MINUTES;
+        pass->site = site_at(pass, pass->minute);
+        sc_pass_judge(pass, earlier->queue);
+        /* bsub has taken the job by then. */
+        SC_EACH (ScReason, reason, pass->result->reasons)
+            reason->effect = MIN(reason->effect, SC_NEVER);
+        pass->result->verdict = MIN(pass->result->verdict, SC_NEVER);
+    } else if (start > wait) {
+        ScReason *reason = sc_reason_new(pass->arena, SC_WAITS, "queue-window",
+                                         "the limits in force then keep this job waiting until %s",
+                                         sc_week_time_text(pass->arena, pass->minute, start));
+        reason->until = sc_week_time_text(pass->arena, pass->minute, start);
+        sc_list_add(pass->arena, &pass->result->reasons, reason);
+    }
+}
+
 void sc_pass_run(ScPass *pass)
 {
+    pass->minute = sc_week_minute_of(pass->context->time);
     pass->site = site_at(pass, pass->minute);
     choose_queue(pass);
-    if (pass->cluster->sites.length > 1 && sc_verdict_blocks(pass->result->verdict) &&
-        !pass->result->diags.faults)
+    if (pass->cluster->sites.length == 1 || pass->request->diags.faults)
+        return;
+    if (sc_verdict_blocks(pass->result->verdict))
         consider_other_times(pass);
+    else if (!sc_queue_is_open(pass->queue, pass->minute))
+        consider_opening_time(pass);
 }
 
 ScPass sc_pass_again(const ScPass *model, const ScRequest *request, ScGuesses guesses)
@@ -134,7 +154,7 @@ ScPass sc_pass_again(const ScPass *model, const ScRequest *request, ScGuesses gu
     ScPass pass = {.request = request,
                    .cluster = model->cluster,
                    .context = model->context,
-                   .minute = model->minute,
+
                    .guesses = guesses};
     sc_pass_run(&pass);
     return pass;

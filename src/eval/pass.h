@@ -37,7 +37,8 @@ typedef struct {
     const ScContext *context;
     int minute; /* of the week */
     ScGuesses guesses;
-    guint consulted; /* a bit for each guess that the pass has relied on */
+    gboolean verdict_only; /* the sizes on real hosts and the grant are not wanted */
+    guint consulted;       /* a bit for each guess that the pass has relied on */
 
     const ScSite *site;
     const ScProfile *queue, *application; /* NULL when not known */

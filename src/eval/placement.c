@@ -4,6 +4,7 @@
 #include "eval/hardware.h"
 #include "eval/obstacles.h"
 #include "eval/rules.h"
+#include "eval/unknowns.h"
 #include "place/solve.h"
 
 #include <math.h>
@@ -54,49 +55,15 @@ static void adopt_spread(const ScBoard *board, ScPlan *plan, const ScSpread *spr
         plan->open_cause = NULL;
 }
 
-static void note_unknown_sizes(const ScBoard *board)
-{
-    ScPass *pass = board->pass;
-    gint64 unsized = 0;
-    gint64 unshaped = 0;
-    gint64 no_memory = 0;
-    SC_EACH (const ScCandidate, candidate, board->sources) {
-        gint64 count = candidate->hosts ? candidate->count : 0;
-        unsized += sc_shape_has_size(candidate->shape) ? 0 : count;
-        no_memory += isinf(candidate->shape->maxmem.max) ? count : 0;
-        unshaped += sc_host_threads(candidate->shape) == SC_OPEN ? count : 0;
-    }
-    gboolean needs_units = FALSE;
-    SC_EACH (const ScTermPlan, term, board->plan->terms) {
-        const ScAffinity *affinity = term->simple->affinity;
-        needs_units |= affinity && (affinity->unit != SC_CORE || affinity->same ||
-                                    affinity->exclusive || affinity->pack_level);
-        if (affinity && !pass->site->made_up &&
-            (affinity->unit == SC_NUMA || affinity->same == SC_NUMA ||
-             affinity->exclusive == SC_NUMA) &&
-            !((const ScCandidate *)sc_list_first(board->sources))->shape->numa &&
-            !board->candidates.open)
-            sc_pass_skip(pass, "NUMA nodes (\"lshosts -T\" shows them)");
-    }
-    if (board->candidates.open)
-        sc_pass_skip(pass, "host sizes (\"lshosts -w\" and \"bhosts -w\" show them)");
-    else if (unsized)
-        sc_pass_skip(pass, sc_printf(pass->arena, "the size of %s (\"lshosts -w\" shows it)",
-                                     sc_count_of(pass->arena, unsized, "host")));
-    else if (no_memory && board->plan->size.memory.max > 0)
-        sc_pass_skip(pass, sc_printf(pass->arena, "the memory of %s (\"lshosts -w\" shows it)",
-                                     sc_count_of(pass->arena, no_memory, "host")));
-    if (unshaped && needs_units)
-        sc_pass_skip(pass, "sockets, cores and threads (\"lshosts -T\" shows them)");
-}
-
 static void seat(const ScBoard *board, ScPlan *plan, const ScPuzzle *puzzle, ScList shares)
 {
     ScPass *pass = board->pass;
     gint64 *taken = SC_NEW_ARRAY(pass->arena, gint64, puzzle->bin_count);
     SC_EACH (const ScShare, share, shares) {
         const ScCandidate *candidate = board->sources.items[share->bin];
-        if (!candidate->hosts) {
+        /* A picture would claim more than is known of such a host. */
+        if (!candidate->hosts || !sc_shape_has_size(candidate->shape) ||
+            sc_candidate_is_doubtful(pass, candidate)) {
             plan->seats = (ScList){0};
             return;
         }
@@ -142,6 +109,8 @@ static int wait_for_windows(const ScBoard *board, const ScPuzzle *idle)
             next = change > 0 ? MIN(next, change) : next;
         }
         wait += next;
+        while (wait < SC_WEEK_MINUTES && !sc_queue_is_open(board->pass->queue, minute + wait))
+            wait++;
         if (wait < SC_WEEK_MINUTES && can_start_at(board, *idle, minute + wait, FALSE))
             return wait;
     }
@@ -194,8 +163,9 @@ static void judge_now(const ScBoard *board, ScPlan *plan, const ScPuzzle *idle)
     gboolean restricted = sc_board_restrict_to_now(board, &now, pass->minute, usage_is_fresh(pass));
     ScTruth starts = sc_solve_any(pass->arena, &now, &shares);
     if (starts == SC_NO) {
+        gboolean could_start = restricted && sc_solve_any(pass->arena, idle, &shares) != SC_NO;
         sc_list_add(pass->arena, &plan->reasons,
-                    restricted ? explain_wait(board, idle) : sc_explain_hosts(board));
+                    could_start ? explain_wait(board, idle) : sc_explain_hosts(board));
         return;
     }
     if (starts == SC_MAYBE && !board->candidates.open) {
@@ -203,6 +173,8 @@ static void judge_now(const ScBoard *board, ScPlan *plan, const ScPuzzle *idle)
         sc_pass_skip(
             pass, "whether all terms and limits hold in one placement; there are too many to try");
     }
+    if (pass->verdict_only)
+        return;
     seat(board, plan, &now, shares);
     plan->grant = sc_solve_most_slots(pass->arena, &now);
 }
@@ -231,20 +203,22 @@ void sc_place_plan(ScPass *pass, ScPlan *plan, ScList caps)
                                         contradicts ? sc_unknown_candidates(pass, plan)
                                                     : sc_find_candidates(pass, plan));
     const ScBoard *board = hosts;
-    ScSpread spread = hosts->candidates.open ? (ScSpread){.feasible = TRUE}
-                                             : sc_solve_spread(pass->arena, &hosts->puzzle);
+    /* Without the sizes, a lack of hosts shows at the end, when the job is to be seated. */
+    gboolean measured = !hosts->candidates.open && (!pass->verdict_only || !hosts->sources.length);
+    ScSpread spread =
+        measured ? sc_solve_spread(pass->arena, &hosts->puzzle) : (ScSpread){.feasible = TRUE};
     if (!spread.feasible) {
         /* Its limits are still held against the least that the request alone needs. */
         if (!sc_reasons_have(pass->result->reasons, "queue-hosts"))
             sc_list_add(pass->arena, &plan->reasons, sc_explain_hosts(hosts));
         board = sc_board_new(pass, plan, sc_unknown_candidates(pass, plan));
-    } else if (!hosts->candidates.open) {
+    } else if (measured) {
         adopt_spread(hosts, plan, &spread);
     }
     ScPuzzle idle = sc_check_caps(board, plan, caps);
     note_left_out(hosts, plan);
     if (plan->reasons.length || !spread.feasible)
         return;
-    note_unknown_sizes(board);
+    sc_note_unknowns(board);
     judge_now(board, plan, &idle);
 }

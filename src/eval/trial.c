@@ -26,7 +26,12 @@ static ScVerdict judge(const ScTrial *trial, ScList changes, ScSuggestion *sugge
     g_autoptr(ScRequest) request = all.length ? sc_request_vary(pass->request, all) : NULL;
     if (!request)
         return SC_REJECTED;
-    ScPass other = sc_pass_again(pass, request, pass->guesses);
+    ScPass other = {.request = request,
+                    .cluster = pass->cluster,
+                    .context = pass->context,
+                    .guesses = pass->guesses,
+                    .verdict_only = !suggestion};
+    sc_pass_run(&other);
     g_autoptr(ScResult) result = other.result;
     if (suggestion) {
         suggestion->words = sc_request_words(pass->arena, request, 0);

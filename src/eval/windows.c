@@ -33,10 +33,13 @@ static void check_windows(ScPass *pass, const ScProfile *queue)
     gboolean by_dispatch = !sc_week_has(queue->dispatch_window, pass->minute) && wait > 0;
     ScReason *reason = NULL;
     if (wait < 0) {
-        reason =
-            add_wait(pass, "run-window",
-                     sc_printf(arena, "queue %s is never open for the %s that this job asks for",
-                               queue->name, sc_minutes_text(arena, length)));
+        reason = add_wait(
+            pass, "run-window",
+            length > 1
+                ? sc_printf(arena, "queue %s is never open for the %s that this job asks for",
+                            queue->name, sc_minutes_text(arena, length))
+                : sc_printf(arena, "the dispatch and run windows of queue %s never overlap",
+                            queue->name));
         reason->effect = SC_NEVER;
         reason->certain = FALSE;
         sc_pass_assume(pass, "LSF starts no job whose run limit would overrun the RUN_WINDOW");
@@ -61,7 +64,9 @@ void sc_check_times(ScPass *pass)
     if (sc_request_find(pass->request, "-H"))
         add_wait(pass, "held", "-H holds the job until bresume releases it");
     if (sc_request_find(pass->request, "-b"))
-        add_wait(pass, "start-time", "-b holds the job until the time it names");
+        add_wait(pass, "start-time",
+                 "-b holds the job until the time it names, unless that has passed")
+            ->certain = FALSE;
     if (queue && (queue->dispatch_window || queue->run_window))
         check_windows(pass, queue);
     if (queue && queue->inactive)

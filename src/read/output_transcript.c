@@ -129,7 +129,7 @@ gboolean sc_transcript_ran(const ScTranscript *in, const char *command)
 
 void sc_transcript_cover(ScTranscript *in, const char *command, ScRecordKind kind, gboolean lone)
 {
-    ScCoverage coverage = lone ? SC_COVERS_SOME : SC_COVERS_PROBABLY;
+    ScCoverage coverage = lone ? SC_COVERS_PERHAPS : SC_COVERS_PROBABLY;
     if (sc_transcript_ran(in, command))
         coverage = SC_COVERS_ALL;
     sc_facts_cover(in->facts, kind, in->command.partial ? SC_COVERS_SOME : coverage);
