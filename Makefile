@@ -1,4 +1,4 @@
-# make          build/slotcalc and build/libslotcalc.a
+# make          build/slotcalc, its link build/esub.slotcalc, and build/libslotcalc.a
 # make setup    install what is missing, with apt or dnf
 # make demo     run the example
 # make check    run the tests; with SANITIZE=address,undefined BUILD=build/asan, under sanitizers
@@ -27,9 +27,10 @@ program_sources = $(wildcard src/cli/*.c)
 library_sources = $(filter-out $(program_sources),$(wildcard src/*/*.c))
 test_sources = $(wildcard tests/test_*.c)
 support_sources = $(wildcard tests/support/*.c)
-sources = $(library_sources) $(program_sources) $(test_sources) $(support_sources)
+sources = $(library_sources) $(program_sources) $(test_sources) $(support_sources) \
+	tests/mocks/syslog.c
 headers = $(wildcard include/*/*.h src/*/*.h tests/support/*.h)
-scripts = .ci/run packaging/install-deps
+scripts = .ci/run packaging/install-deps tests/data/esub/hook.sh
 
 objects = $(patsubst %.c,$(BUILD)/%.o,$(1))
 parser_header = $(BUILD)/grammar/resreq.tab.h
@@ -42,7 +43,7 @@ after_setup = $(filter setup,$(MAKECMDGOALS))
 .SECONDARY:
 .DELETE_ON_ERROR:
 
-all: $(BUILD)/slotcalc
+all: $(BUILD)/slotcalc $(BUILD)/esub.slotcalc
 
 setup:
 	packaging/install-deps
@@ -71,12 +72,21 @@ clean:
 $(BUILD)/slotcalc: $(call objects,$(program_sources)) $(BUILD)/libslotcalc.a
 	$(link) -o $@ $^ $(package_libs)
 
+$(BUILD)/esub.slotcalc: | $(BUILD)/slotcalc
+	ln -sf slotcalc $@
+
 $(BUILD)/libslotcalc.a: $(call objects,$(library_sources)) $(generated_objects)
 	rm -f $@
 	$(AR) rcs $@ $^
 
 $(test_programs): %: %.o $(call objects,$(support_sources)) $(BUILD)/libslotcalc.a
 	$(link) -o $@ $^ $(package_libs) $(shell $(PKG_CONFIG) --libs cmocka)
+
+$(BUILD)/tests/test_cases: | $(BUILD)/tests/mocks/syslog.so
+
+$(BUILD)/tests/mocks/syslog.so: tests/mocks/syslog.c
+	@mkdir -p $(@D)
+	$(CC) $(cppflags) $(warnings) -shared -fPIC -o $@ $<
 
 $(BUILD)/%.o: %.c | $(parser_header)
 	@mkdir -p $(@D)

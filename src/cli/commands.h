@@ -8,5 +8,9 @@
 int sc_command_check(const ScOptions *options, GError **error);
 int sc_command_pack(const ScOptions *options, const char *path, const ScSubmission *submission,
                     GError **error);
+/* LSF's hook. Its status is 0 or the one that stops a submission, and it never fails. */
+int sc_command_esub(void);
+int sc_command_esub_check(GError **error);
+extern const char sc_esub_usage[];
 
 #endif

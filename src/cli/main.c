@@ -3,6 +3,7 @@
 #include "slotcalc/slotcalc.h"
 
 #include <stdio.h>
+#include <string.h>
 #include <unistd.h>
 
 static int run(char **arguments, GError **error)
@@ -21,10 +22,32 @@ static int run(char **arguments, GError **error)
     return sc_options_load(&options, error) ? sc_command_check(&options, error) : SC_EXIT_TROUBLE;
 }
 
+static gboolean is_named_esub(const char *program)
+{
+    const char *slash = strrchr(program, '/');
+    const char *name = slash ? slash + 1 : program;
+    return strcmp(name, "esub") == 0 || g_str_has_prefix(name, "esub.");
+}
+
+static gboolean is_for_administrator(char **arguments)
+{
+    return *arguments && (strcmp(*arguments, "--check") == 0 || strcmp(*arguments, "--help") == 0);
+}
+
+static int run_for_administrator(const char *option, GError **error)
+{
+    if (strcmp(option, "--check") == 0)
+        return sc_command_esub_check(error);
+    return sc_output_write(sc_esub_usage, error) ? 0 : SC_EXIT_TROUBLE;
+}
+
 int main(int argc, char **argv)
 {
+    gboolean esub = argc > 1 && strcmp(argv[1], "esub") == 0;
+    if ((argc > 0 && is_named_esub(argv[0])) || (esub && !is_for_administrator(argv + 2)))
+        return sc_command_esub();
     g_autoptr(GError) error = NULL;
-    int status = run(argv + (argc > 0), &error);
+    int status = esub ? run_for_administrator(argv[2], &error) : run(argv + (argc > 0), &error);
     sc_output_flush(&error);
     return error ? sc_output_error(error) : status;
 }

@@ -82,6 +82,7 @@ static void apply_change(ScRequest *request, const ScChange *change)
 ScRequest *sc_request_vary(const ScRequest *request, ScList changes)
 {
     g_autoptr(ScRequest) varied = sc_request_new();
+    varied->joined_resreq = request->joined_resreq;
     SC_EACH (const ScChange, change, changes) {
         if (!sc_request_find(request, change->name))
             apply_change(varied, change);

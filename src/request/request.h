@@ -35,9 +35,10 @@ typedef struct {
 typedef struct SlotcalcRequest {
     ScArena *arena;
     ScDiags diags;
-    gint64 line;     /* of a pack file; otherwise 0 */
-    ScList given;    /* ScOption, as read */
-    ScList hostfile; /* ScHostShare, one for each host */
+    gint64 line;            /* of a pack file; otherwise 0 */
+    ScList given;           /* ScOption, as read */
+    ScList hostfile;        /* ScHostShare, one for each host */
+    gboolean joined_resreq; /* a -R may be several that bsub has run together */
 
     /* Set by sc_request_settle */
     ScList options; /* ScOption: those in force */

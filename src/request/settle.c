@@ -204,7 +204,8 @@ gboolean sc_request_settle(ScRequest *request, GError **error)
             report_default_resreq(request, option, !hostfile);
     }
     if (!failure)
-        request->resreq = sc_resreq_parse_options(strings, &request->diags, &failure);
+        request->resreq =
+            sc_resreq_parse_options(strings, request->joined_resreq, &request->diags, &failure);
     if (failure) {
         g_propagate_error(error, g_steal_pointer(&failure));
         return FALSE;

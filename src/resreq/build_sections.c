@@ -44,6 +44,9 @@ ScSimple *sc_build_bare_select(ScParser *p, ScExpr *expr, ScExtent extent)
 
 static void report_repeat(ScParser *p, ScSection section, ScExtent extent)
 {
+    /* bsub allows all but these three in each of several -R. */
+    if (p->joined && section != SC_SPAN && section != SC_CU && section != SC_AFFINITY)
+        return;
     if (section == SC_SELECT) {
         ScDiag *diag = sc_parser_fault(p, "duplicate-section", extent,
                                        "one -R string cannot have two select sections");

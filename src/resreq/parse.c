@@ -49,7 +49,7 @@ static void offer_canonical_text(ScParser *p)
 }
 
 /* `found` must be empty. */
-static ScResreq *parse_once(const ScSource *source, ScDiags *found, GError **error)
+static ScResreq *parse_once(const ScSource *source, gboolean joined, ScDiags *found, GError **error)
 {
     gsize length = strlen(source->text);
     if (length > SC_MAX_RESREQ_BYTES) {
@@ -59,6 +59,7 @@ static ScResreq *parse_once(const ScSource *source, ScDiags *found, GError **err
     ScParser p = {.arena = found->arena,
                   .diags = found,
                   .source = source,
+                  .joined = joined,
                   .end = (guint)length,
                   .inside = SC_SECTIONS};
     skip_outer_quotes(&p);
@@ -92,7 +93,7 @@ static const char *complete_fix(ScArena *arena, const char *fix)
     for (int round = 0; fix && round < MOST_REPAIRS; round++) {
         ScSource source = {.text = fix};
         ScDiags found = {.arena = scratch};
-        if (parse_once(&source, &found, NULL))
+        if (parse_once(&source, FALSE, &found, NULL))
             return sc_strdup(arena, fix);
         const ScDiag *fault = first_fault(&found);
         fix = fault ? fault->fix : NULL;
@@ -100,10 +101,11 @@ static const char *complete_fix(ScArena *arena, const char *fix)
     return NULL;
 }
 
-ScResreq *sc_resreq_parse(const ScSource *source, ScDiags *diags, GError **error)
+static ScResreq *parse_and_mend(const ScSource *source, gboolean joined, ScDiags *diags,
+                                GError **error)
 {
     ScDiags found = {.arena = diags->arena};
-    ScResreq *resreq = parse_once(source, &found, error);
+    ScResreq *resreq = parse_once(source, joined, &found, error);
     SC_EACH (ScDiag, diag, found.list) {
         if (diag->severity == SC_FAULT)
             diag->fix = complete_fix(diags->arena, diag->fix);
@@ -114,7 +116,12 @@ ScResreq *sc_resreq_parse(const ScSource *source, ScDiags *diags, GError **error
     return resreq;
 }
 
-ScResreq *sc_resreq_parse_options(ScList sources, ScDiags *diags, GError **error)
+ScResreq *sc_resreq_parse(const ScSource *source, ScDiags *diags, GError **error)
+{
+    return parse_and_mend(source, FALSE, diags, error);
+}
+
+ScResreq *sc_resreq_parse_options(ScList sources, gboolean joined, ScDiags *diags, GError **error)
 {
     ScArena *arena = diags->arena;
     guint faults = diags->faults;
@@ -125,18 +132,18 @@ ScResreq *sc_resreq_parse_options(ScList sources, ScDiags *diags, GError **error
         bytes += strlen(source->text);
         if (bytes > SC_MAX_RESREQ_BYTES)
             fail_too_long(arena, source, &failure);
-        ScResreq *resreq = failure ? NULL : sc_resreq_parse(source, diags, &failure);
+        ScResreq *resreq = failure ? NULL : parse_and_mend(source, joined, diags, &failure);
         if (resreq)
             sc_list_add(arena, &parsed, resreq);
     }
-    ScResreq *joined = NULL;
+    ScResreq *whole = NULL;
     if (parsed.length == sources.length)
-        joined = sc_resreq_join(arena, parsed, sources, diags, &failure);
+        whole = sc_resreq_join(arena, parsed, sources, diags, &failure);
     if (failure) {
         g_propagate_error(error, g_steal_pointer(&failure));
         return NULL;
     }
-    if (joined && diags->faults == faults)
-        sc_resreq_check_whole(joined, diags);
-    return diags->faults == faults ? joined : NULL;
+    if (whole && diags->faults == faults)
+        sc_resreq_check_whole(whole, diags);
+    return diags->faults == faults ? whole : NULL;
 }

@@ -9,7 +9,8 @@
 ScResreq *sc_resreq_parse(const ScSource *source, ScDiags *diags, GError **error);
 
 /* Parses, joins and checks the values of a job's -R options (ScSource). With none, the result is an
- * empty requirement. Fails as sc_resreq_parse does. */
-ScResreq *sc_resreq_parse_options(ScList sources, ScDiags *diags, GError **error);
+ * empty requirement. Fails as sc_resreq_parse does. With `joined`, each value may be several -R
+ * that bsub has run together, so a section may repeat in it. */
+ScResreq *sc_resreq_parse_options(ScList sources, gboolean joined, ScDiags *diags, GError **error);
 
 #endif

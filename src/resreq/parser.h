@@ -14,7 +14,8 @@ typedef struct {
     ScArena *arena;
     ScDiags *diags;
     const ScSource *source;
-    GError *error; /* a limit was passed */
+    gboolean joined; /* the text may be several -R run together */
+    GError *error;   /* a limit was passed */
     ScResreq *result;
     gboolean fix_is_canonical; /* a fault is mended by printing the tree */
 

@@ -1,0 +1,155 @@
+/* Showing an administrator what the esub hook would work with. */
+#include "cli/commands.h"
+
+#include "cli/output.h"
+#include "read/hook_site.h"
+#include "report/page.h"
+
+#include <errno.h>
+#include <sys/stat.h>
+
+enum { INDENT = 2, VALUE_COLUMN = 23, HOUR = 60 * 60, DAY = 24 * HOUR };
+
+const char sc_esub_usage[] =
+    "usage: slotcalc esub [--check]\n"
+    "\n"
+    "LSF's submission hook, installed as the link esub.slotcalc. It warns of or stops\n"
+    "jobs that can never start. Its settings are in $LSF_ENVDIR/slotcalc.conf.\n"
+    "\n"
+    "  --check  show the settings, what was and was not read, the other esubs and\n"
+    "           the age of the snapshot\n"
+    "\n"
+    "See slotcalc-esub(8) and slotcalc.conf(5).\n";
+
+static void write_row(ScPage *page, const char *label, const char *value)
+{
+    sc_page_pad(page, INDENT);
+    sc_page_write(page, SC_PLAIN, label);
+    sc_page_pad(page, VALUE_COLUMN);
+    sc_page_wrap(page, VALUE_COLUMN, value);
+}
+
+static void write_section(ScPage *page, const char *title, ScList items)
+{
+    sc_page_gap(page);
+    sc_page_printf(page, "%s:%s", title, items.length ? "" : " none");
+    sc_page_end_line(page);
+    SC_EACH (const char, item, items) {
+        sc_page_pad(page, INDENT);
+        sc_page_write(page, SC_PLAIN, item);
+        sc_page_end_line(page);
+    }
+}
+
+static const char *joined(ScArena *arena, ScList words, const char *if_empty)
+{
+    return words.length ? sc_list_join(arena, words, " ") : if_empty;
+}
+
+static void write_settings(ScPage *page, const ScHookSettings *settings)
+{
+    ScArena *arena = page->arena;
+    sc_page_printf(page, "Settings: %s%s", settings->path,
+                   settings->found ? "" : " is absent; these are the defaults");
+    sc_page_end_line(page);
+    write_row(page, "mode", sc_hook_mode_names[settings->mode]);
+    write_row(page, "cluster", joined(arena, settings->clusters, settings->envdir));
+    write_row(page, "exempt_users", joined(arena, settings->exempt_users, "none"));
+    write_row(page, "exempt_queues", joined(arena, settings->exempt_queues, "none"));
+    write_row(page, "timeout", sc_printf(arena, "%g s", (double)settings->timeout_ms / 1000));
+    write_row(page, "help_text", settings->help_text ? settings->help_text : "none");
+    write_row(page, "reject_codes", joined(arena, settings->reject_codes, "none"));
+    write_row(page, "other_esubs_rewrite", settings->other_esubs_rewrite ? "yes" : "no");
+    write_row(page, "log", settings->log ? settings->log : "syslog");
+}
+
+static const char *snapshot_age(ScArena *arena, const ScCluster *cluster)
+{
+    gint64 stamp = sc_cluster_site(cluster, 0)->host_stamp;
+    if (!stamp)
+        return "unknown, as no snapshot of the hosts has a time stamp";
+    gint64 age = MAX(g_get_real_time() / G_USEC_PER_SEC - stamp, 0);
+    if (age > DAY)
+        return sc_printf(arena, "%s, too old to make a finding certain",
+                         sc_count_of(arena, age / DAY, "day"));
+    return age < HOUR ? sc_count_of(arena, age / 60, "minute")
+                      : sc_count_of(arena, age / HOUR, "hour");
+}
+
+static void write_cluster(ScPage *page, const ScCluster *cluster)
+{
+    ScArena *arena = page->arena;
+    const ScSite *site = sc_cluster_site(cluster, 0);
+    write_section(page,
+                  sc_printf(arena, "Loaded %s, %s and %s from",
+                            sc_count_of(arena, site->host_count, "host"),
+                            sc_count_of(arena, site->queues.length, "queue"),
+                            sc_count_of(arena, site->limits.length, "limit")),
+                  cluster->facts.paths);
+    ScList unread = {0};
+    SC_EACH (const ScProblem, problem, site->problems)
+        sc_list_add(arena, &unread,
+                    sc_printf(arena, "%s: %s", sc_place_text(arena, problem->file, problem->line),
+                              problem->message));
+    write_section(page, "Could not be read", unread);
+    sc_page_gap(page);
+    sc_page_wrap(page, INDENT,
+                 sc_printf(arena, "Age of the snapshot: %s", snapshot_age(arena, cluster)));
+}
+
+static const char *log_caveat(ScArena *arena, const char *path)
+{
+    struct stat status;
+    if (lstat(path, &status) != 0)
+        return sc_printf(arena, "%s: %s; create the log with mode 622", path, g_strerror(errno));
+    if (!S_ISREG(status.st_mode))
+        return "the log is not a regular file, and no job is blocked unless it can be logged";
+    return status.st_mode & S_IWOTH
+               ? NULL
+               : "not every user can write the log, and one who cannot is never blocked";
+}
+
+static void write_surroundings(ScPage *page, const ScHookSettings *settings)
+{
+    g_auto(GStrv) environment = g_get_environ();
+    ScList others =
+        sc_hook_other_esubs(page->arena, settings, (const char *const *)environment, NULL);
+    write_section(page, "Other esubs", others);
+    ScList notes = {0};
+    const char *bypass = g_getenv("SLOTCALC_ESUB");
+    const char *caveat = settings->log ? log_caveat(page->arena, settings->log) : NULL;
+    if (others.length && settings->other_esubs_rewrite)
+        sc_list_add(
+            page->arena, &notes,
+            "other esubs might repair a job, so none is blocked unless other_esubs_rewrite=no");
+    if (!g_getenv("LSF_SERVERDIR"))
+        sc_list_add(page->arena, &notes,
+                    "LSF_SERVERDIR is not set here, so a plain esub may have been missed");
+    if (bypass && g_ascii_strcasecmp(bypass, "off") == 0)
+        sc_list_add(page->arena, &notes, "SLOTCALC_ESUB=off bypasses the hook in this environment");
+    if (caveat)
+        sc_list_add(page->arena, &notes, caveat);
+    if (notes.length)
+        write_section(page, "Notes", notes);
+}
+
+int sc_command_esub_check(GError **error)
+{
+    g_autoptr(ScArena) arena = sc_arena_new();
+    g_autoptr(GString) out = g_string_new(NULL);
+    ScPage page = {.out = out, .arena = arena};
+    ScHookSettings settings = sc_hook_settings_read(arena, g_getenv("LSF_ENVDIR"));
+    if (settings.path) {
+        g_autoptr(GError) failure = NULL;
+        g_autoptr(ScCluster) cluster = sc_hook_read_cluster(&settings, &failure);
+        write_settings(&page, &settings);
+        if (cluster)
+            write_cluster(&page, cluster);
+        else
+            sc_list_add(arena, &settings.problems, sc_strdup(arena, failure->message));
+        write_surroundings(&page, &settings);
+    }
+    if (settings.problems.length)
+        write_section(&page, "Every job passes unjudged until this is mended", settings.problems);
+    return sc_output_write(out->str, error) && !settings.problems.length ? 0 : SC_EXIT_TROUBLE;
+}

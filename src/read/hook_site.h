@@ -1,0 +1,15 @@
+/* What the esub hook needs to know of the site: its cluster, and its other hooks. */
+#ifndef SC_READ_HOOK_SITE_H
+#define SC_READ_HOOK_SITE_H
+
+#include "cluster/cluster.h"
+#include "read/hook_settings.h"
+
+/* From the settings alone: the submitter's SLOTCALC_CLUSTER has no say. NULL on failure. */
+ScCluster *sc_hook_read_cluster(const ScHookSettings *settings, GError **error);
+
+/* The file names of the other esubs that run for a job whose -a is `additional` (or NULL). */
+ScList sc_hook_other_esubs(ScArena *arena, const ScHookSettings *settings,
+                           const char *const *environment, const char *additional);
+
+#endif

@@ -1,0 +1,59 @@
+/* Real parameter files must be read as their commands meant them. The hook is in esub.cases. */
+#include "support/harness.h"
+
+#include "read/file.h"
+#include "read/parm.h"
+
+#include <string.h>
+
+static void check_options(const char *name, const ScRequest *request, const char *expected)
+{
+    g_auto(GStrv) words = NULL;
+    assert_true(!*expected || g_shell_parse_argv(expected, NULL, &words, NULL));
+    guint options = 0;
+    for (char **word = words; word && *word; word++, options++) {
+        const char *option = *word;
+        const char *meant = sc_option_takes_next(option) ? *++word : option;
+        const char *read = sc_request_value(request, option);
+        if (g_strcmp0(read, meant) != 0)
+            fail_msg("%s: %s is %s, not %s", name, option, read ? read : "absent", meant);
+    }
+    assert_int_equal(request->options.length, options);
+}
+
+static void check_file(const char *name, const char *expected)
+{
+    g_autoptr(ScArena) arena = sc_arena_new();
+    g_autofree char *text =
+        sc_file_text(sc_printf(arena, "tests/data/esub/parm/%s.parm", name), NULL);
+    assert_non_null(text);
+    ScParm parm = sc_parm_read(arena, text);
+    assert_int_equal(parm.doubts.length, 0);
+    assert_int_equal(parm.partial, strcmp(expected, "partial") == 0);
+    if (parm.partial)
+        return;
+    g_autoptr(ScRequest) request = sc_parm_request(&parm, NULL, TRUE, NULL);
+    assert_non_null(request);
+    check_options(name, request, expected);
+}
+
+static void every_file_is_read_as_meant(void **state)
+{
+    (void)state;
+    g_auto(GStrv) lines = read_lines("tests/data/esub/index.tsv");
+    int files = 0;
+    for (char **line = lines; *line; line++) {
+        if (!**line || **line == '#')
+            continue;
+        g_auto(GStrv) cells = g_strsplit(*line, "\t", -1);
+        check_file(cells[0], cells[1]);
+        files++;
+    }
+    assert_int_equal(files, 59);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {cmocka_unit_test(every_file_is_read_as_meant)};
+    return cmocka_run_group_tests_name("esub", tests, NULL, NULL);
+}
