@@ -150,7 +150,7 @@ static int cpus(const Host *host)
 static int cores_of_task(const Term *term, const Host *host)
 {
     if (term->affinity == SOCKET || term->affinity == NUMA)
-        return cpus(host) / (term->affinity == SOCKET ? host->sockets : host->numa);
+        return term->affinity == SOCKET || host->numa > 1 ? host->cores : cpus(host);
     return term->affinity == PLAIN ? 1 : term->cores;
 }
 

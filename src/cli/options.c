@@ -12,6 +12,7 @@
 const char sc_usage[] =
     "usage: slotcalc [OPTIONS] [bsub] [BSUB-OPTIONS] [COMMAND... | SCRIPT | -]\n"
     "       slotcalc [OPTIONS] -pack FILE\n"
+    "       slotcalc esub [--check]      LSF's submission hook; see slotcalc-esub(8)\n"
     "\n"
     "Counts the slots and memory of an LSF job, and says whether it can ever start.\n"
     "Put slotcalc in place of bsub, or before it. Nothing is submitted.\n"

@@ -190,6 +190,8 @@ ScList sc_find_caps(ScPass *pass)
         if (applies(pass, limit, names))
             add_cap(pass, &caps, limit);
     }
+    SC_EACH (const ScLimit, limit, pass->context->limits)
+        add_cap(pass, &caps, limit);
     if (pass->site->user_rows.length) {
         add_user_caps(pass, &caps, SC_STYLE_MAX_JOBS);
         add_user_caps(pass, &caps, SC_STYLE_USER_JL_P);

@@ -71,7 +71,7 @@ static void weigh_problems(ScPass *pass)
 
 static const char *doubt_about_hosts(ScPass *pass)
 {
-    const gint64 day = 24 * 60 * 60;
+    const gint64 day = (gint64)SC_DAY_MINUTES * 60;
     gint64 age = pass->site->host_stamp ? pass->context->time - pass->site->host_stamp : 0;
     if (pass->queue && (pass->queue->borrows || pass->queue->forwards))
         return sc_printf(pass->arena, "the hosts that queue %s %s would not help",

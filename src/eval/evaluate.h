@@ -9,7 +9,9 @@
 /* What varies from one call to the next. */
 typedef struct {
     ScUser user;
-    gint64 time; /* Unix time */
+    gint64 time;        /* Unix time */
+    gboolean submitted; /* LSF has accepted the job, and usage of any age is from its own time */
+    ScList limits;      /* ScLimit: those that are known for this job alone */
 } ScContext;
 
 /* Judges a settled request. NULL if a figure is past one of slotcalc's limits. */

@@ -23,23 +23,23 @@ static gint64 size_of(const ScShape *shape, ScLevel level)
     return level == SC_SOCKET ? all / shape->sockets : level == SC_CORE ? shape->threads : 1;
 }
 
-/* The threads in one slot; 0 when unknown. A host's own ncpus shows which unit it counts in. */
+/* The threads in one slot of a host whose layout is known. Its own ncpus shows which unit it counts
+ * in. */
 static gint64 slot_size(ScPass *pass, const ScShape *shape)
 {
     static const char *const overrides[] = {[SC_THREAD] = "define_ncpus_threads",
                                             [SC_CORE] = "define_ncpus_cores",
                                             [SC_SOCKET] = "define_ncpus_procs"};
     gint64 all = sc_host_threads(shape);
-    if (all == SC_OPEN)
-        return 0;
     const ScSetting *setting = sc_settings_get(&pass->site->settings, "EGO_DEFINE_NCPUS");
     for (ScLevel level = SC_THREAD; level <= SC_SOCKET; level++) {
         gboolean shown = shape->ncpus * size_of(shape, level) == all &&
                          !(setting && setting->rank == SC_RANK_OPTION);
         if (shown || sc_shape_resource(shape, overrides[level]).present)
-            return size_of(shape, level);
+            return MAX(size_of(shape, level), 1);
     }
-    return size_of(shape, sc_rule_slot_level(pass));
+    gint64 size = size_of(shape, sc_rule_slot_level(pass));
+    return MAX(size, 1);
 }
 
 static gint64 cpus_of(ScPass *pass, const ScShape *shape)

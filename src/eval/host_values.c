@@ -50,7 +50,7 @@ static ScValue builtin_value(const Host *host, const ScBuiltin *builtin)
     const char *name = builtin->name;
     if (builtin->measure != SC_MEASURE_PLAIN) {
         gboolean is_total = builtin->kind == SC_BUILTIN_STATIC;
-        int letter = name[is_total ? strlen("max") : 0];
+        char letter = name[is_total ? strlen("max") : 0];
         ScInterval total = letter == 'm'   ? shape->maxmem
                            : letter == 's' ? shape->maxswp
                                            : shape->maxtmp;

@@ -152,7 +152,8 @@ static ScReason *explain_wait(const ScBoard *board, const ScPuzzle *idle)
 static gboolean usage_is_fresh(const ScPass *pass)
 {
     const gint64 ten_minutes = 600;
-    return !pass->site->host_stamp || pass->context->time - pass->site->host_stamp <= ten_minutes;
+    return pass->context->submitted || !pass->site->host_stamp ||
+           pass->context->time - pass->site->host_stamp <= ten_minutes;
 }
 
 static void judge_now(const ScBoard *board, ScPlan *plan, const ScPuzzle *idle)

@@ -244,6 +244,9 @@ static gboolean unclosed_bracket(ScParser *p)
     if (p->depth && p->open[p->depth - 1] == '(' && p->previous.kind != '(')
         return mend(p, "unbalanced", after_previous(p), ")", "a \"(\" is not closed");
     if (section != SC_SECTIONS && next != ']') {
+        if (is_heading(p->previous.kind))
+            return mend(p, "unbalanced", p->previous.extent, NULL,
+                        "this section has no content and no \"]\"");
         gboolean joined =
             p->previous.kind == TOK_AND || p->previous.kind == ',' || p->previous.kind == ':';
         ScExtent gap = {joined ? p->earlier.extent.end : p->previous.extent.end,
