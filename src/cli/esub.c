@@ -27,6 +27,15 @@ static void tell(int channel, const void *data)
     sc_errand_send(channel, &failure, sizeof failure);
 }
 
+/* Part of a line would spoil the next one too. It stays if another line has already followed. */
+static void take_back(int descriptor, gssize written)
+{
+    struct stat status;
+    off_t end = lseek(descriptor, 0, SEEK_CUR);
+    if (fstat(descriptor, &status) == 0 && status.st_size == end)
+        (void)!ftruncate(descriptor, end - written);
+}
+
 /* Returns an errno value, or 0. A single write keeps the line whole among other hooks' lines. */
 static int append_line(const char *path, const GString *line)
 {
@@ -38,6 +47,8 @@ static int append_line(const char *path, const GString *line)
     if (descriptor < 0 && errno == ENOENT)
         descriptor = open(path, flags | O_CREAT, all_may_append);
     gssize written = descriptor < 0 ? -1 : write(descriptor, line->str, line->len);
+    if (written > 0 && (gsize)written < line->len)
+        take_back(descriptor, written);
     if (written < 0 || close(descriptor) != 0)
         return errno;
     return (gsize)written == line->len ? 0 : ENOSPC;

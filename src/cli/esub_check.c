@@ -145,8 +145,10 @@ int sc_command_esub_check(GError **error)
         write_settings(&page, &settings);
         if (cluster)
             write_cluster(&page, cluster);
-        else
-            sc_list_add(arena, &settings.problems, sc_strdup(arena, failure->message));
+        const char *trouble =
+            cluster ? sc_hook_unread_file(arena, cluster) : sc_strdup(arena, failure->message);
+        if (trouble)
+            sc_list_add(arena, &settings.problems, trouble);
         write_surroundings(&page, &settings);
     }
     if (settings.problems.length)

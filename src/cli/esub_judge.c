@@ -158,19 +158,16 @@ static void examine(Hook *hook, const char *path, ScHookAnswer *answer, GError *
     if (!hook->cluster)
         return;
     sc_arena_own(hook->arena, hook->cluster, (GDestroyNotify)sc_cluster_free);
+    const char *unread = sc_hook_unread_file(hook->arena, hook->cluster);
+    if (unread) {
+        g_strlcpy(answer->failure, unread, sizeof answer->failure);
+        return;
+    }
     hook->context.user = read_submitter(hook);
     sc_read_time(NULL, &hook->context.time, NULL);
     const ScResult *result = judge(hook, &parm, error);
-    if (result && sc_verdict_blocks(result->verdict)) {
+    if (result && sc_verdict_blocks(result->verdict))
         decide(hook, result, answer);
-        return;
-    }
-    /* What could not be read may be why nothing was found. */
-    SC_EACH (const ScProblem, problem, hook->cluster->facts.problems) {
-        if (problem->kinds && !problem->line && !*answer->failure)
-            g_snprintf(answer->failure, sizeof answer->failure, "%s: %s", problem->file,
-                       problem->message);
-    }
 }
 
 void sc_esub_judge(int channel, const void *data)

@@ -45,19 +45,29 @@ static gboolean read_timeout(ScHookSettings *settings, const char *value)
     return valid;
 }
 
+/* Administrators are used to the quotes of lsf.conf. */
+static char *without_quotes(char *text)
+{
+    gsize length = strlen(g_strstrip(text));
+    if (length < 2 || !strchr("\"'", *text) || strchr(text + 1, *text) != text + length - 1)
+        return text;
+    text[length - 1] = '\0';
+    return text + 1;
+}
+
 static void read_clusters(ScArena *arena, ScHookSettings *settings, const char *value)
 {
     ScList paths = sc_text_split(arena, value, ":;");
     settings->clusters = (ScList){0};
     SC_EACH (char, path, paths)
-        sc_list_add(arena, &settings->clusters, resolve(arena, settings, g_strstrip(path)));
+        sc_list_add(arena, &settings->clusters, resolve(arena, settings, without_quotes(path)));
 }
 
 /* Returns what the key takes, if `value` is not that. */
 static const char *apply(ScArena *arena, ScHookSettings *settings, Key key, char *value)
 {
     static const char *const answers[] = {"no", "yes", "n", "y", "false", "true", "0", "1", NULL};
-    const char *const separators = ",;" SC_BLANKS;
+    const char *const separators = ",;\"'" SC_BLANKS;
     int index = index_of(value, key == MODE ? sc_hook_mode_names : answers);
     switch (key) {
     case MODE:
@@ -104,16 +114,6 @@ static char *without_comment(char *text)
         }
     }
     return text;
-}
-
-/* Administrators are used to the quotes of lsf.conf. */
-static char *without_quotes(char *text)
-{
-    gsize length = strlen(g_strstrip(text));
-    if (length < 2 || !strchr("\"'", *text) || text[length - 1] != *text)
-        return text;
-    text[length - 1] = '\0';
-    return text + 1;
 }
 
 /* Returns what is wrong with the line, or NULL. */

@@ -18,6 +18,15 @@ ScCluster *sc_hook_read_cluster(const ScHookSettings *settings, GError **error)
     return sc_cluster_finish(cluster, error) ? g_steal_pointer(&cluster) : NULL;
 }
 
+const char *sc_hook_unread_file(ScArena *arena, const ScCluster *cluster)
+{
+    SC_EACH (const ScProblem, problem, cluster->facts.problems) {
+        if (problem->kinds && !problem->line)
+            return sc_printf(arena, "%s: %s", problem->file, problem->message);
+    }
+    return NULL;
+}
+
 static gboolean is_this_program(const char *path)
 {
     struct stat own;

@@ -171,6 +171,9 @@ static void add_plain_options(ScRequest *request, ScParm *parm)
         if (!value)
             continue;
         g_strstrip(value);
+        /* A script's unset variable gives these, and they ask for nothing. */
+        if (!*value && (strcmp(name, "-J") == 0 || strcmp(name, "-a") == 0))
+            continue;
         if (sc_option_takes_next(name) ? *value : strcmp(value, "Y") == 0)
             add(request, name, value);
         else
