@@ -56,7 +56,7 @@ static gboolean supply_stdin(ScRequest *request, const char *command, ScFileText
 /* Taken as a job's command, these would get a verdict on one slot that nobody asked for. */
 static gboolean check_not_reserved(const ScOptions *options, GError **error)
 {
-    static const char *const reserved[] = {"why", "snapshot", "sbatch", "qsub", NULL};
+    static const char *const reserved[] = {"sbatch", "qsub", NULL};
     char **words = (char **)options->arguments->pdata;
     if (options->option_words || options->named_bsub || !*words ||
         !(g_strv_contains(reserved, *words) ||

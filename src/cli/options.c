@@ -4,6 +4,8 @@
 #include "base/text.h"
 #include "read/cluster_options.h"
 #include "read/context.h"
+#include "read/live.h"
+#include "read/output.h"
 #include "request/option_table.h"
 
 #include <string.h>
@@ -12,6 +14,10 @@
 const char sc_usage[] =
     "usage: slotcalc [OPTIONS] [bsub] [BSUB-OPTIONS] [COMMAND... | SCRIPT | -]\n"
     "       slotcalc [OPTIONS] -pack FILE\n"
+    "       slotcalc why [OPTIONS] [--audit] [JOBID... | FILE... | -]\n"
+    "                                    explain jobs already submitted\n"
+    "       slotcalc snapshot [--output FILE]\n"
+    "                                    save what LSF's query commands print\n"
     "       slotcalc esub [--check]      LSF's submission hook; see slotcalc-esub(8)\n"
     "\n"
     "Counts the slots and memory of an LSF job, and says whether it can ever start.\n"
@@ -20,6 +26,7 @@ const char sc_usage[] =
     "What to check against:\n"
     "  --cluster PATH   LSF's configuration, or saved output of its commands;\n"
     "                   repeatable (default: $SLOTCALC_CLUSTER, else $LSF_ENVDIR)\n"
+    "  --live           also ask LSF's query commands now\n"
     "  --hosts SPEC     made-up hosts: count=10,sockets=2,cores=12,threads=2,mem=256G\n"
     "  --limit N        a limit on each user's slots\n"
     "  --set KEY=VALUE  a setting of lsf.conf or lsb.params; repeatable\n"
@@ -37,10 +44,22 @@ const char sc_usage[] =
     "Example:\n"
     "  slotcalc --limit 16 -n 4 -R 'affinity[core(6)]'\n";
 
-typedef enum { JSON, HELP, VERSION, PRINT, COLOR, USER, AT, FIRST_WITH_VALUE = PRINT } Option;
-static const char *const names[] = {"--json",  "--help",    "--version", "--print",
-                                    "--color", "--user",    "--at",      "--limit",
-                                    "--set",   "--cluster", "--hosts",   NULL};
+typedef enum {
+    JSON,
+    HELP,
+    VERSION,
+    LIVE,
+    AUDIT,
+    PRINT,
+    COLOR,
+    USER,
+    AT,
+    OUTPUT,
+    FIRST_WITH_VALUE = PRINT
+} Option;
+static const char *const names[] = {"--json",  "--help",  "--version", "--live",  "--audit",
+                                    "--print", "--color", "--user",    "--at",    "--output",
+                                    "--limit", "--set",   "--cluster", "--hosts", NULL};
 
 static gboolean terminal_wants_color(void)
 {
@@ -67,6 +86,13 @@ static gboolean apply(ScOptions *options, Option option, const char *value, GErr
         return options->help = TRUE;
     case VERSION:
         return options->version = TRUE;
+    case LIVE:
+        return options->live = TRUE;
+    case AUDIT:
+        return options->audit = TRUE;
+    case OUTPUT:
+        options->output = value;
+        return *value || sc_fail(error, SC_ERROR_USAGE, "--output needs a file name");
     case PRINT:
         options->field = value;
         return TRUE;
@@ -149,15 +175,26 @@ gboolean sc_options_parse(ScOptions *options, char **arguments, GError **error)
     return sc_read_time(options->at, &options->context.time, error);
 }
 
-gboolean sc_options_load(ScOptions *options, GError **error)
+gboolean sc_options_load_with(ScOptions *options, const char *text, const char *name,
+                              GError **error)
 {
     g_auto(GStrv) environment = g_get_environ();
-    options->cluster = sc_read_cluster((const char *const *)options->facts->pdata,
-                                       (const char *const *)environment, error);
-    if (options->cluster)
-        options->context.user =
-            sc_read_user(options->cluster->arena, options->user, options->cluster);
-    return options->cluster != NULL;
+    g_autoptr(ScCluster) cluster = sc_read_cluster_facts((const char *const *)options->facts->pdata,
+                                                         (const char *const *)environment, error);
+    if (!cluster || (options->live && !sc_read_live(&cluster->facts, options->user, error)))
+        return FALSE;
+    if (text)
+        sc_read_output(&cluster->facts, text, name, SC_RANK_SAVED);
+    if (!sc_cluster_finish(cluster, error))
+        return FALSE;
+    options->context.user = sc_read_user(cluster->arena, options->user, cluster);
+    options->cluster = g_steal_pointer(&cluster);
+    return TRUE;
+}
+
+gboolean sc_options_load(ScOptions *options, GError **error)
+{
+    return sc_options_load_with(options, NULL, NULL, error);
 }
 
 void sc_options_clear(ScOptions *options)

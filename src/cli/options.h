@@ -10,6 +10,9 @@ typedef struct {
     ScCluster *cluster;
     ScContext context;
     gboolean json, color, help, version;
+    gboolean live; /* may be set until the cluster is loaded */
+    gboolean audit;
+    const char *output;
     const char *field; /* --print */
     gboolean named_bsub;
     GPtrArray *arguments; /* the other words, ending in NULL */
@@ -20,6 +23,9 @@ typedef struct {
 gboolean sc_options_parse(ScOptions *options, char **arguments, GError **error);
 /* Reads the cluster and looks up the user. */
 gboolean sc_options_load(ScOptions *options, GError **error);
+/* The same, with `text`, which may be NULL, as further saved output that is shown as `name`. */
+gboolean sc_options_load_with(ScOptions *options, const char *text, const char *name,
+                              GError **error);
 void sc_options_clear(ScOptions *options);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(ScOptions, sc_options_clear)
 

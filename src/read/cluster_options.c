@@ -189,8 +189,8 @@ static gboolean add_option(ScCluster *cluster, const char *name, const char *val
     return sc_fail(error, SC_ERROR_USAGE, "unrecognized option %s", name);
 }
 
-ScCluster *sc_read_cluster(const char *const *options, const char *const *environment,
-                           GError **error)
+ScCluster *sc_read_cluster_facts(const char *const *options, const char *const *environment,
+                                 GError **error)
 {
     g_autoptr(ScCluster) cluster = sc_cluster_new();
     const char *envdir = environment ? g_environ_getenv((char **)environment, "LSF_ENVDIR") : NULL;
@@ -200,8 +200,12 @@ ScCluster *sc_read_cluster(const char *const *options, const char *const *enviro
             return NULL;
         named |= strcmp(options[0], "--cluster") == 0;
     }
-    if ((!named && !read_default(cluster, environment, error)) ||
-        !sc_cluster_finish(cluster, error))
-        return NULL;
-    return g_steal_pointer(&cluster);
+    return named || read_default(cluster, environment, error) ? g_steal_pointer(&cluster) : NULL;
+}
+
+ScCluster *sc_read_cluster(const char *const *options, const char *const *environment,
+                           GError **error)
+{
+    g_autoptr(ScCluster) cluster = sc_read_cluster_facts(options, environment, error);
+    return cluster && sc_cluster_finish(cluster, error) ? g_steal_pointer(&cluster) : NULL;
 }

@@ -1,0 +1,114 @@
+/* Saving what LSF's query commands print. */
+#include "cli/commands.h"
+
+#include "base/error.h"
+#include "base/text.h"
+#include "cli/output.h"
+#include "read/last_sizes.h"
+#include "read/live.h"
+#include "read/output.h"
+#include "read/query.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+static gboolean fail_to_write(const char *path, GError **error)
+{
+    return sc_fail(error, SC_ERROR_INPUT, "could not write %s: %s", path, g_strerror(errno));
+}
+
+/* Readers see the old file or the new one, even after a crash; a link to it stays a link. */
+static gboolean replace_file(const char *path, const GString *text, GError **error)
+{
+    char *resolved = realpath(path, NULL);
+    g_autofree char *target = g_strdup(resolved ? resolved : path);
+    free(resolved);
+    g_autofree char *draft = g_strconcat(target, ".XXXXXX", NULL);
+    const int anyone = 0666;
+    int descriptor = g_mkstemp_full(draft, O_WRONLY, anyone);
+    if (descriptor < 0)
+        return fail_to_write(path, error);
+    /* A limit on file size must not end the program before it has removed the draft. */
+    (void)signal(SIGXFSZ, SIG_IGN);
+    gboolean done = (sc_write_all(descriptor, text->str, text->len) && fsync(descriptor) == 0) ||
+                    fail_to_write(path, error);
+    if (close(descriptor) != 0 || (done && rename(draft, target) != 0))
+        done = fail_to_write(path, error);
+    if (!done)
+        unlink(draft);
+    return done;
+}
+
+static guint append_last_sizes(GString *out, const ScFacts *now, const char *path)
+{
+    g_autofree char *text = path ? sc_file_text(path, NULL) : NULL;
+    if (!text)
+        return 0;
+    g_autoptr(ScCluster) old = sc_cluster_new();
+    sc_read_output(&old->facts, text, path, SC_RANK_SAVED);
+    return sc_append_last_sizes(out, now, &old->facts);
+}
+
+/* Comments come first, where none can be taken for a table's row. */
+static void compose(GString *out, const ScSurvey *survey, const ScFacts *facts, const char *path)
+{
+    g_autoptr(GString) kept = g_string_new(NULL);
+    g_string_append(out, survey->stamp);
+    SC_EACH (const char, failure, survey->failures) {
+        sc_text_append_visible(g_string_append(out, "# left out: "), failure, strlen(failure));
+        g_string_append_c(out, '\n');
+    }
+    if (append_last_sizes(kept, facts, path))
+        g_string_append(out, "# the first table is from earlier snapshots: it has the last known "
+                             "sizes of hosts that gave none\n");
+    /* The first value read wins, and LSF gives a host that is down a made-up CPU factor. */
+    g_string_append(out, kept->str);
+    SC_EACH (const ScAnswer, answer, survey->answers)
+        g_string_append(out, answer->text);
+}
+
+static gboolean check_usage(const ScOptions *options, GError **error)
+{
+    const char *path = options->output;
+    if (options->arguments->pdata[0] || options->facts->pdata[0] || options->named_bsub ||
+        options->user || options->at || options->json || options->field)
+        return sc_fail(error, SC_ERROR_USAGE, "snapshot takes only --output FILE");
+    return !path || !g_file_test(path, G_FILE_TEST_EXISTS) ||
+           g_file_test(path, G_FILE_TEST_IS_REGULAR) ||
+           sc_fail(error, SC_ERROR_INPUT, "--output: %s is not a regular file", path);
+}
+
+static gboolean take_snapshot(const char *path, GError **error)
+{
+    g_autoptr(ScCluster) cluster = sc_cluster_new();
+    ScSurvey survey;
+    if (!sc_survey_take(cluster->arena, NULL, &survey, error))
+        return FALSE;
+    SC_EACH (const char, failure, survey.failures) {
+        g_autoptr(GError) warning = g_error_new_literal(SC_ERROR, SC_ERROR_INPUT, failure);
+        sc_output_error(warning);
+    }
+    sc_survey_read(&survey, &cluster->facts);
+    const ScList *records = cluster->facts.records;
+    if (!records[SC_REC_HOST_SIZE].length && !records[SC_REC_HOST_STATE].length &&
+        !records[SC_REC_QUEUE].length)
+        return sc_fail(error, SC_ERROR_INPUT,
+                       "LSF's commands told of no host and no queue, so nothing was written");
+    g_autoptr(GString) text = g_string_new(NULL);
+    compose(text, &survey, &cluster->facts, path);
+    if (text->len > SC_MAX_FILE_BYTES)
+        return sc_fail(error, SC_ERROR_LIMIT,
+                       "the snapshot is past slotcalc's limit of 256 MiB for a file");
+    return path ? replace_file(path, text, error) : sc_output_write(text->str, error);
+}
+
+int sc_command_snapshot(const ScOptions *options, GError **error)
+{
+    return check_usage(options, error) && take_snapshot(options->output, error) ? 0
+                                                                                : SC_EXIT_TROUBLE;
+}
