@@ -1,0 +1,238 @@
+#include "read/jobs_draft.h"
+
+#include "base/error.h"
+#include "base/text.h"
+#include "request/directives.h"
+#include "request/words.h"
+
+#include <string.h>
+
+#define BIT(field) (1U << (guint)(field))
+
+static const char *const option_names[SC_JOB_FIELDS] = {
+    [SC_JOB_TASKS] = "-n",      [SC_JOB_COMBINED] = "-R",      [SC_JOB_REQUESTED] = "-R",
+    [SC_JOB_QUEUE] = "-q",      [SC_JOB_EXCLUSIVE] = "-x",     [SC_JOB_HOSTS] = "-m",
+    [SC_JOB_PROJECT] = "-P",    [SC_JOB_APPLICATION] = "-app", [SC_JOB_USER_GROUP] = "-G",
+    [SC_JOB_DEPENDENCY] = "-w", [SC_JOB_RESERVATION] = "-U",   [SC_JOB_SERVICE_CLASS] = "-sla",
+    [SC_JOB_NAME] = "-J",
+};
+
+ScJobDraft *sc_draft_new(void)
+{
+    ScArena *arena = sc_arena_new();
+    ScJobDraft *draft = SC_NEW(arena, ScJobDraft);
+    draft->arena = arena;
+    return draft;
+}
+
+void sc_draft_free(ScJobDraft *draft)
+{
+    if (draft)
+        sc_arena_free(draft->arena);
+}
+
+void sc_draft_set(ScJobDraft *draft, ScJobField field, const char *value)
+{
+    if (!value || !*value || strcmp(value, "-") == 0)
+        return;
+    /* An element's name would be taken for a whole array, and "*" marks a name that was cut. */
+    if (field == SC_JOB_NAME && strpbrk(value, "[]*%"))
+        return;
+    draft->values[field] = sc_strdup(draft->arena, value);
+    draft->queue_may_be_cut &= field != SC_JOB_QUEUE;
+    draft->job.tasks_known |= field == SC_JOB_TASKS;
+    draft->job.resreq_known |= field == SC_JOB_COMBINED || field == SC_JOB_REQUESTED;
+}
+
+void sc_draft_clear_allocation(ScJobDraft *draft)
+{
+    draft->job.allocation = (ScList){0};
+    if (draft->shares)
+        g_hash_table_remove_all(draft->shares);
+}
+
+void sc_draft_allocate(ScJobDraft *draft, const char *hosts)
+{
+    if (!draft->shares)
+        draft->shares = sc_arena_own(draft->arena, g_hash_table_new(g_str_hash, g_str_equal),
+                                     (GDestroyNotify)g_hash_table_unref);
+    ScList words = sc_text_split(draft->arena, hosts, "<>: \t");
+    SC_EACH (char, word, words) {
+        char *star = strchr(word, '*');
+        char *host = star ? star + 1 : word;
+        gint64 slots = star ? g_ascii_strtoll(word, NULL, 10) : 1;
+        if (slots < 1 || slots > SC_MAX_COUNT || !g_ascii_isalnum(*host))
+            continue;
+        ScHostShare *share = g_hash_table_lookup(draft->shares, host);
+        if (!share) {
+            share = SC_NEW(draft->arena, ScHostShare);
+            share->host = host;
+            g_hash_table_insert(draft->shares, host, share);
+            sc_list_add(draft->arena, &draft->job.allocation, share);
+        }
+        share->tasks += slots;
+    }
+}
+
+gboolean sc_draft_has_submission(const ScJobDraft *draft)
+{
+    return draft && (draft->command || draft->directives.length);
+}
+
+static void add_command(ScRequest *request, const char *command)
+{
+    ScSource *line = SC_NEW(request->arena, ScSource);
+    line->text = command;
+    sc_words_read_options(request, sc_words_split(request, line), SC_FROM_COMMAND_LINE);
+}
+
+/* NULL if a value is past a limit. */
+static ScRequest *request_as_typed(const ScJobDraft *draft, GError **error)
+{
+    g_autoptr(ScRequest) request = sc_request_new();
+    if (draft->command)
+        add_command(request, draft->command);
+    const char *script = sc_list_join(request->arena, draft->directives, "\n");
+    if (draft->directives.length && !sc_directives_read(request, script, "the script", error))
+        return NULL;
+    return sc_request_settle(request, error) ? g_steal_pointer(&request) : NULL;
+}
+
+/* With `bsub < job.sh` and no sight of the script, an option that is absent may be in there. */
+static gboolean shows_all_options(const ScJobDraft *draft)
+{
+    if (!draft->command || draft->directives.length)
+        return TRUE;
+    char quote = '\0';
+    for (const char *at = draft->command; *at; at++) {
+        if (!quote && *at == '<')
+            return FALSE;
+        if (!quote && (*at == '"' || *at == '\''))
+            quote = *at;
+        else if (*at == quote)
+            quote = '\0';
+    }
+    return TRUE;
+}
+
+static const char *joined_values(const ScRequest *request, const char *name)
+{
+    ScList values = {0};
+    SC_EACH (const ScOption, option, request->options) {
+        if (strcmp(option->spec->name, name) == 0)
+            sc_list_add(request->arena, &values, option->value.text);
+    }
+    return sc_list_join(request->arena, values, " ");
+}
+
+static void supply_options(ScJobDraft *draft, const ScJobDraft *typed)
+{
+    g_autoptr(ScRequest) request = request_as_typed(typed, NULL);
+    if (!request)
+        return;
+    for (ScJobField field = 0; field < SC_JOB_FIELDS; field++) {
+        gboolean known = draft->values[field] || field == SC_JOB_COMBINED ||
+                         (field == SC_JOB_TASKS && draft->job.tasks_known) ||
+                         (field == SC_JOB_REQUESTED && draft->job.resreq_known);
+        if (!known)
+            sc_draft_set(draft, field, joined_values(request, option_names[field]));
+    }
+    const char *queue = sc_list_first(request->queues);
+    if (draft->queue_may_be_cut && queue && g_str_has_prefix(queue, draft->values[SC_JOB_QUEUE]))
+        sc_draft_set(draft, SC_JOB_QUEUE, queue);
+    draft->job.tasks_known |= shows_all_options(typed);
+    draft->job.resreq_known |= shows_all_options(typed);
+}
+
+void sc_draft_supply(ScJobDraft *draft, const ScJobDraft *typed)
+{
+    if (sc_draft_has_submission(typed))
+        supply_options(draft, typed);
+    if (draft->job.reasons.length || draft->job.allocation.length)
+        return;
+    SC_EACH (const ScPendingReason, reason, typed->job.reasons) {
+        ScPendingReason *copy = SC_COPY(draft->arena, ScPendingReason, reason);
+        copy->text = sc_strdup(draft->arena, reason->text);
+        sc_list_add(draft->arena, &draft->job.reasons, copy);
+    }
+}
+
+/* A request of the fields in the set `fields`; NULL if it has a fault or is past a limit. */
+static ScRequest *request_of(const ScJobDraft *draft, guint fields)
+{
+    g_autoptr(ScRequest) request = sc_request_new();
+    request->joined_resreq = TRUE;
+    if (draft->values[SC_JOB_COMBINED] && (fields & BIT(SC_JOB_COMBINED)))
+        fields &= ~BIT(SC_JOB_REQUESTED);
+    for (ScJobField field = 0; field < SC_JOB_FIELDS; field++) {
+        if (draft->values[field] && (fields & BIT(field)))
+            sc_request_add(request, sc_option_named(option_names[field]),
+                           (ScSource){.text = draft->values[field]}, SC_FROM_COMMAND_LINE);
+    }
+    g_autoptr(GError) error = NULL;
+    if (!sc_request_settle(request, &error) || request->diags.faults)
+        return NULL;
+    return g_steal_pointer(&request);
+}
+
+/* LSF accepted the job, so a fault lies in the paste or in slotcalc: only that value is lost. */
+static ScRequest *request_of_readable(ScJobDraft *draft)
+{
+    guint kept = 0;
+    for (ScJobField field = 0; field < SC_JOB_FIELDS; field++) {
+        g_autoptr(ScRequest) trial =
+            draft->values[field] ? request_of(draft, kept | BIT(field)) : NULL;
+        kept |= trial ? BIT(field) : 0;
+    }
+    ScRequest *request = request_of(draft, kept);
+    for (ScJobField field = 0; field < SC_JOB_FIELDS; field++) {
+        if (!draft->values[field] || (kept & BIT(field)))
+            continue;
+        if (field != SC_JOB_NAME)
+            sc_diag(&request->diags, SC_WARNING, "unread-input", SC_NOWHERE,
+                    "the job's %s %s cannot be read and is left out", option_names[field],
+                    sc_text_quote(request->arena, draft->values[field]));
+        draft->values[field] = NULL;
+        draft->job.tasks_known &= field != SC_JOB_TASKS;
+        if (field == SC_JOB_COMBINED || field == SC_JOB_REQUESTED)
+            draft->job.resreq_known = (kept & (BIT(SC_JOB_COMBINED) | BIT(SC_JOB_REQUESTED))) != 0;
+    }
+    return request;
+}
+
+static ScRequest *settle_listed(ScJobDraft *draft)
+{
+    ScRequest *request = request_of(draft, G_MAXUINT);
+    if (!request)
+        request = request_of_readable(draft);
+    draft->job.resreq_merged = draft->values[SC_JOB_COMBINED] != NULL;
+    if (draft->queue_may_be_cut)
+        sc_diag(&request->diags, SC_WARNING, "unread-input", SC_NOWHERE,
+                "the queue's name %s may have been cut; bjobs -w shows it whole",
+                sc_text_quote(request->arena, draft->values[SC_JOB_QUEUE]));
+    return request;
+}
+
+static ScRequest *settle_typed(ScJobDraft *draft)
+{
+    g_autoptr(GError) error = NULL;
+    ScRequest *request = request_as_typed(draft, &error);
+    if (request) {
+        draft->job.tasks_known = shows_all_options(draft) || request->has_tasks;
+        draft->job.resreq_known = shows_all_options(draft) || sc_request_find(request, "-R");
+        return request;
+    }
+    request = request_of(draft, 0);
+    sc_diag(&request->diags, SC_WARNING, "unread-input", SC_NOWHERE,
+            "the job's options cannot be read: %s", error->message);
+    return request;
+}
+
+ScRequest *sc_draft_settle(ScJobDraft *draft)
+{
+    ScRequest *request =
+        sc_draft_has_submission(draft) ? settle_typed(draft) : settle_listed(draft);
+    sc_arena_own(request->arena, draft, (GDestroyNotify)sc_draft_free);
+    draft->job.request = request;
+    return request;
+}

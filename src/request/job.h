@@ -1,0 +1,26 @@
+/* A job that has been submitted: its request, and what LSF has said of it. */
+#ifndef SC_REQUEST_JOB_H
+#define SC_REQUEST_JOB_H
+
+#include "request/request.h"
+
+typedef struct {
+    const char *text; /* as LSF printed it, without the closing ";" and the hosts */
+    gint64 hosts;     /* that it holds on; 0 for a reason of the whole job */
+} ScPendingReason;
+
+/* Everything in it lives in the request's arena. */
+typedef struct {
+    ScRequest *request;          /* settled */
+    const char *id;              /* "5001" or "5001[3]"; NULL for a bare bsub line or script */
+    const char *state;           /* "PEND", "RUN", ...; NULL when not shown */
+    const char *user;            /* NULL when not shown, or shown cut */
+    gboolean tasks_known;        /* the request's -n, or its absence, is the job's */
+    gboolean resreq_known;       /* the same for -R */
+    gboolean resreq_merged;      /* -R is LSF's "Combined" string, with the queue's part in it */
+    gboolean charges_allocation; /* the wording shows that LSB_ENABLE_HPC_ALLOCATION is on */
+    ScList reasons;              /* ScPendingReason */
+    ScList allocation;           /* ScHostShare, one for each host; `tasks` holds the slots */
+} ScJob;
+
+#endif

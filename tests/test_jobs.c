@@ -1,0 +1,139 @@
+/* Reading jobs from tickets. Each job is compared as one line of text. */
+#include "read/jobs.h"
+#include "support/harness.h"
+
+#include <string.h>
+
+#define HEAD "Job <7>, User <ann>, Status <PEND>, Queue <hpc>, Command <a>, Queue <no>\n"
+#define SUBMITTED "Mon Mar  2 09:14:07: Submitted from host <login1>, "
+#define WRAP "                     "
+#define TABLE "JOBID   USER    STAT  QUEUE      FROM_HOST   EXEC_HOST   JOB_NAME   SUBMIT_TIME\n"
+
+static gboolean describe(const ScJob *job, void *data, GError **error)
+{
+    (void)error;
+    GString *out = data;
+    g_string_append_printf(out, "%s %s %s", job->id ? job->id : "-", job->state ? job->state : "-",
+                           job->user ? job->user : "-");
+    SC_EACH (const ScOption, option, job->request->options)
+        g_string_append_printf(out, " %s=%s", option->spec->name, option->value.text);
+    g_string_append_printf(out, "%s%s%s%s", job->tasks_known ? "" : " tasks?",
+                           job->resreq_known ? "" : " resreq?", job->resreq_merged ? " merged" : "",
+                           job->charges_allocation ? " charged" : "");
+    SC_EACH (const ScHostShare, share, job->allocation)
+        g_string_append_printf(out, " %d*%s", (int)share->tasks, share->host);
+    SC_EACH (const ScPendingReason, reason, job->reasons)
+        g_string_append_printf(out, " {%s|%d}", reason->text, (int)reason->hosts);
+    SC_EACH (const ScDiag, diag, job->request->diags.list) {
+        if (diag->severity == SC_FAULT || strcmp(diag->code, "unread-input") == 0)
+            g_string_append_printf(out, " !%s", diag->code);
+    }
+    g_string_append_c(out, '\n');
+    return TRUE;
+}
+
+static void expect(const char *text, const char *jobs, const char *other_text)
+{
+    g_auto(Scratch) scratch = scratch_new();
+    g_autofree char *path = g_build_filename(scratch.path, "ticket", NULL);
+    assert_true(g_file_set_contents(path, text, -1, NULL));
+    g_autoptr(ScLineStream) stream = sc_stream_open(path, NULL);
+    g_autoptr(GString) out = g_string_new(NULL);
+    g_autoptr(GString) rest = g_string_new(NULL);
+    gint64 count = sc_read_jobs(stream, describe, out, rest, NULL);
+    assert_string_equal(out->str, jobs);
+    for (; *jobs; jobs++)
+        count -= *jobs == '\n';
+    assert_int_equal(count, 0);
+    if (other_text)
+        assert_string_equal(rest->str, other_text);
+}
+
+static void rejoins_a_quoted_listing(void **state)
+{
+    (void)state;
+    expect("Hello\n> " HEAD "> " SUBMITTED "CWD <$HOME/run>, 4 Task(s),\n"
+           "> " WRAP "Requested Resources <2*{affinity[core(4)]} + 2*{affinity[c\n"
+           "> " WRAP "ore(7)]}>, Specified Hosts <a+9>, <b>;\n"
+           ">  PENDING REASONS:\n>  Job slot limit reached: a, b;\n>  Limit (Limit Value: 16);\n"
+           "QUEUE: hpc\n  -- fast\n",
+           "7 PEND ann -n=4 -R=2*{affinity[core(4)]} + 2*{affinity[core(7)]} -q=hpc -m=a+9 b"
+           " {Job slot limit reached|2} {Limit (Limit Value: 16)|0}\n",
+           "Hello\n\n\n\n\n\n\n\nQUEUE: hpc\n  -- fast\n");
+}
+
+static void prefers_the_combined_string_and_allocated_slots(void **state)
+{
+    (void)state;
+    expect(HEAD SUBMITTED "2-8 Task(s), Requested Resources <mem>4>;\n"
+                          "Mon Mar  2 09:14:09: Started 2 Task(s) on Host(s) <a><b>, Allocated 8 "
+                          "Slot(s) on Host(s) <4*a> <4*b>;\n\n"
+                          " RESOURCE REQUIREMENT DETAILS:\n Combined: select[mem>4]\n\n GPU "
+                          "REQUIREMENT DETAILS:\n Combined: num=1\n",
+           "7 PEND ann -n=2,8 -R=select[mem>4] -q=hpc merged charged 4*a 4*b\n", NULL);
+}
+
+static void leaves_unreadable_values_unknown(void **state)
+{
+    (void)state;
+    expect(HEAD SUBMITTED "99999999999 Task(s), Requested Resources <span[>;\n",
+           "7 PEND ann -q=hpc tasks? resreq? !unread-input !unread-input\n", NULL);
+}
+
+static void reads_default_tables(void **state)
+{
+    (void)state;
+    expect(
+        TABLE
+        "6       mclosso RUN   normal     h           a           *arr[2]    Dec 25 10:23\n" WRAP
+            WRAP "   2*b\n"
+        "7       ann     PEND  hpc        h                       x          Dec 25 10:23\n"
+        " Candidate host pending reasons (0 of 4 hosts).\n Odd (Resource: mem): 4 hosts;\n" HEAD
+            SUBMITTED "CWD <x>;\n",
+        "6[2] RUN - -q=normal tasks? resreq? 1*a 2*b\n7 PEND ann -q=hpc {Odd (Resource: mem)|4}\n",
+        NULL);
+}
+
+static void reads_chosen_columns(void **state)
+{
+    (void)state;
+    expect("STAT|COMBINED_RESREQ|JOBID|MIN_REQ_PROC\nPEND|select[a || b]|8|4\n\n"
+           "JOBID COMBINED_RESREQ PEND_REASON QUEUE\n9 select[a] span[hosts=1] Not yet; hpc\n",
+           "8 PEND - -n=4 -R=select[a || b] merged\n"
+           "9 - - -R=select[a] span[hosts=1] -q=hpc tasks? merged {Not yet|0}\n",
+           NULL);
+}
+
+static void reads_json(void **state)
+{
+    (void)state;
+    expect("{\n \"COMMAND\":\"bjobs\",\n \"RECORDS\":[\n{\"JOBID\":\"1\",\"ERROR\":\"no }\"},\n"
+           "{\"JOBID\":\"2\",\"JOBINDEX\":\"3\",\n\"EXEC_HOST\":\"h:h\"}\n]\n}\nBye\n",
+           "2[3] - - tasks? resreq? 2*h\n", "\n\n\n\n\n\n\n\nBye\n");
+}
+
+static void reads_submissions(void **state)
+{
+    (void)state;
+    expect("  $ bsub -n 4 \\\n -q hpc app\nand then\n  Job slot limit reached: 2 hosts;\n",
+           "- - - -n=4 -q=hpc {Job slot limit reached|2}\n", NULL);
+    expect("#!/bin/sh\n#BSUB -n 3\napp\n", "- - - -n=3\n", NULL);
+    expect("$ bsub < job.sh\n", "- - - tasks? resreq?\n", NULL);
+    expect("$ bsub -n 4 app\n" TABLE "7 ann PEND hpc h x Dec 25 10:23\n",
+           "7 PEND ann -n=4 -q=hpc\n", NULL);
+    expect("bsub is slow;\nNo unfinished job found\n", "", NULL);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(rejoins_a_quoted_listing),
+        cmocka_unit_test(prefers_the_combined_string_and_allocated_slots),
+        cmocka_unit_test(leaves_unreadable_values_unknown),
+        cmocka_unit_test(reads_default_tables),
+        cmocka_unit_test(reads_chosen_columns),
+        cmocka_unit_test(reads_json),
+        cmocka_unit_test(reads_submissions),
+    };
+    return cmocka_run_group_tests_name("jobs", tests, NULL, NULL);
+}
