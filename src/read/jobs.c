@@ -90,7 +90,7 @@ static void close_typed(Reader *in)
 {
     if (typed_is_job(in))
         merge_typed(in);
-    if (sc_draft_has_submission(in->typed)) {
+    if (in->typed && sc_draft_has_submission(in->typed)) {
         in->typed->job.id = NULL;
         deliver(in, g_steal_pointer(&in->typed));
     }
@@ -313,7 +313,7 @@ static gboolean read_submission_line(Reader *in, Line line, const char *at_promp
         return TRUE;
     }
     const char *id = sc_after_prefix(line.text, "Job <");
-    if (id && strstr(id, "> is submitted") && sc_draft_has_submission(in->typed)) {
+    if (id && strstr(id, "> is submitted") && in->typed && sc_draft_has_submission(in->typed)) {
         in->typed->job.id = sc_strndup(in->typed->arena, id, strcspn(id, ">"));
         return TRUE;
     }

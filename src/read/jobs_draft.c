@@ -76,7 +76,7 @@ void sc_draft_allocate(ScJobDraft *draft, const char *hosts)
 
 gboolean sc_draft_has_submission(const ScJobDraft *draft)
 {
-    return draft && (draft->command || draft->directives.length);
+    return draft->command || draft->directives.length;
 }
 
 static void add_command(ScRequest *request, const char *command)

@@ -147,19 +147,19 @@ static const char *requirement_end(const char *text)
     }
 }
 
-/* The end of a cell, where its own form shows that; else NULL. */
-static const char *cell_end(const ScJobTable *table, guint column, const char *text)
+/* The length of a cell, where its own form shows that; else 0. */
+static gsize cell_length(const ScJobTable *table, guint column, const char *text)
 {
     const char *heading = table->headings[column];
     if (!may_hold_blanks(heading) || g_str_has_prefix(text, "- "))
-        return text + sc_word_length(text);
+        return sc_word_length(text);
     const char *semicolon = strcmp(heading, "PEND_REASON") == 0 ? strrchr(text, ';') : NULL;
     if (semicolon)
-        return semicolon + 1;
+        return (gsize)(semicolon + 1 - text);
     if (is_requirement(heading) && column + 1 < table->columns &&
         strcmp(table->headings[column + 1], "PEND_REASON") == 0)
-        return requirement_end(text);
-    return NULL;
+        return (gsize)(requirement_end(text) - text);
+    return 0;
 }
 
 /* Works inwards from both ends, which leaves room for one cell of any number of words. */
@@ -168,9 +168,9 @@ static void split_words(Row *row, const char *text)
     const ScJobTable *table = row->table;
     guint first = 0;
     guint last = table->columns - 1;
-    for (const char *end; first < last && (end = cell_end(table, first, text)); first++) {
-        set_cell(row, first, text, end);
-        text = sc_skip_blanks(end);
+    for (gsize length; first < last && (length = cell_length(table, first, text)); first++) {
+        set_cell(row, first, text, text + length);
+        text = sc_skip_blanks(text + length);
     }
     const char *end = text + strlen(text);
     for (; last > first; last--) {
