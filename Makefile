@@ -30,7 +30,7 @@ support_sources = $(wildcard tests/support/*.c)
 sources = $(library_sources) $(program_sources) $(test_sources) $(support_sources) \
 	tests/mocks/syslog.c
 headers = $(wildcard include/*/*.h src/*/*.h tests/support/*.h)
-scripts = .ci/run packaging/install-deps tests/data/esub/hook.sh
+scripts = .ci/run packaging/install-deps tests/data/esub/hook.sh tests/data/live/lsf.sh
 
 objects = $(patsubst %.c,$(BUILD)/%.o,$(1))
 parser_header = $(BUILD)/grammar/resreq.tab.h

@@ -175,6 +175,10 @@ static const ScResreq *with_automatic_core(ScPass *pass, const ScResreq *resreq)
 void sc_merge_requirements(ScPass *pass)
 {
     const ScResreq *job = pass->request->resreq;
+    if (pass->context->merged) {
+        pass->result->effective = job;
+        return;
+    }
     ScLevelResreq application = level_of(pass, pass->application);
     ScLevelResreq queue = queue_level(pass);
     const ScResreq *merged =
@@ -188,7 +192,8 @@ void sc_merge_requirements(ScPass *pass)
     }
     pass->result->effective = with_automatic_core(pass, merged);
     ScList ignored = {0};
-    if (pass->queue && (pass->queue->reservation_ranges.length || queue.resreq))
+    if (!pass->context->submitted && pass->queue &&
+        (pass->queue->reservation_ranges.length || queue.resreq))
         check_reservations(
             pass,
             sc_resreq_merge_levels(pass->arena, job, application, (ScLevelResreq){0}, &ignored),

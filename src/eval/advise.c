@@ -126,7 +126,8 @@ static void list_not_checked(ScPass *pass)
 {
     const ScResult *result = pass->result;
     const ScCoverage *coverage = pass->site->coverage;
-    if (!pass->site->limits.length && coverage[SC_REC_LIMIT] < SC_COVERS_ALL)
+    if (!pass->site->limits.length && !pass->context->limits.length &&
+        coverage[SC_REC_LIMIT] < SC_COVERS_ALL)
         sc_pass_skip(pass,
                      "slot limits (--limit N gives one; \"blimits -c\" and \"busers\" show them)");
     else if (pass->site->queues.length && coverage[SC_REC_LIMIT] < SC_COVERS_ALL)

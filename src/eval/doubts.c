@@ -63,7 +63,7 @@ static void weigh_problems(ScPass *pass)
                 first_other->message);
     else if (others)
         sc_diag(diags, SC_NOTE, "unread-line", SC_NOWHERE,
-                "%u %slines of the cluster's files could not be read, the first at %s; --print "
+                "%u %sparts of the cluster's facts could not be read, the first at %s; --print "
                 "unread lists them",
                 others, shown ? "more " : "",
                 sc_place_text(pass->arena, first_other->file, first_other->line));

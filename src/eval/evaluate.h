@@ -11,7 +11,9 @@ typedef struct {
     ScUser user;
     gint64 time;        /* Unix time */
     gboolean submitted; /* LSF has accepted the job, and usage of any age is from its own time */
-    ScList limits;      /* ScLimit: those that are known for this job alone */
+    gboolean merged;    /* its -R has the queue's and the application's in it already */
+    gboolean charges_allocation; /* LSB_ENABLE_HPC_ALLOCATION is seen to be on */
+    ScList limits;               /* ScLimit: those that are known for this job alone */
 } ScContext;
 
 /* Judges a settled request. NULL if a figure is past one of slotcalc's limits. */

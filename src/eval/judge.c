@@ -23,6 +23,14 @@ static void adopt_request_diags(ScPass *pass)
     }
 }
 
+/* LSF has accepted the job, so a fault here only shows that the facts are not that cluster's. */
+static void excuse_faults(ScResult *result)
+{
+    SC_EACH (ScDiag, diag, result->diags.list)
+        diag->severity = MIN(diag->severity, SC_WARNING);
+    result->diags.faults = 0;
+}
+
 static void add_fault_reasons(ScPass *pass)
 {
     ScList reasons = {0};
@@ -183,11 +191,19 @@ static int by_weight(const void *a, const void *b, void *unused)
 static void conclude(ScPass *pass)
 {
     ScResult *result = pass->result;
+    /* A job that no longer passes its queue's checks stays pending. */
+    SC_EACH (ScReason, reason, result->reasons) {
+        if (pass->context->submitted && reason->effect == SC_REJECTED && !reason->diag) {
+            reason->effect = SC_NEVER;
+            reason->lsf_text = NULL;
+        }
+    }
     g_qsort_with_data(result->reasons.items, (int)result->reasons.length, sizeof(void *), by_weight,
                       NULL);
     result->verdict = sc_reasons_verdict(result->reasons);
     if (!sc_verdict_blocks(result->verdict) &&
-        (!result->sized || !sc_site_has_facts(pass->site, result->queue)))
+        (!result->sized ||
+         !(pass->context->limits.length || sc_site_has_facts(pass->site, result->queue))))
         result->verdict = SC_UNCHECKED;
     if (result->verdict != SC_FITS || result->grant == SC_OPEN)
         result->grant = -1;
@@ -207,11 +223,16 @@ void sc_pass_judge(ScPass *pass, const char *queue)
     result->problems = pass->site->problems;
     adopt_request_diags(pass);
     sc_resolve_names(pass, queue);
+    if (pass->context->submitted && !pass->request->diags.faults)
+        excuse_faults(result);
     if (!result->diags.faults && !pass->request->unevaluated)
         sc_merge_requirements(pass);
     if (result->effective)
         sc_plan_tasks(pass);
-    sc_admit(pass);
+    if (!pass->context->submitted)
+        sc_admit(pass);
+    else if (!pass->request->diags.faults)
+        excuse_faults(result);
     add_fault_reasons(pass);
     if (result->plans.length)
         judge_plans(pass);

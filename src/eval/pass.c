@@ -35,6 +35,24 @@ static ScList queues_to_try(const ScPass *pass, ScArena *arena)
     return names;
 }
 
+/* Whether bsub looks at slot limits when it chooses among queues is not documented. */
+static void doubt_choice(ScPass *pass, ScList queues, guint first_untried, guint end)
+{
+    for (guint i = first_untried; i < end && pass->result->verdict == SC_NEVER; i++) {
+        ScPass other = *pass;
+        sc_pass_judge(&other, queues.items[i]);
+        g_autoptr(ScResult) result = other.result;
+        pass->consulted |= other.consulted;
+        if (sc_verdict_blocks(result->verdict))
+            continue;
+        SC_EACH (ScReason, reason, pass->result->reasons)
+            reason->certain = FALSE;
+        sc_pass_assume(pass, sc_printf(pass->arena, "bsub takes queue %s and does not go on to %s",
+                                       pass->result->queue, result->queue));
+        return;
+    }
+}
+
 /* bsub takes the first queue that accepts the job, even one in which it will never start. */
 static void choose_queue(ScPass *pass)
 {
@@ -53,6 +71,7 @@ static void choose_queue(ScPass *pass)
                         refusal);
             SC_EACH (ScReason, reason, pass->result->reasons)
                 reason->certain &= all_certain;
+            doubt_choice(pass, queues, i + 1, MIN(queues.length, most_tried));
             return;
         }
         const ScReason *first = sc_list_first(pass->result->reasons);

@@ -3,7 +3,7 @@
 #define SC_EVAL_RESULT_H
 
 #include "cluster/site.h"
-#include "request/request.h"
+#include "request/job.h"
 #include "resreq/levels.h"
 
 /* From best to worst. */
@@ -86,6 +86,8 @@ typedef struct {
     ScList judged_words; /* those among them that bear on the verdict */
     const char *message;
     ScRange slots;
+    ScList changes; /* ScChange */
+    ScList command; /* words of the bmod or bswitch that makes them, for a submitted job */
     gint64 least_tasks;
     gboolean waits;      /* it can run, but not at once */
     gboolean only_mends; /* it is the request with its diagnostics' fixes applied */
@@ -95,6 +97,8 @@ typedef struct {
 typedef struct SlotcalcResult {
     ScArena *arena;
     const ScRequest *request;
+    const ScJob *job;       /* NULL before submission */
+    gboolean slots_unknown; /* of its size, only the tasks are known */
     ScVerdict verdict;
     gboolean certain;
     const char *queue;

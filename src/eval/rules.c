@@ -63,7 +63,8 @@ static gboolean is_on(ScPass *pass, ScSettingFile file, const char *name, ScGues
 
 gboolean sc_rule_charges_allocation(ScPass *pass)
 {
-    return is_on(pass, SC_LSF_CONF, "LSB_ENABLE_HPC_ALLOCATION", SC_GUESS_HPC_ALLOCATION, TRUE);
+    return pass->context->charges_allocation ||
+           is_on(pass, SC_LSF_CONF, "LSB_ENABLE_HPC_ALLOCATION", SC_GUESS_HPC_ALLOCATION, TRUE);
 }
 
 ScLevel sc_rule_slot_level(ScPass *pass)

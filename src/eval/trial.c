@@ -16,6 +16,22 @@ gboolean sc_trial_is_full(const ScTrial *trial)
     return trial->pass->result->suggestions.length == MOST_SUGGESTIONS;
 }
 
+/* A changed job has to be accepted anew, and a limit on its queue does not follow it to another. */
+static ScContext context_for(ScArena *arena, const ScPass *pass, const ScRequest *request)
+{
+    ScContext context = *pass->context;
+    gboolean moved =
+        g_strcmp0(sc_list_first(request->queues), sc_list_first(pass->request->queues)) != 0;
+    context.submitted = FALSE;
+    context.merged &= !moved;
+    context.limits = (ScList){0};
+    SC_EACH (const ScLimit, limit, pass->context->limits) {
+        if (!moved || !limit->consumers[SC_BY_QUEUE].names.length)
+            sc_list_add(arena, &context.limits, limit);
+    }
+    return context;
+}
+
 static ScVerdict judge(const ScTrial *trial, ScList changes, ScSuggestion *suggestion)
 {
     const ScPass *pass = trial->pass;
@@ -26,9 +42,10 @@ static ScVerdict judge(const ScTrial *trial, ScList changes, ScSuggestion *sugge
     g_autoptr(ScRequest) request = all.length ? sc_request_vary(pass->request, all) : NULL;
     if (!request)
         return SC_REJECTED;
+    ScContext context = context_for(scratch, pass, request);
     ScPass other = {.request = request,
                     .cluster = pass->cluster,
-                    .context = pass->context,
+                    .context = &context,
                     .guesses = pass->guesses,
                     .verdict_only = !suggestion};
     sc_pass_run(&other);
@@ -38,6 +55,7 @@ static ScVerdict judge(const ScTrial *trial, ScList changes, ScSuggestion *sugge
         suggestion->judged_words = sc_request_words(pass->arena, request, SC_OPT_JUDGED);
         suggestion->slots = result->size.slots;
         suggestion->least_tasks = result->size.tasks.min;
+        sc_list_extend(pass->arena, &suggestion->changes, all);
         suggestion->waits = result->verdict == SC_WAITS;
     }
     return result->sized && !other.unproved ? result->verdict : SC_REJECTED;

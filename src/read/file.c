@@ -244,6 +244,12 @@ gboolean sc_stream_is_drained(const ScLineStream *stream)
                    stream->filled - stream->at - line_feed);
 }
 
+void sc_stream_rename(ScLineStream *stream, const char *name)
+{
+    g_free(stream->name);
+    stream->name = g_strdup(name);
+}
+
 const char *sc_stream_name(const ScLineStream *stream)
 {
     return stream->name;

@@ -34,6 +34,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(ScLineStream, sc_stream_free)
 ScStreamStatus sc_stream_next(ScLineStream *stream, const char **line, GError **error);
 /* Whether the next line may have to be waited for. */
 gboolean sc_stream_is_drained(const ScLineStream *stream);
+/* Gives the stream another name for messages. */
+void sc_stream_rename(ScLineStream *stream, const char *name);
 const char *sc_stream_name(const ScLineStream *stream);
 gint64 sc_stream_line_number(const ScLineStream *stream);
 

@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "base/text.h"
+#include "eval/catalogue.h"
 #include "resreq/print.h"
 
 #include <jansson.h>
@@ -175,6 +176,8 @@ static void put_lists(json_t *object, const ScResult *result)
     SC_EACH (const ScSuggestion, suggestion, result->suggestions) {
         json_t *entry = json_object();
         put(entry, "args", strings(suggestion->words));
+        if (suggestion->command.length)
+            put(entry, "command", strings(suggestion->command));
         put(entry, "message", string(suggestion->message));
         put(entry, "slots", range(TRUE, suggestion->slots));
         json_array_append_new(suggestions, entry);
@@ -215,6 +218,27 @@ static void put_cluster_lists(ScArena *arena, json_t *object, const ScResult *re
     put(object, "unread", unread);
 }
 
+static void put_job(json_t *object, const ScJob *job)
+{
+    put(object, "job", string(job->id));
+    put(object, "state", string(job->state));
+    put(object, "user", string(job->user));
+    json_t *reasons = json_array();
+    SC_EACH (const ScPendingReason, reason, job->reasons) {
+        ScMeaning meaning = sc_reason_meaning(reason);
+        json_array_append_new(
+            reasons, json_pack("{sosososo}", "text", string(reason->text), "hosts",
+                               number(reason->hosts ? (double)reason->hosts : NAN), "meaning",
+                               string(meaning.meaning), "advice", string(meaning.advice)));
+    }
+    put(object, "lsf_reasons", reasons);
+    json_t *allocation = json_array();
+    SC_EACH (const ScHostShare, share, job->allocation)
+        json_array_append_new(allocation, json_pack("{sosI}", "host", string(share->host), "slots",
+                                                    (json_int_t)share->tasks));
+    put(object, "allocation", allocation);
+}
+
 static json_t *result_json(const ScResult *result)
 {
     g_autoptr(ScArena) arena = sc_arena_new();
@@ -224,15 +248,17 @@ static json_t *result_json(const ScResult *result)
     put(object, "certain", json_boolean(result->certain));
     put(object, "queue", string(result->queue));
     put(object, "tasks", range(result->sized, result->size.tasks));
-    put(object, "slots", range(result->sized, result->size.slots));
-    put(object, "hosts", range(result->sized, result->size.hosts));
+    put(object, "slots", range(result->sized && !result->slots_unknown, result->size.slots));
+    put(object, "hosts", range(result->sized && !result->slots_unknown, result->size.hosts));
     put(object, "memory_mb", interval(result->memory.reserved, result->size.memory));
     put(object, "grant", number(result->grant < 0 ? NAN : (double)result->grant));
     put(object, "effective",
         string(result->effective ? sc_resreq_text(arena, result->effective) : NULL));
     put_lists(object, result);
+    if (result->job)
+        put_job(object, result->job);
     put_cluster_lists(arena, object, result,
-                      result->request->line ? MOST_UNREAD_IN_PACK : G_MAXUINT);
+                      result->request->line || result->job ? MOST_UNREAD_IN_PACK : G_MAXUINT);
     put(object, "exact", json_boolean(!result->inexact));
     put(object, "open_cause", string(result->open_cause));
     put(object, "memory", memory_json(&result->memory));

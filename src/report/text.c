@@ -1,7 +1,9 @@
 #include "report/text.h"
 
+#include "eval/explain.h"
 #include "report/excerpt.h"
 #include "report/figures.h"
+#include "report/job.h"
 #include "report/pictures.h"
 
 #include <string.h>
@@ -20,6 +22,12 @@ static const char *headline(ScArena *arena, const ScResult *result)
     const ScReason *first = sc_list_first(result->reasons);
     if (first && first->effect == result->verdict)
         return reason_text(arena, first);
+    if (result->job && result->verdict == SC_FITS)
+        return result->job->allocation.length
+                   ? sc_printf(arena, "this job has started, with %s on %s",
+                               sc_range_of(arena, result->size.slots, "slot"),
+                               sc_range_of(arena, result->size.hosts, "host"))
+                   : "this job has started";
     if (!result->sized)
         return "the size of this job is not known";
     const char *slots = sc_range_of(arena, result->size.slots, "slot");
@@ -46,13 +54,13 @@ static void write_headline(ScPage *page, const ScResult *result)
         sc_excerpt_spot(page, first->spot, NULL);
 }
 
-static void write_reason_details(ScPage *page, const ScReason *reason)
+static void write_reason_details(ScPage *page, const ScReason *reason, gboolean foretell)
 {
     if (reason->funnel.length)
         sc_picture_funnel(page, reason->funnel);
     else if (reason->limit || reason->source)
         sc_picture_bar(page, reason);
-    if (reason->lsf_text && !reason->diag) {
+    if (reason->lsf_text && !reason->diag && foretell) {
         sc_page_pad(page, INDENT);
         sc_page_wrap(page, INDENT + INDENT,
                      sc_printf(page->arena, "%s will say: %s",
@@ -64,7 +72,7 @@ static void write_reason_details(ScPage *page, const ScReason *reason)
 static void write_reasons(ScPage *page, const ScResult *result)
 {
     if (result->verdict == SC_FITS && result->margin)
-        write_reason_details(page, result->margin);
+        write_reason_details(page, result->margin, FALSE);
     if (result->seats.length) {
         sc_page_gap(page);
         sc_page_printf(page, "%s could lie like this:",
@@ -82,7 +90,7 @@ static void write_reasons(ScPage *page, const ScResult *result)
             sc_page_wrap(page, INDENT, reason_text(page->arena, reason));
             sc_excerpt_spot(page, reason->spot, NULL);
         }
-        write_reason_details(page, reason);
+        write_reason_details(page, reason, !result->job);
     }
     if (result->reasons.length > MOST_REASONS && !result->diags.faults) {
         sc_page_printf(page, "... and %u more reasons; --json lists them all",
@@ -114,18 +122,23 @@ static void write_suggestions(ScPage *page, const ScResult *result)
 {
     static const char *const leads[] = {"This can run", "Either of these can run",
                                         "Any of these can run"};
+    static const char *const cures[] = {"This frees it", "Either of these frees it",
+                                        "Any of these frees it"};
     const ScSuggestion *first = sc_list_first(result->suggestions);
     if (!first || first->only_mends)
         return;
     sc_page_gap(page);
-    sc_page_printf(page, "%s%s:", leads[result->suggestions.length - 1],
-                   first->judged_words.length < first->words.length
+    sc_page_printf(page,
+                   "%s%s:", (first->command.length ? cures : leads)[result->suggestions.length - 1],
+                   !first->command.length && first->judged_words.length < first->words.length
                        ? ", with your other options as they are"
                        : "");
     sc_page_end_line(page);
     SC_EACH (const ScSuggestion, suggestion, result->suggestions) {
         sc_page_pad(page, INDENT);
-        sc_page_command(page, INDENT + INDENT, suggestion->judged_words);
+        sc_page_command(page, INDENT + INDENT,
+                        suggestion->command.length ? suggestion->command
+                                                   : suggestion->judged_words);
         /* A comment, so that the whole line pastes into a shell. */
         gboolean resized = !sc_range_equal(suggestion->slots, result->size.slots);
         const char *remark = sc_printf(
@@ -154,15 +167,22 @@ void sc_report_text(GString *out, const ScResult *result, gboolean color)
 {
     g_autoptr(ScArena) arena = sc_arena_new();
     ScPage page = {.out = out, .arena = arena, .color = color};
+    if (result->job)
+        sc_report_job_heading(&page, result);
     write_headline(&page, result);
     sc_page_gap(&page);
-    if (result->sized) {
+    if (result->job && result->job->allocation.length && sc_job_has_started(result->job)) {
+        sc_report_allocation(&page, result->job);
+        sc_page_gap(&page);
+    } else if (result->sized && !result->slots_unknown) {
         sc_figures_arithmetic(&page, result);
         sc_page_gap(&page);
         sc_figures_extras(&page, result);
         sc_page_gap(&page);
     }
     write_reasons(&page, result);
+    if (result->job)
+        sc_report_lsf_reasons(&page, result->job);
     write_suggestions(&page, result);
     write_diags(&page, result, SC_NOTE);
     sc_page_gap(&page);

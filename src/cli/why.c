@@ -1,0 +1,239 @@
+/* Explaining jobs that have been submitted. */
+#include "cli/commands.h"
+
+#include "base/error.h"
+#include "cli/output.h"
+#include "cli/why_input.h"
+#include "eval/explain.h"
+#include "read/context.h"
+#include "report/job.h"
+
+#include <stdio.h>
+#include <string.h>
+#include <unistd.h>
+
+enum { MOST_REPORTS = 3, MOST_HOLDERS = 9, PROGRESS_STEP = 1000 };
+
+/* What is known of one user of the jobs. */
+typedef struct {
+    ScList holders; /* ScHolder */
+    ScUser user;
+    gboolean looked_up;
+} Owner;
+
+typedef struct {
+    ScOptions *options;
+    ScArena *arena;
+    GHashTable *owners; /* name to Owner */
+    const char *some_user;
+    gint64 total, done, audited, findings;
+    gboolean as_table;
+    FILE *later_rows; /* of the jobs that are not stuck, which come last */
+    GHashTable *by_cause, *by_user;
+    GString *out;
+    int status;
+} Why;
+
+static Owner *owner_named(Why *why, const char *name)
+{
+    Owner *owner = g_hash_table_lookup(why->owners, name);
+    if (!owner) {
+        owner = SC_NEW(why->arena, Owner);
+        why->some_user = owner->user.name = sc_strdup(why->arena, name);
+        g_hash_table_insert(why->owners, (char *)owner->user.name, owner);
+    }
+    return owner;
+}
+
+static gboolean holds_slots(const ScJob *job)
+{
+    return sc_job_has_started(job) && g_strcmp0(job->state, "DONE") != 0 &&
+           g_strcmp0(job->state, "EXIT") != 0;
+}
+
+static gboolean note_owner(const ScJob *job, void *data, GError **error)
+{
+    Why *why = data;
+    (void)error;
+    Owner *owner = job->user ? owner_named(why, job->user) : NULL;
+    if (owner && job->id && holds_slots(job) && sc_job_slots(job) &&
+        owner->holders.length < MOST_HOLDERS) {
+        ScHolder holder = {sc_strdup(why->arena, job->id),
+                           sc_strdup(why->arena, sc_list_first(job->request->queues)),
+                           sc_job_slots(job)};
+        sc_list_add(why->arena, &owner->holders, SC_COPY(why->arena, ScHolder, &holder));
+    }
+    return TRUE;
+}
+
+/* A job that does not name its user is not taken for the caller's, who may be the helpdesk. */
+static const Owner *owner_of(Why *why, const ScJob *job)
+{
+    static const Owner nobody = {0};
+    const char *name = job->user ? job->user : why->options->user;
+    if (!name)
+        return &nobody;
+    Owner *owner = owner_named(why, name);
+    if (!owner->looked_up)
+        owner->user = sc_read_user(why->arena, name, why->options->cluster);
+    owner->looked_up = TRUE;
+    return owner;
+}
+
+static void count(Why *why, GHashTable *counts, const char *key)
+{
+    gint64 *total = g_hash_table_lookup(counts, key);
+    if (!total) {
+        total = SC_NEW(why->arena, gint64);
+        g_hash_table_insert(counts, sc_strdup(why->arena, key), total);
+    }
+    ++*total;
+}
+
+static gboolean add_row(Why *why, ScResult *result, GError **error)
+{
+    sc_report_job_row(why->out, result);
+    count(why, why->by_cause, sc_job_cause(result->arena, result));
+    if (sc_verdict_blocks(result->verdict)) {
+        count(why, why->by_user, result->job->user ? result->job->user : "(not shown)");
+        return sc_output_write(why->out->str, error);
+    }
+    return fputs(why->out->str, why->later_rows) != EOF ||
+           sc_fail(error, SC_ERROR_INPUT, "could not write to a temporary file");
+}
+
+static void show_progress(const Why *why)
+{
+    if (why->total < PROGRESS_STEP || !isatty(STDERR_FILENO))
+        return;
+    if (why->done == why->total)
+        (void)fputs("\033[K", stderr);
+    else if (why->done % PROGRESS_STEP == 0)
+        (void)fprintf(stderr, SC_COUNT " of " SC_COUNT " jobs\r", why->done, why->total);
+}
+
+static gboolean is_for_people(const ScOptions *options)
+{
+    return !options->json && !options->field;
+}
+
+static gboolean explain_job(const ScJob *job, void *data, GError **error)
+{
+    Why *why = data;
+    const ScOptions *options = why->options;
+    why->done++;
+    show_progress(why);
+    if (options->audit && !(holds_slots(job) && job->tasks_known && job->resreq_known))
+        return TRUE;
+    const Owner *owner = owner_of(why, job);
+    ScContext context = {.user = owner->user, .time = options->context.time};
+    g_autoptr(GError) problem = NULL;
+    g_autoptr(ScResult) result =
+        options->audit ? sc_audit(job, options->cluster, &context, &problem)
+                       : sc_explain(job, options->cluster, &context, owner->holders, &problem);
+    if (!result) {
+        g_prefix_error(&problem, "job %s: ", job->id ? job->id : "");
+        why->status = sc_output_error(problem);
+        return TRUE;
+    }
+    why->audited++;
+    if (options->audit && !sc_verdict_blocks(result->verdict) &&
+        !sc_reasons_have(result->reasons, "audit-slots"))
+        return TRUE;
+    why->status = MAX(why->status, MAX(sc_verdict_exit_status(result->verdict), options->audit));
+    g_string_assign(why->out,
+                    why->findings++ && is_for_people(options) && !why->as_table ? "\n" : "");
+    if (why->as_table)
+        return add_row(why, result, error);
+    return sc_output_format(why->out, options, result, error) &&
+           sc_output_write(why->out->str, error);
+}
+
+static gboolean finish_table(Why *why, GError **error)
+{
+    char line[BUFSIZ];
+    if (fseek(why->later_rows, 0, SEEK_SET) != 0)
+        return sc_fail(error, SC_ERROR_INPUT, "could not write to a temporary file");
+    while (fgets(line, sizeof line, why->later_rows)) {
+        if (!sc_output_write(line, error))
+            return FALSE;
+    }
+    sc_report_counts(g_string_truncate(why->out, 0), "By cause:", why->by_cause);
+    sc_report_counts(why->out, "Jobs that can never start, by user:", why->by_user);
+    return sc_output_write(why->out->str, error);
+}
+
+static gboolean finish_audit(Why *why, GError **error)
+{
+    if (!why->audited)
+        return sc_fail(error, SC_ERROR_INPUT,
+                       "there is no running job to audit; \"bjobs -u all -r -l\" prints them");
+    g_string_printf(why->out, "%sslotcalc agrees with LSF on " SC_COUNT " of %s\n",
+                    why->findings ? "\n" : "", why->audited - why->findings,
+                    sc_count_of(why->arena, why->audited, "running job"));
+    return !is_for_people(why->options) || sc_output_write(why->out->str, error);
+}
+
+static gboolean explain_all(Why *why, const ScWhyInput *input, gboolean listed, GError **error)
+{
+    const ScOptions *options = why->options;
+    why->as_table =
+        is_for_people(options) && !options->audit && (listed || why->total > MOST_REPORTS);
+    if (!why->as_table)
+        return sc_why_input_read(input, explain_job, why, NULL, error) >= 0 &&
+               (!options->audit || finish_audit(why, error));
+    why->later_rows = tmpfile();
+    if (!why->later_rows)
+        return sc_fail(error, SC_ERROR_INPUT, "could not make a temporary file");
+    gboolean done = sc_output_write(sc_job_table_heading, error) &&
+                    sc_why_input_read(input, explain_job, why, NULL, error) >= 0 &&
+                    finish_table(why, error);
+    (void)fclose(why->later_rows);
+    return done;
+}
+
+static gboolean run(Why *why, GError **error)
+{
+    ScOptions *options = why->options;
+    char **words = (char **)options->arguments->pdata;
+    const char *user = options->user ? options->user : options->audit ? "all" : NULL;
+    if (user && *user == '-')
+        return sc_fail(error, SC_ERROR_USAGE, "a user's name cannot start with \"-\"");
+    const char *const listing[] = {
+        "bjobs", options->audit ? "-r" : "-p", "-l", user ? "-u" : NULL, user, NULL};
+    ScWhyInput input = {.arena = why->arena};
+    g_autoptr(GString) rest = g_string_new(NULL);
+    if (!sc_why_input_open(&input, words, listing, error) ||
+        (why->total = sc_why_input_read(&input, note_owner, why, rest, error)) < 0)
+        return FALSE;
+    if (!why->total && !*words && !options->audit)
+        return !is_for_people(options) || sc_output_write("No job is pending.\n", error);
+    if (!why->total)
+        return sc_fail(error, SC_ERROR_INPUT,
+                       "there is no job in %s; ask for the output of \"bjobs -l JOBID\"",
+                       input.live ? "what bjobs printed" : input.name);
+    /* The hook has only the files, so that is what an audit judges by, unless --live says
+     * otherwise. */
+    options->live |= input.live && !options->audit;
+    const char *named = options->user;
+    options->user = !named && g_hash_table_size(why->owners) == 1 ? why->some_user : named;
+    gboolean loaded = sc_options_load_with(options, rest->str, input.name, error);
+    options->user = named;
+    return loaded && explain_all(why, &input, !*words, error);
+}
+
+int sc_command_why(ScOptions *options, GError **error)
+{
+    g_autoptr(ScArena) arena = sc_arena_new();
+    g_autoptr(GHashTable) owners = g_hash_table_new(g_str_hash, g_str_equal);
+    g_autoptr(GHashTable) by_cause = g_hash_table_new(g_str_hash, g_str_equal);
+    g_autoptr(GHashTable) by_user = g_hash_table_new(g_str_hash, g_str_equal);
+    g_autoptr(GString) out = g_string_new(NULL);
+    Why why = {.options = options,
+               .arena = arena,
+               .owners = owners,
+               .by_cause = by_cause,
+               .by_user = by_user,
+               .out = out};
+    return run(&why, error) ? why.status : SC_EXIT_TROUBLE;
+}

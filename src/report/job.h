@@ -1,0 +1,21 @@
+/* The parts of a report that are about a submitted job, and the table of many. */
+#ifndef SC_REPORT_JOB_H
+#define SC_REPORT_JOB_H
+
+#include "eval/result.h"
+#include "report/page.h"
+
+/* "Job 5001 of ann, in queue hpc, is PEND". */
+void sc_report_job_heading(ScPage *page, const ScResult *result);
+void sc_report_allocation(ScPage *page, const ScJob *job);
+/* LSF's reasons, each with its meaning where that is known. */
+void sc_report_lsf_reasons(ScPage *page, const ScJob *job);
+
+extern const char sc_job_table_heading[];
+void sc_report_job_row(GString *out, const ScResult *result);
+/* What the totals count a job under. */
+const char *sc_job_cause(ScArena *arena, const ScResult *result);
+/* `counts` maps strings to gint64; the largest come first. */
+void sc_report_counts(GString *out, const char *title, GHashTable *counts);
+
+#endif
