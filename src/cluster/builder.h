@@ -72,6 +72,7 @@ void sc_build_resources(ScBuilder *builder);
 void sc_build_users(ScBuilder *builder);
 void sc_build_profiles(ScBuilder *builder);
 void sc_build_limits(ScBuilder *builder);
+void sc_build_usage(ScBuilder *builder);
 void sc_build_classes(ScBuilder *builder);
 
 /* site_limits.c: one of LSF's older slot limits, with no consumers yet. */

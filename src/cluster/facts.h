@@ -16,7 +16,7 @@ typedef enum {
     SC_REC_LIMIT,             /* lsb.resources */
     SC_REC_RESERVATION_USAGE, /* lsb.resources */
     SC_REC_USER_GROUP,        /* lsb.users */
-    SC_REC_USER,              /* lsb.users */
+    SC_REC_USER,              /* lsb.users; busers adds RUN, SSUSP and USUSP */
     SC_REC_BATCH_HOST,        /* lsb.hosts: Host */
     SC_REC_HOST_GROUP,        /* lsb.hosts */
     SC_REC_COMPUTE_UNIT,      /* lsb.hosts */
@@ -32,6 +32,10 @@ typedef enum {
     SC_REC_HOST_SIZE,
     /* bhosts: HOST_NAME STATUS JL/U MAX NJOBS RUN SSUSP USUSP RSV DISPATCH_WINDOW. */
     SC_REC_HOST_STATE,
+    /* A row of blimits: NAME first, the consumers, and cells such as "2/4" under their headings.
+     * UNCLEAR is set if the consumers could not be told apart. */
+    SC_REC_LIMIT_USE,
+    SC_REC_HOST_DOWN, /* lsload: the HOST_NAME of a host that is unavail */
     SC_RECORD_KINDS
 } ScRecordKind;
 

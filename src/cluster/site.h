@@ -114,6 +114,22 @@ typedef struct {
     gboolean percent; /* of each host's total */
 } ScLimit;
 
+/* What running and suspended jobs hold of one counter. */
+typedef struct {
+    double used;
+    gint64 stamp; /* 0 if it is not known */
+    const char *place;
+
+    /* Of blimits only */
+    const char *name;
+    const char *consumers[SC_CONSUMERS]; /* as shown, or NULL */
+    const ScLimit *limit;                /* the one made from this row, or NULL */
+    ScLimited limited;
+    const char *resource;
+    double amount;
+    gboolean is_size; /* both figures are in a unit that is not shown */
+} ScUsage;
+
 typedef struct {
     const char *name;
     ScList members; /* words */
@@ -156,6 +172,9 @@ typedef struct ScSite {
     GHashTable *known_users; /* names that the files use as members or give a row */
     ScList user_rows;        /* ScUserRow */
     ScList administrators;   /* words */
+
+    GHashTable *user_usage, *queue_usage; /* name to ScUsage; groups are among the users */
+    ScList limit_usage;                   /* ScUsage */
 
     /* The same site with saved output believed above the configuration, if the two disagree. */
     const struct ScSite *rival;

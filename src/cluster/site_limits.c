@@ -157,12 +157,13 @@ static void read_limit(ScEntry *entry, const char *name)
 void sc_build_limits(ScBuilder *builder)
 {
     g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
-    guint unnamed = 0;
+    guint unnamed[SC_RANK_SAVED + 1] = {0}; /* each source counts its own */
     ScList records = sc_builder_records(builder, SC_REC_LIMIT);
     SC_EACH (const ScRecord, record, records) {
         ScEntry entry = {builder, SC_REC_LIMIT, record, NULL};
         const char *name = sc_entry_text(&entry, "NAME");
-        name = entry.subject = name ? name : sc_printf(builder->arena, "NONAME%03u", unnamed++);
+        name = entry.subject =
+            name ? name : sc_printf(builder->arena, "NONAME%03u", unnamed[record->rank]++);
         const ScRecord *earlier = g_hash_table_lookup(seen, name);
         if (!earlier) {
             g_hash_table_insert(seen, (char *)name, (void *)record);

@@ -33,7 +33,8 @@ static void define_resources(ScBuilder *builder, GHashTable *dynamic)
                                                               : SC_RESOURCE_BOOLEAN);
         if (sc_entry_text(&entry, "INTERVAL"))
             g_hash_table_add(dynamic, (char *)name);
-        else if (resource->type == SC_RESOURCE_BOOLEAN)
+        /* lsinfo does not tell a static resource from a dynamic one. */
+        else if (resource->type == SC_RESOURCE_BOOLEAN && record->rank == SC_RANK_CONFIG)
             resource->on_hosts = TRUE;
     }
 }

@@ -30,6 +30,28 @@ static void build_groups(ScBuilder *builder)
     }
 }
 
+/* busers shows the limit in force, which the configuration may give through another row. Its
+ * "default" is of no use without the "@" rows that come before it. */
+static gboolean adds_nothing(const ScBuilder *builder, const ScRecord *record, const char *name)
+{
+    if (record->rank == SC_RANK_CONFIG)
+        return FALSE;
+    return strcmp(name, "default") == 0 ||
+           (record->rank == SC_RANK_SAVED && !builder->trust_saved &&
+            builder->facts->coverage[SC_REC_USER] == SC_COVERS_ALL);
+}
+
+static void compare_rows(const ScEntry *entry, const ScRecord *trusted, const char *name)
+{
+    ScBuilder *builder = entry->builder;
+    const ScField *first = sc_record_field(trusted, "MAX_JOBS", builder->minute);
+    const ScField *other = sc_entry_field(entry, "MAX_JOBS");
+    if (trusted->rank != entry->record->rank && sc_field_is_set(first) && other &&
+        strcmp(first->value, other->value) != 0)
+        sc_builder_disagree(builder, sc_printf(builder->arena, "MAX_JOBS of %s", name), first,
+                            other);
+}
+
 static void build_rows(ScBuilder *builder)
 {
     g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
@@ -43,6 +65,8 @@ static void build_rows(ScBuilder *builder)
         if (earlier && earlier->rank == SC_RANK_CONFIG && record->rank == SC_RANK_CONFIG)
             sc_entry_problem(&entry, NULL, "%s has two rows; the first is taken", name);
         if (earlier)
+            compare_rows(&entry, earlier, name);
+        if (earlier || adds_nothing(builder, record, name))
             continue;
         g_hash_table_insert(seen, (char *)name, (void *)record);
         ScUserRow row = {sc_strndup(builder->arena, name, strcspn(name, "@")),
@@ -55,7 +79,7 @@ static void build_rows(ScBuilder *builder)
             row.per_cpu = -1;
         sc_list_add(builder->arena, &builder->site->user_rows,
                     SC_COPY(builder->arena, ScUserRow, &row));
-        if (!row.each)
+        if (!row.each && record->rank == SC_RANK_CONFIG)
             g_hash_table_add(builder->site->known_users, (char *)row.name);
     }
 }

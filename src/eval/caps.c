@@ -83,7 +83,7 @@ static gboolean applies(ScPass *pass, const ScLimit *limit, const char *const *n
 
 static ScCap *add_cap(ScPass *pass, ScList *caps, const ScLimit *limit)
 {
-    ScCap cap = {limit, limit->host_names.each, limit->amount.value, NULL};
+    ScCap cap = {limit, limit->host_names.each, limit->amount.value, NULL, NULL};
     if (limit->limited == SC_LIMITS_RESOURCE && !limit->percent)
         cap.amount = sc_rule_amount_in(pass, limit->resource, limit->amount, SC_IN_LIMIT_SECTION);
     sc_list_add(pass->arena, caps, SC_COPY(pass->arena, ScCap, &cap));
@@ -179,9 +179,54 @@ static gboolean is_replaced(ScPass *pass, const ScLimit *old, ScList caps)
     return best == SC_EQUIVALENT || (best == SC_SIMILAR && sc_guess(pass, SC_GUESS_EQUIVALENCE));
 }
 
+/* A limit with a counter for each consumer has a row for each. */
+static gboolean is_row_of(const ScUsage *usage, const ScLimit *limit, const char *const *names)
+{
+    if (usage->limit)
+        return usage->limit == limit;
+    if (g_strcmp0(usage->name, limit->name) != 0 || usage->limited != limit->limited ||
+        g_strcmp0(usage->resource, limit->resource) != 0)
+        return FALSE;
+    for (ScConsumerKind kind = 0; kind < SC_CONSUMERS; kind++) {
+        if (limit->consumers[kind].each &&
+            (!names[kind] || g_strcmp0(usage->consumers[kind], names[kind]) != 0))
+            return FALSE;
+    }
+    return TRUE;
+}
+
+static const ScUsage *find_usage(const ScSite *site, const ScCap *cap, const char *const *names)
+{
+    ScLimitStyle style = cap->limit->style;
+    const char *holder = cap->group ? cap->group : names[SC_BY_USER];
+    if (style == SC_STYLE_MAX_JOBS || style == SC_STYLE_OPTION)
+        return holder ? g_hash_table_lookup(site->user_usage, holder) : NULL;
+    if (style == SC_STYLE_QJOB)
+        return names[SC_BY_QUEUE] ? g_hash_table_lookup(site->queue_usage, names[SC_BY_QUEUE])
+                                  : NULL;
+    SC_EACH (const ScUsage, usage, site->limit_usage) {
+        if (style == SC_STYLE_SECTION && is_row_of(usage, cap->limit, names))
+            return usage;
+    }
+    return NULL;
+}
+
+/* A pending reason tells less of a limit than the site does. */
+static void add_context_caps(ScPass *pass, ScList *caps)
+{
+    guint from_site = caps->length;
+    SC_EACH (const ScLimit, limit, pass->context->limits) {
+        gboolean known = FALSE;
+        for (guint i = 0; i < from_site && limit->name; i++)
+            known |= g_strcmp0(((const ScCap *)caps->items[i])->limit->name, limit->name) == 0;
+        if (!known)
+            add_cap(pass, caps, limit);
+    }
+}
+
 ScList sc_find_caps(ScPass *pass)
 {
-    const char *names[SC_CONSUMERS] = {NULL};
+    const char *names[SC_CONSUMERS] = {[SC_BY_USER] = pass->context->user.name};
     for (ScConsumerKind kind = SC_BY_QUEUE; kind < SC_CONSUMERS && pass->site->limits.length;
          kind++)
         names[kind] = consumer_name(pass, kind);
@@ -190,14 +235,14 @@ ScList sc_find_caps(ScPass *pass)
         if (applies(pass, limit, names))
             add_cap(pass, &caps, limit);
     }
-    SC_EACH (const ScLimit, limit, pass->context->limits)
-        add_cap(pass, &caps, limit);
     if (pass->site->user_rows.length) {
         add_user_caps(pass, &caps, SC_STYLE_MAX_JOBS);
         add_user_caps(pass, &caps, SC_STYLE_USER_JL_P);
     }
+    add_context_caps(pass, &caps);
     ScList in_force = {0};
-    SC_EACH (const ScCap, cap, caps) {
+    SC_EACH (ScCap, cap, caps) {
+        cap->usage = find_usage(pass->site, cap, names);
         if (cap->limit->style <= SC_STYLE_OPTION || !is_replaced(pass, cap->limit, caps))
             sc_list_add(pass->arena, &in_force, cap);
     }

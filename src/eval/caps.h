@@ -7,8 +7,9 @@
 typedef struct {
     const ScLimit *limit;
     gboolean on_each_host;
-    double amount;     /* slots, jobs, MB or units; or so many for each CPU; or a percentage */
-    const char *group; /* whose shared limit it is, or NULL */
+    double amount;        /* slots, jobs, MB or units; or so many for each CPU; or a percentage */
+    const char *group;    /* whose shared limit it is, or NULL */
+    const ScUsage *usage; /* NULL if it is not known */
 } ScCap;
 
 /* ScCap, for the pass's user, queue, project and application. */

@@ -5,6 +5,7 @@
 #include "eval/obstacles.h"
 #include "eval/rules.h"
 #include "eval/unknowns.h"
+#include "eval/usage.h"
 #include "place/solve.h"
 
 #include <math.h>
@@ -148,20 +149,27 @@ static ScReason *explain_wait(const ScBoard *board, const ScPuzzle *idle)
                          shut > 1 ? "hosts such as " : "", example, shut > 1 ? "are" : "is");
 }
 
-/* Slots in use change by the minute, so old figures would only mislead. */
-static gboolean usage_is_fresh(const ScPass *pass)
+static gboolean hosts_are_used(const ScBoard *board)
 {
-    const gint64 ten_minutes = 600;
-    return pass->context->submitted || !pass->site->host_stamp ||
-           pass->context->time - pass->site->host_stamp <= ten_minutes;
+    SC_EACH (const ScCandidate, candidate, board->sources) {
+        if (candidate->shape->used || candidate->shape->state == SC_HOST_BUSY)
+            return TRUE;
+    }
+    return FALSE;
 }
 
-static void judge_now(const ScBoard *board, ScPlan *plan, const ScPuzzle *idle)
+static void judge_now(const ScBoard *board, ScPlan *plan, ScList caps, const ScPuzzle *idle)
 {
     ScPass *pass = board->pass;
     ScPuzzle now = *idle;
     ScList shares = {0};
-    gboolean restricted = sc_board_restrict_to_now(board, &now, pass->minute, usage_is_fresh(pass));
+    if (sc_caps_are_used(caps) && sc_solve_any(pass->arena, idle, &shares) != SC_NO)
+        sc_apply_usage(board, plan, caps, &now);
+    if (plan->reasons.length)
+        return;
+    gboolean fresh = hosts_are_used(board) &&
+                     sc_usage_is_fresh(pass, pass->site->host_stamp, "what is in use of the hosts");
+    gboolean restricted = sc_board_restrict_to_now(board, &now, pass->minute, fresh);
     ScTruth starts = sc_solve_any(pass->arena, &now, &shares);
     if (starts == SC_NO) {
         gboolean could_start = restricted && sc_solve_any(pass->arena, idle, &shares) != SC_NO;
@@ -221,5 +229,5 @@ void sc_place_plan(ScPass *pass, ScPlan *plan, ScList caps)
     if (plan->reasons.length || !spread.feasible)
         return;
     sc_note_unknowns(board);
-    judge_now(board, plan, &idle);
+    judge_now(board, plan, caps, &idle);
 }

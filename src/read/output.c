@@ -41,12 +41,24 @@ static void pass_over(ScTranscript *in, const ScForm *form)
 /* The first that matches wins: the unused tables share columns with those of hosts. */
 static const Recogniser recognisers[] = {
     {starts_unused_table, pass_over, NULL},
+    {sc_starts_load, sc_read_load, NULL},
     {sc_starts_listing, sc_read_listing, &sc_lshosts_form},
     {sc_starts_listing, sc_read_listing, &sc_bhosts_form},
     {sc_starts_listing, sc_read_listing, &sc_bqueues_form},
     {sc_starts_host_block, sc_read_host_blocks, &sc_bhosts_form},
     {sc_starts_queue_block, sc_read_queue_blocks, &sc_bqueues_form},
     {sc_starts_tree, sc_read_trees, NULL},
+    {sc_starts_listing, sc_read_users, &sc_busers_form},
+    {sc_starts_listing, sc_read_listing, &sc_bapp_forms[0]},
+    {sc_starts_listing, sc_read_listing, &sc_bapp_forms[1]},
+    {sc_starts_queue_block, sc_read_queue_blocks, &sc_bapp_block_form},
+    {sc_starts_groups, sc_read_groups, &sc_bugroup_form},
+    {sc_starts_groups, sc_read_groups, &sc_bmgroup_form},
+    {sc_starts_limit_table, sc_read_limit_table, NULL},
+    {sc_starts_limit_sections, sc_read_limit_sections, NULL},
+    {sc_starts_parameters, sc_read_parameters, NULL},
+    {sc_starts_resources, sc_read_resources, NULL},
+    {sc_starts_identity, pass_over, NULL},
 };
 
 static const Recogniser *recognise(ScTranscript *in)

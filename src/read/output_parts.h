@@ -20,6 +20,35 @@ void sc_read_host_blocks(ScTranscript *in, const ScForm *form);
 gboolean sc_starts_queue_block(ScTranscript *in, const ScForm *form);
 void sc_read_queue_blocks(ScTranscript *in, const ScForm *form);
 
+/* bapp -l is read as the blocks of a queue, with this form. */
+extern const ScForm sc_bapp_block_form;
+
+/* busers and the table of bapp are listings. */
+extern const ScForm sc_busers_form, sc_bapp_forms[2];
+void sc_read_users(ScTranscript *in, const ScForm *form);
+
+/* bugroup and bmgroup. Their forms have no columns; the header is that of the members. */
+extern const ScForm sc_bugroup_form, sc_bmgroup_form;
+gboolean sc_starts_groups(ScTranscript *in, const ScForm *form);
+void sc_read_groups(ScTranscript *in, const ScForm *form);
+
+/* blimits and blimits -c. */
+gboolean sc_starts_limit_table(ScTranscript *in, const ScForm *form);
+void sc_read_limit_table(ScTranscript *in, const ScForm *form);
+gboolean sc_starts_limit_sections(ScTranscript *in, const ScForm *form);
+void sc_read_limit_sections(ScTranscript *in, const ScForm *form);
+
+/* bparams, lsid, lsinfo and lsload. */
+gboolean sc_starts_parameters(ScTranscript *in, const ScForm *form);
+void sc_read_parameters(ScTranscript *in, const ScForm *form);
+gboolean sc_starts_identity(ScTranscript *in, const ScForm *form);
+gboolean sc_starts_resources(ScTranscript *in, const ScForm *form);
+void sc_read_resources(ScTranscript *in, const ScForm *form);
+gboolean sc_starts_load(ScTranscript *in, const ScForm *form);
+void sc_read_load(ScTranscript *in, const ScForm *form);
+/* The value, which does not last, if the current line is "KEY = value"; else NULL. */
+const char *sc_read_assignment(ScTranscript *in, const char **key);
+
 /* lshosts -T and bhosts -aff. */
 gboolean sc_starts_tree(ScTranscript *in, const ScForm *form);
 void sc_read_trees(ScTranscript *in, const ScForm *form);

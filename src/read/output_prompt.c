@@ -70,6 +70,8 @@ static void read_arguments(ScQuery *query, char **words)
             read_format(query, *++words);
         else if (word[0] == '-' && word[1] && !word[1 + strspn(word + 1, "alrwX")])
             query->wide |= strchr(word, 'w') != NULL;
+        else if (strcmp(word, "-c") == 0 && strcmp(query->name, "blimits") == 0)
+            continue;
         else if (!g_strv_contains(layouts, word))
             query->partial = TRUE;
     }

@@ -1,4 +1,4 @@
-/* The blocks of bqueues -l. */
+/* The blocks of bqueues -l and bapp -l. */
 #include "read/output_parts.h"
 #include "read/output_table.h"
 
@@ -19,18 +19,20 @@ typedef struct {
     Limits limits;
     gboolean in_description;
     gboolean has_statistics, has_schedule, has_hosts;
+    gboolean has_parameters; /* the last heading of an application */
     gboolean has_gap;
 } Block;
 
-static const char *queue_name(const char *text)
+static const char *block_name(const char *text, const ScForm *form)
 {
-    const char *name = sc_after_prefix(text, "QUEUE:");
+    const char *name =
+        sc_after_prefix(text, form->kind == SC_REC_QUEUE ? "QUEUE:" : "APPLICATION NAME:");
     return name ? sc_skip_blanks(name) : NULL;
 }
 
 gboolean sc_starts_queue_block(ScTranscript *in, const ScForm *form)
 {
-    const char *name = queue_name(in->text);
+    const char *name = block_name(in->text, form);
     if (!name || !sc_cell_name(in->facts->arena, name))
         return FALSE;
     if (sc_transcript_ran(in, form->command))
@@ -242,6 +244,9 @@ static gboolean read_heading(Block *block)
     } else if (sc_after_words(in->text, "SCHEDULING PARAMETERS")) {
         block->has_schedule = TRUE;
         block->limits = LIMITS_OVER;
+    } else if (block->form->kind == SC_REC_APPLICATION && sc_after_words(in->text, "PARAMETERS:")) {
+        block->has_parameters = TRUE;
+        block->limits = LIMITS_MAXIMUM;
     } else if (!sc_after_words(in->text, "PARAMETERS/STATISTICS")) {
         return FALSE;
     }
@@ -294,16 +299,16 @@ static void read_block(ScTranscript *in, const ScForm *form)
         .in = in,
         .form = form,
         .record = sc_transcript_record(in, form->kind, in->line.number),
-        .name = sc_strdup(in->facts->arena, queue_name(in->text)),
+        .name = sc_strdup(in->facts->arena, block_name(in->text, form)),
     };
-    put(&block, "QUEUE_NAME", block.name, block.record->line);
+    put(&block, form->kind == SC_REC_QUEUE ? "QUEUE_NAME" : "NAME", block.name, block.record->line);
     sc_transcript_advance_to_text(in);
     block.in_description = sc_after_words(in->text, "--") != NULL;
     for (gboolean apart = FALSE; !ends_block(&block, apart);) {
         apart = in->kind == SC_LINE_BLANK;
         read_line(&block);
     }
-    gboolean ended = block.has_hosts || is_separator(in->text);
+    gboolean ended = block.has_hosts || block.has_parameters || is_separator(in->text);
     in->command.partial |= !ended;
     if (!ended || !block.has_statistics || !block.has_schedule || block.has_gap ||
         in->command.piped)

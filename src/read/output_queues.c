@@ -172,3 +172,10 @@ const ScForm sc_bqueues_form = {
     .default_header = "QUEUE_NAME PRIO STATUS",
     .combine = combine_task_limit,
 };
+
+/* An application prints its limits and labels as a queue does. */
+const ScForm sc_bapp_block_form = {
+    .command = "bapp",
+    .kind = SC_REC_APPLICATION,
+    .columns = columns,
+};
