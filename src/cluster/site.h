@@ -112,6 +112,7 @@ typedef struct {
     const char *resource;
     ScAmount amount;
     gboolean percent; /* of each host's total */
+    gboolean stated;  /* by a pending reason, which does not say who shares it */
 } ScLimit;
 
 /* What running and suspended jobs hold of one counter. */

@@ -212,16 +212,34 @@ static const ScUsage *find_usage(const ScSite *site, const ScCap *cap, const cha
 }
 
 /* A pending reason tells less of a limit than the site does. */
+static gboolean is_same_limit(const ScCap *cap, const ScLimit *stated)
+{
+    return cap->limit->limited == stated->limited && !cap->on_each_host && !cap->limit->hosts &&
+           g_strcmp0(cap->limit->name, stated->name) == 0;
+}
+
+/* Where a pending reason and the files differ on a limit, either may be the older: the larger
+ * counts. */
 static void add_context_caps(ScPass *pass, ScList *caps)
 {
-    guint from_site = caps->length;
+    ScList kept = {0};
+    ScList from_site = *caps;
+    SC_EACH (ScCap, cap, from_site) {
+        gboolean raised = FALSE;
+        SC_EACH (const ScLimit, limit, pass->context->limits)
+            raised |= is_same_limit(cap, limit) && limit->amount.value > cap->limit->amount.value;
+        if (!raised)
+            sc_list_add(pass->arena, &kept, cap);
+    }
+    guint site_count = kept.length;
     SC_EACH (const ScLimit, limit, pass->context->limits) {
         gboolean known = FALSE;
-        for (guint i = 0; i < from_site && limit->name; i++)
-            known |= g_strcmp0(((const ScCap *)caps->items[i])->limit->name, limit->name) == 0;
+        for (guint i = 0; i < site_count; i++)
+            known |= is_same_limit(kept.items[i], limit);
         if (!known)
-            add_cap(pass, caps, limit);
+            add_cap(pass, &kept, limit);
     }
+    *caps = kept;
 }
 
 ScList sc_find_caps(ScPass *pass)
@@ -239,7 +257,8 @@ ScList sc_find_caps(ScPass *pass)
         add_user_caps(pass, &caps, SC_STYLE_MAX_JOBS);
         add_user_caps(pass, &caps, SC_STYLE_USER_JL_P);
     }
-    add_context_caps(pass, &caps);
+    if (pass->context->limits.length)
+        add_context_caps(pass, &caps);
     ScList in_force = {0};
     SC_EACH (ScCap, cap, caps) {
         cap->usage = find_usage(pass->site, cap, names);
@@ -301,6 +320,8 @@ const char *sc_cap_text(ScPass *pass, const ScCap *cap, const char *amount)
         : limit->hosts    ? sc_printf(pass->arena, " on %s", listed(pass, &limit->host_names))
         : holder          ? ""
                           : " in all";
+    if (limit->stated && !holder)
+        return sc_printf(pass->arena, "the limit that LSF names allows %s", amount);
     if (limit->consumers[SC_BY_QUEUE].names.length && pass->result->queue)
         return sc_printf(pass->arena, "queue %s allows %s%s%s%s", pass->result->queue,
                          holder ? holder : "", holder ? " " : "", amount, where);

@@ -249,7 +249,6 @@ ScResult *sc_explain(const ScJob *job, const ScCluster *cluster, const ScContext
                                   : freeing_command(result->arena, suggestion, job->id);
     result->grant = -1;
     result->seats = (ScList){0};
-    result->margin = NULL;
     return result;
 }
 

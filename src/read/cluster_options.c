@@ -119,7 +119,8 @@ static gboolean read_file(ScCluster *cluster, const char *path, GError **error)
     if (sc_config_is_named(path) || sc_config_recognise(text))
         return sc_read_config_text(&cluster->facts, path, text, error);
     return sc_fail(error, SC_ERROR_INPUT,
-                   "%s holds neither LSF's configuration nor output of lshosts, bhosts or bqueues",
+                   "%s holds neither LSF's configuration nor output that slotcalc reads, such as "
+                   "that of lshosts, bhosts, bqueues or busers",
                    path);
 }
 

@@ -6,6 +6,7 @@
 
 enum {
     GROUP_NAME_WIDTH = 12, /* without -w */
+    SHORTEST_WRAP = 56,    /* mail does not break lines shorter than this */
     HANGING_INDENT = 8,    /* a line set in this far goes on with the members above it */
 };
 
@@ -94,8 +95,15 @@ static gboolean add_members(ScArena *arena, ScList *members, const char *text)
     return TRUE;
 }
 
-/* FALSE, without moving, if the current line is no group. */
-static gboolean read_group(ScTranscript *in, const ScForm *form, gboolean has_condense)
+static gsize second_column(const char *text)
+{
+    return (gsize)(sc_next_word(text) - text);
+}
+
+/* FALSE, without moving, if the current line is no group. `column` is where the second heading is.
+ */
+static gboolean read_group(ScTranscript *in, const ScForm *form, gboolean has_condense,
+                           gsize column)
 {
     ScArena *arena = in->facts->arena;
     const char *name = sc_cell_name(arena, sc_strndup(arena, in->text, sc_word_length(in->text)));
@@ -105,10 +113,15 @@ static gboolean read_group(ScTranscript *in, const ScForm *form, gboolean has_co
         return FALSE;
     gint64 line = in->line.number;
     gsize hanging = indent_of(in) + HANGING_INDENT;
-    do
+    gboolean aligned = second_column(in->text) == column;
+    for (gboolean goes_on = TRUE; goes_on;) {
+        gboolean may_wrap = aligned && strlen(in->text) >= SHORTEST_WRAP;
         sc_transcript_advance(in);
-    while (in->kind == SC_LINE_TEXT && indent_of(in) >= hanging &&
-           add_members(arena, &members, in->text));
+        goes_on = in->kind == SC_LINE_TEXT &&
+                  (indent_of(in) >= hanging || (may_wrap && second_column(in->text) < column &&
+                                                !sc_transcript_at_boundary(in))) &&
+                  add_members(arena, &members, in->text);
+    }
     if (!members.length)
         return TRUE;
     ScRecord *record = sc_transcript_record(in, form->kind, line);
@@ -121,10 +134,11 @@ static gboolean read_group(ScTranscript *in, const ScForm *form, gboolean has_co
 void sc_read_groups(ScTranscript *in, const ScForm *form)
 {
     gboolean has_condense = sc_has_word(in->text, "CONDENSE");
+    gsize column = second_column(in->text);
     sc_transcript_advance_to_text(in);
     for (gboolean more = TRUE; more;)
         more = in->kind == SC_LINE_TEXT && !sc_transcript_at_boundary(in) &&
-               read_group(in, form, has_condense);
+               read_group(in, form, has_condense, column);
     /* Never all: names may be cut, and compute units and Unix groups are not listed. */
     sc_facts_cover(in->facts, form->kind,
                    in->command.partial || in->kind == SC_LINE_GAP ? SC_COVERS_SOME

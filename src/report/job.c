@@ -72,10 +72,12 @@ const char sc_job_table_heading[] =
 static const char *limit_cell(ScArena *arena, const ScResult *result)
 {
     SC_EACH (const ScReason, reason, result->reasons) {
-        if (strcmp(reason->code, "limit-slots") == 0 && !isnan(reason->have))
+        gboolean on_slots =
+            strcmp(reason->code, "limit-slots") == 0 || strcmp(reason->code, "host-slots") == 0;
+        if (on_slots && !isnan(reason->have))
             return sc_number_text(arena, reason->have);
     }
-    return "-";
+    return result->margin ? sc_number_text(arena, result->margin->have) : "-";
 }
 
 void sc_report_job_row(GString *out, const ScResult *result)

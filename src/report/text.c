@@ -71,7 +71,7 @@ static void write_reason_details(ScPage *page, const ScReason *reason, gboolean 
 
 static void write_reasons(ScPage *page, const ScResult *result)
 {
-    if (result->verdict == SC_FITS && result->margin)
+    if (result->verdict == SC_FITS && result->margin && !result->job)
         write_reason_details(page, result->margin, FALSE);
     if (result->seats.length) {
         sc_page_gap(page);
