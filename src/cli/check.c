@@ -2,6 +2,7 @@
 #include "cli/commands.h"
 
 #include "base/error.h"
+#include "cli/holders.h"
 #include "cli/output.h"
 #include "eval/evaluate.h"
 
@@ -111,6 +112,8 @@ int sc_command_check(const ScOptions *options, GError **error)
     g_autoptr(ScResult) result =
         request ? sc_evaluate(request, options->cluster, &options->context, error) : NULL;
     g_autoptr(GString) out = g_string_new(NULL);
+    if (result)
+        sc_holders_look_up(options, result);
     if (!result || !sc_output_format(out, options, result, error) ||
         !sc_output_write(out->str, error))
         return SC_EXIT_TROUBLE;

@@ -2,6 +2,7 @@
 #include "cli/commands.h"
 
 #include "base/error.h"
+#include "cli/holders.h"
 #include "cli/output.h"
 #include "cli/why_input.h"
 #include "eval/explain.h"
@@ -12,7 +13,7 @@
 #include <string.h>
 #include <unistd.h>
 
-enum { MOST_REPORTS = 3, MOST_HOLDERS = 9, PROGRESS_STEP = 1000 };
+enum { MOST_REPORTS = 3, PROGRESS_STEP = 1000 };
 
 /* What is known of one user of the jobs. */
 typedef struct {
@@ -45,24 +46,12 @@ static Owner *owner_named(Why *why, const char *name)
     return owner;
 }
 
-static gboolean holds_slots(const ScJob *job)
-{
-    return sc_job_has_started(job) && g_strcmp0(job->state, "DONE") != 0 &&
-           g_strcmp0(job->state, "EXIT") != 0;
-}
-
 static gboolean note_owner(const ScJob *job, void *data, GError **error)
 {
     Why *why = data;
     (void)error;
-    Owner *owner = job->user ? owner_named(why, job->user) : NULL;
-    if (owner && job->id && holds_slots(job) && sc_job_slots(job) &&
-        owner->holders.length < MOST_HOLDERS) {
-        ScHolder holder = {sc_strdup(why->arena, job->id),
-                           sc_strdup(why->arena, sc_list_first(job->request->queues)),
-                           sc_job_slots(job)};
-        sc_list_add(why->arena, &owner->holders, SC_COPY(why->arena, ScHolder, &holder));
-    }
+    if (job->user)
+        sc_holders_add(why->arena, &owner_named(why, job->user)->holders, job);
     return TRUE;
 }
 
@@ -123,7 +112,7 @@ static gboolean explain_job(const ScJob *job, void *data, GError **error)
     const ScOptions *options = why->options;
     why->done++;
     show_progress(why);
-    if (options->audit && !(holds_slots(job) && job->tasks_known && job->resreq_known))
+    if (options->audit && !(sc_job_holds_slots(job) && job->tasks_known && job->resreq_known))
         return TRUE;
     const Owner *owner = owner_of(why, job);
     ScContext context = {.user = owner->user, .time = options->context.time};

@@ -152,16 +152,20 @@ static void hide_unknown_size(const ScJob *job, ScResult *result)
             : "its size (use \"bjobs -l\", or min_req_proc and combined_resreq in bjobs -o)");
 }
 
-static void name_holders(ScResult *result, ScList holders)
+gboolean sc_waits_for_slots(const ScResult *result)
 {
-    const guint most_named = 8;
     const ScReason *first = sc_list_first(result->reasons);
-    if (result->verdict != SC_WAITS || strcmp(first->code, "limit-slots") != 0)
+    return result->verdict == SC_WAITS && first && strcmp(first->code, "limit-slots") == 0;
+}
+
+void sc_name_holders(ScResult *result, ScList holders)
+{
+    if (!sc_waits_for_slots(result))
         return;
     ScList names = {0};
     SC_EACH (const ScHolder, holder, holders) {
         gboolean elsewhere = g_strcmp0(holder->queue, result->queue) != 0;
-        if (names.length < most_named)
+        if (names.length < SC_MOST_HOLDERS)
             sc_list_add(result->arena, &names,
                         sc_printf(result->arena, "%s (%s%s%s)", holder->id,
                                   sc_count_of(result->arena, holder->slots, "slot"),
@@ -241,7 +245,7 @@ ScResult *sc_explain(const ScJob *job, const ScCluster *cluster, const ScContext
             result->reasons = (ScList){0};
         hide_unknown_size(job, result);
         conclude_pending(job, result, &own);
-        name_holders(result, holders);
+        sc_name_holders(result, holders);
     }
     SC_EACH (ScSuggestion, suggestion, result->suggestions)
         suggestion->command = suggestion->only_mends

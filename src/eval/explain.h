@@ -10,6 +10,12 @@ typedef struct {
     gint64 slots;
 } ScHolder;
 
+enum { SC_MOST_HOLDERS = 8 }; /* that a report names */
+
+gboolean sc_waits_for_slots(const ScResult *result);
+/* Adds a note that names `holders` (ScHolder), if the job waits for a limit on slots. */
+void sc_name_holders(ScResult *result, ScList holders);
+
 gboolean sc_job_has_started(const ScJob *job);
 /* 0 when the text does not show them. */
 gint64 sc_job_slots(const ScJob *job);

@@ -4,6 +4,7 @@
 #include "base/text.h"
 #include "read/config.h"
 #include "read/file.h"
+#include "read/jobs.h"
 #include "read/output.h"
 
 #include <string.h>
@@ -103,6 +104,22 @@ static const char *base_name(ScCluster *cluster, const char *path)
     return sc_arena_own(cluster->arena, g_path_get_basename(path), g_free);
 }
 
+static gboolean note_listed(const ScJob *job, void *found, GError **error)
+{
+    (void)error;
+    *(gboolean *)found |= job->id != NULL;
+    return TRUE;
+}
+
+/* Output of bjobs has no facts about the cluster, but says which jobs hold the slots. */
+static gboolean lists_jobs(const char *path)
+{
+    gboolean found = FALSE;
+    g_autoptr(ScLineStream) stream =
+        g_file_test(path, G_FILE_TEST_IS_REGULAR) ? sc_stream_open(path, NULL) : NULL;
+    return stream && sc_read_jobs(stream, note_listed, &found, NULL, NULL) > 0 && found;
+}
+
 static gboolean read_file(ScCluster *cluster, const char *path, GError **error)
 {
     g_autofree char *text = sc_file_text(path, error);
@@ -112,11 +129,12 @@ static gboolean read_file(ScCluster *cluster, const char *path, GError **error)
         sc_config_is_named(path)
             ? 0
             : sc_read_output(&cluster->facts, text, base_name(cluster, path), SC_RANK_SAVED);
-    if (parts) {
+    gboolean is_config = !parts && (sc_config_is_named(path) || sc_config_recognise(text));
+    if (parts || (!is_config && lists_jobs(path))) {
         sc_list_add(cluster->arena, &cluster->facts.paths, sc_strdup(cluster->arena, path));
         return TRUE;
     }
-    if (sc_config_is_named(path) || sc_config_recognise(text))
+    if (is_config)
         return sc_read_config_text(&cluster->facts, path, text, error);
     return sc_fail(error, SC_ERROR_INPUT,
                    "%s holds neither LSF's configuration nor output that slotcalc reads, such as "

@@ -41,7 +41,7 @@ void sc_report_allocation(ScPage *page, const ScJob *job)
     write_rest(page, job->allocation.length, "hosts");
 }
 
-void sc_report_lsf_reasons(ScPage *page, const ScJob *job)
+void sc_report_lsf_reasons(ScPage *page, const ScJob *job, gboolean advise)
 {
     const gsize deeper = INDENT + INDENT;
     if (!job->reasons.length)
@@ -56,11 +56,13 @@ void sc_report_lsf_reasons(ScPage *page, const ScJob *job)
                      reason->hosts ? sc_printf(page->arena, "%s: %s", reason->text,
                                                sc_count_of(page->arena, reason->hosts, "host"))
                                    : reason->text);
+        gboolean advised =
+            advise || meaning.cause == SC_CAUSE_OUTSIDE || meaning.cause == SC_CAUSE_STUCK;
         if (meaning.meaning) {
             sc_page_pad(page, deeper);
-            sc_page_wrap(
-                page, deeper,
-                sc_printf(page->arena, "that is, %s; %s", meaning.meaning, meaning.advice));
+            sc_page_wrap(page, deeper,
+                         sc_printf(page->arena, "that is, %s%s%s", meaning.meaning,
+                                   advised ? "; " : "", advised ? meaning.advice : ""));
         }
     }
     write_rest(page, job->reasons.length, "reasons");

@@ -182,7 +182,7 @@ void sc_report_text(GString *out, const ScResult *result, gboolean color)
     }
     write_reasons(&page, result);
     if (result->job)
-        sc_report_lsf_reasons(&page, result->job);
+        sc_report_lsf_reasons(&page, result->job, result->verdict != SC_NEVER);
     write_suggestions(&page, result);
     write_diags(&page, result, SC_NOTE);
     sc_page_gap(&page);
