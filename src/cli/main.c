@@ -9,31 +9,10 @@
 #include <string.h>
 #include <unistd.h>
 
-/* The word "why" or "snapshot", if only slotcalc's own options come before it; else NULL. */
-static const char *named_command(const ScOptions *options)
+static int dispatch(ScOptions *options, GError **error)
 {
-    static const char *const commands[] = {"why", "snapshot", NULL};
-    const char *word = options->arguments->pdata[0];
-    return word && !options->named_bsub && g_strv_contains(commands, word) ? word : NULL;
-}
-
-static gboolean parse_without(ScOptions *options, char **arguments, const char *word,
-                              GError **error)
-{
-    g_autoptr(GPtrArray) others = g_ptr_array_new();
-    for (; *arguments; arguments++) {
-        if (*arguments != word)
-            g_ptr_array_add(others, *arguments);
-    }
-    g_ptr_array_add(others, NULL);
-    sc_options_clear(options);
-    return sc_options_parse(options, (char **)others->pdata, error);
-}
-
-static int dispatch(const char *command, ScOptions *options, GError **error)
-{
-    gboolean why = g_strcmp0(command, "why") == 0;
-    gboolean snapshot = g_strcmp0(command, "snapshot") == 0;
+    gboolean why = g_strcmp0(options->command, "why") == 0;
+    gboolean snapshot = g_strcmp0(options->command, "snapshot") == 0;
     if (options->audit && !why) {
         sc_fail(error, SC_ERROR_USAGE, "--audit is only for slotcalc why");
         return SC_EXIT_TROUBLE;
@@ -57,9 +36,6 @@ static int run(char **arguments, GError **error)
     g_auto(ScOptions) options = {0};
     if (!sc_options_parse(&options, arguments, error))
         return SC_EXIT_TROUBLE;
-    const char *command = named_command(&options);
-    if (command && !parse_without(&options, arguments, command, error))
-        return SC_EXIT_TROUBLE;
     if (options.help || options.version)
         return sc_output_write(options.help ? sc_usage : "slotcalc " SLOTCALC_VERSION "\n", error)
                    ? 0
@@ -68,7 +44,7 @@ static int run(char **arguments, GError **error)
         (void)fputs(sc_usage, stderr);
         return SC_EXIT_TROUBLE;
     }
-    return dispatch(command, &options, error);
+    return dispatch(&options, error);
 }
 
 static gboolean is_named_esub(const char *program)

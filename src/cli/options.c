@@ -135,6 +135,21 @@ static gboolean read_own(ScOptions *options, char ***cursor, GError **error)
     return apply(options, option, equals ? equals + 1 : *++*cursor, error);
 }
 
+/* FALSE if `word` starts the job's own command line. */
+static gboolean read_plain_word(ScOptions *options, char *word)
+{
+    gboolean is_first = !options->arguments->len && !options->named_bsub;
+    if (options->command)
+        g_ptr_array_add(options->arguments, word);
+    else if (is_first && (strcmp(word, "why") == 0 || strcmp(word, "snapshot") == 0))
+        options->command = word;
+    else if (is_first && (strcmp(word, "bsub") == 0 || g_str_has_suffix(word, "/bsub")))
+        options->named_bsub = TRUE;
+    else
+        return FALSE;
+    return TRUE;
+}
+
 gboolean sc_options_parse(ScOptions *options, char **arguments, GError **error)
 {
     *options = (ScOptions){.facts = g_ptr_array_new(),
@@ -156,10 +171,7 @@ gboolean sc_options_parse(ScOptions *options, char **arguments, GError **error)
             if (cursor[1] &&
                 (sc_option_takes_next(word) || (!sc_option_match(word) && cursor[1][0] != '-')))
                 g_ptr_array_add(options->arguments, *++cursor);
-        } else if (!options->arguments->len && !options->named_bsub &&
-                   (strcmp(word, "bsub") == 0 || g_str_has_suffix(word, "/bsub"))) {
-            options->named_bsub = TRUE;
-        } else {
+        } else if (!read_plain_word(options, word)) {
             break;
         }
     }

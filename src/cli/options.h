@@ -13,7 +13,8 @@ typedef struct {
     gboolean live; /* may be set until the cluster is loaded */
     gboolean audit;
     const char *output;
-    const char *field; /* --print */
+    const char *field;   /* --print */
+    const char *command; /* "why", "snapshot", or NULL for a check */
     gboolean named_bsub;
     GPtrArray *arguments; /* the other words, ending in NULL */
     guint option_words;   /* how many of those come before the command */

@@ -63,9 +63,9 @@ static void weigh_problems(ScPass *pass)
                 first_other->message);
     else if (others)
         sc_diag(diags, SC_NOTE, "unread-line", SC_NOWHERE,
-                "%u %sparts of the cluster's facts could not be read, the first at %s; --print "
+                "%u %sparts of the cluster's facts could not be read, the first %s %s; --print "
                 "unread lists them",
-                others, shown ? "more " : "",
+                others, shown ? "more " : "", first_other->line ? "at" : "from",
                 sc_place_text(pass->arena, first_other->file, first_other->line));
 }
 
