@@ -33,10 +33,11 @@ static gint64 slot_size(ScPass *pass, const ScShape *shape)
     gint64 all = sc_host_threads(shape);
     const ScSetting *setting = sc_settings_get(&pass->site->settings, "EGO_DEFINE_NCPUS");
     for (ScLevel level = SC_THREAD; level <= SC_SOCKET; level++) {
-        gboolean shown = shape->ncpus * size_of(shape, level) == all &&
-                         !(setting && setting->rank == SC_RANK_OPTION);
+        gint64 size = size_of(shape, level);
+        gboolean shown =
+            shape->ncpus * size == all && !(setting && setting->rank == SC_RANK_OPTION);
         if (shown || sc_shape_resource(shape, overrides[level]).present)
-            return MAX(size_of(shape, level), 1);
+            return MAX(size, 1);
     }
     gint64 size = size_of(shape, sc_rule_slot_level(pass));
     return MAX(size, 1);
@@ -132,7 +133,8 @@ static gint64 tasks_on_units(const Units *units)
     gint64 own = units_of_task(units);
     if (!(affinity->scopes & SC_IN_JOB))
         return own <= available ? tasks : 0;
-    if (affinity->repeat == 1 && units->same > units->exclusive && units->same < units->region)
+    if (affinity->repeat == 1 && units->same && units->same > units->exclusive &&
+        units->same < units->region)
         return MIN(tasks, units->region / units->same * (units->same / units->exclusive / own));
     return MIN(tasks, available / own);
 }
@@ -140,9 +142,9 @@ static gint64 tasks_on_units(const Units *units)
 static void charge_exclusive_units(ScPass *pass, const Units *units, gint64 slot, ScCharge *charge)
 {
     guint scopes = units->affinity->scopes;
-    if (units->exclusive <= slot || (scopes && !(scopes & SC_ALL_JOBS)))
-        return;
     gint64 unit_slots = units->exclusive / slot;
+    if (!unit_slots || units->exclusive == slot || (scopes && !(scopes & SC_ALL_JOBS)))
+        return;
     gint64 own = units_of_task(units);
     gint64 spread = sc_multiply(unit_slots, own);
     charge->most_per_task = MAX(charge->most_per_task, spread);
