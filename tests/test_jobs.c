@@ -7,6 +7,7 @@
 #define HEAD "Job <7>, User <ann>, Status <PEND>, Queue <hpc>, Command <a>, Queue <no>\n"
 #define SUBMITTED "Mon Mar  2 09:14:07: Submitted from host <login1>, "
 #define WRAP "                     "
+#define RECORDS "{\"COMMAND\":\"bjobs\",\"RECORDS\":[\n{\"JOBID\":\"1\"},\n"
 #define TABLE "JOBID   USER    STAT  QUEUE      FROM_HOST   EXEC_HOST   JOB_NAME   SUBMIT_TIME\n"
 
 static gboolean describe(const ScJob *job, void *data, GError **error)
@@ -121,7 +122,48 @@ static void reads_submissions(void **state)
     expect("$ bsub < job.sh\n", "- - - tasks? resreq?\n", NULL);
     expect("$ bsub -n 4 app\n" TABLE "7 ann PEND hpc h x Dec 25 10:23\n",
            "7 PEND ann -n=4 -q=hpc\n", NULL);
+    expect("$ bsub -n 4 a\nJob <7> is submitted\n$ bsub -n 2 a\nJob <8> is submitted\n" TABLE
+           "7 ann \033[31mPEND\033[0m hpc h x Dec 25 10:23\n8 ann PEND hpc h x Dec 25 10:23\n",
+           "7 PEND ann -n=4 -q=hpc\n8 PEND ann -n=2 -q=hpc\n", NULL);
     expect("bsub is slow;\nNo unfinished job found\n", "", NULL);
+}
+
+static void warns_of_what_it_skips(void **state)
+{
+    (void)state;
+    g_autofree char *filler = g_strnfill((gsize)2 * 1024 * 1024, 'x');
+    g_autofree char *text = g_strconcat(HEAD, filler, "\n" SUBMITTED "64 Task(s);\n", NULL);
+    expect(text, "7 PEND ann -q=hpc tasks? resreq? !unread-input\n", NULL);
+    expect(RECORDS "{\"JOBID\" 2},\n{\"JOBID\":\"3\"}]}\n",
+           "1 - - tasks? resreq? !unread-input\n3 - - tasks? resreq?\n", NULL);
+    expect(RECORDS, "1 - - tasks? resreq? !unread-input\n", NULL);
+    expect(RECORDS "{\"JOB\n" RECORDS "{\"JOBID\":\"3\"}]}\n",
+           "1 - - tasks? resreq? !unread-input\n3 - - tasks? resreq?\n", NULL);
+}
+
+static void leaves_prose_out_of_the_reasons(void **state)
+{
+    (void)state;
+    expect(HEAD " PENDING REASONS:\n Odd;\nHelp; thanks\n",
+           "7 PEND ann -q=hpc tasks? resreq? {Odd|0}\n", NULL);
+    expect(HEAD " PENDING REASONS:\n Odd;\n\n  Thanks\n  Ann\n",
+           "7 PEND ann -q=hpc tasks? resreq? {Odd|0}\n", NULL);
+}
+
+static void undoes_a_mail_programs_changes(void **state)
+{
+    (void)state;
+    expect(
+        HEAD
+        " RESOURCE REQUIREMENT DETAILS:\n"
+        " Combined: select[type == local] order[r15s:pg] rusage[mem=100.00]\naffinity[cor\n\n" WRAP
+        "e(5)]\n",
+        "7 PEND ann -R=select[type == local] order[r15s:pg] rusage[mem=100.00] affinity[core(5)] "
+        "-q=hpc tasks? merged\n",
+        NULL);
+    expect("bsub \u2013n 4 -R \u201Cselect[a]\nspan[hosts=1]\u201D app\n",
+           "- - - -n=4 -R=select[a] span[hosts=1]\n", NULL);
+    expect("I ran \"bsub -n 4 app\" today\n", "- - - -n=4\n", NULL);
 }
 
 int main(void)
@@ -134,6 +176,9 @@ int main(void)
         cmocka_unit_test(reads_chosen_columns),
         cmocka_unit_test(reads_json),
         cmocka_unit_test(reads_submissions),
+        cmocka_unit_test(warns_of_what_it_skips),
+        cmocka_unit_test(leaves_prose_out_of_the_reasons),
+        cmocka_unit_test(undoes_a_mail_programs_changes),
     };
     return cmocka_run_group_tests_name("jobs", tests, NULL, NULL);
 }

@@ -3,48 +3,35 @@
 
 #include "base/error.h"
 #include "read/jobs_parts.h"
+#include "read/jobs_wrap.h"
 #include "read/output_prompt.h"
 #include "read/output_words.h"
 
 #include <string.h>
 
-#define NO_BREAK_SPACE "\xC2\xA0"
-
-/* bjobs -l cuts lines at WRAP_WIDTH and indents the rest by WRAP_INDENT. */
-enum { WRAP_WIDTH = 79, WRAP_INDENT = 21, DEEP_INDENT = 12, TAB_WIDTH = 8 };
-
-typedef struct {
-    const char *text; /* trimmed and unquoted */
-    gsize indent;     /* the column at which it starts */
-    guint quotes;
-} Line;
-
-typedef enum { NO_ENTRY, HEADER, EVENT, COMBINED, REASON, LOOSE_REASON, COMMAND } EntryKind;
-
-/* A logical line, which further lines may continue. */
-typedef struct {
-    EntryKind kind;
-    GString *text;
-    gsize margin; /* the column of the listing's left edge */
-    gsize width;  /* of its latest line, from the margin */
-    guint quotes;
-} Entry;
+enum { MOST_ANSWERED = 100 };
 
 typedef enum { IN_PROSE, IN_LISTING, IN_TABLE, IN_JSON } Place;
 typedef enum { OTHER_BLOCK, REASON_BLOCK, REQUIREMENT_BLOCK, FOREIGN_TEXT } Block;
 
 typedef struct {
+    ScLineStream *stream;
     ScJobVisitor *visit;
     void *data;
     gint64 count;
     GError *failure; /* the visitor's */
+    GError *unread;  /* the first input left out since a job was last delivered */
+    gint64 unread_count;
 
     ScJobDraft *job;   /* the latest that has an id */
     ScJobDraft *typed; /* a bsub line or script, and reasons that follow no job */
+    GQueue answered;   /* earlier submissions that bsub gave an id, whose jobs may follow */
     Place place;
     Block block;
     gboolean wide; /* the latest prompt ran bjobs -w */
     gboolean in_rows;
+    gboolean after_gap;       /* the line before was empty */
+    gboolean past_directives; /* other text has followed the latest #BSUB line */
     Entry entry;
     ScJobTable *table;
     ScJobScanner json;
@@ -54,6 +41,13 @@ typedef struct {
 static void deliver(Reader *in, ScJobDraft *draft)
 {
     in->count++;
+    if (in->unread)
+        sc_draft_warn(
+            draft,
+            sc_printf(draft->arena, "%s; %s left out, and jobs may be missing", in->unread->message,
+                      in->unread_count > 1 ? "that and later parts are" : "that part is"));
+    g_clear_error(&in->unread);
+    in->unread_count = 0;
     if (!in->visit || in->failure) {
         sc_draft_free(draft);
         return;
@@ -65,11 +59,20 @@ static void deliver(Reader *in, ScJobDraft *draft)
 }
 
 /* Whether bsub answered the typed line with the id of the latest job, or of its array. */
-static gboolean typed_is_job(const Reader *in)
+static gboolean is_latest_job(const Reader *in, const ScJobDraft *typed)
 {
-    const char *id = in->typed && in->job ? in->typed->job.id : NULL;
+    const char *id = typed && in->job ? typed->job.id : NULL;
     return id && g_str_has_prefix(in->job->job.id, id) &&
            !g_ascii_isdigit(in->job->job.id[strlen(id)]);
+}
+
+static void deliver_answered(Reader *in, guint kept)
+{
+    while (in->answered.length > kept) {
+        ScJobDraft *typed = g_queue_pop_head(&in->answered);
+        typed->job.id = NULL;
+        deliver(in, typed);
+    }
 }
 
 static void merge_typed(Reader *in)
@@ -80,19 +83,28 @@ static void merge_typed(Reader *in)
 
 static void close_job(Reader *in)
 {
-    if (typed_is_job(in))
+    if (is_latest_job(in, in->typed))
         merge_typed(in);
+    for (GList *link = in->answered.head; link; link = link->next) {
+        if (!is_latest_job(in, link->data))
+            continue;
+        sc_draft_supply(in->job, link->data);
+        sc_draft_free(link->data);
+        g_queue_delete_link(&in->answered, link);
+        break;
+    }
     if (in->job)
         deliver(in, g_steal_pointer(&in->job));
 }
 
 static void close_typed(Reader *in)
 {
-    if (typed_is_job(in))
+    if (is_latest_job(in, in->typed))
         merge_typed(in);
     if (in->typed && sc_draft_has_submission(in->typed)) {
-        in->typed->job.id = NULL;
-        deliver(in, g_steal_pointer(&in->typed));
+        guint kept = in->typed->job.id ? MOST_ANSWERED : 0;
+        g_queue_push_tail(&in->answered, g_steal_pointer(&in->typed));
+        deliver_answered(in, kept);
     }
     g_clear_pointer(&in->typed, sc_draft_free);
 }
@@ -164,78 +176,12 @@ static gboolean open_entry(Reader *in, EntryKind kind, Line line)
     return TRUE;
 }
 
-static const char *clean(GString *buffer, const char *raw)
+/* Tells a reason from the writer's own words after the block. */
+static gboolean is_listed_reason(const Reader *in, Line line)
 {
-    g_string_truncate(buffer, 0);
-    for (const char *space; (space = strstr(raw, NO_BREAK_SPACE)); raw = space + 2)
-        g_string_append_c(g_string_append_len(buffer, raw, space - raw), ' ');
-    return g_strchomp(g_string_append(buffer, raw)->str);
-}
-
-/* A wrapped line can itself begin with ">", hence `most_quotes`. */
-static Line unquoted(const char *text, guint most_quotes)
-{
-    Line line = {0};
-    for (; sc_is_blank(*text) || (*text == '>' && line.quotes < most_quotes); text++) {
-        line.quotes += *text == '>';
-        line.indent += *text == '\t' ? TAB_WIDTH - line.indent % TAB_WIDTH : 1;
-    }
-    line.text = text;
-    return line;
-}
-
-/* "PENDING REASONS:", "RUNLIMIT" and the like. */
-static gboolean is_block_heading(const char *text)
-{
-    gsize length = strspn(text, G_CSET_A_2_Z " _");
-    return length >= strlen("RUNLIMIT") && (!text[length] || strcmp(text + length, ":") == 0);
-}
-
-static gboolean starts_entry(const char *text)
-{
-    return sc_listing_event(text) || sc_listing_is_job_header(text) || is_block_heading(text) ||
-           g_str_has_prefix(text, "Effective:");
-}
-
-static gboolean has_open_bracket(const char *text)
-{
-    const char *open = strrchr(text, '(');
-    return open && !strchr(open, ')');
-}
-
-static gboolean continues(const Entry *entry, Line line)
-{
-    const char *text = entry->text->str;
-    if (entry->kind == NO_ENTRY || !*line.text || entry->text->len > SC_MAX_LINE_BYTES)
-        return FALSE;
-    if (entry->kind == COMMAND)
-        return g_str_has_suffix(text, "\\");
-    gboolean deep = line.indent >= entry->margin + DEEP_INDENT;
-    gboolean ended = g_str_has_suffix(text, ";");
-    if (entry->kind == REASON || entry->kind == LOOSE_REASON)
-        return !ended && (deep || has_open_bracket(text) ||
-                          (g_str_has_suffix(line.text, ";") && !g_ascii_isupper(*line.text)));
-    if (deep)
-        return TRUE;
-    /* Web forms drop the indent, and mail programs wrap long lines in their own way. */
-    if (ended || starts_entry(line.text))
-        return FALSE;
-    if (entry->width == WRAP_WIDTH || entry->width == WRAP_WIDTH - 1)
-        return TRUE;
-    return entry->kind != COMBINED && !g_str_has_suffix(text, ">") && !sc_prompt_command(line.text);
-}
-
-static void extend(Entry *entry, Line line)
-{
-    gsize edge = entry->margin + WRAP_INDENT;
-    gsize own_blanks = line.indent > edge ? line.indent - edge : 0;
-    /* A line that falls short of the cut ended in a blank, whether or not the paste kept it. */
-    if (entry->kind == COMMAND)
-        g_string_truncate(entry->text, entry->text->len - 1);
-    if (entry->kind == COMMAND || entry->width != WRAP_WIDTH || own_blanks)
-        g_string_append_c(entry->text, ' ');
-    g_string_append(entry->text, line.text);
-    entry->width = WRAP_INDENT + own_blanks + strlen(line.text);
+    return g_ascii_isalpha(*line.text) && line.quotes >= in->entry.quotes &&
+           (g_str_has_suffix(line.text, ";") || sc_looks_like_pending_reason(line.text) ||
+            (line.indent > in->entry.margin && !in->after_gap));
 }
 
 static gboolean read_listing_line(Reader *in, Line line)
@@ -253,13 +199,13 @@ static gboolean read_listing_line(Reader *in, Line line)
         return open_entry(in, COMBINED, line);
     else if (in->block == FOREIGN_TEXT)
         return FALSE;
-    else if (is_block_heading(text) && (line.indent > in->entry.margin || strchr(text, ':')))
+    else if (sc_wrap_is_heading(text) && (line.indent > in->entry.margin || strchr(text, ':')))
         in->block = OTHER_BLOCK;
-    else if (in->block == REASON_BLOCK && g_ascii_isalpha(*text) &&
-             (line.indent > in->entry.margin || strchr(text, ';') ||
-              sc_looks_like_pending_reason(text)))
+    else if (in->block == REASON_BLOCK ? is_listed_reason(in, line)
+                                       : g_str_has_prefix(text, "Resource limit defined"))
         return open_entry(in, REASON, line);
-    else if (line.indent <= in->entry.margin && text[strspn(text, "-.")])
+    else if ((line.indent <= in->entry.margin || in->block == REASON_BLOCK) &&
+             text[strspn(text, "-.")])
         in->block = FOREIGN_TEXT;
     return in->block != FOREIGN_TEXT;
 }
@@ -296,18 +242,50 @@ static char *bsub_arguments(const char *text, const char *at_prompt)
         const char *arguments = sc_next_word(at);
         gboolean run = at == at_prompt || *arguments == '<' ||
                        (*arguments == '-' && g_ascii_isalpha(arguments[1]));
-        if (run && *text != '#' && strchr(" \t/`", before))
-            return g_strndup(arguments,
-                             before == '`' ? strcspn(arguments, "`") : strlen(arguments));
+        if (run && *text != '#' && strchr(" \t/`\"'", before)) {
+            const char *end = strchr("`\"'", before) ? strrchr(arguments, before) : NULL;
+            if (before == '`')
+                end = strchr(arguments, before);
+            return g_strndup(arguments, end ? (gsize)(end - arguments) : strlen(arguments));
+        }
     }
     return NULL;
 }
 
+/* Whether the #BSUB line gives an option again that a script has only once. */
+static gboolean repeats_option(const ScJobDraft *typed, const char *directive)
+{
+    const char *option = sc_next_word(directive);
+    gsize length = sc_word_length(option);
+    if (!typed || length != 2 || !strchr("nqJo", option[1]))
+        return FALSE;
+    SC_EACH (const char, earlier, typed->directives) {
+        if (strncmp(sc_next_word(earlier), option, length + 1) == 0)
+            return TRUE;
+    }
+    return FALSE;
+}
+
+static void outdate_submissions(Reader *in)
+{
+    if (in->typed && sc_draft_has_submission(in->typed))
+        in->typed->outdated = TRUE;
+    for (GList *link = in->answered.head; link; link = link->next)
+        ((ScJobDraft *)link->data)->outdated = TRUE;
+}
+
 static gboolean read_submission_line(Reader *in, Line line, const char *at_prompt)
 {
+    const char *run = at_prompt ? at_prompt : line.text;
+    if (sc_after_words(run, "bmod") || sc_after_words(run, "bswitch"))
+        outdate_submissions(in);
+    in->past_directives |= *line.text != '#';
     if (g_str_has_prefix(line.text, "#!") && in->typed && in->typed->directives.length)
         close_typed(in);
     if (g_str_has_prefix(line.text, "#BSUB")) {
+        if (in->past_directives && repeats_option(in->typed, line.text))
+            close_typed(in);
+        in->past_directives &= in->typed && in->typed->directives.length;
         ScJobDraft *typed = open_typed(in);
         sc_list_add(typed->arena, &typed->directives, sc_strdup(typed->arena, line.text));
         return TRUE;
@@ -322,6 +300,29 @@ static gboolean read_submission_line(Reader *in, Line line, const char *at_promp
     return arguments && open_entry(in, COMMAND, line);
 }
 
+static void note_broken_json(Reader *in)
+{
+    in->json.broken = FALSE;
+    in->unread_count++;
+    sc_fail(&in->unread, SC_ERROR_INPUT, "%s:" SC_COUNT ": bjobs's JSON is cut short or damaged",
+            sc_stream_name(in->stream), sc_stream_line_number(in->stream));
+}
+
+static void close_json(Reader *in)
+{
+    if (in->json.in_records)
+        note_broken_json(in);
+    in->json = (ScJobScanner){.record = in->json.record};
+}
+
+static void scan_json(Reader *in, const char *text)
+{
+    sc_job_json_scan(&in->json, text, source_of(in));
+    if (in->json.broken)
+        note_broken_json(in);
+    in->place = in->json.ended ? IN_PROSE : IN_JSON;
+}
+
 /* Whether the line begins a listing, a table or JSON. */
 static gboolean read_opening(Reader *in, Line line)
 {
@@ -334,9 +335,8 @@ static gboolean read_opening(Reader *in, Line line)
         return TRUE;
     }
     if (sc_job_json_starts(line.text)) {
-        in->json = (ScJobScanner){.record = in->json.record, .broken = in->json.broken};
-        sc_job_json_scan(&in->json, line.text, source_of(in));
-        in->place = in->json.ended ? IN_PROSE : IN_JSON;
+        close_json(in);
+        scan_json(in, line.text);
         return TRUE;
     }
     if (!sc_listing_is_job_header(line.text))
@@ -348,25 +348,23 @@ static gboolean read_opening(Reader *in, Line line)
 
 static gboolean read_json_line(Reader *in, Line line)
 {
-    if (!strchr("{}[]\",", *line.text))
+    if (!strchr("{}[]\",", *line.text) || sc_job_json_starts(line.text))
         return FALSE;
-    sc_job_json_scan(&in->json, line.text, source_of(in));
-    if (in->json.ended)
-        in->place = IN_PROSE;
+    scan_json(in, line.text);
     return TRUE;
 }
 
 /* Whether the line belongs to a job. */
 static gboolean read_line(Reader *in, const char *raw)
 {
-    const char *text = clean(in->buffer, raw);
-    Line line = unquoted(text, in->entry.quotes);
-    if (continues(&in->entry, line)) {
-        extend(&in->entry, line);
+    const char *text = sc_wrap_clean(in->buffer, raw);
+    Line line = sc_wrap_unquoted(text, in->entry.quotes);
+    if (sc_wrap_continues(&in->entry, line)) {
+        sc_wrap_extend(&in->entry, line);
         return TRUE;
     }
     close_entry(in);
-    line = unquoted(text, G_MAXUINT);
+    line = sc_wrap_unquoted(text, G_MAXUINT);
     if (!*line.text)
         return FALSE;
     if (in->place == IN_JSON && read_json_line(in, line))
@@ -378,10 +376,15 @@ static gboolean read_line(Reader *in, const char *raw)
         in->place = IN_PROSE;
         in->wide = sc_query_parse(command).wide || strstr(command, " -W");
     }
+    /* A row of the default table is plain enough to be known again after a remark. */
+    if (in->place == IN_PROSE && g_ascii_isdigit(*line.text) && sc_job_table_is_standard(in->table))
+        in->place = IN_TABLE;
     if ((in->place == IN_LISTING && read_listing_line(in, line)) ||
         (in->place == IN_TABLE && read_table_line(in, line)) ||
         read_submission_line(in, line, command))
         return TRUE;
+    g_autofree char *quoted = sc_quoted_pending_reason(line.text);
+    line.text = quoted ? quoted : line.text;
     return sc_looks_like_pending_reason(line.text) && open_entry(in, LOOSE_REASON, line);
 }
 
@@ -396,20 +399,32 @@ static void drop_opening_brace(GString *rest)
     g_string_append_c(g_string_truncate(rest, start), '\n');
 }
 
-/* Sets `skipped` to the first line that could not be read. */
-static void read_lines(Reader *in, ScLineStream *stream, GString *rest, GError **skipped)
+static void skip_line(Reader *in, const GError *error)
+{
+    close_entry(in);
+    in->unread_count++;
+    if (!in->unread)
+        in->unread = g_error_copy(error);
+    /* It may have begun another job, whose lines must not be taken for this one's. */
+    in->in_rows = FALSE;
+    if (in->place == IN_LISTING)
+        in->place = IN_PROSE;
+}
+
+static void read_lines(Reader *in, GString *rest)
 {
     while (!in->failure) {
         g_autoptr(GError) error = NULL;
         const char *raw = "";
-        ScStreamStatus status = sc_stream_next(stream, &raw, &error);
+        ScStreamStatus status = sc_stream_next(in->stream, &raw, &error);
         if (status == SC_STREAM_FAILED)
             in->failure = g_steal_pointer(&error);
         if (status == SC_STREAM_FAILED || status == SC_STREAM_END)
             return;
-        if (error && !*skipped)
-            *skipped = g_steal_pointer(&error);
+        if (error)
+            skip_line(in, error);
         gboolean taken = status == SC_STREAM_BAD_LINE || read_line(in, raw);
+        in->after_gap = !*sc_wrap_unquoted(in->buffer->str, G_MAXUINT).text;
         if (rest && taken && in->place == IN_JSON)
             drop_opening_brace(rest);
         if (rest)
@@ -423,22 +438,28 @@ gint64 sc_read_jobs(ScLineStream *stream, ScJobVisitor *visit, void *data, GStri
     g_autoptr(GString) entry = g_string_new(NULL);
     g_autoptr(GString) record = g_string_new(NULL);
     g_autoptr(GString) buffer = g_string_new(NULL);
-    g_autoptr(GError) skipped = NULL;
-    Reader in = {
-        .visit = visit, .data = data, .entry.text = entry, .json.record = record, .buffer = buffer};
-    read_lines(&in, stream, rest, &skipped);
+    Reader in = {.stream = stream,
+                 .visit = visit,
+                 .data = data,
+                 .entry.text = entry,
+                 .json.record = record,
+                 .buffer = buffer};
+    read_lines(&in, rest);
     close_entry(&in);
+    close_json(&in);
     /* A ticket that shows one job and one submission is about that one job. */
-    if (in.count == 0 && in.job && in.typed && !in.typed->job.id)
+    if (in.count == 0 && !in.answered.length && !in.unread && in.job && in.typed &&
+        !in.typed->job.id)
         merge_typed(&in);
+    if (in.job && in.typed && !sc_draft_has_submission(in.typed))
+        sc_draft_warn(in.job, "a pending reason that stands apart from any one job is left out");
     close_job(&in);
     close_typed(&in);
+    deliver_answered(&in, 0);
     sc_job_table_free(in.table);
-    if (in.json.broken || in.json.depth > 0)
-        sc_fail(&skipped, SC_ERROR_INPUT, "%s: bjobs's JSON is cut short or damaged",
-                sc_stream_name(stream));
     if (!in.failure && in.count == 0)
-        in.failure = g_steal_pointer(&skipped);
+        in.failure = g_steal_pointer(&in.unread);
+    g_clear_error(&in.unread);
     if (!in.failure)
         return in.count;
     g_propagate_error(error, in.failure);

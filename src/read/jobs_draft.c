@@ -44,6 +44,11 @@ void sc_draft_set(ScJobDraft *draft, ScJobField field, const char *value)
     draft->job.resreq_known |= field == SC_JOB_COMBINED || field == SC_JOB_REQUESTED;
 }
 
+void sc_draft_warn(ScJobDraft *draft, const char *message)
+{
+    sc_list_add(draft->arena, &draft->unread, sc_strdup(draft->arena, message));
+}
+
 void sc_draft_clear_allocation(ScJobDraft *draft)
 {
     draft->job.allocation = (ScList){0};
@@ -86,13 +91,19 @@ static void add_command(ScRequest *request, const char *command)
     sc_words_read_options(request, sc_words_split(request, line), SC_FROM_COMMAND_LINE);
 }
 
-/* NULL if a value is past a limit. */
+/* NULL if a value is past a limit, or the options no longer hold. */
 static ScRequest *request_as_typed(const ScJobDraft *draft, GError **error)
 {
+    if (draft->outdated) {
+        sc_fail(error, SC_ERROR_INPUT, "they were changed later; bjobs -l shows the present ones");
+        return NULL;
+    }
     g_autoptr(ScRequest) request = sc_request_new();
     if (draft->command)
         add_command(request, draft->command);
-    const char *script = sc_list_join(request->arena, draft->directives, "\n");
+    /* Only the directives were kept, so ":" stands in for the script's commands. */
+    const char *script =
+        sc_printf(request->arena, "%s\n:\n", sc_list_join(request->arena, draft->directives, "\n"));
     if (draft->directives.length && !sc_directives_read(request, script, "the script", error))
         return NULL;
     return sc_request_settle(request, error) ? g_steal_pointer(&request) : NULL;
@@ -125,11 +136,26 @@ static const char *joined_values(const ScRequest *request, const char *name)
     return sc_list_join(request->arena, values, " ");
 }
 
+/* Whether bjobs shows a queue or a task count that the submission cannot have led to. */
+static gboolean contradicts(const ScJobDraft *draft, const ScRequest *typed)
+{
+    const char *queue = draft->values[SC_JOB_QUEUE];
+    const char *queues = joined_values(typed, "-q");
+    const char *tasks = draft->values[SC_JOB_TASKS];
+    const char *typed_tasks = joined_values(typed, "-n");
+    return (queue && *queues && !strstr(queues, queue)) ||
+           (tasks && *typed_tasks &&
+            g_ascii_strtoll(tasks, NULL, 10) != g_ascii_strtoll(typed_tasks, NULL, 10));
+}
+
 static void supply_options(ScJobDraft *draft, const ScJobDraft *typed)
 {
     g_autoptr(ScRequest) request = request_as_typed(typed, NULL);
-    if (!request)
+    if (!request || contradicts(draft, request)) {
+        sc_draft_warn(draft, "the bsub line or script is left out, since it does not describe this "
+                             "job as it is now");
         return;
+    }
     for (ScJobField field = 0; field < SC_JOB_FIELDS; field++) {
         gboolean known = draft->values[field] || field == SC_JOB_COMBINED ||
                          (field == SC_JOB_TASKS && draft->job.tasks_known) ||
@@ -148,6 +174,8 @@ void sc_draft_supply(ScJobDraft *draft, const ScJobDraft *typed)
 {
     if (sc_draft_has_submission(typed))
         supply_options(draft, typed);
+    SC_EACH (const char, message, typed->unread)
+        sc_draft_warn(draft, message);
     if (draft->job.reasons.length || draft->job.allocation.length)
         return;
     SC_EACH (const ScPendingReason, reason, typed->job.reasons) {
@@ -200,8 +228,20 @@ static ScRequest *request_of_readable(ScJobDraft *draft)
     return request;
 }
 
+/* Merging never drops a job's own affinity, so a Combined string without it is not whole. */
+static void drop_cut_combined(ScJobDraft *draft)
+{
+    const char *combined = draft->values[SC_JOB_COMBINED];
+    const char *requested = draft->values[SC_JOB_REQUESTED];
+    if (!combined || !requested || !strstr(requested, "affinity[") || strstr(combined, "affinity"))
+        return;
+    draft->values[SC_JOB_COMBINED] = NULL;
+    sc_draft_warn(draft, "the Combined requirement seems cut short and is left out");
+}
+
 static ScRequest *settle_listed(ScJobDraft *draft)
 {
+    drop_cut_combined(draft);
     ScRequest *request = request_of(draft, G_MAXUINT);
     if (!request)
         request = request_of_readable(draft);
@@ -217,6 +257,14 @@ static ScRequest *settle_typed(ScJobDraft *draft)
 {
     g_autoptr(GError) error = NULL;
     ScRequest *request = request_as_typed(draft, &error);
+    /* A job with a pending reason was accepted, so the fault is the paste's: a variable, say. */
+    if (request && request->diags.faults && draft->job.reasons.length) {
+        SC_EACH (const ScDiag, diag, request->diags.list) {
+            if (diag->severity == SC_FAULT)
+                sc_fail(&error, SC_ERROR_INPUT, "%s", diag->message);
+        }
+        g_clear_pointer(&request, sc_request_free);
+    }
     if (request) {
         draft->job.tasks_known = shows_all_options(draft) || request->has_tasks;
         draft->job.resreq_known = shows_all_options(draft) || sc_request_find(request, "-R");
@@ -232,6 +280,8 @@ ScRequest *sc_draft_settle(ScJobDraft *draft)
 {
     ScRequest *request =
         sc_draft_has_submission(draft) ? settle_typed(draft) : settle_listed(draft);
+    SC_EACH (const char, message, draft->unread)
+        sc_diag(&request->diags, SC_WARNING, "unread-input", SC_NOWHERE, "%s", message);
     sc_arena_own(request->arena, draft, (GDestroyNotify)sc_draft_free);
     draft->job.request = request;
     return request;

@@ -31,6 +31,8 @@ typedef struct {
     GHashTable *shares;       /* job.allocation by host */
     const char *command;      /* what follows "bsub" */
     ScList directives;        /* #BSUB lines */
+    gboolean outdated;        /* by a bmod or bswitch after the submission */
+    ScList unread;            /* warnings about input that was left out */
 } ScJobDraft;
 
 ScJobDraft *sc_draft_new(void);
@@ -38,6 +40,7 @@ void sc_draft_free(ScJobDraft *draft);
 
 /* Copies `value`, unless it is empty or "-". */
 void sc_draft_set(ScJobDraft *draft, ScJobField field, const char *value);
+void sc_draft_warn(ScJobDraft *draft, const char *message);
 void sc_draft_clear_allocation(ScJobDraft *draft);
 /* Adds hosts written as "a:4*b" or "<a> <4*b>". */
 void sc_draft_allocate(ScJobDraft *draft, const char *hosts);
@@ -45,6 +48,8 @@ void sc_draft_allocate(ScJobDraft *draft, const char *hosts);
 void sc_draft_add_reasons(ScJobDraft *draft, const char *text, gboolean named_hosts);
 /* Whether a line found anywhere reads like one of LSF's pending reasons. */
 gboolean sc_looks_like_pending_reason(const char *text);
+/* A limit's reason that a sentence quotes, or NULL. Free with g_free. */
+char *sc_quoted_pending_reason(const char *text);
 
 gboolean sc_draft_has_submission(const ScJobDraft *draft);
 /* Fills in what `draft` lacks from the bsub line, script and reasons in `typed`. */

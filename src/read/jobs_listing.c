@@ -175,6 +175,15 @@ static void read_start(ScJobDraft *draft, const char *text)
     }
 }
 
+/* bhist shows the submission as it was, and each bmod after it. */
+static void forget_request(ScJobDraft *draft)
+{
+    for (ScJobField field = 0; field <= SC_JOB_HOSTS; field++)
+        draft->values[field] = field == SC_JOB_QUEUE ? draft->values[field] : NULL;
+    draft->job.tasks_known = draft->job.resreq_known = FALSE;
+    sc_draft_warn(draft, "the job was changed after submission, so its first request is left out");
+}
+
 void sc_listing_read_event(ScJobDraft *draft, const char *text)
 {
     text = sc_listing_event(text);
@@ -185,6 +194,8 @@ void sc_listing_read_event(ScJobDraft *draft, const char *text)
         read_submission(draft, text);
     else if (after_phrase(text, "Started") || after_phrase(text, "Dispatched"))
         read_start(draft, text);
+    else if (after_phrase(text, "Parameters of Job are changed"))
+        forget_request(draft);
     else if (after_phrase(text, "Pending: Job has been requeued"))
         sc_draft_clear_allocation(draft);
 }

@@ -25,6 +25,8 @@ typedef struct ScJobTable ScJobTable;
 /* NULL unless `header` is that of a table of jobs. `wide` says that no name is cut. */
 ScJobTable *sc_job_table_new(const char *header, gboolean wide);
 void sc_job_table_free(ScJobTable *table);
+/* Whether `table`, which may be NULL, was made without -o. */
+gboolean sc_job_table_is_standard(const ScJobTable *table);
 /* FALSE if `row` is none of the table's. */
 gboolean sc_job_table_read_row(const ScJobTable *table, const char *row, ScDraftSource source);
 

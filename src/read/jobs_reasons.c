@@ -39,6 +39,19 @@ static gboolean is_reason_heading(const char *text)
            sc_after_words(text, "Non-candidate host pending reasons");
 }
 
+/* In a narrow column "Limit Value: 128)" becomes "Limit Value: 12". */
+static void drop_cut_number(ScJobDraft *draft, char *text)
+{
+    char *value = g_strrstr(text, "Limit Value:");
+    if (!value || !strchr(text, '(') || strpbrk(value, ",)"))
+        return;
+    sc_draft_warn(draft,
+                  sc_printf(draft->arena,
+                            "a pending reason is cut short at \"%s\", which is left out", value));
+    *value = '\0';
+    g_strchomp(text);
+}
+
 static void add_reason(ScJobDraft *draft, char *text, gboolean named_hosts)
 {
     /* In one cell of a table, a heading runs into its first reason. */
@@ -53,11 +66,12 @@ static void add_reason(ScJobDraft *draft, char *text, gboolean named_hosts)
     if (colon) {
         const char *hosts = sc_skip_blanks(colon + 1);
         reason->hosts = counted_hosts(hosts);
-        if (!reason->hosts && named_hosts)
+        if (!reason->hosts && (named_hosts || (colon > text && colon[-1] == ')')))
             reason->hosts = listed_hosts(hosts);
         if (reason->hosts)
             *colon = '\0';
     }
+    drop_cut_number(draft, text);
     reason->text = text;
     if (draft->reasons_are_old)
         draft->job.reasons = (ScList){0};
@@ -88,6 +102,15 @@ static gboolean has_any(const char *text, const char *const *phrases)
             return TRUE;
     }
     return FALSE;
+}
+
+char *sc_quoted_pending_reason(const char *text)
+{
+    const char *start = strstr(text, "Resource limit defined");
+    if (!start || start == text || !strstr(start, "Limit Value:"))
+        return NULL;
+    gsize length = strcspn(start, ";\"");
+    return g_strndup(start, length + (start[length] == ';'));
 }
 
 gboolean sc_looks_like_pending_reason(const char *text)

@@ -67,6 +67,11 @@ ScJobTable *sc_job_table_new(const char *header, gboolean wide)
     return NULL;
 }
 
+gboolean sc_job_table_is_standard(const ScJobTable *table)
+{
+    return table && table->standard;
+}
+
 static void set_cell(Row *row, guint column, const char *start, const char *end)
 {
     row->cells[column] = g_strstrip(g_strndup(start, (gsize)(end - start)));
@@ -112,6 +117,10 @@ static void split_delimited(Row *row, const char *text)
         /* A bracket that never closes is in a value that was cut. */
         if (!*end && i + 1 < table->columns)
             end = text + strcspn(text, delimiter);
+        /* A reason's own closing ";" is no delimiter. */
+        if (strcmp(table->headings[i], "PEND_REASON") == 0 && end > text &&
+            g_str_has_prefix(end, ";;"))
+            end++;
         set_cell(row, i, text, end);
         text = *end ? end + 1 : end;
     }
