@@ -1,6 +1,7 @@
 #include "cli/why_input.h"
 
 #include "base/error.h"
+#include "cli/output.h"
 #include "read/query.h"
 
 #include <errno.h>
@@ -82,8 +83,12 @@ static gboolean ask_bjobs(ScWhyInput *input, const char *const *command, GError 
     if (spool < 0 || sc_query_to_descriptor(command, spool, &failure))
         return spool >= 0;
     /* bjobs fails when it has nothing to list, and when one of several jobs is unknown. */
-    return (strstr(failure->message, "job found") && strstr(failure->message, "No ")) ||
-           lseek(spool, 0, SEEK_END) > 0 || sc_fail(error, SC_ERROR_INPUT, "%s", failure->message);
+    if (strstr(failure->message, "job found") && strstr(failure->message, "No "))
+        return TRUE;
+    if (lseek(spool, 0, SEEK_END) <= 0)
+        return sc_fail(error, SC_ERROR_INPUT, "%s", failure->message);
+    (void)sc_output_error(failure);
+    return TRUE;
 }
 
 gboolean sc_why_input_open(ScWhyInput *input, char **words, const char *const *listing,

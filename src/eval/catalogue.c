@@ -134,11 +134,18 @@ ScMeaning sc_reason_meaning(const ScPendingReason *reason)
     char *name = strstr(lower, "limit name:");
     if (name)
         *name = '\0';
+    gboolean counts_jobs = strstr(lower, "limit defined") && strstr(lower, "(resource: jobs");
     for (gsize i = 0; i < G_N_ELEMENTS(catalogue); i++) {
-        if (strstr(lower, catalogue[i].fragment))
+        if (strstr(counts_jobs ? "jobs limit defined" : lower, catalogue[i].fragment))
             return catalogue[i].meaning;
     }
     return (ScMeaning){SC_CAUSE_UNKNOWN, NULL, NULL};
+}
+
+static gboolean names_hosts(ScArena *arena, const char *text)
+{
+    return detail(arena, text, "Host:") || detail(arena, text, "Hosts:") ||
+           detail(arena, text, "Host Group:");
 }
 
 ScLimit *sc_reason_limit(ScArena *arena, const ScPendingReason *reason)
@@ -151,7 +158,7 @@ ScLimit *sc_reason_limit(ScArena *arena, const ScPendingReason *reason)
                             : cause == SC_CAUSE_SLOT_LIMIT || strstr(reason->text, "(slot)");
     gint64 slots = 0;
     if ((cause != SC_CAUSE_LIMIT && cause != SC_CAUSE_SLOT_LIMIT) || !on_slots || reason->hosts ||
-        detail(arena, reason->text, "Host:") || !value || !sc_count_parse(value, &slots))
+        names_hosts(arena, reason->text) || !value || !sc_count_parse(value, &slots))
         return NULL;
     const char *name = detail(arena, reason->text, "Limit Name:");
     const char *queue = detail(arena, reason->text, "Queue:");

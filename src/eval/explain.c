@@ -89,7 +89,7 @@ static void conclude_undecided(const ScJob *job, ScResult *result, guint causes)
 {
     const guint on_limits = 1U << SC_CAUSE_LIMIT | 1U << SC_CAUSE_SLOT_LIMIT;
     const char *wanted = !job->tasks_known || !job->resreq_known     ? "its request"
-                         : causes & on_limits && !result->open_cause ? "the size of the limit"
+                         : causes & on_limits && !result->open_cause ? "the limit's definition"
                          : causes                                    ? "the hosts' sizes"
                                   : "a pending reason, or the cluster's limits";
     if (is_placed(result) && job->resreq_known)
@@ -137,11 +137,24 @@ static void conclude_pending(const ScJob *job, ScResult *result, const ScContext
     }
 }
 
+/* Advice on the options would rest on a task count that is not the job's. */
+static void drop_advice(ScResult *result)
+{
+    ScList kept = {0};
+    SC_EACH (const ScDiag, diag, result->diags.list) {
+        if (diag->severity == SC_FAULT || !sc_spot_is_in_request(diag->spot))
+            sc_list_add(result->arena, &kept, diag);
+    }
+    result->diags.list = kept;
+}
+
 /* Without its requirement a job has at least as many slots as tasks, and no more can be said. */
 static void hide_unknown_size(const ScJob *job, ScResult *result)
 {
     if (job->tasks_known && job->resreq_known)
         return;
+    if (!job->tasks_known)
+        drop_advice(result);
     result->slots_unknown = TRUE;
     result->sized &= job->tasks_known;
     result->suggestions = (ScList){0};
