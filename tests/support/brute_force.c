@@ -1,0 +1,185 @@
+#include "brute_force.h"
+
+typedef struct {
+    const World *world;
+    const Branch *branch;
+    int tasks[MOST_TERMS][MOST_HOSTS];
+    Truth *truth;
+} Deal;
+
+static int cpus(const Host *host)
+{
+    return host->sockets * host->cores;
+}
+
+static int cores_of_task(const Term *term, const Host *host)
+{
+    if (term->affinity == SOCKET || term->affinity == NUMA)
+        return term->affinity == SOCKET || host->numa > 1 ? host->cores : cpus(host);
+    return term->affinity == PLAIN ? 1 : term->cores;
+}
+
+/* Deals the tasks to sockets one by one: how many sockets they touch when packed, or 0 if they do
+ * not fit. */
+static int sockets_touched(const Term *term, const Host *host, int tasks)
+{
+    int touched = 0;
+    for (int room = 0; tasks > 0; tasks--) {
+        if (room < term->cores || term->affinity == OWN_SOCKET) {
+            touched++;
+            room = host->cores;
+        }
+        room -= term->cores;
+        if (room < 0 || touched > host->sockets)
+            return 0;
+    }
+    return touched;
+}
+
+static gboolean keeps_span(const Deal *deal, const Term *term, const int *tasks)
+{
+    int used = 0;
+    int short_hosts = 0;
+    for (int h = 0; h < deal->world->host_count; h++) {
+        int tile = term->span == PTILE_MXJ ? cpus(&deal->world->hosts[h]) : term->tile;
+        used += tasks[h] > 0;
+        short_hosts += tasks[h] > 0 && tasks[h] < tile;
+        if (term->span == BLOCK ? tasks[h] % tile != 0 : term->span >= PTILE && tasks[h] > tile)
+            return FALSE;
+    }
+    return term->span == ONE_HOST
+               ? used == 1
+               : (term->span != PTILE && term->span != PTILE_MXJ) || short_hosts <= 1;
+}
+
+static gboolean keeps_racks(const Deal *deal, const Term *term, const int *tasks)
+{
+    int in_rack[RACKS] = {0};
+    for (int h = 0; h < deal->world->host_count; h++)
+        in_rack[deal->world->hosts[h].rack] += tasks[h];
+    int used = 0;
+    int short_racks = 0;
+    ScRange spread = {NONE, 0};
+    for (int rack = 0; rack < RACKS; rack++) {
+        used += in_rack[rack] > 0;
+        short_racks += in_rack[rack] > 0 && in_rack[rack] < term->cu_value;
+        spread = in_rack[rack] ? sc_range_cover(spread, sc_exactly(in_rack[rack])) : spread;
+    }
+    return term->cu == MAXCUS   ? used <= term->cu_value
+           : term->cu == USABLE ? short_racks <= 1
+                                : term->cu != BALANCE || spread.max - spread.min <= 1;
+}
+
+static gboolean keeps_terms(const Deal *deal)
+{
+    guint all_models = 0;
+    for (int t = 0; t < deal->branch->term_count; t++) {
+        const Term *term = &deal->branch->terms[t];
+        guint models = 0;
+        gboolean has_first_host = term->method != FOR_JOB;
+        for (int h = 0; h < deal->world->host_count; h++) {
+            const Host *host = &deal->world->hosts[h];
+            if (!deal->tasks[t][h])
+                continue;
+            gboolean in_sockets = term->affinity == CORES_IN_SOCKET || term->affinity >= OWN_SOCKET;
+            if ((term->ib && !host->ib) ||
+                (in_sockets && !sockets_touched(term, host, deal->tasks[t][h])))
+                return FALSE;
+            models |= 1U << host->model;
+            has_first_host |= host->memory >= term->memory;
+        }
+        all_models |= models;
+        if ((term->same && models == 3) || !has_first_host ||
+            !keeps_span(deal, term, deal->tasks[t]) || !keeps_racks(deal, term, deal->tasks[t]))
+            return FALSE;
+    }
+    return !deal->branch->same || all_models != 3;
+}
+
+/* Empty if the host cannot hold its tasks. */
+static ScRange charge_of_host(const Deal *deal, int h, int *memory)
+{
+    const Host *host = &deal->world->hosts[h];
+    ScRange charge = {0, 0};
+    int cores = 0;
+    *memory = 0;
+    for (int t = 0; t < deal->branch->term_count; t++) {
+        const Term *term = &deal->branch->terms[t];
+        int tasks = deal->tasks[t][h];
+        cores += tasks * cores_of_task(term, host);
+        *memory +=
+            term->memory * (term->method == FOR_TASK ? tasks : term->method == FOR_HOST && tasks);
+        charge = term->affinity != WHOLE_SOCKETS
+                     ? sc_exactly(cores)
+                     : sc_range_multiply(
+                           (ScRange){sockets_touched(term, host, tasks), MIN(tasks, host->sockets)},
+                           sc_exactly(host->cores));
+    }
+    if (cores > cpus(host) || *memory > host->memory)
+        return (ScRange){1, 0};
+    return deal->world->exclusive && cores ? sc_exactly(cpus(host)) : charge;
+}
+
+static void judge_deal(const Deal *deal)
+{
+    const World *world = deal->world;
+    ScRange slots = {0, 0};
+    gint64 hosts = 0;
+    gint64 memory = 0;
+    gint64 pooled = 0;
+    gboolean within = TRUE;
+    for (int h = 0; h < world->host_count; h++) {
+        int reserved = 0;
+        ScRange charge = charge_of_host(deal, h, &reserved);
+        if (sc_range_is_empty(charge))
+            return;
+        slots = sc_range_add(slots, charge);
+        hosts += charge.max > 0;
+        memory += reserved;
+        pooled += world->hosts[h].pooled ? charge.min : 0;
+        within &= charge.min <= world->host_slots;
+    }
+    if (!keeps_terms(deal))
+        return;
+    for (int t = 0; t < deal->branch->term_count; t++)
+        memory += deal->branch->terms[t].method == FOR_JOB ? deal->branch->terms[t].memory : 0;
+    Truth *truth = deal->truth;
+    truth->slots = truth->any ? sc_range_cover(truth->slots, slots) : slots;
+    truth->hosts = truth->any ? sc_range_cover(truth->hosts, sc_exactly(hosts)) : sc_exactly(hosts);
+    truth->memory =
+        truth->any ? sc_range_cover(truth->memory, sc_exactly(memory)) : sc_exactly(memory);
+    truth->any = TRUE;
+    truth->inexact_charge |= slots.min != slots.max;
+    if (within && slots.min <= world->user_slots && pooled <= world->pool_slots &&
+        memory <= world->memory && hosts <= world->host_limit) {
+        truth->within_limits = TRUE;
+        truth->grant = MAX(truth->grant, slots.min);
+    }
+}
+
+static void deal_tasks(Deal *deal, int term, int host, int left, int rest)
+{
+    if (host < deal->world->host_count) {
+        for (int tasks = host + 1 < deal->world->host_count ? 0 : left; tasks <= left; tasks++) {
+            deal->tasks[term][host] = tasks;
+            deal_tasks(deal, term, host + 1, left - tasks, rest);
+        }
+    } else if (term + 1 < deal->branch->term_count) {
+        deal_tasks(deal, term + 1, 0, rest, 0);
+    } else {
+        judge_deal(deal);
+    }
+}
+
+Truth enumerate(const World *world)
+{
+    Truth truth = {0};
+    for (const Branch *branch = world->branches; branch < world->branches + world->branch_count;
+         branch++) {
+        int counted = branch->terms[0].count;
+        for (int tasks = world->least; tasks <= world->most; tasks++)
+            deal_tasks(&(Deal){.world = world, .branch = branch, .truth = &truth}, 0, 0,
+                       counted ? counted : tasks, tasks - counted);
+    }
+    return truth;
+}
