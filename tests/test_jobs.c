@@ -110,7 +110,7 @@ static void reads_json(void **state)
     (void)state;
     expect("{\n \"COMMAND\":\"bjobs\",\n \"RECORDS\":[\n{\"JOBID\":\"1\",\"ERROR\":\"no }\"},\n"
            "{\"JOBID\":\"2\",\"JOBINDEX\":\"3\",\n\"EXEC_HOST\":\"h:h\"}\n]\n}\nBye\n",
-           "2[3] - - tasks? resreq? 2*h\n", "\n\n\n\n\n\n\n\nBye\n");
+           "2[3] - - tasks? resreq? 2*h !unread-input\n", "\n\n\n\n\n\n\n\nBye\n");
 }
 
 static void reads_submissions(void **state)

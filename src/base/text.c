@@ -202,3 +202,17 @@ const char *sc_text_either(ScArena *arena, const char *const *words)
         g_string_append_printf(text, "%s%s", i == 0 ? "" : words[i + 1] ? ", " : " or ", words[i]);
     return sc_string_finish(arena, text);
 }
+
+gboolean sc_text_has_unquoted(const char *command, char wanted)
+{
+    char quote = '\0';
+    for (; *command; command++) {
+        if (!quote && *command == wanted)
+            return TRUE;
+        if (!quote && (*command == '"' || *command == '\''))
+            quote = *command;
+        else if (*command == quote)
+            quote = '\0';
+    }
+    return FALSE;
+}

@@ -25,6 +25,9 @@ const char *sc_text_typographic(const char *text, gsize *length);
 /* `text` with all of those replaced, and without such quotes round the whole of it. */
 const char *sc_text_plain(ScArena *arena, const char *text);
 
+/* Whether a shell would find `wanted` in `command` outside quotes. */
+gboolean sc_text_has_unquoted(const char *command, char wanted);
+
 /* The candidate that `word` is most likely a slip for, or NULL. `candidates` ends in NULL. */
 const char *sc_text_nearest(const char *word, const char *const *candidates);
 /* "a, b or c". */

@@ -27,7 +27,7 @@ typedef struct {
     ScArena *arena;
     GHashTable *owners; /* name to Owner */
     const char *some_user;
-    gint64 total, done, audited, findings;
+    gint64 total, done, audited, unaudited, findings;
     gboolean as_table;
     FILE *later_rows; /* of the jobs that are not stuck, which come last */
     GHashTable *by_cause, *by_user;
@@ -106,14 +106,32 @@ static gboolean is_for_people(const ScOptions *options)
     return !options->json && !options->field;
 }
 
+/* For a job that gets no report of its own. */
+static void warn_of_unread(const ScJob *job)
+{
+    SC_EACH (const ScDiag, diag, job->request->diags.list) {
+        if (strcmp(diag->code, "unread-input") != 0)
+            continue;
+        g_autoptr(GError) warning = NULL;
+        sc_fail(&warning, SC_ERROR_INPUT, "job %s: %s", job->id ? job->id : "-", diag->message);
+        (void)sc_output_error(warning);
+    }
+}
+
 static gboolean explain_job(const ScJob *job, void *data, GError **error)
 {
     Why *why = data;
     const ScOptions *options = why->options;
     why->done++;
     show_progress(why);
-    if (options->audit && !(sc_job_holds_slots(job) && job->tasks_known && job->resreq_known))
+    if (options->audit || why->as_table)
+        warn_of_unread(job);
+    if (options->audit && !sc_job_holds_slots(job))
         return TRUE;
+    if (options->audit && !(job->tasks_known && job->resreq_known)) {
+        why->unaudited++;
+        return TRUE;
+    }
     const Owner *owner = owner_of(why, job);
     ScContext context = {.user = owner->user, .time = options->context.time};
     g_autoptr(GError) problem = NULL;
@@ -154,13 +172,18 @@ static gboolean finish_table(Why *why, GError **error)
 
 static gboolean finish_audit(Why *why, GError **error)
 {
-    if (!why->audited)
+    if (!why->audited && !why->unaudited)
         return sc_fail(error, SC_ERROR_INPUT,
                        "there is no running job to audit; \"bjobs -u all -r -l\" prints them");
     g_string_printf(why->out, "%sslotcalc agrees with LSF on " SC_COUNT " of %s\n",
                     why->findings ? "\n" : "", why->audited - why->findings,
                     sc_count_of(why->arena, why->audited, "running job"));
-    return !is_for_people(why->options) || sc_output_write(why->out->str, error);
+    if (why->audited && is_for_people(why->options) && !sc_output_write(why->out->str, error))
+        return FALSE;
+    return !why->unaudited || sc_fail(error, SC_ERROR_INPUT,
+                                      "%s could not be audited, since the text does not show the "
+                                      "whole request; \"bjobs -u all -r -l\" does",
+                                      sc_count_of(why->arena, why->unaudited, "running job"));
 }
 
 static gboolean explain_all(Why *why, const ScWhyInput *input, gboolean listed, GError **error)

@@ -227,15 +227,26 @@ static ScContext context_of(const ScJob *job, const ScContext *context)
     return own;
 }
 
+/* Then the request and the reason are of two jobs, or of one before and after a bswitch. */
+static gboolean is_of_another_queue(const ScLimit *limit, const ScRequest *request)
+{
+    ScList named = limit->consumers[SC_BY_QUEUE].names;
+    return named.length && !sc_list_is_all(named) && request->queues.length &&
+           !sc_list_has_string(request->queues, sc_list_first(named));
+}
+
 ScResult *sc_explain(const ScJob *job, const ScCluster *cluster, const ScContext *context,
                      ScList holders, GError **error)
 {
     ScArena *arena = sc_arena_new();
     ScContext own = context_of(job, context);
     own.submitted = TRUE;
+    const char *other_queue = NULL;
     SC_EACH (const ScPendingReason, reason, job->reasons) {
         const ScLimit *limit = sc_reason_limit(arena, reason);
-        if (limit)
+        if (limit && is_of_another_queue(limit, job->request))
+            other_queue = sc_list_first(limit->consumers[SC_BY_QUEUE].names);
+        else if (limit)
             sc_list_add(arena, &own.limits, limit);
     }
     ScResult *result = sc_evaluate(job->request, cluster, &own, error);
@@ -245,6 +256,11 @@ ScResult *sc_explain(const ScJob *job, const ScCluster *cluster, const ScContext
     }
     sc_arena_own(result->arena, arena, (GDestroyNotify)sc_arena_free);
     result->job = job;
+    if (other_queue)
+        sc_diag(&result->diags, SC_WARNING, "reasons-differ", SC_NOWHERE,
+                "LSF's reason is about queue %s, which this request does not name, so its limit is "
+                "not used",
+                other_queue);
     if (sc_job_has_started(job)) {
         show_started(job, result);
     } else if (g_strcmp0(job->state, "EXIT") == 0) {

@@ -121,9 +121,17 @@ static ScJobDraft *open_job(void *data, const char *id)
     return in->job;
 }
 
+static void note_refusal(void *data, const char *id, const char *message)
+{
+    Reader *in = data;
+    in->unread_count++;
+    sc_fail(&in->unread, SC_ERROR_INPUT, "%s:" SC_COUNT ": of job %s bjobs says only \"%s\"",
+            sc_stream_name(in->stream), sc_stream_line_number(in->stream), id, message);
+}
+
 static ScDraftSource source_of(Reader *in)
 {
-    return (ScDraftSource){open_job, in};
+    return (ScDraftSource){open_job, note_refusal, in};
 }
 
 static ScJobDraft *open_typed(Reader *in)

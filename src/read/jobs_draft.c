@@ -112,18 +112,8 @@ static ScRequest *request_as_typed(const ScJobDraft *draft, GError **error)
 /* With `bsub < job.sh` and no sight of the script, an option that is absent may be in there. */
 static gboolean shows_all_options(const ScJobDraft *draft)
 {
-    if (!draft->command || draft->directives.length)
-        return TRUE;
-    char quote = '\0';
-    for (const char *at = draft->command; *at; at++) {
-        if (!quote && *at == '<')
-            return FALSE;
-        if (!quote && (*at == '"' || *at == '\''))
-            quote = *at;
-        else if (*at == quote)
-            quote = '\0';
-    }
-    return TRUE;
+    return !draft->command || draft->directives.length ||
+           !sc_text_has_unquoted(draft->command, '<');
 }
 
 static const char *joined_values(const ScRequest *request, const char *name)

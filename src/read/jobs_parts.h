@@ -7,6 +7,8 @@
 /* Gives the draft to fill in for the job `id`. It lasts until the next call. */
 typedef struct {
     ScJobDraft *(*open)(void *data, const char *id);
+    /* Takes what bjobs printed in place of the job `id`. */
+    void (*refused)(void *data, const char *id, const char *message);
     void *data;
 } ScDraftSource;
 

@@ -72,9 +72,13 @@ ScJobDraft *sc_job_record_read(const void *record, ScCellFinder *cell, ScDraftSo
 {
     Cells cells = {record, cell};
     const char *number = cell_under(cells, "JOBID");
-    if (!number || !g_ascii_isdigit(*number) || number[strspn(number, G_CSET_DIGITS "[]")] ||
-        cell_under(cells, "ERROR"))
+    if (!number || !g_ascii_isdigit(*number) || number[strspn(number, G_CSET_DIGITS "[]")])
         return NULL;
+    const char *refusal = cell_under(cells, "ERROR");
+    if (refusal) {
+        source.refused(source.data, number, refusal);
+        return NULL;
+    }
     g_autofree char *id = full_id(cells, number);
     ScJobDraft *draft = source.open(source.data, id);
     const char *state = cell_under(cells, "STAT");

@@ -1,5 +1,6 @@
 #include "read/output_prompt.h"
 
+#include "base/text.h"
 #include "read/output_words.h"
 
 #include <string.h>
@@ -77,23 +78,9 @@ static void read_arguments(ScQuery *query, char **words)
     }
 }
 
-static gboolean has_pipe(const char *command)
-{
-    char quote = '\0';
-    for (; *command; command++) {
-        if (!quote && *command == '|')
-            return TRUE;
-        if (!quote && (*command == '"' || *command == '\''))
-            quote = *command;
-        else if (*command == quote)
-            quote = '\0';
-    }
-    return FALSE;
-}
-
 ScQuery sc_query_parse(const char *command)
 {
-    ScQuery query = {.piped = has_pipe(command)};
+    ScQuery query = {.piped = sc_text_has_unquoted(command, '|')};
     query.partial = query.piped;
     g_auto(GStrv) words = NULL;
     if (strlen(command) > LONGEST_COMMAND || !g_shell_parse_argv(command, NULL, &words, NULL)) {
