@@ -42,6 +42,21 @@ interrupt() {
     finish $?
 }
 
+# Has that many hooks judge and log at one moment. They start one by one and are held before the
+# job's file, since a crowd could keep them from their settings past the default timeout.
+crowd() {
+    local i
+    mkfifo ready release && exec 7<>ready 8<>release || return
+    for ((i = 0; i < $1; i++)); do
+        mkfifo "parm$i"
+        (LSB_SUB_PARM_FILE=$PWD/parm$i start) 2>/dev/null &
+        { echo >&7 && read -r <&8 && printf '%s\n' "$(<parm)"; } >"parm$i" &
+        read -r -t 30 <&7 || break
+    done
+    printf '%*s' "$1" '' | tr ' ' '\n' >&8
+    wait
+}
+
 # A program built with ASan cannot start under ulimit -v, but has a limit of its own.
 limit_memory() {
     if grep -q __asan_init "$build/slotcalc"; then
