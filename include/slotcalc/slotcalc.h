@@ -41,7 +41,8 @@ SlotcalcContext *slotcalc_context_new(const SlotcalcCluster *cluster, const char
 void slotcalc_context_free(SlotcalcContext *context);
 
 /* A request from bsub's arguments, which end in NULL. `script` is what bsub would find on its
- * standard input, and `environment` holds NAME=value strings; either may be NULL. */
+ * standard input, and `environment` holds NAME=value strings; either may be NULL. Arguments that
+ * begin with sbatch, qsub or job submit, and a script for one of those, are that scheduler's. */
 SlotcalcRequest *slotcalc_request_new(const char *const *arguments, const char *script,
                                       const char *const *environment, char **error);
 void slotcalc_request_free(SlotcalcRequest *request);

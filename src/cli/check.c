@@ -5,6 +5,7 @@
 #include "cli/holders.h"
 #include "cli/output.h"
 #include "eval/evaluate.h"
+#include "read/foreign_submission.h"
 
 #include <poll.h>
 #include <string.h>
@@ -40,11 +41,12 @@ static gboolean supply_stdin(ScRequest *request, const char *command, ScFileText
     const ScOptions *options = data;
     InputKind kind = stdin_kind();
     gboolean asked = g_strcmp0(command, "-") == 0;
+    gboolean has_options =
+        options->option_words || (request->foreign && request->foreign->options.length);
     if (asked && isatty(STDIN_FILENO))
         return sc_fail(error, SC_ERROR_USAGE,
                        "\"-\" reads a job script from stdin, but that is a terminal");
-    if (asked ||
-        (!command && (kind == FILE_INPUT || (kind == PIPE_INPUT && !options->option_words))))
+    if (asked || (!command && (kind == FILE_INPUT || (kind == PIPE_INPUT && !has_options))))
         return sc_file_read_descriptor(STDIN_FILENO, "stdin", script, error);
     if (kind == PIPE_INPUT && pipe_has_text())
         sc_diag(&request->diags, SC_WARNING, "unread-input", SC_NOWHERE,
@@ -54,24 +56,12 @@ static gboolean supply_stdin(ScRequest *request, const char *command, ScFileText
     return TRUE;
 }
 
-/* Taken as a job's command, these would get a verdict on one slot that nobody asked for. */
-static gboolean check_not_reserved(const ScOptions *options, GError **error)
-{
-    static const char *const reserved[] = {"sbatch", "qsub", NULL};
-    char **words = (char **)options->arguments->pdata;
-    if (options->option_words || options->named_bsub || !*words ||
-        !(g_strv_contains(reserved, *words) ||
-          (strcmp(*words, "job") == 0 && g_strcmp0(words[1], "submit") == 0)))
-        return TRUE;
-    return sc_fail(error, SC_ERROR_USAGE,
-                   "this version has no \"%s\" command; it checks bsub's requests", *words);
-}
-
 static gboolean check_lone_command(const ScOptions *options, GError **error)
 {
     const char *command = options->arguments->pdata[0];
     if (options->option_words || options->named_bsub || options->arguments->len != 2 ||
-        strcmp(command, "-") == 0)
+        strcmp(command, "-") == 0 ||
+        sc_scheduler_named((const char *const *)options->arguments->pdata, &(guint){0}))
         return TRUE;
     g_autofree char *program = g_find_program_in_path(command);
     if (g_file_test(command, G_FILE_TEST_IS_DIR))
@@ -99,13 +89,14 @@ int sc_command_check(const ScOptions *options, GError **error)
         .environment = (const char *const *)environment,
         .parses_scripts = sc_settings_is_on(&sc_cluster_site(options->cluster, 0)->settings,
                                             "LSB_BSUB_PARSE_SCRIPT"),
+        .named_bsub = options->named_bsub,
         .supply_script = supply_stdin,
         .data = (void *)options,
     };
     const char *pack = pack_file(options);
     if (pack)
         return sc_command_pack(options, pack, &submission, error);
-    if (!check_not_reserved(options, error) || !check_lone_command(options, error))
+    if (!check_lone_command(options, error))
         return SC_EXIT_TROUBLE;
     g_autoptr(ScRequest) request =
         sc_read_arguments((const char *const *)options->arguments->pdata, &submission, error);

@@ -12,7 +12,7 @@ typedef struct {
 
 gboolean sc_job_holds_slots(const ScJob *job)
 {
-    return sc_job_has_started(job) && g_strcmp0(job->state, "DONE") != 0 &&
+    return !job->foreign && sc_job_has_started(job) && g_strcmp0(job->state, "DONE") != 0 &&
            g_strcmp0(job->state, "EXIT") != 0;
 }
 

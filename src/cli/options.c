@@ -13,6 +13,7 @@
 
 const char sc_usage[] =
     "usage: slotcalc [OPTIONS] [bsub] [BSUB-OPTIONS] [COMMAND... | SCRIPT | -]\n"
+    "       slotcalc [OPTIONS] sbatch|qsub|job submit ARGS...\n"
     "       slotcalc [OPTIONS] -pack FILE\n"
     "       slotcalc why [OPTIONS] [--audit] [JOBID... | FILE... | -]\n"
     "                                    explain jobs already submitted\n"

@@ -6,6 +6,7 @@
 #include "cli/output.h"
 #include "cli/why_input.h"
 #include "eval/explain.h"
+#include "eval/explain_foreign.h"
 #include "read/context.h"
 #include "report/job.h"
 
@@ -25,7 +26,8 @@ typedef struct {
 typedef struct {
     ScOptions *options;
     ScArena *arena;
-    GHashTable *owners; /* name to Owner */
+    GHashTable *owners;             /* name to Owner */
+    const ScCluster *other_cluster; /* for jobs of other schedulers */
     const char *some_user;
     gint64 total, done, audited, unaudited, findings;
     gboolean as_table;
@@ -118,6 +120,24 @@ static void warn_of_unread(const ScJob *job)
     }
 }
 
+static ScResult *explain(Why *why, const ScJob *job, GError **error)
+{
+    const Owner *owner = owner_of(why, job);
+    const ScCluster *cluster = why->options->cluster;
+    ScContext context = {.user = owner->user, .time = why->options->context.time};
+    if (!job->foreign)
+        return why->options->audit ? sc_audit(job, cluster, &context, error)
+                                   : sc_explain(job, cluster, &context, owner->holders, error);
+    /* A job that another scheduler has accepted is not on the LSF cluster that may be loaded. */
+    if (cluster->is_lsf && (job->id || job->reasons.length || job->foreign->started)) {
+        ScCluster *other = why->other_cluster ? NULL : sc_cluster_without_lsf(cluster, error);
+        if (other)
+            why->other_cluster = sc_arena_own(why->arena, other, (GDestroyNotify)sc_cluster_free);
+        cluster = why->other_cluster;
+    }
+    return cluster ? sc_explain_foreign(job, cluster, &context, error) : NULL;
+}
+
 static gboolean explain_job(const ScJob *job, void *data, GError **error)
 {
     Why *why = data;
@@ -132,12 +152,8 @@ static gboolean explain_job(const ScJob *job, void *data, GError **error)
         why->unaudited++;
         return TRUE;
     }
-    const Owner *owner = owner_of(why, job);
-    ScContext context = {.user = owner->user, .time = options->context.time};
     g_autoptr(GError) problem = NULL;
-    g_autoptr(ScResult) result =
-        options->audit ? sc_audit(job, options->cluster, &context, &problem)
-                       : sc_explain(job, options->cluster, &context, owner->holders, &problem);
+    g_autoptr(ScResult) result = explain(why, job, &problem);
     if (!result) {
         g_prefix_error(&problem, "job %s: ", job->id ? job->id : "");
         why->status = sc_output_error(problem);

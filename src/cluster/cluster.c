@@ -59,8 +59,22 @@ static gboolean same_blocks(const ScFacts *facts, int minute, int other)
     return TRUE;
 }
 
+/* Grid Engine's hosts are the cluster's only where it is no LSF cluster. */
+static void settle_scheduler(ScCluster *cluster)
+{
+    ScFacts *facts = &cluster->facts;
+    cluster->is_lsf = cluster->assignments.length > 0;
+    for (ScRecordKind kind = 0; kind < SC_FIRST_FOREIGN_KIND; kind++)
+        cluster->is_lsf |= facts->records[kind].length > 0;
+    if (!cluster->is_lsf && facts->records[SC_REC_GRID_HOST].length) {
+        facts->records[SC_REC_HOST_SIZE] = facts->records[SC_REC_GRID_HOST];
+        facts->coverage[SC_REC_HOST_SIZE] = facts->coverage[SC_REC_GRID_HOST];
+    }
+}
+
 gboolean sc_cluster_finish(ScCluster *cluster, GError **error)
 {
+    settle_scheduler(cluster);
     int first_minutes[MOST_SITES] = {0};
     guint count = 1;
     if (cluster->facts.weeks.length)
@@ -87,6 +101,24 @@ gboolean sc_cluster_finish(ScCluster *cluster, GError **error)
         sc_list_add(cluster->arena, &cluster->sites, site);
     }
     return TRUE;
+}
+
+ScCluster *sc_cluster_without_lsf(const ScCluster *cluster, GError **error)
+{
+    g_autoptr(ScCluster) other = sc_cluster_new();
+    other->user_limits = cluster->user_limits;
+    other->made_up_hosts = cluster->made_up_hosts;
+    for (ScRecordKind kind = SC_FIRST_FOREIGN_KIND; kind < SC_RECORD_KINDS; kind++) {
+        other->facts.records[kind] = cluster->facts.records[kind];
+        other->facts.coverage[kind] = cluster->facts.coverage[kind];
+    }
+    /* A row of qhost that could not be read is among these. */
+    SC_EACH (const ScProblem, problem, cluster->facts.problems) {
+        if (problem->kinds == SC_KIND(SC_REC_HOST_SIZE) &&
+            other->facts.records[SC_REC_GRID_HOST].length)
+            sc_list_add(other->arena, &other->facts.problems, problem);
+    }
+    return sc_cluster_finish(other, error) ? g_steal_pointer(&other) : NULL;
 }
 
 const ScSite *sc_cluster_site(const ScCluster *cluster, int minute)

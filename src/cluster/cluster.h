@@ -17,6 +17,7 @@ typedef struct SlotcalcCluster {
     ScList user_limits;   /* gint64, from --limit */
     ScList made_up_hosts; /* ScMadeUpHosts, from --hosts */
 
+    gboolean is_lsf; /* some fact is LSF's own */
     ScList sites;    /* ScSite: one for each way that the #if time() blocks can fall */
     guint8 *site_at; /* an index for each minute of the week; NULL if there is one site */
 } ScCluster;
@@ -27,6 +28,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(ScCluster, sc_cluster_free)
 
 /* Interprets the facts. FALSE if they are past one of slotcalc's limits. */
 gboolean sc_cluster_finish(ScCluster *cluster, GError **error);
+/* A finished cluster of only those facts that are not LSF's. It must not outlive `cluster`. */
+ScCluster *sc_cluster_without_lsf(const ScCluster *cluster, GError **error);
 /* The finished cluster at a minute of the week. */
 const ScSite *sc_cluster_site(const ScCluster *cluster, int minute);
 

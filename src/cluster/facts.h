@@ -36,7 +36,13 @@ typedef enum {
      * UNCLEAR is set if the consumers could not be told apart. */
     SC_REC_LIMIT_USE,
     SC_REC_HOST_DOWN, /* lsload: the HOST_NAME of a host that is unavail */
-    SC_RECORD_KINDS
+    /* The rest are other schedulers', with their own keys. */
+    SC_REC_GRID_HOST,   /* qhost, in the keys of SC_REC_HOST_SIZE */
+    SC_REC_ENVIRONMENT, /* qconf -sp: pe_name slots allocation_rule */
+    SC_REC_SHARE,       /* sshare -l: Account User LevelFS */
+    SC_REC_QOS,         /* sacctmgr show qos -P */
+    SC_RECORD_KINDS,
+    SC_FIRST_FOREIGN_KIND = SC_REC_GRID_HOST
 } ScRecordKind;
 
 /* The value of a keyword that is known to be unset: a "-" or "()" cell. */

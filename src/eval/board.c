@@ -186,7 +186,7 @@ static void apply_same(ScBoard *board, ScBin *bins)
             if (strcmp(name->text, "hname") != 0)
                 refine_keys(board, own, name->text);
             else if (layout->kind == SC_ANYHOW && layout->tile == SC_OPEN && layout->block == 1)
-                *layout = (ScLayout){SC_ON_ONE_HOST, 1, SC_OPEN, 1};
+                *layout = (ScLayout){SC_ON_ONE_HOST, 1, SC_OPEN, 1, 1};
         }
         for (guint bin = 0; bin < count; bin++) {
             bins[bin].same = MAX(shared[bin], 1);

@@ -1,5 +1,7 @@
 #include "eval/catalogue.h"
 
+#include "eval/slurm_reasons.h"
+
 #include <string.h>
 
 static const char wait_for_others[] =
@@ -129,6 +131,11 @@ static const char *detail(ScArena *arena, const char *text, const char *key)
 
 ScMeaning sc_reason_meaning(const ScPendingReason *reason)
 {
+    if (reason->of_slurm) {
+        const ScSlurmReason *known = sc_slurm_reason(reason->text);
+        return (ScMeaning){SC_CAUSE_UNKNOWN, known ? known->meaning : NULL,
+                           known ? known->advice : NULL};
+    }
     g_autofree char *lower = g_ascii_strdown(reason->text, -1);
     /* A limit's own name could be mistaken for any fragment. */
     char *name = strstr(lower, "limit name:");

@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "eval/advise.h"
 #include "eval/certainty.h"
+#include "eval/foreign.h"
 #include "eval/suggest.h"
 
 static gboolean check_totals(const ScResult *result, GError **error)
@@ -24,14 +25,22 @@ static gboolean check_totals(const ScResult *result, GError **error)
 ScResult *sc_evaluate(const ScRequest *request, const ScCluster *cluster, const ScContext *context,
                       GError **error)
 {
+    if (request->foreign) {
+        ScResult *result = sc_judge_foreign(request, cluster, context, error);
+        if (result)
+            sc_suggest_foreign(result, cluster, context);
+        return result;
+    }
     ScPass pass = {.request = request, .cluster = cluster, .context = context};
     sc_pass_run(&pass);
     if (!check_totals(pass.result, error)) {
         sc_result_free(pass.result);
         return NULL;
     }
-    sc_advise(&pass);
+    if (!context->own_rules)
+        sc_advise(&pass);
     sc_weigh_certainty(&pass);
-    sc_suggest(&pass);
+    if (!context->own_rules)
+        sc_suggest(&pass);
     return pass.result;
 }

@@ -8,6 +8,8 @@ gboolean sc_job_has_started(const ScJob *job)
 {
     static const char *const states[] = {"RUN",  "SSUSP", "USUSP", "DONE",
                                          "PROV", "UNKWN", "ZOMBI", NULL};
+    if (job->foreign)
+        return job->foreign->started;
     if (g_strcmp0(job->state, "PEND") == 0 || g_strcmp0(job->state, "PSUSP") == 0)
         return FALSE;
     return job->allocation.length || (job->state && g_strv_contains(states, job->state));
@@ -21,21 +23,11 @@ gint64 sc_job_slots(const ScJob *job)
     return slots;
 }
 
-static void put_first(ScResult *result, const ScReason *reason)
-{
-    ScList reasons = {0};
-    sc_list_add(result->arena, &reasons, reason);
-    sc_list_extend(result->arena, &reasons, result->reasons);
-    result->reasons = reasons;
-    result->verdict = reason->effect;
-    result->certain = reason->certain && reason->effect != SC_UNCHECKED;
-}
-
 static void conclude(ScResult *result, ScVerdict verdict, const char *code, const char *message)
 {
     ScReason *reason = sc_reason_new(result->arena, verdict, code, "%s", message);
     reason->certain = !result->assumptions.length && !result->not_checked.length;
-    put_first(result, reason);
+    sc_result_lead_with(result, reason);
 }
 
 static void show_started(const ScJob *job, ScResult *result)
@@ -126,7 +118,7 @@ static void conclude_pending(const ScJob *job, ScResult *result, const ScContext
         reason->certain = !result->assumptions.length;
         reason->message =
             sc_printf(arena, "%s, so it starts once other jobs have freed enough", reason->message);
-        put_first(result, reason);
+        sc_result_lead_with(result, reason);
     } else if (size_known && is_placed(result) && causes != 1U << SC_CAUSE_UNFIT_HOSTS) {
         conclude(result, SC_WAITS, "its-turn",
                  "this job fits the hosts and the known limits, so it is waiting its turn");

@@ -200,9 +200,13 @@ static void explain_shortage(Funnel *funnel)
     reason->need = (double)part->tasks.min;
     reason->have = (double)held;
     if (hosts > funnel->hosts) {
-        reason->message = sc_printf(
-            arena, "%s under %s need " SC_COUNT " hosts, but only " SC_COUNT " can be used", tasks,
-            sc_section_text(arena, funnel->simple, SC_SPAN), hosts, funnel->hosts);
+        reason->message =
+            sc_printf(arena, "%s " SC_COUNT " hosts, but only " SC_COUNT " can be used",
+                      funnel->board->pass->context->own_rules
+                          ? "this job needs"
+                          : sc_printf(arena, "%s under %s need", tasks,
+                                      sc_section_text(arena, funnel->simple, SC_SPAN)),
+                      hosts, funnel->hosts);
         reason->need = (double)hosts;
         reason->have = (double)funnel->hosts;
     } else if (grouped) {

@@ -13,11 +13,14 @@ gint64 sc_host_threads(const ScShape *shape)
 }
 
 /* In threads; 0 when unknown. */
-static gint64 size_of(const ScShape *shape, ScLevel level)
+static gint64 size_of(ScPass *pass, const ScShape *shape, ScLevel level)
 {
     gint64 all = sc_host_threads(shape);
     if (all == SC_OPEN)
         return 0;
+    if (level == SC_CORE && shape->threads > 1 && pass->context->counts_threads &&
+        sc_guess(pass, SC_GUESS_THREADS) == 0)
+        return 1;
     if (level == SC_NUMA)
         return shape->numa ? sc_divide_up(all, shape->numa) : 0;
     return level == SC_SOCKET ? all / shape->sockets : level == SC_CORE ? shape->threads : 1;
@@ -33,13 +36,13 @@ static gint64 slot_size(ScPass *pass, const ScShape *shape)
     gint64 all = sc_host_threads(shape);
     const ScSetting *setting = sc_settings_get(&pass->site->settings, "EGO_DEFINE_NCPUS");
     for (ScLevel level = SC_THREAD; level <= SC_SOCKET; level++) {
-        gint64 size = size_of(shape, level);
+        gint64 size = size_of(pass, shape, level);
         gboolean shown =
             shape->ncpus * size == all && !(setting && setting->rank == SC_RANK_OPTION);
         if (shown || sc_shape_resource(shape, overrides[level]).present)
             return MAX(size, 1);
     }
-    gint64 size = size_of(shape, sc_rule_slot_level(pass));
+    gint64 size = size_of(pass, shape, sc_rule_slot_level(pass));
     return MAX(size, 1);
 }
 
@@ -57,8 +60,8 @@ gint64 sc_host_mxj(ScPass *pass, const ScShape *shape)
     if (shape->mxj >= 0)
         return shape->mxj;
     gint64 cpus = cpus_of(pass, shape);
-    return cpus && (shape->mxj == SC_MXJ_CPUS || sc_guess(pass, SC_GUESS_MXJ) == 0) ? cpus
-                                                                                    : SC_OPEN;
+    ScGuess guess = pass->context->own_rules ? SC_GUESS_HOST_SLOTS : SC_GUESS_MXJ;
+    return cpus && (shape->mxj == SC_MXJ_CPUS || sc_guess(pass, guess) == 0) ? cpus : SC_OPEN;
 }
 
 gint64 sc_host_slots(ScPass *pass, const ScShape *shape)
@@ -172,7 +175,7 @@ static void charge_units(ScPass *pass, const ScShape *shape, const Units *units,
     if (fit->threads > slot && fit->threads % slot && sc_guess(pass, SC_GUESS_ROUNDING))
         charge->per_task--;
     /* Units smaller than a slot may be scattered over as many slots. */
-    if (size_of(shape, affinity->unit) < slot && !(units->same && units->same <= slot))
+    if (size_of(pass, shape, affinity->unit) < slot && !(units->same && units->same <= slot))
         charge->most_per_task = sc_affinity_units(affinity);
     charge_exclusive_units(pass, units, slot, charge);
     /* With no size to go by, the host's slots are the only bound. */
@@ -184,12 +187,12 @@ static void charge_units(ScPass *pass, const ScShape *shape, const Units *units,
 static void fit_units(ScPass *pass, const ScShape *shape, const ScAffinity *affinity, ScFit *fit)
 {
     Units units = {affinity, sc_host_threads(shape),
-                   sc_multiply(size_of(shape, affinity->unit), affinity->number),
-                   affinity->same ? size_of(shape, affinity->same) : 0,
-                   affinity->exclusive ? size_of(shape, affinity->exclusive) : 0};
-    gint64 packed = affinity->pack_level
-                        ? sc_multiply(size_of(shape, affinity->pack_level), affinity->pack_count)
-                        : 0;
+                   sc_multiply(size_of(pass, shape, affinity->unit), affinity->number),
+                   affinity->same ? size_of(pass, shape, affinity->same) : 0,
+                   affinity->exclusive ? size_of(pass, shape, affinity->exclusive) : 0};
+    gint64 packed = affinity->pack_level ? sc_multiply(size_of(pass, shape, affinity->pack_level),
+                                                       affinity->pack_count)
+                                         : 0;
     units.region = packed ? MIN(units.region, packed) : units.region;
     fit->threads = sc_multiply(units.request, affinity->repeat);
     fit->tasks = tasks_on_units(&units);
@@ -200,7 +203,7 @@ static void fit_units(ScPass *pass, const ScShape *shape, const ScAffinity *affi
 ScFit sc_host_fit(ScPass *pass, const ScShape *shape, const ScSimple *simple)
 {
     const ScAffinity *affinity = simple->affinity;
-    gboolean by_units = affinity && !affinity->ambiguous && size_of(shape, affinity->unit);
+    gboolean by_units = affinity && !affinity->ambiguous && size_of(pass, shape, affinity->unit);
     ScRange plain = by_units ? sc_exactly(1) : sc_task_slots(pass, simple);
     ScFit fit = {.tasks = SC_OPEN, .same = 1, .anchors = TRUE};
     fit.charge = (ScCharge){

@@ -31,26 +31,6 @@ static void excuse_faults(ScResult *result)
     result->diags.faults = 0;
 }
 
-static void add_fault_reasons(ScPass *pass)
-{
-    ScList reasons = {0};
-    SC_EACH (const ScDiag, diag, pass->result->diags.list) {
-        if (diag->severity != SC_FAULT)
-            continue;
-        ScReason *reason = sc_reason_new(pass->arena, SC_REJECTED, diag->code, "%s", diag->message);
-        reason->certain = !diag->unsure;
-        reason->lsf_text = diag->lsf_text;
-        reason->diag = diag;
-        reason->kinds = diag->kinds;
-        reason->needs_host_list = diag->needs_host_list;
-        if (diag->spot.source)
-            reason->source = sc_source_place(pass->arena, diag->spot.source);
-        sc_list_add(pass->arena, &reasons, reason);
-    }
-    sc_list_extend(pass->arena, &reasons, pass->result->reasons);
-    pass->result->reasons = reasons;
-}
-
 /* Sizes cover what can really happen: placed plans if there are any, else those that bsub takes. */
 static int standing(const ScPlan *plan)
 {
@@ -233,7 +213,7 @@ void sc_pass_judge(ScPass *pass, const char *queue)
         sc_admit(pass);
     else if (!pass->request->diags.faults)
         excuse_faults(result);
-    add_fault_reasons(pass);
+    sc_result_add_faults(result);
     if (result->plans.length)
         judge_plans(pass);
     sc_memory_summarise(pass);

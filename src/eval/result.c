@@ -9,6 +9,7 @@ ScResult *sc_result_new(const ScRequest *request)
     result->arena = result->diags.arena = arena;
     result->request = request;
     result->grant = -1;
+    result->cores_used = result->memory_used = NAN;
     return result;
 }
 
@@ -16,6 +17,37 @@ void sc_result_free(ScResult *result)
 {
     if (result)
         sc_arena_free(result->arena);
+}
+
+void sc_result_add_faults(ScResult *result)
+{
+    ScList reasons = {0};
+    SC_EACH (const ScDiag, diag, result->diags.list) {
+        if (diag->severity != SC_FAULT)
+            continue;
+        ScReason *reason =
+            sc_reason_new(result->arena, SC_REJECTED, diag->code, "%s", diag->message);
+        reason->certain = !diag->unsure;
+        reason->lsf_text = diag->lsf_text;
+        reason->diag = diag;
+        reason->kinds = diag->kinds;
+        reason->needs_host_list = diag->needs_host_list;
+        if (diag->spot.source)
+            reason->source = sc_source_place(result->arena, diag->spot.source);
+        sc_list_add(result->arena, &reasons, reason);
+    }
+    sc_list_extend(result->arena, &reasons, result->reasons);
+    result->reasons = reasons;
+}
+
+void sc_result_lead_with(ScResult *result, const ScReason *reason)
+{
+    ScList reasons = {0};
+    sc_list_add(result->arena, &reasons, reason);
+    sc_list_extend(result->arena, &reasons, result->reasons);
+    result->reasons = reasons;
+    result->verdict = reason->effect;
+    result->certain = reason->certain && reason->effect != SC_UNCHECKED;
 }
 
 const char *sc_verdict_name(ScVerdict verdict)

@@ -3,6 +3,7 @@
 #define SC_EVAL_RESULT_H
 
 #include "cluster/site.h"
+#include "foreign/translate.h"
 #include "request/job.h"
 #include "resreq/levels.h"
 
@@ -86,8 +87,9 @@ typedef struct {
     ScList judged_words; /* those among them that bear on the verdict */
     const char *message;
     ScRange slots;
-    ScList changes; /* ScChange */
-    ScList command; /* words of the bmod or bswitch that makes them, for a submitted job */
+    ScList changes;   /* ScChange */
+    ScList command;   /* words of the bmod or bswitch that makes them, for a submitted job */
+    ScList own_words; /* the option to change, of a request to another scheduler */
     gint64 least_tasks;
     gboolean waits;      /* it can run, but not at once */
     gboolean only_mends; /* it is the request with its diagnostics' fixes applied */
@@ -97,8 +99,10 @@ typedef struct {
 typedef struct SlotcalcResult {
     ScArena *arena;
     const ScRequest *request;
-    const ScJob *job;       /* NULL before submission */
-    gboolean slots_unknown; /* of its size, only the tasks are known */
+    const ScJob *job;                 /* NULL before submission */
+    const ScTranslation *translation; /* NULL unless the request is to another scheduler */
+    double cores_used, memory_used;   /* by a job that has ended; NAN when not known */
+    gboolean slots_unknown;           /* of its size, only the tasks are known */
     ScVerdict verdict;
     gboolean certain;
     const char *queue;
@@ -123,6 +127,11 @@ typedef struct SlotcalcResult {
 ScResult *sc_result_new(const ScRequest *request);
 void sc_result_free(ScResult *result);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(ScResult, sc_result_free)
+
+/* Puts a reason for each fault before the others. */
+void sc_result_add_faults(ScResult *result);
+/* Makes `reason` the decisive one. */
+void sc_result_lead_with(ScResult *result, const ScReason *reason);
 
 const char *sc_verdict_name(ScVerdict verdict);
 int sc_verdict_exit_status(ScVerdict verdict);

@@ -29,6 +29,9 @@ static const struct {
         {2, "an older limit stays in force beside a Limit section that is only similar"},
     [SC_GUESS_RESERVED_HOSTS] = {2, "a host with a !resource takes only jobs that name it"},
     [SC_GUESS_SOURCES] = {2, "the configuration is right where saved output differs from it"},
+    [SC_GUESS_THREADS] = {2, "each hardware thread counts, not only each whole core"},
+    [SC_GUESS_HOST_SLOTS] =
+        {2, "a host has as many slots as CPUs, although its queues may give it more"},
 };
 
 guint sc_guess(ScPass *pass, ScGuess guess)
@@ -63,13 +66,15 @@ static gboolean is_on(ScPass *pass, ScSettingFile file, const char *name, ScGues
 
 gboolean sc_rule_charges_allocation(ScPass *pass)
 {
-    return pass->context->charges_allocation ||
+    return pass->context->charges_allocation || pass->context->own_rules ||
            is_on(pass, SC_LSF_CONF, "LSB_ENABLE_HPC_ALLOCATION", SC_GUESS_HPC_ALLOCATION, TRUE);
 }
 
 ScLevel sc_rule_slot_level(ScPass *pass)
 {
     static const ScLevel levels[] = {SC_CORE, SC_THREAD, SC_SOCKET};
+    if (pass->context->own_rules)
+        return SC_CORE;
     if (!is_known(pass, SC_LSF_CONF, "EGO_DEFINE_NCPUS"))
         return levels[sc_guess(pass, SC_GUESS_NCPUS)];
     const char *value = sc_settings_value(&pass->site->settings, "EGO_DEFINE_NCPUS");
@@ -79,7 +84,8 @@ ScLevel sc_rule_slot_level(ScPass *pass)
 
 gboolean sc_rule_schedules_by_slot(ScPass *pass)
 {
-    return is_on(pass, SC_LSB_PARAMS, "PARALLEL_SCHED_BY_SLOT", SC_GUESS_BY_SLOT, FALSE);
+    return pass->context->own_rules ||
+           is_on(pass, SC_LSB_PARAMS, "PARALLEL_SCHED_BY_SLOT", SC_GUESS_BY_SLOT, FALSE);
 }
 
 ScMethod sc_rule_resource_method(ScPass *pass, const char *name, ScMethod written)

@@ -108,10 +108,12 @@ static gint64 capacity(const Slice *slice)
 {
     const ScPart *part = slice->part;
     gint64 total = 0;
+    gint64 hosts = 0;
     gint64 largest_short = 0;
     gboolean anchored = FALSE;
     for (const Offer *offer = slice->offers; offer < slice->offers + slice->count; offer++) {
         anchored |= offer->fit->anchors;
+        hosts = sc_add(hosts, offer->count);
         if (part->layout.kind == SC_TILED && offer->tasks < part->layout.tile)
             largest_short = MAX(largest_short, offer->tasks);
         else
@@ -121,7 +123,9 @@ static gint64 capacity(const Slice *slice)
     gint64 on_hosts =
         part->layout.hosts ? capacity_of_best(slice, part->layout.hosts, FALSE) : total;
     gint64 in_units = part->max_units > 1 ? capacity_of_best(slice, part->max_units, TRUE) : total;
-    return anchored ? MIN(total, MIN(on_hosts, in_units)) : 0;
+    return anchored && hosts >= MIN(part->layout.least_hosts, part->tasks.min)
+               ? MIN(total, MIN(on_hosts, in_units))
+               : 0;
 }
 
 static double on_one_host(const Slice *slice, ScRange tasks)
@@ -256,6 +260,21 @@ static double anyhow(Slice *slice, ScRange tasks)
                        : sc_cheapest_cover(items, sc_divide_up(tasks.min, block), &slice->exact);
 }
 
+/* At least the cheapest of the hosts that must be used, and at most the dearest of those that may.
+ */
+static double on_n_hosts(Slice *slice, ScRange tasks)
+{
+    ScLayout layout = slice->part->layout;
+    g_autoptr(GArray) items = g_array_new(FALSE, FALSE, sizeof(ScItem));
+    for (const Offer *offer = slice->offers; offer < slice->offers + slice->count; offer++)
+        add_item(items, 1, offer->count,
+                 slice->most ? cost(slice, offer, offer->tasks) : -cost(slice, offer, 1));
+    double by_hosts =
+        fabs(dearest(items, slice->most ? layout.hosts : MIN(layout.least_hosts, tasks.min)));
+    double by_tasks = anyhow(slice, tasks);
+    return slice->most ? MIN(by_hosts, by_tasks) : MAX(by_hosts, by_tasks);
+}
+
 /* `tasks` must lie within the slice's capacity. */
 static double extreme(Slice *slice, const ScTally *tally, gboolean most, ScRange tasks)
 {
@@ -267,11 +286,27 @@ static double extreme(Slice *slice, const ScTally *tally, gboolean most, ScRange
     switch (slice->part->layout.kind) {
     case SC_ON_ONE_HOST:
         return on_one_host(slice, tasks);
+    case SC_ON_N_HOSTS:
+        return on_n_hosts(slice, tasks);
     case SC_TILED:
         return in_tiles(slice, tasks);
     default:
         return anyhow(slice, tasks);
     }
+}
+
+/* Whether it makes no difference to the charge which of the hosts are used. */
+static gboolean are_charged_alike(const GArray *offers)
+{
+    const Offer *all = (const Offer *)(const void *)offers->data;
+    for (guint i = 0; i < offers->len; i++) {
+        const ScCharge *charge = &all[i].fit->charge;
+        if (charge->unit_slots || charge->per_task != all->fit->charge.per_task ||
+            charge->whole != all->fit->charge.whole ||
+            (!charge->whole && charge->most_per_task != charge->per_task))
+            return FALSE;
+    }
+    return TRUE;
 }
 
 static GArray *gather_offers(const ScPuzzle *puzzle, guint index, gboolean *exact)
@@ -280,7 +315,7 @@ static GArray *gather_offers(const ScPuzzle *puzzle, guint index, gboolean *exac
     GArray *offers = g_array_sized_new(FALSE, FALSE, sizeof(Offer), puzzle->bin_count);
     ScLayoutKind kind = part->layout.kind;
     gboolean one_host = kind == SC_ON_ONE_HOST || part->tasks.max == 1;
-    *exact = kind != SC_ON_N_HOSTS && kind != SC_TILED_BY_HOST &&
+    *exact = kind != SC_TILED_BY_HOST &&
              (one_host || part->max_units == 1 || !sc_part_has_unit_rules(part));
     for (guint i = 0; i < puzzle->bin_count; i++) {
         const ScBin *bin = &puzzle->bins[i];
@@ -297,6 +332,8 @@ static GArray *gather_offers(const ScPuzzle *puzzle, guint index, gboolean *exac
             g_array_append_val(offers, offer);
         }
     }
+    *exact &=
+        kind != SC_ON_N_HOSTS || (part->tasks.min == part->tasks.max && are_charged_alike(offers));
     g_array_sort(offers, by_group);
     return offers;
 }

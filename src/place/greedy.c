@@ -17,7 +17,8 @@ typedef struct {
     GArray *groups; /* Group: every host is in one */
     double *left;   /* of each tally */
     guint part;
-    gint64 wanted; /* tasks of the part not yet placed */
+    gint64 wanted;    /* tasks of the part not yet placed */
+    gint64 hosts_due; /* that it must still spread to */
 } Attempt;
 
 static double extra(const Attempt *attempt, const ScShare *share, gint64 tasks,
@@ -60,9 +61,10 @@ static gint64 tasks_for(const Attempt *attempt, const ScShare *share)
 {
     const ScPart *part = &attempt->puzzle->parts[attempt->part];
     ScLayout layout = part->layout;
-    gint64 most = MIN(attempt->wanted, layout.hosts ? sc_divide_up(part->tasks.min, layout.hosts)
-                                                    : tile_of(attempt, share));
-    if (hosts_for(attempt, share, most) > 0 || layout.kind != SC_ANYHOW)
+    gint64 most =
+        MIN(sc_divide_up(attempt->wanted, MAX(attempt->hosts_due, 1)), tile_of(attempt, share));
+    if (hosts_for(attempt, share, most) > 0 ||
+        (layout.kind != SC_ANYHOW && layout.kind != SC_ON_N_HOSTS))
         return hosts_for(attempt, share, most) > 0 && most % layout.block == 0 ? most : 0;
     gint64 low = 0;
     for (gint64 high = most / layout.block; low < high;) {
@@ -110,6 +112,10 @@ static void fill_group(Attempt *attempt, guint index)
             return;
         Group filled = {.share = *share};
         filled.share.count = MIN(hosts_for(attempt, share, tasks), attempt->wanted / tasks);
+        if (attempt->hosts_due > 0)
+            filled.share.count =
+                MIN(filled.share.count, attempt->wanted - (tasks - 1) * attempt->hosts_due);
+        attempt->hosts_due -= filled.share.count;
         filled.share.tasks[attempt->part] = tasks;
         for (guint i = 0; i < attempt->puzzle->tally_count; i++)
             attempt->left[i] -= extra(attempt, share, tasks, &attempt->puzzle->tallies[i]) *
@@ -144,7 +150,8 @@ static gboolean keeps_rules(const Attempt *attempt, guint first_filled)
         spread = sc_range_cover(spread, sc_exactly(in_unit));
         in_unit = 0;
     }
-    return anchored && (!part->layout.hosts || hosts == MIN(part->layout.hosts, part->tasks.min)) &&
+    return anchored && attempt->hosts_due <= 0 &&
+           (!part->layout.hosts || hosts <= part->layout.hosts) &&
            (!part->max_units || units <= part->max_units) && short_units <= 1 &&
            (!part->balance || spread.max - spread.min <= 1);
 }
@@ -154,6 +161,13 @@ static guint64 key_of(const Attempt *attempt, guint bin)
     const ScFit *fit = &attempt->puzzle->bins[bin].fits[attempt->part];
     return (guint64)fit->same << 32 |
            (attempt->puzzle->parts[attempt->part].max_units == 1 ? fit->unit : 0);
+}
+
+static void start_part(Attempt *attempt)
+{
+    const ScPart *part = &attempt->puzzle->parts[attempt->part];
+    attempt->wanted = part->tasks.min;
+    attempt->hosts_due = MIN(part->layout.least_hosts, part->tasks.min);
 }
 
 /* Places the part on the hosts with one key, or changes nothing. */
@@ -172,7 +186,7 @@ static gboolean fill_part(Attempt *attempt, guint64 key)
         return TRUE;
     memcpy(g_array_set_size(attempt->groups, count)->data, saved, count * sizeof(Group));
     memcpy(attempt->left, left, left_size);
-    attempt->wanted = attempt->puzzle->parts[attempt->part].tasks.min;
+    start_part(attempt);
     return FALSE;
 }
 
@@ -180,7 +194,7 @@ static gboolean place_part(Attempt *attempt)
 {
     guint64 tried[MOST_ATTEMPTS];
     guint tries = 0;
-    attempt->wanted = attempt->puzzle->parts[attempt->part].tasks.min;
+    start_part(attempt);
     if (attempt->wanted)
         sort_groups(attempt);
     for (guint i = 0; i < attempt->groups->len && attempt->wanted && tries < MOST_ATTEMPTS; i++) {
@@ -204,7 +218,7 @@ static gboolean is_used(const ScPuzzle *puzzle, const ScShare *share)
 static ScList place_on(ScArena *arena, const ScPuzzle *puzzle, guint same)
 {
     g_autoptr(GArray) groups = g_array_new(FALSE, FALSE, sizeof(Group));
-    Attempt attempt = {puzzle, groups, SC_NEW_ARRAY(arena, double, puzzle->tally_count), 0, 0};
+    Attempt attempt = {puzzle, groups, SC_NEW_ARRAY(arena, double, puzzle->tally_count), 0, 0, 0};
     ScList shares = {0};
     for (guint i = 0; i < puzzle->tally_count; i++) {
         attempt.left[i] = puzzle->tallies[i].amount - sc_tally_once(puzzle, &puzzle->tallies[i]);

@@ -14,9 +14,10 @@ typedef enum {
 
 typedef struct {
     ScLayoutKind kind;
-    gint64 hosts; /* SC_ON_N_HOSTS */
+    gint64 hosts; /* the most, on one or N hosts; otherwise 0 */
     gint64 tile;  /* the most tasks on one host; SC_OPEN if the span sets none */
     gint64 block; /* a host's tasks are a multiple of this */
+    gint64 least_hosts;
 } ScLayout;
 
 /* `span` may be NULL. Layouts that disagree for `tasks` constrain nothing. */

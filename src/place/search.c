@@ -224,7 +224,7 @@ static gboolean is_complete(const ScPuzzle *puzzle, State *state)
         const gint64 *fields = fields_of(state, i);
         const ScPart *part = &puzzle->parts[i];
         if (fields[PLACED] < part->tasks.min || (fields[PLACED] && !fields[ANCHORED]) ||
-            (part->layout.hosts && fields[MARKS] < MIN(part->layout.hosts, fields[PLACED])))
+            fields[MARKS] < MIN(part->layout.least_hosts, fields[PLACED]))
             return FALSE;
     }
     return TRUE;

@@ -2,6 +2,7 @@
 #include "read/jobs.h"
 
 #include "base/error.h"
+#include "read/foreign_jobs.h"
 #include "read/jobs_parts.h"
 #include "read/jobs_wrap.h"
 #include "read/output_prompt.h"
@@ -36,7 +37,21 @@ typedef struct {
     ScJobTable *table;
     ScJobScanner json;
     GString *buffer;
+    ScForeignJobs *foreign;
 } Reader;
+
+static void visit_settled(Reader *in, ScJobDraft *draft)
+{
+    if (in->visit && !in->failure && !in->visit(&draft->job, in->data, &in->failure))
+        sc_fail(&in->failure, SC_ERROR_INPUT, "reading jobs was stopped");
+    sc_request_free(draft->job.request);
+}
+
+static void deliver_foreign(void *data, ScJobDraft *draft)
+{
+    ((Reader *)data)->count++;
+    visit_settled(data, draft);
+}
 
 static void deliver(Reader *in, ScJobDraft *draft)
 {
@@ -52,10 +67,8 @@ static void deliver(Reader *in, ScJobDraft *draft)
         sc_draft_free(draft);
         return;
     }
-    ScRequest *request = sc_draft_settle(draft);
-    if (!in->visit(&draft->job, in->data, &in->failure))
-        sc_fail(&in->failure, SC_ERROR_INPUT, "reading jobs was stopped");
-    sc_request_free(request);
+    sc_draft_settle(draft);
+    visit_settled(in, draft);
 }
 
 /* Whether bsub answered the typed line with the id of the latest job, or of its array. */
@@ -377,6 +390,10 @@ static gboolean read_line(Reader *in, const char *raw)
         return FALSE;
     if (in->place == IN_JSON && read_json_line(in, line))
         return TRUE;
+    if (sc_foreign_jobs_read(in->foreign, line.text)) {
+        in->place = IN_PROSE;
+        return TRUE;
+    }
     if (read_opening(in, line))
         return TRUE;
     const char *command = sc_prompt_command(line.text);
@@ -452,6 +469,7 @@ gint64 sc_read_jobs(ScLineStream *stream, ScJobVisitor *visit, void *data, GStri
                  .entry.text = entry,
                  .json.record = record,
                  .buffer = buffer};
+    in.foreign = sc_foreign_jobs_new(deliver_foreign, &in);
     read_lines(&in, rest);
     close_entry(&in);
     close_json(&in);
@@ -461,9 +479,15 @@ gint64 sc_read_jobs(ScLineStream *stream, ScJobVisitor *visit, void *data, GStri
         merge_typed(&in);
     if (in.job && in.typed && !sc_draft_has_submission(in.typed))
         sc_draft_warn(in.job, "a pending reason that stands apart from any one job is left out");
+    const char *prefix = sc_foreign_jobs_loose_prefix(in.foreign);
+    ScJobDraft *last = in.job ? in.job : in.typed;
+    if (prefix && last)
+        sc_draft_warn(last,
+                      sc_printf(last->arena, "the text has %s lines, which bsub ignores", prefix));
     close_job(&in);
     close_typed(&in);
     deliver_answered(&in, 0);
+    sc_foreign_jobs_finish(in.foreign, in.count == 0);
     sc_job_table_free(in.table);
     if (!in.failure && in.count == 0)
         in.failure = g_steal_pointer(&in.unread);

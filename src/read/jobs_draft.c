@@ -56,26 +56,30 @@ void sc_draft_clear_allocation(ScJobDraft *draft)
         g_hash_table_remove_all(draft->shares);
 }
 
-void sc_draft_allocate(ScJobDraft *draft, const char *hosts)
+void sc_draft_add_share(ScJobDraft *draft, const char *host, gint64 slots)
 {
     if (!draft->shares)
         draft->shares = sc_arena_own(draft->arena, g_hash_table_new(g_str_hash, g_str_equal),
                                      (GDestroyNotify)g_hash_table_unref);
+    ScHostShare *share = g_hash_table_lookup(draft->shares, host);
+    if (!share) {
+        share = SC_NEW(draft->arena, ScHostShare);
+        share->host = sc_strdup(draft->arena, host);
+        g_hash_table_insert(draft->shares, (char *)share->host, share);
+        sc_list_add(draft->arena, &draft->job.allocation, share);
+    }
+    share->tasks += slots;
+}
+
+void sc_draft_allocate(ScJobDraft *draft, const char *hosts)
+{
     ScList words = sc_text_split(draft->arena, hosts, "<>: \t");
-    SC_EACH (char, word, words) {
-        char *star = strchr(word, '*');
-        char *host = star ? star + 1 : word;
+    SC_EACH (const char, word, words) {
+        const char *star = strchr(word, '*');
+        const char *host = star ? star + 1 : word;
         gint64 slots = star ? g_ascii_strtoll(word, NULL, 10) : 1;
-        if (slots < 1 || slots > SC_MAX_COUNT || !g_ascii_isalnum(*host))
-            continue;
-        ScHostShare *share = g_hash_table_lookup(draft->shares, host);
-        if (!share) {
-            share = SC_NEW(draft->arena, ScHostShare);
-            share->host = host;
-            g_hash_table_insert(draft->shares, host, share);
-            sc_list_add(draft->arena, &draft->job.allocation, share);
-        }
-        share->tasks += slots;
+        if (slots >= 1 && slots <= SC_MAX_COUNT && g_ascii_isalnum(*host))
+            sc_draft_add_share(draft, host, slots);
     }
 }
 
@@ -266,13 +270,16 @@ static ScRequest *settle_typed(ScJobDraft *draft)
     return request;
 }
 
-ScRequest *sc_draft_settle(ScJobDraft *draft)
+void sc_draft_hand_over(ScJobDraft *draft, ScRequest *request)
 {
-    ScRequest *request =
-        sc_draft_has_submission(draft) ? settle_typed(draft) : settle_listed(draft);
     SC_EACH (const char, message, draft->unread)
         sc_diag(&request->diags, SC_WARNING, "unread-input", SC_NOWHERE, "%s", message);
     sc_arena_own(request->arena, draft, (GDestroyNotify)sc_draft_free);
     draft->job.request = request;
-    return request;
+}
+
+void sc_draft_settle(ScJobDraft *draft)
+{
+    sc_draft_hand_over(draft,
+                       sc_draft_has_submission(draft) ? settle_typed(draft) : settle_listed(draft));
 }

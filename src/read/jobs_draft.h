@@ -42,6 +42,7 @@ void sc_draft_free(ScJobDraft *draft);
 void sc_draft_set(ScJobDraft *draft, ScJobField field, const char *value);
 void sc_draft_warn(ScJobDraft *draft, const char *message);
 void sc_draft_clear_allocation(ScJobDraft *draft);
+void sc_draft_add_share(ScJobDraft *draft, const char *host, gint64 slots);
 /* Adds hosts written as "a:4*b" or "<a> <4*b>". */
 void sc_draft_allocate(ScJobDraft *draft, const char *hosts);
 /* Adds the reasons in `text`. With `named_hosts`, a list of hosts may stand for their count. */
@@ -55,6 +56,8 @@ gboolean sc_draft_has_submission(const ScJobDraft *draft);
 /* Fills in what `draft` lacks from the bsub line, script and reasons in `typed`. */
 void sc_draft_supply(ScJobDraft *draft, const ScJobDraft *typed);
 /* Sets draft->job.request, which takes over the draft: freeing the request frees both. */
-ScRequest *sc_draft_settle(ScJobDraft *draft);
+void sc_draft_hand_over(ScJobDraft *draft, ScRequest *request);
+/* The same with the request that the draft describes. */
+void sc_draft_settle(ScJobDraft *draft);
 
 #endif

@@ -59,6 +59,10 @@ static const Recogniser recognisers[] = {
     {sc_starts_parameters, sc_read_parameters, NULL},
     {sc_starts_resources, sc_read_resources, NULL},
     {sc_starts_identity, pass_over, NULL},
+    {sc_starts_qhost, sc_read_qhost, NULL},
+    {sc_starts_environment, sc_read_environment, NULL},
+    {sc_starts_shares, sc_read_shares, NULL},
+    {sc_starts_qos, sc_read_qos, NULL},
 };
 
 static const Recogniser *recognise(ScTranscript *in)

@@ -49,6 +49,16 @@ void sc_read_load(ScTranscript *in, const ScForm *form);
 /* The value, which does not last, if the current line is "KEY = value"; else NULL. */
 const char *sc_read_assignment(ScTranscript *in, const char **key);
 
+/* Grid Engine's qhost and qconf -sp; Slurm's sshare -l and sacctmgr show qos -P. */
+gboolean sc_starts_qhost(ScTranscript *in, const ScForm *form);
+void sc_read_qhost(ScTranscript *in, const ScForm *form);
+gboolean sc_starts_environment(ScTranscript *in, const ScForm *form);
+void sc_read_environment(ScTranscript *in, const ScForm *form);
+gboolean sc_starts_shares(ScTranscript *in, const ScForm *form);
+void sc_read_shares(ScTranscript *in, const ScForm *form);
+gboolean sc_starts_qos(ScTranscript *in, const ScForm *form);
+void sc_read_qos(ScTranscript *in, const ScForm *form);
+
 /* lshosts -T and bhosts -aff. */
 gboolean sc_starts_tree(ScTranscript *in, const ScForm *form);
 void sc_read_trees(ScTranscript *in, const ScForm *form);

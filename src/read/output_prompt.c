@@ -9,7 +9,7 @@ enum { LONGEST_PROMPT = 200, LONGEST_COMMAND = 8192 };
 
 static const char *const query_commands[] = {
     "bapp",       "bhist",   "bhosts", "bjobs",   "blimits", "bmgroup", "bparams", "bqueues",
-    "bresources", "bugroup", "busers", "lshosts", "lsid",    "lsinfo",  "lsload",
+    "bresources", "bugroup", "busers", "lshosts", "lsid",    "lsinfo",  "lsload",  "qhost",
 };
 
 static const char *query_at(const char *text)

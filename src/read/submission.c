@@ -2,20 +2,31 @@
 
 #include "base/error.h"
 #include "base/text.h"
+#include "read/foreign_submission.h"
 #include "read/option_files.h"
 #include "request/directives.h"
 #include "request/words.h"
 
 #include <string.h>
 
-static gboolean read_script(ScRequest *request, const ScFileText *script, const char *name,
-                            GError **error)
+/* The scheduler that a script is for, unless that is LSF or something else has already named LSF.
+ */
+static const ScScheduler *other_scheduler(const ScRequest *request, const ScFileText *script,
+                                          const ScSubmission *submission)
 {
+    return submission->named_bsub || request->given.length || request->diags.faults
+               ? NULL
+               : sc_scheduler_of_text(script->text);
+}
+
+static gboolean read_script(ScRequest *request, const ScFileText *script, const char *name,
+                            const ScSubmission *submission, GError **error)
+{
+    const ScScheduler *other = other_scheduler(request, script, submission);
+    if (other)
+        return sc_read_foreign_file(request, other, script, name, submission, error);
     if (script->was_utf16)
-        sc_diag(&request->diags, SC_WARNING, "encoding", SC_NOWHERE,
-                "%s is saved as UTF-16, which neither bsub nor a shell can read; save it as UTF-8",
-                name)
-            ->reading = "the script is saved again as UTF-8";
+        sc_warn_of_utf16(request, "bsub", name);
     return sc_directives_read(request, script->text, name, error);
 }
 
@@ -29,14 +40,15 @@ static gboolean read_command_file(ScRequest *request, const char *path,
     if (!sc_file_read(path, &script, error))
         return FALSE;
     g_autofree char *text = script.text;
-    if (!sc_directives_present(text))
+    gboolean is_foreign = other_scheduler(request, &script, submission) != NULL;
+    if (!is_foreign && !sc_directives_present(text))
         return TRUE;
-    if (!submission->parses_scripts)
+    if (!is_foreign && !submission->parses_scripts)
         sc_diag(&request->diags, SC_NOTE, "script-as-command", SC_NOWHERE,
                 "submit this with \"bsub < %s\"; without the \"<\", bsub reads #BSUB lines only "
                 "where LSB_BSUB_PARSE_SCRIPT=Y",
                 sc_text_shell_word(request->arena, path));
-    return read_script(request, &script, path, error);
+    return read_script(request, &script, path, submission, error);
 }
 
 static gboolean read_supplied_script(ScRequest *request, const char *command,
@@ -47,7 +59,7 @@ static gboolean read_supplied_script(ScRequest *request, const char *command,
         !submission->supply_script(request, command, &script, submission->data, error))
         return FALSE;
     g_autofree char *text = script.text;
-    return !text || read_script(request, &script, "stdin", error);
+    return !text || read_script(request, &script, "stdin", submission, error);
 }
 
 static gboolean read_words(ScRequest *request, ScList words, const ScSubmission *submission,
@@ -76,7 +88,10 @@ static gboolean read_words(ScRequest *request, ScList words, const ScSubmission 
         return FALSE;
     if (index < words.length)
         sc_words_check_arguments(request, words, index + 1,
-                                 request->given.length > given || g_strcmp0(command, "-") == 0);
+                                 request->foreign || request->given.length > given ||
+                                     g_strcmp0(command, "-") == 0);
+    if (request->foreign)
+        return TRUE;
     const char *late_json = json ? NULL : sc_request_value(request, "-json");
     if (late_json && !sc_read_json_options(request, late_json, &json_command, error))
         return FALSE;
@@ -92,11 +107,16 @@ ScRequest *sc_read_arguments(const char *const *arguments, const ScSubmission *s
 {
     g_autoptr(ScRequest) request = sc_request_new();
     ScList words = {0};
-    for (; *arguments; arguments++) {
+    guint skipped = 0;
+    const ScScheduler *other =
+        submission->named_bsub ? NULL : sc_scheduler_named(arguments, &skipped);
+    for (arguments += other ? skipped : 0; *arguments; arguments++) {
         ScSource word = {.text = sc_strdup(request->arena, *arguments)};
         sc_list_add(request->arena, &words, SC_COPY(request->arena, ScSource, &word));
     }
-    return read_words(request, words, submission, error) ? g_steal_pointer(&request) : NULL;
+    gboolean read = other ? sc_read_foreign_words(request, other, words, NULL, submission, error)
+                          : read_words(request, words, submission, error);
+    return read ? g_steal_pointer(&request) : NULL;
 }
 
 ScRequest *sc_read_pack_line(const char *line, const char *file, gint64 number,

@@ -14,13 +14,15 @@ typedef gboolean ScScriptSupplier(ScRequest *request, const char *command, ScFil
 typedef struct {
     const char *const *environment;  /* or NULL */
     gboolean parses_scripts;         /* LSB_BSUB_PARSE_SCRIPT is known to be on */
+    gboolean named_bsub;             /* so nothing is taken for another scheduler's request */
     ScScriptSupplier *supply_script; /* or NULL */
     void *data;
 } ScSubmission;
 
 /* Each returns a settled request, or NULL if a file is unreadable or input is past a limit. */
 
-/* `arguments` are those after the word bsub, ending in NULL. */
+/* `arguments` end in NULL. They are those after the word bsub, or begin with another scheduler's
+ * command. */
 ScRequest *sc_read_arguments(const char *const *arguments, const ScSubmission *submission,
                              GError **error);
 /* One line of a pack. Returns NULL without an error for a blank line or a comment. */

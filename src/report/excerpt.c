@@ -65,6 +65,12 @@ static void write_hint(ScPage *page, const char *hint)
     sc_page_wrap(page, INDENT, hint);
 }
 
+/* HPC Pack's options end in what joins them to their value. */
+static const char *blank_after(const char *option)
+{
+    return g_str_has_suffix(option, ":") || g_str_has_suffix(option, "=") ? "" : " ";
+}
+
 void sc_excerpt_spot(ScPage *page, ScSpot spot, const char *hint)
 {
     const ScSource *source = spot.source;
@@ -88,7 +94,7 @@ void sc_excerpt_spot(ScPage *page, ScSpot spot, const char *hint)
                         : strchr(text, '"')                                              ? "'"
                                                                                          : "\"";
     if (source->option)
-        sc_page_printf(page, "%s %s", source->option, quote);
+        sc_page_printf(page, "%s%s%s", source->option, blank_after(source->option), quote);
     ScExtent shown = window_round(page, text, spot.extent, SC_PAGE_WIDTH - page->column - 1);
     gsize marked_end = MAX(MIN(spot.extent.end, shown.end), spot.extent.start);
     sc_page_printf(page, "%s%s", shown.start ? "..." : "",
@@ -115,7 +121,8 @@ void sc_excerpt_diag(ScPage *page, const ScDiag *diag)
         const char *option = diag->fix_option ? diag->fix_option : diag->spot.source->option;
         sc_page_pad(page, INDENT);
         if (option)
-            sc_page_printf(page, "try: %s %s", option, sc_text_shell_word(page->arena, diag->fix));
+            sc_page_printf(page, "try: %s%s%s", option, blank_after(option),
+                           sc_text_shell_word(page->arena, diag->fix));
         else
             sc_page_printf(page, "try: %s", diag->fix);
         sc_page_end_line(page);

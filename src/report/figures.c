@@ -1,7 +1,9 @@
 #include "report/figures.h"
 
+#include "base/text.h"
 #include "eval/size.h"
 
+#include <math.h>
 #include <string.h>
 
 enum { INDENT = 2, MOST_ROWS = 20, LABEL_WIDTH = 19 };
@@ -10,18 +12,21 @@ typedef struct {
     const char *tasks, *factor, *slots;
 } Row;
 
-static const char *factor_text(ScArena *arena, const ScAffinity *affinity)
+static const char *factor_text(const ScPage *page, const ScAffinity *affinity)
 {
-    if (!affinity || affinity->ambiguous)
+    ScArena *arena = page->arena;
+    if (!affinity || affinity->ambiguous || (page->nouns && affinity->unit != SC_CORE))
         return "";
-    const char *unit = affinity->unit == SC_NUMA ? "NUMA node" : sc_level_name(affinity->unit);
+    const char *unit = page->nouns                 ? page->nouns->slot
+                       : affinity->unit == SC_NUMA ? "NUMA node"
+                                                   : sc_level_name(affinity->unit);
     return sc_printf(arena, " x %s", sc_count_of(arena, sc_affinity_units(affinity), unit));
 }
 
 static void add_row(ScPage *page, ScList *rows, ScSize size, const ScAffinity *affinity)
 {
-    Row row = {sc_range_of(page->arena, size.tasks, "task"), factor_text(page->arena, affinity),
-               sc_range_text(page->arena, size.slots)};
+    Row row = {sc_range_of(page->arena, size.tasks, sc_page_say(page, "task")),
+               factor_text(page, affinity), sc_range_text(page->arena, size.slots)};
     sc_list_add(page->arena, rows, SC_COPY(page->arena, Row, &row));
 }
 
@@ -61,16 +66,42 @@ static void write_plan(ScPage *page, const ScPlan *plan, gsize indent)
         sc_page_pad(page, indent + count_width + left_width);
         sc_page_printf(page, " %c %*s", last && summed ? ' ' : '=',
                        (int)(slots_width - digits_of(row->slots)), "");
-        sc_page_wrap(page, indent + INDENT,
-                     sc_printf(page->arena, "%s slot%s%s%s", row->slots,
-                               strcmp(row->slots, "1") == 0 ? "" : "s", last ? " on " : "",
-                               last ? sc_range_of(page->arena, plan->size.hosts, "host") : ""));
+        sc_page_wrap(
+            page, indent + INDENT,
+            sc_page_say(page,
+                        sc_printf(page->arena, "%s slot%s%s%s", row->slots,
+                                  strcmp(row->slots, "1") == 0 ? "" : "s", last ? " on " : "",
+                                  last ? sc_range_of(page->arena, plan->size.hosts, "host") : "")));
     }
+}
+
+/* Where tasks are the slots themselves, or do not multiply to them, there is nothing to work out.
+ */
+static gboolean write_total_alone(ScPage *page, const ScResult *result)
+{
+    const ScPlan *plan = sc_list_first(result->plans);
+    ScSize size = result->size;
+    if (!page->nouns || !plan)
+        return FALSE;
+    gboolean as_planned = sc_range_equal(plan->size.tasks, size.tasks) &&
+                          sc_range_equal(plan->size.slots, size.slots);
+    if (as_planned && strcmp(page->nouns->task, page->nouns->slot) != 0)
+        return FALSE;
+    sc_page_pad(page, INDENT);
+    sc_page_wrap(
+        page, INDENT,
+        sc_page_say(page, sc_printf(page->arena, "%s%s%s on %s",
+                                    as_planned ? "" : sc_range_of(page->arena, size.tasks, "task"),
+                                    as_planned ? "" : " with ",
+                                    sc_range_of(page->arena, size.slots, "slot"),
+                                    sc_range_of(page->arena, size.hosts, "host"))));
+    return TRUE;
 }
 
 void sc_figures_arithmetic(ScPage *page, const ScResult *result)
 {
-    for (guint i = 0; i < MIN(result->plans.length, MOST_ROWS); i++) {
+    guint plans = write_total_alone(page, result) ? 0 : result->plans.length;
+    for (guint i = 0; i < MIN(plans, MOST_ROWS); i++) {
         const ScPlan *plan = result->plans.items[i];
         if (plan->number) {
             sc_page_pad(page, INDENT);
@@ -109,13 +140,15 @@ static void write_labelled(ScPage *page, const char *label, const char *text)
     sc_page_pad(page, INDENT);
     sc_page_write(page, SC_PLAIN, label);
     sc_page_pad(page, LABEL_WIDTH);
-    sc_page_wrap(page, LABEL_WIDTH, text);
+    sc_page_wrap(page, LABEL_WIDTH, sc_page_say(page, text));
 }
 
 static const char *memory_range(ScArena *arena, ScInterval mb)
 {
     if (mb.min == mb.max)
         return sc_memory_text(arena, mb.min);
+    if (isinf(mb.max))
+        return sc_printf(arena, "%s or more", sc_memory_text(arena, mb.min));
     return sc_printf(arena, "%s to %s", sc_memory_text(arena, mb.min),
                      sc_memory_text(arena, mb.max));
 }
@@ -166,4 +199,21 @@ void sc_figures_extras(ScPage *page, const ScResult *result)
                       request->gpu_method == SC_PER_TASK ? "for each task" : "on each host"));
     if (request->array.elements)
         write_labelled(page, "array", array_text(arena, result));
+}
+
+void sc_figures_use(ScPage *page, const ScResult *result)
+{
+    ScArena *arena = page->arena;
+    if (result->job->foreign->first_host)
+        write_labelled(page, "first host", sc_text_quote(arena, result->job->foreign->first_host));
+    if (result->cores_used >= 0)
+        write_labelled(page, "cores used",
+                       sc_printf(arena, "%s on average",
+                                 sc_number_text(arena, round(result->cores_used * 10) / 10)));
+    if (result->memory_used > 0)
+        write_labelled(
+            page, "memory used",
+            sc_printf(arena, "%s at its peak", sc_memory_text(arena, result->memory_used)));
+    if (result->memory.reserved)
+        write_labelled(page, "memory asked for", memory_range(arena, result->size.memory));
 }

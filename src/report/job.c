@@ -14,8 +14,9 @@ void sc_report_job_heading(ScPage *page, const ScResult *result)
         return;
     sc_page_write(page, SC_BOLD, sc_printf(page->arena, "Job %s", job->id));
     sc_page_printf(page, "%s%s%s%s%s%s%s", job->user ? " of " : "", job->user ? job->user : "",
-                   result->queue ? " in queue " : "", result->queue ? result->queue : "",
-                   job->state ? " (" : "", job->state ? job->state : "", job->state ? ")" : "");
+                   result->queue ? sc_page_say(page, " in queue ") : "",
+                   result->queue ? result->queue : "", job->state ? " (" : "",
+                   job->state ? job->state : "", job->state ? ")" : "");
     sc_page_end_line(page);
 }
 
@@ -36,9 +37,10 @@ void sc_report_allocation(ScPage *page, const ScJob *job)
         const ScHostShare *share = job->allocation.items[i];
         sc_page_printf(page, "  %s", share->host);
         sc_page_pad(page, INDENT + width + INDENT);
-        sc_page_wrap(page, INDENT, sc_count_of(page->arena, share->tasks, "slot"));
+        sc_page_wrap(page, INDENT,
+                     sc_count_of(page->arena, share->tasks, sc_page_say(page, "slot")));
     }
-    write_rest(page, job->allocation.length, "hosts");
+    write_rest(page, job->allocation.length, sc_page_say(page, "hosts"));
 }
 
 void sc_report_lsf_reasons(ScPage *page, const ScJob *job, gboolean advise)
@@ -47,7 +49,7 @@ void sc_report_lsf_reasons(ScPage *page, const ScJob *job, gboolean advise)
     if (!job->reasons.length)
         return;
     sc_page_gap(page);
-    sc_page_wrap(page, 0, "LSF says:");
+    sc_page_wrap(page, 0, job->foreign ? "Slurm says:" : "LSF says:");
     for (guint i = 0; i < MIN(job->reasons.length, MOST_ROWS); i++) {
         const ScPendingReason *reason = job->reasons.items[i];
         ScMeaning meaning = sc_reason_meaning(reason);
@@ -103,8 +105,15 @@ void sc_report_job_row(GString *out, const ScResult *result)
 const char *sc_job_cause(ScArena *arena, const ScResult *result)
 {
     const ScReason *first = sc_list_first(result->reasons);
+    SC_EACH (const ScDiag, diag, result->diags.list) {
+        if (!first && diag->severity == SC_WARNING && result->job->foreign)
+            return sc_printf(arena, "started: %s", diag->code);
+    }
     if (!first)
         return "started";
+    const ScPendingReason *pending = sc_list_first(result->job->reasons);
+    if (pending && pending->of_slurm)
+        return sc_printf(arena, "%s: %s", sc_verdict_name(result->verdict), pending->text);
     return sc_printf(arena, "%s: %s", sc_verdict_name(result->verdict),
                      first->limit ? first->limit : first->code);
 }

@@ -178,6 +178,8 @@ static void put_lists(json_t *object, const ScResult *result)
         put(entry, "args", strings(suggestion->words));
         if (suggestion->command.length)
             put(entry, "command", strings(suggestion->command));
+        if (suggestion->own_words.length)
+            put(entry, "change", strings(suggestion->own_words));
         put(entry, "message", string(suggestion->message));
         put(entry, "slots", range(TRUE, suggestion->slots));
         json_array_append_new(suggestions, entry);
@@ -239,6 +241,18 @@ static void put_job(json_t *object, const ScJob *job)
     put(object, "allocation", allocation);
 }
 
+static void put_translation(json_t *object, const ScResult *result)
+{
+    const ScTranslation *translation = result->translation;
+    put(object, "scheduler", string(translation->original->scheduler->id));
+    put(object, "as_bsub", strings(translation->words));
+    put(object, "no_equivalent", strings(translation->left_out));
+    if (result->job && result->job->foreign->accounted)
+        put(object, "used",
+            json_pack("{soso}", "cores", number(round(result->cores_used * 100) / 100), "memory_mb",
+                      number(result->memory_used > 0 ? result->memory_used : NAN)));
+}
+
 static json_t *result_json(const ScResult *result)
 {
     g_autoptr(ScArena) arena = sc_arena_new();
@@ -257,6 +271,8 @@ static json_t *result_json(const ScResult *result)
     put_lists(object, result);
     if (result->job)
         put_job(object, result->job);
+    if (result->translation)
+        put_translation(object, result);
     put_cluster_lists(arena, object, result,
                       result->request->line || result->job ? MOST_UNREAD_IN_PACK : G_MAXUINT);
     put(object, "exact", json_boolean(!result->inexact));

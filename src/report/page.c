@@ -4,6 +4,11 @@
 
 #include <string.h>
 
+const char *sc_page_say(const ScPage *page, const char *phrase)
+{
+    return sc_nouns_apply(page->arena, page->nouns, phrase);
+}
+
 gsize sc_page_width(const char *text)
 {
     g_autoptr(GString) visible = g_string_new(NULL);

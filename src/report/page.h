@@ -2,7 +2,7 @@
 #ifndef SC_REPORT_PAGE_H
 #define SC_REPORT_PAGE_H
 
-#include "base/arena.h"
+#include "foreign/nouns.h"
 
 enum { SC_PAGE_WIDTH = 80 };
 
@@ -12,6 +12,7 @@ typedef struct {
     GString *out;
     ScArena *arena; /* for the strings of one report */
     gboolean color;
+    const ScNouns *nouns; /* NULL for LSF's */
     gsize column;
     gboolean gap_due;
 } ScPage;
@@ -29,6 +30,8 @@ void sc_page_wrap(ScPage *page, gsize indent, const char *text);
 /* Writes `words` quoted for a shell, with a backslash wherever the line must break. */
 void sc_page_command(ScPage *page, gsize indent, ScList words);
 
+/* One of slotcalc's own phrases, in the page's nouns. */
+const char *sc_page_say(const ScPage *page, const char *phrase);
 /* The columns that `text` takes once it is made visible. */
 gsize sc_page_width(const char *text);
 

@@ -117,13 +117,16 @@ void sc_picture_seats(ScPage *page, ScList seats)
         sc_page_pad(page, end);
         sc_page_wrap(
             page, INDENT + INDENT,
-            sc_printf(arena, "%s%s",
-                      sized ? sc_printf(arena, SC_COUNT " of %s", seat->slots,
-                                        sc_count_of(arena, seat->host_slots, "slot"))
-                            : sc_count_of(arena, seat->slots, "slot"),
-                      seat->tasks != seat->slots
-                          ? sc_printf(arena, ", %s", sc_count_of(arena, seat->tasks, "task"))
-                          : ""));
+            sc_page_say(
+                page,
+                sc_printf(arena, "%s%s",
+                          sized ? sc_printf(arena, SC_COUNT " of %s", seat->slots,
+                                            sc_count_of(arena, seat->host_slots, "slot"))
+                                : sc_count_of(arena, seat->slots, "slot"),
+                          seat->tasks != seat->slots &&
+                                  (!page->nouns || g_str_equal(page->nouns->task, "task"))
+                              ? sc_printf(arena, ", %s", sc_count_of(arena, seat->tasks, "task"))
+                              : "")));
     }
     if (seats.length > MOST_ROWS) {
         sc_page_printf(page, "  ... and %u more kinds of share", seats.length - MOST_ROWS);

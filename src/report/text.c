@@ -17,13 +17,15 @@ static const char *reason_text(ScArena *arena, const ScReason *reason)
     return sc_printf(arena, "in alternative %u, %s", reason->alternative, reason->message);
 }
 
-static const char *headline(ScArena *arena, const ScResult *result)
+/* For a verdict that no reason stands for. */
+static const char *summary(ScArena *arena, const ScResult *result)
 {
-    const ScReason *first = sc_list_first(result->reasons);
-    if (first && first->effect == result->verdict)
-        return reason_text(arena, first);
-    if (result->job && result->verdict == SC_FITS)
-        return result->job->allocation.length
+    const ScJob *job = result->job;
+    if (job && job->foreign && job->foreign->accounted && result->sized)
+        return sc_printf(arena, "this job ran with %s",
+                         sc_range_of(arena, result->size.slots, "slot"));
+    if (job && sc_job_has_started(job))
+        return job->allocation.length || (job->foreign && result->sized)
                    ? sc_printf(arena, "this job has started, with %s on %s",
                                sc_range_of(arena, result->size.slots, "slot"),
                                sc_range_of(arena, result->size.hosts, "host"))
@@ -37,7 +39,9 @@ static const char *headline(ScArena *arena, const ScResult *result)
         return result->margin->message;
     if (result->open_cause || result->grant < 0 || result->size.slots.min == result->size.slots.max)
         return sc_printf(arena, "this job needs %s, and nothing known rules it out%s", slots,
-                         result->queue ? sc_printf(arena, " in queue %s", result->queue) : "");
+                         result->queue && !(result->translation && result->translation->nouns)
+                             ? sc_printf(arena, " in queue %s", result->queue)
+                             : "");
     return sc_printf(arena, "this job takes %s, and can get up to " SC_COUNT, slots, result->grant);
 }
 
@@ -46,8 +50,11 @@ static void write_headline(ScPage *page, const ScResult *result)
     static const ScStyle styles[] = {SC_GREEN, SC_YELLOW, SC_CYAN, SC_RED, SC_RED};
     sc_page_write(page, styles[result->verdict], sc_verdict_name(result->verdict));
     sc_page_write(page, SC_PLAIN, ": ");
-    sc_page_wrap(page, INDENT, headline(page->arena, result));
     const ScReason *first = sc_list_first(result->reasons);
+    sc_page_wrap(page, INDENT,
+                 first && first->effect == result->verdict
+                     ? reason_text(page->arena, first)
+                     : sc_page_say(page, summary(page->arena, result)));
     if (first && first->diag)
         sc_excerpt_diag(page, first->diag);
     else if (first)
@@ -76,7 +83,9 @@ static void write_reasons(ScPage *page, const ScResult *result)
     if (result->seats.length) {
         sc_page_gap(page);
         sc_page_printf(page, "%s could lie like this:",
-                       result->size.tasks.min < result->size.tasks.max ? "Its fewest tasks" : "It");
+                       result->size.tasks.min < result->size.tasks.max
+                           ? sc_page_say(page, "Its fewest tasks")
+                           : "It");
         sc_page_end_line(page);
         sc_picture_seats(page, result->seats);
     }
@@ -136,14 +145,20 @@ static void write_suggestions(ScPage *page, const ScResult *result)
     sc_page_end_line(page);
     SC_EACH (const ScSuggestion, suggestion, result->suggestions) {
         sc_page_pad(page, INDENT);
-        sc_page_command(page, INDENT + INDENT,
-                        suggestion->command.length ? suggestion->command
-                                                   : suggestion->judged_words);
+        if (page->nouns)
+            sc_page_write(page, SC_PLAIN,
+                          suggestion->own_words.length
+                              ? sc_list_join(page->arena, suggestion->own_words, " ")
+                              : suggestion->message);
+        else
+            sc_page_command(page, INDENT + INDENT,
+                            suggestion->command.length ? suggestion->command
+                                                       : suggestion->judged_words);
         /* A comment, so that the whole line pastes into a shell. */
         gboolean resized = !sc_range_equal(suggestion->slots, result->size.slots);
         const char *remark = sc_printf(
             page->arena, "   # %s%s%s",
-            resized ? sc_range_of(page->arena, suggestion->slots, "slot") : "",
+            resized ? sc_range_of(page->arena, suggestion->slots, sc_page_say(page, "slot")) : "",
             resized && suggestion->waits ? ", " : "", suggestion->waits ? "after a wait" : "");
         if ((resized || suggestion->waits) && page->column + strlen(remark) <= SC_PAGE_WIDTH)
             sc_page_write(page, SC_PLAIN, remark);
@@ -163,16 +178,33 @@ static void write_list(ScPage *page, const char *title, ScList items)
     }
 }
 
+static void write_translation(ScPage *page, const ScTranslation *translation)
+{
+    sc_page_gap(page);
+    if (translation->words.length) {
+        sc_page_wrap(page, 0, "The nearest bsub options:");
+        sc_page_pad(page, INDENT);
+        sc_page_command(page, INDENT + INDENT, translation->words);
+        sc_page_end_line(page);
+    }
+    write_list(page, "With no exact equivalent in bsub:", translation->left_out);
+}
+
 void sc_report_text(GString *out, const ScResult *result, gboolean color)
 {
     g_autoptr(ScArena) arena = sc_arena_new();
     ScPage page = {.out = out, .arena = arena, .color = color};
-    if (result->job)
+    const ScJob *job = result->job;
+    page.nouns = result->translation ? result->translation->nouns : NULL;
+    if (job)
         sc_report_job_heading(&page, result);
     write_headline(&page, result);
     sc_page_gap(&page);
     if (result->job && result->job->allocation.length && sc_job_has_started(result->job)) {
         sc_report_allocation(&page, result->job);
+        sc_page_gap(&page);
+    } else if (job && job->foreign && job->foreign->started) {
+        sc_figures_use(&page, result);
         sc_page_gap(&page);
     } else if (result->sized && !result->slots_unknown) {
         sc_figures_arithmetic(&page, result);
@@ -182,8 +214,10 @@ void sc_report_text(GString *out, const ScResult *result, gboolean color)
     }
     write_reasons(&page, result);
     if (result->job)
-        sc_report_lsf_reasons(&page, result->job, result->verdict != SC_NEVER);
+        sc_report_lsf_reasons(&page, result->job, job->foreign || result->verdict != SC_NEVER);
     write_suggestions(&page, result);
+    if (result->translation && !(job && (job->id || job->foreign->started)))
+        write_translation(&page, result->translation);
     write_diags(&page, result, SC_NOTE);
     sc_page_gap(&page);
     write_list(&page, "Assumed:", result->assumptions);

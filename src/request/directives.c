@@ -75,6 +75,24 @@ gboolean sc_directives_present(const char *script)
     return FALSE;
 }
 
+gboolean sc_directives_count_for_bsub(const char *script)
+{
+    gsize keyword = 0;
+    for (ScLine line = sc_lines_start(script); sc_lines_next(&line);) {
+        if (classify(&line, &keyword) == DIRECTIVE)
+            return TRUE;
+    }
+    return FALSE;
+}
+
+void sc_warn_of_utf16(ScRequest *request, const char *command, const char *name)
+{
+    sc_diag(&request->diags, SC_WARNING, "encoding", SC_NOWHERE,
+            "%s is saved as UTF-16, which neither %s nor a shell can read; save it as UTF-8", name,
+            command)
+        ->reading = "the script is saved again as UTF-8";
+}
+
 static ScDiag *remark(Script *script, ScSeverity severity, const char *code, gsize start, gsize end,
                       const char *message)
 {
@@ -316,10 +334,13 @@ gboolean sc_directives_read(ScRequest *request, const char *text, const char *na
         return sc_fail(error, SC_ERROR_LIMIT,
                        "%s: the directives are past slotcalc's limit of %d words", name,
                        SC_MAX_OPTION_WORDS);
-    if (script.foreign.number && !script.words.length) {
+    if (script.foreign.number) {
         script.line = script.foreign;
-        remark(&script, SC_WARNING, "ignored-directive", 0, strcspn(script.line.text, " "),
-               "this script is written for another scheduler, and has no #BSUB line");
+        remark(&script, script.words.length ? SC_NOTE : SC_WARNING, "ignored-directive", 0,
+               strcspn(script.line.text, " "),
+               script.words.length
+                   ? "bsub ignores this and all other lines for another scheduler"
+                   : "this script is written for another scheduler, and has no #BSUB line");
     }
     drop_bare_last_option(&script, broken_line);
     guint stray = sc_words_read_options(request, script.words, SC_FROM_SCRIPT);

@@ -7,6 +7,10 @@
 /* Whether `script` has a line that is, or was meant as, a directive. */
 gboolean sc_directives_present(const char *script);
 
+/* Whether it has one that bsub would read. */
+gboolean sc_directives_count_for_bsub(const char *script);
+void sc_warn_of_utf16(ScRequest *request, const char *command, const char *name);
+
 /* Adds the options of the script `text`, which is called `name` in messages. Both are copied as
  * needed. FALSE if the directives are past one of slotcalc's limits. */
 gboolean sc_directives_read(ScRequest *request, const char *text, const char *name, GError **error);

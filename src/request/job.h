@@ -7,20 +7,36 @@
 typedef struct {
     const char *text; /* as LSF printed it, without the closing ";" and the hosts */
     gint64 hosts;     /* that it holds on; 0 for a reason of the whole job */
+    gboolean of_slurm;
 } ScPendingReason;
+
+/* What Slurm or Grid Engine has said of a job. What is not shown is 0 or NULL. */
+typedef struct {
+    const char *queue, *account, *qos, *start_time;
+    gint64 tasks;
+    ScRange slots, hosts;
+    gboolean started, ended_unstarted;
+
+    /* From qacct */
+    gboolean accounted;
+    const char *first_host;
+    double wall_seconds, cpu_seconds;           /* -1 when not shown */
+    double virtual_mb, resident_mb, process_mb; /* peaks; the last is of its largest process */
+} ScForeignFacts;
 
 /* Everything in it lives in the request's arena. */
 typedef struct {
-    ScRequest *request;          /* settled */
-    const char *id;              /* "5001" or "5001[3]"; NULL for a bare bsub line or script */
-    const char *state;           /* "PEND", "RUN", ...; NULL when not shown */
-    const char *user;            /* NULL when not shown, or shown cut */
-    gboolean tasks_known;        /* the request's -n, or its absence, is the job's */
-    gboolean resreq_known;       /* the same for -R */
-    gboolean resreq_merged;      /* -R is LSF's "Combined" string, with the queue's part in it */
-    gboolean charges_allocation; /* the wording shows that LSB_ENABLE_HPC_ALLOCATION is on */
-    ScList reasons;              /* ScPendingReason */
-    ScList allocation;           /* ScHostShare, one for each host; `tasks` holds the slots */
+    ScRequest *request;            /* settled */
+    const char *id;                /* "5001" or "5001[3]"; NULL for a bare bsub line or script */
+    const char *state;             /* "PEND", "RUN", ...; NULL when not shown */
+    const char *user;              /* NULL when not shown, or shown cut */
+    gboolean tasks_known;          /* the request's -n, or its absence, is the job's */
+    gboolean resreq_known;         /* the same for -R */
+    gboolean resreq_merged;        /* -R is LSF's "Combined" string, with the queue's part in it */
+    gboolean charges_allocation;   /* the wording shows that LSB_ENABLE_HPC_ALLOCATION is on */
+    ScList reasons;                /* ScPendingReason */
+    ScList allocation;             /* ScHostShare, one for each host; `tasks` holds the slots */
+    const ScForeignFacts *foreign; /* NULL for a job of LSF */
 } ScJob;
 
 #endif

@@ -40,6 +40,10 @@ typedef struct SlotcalcRequest {
     ScList hostfile;        /* ScHostShare, one for each host */
     gboolean joined_resreq; /* a -R may be several that bsub has run together */
 
+    /* Of a request to another scheduler, which has only this, its diagnostics and bsub's defaults
+     */
+    struct ScForeign *foreign;
+
     /* Set by sc_request_settle */
     ScList options; /* ScOption: those in force */
     gboolean has_tasks;

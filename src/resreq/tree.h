@@ -110,6 +110,11 @@ typedef struct {
     ScList tiles;       /* ScTile */
     gboolean ambiguous; /* one keyword was given two values */
     ScSpot spot;        /* of the last layout keyword with its value */
+
+    /* What another scheduler allows, where ptile only comes near it. It counts instead. */
+    ScRange allowed_hosts;
+    gint64 allowed_tile;
+    gboolean whole_tiles;
 } ScSpan;
 
 /* cu */

@@ -41,7 +41,8 @@ static char **clean_environment(void)
     GPtrArray *kept = g_ptr_array_new();
     g_auto(GStrv) inherited = g_get_environ();
     for (char **entry = inherited; *entry; entry++) {
-        if (!g_regex_match_simple("^(LSF_|LSB_|SLOTCALC_|NO_COLOR|TZ=|LC_ALL=)", *entry, 0, 0))
+        if (!g_regex_match_simple("^(LSF_|LSB_|SBATCH_|SLOTCALC_|NO_COLOR|TZ=|LC_ALL=)", *entry, 0,
+                                  0))
             g_ptr_array_add(kept, g_strdup(*entry));
     }
     g_ptr_array_add(kept, g_strdup("TZ=UTC"));
