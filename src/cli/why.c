@@ -26,8 +26,8 @@ typedef struct {
 typedef struct {
     ScOptions *options;
     ScArena *arena;
-    GHashTable *owners;             /* name to Owner */
-    const ScCluster *other_cluster; /* for jobs of other schedulers */
+    GHashTable *owners;                 /* name to Owner */
+    const ScCluster *other_clusters[2]; /* for jobs of Slurm, and of Grid Engine */
     const char *some_user;
     gint64 total, done, audited, unaudited, findings;
     gboolean as_table;
@@ -129,11 +129,13 @@ static ScResult *explain(Why *why, const ScJob *job, GError **error)
         return why->options->audit ? sc_audit(job, cluster, &context, error)
                                    : sc_explain(job, cluster, &context, owner->holders, error);
     /* A job that another scheduler has accepted is not on the LSF cluster that may be loaded. */
-    if (cluster->is_lsf && (job->id || job->reasons.length || job->foreign->started)) {
-        ScCluster *other = why->other_cluster ? NULL : sc_cluster_without_lsf(cluster, error);
-        if (other)
-            why->other_cluster = sc_arena_own(why->arena, other, (GDestroyNotify)sc_cluster_free);
-        cluster = why->other_cluster;
+    if (job->id || job->reasons.length || job->foreign->started) {
+        gboolean with_qhost = job->request->foreign->scheduler == &sc_grid_engine;
+        const ScCluster **own = &why->other_clusters[with_qhost];
+        ScCluster *made = *own ? NULL : sc_cluster_without_lsf(cluster, with_qhost, error);
+        if (made)
+            *own = sc_arena_own(why->arena, made, (GDestroyNotify)sc_cluster_free);
+        cluster = *own;
     }
     return cluster ? sc_explain_foreign(job, cluster, &context, error) : NULL;
 }

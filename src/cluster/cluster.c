@@ -103,7 +103,7 @@ gboolean sc_cluster_finish(ScCluster *cluster, GError **error)
     return TRUE;
 }
 
-ScCluster *sc_cluster_without_lsf(const ScCluster *cluster, GError **error)
+ScCluster *sc_cluster_without_lsf(const ScCluster *cluster, gboolean with_qhost, GError **error)
 {
     g_autoptr(ScCluster) other = sc_cluster_new();
     other->user_limits = cluster->user_limits;
@@ -112,6 +112,8 @@ ScCluster *sc_cluster_without_lsf(const ScCluster *cluster, GError **error)
         other->facts.records[kind] = cluster->facts.records[kind];
         other->facts.coverage[kind] = cluster->facts.coverage[kind];
     }
+    if (!with_qhost)
+        other->facts.records[SC_REC_GRID_HOST] = (ScList){0};
     /* A row of qhost that could not be read is among these. */
     SC_EACH (const ScProblem, problem, cluster->facts.problems) {
         if (problem->kinds == SC_KIND(SC_REC_HOST_SIZE) &&

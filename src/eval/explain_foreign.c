@@ -134,7 +134,7 @@ ScResult *sc_explain_foreign(const ScJob *job, const ScCluster *cluster, const S
     result->grant = -1;
     result->seats = (ScList){0};
     /* Slurm has already applied its settings to the figures that it shows. */
-    if (facts->slots.min)
+    if (facts->slots.min && result->verdict != SC_NEVER)
         result->assumptions = (ScList){0};
     if (facts->tasks && result->sized)
         result->size.tasks = sc_exactly(facts->tasks);

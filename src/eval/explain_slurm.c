@@ -3,6 +3,7 @@
 
 #include "base/error.h"
 #include "base/text.h"
+#include "eval/slurm_qos.h"
 #include "eval/slurm_reasons.h"
 
 #include <math.h>
@@ -14,49 +15,17 @@ static const char *text_of(const ScRecord *record, const char *key)
     return field ? field->value : "";
 }
 
-/* The job's need against its QOS's limit, if sacctmgr's output has that. */
+/* The limit that `code` names, if sacctmgr's output has it. */
 static ScReason *against_qos(ScResult *result, const ScCluster *cluster, const char *code,
                              const char *column)
 {
-    ScArena *arena = result->arena;
-    const char *qos = result->job->foreign->qos;
-    gboolean on_memory = strstr(code, "Mem") != NULL;
-    gboolean on_nodes = strstr(code, "Node") != NULL;
-    const char *key = on_memory ? "mem=" : on_nodes ? "node=" : "cpu=";
-    double need = on_memory ? result->size.memory.min
-                            : (double)(on_nodes ? result->size.hosts.min : result->size.slots.min);
-    if (!column || !qos || !result->sized || need <= 0 ||
-        !(on_memory || on_nodes || strstr(code, "Cpu")))
-        return NULL;
-    SC_EACH (const ScRecord, record, cluster->facts.records[SC_REC_QOS]) {
-        ScList items = sc_text_split(
-            arena, strcmp(text_of(record, "Name"), qos) == 0 ? text_of(record, column) : "", ",");
-        SC_EACH (const char, item, items) {
-            ScAmount amount = {0};
-            if (!g_str_has_prefix(item, key) || !sc_amount_parse(item + strlen(key), &amount) ||
-                (amount.unit && !on_memory))
-                continue;
-            double have = sc_amount_mb(amount, SC_MB);
-            const char *needed = on_memory
-                                     ? sc_printf(arena, "%s of memory", sc_memory_text(arena, need))
-                                     : sc_count_of(arena, (gint64)need, on_nodes ? "node" : "CPU");
-            ScReason *reason = sc_reason_new(
-                arena, need > have ? SC_NEVER : SC_WAITS,
-                on_memory  ? "limit-resource"
-                : on_nodes ? "host-limit"
-                           : "limit-slots",
-                "this job needs %s, %s QOS %s allows %s%s", needed, need > have ? "but" : "and",
-                qos, (on_memory ? sc_memory_text : sc_number_text)(arena, have),
-                need > have ? "" : ", so it starts once other jobs have freed enough");
-            reason->limit = column;
-            reason->source = sc_place_text(arena, record->file, record->line);
-            reason->need = need;
-            reason->have = have;
-            reason->in_mb = on_memory;
-            return reason;
-        }
-    }
-    return NULL;
+    const char *resource = strstr(code, "Mem")    ? "mem"
+                           : strstr(code, "Node") ? "node"
+                           : strstr(code, "Cpu")  ? "cpu"
+                                                  : NULL;
+    return column && resource
+               ? sc_qos_limit(result, cluster, result->translation->original->qos, column, resource)
+               : NULL;
 }
 
 static ScReason *weigh_shared_limit(ScResult *result, const ScCluster *cluster, const char *code,
@@ -64,12 +33,8 @@ static ScReason *weigh_shared_limit(ScResult *result, const ScCluster *cluster, 
 {
     ScArena *arena = result->arena;
     ScReason *reason = against_qos(result, cluster, code, known->column);
-    if (reason) {
-        reason->certain = FALSE;
-        sc_list_add(arena, &result->assumptions,
-                    "the partition has no QOS of its own, whose limit would count instead");
+    if (reason)
         return reason;
-    }
     if (result->margin && strcmp(code, "QOSMaxCpuPerUserLimit") == 0) {
         reason = SC_COPY(arena, ScReason, result->margin);
         reason->effect = SC_WAITS;
@@ -86,17 +51,14 @@ static ScReason *weigh_shared_limit(ScResult *result, const ScCluster *cluster, 
         known->meaning);
 }
 
-static ScReason *weigh_own_limit(ScResult *result, const ScCluster *cluster, const char *code,
-                                 const ScSlurmReason *known)
+static ScReason *weigh_own_limit(ScResult *result, const char *code, const ScSlurmReason *known)
 {
     ScArena *arena = result->arena;
     if (result->queue && strchr(result->queue, ',') && !g_str_has_prefix(code, "Dependency"))
         return sc_reason_new(arena, SC_UNCHECKED, "fact-missing",
                              "%s, but that may hold for only one of its partitions",
                              known->meaning);
-    ScReason *reason = against_qos(result, cluster, code, known->column);
-    if (!reason || reason->effect != SC_NEVER)
-        reason = sc_reason_new(arena, SC_NEVER, "slurm-reason", "%s", known->meaning);
+    ScReason *reason = sc_reason_new(arena, SC_NEVER, "slurm-reason", "%s", known->meaning);
     reason->certain = known->outlook == SC_SLURM_NEVER;
     if (!reason->certain)
         sc_list_add(arena, &result->assumptions,
@@ -113,6 +75,9 @@ static ScReason *weigh(ScResult *result, const ScCluster *cluster, const char *c
                              "whether this job can ever start cannot be told %s",
                              code ? "from this reason"
                                   : "without its reason (\"scontrol show job\" shows it)");
+    if (result->job->foreign->refused)
+        return sc_reason_new(arena, SC_REJECTED, "slurm-reason", "sbatch has refused this job: %s",
+                             known->meaning);
     switch (known->outlook) {
     case SC_SLURM_TURN:
         return sc_reason_new(arena, SC_WAITS, "its-turn", "%s, so it is waiting its turn",
@@ -125,7 +90,7 @@ static ScReason *weigh(ScResult *result, const ScCluster *cluster, const char *c
     case SC_SLURM_UNCLEAR:
         return sc_reason_new(arena, SC_UNCHECKED, "fact-missing", "%s", known->meaning);
     default:
-        return weigh_own_limit(result, cluster, code, known);
+        return weigh_own_limit(result, code, known);
     }
 }
 
@@ -198,12 +163,20 @@ void sc_explain_slurm_wait(ScResult *result, const ScCluster *cluster)
     const ScPendingReason *pending = sc_list_first(result->job->reasons);
     const char *code = pending ? pending->text : NULL;
     const char *start_time = result->job->foreign->start_time;
-    if (result->verdict != SC_NEVER) {
-        result->not_checked = (ScList){0};
-        ScReason *reason = weigh(result, cluster, code);
-        reason->certain &= reason->effect == SC_NEVER || !result->assumptions.length;
-        sc_result_lead_with(result, reason);
+    result->not_checked = (ScList){0};
+    ScReason *reason = weigh(result, cluster, code);
+    if (result->job->foreign->reason_quoted && reason->effect != SC_REJECTED) {
+        reason->certain = FALSE;
+        sc_list_add(result->arena, &result->assumptions, "the reason in the text is this job's");
     }
+    reason->certain &= sc_verdict_blocks(reason->effect) || !result->assumptions.length;
+    /* Slurm shows one reason even when several hold. */
+    if (result->verdict != SC_NEVER || reason->effect == SC_REJECTED)
+        sc_result_lead_with(result, reason);
+    else if (reason->effect == SC_NEVER)
+        result->certain |= reason->certain;
+    if (result->verdict == SC_NEVER)
+        result->not_checked = (ScList){0};
     if (start_time && result->verdict != SC_NEVER && g_strcmp0(code, "BeginTime") != 0)
         note_start_time(result, start_time);
     note_shares(result, cluster,

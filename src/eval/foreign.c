@@ -2,6 +2,8 @@
 
 #include "base/text.h"
 #include "cluster/host_list.h"
+#include "eval/foreign_words.h"
+#include "eval/slurm_qos.h"
 
 #include <math.h>
 #include <string.h>
@@ -14,6 +16,7 @@ typedef struct {
     ScList portions;
     ScList assumptions, left_out;
     ScReason *obstacle; /* that the parallel environment's rule makes */
+    const char *doubt;  /* of memory that may not be consumable */
 } Case;
 
 const ScRecord *sc_environment_of(const ScForeign *job, const ScCluster *cluster)
@@ -53,14 +56,17 @@ static void apply_slot_cap(Case *in, ScPortion *portion, const ScField *field)
     gint64 slots = 0;
     if (!field || !sc_count_parse(field->value, &slots) || in->cluster->is_lsf)
         return;
+    if (portion->tasks.max == SC_OPEN || in->job->exclusive)
+        portion->tasks.max = MAX(MIN(slots, portion->tasks.max), portion->tasks.min);
+    /* It counts the slots asked for, not those that an exclusive job keeps from others. */
+    if (in->job->exclusive && portion->tasks.min <= slots)
+        return;
     ScLimit *limit = SC_NEW(in->arena, ScLimit);
     limit->name = sc_printf(in->arena, "slots of %s", in->job->environment);
     limit->place = sc_place_text(in->arena, field->file, field->line);
     limit->amount.value = (double)slots;
     in->context.limits = (ScList){0};
     sc_list_add(in->arena, &in->context.limits, limit);
-    if (portion->tasks.max == SC_OPEN)
-        portion->tasks.max = MAX(slots, portion->tasks.min);
 }
 
 /* Grid Engine's layout is the cluster's to define, not the request's. */
@@ -168,49 +174,6 @@ static void reopen_maximum(ScResult *result, const char *cause)
         result->memory.host.max = result->size.memory.max;
 }
 
-static void reword_reason(ScResult *result, ScReason *reason)
-{
-    const ScNouns *nouns = result->translation->nouns;
-    if (strcmp(reason->code, "held") == 0)
-        reason->message = "the job is held until it is released";
-    reason->message = sc_nouns_apply(result->arena, nouns, reason->message);
-    reason->lsf_text = NULL;
-    SC_EACH (ScFunnelStep, step, reason->funnel)
-        step->label = sc_nouns_apply(result->arena, nouns, step->label);
-}
-
-static void reword(ScResult *result, const ScCluster *cluster)
-{
-    ScArena *arena = result->arena;
-    const ScForeign *job = result->translation->original;
-    SC_EACH (ScReason, reason, result->reasons)
-        reword_reason(result, reason);
-    if (result->margin)
-        reword_reason(result, (ScReason *)result->margin);
-    if (result->open_cause && job->exclusive)
-        result->open_cause = "the job gets every slot of each of its hosts";
-    result->open_cause = sc_nouns_apply(arena, &job->nouns, result->open_cause);
-    ScList unknown = result->not_checked;
-    result->not_checked = (ScList){0};
-    if (!result->sized || sc_verdict_blocks(result->verdict))
-        return;
-    /* The commands that they name are LSF's. */
-    SC_EACH (const char, text, unknown) {
-        const char *command = strstr(text, " (\"");
-        text = sc_nouns_apply(arena, &job->nouns,
-                              command ? sc_strndup(arena, text, (gsize)(command - text)) : text);
-        if (g_str_has_suffix(text, " sizes"))
-            text = sc_printf(arena, "%s (%s--hosts gives them)", text,
-                             job->scheduler == &sc_grid_engine ? "\"qhost\" or " : "");
-        sc_list_add(arena, &result->not_checked, text);
-    }
-    sc_list_add(arena, &result->not_checked,
-                sc_printf(arena, "%s%s", job->scheduler->unknown_rules,
-                          cluster->user_limits.length ? "" : " (--limit N gives one)"));
-    if (result->request->gpus)
-        sc_list_add(arena, &result->not_checked, "GPUs");
-}
-
 /* Slurm may round up to whole cores. */
 static void assume_single_threads(Case *in, const ScResult *result)
 {
@@ -242,10 +205,14 @@ static void weigh_assumptions(Case *in, ScResult *result)
     sc_list_extend(result->arena, &result->assumptions, in->assumptions);
     gboolean any_certain = FALSE;
     SC_EACH (ScReason, reason, result->reasons) {
-        gboolean on_memory =
-            translation->nouns && in->job->memory_assumed &&
-            (reason->in_mb || (reason->needs_host_list && strcmp(reason->code, "host-slots") != 0));
-        reason->certain &= !on_memory && !translation->lost_queue;
+        gboolean on_idle_slots = translation->nouns && in->job->exclusive &&
+                                 in->job->scheduler == &sc_grid_engine && reason->limit &&
+                                 (double)result->size.tasks.min <= reason->have;
+        if (on_idle_slots)
+            sc_list_add_once(
+                result->arena, &result->assumptions,
+                "the limit counts all slots of an exclusive host, not only those asked for");
+        reason->certain &= !on_idle_slots && !translation->lost_queue;
         any_certain |= reason->certain && reason->effect == result->verdict;
     }
     result->certain &= result->reasons.length ? any_certain : !result->assumptions.length;
@@ -271,20 +238,50 @@ static void complete(Case *in, ScResult *result)
     if (in->job->open_cause)
         reopen_maximum(result, in->job->open_cause);
     if (result->translation->nouns)
-        reword(result, in->cluster);
+        sc_reword_result(result, in->cluster);
     if (in->obstacle && result->translation->nouns) {
         gboolean was_certain = sc_verdict_blocks(result->verdict) && result->certain;
         sc_result_lead_with(result, in->obstacle);
         result->certain = was_certain;
+    }
+    if (result->translation->nouns && sc_qos_judge(result, in->cluster, in->job->qos) &&
+        result->verdict == SC_UNCHECKED)
+        result->verdict = SC_FITS;
+    if (result->verdict == SC_NEVER) {
         result->seats = result->not_checked = (ScList){0};
         result->grant = -1;
     }
     if (in->job->sharing_tasks && result->translation->nouns)
         result->size.tasks = sc_exactly(in->job->sharing_tasks);
     put_diags_first(result, in->job->request);
+    if (in->doubt)
+        sc_diag(&result->diags, SC_WARNING, "host-resource", SC_NOWHERE, "%s", in->doubt);
     weigh_assumptions(in, result);
     if (in->cluster->is_lsf)
         warn_of_bsub(result, in->job);
+}
+
+/* Memory that may not be consumable is no ground for "never". Takes over `strict`. */
+static ScResult *spare_memory(Case *in, ScResult *strict, ScTarget target)
+{
+    ScPortion *portion = SC_COPY(in->arena, ScPortion, sc_list_first(in->portions));
+    ScList portions = {0};
+    portion->task_mb = 0;
+    sc_list_add(in->arena, &portions, portion);
+    const ScTranslation *lenient = sc_translate(in->arena, in->job, portions, target, NULL);
+    ScResult *result =
+        lenient ? sc_evaluate(lenient->request, in->cluster, &in->context, NULL) : NULL;
+    if (!result)
+        return strict;
+    result->size.memory = strict->size.memory;
+    result->memory = strict->memory;
+    if (!sc_verdict_blocks(result->verdict))
+        in->doubt = sc_printf(
+            in->arena, "if this memory is reserved for each slot, the job never starts: %s",
+            sc_nouns_apply(in->arena, &in->job->nouns,
+                           ((const ScReason *)sc_list_first(strict->reasons))->message));
+    sc_result_free(strict);
+    return result;
 }
 
 ScResult *sc_judge_foreign(const ScRequest *request, const ScCluster *cluster,
@@ -319,6 +316,8 @@ ScResult *sc_judge_foreign(const ScRequest *request, const ScCluster *cluster,
                           : sc_evaluate(translation->request, cluster, &in.context, error);
     if (!result)
         return NULL;
+    if (target.own_rules && job->memory_assumed && result->verdict == SC_NEVER)
+        result = spare_memory(&in, result, target);
     if (job->unsized)
         result->verdict = SC_UNCHECKED;
     result->translation = translation;

@@ -79,6 +79,7 @@ struct ScForeign {
     guint portion;    /* the one being read or interpreted */
     ScSpot directive; /* the first in its script */
     const char *unseen_script;
+    gboolean is_for_pbs;
 
     /* Set by sc_foreign_settle */
     ScList portions; /* ScPortion */
@@ -89,6 +90,7 @@ struct ScForeign {
     gint64 sharing_tasks;    /* if there are more tasks than the portions give CPUs to; else 0 */
     const char *open_cause;  /* why the most tasks are not known */
     const char *environment; /* Grid Engine's parallel environment */
+    const char *qos;         /* Slurm's */
     ScList equivalents;      /* ScEquivalent */
     ScList left_out;         /* strings: what bsub has no option for */
     ScList assumptions;      /* strings */

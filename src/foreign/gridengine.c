@@ -39,8 +39,10 @@ static void read_environment(ScForeign *job, ScPortion *portion, const ScForeign
     job->environment = sc_strndup(job->arena, text, start - 1);
     if (slots.max == SC_OPEN)
         job->open_cause = "-pe takes as many slots as are free";
-    if (strchr(range, ','))
+    if (strchr(range, ',')) {
         sc_leave_out(job, option, "taken as the whole range from its least to its most");
+        sc_assume(job, "a count between those that -pe lists would do as well");
+    }
     sc_add_knob(job, (ScKnob){"-pe", sc_strndup(job->arena, text, start), .count = slots.min});
 }
 
@@ -130,6 +132,10 @@ static void apply_switches(ScForeign *job)
     SC_EACH (const ScForeignOption, option, job->options) {
         const char *name = option->spec->name;
         soft = strcmp(name, "-soft") == 0 ? option : strcmp(name, "-hard") == 0 ? NULL : soft;
+        if (strcmp(name, "-clear") == 0 && kept.length)
+            sc_diag(&job->request->diags, SC_NOTE, "overridden", SC_NOWHERE,
+                    "-clear drops the %s before it",
+                    sc_count_of(job->arena, kept.length, "option"));
         if (strcmp(name, "-clear") == 0)
             kept = job->left_out = (ScList){0};
         else if (soft && soft->origin == option->origin &&

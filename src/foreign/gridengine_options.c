@@ -83,8 +83,25 @@ static guint count_values(const ScForeignSpec *spec, const ScSource *next)
     return spec->flags & SC_TAKES_VALUE;
 }
 
+static const ScSource *pbs_resources(ScList words)
+{
+    for (guint i = 1; i < words.length; i++) {
+        const ScSource *word = words.items[i];
+        if (strcmp(((const ScSource *)words.items[i - 1])->text, "-l") == 0 &&
+            g_regex_match_simple("(^|,)(nodes|select|procs|ncpus|walltime|pmem)=", word->text,
+                                 G_REGEX_RAW, 0))
+            return word;
+    }
+    return NULL;
+}
+
 static guint read_words(ScForeign *job, ScList words, ScOrigin origin)
 {
+    const ScSource *of_pbs = pbs_resources(words);
+    if (of_pbs) {
+        sc_warn_of_pbs(job, sc_spot_whole(of_pbs));
+        return words.length;
+    }
     for (guint index = 0; index < words.length; index++) {
         const ScSource *word = words.items[index];
         if (word->text[0] != '-' || !word->text[1])

@@ -44,6 +44,8 @@ static double read_size(ScForeign *job, const Resource *resource)
         return 0;
     if (!sc_grid_engine_size(resource->value, &mb)) {
         ScDiag *diag = sc_refuse(job, resource->spot, "bad-amount", "a size such as 4G or 500M");
+        /* Its type is the site's to define, and PBS has one of this name. */
+        diag->unsure = strcmp(resource->name, "mem") == 0;
         if (sc_number_scan(&unit, &mb) && *unit && strchr("kKmMgGtT", *unit))
             sc_diag_replace(diags, diag,
                             sc_printf(job->arena, "%.*s%c", (int)(unit - resource->value),
@@ -158,12 +160,10 @@ static void read_exclusive(ScForeign *job, const Resource *resource)
 
 static void read_resource(ScForeign *job, ScPortion *portion, const Resource *resource)
 {
-    /* PBS and Torque have a qsub too. */
-    static const char *const of_pbs[] = {"nodes", "select", "ppn", "procs", "ncpus", "slots", NULL};
     const ScForeignOption *option = SC_COPY(job->arena, ScForeignOption, &resource->option);
     const char *name = resource->name;
     double mb = 0;
-    if (g_strv_contains(of_pbs, name))
+    if (strcmp(name, "slots") == 0)
         sc_not_evaluated(job, option);
     else if (strcmp(name, "h_rt") == 0)
         equate_run_time(job, resource);

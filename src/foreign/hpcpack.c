@@ -114,7 +114,7 @@ static Unit read_unit_type(ScForeign *job, const ScForeignOption *option)
 
 /* The job can start once its largest task can, and can grow until all run at once. Without tasks
  * the most is open. */
-static ScRange size_of_tasks(ScForeign *job, Unit unit)
+static ScRange size_of_tasks(ScForeign *job, Unit unit, gboolean decides)
 {
     ScRange size = {1, 0};
     const ScForeignOption *count = NULL;
@@ -123,6 +123,11 @@ static ScRange size_of_tasks(ScForeign *job, Unit unit)
         for (Unit other = CORES; other < UNITS; other++) {
             ScRange stated = read_attributes(job, units[other].pair);
             task = other == unit ? stated : task;
+        }
+        for (Unit other = CORES; other < UNITS && decides && task.min == AUTOMATIC; other++) {
+            const ScForeignOption *least = sc_peek(job, units[other].pair.least);
+            if (other != unit && least)
+                sc_not_evaluated(job, least);
         }
         task.min = MAX(task.min, 1);
         size.min = MAX(size.min, task.min);
@@ -139,6 +144,12 @@ static ScRange stated_in_xml(ScForeign *job, Unit unit)
     for (Unit other = CORES; other < UNITS; other++) {
         ScRange stated = read_attributes(job, units[other].pair);
         size = other == unit ? stated : size;
+    }
+    for (Unit other = CORES; other < UNITS && size.min == AUTOMATIC; other++) {
+        const ScForeignOption *least = sc_peek(job, units[other].pair.least);
+        if (other != unit && least && g_ascii_strtoll(least->value.text, NULL, 10) > 1)
+            sc_diag(&job->request->diags, SC_WARNING, "overridden", sc_spot_whole(&least->value),
+                    "this is ignored, since the job's UnitType is %s", units[unit].type);
     }
     gboolean automatic[] = {read_switch(job, "AutoCalculateMin", FALSE),
                             read_switch(job, "AutoCalculateMax", FALSE)};
@@ -163,7 +174,11 @@ static Unit read_size(ScForeign *job, ScPortion *portion)
     unit = flag ? unit : stated_unit;
     ScRange stated = stated_in_xml(job, stated_unit);
     ScRange size = flag ? read_flag_range(job, flag, 0) : stated;
-    ScRange tasks = size_of_tasks(job, unit);
+    ScRange tasks = size_of_tasks(job, unit, size.min == AUTOMATIC || size.max == AUTOMATIC);
+    if (size.max != AUTOMATIC && tasks.min > size.max)
+        sc_diag(&job->request->diags, SC_WARNING, "task-mismatch", SC_NOWHERE,
+                "a task needs %s, but the job has at most " SC_COUNT,
+                sc_count_of(job->arena, tasks.min, units[unit].noun), size.max);
     gboolean has_tasks = tasks.max != SC_OPEN;
     if (!flag && !has_tasks && size.min == AUTOMATIC && size.max == AUTOMATIC &&
         !sc_take(job, "AutoCalculateMax"))

@@ -63,12 +63,14 @@ static ScSource source_of(const Document *document, const char *attribute, const
 /* An exported job lists its state and every default too. */
 static gboolean asks_for_nothing(const char *attribute, const char *value)
 {
-    static const char *const records[] = {"Version",    "Id",         "State",     "Owner",
-                                          "CreateTime", "SubmitTime", "StartTime", "EndTime",
-                                          "JobType",    "JobPackage", NULL};
-    return !*value || g_str_has_prefix(attribute, "xmlns") || strchr(attribute, ':') ||
-           g_strv_contains(records, attribute) || g_ascii_strcasecmp(value, "false") == 0 ||
-           strcmp(value, "0") == 0;
+    static const char *const records[] = {"*Version", "*Id",          "*State",     "Owner",
+                                          "*Time",    "JobType",      "JobPackage", "Password",
+                                          "Client*",  "RequeueCount", "xmlns*",     "*:*"};
+    for (gsize i = 0; i < G_N_ELEMENTS(records); i++) {
+        if (g_pattern_match_simple(records[i], attribute))
+            return TRUE;
+    }
+    return !*value || g_ascii_strcasecmp(value, "false") == 0 || strcmp(value, "0") == 0;
 }
 
 static void read_job(Document *document, const char **names, const char **values)
@@ -100,6 +102,7 @@ static gint64 number_of(const char **names, const char **values, const char *nam
 static void read_task(Document *document, const char **names, const char **values)
 {
     ScForeign *job = document->job;
+    static const char *const own_rules[] = {"IsExclusive", "RequiredNodes", "DependsOn", NULL};
     ScRange sweep = {number_of(names, values, "StartValue", 1),
                      number_of(names, values, "EndValue", 1)};
     gint64 step = number_of(names, values, "IncrementValue", 1);
@@ -108,6 +111,9 @@ static void read_task(Document *document, const char **names, const char **value
     for (guint i = 0; names[i]; i++) {
         if (g_str_has_prefix(names[i], "Min") || g_str_has_prefix(names[i], "Max"))
             g_string_append_printf(sizes, "%s=%s ", names[i], values[i]);
+        else if (g_strv_contains(own_rules, names[i]) && !asks_for_nothing(names[i], values[i]))
+            sc_list_add_once(job->arena, &job->left_out,
+                             sc_printf(job->arena, "a task's own %s", names[i]));
     }
     ScForeignOption *count = g_hash_table_lookup(document->task_kinds, sizes->str);
     if (!count && job->options.length <= SC_MAX_FOREIGN_OPTIONS) {

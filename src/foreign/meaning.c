@@ -22,6 +22,15 @@ const ScForeignOption *sc_take(ScForeign *job, const char *name)
     return last;
 }
 
+const ScForeignOption *sc_peek(const ScForeign *job, const char *name)
+{
+    const ScForeignOption *last = NULL;
+    SC_EACH (const ScForeignOption, option, job->options)
+        last = option->portion == job->portion && strcmp(option->spec->name, name) == 0 ? option
+                                                                                        : last;
+    return last;
+}
+
 ScPortion *sc_add_portion(ScForeign *job)
 {
     ScPortion portion = {
@@ -127,21 +136,25 @@ ScDiag *sc_refuse(ScForeign *job, ScSpot spot, const char *code, const char *exp
     return diag;
 }
 
+const char *sc_option_meant(ScForeign *job, const char *name)
+{
+    ScList names = {0};
+    for (const ScForeignSpec *spec = job->scheduler->specs; spec->name; spec++)
+        sc_list_add(job->arena, &names, spec->name);
+    return strlen(name) > strlen("-ab") ? sc_text_nearest(name, (const char *const *)names.items)
+                                        : NULL;
+}
+
 void sc_refuse_unknown(ScForeign *job, const ScSource *word, gsize name_length)
 {
     ScSpot spot = sc_spot(word, 0, name_length);
     const char *name = sc_spot_text(job->arena, spot);
-    ScList names = {0};
-    for (const ScForeignSpec *spec = job->scheduler->specs; spec->name; spec++)
-        sc_list_add(job->arena, &names, spec->name);
     ScDiag *diag =
         sc_diag(&job->request->diags, SC_FAULT, "unknown-option", spot, "%s has no option %s",
                 job->scheduler->command, sc_text_quote(job->arena, name));
     /* Another version, or a site's plugin, may have it. */
     diag->unsure = TRUE;
-    if (name_length > strlen("-ab"))
-        sc_diag_offer(&job->request->diags, diag,
-                      sc_text_nearest(name, (const char *const *)names.items));
+    sc_diag_offer(&job->request->diags, diag, sc_option_meant(job, name));
 }
 
 void sc_refuse_bare(ScForeign *job, const ScSource *word)
@@ -193,4 +206,12 @@ gboolean sc_warn_of_pasted_dash(ScForeign *job, const ScSource *word)
                               "although it may refuse the job instead",
                               job->scheduler->command);
     return TRUE;
+}
+
+void sc_warn_of_pbs(ScForeign *job, ScSpot spot)
+{
+    if (!job->is_for_pbs)
+        sc_diag(&job->request->diags, SC_WARNING, "not-evaluated", spot,
+                "this is written for PBS or Torque, which slotcalc does not read");
+    job->is_for_pbs = job->unsized = TRUE;
 }

@@ -6,6 +6,8 @@
 
 /* The occurrence that counts in the current portion, or NULL. The caller accounts for it. */
 const ScForeignOption *sc_take(ScForeign *job, const char *name);
+/* The same, but it is left for another to account for. */
+const ScForeignOption *sc_peek(const ScForeign *job, const char *name);
 /* A portion of one task of one unit, on any nodes. */
 ScPortion *sc_add_portion(ScForeign *job);
 
@@ -29,6 +31,8 @@ void sc_add_knob(ScForeign *job, ScKnob knob);
 
 /* A fault: the text at `spot` is not what its option takes. */
 ScDiag *sc_refuse(ScForeign *job, ScSpot spot, const char *code, const char *expectation);
+/* The option that `name` may be a slip for, or NULL. */
+const char *sc_option_meant(ScForeign *job, const char *name);
 /* A fault, with the name that `word` may be a slip for. */
 void sc_refuse_unknown(ScForeign *job, const ScSource *word, gsize name_length);
 void sc_refuse_bare(ScForeign *job, const ScSource *word);
@@ -39,5 +43,8 @@ gboolean sc_read_count_at(ScForeign *job, const ScSource *source, const char **c
 gint64 sc_read_positive(ScForeign *job, const ScForeignOption *option);
 /* Warns if `word` is an option whose dashes were pasted from a web page. */
 gboolean sc_warn_of_pasted_dash(ScForeign *job, const ScSource *word);
+
+/* PBS and Torque have a qsub too, and sbatch reads their directives. */
+void sc_warn_of_pbs(ScForeign *job, ScSpot spot);
 
 #endif

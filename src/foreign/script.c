@@ -15,6 +15,7 @@ typedef struct {
     ScForeign *job;
     const char *name, *prefix;
     ScList words; /* ScSource: all lines form one list */
+    ScLine pbs_line;
     gint64 first_command;
     gboolean told_of_other;
 } Script;
@@ -205,6 +206,8 @@ static void read_line(Script *script, const ScLine *line)
         script->told_of_other = TRUE;
         warn_ignored(script, line, strcspn(text, " \t"),
                      sc_printf(job->arena, "it is for %s", other->name));
+    } else if (in_reach && g_str_has_prefix(text, "#PBS -")) {
+        script->pbs_line = script->pbs_line.number ? script->pbs_line : *line;
     } else if (scheduler == &sc_slurm && in_reach && g_str_has_prefix(text, "#BSUB")) {
         sc_slurm_read_bsub_words(job, words_after(script, line, strlen("#BSUB")));
     }
@@ -213,19 +216,13 @@ static void read_line(Script *script, const ScLine *line)
         script->first_command = line->number;
 }
 
-/* qsub -C gives another. */
-static const char *prefix_of(const ScForeign *job)
-{
-    const char *prefix = job->scheduler->prefix;
-    SC_EACH (const ScForeignOption, option, job->options)
-        prefix = strcmp(option->spec->name, "-C") == 0 ? option->value.text : prefix;
-    return prefix;
-}
-
 void sc_script_read(ScForeign *job, const char *text, const char *name)
 {
-    Script script = {.job = job, .name = sc_strdup(job->arena, name), .prefix = prefix_of(job)};
     job->portion = 0;
+    const ScForeignOption *own_prefix = sc_peek(job, "-C");
+    Script script = {.job = job,
+                     .name = sc_strdup(job->arena, name),
+                     .prefix = own_prefix ? own_prefix->value.text : job->scheduler->prefix};
     for (ScLine line = sc_lines_start(text); *script.prefix && sc_lines_next(&line);) {
         if (line.number == 1 && (line.ends_in_cr || line.text != text))
             sc_diag(&job->request->diags, SC_NOTE,
@@ -243,6 +240,13 @@ void sc_script_read(ScForeign *job, const char *text, const char *name)
             return;
         }
     }
+    if (script.pbs_line.number && !script.words.length)
+        sc_warn_of_pbs(job, spot_in(&script, &script.pbs_line, strlen("#PBS")));
+    else if (script.pbs_line.number && job->scheduler == &sc_slurm)
+        sc_diag(&job->request->diags, SC_WARNING, "loose-directive",
+                spot_in(&script, &script.pbs_line, strlen("#PBS")),
+                "sbatch reads #PBS lines too, but slotcalc does not count them")
+            ->hint = "--ignore-pbs stops that";
     guint taken = job->scheduler->read_words(job, script.words, SC_FROM_SCRIPT);
     if (taken < script.words.length) {
         const ScSource *word = script.words.items[taken];

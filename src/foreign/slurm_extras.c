@@ -230,6 +230,8 @@ void sc_slurm_equate_job(ScForeign *job)
     const ScForeignOption *option = NULL;
     if ((option = sc_take(job, "--partition")))
         sc_equate_names(job, option, "-q", sc_text_split(job->arena, option->value.text, ","));
+    if ((option = sc_peek(job, "--qos")))
+        job->qos = option->value.text;
     if ((option = sc_take(job, "--time")))
         equate_time(job, option);
     option = sc_take(job, "--array");

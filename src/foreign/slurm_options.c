@@ -1,6 +1,7 @@
 /* sbatch's options, read as getopt_long reads them. */
 #include "foreign/slurm.h"
 
+#include "base/error.h"
 #include "base/text.h"
 #include "foreign/meaning.h"
 
@@ -16,16 +17,13 @@ static const ScForeignSpec specs[] = {
     {"--begin", "-b", SC_TAKES_VALUE, NULL},
     {"--chdir", "-D", SC_TAKES_VALUE, "-cwd"},
     {"--cluster-constraint", NULL, SC_TAKES_VALUE, NULL},
+    {"--cluster", NULL, SC_TAKES_VALUE, NULL},
     {"--clusters", "-M", SC_TAKES_VALUE, NULL},
     {"--comment", NULL, SC_TAKES_VALUE, "-Jd"},
     {"--consolidate-segments", NULL, 0, NULL},
     {"--constraint", "-C", SC_TAKES_VALUE, NULL},
     {"--container", NULL, SC_TAKES_VALUE, NULL},
     {"--container-id", NULL, SC_TAKES_VALUE, NULL},
-    {"--container-image", NULL, SC_TAKES_VALUE, NULL},
-    {"--container-mounts", NULL, SC_TAKES_VALUE, NULL},
-    {"--container-name", NULL, SC_TAKES_VALUE, NULL},
-    {"--container-workdir", NULL, SC_TAKES_VALUE, NULL},
     {"--contiguous", NULL, 0, NULL},
     {"--core-spec", "-S", SC_TAKES_VALUE, NULL},
     {"--cores-per-socket", NULL, SC_TAKES_VALUE, NULL},
@@ -170,6 +168,24 @@ static void add(ScForeign *job, const ScForeignSpec *spec, const char *name, con
     sc_foreign_add(job, spec, value, origin);
 }
 
+/* A site's plugins add options. One that is no slip for a known one is taken for such. */
+static gboolean pass_over_unknown(ScForeign *job, ScList words, guint *index, gsize length)
+{
+    const ScSource *word = words.items[*index];
+    const ScSource *next = words.items[*index + 1];
+    if (sc_option_meant(job, sc_strndup(job->arena, word->text, length)))
+        return FALSE;
+    sc_diag(&job->request->diags, SC_WARNING, "unknown-option", sc_spot(word, 0, length),
+            "sbatch refuses %s, unless a plugin of the site adds it",
+            sc_text_quote_part(job->arena, word->text, length));
+    gboolean has_value =
+        !word->text[length] && word->line && next && next->line == word->line && *next->text != '-';
+    *index += (guint)has_value;
+    if (job->left_out.length < SC_MAX_FOREIGN_OPTIONS)
+        sc_list_add(job->arena, &job->left_out, word->text);
+    return TRUE;
+}
+
 /* Each of these two returns FALSE at an option that sbatch does not have. */
 
 static gboolean read_long(ScForeign *job, ScList words, guint *index, ScOrigin origin)
@@ -178,6 +194,8 @@ static gboolean read_long(ScForeign *job, ScList words, guint *index, ScOrigin o
     gsize length = strcspn(word->text, "=");
     const ScForeignSpec *spec = long_option(word->text, length);
     const char *glued = word->text[length] ? word->text + length + 1 : NULL;
+    if (!spec && pass_over_unknown(job, words, index, length))
+        return TRUE;
     if (!spec)
         sc_refuse_unknown(job, word, length);
     else if (glued && !(spec->flags & (SC_TAKES_VALUE | SC_MAY_TAKE_VALUE)))
@@ -271,19 +289,10 @@ void sc_slurm_read_environment(ScForeign *job, const char *const *environment)
     }
 }
 
-static gboolean ignores_other_directives(const ScForeign *job)
-{
-    SC_EACH (const ScForeignOption, option, job->options) {
-        if (strcmp(option->spec->name, "--ignore-pbs") == 0)
-            return TRUE;
-    }
-    return FALSE;
-}
-
 void sc_slurm_read_bsub_words(ScForeign *job, ScList words)
 {
     ScDiags *diags = &job->request->diags;
-    for (guint i = 0; i < words.length && !ignores_other_directives(job); i++) {
+    for (guint i = 0; i < words.length && !sc_peek(job, "--ignore-pbs"); i++) {
         const ScSource *word = words.items[i];
         const ScOptionSpec *spec = sc_option_match(word->text);
         if (!spec)

@@ -265,6 +265,9 @@ static void read_cpus(ScForeign *job, ScPortion *portion, gboolean has_tasks)
     gint64 on_each_node = sc_multiply(portion->units, portion->fills_nodes ? portion->per_node : 1);
     if (sc_read_positive(job, least) > on_each_node)
         sc_not_evaluated(job, least);
+    const ScForeignOption *per_task = has_tasks ? NULL : sc_peek(job, "--gpus-per-task");
+    if (per_task && sc_peek(job, "--gpus"))
+        sc_not_evaluated(job, per_task);
     if (per_socket && !has_tasks && portion->per_node == 1)
         sc_not_evaluated(job, per_socket);
     else if (per_socket)

@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "base/text.h"
+#include "foreign/meaning.h"
 #include "foreign/script.h"
 #include "read/foreign_record.h"
 #include "read/foreign_submission.h"
@@ -29,7 +30,8 @@ struct ScForeignJobs {
     char **columns; /* of the squeue table being read */
     ScList typed;   /* Typed */
     gboolean script_ended;
-    const char *quoted_reason;
+    ScList quoted_reasons; /* strings */
+    gboolean refused;      /* sbatch has printed an error */
 };
 
 ScForeignJobs *sc_foreign_jobs_new(ScDraftTaker *take, void *data)
@@ -251,6 +253,11 @@ static Typed *typed_for(ScForeignJobs *in, const ScScheduler *scheduler, gboolea
     return sc_list_last(in->typed);
 }
 
+static const char *last_word(const char *text)
+{
+    return strchr(text, ' ') ? strrchr(text, ' ') + 1 : text;
+}
+
 static void note_command(ScForeignJobs *in, const char *text)
 {
     const char *prompted = sc_prompt_command(text);
@@ -259,9 +266,15 @@ static void note_command(ScForeignJobs *in, const char *text)
     const char *arguments = slurm ? slurm : sc_after_words(command, "qsub");
     if (!arguments || !*arguments || (!prompted && *arguments != '-' && *sc_next_word(arguments)))
         return;
+    const Typed *before = sc_list_last(in->typed);
     Typed *typed = typed_for(in, slurm ? &sc_slurm : &sc_grid_engine, TRUE);
-    if (typed)
-        typed->arguments = sc_strdup(in->arena, arguments);
+    if (!typed)
+        return;
+    typed->arguments = sc_strdup(in->arena, arguments);
+    /* One script may be submitted twice. */
+    if (before && before != typed && before->arguments && before->scheduler == typed->scheduler &&
+        strcmp(last_word(before->arguments), last_word(arguments)) == 0)
+        g_string_assign(typed->script, before->script->str);
 }
 
 /* The commands of a script are kept too, since Slurm reads no directive after one. */
@@ -284,12 +297,15 @@ static void note_quoted_reason(ScForeignJobs *in, const char *text)
     static const char *const openings[] = {
         "QOSM",           "QOSGrp",        "AssocMax",   "AssocGrp",    "PartitionNodeL",
         "PartitionTimeL", "PartitionConf", "(Priority)", "(Resources)", "(Dependency"};
-    for (gsize i = 0; !in->quoted_reason && i < G_N_ELEMENTS(openings); i++) {
+    for (gsize i = 0; in->quoted_reasons.length < 2 && i < G_N_ELEMENTS(openings); i++) {
         const char *found = strstr(text, openings[i]);
-        found += found && *found == '(';
-        if (found)
-            in->quoted_reason =
-                sc_strndup(in->arena, found, strspn(found, G_CSET_a_2_z G_CSET_A_2_Z));
+        if (!found)
+            continue;
+        found += *found == '(';
+        g_autofree char *code = g_strndup(found, strspn(found, G_CSET_a_2_z G_CSET_A_2_Z));
+        if (!sc_list_has_string(in->quoted_reasons, code))
+            sc_list_add(in->arena, &in->quoted_reasons, sc_strdup(in->arena, code));
+        in->refused |= strstr(text, "sbatch: error") != NULL;
     }
 }
 
@@ -328,9 +344,15 @@ static void deliver_bare(ScForeignJobs *in, const Typed *typed)
     ScForeignRecord *record = sc_foreign_record_new(&sc_slurm);
     ScRequest *request = request_of(typed);
     gboolean has_reason =
-        in->quoted_reason && typed->scheduler == &sc_slurm && in->typed.length == 1;
-    if (has_reason)
-        sc_foreign_record_set(record, "Reason", in->quoted_reason);
+        in->quoted_reasons.length == 1 && typed->scheduler == &sc_slurm && in->typed.length == 1;
+    if (has_reason) {
+        sc_foreign_record_set(record, "Reason", sc_list_first(in->quoted_reasons));
+        record->facts.reason_quoted = TRUE;
+        record->facts.refused = in->refused;
+    } else if (in->quoted_reasons.length && typed->scheduler == &sc_slurm) {
+        sc_draft_warn(record->draft, "the text has several reasons or submissions, so no reason is "
+                                     "taken as this job's; \"scontrol show job\" shows it");
+    }
     /* A job that pends was accepted, so a fault is the paste's. */
     if (request && request->diags.faults && has_reason)
         g_clear_pointer(&request, sc_request_free);
@@ -350,8 +372,14 @@ void sc_foreign_jobs_finish(ScForeignJobs *in, gboolean alone)
                          first->scheduler == in->record->scheduler &&
                          !sc_foreign_record_has_request(in->record);
     ScRequest *request = completes ? request_of(first) : NULL;
-    if (request && request->diags.faults)
+    if (request &&
+        (request->diags.faults || !sc_foreign_record_agrees(in->record, request->foreign))) {
+        sc_draft_warn(in->record->draft,
+                      "the command or script is left out, since it does not describe this job");
         g_clear_pointer(&request, sc_request_free);
+    }
+    if (request)
+        sc_assume(request->foreign, "the command or script in the text is this job's");
     close_record(in, request);
     SC_EACH (const Typed, typed, in->typed) {
         if (alone && !in->records)

@@ -15,7 +15,9 @@ ScForeignRecord *sc_foreign_record_new(const ScScheduler *scheduler)
 {
     ScJobDraft *draft = sc_draft_new();
     ScForeignRecord *record = SC_NEW(draft->arena, ScForeignRecord);
-    *record = (ScForeignRecord){draft, scheduler, g_hash_table_new(g_str_hash, g_str_equal), 0};
+    *record = (ScForeignRecord){.draft = draft,
+                                .scheduler = scheduler,
+                                .fields = g_hash_table_new(g_str_hash, g_str_equal)};
     sc_arena_own(draft->arena, record->fields, (GDestroyNotify)g_hash_table_unref);
     return record;
 }
@@ -91,6 +93,13 @@ static ScRange range_at(const ScForeignRecord *record, const char *key)
     return (ScRange){0, 0};
 }
 
+gboolean sc_foreign_record_agrees(const ScForeignRecord *record, const ScForeign *job)
+{
+    const ScPortion *portion = sc_list_first(job->portions);
+    ScRange nodes = range_at(record, "NumNodes");
+    return !nodes.min || !sc_range_is_empty(sc_range_overlap(nodes, portion->nodes));
+}
+
 static void add_word(ScArena *arena, ScList *words, const char *option, const char *value)
 {
     if (!value)
@@ -132,6 +141,7 @@ static ScList sbatch_words(const ScForeignRecord *record, const ScForeignFacts *
     add_word(arena, &words, per_cpu ? "--mem-per-cpu=" : "--mem=",
              per_cpu ? per_cpu : memory_at(record, "MinMemoryNode"));
     add_word(arena, &words, "--partition=", sc_foreign_record_get(record, "Partition"));
+    add_word(arena, &words, "--qos=", facts->qos);
     add_word(arena, &words, "--constraint=", sc_foreign_record_get(record, "Features"));
     const char *time = sc_foreign_record_get(record, "TimeLimit");
     add_word(arena, &words, "--time=", time && g_ascii_isdigit(*time) ? time : NULL);
@@ -226,11 +236,15 @@ static ScList qsub_words(const ScForeignRecord *record, const ScForeignFacts *fa
     const char *environment = sc_foreign_record_get(record, "granted_pe");
     ScList given = sc_text_split(arena, category ? category : "", " \t");
     ScList words = {0};
-    for (guint i = 0; i < given.length && strcmp(given.items[i], "-soft") != 0; i++) {
-        if (strcmp(given.items[i], "-l") == 0 && given.items[i + 1]) {
-            add_word(arena, &words, "", "-l");
-            add_word(arena, &words, "", given.items[++i]);
+    const char *previous = "";
+    SC_EACH (const char, word, given) {
+        if (strcmp(word, "-soft") == 0)
+            break;
+        if (strcmp(previous, "-l") == 0) {
+            add_word(arena, &words, "", previous);
+            add_word(arena, &words, "", word);
         }
+        previous = word;
     }
     if (facts->slots.min > 1 || (environment && facts->slots.min)) {
         add_word(arena, &words, "", "-pe");
@@ -263,7 +277,7 @@ static ScRequest *request_of(ScForeignRecord *record, ScList words)
 void sc_foreign_record_settle(ScForeignRecord *record, ScRequest *typed)
 {
     ScJobDraft *draft = record->draft;
-    ScForeignFacts *facts = SC_NEW(draft->arena, ScForeignFacts);
+    ScForeignFacts *facts = &record->facts;
     gboolean of_slurm = record->scheduler == &sc_slurm;
     draft->job.foreign = facts;
     (of_slurm ? describe_slurm_job : describe_accounted_job)(record, facts);

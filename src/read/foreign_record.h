@@ -10,6 +10,7 @@ typedef struct {
     const ScScheduler *scheduler;
     GHashTable *fields; /* squeue's are under scontrol's names */
     gint64 nodes_listed;
+    ScForeignFacts facts;
 } ScForeignRecord;
 
 ScForeignRecord *sc_foreign_record_new(const ScScheduler *scheduler);
@@ -21,6 +22,8 @@ void sc_foreign_record_allocate(ScForeignRecord *record, const char *nodes, gint
 
 /* Whether it tells what the job asked for. */
 gboolean sc_foreign_record_has_request(const ScForeignRecord *record);
+/* Whether `job` could have led to the nodes that it shows. */
+gboolean sc_foreign_record_agrees(const ScForeignRecord *record, const ScForeign *job);
 /* Completes the draft's job. `typed` is the job's settled request, or NULL to make it from the
  * fields. The request takes over the draft. */
 void sc_foreign_record_settle(ScForeignRecord *record, ScRequest *typed);

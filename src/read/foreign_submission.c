@@ -48,17 +48,15 @@ static gboolean read_path(ScForeign *job, const char *path, GError **error)
     ScFileText file = {0};
     if (!sc_file_read(path, &file, error))
         return FALSE;
-    g_autofree char *text = file.text;
     read_text(job, &file, path);
+    g_free(file.text);
     return TRUE;
 }
 
 static const char *value_given(const ScForeign *job, const char *name)
 {
-    const char *value = NULL;
-    SC_EACH (const ScForeignOption, option, job->options)
-        value = strcmp(option->spec->name, name) == 0 ? option->value.text : value;
-    return value;
+    const ScForeignOption *option = sc_peek(job, name);
+    return option ? option->value.text : NULL;
 }
 
 static gboolean runs_a_script(const ScForeign *job)
@@ -121,6 +119,10 @@ gboolean sc_read_foreign_words(ScRequest *request, const ScScheduler *scheduler,
     const char *job_file = value_given(job, "/jobfile");
     gboolean is_slip = command && sc_warn_of_pasted_dash(job, words.items[index]);
     check_arguments(job, words, index);
+    if (command && !is_slip && value_given(job, "--wrap"))
+        sc_diag(&request->diags, SC_FAULT, "conflicting-options", sc_spot_whole(words.items[index]),
+                "--wrap takes the place of a script")
+            ->unsure = TRUE;
     if (job_file && !read_path(job, job_file, error))
         return FALSE;
     if (shown)

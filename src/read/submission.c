@@ -62,6 +62,16 @@ static gboolean read_supplied_script(ScRequest *request, const char *command,
     return !text || read_script(request, &script, "stdin", submission, error);
 }
 
+static void warn_of_launcher(ScRequest *request, const ScSource *command)
+{
+    static const char *const launchers[] = {"srun", "salloc", "qrsh", "qlogin", NULL};
+    if (g_strv_contains(launchers, command->text))
+        sc_diag(&request->diags, SC_WARNING, "stray-word", sc_spot_whole(command),
+                "this is taken as the command of an LSF job, and its options are not read")
+            ->hint = *command->text == 's' ? "write sbatch to have them counted"
+                                           : "write qsub to have them counted";
+}
+
 static gboolean read_words(ScRequest *request, ScList words, const ScSubmission *submission,
                            GError **error)
 {
@@ -73,6 +83,8 @@ static gboolean read_words(ScRequest *request, ScList words, const ScSubmission 
     if (index < words.length) {
         command = ((const ScSource *)words.items[index])->text;
         sc_words_check_command(request, words, index);
+        if (index == 0 && !submission->named_bsub)
+            warn_of_launcher(request, words.items[0]);
     }
     const char *json = sc_request_value(request, "-json");
     const char *json_command = NULL;

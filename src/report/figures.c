@@ -87,12 +87,16 @@ static gboolean write_total_alone(ScPage *page, const ScResult *result)
                           sc_range_equal(plan->size.slots, size.slots);
     if (as_planned && strcmp(page->nouns->task, page->nouns->slot) != 0)
         return FALSE;
+    gboolean differ =
+        !as_planned || (result->request->exclusive && !sc_range_equal(size.tasks, size.slots));
     sc_page_pad(page, INDENT);
     sc_page_wrap(
         page, INDENT,
         sc_page_say(page, sc_printf(page->arena, "%s%s%s on %s",
-                                    as_planned ? "" : sc_range_of(page->arena, size.tasks, "task"),
-                                    as_planned ? "" : " with ",
+                                    differ ? sc_range_of(page->arena, size.tasks, "task") : "",
+                                    !differ      ? ""
+                                    : as_planned ? " asked for, taking "
+                                                 : " with ",
                                     sc_range_of(page->arena, size.slots, "slot"),
                                     sc_range_of(page->arena, size.hosts, "host"))));
     return TRUE;

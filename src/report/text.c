@@ -216,7 +216,7 @@ void sc_report_text(GString *out, const ScResult *result, gboolean color)
     if (result->job)
         sc_report_lsf_reasons(&page, result->job, job->foreign || result->verdict != SC_NEVER);
     write_suggestions(&page, result);
-    if (result->translation && !(job && (job->id || job->foreign->started)))
+    if (result->translation && !(job && (job->id || sc_job_has_started(job))))
         write_translation(&page, result->translation);
     write_diags(&page, result, SC_NOTE);
     sc_page_gap(&page);

@@ -15,6 +15,8 @@ typedef struct {
     const char *queue, *account, *qos, *start_time;
     gint64 tasks;
     ScRange slots, hosts;
+    gboolean reason_quoted; /* in prose, and so perhaps of another job */
+    gboolean refused;       /* by sbatch, for that reason */
     gboolean started, ended_unstarted;
 
     /* From qacct */
