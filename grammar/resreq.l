@@ -7,6 +7,7 @@
 
 %option reentrant bison-bridge bison-locations prefix="sc_rq_" extra-type="ScParser *"
 %option nodefault noyywrap noinput nounput never-interactive 8bit warn
+%option full ecs
 
 %{
 #define YYSTYPE SC_RQ_STYPE

@@ -1,5 +1,8 @@
 #include "base/amount.h"
 
+#include "base/range.h"
+#include "base/text.h"
+
 #include <math.h>
 #include <string.h>
 
@@ -31,6 +34,10 @@ gboolean sc_number_scan(const char **cursor, double *value)
 void sc_number_append(GString *out, double value)
 {
     char text[400];
+    if (value >= 0 && value < 1e15 && value == floor(value)) {
+        sc_count_append(out, (gint64)value, 1);
+        return;
+    }
     g_ascii_formatd(text, sizeof text, "%.15g", value);
     if (strchr(text, 'e')) {
         g_ascii_formatd(text, sizeof text, "%.20f", value);
@@ -52,7 +59,7 @@ const char *sc_number_text(ScArena *arena, double value)
 static ScUnit unit_of_letter(char letter)
 {
     for (ScUnit unit = SC_KB; unit <= SC_ZB; unit++) {
-        if (g_ascii_toupper(letter) == unit_names[unit][0])
+        if (sc_upper(letter) == unit_names[unit][0])
             return unit;
     }
     return SC_BARE;
@@ -63,7 +70,7 @@ gboolean sc_unit_parse(const char *text, gsize length, ScUnit *unit)
     *unit = length ? unit_of_letter(text[0]) : SC_BARE;
     if (length == 0)
         return TRUE;
-    return *unit != SC_BARE && (length == 1 || (length == 2 && g_ascii_toupper(text[1]) == 'B'));
+    return *unit != SC_BARE && (length == 1 || (length == 2 && sc_upper(text[1]) == 'B'));
 }
 
 ScUnit sc_unit_guess(const char *text, gsize length)
@@ -96,7 +103,7 @@ void sc_amount_append(GString *out, ScAmount amount)
 double sc_amount_mb(ScAmount amount, ScUnit bare_unit)
 {
     ScUnit unit = amount.unit == SC_BARE ? bare_unit : amount.unit;
-    return ldexp(amount.value, 10 * ((int)unit - SC_MB));
+    return unit == SC_MB ? amount.value : ldexp(amount.value, 10 * ((int)unit - SC_MB));
 }
 
 const char *sc_memory_text(ScArena *arena, double mb)

@@ -2,7 +2,13 @@
 
 #include <string.h>
 
-enum { FIRST_BLOCK = 2048, LARGEST_BLOCK = 1 << 20, ALIGNMENT = 8, FIRST_LIST_ROOM = 4 };
+enum {
+    FIRST_BLOCK = 2048,
+    LARGEST_BLOCK = 1 << 20,
+    ALIGNMENT = 8,
+    FIRST_LIST_ROOM = 4,
+    USUAL_TEXT = 256
+};
 
 typedef struct Block {
     struct Block *previous;
@@ -51,12 +57,13 @@ static char *add_block(ScArena *arena, gsize size)
     return (char *)(block + 1);
 }
 
-void *sc_arena_alloc(ScArena *arena, gsize size)
+/* Not zeroed. */
+static void *take(ScArena *arena, gsize size)
 {
     size = (size + ALIGNMENT - 1) & ~(gsize)(ALIGNMENT - 1);
-    if (size > arena->room) {
+    if (G_UNLIKELY(size > arena->room)) {
         if (size > arena->block_size)
-            return memset(add_block(arena, size), 0, size);
+            return add_block(arena, size);
         arena->block_size = MIN(arena->block_size * 2, LARGEST_BLOCK);
         arena->next = add_block(arena, arena->block_size);
         arena->room = arena->block_size;
@@ -64,12 +71,17 @@ void *sc_arena_alloc(ScArena *arena, gsize size)
     char *memory = arena->next;
     arena->next += size;
     arena->room -= size;
-    return memset(memory, 0, size);
+    return memory;
+}
+
+void *sc_arena_alloc(ScArena *arena, gsize size)
+{
+    return memset(take(arena, size), 0, size);
 }
 
 void *sc_arena_copy(ScArena *arena, const void *data, gsize size)
 {
-    void *copy = sc_arena_alloc(arena, size);
+    void *copy = take(arena, size);
     return size ? memcpy(copy, data, size) : copy;
 }
 
@@ -83,7 +95,9 @@ void *sc_arena_own(ScArena *arena, void *object, GDestroyNotify destroy)
 
 char *sc_strndup(ScArena *arena, const char *text, gsize length)
 {
-    return memcpy(sc_arena_alloc(arena, length + 1), text, length);
+    char *copy = take(arena, length + 1);
+    copy[length] = '\0';
+    return memcpy(copy, text, length);
 }
 
 char *sc_strdup(ScArena *arena, const char *text)
@@ -93,7 +107,14 @@ char *sc_strdup(ScArena *arena, const char *text)
 
 char *sc_vprintf(ScArena *arena, const char *format, va_list arguments)
 {
-    return sc_arena_own(arena, g_strdup_vprintf(format, arguments), g_free);
+    char text[USUAL_TEXT];
+    va_list again;
+    va_copy(again, arguments);
+    int length = g_vsnprintf(text, sizeof text, format, again);
+    va_end(again);
+    return length >= 0 && length < USUAL_TEXT
+               ? sc_strndup(arena, text, (gsize)length)
+               : sc_arena_own(arena, g_strdup_vprintf(format, arguments), g_free);
 }
 
 char *sc_printf(ScArena *arena, const char *format, ...)
@@ -127,16 +148,6 @@ void sc_list_extend(ScArena *arena, ScList *list, ScList more)
 {
     for (guint i = 0; i < more.length; i++)
         sc_list_add(arena, list, more.items[i]);
-}
-
-void *sc_list_first(ScList list)
-{
-    return list.length ? list.items[0] : NULL;
-}
-
-void *sc_list_last(ScList list)
-{
-    return list.length ? list.items[list.length - 1] : NULL;
 }
 
 gboolean sc_list_has_string(ScList list, const char *text)

@@ -38,8 +38,15 @@ typedef struct {
 void sc_list_add(ScArena *arena, ScList *list, const void *item);
 void sc_list_extend(ScArena *arena, ScList *list, ScList more);
 /* NULL for an empty list. */
-void *sc_list_first(ScList list);
-void *sc_list_last(ScList list);
+static inline void *sc_list_first(ScList list)
+{
+    return list.length ? list.items[0] : NULL;
+}
+
+static inline void *sc_list_last(ScList list)
+{
+    return list.length ? list.items[list.length - 1] : NULL;
+}
 
 /* For lists of strings. */
 gboolean sc_list_has_string(ScList list, const char *text);

@@ -4,25 +4,6 @@
 
 #include <string.h>
 
-gint64 sc_add(gint64 a, gint64 b)
-{
-    if (a == SC_OPEN || b == SC_OPEN)
-        return SC_OPEN;
-    return a > SC_OVERFLOW - b ? SC_OVERFLOW : a + b;
-}
-
-gint64 sc_multiply(gint64 a, gint64 b)
-{
-    if (a == 0 || b == 0)
-        return 0;
-    if (a == SC_OPEN || b == SC_OPEN)
-        return SC_OPEN;
-    guint64 product = 0;
-    if (!g_uint64_checked_mul(&product, (guint64)a, (guint64)b) || product > SC_OVERFLOW)
-        return SC_OVERFLOW;
-    return (gint64)product;
-}
-
 gint64 sc_divide_up(gint64 a, gint64 b)
 {
     return a == SC_OPEN ? SC_OPEN : a / b + (a % b != 0);
@@ -61,6 +42,15 @@ gboolean sc_range_is_empty(ScRange range)
 gboolean sc_range_equal(ScRange a, ScRange b)
 {
     return a.min == b.min && a.max == b.max;
+}
+
+GString *sc_count_append(GString *out, gint64 number, int width)
+{
+    char digits[64];
+    int count = 0;
+    for (; (number || count < MAX(width, 1)) && count < (int)sizeof digits; number /= 10)
+        digits[(int)sizeof digits - ++count] = (char)('0' + number % 10);
+    return g_string_append_len(out, digits + sizeof digits - count, count);
 }
 
 const char *sc_range_text(ScArena *arena, ScRange range)

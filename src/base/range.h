@@ -20,8 +20,25 @@ typedef struct {
 } ScInterval;
 
 /* All operands are zero or more. */
-gint64 sc_add(gint64 a, gint64 b);
-gint64 sc_multiply(gint64 a, gint64 b);
+static inline gint64 sc_add(gint64 a, gint64 b)
+{
+    if (a == SC_OPEN || b == SC_OPEN)
+        return SC_OPEN;
+    return a > SC_OVERFLOW - b ? SC_OVERFLOW : a + b;
+}
+
+static inline gint64 sc_multiply(gint64 a, gint64 b)
+{
+    if (a == 0 || b == 0)
+        return 0;
+    if (a == SC_OPEN || b == SC_OPEN)
+        return SC_OPEN;
+    guint64 product = 0;
+    if (!g_uint64_checked_mul(&product, (guint64)a, (guint64)b) || product > SC_OVERFLOW)
+        return SC_OVERFLOW;
+    return (gint64)product;
+}
+
 gint64 sc_divide_up(gint64 a, gint64 b);
 
 ScRange sc_exactly(gint64 count);
@@ -34,6 +51,8 @@ ScRange sc_range_overlap(ScRange a, ScRange b);
 gboolean sc_range_is_empty(ScRange range);
 gboolean sc_range_equal(ScRange a, ScRange b);
 
+/* Digits, padded with zeros to `width`; much quicker than printf. Returns `out`. */
+GString *sc_count_append(GString *out, gint64 number, int width);
 /* "4", "4 to 8" or "4 or more". */
 const char *sc_range_text(ScArena *arena, ScRange range);
 /* "1 slot", "4 to 8 slots". */

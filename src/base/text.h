@@ -6,6 +6,12 @@
 
 #define SC_BLANKS " \t\r\n\f\v"
 
+/* Inline, unlike GLib's: large files are compared letter by letter. */
+static inline char sc_upper(char c)
+{
+    return (char)(c >= 'a' && c <= 'z' ? c - 'a' + 'A' : c);
+}
+
 /* Appends `length` bytes with control characters, invisible ones and invalid UTF-8 spelt out. */
 void sc_text_append_visible(GString *out, const char *text, gsize length);
 /* Terminal columns taken by `length` bytes of visible text. */

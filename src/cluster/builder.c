@@ -10,7 +10,13 @@ ScList sc_builder_records(ScBuilder *builder, ScRecordKind kind)
     static const ScRank orders[2][4] = {
         {SC_RANK_OPTION, SC_RANK_LIVE, SC_RANK_CONFIG, SC_RANK_SAVED},
         {SC_RANK_OPTION, SC_RANK_SAVED, SC_RANK_CONFIG, SC_RANK_LIVE}};
-    ScList records = {0};
+    ScList records = builder->facts->records[kind];
+    gboolean all_alike = TRUE;
+    SC_EACH (const ScRecord, record, records)
+        all_alike &= !record->when && record->rank == ((const ScRecord *)records.items[0])->rank;
+    if (all_alike)
+        return records;
+    records = (ScList){0};
     for (gsize i = 0; i < G_N_ELEMENTS(orders[0]); i++) {
         SC_EACH (const ScRecord, record, builder->facts->records[kind]) {
             if (record->rank == orders[builder->trust_saved][i] &&
@@ -42,8 +48,8 @@ const ScField *sc_entry_field(const ScEntry *entry, const char *key)
 {
     const ScField *first = NULL;
     SC_EACH (const ScField, field, entry->record->fields) {
-        if (field->key[0] != key[0] || strcmp(field->key, key) != 0 ||
-            !sc_week_has(field->when, entry->builder->minute))
+        if (field->key[0] != key[0] || field->key[1] != key[1] || strcmp(field->key, key) != 0 ||
+            (field->when && !sc_week_has(field->when, entry->builder->minute)))
             continue;
         if (first && strcmp(first->value, field->value) != 0) {
             sc_entry_problem(entry, field,
@@ -58,7 +64,7 @@ const ScField *sc_entry_field(const ScEntry *entry, const char *key)
 
 gboolean sc_field_is_set(const ScField *field)
 {
-    return field && *field->value && strcmp(field->value, SC_UNSET) != 0;
+    return field && *field->value && (*field->value != *SC_UNSET || field->value[1]);
 }
 
 const ScField *sc_entry_set_field(const ScEntry *entry, const char *key)

@@ -14,6 +14,7 @@ typedef struct {
     const ScCluster *cluster;
     const ScFacts *facts;
     ScArena *arena;
+    ScArena *scratch; /* lasts only while the site is built */
     ScSite *site;
     int minute;           /* of the week: records for other times are passed over */
     gboolean trust_saved; /* rank saved output above the configuration */
@@ -33,7 +34,7 @@ typedef struct {
     const char *subject;
 } ScEntry;
 
-/* The records of `kind` in force, the most trusted first. */
+/* The records of `kind` in force, the most trusted first. The list must not be changed. */
 ScList sc_builder_records(ScBuilder *builder, ScRecordKind kind);
 GHashTable *sc_builder_table(ScBuilder *builder);
 void sc_builder_disagree(ScBuilder *builder, const char *what, const ScField *trusted,
@@ -73,6 +74,7 @@ void sc_build_users(ScBuilder *builder);
 void sc_build_profiles(ScBuilder *builder);
 void sc_build_limits(ScBuilder *builder);
 void sc_build_usage(ScBuilder *builder);
+void sc_build_limit_index(ScBuilder *builder);
 void sc_build_classes(ScBuilder *builder);
 
 /* site_limits.c: one of LSF's older slot limits, with no consumers yet. */

@@ -24,14 +24,16 @@ void sc_cluster_free(ScCluster *cluster)
 static ScSite *build_site(ScCluster *cluster, int minute, gboolean trust_saved, GError **error)
 {
     static void (*const steps[])(ScBuilder *) = {
-        sc_build_settings,  sc_build_hosts,  sc_build_host_groups, sc_build_batch_hosts,
-        sc_build_resources, sc_build_users,  sc_build_profiles,    sc_build_limits,
-        sc_build_usage,     sc_build_classes};
+        sc_build_settings,  sc_build_hosts,       sc_build_host_groups, sc_build_batch_hosts,
+        sc_build_resources, sc_build_users,       sc_build_profiles,    sc_build_limits,
+        sc_build_usage,     sc_build_limit_index, sc_build_classes};
     ScSite *site = SC_NEW(cluster->arena, ScSite);
     site->coverage = cluster->facts.coverage;
     SC_EACH (const ScProblem, problem, cluster->facts.problems)
         sc_list_add(cluster->arena, &site->problems, SC_COPY(cluster->arena, ScProblem, problem));
+    g_autoptr(ScArena) scratch = sc_arena_new();
     ScBuilder builder = {.cluster = cluster,
+                         .scratch = scratch,
                          .facts = &cluster->facts,
                          .arena = cluster->arena,
                          .site = site,
@@ -39,7 +41,6 @@ static ScSite *build_site(ScCluster *cluster, int minute, gboolean trust_saved, 
                          .trust_saved = trust_saved};
     for (gsize i = 0; i < G_N_ELEMENTS(steps) && !builder.error; i++)
         steps[i](&builder);
-    g_free(builder.shapes);
     if (builder.error) {
         g_propagate_error(error, builder.error);
         return NULL;

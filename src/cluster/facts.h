@@ -56,14 +56,17 @@ typedef struct {
     const ScWeek *when; /* of the #if time() blocks round it; NULL outside any */
 } ScField;
 
-typedef struct {
+typedef struct ScRecord {
     ScRank rank;
+    gboolean name_cut; /* the name fills a column that cuts longer ones */
     const char *file;
     gint64 line; /* of "Begin", or of the row */
     const ScWeek *when;
-    gint64 stamp;      /* when the output was taken, as Unix time; 0 if that is not known */
-    gboolean name_cut; /* the name fills a column that cuts longer ones */
-    ScList fields;     /* ScField, in the order written, repeats included */
+    gint64 stamp; /* when the output was taken, as Unix time; 0 if that is not known */
+    /* An earlier row that differs only in its name, and whose other fields this one shares, lines
+     * and all. Such a record takes no further field. */
+    const struct ScRecord *model;
+    ScList fields; /* ScField, in the order written, repeats included */
 } ScRecord;
 
 /* How many of the things of one kind are among the records. */

@@ -5,30 +5,19 @@
 #include <math.h>
 #include <string.h>
 
-enum { WORD_BITS = 64 };
-
 ScHostSet *sc_host_set_new(ScArena *arena, guint hosts)
 {
     ScHostSet *set = SC_NEW(arena, ScHostSet);
-    set->words = hosts / WORD_BITS + 1;
+    set->words = hosts / SC_WORD_BITS + 1;
     set->sure = SC_NEW_ARRAY(arena, guint64, set->words);
     set->maybe = SC_NEW_ARRAY(arena, guint64, set->words);
     return set;
 }
 
-ScTruth sc_host_set_has(const ScHostSet *set, guint host)
-{
-    if (!set || host == SC_UNLISTED)
-        return set ? set->unlisted : SC_YES;
-    guint word = host / WORD_BITS;
-    return (ScTruth)((set->sure[word] >> host % WORD_BITS & 1) +
-                     (set->maybe[word] >> host % WORD_BITS & 1));
-}
-
 void sc_host_set_add(ScHostSet *set, guint host, ScTruth truth)
 {
-    set->sure[host / WORD_BITS] |= (guint64)(truth == SC_YES) << host % WORD_BITS;
-    set->maybe[host / WORD_BITS] |= (guint64)(truth != SC_NO) << host % WORD_BITS;
+    set->sure[host / SC_WORD_BITS] |= (guint64)(truth == SC_YES) << host % SC_WORD_BITS;
+    set->maybe[host / SC_WORD_BITS] |= (guint64)(truth != SC_NO) << host % SC_WORD_BITS;
 }
 
 void sc_host_set_fill(ScHostSet *set, ScTruth truth)
@@ -67,6 +56,11 @@ void sc_shape_init(ScShape *shape)
     shape->maxmem.max = shape->maxswp.max = shape->maxtmp.max = INFINITY;
     shape->mxj = SC_MXJ_UNKNOWN;
     shape->affinity = SC_MAYBE;
+}
+
+gboolean sc_shape_equal(const void *a, const void *b)
+{
+    return memcmp(a, b, sizeof(ScShape)) == 0;
 }
 
 gboolean sc_shape_has_size(const ScShape *shape)

@@ -36,12 +36,15 @@ typedef struct {
 /* Hosts of one shape that no queue or limit tells apart. */
 typedef struct {
     const ScShape *shape;
+    guint shape_number; /* the index of the first class of its shape */
     guint *hosts;
     guint count;
 } ScHostClass;
 
 /* The index of any host that may exist beyond the known ones. */
 #define SC_UNLISTED G_MAXUINT
+
+enum { SC_WORD_BITS = 64 };
 
 /* A NULL pointer is the set of all hosts. */
 typedef struct {
@@ -51,7 +54,15 @@ typedef struct {
 } ScHostSet;
 
 ScHostSet *sc_host_set_new(ScArena *arena, guint hosts);
-ScTruth sc_host_set_has(const ScHostSet *set, guint host);
+static inline ScTruth sc_host_set_has(const ScHostSet *set, guint host)
+{
+    if (!set || host == SC_UNLISTED)
+        return set ? set->unlisted : SC_YES;
+    guint word = host / SC_WORD_BITS;
+    return (ScTruth)((set->sure[word] >> host % SC_WORD_BITS & 1) +
+                     (set->maybe[word] >> host % SC_WORD_BITS & 1));
+}
+
 void sc_host_set_add(ScHostSet *set, guint host, ScTruth truth);
 /* Adds every host, known or not. */
 void sc_host_set_fill(ScHostSet *set, ScTruth truth);
@@ -61,6 +72,8 @@ void sc_host_set_remove(ScHostSet *set, const ScHostSet *other);
 /* A shape of which nothing is known. Its padding is zero, so that shapes can be compared as bytes.
  */
 void sc_shape_init(ScShape *shape);
+/* Strings are compared by their addresses. */
+gboolean sc_shape_equal(const void *a, const void *b);
 gboolean sc_shape_has_size(const ScShape *shape);
 
 typedef struct {

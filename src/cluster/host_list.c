@@ -40,9 +40,9 @@ static gint64 count_names(const char *pattern)
 
 static void expand(GString *name, const char *rest, ScNameVisitor *visit, void *data)
 {
-    const char *at = strchr(rest, '[');
+    const char *at = *rest ? strchr(rest, '[') : NULL;
     if (!at) {
-        visit(g_string_append(name, rest)->str, data);
+        visit((*rest ? g_string_append(name, rest) : name)->str, data);
         return;
     }
     gsize stem = g_string_append_len(name, rest, at - rest)->len;
@@ -52,9 +52,8 @@ static void expand(GString *name, const char *rest, ScNameVisitor *visit, void *
         int width = 0;
         scan_numbers(&at, &numbers, &width);
         for (gint64 number = numbers.min; number <= numbers.max; number++) {
-            char digits[64];
-            g_snprintf(digits, sizeof digits, "%0*d", width, (int)number);
-            expand(g_string_append(g_string_truncate(name, stem), digits), after, visit, data);
+            expand(sc_count_append(g_string_truncate(name, stem), number, width), after, visit,
+                   data);
         }
     }
 }
@@ -78,12 +77,13 @@ typedef struct {
     ScHostSet *set;
     gboolean found, missed;
     guint wildcards_left;
+    guint next;
 } Search;
 
 static void add_matching(Search *search, const char *wildcard)
 {
-    g_autofree char *lower = g_ascii_strdown(wildcard, -1);
-    g_autoptr(GPatternSpec) pattern = g_pattern_spec_new(lower);
+    g_autofree char *upper = g_ascii_strup(wildcard, -1);
+    g_autoptr(GPatternSpec) pattern = g_pattern_spec_new(upper);
     GHashTable *const indexes[] = {search->site->host_index, search->site->short_host_index};
     for (gsize i = 0; i < G_N_ELEMENTS(indexes); i++) {
         GHashTableIter iter;
@@ -122,7 +122,7 @@ static void add_name(const char *name, void *data)
         search->found = search->missed = TRUE;
         return;
     }
-    guint host = sc_site_host(search->site, name);
+    guint host = sc_site_next_host(search->site, name, &search->next);
     if (host != SC_UNLISTED && !search->site->hosts[host].name_cut) {
         sc_host_set_add(search->set, host, SC_YES);
         search->found = TRUE;
@@ -158,7 +158,7 @@ ScPatternStatus sc_host_list_add(const ScSite *site, ScHostSet *set, const char 
     } else if (group) {
         sc_host_set_unite(set, group);
     } else {
-        Search search = {site, set, FALSE, FALSE, most_wildcards};
+        Search search = {site, set, FALSE, FALSE, most_wildcards, 0};
         ScPatternStatus status = sc_host_pattern_expand(name, add_name, &search);
         gboolean may_be_group = !search.found && !strchr(name, '[') && !site->groups_known;
         if (may_be_group || status != SC_PATTERN_OK)

@@ -90,3 +90,14 @@ gboolean sc_list_is_all(ScList names)
 {
     return names.length == 1 && strcmp(sc_list_first(names), "all") == 0;
 }
+
+gboolean sc_lists_stranger(const ScSite *site, ScList names)
+{
+    SC_EACH (const char, name, names) {
+        if (*name != '~' && strcmp(name, "all") != 0 &&
+            !g_hash_table_contains(site->user_groups, name) &&
+            !g_hash_table_contains(site->known_users, name))
+            return TRUE;
+    }
+    return FALSE;
+}

@@ -7,7 +7,8 @@
 typedef struct {
     const char *name; /* NULL when unknown */
     gboolean groups_known;
-    ScList groups; /* strings: the UNIX groups that the user is in */
+    ScList groups;        /* strings: the UNIX groups that the user is in */
+    ScList sifted_limits; /* private to limit_index.c; may be empty */
 } ScUser;
 
 /* Remembers the groups that it has been through, for one user. */
@@ -26,5 +27,8 @@ ScTruth sc_member_of_list(ScMembership *membership, ScList names);
 gboolean sc_name_in_list(const char *name, ScList names);
 /* Whether the list is "all" and nothing else. */
 gboolean sc_list_is_all(ScList names);
+
+/* Whether a list names, by itself, something that only a look-up could tell from a UNIX group. */
+gboolean sc_lists_stranger(const ScSite *site, ScList names);
 
 #endif

@@ -19,6 +19,8 @@ typedef struct {
     ScArena *arena;
     GHashTable *by_name;
     gboolean seen[SC_SETTING_FILES]; /* the file was read, so what it lacks is unset */
+    /* Asked for every host, and so not looked up by name each time. NULL if not set. */
+    const ScSetting *cpu_unit, *amount_unit;
 } ScSettings;
 
 void sc_settings_init(ScSettings *settings, ScArena *arena);

@@ -1,5 +1,7 @@
 #include "cluster/site.h"
 
+#include "base/text.h"
+
 #include <string.h>
 
 guint sc_site_host(const ScSite *site, const char *name)
@@ -7,7 +9,7 @@ guint sc_site_host(const ScSite *site, const char *name)
     char key[256];
     gsize length = 0;
     for (; name[length] && length < sizeof key - 1; length++)
-        key[length] = g_ascii_tolower(name[length]);
+        key[length] = sc_upper(name[length]);
     key[length] = '\0';
     void *found = g_hash_table_lookup(site->host_index, key);
     char *dot = strchr(key, '.');
@@ -16,6 +18,15 @@ guint sc_site_host(const ScSite *site, const char *name)
     if (!found)
         found = g_hash_table_lookup(dot ? site->host_index : site->short_host_index, key);
     return found ? GPOINTER_TO_UINT(found) - 1 : SC_UNLISTED;
+}
+
+guint sc_site_next_host(const ScSite *site, const char *name, guint *next)
+{
+    gboolean in_order = *next < site->host_count && !site->hosts[*next].name_cut &&
+                        strcmp(site->hosts[*next].name, name) == 0;
+    guint host = in_order ? *next : sc_site_host(site, name);
+    *next = host == SC_UNLISTED ? *next : host + 1;
+    return host;
 }
 
 const ScProfile *sc_site_profile(ScList profiles, const char *name)

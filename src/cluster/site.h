@@ -113,6 +113,7 @@ typedef struct {
     ScAmount amount;
     gboolean percent; /* of each host's total */
     gboolean stated;  /* by a pending reason, which does not say who shares it */
+    guint position;   /* among the site's */
 } ScLimit;
 
 /* What running and suspended jobs hold of one counter. */
@@ -152,7 +153,7 @@ typedef struct ScSite {
     ScHost *hosts;
     guint host_count;
     ScList classes;                            /* ScHostClass */
-    GHashTable *host_index, *short_host_index; /* lower-case name to index + 1 */
+    GHashTable *host_index, *short_host_index; /* upper-case name to index + 1 */
     GHashTable *host_groups;                   /* name to ScHostSet, compute units included */
     gboolean made_up; /* the hosts come from --hosts, and belong to every queue */
     gboolean has_cut_names;
@@ -165,10 +166,12 @@ typedef struct ScSite {
     guint default_unit_type;
     gboolean units_unknown; /* which hosts lie in which unit is not fully known */
 
-    GHashTable *resources;       /* name to ScResource */
-    ScList queues, applications; /* ScProfile */
-    ScList limits;               /* ScLimit */
-    GHashTable *user_groups;     /* name to ScUserGroup */
+    GHashTable *resources;                    /* name to ScResource */
+    ScList queues, applications;              /* ScProfile */
+    ScList limits;                            /* ScLimit */
+    GHashTable *limits_by_name[SC_CONSUMERS]; /* to an ScList of the limits that name it */
+    ScList other_limits;                      /* those that are in none of these */
+    GHashTable *user_groups;                  /* name to ScUserGroup */
     ScList user_group_list;
     GHashTable *known_users; /* names that the files use as members or give a row */
     ScList user_rows;        /* ScUserRow */
@@ -184,6 +187,8 @@ typedef struct ScSite {
 
 /* SC_UNLISTED if there is no such host. Letter case and a missing domain do not matter. */
 guint sc_site_host(const ScSite *site, const char *name);
+/* The same, but quick for names that come in the hosts' own order. `*next` is the likeliest. */
+guint sc_site_next_host(const ScSite *site, const char *name, guint *next);
 const ScProfile *sc_site_profile(ScList profiles, const char *name);
 /* Whether the windows of `queue`, which may be NULL, let jobs start at a minute of the week. */
 gboolean sc_queue_is_open(const ScProfile *queue, int minute);

@@ -181,7 +181,10 @@ static void apply_saved_slots(Batch *batch, const ScEntry *entry, guint host)
     if (configured)
         sc_builder_disagree(
             builder, sc_printf(builder->arena, "the slots of %s", builder->site->hosts[host].name),
-            row && row->slots ? row->slots : &(ScField){.file = "lsb.hosts"}, field);
+            &(ScField){.file = row ? row->entry.record->file : "lsb.hosts",
+                       .line = row ? row->entry.record->line : 0},
+            &(ScField){.file = field->file,
+                       .line = entry->record->model ? entry->record->line : field->line});
     if (!configured || beats_configuration(builder, entry->record))
         shape->mxj = slots;
 }

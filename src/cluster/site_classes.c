@@ -31,11 +31,6 @@ static guint hash_shape(const void *shape)
     return hash_bytes(shape, sizeof(ScShape));
 }
 
-static gboolean same_shape(const void *a, const void *b)
-{
-    return memcmp(a, b, sizeof(ScShape)) == 0;
-}
-
 static guint hash_class(const void *key)
 {
     return hash_bytes(key, sizeof(ClassKey));
@@ -58,9 +53,14 @@ static void intern(GHashTable *strings, const char **text)
 static void share_shapes(ScBuilder *builder)
 {
     g_autoptr(GHashTable) strings = g_hash_table_new(g_str_hash, g_str_equal);
-    g_autoptr(GHashTable) shapes = g_hash_table_new(hash_shape, same_shape);
+    g_autoptr(GHashTable) shapes = g_hash_table_new(hash_shape, sc_shape_equal);
     for (guint host = 0; host < builder->site->host_count; host++) {
-        ScShape *shape = &builder->shapes[host];
+        if (host > 0 && sc_shape_equal(&builder->shapes[host], &builder->shapes[host - 1])) {
+            builder->site->hosts[host].shape = builder->site->hosts[host - 1].shape;
+            continue;
+        }
+        ScShape copy;
+        ScShape *shape = memcpy(&copy, &builder->shapes[host], sizeof copy);
         intern(strings, &shape->type);
         intern(strings, &shape->model);
         intern(strings, &shape->resources);
@@ -89,19 +89,26 @@ void sc_build_classes(ScBuilder *builder)
 {
     ScSite *site = builder->site;
     share_shapes(builder);
-    g_autoptr(ScArena) scratch = sc_arena_new();
+    ScArena *scratch = builder->scratch;
     ClassKey *keys = SC_NEW_ARRAY(scratch, ClassKey, site->host_count);
     ScHostClass **class_of = SC_NEW_ARRAY(scratch, ScHostClass *, site->host_count);
     for (guint i = 0; i < builder->telling_sets.length; i++)
         digest_set(builder->telling_sets.items[i], i, keys, site->host_count);
 
+    g_autoptr(GHashTable) first_of_shape = g_hash_table_new(NULL, NULL);
     g_autoptr(GHashTable) classes = g_hash_table_new(hash_class, same_class);
     for (guint host = 0; host < site->host_count; host++) {
         const ScShape *shape = keys[host].shape = site->hosts[host].shape;
-        class_of[host] = g_hash_table_lookup(classes, &keys[host]);
+        class_of[host] = host > 0 && same_class(&keys[host], &keys[host - 1])
+                             ? class_of[host - 1]
+                             : g_hash_table_lookup(classes, &keys[host]);
         if (!class_of[host]) {
             class_of[host] = SC_NEW(builder->arena, ScHostClass);
             class_of[host]->shape = shape;
+            const ScHostClass *kin = g_hash_table_lookup(first_of_shape, shape);
+            class_of[host]->shape_number = kin ? kin->shape_number : site->classes.length;
+            if (!kin)
+                g_hash_table_insert(first_of_shape, (void *)shape, class_of[host]);
             g_hash_table_insert(classes, &keys[host], class_of[host]);
             sc_list_add(builder->arena, &site->classes, class_of[host]);
         }

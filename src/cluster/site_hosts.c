@@ -10,9 +10,11 @@
 
 typedef struct {
     ScBuilder *builder;
-    GArray *hosts, *shapes;
+    GArray *hosts;
     GHashTable *clients, *not_hosts;
-    GHashTable *cut_seen; /* a cut name to the number of rows that had it */
+    GHashTable *cut_seen;   /* a cut name to the number of rows that had it */
+    guint next;             /* the host that the next row is likely to name */
+    const ScRecord *server; /* a row that is known not to be a client's */
 } Roll;
 
 static guint add_host(Roll *roll, const char *name, gboolean cut)
@@ -25,13 +27,12 @@ static guint add_host(Roll *roll, const char *name, gboolean cut)
         return SC_UNLISTED;
     }
     ScHost host = {sc_strdup(arena, name), cut, NULL};
-    ScShape shape;
-    sc_shape_init(&shape);
     g_array_append_val(roll->hosts, host);
-    g_array_append_val(roll->shapes, shape);
+    site->hosts = (ScHost *)(void *)roll->hosts->data;
+    site->host_count = roll->hosts->len;
     char *key = sc_strdup(arena, name);
     for (char *c = key; *c; c++)
-        *c = g_ascii_tolower(*c);
+        *c = sc_upper(*c);
     g_hash_table_insert(site->host_index, key, GUINT_TO_POINTER(roll->hosts->len));
     if (strchr(key, '.'))
         g_hash_table_insert(site->short_host_index, sc_strndup(arena, key, strcspn(key, ".")),
@@ -43,16 +44,21 @@ static guint add_host(Roll *roll, const char *name, gboolean cut)
 static void enrol(const char *name, void *data)
 {
     Roll *roll = data;
-    if (sc_site_host(roll->builder->site, name) == SC_UNLISTED &&
+    if (sc_site_next_host(roll->builder->site, name, &roll->next) == SC_UNLISTED &&
         !g_hash_table_contains(roll->clients, name) &&
         !g_hash_table_contains(roll->not_hosts, name))
         add_host(roll, name, FALSE);
 }
 
-static gboolean is_client(const ScEntry *entry)
+static gboolean is_client(Roll *roll, const ScEntry *entry)
 {
+    const ScRecord *model = entry->record->model;
+    if (model && model == roll->server)
+        return FALSE;
     const char *server = sc_entry_text(entry, "SERVER");
-    return server && (strcmp(server, "0") == 0 || g_ascii_strcasecmp(server, "no") == 0);
+    gboolean client = server && (strcmp(server, "0") == 0 || g_ascii_strcasecmp(server, "no") == 0);
+    roll->server = client ? NULL : model;
+    return client;
 }
 
 static void enrol_named(Roll *roll, ScRecordKind kind, const char *key)
@@ -61,7 +67,7 @@ static void enrol_named(Roll *roll, ScRecordKind kind, const char *key)
     SC_EACH (const ScRecord, record, records) {
         ScEntry entry = {roll->builder, kind, record, NULL};
         const char *name = sc_entry_name(&entry, key);
-        if (name && is_client(&entry))
+        if (name && is_client(roll, &entry))
             g_hash_table_add(roll->clients, (char *)name);
         else if (name && !record->name_cut && !strchr(name, '*') &&
                  g_ascii_strcasecmp(name, "default") != 0 &&
@@ -107,15 +113,16 @@ static void match_rows(Roll *roll, ScRecordKind kind)
         if (!previous || previous->file != record->file || record->line - previous->line > 1)
             g_hash_table_remove_all(roll->cut_seen);
         previous = record;
-        if (!name || is_client(&entry) || g_hash_table_contains(roll->not_hosts, name))
+        if (!name || is_client(roll, &entry) || g_hash_table_contains(roll->not_hosts, name))
             continue;
-        ScHostRow row = {record, record->name_cut ? host_of_cut_row(roll, name)
-                                                  : sc_site_host(roll->builder->site, name)};
+        ScHostRow row = {record, record->name_cut
+                                     ? host_of_cut_row(roll, name)
+                                     : sc_site_next_host(roll->builder->site, name, &roll->next)};
         if (row.host != SC_UNLISTED)
-            sc_list_add(roll->builder->arena,
+            sc_list_add(roll->builder->scratch,
                         kind == SC_REC_HOST_SIZE ? &roll->builder->size_rows
                                                  : &roll->builder->state_rows,
-                        SC_COPY(roll->builder->arena, ScHostRow, &row));
+                        SC_COPY(roll->builder->scratch, ScHostRow, &row));
         gint64 *stamp = &roll->builder->site->host_stamp;
         *stamp = MAX(*stamp, record->stamp);
     }
@@ -186,27 +193,60 @@ static void describe(const ScEntry *entry, ScShape *shape)
         shape->sockets = shape->cores = shape->threads = 0;
 }
 
-static void describe_configured(const char *name, void *entry)
+enum { REMEMBERED_STEPS = 61 };
+
+/* What a row made of a shape. A row that is like it makes the same of the same shape. */
+typedef struct {
+    const ScRecord *model;
+    ScShape before, after;
+} Step;
+
+typedef struct {
+    ScEntry entry;
+    guint next;
+    Step *steps;
+} Survey;
+
+static void describe_host(Survey *survey, guint host)
 {
-    ScBuilder *builder = ((ScEntry *)entry)->builder;
-    guint host = sc_site_host(builder->site, name);
+    ScShape *shape = &survey->entry.builder->shapes[host];
+    const ScRecord *record = survey->entry.record;
+    const ScRecord *model = record->model ? record->model : record;
+    Step *step = &survey->steps[GPOINTER_TO_SIZE(model) % REMEMBERED_STEPS];
+    if (step->model != model || !sc_shape_equal(shape, &step->before)) {
+        step->model = model;
+        memcpy(&step->before, shape, sizeof *shape);
+        describe(&survey->entry, shape);
+        memcpy(&step->after, shape, sizeof *shape);
+    }
+    memcpy(shape, &step->after, sizeof *shape);
+}
+
+static void describe_configured(const char *name, void *data)
+{
+    Survey *survey = data;
+    guint host = sc_site_next_host(survey->entry.builder->site, name, &survey->next);
     if (host != SC_UNLISTED)
-        describe(entry, &builder->shapes[host]);
+        describe_host(survey, host);
 }
 
 static void describe_hosts(ScBuilder *builder)
 {
+    g_autofree Step *steps = g_new0(Step, REMEMBERED_STEPS);
+    Survey survey = {{builder, SC_REC_CLUSTER_HOST, NULL, NULL}, 0, steps};
     ScList records = sc_builder_records(builder, SC_REC_CLUSTER_HOST);
     SC_EACH (const ScRecord, record, records) {
-        ScEntry entry = {builder, SC_REC_CLUSTER_HOST, record, NULL};
-        const ScField *name = sc_entry_set_field(&entry, "HOSTNAME");
-        if (name && sc_host_pattern_expand(name->value, describe_configured, &entry) ==
+        survey.entry.record = record;
+        const ScField *name = sc_entry_set_field(&survey.entry, "HOSTNAME");
+        if (name && sc_host_pattern_expand(name->value, describe_configured, &survey) ==
                         SC_PATTERN_MALFORMED)
-            sc_entry_refuse(&entry, name, "a name or a pattern such as n[01-16]");
+            sc_entry_refuse(&survey.entry, name, "a name or a pattern such as n[01-16]");
     }
-    SC_EACH (const ScHostRow, row, builder->size_rows)
-        describe(&(ScEntry){builder, SC_REC_HOST_SIZE, row->record, NULL},
-                 &builder->shapes[row->host]);
+    survey.entry.kind = SC_REC_HOST_SIZE;
+    SC_EACH (const ScHostRow, row, builder->size_rows) {
+        survey.entry.record = row->record;
+        describe_host(&survey, row->host);
+    }
 }
 
 static void collect_names(ScBuilder *builder, ScRecordKind kind, const char *key, GHashTable *names)
@@ -271,10 +311,8 @@ static void enrol_made_up_hosts(Roll *roll)
         for (gint64 i = 0; i < batch->count; i++) {
             char name[32];
             g_snprintf(name, sizeof name, "host%u", roll->hosts->len + 1);
-            guint host = add_host(roll, name, TRUE);
-            if (host == SC_UNLISTED)
+            if (add_host(roll, name, TRUE) == SC_UNLISTED)
                 return;
-            memcpy(&g_array_index(roll->shapes, ScShape, host), &batch->shape, sizeof(ScShape));
         }
     }
     roll->builder->site->made_up = roll->builder->site->hosts_listed = TRUE;
@@ -289,12 +327,8 @@ void sc_build_hosts(ScBuilder *builder)
     g_autoptr(GHashTable) not_hosts = g_hash_table_new(g_str_hash, g_str_equal);
     g_autoptr(GHashTable) cut_seen =
         g_hash_table_new_full(g_str_hash, g_str_equal, NULL, (GDestroyNotify)g_array_unref);
-    Roll roll = {builder,
-                 g_array_new(FALSE, FALSE, sizeof(ScHost)),
-                 g_array_new(FALSE, FALSE, sizeof(ScShape)),
-                 clients,
-                 not_hosts,
-                 cut_seen};
+    Roll roll = {
+        builder, g_array_new(FALSE, FALSE, sizeof(ScHost)), clients, not_hosts, cut_seen, 0, NULL};
     if (builder->cluster->made_up_hosts.length)
         enrol_made_up_hosts(&roll);
     else
@@ -302,7 +336,14 @@ void sc_build_hosts(ScBuilder *builder)
     site->host_count = roll.hosts->len;
     site->hosts_listed &= site->host_count > 0;
     site->hosts = sc_arena_own(builder->arena, g_array_free(roll.hosts, FALSE), g_free);
-    builder->shapes = (ScShape *)(void *)g_array_free(roll.shapes, FALSE);
+    builder->shapes = SC_NEW_ARRAY(builder->scratch, ScShape, site->host_count);
+    guint host = 0;
+    SC_EACH (const ScMadeUpHosts, batch, builder->cluster->made_up_hosts) {
+        for (gint64 i = 0; i < batch->count && host < site->host_count; i++)
+            memcpy(&builder->shapes[host++], &batch->shape, sizeof(ScShape));
+    }
+    for (; host < site->host_count; host++)
+        sc_shape_init(&builder->shapes[host]);
     if (!site->made_up)
         describe_hosts(builder);
 }

@@ -45,7 +45,8 @@ static void learn_from_hosts(ScBuilder *builder, GHashTable *dynamic)
     g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
     for (guint host = 0; host < builder->site->host_count; host++) {
         const char *text = builder->shapes[host].resources;
-        if (!text || !g_hash_table_add(seen, (char *)text))
+        if (!text || (host > 0 && text == builder->shapes[host - 1].resources) ||
+            !g_hash_table_add(seen, (char *)text))
             continue;
         ScList words = sc_text_split(builder->arena, text, "!" SC_BLANKS);
         SC_EACH (char, word, words) {

@@ -1,5 +1,6 @@
 #include "eval/candidates.h"
 
+#include "eval/caps.h"
 #include "eval/hardware.h"
 #include "eval/rules.h"
 
@@ -7,7 +8,7 @@
 #include <string.h>
 
 /* Past this many pairs of a term and a class of hosts, the hosts are taken as unknown. */
-enum { MOST_PAIRS = 1000 * 1000 };
+enum { MOST_PAIRS = 1000 * 1000, MOST_KIN_TRIED = 8 };
 
 typedef struct {
     ScPass *pass;
@@ -80,7 +81,7 @@ static guint first_failure(Finder *finder, const ScCandidate *candidate, const S
     return SC_ELIGIBLE;
 }
 
-static void add_candidate(Finder *finder, ScCandidate candidate)
+static ScCandidate *add_candidate(Finder *finder, ScCandidate candidate)
 {
     ScPass *pass = finder->pass;
     ScList terms = finder->plan->terms;
@@ -92,6 +93,7 @@ static void add_candidate(Finder *finder, ScCandidate candidate)
         finder->found.open |= !candidate.hosts && candidate.stage[i] == SC_ELIGIBLE;
     }
     sc_list_add(pass->arena, &finder->found.all, SC_COPY(pass->arena, ScCandidate, &candidate));
+    return sc_list_last(finder->found.all);
 }
 
 static void note_name(const ScExpr *expr, void *data)
@@ -132,6 +134,67 @@ static void split_class(Finder *finder, const ScHostClass *class)
     }
 }
 
+guint sc_candidate_host(const ScCandidate *candidate, gint64 n)
+{
+    SC_EACH (const ScHostClass, class, candidate->classes) {
+        if (n < class->count)
+            return class->hosts[n];
+        n -= class->count;
+    }
+    return candidate->hosts[n];
+}
+
+/* A candidate, and the next of the same shape. */
+typedef struct Kin {
+    ScCandidate *candidate;
+    const struct Kin *next;
+} Kin;
+
+static gboolean are_told_apart(ScList sets, guint host, guint other)
+{
+    SC_EACH (const ScHostSet, set, sets) {
+        if (sc_host_set_has(set, host) != sc_host_set_has(set, other))
+            return TRUE;
+    }
+    return FALSE;
+}
+
+/* Most classes differ only in the queues and limits of other jobs, and are one to this job. */
+static void add_classes(Finder *finder, ScList caps)
+{
+    ScPass *pass = finder->pass;
+    const ScSite *site = pass->site;
+    const ScHostSet *usable = pass->queue ? pass->queue->hosts : NULL;
+    ScList sets = {0};
+    if (usable)
+        sc_list_add(pass->arena, &sets, usable);
+    SC_EACH (const ScCap, cap, caps) {
+        if (cap->limit->hosts)
+            sc_list_add(pass->arena, &sets, cap->limit->hosts);
+    }
+    const Kin **kin_of = SC_NEW_ARRAY(pass->arena, const Kin *, site->classes.length);
+    ScCandidate *outside = NULL;
+    SC_EACH (const ScHostClass, class, site->classes) {
+        gboolean is_outside = !site->units.length && !sc_host_set_has(usable, *class->hosts);
+        ScCandidate *same = is_outside ? outside : NULL;
+        guint tries = 0;
+        for (const Kin *kin = kin_of[class->shape_number]; kin && !same && tries++ < MOST_KIN_TRIED;
+             kin = kin->next)
+            same =
+                are_told_apart(sets, kin->candidate->host, *class->hosts) ? NULL : kin->candidate;
+        if (!same) {
+            same =
+                add_candidate(finder, (ScCandidate){class->shape, class->hosts, .pinned = SC_OPEN});
+            Kin kin = {same, kin_of[class->shape_number]};
+            kin_of[class->shape_number] = SC_COPY(pass->arena, Kin, &kin);
+        }
+        outside = is_outside ? same : outside;
+        same->count += class->count;
+        if (!is_outside)
+            sc_list_add(pass->arena, &same->classes, class);
+    }
+}
+
 static Finder start(ScPass *pass, const ScPlan *plan)
 {
     Finder finder = {pass,
@@ -151,7 +214,7 @@ static ScCandidate unlisted(ScPass *pass)
 {
     ScShape *shape = SC_NEW(pass->arena, ScShape);
     sc_shape_init(shape);
-    return (ScCandidate){shape, NULL, SC_UNLISTED, G_MAXINT32, SC_OPEN, NULL};
+    return (ScCandidate){shape, NULL, SC_UNLISTED, G_MAXINT32, SC_OPEN, NULL, {0}};
 }
 
 ScCandidates sc_unknown_candidates(ScPass *pass, const ScPlan *plan)
@@ -191,7 +254,7 @@ static gboolean has_no_hosts_here(const ScPass *pass)
     return TRUE;
 }
 
-ScCandidates sc_find_candidates(ScPass *pass, const ScPlan *plan)
+ScCandidates sc_find_candidates(ScPass *pass, const ScPlan *plan, ScList caps)
 {
     const ScSite *site = pass->site;
     if (!site->host_count || (gsize)plan->terms.length * site->classes.length > MOST_PAIRS ||
@@ -209,12 +272,11 @@ ScCandidates sc_find_candidates(ScPass *pass, const ScPlan *plan)
         if (term->simple->select)
             sc_expr_walk(term->simple->select, note_name, &finder);
     }
-    SC_EACH (const ScHostClass, class, site->classes) {
-        if (finder.tests_names || pass->chosen_hosts)
+    if (finder.tests_names || pass->chosen_hosts) {
+        SC_EACH (const ScHostClass, class, site->classes)
             split_class(&finder, class);
-        else
-            add_candidate(&finder, (ScCandidate){class->shape, class->hosts, .count = class->count,
-                                                 .pinned = SC_OPEN});
+    } else {
+        add_classes(&finder, caps);
     }
     if (site->units.length)
         g_qsort_with_data(finder.found.all.items, (int)finder.found.all.length, sizeof(void *),

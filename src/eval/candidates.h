@@ -22,8 +22,9 @@ typedef struct {
     const guint *hosts; /* NULL for the hosts that may exist beyond the known ones */
     guint host;         /* the first of them, or SC_UNLISTED */
     gint64 count;
-    gint64 pinned; /* the tasks that -hostfile gives it; otherwise SC_OPEN */
-    guint *stage;  /* for each term: the condition that it fails, or SC_ELIGIBLE */
+    gint64 pinned;  /* the tasks that -hostfile gives it; otherwise SC_OPEN */
+    guint *stage;   /* for each term: the condition that it fails, or SC_ELIGIBLE */
+    ScList classes; /* ScHostClass, if it is made of whole ones; `hosts` is then the first's */
 } ScCandidate;
 
 typedef struct {
@@ -32,7 +33,9 @@ typedef struct {
     gboolean open;   /* some of them stand for unknown hosts */
 } ScCandidates;
 
-ScCandidates sc_find_candidates(ScPass *pass, const ScPlan *plan);
+ScCandidates sc_find_candidates(ScPass *pass, const ScPlan *plan, ScList caps);
+/* The index of its `n`th host, from 0. */
+guint sc_candidate_host(const ScCandidate *candidate, gint64 n);
 /* Any number of hosts of which nothing is known. */
 ScCandidates sc_unknown_candidates(ScPass *pass, const ScPlan *plan);
 

@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "cluster/limit.h"
+#include "cluster/limit_index.h"
 #include "eval/hardware.h"
 #include "eval/rules.h"
 #include "resreq/names.h"
@@ -249,7 +250,8 @@ ScList sc_find_caps(ScPass *pass)
          kind++)
         names[kind] = consumer_name(pass, kind);
     ScList caps = {0};
-    SC_EACH (const ScLimit, limit, pass->site->limits) {
+    ScList near = sc_limits_near(pass->arena, pass->site, &pass->context->user, names);
+    SC_EACH (const ScLimit, limit, near) {
         if (applies(pass, limit, names))
             add_cap(pass, &caps, limit);
     }

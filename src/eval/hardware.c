@@ -34,7 +34,7 @@ static gint64 slot_size(ScPass *pass, const ScShape *shape)
                                             [SC_CORE] = "define_ncpus_cores",
                                             [SC_SOCKET] = "define_ncpus_procs"};
     gint64 all = sc_host_threads(shape);
-    const ScSetting *setting = sc_settings_get(&pass->site->settings, "EGO_DEFINE_NCPUS");
+    const ScSetting *setting = pass->site->settings.cpu_unit;
     for (ScLevel level = SC_THREAD; level <= SC_SOCKET; level++) {
         gint64 size = size_of(pass, shape, level);
         gboolean shown =
@@ -48,7 +48,7 @@ static gint64 slot_size(ScPass *pass, const ScShape *shape)
 
 static gint64 cpus_of(ScPass *pass, const ScShape *shape)
 {
-    const ScSetting *setting = sc_settings_get(&pass->site->settings, "EGO_DEFINE_NCPUS");
+    const ScSetting *setting = pass->site->settings.cpu_unit;
     if (sc_host_threads(shape) == SC_OPEN ||
         (shape->ncpus && !(setting && setting->rank == SC_RANK_OPTION)))
         return shape->ncpus;

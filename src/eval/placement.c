@@ -68,8 +68,9 @@ static void seat(const ScBoard *board, ScPlan *plan, const ScPuzzle *puzzle, ScL
             plan->seats = (ScList){0};
             return;
         }
-        ScSeat entry = {pass->site->hosts[candidate->hosts[taken[share->bin]]].name, share->count,
-                        0, sc_bin_charge(puzzle, &puzzle->bins[share->bin], share->tasks).min,
+        ScSeat entry = {pass->site->hosts[sc_candidate_host(candidate, taken[share->bin])].name,
+                        share->count, 0,
+                        sc_bin_charge(puzzle, &puzzle->bins[share->bin], share->tasks).min,
                         board->puzzle.bins[share->bin].slots};
         for (guint i = 0; i < puzzle->part_count; i++)
             entry.tasks += share->tasks[i];
@@ -210,7 +211,7 @@ void sc_place_plan(ScPass *pass, ScPlan *plan, ScList caps)
         contradicts |= reason->effect == SC_NEVER;
     const ScBoard *hosts = sc_board_new(pass, plan,
                                         contradicts ? sc_unknown_candidates(pass, plan)
-                                                    : sc_find_candidates(pass, plan));
+                                                    : sc_find_candidates(pass, plan, caps));
     const ScBoard *board = hosts;
     /* Without the sizes, a lack of hosts shows at the end, when the job is to be seated. */
     gboolean measured = !hosts->candidates.open && (!pass->verdict_only || !hosts->sources.length);

@@ -98,24 +98,12 @@ ScMethod sc_rule_resource_method(ScPass *pass, const char *name, ScMethod writte
     return resource && resource->per_host ? sc_rule_method(pass, written) : SC_PER_JOB;
 }
 
-/* Whether a list names, by itself, something that only a look-up could tell from a UNIX group. */
-static gboolean lists_stranger(const ScSite *site, ScList names)
-{
-    SC_EACH (const char, name, names) {
-        if (*name != '~' && strcmp(name, "all") != 0 &&
-            !g_hash_table_contains(site->user_groups, name) &&
-            !g_hash_table_contains(site->known_users, name))
-            return TRUE;
-    }
-    return FALSE;
-}
-
 ScTruth sc_rule_user_in(ScPass *pass, ScList names, ScTruth harmful)
 {
     ScTruth as_users = sc_member_of_list(&pass->members[0], names);
     if (pass->context->user.groups_known || as_users == sc_member_of_list(&pass->members[1], names))
         return as_users;
-    if (as_users == SC_NO && lists_stranger(pass->site, names))
+    if (as_users == SC_NO && sc_lists_stranger(pass->site, names))
         return SC_MAYBE;
     return as_users == harmful && sc_guess(pass, SC_GUESS_UNIX_GROUPS) ? SC_MAYBE : as_users;
 }
@@ -131,7 +119,7 @@ ScMethod sc_rule_method(ScPass *pass, ScMethod written)
 
 gboolean sc_rule_unit_is_known(const ScPass *pass)
 {
-    return is_known(pass, SC_LSF_CONF, "LSF_UNIT_FOR_LIMITS");
+    return pass->site->settings.seen[SC_LSF_CONF] || pass->site->settings.amount_unit;
 }
 
 ScUnit sc_rule_bare_unit(ScPass *pass, ScAmountUse use)
@@ -139,7 +127,8 @@ ScUnit sc_rule_bare_unit(ScPass *pass, ScAmountUse use)
     static const ScUnit units[] = {SC_MB, SC_KB, SC_GB, SC_TB};
     if (!sc_rule_unit_is_known(pass))
         return units[sc_guess(pass, SC_GUESS_UNIT)];
-    const char *value = sc_settings_value(&pass->site->settings, "LSF_UNIT_FOR_LIMITS");
+    const ScSetting *setting = pass->site->settings.amount_unit;
+    const char *value = setting ? setting->value : NULL;
     ScUnit unit = SC_BARE;
     if (value && *value && sc_unit_parse(value, strlen(value), &unit))
         return unit;

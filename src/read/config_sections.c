@@ -1,6 +1,7 @@
 #include "read/config_sections.h"
 
 #include "base/text.h"
+#include "read/alike.h"
 #include "read/config_words.h"
 
 #include <string.h>
@@ -26,14 +27,18 @@ struct ScSections {
     ScRecord *settings; /* of lsf.conf */
     const char *keys[SC_MAX_COLUMNS];
     ScRow row;
+    ScAlikeRows *alike; /* of the open table, if it lists hosts */
 };
+
+static ScRecord record_at(ScConfigPlace place)
+{
+    return (ScRecord){
+        .rank = SC_RANK_CONFIG, .file = place.file, .line = place.line, .when = place.when};
+}
 
 static ScRecord *add_record(ScSections *sections, ScRecordKind kind, ScConfigPlace place)
 {
-    return sc_facts_add(
-        sections->facts, kind,
-        (ScRecord){
-            .rank = SC_RANK_CONFIG, .file = place.file, .line = place.line, .when = place.when});
+    return sc_facts_add(sections->facts, kind, record_at(place));
 }
 
 static void add_field(ScSections *sections, ScRecord *record, const char *key, const char *value,
@@ -180,6 +185,7 @@ static void read_header(ScSections *sections, ScConfigPlace place)
 {
     Section *section = &sections->open;
     section->layout = HEADLESS_TABLE;
+    g_clear_pointer(&sections->alike, g_free);
     if (!is_header(&sections->row)) {
         sc_sections_problem(sections, place, "expected KEY = value or a row of keywords");
         return;
@@ -234,21 +240,23 @@ static void pad_row(ScSections *sections)
     }
 }
 
-static void add_row(ScSections *sections, ScConfigPlace place)
+/* NULL if the row does not fit its header. */
+static const ScRecord *add_row(ScSections *sections, ScConfigPlace place)
 {
     Section *section = &sections->open;
     const ScRow *row = &sections->row;
     section->rows++;
     if (row->count < section->columns && section->type->misfit == SC_MISFIT_PADDED)
         pad_row(sections);
-    if (row->count != section->columns || row->unclosed) {
+    gboolean fits = row->count == section->columns && !row->unclosed;
+    if (!fits)
         report_misfit(sections, place);
-        if (section->type->misfit == SC_MISFIT_DROPPED)
-            return;
-    }
+    if (!fits && section->type->misfit == SC_MISFIT_DROPPED)
+        return NULL;
     ScRecord *record = add_record(sections, section->type->kind, place);
     for (guint i = 0; i < MIN(row->count, section->columns); i++)
         add_field(sections, record, sections->keys[i], row->cells[i].text, place);
+    return fits ? record : NULL;
 }
 
 /* Each branch of an #if, and each included file, may bring its own header. */
@@ -256,6 +264,29 @@ static gboolean repeats_header(const ScSections *sections)
 {
     return g_ascii_strcasecmp(sections->row.cells[0].text, sections->keys[0]) == 0 &&
            is_header(&sections->row);
+}
+
+static void add_table_line(ScSections *sections, char *line, ScConfigPlace place)
+{
+    const Section *section = &sections->open;
+    ScFacts *facts = sections->facts;
+    ScRecordKind kind = section->type->kind;
+    gboolean lists_hosts =
+        section->layout == TABLE && (kind == SC_REC_CLUSTER_HOST || kind == SC_REC_BATCH_HOST);
+    gsize length = strlen(line);
+    if (lists_hosts && !sections->alike)
+        sections->alike = g_new0(ScAlikeRows, 1);
+    if (lists_hosts && sc_alike_add(sections->alike, facts, kind, record_at(place), line, length))
+        return;
+    const char *whole = lists_hosts ? sc_strndup(facts->arena, line, length) : NULL;
+    sc_cut_row(line, &sections->row);
+    if (section->layout == UNDECIDED || repeats_header(sections)) {
+        read_header(sections, place);
+        return;
+    }
+    const ScRecord *record = add_row(sections, place);
+    if (whole && record)
+        sc_alike_learn(sections->alike, whole, length, record);
 }
 
 static void add_section_line(ScSections *sections, char *line, ScConfigPlace place)
@@ -267,11 +298,7 @@ static void add_section_line(ScSections *sections, char *line, ScConfigPlace pla
         sc_sections_problem(sections, place, "expected KEY = value, not %s",
                             quoted(sections, line));
     } else if (section->layout != HEADLESS_TABLE) {
-        sc_cut_row(line, &sections->row);
-        if (section->layout == UNDECIDED || repeats_header(sections))
-            read_header(sections, place);
-        else
-            add_row(sections, place);
+        add_table_line(sections, line, place);
     }
 }
 
@@ -333,5 +360,6 @@ ScSections *sc_sections_begin(ScFacts *facts, ScConfigFile file, const char *nam
 void sc_sections_finish(ScSections *sections)
 {
     close_unended_section(sections);
+    g_free(sections->alike);
     g_free(sections);
 }

@@ -1,5 +1,7 @@
 #include "read/config_words.h"
 
+#include "base/text.h"
+
 #include <string.h>
 
 char *sc_config_skip_blanks(const char *text)
@@ -12,7 +14,7 @@ char *sc_config_skip_blanks(const char *text)
 char *sc_after_keyword(const char *text, const char *keyword)
 {
     for (; *keyword; keyword++, text++) {
-        if (g_ascii_tolower(*text) != g_ascii_tolower(*keyword))
+        if (sc_upper(*text) != sc_upper(*keyword))
             return NULL;
     }
     return g_ascii_isalnum(*text) || *text == '_' ? NULL : sc_config_skip_blanks(text);
@@ -79,7 +81,8 @@ static gsize keyword_length(const char *text)
     if (!g_ascii_isalpha(*text) && *text != '_')
         return 0;
     gsize length = 1;
-    while (g_ascii_isalnum(text[length]) || (text[length] && strchr("_/.-", text[length])))
+    while (g_ascii_isalnum(text[length]) || text[length] == '_' || text[length] == '/' ||
+           text[length] == '.' || text[length] == '-')
         length++;
     return length;
 }
@@ -92,7 +95,7 @@ gboolean sc_is_keyword(const char *text)
 char *sc_to_upper(char *text)
 {
     for (char *at = text; *at; at++)
-        *at = g_ascii_toupper(*at);
+        *at = sc_upper(*at);
     return text;
 }
 

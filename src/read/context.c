@@ -1,6 +1,7 @@
 #include "read/context.h"
 
 #include "base/error.h"
+#include "cluster/limit_index.h"
 
 #include <grp.h>
 #include <pwd.h>
@@ -74,6 +75,8 @@ ScUser sc_read_user(ScArena *arena, const char *name, const ScCluster *cluster)
         user.name = sc_strdup(arena, found->pw_name);
         read_groups(arena, &user, found->pw_gid);
     }
+    SC_EACH (const ScSite, site, cluster->sites)
+        sc_user_sift_limits(arena, &user, site);
     return user;
 }
 

@@ -131,7 +131,7 @@ struct ScLineStream {
     gint64 number;
     GString *line; /* in the file's encoding until it is whole */
     gsize at, filled;
-    char buffer[CHUNK];
+    char buffer[CHUNK + 1];
 };
 
 ScLineStream *sc_stream_open(const char *path, GError **error)
@@ -178,6 +178,21 @@ static gssize fill(ScLineStream *stream, gsize wanted)
     return 1;
 }
 
+/* Takes the bytes up to the next one that needs a look, if the line has room for them. */
+static gboolean take_plain_run(ScLineStream *stream, gsize *length)
+{
+    stream->buffer[stream->filled] = '\0';
+    gsize run = strcspn(stream->buffer + stream->at, "\r\n");
+    if (!run || *length + run > SC_MAX_FILE_BYTES)
+        return FALSE;
+    if (*length + run <= SC_MAX_LINE_BYTES)
+        g_string_append_len(stream->line, stream->buffer + stream->at, (gssize)run);
+    stream->at += run;
+    stream->after_cr = FALSE;
+    *length += run;
+    return TRUE;
+}
+
 /* Gathers the bytes up to the next line ending, and says how many there were in `*length`. */
 static ScStreamStatus gather_line(ScLineStream *stream, gsize *length, GError **error)
 {
@@ -190,6 +205,8 @@ static ScStreamStatus gather_line(ScLineStream *stream, gsize *length, GError **
             fail_to_read(stream->name, error);
         if (status <= 0)
             return status < 0 ? SC_STREAM_FAILED : *length ? SC_STREAM_LINE : SC_STREAM_END;
+        if (width == 1 && take_plain_run(stream, length))
+            continue;
         const char *unit = stream->buffer + stream->at;
         stream->at += width;
         gboolean narrow = width == 1 || !unit[stream->encoding == UTF16_LE];

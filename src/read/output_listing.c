@@ -1,4 +1,5 @@
 /* A table with a row for each host or queue: whose it is, and where it ends. */
+#include "read/alike.h"
 #include "read/output_parts.h"
 #include "read/output_table.h"
 
@@ -63,6 +64,7 @@ typedef struct {
     ScTable table;
     gboolean double_spaced;
     gsize longest_name;
+    ScAlikeRows alike;
 } Listing;
 
 /* The rows of lsload and busers could pass for ours, so their headers end a table too. */
@@ -107,10 +109,30 @@ static gboolean take_line(Listing *listing, gboolean apart)
                               row.fault);
     if (match.whole && row.name) {
         listing->longest_name = MAX(listing->longest_name, strlen(row.name));
-        sc_row_store(in, listing->form, &row,
-                     sc_transcript_record(in, listing->form->kind, in->line.number));
+        ScRecord *record = sc_transcript_record(in, listing->form->kind, in->line.number);
+        sc_row_store(in, listing->form, &row, record);
+        if (!row.fault && !listing->table.delimiter && match.fit > 0)
+            sc_alike_learn(&listing->alike, in->line.text, in->line.length, record);
     }
     return TRUE;
+}
+
+/* Takes the rows after the current line that repeat earlier ones, and stays on the last. */
+static void take_alike_rows(Listing *listing)
+{
+    ScTranscript *in = listing->in;
+    ScRecord head = {.rank = in->rank, .file = in->file, .stamp = in->stamp};
+    gsize width = listing->table.headings[0].width;
+    for (ScLine next = in->line; sc_lines_next(&next); in->line = next) {
+        head.line = next.number;
+        ScRecord *record = sc_alike_add(&listing->alike, in->facts, listing->form->kind, head,
+                                        next.text, next.length);
+        if (!record)
+            return;
+        gsize length = strlen(((const ScField *)record->fields.items[0])->value);
+        record->name_cut = width > 1 && length == width;
+        listing->longest_name = MAX(listing->longest_name, length);
+    }
 }
 
 /* A name that overflows its column shows that none was cut. */
@@ -139,6 +161,7 @@ static void read_table(ScTranscript *in, const ScForm *form)
         sc_transcript_skip_space(in);
         if (at_end(&listing) || !take_line(&listing, apart))
             break;
+        take_alike_rows(&listing);
     }
     clear_false_cuts(&listing, first_record);
     /* No cluster is empty: a header alone is a fragment. */

@@ -1,5 +1,7 @@
 #include "read/output_words.h"
 
+#include "base/text.h"
+
 const char *sc_skip_blanks(const char *text)
 {
     while (sc_is_blank(*text))
@@ -20,18 +22,12 @@ const char *sc_next_word(const char *text)
     return sc_skip_blanks(text + sc_word_length(text));
 }
 
-/* Inline, unlike GLib's: every line is tried against dozens of prefixes. */
-static int fold(char c)
-{
-    return c >= 'a' && c <= 'z' ? c - 'a' + 'A' : c;
-}
-
 const char *sc_after_prefix(const char *text, const char *prefix)
 {
     for (; *prefix; prefix++) {
         if (*prefix == ' ' && sc_is_blank(*text))
             text = sc_skip_blanks(text);
-        else if (fold(*text) == fold(*prefix))
+        else if (sc_upper(*text) == sc_upper(*prefix))
             text++;
         else
             return NULL;

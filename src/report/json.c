@@ -3,17 +3,14 @@
 #include "base/error.h"
 #include "base/text.h"
 #include "eval/catalogue.h"
+#include "report/json_text.h"
 #include "resreq/print.h"
 
 #include <jansson.h>
 #include <math.h>
 #include <string.h>
 
-enum {
-    FORMAT = 1,
-    MOST_UNREAD_IN_PACK = 3,
-    DUMP_FLAGS = JSON_ENCODE_ANY | JSON_REAL_PRECISION(15)
-};
+enum { FORMAT = 1, MOST_UNREAD_IN_PACK = 3 };
 
 static void put(json_t *object, const char *key, json_t *value)
 {
@@ -284,28 +281,10 @@ static json_t *result_json(const ScResult *result)
     return object;
 }
 
-static int append_chunk(const char *chunk, size_t size, void *out)
-{
-    g_string_append_len(out, chunk, (gssize)size);
-    return 0;
-}
-
-/* Jansson leaves DEL and the C1 controls as they are, and a terminal would obey them. */
-static void append_json(GString *out, const json_t *value)
-{
-    gsize start = out->len;
-    json_dump_callback(value, append_chunk, out, DUMP_FLAGS | JSON_ENSURE_ASCII);
-    for (const char *del; (del = memchr(out->str + start, 0x7f, out->len - start)) != NULL;) {
-        gssize at = del - out->str;
-        g_string_insert(g_string_erase(out, at, 1), at, "\\u007F");
-        start = (gsize)at;
-    }
-}
-
 void sc_report_json(GString *out, const ScResult *result)
 {
     json_t *object = result_json(result);
-    append_json(out, object);
+    sc_json_append(out, object);
     g_string_append_c(out, '\n');
     json_decref(object);
 }
@@ -335,7 +314,7 @@ gboolean sc_report_field(GString *out, const ScResult *result, const char *path,
     if (json_is_string(value))
         sc_text_append_visible(out, json_string_value(value), json_string_length(value));
     else if (value && !json_is_null(value) && known)
-        append_json(out, value);
+        sc_json_append(out, value);
     if (known)
         g_string_append_c(out, '\n');
     json_decref(root);

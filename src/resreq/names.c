@@ -64,14 +64,21 @@ const char *sc_builtin_canonical(const char *name)
     return name;
 }
 
-const ScBuiltin *sc_builtin_find(const char *name)
+static const ScBuiltin *find_canonical(const char *name)
 {
-    name = sc_builtin_canonical(name);
     for (gsize i = 0; i < G_N_ELEMENTS(builtins); i++) {
-        if (builtins[i].name[0] == name[0] && strcmp(builtins[i].name, name) == 0)
+        const char *known = builtins[i].name;
+        if (known[0] == name[0] && known[1] == name[1] && strcmp(known, name) == 0)
             return &builtins[i];
     }
     return NULL;
+}
+
+const ScBuiltin *sc_builtin_find(const char *name)
+{
+    const ScBuiltin *builtin = find_canonical(name);
+    const char *canonical = builtin ? name : sc_builtin_canonical(name);
+    return canonical == name ? builtin : find_canonical(canonical);
 }
 
 gboolean sc_builtin_is_string(const char *name)

@@ -31,9 +31,12 @@ ScName *sc_parser_name(ScParser *p, ScExtent extent)
 gboolean sc_parser_is(const ScParser *p, ScExtent extent, const char *word)
 {
     const char *text = p->source->text + extent.start;
-    gsize length = extent.end - extent.start;
-    return (*text | ' ') == (*word | ' ') && strlen(word) == length &&
-           g_ascii_strncasecmp(text, word, length) == 0;
+    const char *end = p->source->text + extent.end;
+    while (text < end && (*text == *word || sc_upper(*text) == sc_upper(*word))) {
+        text++;
+        word++;
+    }
+    return text == end && !*word;
 }
 
 ScDiag *sc_parser_fault(ScParser *p, const char *code, ScExtent extent, const char *format, ...)
@@ -65,8 +68,9 @@ void sc_parser_too_deep(ScParser *p)
 
 int sc_parser_find_keyword(ScParser *p, ScExtent extent, const char *const *keywords)
 {
+    char initial = sc_upper(p->source->text[extent.start]);
     for (int i = 0; keywords[i]; i++) {
-        if (!sc_parser_is(p, extent, keywords[i]))
+        if (initial != sc_upper(*keywords[i]) || !sc_parser_is(p, extent, keywords[i]))
             continue;
         if (strncmp(p->source->text + extent.start, keywords[i], extent.end - extent.start) != 0)
             sc_diag_offer(p->diags,
@@ -150,9 +154,10 @@ ScQuantity *sc_parser_quantity(ScParser *p, ScExtent extent)
     ScExtent suffix = {(guint)(cursor - p->source->text), extent.end};
     gsize length = suffix.end - suffix.start;
     char *end = NULL;
-    double whole = g_ascii_strtod(p->source->text + extent.start, &end);
-    if (length > 1 && g_ascii_tolower(*cursor) == 'e' && end == p->source->text + extent.end &&
-        whole <= SC_MAX_AMOUNT) {
+    double whole = length > 1 && sc_upper(*cursor) == 'E'
+                       ? g_ascii_strtod(p->source->text + extent.start, &end)
+                       : 0;
+    if (end == p->source->text + extent.end && whole <= SC_MAX_AMOUNT) {
         /* As R and Python print large numbers. Whether LSF reads it so is not known. */
         ScDiag *diag = sc_parser_warn(p, "bad-amount", extent, "bsub may not read an exponent");
         diag->reading = "a number may have an exponent";
