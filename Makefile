@@ -28,8 +28,8 @@ library_sources = $(filter-out $(program_sources),$(wildcard src/*/*.c))
 test_sources = $(wildcard tests/test_*.c)
 support_sources = $(wildcard tests/support/*.c)
 sources = $(library_sources) $(program_sources) $(test_sources) $(support_sources) \
-	tests/mocks/syslog.c
-headers = $(wildcard include/*/*.h src/*/*.h tests/support/*.h)
+	tests/mocks/syslog.c $(wildcard tests/bench/*.c)
+headers = $(wildcard include/*/*.h src/*/*.h tests/*/*.h)
 scripts = .ci/run packaging/install-deps tests/data/esub/hook.sh tests/data/live/lsf.sh
 
 objects = $(patsubst %.c,$(BUILD)/%.o,$(1))
@@ -107,5 +107,7 @@ $(BUILD)/grammar/%.tab.c $(BUILD)/grammar/%.tab.h: grammar/%.y | $(after_setup)
 $(BUILD)/grammar/%.lex.c: grammar/%.l | $(after_setup)
 	@mkdir -p $(@D)
 	$(FLEX) -o $@ $<
+
+include tests/bench/bench.mk
 
 -include $(patsubst %.o,%.d,$(call objects,$(sources)) $(generated_objects))

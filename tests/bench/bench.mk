@@ -1,0 +1,14 @@
+# make bench    measure speed and memory against their targets; about two minutes
+
+bench_sources = $(wildcard tests/bench/*.c)
+bench_objects = $(call objects,$(filter-out tests/bench/empty.c,$(bench_sources)))
+
+.PHONY: bench
+bench: all $(BUILD)/tests/bench/bench $(BUILD)/tests/bench/empty
+	$(BUILD)/tests/bench/bench $(BUILD)
+
+$(BUILD)/tests/bench/bench: $(bench_objects) $(BUILD)/libslotcalc.a
+	$(link) -o $@ $^ $(package_libs)
+
+$(BUILD)/tests/bench/empty: $(BUILD)/tests/bench/empty.o
+	$(link) -o $@ $^

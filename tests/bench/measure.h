@@ -1,0 +1,20 @@
+/* The time and memory of whole processes. */
+#ifndef BENCH_MEASURE_H
+#define BENCH_MEASURE_H
+
+#include <glib.h>
+
+typedef struct {
+    const char *const *argv;
+    const char *const *environment;
+    int status;       /* that it must exit with */
+    double seconds;   /* the median, from start to exit */
+    double megabytes; /* the peak resident size, with its children's */
+} Command;
+
+/* Runs the commands in turn, `rounds` times, so that all meet the same load on the machine. */
+void measure(Command *commands, int count, int rounds);
+double median(double *values, int count);
+double seconds_now(void);
+
+#endif
