@@ -1,6 +1,9 @@
 /* The public functions, which keep GLib out of the caller's sight. */
+#pragma GCC visibility push(default)
 #include "slotcalc/slotcalc.h"
+#pragma GCC visibility pop
 
+#include "base/error.h"
 #include "base/text.h"
 #include "eval/evaluate.h"
 #include "read/cluster_options.h"
@@ -25,7 +28,12 @@ static void hand_over(GError *failure, char **error)
     g_clear_error(&failure);
 }
 
-void slotcalc_free(char *text)
+const char *slotcalc_version(void)
+{
+    return SLOTCALC_VERSION;
+}
+
+void slotcalc_free(void *text)
 {
     g_free(text);
 }
@@ -57,10 +65,16 @@ static gboolean supply_text(ScRequest *request, const char *command, ScFileText 
 SlotcalcRequest *slotcalc_request_new(const char *const *arguments, const char *script,
                                       const char *const *environment, char **error)
 {
-    ScSubmission submission = {
-        .environment = environment, .supply_script = supply_text, .data = (void *)script};
+    static const char *const none[] = {NULL};
+    const char *first = arguments ? *arguments : NULL;
+    gboolean named_bsub = first && (strcmp(first, "bsub") == 0 || g_str_has_suffix(first, "/bsub"));
+    ScSubmission submission = {.environment = environment,
+                               .named_bsub = named_bsub,
+                               .supply_script = supply_text,
+                               .data = (void *)script};
     GError *failure = NULL;
-    ScRequest *request = sc_read_arguments(arguments, &submission, &failure);
+    ScRequest *request =
+        sc_read_arguments(first ? arguments + named_bsub : none, &submission, &failure);
     hand_over(failure, error);
     return request;
 }
@@ -70,18 +84,37 @@ void slotcalc_request_free(SlotcalcRequest *request)
     sc_request_free(request);
 }
 
+/* The user's groups are looked up only if the cluster asks about them, so the two go together. */
 struct SlotcalcContext {
     ScArena *arena;
-    ScContext context;
+    const ScCluster *cluster;
+    ScUser user;
+    gint64 time;
 };
 
-SlotcalcContext *slotcalc_context_new(const SlotcalcCluster *cluster, const char *user,
-                                      long long unix_time)
+static gboolean check_context(const char *user, gint64 unix_time, GError **error)
 {
+    /* A time in milliseconds, a likely slip, is beyond it too. */
+    const gint64 year_10000 = G_GINT64_CONSTANT(253402300800);
+    if (user && !*user)
+        return sc_fail(error, SC_ERROR_USAGE, "the user's name is empty");
+    return unix_time == SLOTCALC_NOW || (unix_time >= 0 && unix_time < year_10000) ||
+           sc_fail(error, SC_ERROR_USAGE,
+                   "the time %" G_GINT64_FORMAT " is not a second of the years 1970 to 9999",
+                   unix_time);
+}
+
+SlotcalcContext *slotcalc_context_new(const SlotcalcCluster *cluster, const char *user,
+                                      long long unix_time, char **error)
+{
+    GError *failure = NULL;
+    if (!check_context(user, unix_time, &failure)) {
+        hand_over(failure, error);
+        return NULL;
+    }
     ScArena *arena = sc_arena_new();
     SlotcalcContext *context = SC_NEW(arena, SlotcalcContext);
-    *context =
-        (SlotcalcContext){arena, {.user = sc_read_user(arena, user, cluster), .time = unix_time}};
+    *context = (SlotcalcContext){arena, cluster, sc_read_user(arena, user, cluster), unix_time};
     return context;
 }
 
@@ -91,11 +124,14 @@ void slotcalc_context_free(SlotcalcContext *context)
         sc_arena_free(context->arena);
 }
 
-SlotcalcResult *slotcalc_evaluate(const SlotcalcRequest *request, const SlotcalcCluster *cluster,
-                                  const SlotcalcContext *context, char **error)
+SlotcalcResult *slotcalc_evaluate(const SlotcalcRequest *request, const SlotcalcContext *context,
+                                  char **error)
 {
+    ScContext call = {.user = context->user, .time = context->time};
+    if (call.time == SLOTCALC_NOW)
+        sc_read_time(NULL, &call.time, NULL);
     GError *failure = NULL;
-    ScResult *result = sc_evaluate(request, cluster, &context->context, &failure);
+    ScResult *result = sc_evaluate(request, context->cluster, &call, &failure);
     hand_over(failure, error);
     return result;
 }
@@ -108,6 +144,11 @@ void slotcalc_result_free(SlotcalcResult *result)
 SlotcalcVerdict slotcalc_result_verdict(const SlotcalcResult *result)
 {
     return (SlotcalcVerdict)result->verdict;
+}
+
+int slotcalc_result_certain(const SlotcalcResult *result)
+{
+    return result->certain != FALSE;
 }
 
 char *slotcalc_result_text(const SlotcalcResult *result)
