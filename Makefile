@@ -1,8 +1,9 @@
-# make          build/slotcalc, its link build/esub.slotcalc, and build/libslotcalc.a
+# make          build/slotcalc, its link build/esub.slotcalc, and the libraries
 # make setup    install what is missing, with apt or dnf
 # make demo     run the example
 # make check    run the tests; with SANITIZE=address,undefined BUILD=build/asan, under sanitizers
 # make lint     check format, static analysis, strict warnings, scripts and manual pages
+# make install  see docs/install.md, also for uninstall, dist, deb, rpm and portable
 
 BUILD ?= build
 CFLAGS ?= -O2 -g
@@ -28,9 +29,10 @@ library_sources = $(filter-out $(program_sources),$(wildcard src/*/*.c))
 test_sources = $(wildcard tests/test_*.c)
 support_sources = $(wildcard tests/support/*.c)
 sources = $(library_sources) $(program_sources) $(test_sources) $(support_sources) \
-	tests/mocks/syslog.c $(wildcard tests/bench/*.c)
+	tests/mocks/syslog.c $(wildcard tests/bench/*.c examples/*.c)
 headers = $(wildcard include/*/*.h src/*/*.h tests/*/*.h)
 scripts = .ci/run packaging/install-deps tests/data/esub/hook.sh tests/data/live/lsf.sh
+scripts += $(wildcard packaging/make-* tests/install/*.sh) packaging/slotcalc.bash.in
 
 objects = $(patsubst %.c,$(BUILD)/%.o,$(1))
 parser_header = $(BUILD)/grammar/resreq.tab.h
@@ -44,6 +46,8 @@ after_setup = $(filter setup,$(MAKECMDGOALS))
 .DELETE_ON_ERROR:
 
 all: $(BUILD)/slotcalc $(BUILD)/esub.slotcalc
+
+include packaging/install.mk
 
 setup:
 	packaging/install-deps

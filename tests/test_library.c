@@ -138,6 +138,24 @@ static void destructors_accept_null(void **state)
     slotcalc_cluster_free(NULL);
 }
 
+static void the_header_the_manual_and_the_exports_agree(void **state)
+{
+    (void)state;
+    g_autofree char *root = g_get_current_dir();
+    const Scratch project = {root};
+    g_auto(Outcome) declared = run_shell(
+        &project, "grep -oP 'slotcalc_\\w+(?=\\()' include/slotcalc/slotcalc.h | sort -u");
+    g_auto(Outcome) described =
+        run_shell(&project, "grep -oP 'slotcalc_\\w+(?=.fR\\()' man/libslotcalc.3 | sort");
+    g_auto(Outcome) exported = run_shell(
+        &project, "nm -D --defined-only \"$(dirname \"$(type -P slotcalc)\")/libslotcalc.so\" | "
+                  "sed '/ A SLOTCALC_/d; s/.* //; s/@.*//' | sort");
+    assert_non_null(strstr(declared.out, "slotcalc_evaluate\n"));
+    assert_string_equal(described.out, declared.out);
+    assert_string_equal(exported.out, declared.out);
+    assert_string_equal(slotcalc_version(), SLOTCALC_VERSION);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -147,6 +165,7 @@ int main(void)
         cmocka_unit_test(a_context_refuses_an_impossible_user_or_time),
         cmocka_unit_test(an_old_snapshot_was_certain_once_but_is_not_now),
         cmocka_unit_test(destructors_accept_null),
+        cmocka_unit_test(the_header_the_manual_and_the_exports_agree),
     };
     return cmocka_run_group_tests_name("library", tests, NULL, NULL);
 }
