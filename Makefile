@@ -47,7 +47,7 @@ after_setup = $(filter setup,$(MAKECMDGOALS))
 
 all: $(BUILD)/slotcalc $(BUILD)/esub.slotcalc
 
-include packaging/install.mk
+include packaging/install.mk packaging/dist.mk
 
 setup:
 	packaging/install-deps
