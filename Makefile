@@ -21,7 +21,7 @@ sanitizers = $(if $(SANITIZE),-fsanitize=$(SANITIZE) -fno-sanitize-recover=all -
 cppflags = -std=c11 -D_DEFAULT_SOURCE -D_XOPEN_SOURCE=700 -Iinclude -Isrc -isystem $(BUILD)/grammar \
 	-DGLIB_VERSION_MIN_REQUIRED=GLIB_VERSION_2_56 -DGLIB_VERSION_MAX_ALLOWED=GLIB_VERSION_2_56 \
 	$(package_cflags) $(CPPFLAGS)
-compile = $(CC) $(cppflags) -fno-strict-aliasing $(sanitizers) $(CFLAGS) -MD -MP
+compile = $(CC) $(cppflags) -fno-strict-aliasing -fno-trapping-math $(sanitizers) $(CFLAGS) -MD -MP
 link = $(CC) $(sanitizers) $(CFLAGS) $(LDFLAGS)
 
 program_sources = $(wildcard src/cli/*.c)
@@ -29,7 +29,7 @@ library_sources = $(filter-out $(program_sources),$(wildcard src/*/*.c))
 test_sources = $(wildcard tests/test_*.c)
 support_sources = $(wildcard tests/support/*.c)
 sources = $(library_sources) $(program_sources) $(test_sources) $(support_sources) \
-	tests/mocks/syslog.c $(wildcard tests/bench/*.c examples/*.c)
+	$(wildcard tests/mocks/*.c tests/bench/*.c examples/*.c)
 headers = $(wildcard include/*/*.h src/*/*.h tests/*/*.h)
 scripts = .ci/run packaging/install-deps tests/data/esub/hook.sh tests/data/live/lsf.sh
 scripts += $(wildcard packaging/make-* tests/install/*.sh) packaging/slotcalc.bash.in
@@ -73,7 +73,13 @@ format:
 clean:
 	rm -rf $(BUILD)
 
+# Loading GLib and Jansson takes as long as a whole check, so they are linked in where the system
+# has them as static libraries. Packages take the other program, which its updates reach.
 $(BUILD)/slotcalc: $(call objects,$(program_sources)) $(BUILD)/libslotcalc.a
+	$(if $(SANITIZE),,$(link) -o $@ $^ $(portable_libs) 2>/dev/null ||) $(link) -o $@ $^ $(package_libs)
+
+$(BUILD)/shared/slotcalc: $(call objects,$(program_sources)) $(BUILD)/libslotcalc.a
+	@mkdir -p $(@D)
 	$(link) -o $@ $^ $(package_libs)
 
 $(BUILD)/esub.slotcalc: | $(BUILD)/slotcalc
@@ -86,9 +92,9 @@ $(BUILD)/libslotcalc.a: $(call objects,$(library_sources)) $(generated_objects)
 $(test_programs): %: %.o $(call objects,$(support_sources)) $(BUILD)/libslotcalc.a
 	$(link) -o $@ $^ $(package_libs) $(shell $(PKG_CONFIG) --libs cmocka)
 
-$(BUILD)/tests/test_cases: | $(BUILD)/tests/mocks/syslog.so
+$(BUILD)/tests/test_cases: | $(BUILD)/tests/mocks/syslog.so $(BUILD)/tests/mocks/groups.so
 
-$(BUILD)/tests/mocks/syslog.so: tests/mocks/syslog.c
+$(BUILD)/tests/mocks/%.so: tests/mocks/%.c
 	@mkdir -p $(@D)
 	$(CC) $(cppflags) $(warnings) -shared -fPIC -o $@ $<
 

@@ -8,7 +8,8 @@ generated = resreq.tab.c resreq.tab.h resreq.lex.c
 
 # glibc stays shared, since only then does it find users and groups in LDAP.
 glibc_libs = -pthread -lpthread -lm -ldl -lrt
-portable_libs = -Wl,-Bstatic $(filter-out $(glibc_libs),$(static_libs)) -Wl,-Bdynamic -pthread -lm
+portable_libs = -Wl,-Bstatic $(filter-out $(glibc_libs),$(static_libs)) \
+	-Wl,-Bdynamic,--as-needed,--gc-sections -pthread -lm
 
 .PHONY: dist distcheck deb rpm portable packagecheck
 
@@ -36,7 +37,7 @@ dist: | $(after_setup)
 distcheck: dist
 	MAKE="$(MAKE)" tests/install/tarball.sh $(tarball)
 
-deb: all
+deb: all $(BUILD)/shared/slotcalc
 	MAKE="$(MAKE)" packaging/make-deb $(BUILD) $(version)
 
 # --nodeps: the compiler tells what is missing, also where rpm does not manage the system.

@@ -9,6 +9,7 @@ MANDIR ?= $(DATADIR)/man
 DOCDIR ?= $(DATADIR)/doc/slotcalc
 PKGCONFIGDIR ?= $(LIBDIR)/pkgconfig
 COMPLETIONDIR ?= $(DATADIR)/bash-completion/completions
+installed_program = $(BUILD)/$(if $(SHARED),shared/)slotcalc
 INSTALL ?= install
 LDCONFIG ?= ldconfig
 
@@ -48,8 +49,8 @@ $(BUILD)/slotcalc.bash: packaging/make-completion packaging/slotcalc.bash.in src
 	@mkdir -p $(@D)
 	$^ >$@
 
-install: all
-	$(INSTALL) -D -m 755 $(BUILD)/slotcalc "$(DESTDIR)$(BINDIR)/slotcalc"
+install: all $(installed_program)
+	$(INSTALL) -D -m 755 $(installed_program) "$(DESTDIR)$(BINDIR)/slotcalc"
 	ln -sf slotcalc "$(DESTDIR)$(BINDIR)/esub.slotcalc"
 	$(INSTALL) -D -m 755 $(BUILD)/$(shared_library) "$(DESTDIR)$(LIBDIR)/$(shared_library)"
 	ln -sf $(shared_library) "$(DESTDIR)$(LIBDIR)/$(soname)"

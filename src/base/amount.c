@@ -8,6 +8,16 @@
 
 static const char *const unit_names[] = {"", "KB", "MB", "GB", "TB", "PB", "EB", "ZB"};
 
+double sc_round(double value)
+{
+    return floor(value + 0.5);
+}
+
+gboolean sc_is_multiple(double value, double step)
+{
+    return floor(value / step) * step == value;
+}
+
 gboolean sc_number_scan(const char **cursor, double *value)
 {
     const gsize exact_digits = 15;
@@ -112,7 +122,7 @@ const char *sc_memory_text(ScArena *arena, double mb)
     ScUnit unit = SC_KB;
     for (; unit < SC_ZB && value >= 1024; unit++)
         value /= 1024;
-    return sc_printf(arena, "%s %s", sc_number_text(arena, round(value * 10) / 10),
+    return sc_printf(arena, "%s %s", sc_number_text(arena, sc_round(value * 10) / 10),
                      unit_names[mb == 0 ? SC_MB : unit]);
 }
 
@@ -120,7 +130,7 @@ const char *sc_memory_argument(ScArena *arena, double mb)
 {
     double value = mb >= 1 ? ceil(mb) : ceil(mb * 1024);
     ScUnit unit = mb >= 1 ? SC_MB : SC_KB;
-    for (; unit < SC_ZB && value > 0 && fmod(value, 1024) == 0; unit++)
+    for (; unit < SC_ZB && value > 0 && sc_is_multiple(value, 1024); unit++)
         value /= 1024;
     return sc_printf(arena, "%s%s", sc_number_text(arena, value), unit_names[unit]);
 }

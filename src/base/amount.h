@@ -14,6 +14,11 @@ typedef struct {
     ScUnit unit;
 } ScAmount;
 
+/* In place of round and fmod, for numbers from 0: those alone would have the program load libm,
+ * which takes a tenth of a whole run. */
+double sc_round(double value);
+gboolean sc_is_multiple(double value, double step);
+
 /* Reads digits with an optional fraction at `*cursor` and moves past them. */
 gboolean sc_number_scan(const char **cursor, double *value);
 /* Plain decimal digits, never an exponent. */

@@ -1,10 +1,13 @@
 #include "base/arena.h"
 
+#include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 
 enum {
     FIRST_BLOCK = 2048,
-    LARGEST_BLOCK = 1 << 20,
+    LARGEST_SMALL_BLOCK = 128 * 1024,
+    HUGE_PAGE = 2 * 1024 * 1024,
     ALIGNMENT = 8,
     FIRST_LIST_ROOM = 4,
     USUAL_TEXT = 256
@@ -44,14 +47,23 @@ void sc_arena_free(ScArena *arena)
     while (arena->blocks) {
         Block *block = arena->blocks;
         arena->blocks = block->previous;
-        g_free(block);
+        free(block);
     }
     g_free(arena);
 }
 
+/* `size` includes the block's own head. Faulting small pages in would take a third of the time of
+ * loading a large cluster. */
 static char *add_block(ScArena *arena, gsize size)
 {
-    Block *block = g_malloc(sizeof *block + size);
+    void *memory = NULL;
+    if (size < HUGE_PAGE)
+        memory = malloc(size);
+    else if (posix_memalign(&memory, HUGE_PAGE, size) == 0)
+        (void)madvise(memory, size, MADV_HUGEPAGE);
+    if (!memory)
+        g_error("out of memory");
+    Block *block = memory;
     block->previous = arena->blocks;
     arena->blocks = block;
     return (char *)(block + 1);
@@ -62,11 +74,13 @@ static void *take(ScArena *arena, gsize size)
 {
     size = (size + ALIGNMENT - 1) & ~(gsize)(ALIGNMENT - 1);
     if (G_UNLIKELY(size > arena->room)) {
-        if (size > arena->block_size)
-            return add_block(arena, size);
-        arena->block_size = MIN(arena->block_size * 2, LARGEST_BLOCK);
-        arena->next = add_block(arena, arena->block_size);
-        arena->room = arena->block_size;
+        gsize next_size =
+            arena->block_size < LARGEST_SMALL_BLOCK ? arena->block_size * 2 : HUGE_PAGE;
+        if (size > next_size - sizeof(Block))
+            return add_block(arena, size + sizeof(Block));
+        arena->block_size = next_size;
+        arena->next = add_block(arena, next_size);
+        arena->room = next_size - sizeof(Block);
     }
     char *memory = arena->next;
     arena->next += size;

@@ -2,9 +2,9 @@
 #include "cli/commands.h"
 
 #include "base/error.h"
+#include "cli/caller.h"
 #include "cli/holders.h"
 #include "cli/output.h"
-#include "eval/evaluate.h"
 #include "read/foreign_submission.h"
 
 #include <poll.h>
@@ -100,8 +100,10 @@ int sc_command_check(const ScOptions *options, GError **error)
         return SC_EXIT_TROUBLE;
     g_autoptr(ScRequest) request =
         sc_read_arguments((const char *const *)options->arguments->pdata, &submission, error);
+    ScContext context = options->context;
     g_autoptr(ScResult) result =
-        request ? sc_evaluate(request, options->cluster, &options->context, error) : NULL;
+        request ? sc_evaluate_for_caller(request->arena, request, options->cluster, &context, error)
+                : NULL;
     g_autoptr(GString) out = g_string_new(NULL);
     if (result)
         sc_holders_look_up(options, result);

@@ -7,6 +7,7 @@
 #include <string.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
+#include <sys/syscall.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -35,13 +36,23 @@ void sc_errand_shield_caller(void)
     (void)signal(SIGCHLD, SIG_DFL);
 }
 
+/* One call where Linux has it, rather than a thousand. */
+static void close_between(int first, int last)
+{
+#ifdef SYS_close_range
+    if (first <= last && syscall(SYS_close_range, first, last, 0) == 0)
+        return;
+#endif
+    for (int descriptor = first; descriptor <= last; descriptor++)
+        close(descriptor);
+}
+
 /* Whoever reads bsub's output waits until every copy of its streams is closed. */
 static void drop_streams(int channel, gboolean keeps_stderr)
 {
-    for (int descriptor = 0; descriptor < INHERITED_BELOW; descriptor++) {
-        if (descriptor != channel && !(keeps_stderr && descriptor == STDERR_FILENO))
-            close(descriptor);
-    }
+    close_between(0, keeps_stderr ? STDERR_FILENO - 1 : STDERR_FILENO);
+    close_between(FIRST_FREE, channel - 1);
+    close_between(channel + 1, MAX(channel, INHERITED_BELOW - 1));
     /* These take the lowest numbers, so that no file opened later passes for a stream. */
     for (int taken = 0; taken < (keeps_stderr ? STDERR_FILENO : FIRST_FREE); taken++)
         (void)open("/dev/null", O_RDWR);

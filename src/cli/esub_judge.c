@@ -1,6 +1,6 @@
 #include "cli/esub_judge.h"
 
-#include "eval/evaluate.h"
+#include "cli/caller.h"
 #include "read/context.h"
 #include "read/file.h"
 #include "read/hook_site.h"
@@ -33,7 +33,8 @@ static ScResult *evaluate(Hook *hook, const ScParm *parm, gboolean with_memory_l
     if (!request)
         return NULL;
     sc_arena_own(hook->arena, request, (GDestroyNotify)sc_request_free);
-    ScResult *result = sc_evaluate(request, hook->cluster, &hook->context, error);
+    ScResult *result =
+        sc_evaluate_for_caller(hook->arena, request, hook->cluster, &hook->context, error);
     return result ? sc_arena_own(hook->arena, result, (GDestroyNotify)sc_result_free) : NULL;
 }
 
@@ -141,7 +142,7 @@ static void decide(const Hook *hook, const ScResult *result, ScHookAnswer *answe
 
 static ScUser read_submitter(const Hook *hook)
 {
-    ScUser user = sc_read_user(hook->arena, NULL, hook->cluster);
+    ScUser user = sc_read_login(hook->arena, hook->cluster);
     const struct passwd *entry = user.name ? NULL : getpwuid(getuid());
     if (entry)
         user.name = sc_strdup(hook->arena, entry->pw_name);

@@ -200,7 +200,8 @@ gboolean sc_options_load_with(ScOptions *options, const char *text, const char *
         sc_read_output(&cluster->facts, text, name, SC_RANK_SAVED);
     if (!sc_cluster_finish(cluster, error))
         return FALSE;
-    options->context.user = sc_read_user(cluster->arena, options->user, cluster);
+    options->context.user = options->user ? sc_read_user(cluster->arena, options->user, cluster)
+                                          : sc_read_login(cluster->arena, cluster);
     options->cluster = g_steal_pointer(&cluster);
     return TRUE;
 }

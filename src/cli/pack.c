@@ -2,8 +2,8 @@
 #include "cli/commands.h"
 
 #include "base/error.h"
+#include "cli/caller.h"
 #include "cli/output.h"
-#include "eval/evaluate.h"
 #include "report/text.h"
 
 #include <string.h>
@@ -18,6 +18,8 @@ typedef struct {
     gint64 counts[SC_REJECTED + 1];
     gint64 failures;
     int status;
+    ScArena *arena;
+    ScContext context;
 } Pack;
 
 static gboolean is_for_people(const ScOptions *options)
@@ -46,7 +48,8 @@ static gboolean check_line(Pack *pack, const char *line, GError **error)
         sc_read_pack_line(line, sc_stream_name(pack->stream), sc_stream_line_number(pack->stream),
                           pack->submission, &problem);
     g_autoptr(ScResult) result =
-        request ? sc_evaluate(request, pack->options->cluster, &pack->options->context, &problem)
+        request ? sc_evaluate_for_caller(pack->arena, request, pack->options->cluster,
+                                         &pack->context, &problem)
                 : NULL;
     if (problem)
         report_bad_line(pack, problem);
@@ -97,7 +100,8 @@ int sc_command_pack(const ScOptions *options, const char *path, const ScSubmissi
     g_autoptr(ScLineStream) stream = sc_stream_open(path, error);
     g_autoptr(GString) out = g_string_new(NULL);
     g_autoptr(GPtrArray) assumptions = g_ptr_array_new_with_free_func(g_free);
-    Pack pack = {options, submission, stream, out, assumptions, {0}, 0, 0};
+    g_autoptr(ScArena) arena = sc_arena_new();
+    Pack pack = {options, submission, stream, out, assumptions, {0}, 0, 0, arena, options->context};
     if (!stream || !check_lines(&pack, error))
         return SC_EXIT_TROUBLE;
     g_string_truncate(out, 0);

@@ -47,6 +47,8 @@ void sc_builder_disagree(ScBuilder *builder, const char *what, const ScField *tr
 const ScField *sc_entry_field(const ScEntry *entry, const char *key)
 {
     const ScField *first = NULL;
+    if (!(entry->record->initials & sc_key_initials(key)))
+        return NULL;
     SC_EACH (const ScField, field, entry->record->fields) {
         if (field->key[0] != key[0] || field->key[1] != key[1] || strcmp(field->key, key) != 0 ||
             (field->when && !sc_week_has(field->when, entry->builder->minute)))
@@ -57,6 +59,9 @@ const ScField *sc_entry_field(const ScEntry *entry, const char *key)
                              first->line);
             break;
         }
+        /* Any repeat is reported of the model. */
+        if (entry->record->model)
+            return field;
         first = first ? first : field;
     }
     return first;

@@ -16,6 +16,7 @@ ScRecord *sc_facts_add(ScFacts *facts, ScRecordKind kind, ScRecord record)
 
 void sc_record_add(ScFacts *facts, ScRecord *record, ScField field)
 {
+    record->initials |= sc_key_initials(field.key);
     sc_list_add(facts->arena, &record->fields, SC_COPY(facts->arena, ScField, &field));
 }
 

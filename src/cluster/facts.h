@@ -66,7 +66,8 @@ typedef struct ScRecord {
     /* An earlier row that differs only in its name, and whose other fields this one shares, lines
      * and all. Such a record takes no further field. */
     const struct ScRecord *model;
-    ScList fields; /* ScField, in the order written, repeats included */
+    guint64 initials; /* of its keys, by which most that it lacks are told at once */
+    ScList fields;    /* ScField, in the order written, repeats included */
 } ScRecord;
 
 /* How many of the things of one kind are among the records. */
@@ -102,6 +103,11 @@ typedef struct {
     ScList problems; /* ScProblem */
     ScList paths;    /* strings: every file that was read */
 } ScFacts;
+
+static inline guint64 sc_key_initials(const char *key)
+{
+    return G_GUINT64_CONSTANT(1) << (*key ? (guchar)key[0] * 5U + (guchar)key[1] : 0) % 64;
+}
 
 /* Strings are not copied: they must be static or live in `facts->arena`. */
 ScRecord *sc_facts_add(ScFacts *facts, ScRecordKind kind, ScRecord record);

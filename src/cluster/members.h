@@ -7,8 +7,9 @@
 typedef struct {
     const char *name; /* NULL when unknown */
     gboolean groups_known;
-    ScList groups;        /* strings: the UNIX groups that the user is in */
-    ScList sifted_limits; /* private to limit_index.c; may be empty */
+    ScList groups;            /* strings: the UNIX groups that the user is in */
+    gboolean groups_of_login; /* rather than as the directory has them now */
+    ScList sifted_limits;     /* private to limit_index.c; may be empty */
 } ScUser;
 
 /* Remembers the groups that it has been through, for one user. */

@@ -41,12 +41,16 @@ static guint add_host(Roll *roll, const char *name, gboolean cut)
     return roll->hosts->len - 1;
 }
 
+static gboolean holds(GHashTable *names, const char *name)
+{
+    return g_hash_table_size(names) && g_hash_table_contains(names, name);
+}
+
 static void enrol(const char *name, void *data)
 {
     Roll *roll = data;
     if (sc_site_next_host(roll->builder->site, name, &roll->next) == SC_UNLISTED &&
-        !g_hash_table_contains(roll->clients, name) &&
-        !g_hash_table_contains(roll->not_hosts, name))
+        !holds(roll->clients, name) && !holds(roll->not_hosts, name))
         add_host(roll, name, FALSE);
 }
 
@@ -70,7 +74,7 @@ static void enrol_named(Roll *roll, ScRecordKind kind, const char *key)
         if (name && is_client(roll, &entry))
             g_hash_table_add(roll->clients, (char *)name);
         else if (name && !record->name_cut && !strchr(name, '*') &&
-                 g_ascii_strcasecmp(name, "default") != 0 &&
+                 (sc_upper(*name) != 'D' || g_ascii_strcasecmp(name, "default") != 0) &&
                  sc_host_pattern_expand(name, enrol, roll) == SC_PATTERN_TOO_LARGE)
             sc_fail(&roll->builder->error, SC_ERROR_LIMIT,
                     "%s: the pattern is past slotcalc's limit of a million names",
@@ -113,7 +117,7 @@ static void match_rows(Roll *roll, ScRecordKind kind)
         if (!previous || previous->file != record->file || record->line - previous->line > 1)
             g_hash_table_remove_all(roll->cut_seen);
         previous = record;
-        if (!name || is_client(roll, &entry) || g_hash_table_contains(roll->not_hosts, name))
+        if (!name || is_client(roll, &entry) || (record->name_cut && holds(roll->not_hosts, name)))
             continue;
         ScHostRow row = {record, record->name_cut
                                      ? host_of_cut_row(roll, name)
@@ -193,7 +197,7 @@ static void describe(const ScEntry *entry, ScShape *shape)
         shape->sockets = shape->cores = shape->threads = 0;
 }
 
-enum { REMEMBERED_STEPS = 61 };
+enum { HOSTS_FOR_A_STEP = 8, MOST_STEPS = 61 };
 
 /* What a row made of a shape. A row that is like it makes the same of the same shape. */
 typedef struct {
@@ -204,6 +208,7 @@ typedef struct {
 typedef struct {
     ScEntry entry;
     guint next;
+    guint step_count;
     Step *steps;
 } Survey;
 
@@ -212,7 +217,7 @@ static void describe_host(Survey *survey, guint host)
     ScShape *shape = &survey->entry.builder->shapes[host];
     const ScRecord *record = survey->entry.record;
     const ScRecord *model = record->model ? record->model : record;
-    Step *step = &survey->steps[GPOINTER_TO_SIZE(model) % REMEMBERED_STEPS];
+    Step *step = &survey->steps[GPOINTER_TO_SIZE(model) % survey->step_count];
     if (step->model != model || !sc_shape_equal(shape, &step->before)) {
         step->model = model;
         memcpy(&step->before, shape, sizeof *shape);
@@ -232,8 +237,9 @@ static void describe_configured(const char *name, void *data)
 
 static void describe_hosts(ScBuilder *builder)
 {
-    g_autofree Step *steps = g_new0(Step, REMEMBERED_STEPS);
-    Survey survey = {{builder, SC_REC_CLUSTER_HOST, NULL, NULL}, 0, steps};
+    guint step_count = MIN(builder->site->host_count / HOSTS_FOR_A_STEP | 1, MOST_STEPS);
+    g_autofree Step *steps = g_new0(Step, step_count);
+    Survey survey = {{builder, SC_REC_CLUSTER_HOST, NULL, NULL}, 0, step_count, steps};
     ScList records = sc_builder_records(builder, SC_REC_CLUSTER_HOST);
     SC_EACH (const ScRecord, record, records) {
         survey.entry.record = record;
@@ -270,7 +276,7 @@ static void enrol_from_batch_hosts(Roll *roll)
     void *name = NULL;
     for (g_hash_table_iter_init(&iter, rows); g_hash_table_iter_next(&iter, &name, NULL);)
         all_named &= !strchr(name, '*') && g_ascii_strcasecmp(name, "default") != 0 &&
-                     !g_hash_table_contains(roll->not_hosts, name);
+                     !holds(roll->not_hosts, name);
     builder->site->hosts_listed = all_named;
     if (all_named && builder->facts->coverage[SC_REC_HOST_TYPE] < SC_COVERS_ALL)
         builder->site->host_doubt = "the names in lsb.hosts are hosts, not host types or models";

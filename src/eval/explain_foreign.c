@@ -10,7 +10,7 @@ static const double overuse = 1.1, underuse = 0.5, shortest_seconds = 10;
 
 static const char *cores_text(ScArena *arena, double cores)
 {
-    return sc_number_text(arena, round(cores * 10) / 10);
+    return sc_number_text(arena, sc_round(cores * 10) / 10);
 }
 
 static void compare_cores(ScResult *result, const ScForeignFacts *facts)

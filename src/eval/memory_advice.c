@@ -120,7 +120,9 @@ static gboolean check_same_unit(ScPass *pass, const Figure *figure, const Figure
         sc_diag(diags, SC_WARNING, "memory-units", wrong->written.spot,
                 "%s is %s but %s is %s, so one of them is probably in the wrong unit", wrong->where,
                 sc_memory_text(arena, wrong->mb), right->where, sc_memory_text(arena, right->mb));
-    double steps = round(log2(right->mb / wrong->mb) / 10);
+    int bits = 0;
+    (void)frexp(right->mb / wrong->mb, &bits);
+    double steps = sc_round((bits - 1) / 10.0);
     offer_amount(pass, diag, wrong, sc_memory_argument(arena, ldexp(wrong->mb, 10 * (int)steps)));
     return TRUE;
 }

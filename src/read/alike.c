@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+enum { PADDING = 8 };
+
 /* The length of the name; 0 unless the row starts with a plain one and goes on. */
 static gsize split(const char *row, gsize length, ScModelRow *model)
 {
@@ -10,6 +12,8 @@ static gsize split(const char *row, gsize length, ScModelRow *model)
                              (name && (row[name] == '-' || row[name] == '_' || row[name] == '.'))))
         name++;
     gsize column = name;
+    while (column + PADDING <= length && memcmp(row + column, "        ", PADDING) == 0)
+        column += PADDING;
     while (column < length && (row[column] == ' ' || row[column] == '\t'))
         column++;
     *model = (ScModelRow){row + column, (guint)column, (guint)(length - column), NULL};
@@ -31,20 +35,29 @@ static ScModelRow *slot_for(ScAlikeRows *rows, const ScModelRow *model)
     return &rows->models[hash % SC_ALIKE_ROWS];
 }
 
+static gboolean is_alike(const ScModelRow *model, const ScModelRow *own, const ScRecord *head)
+{
+    return model && model->record && model->column == own->column && model->length == own->length &&
+           model->record->when == head->when && model->record->file == head->file &&
+           memcmp(model->rest, own->rest, own->length) == 0;
+}
+
 ScRecord *sc_alike_add(ScAlikeRows *rows, ScFacts *facts, ScRecordKind kind, ScRecord head,
                        const char *row, gsize length)
 {
     ScModelRow own;
     gsize name = split(row, length, &own);
-    const ScModelRow *model = name ? slot_for(rows, &own) : NULL;
-    if (!model || !model->record || model->column != own.column || model->length != own.length ||
-        model->record->when != head.when || model->record->file != head.file ||
-        memcmp(model->rest, own.rest, own.length) != 0)
+    if (!name)
         return NULL;
+    const ScModelRow *model = rows->latest;
+    if (!is_alike(model, &own, &head) && !is_alike(model = slot_for(rows, &own), &own, &head))
+        return NULL;
+    rows->latest = model;
     ScField *field = SC_COPY(facts->arena, ScField, sc_list_first(model->record->fields));
     field->value = sc_strndup(facts->arena, row, name);
     field->line = head.line;
     head.model = model->record;
+    head.initials = model->record->initials;
     head.fields.length = model->record->fields.length;
     head.fields.items = sc_arena_copy(facts->arena, model->record->fields.items,
                                       (head.fields.length + 1) * sizeof(void *));

@@ -16,6 +16,7 @@ typedef struct {
 /* The rows of one table. All zero is empty. */
 typedef struct {
     ScModelRow models[SC_ALIKE_ROWS];
+    const ScModelRow *latest; /* that was matched */
 } ScAlikeRows;
 
 /* Adds a record like `head` for `row`, if an alike one has been learnt; else returns NULL. */

@@ -7,7 +7,12 @@
 #include <pwd.h>
 #include <unistd.h>
 
-enum { ENTRY_BYTES = 16 * 1024, LARGEST_GROUP_BYTES = 16 * 1024 * 1024, USUAL_GROUPS = 64 };
+enum {
+    ENTRY_BYTES = 16 * 1024,
+    USUAL_GROUP_BYTES = 1024,
+    LARGEST_GROUP_BYTES = 32 * 1024 * 1024,
+    USUAL_GROUPS = 64
+};
 
 static gboolean names_anyone(ScList names)
 {
@@ -31,7 +36,7 @@ static gboolean asks_about_users(const ScCluster *cluster)
 /* A group's entry holds all its members, so it may be large. */
 static const char *group_name(ScArena *arena, gid_t id)
 {
-    for (gsize size = ENTRY_BYTES; size <= LARGEST_GROUP_BYTES; size *= 8) {
+    for (gsize size = USUAL_GROUP_BYTES; size <= LARGEST_GROUP_BYTES; size *= 8) {
         g_autoptr(ScArena) scratch = sc_arena_new();
         struct group entry;
         struct group *found = NULL;
@@ -39,6 +44,17 @@ static const char *group_name(ScArena *arena, gid_t id)
             return found ? sc_strdup(arena, found->gr_name) : "";
     }
     return NULL;
+}
+
+static void name_groups(ScArena *arena, ScUser *user, const gid_t *ids, int count)
+{
+    user->groups_known = TRUE;
+    for (int i = 0; i < count; i++) {
+        const char *name = group_name(arena, ids[i]);
+        if (name)
+            sc_list_add(arena, &user->groups, name);
+        user->groups_known &= name != NULL;
+    }
 }
 
 static void read_groups(ScArena *arena, ScUser *user, gid_t primary)
@@ -50,16 +66,22 @@ static void read_groups(ScArena *arena, ScUser *user, gid_t primary)
         if (getgrouplist(user->name, primary, ids, &count) < 0)
             return;
     }
-    user->groups_known = TRUE;
-    for (int i = 0; i < count; i++) {
-        const char *name = group_name(arena, ids[i]);
-        if (name)
-            sc_list_add(arena, &user->groups, name);
-        user->groups_known &= name != NULL;
-    }
+    name_groups(arena, user, ids, count);
 }
 
-ScUser sc_read_user(ScArena *arena, const char *name, const ScCluster *cluster)
+static void read_login_groups(ScArena *arena, ScUser *user, gid_t primary)
+{
+    gid_t ids[USUAL_GROUPS] = {primary};
+    int count = getgroups(USUAL_GROUPS - 1, ids + 1);
+    user->groups_of_login = count >= 0;
+    if (user->groups_of_login)
+        name_groups(arena, user, ids, count + 1);
+    else
+        read_groups(arena, user, primary);
+}
+
+static ScUser read_user(ScArena *arena, const char *name, const ScCluster *cluster,
+                        gboolean trusts_login)
 {
     ScUser user = {.name = sc_strdup(arena, name)};
     if (!asks_about_users(cluster))
@@ -73,11 +95,21 @@ ScUser sc_read_user(ScArena *arena, const char *name, const ScCluster *cluster)
         getpwuid_r(getuid(), &entry, buffer, sizeof buffer, &found);
     if (found) {
         user.name = sc_strdup(arena, found->pw_name);
-        read_groups(arena, &user, found->pw_gid);
+        (trusts_login ? read_login_groups : read_groups)(arena, &user, found->pw_gid);
     }
     SC_EACH (const ScSite, site, cluster->sites)
         sc_user_sift_limits(arena, &user, site);
     return user;
+}
+
+ScUser sc_read_user(ScArena *arena, const char *name, const ScCluster *cluster)
+{
+    return read_user(arena, name, cluster, FALSE);
+}
+
+ScUser sc_read_login(ScArena *arena, const ScCluster *cluster)
+{
+    return read_user(arena, NULL, cluster, TRUE);
 }
 
 gboolean sc_read_time(const char *text, gint64 *unix_time, GError **error)

@@ -69,20 +69,32 @@ static char *decode_utf16(const char *bytes, gsize length, Encoding encoding)
     return text;
 }
 
+/* Reads straight into the string's spare room, of which it makes more only when there is none. */
+static gssize read_more(int descriptor, GString *bytes)
+{
+    const gsize most = (gsize)16 * CHUNK;
+    gsize length = bytes->len;
+    gsize spare = bytes->allocated_len - length - 1;
+    gsize wanted = spare ? MIN(spare, most) : CHUNK;
+    gssize got =
+        read_some(descriptor, g_string_set_size(bytes, length + wanted)->str + length, wanted);
+    g_string_truncate(bytes, length + (gsize)MAX(got, 0));
+    return got;
+}
+
 gboolean sc_file_read_descriptor(int descriptor, const char *name, ScFileText *file, GError **error)
 {
     struct stat status;
     gboolean regular = fstat(descriptor, &status) == 0 && S_ISREG(status.st_mode);
     if (regular && status.st_size > SC_MAX_FILE_BYTES)
         return fail_too_large(name, error);
-    g_autoptr(GString) bytes = g_string_sized_new(regular ? (gsize)status.st_size : CHUNK);
-    char chunk[CHUNK];
+    g_autoptr(GString) bytes = g_string_sized_new(regular ? (gsize)status.st_size + 1 : CHUNK);
     gssize got = 0;
-    while ((got = read_some(descriptor, chunk, sizeof chunk)) > 0) {
-        if (bytes->len + (gsize)got > SC_MAX_FILE_BYTES)
+    while ((got = read_more(descriptor, bytes)) > 0) {
+        if (bytes->len > SC_MAX_FILE_BYTES)
             return fail_too_large(name, error);
-        g_string_append_len(bytes, chunk, got);
-        if (memchr(chunk, '\0', (gsize)got) && encoding_of(bytes->str, bytes->len) == PLAIN)
+        if (memchr(bytes->str + bytes->len - got, '\0', (gsize)got) &&
+            encoding_of(bytes->str, bytes->len) == PLAIN)
             return fail_binary(name, error);
     }
     if (got < 0)

@@ -99,7 +99,9 @@ static void read_section(ScTranscript *in)
         sc_transcript_problem(in, SC_REC_LIMIT, NULL, line, "cannot read this Limit section");
         return;
     }
-    sc_transcript_record(in, SC_REC_LIMIT, line)->fields = fields;
+    ScRecord *record = sc_transcript_record(in, SC_REC_LIMIT, line);
+    SC_EACH (const ScField, field, fields)
+        sc_record_add(in->facts, record, *field);
     sc_transcript_advance(in);
 }
 

@@ -213,7 +213,7 @@ void sc_figures_use(ScPage *page, const ScResult *result)
     if (result->cores_used >= 0)
         write_labelled(page, "cores used",
                        sc_printf(arena, "%s on average",
-                                 sc_number_text(arena, round(result->cores_used * 10) / 10)));
+                                 sc_number_text(arena, sc_round(result->cores_used * 10) / 10)));
     if (result->memory_used > 0)
         write_labelled(
             page, "memory used",

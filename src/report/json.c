@@ -246,8 +246,8 @@ static void put_translation(json_t *object, const ScResult *result)
     put(object, "no_equivalent", strings(translation->left_out));
     if (result->job && result->job->foreign->accounted)
         put(object, "used",
-            json_pack("{soso}", "cores", number(round(result->cores_used * 100) / 100), "memory_mb",
-                      number(result->memory_used > 0 ? result->memory_used : NAN)));
+            json_pack("{soso}", "cores", number(sc_round(result->cores_used * 100) / 100),
+                      "memory_mb", number(result->memory_used > 0 ? result->memory_used : NAN)));
 }
 
 static json_t *result_json(const ScResult *result)

@@ -8,7 +8,7 @@ enum { INDENT = 2, LONGEST_BAR = 32, MOST_ROWS = 12, LONGEST_LABEL = 34 };
 /* Never rounds something down to nothing, since that would hide it. */
 static gsize marks_for(double amount, double scale)
 {
-    return amount > 0 ? (gsize)MAX(1, round(amount * scale)) : 0;
+    return amount > 0 ? (gsize)MAX(1, sc_round(amount * scale)) : 0;
 }
 
 static double scale_for(double largest)

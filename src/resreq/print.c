@@ -76,7 +76,7 @@ static void append_order(GString *out, ScList keys)
 
 static void append_duration(GString *out, ScAmount seconds)
 {
-    gboolean whole_minutes = fmod(seconds.value, 60) == 0;
+    gboolean whole_minutes = sc_is_multiple(seconds.value, 60);
     sc_number_append(out, whole_minutes ? seconds.value / 60 : seconds.value);
     g_string_append(out, whole_minutes ? "" : "s");
 }
