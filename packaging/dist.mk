@@ -9,7 +9,7 @@ generated = resreq.tab.c resreq.tab.h resreq.lex.c
 # glibc stays shared, since only then does it find users and groups in LDAP.
 glibc_libs = -pthread -lpthread -lm -ldl -lrt
 portable_libs = -Wl,-Bstatic $(filter-out $(glibc_libs),$(static_libs)) \
-	-Wl,-Bdynamic,--as-needed,--gc-sections -pthread -lm
+	-Wl,-Bdynamic,--as-needed,--gc-sections -pthread -lc -lm
 
 .PHONY: dist distcheck deb rpm portable packagecheck
 

@@ -13,6 +13,11 @@ double sc_round(double value)
     return floor(value + 0.5);
 }
 
+double sc_round_up(double value)
+{
+    return ceil(value);
+}
+
 gboolean sc_is_multiple(double value, double step)
 {
     return floor(value / step) * step == value;

@@ -10,13 +10,9 @@ ScList sc_builder_records(ScBuilder *builder, ScRecordKind kind)
     static const ScRank orders[2][4] = {
         {SC_RANK_OPTION, SC_RANK_LIVE, SC_RANK_CONFIG, SC_RANK_SAVED},
         {SC_RANK_OPTION, SC_RANK_SAVED, SC_RANK_CONFIG, SC_RANK_LIVE}};
-    ScList records = builder->facts->records[kind];
-    gboolean all_alike = TRUE;
-    SC_EACH (const ScRecord, record, records)
-        all_alike &= !record->when && record->rank == ((const ScRecord *)records.items[0])->rank;
-    if (all_alike)
-        return records;
-    records = (ScList){0};
+    if (!(builder->facts->mixed_kinds & SC_KIND(kind)))
+        return builder->facts->records[kind];
+    ScList records = {0};
     for (gsize i = 0; i < G_N_ELEMENTS(orders[0]); i++) {
         SC_EACH (const ScRecord, record, builder->facts->records[kind]) {
             if (record->rank == orders[builder->trust_saved][i] &&

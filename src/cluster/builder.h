@@ -74,6 +74,7 @@ void sc_build_users(ScBuilder *builder);
 void sc_build_profiles(ScBuilder *builder);
 void sc_build_limits(ScBuilder *builder);
 void sc_build_usage(ScBuilder *builder);
+void sc_fold_limits(ScBuilder *builder);
 void sc_build_limit_index(ScBuilder *builder);
 void sc_build_classes(ScBuilder *builder);
 

@@ -24,9 +24,9 @@ void sc_cluster_free(ScCluster *cluster)
 static ScSite *build_site(ScCluster *cluster, int minute, gboolean trust_saved, GError **error)
 {
     static void (*const steps[])(ScBuilder *) = {
-        sc_build_settings,  sc_build_hosts,       sc_build_host_groups, sc_build_batch_hosts,
-        sc_build_resources, sc_build_users,       sc_build_profiles,    sc_build_limits,
-        sc_build_usage,     sc_build_limit_index, sc_build_classes};
+        sc_build_settings,  sc_build_hosts, sc_build_host_groups, sc_build_batch_hosts,
+        sc_build_resources, sc_build_users, sc_build_profiles,    sc_build_limits,
+        sc_build_usage,     sc_fold_limits, sc_build_limit_index, sc_build_classes};
     ScSite *site = SC_NEW(cluster->arena, ScSite);
     site->coverage = cluster->facts.coverage;
     SC_EACH (const ScProblem, problem, cluster->facts.problems)

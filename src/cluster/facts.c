@@ -9,6 +9,9 @@ enum { MOST_PROBLEMS = 1000 };
 ScRecord *sc_facts_add(ScFacts *facts, ScRecordKind kind, ScRecord record)
 {
     ScRecord *kept = SC_COPY(facts->arena, ScRecord, &record);
+    const ScRecord *last = sc_list_last(facts->records[kind]);
+    if (record.when || (last && last->rank != record.rank))
+        facts->mixed_kinds |= SC_KIND(kind);
     sc_list_add(facts->arena, &facts->records[kind], kept);
     sc_facts_cover(facts, kind, SC_COVERS_SOME);
     return kept;

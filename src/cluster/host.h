@@ -29,6 +29,8 @@ typedef struct {
 
 typedef struct {
     const char *name;
+    const char *key; /* the name in upper case */
+    guint length;
     gboolean name_cut; /* output may have cut its end off */
     const ScShape *shape;
 } ScHost;

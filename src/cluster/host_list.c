@@ -84,16 +84,18 @@ static void add_matching(Search *search, const char *wildcard)
 {
     g_autofree char *upper = g_ascii_strup(wildcard, -1);
     g_autoptr(GPatternSpec) pattern = g_pattern_spec_new(upper);
-    GHashTable *const indexes[] = {search->site->host_index, search->site->short_host_index};
-    for (gsize i = 0; i < G_N_ELEMENTS(indexes); i++) {
-        GHashTableIter iter;
-        void *name = NULL;
-        void *index = NULL;
-        for (g_hash_table_iter_init(&iter, indexes[i]);
-             g_hash_table_iter_next(&iter, &name, &index);) {
-            if (g_pattern_match_string(pattern, name))
-                sc_host_set_add(search->set, GPOINTER_TO_UINT(index) - 1, SC_YES);
-        }
+    gsize fixed = strcspn(upper, "*?");
+    for (guint i = 0; i < search->site->host_count; i++) {
+        const ScHost *host = &search->site->hosts[i];
+        /* Names differ most at their ends. */
+        if (fixed && (host->length < fixed || host->key[fixed - 1] != upper[fixed - 1] ||
+                      memcmp(host->key, upper, fixed) != 0))
+            continue;
+        const char *dot = strchr(host->key, '.');
+        g_autofree char *stem = dot ? g_strndup(host->key, (gsize)(dot - host->key)) : NULL;
+        if (g_pattern_match_string(pattern, host->key) ||
+            (stem && g_pattern_match_string(pattern, stem)))
+            sc_host_set_add(search->set, i, SC_YES);
     }
 }
 

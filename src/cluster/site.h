@@ -113,6 +113,7 @@ typedef struct {
     ScAmount amount;
     gboolean percent; /* of each host's total */
     gboolean stated;  /* by a pending reason, which does not say who shares it */
+    gboolean folded;  /* from many that differ only in their hosts */
     guint position;   /* among the site's */
 } ScLimit;
 

@@ -25,6 +25,7 @@ typedef struct {
     GHashTable *user_limits;   /* a JL/U's place or value to its ScHostSet */
     const Row *current;
     const Row *fallback;
+    guint next; /* the host that the next row is likely to name */
 } Batch;
 
 static Row *read_row(ScBuilder *builder, const ScRecord *record)
@@ -51,9 +52,10 @@ static void give_row(Batch *batch, guint host)
         batch->rows[host] = batch->current;
 }
 
-static void give_row_by_name(const char *name, void *batch)
+static void give_row_by_name(const char *name, void *data)
 {
-    give_row(batch, sc_site_host(((Batch *)batch)->builder->site, name));
+    Batch *batch = data;
+    give_row(batch, sc_site_next_host(batch->builder->site, name, &batch->next));
 }
 
 static void match_row(Batch *batch, const char *name, Match match)
@@ -69,8 +71,8 @@ static void match_row(Batch *batch, const char *name, Match match)
     if (match == BY_NAME)
         set = sc_entry_hosts(&batch->current->entry,
                              sc_entry_field(&batch->current->entry, "HOST_NAME"));
-    else if (is_default != (match == BY_DEFAULT) || sc_site_host(site, name) != SC_UNLISTED ||
-             strpbrk(name, "*["))
+    else if (is_default != (match == BY_DEFAULT) ||
+             sc_site_next_host(site, name, &batch->next) != SC_UNLISTED || strpbrk(name, "*["))
         return;
     if (is_default && !batch->fallback)
         batch->fallback = batch->current;
@@ -86,10 +88,11 @@ static void match_row(Batch *batch, const char *name, Match match)
 /* Whether some row is for a type or model, and so may cover hosts whose own are not known. */
 static gboolean has_class_rows(const ScBuilder *builder, ScList rows)
 {
+    guint next = 0;
     SC_EACH (const Row, row, rows) {
         const char *name = sc_entry_text(&row->entry, "HOST_NAME");
         if (name && !strpbrk(name, "*[") && g_ascii_strcasecmp(name, "default") != 0 &&
-            sc_site_host(builder->site, name) == SC_UNLISTED &&
+            sc_site_next_host(builder->site, name, &next) == SC_UNLISTED &&
             !g_hash_table_contains(builder->site->host_groups, name))
             return TRUE;
     }

@@ -26,13 +26,14 @@ static guint add_host(Roll *roll, const char *name, gboolean cut)
                 "the cluster is past slotcalc's limit of a million hosts");
         return SC_UNLISTED;
     }
-    ScHost host = {sc_strdup(arena, name), cut, NULL};
+    gsize length = strlen(name);
+    char *key = sc_strndup(arena, name, length);
+    for (char *c = key; *c; c++)
+        *c = sc_upper(*c);
+    ScHost host = {sc_strndup(arena, name, length), key, (guint)length, cut, NULL};
     g_array_append_val(roll->hosts, host);
     site->hosts = (ScHost *)(void *)roll->hosts->data;
     site->host_count = roll->hosts->len;
-    char *key = sc_strdup(arena, name);
-    for (char *c = key; *c; c++)
-        *c = sc_upper(*c);
     g_hash_table_insert(site->host_index, key, GUINT_TO_POINTER(roll->hosts->len));
     if (strchr(key, '.'))
         g_hash_table_insert(site->short_host_index, sc_strndup(arena, key, strcspn(key, ".")),

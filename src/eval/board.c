@@ -260,6 +260,19 @@ static gboolean cap_bin(const ScBoard *board, const ScCap *cap, const ScCandidat
     return TRUE;
 }
 
+gboolean sc_board_cap_binds(const ScBoard *board, const ScCap *cap)
+{
+    for (guint i = 0; i < board->puzzle.bin_count; i++) {
+        const ScCandidate *candidate = board->sources.items[i];
+        if (sc_host_set_has(cap->limit->hosts, candidate->host) != SC_YES)
+            continue;
+        ScBin bin = board->puzzle.bins[i];
+        if (cap_bin(board, cap, candidate, &bin))
+            return TRUE;
+    }
+    return FALSE;
+}
+
 ScPuzzle sc_board_capped(const ScBoard *board, ScList caps, gboolean *binds)
 {
     ScPuzzle puzzle = board->puzzle;

@@ -27,6 +27,7 @@ ScBoard *sc_board_new(ScPass *pass, const ScPlan *plan, ScCandidates candidates)
 /* The puzzle under those of `caps` (ScCap) that hold on each host. `*binds` tells whether any of
  * them takes room away. */
 ScPuzzle sc_board_capped(const ScBoard *board, ScList caps, gboolean *binds);
+gboolean sc_board_cap_binds(const ScBoard *board, const ScCap *cap);
 /* Takes away the hosts that are down, closed or full, and the slots in use. FALSE if there are
  * none. */
 gboolean sc_board_restrict_to_now(const ScBoard *board, ScPuzzle *puzzle, int minute,

@@ -364,7 +364,7 @@ ScReason *sc_cap_reason(ScPass *pass, const ScCap *cap, ScVerdict effect, const 
     reason->lsf_text = effect == SC_FITS ? NULL : pending_text(cap);
     reason->resource = limit->resource;
     reason->in_mb = limit->resource && sc_builtin_measure(limit->resource) != SC_MEASURE_PLAIN;
-    reason->replaceable = limit->style > SC_STYLE_OPTION;
+    reason->replaceable = limit->style > SC_STYLE_OPTION || limit->folded;
     gboolean names_users = limit->consumers[SC_BY_USER].names.length &&
                            !sc_list_is_all(limit->consumers[SC_BY_USER].names);
     reason->kinds = SC_KIND(SC_REC_LIMIT) | SC_KIND(SC_REC_QUEUE) | SC_KIND(SC_REC_APPLICATION) |

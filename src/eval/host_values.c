@@ -98,19 +98,19 @@ static ScValue site_value(const Host *host, const ScResource *resource)
     return (ScValue){.number = {has == SC_YES, has != SC_NO}, .defined = has};
 }
 
-static ScValue value_of(void *data, const char *name)
+static ScValue value_of(void *data, const ScExpr *name)
 {
     const Host *host = data;
-    const ScBuiltin *builtin = sc_builtin_find(name);
-    if (builtin)
-        return builtin_value(host, builtin);
-    const ScResource *resource = g_hash_table_lookup(host->pass->site->resources, name);
+    if (name->builtin)
+        return builtin_value(host, name->builtin);
+    const ScResource *resource = g_hash_table_lookup(host->pass->site->resources, name->text);
     return resource ? site_value(host, resource) : sc_value_unknown();
 }
 
 ScValue sc_host_value(ScPass *pass, const ScShape *shape, const char *name, const char *resource)
 {
-    return value_of(&(Host){pass, shape, name}, resource);
+    return value_of(&(Host){pass, shape, name},
+                    &(ScExpr){.text = resource, .builtin = sc_builtin_find(resource)});
 }
 
 ScTruth sc_host_meets(ScPass *pass, const ScShape *shape, const char *name, const ScExpr *select)

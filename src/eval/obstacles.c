@@ -145,14 +145,16 @@ static ScList check_host_caps(Check *check, ScList caps)
     guint before = check->plan->reasons.length;
     ScList binding = {0};
     for (guint i = 0; i < caps.length && binds; i++) {
-        gboolean alone_binds = FALSE;
+        if (!sc_board_cap_binds(check->board, caps.items[i]))
+            continue;
+        sc_list_add(check->pass->arena, &binding,
+                    sc_cap_reason(check->pass, caps.items[i], SC_NEVER, ""));
+        if (!impossible)
+            continue;
         ScList one = {0};
         sc_list_add(check->pass->arena, &one, caps.items[i]);
-        ScPuzzle alone = sc_board_capped(check->board, one, &alone_binds);
-        if (alone_binds)
-            sc_list_add(check->pass->arena, &binding,
-                        sc_cap_reason(check->pass, caps.items[i], SC_NEVER, ""));
-        if (alone_binds && impossible && is_impossible(check, &alone))
+        ScPuzzle alone = sc_board_capped(check->board, one, &(gboolean){FALSE});
+        if (is_impossible(check, &alone))
             sc_list_add(check->pass->arena, &check->plan->reasons,
                         explain_host_cap(check, caps.items[i], &alone));
     }

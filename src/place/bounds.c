@@ -4,6 +4,7 @@
 
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 /* What one bin offers the part. */
 typedef struct {
@@ -309,10 +310,37 @@ static gboolean are_charged_alike(const GArray *offers)
     return TRUE;
 }
 
-static GArray *gather_offers(const ScPuzzle *puzzle, guint index, gboolean *exact)
+static gboolean are_equal(const Offer *a, const Offer *b, const ScTally *tally)
+{
+    ScCharge charge = a->fit->charge;
+    charge.most = b->fit->charge.most;
+    return a->tasks == b->tasks && a->group == b->group && a->fit->unit == b->fit->unit &&
+           a->fit->anchors == b->fit->anchors &&
+           memcmp(&charge, &b->fit->charge, sizeof charge) == 0 &&
+           sc_charge_most(&a->fit->charge, a->tasks) == sc_charge_most(&b->fit->charge, b->tasks) &&
+           (!tally || sc_tally_counts(tally, a->bin) == sc_tally_counts(tally, b->bin));
+}
+
+/* Hosts that differ only in what this job leaves unused make one offer. */
+static void add_offer(GArray *offers, const Offer *offer, const ScTally *tally)
+{
+    const guint most_compared = 8;
+    for (guint i = offers->len; i > 0 && offers->len - i < most_compared; i--) {
+        Offer *known = &g_array_index(offers, Offer, i - 1);
+        if (are_equal(known, offer, tally)) {
+            known->count += offer->count;
+            return;
+        }
+    }
+    g_array_append_vals(offers, offer, 1);
+}
+
+/* `tally` is what will be measured, or NULL for what counts on all hosts. */
+static GArray *gather_offers(const ScPuzzle *puzzle, guint index, const ScTally *tally,
+                             gboolean *exact)
 {
     const ScPart *part = &puzzle->parts[index];
-    GArray *offers = g_array_sized_new(FALSE, FALSE, sizeof(Offer), puzzle->bin_count);
+    GArray *offers = g_array_sized_new(FALSE, FALSE, sizeof(Offer), MIN(puzzle->bin_count, 16));
     ScLayoutKind kind = part->layout.kind;
     gboolean one_host = kind == SC_ON_ONE_HOST || part->tasks.max == 1;
     *exact = kind != SC_TILED_BY_HOST &&
@@ -329,7 +357,7 @@ static GArray *gather_offers(const ScPuzzle *puzzle, guint index, gboolean *exac
                        .group = (guint64)fit->same << 32 | (part->max_units == 1 ? fit->unit : 0)};
         if (offer.tasks > 0 && (fit->anchors || !one_host)) {
             *exact &= fit->anchors;
-            g_array_append_val(offers, offer);
+            add_offer(offers, &offer, tally);
         }
     }
     *exact &=
@@ -366,7 +394,7 @@ static ScRange range_of(Slice *slice, int measure, ScRange tasks)
 ScBounds sc_bound_part(const ScPuzzle *puzzle, guint part)
 {
     Slice slice = {.part = &puzzle->parts[part]};
-    g_autoptr(GArray) offers = gather_offers(puzzle, part, &slice.exact);
+    g_autoptr(GArray) offers = gather_offers(puzzle, part, NULL, &slice.exact);
     ScBounds bounds = {.feasible = slice.part->tasks.min == 0};
     while (next_slice(offers, &slice)) {
         ScRange tasks = {slice.part->tasks.min, capacity(&slice)};
@@ -386,7 +414,7 @@ ScBounds sc_bound_part(const ScPuzzle *puzzle, guint part)
 double sc_bound_least(const ScPuzzle *puzzle, guint part, const ScTally *tally)
 {
     Slice slice = {.part = &puzzle->parts[part]};
-    g_autoptr(GArray) offers = gather_offers(puzzle, part, &slice.exact);
+    g_autoptr(GArray) offers = gather_offers(puzzle, part, tally, &slice.exact);
     double least = slice.part->tasks.min ? INFINITY : 0;
     while (next_slice(offers, &slice)) {
         ScRange tasks = {slice.part->tasks.min, capacity(&slice)};

@@ -3,7 +3,6 @@
 #include "base/error.h"
 #include "base/text.h"
 
-#include <math.h>
 #include <string.h>
 
 /* `text` without the blanks round it. */
@@ -41,12 +40,12 @@ static const char *task_range_meant(ScArena *arena, const char *text)
     if (!sc_number_scan(&text, &low) || low == 0)
         return NULL;
     if (!text[strspn(text, ";")])
-        return sc_number_text(arena, ceil(low));
+        return sc_number_text(arena, sc_round_up(low));
     text += strspn(text, ",-:. ");
     if (!sc_number_scan(&text, &high) || *text || high == 0)
         return NULL;
-    return sc_printf(arena, "%s,%s", sc_number_text(arena, ceil(MIN(low, high))),
-                     sc_number_text(arena, ceil(MAX(low, high))));
+    return sc_printf(arena, "%s,%s", sc_number_text(arena, sc_round_up(MIN(low, high))),
+                     sc_number_text(arena, sc_round_up(MAX(low, high))));
 }
 
 void sc_read_task_range(ScRequest *request, const ScSource *value, GError **error)
@@ -125,7 +124,8 @@ void sc_read_run_limit(ScRequest *request, const ScSource *value, GError **error
     const char *colon = strchr(time, ':');
     gboolean half_empty = colon && colon == strrchr(time, ':') && (colon == time || !colon[1]) &&
                           time[1] && !time[strspn(time, G_CSET_DIGITS ":")];
-    double meant = ceil(foreign_minutes(colon == time ? sc_printf(arena, "0%s", time) : time));
+    double meant =
+        sc_round_up(foreign_minutes(colon == time ? sc_printf(arena, "0%s", time) : time));
     ScDiag *diag =
         half_empty
             ? sc_diag(&request->diags, SC_WARNING, "bad-time", sc_spot_whole(value),
@@ -144,7 +144,7 @@ void sc_read_run_limit(ScRequest *request, const ScSource *value, GError **error
 void sc_read_other_time(ScRequest *request, const ScSource *value, GError **error)
 {
     (void)error;
-    double meant = ceil(foreign_minutes(value->text));
+    double meant = sc_round_up(foreign_minutes(value->text));
     if (strchr(value->text, ':') != strrchr(value->text, ':') && meant > 0 &&
         meant <= (double)SC_MAX_COUNT)
         sc_diag(&request->diags, SC_WARNING, "bad-time", sc_spot_whole(value),
@@ -183,7 +183,7 @@ void sc_read_memory_limit(ScRequest *request, const ScSource *value, GError **er
         return;
     diag->fix =
         sc_printf(arena, "%s%s",
-                  amount.unit == SC_BARE ? sc_number_text(arena, ceil(amount.value))
+                  amount.unit == SC_BARE ? sc_number_text(arena, sc_round_up(amount.value))
                                          : sc_memory_argument(arena, sc_amount_mb(amount, SC_MB)),
                   hard ? "!" : "");
 }

@@ -51,13 +51,13 @@ static ScQuantity *read_duration(ScParser *p, ScExtent extent)
     if (numeric && known_suffix && number == floor(number))
         return duration;
 
-    const char *minutes = sc_number_text(p->arena, ceil(duration->amount.value / 60));
+    const char *minutes = sc_number_text(p->arena, sc_round_up(duration->amount.value / 60));
     ScDiag *diag = sc_diag(p->diags, numeric && known_suffix ? SC_WARNING : SC_FAULT,
                            "bad-duration", duration->spot,
                            "a duration is a whole number of minutes, or has the suffix s, m or h");
     if (numeric && (!letter || (strchr("smhd", letter) && !strpbrk(suffix, G_CSET_DIGITS))))
         sc_diag_replace(p->diags, diag, minutes);
-    duration->amount.value = ceil(duration->amount.value);
+    duration->amount.value = sc_round_up(duration->amount.value);
     return duration;
 }
 

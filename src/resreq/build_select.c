@@ -37,6 +37,7 @@ ScExpr *sc_build_any_host(ScParser *p, ScExtent dash)
     ScExpr *type = new_expr(p, SC_EXPR_NAME, dash);
     ScExpr *any = new_expr(p, SC_EXPR_NAME, dash);
     type->text = "type";
+    type->builtin = sc_builtin_find(type->text);
     any->text = "any";
     return p->token.kind == '}' ? NULL : sc_build_chain(p, type, SC_OP_EQ, dash, any);
 }
@@ -125,6 +126,7 @@ ScExpr *sc_build_name(ScParser *p, ScExtent extent)
 {
     ScExpr *expr = new_expr(p, SC_EXPR_NAME, extent);
     expr->text = sc_parser_text(p, extent);
+    expr->builtin = sc_builtin_find(expr->text);
     return expr;
 }
 
@@ -134,6 +136,7 @@ ScExpr *sc_build_call(ScParser *p, ScExtent function, ScExtent argument, ScExten
     sc_parser_keyword(p, function, functions, "function");
     ScExpr *expr = new_expr(p, SC_EXPR_DEFINED, extent);
     expr->text = sc_parser_text(p, argument);
+    expr->builtin = sc_builtin_find(expr->text);
     return expr;
 }
 

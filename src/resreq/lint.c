@@ -25,8 +25,8 @@ static ScSpot operator_spot(const ScExpr *chain, guint index)
 
 static gboolean is_text(const ScExpr *expr)
 {
-    return expr->kind == SC_EXPR_STRING ||
-           (expr->kind == SC_EXPR_NAME && sc_builtin_is_string(expr->text));
+    return expr->kind == SC_EXPR_STRING || (expr->kind == SC_EXPR_NAME && expr->builtin &&
+                                            expr->builtin->kind == SC_BUILTIN_STRING);
 }
 
 static void lint_lone_name(const ScExpr *expr, ScDiags *diags)
@@ -73,7 +73,7 @@ static void lint_misplaced_keyword(const ScExpr *expr, const char *name, ScDiags
 
 static void lint_comparison(const ScExpr *expr, ScComparison test, ScDiags *diags)
 {
-    const ScBuiltin *builtin = sc_builtin_find(test.name->text);
+    const ScBuiltin *builtin = test.name->builtin;
     if (test.value->kind != SC_EXPR_NUMBER)
         return;
     double value = test.value->amount.value;
@@ -109,7 +109,7 @@ static void lint_chain(const ScExpr *expr, ScDiags *diags)
             sc_diag(diags, SC_WARNING, "string-operator", operand->spot,
                     "text can be compared only with == and !=");
         gboolean is_value = simple_test && expr->kind == SC_EXPR_EQUALITY && operand == test.value;
-        if (operand->kind == SC_EXPR_NAME && !is_value)
+        if (operand->kind == SC_EXPR_NAME && !operand->builtin && !is_value)
             sc_lint_name(operand->text, operand->spot, diags);
     }
     if (compares && expr->links.length > 2)

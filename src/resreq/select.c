@@ -127,7 +127,7 @@ static ScValue evaluate_chain(const ScExpr *expr, const ScHostView *host)
 {
     ScComparison test;
     if (sc_expr_comparison(expr, &test) && !sc_expr_is_chain(test.value)) {
-        ScValue value = host->value(host->data, test.name->text);
+        ScValue value = host->value(host->data, test.name);
         if (!value.is_text)
             return of_truth(
                 compare(value.number, test.op, evaluate(test.value, host, test.name->text).number));
@@ -161,9 +161,9 @@ static ScValue evaluate(const ScExpr *expr, const ScHostView *host, const char *
     case SC_EXPR_STRING:
         return sc_value_text(expr->text);
     case SC_EXPR_NAME:
-        return host->value(host->data, expr->text);
+        return host->value(host->data, expr);
     case SC_EXPR_DEFINED:
-        return of_truth(host->value(host->data, expr->text).defined);
+        return of_truth(host->value(host->data, expr).defined);
     case SC_EXPR_SIGNED:
         value = evaluate(expr->operand, host, measure);
         for (gsize i = strlen(expr->text); i > 0; i--)

@@ -14,7 +14,7 @@ typedef struct {
 } ScValue;
 
 typedef struct {
-    ScValue (*value)(void *data, const char *resource);
+    ScValue (*value)(void *data, const ScExpr *name);
     void *data;
     ScScale scale;
 } ScHostView;

@@ -137,10 +137,9 @@ gboolean sc_expr_comparison(const ScExpr *expr, ScComparison *comparison)
         return FALSE;
     const ScExpr *left = sc_expr_link(expr, 0)->operand;
     const ScLink *right = sc_expr_link(expr, 1);
-    gboolean name_on_right =
-        right->operand->kind == SC_EXPR_NAME &&
-        (left->kind != SC_EXPR_NAME ||
-         (sc_builtin_is_string(right->operand->text) && !sc_builtin_find(left->text)));
+    gboolean name_on_right = right->operand->kind == SC_EXPR_NAME &&
+                             (left->kind != SC_EXPR_NAME ||
+                              (!left->builtin && sc_builtin_is_string(right->operand->text)));
     if (name_on_right)
         *comparison = (ScComparison){right->operand, left, mirrored[right->op]};
     else

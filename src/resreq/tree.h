@@ -5,6 +5,7 @@
 #include "base/amount.h"
 #include "base/diag.h"
 #include "base/range.h"
+#include "resreq/names.h"
 
 typedef struct {
     const char *text;
@@ -53,10 +54,11 @@ typedef struct ScExpr {
     ScExprKind kind;
     gboolean parenthesised;
     ScSpot spot;
-    const char *text;       /* a name or string; the run of "!" and "-" of SC_EXPR_SIGNED */
-    ScAmount amount;        /* SC_EXPR_NUMBER */
-    struct ScExpr *operand; /* SC_EXPR_SIGNED */
-    ScList links;           /* ScLink; the operator of the first means nothing */
+    const char *text;         /* a name or string; the run of "!" and "-" of SC_EXPR_SIGNED */
+    const ScBuiltin *builtin; /* that the name stands for, or NULL */
+    ScAmount amount;          /* SC_EXPR_NUMBER */
+    struct ScExpr *operand;   /* SC_EXPR_SIGNED */
+    ScList links;             /* ScLink; the operator of the first means nothing */
 } ScExpr;
 
 typedef struct {

@@ -7,6 +7,8 @@
 
 #include <glib/gstdio.h>
 #include <stdio.h>
+#include <sys/wait.h>
+#include <unistd.h>
 
 enum {
     QUICK_ROUNDS = 501,
@@ -17,7 +19,7 @@ enum {
     ABORT_VALUE = 97
 };
 
-static const Sizes large = {10000, 200, 2000};
+static const Sizes large = {10000, 200, 2000, FALSE};
 static const char typical[] = "select[type==any && mem>4000] rusage[mem=4000] span[hosts=1]";
 static const char too_large[] = "2*{affinity[core(4)]} + 2*{affinity[core(7)]}";
 
@@ -50,7 +52,7 @@ static void show(const char *work, double figure, const char *unit, double targe
 
 static const char *cost_of(Bench *bench, const Command *command)
 {
-    return sc_printf(bench->arena, "%.2f ms, %.1f MB", command->seconds * 1e3, command->megabytes);
+    return sc_printf(bench->arena, "%.2f ms", command->seconds * 1e3);
 }
 
 static Command check(Bench *bench, const char *cluster, const char *resreq)
@@ -103,8 +105,7 @@ static void one_call(Bench *bench, const char *label, const char *cluster, int r
     if (rounds == QUICK_ROUNDS)
         bench->empty = *empty;
     else
-        show(sc_printf(bench->arena, "%s: memory", label),
-             MAX(commands[1].megabytes, commands[3].megabytes), "MB", 50, "");
+        show(sc_printf(bench->arena, "%s: memory", label), commands[1].megabytes, "MB", 50, "");
 }
 
 /* Returns the larger run. */
@@ -117,20 +118,38 @@ static Command tenfold(Bench *bench, const char *what, Command one, Command ten,
     show(sc_printf(bench->arena, "ten times the %s: time", what),
          commands[1].seconds / commands[0].seconds, "x", about_ten, cost_of(bench, &commands[1]));
     show(sc_printf(bench->arena, "ten times the %s: memory", what),
-         commands[1].megabytes / commands[0].megabytes, "x", memory_target, "");
+         commands[1].megabytes / commands[0].megabytes, "x", memory_target,
+         sc_printf(bench->arena, "%.1f MB", commands[1].megabytes));
     return commands[1];
+}
+
+/* TRUE in a new process, which the old one waits for. Large inputs are made there, since a command
+ * inherits the peak memory of the process that starts it. */
+static gboolean is_helper(void)
+{
+    int status = 0;
+    pid_t child = fork();
+    if (child && (child < 0 || waitpid(child, &status, 0) != child || status))
+        g_error("could not make the input");
+    return !child;
 }
 
 static const char *cluster_of(Bench *bench, const char *name, Sizes sizes)
 {
-    generate_cluster(path_of(bench, name), sizes);
+    if (is_helper()) {
+        generate_cluster(path_of(bench, name), sizes);
+        _exit(0);
+    }
     return path_of(bench, name);
 }
 
 static Command pack(Bench *bench, const char *cluster, int lines)
 {
     const char *path = path_of(bench, sc_printf(bench->arena, "pack-%d", lines));
-    generate_pack(path, large, lines);
+    if (is_helper()) {
+        generate_pack(path, large, lines);
+        _exit(0);
+    }
     return (Command){.argv = WORDS(bench->program, "--json", "--cluster", cluster, "-pack", path),
                      .environment = bench->empty.environment,
                      .status = 1};
@@ -139,20 +158,36 @@ static Command pack(Bench *bench, const char *cluster, int lines)
 static Command why(Bench *bench, const char *cluster, int jobs)
 {
     const char *path = path_of(bench, sc_printf(bench->arena, "jobs-%d", jobs));
-    generate_pending_jobs(path, large, jobs);
+    if (is_helper()) {
+        generate_pending_jobs(path, large, jobs);
+        _exit(0);
+    }
     return (Command){.argv = WORDS(bench->program, "why", "--cluster", cluster, path),
                      .environment = bench->empty.environment,
                      .status = 1};
+}
+
+/* The worst case, for which there is no target. */
+static void all_different(Bench *bench)
+{
+    const int lines = 1000;
+    const char *cluster =
+        cluster_of(bench, "all-differ", (Sizes){large.hosts, large.queues, large.limits, TRUE});
+    Command commands[] = {check(bench, cluster, typical), pack(bench, cluster, lines)};
+    measure(commands, 2, LONG_ROUNDS);
+    printf("if no two hosts are alike: a run %.3g x and %.1f MB, a line of a pack %.3g x\n",
+           commands[0].seconds / bench->empty.seconds, commands[0].megabytes,
+           (commands[1].seconds - commands[0].seconds) / lines / bench->empty.seconds);
 }
 
 static void run_all(Bench *bench)
 {
     const double constant = 1.1;
     const char *cluster = cluster_of(bench, "large", large);
-    const char *more_hosts =
-        cluster_of(bench, "more-hosts", (Sizes){10 * large.hosts, large.queues, large.limits});
-    const char *more_limits =
-        cluster_of(bench, "more-limits", (Sizes){large.hosts, large.queues, 10 * large.limits});
+    const char *more_hosts = cluster_of(
+        bench, "more-hosts", (Sizes){10 * large.hosts, large.queues, large.limits, FALSE});
+    const char *more_limits = cluster_of(
+        bench, "more-limits", (Sizes){large.hosts, large.queues, 10 * large.limits, FALSE});
     one_call(bench, "example cluster", "examples/campus", QUICK_ROUNDS, 2.5);
     printf("%-44s %s\n", "(1 x is an empty C program)", cost_of(bench, &bench->empty));
     one_call(bench, "large cluster", cluster, LOAD_ROUNDS, 25);
@@ -166,6 +201,7 @@ static void run_all(Bench *bench)
          sc_printf(bench->arena, "%.1f us", whole.seconds / LINES * 1e6));
     tenfold(bench, "pending jobs", why(bench, cluster, JOBS / 10), why(bench, cluster, JOBS),
             LONG_ROUNDS, 12);
+    all_different(bench);
     show("parsing -R", parses_per_second(typical) / 1e6, "M/s", 1.5, "");
     show("its select, on hosts that all differ", hosts_per_second(typical) / 1e6, "M/s", 10, "");
 }

@@ -46,8 +46,9 @@ static void write_snapshot(GString *out, Sizes sizes)
         const Model *model = model_of(sizes, host);
         g_string_append_printf(
             out,
-            "n%06d                       X86_64      Model%d  60.0 %5d %5dG     8G    Yes (%s)\n",
-            host, (int)(model - models), 2 * model->cores, model->gigabytes, model->resources);
+            "n%06d                       X86_64      Model%d  60.0 %5d %7dM     8G    Yes (%s)\n",
+            host, (int)(model - models), 2 * model->cores,
+            model->gigabytes * 1024 + (sizes.all_differ ? host : 0), model->resources);
     }
     g_string_append(out, "$ lshosts -o \"HOST_NAME:20 nprocs:8 ncores:8 nthreads:8\"\n"
                          "HOST_NAME            nprocs   ncores   nthreads\n");

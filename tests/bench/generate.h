@@ -6,6 +6,7 @@
 
 typedef struct {
     int hosts, queues, limits;
+    gboolean all_differ; /* in their memory; otherwise there are eight models */
 } Sizes;
 
 /* LSF's files and a snapshot, in `folder`, which is made. */

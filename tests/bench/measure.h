@@ -9,7 +9,7 @@ typedef struct {
     const char *const *environment;
     int status;       /* that it must exit with */
     double seconds;   /* the median, from start to exit */
-    double megabytes; /* the peak resident size, with its children's */
+    double megabytes; /* the peak resident size */
 } Command;
 
 /* Runs the commands in turn, `rounds` times, so that all meet the same load on the machine. */
