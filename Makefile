@@ -29,10 +29,11 @@ library_sources = $(filter-out $(program_sources),$(wildcard src/*/*.c))
 test_sources = $(wildcard tests/test_*.c)
 support_sources = $(wildcard tests/support/*.c)
 sources = $(library_sources) $(program_sources) $(test_sources) $(support_sources) \
-	$(wildcard tests/mocks/*.c tests/bench/*.c examples/*.c)
+	$(wildcard tests/mocks/*.c tests/bench/*.c tests/fuzz/*.c examples/*.c)
 headers = $(wildcard include/*/*.h src/*/*.h tests/*/*.h)
 scripts = .ci/run packaging/install-deps tests/data/esub/hook.sh tests/data/live/lsf.sh
 scripts += $(wildcard packaging/make-* tests/install/*.sh) packaging/slotcalc.bash.in
+scripts += tests/fuzz/make-seeds
 
 objects = $(patsubst %.c,$(BUILD)/%.o,$(1))
 parser_header = $(BUILD)/grammar/resreq.tab.h
@@ -119,5 +120,6 @@ $(BUILD)/grammar/%.lex.c: grammar/%.l | $(after_setup)
 	$(FLEX) -o $@ $<
 
 include tests/bench/bench.mk
+include tests/fuzz/fuzz.mk
 
 -include $(patsubst %.o,%.d,$(call objects,$(sources)) $(generated_objects))
