@@ -23,6 +23,25 @@ typedef struct Owned {
     GDestroyNotify destroy;
 } Owned;
 
+/* ASan sees only whole blocks, unless it is told of the objects in them and of gaps between. */
+#ifndef __has_feature
+#define __has_feature(feature) 0
+#endif
+#if defined(__SANITIZE_ADDRESS__) || __has_feature(address_sanitizer)
+#include <sanitizer/asan_interface.h>
+enum { GAP = ALIGNMENT };
+#else
+#define ASAN_POISON_MEMORY_REGION(start, size) ((void)(start), (void)(size))
+#define ASAN_UNPOISON_MEMORY_REGION(start, size) ((void)(start), (void)(size))
+enum { GAP = 0 };
+#endif
+
+static void *expose(char *memory, gsize size)
+{
+    ASAN_UNPOISON_MEMORY_REGION(memory, size);
+    return memory;
+}
+
 struct ScArena {
     char *next;
     gsize room;
@@ -35,6 +54,7 @@ ScArena *sc_arena_new(void)
 {
     ScArena *arena = g_malloc(sizeof *arena + FIRST_BLOCK);
     *arena = (ScArena){.next = (char *)(arena + 1), .room = FIRST_BLOCK, .block_size = FIRST_BLOCK};
+    ASAN_POISON_MEMORY_REGION(arena->next, arena->room);
     return arena;
 }
 
@@ -66,18 +86,19 @@ static char *add_block(ScArena *arena, gsize size)
     Block *block = memory;
     block->previous = arena->blocks;
     arena->blocks = block;
+    ASAN_POISON_MEMORY_REGION(block + 1, size - sizeof *block);
     return (char *)(block + 1);
 }
 
 /* Not zeroed. */
-static void *take(ScArena *arena, gsize size)
+static void *take(ScArena *arena, gsize wanted)
 {
-    size = (size + ALIGNMENT - 1) & ~(gsize)(ALIGNMENT - 1);
+    gsize size = (wanted + GAP + ALIGNMENT - 1) & ~(gsize)(ALIGNMENT - 1);
     if (G_UNLIKELY(size > arena->room)) {
         gsize next_size =
             arena->block_size < LARGEST_SMALL_BLOCK ? arena->block_size * 2 : HUGE_PAGE;
         if (size > next_size - sizeof(Block))
-            return add_block(arena, size + sizeof(Block));
+            return expose(add_block(arena, size + sizeof(Block)), wanted);
         arena->block_size = next_size;
         arena->next = add_block(arena, next_size);
         arena->room = next_size - sizeof(Block);
@@ -85,7 +106,7 @@ static void *take(ScArena *arena, gsize size)
     char *memory = arena->next;
     arena->next += size;
     arena->room -= size;
-    return memory;
+    return expose(memory, wanted);
 }
 
 void *sc_arena_alloc(ScArena *arena, gsize size)
