@@ -143,7 +143,7 @@ static void doubt_host_name(Hostfile *file, const ScLine *line, gsize start, gsi
 {
     ScDiag *diag = report_host_line(file, line, SC_WARNING);
     diag->reading = "a host file's first word is one host, whatever marks it holds";
-    gsize mark = start + strcspn(line->text + start, ":,=;");
+    gsize mark = start + strcspn(line->text + start, ":,=;" SC_BLANKS);
     if (!diag->overflow && mark < start + length)
         diag->fix =
             sc_spot_replace(file->request->arena, sc_spot(diag->spot.source, mark, mark + 1), " ");
@@ -167,7 +167,7 @@ static gboolean read_host_line(Hostfile *file, const ScLine *line, GError **erro
         report_host_line(file, line, SC_FAULT);
         return TRUE;
     }
-    if (strcspn(name, ":,*[=;") < name_length)
+    if (strcspn(name, ":,*[=;" SC_BLANKS) < name_length)
         doubt_host_name(file, line, (gsize)(name - line->text), name_length);
     g_autofree char *key = g_ascii_strdown(name, (gssize)name_length);
     ScHostShare *share = g_hash_table_lookup(file->shares, key);
