@@ -48,7 +48,7 @@ void sc_holders_look_up(const ScOptions *options, ScResult *result)
     SC_EACH (const char, path, options->cluster->facts.paths) {
         if (!options->live && !sc_config_is_named(path) &&
             g_file_test(path, G_FILE_TEST_IS_REGULAR))
-            sc_list_add(input.arena, &input.paths, path);
+            sc_why_input_add_file(&input, path);
     }
     const char *const listing[] = {"bjobs", "-r", "-w", "-u", search.user, NULL};
     char *no_words[] = {NULL};

@@ -5,12 +5,14 @@
 #include "read/query.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <stdio.h>
 #include <string.h>
 #include <unistd.h>
 
-enum { CHUNK = 64 * 1024 };
+typedef struct {
+    const char *path, *name;
+    int spool; /* that the first reading fills, so that it can stop an endless text; else -1 */
+} Text;
 
 static void close_spool(void *file)
 {
@@ -26,43 +28,36 @@ static int new_spool(ScWhyInput *input, GError **error)
         return -1;
     }
     sc_arena_own(input->arena, file, close_spool);
-    sc_list_add(input->arena, &input->paths,
-                sc_printf(input->arena, "/proc/self/fd/%d", fileno(file)));
     return fileno(file);
 }
 
-static gboolean copy(int from, int to, const char *name, GError **error)
+static const char *spool_path(const ScWhyInput *input, int spool)
 {
-    char chunk[CHUNK];
-    gssize got = 0;
-    for (gboolean first = TRUE; (got = read(from, chunk, sizeof chunk)) > 0; first = FALSE) {
-        /* UTF-16 has no two zeros in a row, and a device of zeros would never end. */
-        if (first && got > 3 && !chunk[0] && !chunk[1])
-            return sc_fail(error, SC_ERROR_INPUT, "%s is not a text file", name);
-        if (write(to, chunk, (gsize)got) != got)
-            return sc_fail(error, SC_ERROR_INPUT, "could not spool %s to a temporary file", name);
-    }
-    return got == 0 ||
-           sc_fail(error, SC_ERROR_INPUT, "could not read %s: %s", name, g_strerror(errno));
+    return sc_printf(input->arena, "/proc/self/fd/%d", spool);
+}
+
+static void add_text(ScWhyInput *input, Text text)
+{
+    sc_list_add(input->arena, &input->texts, SC_COPY(input->arena, Text, &text));
+}
+
+void sc_why_input_add_file(ScWhyInput *input, const char *path)
+{
+    add_text(input, (Text){path, path, -1});
 }
 
 static gboolean add_path(ScWhyInput *input, const char *path, GError **error)
 {
     gboolean is_stdin = strcmp(path, "-") == 0;
-    input->name = input->name ? input->name : is_stdin ? "stdin" : path;
-    if (!is_stdin && g_file_test(path, G_FILE_TEST_IS_REGULAR)) {
-        sc_list_add(input->arena, &input->paths, path);
-        return TRUE;
-    }
+    Text text = {path, is_stdin ? "stdin" : path, -1};
+    input->name = input->name ? input->name : text.name;
     if (is_stdin && isatty(STDIN_FILENO))
         (void)fputs("Paste the text, then press Ctrl-D.\n", stderr);
-    int from = is_stdin ? dup(STDIN_FILENO) : open(path, O_RDONLY | O_CLOEXEC | O_NOCTTY);
-    if (from < 0)
-        return sc_fail(error, SC_ERROR_INPUT, "could not read %s: %s", path, g_strerror(errno));
-    int to = new_spool(input, error);
-    gboolean copied = to >= 0 && copy(from, to, is_stdin ? "stdin" : path, error);
-    close(from);
-    return copied;
+    if ((is_stdin || !g_file_test(path, G_FILE_TEST_IS_REGULAR)) &&
+        (text.spool = new_spool(input, error)) < 0)
+        return FALSE;
+    add_text(input, text);
+    return TRUE;
 }
 
 /* "5001" or "5001[3]". */
@@ -80,8 +75,11 @@ static gboolean ask_bjobs(ScWhyInput *input, const char *const *command, GError 
     g_autoptr(GError) failure = NULL;
     input->live = TRUE;
     input->name = input->name ? input->name : "bjobs";
-    if (spool < 0 || sc_query_to_descriptor(command, spool, &failure))
-        return spool >= 0;
+    if (spool < 0)
+        return FALSE;
+    add_text(input, (Text){spool_path(input, spool), "bjobs", -1});
+    if (sc_query_to_descriptor(command, spool, &failure))
+        return TRUE;
     /* bjobs fails when it has nothing to list, and when one of several jobs is unknown. */
     if (strstr(failure->message, "job found") && strstr(failure->message, "No "))
         return TRUE;
@@ -115,11 +113,16 @@ gint64 sc_why_input_read(const ScWhyInput *input, ScJobVisitor *visit, void *dat
                          GError **error)
 {
     gint64 total = 0;
-    SC_EACH (const char, path, input->paths) {
-        g_autoptr(ScLineStream) stream = sc_stream_open(path, error);
-        if (stream && g_str_has_prefix(path, "/proc/self/"))
-            sc_stream_rename(stream, input->live ? "bjobs" : input->name);
-        gint64 jobs = stream ? sc_read_jobs(stream, visit, data, rest, error) : -1;
+    SC_EACH (Text, text, input->texts) {
+        g_autoptr(ScLineStream) stream = sc_stream_open(text->path, error);
+        if (!stream)
+            return -1;
+        sc_stream_rename(stream, text->name);
+        if (text->spool >= 0) {
+            sc_stream_copy_to(stream, text->spool);
+            *text = (Text){spool_path(input, text->spool), text->name, -1};
+        }
+        gint64 jobs = sc_read_jobs(stream, visit, data, rest, error);
         if (jobs < 0)
             return -1;
         total += jobs;

@@ -8,7 +8,7 @@
 
 typedef struct {
     ScArena *arena;
-    ScList paths;     /* strings */
+    ScList texts;
     const char *name; /* of the first, for messages */
     gboolean live;    /* bjobs was asked */
 } ScWhyInput;
@@ -16,6 +16,8 @@ typedef struct {
 /* `words` ends in NULL; with none, `listing` is the bjobs command to run. */
 gboolean sc_why_input_open(ScWhyInput *input, char **words, const char *const *listing,
                            GError **error);
+/* `path` must be a regular file. */
+void sc_why_input_add_file(ScWhyInput *input, const char *path);
 /* As sc_read_jobs, over all the texts. */
 gint64 sc_why_input_read(const ScWhyInput *input, ScJobVisitor *visit, void *data, GString *rest,
                          GError **error);

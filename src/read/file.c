@@ -82,6 +82,16 @@ static gssize read_more(int descriptor, GString *bytes)
     return got;
 }
 
+/* Readers take time by the line, so the limit on bytes alone would allow minutes. */
+static gboolean has_too_many_lines(const char *text)
+{
+    ScLine line = sc_lines_start(text);
+    gboolean more = strlen(text) > SC_MAX_FILE_LINES;
+    while (more && line.number <= SC_MAX_FILE_LINES)
+        more = sc_lines_next(&line);
+    return more;
+}
+
 gboolean sc_file_read_descriptor(int descriptor, const char *name, ScFileText *file, GError **error)
 {
     struct stat status;
@@ -103,7 +113,13 @@ gboolean sc_file_read_descriptor(int descriptor, const char *name, ScFileText *f
     file->was_utf16 = encoding != PLAIN;
     file->text = file->was_utf16 ? decode_utf16(bytes->str, bytes->len, encoding)
                                  : g_string_free(g_steal_pointer(&bytes), FALSE);
-    return file->text || fail_binary(name, error);
+    if (!file->text)
+        return fail_binary(name, error);
+    if (!has_too_many_lines(file->text))
+        return TRUE;
+    g_clear_pointer(&file->text, g_free);
+    return sc_fail(error, SC_ERROR_LIMIT, "%s is past slotcalc's limit of %d lines for a file",
+                   name, SC_MAX_FILE_LINES);
 }
 
 gboolean sc_file_read(const char *path, ScFileText *file, GError **error)
@@ -137,6 +153,7 @@ gboolean sc_file_is_text(const char *path)
 
 struct ScLineStream {
     int descriptor;
+    int copy; /* or -1 */
     char *name;
     Encoding encoding;
     gboolean started, after_cr;
@@ -156,6 +173,7 @@ ScLineStream *sc_stream_open(const char *path, GError **error)
     }
     ScLineStream *stream = g_new0(ScLineStream, 1);
     stream->descriptor = descriptor;
+    stream->copy = -1;
     stream->name = g_strdup(is_stdin ? "stdin" : path);
     stream->line = g_string_new(NULL);
     return stream;
@@ -171,8 +189,22 @@ void sc_stream_free(ScLineStream *stream)
     g_free(stream);
 }
 
+void sc_stream_copy_to(ScLineStream *stream, int descriptor)
+{
+    stream->copy = descriptor;
+}
+
+static gboolean write_all(int descriptor, const char *bytes, gssize length)
+{
+    for (gssize written = 0; length > 0; bytes += written, length -= written) {
+        if ((written = write(descriptor, bytes, (gsize)length)) < 0)
+            return FALSE;
+    }
+    return TRUE;
+}
+
 /* Makes `wanted` bytes available if the stream has that many left. Negative on an error. */
-static gssize fill(ScLineStream *stream, gsize wanted)
+static gssize fill(ScLineStream *stream, gsize wanted, GError **error)
 {
     while (stream->filled - stream->at < wanted) {
         memmove(stream->buffer, stream->buffer + stream->at, stream->filled - stream->at);
@@ -180,8 +212,15 @@ static gssize fill(ScLineStream *stream, gsize wanted)
         stream->at = 0;
         gssize got =
             read_some(stream->descriptor, stream->buffer + stream->filled, CHUNK - stream->filled);
+        if (got < 0)
+            fail_to_read(stream->name, error);
         if (got <= 0)
             return got;
+        if (stream->copy >= 0 && !write_all(stream->copy, stream->buffer + stream->filled, got)) {
+            sc_fail(error, SC_ERROR_INPUT, "could not spool %s to a temporary file: %s",
+                    stream->name, g_strerror(errno));
+            return -1;
+        }
         stream->filled += (gsize)got;
         if (!stream->started)
             stream->encoding = encoding_of(stream->buffer, stream->filled);
@@ -209,12 +248,10 @@ static gboolean take_plain_run(ScLineStream *stream, gsize *length)
 static ScStreamStatus gather_line(ScLineStream *stream, gsize *length, GError **error)
 {
     for (;;) {
-        gssize status = fill(stream, 1);
+        gssize status = fill(stream, 1, error);
         gsize width = stream->encoding == PLAIN ? 1 : 2;
         if (status > 0)
-            status = fill(stream, width);
-        if (status < 0)
-            fail_to_read(stream->name, error);
+            status = fill(stream, width, error);
         if (status <= 0)
             return status < 0 ? SC_STREAM_FAILED : *length ? SC_STREAM_LINE : SC_STREAM_END;
         if (width == 1 && take_plain_run(stream, length))

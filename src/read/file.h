@@ -29,6 +29,9 @@ ScLineStream *sc_stream_open(const char *path, GError **error);
 void sc_stream_free(ScLineStream *stream);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(ScLineStream, sc_stream_free)
 
+/* All that is read from now on is also written to `descriptor`, which stays the caller's. */
+void sc_stream_copy_to(ScLineStream *stream, int descriptor);
+
 /* `*line` holds until the next call. After SC_STREAM_BAD_LINE, which sets `error`, reading may go
  * on. */
 ScStreamStatus sc_stream_next(ScLineStream *stream, const char **line, GError **error);

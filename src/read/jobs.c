@@ -10,7 +10,7 @@
 
 #include <string.h>
 
-enum { MOST_ANSWERED = 100 };
+enum { MOST_ANSWERED = 100, MOST_IDLE_MIB = 32, MOST_IDLE_LINES = 500000 };
 
 typedef enum { IN_PROSE, IN_LISTING, IN_TABLE, IN_JSON } Place;
 typedef enum { OTHER_BLOCK, REASON_BLOCK, REQUIREMENT_BLOCK, FOREIGN_TEXT } Block;
@@ -23,6 +23,7 @@ typedef struct {
     GError *failure; /* the visitor's */
     GError *unread;  /* the first input left out since a job was last delivered */
     gint64 unread_count;
+    gsize idle_lines, idle_bytes; /* since a job was last delivered */
 
     ScJobDraft *job;   /* the latest that has an id */
     ScJobDraft *typed; /* a bsub line or script, and reasons that follow no job */
@@ -47,15 +48,21 @@ static void visit_settled(Reader *in, ScJobDraft *draft)
     sc_request_free(draft->job.request);
 }
 
+static void count_job(Reader *in)
+{
+    in->count++;
+    in->idle_lines = in->idle_bytes = 0;
+}
+
 static void deliver_foreign(void *data, ScJobDraft *draft)
 {
-    ((Reader *)data)->count++;
+    count_job(data);
     visit_settled(data, draft);
 }
 
 static void deliver(Reader *in, ScJobDraft *draft)
 {
-    in->count++;
+    count_job(in);
     if (in->unread)
         sc_draft_warn(
             draft,
@@ -436,6 +443,20 @@ static void skip_line(Reader *in, const GError *error)
         in->place = IN_PROSE;
 }
 
+/* Jobs may come without end, but one job, and the text that is no job's, are held in memory. */
+static void limit_text(Reader *in, gsize length, const GString *rest)
+{
+    const char *name = sc_stream_name(in->stream);
+    in->idle_bytes += length + 1;
+    if (++in->idle_lines > MOST_IDLE_LINES || in->idle_bytes > (gsize)MOST_IDLE_MIB << 20)
+        sc_fail(&in->failure, SC_ERROR_LIMIT,
+                "%s is past slotcalc's limit of %d MiB or %d lines from one job to the next", name,
+                MOST_IDLE_MIB, MOST_IDLE_LINES);
+    if (rest && rest->len > SC_MAX_FILE_BYTES)
+        sc_fail(&in->failure, SC_ERROR_LIMIT,
+                "%s is past slotcalc's limit of 256 MiB for the text beside its jobs", name);
+}
+
 static void read_lines(Reader *in, GString *rest)
 {
     while (!in->failure) {
@@ -454,6 +475,7 @@ static void read_lines(Reader *in, GString *rest)
             drop_opening_brace(rest);
         if (rest)
             g_string_append_c(g_string_append(rest, taken ? "" : raw), '\n');
+        limit_text(in, error ? SC_MAX_LINE_BYTES : strlen(raw), rest);
     }
 }
 
