@@ -66,10 +66,13 @@ static void account_for_the_rest(ScForeign *job)
 
 gboolean sc_foreign_settle(ScForeign *job, GError **error)
 {
-    if (job->options.length > SC_MAX_FOREIGN_OPTIONS)
+    gsize bytes = 0;
+    SC_EACH (const ScForeignOption, option, job->options)
+        bytes += option->value.text ? strlen(option->value.text) : 0;
+    if (job->options.length > SC_MAX_FOREIGN_OPTIONS || bytes > SC_MAX_OPTION_BYTES)
         sc_fail(&job->error, SC_ERROR_LIMIT,
-                "the request is past slotcalc's limit of %d options for %s", SC_MAX_FOREIGN_OPTIONS,
-                job->scheduler->command);
+                "the request is past slotcalc's limit of %d options or 4 MiB for %s",
+                SC_MAX_FOREIGN_OPTIONS, job->scheduler->command);
     g_qsort_with_data(job->options.items, (int)job->options.length, sizeof(void *), by_strength,
                       NULL);
     if (!job->error) {

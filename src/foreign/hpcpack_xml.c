@@ -8,7 +8,7 @@
 
 #include <string.h>
 
-enum { LONGEST_SHOWN = 2000 };
+enum { LONGEST_SHOWN = 2000, MOST_MIB = 64 };
 
 typedef struct {
     ScForeign *job;
@@ -143,7 +143,9 @@ static void start_element(GMarkupParseContext *context, const char *element, con
     if (document->depth++ == 0 && !is_job)
         sc_fail(error, SC_ERROR_INPUT, "its first element is %s, not Job", element);
     else if (document->depth > SC_MAX_NESTING)
-        sc_fail(error, SC_ERROR_INPUT, "its elements lie over %d deep", SC_MAX_NESTING);
+        sc_fail(&document->job->error, SC_ERROR_LIMIT,
+                "%s: the elements nest past slotcalc's limit of %d deep", document->name,
+                SC_MAX_NESTING);
     else if (document->depth == 1)
         read_job(document, names, values);
     else if (strcmp(local_name(element), "Task") == 0)
@@ -183,6 +185,11 @@ void sc_job_xml_read(ScForeign *job, const char *text, const char *name)
 {
     static const GMarkupParser parser = {.start_element = start_element,
                                          .end_element = end_element};
+    if (strlen(text) > (gsize)MOST_MIB << 20) {
+        sc_fail(&job->error, SC_ERROR_LIMIT,
+                "%s is past slotcalc's limit of %d MiB for a job's XML", name, MOST_MIB);
+        return;
+    }
     g_autofree char *valid = g_utf8_make_valid(text, -1);
     g_autoptr(GHashTable) task_kinds = g_hash_table_new(g_str_hash, g_str_equal);
     Document document = {.job = job, .name = sc_strdup(job->arena, name), .task_kinds = task_kinds};
@@ -190,7 +197,7 @@ void sc_job_xml_read(ScForeign *job, const char *text, const char *name)
         g_markup_parse_context_new(&parser, 0, &document, NULL);
     g_autoptr(GError) error = NULL;
     document.line = document.tag_line = (ScLine){.text = "", .rest = ""};
-    for (ScLine line = sc_lines_start(valid); !error && sc_lines_next(&line);) {
+    for (ScLine line = sc_lines_start(valid); !error && !job->error && sc_lines_next(&line);) {
         document.line = line;
         if (memchr(line.text, '<', line.length))
             document.tag_line = line;

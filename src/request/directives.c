@@ -18,6 +18,7 @@ typedef struct {
     gsize at;       /* the next byte of the line */
     guint column;   /* characters before it */
     ScList words;   /* ScSource: all lines form one list */
+    gsize bytes;    /* of those words */
     ScLine foreign; /* the first directive for another scheduler */
     gboolean after_command, after_here_document;
 } Script;
@@ -219,13 +220,18 @@ static void drop_bare_last_option(Script *script, gint64 broken_line)
         script->words.items[--script->words.length] = NULL;
 }
 
+static gboolean is_past_limit(const Script *script)
+{
+    return script->words.length > SC_MAX_OPTION_WORDS || script->bytes > SC_MAX_OPTION_BYTES;
+}
+
 /* Returns whether the line ended in a way that has been warned of. */
 static gboolean read_words(Script *script, gsize start)
 {
     ScArena *arena = script->request->arena;
     g_autoptr(GString) text = g_string_new(NULL);
     script->at = script->column = (guint)start;
-    while (script->words.length <= SC_MAX_OPTION_WORDS) {
+    while (!is_past_limit(script)) {
         while (g_ascii_isspace(peek(script)))
             advance(script);
         gboolean quoted = is_quote(peek(script));
@@ -234,6 +240,7 @@ static gboolean read_words(Script *script, gsize start)
                          .indent = script->column + (guint)quoted};
         if (!take_word(script, g_string_truncate(text, 0)))
             return quoted;
+        script->bytes += text->len;
         word.text = sc_strndup(arena, text->str, text->len);
         sc_list_add(arena, &script->words, SC_COPY(arena, ScSource, &word));
     }
@@ -330,9 +337,9 @@ gboolean sc_directives_read(ScRequest *request, const char *text, const char *na
             note_other_line(&script);
         }
     }
-    if (script.words.length > SC_MAX_OPTION_WORDS)
+    if (is_past_limit(&script))
         return sc_fail(error, SC_ERROR_LIMIT,
-                       "%s: the directives are past slotcalc's limit of %d words", name,
+                       "%s: the directives are past slotcalc's limit of %d words or 4 MiB", name,
                        SC_MAX_OPTION_WORDS);
     if (script.foreign.number) {
         script.line = script.foreign;
