@@ -75,6 +75,11 @@ static void settle_scheduler(ScCluster *cluster)
 
 gboolean sc_cluster_finish(ScCluster *cluster, GError **error)
 {
+    if (cluster->facts.overflowed)
+        return sc_fail(error, SC_ERROR_LIMIT,
+                       "the cluster is past slotcalc's limit of a million hosts, users or groups, "
+                       "or of %d queues, applications or limits",
+                       SC_MAX_SECTIONS);
     settle_scheduler(cluster);
     int first_minutes[MOST_SITES] = {0};
     guint count = 1;

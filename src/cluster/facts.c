@@ -1,6 +1,7 @@
 #include "cluster/facts.h"
 
 #include "base/diag.h"
+#include "base/error.h"
 
 #include <string.h>
 
@@ -14,6 +15,8 @@ ScRecord *sc_facts_add(ScFacts *facts, ScRecordKind kind, ScRecord record)
         facts->mixed_kinds |= SC_KIND(kind);
     sc_list_add(facts->arena, &facts->records[kind], kept);
     sc_facts_cover(facts, kind, SC_COVERS_SOME);
+    gboolean is_large = kind == SC_REC_QUEUE || kind == SC_REC_APPLICATION || kind == SC_REC_LIMIT;
+    facts->overflowed |= facts->records[kind].length > (is_large ? SC_MAX_SECTIONS : SC_MAX_HOSTS);
     return kept;
 }
 

@@ -99,10 +99,11 @@ typedef struct {
     ScArena *arena;
     ScList records[SC_RECORD_KINDS]; /* ScRecord, in the order read */
     ScCoverage coverage[SC_RECORD_KINDS];
-    guint mixed_kinds; /* a bit for each whose records differ in rank, or depend on the time */
-    ScList weeks;      /* ScWeek: every distinct `when` */
-    ScList problems;   /* ScProblem */
-    ScList paths;      /* strings: every file that was read */
+    guint mixed_kinds;   /* a bit for each whose records differ in rank, or depend on the time */
+    ScList weeks;        /* ScWeek: every distinct `when` */
+    ScList problems;     /* ScProblem */
+    ScList paths;        /* strings: every file that was read */
+    gboolean overflowed; /* one kind has too many records: reading may stop, and is of no use */
 } ScFacts;
 
 static inline guint64 sc_key_initials(const char *key)

@@ -16,6 +16,7 @@ enum {
     MOST_INCLUDE_DEPTH = 16,
     MOST_INCLUDES = 10000,
     MOST_INCLUDED_MIB = 64,
+    MOST_LINE_MIB = 8,
     MOST_WEEKS = 1000,
 };
 
@@ -297,10 +298,13 @@ static gboolean read_source(Source *source, char *text)
     source->path = sc_strdup(facts->arena, source->path);
     source->place.file = sc_base_name(source->path);
     sc_list_add_once(facts->arena, &facts->paths, source->path);
-    for (ScLine line = sc_lines_start(text); sc_lines_next(&line);) {
+    for (ScLine line = sc_lines_start(text); !facts->overflowed && sc_lines_next(&line);) {
         text[line.text + line.length - text] = '\0';
         char *start = sc_config_skip_blanks(line.text);
         source->place.line = line.number;
+        gsize gathered = source->start ? (gsize)(source->end - source->start) : 0;
+        if (gathered + line.length > (gsize)MOST_LINE_MIB << 20)
+            return fail_limit(source, MOST_LINE_MIB, "MiB for a line and its continuations");
         if (*start != '#')
             gather_line(source, start);
         else if (!read_hash_line(source, start))

@@ -84,7 +84,7 @@ void sc_transcript_advance(ScTranscript *in)
 {
     do {
         ScLine next = in->line;
-        if (!sc_lines_next(&next))
+        if (in->facts->overflowed || !sc_lines_next(&next))
             next.text = NULL;
         sc_transcript_seek(in, next);
     } while (is_notice(in->text));
