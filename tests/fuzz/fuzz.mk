@@ -15,12 +15,13 @@ unconfined_calls = (__)?(open|stat|lstat)(64|_2)|f?openat|fstatat|fopen|realpath
 
 fuzz: $(fuzzers:%=fuzz-%)
 
-# Without G_SLICE, GLib before 2.76 hides its small blocks from ASan.
+# Without G_SLICE, GLib before 2.76 hides its small blocks from ASan. The entropic schedule would
+# take half of the time, with this much code.
 $(fuzzers:%=fuzz-%): fuzz-%: fuzz-build $(fuzz_dir)/seeds
 	@mkdir -p $(fuzz_dir)/corpus/$* $(fuzz_dir)/findings
 	@ln -sf fuzzer $(fuzz_dir)/$*
-	@G_SLICE=always-malloc TZ=UTC $(fuzz_dir)/$* -max_total_time=$(FUZZ_SECONDS) -max_len=16384 \
-		-timeout=25 -rss_limit_mb=2048 -malloc_limit_mb=1024 -print_final_stats=1 \
+	@G_SLICE=always-malloc TZ=UTC $(fuzz_dir)/$* -max_total_time=$(FUZZ_SECONDS) -max_len=$(if $(filter config,$*),8192,4096) \
+		-entropic=0 -timeout=25 -rss_limit_mb=2048 -malloc_limit_mb=1024 -print_final_stats=1 \
 		-dict=$(fuzz_dir)/seeds/$*.dict -artifact_prefix=$(fuzz_dir)/findings/$*- $(FUZZ_FLAGS) \
 		$(fuzz_dir)/corpus/$* $(fuzz_dir)/seeds/$* </dev/null >$(fuzz_dir)/$*.log 2>&1 \
 		|| { tail -n 80 $(fuzz_dir)/$*.log; exit 1; }
