@@ -33,7 +33,7 @@ sources = $(library_sources) $(program_sources) $(test_sources) $(support_source
 headers = $(wildcard include/*/*.h src/*/*.h tests/*/*.h)
 scripts = .ci/run packaging/install-deps tests/data/esub/hook.sh tests/data/live/lsf.sh
 scripts += $(wildcard packaging/make-* tests/install/*.sh) packaging/slotcalc.bash.in
-scripts += tests/fuzz/make-seeds
+scripts += tests/coverage tests/edges tests/fuzz/make-seeds
 
 objects = $(patsubst %.c,$(BUILD)/%.o,$(1))
 parser_header = $(BUILD)/grammar/resreq.tab.h
@@ -120,6 +120,6 @@ $(BUILD)/grammar/%.lex.c: grammar/%.l | $(after_setup)
 	$(FLEX) -o $@ $<
 
 include tests/bench/bench.mk
-include tests/fuzz/fuzz.mk
+include tests/checks.mk
 
 -include $(patsubst %.o,%.d,$(call objects,$(sources)) $(generated_objects))
