@@ -27,9 +27,10 @@ $(fuzzers:%=fuzz-%): fuzz-%: fuzz-build $(fuzz_dir)/seeds
 		|| { tail -n 80 $(fuzz_dir)/$*.log; exit 1; }
 	@sed -n 's/^#.*DONE/$*: &/p' $(fuzz_dir)/$*.log
 
+# Tracing comparisons takes a third of the time, and the dictionaries have the keywords.
 fuzz-build:
 	$(MAKE) BUILD=$(fuzz_dir) CC=$(FUZZ_CC) SANITIZE=fuzzer-no-link,address,undefined \
-		CFLAGS='-O1 -g -U_FORTIFY_SOURCE' $(fuzz_dir)/fuzzer
+		CFLAGS='-O1 -g -U_FORTIFY_SOURCE -fno-sanitize-coverage=trace-cmp' $(fuzz_dir)/fuzzer
 
 $(fuzz_dir)/seeds: tests/fuzz/make-seeds $(wildcard tests/cases/*.cases)
 	rm -rf $@ $@.new

@@ -75,7 +75,8 @@ static void fuzz_resreq(const Input *input)
 
 static void fuzz_bsub(const Input *input)
 {
-    ScOptions options = {.cluster = input->cluster, .context = context, .json = input->size % 3};
+    ScOptions options = {
+        .cluster = input->cluster, .context = context, .json = input->size % 3 > 0};
     g_autoptr(GError) error = NULL;
     if (g_strcmp0(input->words[0], "-pack") == 0)
         sc_command_pack(&options, "pack", &(ScSubmission){0}, &error);
@@ -124,7 +125,7 @@ static void fuzz_esub(const Input *input)
     g_autoptr(ScCluster) own =
         settings.clusters.length ? sc_hook_read_cluster(&settings, NULL) : NULL;
     ScParm parm = sc_parm_read(arena, input->text);
-    g_autoptr(ScRequest) request = sc_parm_request(&parm, environment, input->size % 3, NULL);
+    g_autoptr(ScRequest) request = sc_parm_request(&parm, environment, input->size % 3 > 0, NULL);
     g_autoptr(ScResult) result =
         request ? sc_evaluate(request, own ? own : input->cluster, &context, NULL) : NULL;
     g_autoptr(GString) finding = g_string_new(NULL);
