@@ -19,8 +19,7 @@ static gboolean scan_numbers(const char **cursor, ScRange *numbers, int *width)
     return numbers->min <= numbers->max && (**cursor == ',' || **cursor == ']');
 }
 
-/* Negative if the pattern is malformed. */
-static gint64 count_names(const char *pattern)
+gint64 sc_host_pattern_count(const char *pattern)
 {
     gint64 names = 1;
     int brackets = 0;
@@ -64,7 +63,7 @@ ScPatternStatus sc_host_pattern_expand(const char *pattern, ScNameVisitor *visit
         visit(pattern, data);
         return SC_PATTERN_OK;
     }
-    gint64 names = strlen(pattern) > LONGEST_PATTERN ? -1 : count_names(pattern);
+    gint64 names = strlen(pattern) > LONGEST_PATTERN ? -1 : sc_host_pattern_count(pattern);
     if (names < 0 || names > SC_MAX_HOSTS)
         return names < 0 ? SC_PATTERN_MALFORMED : SC_PATTERN_TOO_LARGE;
     g_autoptr(GString) name = g_string_new(NULL);

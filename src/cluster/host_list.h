@@ -8,6 +8,8 @@ typedef void ScNameVisitor(const char *name, void *data);
 
 typedef enum { SC_PATTERN_OK, SC_PATTERN_MALFORMED, SC_PATTERN_TOO_LARGE } ScPatternStatus;
 
+/* How many names `pattern` stands for; negative if it is malformed. */
+gint64 sc_host_pattern_count(const char *pattern);
 /* Calls `visit` for each name that the ranges in `pattern` stand for, unless it fails. */
 ScPatternStatus sc_host_pattern_expand(const char *pattern, ScNameVisitor *visit, void *data);
 

@@ -1,6 +1,7 @@
 #include "eval/evaluate.h"
 
 #include "base/error.h"
+#include "cluster/host_list.h"
 #include "eval/advise.h"
 #include "eval/certainty.h"
 #include "eval/foreign.h"
@@ -22,9 +23,24 @@ static gboolean check_totals(const ScResult *result, GError **error)
     return TRUE;
 }
 
+/* Each pass looks up every name that a pattern stands for. */
+static gboolean check_host_names(const ScRequest *request, GError **error)
+{
+    gint64 names = 0;
+    SC_EACH (const ScName, name, request->hosts) {
+        gint64 more = sc_host_pattern_count(name->text);
+        if (more > SC_MAX_HOSTS - names)
+            return sc_fail(error, SC_ERROR_LIMIT, "-m is past slotcalc's limit of a million names");
+        names += MAX(more, 1);
+    }
+    return TRUE;
+}
+
 ScResult *sc_evaluate(const ScRequest *request, const ScCluster *cluster, const ScContext *context,
                       GError **error)
 {
+    if (!check_host_names(request, error))
+        return NULL;
     if (request->foreign) {
         ScResult *result = sc_judge_foreign(request, cluster, context, error);
         if (result)

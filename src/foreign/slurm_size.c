@@ -156,7 +156,10 @@ static gboolean read_tasks(ScForeign *job, ScPortion *portion)
         portion->fills_nodes = TRUE;
         portion->tasks = sc_range_multiply(portion->nodes, sc_exactly(portion->per_node));
     }
-    if (list && !listed && !has_nodes)
+    if (listed > SC_MAX_HOSTS)
+        sc_fail(&job->error, SC_ERROR_LIMIT,
+                "--nodelist is past slotcalc's limit of a million names");
+    else if (list && !listed && !has_nodes)
         sc_not_evaluated(job, list);
     else if (list)
         equate_node_list(job, list, listed >= portion->nodes.max);
