@@ -123,7 +123,7 @@ static void take_alike_rows(Listing *listing)
     ScTranscript *in = listing->in;
     ScRecord head = {.rank = in->rank, .file = in->file, .stamp = in->stamp};
     gsize width = listing->table.headings[0].width;
-    for (ScLine next = in->line; sc_lines_next(&next); in->line = next) {
+    for (ScLine next = in->line; !in->facts->overflowed && sc_lines_next(&next); in->line = next) {
         head.line = next.number;
         ScRecord *record = sc_alike_add(&listing->alike, in->facts, listing->form->kind, head,
                                         next.text, next.length);
