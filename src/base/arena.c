@@ -78,7 +78,7 @@ static char *add_block(ScArena *arena, gsize size)
 {
     void *memory = NULL;
     if (size < HUGE_PAGE)
-        memory = malloc(size);
+        memory = malloc(MAX(size, sizeof(Block)));
     else if (posix_memalign(&memory, HUGE_PAGE, size) == 0)
         (void)madvise(memory, size, MADV_HUGEPAGE);
     if (!memory)
