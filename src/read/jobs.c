@@ -3,31 +3,22 @@
 
 #include "base/error.h"
 #include "read/foreign_jobs.h"
-#include "read/jobs_parts.h"
+#include "read/jobs_tray.h"
 #include "read/jobs_wrap.h"
 #include "read/output_prompt.h"
 #include "read/output_words.h"
 
 #include <string.h>
 
-enum { MOST_ANSWERED = 100, MOST_IDLE_MIB = 32, MOST_IDLE_LINES = 500000 };
+enum { MOST_IDLE_MIB = 32, MOST_IDLE_LINES = 500000 };
 
 typedef enum { IN_PROSE, IN_LISTING, IN_TABLE, IN_JSON } Place;
 typedef enum { OTHER_BLOCK, REASON_BLOCK, REQUIREMENT_BLOCK, FOREIGN_TEXT } Block;
 
 typedef struct {
-    ScLineStream *stream;
-    ScJobVisitor *visit;
-    void *data;
-    gint64 count;
-    GError *failure; /* the visitor's */
-    GError *unread;  /* the first input left out since a job was last delivered */
-    gint64 unread_count;
-    gsize idle_lines, idle_bytes; /* since a job was last delivered */
-
-    ScJobDraft *job;   /* the latest that has an id */
-    ScJobDraft *typed; /* a bsub line or script, and reasons that follow no job */
-    GQueue answered;   /* earlier submissions that bsub gave an id, whose jobs may follow */
+    ScJobTray tray;
+    gint64 counted; /* the jobs delivered when the idle text began */
+    gsize idle_lines, idle_bytes;
     Place place;
     Block block;
     gboolean wide; /* the latest prompt ran bjobs -w */
@@ -41,152 +32,21 @@ typedef struct {
     ScForeignJobs *foreign;
 } Reader;
 
-static void visit_settled(Reader *in, ScJobDraft *draft)
-{
-    if (in->visit && !in->failure && !in->visit(&draft->job, in->data, &in->failure))
-        sc_fail(&in->failure, SC_ERROR_INPUT, "reading jobs was stopped");
-    sc_request_free(draft->job.request);
-}
-
-static void count_job(Reader *in)
-{
-    in->count++;
-    in->idle_lines = in->idle_bytes = 0;
-}
-
-static void deliver_foreign(void *data, ScJobDraft *draft)
-{
-    count_job(data);
-    visit_settled(data, draft);
-}
-
-static void deliver(Reader *in, ScJobDraft *draft)
-{
-    count_job(in);
-    if (in->unread)
-        sc_draft_warn(
-            draft,
-            sc_printf(draft->arena, "%s; %s left out, and jobs may be missing", in->unread->message,
-                      in->unread_count > 1 ? "that and later parts are" : "that part is"));
-    g_clear_error(&in->unread);
-    in->unread_count = 0;
-    if (!in->visit || in->failure) {
-        sc_draft_free(draft);
-        return;
-    }
-    sc_draft_settle(draft);
-    visit_settled(in, draft);
-}
-
-/* Whether bsub answered the typed line with the id of the latest job, or of its array. */
-static gboolean is_latest_job(const Reader *in, const ScJobDraft *typed)
-{
-    const char *id = typed && in->job ? typed->job.id : NULL;
-    return id && g_str_has_prefix(in->job->job.id, id) &&
-           !g_ascii_isdigit(in->job->job.id[strlen(id)]);
-}
-
-static void deliver_answered(Reader *in, guint kept)
-{
-    while (in->answered.length > kept) {
-        ScJobDraft *typed = g_queue_pop_head(&in->answered);
-        typed->job.id = NULL;
-        deliver(in, typed);
-    }
-}
-
-static void merge_typed(Reader *in)
-{
-    sc_draft_supply(in->job, in->typed);
-    g_clear_pointer(&in->typed, sc_draft_free);
-}
-
-static void close_job(Reader *in)
-{
-    if (is_latest_job(in, in->typed))
-        merge_typed(in);
-    for (GList *link = in->answered.head; link; link = link->next) {
-        if (!is_latest_job(in, link->data))
-            continue;
-        sc_draft_supply(in->job, link->data);
-        sc_draft_free(link->data);
-        g_queue_delete_link(&in->answered, link);
-        break;
-    }
-    if (in->job)
-        deliver(in, g_steal_pointer(&in->job));
-}
-
-static void close_typed(Reader *in)
-{
-    if (is_latest_job(in, in->typed))
-        merge_typed(in);
-    if (in->typed && sc_draft_has_submission(in->typed)) {
-        guint kept = in->typed->job.id ? MOST_ANSWERED : 0;
-        g_queue_push_tail(&in->answered, g_steal_pointer(&in->typed));
-        deliver_answered(in, kept);
-    }
-    g_clear_pointer(&in->typed, sc_draft_free);
-}
-
-static ScJobDraft *open_job(void *data, const char *id)
-{
-    Reader *in = data;
-    if (!in->job || strcmp(in->job->job.id, id) != 0) {
-        close_job(in);
-        in->job = sc_draft_new();
-        in->job->job.id = sc_strdup(in->job->arena, id);
-    }
-    in->job->reasons_are_old = TRUE;
-    return in->job;
-}
-
-static void note_refusal(void *data, const char *id, const char *message)
-{
-    Reader *in = data;
-    in->unread_count++;
-    sc_fail(&in->unread, SC_ERROR_INPUT, "%s:" SC_COUNT ": of job %s bjobs says only \"%s\"",
-            sc_stream_name(in->stream), sc_stream_line_number(in->stream), id, message);
-}
-
-static ScDraftSource source_of(Reader *in)
-{
-    return (ScDraftSource){open_job, note_refusal, in};
-}
-
-static ScJobDraft *open_typed(Reader *in)
-{
-    if (!in->typed)
-        in->typed = sc_draft_new();
-    return in->typed;
-}
-
-static void read_command(Reader *in, const char *command)
-{
-    if (in->typed && in->typed->command) {
-        if (strcmp(in->typed->command, command) == 0)
-            return;
-        close_typed(in);
-    }
-    ScJobDraft *typed = open_typed(in);
-    typed->command = sc_strdup(typed->arena, command);
-}
-
 static void close_entry(Reader *in)
 {
     const char *text = in->entry.text->str;
     if (in->entry.kind == HEADER)
-        sc_listing_read_job_header(source_of(in), text);
+        sc_listing_read_job_header(sc_tray_source(&in->tray), text);
     else if (in->entry.kind == EVENT)
-        sc_listing_read_event(in->job, text);
+        sc_listing_read_event(in->tray.job, text);
     else if (in->entry.kind == COMBINED)
-        sc_draft_set(in->job, SC_JOB_COMBINED, sc_skip_blanks(strchr(text, ':') + 1));
+        sc_draft_set(in->tray.job, SC_JOB_COMBINED, sc_skip_blanks(strchr(text, ':') + 1));
     else if (in->entry.kind == REASON)
-        sc_draft_add_reasons(in->job, text, in->place == IN_LISTING);
+        sc_draft_add_reasons(in->tray.job, text, in->place == IN_LISTING);
     else if (in->entry.kind == LOOSE_REASON)
-        sc_draft_add_reasons(open_typed(in), text, FALSE);
+        sc_draft_add_reasons(sc_tray_open_typed(&in->tray), text, FALSE);
     else if (in->entry.kind == COMMAND)
-        read_command(in, text);
+        sc_tray_add_command(&in->tray, text);
     in->entry.kind = NO_ENTRY;
 }
 
@@ -240,13 +100,13 @@ static gboolean read_listing_line(Reader *in, Line line)
 
 static gboolean read_table_line(Reader *in, Line line)
 {
-    if (sc_job_table_read_row(in->table, line.text, source_of(in))) {
+    if (sc_job_table_read_row(in->table, line.text, sc_tray_source(&in->tray))) {
         in->in_rows = TRUE;
         in->entry.margin = line.indent;
         return TRUE;
     }
     if (in->in_rows && line.indent >= in->entry.margin + DEEP_INDENT && !strchr(line.text, ' ')) {
-        sc_draft_allocate(in->job, line.text);
+        sc_draft_allocate(in->tray.job, line.text);
         return TRUE;
     }
     if (in->in_rows &&
@@ -294,33 +154,26 @@ static gboolean repeats_option(const ScJobDraft *typed, const char *directive)
     return FALSE;
 }
 
-static void outdate_submissions(Reader *in)
-{
-    if (in->typed && sc_draft_has_submission(in->typed))
-        in->typed->outdated = TRUE;
-    for (GList *link = in->answered.head; link; link = link->next)
-        ((ScJobDraft *)link->data)->outdated = TRUE;
-}
-
 static gboolean read_submission_line(Reader *in, Line line, const char *at_prompt)
 {
     const char *run = at_prompt ? at_prompt : line.text;
     if (sc_after_words(run, "bmod") || sc_after_words(run, "bswitch"))
-        outdate_submissions(in);
+        sc_tray_outdate_typed(&in->tray);
     in->past_directives |= *line.text != '#';
-    if (g_str_has_prefix(line.text, "#!") && in->typed && in->typed->directives.length)
-        close_typed(in);
+    if (g_str_has_prefix(line.text, "#!") && in->tray.typed && in->tray.typed->directives.length)
+        sc_tray_close_typed(&in->tray);
     if (g_str_has_prefix(line.text, "#BSUB")) {
-        if (in->past_directives && repeats_option(in->typed, line.text))
-            close_typed(in);
-        in->past_directives &= in->typed && in->typed->directives.length;
-        ScJobDraft *typed = open_typed(in);
+        if (in->past_directives && repeats_option(in->tray.typed, line.text))
+            sc_tray_close_typed(&in->tray);
+        in->past_directives &= in->tray.typed && in->tray.typed->directives.length;
+        ScJobDraft *typed = sc_tray_open_typed(&in->tray);
         sc_list_add(typed->arena, &typed->directives, sc_strdup(typed->arena, line.text));
         return TRUE;
     }
     const char *id = sc_after_prefix(line.text, "Job <");
-    if (id && strstr(id, "> is submitted") && in->typed && sc_draft_has_submission(in->typed)) {
-        in->typed->job.id = sc_strndup(in->typed->arena, id, strcspn(id, ">"));
+    if (id && strstr(id, "> is submitted") && in->tray.typed &&
+        sc_draft_has_submission(in->tray.typed)) {
+        in->tray.typed->job.id = sc_strndup(in->tray.typed->arena, id, strcspn(id, ">"));
         return TRUE;
     }
     g_autofree char *arguments = bsub_arguments(line.text, at_prompt);
@@ -331,9 +184,10 @@ static gboolean read_submission_line(Reader *in, Line line, const char *at_promp
 static void note_broken_json(Reader *in)
 {
     in->json.broken = FALSE;
-    in->unread_count++;
-    sc_fail(&in->unread, SC_ERROR_INPUT, "%s:" SC_COUNT ": bjobs's JSON is cut short or damaged",
-            sc_stream_name(in->stream), sc_stream_line_number(in->stream));
+    in->tray.unread_count++;
+    sc_fail(&in->tray.unread, SC_ERROR_INPUT,
+            "%s:" SC_COUNT ": bjobs's JSON is cut short or damaged",
+            sc_stream_name(in->tray.stream), sc_stream_line_number(in->tray.stream));
 }
 
 static void close_json(Reader *in)
@@ -345,7 +199,7 @@ static void close_json(Reader *in)
 
 static void scan_json(Reader *in, const char *text)
 {
-    sc_job_json_scan(&in->json, text, source_of(in));
+    sc_job_json_scan(&in->json, text, sc_tray_source(&in->tray));
     if (in->json.broken)
         note_broken_json(in);
     in->place = in->json.ended ? IN_PROSE : IN_JSON;
@@ -434,9 +288,9 @@ static void drop_opening_brace(GString *rest)
 static void skip_line(Reader *in, const GError *error)
 {
     close_entry(in);
-    in->unread_count++;
-    if (!in->unread)
-        in->unread = g_error_copy(error);
+    in->tray.unread_count++;
+    if (!in->tray.unread)
+        in->tray.unread = g_error_copy(error);
     /* It may have begun another job, whose lines must not be taken for this one's. */
     in->in_rows = FALSE;
     if (in->place == IN_LISTING)
@@ -446,25 +300,28 @@ static void skip_line(Reader *in, const GError *error)
 /* Jobs may come without end, but one job, and the text that is no job's, are held in memory. */
 static void limit_text(Reader *in, gsize length, const GString *rest)
 {
-    const char *name = sc_stream_name(in->stream);
+    const char *name = sc_stream_name(in->tray.stream);
+    if (in->counted != in->tray.count)
+        in->idle_lines = in->idle_bytes = 0;
+    in->counted = in->tray.count;
     in->idle_bytes += length + 1;
     if (++in->idle_lines > MOST_IDLE_LINES || in->idle_bytes > (gsize)MOST_IDLE_MIB << 20)
-        sc_fail(&in->failure, SC_ERROR_LIMIT,
+        sc_fail(&in->tray.failure, SC_ERROR_LIMIT,
                 "%s is past slotcalc's limit of %d MiB or %d lines from one job to the next", name,
                 MOST_IDLE_MIB, MOST_IDLE_LINES);
     if (rest && rest->len > SC_MAX_FILE_BYTES)
-        sc_fail(&in->failure, SC_ERROR_LIMIT,
+        sc_fail(&in->tray.failure, SC_ERROR_LIMIT,
                 "%s is past slotcalc's limit of 256 MiB for the text beside its jobs", name);
 }
 
 static void read_lines(Reader *in, GString *rest)
 {
-    while (!in->failure) {
+    while (!in->tray.failure) {
         g_autoptr(GError) error = NULL;
         const char *raw = "";
-        ScStreamStatus status = sc_stream_next(in->stream, &raw, &error);
+        ScStreamStatus status = sc_stream_next(in->tray.stream, &raw, &error);
         if (status == SC_STREAM_FAILED)
-            in->failure = g_steal_pointer(&error);
+            in->tray.failure = g_steal_pointer(&error);
         if (status == SC_STREAM_FAILED || status == SC_STREAM_END)
             return;
         if (error)
@@ -485,37 +342,22 @@ gint64 sc_read_jobs(ScLineStream *stream, ScJobVisitor *visit, void *data, GStri
     g_autoptr(GString) entry = g_string_new(NULL);
     g_autoptr(GString) record = g_string_new(NULL);
     g_autoptr(GString) buffer = g_string_new(NULL);
-    Reader in = {.stream = stream,
-                 .visit = visit,
-                 .data = data,
+    Reader in = {.tray = {.stream = stream, .visit = visit, .data = data},
                  .entry.text = entry,
                  .json.record = record,
                  .buffer = buffer};
-    in.foreign = sc_foreign_jobs_new(deliver_foreign, &in);
+    in.foreign = sc_foreign_jobs_new(sc_tray_deliver_settled, &in.tray);
     read_lines(&in, rest);
     close_entry(&in);
     close_json(&in);
-    /* A ticket that shows one job and one submission is about that one job. */
-    if (in.count == 0 && !in.answered.length && !in.unread && in.job && in.typed &&
-        !in.typed->job.id)
-        merge_typed(&in);
-    if (in.job && in.typed && !sc_draft_has_submission(in.typed))
-        sc_draft_warn(in.job, "a pending reason that stands apart from any one job is left out");
-    const char *prefix = sc_foreign_jobs_loose_prefix(in.foreign);
-    ScJobDraft *last = in.job ? in.job : in.typed;
-    if (prefix && last)
-        sc_draft_warn(last,
-                      sc_printf(last->arena, "the text has %s lines, which bsub ignores", prefix));
-    close_job(&in);
-    close_typed(&in);
-    deliver_answered(&in, 0);
-    sc_foreign_jobs_finish(in.foreign, in.count == 0);
+    sc_tray_empty(&in.tray, sc_foreign_jobs_loose_prefix(in.foreign));
+    sc_foreign_jobs_finish(in.foreign, in.tray.count == 0);
     sc_job_table_free(in.table);
-    if (!in.failure && in.count == 0)
-        in.failure = g_steal_pointer(&in.unread);
-    g_clear_error(&in.unread);
-    if (!in.failure)
-        return in.count;
-    g_propagate_error(error, in.failure);
+    if (!in.tray.failure && in.tray.count == 0)
+        in.tray.failure = g_steal_pointer(&in.tray.unread);
+    g_clear_error(&in.tray.unread);
+    if (!in.tray.failure)
+        return in.tray.count;
+    g_propagate_error(error, in.tray.failure);
     return -1;
 }
