@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "base/text.h"
+#include "cluster/host_list.h"
 
 #include <string.h>
 
@@ -107,6 +108,22 @@ gboolean sc_entry_refuse(const ScEntry *entry, const ScField *field, const char 
 {
     sc_entry_problem(entry, field, "%s takes %s, not %s", field->key, expected,
                      sc_text_quote(entry->builder->arena, field->value));
+    return FALSE;
+}
+
+gboolean sc_entry_may_expand(const ScEntry *entry, const char *pattern)
+{
+    const gint64 most_names = 30000000;
+    ScBuilder *builder = entry->builder;
+    gint64 names = strchr(pattern, '[') ? sc_host_pattern_count(pattern) : 0;
+    /* One that is too large by itself is refused where it is expanded. */
+    if (names > 0 && names <= SC_MAX_HOSTS)
+        builder->pattern_names += names;
+    if (builder->pattern_names <= most_names)
+        return TRUE;
+    sc_fail(&builder->error, SC_ERROR_LIMIT,
+            "%s: the host patterns are past slotcalc's limit of 30 million names together",
+            sc_place_text(builder->arena, entry->record->file, entry->record->line));
     return FALSE;
 }
 

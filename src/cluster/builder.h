@@ -19,6 +19,7 @@ typedef struct {
     int minute;           /* of the week: records for other times are passed over */
     gboolean trust_saved; /* rank saved output above the configuration */
     GError *error;        /* a limit was passed */
+    gint64 pattern_names; /* that the patterns read so far stand for */
 
     ScList size_rows, state_rows; /* ScHostRow */
     ScShape *shapes;              /* one for each host, until those alike are shared */
@@ -52,6 +53,9 @@ void sc_entry_problem(const ScEntry *entry, const ScField *field, const char *fo
     G_GNUC_PRINTF(3, 4);
 /* A problem that says what the field's value should have been. Returns FALSE. */
 gboolean sc_entry_refuse(const ScEntry *entry, const ScField *field, const char *expected);
+
+/* Counts the names of a host pattern. FALSE, and the site fails, once they are too many. */
+gboolean sc_entry_may_expand(const ScEntry *entry, const char *pattern);
 
 gboolean sc_field_is_set(const ScField *field);
 const char *sc_field_place(ScBuilder *builder, const ScField *field);

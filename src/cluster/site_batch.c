@@ -65,7 +65,8 @@ static void match_row(Batch *batch, const char *name, Match match)
     gboolean is_default = g_ascii_strcasecmp(name, "default") == 0;
     const ScHostSet *set = NULL;
     if (match == BY_NAME && !strchr(name, '*') && !g_hash_table_contains(site->host_groups, name)) {
-        sc_host_pattern_expand(name, give_row_by_name, batch);
+        if (sc_entry_may_expand(&batch->current->entry, name))
+            sc_host_pattern_expand(name, give_row_by_name, batch);
         return;
     }
     if (match == BY_NAME)

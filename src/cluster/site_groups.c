@@ -38,6 +38,8 @@ static ScHostSet *read_list(const ScEntry *entry, const ScField *field)
     ScHostSet *excluded = NULL;
     gboolean includes = FALSE;
     SC_EACH (const char, word, words) {
+        if (!sc_entry_may_expand(entry, word))
+            break;
         if (*word == '~' && !excluded)
             excluded = sc_host_set_new(builder->arena, builder->site->host_count);
         includes |= *word != '~';

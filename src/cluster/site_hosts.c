@@ -76,6 +76,7 @@ static void enrol_named(Roll *roll, ScRecordKind kind, const char *key)
             g_hash_table_add(roll->clients, (char *)name);
         else if (name && !record->name_cut && !strchr(name, '*') &&
                  (sc_upper(*name) != 'D' || g_ascii_strcasecmp(name, "default") != 0) &&
+                 sc_entry_may_expand(&entry, name) &&
                  sc_host_pattern_expand(name, enrol, roll) == SC_PATTERN_TOO_LARGE)
             sc_fail(&roll->builder->error, SC_ERROR_LIMIT,
                     "%s: the pattern is past slotcalc's limit of a million names",
@@ -239,14 +240,15 @@ static void describe_configured(const char *name, void *data)
 static void describe_hosts(ScBuilder *builder)
 {
     guint step_count = MIN(builder->site->host_count / HOSTS_FOR_A_STEP | 1, MOST_STEPS);
-    g_autofree Step *steps = g_new0(Step, step_count);
+    Step *steps = SC_NEW_ARRAY(builder->scratch, Step, step_count);
     Survey survey = {{builder, SC_REC_CLUSTER_HOST, NULL, NULL}, 0, step_count, steps};
     ScList records = sc_builder_records(builder, SC_REC_CLUSTER_HOST);
     SC_EACH (const ScRecord, record, records) {
         survey.entry.record = record;
         const ScField *name = sc_entry_set_field(&survey.entry, "HOSTNAME");
-        if (name && sc_host_pattern_expand(name->value, describe_configured, &survey) ==
-                        SC_PATTERN_MALFORMED)
+        if (name && sc_entry_may_expand(&survey.entry, name->value) &&
+            sc_host_pattern_expand(name->value, describe_configured, &survey) ==
+                SC_PATTERN_MALFORMED)
             sc_entry_refuse(&survey.entry, name, "a name or a pattern such as n[01-16]");
     }
     survey.entry.kind = SC_REC_HOST_SIZE;
