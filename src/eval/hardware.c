@@ -133,7 +133,8 @@ static gint64 tasks_on_units(const Units *units)
     if (!tasks || !units->exclusive || !(affinity->scopes & (SC_IN_TASK | SC_IN_JOB)))
         return tasks;
     gint64 available = sc_divide_up(units->region, units->exclusive);
-    gint64 own = units_of_task(units);
+    gint64 least = units_of_task(units);
+    gint64 own = MAX(least, 1);
     if (!(affinity->scopes & SC_IN_JOB))
         return own <= available ? tasks : 0;
     if (affinity->repeat == 1 && units->same && units->same > units->exclusive &&

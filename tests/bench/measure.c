@@ -51,12 +51,13 @@ void measure(Command *commands, int count, int rounds)
     posix_spawn_file_actions_init(&streams);
     for (int stream = STDIN_FILENO; stream <= STDERR_FILENO; stream++)
         posix_spawn_file_actions_addopen(&streams, stream, "/dev/null", O_RDWR, 0);
-    g_autofree double *times = g_new(double, (gsize)count *(gsize)rounds);
+    double *times = g_malloc_n((gsize)count, sizeof(double) * (gsize)rounds);
     for (int round = 0; round < rounds; round++) {
         for (int i = 0; i < count; i++)
             times[i * rounds + round] = run(&commands[i], &streams);
     }
     for (int i = 0; i < count; i++)
         commands[i].seconds = median(times + (gsize)i * (gsize)rounds, rounds);
+    g_free(times);
     posix_spawn_file_actions_destroy(&streams);
 }
