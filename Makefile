@@ -3,6 +3,7 @@
 # make demo     run the example
 # make check    run the tests; with SANITIZE=address,undefined BUILD=build/asan, under sanitizers
 # make lint     check format, static analysis, strict warnings, scripts and manual pages
+# make bench    measure speed and memory; docs/testing.md has fuzz, coverage and the other checks
 # make install  see docs/install.md, also for uninstall, dist, deb, rpm and portable
 
 BUILD ?= build
