@@ -1,0 +1,23 @@
+/* The lines of scontrol, squeue and qacct, gathered into one record for each job. */
+#ifndef SC_READ_FOREIGN_LISTING_H
+#define SC_READ_FOREIGN_LISTING_H
+
+#include "read/foreign_jobs.h"
+#include "read/foreign_record.h"
+
+typedef struct {
+    ScDraftTaker *take;
+    void *data;
+    ScForeignRecord *record; /* being read */
+    gint64 delivered;
+    char **columns; /* of the squeue table being read */
+} ScForeignListing;
+
+/* Whether the line belongs to a job. */
+gboolean sc_foreign_listing_read(ScForeignListing *in, const char *text);
+/* Whether the record being read is known to be a job's. */
+gboolean sc_foreign_listing_in_job(const ScForeignListing *in);
+/* Delivers the last job, with the request that was `typed` for it or NULL. */
+void sc_foreign_listing_finish(ScForeignListing *in, ScRequest *typed);
+
+#endif
