@@ -63,6 +63,40 @@ static void read_clusters(ScArena *arena, ScHookSettings *settings, const char *
         sc_list_add(arena, &settings->clusters, resolve(arena, settings, without_quotes(path)));
 }
 
+/* An error in a request can be a reason too, so only a near miss of these is known to be wrong. */
+static const char *misspelt_code(ScArena *arena, ScList codes)
+{
+    static const char *const reasons[] = {"limit-slots",
+                                          "limit-host-slots",
+                                          "limit-jobs",
+                                          "limit-resource",
+                                          "limits-together",
+                                          "shared-resource",
+                                          "no-host",
+                                          "host-slots",
+                                          "host-units",
+                                          "host-resource",
+                                          "too-few-hosts",
+                                          "no-placement",
+                                          "task-limit",
+                                          "size-list",
+                                          "host-limit",
+                                          "run-limit",
+                                          "memory-limit",
+                                          "reservation-limit",
+                                          "queue-users",
+                                          "queue-hosts",
+                                          "run-window",
+                                          "contradiction",
+                                          NULL};
+    SC_EACH (const char, code, codes) {
+        const char *meant = g_strv_contains(reasons, code) ? NULL : sc_text_nearest(code, reasons);
+        if (meant)
+            return sc_printf(arena, "codes such as %s", meant);
+    }
+    return NULL;
+}
+
 /* Returns what the key takes, if `value` is not that. */
 static const char *apply(ScArena *arena, ScHookSettings *settings, Key key, char *value)
 {
@@ -91,7 +125,7 @@ static const char *apply(ScArena *arena, ScHookSettings *settings, Key key, char
     case CODES:
         settings->reject_codes = sc_text_split(
             arena, sc_arena_own(arena, g_ascii_strdown(value, -1), g_free), separators);
-        break;
+        return misspelt_code(arena, settings->reject_codes);
     case HELP:
         settings->help_text = *value ? value : NULL;
         break;
