@@ -16,9 +16,8 @@ const char *sc_wrap_clean(GString *buffer, const char *raw)
                                            {"\u2019", "'"}, {"\u201C", "\""}, {"\u201D", "\""}};
     g_string_truncate(buffer, 0);
     while (*raw) {
-        if (*raw == '\033' && raw[1] == '[') {
-            raw += 2 + strspn(raw + 2, G_CSET_DIGITS ";?");
-            raw += *raw != '\0';
+        if (sc_colour_length(raw)) {
+            raw += sc_colour_length(raw);
             continue;
         }
         gsize i = (guchar)*raw > G_MAXINT8 ? 0 : G_N_ELEMENTS(plain);

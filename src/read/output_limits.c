@@ -41,6 +41,15 @@ static gboolean is_row(ScList headings, ScList cells)
     return FALSE;
 }
 
+/* Names of consumers that run on to a second line come without dashes or amounts. */
+static gboolean is_part_of_row(ScList cells)
+{
+    guint found = 0;
+    SC_EACH (const char, cell, cells)
+        found += strcmp(cell, "-") == 0 || (g_ascii_isdigit(*cell) && strchr(cell, '/'));
+    return found > 1;
+}
+
 static ScRecord *store_row(ScTranscript *in, ScList headings, ScList cells)
 {
     gint64 line = in->line.number;
@@ -65,10 +74,15 @@ void sc_read_limit_table(ScTranscript *in, const ScForm *form)
     sc_transcript_advance_to_text(in);
     for (; in->kind == SC_LINE_TEXT && !sc_transcript_at_boundary(in); sc_transcript_advance(in)) {
         ScList cells = sc_text_split(arena, in->text, SC_BLANKS);
-        if (is_row(headings, cells))
+        if (is_row(headings, cells)) {
             last = store_row(in, headings, cells);
-        else if (last && !strchr(in->text, ':')) /* perhaps more of its consumers */
+            continue;
+        }
+        if (last && !strchr(in->text, ':')) /* perhaps more of its consumers */
             sc_transcript_field(in, last, "UNCLEAR", "Y", in->line.number);
+        if (is_part_of_row(cells))
+            sc_transcript_problem(in, SC_REC_LIMIT_USE, NULL, in->line.number,
+                                  "this row of blimits lacks cells, and is left out");
     }
     sc_facts_cover(in->facts, SC_REC_LIMIT, SC_COVERS_SOME);
 }

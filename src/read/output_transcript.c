@@ -44,13 +44,18 @@ static ScLineKind kind_of(const char *text)
     return sc_prompt_command(text) ? SC_LINE_PROMPT : SC_LINE_TEXT;
 }
 
-/* Mail in HTML keeps columns apart with no-break spaces. */
-static void make_spaces_plain(GString *line)
+/* Mail in HTML keeps columns apart with no-break spaces, and grep and watch add colour. */
+static void make_plain(GString *line)
 {
-    if (!memchr(line->str, NO_BREAK_SPACE[0], line->len))
+    if (!memchr(line->str, NO_BREAK_SPACE[0], line->len) && !memchr(line->str, '\033', line->len))
         return;
     gsize kept = 0;
     for (gsize i = 0; i < line->len; i++) {
+        gsize colour = sc_colour_length(line->str + i);
+        if (colour) {
+            i += colour - 1;
+            continue;
+        }
         if (line->str[i] == NO_BREAK_SPACE[0] && line->str[i + 1] == NO_BREAK_SPACE[1])
             line->str[++i] = ' ';
         line->str[kept++] = line->str[i];
@@ -68,7 +73,7 @@ void sc_transcript_seek(ScTranscript *in, ScLine line)
         return;
     }
     g_string_append_len(buffer, line.text, (gssize)line.length);
-    make_spaces_plain(buffer);
+    make_plain(buffer);
     gsize length = buffer->len;
     while (length > 0 && g_ascii_isspace(buffer->str[length - 1]))
         length--;
