@@ -1,10 +1,12 @@
 /* Runs the files in tests/cases. A case is a shell command, in which slotcalc prints JSON, and then
  * an indented line of expectations:
  *
- *   PATH=VALUE   a field of the first object, such as verdict, slots (4, 4..8, 4..) or
- * reasons.0.code; "2:" before it means the second object, and a "*" step joins a whole list by
- * commas PATH~TEXT    the field contains TEXT; "stderr" and "stdout" are the streams codes=A,B the
- * codes of all warnings and errors; "codes=" for none fix=TEXT     the fix of the first diagnostic
+ *   PATH=VALUE   a field of the first object, such as verdict, reasons.0.code or slots (4, 4..8
+ *                or 4..); "2:" before it means the second object, and a "*" step joins a whole
+ *                list by commas
+ *   PATH~TEXT    the field contains TEXT; "stderr" and "stdout" are the streams
+ *   codes=A,B    the codes of all warnings and errors; "codes=" for none
+ *   fix=TEXT     the fix of the first diagnostic
  *   exit=N       the exit status; otherwise it must suit the worst verdict
  *
  * A command with no such line prepares files for later ones, and must succeed. Every suggestion of

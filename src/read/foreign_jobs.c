@@ -126,7 +126,7 @@ gboolean sc_foreign_jobs_read(ScForeignJobs *in, const char *text)
 const char *sc_foreign_jobs_loose_prefix(const ScForeignJobs *in)
 {
     const Typed *typed = sc_list_last(in->typed);
-    return typed && typed->script->len && !in->listing.delivered &&
+    return typed && typed->script->len && !in->listing.closed &&
                    !sc_foreign_listing_in_job(&in->listing)
                ? typed->scheduler->prefix
                : NULL;
@@ -174,7 +174,7 @@ void sc_foreign_jobs_finish(ScForeignJobs *in, gboolean alone)
     ScForeignRecord *record = in->listing.record;
     const Typed *first = sc_list_first(in->typed);
     /* A ticket that shows one job and one submission is about that one job. */
-    gboolean completes = sc_foreign_listing_in_job(&in->listing) && !in->listing.delivered &&
+    gboolean completes = sc_foreign_listing_in_job(&in->listing) && !in->listing.closed &&
                          in->typed.length == 1 && first->scheduler == record->scheduler &&
                          !sc_foreign_record_has_request(record);
     ScRequest *request = completes ? request_of(first) : NULL;
@@ -187,7 +187,7 @@ void sc_foreign_jobs_finish(ScForeignJobs *in, gboolean alone)
         sc_assume(request->foreign, "the command or script in the text is this job's");
     sc_foreign_listing_finish(&in->listing, request);
     SC_EACH (const Typed, typed, in->typed) {
-        if (alone && !in->listing.delivered)
+        if (alone && !in->listing.closed)
             deliver_bare(in, typed);
     }
     sc_arena_free(in->arena);

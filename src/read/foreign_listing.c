@@ -6,39 +6,66 @@
 
 #include <string.h>
 
+enum { MOST_HELD = 100, MOST_HELD_NODES = 1000 };
+
 gboolean sc_foreign_listing_in_job(const ScForeignListing *in)
 {
     const ScForeignRecord *record = in->record;
     return record && (record->scheduler == &sc_slurm || sc_foreign_record_get(record, "jobnumber"));
 }
 
-static void close_record(ScForeignListing *in, ScRequest *typed)
+static void deliver_held(ScForeignListing *in, guint kept, ScRequest *typed)
 {
-    gboolean is_job = sc_foreign_listing_in_job(in);
-    ScForeignRecord *record = g_steal_pointer(&in->record);
-    if (is_job) {
-        in->delivered++;
+    while (in->held.length > kept) {
+        ScForeignRecord *record = g_queue_pop_head(&in->held);
         sc_foreign_record_settle(record, typed);
         in->take(in->data, record->draft);
-    } else if (record) {
-        sc_draft_free(record->draft);
     }
 }
 
-/* The latest record goes on if it is of the same job, as when scontrol follows squeue. */
-static void open_slurm_record(ScForeignListing *in, const char *id)
+/* Whether the record was a job's. */
+static gboolean hold_record(ScForeignListing *in)
 {
-    if (!in->record || !id || g_strcmp0(sc_foreign_record_get(in->record, "JobId"), id) != 0) {
-        close_record(in, NULL);
+    gboolean is_job = sc_foreign_listing_in_job(in);
+    ScForeignRecord *record = g_steal_pointer(&in->record);
+    if (record && !is_job)
+        sc_draft_free(record->draft);
+    if (is_job && !g_queue_find(&in->held, record))
+        g_queue_push_tail(&in->held, record);
+    in->closed += is_job;
+    return is_job;
+}
+
+static void close_record(ScForeignListing *in)
+{
+    gboolean is_large = in->record && in->record->nodes_listed > MOST_HELD_NODES;
+    if (hold_record(in))
+        deliver_held(in, is_large ? 0 : MOST_HELD, NULL);
+}
+
+static gboolean has_id(const ScForeignRecord *record, const char *id)
+{
+    return record && id && g_strcmp0(sc_foreign_record_get(record, "JobId"), id) == 0;
+}
+
+/* The latest record goes on if it is of the same job, and with `may_go_back` so does a held one, as
+ * when scontrol follows squeue. */
+static void open_slurm_record(ScForeignListing *in, const char *id, gboolean may_go_back)
+{
+    if (!has_id(in->record, id))
+        close_record(in);
+    for (GList *link = in->held.tail; may_go_back && link && !in->record; link = link->prev)
+        in->record = has_id(link->data, id) ? link->data : NULL;
+    if (!in->record) {
         in->record = sc_foreign_record_new(&sc_slurm);
-    } else {
-        /* What is shown later is newer. */
-        static const char *const changing[] = {"JobState", "Reason", "StartTime", "NumCPUs",
-                                               "NumNodes"};
-        for (gsize i = 0; i < G_N_ELEMENTS(changing); i++)
-            g_hash_table_remove(in->record->fields, changing[i]);
-        sc_draft_clear_allocation(in->record->draft);
+        return;
     }
+    /* What is shown later is newer. */
+    static const char *const changing[] = {"JobState", "Reason",   "StartTime",
+                                           "NumCPUs",  "NumNodes", "(ended)"};
+    for (gsize i = 0; i < G_N_ELEMENTS(changing); i++)
+        g_hash_table_remove(in->record->fields, changing[i]);
+    sc_draft_clear_allocation(in->record->draft);
 }
 
 /* The length of "Key" if `text` starts with "Key="; else 0. */
@@ -103,7 +130,7 @@ static gboolean read_scontrol_line(ScForeignListing *in, const char *text)
     if (g_str_has_prefix(text, "JobId=")) {
         g_autofree char *id =
             g_strndup(text + strlen("JobId="), sc_word_length(text) - strlen("JobId="));
-        open_slurm_record(in, id);
+        open_slurm_record(in, id, TRUE);
     } else if (g_str_has_prefix(text, "PartitionName=") || g_str_has_prefix(text, "NodeName=")) {
         if (open)
             sc_foreign_record_set(in->record, "(ended)", "yes");
@@ -111,7 +138,7 @@ static gboolean read_scontrol_line(ScForeignListing *in, const char *text)
     } else if (!open &&
                (g_str_has_prefix(text, "JobState=") || g_str_has_prefix(text, "NumNodes=") ||
                 (g_str_has_prefix(text, "Nodes=") && strstr(text, " CPU_IDs=")))) {
-        open_slurm_record(in, NULL);
+        open_slurm_record(in, NULL, FALSE);
     } else if (!open || sc_foreign_record_get(in->record, "(ended)")) {
         return FALSE;
     }
@@ -135,7 +162,7 @@ static gboolean read_qacct_line(ScForeignListing *in, const char *text)
         (*sc_next_word(value) && strcmp(key, "category") != 0 && strcmp(key, "failed") != 0))
         return FALSE;
     if (strcmp(key, "qname") == 0 || (is_id && (!open || sc_foreign_listing_in_job(in)))) {
-        close_record(in, NULL);
+        close_record(in);
         in->record = sc_foreign_record_new(&sc_grid_engine);
     } else if (!open || sc_foreign_record_get(in->record, key)) {
         return FALSE;
@@ -177,7 +204,7 @@ static gboolean read_squeue_row(ScForeignListing *in, const char *text)
     if (!g_ascii_isdigit(*text) || cells.length < count ||
         (cells.length > count && !g_strv_contains((const char *const *)in->columns, "NAME")))
         return FALSE;
-    open_slurm_record(in, sc_list_first(cells));
+    open_slurm_record(in, sc_list_first(cells), FALSE);
     for (guint column = 0, skipped = 0; column < count; column++) {
         skipped += strcmp(in->columns[column], "NAME") == 0 ? cells.length - count - skipped : 0;
         set_squeue_cell(in->record, in->columns[column], cells.items[column + skipped]);
@@ -207,6 +234,7 @@ gboolean sc_foreign_listing_read(ScForeignListing *in, const char *text)
 
 void sc_foreign_listing_finish(ScForeignListing *in, ScRequest *typed)
 {
-    close_record(in, typed);
+    hold_record(in);
+    deliver_held(in, 0, typed);
     g_clear_pointer(&in->columns, g_strfreev);
 }
