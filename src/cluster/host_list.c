@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 
+#include <fnmatch.h>
 #include <string.h>
 
 enum { MOST_BRACKETS = 4, LONGEST_PATTERN = 4096 };
@@ -79,10 +80,10 @@ typedef struct {
     guint next;
 } Search;
 
+/* GPatternSpec would abort on a name that is not UTF-8. */
 static void add_matching(Search *search, const char *wildcard)
 {
     g_autofree char *upper = g_ascii_strup(wildcard, -1);
-    g_autoptr(GPatternSpec) pattern = g_pattern_spec_new(upper);
     gsize fixed = strcspn(upper, "*?");
     for (guint i = 0; i < search->site->host_count; i++) {
         const ScHost *host = &search->site->hosts[i];
@@ -92,8 +93,8 @@ static void add_matching(Search *search, const char *wildcard)
             continue;
         const char *dot = strchr(host->key, '.');
         g_autofree char *stem = dot ? g_strndup(host->key, (gsize)(dot - host->key)) : NULL;
-        if (g_pattern_match_string(pattern, host->key) ||
-            (stem && g_pattern_match_string(pattern, stem)))
+        if (fnmatch(upper, host->key, FNM_NOESCAPE) == 0 ||
+            (stem && fnmatch(upper, stem, FNM_NOESCAPE) == 0))
             sc_host_set_add(search->set, i, SC_YES);
     }
 }

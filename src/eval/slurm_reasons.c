@@ -1,5 +1,7 @@
 #include "eval/slurm_reasons.h"
 
+#include <fnmatch.h>
+
 static const char nothing[] = "nothing needs doing";
 static const char another_ends[] = "it starts when one of them ends";
 static const char if_alone[] =
@@ -104,7 +106,7 @@ static const ScSlurmReason reasons[] = {
 const ScSlurmReason *sc_slurm_reason(const char *code)
 {
     for (gsize i = 0; i < G_N_ELEMENTS(reasons); i++) {
-        if (g_pattern_match_simple(reasons[i].pattern, code))
+        if (fnmatch(reasons[i].pattern, code, 0) == 0)
             return &reasons[i];
     }
     return NULL;

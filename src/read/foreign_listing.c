@@ -217,7 +217,7 @@ static gboolean read_squeue_line(ScForeignListing *in, const char *text)
     if (g_str_has_prefix(text, "JOBID") &&
         (strstr(text, " PARTITION") || strstr(text, "NODELIST") || sc_has_word(text, "ST"))) {
         g_strfreev(in->columns);
-        in->columns = g_regex_split_simple("[ \t]+", text, 0, 0);
+        in->columns = g_regex_split_simple("[ \t]+", text, G_REGEX_RAW, 0);
         return TRUE;
     }
     if (in->columns && read_squeue_row(in, text))
