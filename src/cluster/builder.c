@@ -75,6 +75,13 @@ const ScField *sc_entry_set_field(const ScEntry *entry, const char *key)
     return sc_field_is_set(field) ? field : NULL;
 }
 
+ScField sc_entry_own_field(const ScEntry *entry, const ScField *field)
+{
+    ScField own = *field;
+    own.line = entry->record->model ? entry->record->line : field->line;
+    return own;
+}
+
 const char *sc_entry_text(const ScEntry *entry, const char *key)
 {
     const ScField *field = sc_entry_set_field(entry, key);
@@ -97,7 +104,7 @@ void sc_entry_problem(const ScEntry *entry, const ScField *field, const char *fo
     va_end(arguments);
     ScProblem problem = {SC_KIND(entry->kind), entry->subject,
                          field ? field->file : entry->record->file,
-                         field ? field->line : entry->record->line, NULL};
+                         field ? sc_entry_own_field(entry, field).line : entry->record->line, NULL};
     ScList *problems = &entry->builder->site->problems;
     const ScProblem *last = sc_list_last(*problems);
     if (!last || last->line != problem.line || strcmp(last->message, message) != 0)

@@ -45,6 +45,8 @@ void sc_builder_disagree(ScBuilder *builder, const char *what, const ScField *tr
 const ScField *sc_entry_field(const ScEntry *entry, const char *key);
 /* NULL also if it is unset or empty. */
 const ScField *sc_entry_set_field(const ScEntry *entry, const char *key);
+/* A copy of `field` with the entry's own line: alike rows share their fields. */
+ScField sc_entry_own_field(const ScEntry *entry, const ScField *field);
 const char *sc_entry_text(const ScEntry *entry, const char *key);
 /* The record's name; a problem if it has none. */
 const char *sc_entry_name(ScEntry *entry, const char *key);

@@ -111,7 +111,8 @@ static void add_user_limit(Batch *batch, guint host, const ScEntry *entry, const
         set = sc_host_set_new(builder->arena, builder->site->host_count);
         g_hash_table_insert(batch->user_limits, (char *)field->value, set);
         sc_list_add(builder->arena, &builder->telling_sets, set);
-        sc_add_old_limit(builder, SC_STYLE_HOST_JL_U, (double)slots, sc_field_place(builder, field))
+        ScField own = sc_entry_own_field(entry, field);
+        sc_add_old_limit(builder, SC_STYLE_HOST_JL_U, (double)slots, sc_field_place(builder, &own))
             ->hosts = set;
     }
     sc_host_set_add(set, host, SC_YES);
@@ -182,13 +183,13 @@ static void apply_saved_slots(Batch *batch, const ScEntry *entry, guint host)
     batch->saved_mxj[host] = field;
     gboolean configured = shape->mxj >= 0 && slots != shape->mxj;
     const Row *row = batch->rows[host];
+    ScField own = sc_entry_own_field(entry, field);
     if (configured)
         sc_builder_disagree(
             builder, sc_printf(builder->arena, "the slots of %s", builder->site->hosts[host].name),
             &(ScField){.file = row ? row->entry.record->file : "lsb.hosts",
                        .line = row ? row->entry.record->line : 0},
-            &(ScField){.file = field->file,
-                       .line = entry->record->model ? entry->record->line : field->line});
+            &own);
     if (!configured || beats_configuration(builder, entry->record))
         shape->mxj = slots;
 }
@@ -212,10 +213,12 @@ static void apply_saved_state(Batch *batch, const ScHostRow *saved, gboolean *se
         return;
     const char *configured =
         row && sc_field_is_set(row->user_slots) ? row->user_slots->value : SC_UNSET;
-    if (row && strcmp(configured, field->value) != 0)
-        sc_builder_disagree(builder, "JL/U",
-                            row->user_slots ? row->user_slots : &(ScField){.file = "lsb.hosts"},
-                            field);
+    if (row && strcmp(configured, field->value) != 0) {
+        ScField trusted = row->user_slots ? sc_entry_own_field(&row->entry, row->user_slots)
+                                          : (ScField){.file = "lsb.hosts"};
+        ScField own = sc_entry_own_field(&entry, field);
+        sc_builder_disagree(builder, "JL/U", &trusted, &own);
+    }
     if (!row || beats_configuration(builder, saved->record)) {
         limited[saved->host] = TRUE;
         add_user_limit(batch, saved->host, &entry, field);

@@ -43,9 +43,16 @@ void sc_fold_limits(ScBuilder *builder)
     ScList limits = builder->site->limits;
     g_autoptr(GHashTable) by_terms = g_hash_table_new(g_str_hash, g_str_equal);
     ScList **alike = SC_NEW_ARRAY(builder->scratch, ScList *, limits.length);
+    /* What is in use is counted by a limit's name, so such a limit stays apart. */
+    g_autoptr(GHashTable) in_use = g_hash_table_new(g_str_hash, g_str_equal);
+    SC_EACH (const ScUsage, usage, builder->site->limit_usage) {
+        if (usage->used > 0 && usage->name)
+            g_hash_table_add(in_use, (char *)usage->name);
+    }
     for (guint i = 0; i < limits.length; i++) {
-        const char *terms = terms_of(builder, limits.items[i]);
-        if (!terms)
+        const ScLimit *limit = limits.items[i];
+        const char *terms = terms_of(builder, limit);
+        if (!terms || (limit->name && g_hash_table_contains(in_use, limit->name)))
             continue;
         alike[i] = g_hash_table_lookup(by_terms, terms);
         if (!alike[i])

@@ -119,7 +119,7 @@ static void match_rows(Roll *roll, ScRecordKind kind)
         if (!previous || previous->file != record->file || record->line - previous->line > 1)
             g_hash_table_remove_all(roll->cut_seen);
         previous = record;
-        if (!name || is_client(roll, &entry) || (record->name_cut && holds(roll->not_hosts, name)))
+        if (!name || is_client(roll, &entry) || holds(roll->not_hosts, name))
             continue;
         ScHostRow row = {record, record->name_cut
                                      ? host_of_cut_row(roll, name)
@@ -221,9 +221,12 @@ static void describe_host(Survey *survey, guint host)
     const ScRecord *model = record->model ? record->model : record;
     Step *step = &survey->steps[GPOINTER_TO_SIZE(model) % survey->step_count];
     if (step->model != model || !sc_shape_equal(shape, &step->before)) {
-        step->model = model;
+        const ScList *problems = &survey->entry.builder->site->problems;
+        guint known = problems->length;
         memcpy(&step->before, shape, sizeof *shape);
         describe(&survey->entry, shape);
+        /* Each row is blamed for its own fault. */
+        step->model = problems->length == known ? model : NULL;
         memcpy(&step->after, shape, sizeof *shape);
     }
     memcpy(shape, &step->after, sizeof *shape);
