@@ -154,12 +154,18 @@ static gboolean is_quote(char c)
     return c == '"' || c == '\'';
 }
 
+/* A word stops once it alone is past the limit on all of them. */
+static gboolean has_room(const GString *word)
+{
+    return word->len <= SC_MAX_OPTION_BYTES;
+}
+
 /* FALSE if the quote is not closed. */
 static gboolean take_quoted(Script *script, GString *text)
 {
     Script opening = *script;
     char quote = peek(script);
-    for (advance(script); peek(script) && peek(script) != quote; advance(script))
+    for (advance(script); has_room(text) && peek(script) && peek(script) != quote; advance(script))
         g_string_append_c(text, peek(script));
     if (peek(script)) {
         advance(script);
@@ -204,7 +210,7 @@ static gboolean take_word(Script *script, GString *text)
     }
     if (!peek(script) || peek(script) == '#')
         return FALSE;
-    for (; peek(script) && !g_ascii_isspace(peek(script)); advance(script)) {
+    for (; has_room(text) && peek(script) && !g_ascii_isspace(peek(script)); advance(script)) {
         if (is_quote(peek(script)) && text->str[0] == '-' && sc_option_match(text->str))
             return take_glued_quote(script, text);
         g_string_append_c(text, peek(script));
