@@ -16,10 +16,17 @@ ScForeign *sc_foreign_start(ScRequest *request, const ScScheduler *scheduler)
     return job;
 }
 
+/* Every comment of a script may be looked up, and most options differ in their second byte. */
+static gboolean is_named(const char *known, const char *name)
+{
+    return known && known[0] == name[0] && (!known[0] || known[1] == name[1]) &&
+           strcmp(known, name) == 0;
+}
+
 const ScForeignSpec *sc_foreign_spec(const ScScheduler *scheduler, const char *name)
 {
     for (const ScForeignSpec *spec = scheduler->specs; spec->name; spec++) {
-        if (strcmp(spec->name, name) == 0 || g_strcmp0(spec->alias, name) == 0)
+        if (is_named(spec->name, name) || is_named(spec->alias, name))
             return spec;
     }
     return NULL;

@@ -58,11 +58,12 @@ static gboolean is_lone_qsub_option(const char *text)
     ScList words = sc_text_split(arena, sc_strndup(arena, text, strcspn(text, "#")), SC_BLANKS);
     const char *name = sc_list_first(words);
     const char *last = sc_list_last(words);
-    const ScForeignSpec *spec = name ? sc_foreign_spec(&sc_grid_engine, name) : NULL;
-    if (spec && strcmp(name, "-pe") == 0)
+    if (g_strcmp0(name, "-pe") == 0)
         return words.length == 3 && strchr(G_CSET_DIGITS "-", *last);
-    if (spec && strcmp(name, "-l") == 0)
+    if (g_strcmp0(name, "-l") == 0)
         return words.length == 2 && strchr(last, '=');
+    const ScForeignSpec *spec =
+        name && words.length <= 2 ? sc_foreign_spec(&sc_grid_engine, name) : NULL;
     return spec && words.length == 1U + (spec->flags & SC_TAKES_VALUE);
 }
 
