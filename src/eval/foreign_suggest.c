@@ -1,6 +1,7 @@
 /* Turns each of a request's knobs until it can run. */
 #include "eval/foreign.h"
 
+#include "base/bisect.h"
 #include "base/text.h"
 
 enum { MOST_SUGGESTIONS = 3, MOST_RAISED = 64 };
@@ -76,13 +77,8 @@ static void turn(const Turning *turning)
         for (gint64 more = 1; more <= MOST_RAISED && !can_run(turning, knob->count + more, TRUE);)
             more++;
     } else if (can_run(turning, counts.min, FALSE)) {
-        while (counts.min < counts.max) {
-            gint64 middle = counts.max - (counts.max - counts.min) / 2;
-            if (can_run(turning, middle, FALSE))
-                counts.min = middle;
-            else
-                counts.max = middle - 1;
-        }
+        while (counts.min < counts.max)
+            counts = sc_bisect(counts, can_run(turning, sc_middle(counts), FALSE));
         can_run(turning, counts.min, TRUE);
     }
 }

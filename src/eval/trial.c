@@ -1,5 +1,7 @@
 #include "eval/trial.h"
 
+#include "base/bisect.h"
+
 enum { MOST_SUGGESTIONS = 3 };
 
 ScList sc_changes_with(ScArena *arena, ScList changes, const char *name, const char *value)
@@ -105,12 +107,7 @@ gint64 sc_trial_largest(const ScTrial *trial, ScFamily *family, ScRange values)
     if (sc_range_is_empty(values) || sc_trial_is_full(trial) ||
         !member_can_run(trial, family, values.min))
         return 0;
-    while (values.min < values.max) {
-        gint64 middle = values.max - (values.max - values.min) / 2;
-        if (member_can_run(trial, family, middle))
-            values.min = middle;
-        else
-            values.max = middle - 1;
-    }
+    while (values.min < values.max)
+        values = sc_bisect(values, member_can_run(trial, family, sc_middle(values)));
     return values.min;
 }

@@ -1,5 +1,6 @@
 #include "place/bounds.h"
 
+#include "base/bisect.h"
 #include "place/cover.h"
 
 #include <math.h>
@@ -146,15 +147,10 @@ static double first_tiles(const Slice *slice, guint full, gint64 hosts)
 {
     if (!hosts)
         return 0;
-    guint low = 0;
-    for (guint high = full - 1; low < high;) {
-        guint middle = high - (high - low) / 2;
-        if (slice->offers[middle].before < hosts)
-            low = middle;
-        else
-            high = middle - 1;
-    }
-    const Offer *offer = &slice->offers[low];
+    ScRange index = {0, full - 1};
+    while (index.min < index.max)
+        index = sc_bisect(index, slice->offers[sc_middle(index)].before < hosts);
+    const Offer *offer = &slice->offers[index.min];
     return offer->summed + fabs(offer->value) * (double)(hosts - offer->before);
 }
 
@@ -223,14 +219,10 @@ static void add_steps(Slice *slice, const Offer *offer, GArray *items)
     ScItem previous = {blocks, 0, 0};
     for (gint64 done = 0, steps = 0; done < blocks; steps++) {
         double level = cost(slice, offer, (done + 1) * block);
-        gint64 end = steps < most_steps ? done + 1 : blocks;
-        for (gint64 high = blocks; end < high;) {
-            gint64 middle = high - (high - end) / 2;
-            if (cost(slice, offer, middle * block) == level)
-                end = middle;
-            else
-                high = middle - 1;
-        }
+        ScRange ends = {steps < most_steps ? done + 1 : blocks, blocks};
+        while (ends.min < ends.max)
+            ends = sc_bisect(ends, cost(slice, offer, sc_middle(ends) * block) == level);
+        gint64 end = ends.min;
         ScItem step = {end - done, offer->count, level - cost(slice, offer, done * block)};
         slice->exact &= step.cost >= previous.cost && step.width <= previous.width;
         g_array_append_val(items, step);

@@ -1,5 +1,7 @@
 #include "place/greedy.h"
 
+#include "base/bisect.h"
+
 #include <math.h>
 #include <string.h>
 
@@ -66,15 +68,10 @@ static gint64 tasks_for(const Attempt *attempt, const ScShare *share)
     if (hosts_for(attempt, share, most) > 0 ||
         (layout.kind != SC_ANYHOW && layout.kind != SC_ON_N_HOSTS))
         return hosts_for(attempt, share, most) > 0 && most % layout.block == 0 ? most : 0;
-    gint64 low = 0;
-    for (gint64 high = most / layout.block; low < high;) {
-        gint64 middle = high - (high - low) / 2;
-        if (hosts_for(attempt, share, middle * layout.block) > 0)
-            low = middle;
-        else
-            high = middle - 1;
-    }
-    return low * layout.block;
+    ScRange blocks = {0, most / layout.block};
+    while (blocks.min < blocks.max)
+        blocks = sc_bisect(blocks, hosts_for(attempt, share, sc_middle(blocks) * layout.block) > 0);
+    return blocks.min * layout.block;
 }
 
 static int by_preference(const void *a, const void *b)

@@ -1,5 +1,6 @@
 #include "place/solve.h"
 
+#include "base/bisect.h"
 #include "place/cover.h"
 #include "place/greedy.h"
 #include "place/search.h"
@@ -187,17 +188,13 @@ static gint64 most_tasks(ScArena *arena, const ScPuzzle *puzzle, gint64 capacity
 {
     const ScPart *last = &puzzle->parts[puzzle->part_count - 1];
     gint64 block = last->layout.block;
-    gint64 low = last->tasks.min / block;
+    ScRange blocks = {last->tasks.min / block, capacity / block};
     ScPuzzle narrow = narrowed(arena, puzzle, last->tasks);
-    for (gint64 high = capacity / block; low < high;) {
-        gint64 middle = high - (high - low) / 2;
-        narrow.parts[puzzle->part_count - 1].tasks = sc_exactly(middle * block);
-        if (bounds_keep_tallies(&narrow))
-            low = middle;
-        else
-            high = middle - 1;
+    while (blocks.min < blocks.max) {
+        narrow.parts[puzzle->part_count - 1].tasks = sc_exactly(sc_middle(blocks) * block);
+        blocks = sc_bisect(blocks, bounds_keep_tallies(&narrow));
     }
-    return low * block;
+    return blocks.min * block;
 }
 
 gint64 sc_solve_most_slots(ScArena *arena, const ScPuzzle *puzzle)
