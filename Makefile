@@ -26,12 +26,12 @@ compile = $(CC) $(cppflags) -fno-strict-aliasing -fno-trapping-math $(sanitizers
 link = $(CC) $(sanitizers) $(CFLAGS) $(LDFLAGS)
 
 program_sources = $(wildcard src/cli/*.c)
-library_sources = $(filter-out $(program_sources),$(wildcard src/*/*.c))
+library_sources = $(filter-out $(program_sources),$(wildcard src/*/*.c src/*/*/*.c))
 test_sources = $(wildcard tests/test_*.c)
 support_sources = $(wildcard tests/support/*.c)
 sources = $(library_sources) $(program_sources) $(test_sources) $(support_sources) \
 	$(wildcard tests/mocks/*.c tests/bench/*.c tests/fuzz/*.c examples/*.c)
-headers = $(wildcard include/*/*.h src/*/*.h tests/*/*.h)
+headers = $(wildcard include/*/*.h src/*/*.h src/*/*/*.h tests/*/*.h)
 scripts = .ci/run packaging/install-deps tests/data/esub/hook.sh tests/data/live/lsf.sh
 scripts += $(wildcard packaging/make-* tests/install/*.sh) packaging/slotcalc.bash.in
 scripts += tests/coverage tests/edges tests/fuzz/make-seeds

@@ -2,7 +2,7 @@
 #include "support/harness.h"
 
 #include "base/error.h"
-#include "read/config.h"
+#include "read/config/config.h"
 
 #include <string.h>
 

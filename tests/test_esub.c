@@ -1,8 +1,8 @@
 /* Real parameter files must be read as their commands meant them. The hook is in esub.cases. */
 #include "support/harness.h"
 
-#include "read/file.h"
-#include "read/parm.h"
+#include "base/file.h"
+#include "esub/params.h"
 
 #include <string.h>
 

@@ -3,8 +3,8 @@
 #include "support/harness.h"
 
 #include "eval/evaluate.h"
-#include "read/cluster_options.h"
-#include "read/submission.h"
+#include "load/cluster.h"
+#include "read/submission/submission.h"
 
 enum { SEED = 7001, ROUNDS = 4000, MOST_NODES = 4 };
 

@@ -1,5 +1,5 @@
 /* Reading jobs from tickets. Each job is compared as one line of text. */
-#include "read/jobs.h"
+#include "read/jobs/jobs.h"
 #include "support/harness.h"
 
 #include <string.h>

@@ -9,7 +9,7 @@ static void every_code_in_the_source_is_in_the_manual(void **state)
     /* A code is the first string that a reporting call is given. */
     g_auto(Outcome) codes = run_shell(
         &project,
-        "cat src/*/*.c | tr -d '\\n' | "
+        "cat src/*/*.c src/*/*/*.c | tr -d '\\n' | "
         "grep -oE '(sc_diag|sc_reason_new|sc_parser_fault|sc_parser_warn|mend|remark|refuse|object)"
         "\\([^\";{]*\"[a-z]+(-[a-z]+)+\"' | grep -oE '[a-z-]+\"$' | tr -d '\"' | sort -u");
     g_auto(Outcome) manual =

@@ -1,6 +1,6 @@
 /* Output of lshosts, bhosts and bqueues, read into records. All of the texts are made up; those
  * whose format follows no real sample say so. */
-#include "read/output.h"
+#include "read/commands/output.h"
 #include "support/harness.h"
 
 #include <string.h>

@@ -3,7 +3,7 @@
 
 #include "resreq/parse.h"
 #include "resreq/print.h"
-#include "resreq/satisfy.h"
+#include "resreq/contradiction.h"
 
 #include <string.h>
 

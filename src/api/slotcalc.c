@@ -6,9 +6,9 @@
 #include "base/error.h"
 #include "base/text.h"
 #include "eval/evaluate.h"
-#include "read/cluster_options.h"
-#include "read/context.h"
-#include "read/submission.h"
+#include "load/cluster.h"
+#include "load/context.h"
+#include "read/submission/submission.h"
 #include "report/json.h"
 #include "report/text.h"
 

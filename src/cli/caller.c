@@ -1,6 +1,6 @@
 #include "cli/caller.h"
 
-#include "read/context.h"
+#include "load/context.h"
 
 #include <string.h>
 

@@ -3,9 +3,9 @@
 
 #include "base/error.h"
 #include "cli/caller.h"
-#include "cli/holders.h"
+#include "cli/running_jobs.h"
 #include "cli/output.h"
-#include "read/foreign_submission.h"
+#include "sched/submission.h"
 
 #include <poll.h>
 #include <string.h>

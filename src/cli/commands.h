@@ -3,7 +3,7 @@
 #define SC_CLI_COMMANDS_H
 
 #include "cli/options.h"
-#include "read/submission.h"
+#include "read/submission/submission.h"
 
 int sc_command_check(const ScOptions *options, GError **error);
 int sc_command_pack(const ScOptions *options, const char *path, const ScSubmission *submission,

@@ -2,9 +2,9 @@
  * opens no file and writes to no stream: it sends children to do that, and only waits for them. */
 #include "cli/commands.h"
 
-#include "cli/esub_judge.h"
-#include "read/hook_settings.h"
-#include "report/hook.h"
+#include "esub/policy.h"
+#include "esub/settings.h"
+#include "esub/report.h"
 
 #include <errno.h>
 #include <fcntl.h>

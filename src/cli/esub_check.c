@@ -2,7 +2,7 @@
 #include "cli/commands.h"
 
 #include "cli/output.h"
-#include "read/hook_site.h"
+#include "esub/site.h"
 #include "report/page.h"
 
 #include <errno.h>

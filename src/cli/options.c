@@ -2,10 +2,10 @@
 
 #include "base/error.h"
 #include "base/text.h"
-#include "read/cluster_options.h"
-#include "read/context.h"
-#include "read/live.h"
-#include "read/output.h"
+#include "load/cluster.h"
+#include "load/context.h"
+#include "read/commands/snapshot.h"
+#include "read/commands/output.h"
 #include "request/option_table.h"
 
 #include <string.h>

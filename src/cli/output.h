@@ -3,7 +3,7 @@
 #define SC_CLI_OUTPUT_H
 
 #include "cli/options.h"
-#include "eval/result.h"
+#include "result/result.h"
 
 enum { SC_EXIT_TROUBLE = 3 };
 

@@ -4,10 +4,10 @@
 #include "base/error.h"
 #include "base/text.h"
 #include "cli/output.h"
-#include "read/last_sizes.h"
-#include "read/live.h"
-#include "read/output.h"
-#include "read/query.h"
+#include "read/commands/last_sizes.h"
+#include "read/commands/snapshot.h"
+#include "read/commands/output.h"
+#include "base/command.h"
 
 #include <errno.h>
 #include <fcntl.h>

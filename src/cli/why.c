@@ -2,12 +2,12 @@
 #include "cli/commands.h"
 
 #include "base/error.h"
-#include "cli/holders.h"
+#include "cli/running_jobs.h"
 #include "cli/output.h"
 #include "cli/why_input.h"
-#include "eval/explain.h"
-#include "eval/explain_foreign.h"
-#include "read/context.h"
+#include "why/explain.h"
+#include "sched/verdict/explain.h"
+#include "load/context.h"
 #include "report/job.h"
 
 #include <stdio.h>

@@ -2,7 +2,7 @@
 
 #include "base/error.h"
 #include "cli/output.h"
-#include "read/query.h"
+#include "base/command.h"
 
 #include <errno.h>
 #include <stdio.h>

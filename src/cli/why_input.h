@@ -4,7 +4,7 @@
 #ifndef SC_CLI_WHY_INPUT_H
 #define SC_CLI_WHY_INPUT_H
 
-#include "read/jobs.h"
+#include "read/jobs/jobs.h"
 
 typedef struct {
     ScArena *arena;

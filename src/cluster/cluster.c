@@ -1,7 +1,7 @@
 #include "cluster/cluster.h"
 
 #include "base/error.h"
-#include "cluster/builder.h"
+#include "cluster/build/builder.h"
 
 #include <string.h>
 

@@ -3,7 +3,7 @@
 #ifndef SC_CLUSTER_CLUSTER_H
 #define SC_CLUSTER_CLUSTER_H
 
-#include "cluster/site.h"
+#include "cluster/state.h"
 
 typedef struct {
     gint64 count;

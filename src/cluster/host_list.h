@@ -2,7 +2,7 @@
 #ifndef SC_CLUSTER_HOST_LIST_H
 #define SC_CLUSTER_HOST_LIST_H
 
-#include "cluster/site.h"
+#include "cluster/state.h"
 
 typedef void ScNameVisitor(const char *name, void *data);
 

@@ -2,7 +2,7 @@
 #ifndef SC_CLUSTER_LIMIT_H
 #define SC_CLUSTER_LIMIT_H
 
-#include "cluster/site.h"
+#include "cluster/state.h"
 
 /* It applies to all users and hosts that its style concerns; the caller narrows it and names the
  * queue. */

@@ -1,6 +1,6 @@
 #include "cluster/limit_index.h"
 
-#include "cluster/builder.h"
+#include "cluster/build/builder.h"
 
 #include <string.h>
 

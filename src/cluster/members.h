@@ -2,7 +2,7 @@
 #ifndef SC_CLUSTER_MEMBERS_H
 #define SC_CLUSTER_MEMBERS_H
 
-#include "cluster/site.h"
+#include "cluster/state.h"
 
 typedef struct {
     const char *name; /* NULL when unknown */

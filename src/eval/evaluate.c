@@ -2,10 +2,10 @@
 
 #include "base/error.h"
 #include "cluster/host_list.h"
-#include "eval/advise.h"
-#include "eval/certainty.h"
-#include "eval/foreign.h"
-#include "eval/suggest.h"
+#include "eval/advice/warnings.h"
+#include "eval/certainty/certainty.h"
+#include "sched/verdict/evaluate.h"
+#include "eval/advice/fixes.h"
 
 static gboolean check_totals(const ScResult *result, GError **error)
 {

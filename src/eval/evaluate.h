@@ -4,7 +4,7 @@
 
 #include "cluster/cluster.h"
 #include "cluster/members.h"
-#include "eval/result.h"
+#include "result/result.h"
 
 /* What varies from one call to the next. */
 typedef struct {

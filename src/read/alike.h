@@ -3,7 +3,7 @@
 #ifndef SC_READ_ALIKE_H
 #define SC_READ_ALIKE_H
 
-#include "cluster/facts.h"
+#include "cluster/records.h"
 
 enum { SC_ALIKE_ROWS = 512 };
 

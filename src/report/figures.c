@@ -1,7 +1,7 @@
 #include "report/figures.h"
 
 #include "base/text.h"
-#include "eval/size.h"
+#include "eval/size/size.h"
 
 #include <math.h>
 #include <string.h>

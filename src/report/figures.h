@@ -2,7 +2,7 @@
 #ifndef SC_REPORT_FIGURES_H
 #define SC_REPORT_FIGURES_H
 
-#include "eval/result.h"
+#include "result/result.h"
 #include "report/page.h"
 
 /* Tasks times units, term by term and alternative by alternative. */

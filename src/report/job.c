@@ -1,6 +1,6 @@
 #include "report/job.h"
 
-#include "eval/catalogue.h"
+#include "why/pending_reasons.h"
 
 #include <math.h>
 #include <string.h>

@@ -2,7 +2,7 @@
 #ifndef SC_REPORT_JOB_H
 #define SC_REPORT_JOB_H
 
-#include "eval/result.h"
+#include "result/result.h"
 #include "report/page.h"
 
 /* "Job 5001 of ann, in queue hpc, is PEND". */

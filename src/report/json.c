@@ -2,7 +2,7 @@
 
 #include "base/error.h"
 #include "base/text.h"
-#include "eval/catalogue.h"
+#include "why/pending_reasons.h"
 #include "report/json_text.h"
 #include "resreq/print.h"
 

@@ -2,7 +2,7 @@
 #ifndef SC_REPORT_JSON_H
 #define SC_REPORT_JSON_H
 
-#include "eval/result.h"
+#include "result/result.h"
 
 /* Appends one JSON object and a newline. */
 void sc_report_json(GString *out, const ScResult *result);

@@ -2,7 +2,7 @@
 #ifndef SC_REPORT_PAGE_H
 #define SC_REPORT_PAGE_H
 
-#include "foreign/nouns.h"
+#include "result/vocabulary.h"
 
 enum { SC_PAGE_WIDTH = 80 };
 

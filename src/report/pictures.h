@@ -2,7 +2,7 @@
 #ifndef SC_REPORT_PICTURES_H
 #define SC_REPORT_PICTURES_H
 
-#include "eval/result.h"
+#include "result/result.h"
 #include "report/page.h"
 
 /* Need against limit, with the limit's name and place; only the latter if the reason has no

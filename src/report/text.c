@@ -1,6 +1,6 @@
 #include "report/text.h"
 
-#include "eval/explain.h"
+#include "why/explain.h"
 #include "report/excerpt.h"
 #include "report/figures.h"
 #include "report/job.h"

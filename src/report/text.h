@@ -2,7 +2,7 @@
 #ifndef SC_REPORT_TEXT_H
 #define SC_REPORT_TEXT_H
 
-#include "eval/result.h"
+#include "result/result.h"
 
 void sc_report_text(GString *out, const ScResult *result, gboolean color);
 

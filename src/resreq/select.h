@@ -3,7 +3,7 @@
 #define SC_RESREQ_SELECT_H
 
 #include "base/truth.h"
-#include "resreq/satisfy.h"
+#include "resreq/contradiction.h"
 
 /* All that a resource or an expression could come to. */
 typedef struct {

@@ -1,8 +1,8 @@
 #include "library.h"
 
-#include "eval/hardware.h"
+#include "eval/hosts/hardware.h"
 #include "measure.h"
-#include "read/cluster_options.h"
+#include "load/cluster.h"
 #include "resreq/parse.h"
 
 enum { ROUNDS = 9, PARSES = 200000, HOSTS = 10000, SWEEPS = 100, LEAST_MB = 1000 };

@@ -3,11 +3,11 @@
 #include "sandbox.h"
 
 #include "cli/commands.h"
-#include "read/cluster_options.h"
-#include "read/foreign_submission.h"
-#include "read/hook_site.h"
-#include "read/parm.h"
-#include "report/hook.h"
+#include "load/cluster.h"
+#include "sched/submission.h"
+#include "esub/site.h"
+#include "esub/params.h"
+#include "esub/report.h"
 #include "resreq/parse.h"
 #include "resreq/print.h"
 

@@ -2,7 +2,7 @@
 #ifndef TESTS_FUZZ_INSPECT_H
 #define TESTS_FUZZ_INSPECT_H
 
-#include "eval/result.h"
+#include "result/result.h"
 
 /* Valid UTF-8, with no control character but the newline. */
 void inspect_text(const char *text);

@@ -1,7 +1,7 @@
 #include "world.h"
 
 #include "harness.h"
-#include "read/config.h"
+#include "read/config/config.h"
 
 static int pick(GRand *rand, int low, int high)
 {

@@ -1,0 +1,223 @@
+#include "base/command.h"
+
+#include "base/error.h"
+
+#include <errno.h>
+#include <poll.h>
+#include <signal.h>
+#include <string.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+enum { DEFAULT_SECONDS = 60, MOST_SECONDS = 86400, CHUNK = 64 * 1024, EXIT_POLL_MS = 2 };
+enum { OUT, ERR, STREAMS };
+
+typedef struct {
+    ScQueryRun *run;
+    GPid pid;               /* 0 once it is reaped */
+    struct pollfd *streams; /* by OUT and ERR; a closed one is negative */
+    char complaint[256];    /* the start of its stderr */
+} Child;
+
+static gboolean read_timeout(double *seconds, GError **error)
+{
+    const char *text = g_getenv("SLOTCALC_TIMEOUT");
+    *seconds = DEFAULT_SECONDS;
+    if (!text || !*text)
+        return TRUE;
+    char *rest = NULL;
+    *seconds = g_ascii_strtod(text, &rest);
+    return (!*rest && *seconds > 0 && *seconds <= MOST_SECONDS) ||
+           sc_fail(error, SC_ERROR_USAGE,
+                   "SLOTCALC_TIMEOUT takes seconds, above 0 and up to %d, not \"%s\"", MOST_SECONDS,
+                   text);
+}
+
+/* A user's own table formats would replace the columns that the readers need. */
+static char **plain_environment(void)
+{
+    char **environment = g_get_environ();
+    g_auto(GStrv) names = g_listenv();
+    for (char **name = names; *name; name++) {
+        if (g_str_has_prefix(*name, "LSB_B") && g_str_has_suffix(*name, "_FORMAT"))
+            environment = g_environ_unsetenv(environment, *name);
+    }
+    return environment;
+}
+
+static void fail(const Child *child, const char *cause, const char *detail)
+{
+    g_autofree char *command = g_strjoinv(" ", (char **)child->run->argv);
+    sc_fail(&child->run->error, SC_ERROR_INPUT, "%s %s%s%s", command, cause, *detail ? ": " : "",
+            detail);
+}
+
+/* Sites wrap LSF's commands in scripts, whose children must end with them. */
+static void lead_group(void *unused)
+{
+    (void)unused;
+    (void)setpgid(0, 0);
+}
+
+static void start(Child *child, char **environment)
+{
+    g_autoptr(GError) error = NULL;
+    struct pollfd *streams = child->streams;
+    streams[OUT] = streams[ERR] = (struct pollfd){.fd = -1, .events = POLLIN};
+    if (g_spawn_async_with_pipes(NULL, (char **)child->run->argv, environment,
+                                 G_SPAWN_SEARCH_PATH | G_SPAWN_DO_NOT_REAP_CHILD, lead_group, NULL,
+                                 &child->pid, NULL, &streams[OUT].fd, &streams[ERR].fd, &error))
+        return;
+    child->pid = 0;
+    if (g_error_matches(error, G_SPAWN_ERROR, G_SPAWN_ERROR_NOENT))
+        fail(child, "could not be run", "the command is missing from PATH");
+    else
+        fail(child, "could not be run", error->message);
+}
+
+static void close_stream(struct pollfd *stream)
+{
+    if (stream->fd >= 0)
+        close(stream->fd);
+    stream->fd = -1;
+}
+
+static void stop(Child *child, const char *cause, const char *detail)
+{
+    fail(child, cause, detail);
+    kill(-child->pid, SIGKILL);
+    kill(child->pid, SIGKILL);
+    while (waitpid(child->pid, NULL, 0) < 0 && errno == EINTR)
+        continue;
+    child->pid = 0;
+    close_stream(&child->streams[OUT]);
+    close_stream(&child->streams[ERR]);
+}
+
+static const char *first_complaint(Child *child)
+{
+    char *line = g_strchug(child->complaint);
+    line[strcspn(line, "\r\n")] = '\0';
+    return line;
+}
+
+gboolean sc_write_all(int descriptor, const char *bytes, gsize size)
+{
+    for (gsize done = 0; done < size;) {
+        gssize written = write(descriptor, bytes + done, size - done);
+        if (written < 0 && errno != EINTR)
+            return FALSE;
+        done += (gsize)MAX(written, 0);
+    }
+    return TRUE;
+}
+
+static void deliver(Child *child, const char *bytes, gsize size)
+{
+    GString *output = child->run->output;
+    if (!output) {
+        if (!sc_write_all(child->run->descriptor, bytes, size))
+            stop(child, "printed what could not be stored", g_strerror(errno));
+    } else if (memchr(bytes, '\0', size)) {
+        stop(child, "printed something other than text", "");
+    } else if (output->len + size > SC_MAX_FILE_BYTES) {
+        stop(child, "printed more than slotcalc's limit of 256 MiB", "");
+    } else {
+        g_string_append_len(output, bytes, (gssize)size);
+    }
+}
+
+static void receive(Child *child, int which)
+{
+    struct pollfd *stream = &child->streams[which];
+    if (stream->fd < 0 || !stream->revents)
+        return;
+    char chunk[CHUNK];
+    gssize got = read(stream->fd, chunk, sizeof chunk - 1);
+    if (got == 0) {
+        close_stream(stream);
+    } else if (got < 0) {
+        if (errno != EINTR)
+            stop(child, "could not be read", g_strerror(errno));
+    } else if (which == OUT) {
+        deliver(child, chunk, (gsize)got);
+    } else {
+        chunk[got] = '\0';
+        g_strlcat(child->complaint, chunk, sizeof child->complaint);
+    }
+}
+
+static gboolean is_exiting(const Child *child)
+{
+    return child->pid && child->streams[OUT].fd < 0 && child->streams[ERR].fd < 0;
+}
+
+static void reap(Child *child)
+{
+    int status = 0;
+    pid_t ended = waitpid(child->pid, &status, WNOHANG);
+    if (ended == 0)
+        return;
+    child->pid = 0;
+    if (ended < 0) {
+        fail(child, "left no exit status", g_strerror(errno));
+    } else if (status != 0) {
+        g_autofree char *cause =
+            WIFEXITED(status) ? g_strdup_printf("failed with exit status %d", WEXITSTATUS(status))
+                              : g_strdup_printf("was ended by signal %d", WTERMSIG(status));
+        fail(child, cause, first_complaint(child));
+    }
+}
+
+static void attend(Child *children, struct pollfd *streams, gsize count, gint64 deadline)
+{
+    for (;;) {
+        gboolean running = FALSE;
+        gint64 wait_ms = (deadline - g_get_monotonic_time()) / G_TIME_SPAN_MILLISECOND;
+        for (gsize i = 0; i < count; i++) {
+            if (is_exiting(&children[i]))
+                reap(&children[i]);
+            running |= children[i].pid != 0;
+            /* No descriptor tells of an exit. */
+            wait_ms = is_exiting(&children[i]) ? MIN(wait_ms, EXIT_POLL_MS) : wait_ms;
+        }
+        if (!running || wait_ms <= 0)
+            return;
+        if (poll(streams, count * STREAMS, (int)wait_ms) <= 0)
+            continue;
+        for (gsize i = 0; i < count; i++) {
+            receive(&children[i], OUT);
+            receive(&children[i], ERR);
+        }
+    }
+}
+
+gboolean sc_query_run_all(ScQueryRun *runs, gsize count, GError **error)
+{
+    double seconds = 0;
+    if (!read_timeout(&seconds, error))
+        return FALSE;
+    g_auto(GStrv) environment = plain_environment();
+    g_autofree Child *children = g_new0(Child, count);
+    g_autofree struct pollfd *streams = g_new0(struct pollfd, count * STREAMS);
+    for (gsize i = 0; i < count; i++) {
+        children[i] = (Child){.run = &runs[i], .streams = &streams[i * STREAMS]};
+        start(&children[i], environment);
+    }
+    attend(children, streams, count, g_get_monotonic_time() + (gint64)(seconds * G_USEC_PER_SEC));
+    g_autofree char *late = g_strdup_printf("timed out after %g s", seconds);
+    for (gsize i = 0; i < count; i++) {
+        if (children[i].pid)
+            stop(&children[i], late, first_complaint(&children[i]));
+    }
+    return TRUE;
+}
+
+gboolean sc_query_to_descriptor(const char *const *argv, int descriptor, GError **error)
+{
+    ScQueryRun run = {.argv = argv, .descriptor = descriptor};
+    if (!sc_query_run_all(&run, 1, error))
+        return FALSE;
+    g_autoptr(GError) failure = run.error;
+    return !failure || sc_fail(error, SC_ERROR_INPUT, "%s", failure->message);
+}

@@ -1,0 +1,24 @@
+/* Running LSF's commands: from PATH, without a shell or input, and for a limited time, which
+ * $SLOTCALC_TIMEOUT gives in seconds. */
+#ifndef SC_BASE_COMMAND_H
+#define SC_BASE_COMMAND_H
+
+#include <glib.h>
+
+typedef struct {
+    const char *const *argv;
+    GString *output; /* receives standard output; if NULL, `descriptor` does */
+    int descriptor;
+    GError *error; /* names the command and the cause, if it failed; the caller frees it */
+} ScQueryRun;
+
+/* Runs all the commands at the same time. FALSE only if $SLOTCALC_TIMEOUT is invalid. */
+gboolean sc_query_run_all(ScQueryRun *runs, gsize count, GError **error);
+
+/* Runs one command, and streams its standard output to `descriptor`, so that any size will do. */
+gboolean sc_query_to_descriptor(const char *const *argv, int descriptor, GError **error);
+
+/* Writes all the bytes, or sets errno. */
+gboolean sc_write_all(int descriptor, const char *bytes, gsize size);
+
+#endif

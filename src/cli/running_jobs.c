@@ -1,0 +1,62 @@
+#include "cli/running_jobs.h"
+
+#include "cli/why_input.h"
+#include "why/explain.h"
+#include "read/config/config.h"
+
+typedef struct {
+    ScArena *arena;
+    const char *user;
+    ScList holders;
+} Search;
+
+gboolean sc_job_holds_slots(const ScJob *job)
+{
+    return !job->foreign && sc_job_has_started(job) && g_strcmp0(job->state, "DONE") != 0 &&
+           g_strcmp0(job->state, "EXIT") != 0;
+}
+
+void sc_holders_add(ScArena *arena, ScList *holders, const ScJob *job)
+{
+    if (!job->id || !sc_job_holds_slots(job) || !sc_job_slots(job) ||
+        holders->length > SC_MOST_HOLDERS)
+        return;
+    SC_EACH (const ScHolder, known, *holders) {
+        if (g_str_equal(known->id, job->id))
+            return;
+    }
+    ScHolder holder = {sc_strdup(arena, job->id),
+                       sc_strdup(arena, sc_list_first(job->request->queues)), sc_job_slots(job)};
+    sc_list_add(arena, holders, SC_COPY(arena, ScHolder, &holder));
+}
+
+static gboolean note_job(const ScJob *job, void *data, GError **error)
+{
+    Search *search = data;
+    (void)error;
+    if (g_strcmp0(job->user, search->user) == 0)
+        sc_holders_add(search->arena, &search->holders, job);
+    return TRUE;
+}
+
+void sc_holders_look_up(const ScOptions *options, ScResult *result)
+{
+    Search search = {result->arena, options->context.user.name, {0}};
+    if (!sc_waits_for_slots(result) || !search.user || *search.user == '-')
+        return;
+    ScWhyInput input = {.arena = result->arena};
+    SC_EACH (const char, path, options->cluster->facts.paths) {
+        if (!options->live && !sc_config_is_named(path) &&
+            g_file_test(path, G_FILE_TEST_IS_REGULAR))
+            sc_why_input_add_file(&input, path);
+    }
+    const char *const listing[] = {"bjobs", "-r", "-w", "-u", search.user, NULL};
+    char *no_words[] = {NULL};
+    g_autoptr(GError) failure = NULL;
+    if ((!options->live || sc_why_input_open(&input, no_words, listing, &failure)) &&
+        sc_why_input_read(&input, note_job, &search, NULL, &failure) >= 0)
+        sc_name_holders(result, search.holders);
+    else
+        sc_list_add(result->arena, &result->not_checked,
+                    sc_printf(result->arena, "which jobs hold the slots (%s)", failure->message));
+}

@@ -1,0 +1,144 @@
+/* What is used of the limits: the counters of busers and bqueues, and the rows of blimits. */
+#include "cluster/build/builder.h"
+
+#include "base/text.h"
+
+#include <string.h>
+
+static const char *const consumer_keys[] = {"USERS",        "QUEUES", "PROJECTS", "APPS",
+                                            "LIC_PROJECTS", "HOSTS",  NULL};
+
+static ScUsage usage_of(ScBuilder *builder, const ScRecord *record)
+{
+    return (ScUsage){.stamp = record->stamp,
+                     .place = sc_place_text(builder->arena, record->file, record->line)};
+}
+
+/* Pending slots are held by nobody. Of two figures the newer is kept, else the more trusted. */
+static GHashTable *gather_counters(ScBuilder *builder, ScRecordKind kind, const char *name_key)
+{
+    static const char *const held[] = {"RUN", "SUSP", "SSUSP", "USUSP"};
+    GHashTable *counters = sc_builder_table(builder);
+    ScList records = sc_builder_records(builder, kind);
+    SC_EACH (const ScRecord, record, records) {
+        const ScField *name = sc_record_field(record, name_key, builder->minute);
+        if (!name || !sc_record_field(record, "RUN", builder->minute))
+            continue;
+        const ScUsage *known = g_hash_table_lookup(counters, name->value);
+        if (known && (!known->stamp || known->stamp >= record->stamp))
+            continue;
+        ScUsage usage = usage_of(builder, record);
+        for (gsize i = 0; i < G_N_ELEMENTS(held); i++) {
+            const ScField *field = sc_record_field(record, held[i], builder->minute);
+            usage.used += field ? g_ascii_strtod(field->value, NULL) : 0;
+        }
+        g_hash_table_insert(counters, (char *)name->value,
+                            SC_COPY(builder->arena, ScUsage, &usage));
+    }
+    return counters;
+}
+
+/* "2/4", or "-/4" when nothing is used. */
+static gboolean read_cell(const char *cell, ScUsage *usage)
+{
+    if (*cell == '-')
+        cell++;
+    else if (!sc_number_scan(&cell, &usage->used))
+        return FALSE;
+    return *cell++ == '/' && sc_number_scan(&cell, &usage->amount) && !*cell;
+}
+
+static void set_limited(ScArena *arena, ScUsage *usage, const char *heading)
+{
+    usage->limited = strcmp(heading, "SLOTS") == 0  ? SC_LIMITS_SLOTS
+                     : strcmp(heading, "JOBS") == 0 ? SC_LIMITS_JOBS
+                                                    : SC_LIMITS_RESOURCE;
+    usage->is_size =
+        strcmp(heading, "MEM") == 0 || strcmp(heading, "TMP") == 0 || strcmp(heading, "SWP") == 0;
+    if (usage->limited == SC_LIMITS_RESOURCE)
+        usage->resource =
+            usage->is_size ? sc_arena_own(arena, g_ascii_strdown(heading, -1), g_free) : heading;
+}
+
+/* Makes a limit of a row whose section is not known. It binds only the consumers shown. */
+static const ScLimit *add_shown_limit(const ScEntry *entry, const ScUsage *usage)
+{
+    ScBuilder *builder = entry->builder;
+    ScLimit *limit = SC_NEW(builder->arena, ScLimit);
+    *limit = (ScLimit){.name = usage->name,
+                       .place = usage->place,
+                       .limited = usage->limited,
+                       .resource = usage->resource,
+                       .amount = {usage->amount, SC_BARE}};
+    for (ScConsumerKind kind = 0; kind < SC_CONSUMERS; kind++)
+        limit->consumers[kind].names =
+            sc_field_words(builder, sc_entry_set_field(entry, consumer_keys[kind]));
+    const ScField *hosts = sc_entry_set_field(entry, "HOSTS");
+    limit->host_names.names = sc_field_words(builder, hosts);
+    limit->hosts = sc_entry_hosts(entry, hosts);
+    sc_list_add(builder->arena, &builder->site->limits, limit);
+    return limit;
+}
+
+/* `seen` has the rows so far, so that output given twice counts once. */
+static void read_row(const ScEntry *entry, gboolean defines, GHashTable *seen)
+{
+    ScArena *arena = entry->builder->arena;
+    ScUsage row = usage_of(entry->builder, entry->record);
+    const char *key = row.name = entry->subject;
+    gboolean unclear = sc_entry_text(entry, "UNCLEAR") != NULL;
+    for (guint i = 0; consumer_keys[i] && !unclear; i++) {
+        const char *shown = sc_entry_text(entry, consumer_keys[i]);
+        if (i < SC_CONSUMERS)
+            row.consumers[i] = shown;
+        key = sc_printf(arena, "%s %s", key, shown ? shown : SC_UNSET);
+    }
+    SC_EACH (const ScField, field, entry->record->fields) {
+        ScUsage usage = row;
+        if (!read_cell(field->value, &usage) || strcmp(field->key, "INELIGIBLE") == 0)
+            continue;
+        set_limited(arena, &usage, field->key);
+        char *cell_key = sc_printf(arena, "%s %s", key, field->key);
+        ScUsage *known = g_hash_table_lookup(seen, cell_key);
+        if (known && known->stamp && known->stamp < usage.stamp) {
+            usage.limit = known->limit;
+            *known = usage;
+        }
+        if (known)
+            continue;
+        /* The unit of a size is not shown, and a wrong guess would refuse good jobs. */
+        if (defines && !unclear && !usage.is_size)
+            usage.limit = add_shown_limit(entry, &usage);
+        known = SC_COPY(arena, ScUsage, &usage);
+        g_hash_table_insert(seen, cell_key, known);
+        sc_list_add(arena, &entry->builder->site->limit_usage, known);
+    }
+}
+
+static void read_limit_rows(ScBuilder *builder)
+{
+    g_autoptr(GHashTable) defined = g_hash_table_new(g_str_hash, g_str_equal);
+    g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
+    SC_EACH (const ScLimit, limit, builder->site->limits)
+        g_hash_table_add(defined, (char *)limit->name);
+    gboolean complete = builder->facts->coverage[SC_REC_LIMIT] == SC_COVERS_ALL;
+    ScList records = sc_builder_records(builder, SC_REC_LIMIT_USE);
+    SC_EACH (const ScRecord, record, records) {
+        const ScField *name = sc_list_first(record->fields);
+        ScEntry entry = {builder, SC_REC_LIMIT, record, name->value};
+        read_row(&entry, !complete && !g_hash_table_contains(defined, name->value), seen);
+    }
+}
+
+void sc_build_usage(ScBuilder *builder)
+{
+    builder->site->user_usage = gather_counters(builder, SC_REC_USER, "USER_NAME");
+    builder->site->queue_usage = gather_counters(builder, SC_REC_QUEUE, "QUEUE_NAME");
+    read_limit_rows(builder);
+    SC_EACH (const ScRecord, record, builder->facts->records[SC_REC_HOST_DOWN]) {
+        const ScField *name = sc_list_first(record->fields);
+        guint host = sc_site_host(builder->site, name->value);
+        if (host != SC_UNLISTED)
+            builder->shapes[host].state = SC_HOST_DOWN;
+    }
+}

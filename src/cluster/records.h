@@ -1,0 +1,130 @@
+/* What was read about a cluster, as it was written. Readers know only the syntax of files and
+ * output, and produce records; src/cluster/site_*.c gives the records their meaning. */
+#ifndef SC_CLUSTER_RECORDS_H
+#define SC_CLUSTER_RECORDS_H
+
+#include "cluster/settings.h"
+#include "cluster/week.h"
+
+/* A record is one horizontal section or one row of a table. Its keys are LSF's keywords in upper
+ * case. Output is put in the words of the configuration wherever there are such. */
+typedef enum {
+    SC_REC_CONF,              /* lsf.conf: one record a file */
+    SC_REC_PARAMETERS,        /* lsb.params */
+    SC_REC_QUEUE,             /* lsb.queues; bqueues adds STATUS, IS_DEFAULT and its counters */
+    SC_REC_APPLICATION,       /* lsb.applications */
+    SC_REC_LIMIT,             /* lsb.resources */
+    SC_REC_RESERVATION_USAGE, /* lsb.resources */
+    SC_REC_USER_GROUP,        /* lsb.users */
+    SC_REC_USER,              /* lsb.users; busers adds RUN, SSUSP and USUSP */
+    SC_REC_BATCH_HOST,        /* lsb.hosts: Host */
+    SC_REC_HOST_GROUP,        /* lsb.hosts */
+    SC_REC_COMPUTE_UNIT,      /* lsb.hosts */
+    SC_REC_RESOURCE,          /* lsf.shared */
+    SC_REC_HOST_TYPE,         /* lsf.shared */
+    SC_REC_HOST_MODEL,        /* lsf.shared */
+    SC_REC_CLUSTER_HOST,      /* lsf.cluster.*: Host */
+    SC_REC_RESOURCE_MAP,      /* lsf.cluster.* */
+    SC_REC_CLUSTER_ADMINS,    /* lsf.cluster.* */
+    /* lshosts, and the trees of lshosts -T and bhosts -aff: HOST_NAME TYPE MODEL CPUF NCPUS MAXMEM
+     * MAXSWP MAXTMP (each with its unit) SERVER RESOURCES NPROCS NCORES (of a socket) NTHREADS (of
+     * a core) NNUMA (of the host). What is unknown is left out. */
+    SC_REC_HOST_SIZE,
+    /* bhosts: HOST_NAME STATUS JL/U MAX NJOBS RUN SSUSP USUSP RSV DISPATCH_WINDOW. */
+    SC_REC_HOST_STATE,
+    /* A row of blimits: NAME first, the consumers, and cells such as "2/4" under their headings.
+     * UNCLEAR is set if the consumers could not be told apart. */
+    SC_REC_LIMIT_USE,
+    SC_REC_HOST_DOWN, /* lsload: the HOST_NAME of a host that is unavail */
+    /* The rest are other schedulers', with their own keys. */
+    SC_REC_GRID_HOST,   /* qhost, in the keys of SC_REC_HOST_SIZE */
+    SC_REC_ENVIRONMENT, /* qconf -sp: pe_name slots allocation_rule */
+    SC_REC_SHARE,       /* sshare -l: Account User LevelFS */
+    SC_REC_QOS,         /* sacctmgr show qos -P */
+    SC_RECORD_KINDS,
+    SC_FIRST_FOREIGN_KIND = SC_REC_GRID_HOST
+} ScRecordKind;
+
+/* The value of a keyword that is known to be unset: a "-" or "()" cell. */
+#define SC_UNSET "-"
+
+typedef struct {
+    const char *key;
+    const char *value; /* trimmed, and without the parentheses round a table's cell */
+    const char *file;  /* the name to show, without directories */
+    gint64 line;
+    const ScWeek *when; /* of the #if time() blocks round it; NULL outside any */
+} ScField;
+
+typedef struct ScRecord {
+    ScRank rank;
+    gboolean name_cut; /* the name fills a column that cuts longer ones */
+    const char *file;
+    gint64 line; /* of "Begin", or of the row */
+    const ScWeek *when;
+    gint64 stamp; /* when the output was taken, as Unix time; 0 if that is not known */
+    /* An earlier row that differs only in its name, and whose other fields this one shares, lines
+     * and all. Such a record takes no further field. */
+    const struct ScRecord *model;
+    guint64 initials; /* of its keys, by which most that it lacks are told at once */
+    ScList fields;    /* ScField, in the order written, repeats included */
+} ScRecord;
+
+/* How many of the things of one kind are among the records. */
+typedef enum {
+    SC_COVERS_NONE,
+    SC_COVERS_SOME,     /* output of a command that was given names or a filter, or a fragment */
+    SC_COVERS_PERHAPS,  /* one block or tree whose command line is not known */
+    SC_COVERS_PROBABLY, /* a listing whose command line is not known */
+    SC_COVERS_ALL,      /* the file that defines them, or is known not to exist; a full listing */
+} ScCoverage;
+
+/* Something that could not be read. */
+typedef struct {
+    guint kinds;         /* a bit for each ScRecordKind that it might have changed; 0 for none */
+    const char *subject; /* the queue, application or limit it belongs to, or NULL for any */
+    const char *file;
+    gint64 line; /* 0 for the whole file */
+    const char *message;
+} ScProblem;
+
+#define SC_KIND(kind) (1U << (kind))
+#define SC_ALL_KINDS (SC_KIND(SC_RECORD_KINDS) - 1)
+#define SC_HOST_KINDS                                                                              \
+    (SC_KIND(SC_REC_BATCH_HOST) | SC_KIND(SC_REC_HOST_GROUP) | SC_KIND(SC_REC_COMPUTE_UNIT) |      \
+     SC_KIND(SC_REC_CLUSTER_HOST) | SC_KIND(SC_REC_HOST_SIZE) | SC_KIND(SC_REC_HOST_STATE))
+#define SC_USER_KINDS (SC_KIND(SC_REC_USER_GROUP) | SC_KIND(SC_REC_USER))
+
+typedef struct {
+    ScArena *arena;
+    ScList records[SC_RECORD_KINDS]; /* ScRecord, in the order read */
+    ScCoverage coverage[SC_RECORD_KINDS];
+    guint mixed_kinds;   /* a bit for each whose records differ in rank, or depend on the time */
+    ScList weeks;        /* ScWeek: every distinct `when` */
+    ScList problems;     /* ScProblem */
+    ScList paths;        /* strings: every file that was read */
+    gboolean overflowed; /* one kind has too many records: reading may stop, and is of no use */
+} ScFacts;
+
+static inline guint64 sc_key_initials(const char *key)
+{
+    return G_GUINT64_CONSTANT(1) << (*key ? (guchar)key[0] * 5U + (guchar)key[1] : 0) % 64;
+}
+
+/* Strings are not copied: they must be static or live in `facts->arena`. */
+ScRecord *sc_facts_add(ScFacts *facts, ScRecordKind kind, ScRecord record);
+void sc_record_add(ScFacts *facts, ScRecord *record, ScField field);
+/* Raises the coverage of a kind; it never falls. */
+void sc_facts_cover(ScFacts *facts, ScRecordKind kind, ScCoverage coverage);
+/* A lasting copy of `week`, shared with any equal one. */
+const ScWeek *sc_facts_week(ScFacts *facts, const ScWeek *week);
+/* Adds a problem to `problems`. Past a thousand, further ones only widen the last. */
+void sc_problem_add(ScArena *arena, ScList *problems, ScProblem problem, const char *format, ...)
+    G_GNUC_PRINTF(4, 5);
+
+/* The first field with `key` that is in force at `minute` of the week, or NULL. */
+const ScField *sc_record_field(const ScRecord *record, const char *key, int minute);
+/* "lsb.queues:12". */
+const char *sc_place_text(ScArena *arena, const char *file, gint64 line);
+
+#endif

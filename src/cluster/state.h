@@ -1,0 +1,201 @@
+/* A cluster with its records interpreted, as it stands during one part of the week. */
+#ifndef SC_CLUSTER_STATE_H
+#define SC_CLUSTER_STATE_H
+
+#include "cluster/records.h"
+#include "cluster/host.h"
+#include "resreq/tree.h"
+
+typedef enum { SC_RESOURCE_BOOLEAN, SC_RESOURCE_NUMERIC, SC_RESOURCE_STRING } ScResourceType;
+
+/* One of the site's own resources. */
+typedef struct {
+    const char *name;
+    ScResourceType type;
+    gboolean on_hosts; /* the hosts' own lists tell where it is, and how much */
+    gboolean per_host; /* each host has its own, rather than sharing one */
+    double most;       /* of all shared instances, or of each host's; INFINITY when unknown */
+    const char *place; /* of that amount */
+    ScMethod method;   /* from ReservationUsage */
+} ScResource;
+
+typedef struct {
+    const char *name;
+    guint type;   /* an index into the site's unit types */
+    guint parent; /* from 1; 0 for none */
+} ScComputeUnit;
+
+typedef struct {
+    const char *resource;
+    ScAmount min, max;
+} ScReservationRange;
+
+/* A queue or an application profile. A place is NULL where its keyword is not set. */
+typedef struct {
+    const char *kind, *name, *place;
+    gboolean name_cut;
+    gboolean detailed; /* more is known than the table of bqueues shows */
+
+    ScRange tasks;
+    gint64 default_tasks;
+    const char *tasks_place;
+    ScList sizes; /* gint64, the default first */
+    const char *sizes_place;
+    const ScResreq *resreq;
+    const char *resreq_place;
+    ScAmount memory_limit;
+    const char *memory_place;
+    gint64 run_minutes;
+    gboolean run_scaled;
+    const char *run_place;
+
+    /* Of queues only */
+    ScList users, administrators, shareholders; /* words */
+    const char *users_place, *shares_place;
+    const ScHostSet *hosts;
+    const char *hosts_place;
+    gint64 host_limit;
+    const char *host_limit_place;
+    ScList reservation_ranges; /* ScReservationRange */
+    const char *reservation_place;
+    ScTruth exclusive;
+    const char *exclusive_units; /* the type in EXCLUSIVE=CU[type]; "" for the default; or NULL */
+    const ScWeek *dispatch_window, *run_window;
+    const char *dispatch_place, *run_window_place;
+    gboolean closed, inactive, is_default;
+    const char *status_place;
+    gboolean forwards, borrows;
+    ScList unjudged; /* ScField: rules that could refuse a job, and that slotcalc does not apply */
+} ScProfile;
+
+typedef enum {
+    SC_BY_USER,
+    SC_BY_QUEUE,
+    SC_BY_PROJECT,
+    SC_BY_APP,
+    SC_BY_LICENSE_PROJECT,
+    SC_CONSUMERS
+} ScConsumerKind;
+
+typedef struct {
+    ScList names;  /* words, with "all" and "~name"; empty when the consumer is not given */
+    gboolean each; /* a counter for each, rather than one for all */
+} ScConsumer;
+
+typedef enum {
+    SC_LIMITS_SLOTS,
+    SC_LIMITS_SLOTS_PER_CPU,
+    SC_LIMITS_JOBS,
+    SC_LIMITS_RESOURCE
+} ScLimited;
+
+typedef enum {
+    SC_STYLE_SECTION,
+    SC_STYLE_OPTION,
+    SC_STYLE_QJOB,
+    SC_STYLE_UJOB,
+    SC_STYLE_HJOB,
+    SC_STYLE_PJOB,
+    SC_STYLE_MAX_JOBS,
+    SC_STYLE_USER_JL_P,
+    SC_STYLE_HOST_JL_U,
+} ScLimitStyle;
+
+/* One amount of a Limit section, or one of LSF's older keywords put in the same terms. */
+typedef struct {
+    const char *name, *place;
+    ScLimitStyle style;
+    ScConsumer consumers[SC_CONSUMERS];
+    ScConsumer host_names;
+    const ScHostSet *hosts;
+    ScLimited limited;
+    const char *resource;
+    ScAmount amount;
+    gboolean percent; /* of each host's total */
+    gboolean stated;  /* by a pending reason, which does not say who shares it */
+    gboolean folded;  /* from many that differ only in their hosts */
+    guint position;   /* among the site's */
+} ScLimit;
+
+/* What running and suspended jobs hold of one counter. */
+typedef struct {
+    double used;
+    gint64 stamp; /* 0 if it is not known */
+    const char *place;
+
+    /* Of blimits only */
+    const char *name;
+    const char *consumers[SC_CONSUMERS]; /* as shown, or NULL */
+    const ScLimit *limit;                /* the one made from this row, or NULL */
+    ScLimited limited;
+    const char *resource;
+    double amount;
+    gboolean is_size; /* both figures are in a unit that is not shown */
+} ScUsage;
+
+typedef struct {
+    const char *name;
+    ScList members; /* words */
+} ScUserGroup;
+
+/* A row of lsb.users. A negative amount is no limit. */
+typedef struct {
+    const char *name; /* without its "@" */
+    gboolean each;
+    double max_jobs, per_cpu;
+    const char *place;
+} ScUserRow;
+
+typedef struct ScSite {
+    ScSettings settings;
+    const ScCoverage *coverage; /* by ScRecordKind */
+    ScList problems;            /* ScProblem: the readers', then those of values */
+
+    ScHost *hosts;
+    guint host_count;
+    ScList classes;                            /* ScHostClass */
+    GHashTable *host_index, *short_host_index; /* upper-case name to index + 1 */
+    GHashTable *host_groups;                   /* name to ScHostSet, compute units included */
+    gboolean made_up; /* the hosts come from --hosts, and belong to every queue */
+    gboolean has_cut_names;
+    gboolean groups_known;  /* lsb.hosts was read, and was not empty */
+    gboolean hosts_listed;  /* there are no hosts but these, as far as is known */
+    const char *host_doubt; /* why there might be, all the same */
+    gint64 host_stamp;      /* of the newest stamped output about hosts; or 0 */
+    ScList units;           /* ScComputeUnit */
+    ScList unit_types;      /* strings, finest first */
+    guint default_unit_type;
+    gboolean units_unknown; /* which hosts lie in which unit is not fully known */
+
+    GHashTable *resources;                    /* name to ScResource */
+    ScList queues, applications;              /* ScProfile */
+    ScList limits;                            /* ScLimit */
+    GHashTable *limits_by_name[SC_CONSUMERS]; /* to an ScList of the limits that name it */
+    ScList other_limits;                      /* those that are in none of these */
+    GHashTable *user_groups;                  /* name to ScUserGroup */
+    ScList user_group_list;
+    GHashTable *known_users; /* names that the files use as members or give a row */
+    ScList user_rows;        /* ScUserRow */
+    ScList administrators;   /* words */
+
+    GHashTable *user_usage, *queue_usage; /* name to ScUsage; groups are among the users */
+    ScList limit_usage;                   /* ScUsage */
+
+    /* The same site with saved output believed above the configuration, if the two disagree. */
+    const struct ScSite *rival;
+    ScList disagreements; /* strings: the first few hundred */
+} ScSite;
+
+/* SC_UNLISTED if there is no such host. Letter case and a missing domain do not matter. */
+guint sc_site_host(const ScSite *site, const char *name);
+/* The same, but quick for names that come in the hosts' own order. `*next` is the likeliest. */
+guint sc_site_next_host(const ScSite *site, const char *name, guint *next);
+const ScProfile *sc_site_profile(ScList profiles, const char *name);
+/* Whether the windows of `queue`, which may be NULL, let jobs start at a minute of the week. */
+gboolean sc_queue_is_open(const ScProfile *queue, int minute);
+/* The unit of `type` that holds the finest unit `unit`, from 1; or 0. */
+guint sc_site_unit(const ScSite *site, guint unit, guint type);
+/* Whether anything is known that a job in `queue`, which may be NULL, could be checked against. */
+gboolean sc_site_has_facts(const ScSite *site, const char *queue);
+
+#endif

@@ -1,0 +1,218 @@
+#include "esub/params.h"
+
+#include "base/lines.h"
+#include "base/text.h"
+
+#include <string.h>
+
+/* bsub lets a count wrap round, so one above this is unlikely to be what was typed. */
+enum { MOST_PLAUSIBLE_TASKS = 1000000, MOST_DOUBTS = 5 };
+
+static const char *const plain_options[][2] = {
+    {"QUEUE", "-q"},       {"HOSTS", "-m"},       {"PROJECT_NAME", "-P"},
+    {"USER_GROUP", "-G"},  {"APP", "-app"},       {"JOB_NAME", "-J"},
+    {"ADDITIONAL", "-a"},  {"GPU_REQ", "-gpu"},   {"LICENSE_PROJECT", "-Lp"},
+    {"JOB_GROUP", "-g"},   {"SLA", "-sla"},       {"USE_RSV", "-U"},
+    {"EXCLUSIVE", "-x"},   {"HOLD", "-H"},        {"AUTO_RESIZE", "-ar"},
+    {"INTERACTIVE", "-I"}, {"DEPEND_COND", "-w"},
+};
+
+static void doubt(ScParm *parm, const char *reading)
+{
+    if (parm->doubts.length < MOST_DOUBTS)
+        sc_list_add(parm->arena, &parm->doubts, reading);
+}
+
+/* What follows LSB_SUB_, LSB_SUB2_, LSF_SUB4_ and so on; NULL if `key` is not of that form. */
+static const char *short_key(const char *key)
+{
+    if ((!g_str_has_prefix(key, "LSB_SUB") && !g_str_has_prefix(key, "LSF_SUB")) ||
+        key[strspn(key, G_CSET_A_2_Z G_CSET_DIGITS "_")])
+        return NULL;
+    key += strlen("LSB_SUB");
+    key += strspn(key, G_CSET_DIGITS);
+    return *key == '_' ? key + 1 : NULL;
+}
+
+/* Not all of these keys are documented, so a part of the name is enough. */
+static gboolean is_unevaluated(const char *key)
+{
+    static const char *const parts[] = {"NODE", "CSM",       "SLOTS",    "JSDL",   "JSON",
+                                        "YAML", "HOST_FILE", "HOSTFILE", "CLUSTER"};
+    for (gsize i = 0; i < G_N_ELEMENTS(parts); i++) {
+        if (strstr(key, parts[i]))
+            return TRUE;
+    }
+    return FALSE;
+}
+
+static gboolean quotes_pair_up(const char *text)
+{
+    gboolean even = TRUE;
+    for (; *text; text++)
+        even ^= *text == '"';
+    return even;
+}
+
+/* In place. NULL if the value may go on in the next line, or may be the end of such a value. */
+static char *unquote(char *value, gboolean is_command)
+{
+    gsize length = strlen(value);
+    if (is_command)
+        return quotes_pair_up(value) ? value : NULL;
+    if (*value != '"')
+        return strchr(value, '"') ? NULL : value;
+    if (length < 2 || value[length - 1] != '"')
+        return NULL;
+    value[length - 1] = '\0';
+    char *to = value;
+    for (const char *from = value + 1; *from; from++) {
+        if (from[0] != '\\' || from[1] != '"')
+            *to++ = *from;
+    }
+    *to = '\0';
+    return value;
+}
+
+static void read_line(ScParm *parm, char *line, gint64 number)
+{
+    char *equals = strchr(line, '=');
+    if (equals)
+        *equals = '\0';
+    const char *key = equals ? short_key(line) : NULL;
+    parm->partial |= key && (g_str_has_prefix(key, "MODIFY") || g_str_has_prefix(key, "RESTART") ||
+                             strcmp(equals + 1, "SUB_RESET") == 0);
+    char *value = key ? unquote(equals + 1, strcmp(key, "COMMAND_LINE") == 0) : NULL;
+    if (!value) {
+        doubt(parm, sc_printf(parm->arena,
+                              "line " SC_COUNT " of the parameter file, which cannot be read, "
+                              "changes nothing",
+                              number));
+        return;
+    }
+    if (is_unevaluated(key))
+        doubt(parm, sc_printf(parm->arena, "%.60s, which is not evaluated, changes nothing", line));
+    if (!g_hash_table_insert(parm->values, (char *)key, value))
+        doubt(parm, sc_printf(parm->arena, "of two values of %.60s the last counts", line));
+}
+
+static const char *value_of(const ScParm *parm, const char *key)
+{
+    return g_hash_table_lookup(parm->values, key);
+}
+
+/* -1 if it is absent or no count. */
+static gint64 count_of(ScParm *parm, const char *key)
+{
+    const char *text = value_of(parm, key);
+    gint64 count = -1;
+    if (!text || sc_count_parse(text, &count))
+        return count;
+    doubt(parm, sc_printf(parm->arena, "%s, which is no count, changes nothing", key));
+    return -1;
+}
+
+ScParm sc_parm_read(ScArena *arena, const char *text)
+{
+    ScParm parm = {.arena = arena,
+                   .values = sc_arena_own(arena, g_hash_table_new(g_str_hash, g_str_equal),
+                                          (GDestroyNotify)g_hash_table_unref)};
+    for (ScLine line = sc_lines_start(text); sc_lines_next(&line);) {
+        char *copy = g_strstrip(sc_strndup(arena, line.text, line.length));
+        if (*copy)
+            read_line(&parm, copy, line.number);
+    }
+    return parm;
+}
+
+static void add(ScRequest *request, const char *name, const char *value)
+{
+    sc_request_add(request, sc_option_named(name), (ScSource){.text = value}, SC_FROM_COMMAND_LINE);
+}
+
+static gint64 task_count(ScParm *parm, const char *key, const char *newer_key)
+{
+    gint64 count = count_of(parm, key);
+    gint64 newer = count_of(parm, newer_key);
+    if (count >= 0 && newer >= 0 && count != newer)
+        doubt(parm, sc_printf(parm->arena, "%s counts, and not %s", key, newer_key));
+    return count >= 0 ? count : newer;
+}
+
+static void add_tasks(ScRequest *request, ScParm *parm)
+{
+    gint64 min = task_count(parm, "NUM_PROCESSORS", "NUM_TASKS");
+    gint64 max = task_count(parm, "MAX_NUM_PROCESSORS", "MAX_NUM_TASKS");
+    if (min < 0 && max < 0)
+        return;
+    if (min < 1 || min > MOST_PLAUSIBLE_TASKS || (max >= 0 && max < min))
+        doubt(parm, "the count of tasks, which is implausible, is what was asked for");
+    min = MAX(min, 1);
+    add(request, "-n",
+        max > min ? sc_printf(request->arena, SC_COUNT "," SC_COUNT, min, max)
+                  : sc_printf(request->arena, SC_COUNT, min));
+}
+
+static void add_run_limit(ScRequest *request, ScParm *parm)
+{
+    gint64 minutes = count_of(parm, "RLIMIT_RUN") / 60;
+    const char *host = value_of(parm, "HOST_SPEC");
+    if (minutes > 0)
+        add(request, "-W",
+            sc_printf(request->arena, "%s%s%s", sc_minutes_argument(request->arena, minutes),
+                      host ? "/" : "", host ? host : ""));
+}
+
+static void add_plain_options(ScRequest *request, ScParm *parm)
+{
+    for (gsize i = 0; i < G_N_ELEMENTS(plain_options); i++) {
+        const char *name = plain_options[i][1];
+        char *value = sc_strdup(request->arena, value_of(parm, plain_options[i][0]));
+        if (!value)
+            continue;
+        g_strstrip(value);
+        /* A script's unset variable gives these, and they ask for nothing. */
+        if (!*value && (strcmp(name, "-J") == 0 || strcmp(name, "-a") == 0))
+            continue;
+        if (sc_option_takes_next(name) ? *value : strcmp(value, "Y") == 0)
+            add(request, name, value);
+        else
+            doubt(parm, sc_printf(parm->arena, "%s, whose value makes no sense, changes nothing",
+                                  plain_options[i][0]));
+    }
+}
+
+/* A select without its keyword is right at the start of its own -R, but not after another's text.
+ */
+static void excuse_joints(ScRequest *request)
+{
+    SC_EACH (ScDiag, diag, request->diags.list)
+        diag->unsure |= strcmp(diag->code, "misplaced-select") == 0 ||
+                        strcmp(diag->code, "missing-operator") == 0;
+}
+
+ScRequest *sc_parm_request(const ScParm *parm, const char *const *environment,
+                           gboolean with_memory_limit, GError **error)
+{
+    g_autoptr(ScRequest) request = sc_request_new();
+    ScParm own = {.arena = request->arena, .values = parm->values};
+    sc_list_extend(own.arena, &own.doubts, parm->doubts);
+    add_plain_options(request, &own);
+    add_tasks(request, &own);
+    add_run_limit(request, &own);
+    if (with_memory_limit && value_of(parm, "RLIMIT_RSS"))
+        add(request, "-M", value_of(parm, "RLIMIT_RSS"));
+    if (value_of(parm, "RES_REQ")) {
+        add(request, "-R", value_of(parm, "RES_REQ"));
+        request->joined_resreq = TRUE;
+    }
+    sc_request_add_defaults(request, environment);
+    SC_EACH (const char, reading, own.doubts)
+        sc_diag(&request->diags, SC_NOTE, "unread-input", SC_NOWHERE, "it is assumed that %s",
+                reading)
+            ->reading = reading;
+    if (!sc_request_settle(request, error))
+        return NULL;
+    excuse_joints(request);
+    return g_steal_pointer(&request);
+}

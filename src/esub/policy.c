@@ -1,0 +1,190 @@
+#include "esub/policy.h"
+
+#include "cli/caller.h"
+#include "load/context.h"
+#include "base/file.h"
+#include "esub/site.h"
+#include "esub/params.h"
+#include "esub/report.h"
+
+#include <pwd.h>
+#include <unistd.h>
+
+/* Its arena owns the cluster, the requests and the results, and lasts until the process ends. */
+typedef struct {
+    ScArena *arena;
+    const char *const *environment;
+    ScHookSettings settings;
+    ScCluster *cluster;
+    ScContext context;
+} Hook;
+
+int sc_esub_abort_status(void)
+{
+    const char *text = g_getenv("LSB_SUB_ABORT_VALUE");
+    gint64 status = 0;
+    return text && sc_count_parse(text, &status) && status <= G_MAXUINT8 ? (int)status : 0;
+}
+
+static ScResult *evaluate(Hook *hook, const ScParm *parm, gboolean with_memory_limit,
+                          GError **error)
+{
+    ScRequest *request = sc_parm_request(parm, hook->environment, with_memory_limit, error);
+    if (!request)
+        return NULL;
+    sc_arena_own(hook->arena, request, (GDestroyNotify)sc_request_free);
+    ScResult *result =
+        sc_evaluate_for_caller(hook->arena, request, hook->cluster, &hook->context, error);
+    return result ? sc_arena_own(hook->arena, result, (GDestroyNotify)sc_result_free) : NULL;
+}
+
+/* The unit of -M in the file is unknown, so a finding is certain only if it holds without -M. */
+static const ScResult *judge(Hook *hook, const ScParm *parm, GError **error)
+{
+    ScResult *result = evaluate(hook, parm, TRUE, error);
+    if (!result || !sc_verdict_blocks(result->verdict) || !sc_request_find(result->request, "-M"))
+        return result;
+    const ScResult *without = evaluate(hook, parm, FALSE, error);
+    if (!without)
+        return NULL;
+    if (!sc_verdict_blocks(without->verdict)) {
+        result->certain = FALSE;
+        sc_list_add(result->arena, &result->assumptions, "LSB_SUB_RLIMIT_RSS holds -M as typed");
+        return result;
+    }
+    gboolean same = without->verdict == SC_NEVER && result->verdict == SC_NEVER &&
+                    without->certain == result->certain;
+    return same ? result : without;
+}
+
+static gboolean has_blocking_reason(const Hook *hook, const ScResult *result, guint alternative)
+{
+    SC_EACH (const ScReason, reason, result->reasons) {
+        if (reason->certain && reason->effect == SC_NEVER && reason->alternative == alternative &&
+            sc_list_has_string(hook->settings.reject_codes, reason->code))
+            return TRUE;
+    }
+    return FALSE;
+}
+
+static gboolean codes_may_block(const Hook *hook, const ScResult *result)
+{
+    if (sc_list_has_string(hook->settings.reject_codes, "all") ||
+        has_blocking_reason(hook, result, 0))
+        return TRUE;
+    SC_EACH (const ScPlan, plan, result->plans) {
+        if (!has_blocking_reason(hook, result, plan->number))
+            return FALSE;
+    }
+    return result->plans.length > 0;
+}
+
+/* Why the submitter is told nothing in any mode, or NULL. */
+static const char *cause_for_silence(const Hook *hook, const ScResult *result)
+{
+    const ScHookSettings *settings = &hook->settings;
+    const char *user = hook->context.user.name;
+    if (!result->certain)
+        return "uncertain";
+    /* A user whose name cannot be looked up might be one of them. */
+    if (user ? sc_list_has_string(settings->exempt_users, user) : settings->exempt_users.length > 0)
+        return "exempt_users";
+    SC_EACH (const char, queue, settings->exempt_queues) {
+        if (g_strcmp0(queue, result->queue) == 0 ||
+            sc_list_has_string(result->request->queues, queue))
+            return "exempt_queues";
+    }
+    return NULL;
+}
+
+/* Why a certain finding would not block even in reject mode, or NULL. */
+static const char *cause_to_spare(const Hook *hook, const ScResult *result, gboolean rewritable)
+{
+    static const char *const sparing[] = {"-U", "-sla", "-H"};
+    if (result->verdict != SC_NEVER)
+        return "left to LSF";
+    for (gsize i = 0; i < G_N_ELEMENTS(sparing); i++) {
+        if (sc_request_find(result->request, sparing[i]))
+            return sparing[i];
+    }
+    if (rewritable)
+        return "other esubs";
+    if (!codes_may_block(hook, result))
+        return "reject_codes";
+    return sc_esub_abort_status() ? NULL : "no LSB_SUB_ABORT_VALUE";
+}
+
+static void decide(const Hook *hook, const ScResult *result, ScHookAnswer *answer)
+{
+    const ScHookSettings *settings = &hook->settings;
+    gboolean rewritable = settings->other_esubs_rewrite &&
+                          sc_hook_other_esubs(hook->arena, settings, hook->environment,
+                                              sc_request_value(result->request, "-a"))
+                              .length;
+    const char *silence = cause_for_silence(hook, result);
+    const char *spared = silence ? silence : cause_to_spare(hook, result, rewritable);
+    answer->blocks = !spared && settings->mode == SC_HOOK_REJECT;
+
+    g_autoptr(GString) text = g_string_new(NULL);
+    sc_report_hook_finding(text, result, hook->context.user.name,
+                           sc_hook_mode_names[settings->mode], spared);
+    g_strlcpy(answer->finding, text->str, sizeof answer->finding);
+    if (silence || settings->mode == SC_HOOK_LOG)
+        return;
+    const char *remark = NULL;
+    if (rewritable)
+        remark = "this is only a warning: another esub may yet change the request";
+    else if (!answer->blocks && result->verdict == SC_NEVER)
+        remark = "this is only a warning, but as it stands the job will pend for ever";
+    sc_report_hook_message(g_string_truncate(text, 0), result, remark, settings->help_text);
+    g_strlcpy(answer->message, text->str, sizeof answer->message);
+}
+
+static ScUser read_submitter(const Hook *hook)
+{
+    ScUser user = sc_read_login(hook->arena, hook->cluster);
+    const struct passwd *entry = user.name ? NULL : getpwuid(getuid());
+    if (entry)
+        user.name = sc_strdup(hook->arena, entry->pw_name);
+    return user;
+}
+
+static void examine(Hook *hook, const char *path, ScHookAnswer *answer, GError **error)
+{
+    g_autofree char *text = sc_file_text(path, error);
+    if (!text)
+        return;
+    ScParm parm = sc_parm_read(hook->arena, text);
+    hook->cluster = parm.partial ? NULL : sc_hook_read_cluster(&hook->settings, error);
+    if (!hook->cluster)
+        return;
+    sc_arena_own(hook->arena, hook->cluster, (GDestroyNotify)sc_cluster_free);
+    const char *unread = sc_hook_unread_file(hook->arena, hook->cluster);
+    if (unread) {
+        g_strlcpy(answer->failure, unread, sizeof answer->failure);
+        return;
+    }
+    hook->context.user = read_submitter(hook);
+    sc_read_time(NULL, &hook->context.time, NULL);
+    const ScResult *result = judge(hook, &parm, error);
+    if (result && sc_verdict_blocks(result->verdict))
+        decide(hook, result, answer);
+}
+
+void sc_esub_judge(int channel, const void *data)
+{
+    Hook hook = {.arena = sc_arena_new(), .environment = (const char *const *)g_get_environ()};
+    hook.settings = sc_hook_settings_read(hook.arena, g_getenv("LSF_ENVDIR"));
+    ScHookTerms terms = {.timeout_ms = hook.settings.timeout_ms};
+    g_strlcpy(terms.log, hook.settings.log ? hook.settings.log : "", sizeof terms.log);
+    sc_errand_send(channel, &terms, sizeof terms);
+
+    ScHookAnswer answer = {0};
+    g_autoptr(GError) error = NULL;
+    const char *problem = sc_list_first(hook.settings.problems);
+    if (hook.settings.mode != SC_HOOK_OFF && !problem)
+        examine(&hook, data, &answer, &error);
+    if (hook.settings.mode != SC_HOOK_OFF && (problem || error))
+        g_strlcpy(answer.failure, problem ? problem : error->message, sizeof answer.failure);
+    sc_errand_send(channel, &answer, sizeof answer);
+}

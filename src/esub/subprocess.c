@@ -1,0 +1,155 @@
+#include "esub/subprocess.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <poll.h>
+#include <signal.h>
+#include <string.h>
+#include <sys/prctl.h>
+#include <sys/resource.h>
+#include <sys/syscall.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+enum { FIRST_FREE = STDERR_FILENO + 1, INHERITED_BELOW = 1024, MS = 1000 };
+
+static void exit_quietly(int signal_number)
+{
+    (void)signal_number;
+    _exit(0);
+}
+
+static void handle_faults(void (*handler)(int))
+{
+    static const int faults[] = {SIGSEGV, SIGBUS,  SIGABRT, SIGFPE,
+                                 SIGILL,  SIGTRAP, SIGSYS,  SIGXCPU};
+    for (gsize i = 0; i < G_N_ELEMENTS(faults); i++)
+        (void)signal(faults[i], handler);
+}
+
+void sc_errand_shield_caller(void)
+{
+    handle_faults(exit_quietly);
+    (void)signal(SIGPIPE, SIG_IGN);
+    (void)signal(SIGXFSZ, SIG_IGN);
+    /* Were it left ignored, a child's id could be reused before the child is killed. */
+    (void)signal(SIGCHLD, SIG_DFL);
+}
+
+/* One call where Linux has it, rather than a thousand. */
+static void close_between(int first, int last)
+{
+#ifdef SYS_close_range
+    if (first <= last && syscall(SYS_close_range, first, last, 0) == 0)
+        return;
+#endif
+    for (int descriptor = first; descriptor <= last; descriptor++)
+        close(descriptor);
+}
+
+/* Whoever reads bsub's output waits until every copy of its streams is closed. */
+static void drop_streams(int channel, gboolean keeps_stderr)
+{
+    close_between(0, keeps_stderr ? STDERR_FILENO - 1 : STDERR_FILENO);
+    close_between(FIRST_FREE, channel - 1);
+    close_between(channel + 1, MAX(channel, INHERITED_BELOW - 1));
+    /* These take the lowest numbers, so that no file opened later passes for a stream. */
+    for (int taken = 0; taken < (keeps_stderr ? STDERR_FILENO : FIRST_FREE); taken++)
+        (void)open("/dev/null", O_RDWR);
+}
+
+static void prepare_child(void)
+{
+    handle_faults(SIG_DFL);
+    (void)prctl(PR_SET_PDEATHSIG, SIGKILL);
+    /* No core file is to be left in the submitter's directory. */
+    (void)setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
+}
+
+/* A new pipe takes the number of any standard stream that was closed. */
+static int above_streams(int descriptor)
+{
+    if (descriptor >= FIRST_FREE)
+        return descriptor;
+    int moved = fcntl(descriptor, F_DUPFD, FIRST_FREE);
+    close(descriptor);
+    return moved;
+}
+
+ScErrand sc_errand_start(ScErrandWork *work, const void *data, gboolean keeps_stderr)
+{
+    ScErrand errand = {.child = -1, .channel = -1};
+    int ends[2] = {-1, -1};
+    if (pipe(ends) == 0) {
+        errand.channel = above_streams(ends[0]);
+        ends[1] = above_streams(ends[1]);
+    }
+    if (errand.channel >= 0 && ends[1] >= 0)
+        errand.child = fork();
+    if (errand.child == 0) {
+        prepare_child();
+        drop_streams(ends[1], keeps_stderr);
+        work(ends[1], data);
+        _exit(0);
+    }
+    if (errand.child < 0)
+        g_snprintf(errand.failure, sizeof errand.failure, "could not start: %s", strerror(errno));
+    if (ends[1] >= 0)
+        close(ends[1]);
+    return errand;
+}
+
+/* The pipe closes a moment before the child's status can be had. */
+static void note_death(ScErrand *errand)
+{
+    const int most_ms = 500;
+    int status = 0;
+    for (int waited = 0; waited < most_ms && errand->child > 0; waited++) {
+        if (waitpid(errand->child, &status, WNOHANG) != 0)
+            errand->child = -1;
+        else
+            g_usleep(MS);
+    }
+    if (WIFSIGNALED(status))
+        g_snprintf(errand->failure, sizeof errand->failure, "died of signal %d (%s)",
+                   WTERMSIG(status), strsignal(WTERMSIG(status)));
+    else
+        g_strlcpy(errand->failure, "ended without an answer", sizeof errand->failure);
+}
+
+gboolean sc_errand_receive(ScErrand *errand, void *record, gsize size, gint64 deadline)
+{
+    for (gsize got = 0; got < size && !*errand->failure;) {
+        struct pollfd input = {.fd = errand->channel, .events = POLLIN};
+        gint64 left_ms = (deadline - g_get_monotonic_time()) / MS;
+        int ready = poll(&input, 1, (int)CLAMP(left_ms, 0, G_MAXINT));
+        gssize more = ready > 0 ? read(errand->channel, (char *)record + got, size - got) : -1;
+        if (more > 0)
+            got += (gsize)more;
+        else if (ready == 0)
+            g_strlcpy(errand->failure, "passed the timeout", sizeof errand->failure);
+        else if (more == 0 || errno != EINTR)
+            note_death(errand);
+    }
+    return !*errand->failure;
+}
+
+void sc_errand_end(ScErrand *errand)
+{
+    if (errand->child > 0)
+        kill(errand->child, SIGKILL);
+    if (errand->channel >= 0)
+        close(errand->channel);
+    errand->child = errand->channel = -1;
+}
+
+gboolean sc_errand_send(int descriptor, const void *record, gsize size)
+{
+    for (gsize sent = 0; sent < size;) {
+        gssize more = write(descriptor, (const char *)record + sent, size - sent);
+        if (more < 0 && errno != EINTR)
+            return FALSE;
+        sent += (gsize)MAX(more, 0);
+    }
+    return TRUE;
+}

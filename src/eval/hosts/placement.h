@@ -1,0 +1,11 @@
+/* One plan on the cluster's hosts: its true size, what stops it, and what it can get now. */
+#ifndef SC_EVAL_HOSTS_PLACEMENT_H
+#define SC_EVAL_HOSTS_PLACEMENT_H
+
+#include "eval/evaluation.h"
+
+/* `plan` has the size that the request alone gives, and one rusage choice in each term. `caps`
+ * holds ScCap. */
+void sc_place_plan(ScPass *pass, ScPlan *plan, ScList caps);
+
+#endif

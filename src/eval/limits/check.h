@@ -1,0 +1,11 @@
+/* A job that the hosts could hold, against its limits. */
+#ifndef SC_EVAL_LIMITS_CHECK_H
+#define SC_EVAL_LIMITS_CHECK_H
+
+#include "eval/hosts/problem_build.h"
+
+/* Adds to `plan` a reason for each of `caps` (ScCap) that no placement meets, or else one for those
+ * that no placement meets together. Returns the puzzle under all of them. */
+ScPuzzle sc_check_caps(const ScBoard *board, ScPlan *plan, ScList caps);
+
+#endif

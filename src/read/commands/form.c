@@ -1,0 +1,105 @@
+#include "read/commands/form.h"
+
+#include "base/range.h"
+#include "base/text.h"
+
+#include <string.h>
+
+const ScColumn *sc_form_column(const ScForm *form, const char *header, gsize length)
+{
+    for (const ScColumn *column = form->columns; column->header; column++) {
+        if (strlen(column->header) == length &&
+            g_ascii_strncasecmp(column->header, header, length) == 0)
+            return column;
+    }
+    return NULL;
+}
+
+void sc_row_reset(ScRow *row)
+{
+    row->name = row->fault = NULL;
+    row->name_cut = FALSE;
+    row->count = 0;
+}
+
+static const char *value_of(ScArena *arena, const ScColumn *column, const char *cell)
+{
+    if (*cell && strcmp(cell, "-") != 0)
+        return column->read(arena, cell);
+    if (column->flags & SC_COLUMN_NAME)
+        return NULL;
+    guint unset = SC_COLUMN_DASH_UNSET | (*cell ? 0U : SC_COLUMN_EMPTY_UNSET);
+    return column->flags & unset ? SC_UNSET : "";
+}
+
+gboolean sc_row_put(ScArena *arena, ScRow *row, const ScColumn *column, const char *cell,
+                    gint64 line)
+{
+    const char *value = value_of(arena, column, cell);
+    if (!value) {
+        if (!row->fault)
+            row->fault =
+                sc_printf(arena, "invalid %s %s", column->header, sc_text_quote(arena, cell));
+        return FALSE;
+    }
+    if (column->flags & SC_COLUMN_NAME)
+        row->name = value;
+    if (*value && column->key && row->count < SC_MAX_COLUMNS)
+        row->cells[row->count++] = (ScCell){column->key, value, line};
+    return TRUE;
+}
+
+void sc_row_store(ScTranscript *in, const ScForm *form, ScRow *row, ScRecord *record)
+{
+    if (form->combine)
+        form->combine(in->facts->arena, row);
+    record->name_cut |= row->name_cut;
+    for (const ScCell *cell = row->cells; cell < row->cells + row->count; cell++) {
+        if (cell->key)
+            sc_transcript_field(in, record, cell->key, cell->value, cell->line);
+    }
+}
+
+const char *sc_cell_name(ScArena *arena, const char *cell)
+{
+    (void)arena;
+    gboolean valid = g_ascii_isalnum(*cell) || *cell == '_';
+    for (const char *c = cell; valid && *c; c++)
+        valid = g_ascii_isalnum(*c) || strchr("-_.@+", *c);
+    return valid ? cell : NULL;
+}
+
+const char *sc_cell_text(ScArena *arena, const char *cell)
+{
+    (void)arena;
+    return cell;
+}
+
+const char *sc_cell_count(ScArena *arena, const char *cell)
+{
+    (void)arena;
+    gint64 count = 0;
+    return sc_count_parse(cell, &count) ? cell : NULL;
+}
+
+const char *sc_cell_number(ScArena *arena, const char *cell)
+{
+    (void)arena;
+    const char *end = cell + strspn(cell, "0123456789");
+    if (*end == '.')
+        end += 1 + strspn(end + 1, "0123456789");
+    return g_ascii_isdigit(*cell) && !*end ? cell : NULL;
+}
+
+const char *sc_cell_size(ScArena *arena, const char *cell)
+{
+    ScAmount amount;
+    if (!sc_amount_parse(cell, &amount))
+        return NULL;
+    if (amount.unit != SC_BARE)
+        return cell;
+    gsize length = strlen(cell);
+    char *size = sc_strndup(arena, cell, length + 1);
+    size[length] = 'M';
+    return size;
+}

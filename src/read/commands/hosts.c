@@ -1,0 +1,132 @@
+/* The columns of lshosts and bhosts, and the blocks of bhosts -l. */
+#include "read/commands/readers.h"
+#include "read/commands/table.h"
+
+#include <string.h>
+
+/* A type or model; the default table cuts UNKNOWN_AUTO_DETECT short. */
+static const char *read_detected(ScArena *arena, const char *cell)
+{
+    (void)arena;
+    return sc_after_prefix(cell, "UNKNOWN") ? "" : cell;
+}
+
+static const char *read_server(ScArena *arena, const char *cell)
+{
+    (void)arena;
+    gboolean valid =
+        sc_after_words(cell, "Yes") || sc_after_words(cell, "No") || sc_after_words(cell, "Dyn");
+    return valid ? cell : NULL;
+}
+
+static const char *read_resources(ScArena *arena, const char *cell)
+{
+    gsize length = strlen(cell);
+    if (*cell != '(')
+        return strchr(cell, ')') ? NULL : cell;
+    if (cell[length - 1] != ')')
+        return NULL;
+    char *names = g_strstrip(sc_strndup(arena, cell + 1, length - 2));
+    return *names ? g_strdelimit(names, "\t", ' ') : SC_UNSET;
+}
+
+static const char *read_status(ScArena *arena, const char *cell)
+{
+    (void)arena;
+    gboolean valid = sc_after_words(cell, "ok") || sc_after_prefix(cell, "closed") ||
+                     sc_after_prefix(cell, "unavail") || sc_after_prefix(cell, "unreach") ||
+                     sc_after_prefix(cell, "unlicen");
+    return valid ? cell : NULL;
+}
+
+static const ScColumn lshosts_columns[] = {
+    {"HOST_NAME", "HOST_NAME", sc_cell_name, SC_COLUMN_NAME | SC_COLUMN_COMMON, 11},
+    {"type", "TYPE", read_detected, SC_COLUMN_LOOSE, 7},
+    {"model", "MODEL", read_detected, SC_COLUMN_LOOSE, 8},
+    {"cpuf", "CPUF", sc_cell_number, SC_COLUMN_COMMON, 0},
+    {"ncpus", "NCPUS", sc_cell_count, 0, 0},
+    {"maxmem", "MAXMEM", sc_cell_size, 0, 0},
+    {"maxswp", "MAXSWP", sc_cell_size, 0, 0},
+    {"maxtmp", "MAXTMP", sc_cell_size, 0, 0},
+    {"server", "SERVER", read_server, 0, 0},
+    {"RESOURCES", "RESOURCES", read_resources,
+     SC_COLUMN_WORDS | SC_COLUMN_LOOSE | SC_COLUMN_EMPTY_UNSET, 0},
+    {"nprocs", "NPROCS", sc_cell_count, 0, 0},
+    {"ncores", "NCORES", sc_cell_count, 0, 0},
+    {"nthreads", "NTHREADS", sc_cell_count, 0, 0},
+    {"ndisks", NULL, sc_cell_count, 0, 0},
+    {0},
+};
+
+const ScForm sc_lshosts_form = {
+    .command = "lshosts",
+    .kind = SC_REC_HOST_SIZE,
+    .columns = lshosts_columns,
+    .default_header = "HOST_NAME type model cpuf ncpus maxmem maxswp server RESOURCES",
+    .wide_header = "HOST_NAME                ",
+};
+
+static const ScColumn bhosts_columns[] = {
+    {"HOST_NAME", "HOST_NAME", sc_cell_name, SC_COLUMN_NAME | SC_COLUMN_COMMON, 18},
+    {"STATUS", "STATUS", read_status, SC_COLUMN_COMMON, 0},
+    {"CPUF", NULL, sc_cell_number, SC_COLUMN_COMMON, 0},
+    {"JL/U", "JL/U", sc_cell_count, SC_COLUMN_DASH_UNSET | SC_COLUMN_COMMON, 0},
+    {"JL_U", "JL/U", sc_cell_count, SC_COLUMN_DASH_UNSET, 0},
+    {"MAX", "MAX", sc_cell_count, SC_COLUMN_DASH_UNSET, 0},
+    {"NJOBS", "NJOBS", sc_cell_count, 0, 0},
+    {"RUN", "RUN", sc_cell_count, 0, 0},
+    {"SSUSP", "SSUSP", sc_cell_count, 0, 0},
+    {"USUSP", "USUSP", sc_cell_count, 0, 0},
+    {"RSV", "RSV", sc_cell_count, 0, 0},
+    {"DISPATCH_WINDOW", "DISPATCH_WINDOW", sc_cell_text,
+     SC_COLUMN_WORDS | SC_COLUMN_LOOSE | SC_COLUMN_DASH_UNSET | SC_COLUMN_COMMON, 0},
+    {"DISPATCH_WINDOWS", "DISPATCH_WINDOW", sc_cell_text,
+     SC_COLUMN_WORDS | SC_COLUMN_LOOSE | SC_COLUMN_DASH_UNSET | SC_COLUMN_COMMON, 0},
+    {0},
+};
+
+const ScForm sc_bhosts_form = {
+    .command = "bhosts",
+    .kind = SC_REC_HOST_STATE,
+    .columns = bhosts_columns,
+    .default_header = "HOST_NAME STATUS JL/U MAX",
+    .wide_header = "HOST_NAME          STATUS          JL/U",
+};
+
+gboolean sc_starts_host_block(ScTranscript *in, const ScForm *form)
+{
+    (void)form;
+    const char *name = sc_after_words(in->text, "HOST");
+    if (!name || !*name || *sc_next_word(name))
+        return FALSE;
+    ScLine here = in->line;
+    sc_transcript_advance_to_text(in);
+    gboolean starts = sc_after_words(in->text, "STATUS") && sc_has_word(in->text, "NJOBS");
+    sc_transcript_seek(in, here);
+    return starts;
+}
+
+static void read_host_block(ScTranscript *in, const ScForm *form)
+{
+    const char *name = sc_strdup(in->facts->arena, sc_next_word(in->text));
+    ScRecord *record = sc_transcript_record(in, form->kind, in->line.number);
+    sc_transcript_field(in, record, "HOST_NAME", name, record->line);
+    sc_transcript_advance_to_text(in);
+    sc_table_read_single(in, form, record, name);
+    while (!sc_transcript_at_boundary(in)) {
+        if (in->kind == SC_LINE_GAP) {
+            in->command.partial = TRUE;
+            name = NULL; /* a tree after it may be another host's */
+        }
+        if (!name || !sc_read_nameless_tree(in, name))
+            sc_transcript_advance(in);
+    }
+}
+
+void sc_read_host_blocks(ScTranscript *in, const ScForm *form)
+{
+    guint blocks = 0;
+    for (; sc_starts_host_block(in, form); blocks++)
+        read_host_block(in, form);
+    sc_transcript_cover(in, form->command, form->kind, blocks == 1);
+}

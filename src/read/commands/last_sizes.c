@@ -1,0 +1,95 @@
+#include "read/commands/last_sizes.h"
+
+#include <string.h>
+
+enum { NCPUS, MAXMEM, MODEL = 8, CPUF, COLUMNS };
+
+/* In upper case these are the keys of the records. */
+static const char *const columns[COLUMNS] = {"ncpus",  "maxmem",   "maxswp", "maxtmp", "nprocs",
+                                             "ncores", "nthreads", "type",   "model",  "cpuf"};
+
+typedef struct {
+    const char *name;
+    const char *cells[COLUMNS];
+} Size;
+
+static void fill(Size *size, const ScRecord *record)
+{
+    SC_EACH (const ScField, field, record->fields) {
+        if (!*field->value || strcmp(field->value, SC_UNSET) == 0 || strcmp(field->value, "0") == 0)
+            continue;
+        for (int i = 0; i < COLUMNS; i++) {
+            if (!size->cells[i] && g_ascii_strcasecmp(field->key, columns[i]) == 0)
+                size->cells[i] = field->value;
+        }
+    }
+}
+
+/* Adds to `sizes`, which is by name, and returns the hosts that were new to it. */
+static ScList gather(ScArena *arena, GHashTable *sizes, const ScFacts *facts, ScRecordKind kind)
+{
+    ScList added = {0};
+    SC_EACH (const ScRecord, record, facts->records[kind]) {
+        const ScField *name = sc_record_field(record, "HOST_NAME", 0);
+        if (!name)
+            continue;
+        Size *size = g_hash_table_lookup(sizes, name->value);
+        if (!size) {
+            size = SC_NEW(arena, Size);
+            size->name = name->value;
+            g_hash_table_insert(sizes, (char *)size->name, size);
+            sc_list_add(arena, &added, size);
+        }
+        if (kind == SC_REC_HOST_SIZE)
+            fill(size, record);
+    }
+    return added;
+}
+
+/* Without a model, the CPU factor is only LSF's default. */
+static Size *complete(Size *size, const Size *last)
+{
+    if (!size->cells[MODEL])
+        size->cells[CPUF] = NULL;
+    for (int i = 0; i < COLUMNS; i++)
+        size->cells[i] = size->cells[i] ? size->cells[i] : last->cells[i];
+    return size;
+}
+
+static void append_table(GString *out, ScList sizes)
+{
+    g_autoptr(GString) header = g_string_new("HOST_NAME");
+    for (int i = 0; i < COLUMNS; i++)
+        g_string_append_printf(header, " %s", columns[i]);
+    /* With names on the command line, the table is not taken for a list of all hosts. */
+    g_string_append_printf(out, "$ lshosts -o '%s'", header->str);
+    SC_EACH (const Size, size, sizes)
+        g_string_append_printf(out, " %s", size->name);
+    g_string_append_printf(out, "\n%s\n", header->str);
+    SC_EACH (const Size, size, sizes) {
+        g_string_append(out, size->name);
+        for (int i = 0; i < COLUMNS; i++)
+            g_string_append_printf(out, " %s", size->cells[i] ? size->cells[i] : SC_UNSET);
+        g_string_append_c(out, '\n');
+    }
+}
+
+guint sc_append_last_sizes(GString *out, const ScFacts *now, const ScFacts *old)
+{
+    g_autoptr(ScArena) arena = sc_arena_new();
+    g_autoptr(GHashTable) present = g_hash_table_new(g_str_hash, g_str_equal);
+    g_autoptr(GHashTable) past = g_hash_table_new(g_str_hash, g_str_equal);
+    ScList hosts = gather(arena, present, now, SC_REC_HOST_SIZE);
+    sc_list_extend(arena, &hosts, gather(arena, present, now, SC_REC_HOST_STATE));
+    gather(arena, past, old, SC_REC_HOST_SIZE);
+    ScList kept = {0};
+    SC_EACH (Size, host, hosts) {
+        const Size *last = g_hash_table_lookup(past, host->name);
+        if (last && ((!host->cells[NCPUS] && last->cells[NCPUS]) ||
+                     (!host->cells[MAXMEM] && last->cells[MAXMEM])))
+            sc_list_add(arena, &kept, complete(host, last));
+    }
+    if (kept.length)
+        append_table(out, kept);
+    return kept.length;
+}

@@ -1,0 +1,129 @@
+/* blimits: its tables of what is used, and the sections that -c prints. */
+#include "base/text.h"
+#include "read/commands/readers.h"
+
+#include <string.h>
+
+gboolean sc_starts_limit_table(ScTranscript *in, const ScForm *form)
+{
+    (void)form;
+    const char *rest = sc_after_words(in->text, "NAME");
+    if (!rest || !sc_after_words(rest, "USERS QUEUES"))
+        return FALSE;
+    /* A table in lsb.resources may have the same header, but no cells such as 2/4. */
+    ScLine here = in->line;
+    sc_transcript_advance_to_text(in);
+    gboolean starts = FALSE;
+    for (const char *c = in->text; in->kind == SC_LINE_TEXT && *c; c++)
+        starts |= *c == '/' && g_ascii_isdigit(c[1]);
+    sc_transcript_seek(in, here);
+    return starts;
+}
+
+static guint count_consumers(ScList headings)
+{
+    static const char *const consumers[] = {"USERS", "QUEUES",       "HOSTS", "PROJECTS",
+                                            "APPS",  "LIC_PROJECTS", NULL};
+    guint count = 0;
+    while (count + 1 < headings.length && g_strv_contains(consumers, headings.items[count + 1]))
+        count++;
+    return count;
+}
+
+static gboolean is_row(ScList headings, ScList cells)
+{
+    guint amounts = headings.length - count_consumers(headings) - 1;
+    for (guint i = 1; cells.length >= headings.length && i <= amounts; i++) {
+        const char *cell = cells.items[cells.length - i];
+        if (strchr(cell, '/') && strchr("-0123456789", *cell))
+            return TRUE;
+    }
+    return FALSE;
+}
+
+/* Names of consumers that run on to a second line come without dashes or amounts. */
+static gboolean is_part_of_row(ScList cells)
+{
+    guint found = 0;
+    SC_EACH (const char, cell, cells)
+        found += strcmp(cell, "-") == 0 || (g_ascii_isdigit(*cell) && strchr(cell, '/'));
+    return found > 1;
+}
+
+static ScRecord *store_row(ScTranscript *in, ScList headings, ScList cells)
+{
+    gint64 line = in->line.number;
+    ScRecord *record = sc_transcript_record(in, SC_REC_LIMIT_USE, line);
+    guint consumers = count_consumers(headings);
+    guint spare = cells.length - headings.length;
+    sc_transcript_field(in, record, "NAME", cells.items[0], line);
+    /* Nothing tells which of the consumers has the spare words. */
+    if (spare)
+        sc_transcript_field(in, record, "UNCLEAR", "Y", line);
+    for (guint i = spare ? consumers + 1 : 1; i < headings.length; i++)
+        sc_transcript_field(in, record, headings.items[i], cells.items[i + spare], line);
+    return record;
+}
+
+void sc_read_limit_table(ScTranscript *in, const ScForm *form)
+{
+    (void)form;
+    ScArena *arena = in->facts->arena;
+    ScList headings = sc_text_split(arena, in->text, SC_BLANKS);
+    ScRecord *last = NULL;
+    sc_transcript_advance_to_text(in);
+    for (; in->kind == SC_LINE_TEXT && !sc_transcript_at_boundary(in); sc_transcript_advance(in)) {
+        ScList cells = sc_text_split(arena, in->text, SC_BLANKS);
+        if (is_row(headings, cells)) {
+            last = store_row(in, headings, cells);
+            continue;
+        }
+        if (last && !strchr(in->text, ':')) /* perhaps more of its consumers */
+            sc_transcript_field(in, last, "UNCLEAR", "Y", in->line.number);
+        if (is_part_of_row(cells))
+            sc_transcript_problem(in, SC_REC_LIMIT_USE, NULL, in->line.number,
+                                  "this row of blimits lacks cells, and is left out");
+    }
+    sc_facts_cover(in->facts, SC_REC_LIMIT, SC_COVERS_SOME);
+}
+
+/* Without the command line this is lsb.resources itself, which has its own reader. */
+gboolean sc_starts_limit_sections(ScTranscript *in, const ScForm *form)
+{
+    (void)form;
+    return sc_transcript_ran(in, "blimits") && sc_after_words(in->text, "Begin Limit");
+}
+
+/* A section with a line missing might bind more jobs than it should, so it is left out. */
+static void read_section(ScTranscript *in)
+{
+    ScArena *arena = in->facts->arena;
+    gint64 line = in->line.number;
+    ScList fields = {0};
+    for (sc_transcript_advance_to_text(in); in->kind == SC_LINE_TEXT;
+         sc_transcript_advance_to_text(in)) {
+        ScField field = {.file = in->file, .line = in->line.number};
+        field.value = sc_strdup(arena, sc_read_assignment(in, &field.key));
+        if (!field.value)
+            break;
+        sc_list_add(arena, &fields, SC_COPY(arena, ScField, &field));
+    }
+    if (in->kind != SC_LINE_TEXT || !sc_after_words(in->text, "End Limit")) {
+        in->command.partial = TRUE;
+        sc_transcript_problem(in, SC_REC_LIMIT, NULL, line, "cannot read this Limit section");
+        return;
+    }
+    ScRecord *record = sc_transcript_record(in, SC_REC_LIMIT, line);
+    SC_EACH (const ScField, field, fields)
+        sc_record_add(in->facts, record, *field);
+    sc_transcript_advance(in);
+}
+
+void sc_read_limit_sections(ScTranscript *in, const ScForm *form)
+{
+    while (in->kind == SC_LINE_TEXT && sc_starts_limit_sections(in, form)) {
+        read_section(in);
+        sc_transcript_skip_space(in);
+    }
+    sc_transcript_cover(in, "blimits", SC_REC_LIMIT, FALSE);
+}

@@ -1,0 +1,26 @@
+/* What LSF's read-only query commands say of the cluster now. */
+#ifndef SC_READ_COMMANDS_SNAPSHOT_H
+#define SC_READ_COMMANDS_SNAPSHOT_H
+
+#include "cluster/records.h"
+
+typedef struct {
+    const char *program;
+    const char *text; /* "$ command" and its output, ending in a newline */
+} ScAnswer;
+
+typedef struct {
+    const char *stamp; /* the first line of a snapshot, with its newline */
+    ScList answers;    /* ScAnswer */
+    ScList failures;   /* strings, not yet escaped */
+} ScSurvey;
+
+/* Runs each query once, for `user` or, if that is NULL, for all users. A command that fails is no
+ * failure of the survey. Everything is stored in `arena`. */
+gboolean sc_survey_take(ScArena *arena, const char *user, ScSurvey *survey, GError **error);
+void sc_survey_read(const ScSurvey *survey, ScFacts *facts);
+
+/* Takes a survey for `user`, or the caller if that is NULL, and adds its facts. */
+gboolean sc_read_live(ScFacts *facts, const char *user, GError **error);
+
+#endif

@@ -1,0 +1,97 @@
+/* bparams, lsid, lsinfo and lsload: what describes the cluster as a whole. */
+#include "read/commands/readers.h"
+
+#include <string.h>
+
+const char *sc_read_assignment(ScTranscript *in, const char **key)
+{
+    gsize length = strspn(in->text, "ABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_");
+    const char *sign = sc_skip_blanks(in->text + length);
+    if (!length || *sign != '=')
+        return NULL;
+    *key = sc_strndup(in->facts->arena, in->text, length);
+    return sc_skip_blanks(sign + 1);
+}
+
+/* Bare assignments could as well be a configuration file or a script. */
+gboolean sc_starts_parameters(ScTranscript *in, const ScForm *form)
+{
+    (void)form;
+    return sc_after_prefix(in->text, "Default Queues:") ||
+           sc_after_prefix(in->text, "System default queues for automatic queue selection") ||
+           sc_after_prefix(in->text, "lsb.params configuration at") ||
+           (sc_transcript_ran(in, "bparams") && strstr(in->text, " = "));
+}
+
+void sc_read_parameters(ScTranscript *in, const ScForm *form)
+{
+    (void)form;
+    ScRecord *record = sc_transcript_record(in, SC_REC_PARAMETERS, in->line.number);
+    /* Else every line would seem to begin another part. */
+    in->command.name = NULL;
+    do {
+        const char *key = "DEFAULT_QUEUE";
+        const char *value = sc_after_prefix(in->text, "Default Queues:");
+        value = value ? value : sc_read_assignment(in, &key);
+        /* -l puts the unit in parentheses. */
+        if (value)
+            sc_transcript_field(
+                in, record, key,
+                g_strstrip(sc_strndup(in->facts->arena, value, strcspn(value, "("))),
+                in->line.number);
+        sc_transcript_advance(in);
+    } while (!sc_transcript_at_boundary(in));
+    /* Which parameters are printed varies with the release, so one that is absent is unknown. */
+    sc_facts_cover(in->facts, SC_REC_PARAMETERS, SC_COVERS_SOME);
+}
+
+gboolean sc_starts_identity(ScTranscript *in, const ScForm *form)
+{
+    (void)form;
+    return sc_after_words(in->text, "My cluster name is") != NULL;
+}
+
+gboolean sc_starts_resources(ScTranscript *in, const ScForm *form)
+{
+    (void)form;
+    return sc_after_words(in->text, "RESOURCE_NAME TYPE ORDER") != NULL;
+}
+
+static void put_word(ScTranscript *in, ScRecord *record, const char *key, const char *word)
+{
+    sc_transcript_field(in, record, key, sc_strndup(in->facts->arena, word, sc_word_length(word)),
+                        in->line.number);
+}
+
+void sc_read_resources(ScTranscript *in, const ScForm *form)
+{
+    (void)form;
+    for (sc_transcript_advance_to_text(in); in->kind == SC_LINE_TEXT; sc_transcript_advance(in)) {
+        const char *type = sc_next_word(in->text);
+        if (!sc_after_words(type, "Numeric") && !sc_after_words(type, "Boolean") &&
+            !sc_after_words(type, "String"))
+            break;
+        ScRecord *record = sc_transcript_record(in, SC_REC_RESOURCE, in->line.number);
+        put_word(in, record, "RESOURCENAME", in->text);
+        put_word(in, record, "TYPE", type);
+    }
+    /* Long names are cut, so one that is absent may exist all the same. */
+    sc_facts_cover(in->facts, SC_REC_RESOURCE, SC_COVERS_SOME);
+}
+
+gboolean sc_starts_load(ScTranscript *in, const ScForm *form)
+{
+    (void)form;
+    return sc_after_words(in->text, "HOST_NAME status r15s") != NULL;
+}
+
+void sc_read_load(ScTranscript *in, const ScForm *form)
+{
+    (void)form;
+    sc_transcript_advance_to_text(in);
+    for (; in->kind == SC_LINE_TEXT && !sc_transcript_at_boundary(in); sc_transcript_advance(in)) {
+        if (sc_after_words(sc_next_word(in->text), "unavail"))
+            put_word(in, sc_transcript_record(in, SC_REC_HOST_DOWN, in->line.number), "HOST_NAME",
+                     in->text);
+    }
+}

@@ -1,0 +1,61 @@
+/* A position in a text that holds output, with what mail and terminals did to each line undone. */
+#ifndef SC_READ_COMMANDS_TRANSCRIPT_H
+#define SC_READ_COMMANDS_TRANSCRIPT_H
+
+#include "base/lines.h"
+#include "cluster/records.h"
+#include "read/commands/prompt.h"
+#include "read/words.h"
+
+#define SC_SNAPSHOT_MARK "# slotcalc snapshot"
+
+typedef enum {
+    SC_LINE_TEXT,
+    SC_LINE_BLANK,
+    SC_LINE_GAP, /* "..." in place of what was left out */
+    SC_LINE_PROMPT,
+    SC_LINE_STAMP, /* the line that begins a snapshot */
+    SC_LINE_END,
+} ScLineKind;
+
+typedef struct ScTranscript ScTranscript;
+struct ScTranscript {
+    ScFacts *facts;
+    const char *file;
+    ScRank rank;
+    gint64 stamp;
+    ScQuery command; /* that printed the current part */
+    gboolean (*starts_part)(ScTranscript *in);
+
+    ScLine line; /* keep a copy to look ahead, and seek back to it */
+    ScLineKind kind;
+    const char *text; /* trimmed and unquoted; valid until the position changes */
+    GString *buffer;
+};
+
+/* Moves to the first line. The caller has set the fields above `line`. */
+void sc_transcript_open(ScTranscript *in, const char *text);
+void sc_transcript_close(ScTranscript *in);
+
+/* Moves to the next line that is not one of LSF's "please wait" notices. */
+void sc_transcript_advance(ScTranscript *in);
+/* The same, and past blank lines. */
+void sc_transcript_advance_to_text(ScTranscript *in);
+/* Moves past any blank lines and gaps here. A gap makes the part partial. */
+void sc_transcript_skip_space(ScTranscript *in);
+void sc_transcript_seek(ScTranscript *in, ScLine line);
+/* Whether the current line cannot belong to the part before it. */
+gboolean sc_transcript_at_boundary(ScTranscript *in);
+
+gboolean sc_transcript_ran(const ScTranscript *in, const char *command);
+/* Sets the coverage of a part that `command` prints. `lone` is for a single block or tree. */
+void sc_transcript_cover(ScTranscript *in, const char *command, ScRecordKind kind, gboolean lone);
+
+ScRecord *sc_transcript_record(ScTranscript *in, ScRecordKind kind, gint64 line);
+void sc_transcript_field(ScTranscript *in, ScRecord *record, const char *key, const char *value,
+                         gint64 line);
+/* `name` is what the line is about, if that is known. Both strings must last. */
+void sc_transcript_problem(ScTranscript *in, ScRecordKind kind, const char *name, gint64 line,
+                           const char *message);
+
+#endif

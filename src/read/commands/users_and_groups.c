@@ -1,0 +1,146 @@
+/* busers, bugroup, bmgroup and the table of bapp. */
+#include "base/text.h"
+#include "read/commands/readers.h"
+
+#include <string.h>
+
+enum {
+    GROUP_NAME_WIDTH = 12, /* without -w */
+    SHORTEST_WRAP = 56,    /* mail does not break lines shorter than this */
+    HANGING_INDENT = 8,    /* a line set in this far goes on with the members above it */
+};
+
+/* A group may be marked with a slash. */
+static const char *read_user(ScArena *arena, const char *cell)
+{
+    return sc_cell_name(arena, sc_strndup(arena, cell, strcspn(cell, "/")));
+}
+
+static const ScColumn busers_columns[] = {
+    {"USER/GROUP", "USER_NAME", read_user, SC_COLUMN_NAME, 0},
+    {"JL/P", "JL/P", sc_cell_number, SC_COLUMN_DASH_UNSET, 0},
+    {"MAX", "MAX_JOBS", sc_cell_count, SC_COLUMN_DASH_UNSET, 0},
+    {"NJOBS", NULL, sc_cell_count, 0, 0},
+    {"PEND", NULL, sc_cell_count, 0, 0},
+    {"RUN", "RUN", sc_cell_count, 0, 0},
+    {"SSUSP", "SSUSP", sc_cell_count, 0, 0},
+    {"USUSP", "USUSP", sc_cell_count, 0, 0},
+    {"RSV", NULL, sc_cell_count, 0, 0},
+    {"MPEND", NULL, sc_cell_count, 0, 0},
+    {"PJOBS", NULL, sc_cell_count, 0, 0},
+    {"MPJOBS", NULL, sc_cell_count, 0, 0},
+    {0},
+};
+
+const ScForm sc_busers_form = {
+    .command = "busers",
+    .kind = SC_REC_USER,
+    .columns = busers_columns,
+    .default_header = "USER/GROUP JL/P MAX",
+};
+
+void sc_read_users(ScTranscript *in, const ScForm *form)
+{
+    /* It lists the caller alone unless asked, and never the "@" rows of lsb.users. */
+    in->command.partial = TRUE;
+    sc_read_listing(in, form);
+}
+
+static const ScColumn bapp_columns[] = {
+    {"APPLICATION_NAME", "NAME", sc_cell_name, SC_COLUMN_NAME, 20},
+    {"NJOBS", NULL, sc_cell_count, 0, 0},
+    {"PEND", NULL, sc_cell_count, 0, 0},
+    {"RUN", NULL, sc_cell_count, 0, 0},
+    {"SUSP", NULL, sc_cell_count, 0, 0},
+    {"APP_NAME", "NAME", sc_cell_name, SC_COLUMN_NAME, 15},
+    {0},
+};
+
+/* The second leaves out the first spelling of the name's heading, and so goes by the other. */
+const ScForm sc_bapp_forms[2] = {
+    {"bapp", SC_REC_APPLICATION, bapp_columns, "APPLICATION_NAME NJOBS", NULL, NULL},
+    {"bapp", SC_REC_APPLICATION, bapp_columns + 1, "APP_NAME NJOBS", NULL, NULL},
+};
+
+const ScForm sc_bugroup_form = {
+    .command = "bugroup", .kind = SC_REC_USER_GROUP, .default_header = "USERS"};
+const ScForm sc_bmgroup_form = {
+    .command = "bmgroup", .kind = SC_REC_HOST_GROUP, .default_header = "HOSTS"};
+
+gboolean sc_starts_groups(ScTranscript *in, const ScForm *form)
+{
+    const char *rest = sc_after_words(in->text, "GROUP_NAME");
+    if (rest && sc_after_words(rest, "CONDENSE"))
+        rest = sc_next_word(rest);
+    return rest && sc_after_words(rest, form->default_header);
+}
+
+static gsize indent_of(const ScTranscript *in)
+{
+    return strspn(in->line.text, "> \t");
+}
+
+/* Adds the names before any administrators. FALSE if one is more like prose. */
+static gboolean add_members(ScArena *arena, ScList *members, const char *text)
+{
+    if (sc_after_words(text, "all hosts") || sc_after_words(text, "all users"))
+        text = "all";
+    for (; *text && *text != '('; text = sc_next_word(text)) {
+        char *name = sc_strndup(arena, text, sc_word_length(text));
+        if (strchr(",.:;?", name[strlen(name) - 1]))
+            return FALSE;
+        if (strcmp(name, "-") != 0)
+            sc_list_add(arena, members, name);
+    }
+    return TRUE;
+}
+
+static gsize second_column(const char *text)
+{
+    return (gsize)(sc_next_word(text) - text);
+}
+
+/* FALSE, without moving, if the current line is no group. `column` is where the second heading is.
+ */
+static gboolean read_group(ScTranscript *in, const ScForm *form, gboolean has_condense,
+                           gsize column)
+{
+    ScArena *arena = in->facts->arena;
+    const char *name = sc_cell_name(arena, sc_strndup(arena, in->text, sc_word_length(in->text)));
+    const char *rest = sc_next_word(has_condense ? sc_next_word(in->text) : in->text);
+    ScList members = {0};
+    if (!name || !add_members(arena, &members, rest))
+        return FALSE;
+    gint64 line = in->line.number;
+    gsize hanging = indent_of(in) + HANGING_INDENT;
+    gboolean aligned = second_column(in->text) == column;
+    for (gboolean goes_on = TRUE; goes_on;) {
+        gboolean may_wrap = aligned && strlen(in->text) >= SHORTEST_WRAP;
+        sc_transcript_advance(in);
+        goes_on = in->kind == SC_LINE_TEXT &&
+                  (indent_of(in) >= hanging || (may_wrap && second_column(in->text) < column &&
+                                                !sc_transcript_at_boundary(in))) &&
+                  add_members(arena, &members, in->text);
+    }
+    if (!members.length)
+        return TRUE;
+    ScRecord *record = sc_transcript_record(in, form->kind, line);
+    record->name_cut = !in->command.wide && strlen(name) == GROUP_NAME_WIDTH;
+    sc_transcript_field(in, record, "GROUP_NAME", name, line);
+    sc_transcript_field(in, record, "GROUP_MEMBER", sc_list_join(arena, members, " "), line);
+    return TRUE;
+}
+
+void sc_read_groups(ScTranscript *in, const ScForm *form)
+{
+    gboolean has_condense = sc_has_word(in->text, "CONDENSE");
+    gsize column = second_column(in->text);
+    sc_transcript_advance_to_text(in);
+    for (gboolean more = TRUE; more;)
+        more = in->kind == SC_LINE_TEXT && !sc_transcript_at_boundary(in) &&
+               read_group(in, form, has_condense, column);
+    /* Never all: names may be cut, and compute units and Unix groups are not listed. */
+    sc_facts_cover(in->facts, form->kind,
+                   in->command.partial || in->kind == SC_LINE_GAP ? SC_COVERS_SOME
+                                                                  : SC_COVERS_PROBABLY);
+}

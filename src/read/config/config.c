@@ -1,0 +1,306 @@
+#include "read/config/config.h"
+
+#include "base/error.h"
+#include "base/lines.h"
+#include "read/config/choose.h"
+#include "read/config/lines.h"
+#include "read/config/words.h"
+#include "base/file.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+gboolean sc_config_is_named(const char *path)
+{
+    return sc_config_file_named(sc_base_name(path)) != SC_FILE_OTHER;
+}
+
+gboolean sc_config_recognise(const char *text)
+{
+    for (ScLine line = sc_lines_start(text); sc_lines_next(&line);) {
+        if (!sc_after_keyword(line.text + strspn(line.text, " \t"), "Begin"))
+            continue;
+        g_autofree char *copy = g_strndup(line.text, line.length);
+        sc_cut_comment(copy);
+        const char *name = sc_section_marker(sc_config_skip_blanks(copy), "Begin");
+        if (name && sc_section_type(name, SC_ALL_KINDS))
+            return TRUE;
+    }
+    return FALSE;
+}
+
+static void cover(ScFacts *facts, guint kinds)
+{
+    for (ScRecordKind kind = 0; kind < SC_RECORD_KINDS; kind++) {
+        if (kinds & SC_KIND(kind))
+            sc_facts_cover(facts, kind, SC_COVERS_ALL);
+    }
+}
+
+static gboolean read_text(ScFacts *facts, const char *path, char *text, GHashTable *copies,
+                          GError **error)
+{
+    guint hosts_before = facts->records[SC_REC_CLUSTER_HOST].length;
+    if (!sc_config_read_lines(facts, path, text, copies, error))
+        return FALSE;
+    ScConfigFile file = sc_config_file_named(sc_base_name(path));
+    guint kinds = file == SC_FILE_OTHER ? 0 : sc_config_file_kinds(file);
+    /* No cluster is without hosts, so such a file says nothing about them. */
+    if (facts->records[SC_REC_CLUSTER_HOST].length == hosts_before)
+        kinds &= ~SC_KIND(SC_REC_CLUSTER_HOST);
+    cover(facts, kinds);
+    return TRUE;
+}
+
+gboolean sc_read_config_text(ScFacts *facts, const char *path, const char *text, GError **error)
+{
+    return read_text(facts, path, sc_strdup(facts->arena, text), NULL, error);
+}
+
+gboolean sc_read_config_file(ScFacts *facts, const char *path, GError **error)
+{
+    char *text = sc_file_text(path, error);
+    return text && read_text(facts, path, sc_arena_own(facts->arena, text, g_free), NULL, error);
+}
+
+static gboolean read_found(const ScSearch *search, const ScFoundFile *found, GError **error)
+{
+    ScFacts *facts = search->scan->facts;
+    g_autoptr(GError) failure = NULL;
+    char *text = sc_config_load(facts, found->path, &failure);
+    if (text)
+        return read_text(facts, found->path, text, search->scan->by_name, error);
+    if (failure->code == SC_ERROR_LIMIT)
+        return sc_fail(error, SC_ERROR_LIMIT, "%s", failure->message);
+    ScProblem problem = {.kinds = sc_config_file_kinds(found->file),
+                         .file = sc_strdup(facts->arena, sc_base_name(found->path))};
+    sc_problem_add(facts->arena, &facts->problems, problem, "%s", failure->message);
+    return TRUE;
+}
+
+static const char *without_trailing_slashes(ScArena *arena, const char *path)
+{
+    gsize length = strlen(path);
+    while (length > 1 && path[length - 1] == '/')
+        length--;
+    return sc_strndup(arena, path, length);
+}
+
+/* The directory that a setting of lsf.conf names, or NULL. */
+static const char *pointer(const ScSearch *search, const char *name)
+{
+    ScArena *arena = search->scan->arena;
+    const ScField *setting = sc_search_setting(search, name);
+    if (!setting)
+        return NULL;
+    const char *path = without_trailing_slashes(arena, setting->value);
+    return g_path_is_absolute(path) ? path : sc_path_join(arena, search->home, path);
+}
+
+static gboolean is_base_file(ScConfigFile file)
+{
+    return file == SC_FILE_SHARED || file == SC_FILE_CLUSTER;
+}
+
+static ScList only(const ScSearch *search, ScList found, gboolean (*is_wanted)(ScConfigFile))
+{
+    ScList kept = {0};
+    SC_EACH (const ScFoundFile, file, found) {
+        if (is_wanted(file->file))
+            sc_list_add(search->scan->arena, &kept, file);
+    }
+    return kept;
+}
+
+/* The files of `directory`, which is not listed again if lsf.conf is in it. */
+static ScList files_in(const ScSearch *search, const char *directory, guint kinds)
+{
+    if (sc_is_same_file(directory, search->home))
+        return search->found;
+    ScList found = {0};
+    sc_scan_pointer(search->scan, directory, kinds, &found);
+    return found;
+}
+
+/* The lsb.* files in NAME/configdir under `directory`, or else directly in it. */
+static ScList batch_files_under(const ScSearch *search, const char *directory)
+{
+    ScList found = {0};
+    guint problems = search->scan->facts->problems.length;
+    sc_scan_configdirs(search->scan, directory, &found);
+    if (!found.length && search->scan->facts->problems.length == problems)
+        found = files_in(search, directory, sc_config_batch_kinds());
+    return only(search, found, sc_config_file_is_batch);
+}
+
+static void report_dead_pointer(const ScSearch *search, const char *name, guint kinds)
+{
+    ScFacts *facts = search->scan->facts;
+    const ScField *setting = sc_search_setting(search, name);
+    if (setting && !g_file_test(pointer(search, name), G_FILE_TEST_IS_DIR))
+        sc_problem_add(facts->arena, &facts->problems,
+                       (ScProblem){.kinds = kinds, .file = setting->file, .line = setting->line},
+                       "%s names %s, which is not a directory here", name, setting->value);
+}
+
+static ScList follow_to_base_files(const ScSearch *search)
+{
+    guint kinds = sc_config_file_kinds(SC_FILE_SHARED) | sc_config_file_kinds(SC_FILE_CLUSTER);
+    const char *confdir = pointer(search, "LSF_CONFDIR");
+    ScList found = {0};
+    if (confdir)
+        found = only(search, files_in(search, confdir, kinds), is_base_file);
+    if (!found.length)
+        found = only(search, search->found, is_base_file);
+    if (!found.length)
+        report_dead_pointer(search, "LSF_CONFDIR", kinds);
+    return found;
+}
+
+static ScList follow_to_batch_files(const ScSearch *search)
+{
+    ScArena *arena = search->scan->arena;
+    const char *confdir = pointer(search, "LSF_CONFDIR");
+    const char *places[] = {pointer(search, "LSB_CONFDIR"),
+                            confdir ? sc_path_join(arena, confdir, "lsbatch") : NULL,
+                            sc_path_join(arena, search->home, "lsbatch")};
+    guint problems = search->scan->facts->problems.length;
+    ScList found = {0};
+    for (gsize i = 0; i < G_N_ELEMENTS(places) && !found.length; i++) {
+        /* The places are often one and the same, and need to be reported only once. */
+        if (places[i] && search->scan->facts->problems.length == problems)
+            found = batch_files_under(search, places[i]);
+    }
+    if (!found.length)
+        found = only(search, search->found, sc_config_file_is_batch);
+    if (!found.length)
+        report_dead_pointer(search, "LSB_CONFDIR", sc_config_batch_kinds());
+    return found;
+}
+
+/* Replaces what was found with the files that lsf.conf leads to. */
+static void follow_pointers(ScSearch *search)
+{
+    ScList found = follow_to_base_files(search);
+    sc_list_extend(search->scan->arena, &found, follow_to_batch_files(search));
+    search->found = found;
+}
+
+static void add_live_copies(ScSearch *search)
+{
+    ScScan *scan = search->scan;
+    const char *live = pointer(search, "LSF_LIVE_CONFDIR");
+    if (!live)
+        return;
+    ScList found = {0};
+    guint problems = scan->facts->problems.length;
+    sc_scan_pointer(scan, live, sc_config_file_kinds(SC_FILE_OTHER), &found);
+    if (scan->facts->problems.length == problems)
+        sc_scan_configdirs(scan, sc_path_join(scan->arena, live, "lsbatch"), &found);
+    SC_EACH (ScFoundFile, file, found)
+        file->is_live = TRUE;
+    sc_list_extend(scan->arena, &search->found, found);
+}
+
+/* In a copied tree only the last component of LSF_LIVE_CONFDIR is left to know it by. Without that
+ * setting LSF ignores the copies, and so does this. */
+static void mark_live_copies(ScSearch *search, const char *root)
+{
+    ScArena *arena = search->scan->arena;
+    const char *live = pointer(search, "LSF_LIVE_CONFDIR");
+    const char *component = sc_printf(arena, "/%s/", live ? sc_base_name(live) : "live_confdir");
+    ScList kept = {0};
+    SC_EACH (ScFoundFile, file, search->found) {
+        const char *match = g_strrstr(file->path + strlen(root), component);
+        if (match) {
+            gsize length = (gsize)(match - file->path) + strlen(component) - 1;
+            file->is_live = !sc_path_is_within(search->home, sc_strndup(arena, file->path, length));
+        }
+        if (live || !search->conf || !file->is_live)
+            sc_list_add(arena, &kept, file);
+    }
+    search->found = kept;
+}
+
+/* A tree may be another site's, so its pointers are followed only if there is nothing else, or if
+ * they lead back to it and so show that it is no copy. */
+static void settle_tree(ScSearch *search, const char *root)
+{
+    mark_live_copies(search, root);
+    const char *confdir = pointer(search, "LSF_CONFDIR");
+    gboolean in_place = confdir && sc_is_same_file(confdir, search->home);
+    gboolean has_batch = only(search, search->found, sc_config_file_is_batch).length > 0;
+    gboolean is_bare = !has_batch && !only(search, search->found, is_base_file).length;
+    if (!search->conf || (!in_place && !is_bare))
+        return;
+    if (!has_batch)
+        follow_pointers(search);
+    add_live_copies(search);
+    search->scan->by_name = NULL;
+}
+
+static gboolean read_conf(ScSearch *search, GError **error)
+{
+    const ScList *records = &search->scan->facts->records[SC_REC_CONF];
+    guint before = records->length;
+    const ScFoundFile *conf = sc_choose_file(search, SC_FILE_CONF);
+    if (!conf)
+        return TRUE;
+    search->home = conf->directory;
+    gboolean ok = read_found(search, conf, error);
+    search->conf = records->length > before ? sc_list_last(*records) : NULL;
+    return ok;
+}
+
+static gboolean read_other_files(ScSearch *search, GError **error)
+{
+    guint absent = 0;
+    sc_choose_cluster(search);
+    for (ScConfigFile file = SC_FILE_SHARED; file < SC_FILE_OTHER; file++) {
+        const ScFoundFile *found = sc_choose_file(search, file);
+        if (!found)
+            absent |= sc_config_file_kinds(file);
+        else if (!read_found(search, found, error))
+            return FALSE;
+    }
+    /* Every lsb.* file is optional, but only in a whole configuration does absent mean empty. */
+    if (search->conf && !(absent & SC_KIND(SC_REC_QUEUE)))
+        cover(search->scan->facts, absent & sc_config_batch_kinds());
+    return TRUE;
+}
+
+static int compare_paths(const void *one, const void *other)
+{
+    return strcmp(*(const char *const *)one, *(const char *const *)other);
+}
+
+static void hand_over_snapshots(ScList found, GPtrArray *snapshots)
+{
+    if (found.length > 1)
+        qsort(found.items, found.length, sizeof *found.items, compare_paths);
+    for (guint i = 0; i < found.length; i++) {
+        if (i == 0 || strcmp(found.items[i], found.items[i - 1]) != 0)
+            g_ptr_array_add(snapshots, g_strdup(found.items[i]));
+    }
+}
+
+gboolean sc_read_config_tree(ScFacts *facts, const char *directory, gboolean is_envdir,
+                             GPtrArray *snapshots, GError **error)
+{
+    g_autoptr(ScArena) arena = sc_arena_new();
+    const char *root = without_trailing_slashes(arena, directory);
+    ScScan scan = {.arena = arena, .facts = facts};
+    ScSearch search = {.scan = &scan, .home = root};
+    gboolean listed = is_envdir ? sc_scan_directory(&scan, root, &search.found, error)
+                                : sc_scan_tree(&scan, root, &search.found, error);
+    if (!listed || !read_conf(&search, error))
+        return FALSE;
+    if (is_envdir) {
+        follow_pointers(&search);
+        add_live_copies(&search);
+    } else {
+        settle_tree(&search, root);
+    }
+    hand_over_snapshots(scan.snapshots, snapshots);
+    return read_other_files(&search, error);
+}

@@ -1,0 +1,17 @@
+/* The lines of a configuration file: comments, continuations, #INCLUDE and #if time(). */
+#ifndef SC_READ_CONFIG_LINES_H
+#define SC_READ_CONFIG_LINES_H
+
+#include "cluster/records.h"
+
+/* Reads `text`, the contents of `path`, which must live in the arena of `facts` and is cut up.
+ * `copies` maps base names to an ScList of paths, where absolute includes are looked for first; it
+ * is NULL unless the file is part of a copied tree. Fails only past a limit. */
+gboolean sc_config_read_lines(ScFacts *facts, const char *path, char *text, GHashTable *copies,
+                              GError **error);
+
+/* The text of a file that nobody named on the command line, in the arena of `facts`; or NULL. It
+ * must be a regular file, since anything else might never end. */
+char *sc_config_load(ScFacts *facts, const char *path, GError **error);
+
+#endif

@@ -1,0 +1,49 @@
+/* Which configuration files and sections LSF has, and what each defines. */
+#ifndef SC_READ_CONFIG_NAMES_H
+#define SC_READ_CONFIG_NAMES_H
+
+#include "cluster/records.h"
+
+typedef enum {
+    SC_FILE_CONF,
+    SC_FILE_SHARED,
+    SC_FILE_CLUSTER,
+    SC_FILE_PARAMS, /* the first of the lsb.* files */
+    SC_FILE_QUEUES,
+    SC_FILE_RESOURCES,
+    SC_FILE_USERS,
+    SC_FILE_HOSTS,
+    SC_FILE_APPLICATIONS,
+    SC_FILE_OTHER
+} ScConfigFile;
+
+/* The file that a base name stands for. A backup stands for none. */
+ScConfigFile sc_config_file_named(const char *name);
+/* The same with any ending allowed, as in lsb.queues.bak or lsf.shared.common. */
+ScConfigFile sc_config_file_resembled(const char *name);
+gboolean sc_config_file_is_batch(ScConfigFile file);
+/* The kinds of record that it defines; for SC_FILE_OTHER, all that come in sections. */
+guint sc_config_file_kinds(ScConfigFile file);
+guint sc_config_batch_kinds(void);
+/* The NAME in lsf.cluster.NAME. */
+const char *sc_config_cluster_of(const char *name);
+gboolean sc_config_is_backup(const char *name);
+
+/* What becomes of a row whose cells do not match the header. */
+typedef enum {
+    SC_MISFIT_DROPPED, /* it restricts jobs, and a shifted cell could invent a limit */
+    SC_MISFIT_KEPT,    /* it defines a name, which would otherwise seem not to exist */
+    SC_MISFIT_PADDED,  /* the same, and trailing cells may be left out */
+} ScMisfit;
+
+typedef struct {
+    const char *name;
+    const char *name_key; /* NULL if its records have no names */
+    ScRecordKind kind;
+    ScMisfit misfit;
+} ScSectionType;
+
+/* The section called `name`, in any case, among those of `kinds`; or NULL. */
+const ScSectionType *sc_section_type(const char *name, guint kinds);
+
+#endif

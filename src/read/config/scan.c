@@ -1,0 +1,217 @@
+#include "read/config/scan.h"
+
+#include "base/error.h"
+
+#include <dirent.h>
+#include <errno.h>
+#include <stdint.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+
+/* Deep enough for top/work/NAME/live_confdir/lsbatch/NAME/configdir in a wrapping directory. */
+enum { MOST_DEPTH = 8, MOST_ENTRIES = 200000 };
+
+typedef struct {
+    const char *path;
+    unsigned char type; /* d_type */
+} Entry;
+
+const char *sc_base_name(const char *path)
+{
+    const char *slash = strrchr(path, '/');
+    return slash ? slash + 1 : path;
+}
+
+const char *sc_path_join(ScArena *arena, const char *directory, const char *name)
+{
+    return sc_arena_own(arena, g_build_filename(directory, name, NULL), g_free);
+}
+
+gboolean sc_path_is_within(const char *path, const char *directory)
+{
+    gsize length = strlen(directory);
+    return strncmp(path, directory, length) == 0 &&
+           (!path[length] || path[length] == '/' || g_str_has_suffix(directory, "/"));
+}
+
+gboolean sc_is_same_file(const char *one, const char *other)
+{
+    struct stat first;
+    struct stat second;
+    return stat(one, &first) == 0 && stat(other, &second) == 0 && first.st_dev == second.st_dev &&
+           first.st_ino == second.st_ino;
+}
+
+static int compare_entries(const void *one, const void *other)
+{
+    return strcmp((*(const Entry *const *)one)->path, (*(const Entry *const *)other)->path);
+}
+
+/* Leaves hidden names out. Returns 0, or the errno of a failure. */
+static int list_entries(ScScan *scan, const char *directory, ScList *entries)
+{
+    DIR *stream = opendir(directory);
+    if (!stream)
+        return errno;
+    for (const struct dirent *item; scan->entries <= MOST_ENTRIES && (item = readdir(stream));) {
+        if (item->d_name[0] == '.')
+            continue;
+        Entry entry = {sc_path_join(scan->arena, directory, item->d_name), item->d_type};
+        sc_list_add(scan->arena, entries, SC_COPY(scan->arena, Entry, &entry));
+        scan->entries++;
+    }
+    closedir(stream);
+    if (entries->length > 1)
+        qsort(entries->items, entries->length, sizeof *entries->items, compare_entries);
+    return 0;
+}
+
+static gboolean is_directory(const Entry *entry)
+{
+    if (entry->type == DT_LNK || entry->type == DT_UNKNOWN)
+        return g_file_test(entry->path, G_FILE_TEST_IS_DIR);
+    return entry->type == DT_DIR;
+}
+
+static const char *cluster_of(ScScan *scan, const ScFoundFile *found)
+{
+    if (found->file == SC_FILE_CLUSTER)
+        return sc_config_cluster_of(sc_base_name(found->path));
+    if (!sc_config_file_is_batch(found->file) || !g_str_has_suffix(found->directory, "/configdir"))
+        return NULL;
+    return sc_base_name(sc_arena_own(scan->arena, g_path_get_dirname(found->directory), g_free));
+}
+
+static void note_file(ScScan *scan, const char *directory, const char *path, ScList *found)
+{
+    const char *name = sc_base_name(path);
+    ScFoundFile file = {.path = path, .directory = directory, .file = sc_config_file_named(name)};
+    if (g_str_has_suffix(name, ".snapshot")) {
+        if (g_file_test(path, G_FILE_TEST_IS_REGULAR))
+            sc_list_add(scan->arena, &scan->snapshots, path);
+    } else if (file.file != SC_FILE_OTHER) {
+        file.cluster = cluster_of(scan, &file);
+        sc_list_add(scan->arena, found, SC_COPY(scan->arena, ScFoundFile, &file));
+    }
+}
+
+static int note_files(ScScan *scan, const char *directory, ScList *found)
+{
+    ScList entries = {0};
+    int failure = list_entries(scan, directory, &entries);
+    SC_EACH (const Entry, entry, entries)
+        note_file(scan, directory, entry->path, found);
+    return failure;
+}
+
+static gboolean fail_to_list(const char *directory, int failure, GError **error)
+{
+    return sc_fail(error, SC_ERROR_INPUT, "could not read %s: %s", directory, g_strerror(failure));
+}
+
+static void report_unlisted(ScScan *scan, const char *directory, int failure, guint kinds)
+{
+    if (!failure || failure == ENOENT || failure == ENOTDIR)
+        return;
+    ScFacts *facts = scan->facts;
+    ScProblem problem = {.kinds = kinds, .file = sc_strdup(facts->arena, sc_base_name(directory))};
+    sc_problem_add(facts->arena, &facts->problems, problem, "could not read %s: %s", directory,
+                   g_strerror(failure));
+}
+
+static gboolean check_entries(const ScScan *scan, const char *directory, GError **error)
+{
+    return scan->entries <= MOST_ENTRIES ||
+           sc_fail(error, SC_ERROR_LIMIT, "%s is past slotcalc's limit of %d files to search",
+                   directory, MOST_ENTRIES);
+}
+
+gboolean sc_scan_directory(ScScan *scan, const char *directory, ScList *found, GError **error)
+{
+    int failure = note_files(scan, directory, found);
+    return failure ? fail_to_list(directory, failure, error)
+                   : check_entries(scan, directory, error);
+}
+
+void sc_scan_pointer(ScScan *scan, const char *directory, guint kinds, ScList *found)
+{
+    report_unlisted(scan, directory, note_files(scan, directory, found), kinds);
+}
+
+void sc_scan_configdirs(ScScan *scan, const char *directory, ScList *found)
+{
+    ScList entries = {0};
+    guint kinds = sc_config_batch_kinds();
+    report_unlisted(scan, directory, list_entries(scan, directory, &entries), kinds);
+    SC_EACH (const Entry, entry, entries) {
+        if (is_directory(entry) && !sc_config_is_backup(sc_base_name(entry->path)))
+            sc_scan_pointer(scan, sc_path_join(scan->arena, entry->path, "configdir"), kinds,
+                            found);
+    }
+}
+
+typedef struct {
+    ScScan *scan;
+    ScList *found;
+    GHashTable *visited;
+    ScList next_level;
+} Walk;
+
+static gboolean is_first_visit(Walk *walk, const char *directory)
+{
+    struct stat status;
+    return stat(directory, &status) != 0 ||
+           g_hash_table_add(walk->visited,
+                            sc_printf(walk->scan->arena, "%jx:%jx", (uintmax_t)status.st_dev,
+                                      (uintmax_t)status.st_ino));
+}
+
+static void index_by_name(ScScan *scan, const char *path)
+{
+    ScList *paths = g_hash_table_lookup(scan->by_name, sc_base_name(path));
+    if (!paths) {
+        paths = SC_NEW(scan->arena, ScList);
+        g_hash_table_insert(scan->by_name, (char *)sc_base_name(path), paths);
+    }
+    sc_list_add(scan->arena, paths, path);
+}
+
+static int visit(Walk *walk, const char *directory)
+{
+    ScScan *scan = walk->scan;
+    ScList entries = {0};
+    int failure = is_first_visit(walk, directory) ? list_entries(scan, directory, &entries) : 0;
+    SC_EACH (const Entry, entry, entries) {
+        if (!is_directory(entry)) {
+            note_file(scan, directory, entry->path, walk->found);
+            index_by_name(scan, entry->path);
+        } else if (!sc_config_is_backup(sc_base_name(entry->path))) {
+            sc_list_add(scan->arena, &walk->next_level, entry->path);
+        }
+    }
+    return failure;
+}
+
+gboolean sc_scan_tree(ScScan *scan, const char *directory, ScList *found, GError **error)
+{
+    g_autoptr(GHashTable) visited = g_hash_table_new(g_str_hash, g_str_equal);
+    Walk walk = {.scan = scan, .found = found, .visited = visited};
+    scan->by_name = sc_arena_own(scan->arena, g_hash_table_new(g_str_hash, g_str_equal),
+                                 (GDestroyNotify)g_hash_table_unref);
+    int failure = visit(&walk, directory);
+    if (failure)
+        return fail_to_list(directory, failure, error);
+    for (int depth = 1; depth <= MOST_DEPTH; depth++) {
+        ScList level = walk.next_level;
+        walk.next_level = (ScList){0};
+        SC_EACH (const char, path, level) {
+            failure = visit(&walk, path);
+            /* Log and work directories are often closed, and hold nothing that is wanted. */
+            const char *beneath = path + strlen(directory);
+            if (strstr(beneath, "lsbatch") || strstr(sc_base_name(path), "conf"))
+                report_unlisted(scan, path, failure, sc_config_batch_kinds());
+        }
+    }
+    return check_entries(scan, directory, error);
+}

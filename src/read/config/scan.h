@@ -1,0 +1,41 @@
+/* Lists directories for configuration files and snapshots, without reading any. */
+#ifndef SC_READ_CONFIG_SCAN_H
+#define SC_READ_CONFIG_SCAN_H
+
+#include "read/config/names.h"
+
+typedef struct {
+    const char *path, *directory;
+    ScConfigFile file;
+    const char *cluster; /* from lsf.cluster.NAME or NAME/configdir; else NULL */
+    gboolean is_live;    /* a copy under LSF_LIVE_CONFDIR */
+} ScFoundFile;
+
+typedef struct {
+    ScArena *arena; /* for all that is found */
+    ScFacts *facts; /* for problems */
+    ScList snapshots;
+    GHashTable *by_name; /* base name -> ScList of paths: every file of a walk; else NULL */
+    guint entries;
+} ScScan;
+
+/* Each adds ScFoundFile to `found`, in an order that depends only on names. */
+
+/* `directory` alone. Fails if it cannot be listed. */
+gboolean sc_scan_directory(ScScan *scan, const char *directory, ScList *found, GError **error);
+/* The same for a directory that lsf.conf leads to, which need not exist. If it does but cannot be
+ * listed, that is a problem for `kinds`. */
+void sc_scan_pointer(ScScan *scan, const char *directory, guint kinds, ScList *found);
+/* Every `directory`/NAME/configdir, likewise. */
+void sc_scan_configdirs(ScScan *scan, const char *directory, ScList *found);
+/* `directory` and those beneath it, the nearest first. Also fails past a limit. */
+gboolean sc_scan_tree(ScScan *scan, const char *directory, ScList *found, GError **error);
+
+/* Points into `path`. */
+const char *sc_base_name(const char *path);
+const char *sc_path_join(ScArena *arena, const char *directory, const char *name);
+/* Whether `path` is spelt as `directory` or as something beneath it. */
+gboolean sc_path_is_within(const char *path, const char *directory);
+gboolean sc_is_same_file(const char *one, const char *other);
+
+#endif

@@ -1,0 +1,365 @@
+#include "read/config/sections.h"
+
+#include "base/text.h"
+#include "read/alike.h"
+#include "read/config/words.h"
+
+#include <string.h>
+
+typedef enum { UNDECIDED, HORIZONTAL, TABLE, HEADLESS_TABLE } Layout;
+
+typedef struct {
+    const char *name;          /* as written; NULL between sections */
+    const ScSectionType *type; /* NULL for a section that slotcalc does not read */
+    ScConfigPlace begin, header;
+    Layout layout;
+    ScRecord *record; /* of a horizontal section */
+    guint columns, rows;
+    ScList problems; /* held back until the section's name is known */
+} Section;
+
+struct ScSections {
+    ScFacts *facts;
+    ScConfigFile file;
+    guint kinds;
+    Section open;
+    gboolean in_stray_text;
+    ScRecord *settings; /* of lsf.conf */
+    const char *keys[SC_MAX_COLUMNS];
+    ScRow row;
+    ScAlikeRows *alike; /* of the open table, if it lists hosts */
+};
+
+static ScRecord record_at(ScConfigPlace place)
+{
+    return (ScRecord){
+        .rank = SC_RANK_CONFIG, .file = place.file, .line = place.line, .when = place.when};
+}
+
+static ScRecord *add_record(ScSections *sections, ScRecordKind kind, ScConfigPlace place)
+{
+    return sc_facts_add(sections->facts, kind, record_at(place));
+}
+
+static void add_field(ScSections *sections, ScRecord *record, const char *key, const char *value,
+                      ScConfigPlace place)
+{
+    sc_record_add(sections->facts, record,
+                  (ScField){key, *value ? value : SC_UNSET, place.file, place.line, place.when});
+}
+
+static const char *quoted(const ScSections *sections, const char *text)
+{
+    return sc_text_quote(sections->facts->arena, text);
+}
+
+static void add_problem(ScSections *sections, guint kinds, const char *subject, ScConfigPlace place,
+                        const char *message)
+{
+    ScFacts *facts = sections->facts;
+    ScProblem problem = {kinds, subject, place.file, place.line, NULL};
+    sc_problem_add(facts->arena, &facts->problems, problem, "%s", message);
+}
+
+void sc_sections_problem(ScSections *sections, ScConfigPlace place, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *message = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    if (sections->open.name)
+        sc_problem_add(sections->facts->arena, &sections->open.problems,
+                       (ScProblem){.file = place.file, .line = place.line}, "%s", message);
+    else
+        add_problem(sections, sections->kinds, NULL, place, message);
+}
+
+static gboolean has_subjects(const ScSectionType *type)
+{
+    return type->kind == SC_REC_QUEUE || type->kind == SC_REC_APPLICATION ||
+           type->kind == SC_REC_LIMIT;
+}
+
+/* The one name in the open section. With several, a problem might belong to any of them. */
+static const char *section_subject(const Section *section)
+{
+    if (!section->record || !has_subjects(section->type))
+        return NULL;
+    const char *name = NULL;
+    SC_EACH (const ScField, field, section->record->fields) {
+        if (strcmp(field->key, section->type->name_key) != 0)
+            continue;
+        if (name && strcmp(name, field->value) != 0)
+            return NULL;
+        name = field->value;
+    }
+    return g_strcmp0(name, SC_UNSET) == 0 ? NULL : name;
+}
+
+static void close_section(ScSections *sections)
+{
+    const Section *section = &sections->open;
+    const char *subject = section->problems.length ? section_subject(section) : NULL;
+    SC_EACH (const ScProblem, problem, section->problems)
+        add_problem(sections, section->type ? SC_KIND(section->type->kind) : 0, subject,
+                    (ScConfigPlace){problem->file, problem->line, NULL}, problem->message);
+    sections->open = (Section){0};
+}
+
+static void close_unended_section(ScSections *sections)
+{
+    if (!sections->open.name)
+        return;
+    sc_sections_problem(sections, sections->open.begin, "section %s has no End",
+                        quoted(sections, sections->open.name));
+    close_section(sections);
+}
+
+static void begin_section(ScSections *sections, const char *name, ScConfigPlace place)
+{
+    close_unended_section(sections);
+    const ScSectionType *type = sc_section_type(name, sections->kinds);
+    sections->open = (Section){.name = name, .type = type, .begin = place};
+    const ScSectionType *foreign = type ? NULL : sc_section_type(name, SC_ALL_KINDS);
+    if (foreign && foreign->kind != SC_REC_PARAMETERS)
+        sc_sections_problem(sections, place, "LSF reads no %s section in this file", foreign->name);
+}
+
+static void end_section(ScSections *sections, const char *name, ScConfigPlace place)
+{
+    if (!sections->open.name) {
+        const ScSectionType *type = sc_section_type(name, sections->kinds);
+        add_problem(sections, type ? SC_KIND(type->kind) : sections->kinds, NULL, place,
+                    "End has no Begin");
+        return;
+    }
+    if (*name && g_ascii_strcasecmp(name, sections->open.name) != 0)
+        sc_sections_problem(sections, place, "section %s is ended as %s",
+                            quoted(sections, sections->open.name), quoted(sections, name));
+    close_section(sections);
+}
+
+/* Two files have a Host section. Where the file's name does not tell, the key's spelling does. */
+static void note_key(ScSections *sections, const char *key)
+{
+    Section *section = &sections->open;
+    if (sections->file == SC_FILE_OTHER && section->type->kind == SC_REC_BATCH_HOST &&
+        !section->record && strcmp(key, "HOSTNAME") == 0)
+        section->type = sc_section_type("Host", SC_KIND(SC_REC_CLUSTER_HOST));
+}
+
+static void add_assignment(ScSections *sections, char *line, ScConfigPlace place)
+{
+    Section *section = &sections->open;
+    if (section->layout == TABLE)
+        sc_sections_problem(sections, section->header, "expected KEY = value");
+    section->layout = HORIZONTAL;
+    const char *value = sc_cut_assignment(line);
+    note_key(sections, line);
+    if (!section->record)
+        section->record = add_record(sections, section->type->kind, section->begin);
+    add_field(sections, section->record, line, value, place);
+}
+
+static gboolean is_header(const ScRow *row)
+{
+    if (row->count > SC_MAX_COLUMNS)
+        return FALSE;
+    for (guint i = 0; i < row->count; i++) {
+        if (row->cells[i].parenthesised || !sc_is_keyword(row->cells[i].text))
+            return FALSE;
+    }
+    return TRUE;
+}
+
+/* The number of columns if there is no such key. */
+static guint column_of(const ScSections *sections, const char *key)
+{
+    guint column = 0;
+    while (column < sections->open.columns && strcmp(sections->keys[column], key) != 0)
+        column++;
+    return column;
+}
+
+static void read_header(ScSections *sections, ScConfigPlace place)
+{
+    Section *section = &sections->open;
+    section->layout = HEADLESS_TABLE;
+    g_clear_pointer(&sections->alike, g_free);
+    if (!is_header(&sections->row)) {
+        sc_sections_problem(sections, place, "expected KEY = value or a row of keywords");
+        return;
+    }
+    section->header = place;
+    section->columns = sections->row.count;
+    for (guint i = 0; i < section->columns; i++) {
+        sections->keys[i] = sc_to_upper(sections->row.cells[i].text);
+        note_key(sections, sections->keys[i]);
+    }
+    const char *needed = section->type->kind == SC_REC_LIMIT ? NULL : section->type->name_key;
+    if (needed && column_of(sections, needed) == section->columns)
+        sc_sections_problem(sections, place, "expected KEY = value or a row of keywords with %s",
+                            needed);
+    else
+        section->layout = TABLE;
+}
+
+static void report_misfit(ScSections *sections, ScConfigPlace place)
+{
+    const Section *section = &sections->open;
+    const ScRow *row = &sections->row;
+    const char *subject = NULL;
+    /* Only the first cell is sure to be in its column. */
+    if (has_subjects(section->type) && column_of(sections, section->type->name_key) == 0 &&
+        sc_is_keyword(row->cells[0].text) && !row->cells[0].parenthesised)
+        subject = row->cells[0].text;
+    g_autofree char *message =
+        row->unclosed ? g_strdup("a bracket in this row is not closed")
+                      : g_strdup_printf("the row has %u cell%s, but the header has %u", row->count,
+                                        row->count == 1 ? "" : "s", section->columns);
+    add_problem(sections, SC_KIND(section->type->kind), subject, place, message);
+}
+
+/* Fills a short row with unset cells. A last cell such as (bigmem) or (Y) is no load threshold:
+ * it was the thresholds before it that were left out. */
+static void pad_row(ScSections *sections)
+{
+    ScRow *row = &sections->row;
+    const Section *section = &sections->open;
+    const ScCell unset = {(char *)SC_UNSET, FALSE};
+    guint last = row->count - 1;
+    while (row->count < section->columns)
+        row->cells[row->count++] = unset;
+    guint list =
+        column_of(sections, section->type->kind == SC_REC_CLUSTER_HOST ? "RESOURCES" : "AFFINITY");
+    ScCell cell = row->cells[last];
+    if (last > 0 && list > last && list < section->columns && cell.parenthesised &&
+        g_ascii_isalpha(cell.text[*cell.text == '!'])) {
+        row->cells[last] = unset;
+        row->cells[list] = cell;
+    }
+}
+
+/* NULL if the row does not fit its header. */
+static const ScRecord *add_row(ScSections *sections, ScConfigPlace place)
+{
+    Section *section = &sections->open;
+    const ScRow *row = &sections->row;
+    section->rows++;
+    if (row->count < section->columns && section->type->misfit == SC_MISFIT_PADDED)
+        pad_row(sections);
+    gboolean fits = row->count == section->columns && !row->unclosed;
+    if (!fits)
+        report_misfit(sections, place);
+    if (!fits && section->type->misfit == SC_MISFIT_DROPPED)
+        return NULL;
+    ScRecord *record = add_record(sections, section->type->kind, place);
+    for (guint i = 0; i < MIN(row->count, section->columns); i++)
+        add_field(sections, record, sections->keys[i], row->cells[i].text, place);
+    return fits ? record : NULL;
+}
+
+/* Each branch of an #if, and each included file, may bring its own header. */
+static gboolean repeats_header(const ScSections *sections)
+{
+    return g_ascii_strcasecmp(sections->row.cells[0].text, sections->keys[0]) == 0 &&
+           is_header(&sections->row);
+}
+
+static void add_table_line(ScSections *sections, char *line, ScConfigPlace place)
+{
+    const Section *section = &sections->open;
+    ScFacts *facts = sections->facts;
+    ScRecordKind kind = section->type->kind;
+    gboolean lists_hosts =
+        section->layout == TABLE && (kind == SC_REC_CLUSTER_HOST || kind == SC_REC_BATCH_HOST);
+    gsize length = strlen(line);
+    if (lists_hosts && !sections->alike)
+        sections->alike = g_new0(ScAlikeRows, 1);
+    if (lists_hosts && sc_alike_add(sections->alike, facts, kind, record_at(place), line, length))
+        return;
+    const char *whole = lists_hosts ? sc_strndup(facts->arena, line, length) : NULL;
+    sc_cut_row(line, &sections->row);
+    if (section->layout == UNDECIDED || repeats_header(sections)) {
+        read_header(sections, place);
+        return;
+    }
+    const ScRecord *record = add_row(sections, place);
+    if (whole && record)
+        sc_alike_learn(sections->alike, whole, length, record);
+}
+
+static void add_section_line(ScSections *sections, char *line, ScConfigPlace place)
+{
+    const Section *section = &sections->open;
+    if (section->rows == 0 && sc_is_assignment(line)) {
+        add_assignment(sections, line, place);
+    } else if (section->layout == HORIZONTAL) {
+        sc_sections_problem(sections, place, "expected KEY = value, not %s",
+                            quoted(sections, line));
+    } else if (section->layout != HEADLESS_TABLE) {
+        add_table_line(sections, line, place);
+    }
+}
+
+static void add_setting(ScSections *sections, char *line, ScConfigPlace place)
+{
+    char *exported = sc_after_keyword(line, "export");
+    if (exported && sc_is_keyword(exported))
+        return;
+    if (exported && sc_is_assignment(exported))
+        line = exported;
+    if (!sc_is_assignment(line)) {
+        sc_sections_problem(sections, place, "expected NAME=VALUE, not %s", quoted(sections, line));
+        return;
+    }
+    char *value = sc_cut_assignment(line);
+    gsize length = strlen(value);
+    if (length >= 2 && (*value == '"' || *value == '\'') && value[length - 1] == *value) {
+        value[length - 1] = '\0';
+        value = g_strstrip(value + 1);
+    }
+    add_field(sections, sections->settings, line, value, place);
+}
+
+void sc_sections_add_line(ScSections *sections, char *line, ScConfigPlace place)
+{
+    if (sections->settings) {
+        add_setting(sections, line, place);
+        return;
+    }
+    const char *begun = sc_section_marker(line, "Begin");
+    const char *ended = sc_section_marker(line, "End");
+    gboolean follows_stray_text = sections->in_stray_text;
+    sections->in_stray_text = FALSE;
+    if (begun && *begun) {
+        begin_section(sections, begun, place);
+    } else if (ended) {
+        end_section(sections, ended, place);
+    } else if (sections->open.type) {
+        add_section_line(sections, line, place);
+    } else if (!sections->open.name) {
+        sections->in_stray_text = TRUE;
+        if (!follows_stray_text)
+            sc_sections_problem(sections, place, "%s is outside any section",
+                                quoted(sections, line));
+    }
+}
+
+ScSections *sc_sections_begin(ScFacts *facts, ScConfigFile file, const char *name)
+{
+    ScSections *sections = g_new0(ScSections, 1);
+    sections->facts = facts;
+    sections->file = file;
+    sections->kinds = sc_config_file_kinds(file);
+    if (file == SC_FILE_CONF)
+        sections->settings = add_record(sections, SC_REC_CONF, (ScConfigPlace){name, 1, NULL});
+    return sections;
+}
+
+void sc_sections_finish(ScSections *sections)
+{
+    close_unended_section(sections);
+    g_free(sections->alike);
+    g_free(sections);
+}

@@ -1,0 +1,285 @@
+#include "read/jobs/draft.h"
+
+#include "base/error.h"
+#include "base/text.h"
+#include "request/directives.h"
+#include "request/words.h"
+
+#include <string.h>
+
+#define BIT(field) (1U << (guint)(field))
+
+static const char *const option_names[SC_JOB_FIELDS] = {
+    [SC_JOB_TASKS] = "-n",      [SC_JOB_COMBINED] = "-R",      [SC_JOB_REQUESTED] = "-R",
+    [SC_JOB_QUEUE] = "-q",      [SC_JOB_EXCLUSIVE] = "-x",     [SC_JOB_HOSTS] = "-m",
+    [SC_JOB_PROJECT] = "-P",    [SC_JOB_APPLICATION] = "-app", [SC_JOB_USER_GROUP] = "-G",
+    [SC_JOB_DEPENDENCY] = "-w", [SC_JOB_RESERVATION] = "-U",   [SC_JOB_SERVICE_CLASS] = "-sla",
+    [SC_JOB_NAME] = "-J",
+};
+
+ScJobDraft *sc_draft_new(void)
+{
+    ScArena *arena = sc_arena_new();
+    ScJobDraft *draft = SC_NEW(arena, ScJobDraft);
+    draft->arena = arena;
+    return draft;
+}
+
+void sc_draft_free(ScJobDraft *draft)
+{
+    if (draft)
+        sc_arena_free(draft->arena);
+}
+
+void sc_draft_set(ScJobDraft *draft, ScJobField field, const char *value)
+{
+    if (!value || !*value || strcmp(value, "-") == 0)
+        return;
+    /* An element's name would be taken for a whole array, and "*" marks a name that was cut. */
+    if (field == SC_JOB_NAME && strpbrk(value, "[]*%"))
+        return;
+    draft->values[field] = sc_strdup(draft->arena, value);
+    draft->queue_may_be_cut &= field != SC_JOB_QUEUE;
+    draft->job.tasks_known |= field == SC_JOB_TASKS;
+    draft->job.resreq_known |= field == SC_JOB_COMBINED || field == SC_JOB_REQUESTED;
+}
+
+void sc_draft_warn(ScJobDraft *draft, const char *message)
+{
+    sc_list_add(draft->arena, &draft->unread, sc_strdup(draft->arena, message));
+}
+
+void sc_draft_clear_allocation(ScJobDraft *draft)
+{
+    draft->job.allocation = (ScList){0};
+    if (draft->shares)
+        g_hash_table_remove_all(draft->shares);
+}
+
+void sc_draft_add_share(ScJobDraft *draft, const char *host, gint64 slots)
+{
+    if (!draft->shares)
+        draft->shares = sc_arena_own(draft->arena, g_hash_table_new(g_str_hash, g_str_equal),
+                                     (GDestroyNotify)g_hash_table_unref);
+    ScHostShare *share = g_hash_table_lookup(draft->shares, host);
+    if (!share) {
+        share = SC_NEW(draft->arena, ScHostShare);
+        share->host = sc_strdup(draft->arena, host);
+        g_hash_table_insert(draft->shares, (char *)share->host, share);
+        sc_list_add(draft->arena, &draft->job.allocation, share);
+    }
+    share->tasks += slots;
+}
+
+void sc_draft_allocate(ScJobDraft *draft, const char *hosts)
+{
+    ScList words = sc_text_split(draft->arena, hosts, "<>: \t");
+    SC_EACH (const char, word, words) {
+        const char *star = strchr(word, '*');
+        const char *host = star ? star + 1 : word;
+        gint64 slots = star ? g_ascii_strtoll(word, NULL, 10) : 1;
+        if (slots >= 1 && slots <= SC_MAX_COUNT && g_ascii_isalnum(*host))
+            sc_draft_add_share(draft, host, slots);
+    }
+}
+
+gboolean sc_draft_has_submission(const ScJobDraft *draft)
+{
+    return draft->command || draft->directives.length;
+}
+
+static void add_command(ScRequest *request, const char *command)
+{
+    ScSource *line = SC_NEW(request->arena, ScSource);
+    line->text = command;
+    sc_words_read_options(request, sc_words_split(request, line), SC_FROM_COMMAND_LINE);
+}
+
+/* NULL if a value is past a limit, or the options no longer hold. */
+static ScRequest *request_as_typed(const ScJobDraft *draft, GError **error)
+{
+    if (draft->outdated) {
+        sc_fail(error, SC_ERROR_INPUT, "they were changed later; bjobs -l shows the present ones");
+        return NULL;
+    }
+    g_autoptr(ScRequest) request = sc_request_new();
+    if (draft->command)
+        add_command(request, draft->command);
+    /* Only the directives were kept, so ":" stands in for the script's commands. */
+    const char *script =
+        sc_printf(request->arena, "%s\n:\n", sc_list_join(request->arena, draft->directives, "\n"));
+    if (draft->directives.length && !sc_directives_read(request, script, "the script", error))
+        return NULL;
+    return sc_request_settle(request, error) ? g_steal_pointer(&request) : NULL;
+}
+
+/* With `bsub < job.sh` and no sight of the script, an option that is absent may be in there. */
+static gboolean shows_all_options(const ScJobDraft *draft)
+{
+    return !draft->command || draft->directives.length ||
+           !sc_text_has_unquoted(draft->command, '<');
+}
+
+static const char *joined_values(const ScRequest *request, const char *name)
+{
+    ScList values = {0};
+    SC_EACH (const ScOption, option, request->options) {
+        if (strcmp(option->spec->name, name) == 0)
+            sc_list_add(request->arena, &values, option->value.text);
+    }
+    return sc_list_join(request->arena, values, " ");
+}
+
+/* Whether bjobs shows a queue or a task count that the submission cannot have led to. */
+static gboolean contradicts(const ScJobDraft *draft, const ScRequest *typed)
+{
+    const char *queue = draft->values[SC_JOB_QUEUE];
+    const char *queues = joined_values(typed, "-q");
+    const char *tasks = draft->values[SC_JOB_TASKS];
+    const char *typed_tasks = joined_values(typed, "-n");
+    return (queue && *queues && !strstr(queues, queue)) ||
+           (tasks && *typed_tasks &&
+            g_ascii_strtoll(tasks, NULL, 10) != g_ascii_strtoll(typed_tasks, NULL, 10));
+}
+
+static void supply_options(ScJobDraft *draft, const ScJobDraft *typed)
+{
+    g_autoptr(ScRequest) request = request_as_typed(typed, NULL);
+    if (!request || contradicts(draft, request)) {
+        sc_draft_warn(draft, "the bsub line or script is left out, since it does not describe this "
+                             "job as it is now");
+        return;
+    }
+    for (ScJobField field = 0; field < SC_JOB_FIELDS; field++) {
+        gboolean known = draft->values[field] || field == SC_JOB_COMBINED ||
+                         (field == SC_JOB_TASKS && draft->job.tasks_known) ||
+                         (field == SC_JOB_REQUESTED && draft->job.resreq_known);
+        if (!known)
+            sc_draft_set(draft, field, joined_values(request, option_names[field]));
+    }
+    const char *queue = sc_list_first(request->queues);
+    if (draft->queue_may_be_cut && queue && g_str_has_prefix(queue, draft->values[SC_JOB_QUEUE]))
+        sc_draft_set(draft, SC_JOB_QUEUE, queue);
+    draft->job.tasks_known |= shows_all_options(typed);
+    draft->job.resreq_known |= shows_all_options(typed);
+}
+
+void sc_draft_supply(ScJobDraft *draft, const ScJobDraft *typed)
+{
+    if (sc_draft_has_submission(typed))
+        supply_options(draft, typed);
+    SC_EACH (const char, message, typed->unread)
+        sc_draft_warn(draft, message);
+    if (draft->job.reasons.length || draft->job.allocation.length)
+        return;
+    SC_EACH (const ScPendingReason, reason, typed->job.reasons) {
+        ScPendingReason *copy = SC_COPY(draft->arena, ScPendingReason, reason);
+        copy->text = sc_strdup(draft->arena, reason->text);
+        sc_list_add(draft->arena, &draft->job.reasons, copy);
+    }
+}
+
+/* A request of the fields in the set `fields`; NULL if it has a fault or is past a limit. */
+static ScRequest *request_of(const ScJobDraft *draft, guint fields)
+{
+    g_autoptr(ScRequest) request = sc_request_new();
+    request->joined_resreq = TRUE;
+    if (draft->values[SC_JOB_COMBINED] && (fields & BIT(SC_JOB_COMBINED)))
+        fields &= ~BIT(SC_JOB_REQUESTED);
+    for (ScJobField field = 0; field < SC_JOB_FIELDS; field++) {
+        if (draft->values[field] && (fields & BIT(field)))
+            sc_request_add(request, sc_option_named(option_names[field]),
+                           (ScSource){.text = draft->values[field]}, SC_FROM_COMMAND_LINE);
+    }
+    g_autoptr(GError) error = NULL;
+    if (!sc_request_settle(request, &error) || request->diags.faults)
+        return NULL;
+    return g_steal_pointer(&request);
+}
+
+/* LSF accepted the job, so a fault lies in the paste or in slotcalc: only that value is lost. */
+static ScRequest *request_of_readable(ScJobDraft *draft)
+{
+    guint kept = 0;
+    for (ScJobField field = 0; field < SC_JOB_FIELDS; field++) {
+        g_autoptr(ScRequest) trial =
+            draft->values[field] ? request_of(draft, kept | BIT(field)) : NULL;
+        kept |= trial ? BIT(field) : 0;
+    }
+    ScRequest *request = request_of(draft, kept);
+    for (ScJobField field = 0; field < SC_JOB_FIELDS; field++) {
+        if (!draft->values[field] || (kept & BIT(field)))
+            continue;
+        if (field != SC_JOB_NAME)
+            sc_diag(&request->diags, SC_WARNING, "unread-input", SC_NOWHERE,
+                    "the job's %s %s cannot be read and is left out", option_names[field],
+                    sc_text_quote(request->arena, draft->values[field]));
+        draft->values[field] = NULL;
+        draft->job.tasks_known &= field != SC_JOB_TASKS;
+        if (field == SC_JOB_COMBINED || field == SC_JOB_REQUESTED)
+            draft->job.resreq_known = (kept & (BIT(SC_JOB_COMBINED) | BIT(SC_JOB_REQUESTED))) != 0;
+    }
+    return request;
+}
+
+/* Merging never drops a job's own affinity, so a Combined string without it is not whole. */
+static void drop_cut_combined(ScJobDraft *draft)
+{
+    const char *combined = draft->values[SC_JOB_COMBINED];
+    const char *requested = draft->values[SC_JOB_REQUESTED];
+    if (!combined || !requested || !strstr(requested, "affinity[") || strstr(combined, "affinity"))
+        return;
+    draft->values[SC_JOB_COMBINED] = NULL;
+    sc_draft_warn(draft, "the Combined requirement seems cut short and is left out");
+}
+
+static ScRequest *settle_listed(ScJobDraft *draft)
+{
+    drop_cut_combined(draft);
+    ScRequest *request = request_of(draft, G_MAXUINT);
+    if (!request)
+        request = request_of_readable(draft);
+    draft->job.resreq_merged = draft->values[SC_JOB_COMBINED] != NULL;
+    if (draft->queue_may_be_cut)
+        sc_diag(&request->diags, SC_WARNING, "unread-input", SC_NOWHERE,
+                "the queue's name %s may have been cut; bjobs -w shows it whole",
+                sc_text_quote(request->arena, draft->values[SC_JOB_QUEUE]));
+    return request;
+}
+
+static ScRequest *settle_typed(ScJobDraft *draft)
+{
+    g_autoptr(GError) error = NULL;
+    ScRequest *request = request_as_typed(draft, &error);
+    /* A job with a pending reason was accepted, so the fault is the paste's: a variable, say. */
+    if (request && request->diags.faults && draft->job.reasons.length) {
+        SC_EACH (const ScDiag, diag, request->diags.list) {
+            if (diag->severity == SC_FAULT)
+                sc_fail(&error, SC_ERROR_INPUT, "%s", diag->message);
+        }
+        g_clear_pointer(&request, sc_request_free);
+    }
+    if (request) {
+        draft->job.tasks_known = shows_all_options(draft) || request->has_tasks;
+        draft->job.resreq_known = shows_all_options(draft) || sc_request_find(request, "-R");
+        return request;
+    }
+    request = request_of(draft, 0);
+    sc_diag(&request->diags, SC_WARNING, "unread-input", SC_NOWHERE,
+            "the job's options cannot be read: %s", error->message);
+    return request;
+}
+
+void sc_draft_hand_over(ScJobDraft *draft, ScRequest *request)
+{
+    SC_EACH (const char, message, draft->unread)
+        sc_diag(&request->diags, SC_WARNING, "unread-input", SC_NOWHERE, "%s", message);
+    sc_arena_own(request->arena, draft, (GDestroyNotify)sc_draft_free);
+    draft->job.request = request;
+}
+
+void sc_draft_settle(ScJobDraft *draft)
+{
+    sc_draft_hand_over(draft,
+                       sc_draft_has_submission(draft) ? settle_typed(draft) : settle_listed(draft));
+}

@@ -1,0 +1,363 @@
+/* Finds the lines of a text that are about jobs, and rejoins those that were wrapped. */
+#include "read/jobs/jobs.h"
+
+#include "base/error.h"
+#include "sched/jobs.h"
+#include "read/jobs/matcher.h"
+#include "read/jobs/wrapped_lines.h"
+#include "read/commands/prompt.h"
+#include "read/words.h"
+
+#include <string.h>
+
+enum { MOST_IDLE_MIB = 32, MOST_IDLE_LINES = 500000 };
+
+typedef enum { IN_PROSE, IN_LISTING, IN_TABLE, IN_JSON } Place;
+typedef enum { OTHER_BLOCK, REASON_BLOCK, REQUIREMENT_BLOCK, FOREIGN_TEXT } Block;
+
+typedef struct {
+    ScJobTray tray;
+    gint64 counted; /* the jobs delivered when the idle text began */
+    gsize idle_lines, idle_bytes;
+    Place place;
+    Block block;
+    gboolean wide; /* the latest prompt ran bjobs -w */
+    gboolean in_rows;
+    gboolean after_gap;       /* the line before was empty */
+    gboolean past_directives; /* other text has followed the latest #BSUB line */
+    Entry entry;
+    ScJobTable *table;
+    ScJobScanner json;
+    GString *buffer;
+    ScForeignJobs *foreign;
+} Reader;
+
+static void close_entry(Reader *in)
+{
+    const char *text = in->entry.text->str;
+    if (in->entry.kind == HEADER)
+        sc_listing_read_job_header(sc_tray_source(&in->tray), text);
+    else if (in->entry.kind == EVENT)
+        sc_listing_read_event(in->tray.job, text);
+    else if (in->entry.kind == COMBINED)
+        sc_draft_set(in->tray.job, SC_JOB_COMBINED, sc_skip_blanks(strchr(text, ':') + 1));
+    else if (in->entry.kind == REASON)
+        sc_draft_add_reasons(in->tray.job, text, in->place == IN_LISTING);
+    else if (in->entry.kind == LOOSE_REASON)
+        sc_draft_add_reasons(sc_tray_open_typed(&in->tray), text, FALSE);
+    else if (in->entry.kind == COMMAND)
+        sc_tray_add_command(&in->tray, text);
+    in->entry.kind = NO_ENTRY;
+}
+
+/* Returns TRUE, since the line is then a job's. */
+static gboolean open_entry(Reader *in, EntryKind kind, Line line)
+{
+    Entry *entry = &in->entry;
+    /* The lines of a block stand one column in. */
+    gsize inset = kind == COMBINED || kind == REASON || kind == LOOSE_REASON;
+    entry->kind = kind;
+    entry->margin = line.indent - MIN(inset, line.indent);
+    entry->width = inset + strlen(line.text);
+    entry->quotes = line.quotes;
+    g_string_assign(entry->text, line.text);
+    return TRUE;
+}
+
+/* Tells a reason from the writer's own words after the block. */
+static gboolean is_listed_reason(const Reader *in, Line line)
+{
+    return g_ascii_isalpha(*line.text) && line.quotes >= in->entry.quotes &&
+           (g_str_has_suffix(line.text, ";") || sc_looks_like_pending_reason(line.text) ||
+            (line.indent > in->entry.margin && !in->after_gap));
+}
+
+static gboolean read_listing_line(Reader *in, Line line)
+{
+    const char *text = line.text;
+    if (sc_listing_event(text)) {
+        in->block = OTHER_BLOCK;
+        return open_entry(in, EVENT, line);
+    }
+    if (sc_after_prefix(text, "PENDING REASONS:"))
+        in->block = REASON_BLOCK;
+    else if (sc_after_prefix(text, "RESOURCE REQUIREMENT DETAILS:"))
+        in->block = REQUIREMENT_BLOCK;
+    else if (in->block == REQUIREMENT_BLOCK && g_str_has_prefix(text, "Combined:"))
+        return open_entry(in, COMBINED, line);
+    else if (in->block == FOREIGN_TEXT)
+        return FALSE;
+    else if (sc_wrap_is_heading(text) && (line.indent > in->entry.margin || strchr(text, ':')))
+        in->block = OTHER_BLOCK;
+    else if (in->block == REASON_BLOCK ? is_listed_reason(in, line)
+                                       : g_str_has_prefix(text, "Resource limit defined"))
+        return open_entry(in, REASON, line);
+    else if ((line.indent <= in->entry.margin || in->block == REASON_BLOCK) &&
+             text[strspn(text, "-.")])
+        in->block = FOREIGN_TEXT;
+    return in->block != FOREIGN_TEXT;
+}
+
+static gboolean read_table_line(Reader *in, Line line)
+{
+    if (sc_job_table_read_row(in->table, line.text, sc_tray_source(&in->tray))) {
+        in->in_rows = TRUE;
+        in->entry.margin = line.indent;
+        return TRUE;
+    }
+    if (in->in_rows && line.indent >= in->entry.margin + DEEP_INDENT && !strchr(line.text, ' ')) {
+        sc_draft_allocate(in->tray.job, line.text);
+        return TRUE;
+    }
+    if (in->in_rows &&
+        (g_str_has_suffix(line.text, ";") || sc_looks_like_pending_reason(line.text)))
+        return open_entry(in, REASON, line);
+    /* Past a gap or a notice the rows go on. */
+    if (!line.text[strspn(line.text, ".-")] || strstr(line.text, "Please wait") ||
+        sc_after_prefix(line.text, "Job <"))
+        return FALSE;
+    in->place = IN_PROSE;
+    return FALSE;
+}
+
+/* What follows a "bsub" that is being run rather than talked about, or NULL. */
+static char *bsub_arguments(const char *text, const char *at_prompt)
+{
+    for (const char *at = text; (at = strstr(at, "bsub ")); at++) {
+        char before = ' ';
+        if (at > text)
+            before = at[-1];
+        const char *arguments = sc_next_word(at);
+        gboolean run = at == at_prompt || *arguments == '<' ||
+                       (*arguments == '-' && g_ascii_isalpha(arguments[1]));
+        if (run && *text != '#' && strchr(" \t/`\"'", before)) {
+            const char *end = strchr("`\"'", before) ? strrchr(arguments, before) : NULL;
+            if (before == '`')
+                end = strchr(arguments, before);
+            return g_strndup(arguments, end ? (gsize)(end - arguments) : strlen(arguments));
+        }
+    }
+    return NULL;
+}
+
+/* Whether the #BSUB line gives an option again that a script has only once. */
+static gboolean repeats_option(const ScJobDraft *typed, const char *directive)
+{
+    const char *option = sc_next_word(directive);
+    gsize length = sc_word_length(option);
+    if (!typed || length != 2 || !strchr("nqJo", option[1]))
+        return FALSE;
+    SC_EACH (const char, earlier, typed->directives) {
+        if (strncmp(sc_next_word(earlier), option, length + 1) == 0)
+            return TRUE;
+    }
+    return FALSE;
+}
+
+static gboolean read_submission_line(Reader *in, Line line, const char *at_prompt)
+{
+    const char *run = at_prompt ? at_prompt : line.text;
+    if (sc_after_words(run, "bmod") || sc_after_words(run, "bswitch"))
+        sc_tray_outdate_typed(&in->tray);
+    in->past_directives |= *line.text != '#';
+    if (g_str_has_prefix(line.text, "#!") && in->tray.typed && in->tray.typed->directives.length)
+        sc_tray_close_typed(&in->tray);
+    if (g_str_has_prefix(line.text, "#BSUB")) {
+        if (in->past_directives && repeats_option(in->tray.typed, line.text))
+            sc_tray_close_typed(&in->tray);
+        in->past_directives &= in->tray.typed && in->tray.typed->directives.length;
+        ScJobDraft *typed = sc_tray_open_typed(&in->tray);
+        sc_list_add(typed->arena, &typed->directives, sc_strdup(typed->arena, line.text));
+        return TRUE;
+    }
+    const char *id = sc_after_prefix(line.text, "Job <");
+    if (id && strstr(id, "> is submitted") && in->tray.typed &&
+        sc_draft_has_submission(in->tray.typed)) {
+        in->tray.typed->job.id = sc_strndup(in->tray.typed->arena, id, strcspn(id, ">"));
+        return TRUE;
+    }
+    g_autofree char *arguments = bsub_arguments(line.text, at_prompt);
+    line.text = arguments;
+    return arguments && open_entry(in, COMMAND, line);
+}
+
+static void note_broken_json(Reader *in)
+{
+    in->json.broken = FALSE;
+    in->tray.unread_count++;
+    sc_fail(&in->tray.unread, SC_ERROR_INPUT,
+            "%s:" SC_COUNT ": bjobs's JSON is cut short or damaged",
+            sc_stream_name(in->tray.stream), sc_stream_line_number(in->tray.stream));
+}
+
+static void close_json(Reader *in)
+{
+    if (in->json.in_records)
+        note_broken_json(in);
+    in->json = (ScJobScanner){.record = in->json.record};
+}
+
+static void scan_json(Reader *in, const char *text)
+{
+    sc_job_json_scan(&in->json, text, sc_tray_source(&in->tray));
+    if (in->json.broken)
+        note_broken_json(in);
+    in->place = in->json.ended ? IN_PROSE : IN_JSON;
+}
+
+/* Whether the line begins a listing, a table or JSON. */
+static gboolean read_opening(Reader *in, Line line)
+{
+    ScJobTable *table = sc_job_table_new(line.text, in->wide);
+    if (table) {
+        sc_job_table_free(in->table);
+        in->table = table;
+        in->in_rows = FALSE;
+        in->place = IN_TABLE;
+        return TRUE;
+    }
+    if (sc_job_json_starts(line.text)) {
+        close_json(in);
+        scan_json(in, line.text);
+        return TRUE;
+    }
+    if (!sc_listing_is_job_header(line.text))
+        return FALSE;
+    in->place = IN_LISTING;
+    in->block = OTHER_BLOCK;
+    return open_entry(in, HEADER, line);
+}
+
+static gboolean read_json_line(Reader *in, Line line)
+{
+    if (!strchr("{}[]\",", *line.text) || sc_job_json_starts(line.text))
+        return FALSE;
+    scan_json(in, line.text);
+    return TRUE;
+}
+
+/* Whether the line belongs to a job. */
+static gboolean read_line(Reader *in, const char *raw)
+{
+    const char *text = sc_wrap_clean(in->buffer, raw);
+    Line line = sc_wrap_unquoted(text, in->entry.quotes);
+    if (sc_wrap_continues(&in->entry, line)) {
+        sc_wrap_extend(&in->entry, line);
+        return TRUE;
+    }
+    close_entry(in);
+    line = sc_wrap_unquoted(text, G_MAXUINT);
+    if (!*line.text)
+        return FALSE;
+    if (in->place == IN_JSON && read_json_line(in, line))
+        return TRUE;
+    if (sc_foreign_jobs_read(in->foreign, line.text)) {
+        in->place = IN_PROSE;
+        return TRUE;
+    }
+    if (read_opening(in, line))
+        return TRUE;
+    const char *command = sc_prompt_command(line.text);
+    if (command) {
+        in->place = IN_PROSE;
+        in->wide = sc_query_parse(command).wide || strstr(command, " -W");
+    }
+    /* A row of the default table is plain enough to be known again after a remark. */
+    if (in->place == IN_PROSE && g_ascii_isdigit(*line.text) && sc_job_table_is_standard(in->table))
+        in->place = IN_TABLE;
+    if ((in->place == IN_LISTING && read_listing_line(in, line)) ||
+        (in->place == IN_TABLE && read_table_line(in, line)) ||
+        read_submission_line(in, line, command))
+        return TRUE;
+    g_autofree char *quoted = sc_quoted_pending_reason(line.text);
+    line.text = quoted ? quoted : line.text;
+    return sc_looks_like_pending_reason(line.text) && open_entry(in, LOOSE_REASON, line);
+}
+
+/* The brace that opens JSON is known to be a job's only at the line after it. */
+static void drop_opening_brace(GString *rest)
+{
+    if (rest->len < 2 || rest->str[rest->len - 2] != '{')
+        return;
+    gsize start = rest->len - 2;
+    while (start > 0 && rest->str[start - 1] != '\n')
+        start--;
+    g_string_append_c(g_string_truncate(rest, start), '\n');
+}
+
+static void skip_line(Reader *in, const GError *error)
+{
+    close_entry(in);
+    in->tray.unread_count++;
+    if (!in->tray.unread)
+        in->tray.unread = g_error_copy(error);
+    /* It may have begun another job, whose lines must not be taken for this one's. */
+    in->in_rows = FALSE;
+    if (in->place == IN_LISTING)
+        in->place = IN_PROSE;
+}
+
+/* Jobs may come without end, but one job, and the text that is no job's, are held in memory. */
+static void limit_text(Reader *in, gsize length, const GString *rest)
+{
+    const char *name = sc_stream_name(in->tray.stream);
+    if (in->counted != in->tray.count)
+        in->idle_lines = in->idle_bytes = 0;
+    in->counted = in->tray.count;
+    in->idle_bytes += length + 1;
+    if (++in->idle_lines > MOST_IDLE_LINES || in->idle_bytes > (gsize)MOST_IDLE_MIB << 20)
+        sc_fail(&in->tray.failure, SC_ERROR_LIMIT,
+                "%s is past slotcalc's limit of %d MiB or %d lines from one job to the next", name,
+                MOST_IDLE_MIB, MOST_IDLE_LINES);
+    if (rest && rest->len > SC_MAX_FILE_BYTES)
+        sc_fail(&in->tray.failure, SC_ERROR_LIMIT,
+                "%s is past slotcalc's limit of 256 MiB for the text beside its jobs", name);
+}
+
+static void read_lines(Reader *in, GString *rest)
+{
+    while (!in->tray.failure) {
+        g_autoptr(GError) error = NULL;
+        const char *raw = "";
+        ScStreamStatus status = sc_stream_next(in->tray.stream, &raw, &error);
+        if (status == SC_STREAM_FAILED)
+            in->tray.failure = g_steal_pointer(&error);
+        if (status == SC_STREAM_FAILED || status == SC_STREAM_END)
+            return;
+        if (error)
+            skip_line(in, error);
+        gboolean taken = status == SC_STREAM_BAD_LINE || read_line(in, raw);
+        in->after_gap = !*sc_wrap_unquoted(in->buffer->str, G_MAXUINT).text;
+        if (rest && taken && in->place == IN_JSON)
+            drop_opening_brace(rest);
+        if (rest)
+            g_string_append_c(g_string_append(rest, taken ? "" : raw), '\n');
+        limit_text(in, error ? SC_MAX_LINE_BYTES : strlen(raw), rest);
+    }
+}
+
+gint64 sc_read_jobs(ScLineStream *stream, ScJobVisitor *visit, void *data, GString *rest,
+                    GError **error)
+{
+    g_autoptr(GString) entry = g_string_new(NULL);
+    g_autoptr(GString) record = g_string_new(NULL);
+    g_autoptr(GString) buffer = g_string_new(NULL);
+    Reader in = {.tray = {.stream = stream, .visit = visit, .data = data},
+                 .entry.text = entry,
+                 .json.record = record,
+                 .buffer = buffer};
+    in.foreign = sc_foreign_jobs_new(sc_tray_deliver_settled, &in.tray);
+    read_lines(&in, rest);
+    close_entry(&in);
+    close_json(&in);
+    sc_tray_empty(&in.tray, sc_foreign_jobs_loose_prefix(in.foreign));
+    sc_foreign_jobs_finish(in.foreign, in.tray.count == 0);
+    sc_job_table_free(in.table);
+    if (!in.tray.failure && in.tray.count == 0)
+        in.tray.failure = g_steal_pointer(&in.tray.unread);
+    g_clear_error(&in.tray.unread);
+    if (!in.tray.failure)
+        return in.tray.count;
+    g_propagate_error(error, in.tray.failure);
+    return -1;
+}

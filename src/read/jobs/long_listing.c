@@ -1,0 +1,201 @@
+/* The header and the events of bjobs -l and -UF. */
+#include "read/jobs/readers.h"
+
+#include "base/text.h"
+#include "read/words.h"
+
+#include <string.h>
+
+typedef struct {
+    const char *label;
+    ScJobField field;
+} Label;
+
+static const Label labels[] = {
+    {"Job Name", SC_JOB_NAME},
+    {"Project", SC_JOB_PROJECT},
+    {"Application", SC_JOB_APPLICATION},
+    {"User Group", SC_JOB_USER_GROUP},
+    {"Queue", SC_JOB_QUEUE},
+    {"Service Class", SC_JOB_SERVICE_CLASS},
+    {"Requested Resources", SC_JOB_REQUESTED},
+    {"Dependency Condition", SC_JOB_DEPENDENCY},
+    {"Reservation", SC_JOB_RESERVATION},
+    {"Reservation ID", SC_JOB_RESERVATION},
+    {"Advance Reservation", SC_JOB_RESERVATION},
+};
+
+/* "label <value>", or a label alone. */
+typedef struct {
+    const char *label, *value;
+} Item;
+
+/* What follows `phrase`, or NULL. Blanks do not count, since a line break can swallow one. */
+static const char *after_phrase(const char *text, const char *phrase)
+{
+    for (; *phrase; phrase++) {
+        if (*phrase == ' ')
+            continue;
+        text = sc_skip_blanks(text);
+        if (*text++ != *phrase)
+            return NULL;
+    }
+    return sc_skip_blanks(text);
+}
+
+static gboolean is_phrase(const char *text, const char *phrase)
+{
+    const char *after = after_phrase(text, phrase);
+    return after && !*after;
+}
+
+/* Values hold ">" too, so one ends only before the end of the entry or before another label. */
+static const char *value_end(const char *value)
+{
+    for (const char *at = strchr(value, '>'); at; at = strchr(at + 1, '>')) {
+        const char *next = sc_skip_blanks(at + 1);
+        if (!*next || (*next == ';' && (!next[1] || next[1] == ' ')))
+            return at;
+        if (*next != ',')
+            continue;
+        next = sc_skip_blanks(next + 1);
+        if (!*next || g_ascii_isupper(*next) || g_ascii_isdigit(*next))
+            return at;
+    }
+    return value + strlen(value);
+}
+
+static gboolean next_item(ScArena *arena, const char **cursor, Item *item)
+{
+    const char *at = *cursor + strspn(*cursor, ",; \t");
+    if (!*at)
+        return FALSE;
+    gsize length = strcspn(at, "<,;");
+    *item = (Item){g_strchomp(sc_strndup(arena, at, length)), ""};
+    at += length;
+    if (*at == '<') {
+        const char *end = value_end(++at);
+        item->value = g_strstrip(sc_strndup(arena, at, (gsize)(end - at)));
+        at = *end ? end + 1 : end;
+    }
+    *cursor = at;
+    return TRUE;
+}
+
+static void read_labelled(ScJobDraft *draft, Item item)
+{
+    for (gsize i = 0; i < G_N_ELEMENTS(labels); i++) {
+        if (is_phrase(item.label, labels[i].label))
+            sc_draft_set(draft, labels[i].field, item.value);
+    }
+}
+
+gboolean sc_listing_is_job_header(const char *text)
+{
+    const char *id = after_phrase(text, "Job <");
+    return id && g_ascii_isdigit(*id) && after_phrase(id + strspn(id, G_CSET_DIGITS "[]"), ">,");
+}
+
+void sc_listing_read_job_header(ScDraftSource source, const char *text)
+{
+    text = after_phrase(text, "Job <");
+    g_autofree char *id = g_strndup(text, strcspn(text, " \t>"));
+    ScJobDraft *draft = source.open(source.data, id);
+    text = strchr(text, '>') + 1;
+    for (Item item; next_item(draft->arena, &text, &item) && !is_phrase(item.label, "Command");) {
+        if (is_phrase(item.label, "User"))
+            draft->job.user = item.value;
+        else if (is_phrase(item.label, "Status"))
+            draft->job.state = item.value;
+        else
+            read_labelled(draft, item);
+    }
+}
+
+const char *sc_listing_event(const char *text)
+{
+    static const char *const days[] = {"Mon ", "Tue ", "Wed ", "Thu ", "Fri ", "Sat ", "Sun "};
+    for (gsize i = 0; i < G_N_ELEMENTS(days); i++) {
+        if (!g_str_has_prefix(text, days[i]))
+            continue;
+        const char *day = sc_next_word(sc_next_word(text));
+        const char *end = day + strspn(day, G_CSET_DIGITS ": ");
+        const char *colon = g_strrstr_len(day, end - day, ": ");
+        return g_ascii_isdigit(*day) && colon ? sc_skip_blanks(colon + 1) : NULL;
+    }
+    return NULL;
+}
+
+static void read_task_count(ScJobDraft *draft, const char *label)
+{
+    gsize length = strspn(label, G_CSET_DIGITS "-");
+    if (length &&
+        (after_phrase(label + length, "Task") || after_phrase(label + length, "Processor")))
+        sc_draft_set(draft, SC_JOB_TASKS,
+                     g_strdelimit(sc_strndup(draft->arena, label, length), "-", ','));
+}
+
+static void read_submission(ScJobDraft *draft, const char *text)
+{
+    ScArena *arena = draft->arena;
+    /* Only of an event that was pasted whole does a missing item mean anything. */
+    gboolean whole = g_str_has_suffix(text, ";");
+    draft->job.tasks_known |= whole;
+    draft->job.resreq_known |= whole;
+    for (Item item; next_item(arena, &text, &item);) {
+        if (is_phrase(item.label, "Exclusive Execution"))
+            sc_draft_set(draft, SC_JOB_EXCLUSIVE, "-x");
+        if (is_phrase(item.label, "Specified Hosts"))
+            sc_draft_set(draft, SC_JOB_HOSTS,
+                         sc_list_join(arena, sc_text_split(arena, item.value, "<>, "), " "));
+        read_task_count(draft, item.label);
+        read_labelled(draft, item);
+    }
+}
+
+static void read_start(ScJobDraft *draft, const char *text)
+{
+    gint64 tasks = 0;
+    for (Item item; next_item(draft->arena, &text, &item);) {
+        const char *started = after_phrase(item.label, "Started");
+        const char *allocated = after_phrase(item.label, "Allocated");
+        if (!started)
+            started = after_phrase(item.label, "Dispatched");
+        if (started)
+            tasks = g_ascii_strtoll(started, NULL, 10);
+        if (allocated)
+            draft->job.charges_allocation =
+                tasks > 0 && g_ascii_strtoll(allocated, NULL, 10) > tasks;
+        if ((started || allocated) && *item.value) {
+            sc_draft_clear_allocation(draft);
+            /* Where a paste was edited, rejoining can put a blank inside a name. */
+            ScList pieces = sc_text_split(draft->arena, item.value, " ");
+            sc_draft_allocate(draft, sc_list_join(draft->arena, pieces, ""));
+        }
+    }
+}
+
+/* bhist shows the submission as it was, and each bmod after it. */
+static void forget_request(ScJobDraft *draft)
+{
+    for (ScJobField field = 0; field <= SC_JOB_HOSTS; field++)
+        draft->values[field] = field == SC_JOB_QUEUE ? draft->values[field] : NULL;
+    draft->job.tasks_known = draft->job.resreq_known = FALSE;
+    sc_draft_warn(draft, "the job was changed after submission, so its first request is left out");
+}
+
+void sc_listing_read_event(ScJobDraft *draft, const char *text)
+{
+    text = sc_listing_event(text);
+    /* An element's events may begin with its index. */
+    if (*text == '[')
+        text = sc_next_word(text);
+    if (after_phrase(text, "Submitted from"))
+        read_submission(draft, text);
+    else if (after_phrase(text, "Started") || after_phrase(text, "Dispatched"))
+        read_start(draft, text);
+    else if (after_phrase(text, "Parameters of Job are changed"))
+        forget_request(draft);
+    else if (after_phrase(text, "Pending: Job has been requeued"))
+        sc_draft_clear_allocation(draft);
+}

@@ -1,0 +1,160 @@
+/* The fields of bjobs -o, in a row or in JSON. */
+#include "read/jobs/readers.h"
+
+#include "base/error.h"
+#include "base/text.h"
+
+#include <jansson.h>
+#include <string.h>
+
+static const struct {
+    const char *heading;
+    ScJobField field;
+} plain_fields[] = {
+    {"QUEUE", SC_JOB_QUEUE},
+    {"JOB_NAME", SC_JOB_NAME},
+    {"PROJ_NAME", SC_JOB_PROJECT},
+    {"APPLICATION", SC_JOB_APPLICATION},
+    {"USER_GROUP", SC_JOB_USER_GROUP},
+    {"SERVICE_CLASS", SC_JOB_SERVICE_CLASS},
+    {"DEPENDENCY", SC_JOB_DEPENDENCY},
+    {"RSVID", SC_JOB_RESERVATION},
+    {"COMBINED_RESREQ", SC_JOB_COMBINED},
+};
+
+typedef struct {
+    const void *record;
+    ScCellFinder *find;
+} Cells;
+
+/* NULL for one that is absent or unset. */
+static const char *cell_under(Cells cells, const char *heading)
+{
+    const char *value = cells.find(cells.record, heading);
+    return value && *value && strcmp(value, "-") != 0 ? value : NULL;
+}
+
+/* Without a JOBINDEX, an element's index shows only at the end of its name. */
+static char *full_id(Cells cells, const char *id)
+{
+    const char *index = cell_under(cells, "JOBINDEX");
+    const char *name = cell_under(cells, "JOB_NAME");
+    const char *bracket = name ? strrchr(name, '[') : NULL;
+    if (strchr(id, '[') || (index && strcmp(index, "0") == 0))
+        return g_strdup(id);
+    if (index)
+        return g_strdup_printf("%s[%s]", id, index);
+    gsize digits = bracket ? strspn(bracket + 1, G_CSET_DIGITS) : 0;
+    return g_strconcat(id, digits && strcmp(bracket + 1 + digits, "]") == 0 ? bracket : "", NULL);
+}
+
+static void read_request(ScJobDraft *draft, Cells cells)
+{
+    ScArena *arena = draft->arena;
+    for (gsize i = 0; i < G_N_ELEMENTS(plain_fields); i++)
+        sc_draft_set(draft, plain_fields[i].field, cell_under(cells, plain_fields[i].heading));
+    if (!draft->values[SC_JOB_COMBINED])
+        sc_draft_set(draft, SC_JOB_COMBINED, cell_under(cells, "EFFECTIVE_RESREQ"));
+    const char *min = cell_under(cells, "MIN_REQ_PROC");
+    const char *max = cell_under(cells, "MAX_REQ_PROC");
+    sc_draft_set(draft, SC_JOB_TASKS,
+                 min && max && strcmp(min, max) != 0 ? sc_printf(arena, "%s,%s", min, max) : min);
+    const char *exclusive = cell_under(cells, "EXCLUSIVE");
+    if (exclusive && g_ascii_toupper(*exclusive) == 'Y')
+        sc_draft_set(draft, SC_JOB_EXCLUSIVE, "-x");
+    const char *hosts = cell_under(cells, "ASK_HOSTS");
+    if (hosts)
+        sc_draft_set(draft, SC_JOB_HOSTS,
+                     sc_list_join(arena, sc_text_split(arena, hosts, ":, "), " "));
+}
+
+ScJobDraft *sc_job_record_read(const void *record, ScCellFinder *cell, ScDraftSource source)
+{
+    Cells cells = {record, cell};
+    const char *number = cell_under(cells, "JOBID");
+    if (!number || !g_ascii_isdigit(*number) || number[strspn(number, G_CSET_DIGITS "[]")])
+        return NULL;
+    const char *refusal = cell_under(cells, "ERROR");
+    if (refusal) {
+        source.refused(source.data, number, refusal);
+        return NULL;
+    }
+    g_autofree char *id = full_id(cells, number);
+    ScJobDraft *draft = source.open(source.data, id);
+    const char *state = cell_under(cells, "STAT");
+    const char *user = cell_under(cells, "USER");
+    const char *reasons = cell_under(cells, "PEND_REASON");
+    const char *slots = cell_under(cells, "ALLOC_SLOT");
+    const char *hosts = cell_under(cells, "EXEC_HOST");
+    if (state)
+        draft->job.state = sc_strdup(draft->arena, state);
+    if (user)
+        draft->job.user = sc_strdup(draft->arena, user);
+    if (reasons)
+        sc_draft_add_reasons(draft, reasons, FALSE);
+    if (slots || hosts) {
+        sc_draft_clear_allocation(draft);
+        sc_draft_allocate(draft, slots ? slots : hosts);
+    }
+    read_request(draft, cells);
+    return draft;
+}
+
+gboolean sc_job_json_starts(const char *text)
+{
+    const char *key = *text == '{' || *text == '"' ? strstr(text, "\"COMMAND\"") : NULL;
+    if (!key)
+        return FALSE;
+    key += strlen("\"COMMAND\"");
+    return g_str_has_prefix(key + strspn(key, ": \t"), "\"bjobs\"");
+}
+
+static const char *member(const void *record, const char *key)
+{
+    return json_string_value(json_object_get(record, key));
+}
+
+static void read_json_record(ScJobScanner *scanner, ScDraftSource source)
+{
+    /* LSF copies job names and commands byte for byte, in whatever encoding they came. */
+    g_autofree char *text = g_utf8_make_valid(scanner->record->str, (gssize)scanner->record->len);
+    json_t *record = json_loads(text, 0, NULL);
+    if (record)
+        sc_job_record_read(record, member, source);
+    scanner->broken |= !record;
+    json_decref(record);
+}
+
+static void scan_record(ScJobScanner *scanner, char c, ScDraftSource source)
+{
+    if (scanner->record->len < (gsize)SC_MAX_LINE_BYTES * 4)
+        g_string_append_c(scanner->record, c);
+    if (scanner->escaped)
+        scanner->escaped = FALSE;
+    else if (c == '"')
+        scanner->in_string = !scanner->in_string;
+    else if (scanner->in_string)
+        scanner->escaped = c == '\\';
+    else if (c == '{')
+        scanner->depth++;
+    else if (c == '}' && --scanner->depth == 0)
+        read_json_record(scanner, source);
+}
+
+void sc_job_json_scan(ScJobScanner *scanner, const char *text, ScDraftSource source)
+{
+    /* A string never spans lines, so a stray quote spoils only its own record. */
+    scanner->in_string = scanner->escaped = FALSE;
+    for (; *text && !scanner->ended; text++) {
+        if (scanner->depth > 0) {
+            scan_record(scanner, *text, source);
+        } else if (*text == '{' && scanner->in_records) {
+            g_string_assign(scanner->record, "{");
+            scanner->depth = 1;
+        } else if (*text == '[' || *text == ']') {
+            scanner->in_records = *text == '[';
+        } else {
+            scanner->ended = *text == '}' && !scanner->in_records;
+        }
+    }
+}

@@ -1,0 +1,286 @@
+/* Cutting the rows of bjobs's tables into cells. */
+#include "read/jobs/readers.h"
+
+#include "read/commands/prompt.h"
+#include "read/words.h"
+
+#include <string.h>
+
+#define HEADING_CHARACTERS G_CSET_A_2_Z G_CSET_DIGITS "_%"
+
+/* Where the default table cuts names. */
+enum { USER_WIDTH = 7, QUEUE_WIDTH = 10 };
+
+struct ScJobTable {
+    guint columns;
+    char *headings[SC_MAX_COLUMNS];
+    gsize starts[SC_MAX_COLUMNS];
+    char delimiter;    /* '\0' for blanks */
+    gboolean standard; /* not made with -o */
+    gboolean wide;
+};
+
+typedef struct {
+    const ScJobTable *table;
+    char *cells[SC_MAX_COLUMNS]; /* NULL where it is not clear what belongs */
+} Row;
+
+/* -1 if there is none. */
+static int column_of(const ScJobTable *table, const char *heading)
+{
+    for (guint i = 0; i < table->columns; i++) {
+        if (strcmp(table->headings[i], heading) == 0)
+            return (int)i;
+    }
+    return -1;
+}
+
+void sc_job_table_free(ScJobTable *table)
+{
+    for (guint i = 0; table && i < table->columns; i++)
+        g_free(table->headings[i]);
+    g_free(table);
+}
+
+ScJobTable *sc_job_table_new(const char *header, gboolean wide)
+{
+    if (!strstr(header, "JOBID"))
+        return NULL;
+    ScJobTable *table = g_new0(ScJobTable, 1);
+    table->wide = wide;
+    table->standard =
+        sc_after_words(header, "JOBID USER STAT QUEUE FROM_HOST") && strstr(header, "SUBMIT_TIME");
+    table->delimiter = header[strspn(header, HEADING_CHARACTERS " ")];
+    const char *at = header;
+    for (gsize length;
+         table->columns < SC_MAX_COLUMNS && (length = strspn(at, HEADING_CHARACTERS));) {
+        table->starts[table->columns] = (gsize)(at - header);
+        table->headings[table->columns++] = g_strndup(at, length);
+        at = sc_skip_blanks(at + length);
+        if (*at && *at == table->delimiter)
+            at = sc_skip_blanks(at + 1);
+    }
+    /* bhist's table has a column for each state. */
+    if (!*at && column_of(table, "JOBID") >= 0 && column_of(table, "PSUSP") < 0)
+        return table;
+    sc_job_table_free(table);
+    return NULL;
+}
+
+gboolean sc_job_table_is_standard(const ScJobTable *table)
+{
+    return table && table->standard;
+}
+
+static void set_cell(Row *row, guint column, const char *start, const char *end)
+{
+    row->cells[column] = g_strstrip(g_strndup(start, (gsize)(end - start)));
+}
+
+static gboolean is_requirement(const char *heading)
+{
+    return g_str_has_suffix(heading, "RESREQ");
+}
+
+static gboolean may_hold_blanks(const char *heading)
+{
+    static const char *const parts[] = {
+        "RESREQ",      "REASON",     "TIME",     "MEM",       "SWAP",     "JOB_NAME", "COMMAND",
+        "DESCRIPTION", "DEPENDENCY", "CPU_USED", "ASK_HOSTS", "COMPLETE", "LIMIT"};
+    for (gsize i = 0; i < G_N_ELEMENTS(parts); i++) {
+        if (strstr(heading, parts[i]))
+            return TRUE;
+    }
+    return FALSE;
+}
+
+/* The first `delimiter` that is outside brackets and is not half of " || ". */
+static const char *unbracketed(const char *text, char delimiter)
+{
+    gint64 depth = 0;
+    for (; *text && (depth > 0 || *text != delimiter); text++) {
+        depth += (strchr("([{", *text) != NULL) - (strchr(")]}", *text) != NULL);
+        if (g_str_has_prefix(text, " || ") || g_str_has_prefix(text, "}||{"))
+            text += 2;
+    }
+    return text;
+}
+
+static void split_delimited(Row *row, const char *text)
+{
+    const ScJobTable *table = row->table;
+    const char delimiter[] = {table->delimiter, '\0'};
+    for (guint i = 0; i < table->columns && *text; i++) {
+        const char *end = text + strcspn(text, delimiter);
+        if (may_hold_blanks(table->headings[i]))
+            end = i + 1 == table->columns ? text + strlen(text) : unbracketed(text, *delimiter);
+        /* A bracket that never closes is in a value that was cut. */
+        if (!*end && i + 1 < table->columns)
+            end = text + strcspn(text, delimiter);
+        /* A reason's own closing ";" is no delimiter. */
+        if (strcmp(table->headings[i], "PEND_REASON") == 0 && end > text &&
+            g_str_has_prefix(end, ";;"))
+            end++;
+        set_cell(row, i, text, end);
+        text = *end ? end + 1 : end;
+    }
+}
+
+static gboolean is_aligned(const ScJobTable *table, const char *text)
+{
+    gsize length = strlen(text);
+    for (guint i = 1; i < table->columns; i++) {
+        gsize start = table->starts[i];
+        if (start >= length || text[start - 1] != ' ' || text[start] == ' ')
+            return FALSE;
+    }
+    return TRUE;
+}
+
+static void split_aligned(Row *row, const char *text)
+{
+    const ScJobTable *table = row->table;
+    for (guint i = 0; i < table->columns; i++)
+        set_cell(row, i, text + table->starts[i],
+                 text + (i + 1 < table->columns ? table->starts[i + 1] : strlen(text)));
+}
+
+static const char *requirement_end(const char *text)
+{
+    for (;;) {
+        const char *end = unbracketed(text, ' ');
+        text = sc_skip_blanks(end);
+        gsize length = sc_word_length(text);
+        if (!length || (strcspn(text, "[{") >= length && *text != '+'))
+            return end;
+    }
+}
+
+/* The length of a cell, where its own form shows that; else 0. */
+static gsize cell_length(const ScJobTable *table, guint column, const char *text)
+{
+    const char *heading = table->headings[column];
+    if (!may_hold_blanks(heading) || g_str_has_prefix(text, "- "))
+        return sc_word_length(text);
+    const char *semicolon = strcmp(heading, "PEND_REASON") == 0 ? strrchr(text, ';') : NULL;
+    if (semicolon)
+        return (gsize)(semicolon + 1 - text);
+    if (is_requirement(heading) && column + 1 < table->columns &&
+        strcmp(table->headings[column + 1], "PEND_REASON") == 0)
+        return (gsize)(requirement_end(text) - text);
+    return 0;
+}
+
+/* Works inwards from both ends, which leaves room for one cell of any number of words. */
+static void split_words(Row *row, const char *text)
+{
+    const ScJobTable *table = row->table;
+    guint first = 0;
+    guint last = table->columns - 1;
+    for (gsize length; first < last && (length = cell_length(table, first, text)); first++) {
+        set_cell(row, first, text, text + length);
+        text = sc_skip_blanks(text + length);
+    }
+    const char *end = text + strlen(text);
+    for (; last > first; last--) {
+        const char *start = end;
+        while (start > text && !sc_is_blank(start[-1]))
+            start--;
+        if (may_hold_blanks(table->headings[last]) && (end - start != 1 || *start != '-'))
+            break;
+        set_cell(row, last, start, end);
+        for (end = start; end > text && sc_is_blank(end[-1]);)
+            end--;
+    }
+    if (first == last)
+        set_cell(row, first, text, end);
+    else if (is_requirement(table->headings[first]) && !is_requirement(table->headings[first + 1]))
+        set_cell(row, first, text, requirement_end(text));
+}
+
+static guint count_words(const char *text)
+{
+    guint count = 0;
+    for (; *text; text = sc_next_word(text))
+        count++;
+    return count;
+}
+
+static void split_each_word(Row *row, const char **text, guint columns)
+{
+    for (guint i = 0; i < columns; i++, *text = sc_next_word(*text))
+        set_cell(row, i, *text, *text + sc_word_length(*text));
+}
+
+/* Of the job's name only an element's index matters, since the rest may be its command. */
+static void split_standard(Row *row, const char *line)
+{
+    enum { STAT = 2, EXEC_HOST = 5 };
+    const ScJobTable *table = row->table;
+    const char *text = line;
+    split_each_word(row, &text, EXEC_HOST);
+    int name = column_of(table, "JOB_NAME");
+    if (column_of(table, "EXEC_HOST") == EXEC_HOST && *text) {
+        gboolean skipped =
+            name > EXEC_HOST && (gsize)(text - line) == table->starts[name] && text[-2] == ' ';
+        if (!skipped && strcmp(row->cells[STAT], "PEND") != 0 &&
+            strcmp(row->cells[STAT], "PSUSP") != 0)
+            set_cell(row, EXEC_HOST, text, text + sc_word_length(text));
+    }
+    const char *bracket = g_strrstr(text, "] ");
+    if (bracket && name >= EXEC_HOST)
+        set_cell(row, (guint)name, text, bracket + 1);
+}
+
+static const char *find_cell(const void *record, const char *heading)
+{
+    const Row *row = record;
+    int column = column_of(row->table, heading);
+    return column < 0 ? NULL : row->cells[column];
+}
+
+static gboolean has_state(const Row *row)
+{
+    static const char *const states[] = {"PEND", "PSUSP",    "RUN",   "USUSP", "SSUSP",
+                                         "DONE", "EXIT",     "UNKWN", "WAIT",  "ZOMBI",
+                                         "PROV", "FWD_PEND", NULL};
+    const char *state = find_cell(row, "STAT");
+    return !state || g_strv_contains(states, state);
+}
+
+static gboolean read_cells(Row *row, ScDraftSource source)
+{
+    enum { USER = 1, QUEUE = 3 };
+    gboolean cuts = row->table->standard && !row->table->wide;
+    if (cuts && strlen(row->cells[USER]) == USER_WIDTH)
+        *row->cells[USER] = '\0';
+    /* Kept aside, so that it does not replace the whole name from an earlier entry. */
+    g_autofree char *queue = NULL;
+    if (cuts && strlen(row->cells[QUEUE]) == QUEUE_WIDTH)
+        queue = g_steal_pointer(&row->cells[QUEUE]);
+    ScJobDraft *draft = has_state(row) ? sc_job_record_read(row, find_cell, source) : NULL;
+    if (draft && queue && !draft->values[SC_JOB_QUEUE]) {
+        sc_draft_set(draft, SC_JOB_QUEUE, queue);
+        draft->queue_may_be_cut = TRUE;
+    }
+    return draft != NULL;
+}
+
+gboolean sc_job_table_read_row(const ScJobTable *table, const char *row, ScDraftSource source)
+{
+    Row cut = {.table = table};
+    if (table->standard)
+        split_standard(&cut, row);
+    else if (table->delimiter)
+        split_delimited(&cut, row);
+    else if (count_words(row) == table->columns)
+        split_each_word(&cut, &row, table->columns);
+    else if (is_aligned(table, row))
+        split_aligned(&cut, row);
+    else
+        split_words(&cut, row);
+    gboolean is_row = read_cells(&cut, source);
+    for (guint i = 0; i < table->columns; i++)
+        g_free(cut.cells[i]);
+    return is_row;
+}

@@ -1,0 +1,206 @@
+#include "read/submission/option_files.h"
+
+#include "base/error.h"
+#include "base/lines.h"
+#include "base/text.h"
+#include "base/file.h"
+
+#include <jansson.h>
+#include <string.h>
+
+typedef struct {
+    ScRequest *request;
+    const char *path;
+    const char *command;
+    GError **error;
+} JsonFile;
+
+static ScSpot json_spot(const JsonFile *file, const char *key)
+{
+    ScArena *arena = file->request->arena;
+    ScSource source = {.text = sc_strdup(arena, key), .file = file->path};
+    return sc_spot_whole(SC_COPY(arena, ScSource, &source));
+}
+
+static void add_json_value(JsonFile *file, const ScOptionSpec *spec, const char *key,
+                           const json_t *value)
+{
+    ScRequest *request = file->request;
+    ScSource source = {.file = file->path};
+    if (json_is_string(value))
+        source.text = sc_strdup(request->arena, json_string_value(value));
+    else if (json_is_number(value))
+        source.text = sc_number_text(request->arena, json_number_value(value));
+
+    gboolean is_switch = !(spec->flags & SC_OPT_VALUE);
+    if (is_switch && !json_is_null(value) && g_strcmp0(source.text, "") != 0)
+        sc_diag(&request->diags, SC_WARNING, "bad-json", json_spot(file, key),
+                "a switch is turned on by null or \"\", and off by leaving it out")
+            ->reading = "a switch in the JSON file is on unless it is false";
+    if (!is_switch && !source.text)
+        sc_diag(&request->diags, SC_FAULT, "bad-json", json_spot(file, key),
+                "%s needs a string or a number", spec->name)
+            ->unsure = TRUE;
+    else if (request->given.length >= SC_MAX_OPTION_WORDS)
+        sc_fail(file->error, SC_ERROR_LIMIT, "%s is past slotcalc's limit of %d options",
+                file->path, SC_MAX_OPTION_WORDS);
+    else if (!json_is_false(value))
+        sc_request_add(request, spec, source, SC_FROM_OPTION_FILE);
+}
+
+static void add_json_member(JsonFile *file, const char *key, const json_t *value)
+{
+    ScDiags *diags = &file->request->diags;
+    const ScOptionSpec *spec = sc_option_for_json_key(key);
+    if (strcmp(key, "command") == 0 || strcmp(key, "cmd") == 0) {
+        file->command = sc_strdup(diags->arena, json_string_value(value));
+    } else if (!spec) {
+        sc_diag_offer(diags,
+                      sc_diag(diags, SC_WARNING, "unknown-option", json_spot(file, key),
+                              "%s names no option of bsub, and is passed over",
+                              sc_text_quote(diags->arena, key)),
+                      sc_option_nearest(key, TRUE));
+    } else if (json_is_array(value)) {
+        for (size_t i = 0; i < json_array_size(value); i++)
+            add_json_value(file, spec, key, json_array_get(value, i));
+    } else {
+        add_json_value(file, spec, key, value);
+    }
+}
+
+static void add_json_object(JsonFile *file, json_t *object, gboolean is_top)
+{
+    for (void *member = json_object_iter(object); member;
+         member = json_object_iter_next(object, member)) {
+        json_t *value = json_object_iter_value(member);
+        if (is_top && json_is_object(value))
+            add_json_object(file, value, FALSE);
+        else
+            add_json_member(file, json_object_iter_key(member), value);
+    }
+}
+
+gboolean sc_read_json_options(ScRequest *request, const char *path, const char **command,
+                              GError **error)
+{
+    /* A parsed tree takes many times the room of its text. */
+    const gsize largest = SC_MAX_LINE_BYTES;
+    g_autofree char *text = sc_file_text(path, error);
+    if (!text)
+        return FALSE;
+    if (strlen(text) > largest)
+        return sc_fail(error, SC_ERROR_LIMIT,
+                       "%s is past slotcalc's limit of 1 MiB for a -json file", path);
+    json_error_t problem;
+    json_t *root = json_loads(sc_lines_start(text).rest,
+                              JSON_DECODE_INT_AS_REAL | JSON_REJECT_DUPLICATES, &problem);
+    if (!root && g_str_has_prefix(problem.text, "duplicate")) {
+        sc_diag(&request->diags, SC_WARNING, "repeated-option", SC_NOWHERE,
+                "%s:%d: %s; the last is taken", path, problem.line, problem.text)
+            ->reading = "of two equal keys in the JSON file the last counts";
+        root = json_loads(sc_lines_start(text).rest, JSON_DECODE_INT_AS_REAL, &problem);
+    }
+    if (!root)
+        return sc_fail(error, SC_ERROR_INPUT, "%s:%d:%d: invalid JSON: %s", path, problem.line,
+                       problem.column, problem.text);
+    g_autoptr(GError) failure = NULL;
+    JsonFile file = {request, path, NULL, &failure};
+    if (json_is_object(root))
+        add_json_object(&file, root, TRUE);
+    else
+        sc_fail(&failure, SC_ERROR_INPUT, "%s must hold a JSON object of bsub's options", path);
+    json_decref(root);
+    *command = file.command;
+    if (!failure)
+        return TRUE;
+    g_propagate_error(error, g_steal_pointer(&failure));
+    return FALSE;
+}
+
+typedef struct {
+    ScRequest *request;
+    const char *path;
+    GHashTable *shares; /* by host name in lower case */
+    gint64 total;
+} Hostfile;
+
+static ScDiag *report_host_line(Hostfile *file, const ScLine *line, ScSeverity severity)
+{
+    ScDiags *diags = &file->request->diags;
+    ScDiag *diag =
+        sc_diag(diags, severity, "bad-hostfile", SC_NOWHERE,
+                "a line of a host file is a host, a blank, and a whole number of slots above 0");
+    if (diag->overflow)
+        return diag;
+    ScSource source = {.text = sc_strndup(diags->arena, line->text, line->length),
+                       .file = file->path,
+                       .line = line->number};
+    diag->spot = sc_spot_whole(SC_COPY(diags->arena, ScSource, &source));
+    return diag;
+}
+
+static void doubt_host_name(Hostfile *file, const ScLine *line, gsize start, gsize length)
+{
+    ScDiag *diag = report_host_line(file, line, SC_WARNING);
+    diag->reading = "a host file's first word is one host, whatever marks it holds";
+    gsize mark = start + strcspn(line->text + start, ":,=;" SC_BLANKS);
+    if (!diag->overflow && mark < start + length)
+        diag->fix =
+            sc_spot_replace(file->request->arena, sc_spot(diag->spot.source, mark, mark + 1), " ");
+}
+
+static gboolean read_host_line(Hostfile *file, const ScLine *line, GError **error)
+{
+    ScArena *arena = file->request->arena;
+    const char *end = line->text + strcspn(line->text, "#\r\n");
+    const char *name = line->text + strspn(line->text, " \t");
+    if (name >= end)
+        return TRUE;
+    gsize name_length = strcspn(name, "#" SC_BLANKS);
+    const char *digits = name + name_length + strspn(name + name_length, " \t");
+    const char *cursor = digits;
+    gint64 tasks = 1;
+    if (sc_count_scan(&cursor, &tasks) == SC_COUNT_TOO_LARGE)
+        return sc_fail_count(error, sc_printf(arena, "%s:" SC_COUNT, file->path, line->number),
+                             digits);
+    if (cursor + strspn(cursor, " \t") < end || tasks == 0) {
+        report_host_line(file, line, SC_FAULT);
+        return TRUE;
+    }
+    if (strcspn(name, ":,*[=;" SC_BLANKS) < name_length)
+        doubt_host_name(file, line, (gsize)(name - line->text), name_length);
+    g_autofree char *key = g_ascii_strdown(name, (gssize)name_length);
+    ScHostShare *share = g_hash_table_lookup(file->shares, key);
+    if (!share) {
+        share = SC_NEW(arena, ScHostShare);
+        share->host = sc_strdup(arena, key);
+        g_hash_table_insert(file->shares, (char *)share->host, share);
+        sc_list_add(arena, &file->request->hostfile, share);
+    }
+    share->tasks += tasks;
+    file->total += tasks;
+    if (file->request->hostfile.length > SC_MAX_HOSTS)
+        return sc_fail(error, SC_ERROR_LIMIT, "%s is past slotcalc's limit of a million hosts",
+                       file->path);
+    return file->total <= SC_MAX_COUNT ||
+           sc_fail_count(error, file->path, sc_printf(arena, SC_COUNT, file->total));
+}
+
+gboolean sc_read_hostfile(ScRequest *request, const ScSource *path, GError **error)
+{
+    g_autofree char *text = sc_file_text(path->text, error);
+    if (!text)
+        return FALSE;
+    g_autoptr(GHashTable) shares = g_hash_table_new(g_str_hash, g_str_equal);
+    Hostfile file = {request, path->text, shares, 0};
+    guint faults = request->diags.faults;
+    for (ScLine line = sc_lines_start(text); sc_lines_next(&line);) {
+        if (!read_host_line(&file, &line, error))
+            return FALSE;
+    }
+    if (!file.total && request->diags.faults == faults)
+        sc_diag(&request->diags, SC_FAULT, "bad-hostfile", sc_spot_whole(path),
+                "the host file names no host")
+            ->unsure = TRUE;
+    return TRUE;
+}

@@ -1,0 +1,13 @@
+/* The files that bsub's options name. An unreadable one is an error; wrong content is a fault. */
+#ifndef SC_READ_SUBMISSION_OPTION_FILES_H
+#define SC_READ_SUBMISSION_OPTION_FILES_H
+
+#include "request/request.h"
+
+/* bsub -json. Sets `*command` to the file's command, if it has one. */
+gboolean sc_read_json_options(ScRequest *request, const char *path, const char **command,
+                              GError **error);
+/* bsub -hostfile. */
+gboolean sc_read_hostfile(ScRequest *request, const ScSource *path, GError **error);
+
+#endif

@@ -1,0 +1,149 @@
+#include "read/submission/submission.h"
+
+#include "base/error.h"
+#include "base/text.h"
+#include "sched/submission.h"
+#include "read/submission/option_files.h"
+#include "request/directives.h"
+#include "request/words.h"
+
+#include <string.h>
+
+/* The scheduler that a script is for, unless that is LSF or something else has already named LSF.
+ */
+static const ScScheduler *other_scheduler(const ScRequest *request, const ScFileText *script,
+                                          const ScSubmission *submission)
+{
+    return submission->named_bsub || request->given.length || request->diags.faults
+               ? NULL
+               : sc_scheduler_of_text(script->text);
+}
+
+static gboolean read_script(ScRequest *request, const ScFileText *script, const char *name,
+                            const ScSubmission *submission, GError **error)
+{
+    const ScScheduler *other = other_scheduler(request, script, submission);
+    if (other)
+        return sc_read_foreign_file(request, other, script, name, submission, error);
+    if (script->was_utf16)
+        sc_warn_of_utf16(request, "bsub", name);
+    return sc_directives_read(request, script->text, name, error);
+}
+
+/* A command that is a job script is read as one, since that is what its author means to check. */
+static gboolean read_command_file(ScRequest *request, const char *path,
+                                  const ScSubmission *submission, GError **error)
+{
+    ScFileText script = {0};
+    if (!sc_file_is_text(path))
+        return TRUE;
+    if (!sc_file_read(path, &script, error))
+        return FALSE;
+    g_autofree char *text = script.text;
+    gboolean is_foreign = other_scheduler(request, &script, submission) != NULL;
+    if (!is_foreign && !sc_directives_present(text))
+        return TRUE;
+    if (!is_foreign && !submission->parses_scripts)
+        sc_diag(&request->diags, SC_NOTE, "script-as-command", SC_NOWHERE,
+                "submit this with \"bsub < %s\"; without the \"<\", bsub reads #BSUB lines only "
+                "where LSB_BSUB_PARSE_SCRIPT=Y",
+                sc_text_shell_word(request->arena, path));
+    return read_script(request, &script, path, submission, error);
+}
+
+static gboolean read_supplied_script(ScRequest *request, const char *command,
+                                     const ScSubmission *submission, GError **error)
+{
+    ScFileText script = {0};
+    if (submission->supply_script &&
+        !submission->supply_script(request, command, &script, submission->data, error))
+        return FALSE;
+    g_autofree char *text = script.text;
+    return !text || read_script(request, &script, "stdin", submission, error);
+}
+
+static void warn_of_launcher(ScRequest *request, const ScSource *command)
+{
+    static const char *const launchers[] = {"srun", "salloc", "qrsh", "qlogin", NULL};
+    if (g_strv_contains(launchers, command->text))
+        sc_diag(&request->diags, SC_WARNING, "stray-word", sc_spot_whole(command),
+                "this is taken as the command of an LSF job, and its options are not read")
+            ->hint = *command->text == 's' ? "write sbatch to have them counted"
+                                           : "write qsub to have them counted";
+}
+
+static gboolean read_words(ScRequest *request, ScList words, const ScSubmission *submission,
+                           GError **error)
+{
+    if (words.length > SC_MAX_OPTION_WORDS)
+        return sc_fail(error, SC_ERROR_LIMIT, "the request is past slotcalc's limit of %d words",
+                       SC_MAX_OPTION_WORDS);
+    guint index = sc_words_read_options(request, words, SC_FROM_COMMAND_LINE);
+    const char *command = NULL;
+    if (index < words.length) {
+        command = ((const ScSource *)words.items[index])->text;
+        sc_words_check_command(request, words, index);
+        if (index == 0 && !submission->named_bsub)
+            warn_of_launcher(request, words.items[0]);
+    }
+    const char *json = sc_request_value(request, "-json");
+    const char *json_command = NULL;
+    if (json && !sc_read_json_options(request, json, &json_command, error))
+        return FALSE;
+    command = command ? command : json_command;
+    if (!request->line && !read_supplied_script(request, command, submission, error))
+        return FALSE;
+    /* In a pack, bsub takes a script for a plain command. */
+    guint given = request->given.length;
+    if (command && !request->line && strcmp(command, "-") != 0 &&
+        !read_command_file(request, command, submission, error))
+        return FALSE;
+    if (index < words.length)
+        sc_words_check_arguments(request, words, index + 1,
+                                 request->foreign || request->given.length > given ||
+                                     g_strcmp0(command, "-") == 0);
+    if (request->foreign)
+        return TRUE;
+    const char *late_json = json ? NULL : sc_request_value(request, "-json");
+    if (late_json && !sc_read_json_options(request, late_json, &json_command, error))
+        return FALSE;
+    const ScOption *hostfile = sc_request_find(request, "-hostfile");
+    if (hostfile && !sc_read_hostfile(request, &hostfile->value, error))
+        return FALSE;
+    sc_request_add_defaults(request, submission->environment);
+    return sc_request_settle(request, error);
+}
+
+ScRequest *sc_read_arguments(const char *const *arguments, const ScSubmission *submission,
+                             GError **error)
+{
+    g_autoptr(ScRequest) request = sc_request_new();
+    ScList words = {0};
+    guint skipped = 0;
+    const ScScheduler *other =
+        submission->named_bsub ? NULL : sc_scheduler_named(arguments, &skipped);
+    for (arguments += other ? skipped : 0; *arguments; arguments++) {
+        ScSource word = {.text = sc_strdup(request->arena, *arguments)};
+        sc_list_add(request->arena, &words, SC_COPY(request->arena, ScSource, &word));
+    }
+    gboolean read = other ? sc_read_foreign_words(request, other, words, NULL, submission, error)
+                          : read_words(request, words, submission, error);
+    return read ? g_steal_pointer(&request) : NULL;
+}
+
+ScRequest *sc_read_pack_line(const char *line, const char *file, gint64 number,
+                             const ScSubmission *submission, GError **error)
+{
+    char first = line[strspn(line, SC_BLANKS)];
+    if (!first || first == '#')
+        return NULL;
+    g_autoptr(ScRequest) request = sc_request_new();
+    request->line = number;
+    ScSource *source = SC_NEW(request->arena, ScSource);
+    *source = (ScSource){.text = sc_strdup(request->arena, line),
+                         .file = sc_strdup(request->arena, file),
+                         .line = number};
+    return read_words(request, sc_words_split(request, source), submission, error)
+               ? g_steal_pointer(&request)
+               : NULL;
+}

@@ -1,0 +1,51 @@
+#include "read/words.h"
+
+#include "base/text.h"
+
+const char *sc_skip_blanks(const char *text)
+{
+    while (sc_is_blank(*text))
+        text++;
+    return text;
+}
+
+gsize sc_word_length(const char *text)
+{
+    gsize length = 0;
+    while (text[length] && !sc_is_blank(text[length]))
+        length++;
+    return length;
+}
+
+const char *sc_next_word(const char *text)
+{
+    return sc_skip_blanks(text + sc_word_length(text));
+}
+
+const char *sc_after_prefix(const char *text, const char *prefix)
+{
+    for (; *prefix; prefix++) {
+        if (*prefix == ' ' && sc_is_blank(*text))
+            text = sc_skip_blanks(text);
+        else if (sc_upper(*text) == sc_upper(*prefix))
+            text++;
+        else
+            return NULL;
+    }
+    return text;
+}
+
+const char *sc_after_words(const char *text, const char *words)
+{
+    const char *rest = sc_after_prefix(text, words);
+    return rest && (!*rest || sc_is_blank(*rest)) ? sc_skip_blanks(rest) : NULL;
+}
+
+gboolean sc_has_word(const char *text, const char *words)
+{
+    for (; *text; text = sc_next_word(text)) {
+        if (sc_after_words(text, words))
+            return TRUE;
+    }
+    return FALSE;
+}

@@ -1,0 +1,32 @@
+/* Blank-separated words in a line of output, matched in any letter case and never copied. */
+#ifndef SC_READ_WORDS_H
+#define SC_READ_WORDS_H
+
+#include <glib.h>
+#include <string.h>
+
+static inline gboolean sc_is_blank(char c)
+{
+    return c == ' ' || c == '\t';
+}
+
+const char *sc_skip_blanks(const char *text);
+gsize sc_word_length(const char *text);
+/* The word after the one at `text`, or the end of the line. */
+const char *sc_next_word(const char *text);
+/* What follows `prefix`, or NULL. A blank in `prefix` stands for any run of blanks. */
+const char *sc_after_prefix(const char *text, const char *prefix);
+/* The same for whole words; the result is at the next word. */
+const char *sc_after_words(const char *text, const char *words);
+gboolean sc_has_word(const char *text, const char *words);
+
+/* The length of the terminal's colour code that `text` starts with; else 0. */
+static inline gsize sc_colour_length(const char *text)
+{
+    if (*text != '\033' || text[1] != '[')
+        return 0;
+    gsize length = 2 + strspn(text + 2, G_CSET_DIGITS ";?");
+    return length + (text[length] != '\0');
+}
+
+#endif

@@ -1,0 +1,215 @@
+#include "resreq/contradiction.h"
+
+#include "resreq/names.h"
+
+#include <math.h>
+#include <string.h>
+
+/* One clause as a fact about one resource. */
+typedef struct {
+    const ScExpr *clause;
+    const char *resource;
+    ScOp op;
+    double number;
+    const char *text; /* NULL when a number is compared */
+} Claim;
+
+/* The tightest claims about a resource so far. */
+typedef struct {
+    Claim lower, upper, text;
+} Bounds;
+
+/* What is known while the clauses of one conjunction, and those round it, are taken to be true. */
+typedef struct Scope {
+    const struct Scope *outer;
+    GHashTable *bounds;
+    ScScale scale;
+    ScConflict *conflict;
+} Scope;
+
+static gboolean can_hold(const ScExpr *expr, gboolean negated, const Scope *outer);
+
+static ScOp opposite(ScOp op)
+{
+    static const ScOp opposites[] = {
+        [SC_OP_EQ] = SC_OP_NE, [SC_OP_NE] = SC_OP_EQ, [SC_OP_LT] = SC_OP_GE,
+        [SC_OP_LE] = SC_OP_GT, [SC_OP_GT] = SC_OP_LE, [SC_OP_GE] = SC_OP_LT};
+    return opposites[op];
+}
+
+/* Looks through "!" and "-", of which only "!" changes the truth. */
+static const ScExpr *strip_signs(const ScExpr *expr, gboolean *negated)
+{
+    for (; expr->kind == SC_EXPR_SIGNED; expr = expr->operand) {
+        for (const char *sign = expr->text; *sign; sign++)
+            *negated ^= *sign == '!';
+    }
+    return expr;
+}
+
+static gboolean read_claim(const ScExpr *clause, gboolean negated, ScScale scale, Claim *claim)
+{
+    const ScExpr *expr = strip_signs(clause, &negated);
+    ScComparison test;
+    *claim = (Claim){.clause = clause, .op = SC_OP_NE};
+    if (expr->kind == SC_EXPR_NAME && !sc_builtin_is_string(expr->text)) {
+        claim->resource = sc_builtin_canonical(expr->text);
+    } else if (sc_expr_comparison(expr, &test)) {
+        claim->resource = sc_builtin_canonical(test.name->text);
+        claim->op = test.op;
+        gboolean is_text =
+            test.value->kind == SC_EXPR_STRING ||
+            (test.value->kind == SC_EXPR_NAME && sc_builtin_is_string(claim->resource));
+        if (test.value->kind == SC_EXPR_NUMBER)
+            claim->number = scale.value(scale.data, claim->resource, test.value->amount);
+        else if (is_text && expr->kind == SC_EXPR_EQUALITY &&
+                 strcmp(claim->resource, "status") != 0 && strcmp(test.value->text, "any") != 0 &&
+                 strcmp(test.value->text, "local") != 0)
+            claim->text = test.value->text;
+        else
+            return FALSE;
+    } else {
+        return FALSE;
+    }
+    claim->op = negated ? opposite(claim->op) : claim->op;
+    return TRUE;
+}
+
+static gboolean bounds_below(const Claim *claim)
+{
+    return !claim->text &&
+           (claim->op == SC_OP_GT || claim->op == SC_OP_GE || claim->op == SC_OP_EQ);
+}
+
+static gboolean bounds_above(const Claim *claim)
+{
+    return !claim->text &&
+           (claim->op == SC_OP_LT || claim->op == SC_OP_LE || claim->op == SC_OP_EQ);
+}
+
+static gboolean leaves_no_room(const Claim *lower, const Claim *upper)
+{
+    return lower->clause && upper->clause &&
+           (lower->number > upper->number ||
+            (lower->number == upper->number && (lower->op == SC_OP_GT || upper->op == SC_OP_LT)));
+}
+
+/* The known clause that rules `claim` out, or NULL. */
+static const ScExpr *rival_in(const Bounds *bounds, const Claim *claim)
+{
+    if (claim->text) {
+        const char *known = bounds->text.text;
+        gboolean clashes =
+            known && (claim->op == SC_OP_EQ ? !sc_value_matches(claim->resource, known, claim->text)
+                                            : strcmp(known, claim->text) == 0);
+        return clashes ? bounds->text.clause : NULL;
+    }
+    if (bounds_below(claim) && leaves_no_room(claim, &bounds->upper))
+        return bounds->upper.clause;
+    if (bounds_above(claim) && leaves_no_room(&bounds->lower, claim))
+        return bounds->lower.clause;
+    gboolean pinned = bounds->lower.clause && bounds->upper.clause &&
+                      bounds->lower.number == claim->number &&
+                      bounds->upper.number == claim->number;
+    return claim->op == SC_OP_NE && pinned ? bounds->upper.clause : NULL;
+}
+
+static gboolean agrees(const Claim *claim, const Scope *scope)
+{
+    for (const Scope *level = scope; level; level = level->outer) {
+        const Bounds *bounds =
+            level->bounds ? g_hash_table_lookup(level->bounds, claim->resource) : NULL;
+        const ScExpr *rival = bounds ? rival_in(bounds, claim) : NULL;
+        if (rival) {
+            *scope->conflict = (ScConflict){claim->clause, rival};
+            return FALSE;
+        }
+    }
+    return TRUE;
+}
+
+static void record(const Claim *claim, Scope *scope)
+{
+    if (!scope->bounds)
+        scope->bounds = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, g_free);
+    Bounds *bounds = g_hash_table_lookup(scope->bounds, claim->resource);
+    if (!bounds) {
+        bounds = g_new0(Bounds, 1);
+        g_hash_table_insert(scope->bounds, (char *)claim->resource, bounds);
+    }
+    if (claim->text)
+        bounds->text = *claim;
+    if (bounds_below(claim) && (!bounds->lower.clause || claim->number > bounds->lower.number ||
+                                (claim->number == bounds->lower.number && claim->op == SC_OP_GT)))
+        bounds->lower = *claim;
+    if (bounds_above(claim) && (!bounds->upper.clause || claim->number < bounds->upper.number ||
+                                (claim->number == bounds->upper.number && claim->op == SC_OP_LT)))
+        bounds->upper = *claim;
+}
+
+static gboolean is_conjunction(const ScExpr *expr, gboolean negated)
+{
+    return expr->kind == (negated ? SC_EXPR_OR : SC_EXPR_AND);
+}
+
+/* First pass: takes in every bound and equality of a conjunction. */
+static gboolean gather(const ScExpr *clause, gboolean negated, Scope *scope)
+{
+    Claim claim;
+    if (read_claim(clause, negated, scope->scale, &claim)) {
+        if (claim.op == SC_OP_NE)
+            return TRUE;
+        if (!agrees(&claim, scope))
+            return FALSE;
+        record(&claim, scope);
+        return TRUE;
+    }
+    const ScExpr *expr = strip_signs(clause, &negated);
+    if (!is_conjunction(expr, negated))
+        return TRUE;
+    SC_EACH (const ScLink, link, expr->links) {
+        if (!gather(link->operand, negated, scope))
+            return FALSE;
+    }
+    return TRUE;
+}
+
+/* Second pass: holds the inequalities and the choices against them. */
+static gboolean confirm(const ScExpr *clause, gboolean negated, const Scope *scope)
+{
+    Claim claim;
+    if (read_claim(clause, negated, scope->scale, &claim))
+        return claim.op != SC_OP_NE || agrees(&claim, scope);
+    const ScExpr *expr = strip_signs(clause, &negated);
+    gboolean holds = TRUE;
+    if (is_conjunction(expr, negated)) {
+        SC_EACH (const ScLink, link, expr->links) {
+            if (!confirm(link->operand, negated, scope))
+                return FALSE;
+        }
+    } else if (is_conjunction(expr, !negated)) {
+        holds = FALSE;
+        SC_EACH (const ScLink, link, expr->links)
+            holds = holds || can_hold(link->operand, negated, scope);
+    } else if (expr->kind == SC_EXPR_NUMBER) {
+        holds = (expr->amount.value != 0) != negated;
+    }
+    if (!holds)
+        *scope->conflict = (ScConflict){clause, NULL};
+    return holds;
+}
+
+static gboolean can_hold(const ScExpr *expr, gboolean negated, const Scope *outer)
+{
+    Scope scope = {outer, NULL, outer->scale, outer->conflict};
+    gboolean holds = gather(expr, negated, &scope) && confirm(expr, negated, &scope);
+    if (scope.bounds)
+        g_hash_table_unref(scope.bounds);
+    return holds;
+}
+
+gboolean sc_select_contradicts(const ScExpr *select, ScScale scale, ScConflict *conflict)
+{
+    Scope top = {.scale = scale, .conflict = conflict};
+    return !can_hold(select, FALSE, &top);
+}

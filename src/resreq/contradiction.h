@@ -1,0 +1,22 @@
+/* Finding select expressions that no host could ever meet. */
+#ifndef SC_RESREQ_CONTRADICTION_H
+#define SC_RESREQ_CONTRADICTION_H
+
+#include "resreq/tree.h"
+
+/* What an amount of a resource comes to in MB, or in the resource's own measure. */
+typedef struct {
+    double (*value)(void *data, const char *resource, ScAmount amount);
+    void *data;
+} ScScale;
+
+/* `clause` cannot hold; `other` is the clause it contradicts, if it is a single one. */
+typedef struct {
+    const ScExpr *clause, *other;
+} ScConflict;
+
+/* TRUE only if `select` is false for every conceivable host. It may miss a contradiction that
+ * needs arithmetic or several resources, but never reports one that is not there. */
+gboolean sc_select_contradicts(const ScExpr *select, ScScale scale, ScConflict *conflict);
+
+#endif

@@ -1,0 +1,28 @@
+/* Merging the requirements of a job, its application profile and its queue. */
+#ifndef SC_RESREQ_MERGE_LEVELS_H
+#define SC_RESREQ_MERGE_LEVELS_H
+
+#include "resreq/tree.h"
+
+/* A requirement that lies under the job's. `resreq` may be NULL. */
+typedef struct {
+    const ScResreq *resreq;
+    const char *owner; /* "queue long" */
+    const char *place;
+} ScLevelResreq;
+
+/* A part of the merged requirement that the job did not write. */
+typedef struct {
+    const char *text, *owner, *place;
+} ScAddition;
+
+/* Changes none of its inputs, but shares nodes with them. Appends to `additions`. NULL if a job
+ * with braces meets a queue's rusage choices, which LSF refuses. */
+const ScResreq *sc_resreq_merge_levels(ScArena *arena, const ScResreq *job,
+                                       ScLevelResreq application, ScLevelResreq queue,
+                                       ScList *additions);
+
+/* A copy down to the simple requirements, which share their sections with the original. */
+ScResreq *sc_resreq_copy(ScArena *arena, const ScResreq *resreq);
+
+#endif

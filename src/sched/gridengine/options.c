@@ -1,0 +1,148 @@
+/* qsub's options. Each is a whole word, and its values are the next words. */
+#include "sched/gridengine/gridengine.h"
+
+#include "sched/option_helpers.h"
+
+#include <string.h>
+
+static const ScForeignSpec specs[] = {
+    {"-@", NULL, SC_TAKES_VALUE | SC_CHANGES_SIZE, NULL},
+    {"-A", NULL, SC_TAKES_VALUE, NULL},
+    {"-a", NULL, SC_TAKES_VALUE, NULL},
+    {"-ac", NULL, SC_TAKES_VALUE | SC_ALL_COUNT, NULL},
+    {"-ar", NULL, SC_TAKES_VALUE, NULL},
+    {"-b", NULL, SC_TAKES_VALUE, ""},
+    {"-binding", NULL, SC_TAKES_VALUE, NULL},
+    {"-C", NULL, SC_TAKES_VALUE, ""},
+    {"-c", NULL, SC_TAKES_VALUE, NULL},
+    {"-ckpt", NULL, SC_TAKES_VALUE, NULL},
+    {"-clear", NULL, 0, ""},
+    {"-cwd", NULL, 0, ""},
+    {"-dc", NULL, SC_TAKES_VALUE | SC_ALL_COUNT, NULL},
+    {"-display", NULL, SC_TAKES_VALUE, NULL},
+    {"-dl", NULL, SC_TAKES_VALUE, NULL},
+    {"-e", NULL, SC_TAKES_VALUE, NULL},
+    {"-h", NULL, 0, "-H"},
+    {"-hard", NULL, SC_ALL_COUNT, ""},
+    {"-help", NULL, 0, NULL},
+    {"-hold_jid", NULL, SC_TAKES_VALUE, NULL},
+    {"-hold_jid_ad", NULL, SC_TAKES_VALUE, NULL},
+    {"-i", NULL, SC_TAKES_VALUE, "-i"},
+    {"-j", NULL, SC_TAKES_VALUE, NULL},
+    {"-jc", NULL, SC_TAKES_VALUE | SC_CHANGES_SIZE, NULL},
+    {"-js", NULL, SC_TAKES_VALUE, NULL},
+    {"-jsv", NULL, SC_TAKES_VALUE | SC_CHANGES_SIZE, NULL},
+    {"-l", NULL, SC_TAKES_VALUE | SC_ALL_COUNT, NULL},
+    {"-M", NULL, SC_TAKES_VALUE, "-u"},
+    {"-m", NULL, SC_TAKES_VALUE, NULL},
+    {"-masterl", NULL, SC_TAKES_VALUE | SC_ALL_COUNT, NULL},
+    {"-masterq", NULL, SC_TAKES_VALUE, NULL},
+    {"-mbind", NULL, SC_TAKES_VALUE, NULL},
+    {"-N", NULL, SC_TAKES_VALUE, NULL},
+    {"-noshell", NULL, 0, NULL},
+    {"-nostdin", NULL, 0, NULL},
+    {"-notify", NULL, 0, NULL},
+    {"-now", NULL, SC_TAKES_VALUE, NULL},
+    {"-o", NULL, SC_TAKES_VALUE, NULL},
+    {"-P", NULL, SC_TAKES_VALUE, "-P"},
+    {"-p", NULL, SC_TAKES_VALUE, NULL},
+    {"-par", NULL, SC_TAKES_VALUE | SC_CHANGES_SIZE, NULL},
+    {"-pe", NULL, SC_TAKES_VALUE, NULL},
+    {"-pty", NULL, SC_TAKES_VALUE, NULL},
+    {"-q", NULL, SC_TAKES_VALUE, NULL},
+    {"-R", NULL, SC_TAKES_VALUE, NULL},
+    {"-r", NULL, SC_TAKES_VALUE, NULL},
+    {"-rdi", NULL, SC_TAKES_VALUE, NULL},
+    {"-rou", NULL, SC_TAKES_VALUE, NULL},
+    {"-S", NULL, SC_TAKES_VALUE, NULL},
+    {"-sc", NULL, SC_TAKES_VALUE | SC_ALL_COUNT, NULL},
+    {"-shell", NULL, SC_TAKES_VALUE, NULL},
+    {"-soft", NULL, SC_ALL_COUNT, ""},
+    {"-sync", NULL, SC_TAKES_VALUE, NULL},
+    {"-t", NULL, SC_TAKES_VALUE, NULL},
+    {"-tc", NULL, SC_TAKES_VALUE, NULL},
+    {"-tcon", NULL, SC_TAKES_VALUE, NULL},
+    {"-terse", NULL, 0, NULL},
+    {"-umask", NULL, SC_TAKES_VALUE, NULL},
+    {"-V", NULL, 0, ""},
+    {"-v", NULL, SC_TAKES_VALUE | SC_ALL_COUNT, NULL},
+    {"-verbose", NULL, 0, NULL},
+    {"-verify", NULL, 0, NULL},
+    {"-w", NULL, SC_TAKES_VALUE, NULL},
+    {"-wd", NULL, SC_TAKES_VALUE, "-cwd"},
+    {"-xd", NULL, SC_TAKES_VALUE, NULL},
+    {0},
+};
+
+static guint count_values(const ScForeignSpec *spec, const ScSource *next)
+{
+    static const char *const binders[] = {"env", "pe", "set", NULL};
+    if (strcmp(spec->name, "-pe") == 0 ||
+        (strcmp(spec->name, "-binding") == 0 && next && g_strv_contains(binders, next->text)))
+        return 2;
+    return spec->flags & SC_TAKES_VALUE;
+}
+
+static const ScSource *pbs_resources(ScList words)
+{
+    for (guint i = 1; i < words.length; i++) {
+        const ScSource *word = words.items[i];
+        if (strcmp(((const ScSource *)words.items[i - 1])->text, "-l") == 0 &&
+            g_regex_match_simple("(^|,)(nodes|select|procs|ncpus|walltime|pmem)=", word->text,
+                                 G_REGEX_RAW, 0))
+            return word;
+    }
+    return NULL;
+}
+
+static guint read_words(ScForeign *job, ScList words, ScOrigin origin)
+{
+    const ScSource *of_pbs = pbs_resources(words);
+    if (of_pbs) {
+        sc_warn_of_pbs(job, sc_spot_whole(of_pbs));
+        return words.length;
+    }
+    for (guint index = 0; index < words.length; index++) {
+        const ScSource *word = words.items[index];
+        if (word->text[0] != '-' || !word->text[1])
+            return index;
+        if (strcmp(word->text, "--") == 0)
+            return index + 1;
+        const ScForeignSpec *spec = sc_foreign_spec(&sc_grid_engine, word->text);
+        if (!spec) {
+            sc_refuse_unknown(job, word, strlen(word->text));
+            break;
+        }
+        guint count = count_values(spec, words.items[index + 1]);
+        if (index + count >= words.length) {
+            if (index + 1 == words.length)
+                sc_refuse_bare(job, word);
+            else
+                sc_diag(&job->request->diags, SC_FAULT, "missing-value", sc_spot_whole(word),
+                        "%s needs two values, as in -pe mpi 8", word->text);
+            break;
+        }
+        ScSource value = *(const ScSource *)words.items[index + MIN(count, 1)];
+        if (count != 1)
+            value.text = count ? sc_printf(job->arena, "%s %s", value.text,
+                                           ((const ScSource *)words.items[index + 2])->text)
+                               : "";
+        sc_foreign_add(job, spec, value, origin);
+        index += count;
+    }
+    return words.length;
+}
+
+const ScScheduler sc_grid_engine = {
+    .id = "gridengine",
+    .name = "Grid Engine",
+    .command = "qsub",
+    .nouns = {"slot", "host", "queue", "slot"},
+    .counts_threads = TRUE,
+    .unknown_rules = "the queues' rules, resource quotas, and the defaults in sge_request files",
+    .prefix = "#$",
+    .joiner = " ",
+    .specs = specs,
+    .read_words = read_words,
+    .interpret = sc_grid_engine_interpret,
+};

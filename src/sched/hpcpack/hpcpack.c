@@ -1,0 +1,315 @@
+/* What a job for HPC Pack asks for. */
+#include "sched/hpcpack/hpcpack.h"
+
+#include "base/error.h"
+#include "base/text.h"
+#include "sched/option_helpers.h"
+
+#include <string.h>
+
+enum { AUTOMATIC = -1 };
+
+/* A range, which is one flag on the command line and two attributes in XML. */
+typedef struct {
+    const char *flag, *least, *most;
+} Pair;
+
+typedef enum { CORES, SOCKETS, NODES, UNITS } Unit;
+
+static const struct {
+    const char *type, *noun;
+    Pair pair;
+} units[UNITS] = {
+    {"Core", "core", {"/numcores", "MinCores", "MaxCores"}},
+    {"Socket", "socket", {"/numsockets", "MinSockets", "MaxSockets"}},
+    {"Node", "node", {"/numnodes", "MinNodes", "MaxNodes"}},
+};
+
+static gboolean read_switch(ScForeign *job, const char *name, gboolean otherwise)
+{
+    static const char *const yes[] = {"", "true", "1", NULL};
+    static const char *const no[] = {"false", "0", NULL};
+    const ScForeignOption *option = sc_take(job, name);
+    if (!option)
+        return otherwise;
+    g_autofree char *value = g_ascii_strdown(option->value.text, -1);
+    if (!g_strv_contains(yes, value) && !g_strv_contains(no, value))
+        sc_refuse(job, sc_spot_whole(&option->value), "unknown-keyword", "true or false");
+    return g_strv_contains(yes, value);
+}
+
+static gboolean scan_bound(ScForeign *job, const ScSource *value, const char **cursor,
+                           gint64 *bound)
+{
+    if (**cursor != '*')
+        return sc_read_count_at(job, value, cursor, bound);
+    ++*cursor;
+    *bound = AUTOMATIC;
+    return TRUE;
+}
+
+/* "4", "4-8" or "*-8". With no second number, the most is `lone_most`, or the least if that is 0.
+ */
+static ScRange read_flag_range(ScForeign *job, const ScForeignOption *option, gint64 lone_most)
+{
+    const char *at = option->value.text;
+    ScRange range = {AUTOMATIC, AUTOMATIC};
+    gboolean valid = scan_bound(job, &option->value, &at, &range.min);
+    range.max = lone_most ? lone_most : range.min;
+    if (valid && *at == '-' && at++)
+        valid = scan_bound(job, &option->value, &at, &range.max);
+    if (valid && !*at && range.max && (range.min || lone_most) &&
+        (range.max == AUTOMATIC || range.min <= range.max))
+        return range;
+    sc_refuse(job, sc_spot_whole(&option->value), "bad-count",
+              "a number from 1, or a range such as 2-4");
+    return (ScRange){AUTOMATIC, AUTOMATIC};
+}
+
+/* An exported job has 0 for what is not set. */
+static gint64 read_attribute(ScForeign *job, const ScForeignOption *option)
+{
+    gint64 count =
+        option && strcmp(option->value.text, "0") != 0 ? sc_read_positive(job, option) : 0;
+    return count ? count : AUTOMATIC;
+}
+
+static ScRange read_attributes(ScForeign *job, Pair pair)
+{
+    return (ScRange){read_attribute(job, sc_take(job, pair.least)),
+                     read_attribute(job, sc_take(job, pair.most))};
+}
+
+static const ScForeignOption *take_size_flag(ScForeign *job, Unit *unit)
+{
+    const ScForeignOption *flag = sc_take(job, "/numprocessors");
+    for (Unit other = CORES; other < UNITS; other++) {
+        const ScForeignOption *option = sc_take(job, units[other].pair.flag);
+        if (option && flag)
+            sc_diag(&job->request->diags, SC_FAULT, "conflicting-options",
+                    sc_spot_whole(&option->value), "%s and %s exclude each other", flag->spec->name,
+                    option->spec->name);
+        *unit = option ? other : *unit;
+        flag = option ? option : flag;
+    }
+    return flag;
+}
+
+static Unit read_unit_type(ScForeign *job, const ScForeignOption *option)
+{
+    for (Unit unit = CORES; option && unit < UNITS; unit++) {
+        if (g_ascii_strcasecmp(option->value.text, units[unit].type) == 0)
+            return unit;
+    }
+    if (option && g_ascii_strcasecmp(option->value.text, "Gpu") == 0)
+        sc_not_evaluated(job, option);
+    else if (option)
+        sc_diag_offer(&job->request->diags,
+                      sc_refuse(job, sc_spot_whole(&option->value), "unknown-keyword",
+                                "Core, Socket or Node"),
+                      sc_text_nearest(option->value.text,
+                                      (const char *const[]){"Core", "Socket", "Node", NULL}));
+    return CORES;
+}
+
+/* The job can start once its largest task can, and can grow until all run at once. Without tasks
+ * the most is open. */
+static ScRange size_of_tasks(ScForeign *job, Unit unit, gboolean decides)
+{
+    ScRange size = {1, 0};
+    const ScForeignOption *count = NULL;
+    for (job->portion = 1; (count = sc_take(job, "/parametric")); job->portion++) {
+        ScRange task = {AUTOMATIC, AUTOMATIC};
+        for (Unit other = CORES; other < UNITS; other++) {
+            ScRange stated = read_attributes(job, units[other].pair);
+            task = other == unit ? stated : task;
+        }
+        for (Unit other = CORES; other < UNITS && decides && task.min == AUTOMATIC; other++) {
+            const ScForeignOption *least = sc_peek(job, units[other].pair.least);
+            if (other != unit && least)
+                sc_not_evaluated(job, least);
+        }
+        task.min = MAX(task.min, 1);
+        size.min = MAX(size.min, task.min);
+        size.max = sc_add(size.max, sc_multiply(MAX(task.min, task.max),
+                                                g_ascii_strtoll(count->value.text, NULL, 10)));
+    }
+    job->portion = 0;
+    return (ScRange){size.min, size.max ? size.max : SC_OPEN};
+}
+
+static ScRange stated_in_xml(ScForeign *job, Unit unit)
+{
+    ScRange size = {AUTOMATIC, AUTOMATIC};
+    for (Unit other = CORES; other < UNITS; other++) {
+        ScRange stated = read_attributes(job, units[other].pair);
+        size = other == unit ? stated : size;
+    }
+    for (Unit other = CORES; other < UNITS && size.min == AUTOMATIC; other++) {
+        const ScForeignOption *least = sc_peek(job, units[other].pair.least);
+        if (other != unit && least && g_ascii_strtoll(least->value.text, NULL, 10) > 1)
+            sc_diag(&job->request->diags, SC_WARNING, "overridden", sc_spot_whole(&least->value),
+                    "this is ignored, since the job's UnitType is %s", units[unit].type);
+    }
+    gboolean automatic[] = {read_switch(job, "AutoCalculateMin", FALSE),
+                            read_switch(job, "AutoCalculateMax", FALSE)};
+    if ((automatic[0] && size.min > 1) || (automatic[1] && size.max > 1))
+        sc_diag(&job->request->diags, SC_WARNING, "overridden",
+                sc_spot_whole(&sc_take(job, automatic[0] && size.min > 1 ? units[unit].pair.least
+                                                                         : units[unit].pair.most)
+                                   ->value),
+                "this is ignored, since AutoCalculate takes the number from the tasks");
+    size = (ScRange){automatic[0] ? AUTOMATIC : size.min, automatic[1] ? AUTOMATIC : size.max};
+    if (size.max != AUTOMATIC && size.max < size.min)
+        sc_refuse(job, sc_spot_whole(&sc_take(job, units[unit].pair.most)->value), "bad-count",
+                  sc_printf(job->arena, "no less than %s", units[unit].pair.least));
+    return size;
+}
+
+static Unit read_size(ScForeign *job, ScPortion *portion)
+{
+    Unit unit = CORES;
+    const ScForeignOption *flag = take_size_flag(job, &unit);
+    Unit stated_unit = read_unit_type(job, sc_take(job, "UnitType"));
+    unit = flag ? unit : stated_unit;
+    ScRange stated = stated_in_xml(job, stated_unit);
+    ScRange size = flag ? read_flag_range(job, flag, 0) : stated;
+    ScRange tasks = size_of_tasks(job, unit, size.min == AUTOMATIC || size.max == AUTOMATIC);
+    if (size.max != AUTOMATIC && tasks.min > size.max)
+        sc_diag(&job->request->diags, SC_WARNING, "task-mismatch", SC_NOWHERE,
+                "a task needs %s, but the job has at most " SC_COUNT,
+                sc_count_of(job->arena, tasks.min, units[unit].noun), size.max);
+    gboolean has_tasks = tasks.max != SC_OPEN;
+    if (!flag && !has_tasks && size.min == AUTOMATIC && size.max == AUTOMATIC &&
+        !sc_take(job, "AutoCalculateMax"))
+        size = sc_exactly(1);
+    if (has_tasks && (size.min == AUTOMATIC || size.max == AUTOMATIC))
+        sc_assume(
+            job,
+            "an automatic count runs from what the largest task needs to what all can use at once");
+    portion->tasks.min = size.min == AUTOMATIC ? tasks.min : size.min;
+    portion->tasks.max = size.max == AUTOMATIC ? tasks.max : size.max;
+    portion->tasks.max = MAX(portion->tasks.max, portion->tasks.min);
+    if (portion->tasks.max == SC_OPEN)
+        job->open_cause = "it is worked out from the job's tasks";
+    sc_add_knob(job, (ScKnob){flag ? flag->spec->name : units[unit].pair.flag,
+                              .count = portion->tasks.min});
+    return unit;
+}
+
+/* These choose nodes by what they have, and ask for none of it. */
+static void equate_filter(ScForeign *job, ScPortion *portion, Pair pair, const char *resource,
+                          const char *unit)
+{
+    const ScForeignOption *flag = sc_take(job, pair.flag);
+    const ScForeignOption *const attributes[] = {sc_take(job, pair.least), sc_take(job, pair.most)};
+    ScRange range = flag ? read_flag_range(job, flag, AUTOMATIC) : read_attributes(job, pair);
+    if (range.min > 1)
+        sc_add_condition(job, portion, flag ? flag : attributes[0],
+                         sc_printf(job->arena, "%s>=" SC_COUNT "%s", resource, range.min, unit));
+    if (range.max != AUTOMATIC && range.max < SC_MAX_COUNT)
+        sc_add_condition(job, portion, flag ? flag : attributes[1],
+                         sc_printf(job->arena, "%s<=" SC_COUNT "%s", resource, range.max, unit));
+}
+
+static void equate_nodes(ScForeign *job, const ScPortion *portion)
+{
+    static const char *const lists[] = {"AskedNodes", "/askednodes", "/requestednodes"};
+    const ScForeignOption *list = NULL;
+    for (gsize i = 0; i < G_N_ELEMENTS(lists); i++) {
+        const ScForeignOption *option = sc_take(job, lists[i]);
+        list = option ? option : list;
+    }
+    const ScForeignOption *groups = sc_take(job, "/nodegroup");
+    const ScForeignOption *operation = sc_take(job, "/nodegroupop");
+    ScList nodes = sc_text_split(job->arena, list ? list->value.text : "", ", ");
+    ScList names = sc_text_split(job->arena, groups ? groups->value.text : "", ",");
+    gboolean united = operation && g_ascii_strcasecmp(operation->value.text, "Union") == 0;
+    if (list)
+        sc_equate_names(job, list, "-m", nodes);
+    if (nodes.length && nodes.length < portion->nodes.min)
+        sc_diag(&job->request->diags, SC_FAULT, "too-few-hosts", sc_spot_whole(&list->value),
+                "this job needs %s, but may use only these %u",
+                sc_count_of(job->arena, portion->nodes.min, "node"), nodes.length)
+            ->unsure = TRUE;
+    if (groups && !list && (names.length == 1 || united))
+        sc_equate_names(job, groups, "-m", names);
+    else if (groups)
+        sc_leave_out(job, groups, "-m can only unite hosts and groups");
+}
+
+/* [[days:]hours:]minutes */
+static void equate_run_time(ScForeign *job, const ScForeignOption *option)
+{
+    static const gint64 minutes_in[] = {1440, 60, 1};
+    g_auto(GStrv) fields = g_strsplit(option->value.text, ":", 4);
+    guint count = g_strv_length(fields);
+    gboolean valid = count <= G_N_ELEMENTS(minutes_in);
+    gint64 minutes = 0;
+    for (guint i = 0; valid && i < count; i++) {
+        gint64 number = 0;
+        valid = sc_count_parse(fields[i], &number);
+        minutes += valid ? number * minutes_in[G_N_ELEMENTS(minutes_in) - count + i] : 0;
+    }
+    if (valid)
+        sc_equate_run_time(job, option, minutes);
+    else if (g_ascii_strcasecmp(option->value.text, "Infinite") != 0)
+        sc_leave_out(job, option, "taken only as [[days:]hours:]minutes");
+}
+
+static void equate_the_rest(ScForeign *job)
+{
+    const gint64 minute = 60;
+    const ScForeignOption *option = sc_take(job, "/jobtemplate");
+    if (option && g_ascii_strcasecmp(option->value.text, "Default") != 0)
+        sc_equate_names(job, option, "-q", sc_text_split(job->arena, option->value.text, ""));
+    if ((option = sc_take(job, "/priority")) &&
+        g_ascii_strcasecmp(option->value.text, "Normal") != 0)
+        sc_leave_out(job, option, "-sp takes a number, within the site's range");
+    if ((option = sc_take(job, "RuntimeSeconds")))
+        sc_equate_run_time(
+            job, option,
+            sc_divide_up(MAX(g_ascii_strtoll(option->value.text, NULL, 10), 0), minute));
+    if ((option = sc_take(job, "/runtime")))
+        equate_run_time(job, option);
+    sc_equate_job_name(job, sc_take(job, "/jobname"), NULL, NULL);
+    if (read_switch(job, "/notifyonstart", FALSE))
+        sc_equate(job, sc_take(job, "/notifyonstart"), "-B", NULL);
+    if (read_switch(job, "/notifyoncompletion", FALSE))
+        sc_equate(job, sc_take(job, "/notifyoncompletion"), "-N", NULL);
+    SC_EACH (ScForeignOption, other, job->options)
+        other->taken |= g_ascii_strcasecmp(other->value.text, "false") == 0;
+}
+
+void sc_hpc_pack_interpret(ScForeign *job)
+{
+    ScPortion *portion = sc_add_portion(job);
+    const ScForeignOption *cores = sc_take(job, "MinCores");
+    gboolean is_compute_cluster_pack = cores && g_str_has_prefix(cores->value.option, "Minimum");
+    Unit unit = read_size(job, portion);
+    job->nouns.task = units[unit].noun;
+    job->exclusive = read_switch(job, "/exclusive", is_compute_cluster_pack) || unit == NODES;
+    if (job->exclusive && unit != NODES)
+        sc_add_knob(job, (ScKnob){.option = "/exclusive"});
+    portion->unit = unit == SOCKETS ? SC_SOCKET : SC_CORE;
+    if (unit == NODES) {
+        portion->nodes = portion->tasks;
+        portion->per_node = 1;
+        portion->fills_nodes = TRUE;
+    }
+    if (read_switch(job, "/singlenode", FALSE)) {
+        if (portion->nodes.min > 1)
+            sc_diag(&job->request->diags, SC_FAULT, "conflicting-options",
+                    sc_spot_whole(&sc_take(job, "/singlenode")->value),
+                    "a job of %s cannot keep to a single node",
+                    sc_range_of(job->arena, portion->nodes, "node"))
+                ->unsure = TRUE;
+        portion->nodes = sc_exactly(1);
+        portion->tasks = unit == NODES ? portion->nodes : portion->tasks;
+    }
+    equate_filter(job, portion, (Pair){"/corespernode", "MinCoresPerNode", "MaxCoresPerNode"},
+                  "ncpus", "");
+    equate_filter(job, portion, (Pair){"/memorypernode", "MinMemory", "MaxMemory"}, "maxmem", "MB");
+    equate_nodes(job, portion);
+    equate_the_rest(job);
+}

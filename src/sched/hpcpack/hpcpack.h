@@ -1,0 +1,14 @@
+/* What HPC Pack's readers share. */
+#ifndef SC_SCHED_HPCPACK_HPCPACK_H
+#define SC_SCHED_HPCPACK_HPCPACK_H
+
+#include "sched/foreign.h"
+
+void sc_hpc_pack_interpret(ScForeign *job);
+
+/* Whether `text` is XML whose first element is a Job. */
+gboolean sc_job_xml_is(const char *text);
+/* Adds the job's attributes as options of portion 0, and each task's as those of a further one. */
+void sc_job_xml_read(ScForeign *job, const char *text, const char *name);
+
+#endif

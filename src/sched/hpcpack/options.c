@@ -1,0 +1,126 @@
+/* The flags of HPC Pack's "job submit". The attributes of job XML are options too. */
+#include "sched/hpcpack/hpcpack.h"
+
+#include "sched/option_helpers.h"
+
+#include <string.h>
+
+static const ScForeignSpec specs[] = {
+    {"/askednodes", NULL, SC_TAKES_VALUE, NULL},
+    {"/corespernode", NULL, SC_TAKES_VALUE, NULL},
+    {"/customproperties", NULL, SC_TAKES_VALUE, NULL},
+    {"/depend", NULL, SC_TAKES_VALUE, NULL},
+    {"/emailaddress", "EmailAddress", SC_TAKES_VALUE, "-u"},
+    {"/env", NULL, SC_TAKES_VALUE | SC_ALL_COUNT, NULL},
+    {"/estimatedprocessmemory", "EstimatedProcessMemory", SC_TAKES_VALUE, NULL},
+    {"/exclusive", "IsExclusive", SC_MAY_TAKE_VALUE, NULL},
+    {"/faildependenttasks", "FailDependentTasks", SC_MAY_TAKE_VALUE, NULL},
+    {"/failontaskfailure", "FailOnTaskFailure", SC_MAY_TAKE_VALUE, NULL},
+    {"/failontaskfailurecount", NULL, SC_TAKES_VALUE, NULL},
+    {"/holduntil", "HoldUntil", SC_TAKES_VALUE, NULL},
+    {"/id", NULL, SC_TAKES_VALUE | SC_CHANGES_SIZE, NULL},
+    {"/jobenv", NULL, SC_TAKES_VALUE | SC_ALL_COUNT, NULL},
+    {"/jobfile", NULL, SC_TAKES_VALUE, ""},
+    {"/jobname", "Name", SC_TAKES_VALUE, NULL},
+    {"/jobtemplate", "JobTemplate", SC_TAKES_VALUE, NULL},
+    {"/license", "SoftwareLicense", SC_TAKES_VALUE, NULL},
+    {"/memorypernode", NULL, SC_TAKES_VALUE, NULL},
+    {"/name", NULL, SC_TAKES_VALUE, NULL},
+    {"/nodegroup", "NodeGroups", SC_TAKES_VALUE, NULL},
+    {"/nodegroupop", "NodeGroupOp", SC_TAKES_VALUE, NULL},
+    {"/notifyoncompletion", "NotifyOnCompletion", SC_MAY_TAKE_VALUE, NULL},
+    {"/notifyonstart", "NotifyOnStart", SC_MAY_TAKE_VALUE, NULL},
+    {"/numcores", NULL, SC_TAKES_VALUE, NULL},
+    {"/numnodes", NULL, SC_TAKES_VALUE, NULL},
+    {"/numprocessors", NULL, SC_TAKES_VALUE, NULL},
+    {"/numsockets", NULL, SC_TAKES_VALUE, NULL},
+    {"/orderby", "OrderBy", SC_TAKES_VALUE, NULL},
+    {"/parametric", NULL, SC_TAKES_VALUE, NULL},
+    {"/parentjobids", "ParentJobIds", SC_TAKES_VALUE, NULL},
+    {"/password", NULL, SC_TAKES_VALUE, NULL},
+    {"/priority", "Priority", SC_TAKES_VALUE, NULL},
+    {"/progress", "Progress", SC_TAKES_VALUE, NULL},
+    {"/progressmsg", "ProgressMessage", SC_TAKES_VALUE, NULL},
+    {"/projectname", "Project", SC_TAKES_VALUE, "-P"},
+    {"/requestednodes", "RequestedNodes", SC_TAKES_VALUE, NULL},
+    {"/requirednodes", NULL, SC_TAKES_VALUE, NULL},
+    {"/rerunnable", NULL, SC_MAY_TAKE_VALUE, NULL},
+    {"/runtime", "Runtime", SC_TAKES_VALUE, NULL},
+    {"/rununtilcanceled", "RunUntilCanceled", SC_MAY_TAKE_VALUE, NULL},
+    {"/scheduler", NULL, SC_TAKES_VALUE, NULL},
+    {"/singlenode", "SingleNode", SC_MAY_TAKE_VALUE, NULL},
+    {"/stderr", NULL, SC_TAKES_VALUE, "-e"},
+    {"/stdin", NULL, SC_TAKES_VALUE, "-i"},
+    {"/stdout", NULL, SC_TAKES_VALUE, "-o"},
+    {"/taskexecutionfailureretrylimit", NULL, SC_TAKES_VALUE, NULL},
+    {"/type", NULL, SC_TAKES_VALUE, NULL},
+    {"/user", "UserName", SC_TAKES_VALUE, NULL},
+    {"/validexitcodes", "JobValidExitCodes", SC_TAKES_VALUE, NULL},
+    {"/workdir", NULL, SC_TAKES_VALUE, "-cwd"},
+    {"AskedNodes", NULL, SC_TAKES_VALUE, NULL},
+    {"AutoCalculateMax", NULL, SC_TAKES_VALUE, NULL},
+    {"AutoCalculateMin", NULL, SC_TAKES_VALUE, NULL},
+    {"MaxCores", "MaximumNumberOfProcessors", SC_TAKES_VALUE, NULL},
+    {"MaxCoresPerNode", NULL, SC_TAKES_VALUE, NULL},
+    {"MaxMemory", NULL, SC_TAKES_VALUE, NULL},
+    {"MaxNodes", NULL, SC_TAKES_VALUE, NULL},
+    {"MaxSockets", NULL, SC_TAKES_VALUE, NULL},
+    {"MinCores", "MinimumNumberOfProcessors", SC_TAKES_VALUE, NULL},
+    {"MinCoresPerNode", NULL, SC_TAKES_VALUE, NULL},
+    {"MinMemory", NULL, SC_TAKES_VALUE, NULL},
+    {"MinNodes", NULL, SC_TAKES_VALUE, NULL},
+    {"MinSockets", NULL, SC_TAKES_VALUE, NULL},
+    {"RuntimeSeconds", NULL, SC_TAKES_VALUE, NULL},
+    {"UnitType", NULL, SC_TAKES_VALUE, NULL},
+    {0},
+};
+
+/* FALSE at a flag that is unknown. */
+static gboolean read_flag(ScForeign *job, const ScSource *word, ScOrigin origin)
+{
+    gsize length = strcspn(word->text, ":");
+    g_autofree char *name = g_ascii_strdown(word->text, (gssize)length);
+    *name = '/';
+    const ScForeignSpec *spec = sc_foreign_spec(&sc_hpc_pack, name);
+    if (!spec) {
+        sc_refuse_unknown(job, word, length);
+        return FALSE;
+    }
+    ScSource value = *word;
+    value.text += length + (word->text[length] == ':');
+    value.option = sc_printf(job->arena, "%s:", spec->name);
+    /* A report may be passed on. */
+    if (strcmp(spec->name, "/password") == 0)
+        value.text = "...";
+    if (!*value.text && (spec->flags & SC_TAKES_VALUE))
+        sc_refuse_bare(job, word);
+    else
+        sc_foreign_add(job, spec, value, origin);
+    return TRUE;
+}
+
+static guint read_words(ScForeign *job, ScList words, ScOrigin origin)
+{
+    for (guint index = 0; index < words.length; index++) {
+        const ScSource *word = words.items[index];
+        const char *text = word->text;
+        gboolean is_path = *text == '/' && memchr(text + 1, '/', strcspn(text + 1, ":"));
+        if ((*text != '/' && *text != '-') || !text[1] || is_path)
+            return index;
+        if (!read_flag(job, word, origin))
+            break;
+    }
+    return words.length;
+}
+
+const ScScheduler sc_hpc_pack = {
+    .id = "hpcpack",
+    .name = "HPC Pack",
+    .command = "job submit",
+    .nouns = {"core", "node", "template", "core"},
+    .unknown_rules = "the defaults and limits of the job template",
+    .joiner = ":",
+    .specs = specs,
+    .read_words = read_words,
+    .interpret = sc_hpc_pack_interpret,
+};

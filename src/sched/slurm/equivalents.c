@@ -1,0 +1,250 @@
+/* bsub's options for those of sbatch that leave the number of CPUs alone. */
+#include "sched/slurm/slurm.h"
+
+#include "base/error.h"
+#include "base/text.h"
+#include "sched/option_helpers.h"
+
+#include <string.h>
+
+#define NAME_CHARACTERS G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "_"
+
+/* Features joined by only "&" or only "|"; Slurm's counts and brackets have no equivalent. */
+static void equate_constraint(ScForeign *job, ScPortion *portion, const ScForeignOption *option)
+{
+    const char *text = option->value.text;
+    gboolean any = strchr(text, '|') != NULL;
+    ScList names = sc_text_split(job->arena, text, any ? "|" : "&,");
+    gboolean plain = names.length > 0;
+    SC_EACH (const char, name, names)
+        plain &= g_ascii_isalpha(*name) && !name[strspn(name, NAME_CHARACTERS)];
+    const char *clause = sc_list_join(job->arena, names, any ? " || " : " && ");
+    if (plain)
+        sc_add_condition(job, portion, option, any ? sc_printf(job->arena, "(%s)", clause) : clause)
+            ->names = names;
+    else
+        sc_leave_out(job, option, NULL);
+}
+
+static void equate_excluded(ScForeign *job, ScPortion *portion, const ScForeignOption *option)
+{
+    const char *text = option->value.text;
+    ScList clauses = {0};
+    ScList names = sc_text_split(job->arena, text, ",");
+    SC_EACH (const char, name, names)
+        sc_list_add(job->arena, &clauses, sc_printf(job->arena, "hname!='%s'", name));
+    if (text[strspn(text, NAME_CHARACTERS ".,-")] || !clauses.length)
+        sc_leave_out(job, option, "select[hname!=...] takes one name at a time");
+    else
+        sc_add_condition(job, portion, option, sc_list_join(job->arena, clauses, " && "));
+}
+
+static void equate_least(ScForeign *job, ScPortion *portion, const char *name, const char *resource)
+{
+    const ScForeignOption *option = sc_take(job, name);
+    gint64 count = sc_read_positive(job, option);
+    if (count)
+        sc_add_condition(job, portion, option,
+                         sc_printf(job->arena, "%s>=" SC_COUNT, resource, count));
+}
+
+static void read_threads(ScForeign *job, const char *name, const char *one_thread)
+{
+    const ScForeignOption *option = sc_take(job, name);
+    if (option && strcmp(option->value.text, one_thread) == 0) {
+        job->counts_cores = TRUE;
+        sc_assume(job, "each CPU is a whole core, although Slurm may count all its threads");
+    } else if (option) {
+        sc_leave_out(job, option, NULL);
+    }
+}
+
+/* "2", "a100:2" or "a100", which is one. */
+static void equate_gpus(ScForeign *job, const ScForeignOption *option, const char *text,
+                        const char *method)
+{
+    const char *last = strchr(text, ':') ? strrchr(text, ':') + 1 : text;
+    gint64 count = 1;
+    gboolean counted = sc_count_parse(last, &count);
+    if (strchr(text, ',') || !method) {
+        sc_leave_out(job, option, "-gpu asks for one kind, on each host or for each task");
+        return;
+    }
+    if (count)
+        sc_equate(job, option, "-gpu", sc_printf(job->arena, "num=" SC_COUNT "%s", count, method));
+    if (last > text || (*text && !counted))
+        sc_leave_out(job, option, "the type; LSF has its own names, for gmodel");
+}
+
+void sc_slurm_equate_portion(ScForeign *job, ScPortion *portion)
+{
+    const ScForeignOption *option = NULL;
+    if ((option = sc_take(job, "--constraint")))
+        equate_constraint(job, portion, option);
+    if ((option = sc_take(job, "--exclude")))
+        equate_excluded(job, portion, option);
+    equate_least(job, portion, "--sockets-per-node", "nprocs");
+    equate_least(job, portion, "--cores-per-socket", "ncores");
+    read_threads(job, "--threads-per-core", "1");
+    read_threads(job, "--hint", "nomultithread");
+    if ((option = sc_take(job, "--gres"))) {
+        const char *text = option->value.text;
+        if (strcmp(text, "gpu") == 0 || g_str_has_prefix(text, "gpu:"))
+            equate_gpus(job, option, text + MIN(strlen(text), strlen("gpu:")), "");
+        else
+            sc_leave_out(job, option, NULL);
+    }
+    if ((option = sc_take(job, "--gpus-per-node")))
+        equate_gpus(job, option, option->value.text, "");
+    if ((option = sc_take(job, "--gpus-per-task")))
+        equate_gpus(job, option, option->value.text, "/task");
+    if ((option = sc_take(job, "--gpus")))
+        equate_gpus(job, option, option->value.text, portion->nodes.max == 1 ? "" : NULL);
+}
+
+/* M, M:S, H:M:S, D-H, D-H:M or D-H:M:S. */
+static void equate_time(ScForeign *job, const ScForeignOption *option)
+{
+    static const char *const endless[] = {"infinite", "unlimited", "-1", NULL};
+    static const gint64 seconds_in[] = {3600, 60, 1};
+    const gint64 day = 86400;
+    g_autofree char *lower = g_ascii_strdown(option->value.text, -1);
+    if (g_strv_contains(endless, lower))
+        return;
+    const char *dash = strchr(lower, '-');
+    g_auto(GStrv) fields = g_strsplit(dash ? dash + 1 : lower, ":", 4);
+    guint count = g_strv_length(fields);
+    gint64 number = 0;
+    gboolean valid =
+        count > 0 && count <= G_N_ELEMENTS(seconds_in) &&
+        (!dash || sc_count_parse(sc_strndup(job->arena, lower, (gsize)(dash - lower)), &number));
+    gint64 seconds = number * day;
+    for (guint i = 0; valid && i < count; i++) {
+        valid = sc_count_parse(fields[i], &number);
+        seconds += valid ? number * seconds_in[i + (!dash && count < G_N_ELEMENTS(seconds_in))] : 0;
+    }
+    if (valid)
+        sc_equate_run_time(job, option, sc_divide_up(seconds, seconds_in[1]));
+    else
+        sc_refuse(job, sc_spot_whole(&option->value), "bad-time",
+                  "minutes, hours:minutes:seconds or days-hours");
+    if (valid && !dash && count == 2)
+        sc_diag(&job->request->diags, SC_NOTE, "bad-time", sc_spot_whole(&option->value),
+                "to Slurm this is minutes and seconds, while bsub's -W takes hours and minutes");
+}
+
+/* Appends the indices with `shift` added, and sets `*has_zero`. FALSE if they are malformed. */
+static gboolean copy_indices(ScForeign *job, const ScSource *value, gint64 shift, GString *out,
+                             gboolean *has_zero)
+{
+    const char *at = value->text + (*value->text == '[');
+    gint64 previous = 0;
+    for (char before = ','; strchr(",-:%", before); before = *at++) {
+        gint64 number = 0;
+        gboolean is_index = before == ',' || before == '-';
+        if (!sc_read_count_at(job, value, &at, &number) || (before == '-' && number < previous) ||
+            (before == ':' && !number))
+            return FALSE;
+        *has_zero |= is_index && !number;
+        previous = number;
+        at += *at == ']';
+        if (before == '%' && number)
+            g_string_append_printf(out, "]%%" SC_COUNT, number);
+        else if (before == '%')
+            g_string_append_c(out, ']');
+        else
+            g_string_append_printf(out, "%c" SC_COUNT, out->len ? before : '[',
+                                   number + (is_index ? shift : 0));
+        if (!*at) {
+            g_string_append(out, before == '%' ? "" : "]");
+            return TRUE;
+        }
+        if (before == '%' || (*at == '-' && before != ',') || (*at == ':' && before != '-'))
+            return FALSE;
+    }
+    return FALSE;
+}
+
+static const char *array_indices(ScForeign *job, const ScForeignOption *option)
+{
+    g_autoptr(GString) indices = g_string_new(NULL);
+    gboolean has_zero = FALSE;
+    if (!copy_indices(job, &option->value, 0, indices, &has_zero)) {
+        sc_refuse(job, sc_spot_whole(&option->value), "bad-array",
+                  "indices such as 0,6,16-32 or 0-15:4%2");
+        return NULL;
+    }
+    if (has_zero) {
+        copy_indices(job, &option->value, 1, g_string_truncate(indices, 0), &has_zero);
+        sc_leave_out(job, option, "LSF has no index 0, so each index is one higher");
+    }
+    return sc_strdup(job->arena, indices->str);
+}
+
+static void equate_file(ScForeign *job, const char *name, const char *bsub)
+{
+    const ScForeignOption *option = sc_take(job, name);
+    if (!option)
+        return;
+    const ScForeignOption *job_name = sc_take(job, "--job-name");
+    GString *path = g_string_new(NULL);
+    gboolean known = TRUE;
+    for (const char *at = option->value.text; *at && known && path->len < SC_MAX_LINE_BYTES; at++) {
+        if (*at != '%') {
+            g_string_append_c(path, *at);
+            continue;
+        }
+        at++;
+        known = *at && (strchr("jJAa", *at) || (*at == 'x' && job_name));
+        if (known)
+            g_string_append(path, *at == 'x' ? job_name->value.text : *at == 'a' ? "%I" : "%J");
+        at -= !*at;
+    }
+    const char *text = sc_string_finish(job->arena, path);
+    if (known)
+        sc_equate(job, option, bsub, text);
+    else
+        sc_leave_out(job, option, "bsub replaces only %J and %I in a file's name");
+}
+
+static void equate_mail(ScForeign *job, const ScForeignOption *option)
+{
+    g_autofree char *upper = g_ascii_strup(option->value.text, -1);
+    ScList events = sc_text_split(job->arena, upper, ",");
+    gboolean all = sc_list_has_string(events, "ALL");
+    if (all || sc_list_has_string(events, "BEGIN"))
+        sc_equate(job, option, "-B", NULL);
+    if (all || sc_list_has_string(events, "END"))
+        sc_equate(job, option, "-N", NULL);
+    else if (sc_list_has_string(events, "FAIL"))
+        sc_equate(job, option, "-Ne", NULL);
+    SC_EACH (const char, event, events) {
+        if (!g_strv_contains((const char *const[]){"ALL", "BEGIN", "END", "FAIL", "NONE", NULL},
+                             event))
+            sc_leave_out(job, option, "bsub mails only when a job begins, ends or fails");
+    }
+}
+
+void sc_slurm_equate_job(ScForeign *job)
+{
+    const ScForeignOption *option = NULL;
+    if ((option = sc_take(job, "--partition")))
+        sc_equate_names(job, option, "-q", sc_text_split(job->arena, option->value.text, ","));
+    if ((option = sc_peek(job, "--qos")))
+        job->qos = option->value.text;
+    if ((option = sc_take(job, "--time")))
+        equate_time(job, option);
+    option = sc_take(job, "--array");
+    sc_equate_job_name(job, sc_take(job, "--job-name"), option,
+                       option ? array_indices(job, option) : NULL);
+    equate_file(job, "--output", "-o");
+    equate_file(job, "--error", "-e");
+    if ((option = sc_take(job, "--mail-type")))
+        equate_mail(job, option);
+    if ((option = sc_take(job, "--dependency")))
+        sc_leave_out(job, option, "-w takes LSF's job numbers, as in -w 'done(123)'");
+    if ((option = sc_take(job, "--begin")))
+        sc_leave_out(job, option, "-b takes [[month:]day:]hour:minute");
+    if ((option = sc_take(job, "--export")) && strcmp(option->value.text, "ALL") != 0)
+        sc_leave_out(job, option, "see bsub's -env");
+}

@@ -1,0 +1,332 @@
+/* sbatch's options, read as getopt_long reads them. */
+#include "sched/slurm/slurm.h"
+
+#include "base/error.h"
+#include "base/text.h"
+#include "sched/option_helpers.h"
+
+#include <string.h>
+
+static const ScForeignSpec specs[] = {
+    {"--account", "-A", SC_TAKES_VALUE, "-P"},
+    {"--acctg-freq", NULL, SC_TAKES_VALUE, NULL},
+    {"--array", "-a", SC_TAKES_VALUE, NULL},
+    {"--batch", NULL, SC_TAKES_VALUE, NULL},
+    {"--bb", NULL, SC_TAKES_VALUE, NULL},
+    {"--bbf", NULL, SC_TAKES_VALUE, NULL},
+    {"--begin", "-b", SC_TAKES_VALUE, NULL},
+    {"--chdir", "-D", SC_TAKES_VALUE, "-cwd"},
+    {"--cluster-constraint", NULL, SC_TAKES_VALUE, NULL},
+    {"--cluster", NULL, SC_TAKES_VALUE, NULL},
+    {"--clusters", "-M", SC_TAKES_VALUE, NULL},
+    {"--comment", NULL, SC_TAKES_VALUE, "-Jd"},
+    {"--consolidate-segments", NULL, 0, NULL},
+    {"--constraint", "-C", SC_TAKES_VALUE, NULL},
+    {"--container", NULL, SC_TAKES_VALUE, NULL},
+    {"--container-id", NULL, SC_TAKES_VALUE, NULL},
+    {"--contiguous", NULL, 0, NULL},
+    {"--core-spec", "-S", SC_TAKES_VALUE, NULL},
+    {"--cores-per-socket", NULL, SC_TAKES_VALUE, NULL},
+    {"--cpu-freq", NULL, SC_TAKES_VALUE, NULL},
+    {"--cpus-per-gpu", NULL, SC_TAKES_VALUE | SC_CHANGES_SIZE, NULL},
+    {"--cpus-per-task", "-c", SC_TAKES_VALUE, NULL},
+    {"--deadline", NULL, SC_TAKES_VALUE, NULL},
+    {"--delay-boot", NULL, SC_TAKES_VALUE, NULL},
+    {"--dependency", "-d", SC_TAKES_VALUE, NULL},
+    {"--distribution", "-m", SC_TAKES_VALUE, NULL},
+    {"--error", "-e", SC_TAKES_VALUE, NULL},
+    {"--exclude", "-x", SC_TAKES_VALUE, NULL},
+    {"--exclusive", NULL, SC_MAY_TAKE_VALUE, NULL},
+    {"--export", NULL, SC_TAKES_VALUE, NULL},
+    {"--export-file", NULL, SC_TAKES_VALUE, NULL},
+    {"--extra", NULL, SC_TAKES_VALUE, NULL},
+    {"--extra-node-info", "-B", SC_TAKES_VALUE, NULL},
+    {"--get-user-env", NULL, SC_MAY_TAKE_VALUE, NULL},
+    {"--gid", NULL, SC_TAKES_VALUE, NULL},
+    {"--gpu-bind", NULL, SC_TAKES_VALUE, NULL},
+    {"--gpu-freq", NULL, SC_TAKES_VALUE, NULL},
+    {"--gpus", "-G", SC_TAKES_VALUE, NULL},
+    {"--gpus-per-node", NULL, SC_TAKES_VALUE, NULL},
+    {"--gpus-per-socket", NULL, SC_TAKES_VALUE, NULL},
+    {"--gpus-per-task", NULL, SC_TAKES_VALUE, NULL},
+    {"--gres", NULL, SC_TAKES_VALUE, NULL},
+    {"--gres-flags", NULL, SC_TAKES_VALUE, NULL},
+    {"--help", "-h", 0, NULL},
+    {"--hint", NULL, SC_TAKES_VALUE, NULL},
+    {"--hold", "-H", 0, "-H"},
+    {"--ignore-pbs", NULL, 0, ""},
+    {"--input", "-i", SC_TAKES_VALUE, "-i"},
+    {"--job-name", "-J", SC_TAKES_VALUE, NULL},
+    {"--kill-on-invalid-dep", NULL, SC_TAKES_VALUE, NULL},
+    {"--licenses", "-L", SC_TAKES_VALUE, NULL},
+    {"--mail-type", NULL, SC_TAKES_VALUE, NULL},
+    {"--mail-user", NULL, SC_TAKES_VALUE, "-u"},
+    {"--mcs-label", NULL, SC_TAKES_VALUE, NULL},
+    {"--mem", NULL, SC_TAKES_VALUE, NULL},
+    {"--mem-bind", NULL, SC_TAKES_VALUE, NULL},
+    {"--mem-per-cpu", NULL, SC_TAKES_VALUE, NULL},
+    {"--mem-per-gpu", NULL, SC_TAKES_VALUE, NULL},
+    {"--mincpus", NULL, SC_TAKES_VALUE, NULL},
+    {"--network", NULL, SC_TAKES_VALUE, NULL},
+    {"--nice", NULL, SC_MAY_TAKE_VALUE, NULL},
+    {"--no-kill", "-k", SC_MAY_TAKE_VALUE, NULL},
+    {"--no-requeue", NULL, 0, "-rn"},
+    {"--nodefile", "-F", SC_TAKES_VALUE | SC_CHANGES_SIZE, NULL},
+    {"--nodelist", "-w", SC_TAKES_VALUE, NULL},
+    {"--nodes", "-N", SC_TAKES_VALUE, NULL},
+    {"--ntasks", "-n", SC_TAKES_VALUE, NULL},
+    {"--ntasks-per-core", NULL, SC_TAKES_VALUE, NULL},
+    {"--ntasks-per-gpu", NULL, SC_TAKES_VALUE | SC_CHANGES_SIZE, NULL},
+    {"--ntasks-per-node", "--tasks-per-node", SC_TAKES_VALUE, NULL},
+    {"--ntasks-per-socket", NULL, SC_TAKES_VALUE, NULL},
+    {"--oom-kill-step", NULL, SC_MAY_TAKE_VALUE, NULL},
+    {"--open-mode", NULL, SC_TAKES_VALUE, NULL},
+    {"--output", "-o", SC_TAKES_VALUE, NULL},
+    {"--overcommit", "-O", 0, NULL},
+    {"--oversubscribe", "-s", 0, NULL},
+    {"--parsable", NULL, 0, NULL},
+    {"--partition", "-p", SC_TAKES_VALUE, NULL},
+    {"--power", NULL, SC_TAKES_VALUE, NULL},
+    {"--prefer", NULL, SC_TAKES_VALUE, NULL},
+    {"--priority", NULL, SC_TAKES_VALUE, NULL},
+    {"--profile", NULL, SC_TAKES_VALUE, NULL},
+    {"--propagate", NULL, SC_MAY_TAKE_VALUE, NULL},
+    {"--qos", "-q", SC_TAKES_VALUE, NULL},
+    {"--quiet", "-Q", 0, NULL},
+    {"--reboot", NULL, 0, NULL},
+    {"--requeue", NULL, 0, "-r"},
+    {"--reservation", NULL, SC_TAKES_VALUE, NULL},
+    {"--resv-ports", NULL, SC_MAY_TAKE_VALUE, NULL},
+    {"--segment", NULL, SC_TAKES_VALUE, NULL},
+    {"--share", NULL, 0, NULL},
+    {"--signal", NULL, SC_TAKES_VALUE, NULL},
+    {"--sockets-per-node", NULL, SC_TAKES_VALUE, NULL},
+    {"--spread-job", NULL, 0, NULL},
+    {"--spread-segments", NULL, 0, NULL},
+    {"--stepmgr", NULL, 0, NULL},
+    {"--switches", NULL, SC_TAKES_VALUE, NULL},
+    {"--test-only", NULL, 0, NULL},
+    {"--thread-spec", NULL, SC_TAKES_VALUE, NULL},
+    {"--threads-per-core", NULL, SC_TAKES_VALUE, NULL},
+    {"--time", "-t", SC_TAKES_VALUE, NULL},
+    {"--time-min", NULL, SC_TAKES_VALUE, NULL},
+    {"--tmp", NULL, SC_TAKES_VALUE, NULL},
+    {"--tres-bind", NULL, SC_TAKES_VALUE, NULL},
+    {"--tres-per-task", NULL, SC_TAKES_VALUE, NULL},
+    {"--uid", NULL, SC_TAKES_VALUE, NULL},
+    {"--usage", NULL, 0, NULL},
+    {"--use-min-nodes", NULL, 0, NULL},
+    {"--verbose", "-v", 0, NULL},
+    {"--version", "-V", 0, NULL},
+    {"--wait", "-W", 0, "-K"},
+    {"--wait-all-nodes", NULL, SC_TAKES_VALUE, NULL},
+    {"--wckey", NULL, SC_TAKES_VALUE, NULL},
+    {"--workdir", NULL, SC_TAKES_VALUE, "-cwd"},
+    {"--wrap", NULL, SC_TAKES_VALUE, ""},
+    {"--x11", NULL, SC_MAY_TAKE_VALUE, NULL},
+    {0},
+};
+
+/* A long option may be cut short, as long as only one begins that way. */
+static const ScForeignSpec *long_option(const char *word, gsize length)
+{
+    const ScForeignSpec *found = NULL;
+    guint count = 0;
+    for (const ScForeignSpec *spec = specs; spec->name; spec++) {
+        const char *name =
+            spec->alias && strncmp(spec->alias, word, length) == 0 ? spec->alias : spec->name;
+        if (strncmp(name, word, length) != 0)
+            continue;
+        if (!name[length])
+            return spec;
+        found = spec;
+        count++;
+    }
+    return count == 1 ? found : NULL;
+}
+
+/* Adds an option whose value is at `glued` in the word at `*index`, or else is the next word. */
+static void add(ScForeign *job, const ScForeignSpec *spec, const char *name, const char *glued,
+                ScList words, guint *index, ScOrigin origin)
+{
+    const ScSource *word = words.items[*index];
+    ScSource value = *word;
+    value.text = glued ? glued : "";
+    value.indent += glued && word->line ? (guint)(glued - word->text) : 0;
+    if (!glued && (spec->flags & SC_TAKES_VALUE)) {
+        if (*index + 1 == words.length) {
+            sc_refuse_bare(job, word);
+            return;
+        }
+        value = *(const ScSource *)words.items[++*index];
+        if (value.line != word->line)
+            sc_diag(&job->request->diags, SC_WARNING, "missing-value", sc_spot_whole(word),
+                    "%s has no value of its own, so it takes %s from a later line", name,
+                    sc_text_quote(job->arena, value.text));
+    }
+    value.option = name;
+    sc_foreign_add(job, spec, value, origin);
+}
+
+/* A site's plugins add options. One that is no slip for a known one is taken for such. */
+static gboolean pass_over_unknown(ScForeign *job, ScList words, guint *index, gsize length)
+{
+    const ScSource *word = words.items[*index];
+    const ScSource *next = words.items[*index + 1];
+    if (sc_option_meant(job, sc_strndup(job->arena, word->text, length)))
+        return FALSE;
+    sc_diag(&job->request->diags, SC_WARNING, "unknown-option", sc_spot(word, 0, length),
+            "sbatch refuses %s, unless a plugin of the site adds it",
+            sc_text_quote_part(job->arena, word->text, length));
+    gboolean has_value =
+        !word->text[length] && word->line && next && next->line == word->line && *next->text != '-';
+    *index += (guint)has_value;
+    if (job->left_out.length < SC_MAX_FOREIGN_OPTIONS)
+        sc_list_add(job->arena, &job->left_out, word->text);
+    return TRUE;
+}
+
+/* Each of these two returns FALSE at an option that sbatch does not have. */
+
+static gboolean read_long(ScForeign *job, ScList words, guint *index, ScOrigin origin)
+{
+    const ScSource *word = words.items[*index];
+    gsize length = strcspn(word->text, "=");
+    const ScForeignSpec *spec = long_option(word->text, length);
+    const char *glued = word->text[length] ? word->text + length + 1 : NULL;
+    if (!spec && pass_over_unknown(job, words, index, length))
+        return TRUE;
+    if (!spec)
+        sc_refuse_unknown(job, word, length);
+    else if (glued && !(spec->flags & (SC_TAKES_VALUE | SC_MAY_TAKE_VALUE)))
+        sc_diag_replace(&job->request->diags,
+                        sc_diag(&job->request->diags, SC_FAULT, "stray-word",
+                                sc_spot(word, length, strlen(word->text)), "%s takes no value",
+                                spec->name),
+                        "");
+    else
+        add(job, spec, spec->name, glued, words, index, origin);
+    return spec != NULL;
+}
+
+static gboolean read_short(ScForeign *job, ScList words, guint *index, ScOrigin origin)
+{
+    const ScSource *word = words.items[*index];
+    gsize length = strcspn(word->text, "=");
+    gboolean lost_dash =
+        sc_foreign_spec(&sc_slurm, sc_printf(job->arena, "-%.*s", (int)length, word->text)) != NULL;
+    for (const char *letter = word->text + 1; *letter; letter++) {
+        const ScForeignSpec *spec = sc_foreign_spec(&sc_slurm, (char[]){'-', *letter, '\0'});
+        if (!spec || lost_dash) {
+            sc_refuse_unknown(job, word, length);
+            return FALSE;
+        }
+        add(job, spec, spec->alias, spec->flags && letter[1] ? letter + 1 : NULL, words, index,
+            origin);
+        if (spec->flags)
+            break;
+    }
+    return TRUE;
+}
+
+static gboolean parts_components(const char *word, ScOrigin origin)
+{
+    return origin == SC_FROM_SCRIPT
+               ? g_ascii_strcasecmp(word, "hetjob") == 0 || g_ascii_strcasecmp(word, "packjob") == 0
+               : strcmp(word, ":") == 0;
+}
+
+static guint read_words(ScForeign *job, ScList words, ScOrigin origin)
+{
+    for (guint index = 0; index < words.length; index++) {
+        const char *text = ((const ScSource *)words.items[index])->text;
+        if (parts_components(text, origin))
+            job->portion++;
+        else if (text[0] != '-' || !text[1])
+            return index;
+        else if (strcmp(text, "--") == 0)
+            return index + 1;
+        else if (!(text[1] == '-' ? read_long : read_short)(job, words, &index, origin))
+            break;
+    }
+    return words.length;
+}
+
+void sc_slurm_read_environment(ScForeign *job, const char *const *environment)
+{
+    static const char *const variables[][2] = {
+        {"SBATCH_ACCOUNT", "--account"},
+        {"SBATCH_ARRAY_INX", "--array"},
+        {"SBATCH_CONSTRAINT", "--constraint"},
+        {"SBATCH_CPUS_PER_GPU", "--cpus-per-gpu"},
+        {"SBATCH_EXCLUSIVE", "--exclusive"},
+        {"SBATCH_GPUS", "--gpus"},
+        {"SBATCH_GPUS_PER_NODE", "--gpus-per-node"},
+        {"SBATCH_GPUS_PER_TASK", "--gpus-per-task"},
+        {"SBATCH_GRES", "--gres"},
+        {"SBATCH_JOB_NAME", "--job-name"},
+        {"SBATCH_MEM_PER_CPU", "--mem-per-cpu"},
+        {"SBATCH_MEM_PER_GPU", "--mem-per-gpu"},
+        {"SBATCH_MEM_PER_NODE", "--mem"},
+        {"SBATCH_OVERCOMMIT", "--overcommit"},
+        {"SBATCH_PARTITION", "--partition"},
+        {"SBATCH_QOS", "--qos"},
+        {"SBATCH_RESERVATION", "--reservation"},
+        {"SBATCH_THREADS_PER_CORE", "--threads-per-core"},
+        {"SBATCH_TIMELIMIT", "--time"},
+    };
+    job->portion = 0;
+    for (gsize i = 0; environment && i < G_N_ELEMENTS(variables); i++) {
+        const char *text = g_environ_getenv((char **)environment, variables[i][0]);
+        const ScForeignSpec *spec = text ? sc_foreign_spec(&sc_slurm, variables[i][1]) : NULL;
+        if (!spec || (!*text && (spec->flags & SC_TAKES_VALUE)))
+            continue;
+        ScSource value = {.text = sc_strdup(job->arena, text), .file = variables[i][0]};
+        sc_foreign_add(job, spec, value, SC_FROM_ENVIRONMENT);
+        sc_diag(&job->request->diags, SC_NOTE, "overridden", SC_NOWHERE,
+                "%s is set, and stands for %s unless the command line gives that", variables[i][0],
+                sc_as_written(job, sc_list_last(job->options)));
+    }
+}
+
+void sc_slurm_read_bsub_words(ScForeign *job, ScList words)
+{
+    ScDiags *diags = &job->request->diags;
+    for (guint i = 0; i < words.length && !sc_peek(job, "--ignore-pbs"); i++) {
+        const ScSource *word = words.items[i];
+        const ScOptionSpec *spec = sc_option_match(word->text);
+        if (!spec)
+            continue;
+        ScSource value = *word;
+        value.text += strlen(spec->name);
+        if (sc_option_takes_next(word->text) && i + 1 < words.length)
+            value = *(const ScSource *)words.items[++i];
+        gboolean refused = strcmp(spec->name, "-R") == 0;
+        gboolean counted = strcmp(spec->name, "-n") == 0;
+        ScDiag *diag = sc_diag(diags, refused ? SC_FAULT : SC_WARNING, "loose-directive",
+                               sc_spot_whole(word), "sbatch reads #BSUB lines too, %s",
+                               refused   ? "and refuses -R"
+                               : counted ? "and takes the last number of this as --ntasks"
+                                         : "though slotcalc counts only their -n");
+        diag->hint = "--ignore-pbs stops that";
+        diag->unsure = refused;
+        value.text = strchr(value.text, ',') ? strrchr(value.text, ',') + 1 : value.text;
+        value.option = spec->name;
+        if (counted)
+            sc_foreign_add(job, sc_foreign_spec(&sc_slurm, "--ntasks"), value, SC_FROM_OPTION_FILE);
+    }
+}
+
+const ScScheduler sc_slurm = {
+    .id = "slurm",
+    .name = "Slurm",
+    .command = "sbatch",
+    .nouns = {"CPU", "node", "partition", "task"},
+    .counts_threads = TRUE,
+    .unknown_rules = "the limits of the partition, the QOS and the account",
+    .prefix = "#SBATCH",
+    .joiner = "=",
+    .specs = specs,
+    .read_words = read_words,
+    .interpret = sc_slurm_interpret,
+};

@@ -1,0 +1,329 @@
+/* The tasks, nodes, CPUs and memory that sbatch's options come to. */
+#include "sched/slurm/slurm.h"
+
+#include "base/error.h"
+#include "base/text.h"
+#include "sched/option_helpers.h"
+
+#include <math.h>
+#include <string.h>
+
+static gboolean scan_node_count(ScForeign *job, const ScSource *value, const char **cursor,
+                                gint64 *count)
+{
+    const gint64 kilo = 1024;
+    if (!sc_read_count_at(job, value, cursor, count))
+        return FALSE;
+    char suffix = g_ascii_tolower(**cursor);
+    *count *= suffix == 'k' ? kilo : suffix == 'm' ? kilo * kilo : 1;
+    *cursor += suffix == 'k' || suffix == 'm';
+    return TRUE;
+}
+
+/* "2", "2-4", "1-15:4" or "1,2,4". */
+static gboolean scan_nodes(ScForeign *job, const ScSource *value, ScRange *nodes)
+{
+    const char *at = value->text;
+    *nodes = (ScRange){SC_OPEN, 0};
+    do {
+        ScRange item = {0, 0};
+        gint64 step = 1;
+        if (!scan_node_count(job, value, &at, &item.min))
+            return FALSE;
+        item.max = item.min;
+        if (*at == '-' && (at++, !scan_node_count(job, value, &at, &item.max)))
+            return FALSE;
+        if (*at == ':' && (at++, !sc_read_count_at(job, value, &at, &step)))
+            return FALSE;
+        if (!step || !item.min || item.max < item.min)
+            return FALSE;
+        item.max -= (item.max - item.min) % step;
+        *nodes = sc_range_cover(*nodes, item);
+    } while (*at == ',' && at++);
+    return !*at;
+}
+
+static gboolean read_nodes(ScForeign *job, const ScForeignOption *option, ScPortion *portion)
+{
+    ScRange nodes = {0, 0};
+    if (!option)
+        return FALSE;
+    if (!scan_nodes(job, &option->value, &nodes)) {
+        sc_refuse(job, sc_spot_whole(&option->value), "bad-count",
+                  "a number of nodes from 1, or a range such as 2-4");
+        return FALSE;
+    }
+    if (strpbrk(option->value.text, ",:"))
+        sc_leave_out(job, option, "taken as the whole range from its least to its most");
+    portion->nodes = nodes;
+    return TRUE;
+}
+
+/* The nodes that a host list such as "n[01-04],m1" names; 0 for a file of them. */
+static gint64 count_listed(const char *list)
+{
+    gint64 total = 0;
+    gint64 product = 1;
+    for (const char *at = list; *at; at++) {
+        gint64 choices = 0;
+        for (gboolean open = *at == '['; open; open = *at == ',') {
+            ScRange numbers = {0, 0};
+            at++;
+            sc_count_scan(&at, &numbers.min);
+            numbers.max = numbers.min;
+            if (*at == '-' && at++)
+                sc_count_scan(&at, &numbers.max);
+            choices = sc_add(choices, MAX(numbers.max - numbers.min, 0) + 1);
+        }
+        if (!*at || *at == '/')
+            return 0;
+        product = sc_multiply(product, MAX(choices, 1));
+        if (*at == ',' || !at[1]) {
+            total = sc_add(total, product);
+            product = 1;
+        }
+    }
+    return total;
+}
+
+ScList sc_slurm_split_nodes(ScArena *arena, const char *list)
+{
+    char *names = sc_strdup(arena, list);
+    gboolean in_brackets = FALSE;
+    for (char *at = names; *at; at++) {
+        in_brackets = *at == '[' || (in_brackets && *at != ']');
+        if (*at == ',' && !in_brackets)
+            *at = ' ';
+    }
+    return sc_text_split(arena, names, " ");
+}
+
+static void equate_node_list(ScForeign *job, const ScForeignOption *option, gboolean is_all)
+{
+    if (is_all)
+        sc_equate_names(job, option, "-m", sc_slurm_split_nodes(job->arena, option->value.text));
+    else
+        sc_leave_out(job, option, "-m would keep the job to these nodes alone");
+}
+
+static void fit_nodes_to_tasks(ScForeign *job, ScPortion *portion, const ScForeignOption *nodes,
+                               const ScForeignOption *per_node)
+{
+    ScDiags *diags = &job->request->diags;
+    gint64 tasks = portion->tasks.min;
+    gint64 needed = sc_divide_up(tasks, portion->per_node);
+    if (nodes && tasks < portion->nodes.min)
+        sc_diag(diags, SC_WARNING, "task-mismatch", sc_spot_whole(&nodes->value),
+                "%s cannot use so many nodes, so sbatch asks for " SC_COUNT,
+                sc_count_of(job->arena, tasks, "task"), tasks);
+    if (per_node && needed > portion->nodes.max) {
+        ScDiag *diag =
+            sc_diag(diags, SC_FAULT, "task-mismatch", sc_spot_whole(&per_node->value),
+                    "%s of " SC_COUNT " each cannot hold the job's " SC_COUNT " tasks",
+                    sc_count_of(job->arena, portion->nodes.max, "node"), portion->per_node, tasks);
+        diag->fix = sc_printf(job->arena, SC_COUNT, sc_divide_up(tasks, portion->nodes.max));
+        diag->unsure = TRUE;
+    }
+    portion->nodes =
+        (ScRange){MIN(MAX(portion->nodes.min, needed), tasks), MIN(portion->nodes.max, tasks)};
+}
+
+static void add_count_knob(ScForeign *job, const ScForeignOption *option, gint64 count)
+{
+    if (option)
+        sc_add_knob(job, (ScKnob){.option = option->spec->name, .count = count});
+}
+
+/* Returns whether -n was given. */
+static gboolean read_tasks(ScForeign *job, ScPortion *portion)
+{
+    const ScForeignOption *tasks_option = sc_take(job, "--ntasks");
+    const ScForeignOption *nodes_option = sc_take(job, "--nodes");
+    const ScForeignOption *per_node_option = sc_take(job, "--ntasks-per-node");
+    const ScForeignOption *list = sc_take(job, "--nodelist");
+    gint64 tasks = sc_read_positive(job, tasks_option);
+    gint64 per_node = sc_read_positive(job, per_node_option);
+    gint64 listed = list ? count_listed(list->value.text) : 0;
+    gboolean has_nodes = read_nodes(job, nodes_option, portion);
+    if (!has_nodes)
+        portion->nodes = (ScRange){MAX(listed, 1), tasks ? SC_OPEN : MAX(listed, 1)};
+    if (tasks) {
+        portion->tasks = sc_exactly(tasks);
+        portion->per_node = per_node ? per_node : SC_OPEN;
+        fit_nodes_to_tasks(job, portion, has_nodes ? nodes_option : NULL, per_node_option);
+    } else {
+        portion->per_node = MAX(per_node, 1);
+        portion->fills_nodes = TRUE;
+        portion->tasks = sc_range_multiply(portion->nodes, sc_exactly(portion->per_node));
+    }
+    if (listed > SC_MAX_HOSTS)
+        sc_fail(&job->error, SC_ERROR_LIMIT,
+                "--nodelist is past slotcalc's limit of a million names");
+    else if (list && !listed && !has_nodes)
+        sc_not_evaluated(job, list);
+    else if (list)
+        equate_node_list(job, list, listed >= portion->nodes.max);
+    add_count_knob(job, tasks_option, tasks);
+    if (has_nodes && tasks)
+        sc_add_knob(job,
+                    (ScKnob){"--nodes", .count = portion->nodes.max, .helps_when_raised = TRUE});
+    add_count_knob(job, nodes_option, portion->nodes.min);
+    add_count_knob(job, per_node_option, per_node);
+    return tasks > 0;
+}
+
+/* 0 if `option` is NULL, and after a fault. */
+static double read_memory(ScForeign *job, const ScForeignOption *option)
+{
+    if (!option)
+        return 0;
+    const char *text = option->value.text;
+    ScAmount amount = {0};
+    if (sc_amount_parse(text, &amount) && !strchr(text, '.') && amount.unit <= SC_TB)
+        return ceil(sc_amount_mb(amount, SC_MB));
+    ScDiag *diag = sc_refuse(job, sc_spot_whole(&option->value), "bad-amount",
+                             "a whole number of megabytes, or one with K, M, G or T");
+    if (!sc_number_scan(&text, &amount.value) || amount.value > SC_MAX_AMOUNT)
+        return 0;
+    amount.unit = sc_unit_guess(text, strlen(text));
+    if (amount.unit != SC_BARE || !*text) {
+        char *argument =
+            sc_strdup(job->arena, sc_memory_argument(job->arena, sc_amount_mb(amount, SC_MB)));
+        argument[strlen(argument) - 1] = '\0';
+        diag->fix = argument;
+        diag->unsure = TRUE;
+    }
+    return 0;
+}
+
+static void keep_stronger(ScForeign *job, const ScForeignOption **a, const ScForeignOption **b)
+{
+    if (!*a || !*b)
+        return;
+    gboolean alike = (*a)->origin == (*b)->origin;
+    const ScForeignOption **weaker =
+        (*a)->origin == SC_FROM_SCRIPT || (*b)->origin == SC_FROM_COMMAND_LINE ? a : b;
+    ScDiag *diag = sc_diag(&job->request->diags, alike ? SC_FAULT : SC_WARNING,
+                           "conflicting-options", sc_spot_whole(&(*weaker)->value),
+                           "%s and %s exclude each other", (*a)->spec->name, (*b)->spec->name);
+    if (!alike)
+        diag->reading =
+            sc_printf(job->arena, "sbatch drops %s, although it may refuse the job instead",
+                      (*weaker)->spec->name);
+    *weaker = NULL;
+}
+
+static void read_memories(ScForeign *job, ScPortion *portion)
+{
+    const ScForeignOption *per_node = sc_take(job, "--mem");
+    const ScForeignOption *per_cpu = sc_take(job, "--mem-per-cpu");
+    keep_stronger(job, &per_node, &per_cpu);
+    const ScForeignOption *option = per_node ? per_node : per_cpu;
+    double mb = read_memory(job, option);
+    portion->node_mb = per_node ? mb : 0;
+    portion->task_mb = per_node ? 0 : mb * (double)portion->units;
+    if (option && mb == 0)
+        sc_leave_out(job, option, "all the memory of each node");
+    else if (option)
+        sc_add_knob(job, (ScKnob){option->spec->name, .after = "M",
+                                  .count = (gint64)MIN(mb, SC_MAX_COUNT)});
+    if (per_cpu)
+        sc_assume(
+            job, "--mem-per-cpu is within the partition's MaxMemPerCPU; above it, Slurm adds CPUs");
+    if (per_cpu && job->exclusive)
+        sc_assume(job,
+                  "--mem-per-cpu counts the CPUs asked for, not all those of an exclusive node");
+}
+
+static void read_exclusive(ScForeign *job, guint *exclusive_portions)
+{
+    const ScForeignOption *option = sc_take(job, "--exclusive");
+    static const char *const partial[] = {"user", "mcs", "topo", NULL};
+    static const char *const whole[] = {"", "exclusive", NULL};
+    if (!option)
+        return;
+    if (g_strv_contains(partial, option->value.text)) {
+        sc_leave_out(job, option, "it only restricts who shares the nodes");
+    } else if (g_strv_contains(whole, option->value.text) ||
+               option->origin == SC_FROM_ENVIRONMENT) {
+        job->exclusive = TRUE;
+        ++*exclusive_portions;
+        sc_add_knob(job, (ScKnob){.option = "--exclusive"});
+    } else {
+        sc_refuse(job, sc_spot_whole(&option->value), "unknown-keyword",
+                  "no value, or user, mcs or topo")
+            ->unsure = TRUE;
+    }
+}
+
+static void read_cpus(ScForeign *job, ScPortion *portion, gboolean has_tasks)
+{
+    const ScForeignOption *option = sc_take(job, "--cpus-per-task");
+    const ScForeignOption *least = sc_take(job, "--mincpus");
+    const ScForeignOption *per_socket = sc_take(job, "--ntasks-per-socket");
+    const ScForeignOption *resources = sc_take(job, "--tres-per-task");
+    gint64 units = sc_read_positive(job, option);
+    portion->units = MAX(units, 1);
+    add_count_knob(job, option, units);
+    gint64 on_each_node = sc_multiply(portion->units, portion->fills_nodes ? portion->per_node : 1);
+    if (sc_read_positive(job, least) > on_each_node)
+        sc_not_evaluated(job, least);
+    const ScForeignOption *per_task = has_tasks ? NULL : sc_peek(job, "--gpus-per-task");
+    if (per_task && sc_peek(job, "--gpus"))
+        sc_not_evaluated(job, per_task);
+    if (per_socket && !has_tasks && portion->per_node == 1)
+        sc_not_evaluated(job, per_socket);
+    else if (per_socket)
+        sc_leave_out(job, per_socket, NULL);
+    if (resources && strstr(resources->value.text, "cpu"))
+        sc_not_evaluated(job, resources);
+    else if (resources)
+        sc_leave_out(job, resources, NULL);
+}
+
+/* Each node then has the CPUs of one task, which all its tasks share. */
+static void overcommit(ScForeign *job, ScPortion *portion, const ScForeignOption *option)
+{
+    if (portion->tasks.min == portion->tasks.max && job->portions.length == 1)
+        job->sharing_tasks = portion->tasks.min;
+    portion->nodes.max = sc_take(job, "--nodes") ? portion->nodes.max : portion->nodes.min;
+    portion->tasks = portion->nodes;
+    portion->per_node = 1;
+    portion->fills_nodes = TRUE;
+    sc_leave_out(job, option, "-n counts one task a node, since the rest share its CPUs");
+}
+
+void sc_slurm_interpret(ScForeign *job)
+{
+    const guint most_components = 128;
+    guint last = 0;
+    guint exclusive_portions = 0;
+    SC_EACH (const ScForeignOption, option, job->options)
+        last = MAX(last, option->portion);
+    if (last >= most_components) {
+        sc_fail(&job->error, SC_ERROR_LIMIT, "the job is past slotcalc's limit of %u components",
+                most_components);
+        return;
+    }
+    for (job->portion = 0; job->portion <= last; job->portion++) {
+        ScPortion *portion = sc_add_portion(job);
+        read_exclusive(job, &exclusive_portions);
+        read_cpus(job, portion, read_tasks(job, portion));
+        const ScForeignOption *sharing = sc_take(job, "--overcommit");
+        if (sharing)
+            overcommit(job, portion, sharing);
+        read_memories(job, portion);
+        sc_slurm_equate_portion(job, portion);
+        if (last && portion->tasks.min < portion->tasks.max)
+            sc_not_evaluated(job, sc_take(job, "--nodes"));
+        sc_slurm_equate_job(job);
+    }
+    for (job->portion = 0; job->portion <= last && exclusive_portions && exclusive_portions <= last;
+         job->portion++) {
+        const ScForeignOption *exclusive = sc_take(job, "--exclusive");
+        if (exclusive)
+            sc_not_evaluated(job, exclusive);
+    }
+    if (last)
+        job->knobs = (ScList){0};
+}

@@ -1,0 +1,221 @@
+#include "sched/translate.h"
+
+#include "base/error.h"
+
+#include <string.h>
+
+typedef struct {
+    ScArena *arena;
+    ScTarget target;
+    ScTranslation *out;
+    ScList kept; /* ScEquivalent */
+} Translator;
+
+static void leave_out(Translator *in, const char *what, const char *why)
+{
+    sc_list_add_once(in->arena, &in->out->left_out, sc_printf(in->arena, "%s (%s)", what, why));
+}
+
+/* Whether bsub would take it without a word, by itself. */
+static gboolean is_accepted(const char *option, const char *value)
+{
+    g_autoptr(ScRequest) request = sc_request_new();
+    sc_request_add(request, sc_option_named(option), (ScSource){.text = value},
+                   SC_FROM_COMMAND_LINE);
+    return (!value || *value) && sc_request_settle(request, NULL) && !request->diags.faults;
+}
+
+static gboolean holds(Translator *in, const ScEquivalent *equivalent, const char *value)
+{
+    char letter = equivalent->option[1];
+    SC_EACH (const char, name, equivalent->names) {
+        if (!in->target.may_have || in->target.may_have(in->target.data, equivalent->option, name))
+            continue;
+        leave_out(in, equivalent->original,
+                  sc_printf(in->arena, "this cluster has no %s %s",
+                            letter == 'q'   ? "queue"
+                            : letter == 'm' ? "host or group"
+                                            : "resource",
+                            name));
+        in->out->lost_queue |= letter == 'q';
+        return FALSE;
+    }
+    if (is_accepted(equivalent->option, value))
+        return TRUE;
+    leave_out(in, equivalent->original,
+              sc_printf(in->arena, "%s would not take it", equivalent->option));
+    return FALSE;
+}
+
+static void choose_equivalents(Translator *in)
+{
+    SC_EACH (const ScEquivalent, equivalent, in->out->original->equivalents) {
+        const ScEquivalent *earlier = NULL;
+        SC_EACH (const ScEquivalent, kept, in->kept)
+            earlier = strcmp(kept->option, equivalent->option) == 0 ? kept : earlier;
+        if (earlier && g_strcmp0(earlier->value, equivalent->value) != 0)
+            leave_out(in, equivalent->original,
+                      sc_printf(in->arena, "a job has only one %s", earlier->option));
+        else if (!earlier && holds(in, equivalent, equivalent->value))
+            sc_list_add(in->arena, &in->kept, equivalent);
+    }
+}
+
+static ScRange tasks_of(const ScPortion *portion)
+{
+    ScRange tasks = portion->tasks;
+    return (ScRange){tasks.min,
+                     tasks.max == SC_OPEN ? MAX(SC_ENDLESS_TASKS, tasks.min) : tasks.max};
+}
+
+/* The counts of nodes that the portion allows. */
+static ScRange nodes_of(const ScPortion *portion)
+{
+    ScRange tasks = tasks_of(portion);
+    gint64 most = portion->fills_nodes ? tasks.max / portion->per_node : tasks.max;
+    return sc_range_overlap(portion->nodes,
+                            (ScRange){sc_divide_up(tasks.min, portion->per_node), most});
+}
+
+static gboolean is_laid_freely(const ScPortion *portion)
+{
+    return tasks_of(portion).max == 1 || (portion->per_node == SC_OPEN && portion->nodes.min == 1 &&
+                                          portion->nodes.max >= tasks_of(portion).max);
+}
+
+static const char *span_of(Translator *in, const ScPortion *portion)
+{
+    ScRange nodes = nodes_of(portion);
+    gint64 tasks = portion->tasks.min;
+    if (is_laid_freely(portion))
+        return NULL;
+    if (nodes.max == 1)
+        return "span[hosts=1]";
+    gint64 tile = portion->per_node;
+    if (!portion->fills_nodes) {
+        gboolean bounded = nodes.max < tasks || nodes.min == tasks;
+        tile = MIN(tile, sc_divide_up(tasks, bounded ? nodes.max : nodes.min));
+    }
+    ScRange tiled = {sc_divide_up(tasks, tile), sc_divide_up(tasks_of(portion).max, tile)};
+    if (!sc_range_equal(tiled, nodes)) {
+        in->out->lost_layout = TRUE;
+        leave_out(in,
+                  sc_printf(in->arena, "the spread over %s",
+                            sc_range_of(in->arena, nodes, in->out->original->nouns.host)),
+                  sc_printf(in->arena, "ptile=" SC_COUNT " takes %s", tile,
+                            sc_range_text(in->arena, tiled)));
+    }
+    if (portion->fills_nodes && tile > 1 && nodes.min < nodes.max) {
+        in->out->lost_layout = TRUE;
+        leave_out(in,
+                  sc_printf(in->arena, "exactly " SC_COUNT " on each %s", tile,
+                            in->out->original->nouns.host),
+                  "ptile lets the last host have fewer");
+    }
+    return sc_printf(in->arena, "span[ptile=" SC_COUNT "]", tile);
+}
+
+static const char *requirement_of(Translator *in, const ScPortion *portion)
+{
+    ScArena *arena = in->arena;
+    ScList sections = {0};
+    ScList clauses = {0};
+    SC_EACH (const ScEquivalent, condition, portion->conditions) {
+        if (holds(in, condition, sc_printf(arena, "select[%s]", condition->value)))
+            sc_list_add(arena, &clauses, condition->value);
+    }
+    if (clauses.length)
+        sc_list_add(arena, &sections,
+                    sc_printf(arena, "select[%s]", sc_list_join(arena, clauses, " && ")));
+    double mb = MAX(portion->task_mb, portion->node_mb);
+    if (mb > 0)
+        sc_list_add(arena, &sections,
+                    sc_printf(arena, "rusage[mem=%s/%s]", sc_memory_argument(arena, mb),
+                              portion->task_mb > 0 ? "task" : "host"));
+    const char *span = span_of(in, portion);
+    if (span)
+        sc_list_add(arena, &sections, span);
+    if (portion->units > 1 || portion->unit != SC_CORE)
+        sc_list_add(arena, &sections,
+                    sc_printf(arena, "affinity[%s(" SC_COUNT ")]", sc_level_name(portion->unit),
+                              portion->units));
+    return sc_list_join(arena, sections, " ");
+}
+
+static void add(Translator *in, const char *option, const char *value)
+{
+    sc_request_add(in->out->request, sc_option_named(option), (ScSource){.text = value},
+                   SC_FROM_COMMAND_LINE);
+    sc_list_add(in->arena, &in->out->words, option);
+    if (value)
+        sc_list_add(in->arena, &in->out->words, value);
+}
+
+static void add_size(Translator *in, ScList portions)
+{
+    ScRange tasks = {0, 0};
+    ScList terms = {0};
+    SC_EACH (const ScPortion, portion, portions) {
+        const char *text = requirement_of(in, portion);
+        tasks = sc_range_add(tasks, tasks_of(portion));
+        sc_list_add(in->arena, &terms,
+                    portions.length == 1
+                        ? text
+                        : sc_printf(in->arena, SC_COUNT "*{%s}", portion->tasks.min,
+                                    *text ? text : "affinity[core(1)]"));
+        if (portion->tasks.max == SC_OPEN)
+            leave_out(in, "the open maximum", "-n needs a number");
+    }
+    add(in, "-n",
+        tasks.min == tasks.max ? sc_printf(in->arena, SC_COUNT, tasks.min)
+                               : sc_printf(in->arena, SC_COUNT "," SC_COUNT, tasks.min, tasks.max));
+    if (in->out->original->exclusive)
+        add(in, "-x", NULL);
+    const char *resreq = sc_list_join(in->arena, terms, " + ");
+    if (*resreq)
+        add(in, "-R", resreq);
+}
+
+/* Puts back what was rounded or narrowed to be said in -R. */
+static void restore(const ScPortion *portion, ScSimple *simple)
+{
+    if (simple->span && simple->span->ptile) {
+        simple->span->allowed_hosts = nodes_of(portion);
+        simple->span->allowed_tile = portion->per_node;
+        simple->span->whole_tiles = portion->fills_nodes;
+    }
+    const ScChoice *choice = sc_list_first(simple->rusage);
+    ScQuantity *memory = choice ? sc_list_first(sc_choice_find(choice, "mem")->amounts) : NULL;
+    if (memory)
+        memory->amount = (ScAmount){MAX(portion->task_mb, portion->node_mb), SC_MB};
+}
+
+ScTranslation *sc_translate(ScArena *arena, const ScForeign *job, ScList portions, ScTarget target,
+                            GError **error)
+{
+    ScTranslation *out = SC_NEW(arena, ScTranslation);
+    Translator in = {arena, target, out, {0}};
+    out->original = job;
+    out->nouns = target.own_rules ? &job->nouns : NULL;
+    out->request = sc_arena_own(arena, sc_request_new(), (GDestroyNotify)sc_request_free);
+    if (!job->unsized)
+        add_size(&in, portions);
+    choose_equivalents(&in);
+    SC_EACH (const ScEquivalent, equivalent, in.kept)
+        add(&in, equivalent->option, equivalent->value);
+    sc_list_extend(arena, &out->left_out, job->left_out);
+    SC_EACH (const ScOption, given, job->request->given) {
+        if (!target.own_rules)
+            sc_request_add(out->request, given->spec, given->value, given->origin);
+    }
+    if (!sc_request_settle(out->request, error)) {
+        g_prefix_error(error, "as bsub's options, ");
+        return NULL;
+    }
+    if (!target.own_rules || job->unsized || out->request->diags.faults)
+        return out;
+    ScList simples = sc_resreq_simples(arena, out->request->resreq);
+    for (guint i = 0; i < MIN(simples.length, portions.length); i++)
+        restore(portions.items[i], simples.items[i]);
+    return out;
+}

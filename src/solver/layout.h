@@ -1,0 +1,29 @@
+/* What a span section says about how tasks lie on hosts. */
+#ifndef SC_SOLVER_LAYOUT_H
+#define SC_SOLVER_LAYOUT_H
+
+#include "resreq/tree.h"
+
+typedef enum {
+    SC_ANYHOW,
+    SC_ON_ONE_HOST,
+    SC_ON_N_HOSTS,
+    SC_TILED,         /* `tile` tasks on each host but one, which may have fewer */
+    SC_TILED_BY_HOST, /* the same, with a tile that depends on the host */
+} ScLayoutKind;
+
+typedef struct {
+    ScLayoutKind kind;
+    gint64 hosts; /* the most, on one or N hosts; otherwise 0 */
+    gint64 tile;  /* the most tasks on one host; SC_OPEN if the span sets none */
+    gint64 block; /* a host's tasks are a multiple of this */
+    gint64 least_hosts;
+} ScLayout;
+
+/* `span` may be NULL. Layouts that disagree for `tasks` constrain nothing. */
+ScLayout sc_layout_of(const ScSpan *span, ScRange tasks);
+ScRange sc_layout_hosts(ScLayout layout, ScRange tasks);
+/* The tasks on the fullest host. */
+ScRange sc_layout_fullest(ScLayout layout, ScRange tasks);
+
+#endif
