@@ -25,7 +25,7 @@ cppflags = -std=c11 -D_DEFAULT_SOURCE -D_XOPEN_SOURCE=700 -Iinclude -Isrc -isyst
 compile = $(CC) $(cppflags) -fno-strict-aliasing -fno-trapping-math $(sanitizers) $(CFLAGS) -MD -MP
 link = $(CC) $(sanitizers) $(CFLAGS) $(LDFLAGS)
 
-program_sources = $(wildcard src/cli/*.c)
+program_sources = $(wildcard src/cli/*.c) src/esub/policy.c src/esub/subprocess.c
 library_sources = $(filter-out $(program_sources),$(wildcard src/*/*.c src/*/*/*.c))
 test_sources = $(wildcard tests/test_*.c)
 support_sources = $(wildcard tests/support/*.c)

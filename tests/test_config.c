@@ -12,7 +12,7 @@
 
 typedef struct {
     Scratch scratch;
-    ScFacts facts;
+    ScRecords records;
     GPtrArray *snapshots;
     GError *error;
 } Site;
@@ -21,7 +21,7 @@ static int set_up(void **state)
 {
     Site *site = g_new0(Site, 1);
     site->scratch = scratch_new();
-    site->facts.arena = sc_arena_new();
+    site->records.arena = sc_arena_new();
     site->snapshots = g_ptr_array_new_with_free_func(g_free);
     *state = site;
     return 0;
@@ -31,7 +31,7 @@ static int tear_down(void **state)
 {
     Site *site = *state;
     scratch_remove(&site->scratch);
-    sc_arena_free(site->facts.arena);
+    sc_arena_free(site->records.arena);
     g_ptr_array_unref(site->snapshots);
     g_clear_error(&site->error);
     g_free(site);
@@ -40,7 +40,7 @@ static int tear_down(void **state)
 
 static const char *path_of(Site *site, const char *name)
 {
-    return sc_printf(site->facts.arena, "%s/%s", site->scratch.path, name);
+    return sc_printf(site->records.arena, "%s/%s", site->scratch.path, name);
 }
 
 static void put(Site *site, const char *name, const char *text)
@@ -58,7 +58,7 @@ static void shell(Site *site, const char *command)
 
 static void forget(Site *site)
 {
-    site->facts = (ScFacts){.arena = site->facts.arena};
+    site->records = (ScRecords){.arena = site->records.arena};
     g_ptr_array_set_size(site->snapshots, 0);
     g_clear_error(&site->error);
 }
@@ -66,21 +66,21 @@ static void forget(Site *site)
 static gboolean read_text(Site *site, const char *name, const char *text)
 {
     forget(site);
-    return sc_read_config_text(&site->facts, path_of(site, name), text, &site->error);
+    return sc_read_config_text(&site->records, path_of(site, name), text, &site->error);
 }
 
 static void read_tree(Site *site, const char *name, gboolean is_envdir)
 {
     forget(site);
     assert_true(
-        sc_read_config_tree(&site->facts, path_of(site, name), is_envdir, site->snapshots, NULL));
+        sc_read_config_tree(&site->records, path_of(site, name), is_envdir, site->snapshots, NULL));
 }
 
 /* The records in force at `minute`, as "file:line KEY=value|KEY=value" lines. */
 static const char *records_at(Site *site, ScRecordKind kind, int minute)
 {
     GString *out = g_string_new(NULL);
-    SC_EACH (const ScRecord, record, site->facts.records[kind]) {
+    SC_EACH (const ScRecord, record, site->records.by_kind[kind]) {
         if (!sc_week_has(record->when, minute))
             continue;
         assert_int_equal(record->rank, SC_RANK_CONFIG);
@@ -93,7 +93,7 @@ static const char *records_at(Site *site, ScRecordKind kind, int minute)
         }
         g_string_append_c(out, '\n');
     }
-    return sc_string_finish(site->facts.arena, out);
+    return sc_string_finish(site->records.arena, out);
 }
 
 static const char *records(Site *site, ScRecordKind kind)
@@ -102,22 +102,22 @@ static const char *records(Site *site, ScRecordKind kind)
 }
 
 /* As "file:line [subject] message" lines, without the scratch directory. Each must have `kinds`. */
-static const char *problems(Site *site, guint kinds)
+static const char *read_errors(Site *site, guint kinds)
 {
     GString *out = g_string_new(NULL);
-    SC_EACH (const ScProblem, problem, site->facts.problems) {
-        assert_int_equal(problem->kinds, kinds);
-        g_auto(GStrv) parts = g_strsplit(problem->message, path_of(site, ""), -1);
+    SC_EACH (const ScReadError, read_error, site->records.read_errors) {
+        assert_int_equal(read_error->kinds, kinds);
+        g_auto(GStrv) parts = g_strsplit(read_error->message, path_of(site, ""), -1);
         g_autofree char *message = g_strjoinv("", parts);
-        g_string_append_printf(out, "%s:%d [%s] %s\n", problem->file, (int)problem->line,
-                               problem->subject ? problem->subject : "", message);
+        g_string_append_printf(out, "%s:%d [%s] %s\n", read_error->file, (int)read_error->line,
+                               read_error->subject ? read_error->subject : "", message);
     }
-    return sc_string_finish(site->facts.arena, out);
+    return sc_string_finish(site->records.arena, out);
 }
 
 static void assert_limit(const Site *site, const char *words)
 {
-    assert_true(g_error_matches(site->error, SC_ERROR, SC_ERROR_LIMIT));
+    assert_true(g_error_matches(site->error, SC_FAILURE, SC_FAILURE_LIMIT));
     assert_non_null(strstr(site->error->message, words));
 }
 
@@ -149,12 +149,12 @@ static void reads_horizontal_sections(void **state)
     assert_string_equal(records(site, SC_REC_QUEUE),
                         "lsb.queues:1 QUEUE_NAME=gpu|HOSTS=a c d|RES_REQ=rusage[gmodel=K80#12G]|"
                         "GPU_REQ=gmodel=K80#12G|NOTE=it's \"no. #1\"|USERS=-\n");
-    const ScRecord *queue = sc_list_first(site->facts.records[SC_REC_QUEUE]);
+    const ScRecord *queue = sc_list_first(site->records.by_kind[SC_REC_QUEUE]);
     assert_int_equal(sc_record_field(queue, "HOSTS", 0)->line, 3);
     assert_int_equal(sc_record_field(queue, "RES_REQ", 0)->line, 7);
-    assert_string_equal(problems(site, 0), "");
-    assert_int_equal(site->facts.coverage[SC_REC_QUEUE], SC_COVERS_ALL);
-    assert_int_equal(site->facts.coverage[SC_REC_LIMIT], SC_COVERS_NONE);
+    assert_string_equal(read_errors(site, 0), "");
+    assert_int_equal(site->records.coverage[SC_REC_QUEUE], SC_COVERS_ALL);
+    assert_int_equal(site->records.coverage[SC_REC_LIMIT], SC_COVERS_NONE);
 }
 
 static void reads_tables(void **state)
@@ -167,13 +167,13 @@ static void reads_tables(void **state)
     assert_string_equal(records(site, SC_REC_LIMIT),
                         "lsb.resources:3 NAME=a|PER_USER=all ~x|RESOURCE=[l, 1] (m)|SLOTS=4\n"
                         "lsb.resources:4 NAME=-|PER_USER=-|RESOURCE=[l, 2]|SLOTS=-\n");
-    assert_string_equal(problems(site, SC_KIND(SC_REC_LIMIT)),
+    assert_string_equal(read_errors(site, SC_KIND(SC_REC_LIMIT)),
                         "lsb.resources:5 [short] the row has 3 cells, but the header has 4\n"
                         "lsb.resources:6 [] the row has 5 cells, but the header has 4\n"
                         "lsb.resources:7 [open] a bracket in this row is not closed\n");
     assert_true(read_text(site, "lsb.users", "Begin User\nann 4\nbob 5\nEnd User\n"));
     assert_string_equal(records(site, SC_REC_USER), "");
-    assert_string_equal(problems(site, SC_KIND(SC_REC_USER)),
+    assert_string_equal(read_errors(site, SC_KIND(SC_REC_USER)),
                         "lsb.users:2 [] expected KEY = value or a row of keywords\n");
 }
 
@@ -183,9 +183,9 @@ static void tells_the_two_host_sections_apart(void **state)
     const char *parameters = "Begin Parameters\nPRODUCTS=LSF_Base\nEnd Parameters\n";
     assert_true(read_text(site, "lsf.cluster.x", parameters));
     assert_string_equal(records(site, SC_REC_PARAMETERS), "");
-    assert_string_equal(problems(site, 0), "");
-    assert_int_equal(site->facts.coverage[SC_REC_CLUSTER_HOST], SC_COVERS_NONE);
-    assert_int_equal(site->facts.coverage[SC_REC_RESOURCE_MAP], SC_COVERS_ALL);
+    assert_string_equal(read_errors(site, 0), "");
+    assert_int_equal(site->records.coverage[SC_REC_CLUSTER_HOST], SC_COVERS_NONE);
+    assert_int_equal(site->records.coverage[SC_REC_RESOURCE_MAP], SC_COVERS_ALL);
 
     assert_true(read_text(site, "pasted.txt",
                           "Begin Host\nHostName server r1m RESOURCES\na 1\nb 1 (ib)\nEnd Host\n"
@@ -194,8 +194,8 @@ static void tells_the_two_host_sections_apart(void **state)
                         "pasted.txt:3 HOSTNAME=a|SERVER=1|R1M=-|RESOURCES=-\n"
                         "pasted.txt:4 HOSTNAME=b|SERVER=1|R1M=-|RESOURCES=ib\n");
     assert_string_equal(records(site, SC_REC_BATCH_HOST), "pasted.txt:6 HOST_NAME=a|MXJ=4\n");
-    assert_string_equal(problems(site, 0), "");
-    assert_int_equal(site->facts.coverage[SC_REC_CLUSTER_HOST], SC_COVERS_SOME);
+    assert_string_equal(read_errors(site, 0), "");
+    assert_int_equal(site->records.coverage[SC_REC_CLUSTER_HOST], SC_COVERS_SOME);
 }
 
 static void reads_settings(void **state)
@@ -204,7 +204,7 @@ static void reads_settings(void **state)
     assert_true(read_text(site, "lsf.conf",
                           "a=\"x # y\" # z\nexport B='1'\nexport B\nC = 2\nD=\nnonsense\n"));
     assert_string_equal(records(site, SC_REC_CONF), "lsf.conf:1 A=x # y|B=1|C=2|D=-\n");
-    assert_string_equal(problems(site, SC_KIND(SC_REC_CONF)),
+    assert_string_equal(read_errors(site, SC_KIND(SC_REC_CONF)),
                         "lsf.conf:6 [] expected NAME=VALUE, not \"nonsense\"\n");
 }
 
@@ -215,8 +215,8 @@ static void problems_name_their_place_and_subject(void **state)
                           "Begin Queue\nUJOB_LIMIT 4\nQUEUE_NAME = a\nHOSTS x\n"
                           "Begin Queue\nQUEUE_NAME = b\nEnd Limit\n"
                           "stray\ntext\nEnd Queue\nBegin Queue\nQUEUE_NAME = c\n"));
-    assert_int_equal(site->facts.records[SC_REC_QUEUE].length, 3);
-    assert_string_equal(problems(site, SC_KIND(SC_REC_QUEUE)),
+    assert_int_equal(site->records.by_kind[SC_REC_QUEUE].length, 3);
+    assert_string_equal(read_errors(site, SC_KIND(SC_REC_QUEUE)),
                         "lsb.queues:2 [a] expected KEY = value or a row of keywords\n"
                         "lsb.queues:4 [a] expected KEY = value, not \"HOSTS x\"\n"
                         "lsb.queues:1 [a] section \"Queue\" has no End\n"
@@ -247,7 +247,7 @@ static void keeps_every_branch_of_a_time_condition(void **state)
                         "lsb.users:10 USER_NAME=ann|MAX_JOBS=3\n");
     assert_string_equal(records_at(site, SC_REC_USER, SC_DAY_MINUTES + MONDAY(20)),
                         "lsb.users:12 USER_NAME=ann|MAX_JOBS=4\n");
-    assert_string_equal(problems(site, 0), "");
+    assert_string_equal(read_errors(site, 0), "");
 }
 
 static void reports_broken_conditions(void **state)
@@ -258,13 +258,13 @@ static void reports_broken_conditions(void **state)
                           "QUEUE_NAME=a\nEnd Queue\n#endif\n#if time(1-2)\n" QUEUE("b")));
     assert_string_equal(records(site, SC_REC_QUEUE), "lsb.queues:1 NICE=1|QUEUE_NAME=a\n");
     assert_non_null(strstr(records_at(site, SC_REC_QUEUE, MONDAY(1)), "QUEUE_NAME=b"));
-    assert_string_equal(problems(site, SC_KIND(SC_REC_QUEUE)),
+    assert_string_equal(read_errors(site, SC_KIND(SC_REC_QUEUE)),
                         "lsb.queues:2 [a] invalid time condition \"time(noon)\"\n"
                         "lsb.queues:9 [] #endif has no #if time()\n"
                         "lsb.queues:10 [] #if has no #endif\n");
 
     g_autofree char *deep = g_strnfill(SC_MAX_NESTING + 1, '(');
-    assert_false(read_text(site, "lsb.queues", sc_printf(site->facts.arena, "#if time%s", deep)));
+    assert_false(read_text(site, "lsb.queues", sc_printf(site->records.arena, "#if time%s", deep)));
     assert_limit(site, "100 nested parentheses");
     g_autoptr(GString) many = g_string_new(NULL);
     for (int i = 1; i <= 1001; i++)
@@ -283,12 +283,12 @@ static void includes_files_anywhere(void **state)
                           "QUEUE_NAME = a\nEnd Queue\n"));
     assert_string_equal(records(site, SC_REC_QUEUE),
                         "lsb.queues:1 NICE=1|USERS=ann|QUEUE_NAME=a\n");
-    const ScRecord *queue = sc_list_first(site->facts.records[SC_REC_QUEUE]);
+    const ScRecord *queue = sc_list_first(site->records.by_kind[SC_REC_QUEUE]);
     assert_string_equal(sc_record_field(queue, "USERS", 0)->file, "more");
-    assert_string_equal(problems(site, SC_KIND(SC_REC_QUEUE)),
+    assert_string_equal(read_errors(site, SC_KIND(SC_REC_QUEUE)),
                         "common:3 [a] \"../parts/common\" includes itself\n"
                         "lsb.queues:3 [a] could not read gone: No such file or directory\n");
-    assert_int_equal(site->facts.paths.length, 3);
+    assert_int_equal(site->records.paths.length, 3);
 }
 
 static void includes_are_limited(void **state)
@@ -308,7 +308,7 @@ static void follows_lsf_conf_from_the_envdir(void **state)
     Site *site = *state;
     const char *top = path_of(site, "top");
     put(site, "etc/lsf.conf",
-        sc_printf(site->facts.arena,
+        sc_printf(site->records.arena,
                   "LSF_CONFDIR=%s\nLSB_CONFDIR=%s/batch/\nLSF_LIVE_CONFDIR=%s/live\n"
                   "LSF_MASTER_LIST=\"m2 m3\"\n",
                   top, top, top));
@@ -324,11 +324,11 @@ static void follows_lsf_conf_from_the_envdir(void **state)
     assert_string_equal(records(site, SC_REC_QUEUE), "lsb.queues:1 QUEUE_NAME=two\n");
     assert_string_equal(records(site, SC_REC_CLUSTER_HOST),
                         "lsf.cluster.two:3 HOSTNAME=m2|MODEL=!\n");
-    assert_string_equal(problems(site, 0), "");
+    assert_string_equal(read_errors(site, 0), "");
     assert_int_equal(site->snapshots->len, 2);
     assert_string_equal(site->snapshots->pdata[0], path_of(site, "etc/a.snapshot"));
-    assert_int_equal(site->facts.coverage[SC_REC_LIMIT], SC_COVERS_ALL);
-    assert_int_equal(site->facts.coverage[SC_REC_RESOURCE], SC_COVERS_NONE);
+    assert_int_equal(site->records.coverage[SC_REC_LIMIT], SC_COVERS_ALL);
+    assert_int_equal(site->records.coverage[SC_REC_RESOURCE], SC_COVERS_NONE);
 
     put(site, "top/live/lsbatch/two/configdir/lsb.queues", QUEUE("live"));
     read_tree(site, "etc", TRUE);
@@ -359,7 +359,7 @@ static void searches_a_copied_tree(void **state)
     assert_string_equal(records(site, SC_REC_PARAMETERS), "lsb.params:1 A=2\n");
     assert_string_equal(records(site, SC_REC_CLUSTER_HOST),
                         "lsf.cluster.x:3 HOSTNAME=now|MODEL=!\n");
-    assert_string_equal(problems(site, 0), "");
+    assert_string_equal(read_errors(site, 0), "");
     assert_int_equal(site->snapshots->len, 0);
 }
 
@@ -370,12 +370,12 @@ static void doubts_a_tree_of_two_clusters(void **state)
     put(site, "t/lsbatch/b/configdir/lsb.queues", QUEUE("b"));
     read_tree(site, "t", FALSE);
     assert_string_equal(records(site, SC_REC_QUEUE), "lsb.queues:1 QUEUE_NAME=a\n");
-    assert_int_equal(site->facts.problems.length, 1);
-    assert_int_equal(site->facts.coverage[SC_REC_LIMIT], SC_COVERS_NONE);
+    assert_int_equal(site->records.read_errors.length, 1);
+    assert_int_equal(site->records.coverage[SC_REC_LIMIT], SC_COVERS_NONE);
     put(site, "t/lsf.shared", "Begin Cluster\nClusterName\nb\nEnd Cluster\n");
     read_tree(site, "t", FALSE);
     assert_string_equal(records(site, SC_REC_QUEUE), "lsb.queues:1 QUEUE_NAME=b\n");
-    assert_string_equal(problems(site, 0), "");
+    assert_string_equal(read_errors(site, 0), "");
 }
 
 static void only_what_was_asked_for_must_be_readable(void **state)
@@ -385,19 +385,19 @@ static void only_what_was_asked_for_must_be_readable(void **state)
     put(site, "t/lsb.queues", QUEUE("a"));
     shell(site, "mkfifo t/lsb.params");
     read_tree(site, "t", TRUE);
-    assert_string_equal(problems(site, SC_KIND(SC_REC_PARAMETERS)),
+    assert_string_equal(read_errors(site, SC_KIND(SC_REC_PARAMETERS)),
                         "lsb.params:0 [] t/lsb.params is not a regular file\n");
-    assert_int_equal(site->facts.coverage[SC_REC_PARAMETERS], SC_COVERS_NONE);
-    assert_int_equal(site->facts.coverage[SC_REC_CONF], SC_COVERS_ALL);
+    assert_int_equal(site->records.coverage[SC_REC_PARAMETERS], SC_COVERS_NONE);
+    assert_int_equal(site->records.coverage[SC_REC_CONF], SC_COVERS_ALL);
 
     forget(site);
     shell(site, "iconv -t UTF-16 t/lsb.queues >wide");
-    assert_true(sc_read_config_file(&site->facts, path_of(site, "wide"), NULL));
+    assert_true(sc_read_config_file(&site->records, path_of(site, "wide"), NULL));
     assert_string_equal(records(site, SC_REC_QUEUE), "wide:1 QUEUE_NAME=a\n");
     const char *gone = path_of(site, "gone");
-    assert_false(sc_read_config_file(&site->facts, gone, NULL));
-    assert_false(sc_read_config_tree(&site->facts, gone, FALSE, site->snapshots, &site->error));
-    assert_true(g_error_matches(site->error, SC_ERROR, SC_ERROR_INPUT));
+    assert_false(sc_read_config_file(&site->records, gone, NULL));
+    assert_false(sc_read_config_tree(&site->records, gone, FALSE, site->snapshots, &site->error));
+    assert_true(g_error_matches(site->error, SC_FAILURE, SC_FAILURE_INPUT));
 }
 
 #define SITE_TEST(test) cmocka_unit_test_setup_teardown(test, set_up, tear_down)

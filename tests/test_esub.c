@@ -27,12 +27,12 @@ static void check_file(const char *name, const char *expected)
     g_autofree char *text =
         sc_file_text(sc_printf(arena, "tests/data/esub/parm/%s.parm", name), NULL);
     assert_non_null(text);
-    ScParm parm = sc_parm_read(arena, text);
-    assert_int_equal(parm.doubts.length, 0);
-    assert_int_equal(parm.partial, strcmp(expected, "partial") == 0);
-    if (parm.partial)
+    ScEsubParams params = sc_esub_params_read(arena, text);
+    assert_int_equal(params.doubts.length, 0);
+    assert_int_equal(params.partial, strcmp(expected, "partial") == 0);
+    if (params.partial)
         return;
-    g_autoptr(ScRequest) request = sc_parm_request(&parm, NULL, TRUE, NULL);
+    g_autoptr(ScRequest) request = sc_esub_params_request(&params, NULL, TRUE, NULL);
     assert_non_null(request);
     check_options(name, request, expected);
 }

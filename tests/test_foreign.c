@@ -11,7 +11,7 @@ enum { SEED = 7001, ROUNDS = 4000, MOST_NODES = 4 };
 typedef struct {
     GRand *rand;
     ScArena *arena;
-    ScList facts, words;
+    ScList records, words;
     int cores[MOST_NODES], node_count;
 } Round;
 
@@ -37,8 +37,8 @@ static void add_hosts(Round *round, int count)
     for (round->node_count = 0; round->node_count < count; round->node_count++) {
         int cores = pick(round, 1, 4);
         round->cores[round->node_count] = 2 * cores;
-        sc_list_add(round->arena, &round->facts, "--hosts");
-        sc_list_add(round->arena, &round->facts,
+        sc_list_add(round->arena, &round->records, "--hosts");
+        sc_list_add(round->arena, &round->records,
                     sc_printf(round->arena, "sockets=2,cores=%d,mem=16G", cores));
     }
 }
@@ -85,7 +85,7 @@ static void ask_hpc_pack(Round *round)
 /* It lives in the round's arena. */
 static const ScResult *judge(Round *round, ScList words)
 {
-    ScCluster *cluster = sc_read_cluster((const char *const *)round->facts.items, NULL, NULL);
+    ScCluster *cluster = sc_read_cluster((const char *const *)round->records.items, NULL, NULL);
     ScRequest *request =
         sc_read_arguments((const char *const *)words.items, &(ScSubmission){0}, NULL);
     sc_arena_own(round->arena, cluster, (GDestroyNotify)sc_cluster_free);
@@ -98,7 +98,7 @@ static const ScResult *judge(Round *round, ScList words)
 static void fail_round(const Round *round, const ScResult *result, const char *instead)
 {
     fail_msg("slotcalc %s %s: %s with %s on %s, but %s",
-             sc_list_join(round->arena, round->facts, " "),
+             sc_list_join(round->arena, round->records, " "),
              sc_list_join(round->arena, round->words, " "), sc_verdict_name(result->verdict),
              sc_range_of(round->arena, result->size.slots, "slot"),
              sc_range_of(round->arena, result->size.hosts, "host"), instead);

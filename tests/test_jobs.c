@@ -26,8 +26,8 @@ static gboolean describe(const ScJob *job, void *data, GError **error)
     SC_EACH (const ScPendingReason, reason, job->reasons)
         g_string_append_printf(out, " {%s|%d}", reason->text, (int)reason->hosts);
     SC_EACH (const ScDiag, diag, job->request->diags.list) {
-        if (diag->severity == SC_FAULT || strcmp(diag->code, "unread-input") == 0)
-            g_string_append_printf(out, " !%s", diag->code);
+        if (diag->severity == SC_ERROR || strcmp(sc_code_names[diag->code], "unread-input") == 0)
+            g_string_append_printf(out, " !%s", sc_code_names[diag->code]);
     }
     g_string_append_c(out, '\n');
     return TRUE;

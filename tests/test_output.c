@@ -45,40 +45,40 @@
         "q") " RUNLIMIT    TASKLIMIT\n 720.0 min   2 4 12\n\n" QUEUE_END BQUEUES HOST_BLOCK("n02") \
         JSON TREE
 
-static ScFacts facts;
+static ScRecords records;
 
 /* Reads `text` afresh, from a copy that is gone before anything is looked at. */
 static guint load(const char *text)
 {
-    sc_arena_free(facts.arena);
-    facts = (ScFacts){.arena = sc_arena_new()};
+    sc_arena_free(records.arena);
+    records = (ScRecords){.arena = sc_arena_new()};
     g_autofree char *copy = g_strdup(text);
-    return sc_read_output(&facts, copy, "saved.txt", SC_RANK_SAVED);
+    return sc_read_output(&records, copy, "saved.txt", SC_RANK_SAVED);
 }
 
 static const ScRecord *record_at(ScRecordKind kind, guint index)
 {
-    assert_true(index < facts.records[kind].length);
-    return facts.records[kind].items[index];
+    assert_true(index < records.by_kind[kind].length);
+    return records.by_kind[kind].items[index];
 }
 
 /* A line for each record. */
 static const char *records_text(ScRecordKind kind)
 {
     GString *text = g_string_new(NULL);
-    SC_EACH (const ScRecord, record, facts.records[kind]) {
+    SC_EACH (const ScRecord, record, records.by_kind[kind]) {
         SC_EACH (const ScField, field, record->fields)
             g_string_append_printf(text, "%s=%s;", field->key, field->value);
         g_string_append(text, record->name_cut ? "cut\n" : "\n");
     }
-    return sc_string_finish(facts.arena, text);
+    return sc_string_finish(records.arena, text);
 }
 
 static void assert_reads(const char *text, ScRecordKind kind, const char *expected)
 {
     load(text);
     assert_string_equal(records_text(kind), expected);
-    assert_int_equal(facts.problems.length, 0);
+    assert_int_equal(records.read_errors.length, 0);
 }
 
 static const char *queue_value(const char *key)
@@ -89,12 +89,12 @@ static const char *queue_value(const char *key)
 
 static void assert_problem(ScRecordKind kind, const char *subject, gint64 line, const char *message)
 {
-    assert_int_equal(facts.problems.length, 1);
-    const ScProblem *problem = sc_list_first(facts.problems);
-    assert_string_equal(problem->message, message);
-    assert_string_equal(problem->subject ? problem->subject : "", subject);
-    assert_int_equal(problem->kinds, SC_KIND(kind));
-    assert_int_equal(problem->line, line);
+    assert_int_equal(records.read_errors.length, 1);
+    const ScReadError *read_error = sc_list_first(records.read_errors);
+    assert_string_equal(read_error->message, message);
+    assert_string_equal(read_error->subject ? read_error->subject : "", subject);
+    assert_int_equal(read_error->kinds, SC_KIND(kind));
+    assert_int_equal(read_error->line, line);
 }
 
 static void reads_lshosts(void **state)
@@ -150,7 +150,7 @@ static void reads_bqueues(void **state)
                  "QUEUE_NAME=a;HOSTS=n01 n02;USERS=ann bob;\nQUEUE_NAME=b;USERS=ann;\n");
     load("QUEUE_NAME MAX HOSTS USERS\na 4 n01 n02 ann\n");
     assert_string_equal(records_text(SC_REC_QUEUE), "QUEUE_NAME=a;QJOB_LIMIT=4;\n");
-    assert_int_equal(facts.problems.length, 1);
+    assert_int_equal(records.read_errors.length, 1);
 }
 
 static void reads_json(void **state)
@@ -211,7 +211,7 @@ static void tells_unset_from_unknown(void **state)
     for (gsize i = 0; i < G_N_ELEMENTS(cases); i++) {
         load(cases[i][0]);
         assert_string_equal(queue_value(cases[i][1]), cases[i][2]);
-        assert_int_equal(facts.problems.length, 0);
+        assert_int_equal(records.read_errors.length, 0);
     }
 }
 
@@ -295,8 +295,8 @@ static void judges_coverage(void **state)
     };
     for (gsize i = 0; i < G_N_ELEMENTS(cases); i++) {
         load(cases[i].text);
-        if (facts.coverage[cases[i].kind] != cases[i].coverage)
-            fail_msg("coverage %d of:\n%s", facts.coverage[cases[i].kind], cases[i].text);
+        if (records.coverage[cases[i].kind] != cases[i].coverage)
+            fail_msg("coverage %d of:\n%s", records.coverage[cases[i].kind], cases[i].text);
     }
 }
 
@@ -309,7 +309,7 @@ static void reports_what_it_cannot_read(void **state)
     assert_problem(SC_REC_HOST_STATE, "", 3, "the row has 4 columns, but its header has 9");
     load(BHOSTS "???\n" BHOSTS_ROW);
     assert_problem(SC_REC_HOST_STATE, "", 3, "the row has 1 column, but its header has 9");
-    assert_int_equal(facts.records[SC_REC_HOST_STATE].length, 2);
+    assert_int_equal(records.by_kind[SC_REC_HOST_STATE].length, 2);
     load(QUEUE_START("q") " RUNLIMIT MEMLIMIT\n 5 days 1 G\n" QUEUE_END);
     assert_problem(SC_REC_QUEUE, "q", 9, "invalid RUNLIMIT \"5 days\"");
     assert_string_equal(queue_value("RUNLIMIT"), "(absent)");
@@ -338,8 +338,8 @@ static void stops_at_prose_and_other_output(void **state)
     for (gsize i = 0; i < G_N_ELEMENTS(sequels); i++) {
         g_autofree char *text = g_strconcat(BHOSTS, sequels[i], NULL);
         assert_reads(text, SC_REC_QUEUE, "");
-        assert_int_equal(facts.records[SC_REC_HOST_STATE].length, 1);
-        assert_int_equal(facts.records[SC_REC_HOST_SIZE].length, 0);
+        assert_int_equal(records.by_kind[SC_REC_HOST_STATE].length, 1);
+        assert_int_equal(records.by_kind[SC_REC_HOST_SIZE].length, 0);
     }
     assert_int_equal(load("RESOURCE  VALUE  LOCATION\nscratch  500  n01\n"), 1);
     assert_int_equal(load("The HOST_NAME and MAX columns look odd\n"), 0);
@@ -347,7 +347,7 @@ static void stops_at_prose_and_other_output(void **state)
 
 static char *all_records(void)
 {
-    assert_int_equal(facts.problems.length, 0);
+    assert_int_equal(records.read_errors.length, 0);
     char *text = g_strconcat(records_text(SC_REC_QUEUE), records_text(SC_REC_HOST_SIZE),
                              records_text(SC_REC_HOST_STATE), NULL);
     return g_strdelimit(text, "\t", ' ');
@@ -394,8 +394,9 @@ static void stamps_a_snapshot(void **state)
     };
     for (gsize i = 0; i < G_N_ELEMENTS(faults); i++) {
         load(faults[i][0]);
-        assert_int_equal(facts.problems.length, 1);
-        assert_string_equal(((ScProblem *)sc_list_first(facts.problems))->message, faults[i][1]);
+        assert_int_equal(records.read_errors.length, 1);
+        assert_string_equal(((ScReadError *)sc_list_first(records.read_errors))->message,
+                            faults[i][1]);
         assert_int_equal(record_at(SC_REC_HOST_STATE, 0)->stamp, 0);
     }
 }
@@ -406,17 +407,17 @@ static void a_text_cut_anywhere_gives_only_named_records(void **state)
     for (gsize length = 0; length < sizeof EVERYTHING; length++) {
         g_autofree char *text = g_strndup(EVERYTHING, length);
         load(text);
-        SC_EACH (const ScRecord, record, facts.records[SC_REC_QUEUE])
+        SC_EACH (const ScRecord, record, records.by_kind[SC_REC_QUEUE])
             assert_non_null(sc_record_field(record, "QUEUE_NAME", 0));
-        SC_EACH (const ScRecord, record, facts.records[SC_REC_HOST_SIZE])
+        SC_EACH (const ScRecord, record, records.by_kind[SC_REC_HOST_SIZE])
             assert_non_null(sc_record_field(record, "HOST_NAME", 0));
     }
 }
 
-static int free_facts(void **state)
+static int free_records(void **state)
 {
     (void)state;
-    sc_arena_free(facts.arena);
+    sc_arena_free(records.arena);
     return 0;
 }
 
@@ -438,5 +439,5 @@ int main(void)
         cmocka_unit_test(stamps_a_snapshot),
         cmocka_unit_test(a_text_cut_anywhere_gives_only_named_records),
     };
-    return cmocka_run_group_tests_name("output", tests, NULL, free_facts);
+    return cmocka_run_group_tests_name("output", tests, NULL, free_records);
 }

@@ -13,7 +13,7 @@ static const char *compare(const ScResult *result, const Truth *truth)
     const ScSize *size = &result->size;
     ScRange memory = {(gint64)size->memory.min / 1024, (gint64)size->memory.max / 1024};
     /* bsub counts a host for each term, so it may refuse what could be placed. */
-    if (result->verdict == SC_REJECTED && sc_reasons_have(result->reasons, "host-limit"))
+    if (result->verdict == SC_REJECTED && sc_reasons_have(result->reasons, SC_CODE_HOST_LIMIT))
         return NULL;
     if (result->verdict != (truth->within_limits ? SC_FITS : SC_NEVER))
         return "verdict";

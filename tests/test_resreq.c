@@ -1,9 +1,9 @@
 /* Properties of the -R language, on seeded random strings. */
 #include "support/harness.h"
 
+#include "resreq/contradiction.h"
 #include "resreq/parse.h"
 #include "resreq/print.h"
-#include "resreq/contradiction.h"
 
 #include <string.h>
 
@@ -225,12 +225,12 @@ static void damaged_strings_get_a_place_and_a_fix_that_parses(void **state)
         damage(w, w->loose);
         ScDiags diags = {.arena = arena};
         const ScResreq *resreq = parse(&diags, w->loose->str);
-        assert_int_equal(resreq == NULL, diags.faults > 0);
+        assert_int_equal(resreq == NULL, diags.errors > 0);
         if (resreq)
             assert_string_not_equal(reprint(arena, sc_resreq_text(arena, resreq)), "refused");
         SC_EACH (const ScDiag, diag, diags.list) {
-            assert_in_range(diag->spot.extent.end, diag->spot.extent.start, w->loose->len);
-            if (diag->fix && diag->severity == SC_FAULT) {
+            assert_in_range(diag->location.extent.end, diag->location.extent.start, w->loose->len);
+            if (diag->fix && diag->severity == SC_ERROR) {
                 assert_string_not_equal(reprint(arena, diag->fix), "refused");
                 fixes++;
             }

@@ -97,9 +97,9 @@ static gboolean check_context(const char *user, gint64 unix_time, GError **error
     /* A time in milliseconds, a likely slip, is beyond it too. */
     const gint64 year_10000 = G_GINT64_CONSTANT(253402300800);
     if (user && !*user)
-        return sc_fail(error, SC_ERROR_USAGE, "the user's name is empty");
+        return sc_fail(error, SC_FAILURE_USAGE, "the user's name is empty");
     return unix_time == SLOTCALC_NOW || (unix_time >= 0 && unix_time < year_10000) ||
-           sc_fail(error, SC_ERROR_USAGE,
+           sc_fail(error, SC_FAILURE_USAGE,
                    "the time %" G_GINT64_FORMAT " is not a second of the years 1970 to 9999",
                    unix_time);
 }

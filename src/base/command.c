@@ -28,7 +28,7 @@ static gboolean read_timeout(double *seconds, GError **error)
     char *rest = NULL;
     *seconds = g_ascii_strtod(text, &rest);
     return (!*rest && *seconds > 0 && *seconds <= MOST_SECONDS) ||
-           sc_fail(error, SC_ERROR_USAGE,
+           sc_fail(error, SC_FAILURE_USAGE,
                    "SLOTCALC_TIMEOUT takes seconds, above 0 and up to %d, not \"%s\"", MOST_SECONDS,
                    text);
 }
@@ -48,7 +48,7 @@ static char **plain_environment(void)
 static void fail(const Child *child, const char *cause, const char *detail)
 {
     g_autofree char *command = g_strjoinv(" ", (char **)child->run->argv);
-    sc_fail(&child->run->error, SC_ERROR_INPUT, "%s %s%s%s", command, cause, *detail ? ": " : "",
+    sc_fail(&child->run->error, SC_FAILURE_INPUT, "%s %s%s%s", command, cause, *detail ? ": " : "",
             detail);
 }
 
@@ -219,5 +219,5 @@ gboolean sc_query_to_descriptor(const char *const *argv, int descriptor, GError 
     if (!sc_query_run_all(&run, 1, error))
         return FALSE;
     g_autoptr(GError) failure = run.error;
-    return !failure || sc_fail(error, SC_ERROR_INPUT, "%s", failure->message);
+    return !failure || sc_fail(error, SC_FAILURE_INPUT, "%s", failure->message);
 }

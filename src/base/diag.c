@@ -7,41 +7,41 @@
 /* Each diagnostic may hold a copy of its source, so their number must not grow with the input. */
 enum { MOST_ALIKE = 8 };
 
-ScSpot sc_spot(const ScSource *source, gsize start, gsize end)
+ScLocation sc_location(const ScSource *source, gsize start, gsize end)
 {
-    return (ScSpot){source, {(guint)start, (guint)end}};
+    return (ScLocation){source, {(guint)start, (guint)end}};
 }
 
-ScSpot sc_spot_whole(const ScSource *source)
+ScLocation sc_location_whole(const ScSource *source)
 {
-    return sc_spot(source, 0, strlen(source->text));
+    return sc_location(source, 0, strlen(source->text));
 }
 
-gboolean sc_spot_is_in_request(ScSpot spot)
+gboolean sc_location_is_in_request(ScLocation location)
 {
-    return spot.source && spot.source->option && spot.source->option[0] == '-';
+    return location.source && location.source->option && location.source->option[0] == '-';
 }
 
-const char *sc_spot_replace(ScArena *arena, ScSpot spot, const char *replacement)
+const char *sc_location_replace(ScArena *arena, ScLocation location, const char *replacement)
 {
-    const char *text = spot.source->text;
-    return sc_printf(arena, "%.*s%s%s", (int)spot.extent.start, text, replacement,
-                     text + spot.extent.end);
+    const char *text = location.source->text;
+    return sc_printf(arena, "%.*s%s%s", (int)location.extent.start, text, replacement,
+                     text + location.extent.end);
 }
 
-const char *sc_spot_text(ScArena *arena, ScSpot spot)
+const char *sc_location_text(ScArena *arena, ScLocation location)
 {
-    return sc_strndup(arena, spot.source->text + spot.extent.start,
-                      spot.extent.end - spot.extent.start);
+    return sc_strndup(arena, location.source->text + location.extent.start,
+                      location.extent.end - location.extent.start);
 }
 
-void sc_spot_position(ScSpot spot, gint64 *line, gint64 *column)
+void sc_location_position(ScLocation location, gint64 *line, gint64 *column)
 {
-    *line = MAX(spot.source->line, 1);
-    *column = (gint64)spot.source->indent + 1;
-    for (guint i = 0; i < spot.extent.start; i++) {
-        char c = spot.source->text[i];
-        if (c == '\n' && !spot.source->line) {
+    *line = MAX(location.source->line, 1);
+    *column = (gint64)location.source->indent + 1;
+    for (guint i = 0; i < location.extent.start; i++) {
+        char c = location.source->text[i];
+        if (c == '\n' && !location.source->line) {
             ++*line;
             *column = 1;
         } else if ((c & 0xC0) != 0x80) {
@@ -50,7 +50,7 @@ void sc_spot_position(ScSpot spot, gint64 *line, gint64 *column)
     }
 }
 
-const char *sc_source_place(ScArena *arena, const ScSource *source)
+const char *sc_source_file_line(ScArena *arena, const ScSource *source)
 {
     if (!source->file || !source->line)
         return source->file;
@@ -59,20 +59,19 @@ const char *sc_source_place(ScArena *arena, const ScSource *source)
 
 const char *sc_source_label(ScArena *arena, const ScSource *source)
 {
-    const char *place = sc_source_place(arena, source);
-    if (place && source->option)
-        return sc_printf(arena, "%s: %s", place, source->option);
-    return place ? place : source->option ? source->option : "the command line";
+    const char *location = sc_source_file_line(arena, source);
+    if (location && source->option)
+        return sc_printf(arena, "%s: %s", location, source->option);
+    return location ? location : source->option ? source->option : "the command line";
 }
 
 /* Counts a new diagnostic. FALSE if there are enough of its kind already. */
-static gboolean admit(ScDiags *diags, ScSeverity severity, const char *code)
+static gboolean admit(ScDiags *diags, ScSeverity severity, ScCode code)
 {
-    diags->faults += severity == SC_FAULT;
+    diags->errors += severity == SC_ERROR;
     guint alike = 0;
     SC_EACH (ScDiag, other, diags->list) {
-        if (other->severity == severity && strcmp(other->code, code) == 0 &&
-            ++alike == MOST_ALIKE) {
+        if (other->severity == severity && other->code == code && ++alike == MOST_ALIKE) {
             other->more++;
             return FALSE;
         }
@@ -86,34 +85,34 @@ void sc_diag_adopt(ScDiags *diags, const ScDiag *diag)
         sc_list_add(diags->arena, &diags->list, SC_COPY(diags->arena, ScDiag, diag));
 }
 
-ScDiag *sc_diag_valist(ScDiags *diags, ScSeverity severity, const char *code, ScSpot spot,
+ScDiag *sc_diag_valist(ScDiags *diags, ScSeverity severity, ScCode code, ScLocation location,
                        const char *format, va_list arguments)
 {
     if (!admit(diags, severity, code)) {
-        diags->spare = (ScDiag){.overflow = TRUE, .spot = spot};
+        diags->spare = (ScDiag){.overflow = TRUE, .location = location};
         return &diags->spare;
     }
     ScDiag *diag = SC_NEW(diags->arena, ScDiag);
-    *diag = (ScDiag){.severity = severity, .code = code, .spot = spot};
+    *diag = (ScDiag){.severity = severity, .code = code, .location = location};
     diag->message = sc_vprintf(diags->arena, format, arguments);
     sc_list_add(diags->arena, &diags->list, diag);
     return diag;
 }
 
-ScDiag *sc_diag(ScDiags *diags, ScSeverity severity, const char *code, ScSpot spot,
+ScDiag *sc_diag(ScDiags *diags, ScSeverity severity, ScCode code, ScLocation location,
                 const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
-    ScDiag *diag = sc_diag_valist(diags, severity, code, spot, format, arguments);
+    ScDiag *diag = sc_diag_valist(diags, severity, code, location, format, arguments);
     va_end(arguments);
     return diag;
 }
 
 ScDiag *sc_diag_replace(ScDiags *diags, ScDiag *diag, const char *replacement)
 {
-    if (!diag->overflow && diag->spot.source)
-        diag->fix = sc_spot_replace(diags->arena, diag->spot, replacement);
+    if (!diag->overflow && diag->location.source)
+        diag->fix = sc_location_replace(diags->arena, diag->location, replacement);
     return diag;
 }
 

@@ -3,6 +3,7 @@
 #define SC_BASE_DIAG_H
 
 #include "base/arena.h"
+#include "base/codes.h"
 
 /* A piece of text and where it came from. */
 typedef struct {
@@ -21,31 +22,31 @@ typedef struct {
 typedef struct {
     const ScSource *source; /* NULL when the finding has no place */
     ScExtent extent;
-} ScSpot;
+} ScLocation;
 
-#define SC_NOWHERE ((ScSpot){NULL, {0, 0}})
+#define SC_NOWHERE ((ScLocation){NULL, {0, 0}})
 
-ScSpot sc_spot(const ScSource *source, gsize start, gsize end);
-ScSpot sc_spot_whole(const ScSource *source);
+ScLocation sc_location(const ScSource *source, gsize start, gsize end);
+ScLocation sc_location_whole(const ScSource *source);
 /* Whether it lies in the value of one of bsub's options, rather than in the cluster's files. */
-gboolean sc_spot_is_in_request(ScSpot spot);
+gboolean sc_location_is_in_request(ScLocation location);
 /* The source's text with the spot replaced. */
-const char *sc_spot_replace(ScArena *arena, ScSpot spot, const char *replacement);
-const char *sc_spot_text(ScArena *arena, ScSpot spot);
+const char *sc_location_replace(ScArena *arena, ScLocation location, const char *replacement);
+const char *sc_location_text(ScArena *arena, ScLocation location);
 /* Both count from 1; the column is in characters. */
-void sc_spot_position(ScSpot spot, gint64 *line, gint64 *column);
+void sc_location_position(ScLocation location, gint64 *line, gint64 *column);
 /* "job.sh:3", or NULL on the command line. */
-const char *sc_source_place(ScArena *arena, const ScSource *source);
+const char *sc_source_file_line(ScArena *arena, const ScSource *source);
 /* "job.sh:3: -R" or "-R", to begin an error message. */
 const char *sc_source_label(ScArena *arena, const ScSource *source);
 
-typedef enum { SC_NOTE, SC_WARNING, SC_FAULT } ScSeverity;
+typedef enum { SC_NOTE, SC_WARNING, SC_ERROR } ScSeverity;
 
 typedef struct {
-    ScSeverity severity; /* SC_FAULT: bsub refuses the request */
-    const char *code;
+    ScSeverity severity; /* SC_ERROR: bsub refuses the request */
+    ScCode code;
     const char *message;
-    ScSpot spot;
+    ScLocation location;
     const char *hint;       /* a few words to follow the underline */
     const char *fix;        /* the whole corrected text of the source */
     const char *fix_option; /* the option that `fix` is a value for, if not the source's own */
@@ -61,14 +62,14 @@ typedef struct {
 typedef struct {
     ScArena *arena;
     ScList list; /* ScDiag */
-    guint faults;
+    guint errors;
     ScDiag spare;
 } ScDiags;
 
 /* Each returns the new diagnostic, for the caller to complete at once. */
-ScDiag *sc_diag_valist(ScDiags *diags, ScSeverity severity, const char *code, ScSpot spot,
+ScDiag *sc_diag_valist(ScDiags *diags, ScSeverity severity, ScCode code, ScLocation location,
                        const char *format, va_list arguments) G_GNUC_PRINTF(5, 0);
-ScDiag *sc_diag(ScDiags *diags, ScSeverity severity, const char *code, ScSpot spot,
+ScDiag *sc_diag(ScDiags *diags, ScSeverity severity, ScCode code, ScLocation location,
                 const char *format, ...) G_GNUC_PRINTF(5, 6);
 
 /* Adds a copy of `diag`, whose strings must outlive `diags`. */

@@ -2,23 +2,23 @@
 
 #include <string.h>
 
-gboolean sc_fail(GError **error, ScErrorCode code, const char *format, ...)
+gboolean sc_fail(GError **error, ScFailureKind code, const char *format, ...)
 {
     if (error && !*error) {
         va_list arguments;
         va_start(arguments, format);
-        *error = g_error_new_valist(SC_ERROR, (int)code, format, arguments);
+        *error = g_error_new_valist(SC_FAILURE, (int)code, format, arguments);
         va_end(arguments);
     }
     return FALSE;
 }
 
-gboolean sc_fail_count(GError **error, const char *place, const char *text)
+gboolean sc_fail_count(GError **error, const char *location, const char *text)
 {
     const gsize most_shown = 30;
     gsize digits = strspn(text, "0123456789");
-    return sc_fail(error, SC_ERROR_LIMIT,
-                   "%s: %.*s%s is past slotcalc's limit of %" G_GINT64_FORMAT " for a count", place,
-                   (int)MIN(digits, most_shown), text, digits > most_shown ? "..." : "",
+    return sc_fail(error, SC_FAILURE_LIMIT,
+                   "%s: %.*s%s is past slotcalc's limit of %" G_GINT64_FORMAT " for a count",
+                   location, (int)MIN(digits, most_shown), text, digits > most_shown ? "..." : "",
                    SC_MAX_COUNT);
 }

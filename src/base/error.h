@@ -23,13 +23,13 @@ enum {
     SC_MAX_HOST_THREADS = 65536,
 };
 
-#define SC_ERROR (g_quark_from_static_string("slotcalc"))
-typedef enum { SC_ERROR_USAGE, SC_ERROR_INPUT, SC_ERROR_LIMIT } ScErrorCode;
+#define SC_FAILURE (g_quark_from_static_string("slotcalc"))
+typedef enum { SC_FAILURE_USAGE, SC_FAILURE_INPUT, SC_FAILURE_LIMIT } ScFailureKind;
 
 /* Sets `error` unless it is set already. Returns FALSE. The message is not yet escaped. */
-gboolean sc_fail(GError **error, ScErrorCode code, const char *format, ...) G_GNUC_PRINTF(3, 4);
+gboolean sc_fail(GError **error, ScFailureKind code, const char *format, ...) G_GNUC_PRINTF(3, 4);
 
-/* Fails because the number at the start of `text`, given in `place`, is above SC_MAX_COUNT. */
-gboolean sc_fail_count(GError **error, const char *place, const char *text);
+/* Fails because the number at the start of `text`, given in `location`, is above SC_MAX_COUNT. */
+gboolean sc_fail_count(GError **error, const char *location, const char *text);
 
 #endif

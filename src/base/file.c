@@ -28,17 +28,17 @@ static Encoding encoding_of(const char *start, gsize length)
 
 static gboolean fail_to_read(const char *name, GError **error)
 {
-    return sc_fail(error, SC_ERROR_INPUT, "could not read %s: %s", name, g_strerror(errno));
+    return sc_fail(error, SC_FAILURE_INPUT, "could not read %s: %s", name, g_strerror(errno));
 }
 
 static gboolean fail_binary(const char *name, GError **error)
 {
-    return sc_fail(error, SC_ERROR_INPUT, "%s is not a text file", name);
+    return sc_fail(error, SC_FAILURE_INPUT, "%s is not a text file", name);
 }
 
 static gboolean fail_too_large(const char *name, GError **error)
 {
-    return sc_fail(error, SC_ERROR_LIMIT, "%s is past slotcalc's limit of 256 MiB for a file",
+    return sc_fail(error, SC_FAILURE_LIMIT, "%s is past slotcalc's limit of 256 MiB for a file",
                    name);
 }
 
@@ -118,7 +118,7 @@ gboolean sc_file_read_descriptor(int descriptor, const char *name, ScFileText *f
     if (!has_too_many_lines(file->text))
         return TRUE;
     g_clear_pointer(&file->text, g_free);
-    return sc_fail(error, SC_ERROR_LIMIT, "%s is past slotcalc's limit of %d lines for a file",
+    return sc_fail(error, SC_FAILURE_LIMIT, "%s is past slotcalc's limit of %d lines for a file",
                    name, SC_MAX_FILE_LINES);
 }
 
@@ -217,7 +217,7 @@ static gssize fill(ScLineStream *stream, gsize wanted, GError **error)
         if (got <= 0)
             return got;
         if (stream->copy >= 0 && !write_all(stream->copy, stream->buffer + stream->filled, got)) {
-            sc_fail(error, SC_ERROR_INPUT, "could not spool %s to a temporary file: %s",
+            sc_fail(error, SC_FAILURE_INPUT, "could not spool %s to a temporary file: %s",
                     stream->name, g_strerror(errno));
             return -1;
         }
@@ -285,7 +285,7 @@ ScStreamStatus sc_stream_next(ScLineStream *stream, const char **line, GError **
         return status;
     stream->number++;
     if (length > SC_MAX_LINE_BYTES) {
-        sc_fail(error, SC_ERROR_LIMIT,
+        sc_fail(error, SC_FAILURE_LIMIT,
                 "%s:" SC_COUNT ": the line is past slotcalc's limit of 1 MiB", stream->name,
                 stream->number);
         return SC_STREAM_BAD_LINE;

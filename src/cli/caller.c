@@ -12,7 +12,7 @@ static gboolean rests_on_groups(const ScResult *result)
     }
     /* An earlier queue may have refused the user. */
     SC_EACH (const ScDiag, diag, result->diags.list) {
-        if (strcmp(diag->code, "queue-passed-over") == 0)
+        if (diag->code == SC_CODE_QUEUE_PASSED_OVER)
             return TRUE;
     }
     return FALSE;

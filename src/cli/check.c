@@ -3,8 +3,8 @@
 
 #include "base/error.h"
 #include "cli/caller.h"
-#include "cli/running_jobs.h"
 #include "cli/output.h"
+#include "cli/running_jobs.h"
 #include "sched/submission.h"
 
 #include <poll.h>
@@ -44,12 +44,12 @@ static gboolean supply_stdin(ScRequest *request, const char *command, ScFileText
     gboolean has_options =
         options->option_words || (request->foreign && request->foreign->options.length);
     if (asked && isatty(STDIN_FILENO))
-        return sc_fail(error, SC_ERROR_USAGE,
+        return sc_fail(error, SC_FAILURE_USAGE,
                        "\"-\" reads a job script from stdin, but that is a terminal");
     if (asked || (!command && (kind == FILE_INPUT || (kind == PIPE_INPUT && !has_options))))
         return sc_file_read_descriptor(STDIN_FILENO, "stdin", script, error);
     if (kind == PIPE_INPUT && pipe_has_text())
-        sc_diag(&request->diags, SC_WARNING, "unread-input", SC_NOWHERE,
+        sc_diag(&request->diags, SC_WARNING, SC_CODE_UNREAD_INPUT, SC_NOWHERE,
                 "the text piped in was not read; %s",
                 command ? "bsub reads no script when it is given a command"
                         : "end the line with \"-\" to have it read as the job's script");
@@ -65,9 +65,9 @@ static gboolean check_lone_command(const ScOptions *options, GError **error)
         return TRUE;
     g_autofree char *program = g_find_program_in_path(command);
     if (g_file_test(command, G_FILE_TEST_IS_DIR))
-        return sc_fail(error, SC_ERROR_INPUT, "%s is a directory, not a job script", command);
+        return sc_fail(error, SC_FAILURE_INPUT, "%s is a directory, not a job script", command);
     return program || g_file_test(command, G_FILE_TEST_EXISTS) ||
-           sc_fail(error, SC_ERROR_INPUT, "%s: no such job script or command", command);
+           sc_fail(error, SC_FAILURE_INPUT, "%s: no such job script or command", command);
 }
 
 /* The file of -pack, if that is all that bsub is given. */
@@ -87,7 +87,7 @@ int sc_command_check(const ScOptions *options, GError **error)
     g_auto(GStrv) environment = g_get_environ();
     ScSubmission submission = {
         .environment = (const char *const *)environment,
-        .parses_scripts = sc_settings_is_on(&sc_cluster_site(options->cluster, 0)->settings,
+        .parses_scripts = sc_settings_is_on(&sc_cluster_state_at(options->cluster, 0)->settings,
                                             "LSB_BSUB_PARSE_SCRIPT"),
         .named_bsub = options->named_bsub,
         .supply_script = supply_stdin,

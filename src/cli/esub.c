@@ -3,8 +3,8 @@
 #include "cli/commands.h"
 
 #include "esub/policy.h"
-#include "esub/settings.h"
 #include "esub/report.h"
+#include "esub/settings.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -23,8 +23,8 @@ typedef struct {
 static void tell(int channel, const void *data)
 {
     const char *message = ((const Submission *)data)->answer.message;
-    int failure = sc_errand_send(STDERR_FILENO, message, strlen(message)) ? 0 : errno;
-    sc_errand_send(channel, &failure, sizeof failure);
+    int failure = sc_subprocess_send(STDERR_FILENO, message, strlen(message)) ? 0 : errno;
+    sc_subprocess_send(channel, &failure, sizeof failure);
 }
 
 /* Part of a line would spoil the next one too. It stays if another line has already followed. */
@@ -75,7 +75,7 @@ static void record(int channel, const void *data)
         openlog("slotcalc", 0, LOG_USER);
         syslog(*answer->failure ? LOG_WARNING : LOG_INFO, "%s", g_strchomp(line->str));
     }
-    sc_errand_send(channel, &failure, sizeof failure);
+    sc_subprocess_send(channel, &failure, sizeof failure);
 }
 
 /* Any failure lets the job pass. */
@@ -87,15 +87,16 @@ static void fail_open(ScHookAnswer *answer, const char *step, const char *cause)
     answer->blocks = FALSE;
 }
 
-static gboolean write_by_errand(Submission *submission, ScErrandWork *work, const char *step)
+static gboolean write_by_subprocess(Submission *submission, ScSubprocessWork *work,
+                                    const char *step)
 {
     gint64 wait_ms = MAX(submission->terms.timeout_ms, LEAST_WAIT_TO_WRITE_MS);
-    g_auto(ScErrand) errand = sc_errand_start(work, submission, work == tell);
+    g_auto(ScSubprocess) subprocess = sc_subprocess_start(work, submission, work == tell);
     int failure = 0;
-    gboolean answered =
-        sc_errand_receive(&errand, &failure, sizeof failure, g_get_monotonic_time() + wait_ms * MS);
+    gboolean answered = sc_subprocess_receive(&subprocess, &failure, sizeof failure,
+                                              g_get_monotonic_time() + wait_ms * MS);
     if (!answered || failure)
-        fail_open(&submission->answer, step, answered ? strerror(failure) : errand.failure);
+        fail_open(&submission->answer, step, answered ? strerror(failure) : subprocess.failure);
     return answered && !failure;
 }
 
@@ -114,25 +115,27 @@ static gboolean answer_is_sound(const ScHookAnswer *answer)
            (!answer->blocks || (*answer->message && *answer->finding && !*answer->failure));
 }
 
-static void judge_by_errand(Submission *submission, const char *path)
+static void judge_by_subprocess(Submission *submission, const char *path)
 {
     gint64 start = g_get_monotonic_time();
-    g_auto(ScErrand) errand = sc_errand_start(sc_esub_judge, path, FALSE);
+    g_auto(ScSubprocess) subprocess = sc_subprocess_start(sc_esub_judge, path, FALSE);
     ScHookTerms terms = {0};
     ScHookAnswer answer = {0};
     const char *step = "reading the settings";
-    if (sc_errand_receive(&errand, &terms, sizeof terms,
-                          start + submission->terms.timeout_ms * MS) &&
+    if (sc_subprocess_receive(&subprocess, &terms, sizeof terms,
+                              start + submission->terms.timeout_ms * MS) &&
         terms_are_sound(&terms)) {
         submission->terms = terms;
         step = "judging the job";
-        if (sc_errand_receive(&errand, &answer, sizeof answer, start + terms.timeout_ms * MS) &&
+        if (sc_subprocess_receive(&subprocess, &answer, sizeof answer,
+                                  start + terms.timeout_ms * MS) &&
             answer_is_sound(&answer)) {
             submission->answer = answer;
             return;
         }
     }
-    fail_open(&submission->answer, step, *errand.failure ? errand.failure : "garbled answer");
+    fail_open(&submission->answer, step,
+              *subprocess.failure ? subprocess.failure : "garbled answer");
 }
 
 int sc_command_esub(void)
@@ -141,17 +144,17 @@ int sc_command_esub(void)
     const char *path = g_getenv("LSB_SUB_PARM_FILE");
     if ((bypass && g_ascii_strcasecmp(bypass, "off") == 0) || !path || !*path)
         return 0;
-    sc_errand_shield_caller();
+    sc_subprocess_shield_caller();
     Submission submission = {.terms.timeout_ms = SC_HOOK_DEFAULT_TIMEOUT_MS};
     const ScHookAnswer *answer = &submission.answer;
-    judge_by_errand(&submission, path);
+    judge_by_subprocess(&submission, path);
     /* The log comes last, so that it tells what really happened. */
     if (*answer->message)
-        write_by_errand(&submission, tell, "writing to stderr");
+        write_by_subprocess(&submission, tell, "writing to stderr");
     if ((*answer->finding || *answer->failure) &&
-        !write_by_errand(&submission, record, "writing the log") && *submission.terms.log) {
+        !write_by_subprocess(&submission, record, "writing the log") && *submission.terms.log) {
         *submission.terms.log = '\0';
-        write_by_errand(&submission, record, "writing to syslog");
+        write_by_subprocess(&submission, record, "writing to syslog");
     }
     return answer->blocks ? sc_esub_abort_status() : 0;
 }

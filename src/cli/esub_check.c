@@ -65,7 +65,7 @@ static void write_settings(ScPage *page, const ScHookSettings *settings)
 
 static const char *snapshot_age(ScArena *arena, const ScCluster *cluster)
 {
-    gint64 stamp = sc_cluster_site(cluster, 0)->host_stamp;
+    gint64 stamp = sc_cluster_state_at(cluster, 0)->host_stamp;
     if (!stamp)
         return "unknown, as no snapshot of the hosts has a time stamp";
     gint64 age = MAX(g_get_real_time() / G_USEC_PER_SEC - stamp, 0);
@@ -79,17 +79,18 @@ static const char *snapshot_age(ScArena *arena, const ScCluster *cluster)
 static void write_cluster(ScPage *page, const ScCluster *cluster)
 {
     ScArena *arena = page->arena;
-    const ScSite *site = sc_cluster_site(cluster, 0);
+    const ScClusterState *state = sc_cluster_state_at(cluster, 0);
     write_section(page,
                   sc_printf(arena, "Loaded %s, %s and %s from",
-                            sc_count_of(arena, site->host_count, "host"),
-                            sc_count_of(arena, site->queues.length, "queue"),
-                            sc_count_of(arena, site->limits.length, "limit")),
-                  cluster->facts.paths);
+                            sc_count_of(arena, state->host_count, "host"),
+                            sc_count_of(arena, state->queues.length, "queue"),
+                            sc_count_of(arena, state->limits.length, "limit")),
+                  cluster->records.paths);
     ScList unread = {0};
-    SC_EACH (const ScProblem, problem, site->problems)
+    SC_EACH (const ScReadError, problem, state->read_errors)
         sc_list_add(arena, &unread,
-                    sc_printf(arena, "%s: %s", sc_place_text(arena, problem->file, problem->line),
+                    sc_printf(arena, "%s: %s",
+                              sc_file_line_text(arena, problem->file, problem->line),
                               problem->message));
     write_section(page, "Could not be read", unread);
     sc_page_gap(page);
@@ -148,10 +149,11 @@ int sc_command_esub_check(GError **error)
         const char *trouble =
             cluster ? sc_hook_unread_file(arena, cluster) : sc_strdup(arena, failure->message);
         if (trouble)
-            sc_list_add(arena, &settings.problems, trouble);
+            sc_list_add(arena, &settings.read_errors, trouble);
         write_surroundings(&page, &settings);
     }
-    if (settings.problems.length)
-        write_section(&page, "Every job passes unjudged until this is mended", settings.problems);
-    return sc_output_write(out->str, error) && !settings.problems.length ? 0 : SC_EXIT_TROUBLE;
+    if (settings.read_errors.length)
+        write_section(&page, "Every job passes unjudged until this is mended",
+                      settings.read_errors);
+    return sc_output_write(out->str, error) && !settings.read_errors.length ? 0 : SC_EXIT_TROUBLE;
 }

@@ -14,11 +14,11 @@ static int dispatch(ScOptions *options, GError **error)
     gboolean why = g_strcmp0(options->command, "why") == 0;
     gboolean snapshot = g_strcmp0(options->command, "snapshot") == 0;
     if (options->audit && !why) {
-        sc_fail(error, SC_ERROR_USAGE, "--audit is only for slotcalc why");
+        sc_fail(error, SC_FAILURE_USAGE, "--audit is only for slotcalc why");
         return SC_EXIT_TROUBLE;
     }
     if (options->output && !snapshot) {
-        sc_fail(error, SC_ERROR_USAGE,
+        sc_fail(error, SC_FAILURE_USAGE,
                 "--output is only for slotcalc snapshot; bsub's option is -o");
         return SC_EXIT_TROUBLE;
     }

@@ -4,8 +4,8 @@
 #include "base/text.h"
 #include "load/cluster.h"
 #include "load/context.h"
-#include "read/commands/snapshot.h"
 #include "read/commands/output.h"
+#include "read/commands/snapshot.h"
 #include "request/option_table.h"
 
 #include <string.h>
@@ -75,7 +75,8 @@ static gboolean set_color(ScOptions *options, const char *when, GError **error)
     options->color =
         strcmp(when, "always") == 0 || (strcmp(when, "auto") == 0 && terminal_wants_color());
     return g_strv_contains(choices, when) ||
-           sc_fail(error, SC_ERROR_USAGE, "--color takes auto, always or never, not \"%s\"", when);
+           sc_fail(error, SC_FAILURE_USAGE, "--color takes auto, always or never, not \"%s\"",
+                   when);
 }
 
 static gboolean apply(ScOptions *options, Option option, const char *value, GError **error)
@@ -93,21 +94,21 @@ static gboolean apply(ScOptions *options, Option option, const char *value, GErr
         return options->audit = TRUE;
     case OUTPUT:
         options->output = value;
-        return *value || sc_fail(error, SC_ERROR_USAGE, "--output needs a file name");
+        return *value || sc_fail(error, SC_FAILURE_USAGE, "--output needs a file name");
     case PRINT:
         options->field = value;
         return TRUE;
     case USER:
         options->user = value;
-        return *value || sc_fail(error, SC_ERROR_USAGE, "--user needs a name");
+        return *value || sc_fail(error, SC_FAILURE_USAGE, "--user needs a name");
     case AT:
         options->at = value;
         return TRUE;
     case COLOR:
         return set_color(options, value, error);
     default:
-        g_ptr_array_add(options->facts, (char *)names[option]);
-        g_ptr_array_add(options->facts, (char *)value);
+        g_ptr_array_add(options->records, (char *)names[option]);
+        g_ptr_array_add(options->records, (char *)value);
         return TRUE;
     }
 }
@@ -123,16 +124,16 @@ static gboolean read_own(ScOptions *options, char ***cursor, GError **error)
         option++;
     if (!names[option]) {
         const char *meant = sc_option_named(name + 1) ? name + 1 : sc_text_nearest(name, names);
-        return meant ? sc_fail(error, SC_ERROR_USAGE, "unrecognized option %s; did you mean %s?",
+        return meant ? sc_fail(error, SC_FAILURE_USAGE, "unrecognized option %s; did you mean %s?",
                                name, meant)
-                     : sc_fail(error, SC_ERROR_USAGE, "unrecognized option %s; see slotcalc --help",
-                               name);
+                     : sc_fail(error, SC_FAILURE_USAGE,
+                               "unrecognized option %s; see slotcalc --help", name);
     }
     if (option < FIRST_WITH_VALUE)
-        return equals ? sc_fail(error, SC_ERROR_USAGE, "%s takes no value", name)
+        return equals ? sc_fail(error, SC_FAILURE_USAGE, "%s takes no value", name)
                       : apply(options, option, "", error);
     if (!equals && !(*cursor)[1])
-        return sc_fail(error, SC_ERROR_USAGE, "%s needs a value", name);
+        return sc_fail(error, SC_FAILURE_USAGE, "%s needs a value", name);
     return apply(options, option, equals ? equals + 1 : *++*cursor, error);
 }
 
@@ -153,7 +154,7 @@ static gboolean read_plain_word(ScOptions *options, char *word)
 
 gboolean sc_options_parse(ScOptions *options, char **arguments, GError **error)
 {
-    *options = (ScOptions){.facts = g_ptr_array_new(),
+    *options = (ScOptions){.records = g_ptr_array_new(),
                            .color = terminal_wants_color(),
                            .arguments = g_ptr_array_new()};
     char **cursor = arguments;
@@ -180,9 +181,9 @@ gboolean sc_options_parse(ScOptions *options, char **arguments, GError **error)
     for (; *cursor; cursor++)
         g_ptr_array_add(options->arguments, *cursor);
     g_ptr_array_add(options->arguments, NULL);
-    g_ptr_array_add(options->facts, NULL);
+    g_ptr_array_add(options->records, NULL);
     if (options->json && options->field)
-        return sc_fail(error, SC_ERROR_USAGE, "give --json or --print, not both");
+        return sc_fail(error, SC_FAILURE_USAGE, "give --json or --print, not both");
     if (options->help || options->version)
         return TRUE;
     return sc_read_time(options->at, &options->context.time, error);
@@ -192,12 +193,12 @@ gboolean sc_options_load_with(ScOptions *options, const char *text, const char *
                               GError **error)
 {
     g_auto(GStrv) environment = g_get_environ();
-    g_autoptr(ScCluster) cluster = sc_read_cluster_facts((const char *const *)options->facts->pdata,
-                                                         (const char *const *)environment, error);
-    if (!cluster || (options->live && !sc_read_live(&cluster->facts, options->user, error)))
+    g_autoptr(ScCluster) cluster = sc_read_cluster_records(
+        (const char *const *)options->records->pdata, (const char *const *)environment, error);
+    if (!cluster || (options->live && !sc_read_live(&cluster->records, options->user, error)))
         return FALSE;
     if (text)
-        sc_read_output(&cluster->facts, text, name, SC_RANK_SAVED);
+        sc_read_output(&cluster->records, text, name, SC_RANK_SAVED);
     if (!sc_cluster_finish(cluster, error))
         return FALSE;
     options->context.user = options->user ? sc_read_user(cluster->arena, options->user, cluster)
@@ -214,6 +215,6 @@ gboolean sc_options_load(ScOptions *options, GError **error)
 void sc_options_clear(ScOptions *options)
 {
     sc_cluster_free(options->cluster);
-    g_clear_pointer(&options->facts, g_ptr_array_unref);
+    g_clear_pointer(&options->records, g_ptr_array_unref);
     g_clear_pointer(&options->arguments, g_ptr_array_unref);
 }

@@ -5,7 +5,7 @@
 #include "eval/evaluate.h"
 
 typedef struct {
-    GPtrArray *facts; /* the options that describe the cluster */
+    GPtrArray *records; /* the options that describe the cluster */
     const char *user, *at;
     ScCluster *cluster;
     ScContext context;

@@ -20,7 +20,7 @@ int sc_output_error(const GError *error)
 
 static gboolean fail_to_write(GError **error)
 {
-    return sc_fail(error, SC_ERROR_INPUT, "could not write the answer: %s", g_strerror(errno));
+    return sc_fail(error, SC_FAILURE_INPUT, "could not write the answer: %s", g_strerror(errno));
 }
 
 gboolean sc_output_write(const char *text, GError **error)

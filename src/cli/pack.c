@@ -29,10 +29,10 @@ static gboolean is_for_people(const ScOptions *options)
 
 static void report_bad_line(Pack *pack, GError *problem)
 {
-    g_autofree char *place = g_strdup_printf("%s:" SC_COUNT ": ", sc_stream_name(pack->stream),
-                                             sc_stream_line_number(pack->stream));
-    if (!g_str_has_prefix(problem->message, place))
-        g_prefix_error(&problem, "%s", place);
+    g_autofree char *location = g_strdup_printf("%s:" SC_COUNT ": ", sc_stream_name(pack->stream),
+                                                sc_stream_line_number(pack->stream));
+    if (!g_str_has_prefix(problem->message, location))
+        g_prefix_error(&problem, "%s", location);
     pack->status = sc_output_error(problem);
     pack->failures++;
     /* Keeps the values in step with the requests; a JSON object has its line number. */
@@ -93,7 +93,7 @@ int sc_command_pack(const ScOptions *options, const char *path, const ScSubmissi
                     GError **error)
 {
     if (strcmp(path, "-") == 0 && isatty(STDIN_FILENO)) {
-        sc_fail(error, SC_ERROR_USAGE,
+        sc_fail(error, SC_FAILURE_USAGE,
                 "\"-pack -\" reads requests from stdin, but that is a terminal");
         return SC_EXIT_TROUBLE;
     }

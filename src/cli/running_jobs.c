@@ -1,8 +1,8 @@
 #include "cli/running_jobs.h"
 
 #include "cli/why_input.h"
-#include "why/explain.h"
 #include "read/config/config.h"
+#include "why/explain.h"
 
 typedef struct {
     ScArena *arena;
@@ -19,15 +19,16 @@ gboolean sc_job_holds_slots(const ScJob *job)
 void sc_holders_add(ScArena *arena, ScList *holders, const ScJob *job)
 {
     if (!job->id || !sc_job_holds_slots(job) || !sc_job_slots(job) ||
-        holders->length > SC_MOST_HOLDERS)
+        holders->length > SC_MOST_RUNNING_JOBS)
         return;
-    SC_EACH (const ScHolder, known, *holders) {
+    SC_EACH (const ScRunningJob, known, *holders) {
         if (g_str_equal(known->id, job->id))
             return;
     }
-    ScHolder holder = {sc_strdup(arena, job->id),
-                       sc_strdup(arena, sc_list_first(job->request->queues)), sc_job_slots(job)};
-    sc_list_add(arena, holders, SC_COPY(arena, ScHolder, &holder));
+    ScRunningJob holder = {sc_strdup(arena, job->id),
+                           sc_strdup(arena, sc_list_first(job->request->queues)),
+                           sc_job_slots(job)};
+    sc_list_add(arena, holders, SC_COPY(arena, ScRunningJob, &holder));
 }
 
 static gboolean note_job(const ScJob *job, void *data, GError **error)
@@ -45,7 +46,7 @@ void sc_holders_look_up(const ScOptions *options, ScResult *result)
     if (!sc_waits_for_slots(result) || !search.user || *search.user == '-')
         return;
     ScWhyInput input = {.arena = result->arena};
-    SC_EACH (const char, path, options->cluster->facts.paths) {
+    SC_EACH (const char, path, options->cluster->records.paths) {
         if (!options->live && !sc_config_is_named(path) &&
             g_file_test(path, G_FILE_TEST_IS_REGULAR))
             sc_why_input_add_file(&input, path);

@@ -6,7 +6,8 @@
 #include "request/job.h"
 
 gboolean sc_job_holds_slots(const ScJob *job);
-/* Adds `job` to `holders` (ScHolder) if it holds slots, keeping no more than a report can name. */
+/* Adds `job` to `holders` (ScRunningJob) if it holds slots, keeping no more than a report can name.
+ */
 void sc_holders_add(ScArena *arena, ScList *holders, const ScJob *job);
 /* Names them in the result of a check, from bjobs under --live and else from the saved output. */
 void sc_holders_look_up(const ScOptions *options, ScResult *result);

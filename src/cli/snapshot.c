@@ -1,13 +1,13 @@
 /* Saving what LSF's query commands print. */
 #include "cli/commands.h"
 
+#include "base/command.h"
 #include "base/error.h"
 #include "base/text.h"
 #include "cli/output.h"
 #include "read/commands/last_sizes.h"
-#include "read/commands/snapshot.h"
 #include "read/commands/output.h"
-#include "base/command.h"
+#include "read/commands/snapshot.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -19,7 +19,7 @@
 
 static gboolean fail_to_write(const char *path, GError **error)
 {
-    return sc_fail(error, SC_ERROR_INPUT, "could not write %s: %s", path, g_strerror(errno));
+    return sc_fail(error, SC_FAILURE_INPUT, "could not write %s: %s", path, g_strerror(errno));
 }
 
 /* Readers see the old file or the new one, even after a crash; a link to it stays a link. */
@@ -44,65 +44,66 @@ static gboolean replace_file(const char *path, const GString *text, GError **err
     return done;
 }
 
-static guint append_last_sizes(GString *out, const ScFacts *now, const char *path)
+static guint append_last_sizes(GString *out, const ScRecords *now, const char *path)
 {
     g_autofree char *text = path ? sc_file_text(path, NULL) : NULL;
     if (!text)
         return 0;
     g_autoptr(ScCluster) old = sc_cluster_new();
-    sc_read_output(&old->facts, text, path, SC_RANK_SAVED);
-    return sc_append_last_sizes(out, now, &old->facts);
+    sc_read_output(&old->records, text, path, SC_RANK_SAVED);
+    return sc_append_last_sizes(out, now, &old->records);
 }
 
 /* Comments come first, where none can be taken for a table's row. */
-static void compose(GString *out, const ScSurvey *survey, const ScFacts *facts, const char *path)
+static void compose(GString *out, const ScSnapshot *snapshot, const ScRecords *records,
+                    const char *path)
 {
     g_autoptr(GString) kept = g_string_new(NULL);
-    g_string_append(out, survey->stamp);
-    SC_EACH (const char, failure, survey->failures) {
+    g_string_append(out, snapshot->stamp);
+    SC_EACH (const char, failure, snapshot->failures) {
         sc_text_append_visible(g_string_append(out, "# left out: "), failure, strlen(failure));
         g_string_append_c(out, '\n');
     }
-    if (append_last_sizes(kept, facts, path))
+    if (append_last_sizes(kept, records, path))
         g_string_append(out, "# the first table is from earlier snapshots: it has the last known "
                              "sizes of hosts that gave none\n");
     /* The first value read wins, and LSF gives a host that is down a made-up CPU factor. */
     g_string_append(out, kept->str);
-    SC_EACH (const ScAnswer, answer, survey->answers)
+    SC_EACH (const ScAnswer, answer, snapshot->answers)
         g_string_append(out, answer->text);
 }
 
 static gboolean check_usage(const ScOptions *options, GError **error)
 {
     const char *path = options->output;
-    if (options->arguments->pdata[0] || options->facts->pdata[0] || options->named_bsub ||
+    if (options->arguments->pdata[0] || options->records->pdata[0] || options->named_bsub ||
         options->user || options->at || options->json || options->field)
-        return sc_fail(error, SC_ERROR_USAGE, "snapshot takes only --output FILE");
+        return sc_fail(error, SC_FAILURE_USAGE, "snapshot takes only --output FILE");
     return !path || !g_file_test(path, G_FILE_TEST_EXISTS) ||
            g_file_test(path, G_FILE_TEST_IS_REGULAR) ||
-           sc_fail(error, SC_ERROR_INPUT, "--output: %s is not a regular file", path);
+           sc_fail(error, SC_FAILURE_INPUT, "--output: %s is not a regular file", path);
 }
 
 static gboolean take_snapshot(const char *path, GError **error)
 {
     g_autoptr(ScCluster) cluster = sc_cluster_new();
-    ScSurvey survey;
-    if (!sc_survey_take(cluster->arena, NULL, &survey, error))
+    ScSnapshot snapshot;
+    if (!sc_snapshot_take(cluster->arena, NULL, &snapshot, error))
         return FALSE;
-    SC_EACH (const char, failure, survey.failures) {
-        g_autoptr(GError) warning = g_error_new_literal(SC_ERROR, SC_ERROR_INPUT, failure);
+    SC_EACH (const char, failure, snapshot.failures) {
+        g_autoptr(GError) warning = g_error_new_literal(SC_FAILURE, SC_FAILURE_INPUT, failure);
         sc_output_error(warning);
     }
-    sc_survey_read(&survey, &cluster->facts);
-    const ScList *records = cluster->facts.records;
+    sc_snapshot_read(&snapshot, &cluster->records);
+    const ScList *records = cluster->records.by_kind;
     if (!records[SC_REC_HOST_SIZE].length && !records[SC_REC_HOST_STATE].length &&
         !records[SC_REC_QUEUE].length)
-        return sc_fail(error, SC_ERROR_INPUT,
+        return sc_fail(error, SC_FAILURE_INPUT,
                        "LSF's commands told of no host and no queue, so nothing was written");
     g_autoptr(GString) text = g_string_new(NULL);
-    compose(text, &survey, &cluster->facts, path);
+    compose(text, &snapshot, &cluster->records, path);
     if (text->len > SC_MAX_FILE_BYTES)
-        return sc_fail(error, SC_ERROR_LIMIT,
+        return sc_fail(error, SC_FAILURE_LIMIT,
                        "the snapshot is past slotcalc's limit of 256 MiB for a file");
     return path ? replace_file(path, text, error) : sc_output_write(text->str, error);
 }

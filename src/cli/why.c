@@ -2,13 +2,13 @@
 #include "cli/commands.h"
 
 #include "base/error.h"
-#include "cli/running_jobs.h"
 #include "cli/output.h"
+#include "cli/running_jobs.h"
 #include "cli/why_input.h"
-#include "why/explain.h"
-#include "sched/verdict/explain.h"
 #include "load/context.h"
 #include "report/job.h"
+#include "sched/verdict/explain.h"
+#include "why/explain.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -18,7 +18,7 @@ enum { MOST_REPORTS = 3, PROGRESS_STEP = 1000 };
 
 /* What is known of one user of the jobs. */
 typedef struct {
-    ScList holders; /* ScHolder */
+    ScList holders; /* ScRunningJob */
     ScUser user;
     gboolean looked_up;
 } Owner;
@@ -90,7 +90,7 @@ static gboolean add_row(Why *why, ScResult *result, GError **error)
         return sc_output_write(why->out->str, error);
     }
     return fputs(why->out->str, why->later_rows) != EOF ||
-           sc_fail(error, SC_ERROR_INPUT, "could not write to a temporary file");
+           sc_fail(error, SC_FAILURE_INPUT, "could not write to a temporary file");
 }
 
 static void show_progress(const Why *why)
@@ -112,10 +112,10 @@ static gboolean is_for_people(const ScOptions *options)
 static void warn_of_unread(const ScJob *job)
 {
     SC_EACH (const ScDiag, diag, job->request->diags.list) {
-        if (strcmp(diag->code, "unread-input") != 0)
+        if (diag->code != SC_CODE_UNREAD_INPUT)
             continue;
         g_autoptr(GError) warning = NULL;
-        sc_fail(&warning, SC_ERROR_INPUT, "job %s: %s", job->id ? job->id : "-", diag->message);
+        sc_fail(&warning, SC_FAILURE_INPUT, "job %s: %s", job->id ? job->id : "-", diag->message);
         (void)sc_output_error(warning);
     }
 }
@@ -163,7 +163,7 @@ static gboolean explain_job(const ScJob *job, void *data, GError **error)
     }
     why->audited++;
     if (options->audit && !sc_verdict_blocks(result->verdict) &&
-        !sc_reasons_have(result->reasons, "audit-slots"))
+        !sc_reasons_have(result->reasons, SC_CODE_AUDIT_SLOTS))
         return TRUE;
     why->status = MAX(why->status, MAX(sc_verdict_exit_status(result->verdict), options->audit));
     g_string_assign(why->out,
@@ -178,7 +178,7 @@ static gboolean finish_table(Why *why, GError **error)
 {
     char line[BUFSIZ];
     if (fseek(why->later_rows, 0, SEEK_SET) != 0)
-        return sc_fail(error, SC_ERROR_INPUT, "could not write to a temporary file");
+        return sc_fail(error, SC_FAILURE_INPUT, "could not write to a temporary file");
     while (fgets(line, sizeof line, why->later_rows)) {
         if (!sc_output_write(line, error))
             return FALSE;
@@ -191,14 +191,14 @@ static gboolean finish_table(Why *why, GError **error)
 static gboolean finish_audit(Why *why, GError **error)
 {
     if (!why->audited && !why->unaudited)
-        return sc_fail(error, SC_ERROR_INPUT,
+        return sc_fail(error, SC_FAILURE_INPUT,
                        "there is no running job to audit; \"bjobs -u all -r -l\" prints them");
     g_string_printf(why->out, "%sslotcalc agrees with LSF on " SC_COUNT " of %s\n",
                     why->findings ? "\n" : "", why->audited - why->findings,
                     sc_count_of(why->arena, why->audited, "running job"));
     if (why->audited && is_for_people(why->options) && !sc_output_write(why->out->str, error))
         return FALSE;
-    return !why->unaudited || sc_fail(error, SC_ERROR_INPUT,
+    return !why->unaudited || sc_fail(error, SC_FAILURE_INPUT,
                                       "%s could not be audited, since the text does not show the "
                                       "whole request; \"bjobs -u all -r -l\" does",
                                       sc_count_of(why->arena, why->unaudited, "running job"));
@@ -214,7 +214,7 @@ static gboolean explain_all(Why *why, const ScWhyInput *input, gboolean listed, 
                (!options->audit || finish_audit(why, error));
     why->later_rows = tmpfile();
     if (!why->later_rows)
-        return sc_fail(error, SC_ERROR_INPUT, "could not make a temporary file");
+        return sc_fail(error, SC_FAILURE_INPUT, "could not make a temporary file");
     gboolean done = sc_output_write(sc_job_table_heading, error) &&
                     sc_why_input_read(input, explain_job, why, NULL, error) >= 0 &&
                     finish_table(why, error);
@@ -228,7 +228,7 @@ static gboolean run(Why *why, GError **error)
     char **words = (char **)options->arguments->pdata;
     const char *user = options->user ? options->user : options->audit ? "all" : NULL;
     if (user && *user == '-')
-        return sc_fail(error, SC_ERROR_USAGE, "a user's name cannot start with \"-\"");
+        return sc_fail(error, SC_FAILURE_USAGE, "a user's name cannot start with \"-\"");
     const char *const listing[] = {
         "bjobs", options->audit ? "-r" : "-p", "-l", user ? "-u" : NULL, user, NULL};
     ScWhyInput input = {.arena = why->arena};
@@ -239,7 +239,7 @@ static gboolean run(Why *why, GError **error)
     if (!why->total && !*words && !options->audit)
         return !is_for_people(options) || sc_output_write("No job is pending.\n", error);
     if (!why->total)
-        return sc_fail(error, SC_ERROR_INPUT,
+        return sc_fail(error, SC_FAILURE_INPUT,
                        "there is no job in %s; ask for the output of \"bjobs -l JOBID\"",
                        input.live ? "what bjobs printed" : input.name);
     /* The hook has only the files, so that is what an audit judges by, unless --live says

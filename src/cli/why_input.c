@@ -1,8 +1,8 @@
 #include "cli/why_input.h"
 
+#include "base/command.h"
 #include "base/error.h"
 #include "cli/output.h"
-#include "base/command.h"
 
 #include <errno.h>
 #include <stdio.h>
@@ -24,7 +24,7 @@ static int new_spool(ScWhyInput *input, GError **error)
 {
     FILE *file = tmpfile();
     if (!file) {
-        sc_fail(error, SC_ERROR_INPUT, "could not make a temporary file: %s", g_strerror(errno));
+        sc_fail(error, SC_FAILURE_INPUT, "could not make a temporary file: %s", g_strerror(errno));
         return -1;
     }
     sc_arena_own(input->arena, file, close_spool);
@@ -84,7 +84,7 @@ static gboolean ask_bjobs(ScWhyInput *input, const char *const *command, GError 
     if (strstr(failure->message, "job found") && strstr(failure->message, "No "))
         return TRUE;
     if (lseek(spool, 0, SEEK_END) <= 0)
-        return sc_fail(error, SC_ERROR_INPUT, "%s", failure->message);
+        return sc_fail(error, SC_FAILURE_INPUT, "%s", failure->message);
     (void)sc_output_error(failure);
     return TRUE;
 }
@@ -99,7 +99,7 @@ gboolean sc_why_input_open(ScWhyInput *input, char **words, const char *const *l
         return ask_bjobs(input, listing, error);
     for (; *words; words++) {
         if (**words == '-' && (*words)[1])
-            return sc_fail(error, SC_ERROR_USAGE, "why takes job numbers, files or \"-\", not %s",
+            return sc_fail(error, SC_FAILURE_USAGE, "why takes job numbers, files or \"-\", not %s",
                            *words);
         if (is_job_id(*words) && !g_file_test(*words, G_FILE_TEST_IS_REGULAR))
             sc_list_add(input->arena, &command, *words);

@@ -7,19 +7,19 @@
 
 typedef struct {
     gint64 count;
-    ScShape shape;
+    ScHostSpec spec;
 } ScMadeUpHosts;
 
 typedef struct SlotcalcCluster {
     ScArena *arena;
-    ScFacts facts;
+    ScRecords records;
     ScList assignments;   /* ScField, from --set */
     ScList user_limits;   /* gint64, from --limit */
     ScList made_up_hosts; /* ScMadeUpHosts, from --hosts */
 
-    gboolean is_lsf; /* some fact is LSF's own */
-    ScList sites;    /* ScSite: one for each way that the #if time() blocks can fall */
-    guint8 *site_at; /* an index for each minute of the week; NULL if there is one site */
+    gboolean is_lsf;  /* some fact is LSF's own */
+    ScList states;    /* ScClusterState: one for each way that the #if time() blocks can fall */
+    guint8 *state_at; /* an index for each minute of the week; NULL if there is one site */
 } ScCluster;
 
 ScCluster *sc_cluster_new(void);
@@ -31,6 +31,6 @@ gboolean sc_cluster_finish(ScCluster *cluster, GError **error);
 /* A finished cluster of only those facts that are not LSF's. It must not outlive `cluster`. */
 ScCluster *sc_cluster_without_lsf(const ScCluster *cluster, gboolean with_qhost, GError **error);
 /* The finished cluster at a minute of the week. */
-const ScSite *sc_cluster_site(const ScCluster *cluster, int minute);
+const ScClusterState *sc_cluster_state_at(const ScCluster *cluster, int minute);
 
 #endif

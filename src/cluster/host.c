@@ -50,29 +50,29 @@ void sc_host_set_remove(ScHostSet *set, const ScHostSet *other)
     set->unlisted = MIN(set->unlisted, SC_NOT(other->unlisted));
 }
 
-void sc_shape_init(ScShape *shape)
+void sc_host_spec_init(ScHostSpec *spec)
 {
-    memset(shape, 0, sizeof *shape);
-    shape->maxmem.max = shape->maxswp.max = shape->maxtmp.max = INFINITY;
-    shape->mxj = SC_MXJ_UNKNOWN;
-    shape->affinity = SC_MAYBE;
+    memset(spec, 0, sizeof *spec);
+    spec->maxmem.max = spec->maxswp.max = spec->maxtmp.max = INFINITY;
+    spec->mxj = SC_MXJ_UNKNOWN;
+    spec->affinity = SC_MAYBE;
 }
 
-gboolean sc_shape_equal(const void *a, const void *b)
+gboolean sc_host_spec_equal(const void *a, const void *b)
 {
-    return memcmp(a, b, sizeof(ScShape)) == 0;
+    return memcmp(a, b, sizeof(ScHostSpec)) == 0;
 }
 
-gboolean sc_shape_has_size(const ScShape *shape)
+gboolean sc_host_spec_has_size(const ScHostSpec *spec)
 {
-    return shape->ncpus || (shape->sockets && shape->cores && shape->threads) ||
-           (shape->mxj >= 0 && shape->mxj != SC_OPEN);
+    return spec->ncpus || (spec->sockets && spec->cores && spec->threads) ||
+           (spec->mxj >= 0 && spec->mxj != SC_OPEN);
 }
 
-ScHostResource sc_shape_resource(const ScShape *shape, const char *name)
+ScHostResource sc_host_spec_resource(const ScHostSpec *spec, const char *name)
 {
     gsize length = strlen(name);
-    for (const char *at = shape->resources; at && *at; at += strspn(at, SC_BLANKS)) {
+    for (const char *at = spec->resources; at && *at; at += strspn(at, SC_BLANKS)) {
         gboolean exclusive = *at == '!';
         const char *word = at + exclusive;
         at = word + strcspn(word, SC_BLANKS);

@@ -24,24 +24,24 @@ typedef struct {
     ScTruth affinity;
     gboolean affinity_unset; /* lsb.hosts covers the host and does not say */
     ScHostState state;
-    guint unit; /* its finest compute unit, from 1; 0 for none */
-} ScShape;
+    guint compute_unit; /* its finest compute unit, from 1; 0 for none */
+} ScHostSpec;
 
 typedef struct {
     const char *name;
     const char *key; /* the name in upper case */
     guint length;
     gboolean name_cut; /* output may have cut its end off */
-    const ScShape *shape;
+    const ScHostSpec *spec;
 } ScHost;
 
 /* Hosts of one shape that no queue or limit tells apart. */
 typedef struct {
-    const ScShape *shape;
-    guint shape_number; /* the index of the first class of its shape */
+    const ScHostSpec *spec;
+    guint spec_number; /* the index of the first class of its shape */
     guint *hosts;
     guint count;
-} ScHostClass;
+} ScAlikeHosts;
 
 /* The index of any host that may exist beyond the known ones. */
 #define SC_UNLISTED G_MAXUINT
@@ -73,10 +73,10 @@ void sc_host_set_remove(ScHostSet *set, const ScHostSet *other);
 
 /* A shape of which nothing is known. Its padding is zero, so that shapes can be compared as bytes.
  */
-void sc_shape_init(ScShape *shape);
+void sc_host_spec_init(ScHostSpec *spec);
 /* Strings are compared by their addresses. */
-gboolean sc_shape_equal(const void *a, const void *b);
-gboolean sc_shape_has_size(const ScShape *shape);
+gboolean sc_host_spec_equal(const void *a, const void *b);
+gboolean sc_host_spec_has_size(const ScHostSpec *spec);
 
 typedef struct {
     gboolean present, exclusive;
@@ -84,6 +84,6 @@ typedef struct {
     gsize value_length;
 } ScHostResource;
 
-ScHostResource sc_shape_resource(const ScShape *shape, const char *name);
+ScHostResource sc_host_spec_resource(const ScHostSpec *spec, const char *name);
 
 #endif

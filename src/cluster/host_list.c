@@ -73,7 +73,7 @@ ScPatternStatus sc_host_pattern_expand(const char *pattern, ScNameVisitor *visit
 }
 
 typedef struct {
-    const ScSite *site;
+    const ScClusterState *state;
     ScHostSet *set;
     gboolean found, missed;
     guint wildcards_left;
@@ -85,8 +85,8 @@ static void add_matching(Search *search, const char *wildcard)
 {
     g_autofree char *upper = g_ascii_strup(wildcard, -1);
     gsize fixed = strcspn(upper, "*?");
-    for (guint i = 0; i < search->site->host_count; i++) {
-        const ScHost *host = &search->site->hosts[i];
+    for (guint i = 0; i < search->state->host_count; i++) {
+        const ScHost *host = &search->state->hosts[i];
         /* Names differ most at their ends. */
         if (fixed && (host->length < fixed || host->key[fixed - 1] != upper[fixed - 1] ||
                       memcmp(host->key, upper, fixed) != 0))
@@ -102,9 +102,9 @@ static void add_matching(Search *search, const char *wildcard)
 /* A name that is longer than output shows could be any of the hosts whose cut names begin it. */
 static void add_cut_hosts(Search *search, const char *name)
 {
-    const ScSite *site = search->site;
-    for (guint i = 0; i < site->host_count; i++) {
-        const ScHost *host = &site->hosts[i];
+    const ScClusterState *state = search->state;
+    for (guint i = 0; i < state->host_count; i++) {
+        const ScHost *host = &state->hosts[i];
         if (host->name_cut && g_ascii_strncasecmp(name, host->name, strlen(host->name)) == 0) {
             sc_host_set_add(search->set, i, SC_MAYBE);
             search->found = TRUE;
@@ -124,14 +124,14 @@ static void add_name(const char *name, void *data)
         search->found = search->missed = TRUE;
         return;
     }
-    guint host = sc_site_next_host(search->site, name, &search->next);
-    if (host != SC_UNLISTED && !search->site->hosts[host].name_cut) {
+    guint host = sc_state_next_host(search->state, name, &search->next);
+    if (host != SC_UNLISTED && !search->state->hosts[host].name_cut) {
         sc_host_set_add(search->set, host, SC_YES);
         search->found = TRUE;
         return;
     }
     search->missed = TRUE;
-    if (search->site->has_cut_names)
+    if (search->state->has_cut_names)
         add_cut_hosts(search, name);
 }
 
@@ -145,24 +145,24 @@ static char *bare_name(const char *word)
     return name;
 }
 
-ScPatternStatus sc_host_list_add(const ScSite *site, ScHostSet *set, const char *word,
+ScPatternStatus sc_host_list_add(const ScClusterState *state, ScHostSet *set, const char *word,
                                  gboolean *known)
 {
     const guint most_wildcards = 256;
     g_autofree char *name = bare_name(word);
-    const ScHostSet *group = g_hash_table_lookup(site->host_groups, name);
+    const ScHostSet *group = g_hash_table_lookup(state->host_groups, name);
     if (strcmp(name, "none") == 0 || strchr(name, '@') || g_str_has_prefix(name, "allremote"))
         return SC_PATTERN_OK;
     if (g_ascii_strcasecmp(name, "all") == 0 || strcmp(name, "others") == 0) {
         sc_host_set_fill(set, SC_YES);
-    } else if (site->made_up || strcmp(name, "!") == 0) {
+    } else if (state->made_up || strcmp(name, "!") == 0) {
         sc_host_set_fill(set, SC_MAYBE);
     } else if (group) {
         sc_host_set_unite(set, group);
     } else {
-        Search search = {site, set, FALSE, FALSE, most_wildcards, 0};
+        Search search = {state, set, FALSE, FALSE, most_wildcards, 0};
         ScPatternStatus status = sc_host_pattern_expand(name, add_name, &search);
-        gboolean may_be_group = !search.found && !strchr(name, '[') && !site->groups_known;
+        gboolean may_be_group = !search.found && !strchr(name, '[') && !state->groups_known;
         if (may_be_group || status != SC_PATTERN_OK)
             sc_host_set_fill(set, SC_MAYBE);
         else if (search.missed)

@@ -14,7 +14,7 @@ gint64 sc_host_pattern_count(const char *pattern);
 ScPatternStatus sc_host_pattern_expand(const char *pattern, ScNameVisitor *visit, void *data);
 
 /* Adds what one word stands for to `set`. `*known` is cleared if it names nothing that is known. */
-ScPatternStatus sc_host_list_add(const ScSite *site, ScHostSet *set, const char *word,
+ScPatternStatus sc_host_list_add(const ScClusterState *state, ScHostSet *set, const char *word,
                                  gboolean *known);
 
 #endif

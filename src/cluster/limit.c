@@ -27,11 +27,11 @@ static ScConsumer everyone(ScArena *arena, Use use)
     return consumer;
 }
 
-ScLimit *sc_limit_new_old(ScArena *arena, ScLimitStyle style, double amount, const char *place)
+ScLimit *sc_limit_new_old(ScArena *arena, ScLimitStyle style, double amount, const char *location)
 {
     ScLimit *limit = SC_NEW(arena, ScLimit);
     *limit = (ScLimit){.name = styles[style].name,
-                       .place = place,
+                       .location = location,
                        .style = style,
                        .limited = styles[style].per_cpu ? SC_LIMITS_SLOTS_PER_CPU : SC_LIMITS_SLOTS,
                        .amount = {amount, SC_BARE}};

@@ -6,7 +6,7 @@
 
 /* It applies to all users and hosts that its style concerns; the caller narrows it and names the
  * queue. */
-ScLimit *sc_limit_new_old(ScArena *arena, ScLimitStyle style, double amount, const char *place);
+ScLimit *sc_limit_new_old(ScArena *arena, ScLimitStyle style, double amount, const char *location);
 
 typedef enum { SC_DIFFERENT, SC_SIMILAR, SC_EQUIVALENT } ScLikeness;
 

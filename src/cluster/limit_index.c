@@ -5,7 +5,7 @@
 #include <string.h>
 
 typedef struct {
-    const ScSite *site;
+    const ScClusterState *state;
     ScList limits;
 } Sifted;
 
@@ -21,29 +21,29 @@ static gboolean is_plain(ScList names)
 
 static void file_limit(ScBuilder *builder, ScLimit *limit)
 {
-    ScSite *site = builder->site;
+    ScClusterState *state = builder->state;
     for (ScConsumerKind kind = SC_CONSUMERS - 1; kind > SC_BY_USER; kind--) {
         if (!is_plain(limit->consumers[kind].names))
             continue;
-        if (!site->limits_by_name[kind])
-            site->limits_by_name[kind] = sc_builder_table(builder);
+        if (!state->limits_by_name[kind])
+            state->limits_by_name[kind] = sc_builder_table(builder);
         SC_EACH (char, name, limit->consumers[kind].names) {
-            ScList *list = g_hash_table_lookup(site->limits_by_name[kind], name);
+            ScList *list = g_hash_table_lookup(state->limits_by_name[kind], name);
             if (!list)
-                g_hash_table_insert(site->limits_by_name[kind], name,
+                g_hash_table_insert(state->limits_by_name[kind], name,
                                     list = SC_NEW(builder->arena, ScList));
             if (sc_list_last(*list) != limit)
                 sc_list_add(builder->arena, list, limit);
         }
         return;
     }
-    sc_list_add(builder->arena, &site->other_limits, limit);
+    sc_list_add(builder->arena, &state->other_limits, limit);
 }
 
 void sc_build_limit_index(ScBuilder *builder)
 {
-    for (guint i = 0; i < builder->site->limits.length; i++) {
-        ScLimit *limit = builder->site->limits.items[i];
+    for (guint i = 0; i < builder->state->limits.length; i++) {
+        ScLimit *limit = builder->state->limits.items[i];
         limit->position = i;
         file_limit(builder, limit);
     }
@@ -63,15 +63,15 @@ static ScList merged(ScArena *arena, ScList a, ScList b)
     return all;
 }
 
-ScList sc_limits_near(ScArena *arena, const ScSite *site, const ScUser *user,
+ScList sc_limits_near(ScArena *arena, const ScClusterState *state, const ScUser *user,
                       const char *const names[SC_CONSUMERS])
 {
-    ScList limits = site->other_limits;
+    ScList limits = state->other_limits;
     SC_EACH (const Sifted, sifted, user->sifted_limits)
-        limits = sifted->site == site ? sifted->limits : limits;
+        limits = sifted->state == state ? sifted->limits : limits;
     for (ScConsumerKind kind = SC_BY_QUEUE; kind < SC_CONSUMERS; kind++) {
-        const ScList *named = site->limits_by_name[kind] && names[kind]
-                                  ? g_hash_table_lookup(site->limits_by_name[kind], names[kind])
+        const ScList *named = state->limits_by_name[kind] && names[kind]
+                                  ? g_hash_table_lookup(state->limits_by_name[kind], names[kind])
                                   : NULL;
         if (named)
             limits = merged(arena, limits, *named);
@@ -88,19 +88,19 @@ static gboolean is_on_users_alone(const ScLimit *limit)
     return TRUE;
 }
 
-void sc_user_sift_limits(ScArena *arena, ScUser *user, const ScSite *site)
+void sc_user_sift_limits(ScArena *arena, ScUser *user, const ScClusterState *state)
 {
     /* A limit that only might apply is just mentioned, and a report mentions fewer than this. */
     guint doubtful_left = 64;
     g_autoptr(ScArena) scratch = sc_arena_new();
-    ScMembership as_user = sc_membership_new(scratch, site, user, SC_NO);
-    ScMembership as_group = sc_membership_new(scratch, site, user, SC_MAYBE);
+    ScMembership as_user = sc_membership_new(scratch, state, user, SC_NO);
+    ScMembership as_group = sc_membership_new(scratch, state, user, SC_MAYBE);
     Sifted *sifted = SC_NEW(arena, Sifted);
-    sifted->site = site;
-    SC_EACH (const ScLimit, limit, site->other_limits) {
+    sifted->state = state;
+    SC_EACH (const ScLimit, limit, state->other_limits) {
         ScList names = limit->consumers[SC_BY_USER].names;
         ScTruth truth = is_plain(names) ? sc_member_of_list(&as_user, names) : SC_YES;
-        if (truth == SC_NO && !user->groups_known && sc_lists_stranger(site, names))
+        if (truth == SC_NO && !user->groups_known && sc_lists_stranger(state, names))
             truth = sc_member_of_list(&as_group, names);
         if (truth == SC_MAYBE && is_on_users_alone(limit))
             truth = doubtful_left > 0 && doubtful_left-- ? SC_MAYBE : SC_NO;

@@ -6,10 +6,10 @@
 
 /* The limits (ScLimit), in the site's order, that are not plainly for others. `names` has the job's
  * name for each consumer, or NULL. */
-ScList sc_limits_near(ScArena *arena, const ScSite *site, const ScUser *user,
+ScList sc_limits_near(ScArena *arena, const ScClusterState *state, const ScUser *user,
                       const char *const names[SC_CONSUMERS]);
 
-/* Spares every later job of `user` the limits of `site` that are for other users. */
-void sc_user_sift_limits(ScArena *arena, ScUser *user, const ScSite *site);
+/* Spares every later job of `user` the limits of `state` that are for other users. */
+void sc_user_sift_limits(ScArena *arena, ScUser *user, const ScClusterState *state);
 
 #endif

@@ -35,7 +35,7 @@ static ScTruth is_member(void *subject, const char *written, int depth)
     const char *name = copy ? copy : written;
     if (!user->name || strcmp(name, "!") == 0)
         return SC_MAYBE;
-    const ScUserGroup *group = g_hash_table_lookup(membership->site->user_groups, name);
+    const ScUserGroup *group = g_hash_table_lookup(membership->state->user_groups, name);
     if (!group) {
         if ((!marked_group && strcmp(name, user->name) == 0) ||
             sc_list_has_string(user->groups, name))
@@ -55,14 +55,14 @@ static ScTruth is_member(void *subject, const char *written, int depth)
     return truth;
 }
 
-ScMembership sc_membership_new(ScArena *arena, const ScSite *site, const ScUser *user,
+ScMembership sc_membership_new(ScArena *arena, const ScClusterState *state, const ScUser *user,
                                ScTruth stranger)
 {
     GHashTable *seen =
-        site->user_group_list.length
+        state->user_group_list.length
             ? sc_arena_own(arena, g_hash_table_new(NULL, NULL), (GDestroyNotify)g_hash_table_unref)
             : NULL;
-    return (ScMembership){site, user, stranger, seen};
+    return (ScMembership){state, user, stranger, seen};
 }
 
 ScTruth sc_member_of(ScMembership *membership, const char *name)
@@ -91,12 +91,12 @@ gboolean sc_list_is_all(ScList names)
     return names.length == 1 && strcmp(sc_list_first(names), "all") == 0;
 }
 
-gboolean sc_lists_stranger(const ScSite *site, ScList names)
+gboolean sc_lists_stranger(const ScClusterState *state, ScList names)
 {
     SC_EACH (const char, name, names) {
         if (*name != '~' && strcmp(name, "all") != 0 &&
-            !g_hash_table_contains(site->user_groups, name) &&
-            !g_hash_table_contains(site->known_users, name))
+            !g_hash_table_contains(state->user_groups, name) &&
+            !g_hash_table_contains(state->known_users, name))
             return TRUE;
     }
     return FALSE;

@@ -14,13 +14,13 @@ typedef struct {
 
 /* Remembers the groups that it has been through, for one user. */
 typedef struct {
-    const ScSite *site;
+    const ScClusterState *state;
     const ScUser *user;
     ScTruth stranger; /* the answer for a name that might be a UNIX group, if those are not known */
     GHashTable *seen;
 } ScMembership;
 
-ScMembership sc_membership_new(ScArena *arena, const ScSite *site, const ScUser *user,
+ScMembership sc_membership_new(ScArena *arena, const ScClusterState *state, const ScUser *user,
                                ScTruth stranger);
 ScTruth sc_member_of(ScMembership *membership, const char *name);
 ScTruth sc_member_of_list(ScMembership *membership, ScList names);
@@ -30,6 +30,6 @@ gboolean sc_name_in_list(const char *name, ScList names);
 gboolean sc_list_is_all(ScList names);
 
 /* Whether a list names, by itself, something that only a look-up could tell from a UNIX group. */
-gboolean sc_lists_stranger(const ScSite *site, ScList names);
+gboolean sc_lists_stranger(const ScClusterState *state, ScList names);
 
 #endif

@@ -5,56 +5,58 @@
 
 #include <string.h>
 
-enum { MOST_PROBLEMS = 1000 };
+enum { MOST_READ_ERRORS = 1000 };
 
-ScRecord *sc_facts_add(ScFacts *facts, ScRecordKind kind, ScRecord record)
+ScRecord *sc_records_add(ScRecords *records, ScRecordKind kind, ScRecord record)
 {
-    ScRecord *kept = SC_COPY(facts->arena, ScRecord, &record);
-    const ScRecord *last = sc_list_last(facts->records[kind]);
+    ScRecord *kept = SC_COPY(records->arena, ScRecord, &record);
+    const ScRecord *last = sc_list_last(records->by_kind[kind]);
     if (record.when || (last && last->rank != record.rank))
-        facts->mixed_kinds |= SC_KIND(kind);
-    sc_list_add(facts->arena, &facts->records[kind], kept);
-    sc_facts_cover(facts, kind, SC_COVERS_SOME);
+        records->mixed_kinds |= SC_KIND(kind);
+    sc_list_add(records->arena, &records->by_kind[kind], kept);
+    sc_records_cover(records, kind, SC_COVERS_SOME);
     gboolean is_large = kind == SC_REC_QUEUE || kind == SC_REC_APPLICATION || kind == SC_REC_LIMIT;
-    facts->overflowed |= facts->records[kind].length > (is_large ? SC_MAX_SECTIONS : SC_MAX_HOSTS);
+    records->overflowed |=
+        records->by_kind[kind].length > (is_large ? SC_MAX_SECTIONS : SC_MAX_HOSTS);
     return kept;
 }
 
-void sc_record_add(ScFacts *facts, ScRecord *record, ScField field)
+void sc_record_add(ScRecords *records, ScRecord *record, ScField field)
 {
     record->initials |= sc_key_initials(field.key);
-    sc_list_add(facts->arena, &record->fields, SC_COPY(facts->arena, ScField, &field));
+    sc_list_add(records->arena, &record->fields, SC_COPY(records->arena, ScField, &field));
 }
 
-void sc_facts_cover(ScFacts *facts, ScRecordKind kind, ScCoverage coverage)
+void sc_records_cover(ScRecords *records, ScRecordKind kind, ScCoverage coverage)
 {
-    facts->coverage[kind] = MAX(facts->coverage[kind], coverage);
+    records->coverage[kind] = MAX(records->coverage[kind], coverage);
 }
 
-const ScWeek *sc_facts_week(ScFacts *facts, const ScWeek *week)
+const ScWeek *sc_records_week(ScRecords *records, const ScWeek *week)
 {
-    SC_EACH (const ScWeek, known, facts->weeks) {
+    SC_EACH (const ScWeek, known, records->weeks) {
         if (memcmp(known, week, sizeof *week) == 0)
             return known;
     }
-    sc_list_add(facts->arena, &facts->weeks, SC_COPY(facts->arena, ScWeek, week));
-    return sc_list_last(facts->weeks);
+    sc_list_add(records->arena, &records->weeks, SC_COPY(records->arena, ScWeek, week));
+    return sc_list_last(records->weeks);
 }
 
-void sc_problem_add(ScArena *arena, ScList *problems, ScProblem problem, const char *format, ...)
+void sc_read_error_add(ScArena *arena, ScList *read_errors, ScReadError read_error,
+                       const char *format, ...)
 {
-    if (problems->length == MOST_PROBLEMS) {
-        ScProblem *last = sc_list_last(*problems);
-        last->kinds |= problem.kinds;
+    if (read_errors->length == MOST_READ_ERRORS) {
+        ScReadError *last = sc_list_last(*read_errors);
+        last->kinds |= read_error.kinds;
         last->subject = NULL;
         last->message = "this and further lines could not be read";
         return;
     }
     va_list arguments;
     va_start(arguments, format);
-    problem.message = sc_vprintf(arena, format, arguments);
+    read_error.message = sc_vprintf(arena, format, arguments);
     va_end(arguments);
-    sc_list_add(arena, problems, SC_COPY(arena, ScProblem, &problem));
+    sc_list_add(arena, read_errors, SC_COPY(arena, ScReadError, &read_error));
 }
 
 const ScField *sc_record_field(const ScRecord *record, const char *key, int minute)
@@ -67,7 +69,7 @@ const ScField *sc_record_field(const ScRecord *record, const char *key, int minu
     return NULL;
 }
 
-const char *sc_place_text(ScArena *arena, const char *file, gint64 line)
+const char *sc_file_line_text(ScArena *arena, const char *file, gint64 line)
 {
-    return sc_source_place(arena, &(ScSource){.file = file, .line = line});
+    return sc_source_file_line(arena, &(ScSource){.file = file, .line = line});
 }

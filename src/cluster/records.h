@@ -86,7 +86,7 @@ typedef struct {
     const char *file;
     gint64 line; /* 0 for the whole file */
     const char *message;
-} ScProblem;
+} ScReadError;
 
 #define SC_KIND(kind) (1U << (kind))
 #define SC_ALL_KINDS (SC_KIND(SC_RECORD_KINDS) - 1)
@@ -97,14 +97,14 @@ typedef struct {
 
 typedef struct {
     ScArena *arena;
-    ScList records[SC_RECORD_KINDS]; /* ScRecord, in the order read */
+    ScList by_kind[SC_RECORD_KINDS]; /* ScRecord, in the order read */
     ScCoverage coverage[SC_RECORD_KINDS];
     guint mixed_kinds;   /* a bit for each whose records differ in rank, or depend on the time */
     ScList weeks;        /* ScWeek: every distinct `when` */
-    ScList problems;     /* ScProblem */
+    ScList read_errors;  /* ScReadError */
     ScList paths;        /* strings: every file that was read */
     gboolean overflowed; /* one kind has too many records: reading may stop, and is of no use */
-} ScFacts;
+} ScRecords;
 
 static inline guint64 sc_key_initials(const char *key)
 {
@@ -112,19 +112,19 @@ static inline guint64 sc_key_initials(const char *key)
 }
 
 /* Strings are not copied: they must be static or live in `facts->arena`. */
-ScRecord *sc_facts_add(ScFacts *facts, ScRecordKind kind, ScRecord record);
-void sc_record_add(ScFacts *facts, ScRecord *record, ScField field);
+ScRecord *sc_records_add(ScRecords *records, ScRecordKind kind, ScRecord record);
+void sc_record_add(ScRecords *records, ScRecord *record, ScField field);
 /* Raises the coverage of a kind; it never falls. */
-void sc_facts_cover(ScFacts *facts, ScRecordKind kind, ScCoverage coverage);
+void sc_records_cover(ScRecords *records, ScRecordKind kind, ScCoverage coverage);
 /* A lasting copy of `week`, shared with any equal one. */
-const ScWeek *sc_facts_week(ScFacts *facts, const ScWeek *week);
-/* Adds a problem to `problems`. Past a thousand, further ones only widen the last. */
-void sc_problem_add(ScArena *arena, ScList *problems, ScProblem problem, const char *format, ...)
-    G_GNUC_PRINTF(4, 5);
+const ScWeek *sc_records_week(ScRecords *records, const ScWeek *week);
+/* Adds a problem to `read_errors`. Past a thousand, further ones only widen the last. */
+void sc_read_error_add(ScArena *arena, ScList *read_errors, ScReadError read_error,
+                       const char *format, ...) G_GNUC_PRINTF(4, 5);
 
 /* The first field with `key` that is in force at `minute` of the week, or NULL. */
 const ScField *sc_record_field(const ScRecord *record, const char *key, int minute);
 /* "lsb.queues:12". */
-const char *sc_place_text(ScArena *arena, const char *file, gint64 line);
+const char *sc_file_line_text(ScArena *arena, const char *file, gint64 line);
 
 #endif

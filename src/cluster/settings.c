@@ -50,7 +50,7 @@ void sc_settings_put(ScSettings *settings, const char *name, ScSetting setting)
     if (old && old->rank < setting.rank)
         return;
     setting.value = sc_strdup(settings->arena, setting.value);
-    setting.place = sc_strdup(settings->arena, setting.place);
+    setting.location = sc_strdup(settings->arena, setting.location);
     ScSetting *kept = SC_COPY(settings->arena, ScSetting, &setting);
     g_hash_table_insert(settings->by_name, key, kept);
     if (strcmp(key, "EGO_DEFINE_NCPUS") == 0)

@@ -11,7 +11,7 @@ typedef enum { SC_LSF_CONF, SC_LSB_PARAMS, SC_SETTING_FILES } ScSettingFile;
 
 typedef struct {
     const char *value;
-    const char *place; /* "lsf.conf:3" or "--set" */
+    const char *location; /* "lsf.conf:3" or "--set" */
     ScRank rank;
 } ScSetting;
 

@@ -4,35 +4,35 @@
 
 #include <string.h>
 
-guint sc_site_host(const ScSite *site, const char *name)
+guint sc_state_host(const ScClusterState *state, const char *name)
 {
     char key[256];
     gsize length = 0;
     for (; name[length] && length < sizeof key - 1; length++)
         key[length] = sc_upper(name[length]);
     key[length] = '\0';
-    void *found = g_hash_table_lookup(site->host_index, key);
+    void *found = g_hash_table_lookup(state->host_index, key);
     char *dot = strchr(key, '.');
     if (!found && dot)
         *dot = '\0';
     if (!found)
-        found = g_hash_table_lookup(dot ? site->host_index : site->short_host_index, key);
+        found = g_hash_table_lookup(dot ? state->host_index : state->short_host_index, key);
     return found ? GPOINTER_TO_UINT(found) - 1 : SC_UNLISTED;
 }
 
-guint sc_site_next_host(const ScSite *site, const char *name, guint *next)
+guint sc_state_next_host(const ScClusterState *state, const char *name, guint *next)
 {
-    gboolean in_order = *next < site->host_count && !site->hosts[*next].name_cut &&
-                        strcmp(site->hosts[*next].name, name) == 0;
-    guint host = in_order ? *next : sc_site_host(site, name);
+    gboolean in_order = *next < state->host_count && !state->hosts[*next].name_cut &&
+                        strcmp(state->hosts[*next].name, name) == 0;
+    guint host = in_order ? *next : sc_state_host(state, name);
     *next = host == SC_UNLISTED ? *next : host + 1;
     return host;
 }
 
-const ScProfile *sc_site_profile(ScList profiles, const char *name)
+const ScQueueConfig *sc_queue_config_find(ScList profiles, const char *name)
 {
-    const ScProfile *cut = NULL;
-    SC_EACH (const ScProfile, profile, profiles) {
+    const ScQueueConfig *cut = NULL;
+    SC_EACH (const ScQueueConfig, profile, profiles) {
         if (strcmp(profile->name, name) == 0)
             return profile;
         if (profile->name_cut && !cut && g_str_has_prefix(name, profile->name))
@@ -41,16 +41,16 @@ const ScProfile *sc_site_profile(ScList profiles, const char *name)
     return cut;
 }
 
-gboolean sc_queue_is_open(const ScProfile *queue, int minute)
+gboolean sc_queue_is_open(const ScQueueConfig *queue, int minute)
 {
     return !queue ||
            (sc_week_has(queue->dispatch_window, minute) && sc_week_has(queue->run_window, minute));
 }
 
-guint sc_site_unit(const ScSite *site, guint unit, guint type)
+guint sc_state_compute_unit(const ScClusterState *state, guint unit, guint type)
 {
     while (unit) {
-        const ScComputeUnit *found = site->units.items[unit - 1];
+        const ScComputeUnit *found = state->compute_units.items[unit - 1];
         if (found->type >= type)
             return found->type == type ? unit : 0;
         unit = found->parent;
@@ -58,12 +58,12 @@ guint sc_site_unit(const ScSite *site, guint unit, guint type)
     return 0;
 }
 
-gboolean sc_site_has_facts(const ScSite *site, const char *queue)
+gboolean sc_state_has_facts(const ScClusterState *state, const char *queue)
 {
-    if (site->host_count || site->user_rows.length ||
-        (queue && sc_site_profile(site->queues, queue)))
+    if (state->host_count || state->user_rows.length ||
+        (queue && sc_queue_config_find(state->queues, queue)))
         return TRUE;
-    SC_EACH (const ScLimit, limit, site->limits) {
+    SC_EACH (const ScLimit, limit, state->limits) {
         if (limit->style <= SC_STYLE_OPTION)
             return TRUE;
     }

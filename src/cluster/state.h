@@ -2,8 +2,8 @@
 #ifndef SC_CLUSTER_STATE_H
 #define SC_CLUSTER_STATE_H
 
-#include "cluster/records.h"
 #include "cluster/host.h"
+#include "cluster/records.h"
 #include "resreq/tree.h"
 
 typedef enum { SC_RESOURCE_BOOLEAN, SC_RESOURCE_NUMERIC, SC_RESOURCE_STRING } ScResourceType;
@@ -12,11 +12,11 @@ typedef enum { SC_RESOURCE_BOOLEAN, SC_RESOURCE_NUMERIC, SC_RESOURCE_STRING } Sc
 typedef struct {
     const char *name;
     ScResourceType type;
-    gboolean on_hosts; /* the hosts' own lists tell where it is, and how much */
-    gboolean per_host; /* each host has its own, rather than sharing one */
-    double most;       /* of all shared instances, or of each host's; INFINITY when unknown */
-    const char *place; /* of that amount */
-    ScMethod method;   /* from ReservationUsage */
+    gboolean on_hosts;    /* the hosts' own lists tell where it is, and how much */
+    gboolean per_host;    /* each host has its own, rather than sharing one */
+    double most;          /* of all shared instances, or of each host's; INFINITY when unknown */
+    const char *location; /* of that amount */
+    ScMethod method;      /* from ReservationUsage */
 } ScResource;
 
 typedef struct {
@@ -32,41 +32,43 @@ typedef struct {
 
 /* A queue or an application profile. A place is NULL where its keyword is not set. */
 typedef struct {
-    const char *kind, *name, *place;
+    const char *kind, *name, *location;
     gboolean name_cut;
     gboolean detailed; /* more is known than the table of bqueues shows */
 
     ScRange tasks;
     gint64 default_tasks;
-    const char *tasks_place;
+    const char *tasks_location;
     ScList sizes; /* gint64, the default first */
-    const char *sizes_place;
+    const char *sizes_location;
     const ScResreq *resreq;
-    const char *resreq_place;
+    const char *resreq_location;
     ScAmount memory_limit;
-    const char *memory_place;
+    const char *memory_location;
     gint64 run_minutes;
     gboolean run_scaled;
-    const char *run_place;
+    const char *run_location;
 
     /* Of queues only */
     ScList users, administrators, shareholders; /* words */
-    const char *users_place, *shares_place;
+    const char *users_location, *shares_location;
     const ScHostSet *hosts;
-    const char *hosts_place;
+    const char *hosts_location;
     gint64 host_limit;
-    const char *host_limit_place;
+    const char *host_limit_location;
     ScList reservation_ranges; /* ScReservationRange */
-    const char *reservation_place;
+    const char *reservation_location;
     ScTruth exclusive;
-    const char *exclusive_units; /* the type in EXCLUSIVE=CU[type]; "" for the default; or NULL */
+    const char
+        *exclusive_compute_units; /* the type in EXCLUSIVE=CU[type]; "" for the default; or NULL */
     const ScWeek *dispatch_window, *run_window;
-    const char *dispatch_place, *run_window_place;
+    const char *dispatch_location, *run_window_location;
     gboolean closed, inactive, is_default;
-    const char *status_place;
+    const char *status_location;
     gboolean forwards, borrows;
-    ScList unjudged; /* ScField: rules that could refuse a job, and that slotcalc does not apply */
-} ScProfile;
+    ScList not_evaluated; /* ScField: rules that could refuse a job, and that slotcalc does not
+                             apply */
+} ScQueueConfig;
 
 typedef enum {
     SC_BY_USER,
@@ -103,7 +105,7 @@ typedef enum {
 
 /* One amount of a Limit section, or one of LSF's older keywords put in the same terms. */
 typedef struct {
-    const char *name, *place;
+    const char *name, *location;
     ScLimitStyle style;
     ScConsumer consumers[SC_CONSUMERS];
     ScConsumer host_names;
@@ -113,15 +115,17 @@ typedef struct {
     ScAmount amount;
     gboolean percent; /* of each host's total */
     gboolean stated;  /* by a pending reason, which does not say who shares it */
-    gboolean folded;  /* from many that differ only in their hosts */
-    guint position;   /* among the site's */
+    /* ScLimit: limits that differ only in their hosts, and that this one stands for as a single
+     * limit on each of those hosts. Empty for a limit that stands for itself. */
+    ScList members;
+    guint position; /* among the site's */
 } ScLimit;
 
 /* What running and suspended jobs hold of one counter. */
 typedef struct {
     double used;
     gint64 stamp; /* 0 if it is not known */
-    const char *place;
+    const char *location;
 
     /* Of blimits only */
     const char *name;
@@ -143,32 +147,32 @@ typedef struct {
     const char *name; /* without its "@" */
     gboolean each;
     double max_jobs, per_cpu;
-    const char *place;
+    const char *location;
 } ScUserRow;
 
-typedef struct ScSite {
+typedef struct ScClusterState {
     ScSettings settings;
     const ScCoverage *coverage; /* by ScRecordKind */
-    ScList problems;            /* ScProblem: the readers', then those of values */
+    ScList read_errors;         /* ScReadError: the readers', then those of values */
 
     ScHost *hosts;
     guint host_count;
-    ScList classes;                            /* ScHostClass */
+    ScList alike_hosts;                        /* ScAlikeHosts */
     GHashTable *host_index, *short_host_index; /* upper-case name to index + 1 */
     GHashTable *host_groups;                   /* name to ScHostSet, compute units included */
     gboolean made_up; /* the hosts come from --hosts, and belong to every queue */
     gboolean has_cut_names;
-    gboolean groups_known;  /* lsb.hosts was read, and was not empty */
-    gboolean hosts_listed;  /* there are no hosts but these, as far as is known */
-    const char *host_doubt; /* why there might be, all the same */
-    gint64 host_stamp;      /* of the newest stamped output about hosts; or 0 */
-    ScList units;           /* ScComputeUnit */
-    ScList unit_types;      /* strings, finest first */
-    guint default_unit_type;
-    gboolean units_unknown; /* which hosts lie in which unit is not fully known */
+    gboolean groups_known;     /* lsb.hosts was read, and was not empty */
+    gboolean hosts_listed;     /* there are no hosts but these, as far as is known */
+    const char *host_doubt;    /* why there might be, all the same */
+    gint64 host_stamp;         /* of the newest stamped output about hosts; or 0 */
+    ScList compute_units;      /* ScComputeUnit */
+    ScList compute_unit_types; /* strings, finest first */
+    guint default_compute_unit_type;
+    gboolean compute_units_unknown; /* which hosts lie in which unit is not fully known */
 
     GHashTable *resources;                    /* name to ScResource */
-    ScList queues, applications;              /* ScProfile */
+    ScList queues, applications;              /* ScQueueConfig */
     ScList limits;                            /* ScLimit */
     GHashTable *limits_by_name[SC_CONSUMERS]; /* to an ScList of the limits that name it */
     ScList other_limits;                      /* those that are in none of these */
@@ -182,20 +186,20 @@ typedef struct ScSite {
     ScList limit_usage;                   /* ScUsage */
 
     /* The same site with saved output believed above the configuration, if the two disagree. */
-    const struct ScSite *rival;
+    const struct ScClusterState *rival;
     ScList disagreements; /* strings: the first few hundred */
-} ScSite;
+} ScClusterState;
 
 /* SC_UNLISTED if there is no such host. Letter case and a missing domain do not matter. */
-guint sc_site_host(const ScSite *site, const char *name);
+guint sc_state_host(const ScClusterState *state, const char *name);
 /* The same, but quick for names that come in the hosts' own order. `*next` is the likeliest. */
-guint sc_site_next_host(const ScSite *site, const char *name, guint *next);
-const ScProfile *sc_site_profile(ScList profiles, const char *name);
+guint sc_state_next_host(const ScClusterState *state, const char *name, guint *next);
+const ScQueueConfig *sc_queue_config_find(ScList profiles, const char *name);
 /* Whether the windows of `queue`, which may be NULL, let jobs start at a minute of the week. */
-gboolean sc_queue_is_open(const ScProfile *queue, int minute);
+gboolean sc_queue_is_open(const ScQueueConfig *queue, int minute);
 /* The unit of `type` that holds the finest unit `unit`, from 1; or 0. */
-guint sc_site_unit(const ScSite *site, guint unit, guint type);
+guint sc_state_compute_unit(const ScClusterState *state, guint unit, guint type);
 /* Whether anything is known that a job in `queue`, which may be NULL, could be checked against. */
-gboolean sc_site_has_facts(const ScSite *site, const char *queue);
+gboolean sc_state_has_facts(const ScClusterState *state, const char *queue);
 
 #endif

@@ -17,10 +17,10 @@ static const char *const plain_options[][2] = {
     {"INTERACTIVE", "-I"}, {"DEPEND_COND", "-w"},
 };
 
-static void doubt(ScParm *parm, const char *reading)
+static void doubt(ScEsubParams *params, const char *reading)
 {
-    if (parm->doubts.length < MOST_DOUBTS)
-        sc_list_add(parm->arena, &parm->doubts, reading);
+    if (params->doubts.length < MOST_DOUBTS)
+        sc_list_add(params->arena, &params->doubts, reading);
 }
 
 /* What follows LSB_SUB_, LSB_SUB2_, LSF_SUB4_ and so on; NULL if `key` is not of that form. */
@@ -74,55 +74,57 @@ static char *unquote(char *value, gboolean is_command)
     return value;
 }
 
-static void read_line(ScParm *parm, char *line, gint64 number)
+static void read_line(ScEsubParams *params, char *line, gint64 number)
 {
     char *equals = strchr(line, '=');
     if (equals)
         *equals = '\0';
     const char *key = equals ? short_key(line) : NULL;
-    parm->partial |= key && (g_str_has_prefix(key, "MODIFY") || g_str_has_prefix(key, "RESTART") ||
-                             strcmp(equals + 1, "SUB_RESET") == 0);
+    params->partial |=
+        key && (g_str_has_prefix(key, "MODIFY") || g_str_has_prefix(key, "RESTART") ||
+                strcmp(equals + 1, "SUB_RESET") == 0);
     char *value = key ? unquote(equals + 1, strcmp(key, "COMMAND_LINE") == 0) : NULL;
     if (!value) {
-        doubt(parm, sc_printf(parm->arena,
-                              "line " SC_COUNT " of the parameter file, which cannot be read, "
-                              "changes nothing",
-                              number));
+        doubt(params, sc_printf(params->arena,
+                                "line " SC_COUNT " of the parameter file, which cannot be read, "
+                                "changes nothing",
+                                number));
         return;
     }
     if (is_unevaluated(key))
-        doubt(parm, sc_printf(parm->arena, "%.60s, which is not evaluated, changes nothing", line));
-    if (!g_hash_table_insert(parm->values, (char *)key, value))
-        doubt(parm, sc_printf(parm->arena, "of two values of %.60s the last counts", line));
+        doubt(params,
+              sc_printf(params->arena, "%.60s, which is not evaluated, changes nothing", line));
+    if (!g_hash_table_insert(params->values, (char *)key, value))
+        doubt(params, sc_printf(params->arena, "of two values of %.60s the last counts", line));
 }
 
-static const char *value_of(const ScParm *parm, const char *key)
+static const char *value_of(const ScEsubParams *params, const char *key)
 {
-    return g_hash_table_lookup(parm->values, key);
+    return g_hash_table_lookup(params->values, key);
 }
 
 /* -1 if it is absent or no count. */
-static gint64 count_of(ScParm *parm, const char *key)
+static gint64 count_of(ScEsubParams *params, const char *key)
 {
-    const char *text = value_of(parm, key);
+    const char *text = value_of(params, key);
     gint64 count = -1;
     if (!text || sc_count_parse(text, &count))
         return count;
-    doubt(parm, sc_printf(parm->arena, "%s, which is no count, changes nothing", key));
+    doubt(params, sc_printf(params->arena, "%s, which is no count, changes nothing", key));
     return -1;
 }
 
-ScParm sc_parm_read(ScArena *arena, const char *text)
+ScEsubParams sc_esub_params_read(ScArena *arena, const char *text)
 {
-    ScParm parm = {.arena = arena,
-                   .values = sc_arena_own(arena, g_hash_table_new(g_str_hash, g_str_equal),
-                                          (GDestroyNotify)g_hash_table_unref)};
+    ScEsubParams params = {.arena = arena,
+                           .values = sc_arena_own(arena, g_hash_table_new(g_str_hash, g_str_equal),
+                                                  (GDestroyNotify)g_hash_table_unref)};
     for (ScLine line = sc_lines_start(text); sc_lines_next(&line);) {
         char *copy = g_strstrip(sc_strndup(arena, line.text, line.length));
         if (*copy)
-            read_line(&parm, copy, line.number);
+            read_line(&params, copy, line.number);
     }
-    return parm;
+    return params;
 }
 
 static void add(ScRequest *request, const char *name, const char *value)
@@ -130,44 +132,44 @@ static void add(ScRequest *request, const char *name, const char *value)
     sc_request_add(request, sc_option_named(name), (ScSource){.text = value}, SC_FROM_COMMAND_LINE);
 }
 
-static gint64 task_count(ScParm *parm, const char *key, const char *newer_key)
+static gint64 task_count(ScEsubParams *params, const char *key, const char *newer_key)
 {
-    gint64 count = count_of(parm, key);
-    gint64 newer = count_of(parm, newer_key);
+    gint64 count = count_of(params, key);
+    gint64 newer = count_of(params, newer_key);
     if (count >= 0 && newer >= 0 && count != newer)
-        doubt(parm, sc_printf(parm->arena, "%s counts, and not %s", key, newer_key));
+        doubt(params, sc_printf(params->arena, "%s counts, and not %s", key, newer_key));
     return count >= 0 ? count : newer;
 }
 
-static void add_tasks(ScRequest *request, ScParm *parm)
+static void add_tasks(ScRequest *request, ScEsubParams *params)
 {
-    gint64 min = task_count(parm, "NUM_PROCESSORS", "NUM_TASKS");
-    gint64 max = task_count(parm, "MAX_NUM_PROCESSORS", "MAX_NUM_TASKS");
+    gint64 min = task_count(params, "NUM_PROCESSORS", "NUM_TASKS");
+    gint64 max = task_count(params, "MAX_NUM_PROCESSORS", "MAX_NUM_TASKS");
     if (min < 0 && max < 0)
         return;
     if (min < 1 || min > MOST_PLAUSIBLE_TASKS || (max >= 0 && max < min))
-        doubt(parm, "the count of tasks, which is implausible, is what was asked for");
+        doubt(params, "the count of tasks, which is implausible, is what was asked for");
     min = MAX(min, 1);
     add(request, "-n",
         max > min ? sc_printf(request->arena, SC_COUNT "," SC_COUNT, min, max)
                   : sc_printf(request->arena, SC_COUNT, min));
 }
 
-static void add_run_limit(ScRequest *request, ScParm *parm)
+static void add_run_limit(ScRequest *request, ScEsubParams *params)
 {
-    gint64 minutes = count_of(parm, "RLIMIT_RUN") / 60;
-    const char *host = value_of(parm, "HOST_SPEC");
+    gint64 minutes = count_of(params, "RLIMIT_RUN") / 60;
+    const char *host = value_of(params, "HOST_SPEC");
     if (minutes > 0)
         add(request, "-W",
             sc_printf(request->arena, "%s%s%s", sc_minutes_argument(request->arena, minutes),
                       host ? "/" : "", host ? host : ""));
 }
 
-static void add_plain_options(ScRequest *request, ScParm *parm)
+static void add_plain_options(ScRequest *request, ScEsubParams *params)
 {
     for (gsize i = 0; i < G_N_ELEMENTS(plain_options); i++) {
         const char *name = plain_options[i][1];
-        char *value = sc_strdup(request->arena, value_of(parm, plain_options[i][0]));
+        char *value = sc_strdup(request->arena, value_of(params, plain_options[i][0]));
         if (!value)
             continue;
         g_strstrip(value);
@@ -177,8 +179,9 @@ static void add_plain_options(ScRequest *request, ScParm *parm)
         if (sc_option_takes_next(name) ? *value : strcmp(value, "Y") == 0)
             add(request, name, value);
         else
-            doubt(parm, sc_printf(parm->arena, "%s, whose value makes no sense, changes nothing",
-                                  plain_options[i][0]));
+            doubt(params,
+                  sc_printf(params->arena, "%s, whose value makes no sense, changes nothing",
+                            plain_options[i][0]));
     }
 }
 
@@ -187,31 +190,31 @@ static void add_plain_options(ScRequest *request, ScParm *parm)
 static void excuse_joints(ScRequest *request)
 {
     SC_EACH (ScDiag, diag, request->diags.list)
-        diag->unsure |= strcmp(diag->code, "misplaced-select") == 0 ||
-                        strcmp(diag->code, "missing-operator") == 0;
+        diag->unsure |=
+            diag->code == SC_CODE_MISPLACED_SELECT || diag->code == SC_CODE_MISSING_OPERATOR;
 }
 
-ScRequest *sc_parm_request(const ScParm *parm, const char *const *environment,
-                           gboolean with_memory_limit, GError **error)
+ScRequest *sc_esub_params_request(const ScEsubParams *params, const char *const *environment,
+                                  gboolean with_memory_limit, GError **error)
 {
     g_autoptr(ScRequest) request = sc_request_new();
-    ScParm own = {.arena = request->arena, .values = parm->values};
-    sc_list_extend(own.arena, &own.doubts, parm->doubts);
+    ScEsubParams own = {.arena = request->arena, .values = params->values};
+    sc_list_extend(own.arena, &own.doubts, params->doubts);
     add_plain_options(request, &own);
     add_tasks(request, &own);
     add_run_limit(request, &own);
-    if (with_memory_limit && value_of(parm, "RLIMIT_RSS"))
-        add(request, "-M", value_of(parm, "RLIMIT_RSS"));
-    if (value_of(parm, "RES_REQ")) {
-        add(request, "-R", value_of(parm, "RES_REQ"));
+    if (with_memory_limit && value_of(params, "RLIMIT_RSS"))
+        add(request, "-M", value_of(params, "RLIMIT_RSS"));
+    if (value_of(params, "RES_REQ")) {
+        add(request, "-R", value_of(params, "RES_REQ"));
         request->joined_resreq = TRUE;
     }
     sc_request_add_defaults(request, environment);
     SC_EACH (const char, reading, own.doubts)
-        sc_diag(&request->diags, SC_NOTE, "unread-input", SC_NOWHERE, "it is assumed that %s",
+        sc_diag(&request->diags, SC_NOTE, SC_CODE_UNREAD_INPUT, SC_NOWHERE, "it is assumed that %s",
                 reading)
             ->reading = reading;
-    if (!sc_request_settle(request, error))
+    if (!sc_request_finalize(request, error))
         return NULL;
     excuse_joints(request);
     return g_steal_pointer(&request);

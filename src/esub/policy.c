@@ -1,11 +1,11 @@
 #include "esub/policy.h"
 
-#include "cli/caller.h"
-#include "load/context.h"
 #include "base/file.h"
-#include "esub/site.h"
+#include "cli/caller.h"
 #include "esub/params.h"
 #include "esub/report.h"
+#include "esub/site.h"
+#include "load/context.h"
 
 #include <pwd.h>
 #include <unistd.h>
@@ -26,10 +26,11 @@ int sc_esub_abort_status(void)
     return text && sc_count_parse(text, &status) && status <= G_MAXUINT8 ? (int)status : 0;
 }
 
-static ScResult *evaluate(Hook *hook, const ScParm *parm, gboolean with_memory_limit,
+static ScResult *evaluate(Hook *hook, const ScEsubParams *params, gboolean with_memory_limit,
                           GError **error)
 {
-    ScRequest *request = sc_parm_request(parm, hook->environment, with_memory_limit, error);
+    ScRequest *request =
+        sc_esub_params_request(params, hook->environment, with_memory_limit, error);
     if (!request)
         return NULL;
     sc_arena_own(hook->arena, request, (GDestroyNotify)sc_request_free);
@@ -39,12 +40,12 @@ static ScResult *evaluate(Hook *hook, const ScParm *parm, gboolean with_memory_l
 }
 
 /* The unit of -M in the file is unknown, so a finding is certain only if it holds without -M. */
-static const ScResult *judge(Hook *hook, const ScParm *parm, GError **error)
+static const ScResult *judge(Hook *hook, const ScEsubParams *params, GError **error)
 {
-    ScResult *result = evaluate(hook, parm, TRUE, error);
+    ScResult *result = evaluate(hook, params, TRUE, error);
     if (!result || !sc_verdict_blocks(result->verdict) || !sc_request_find(result->request, "-M"))
         return result;
-    const ScResult *without = evaluate(hook, parm, FALSE, error);
+    const ScResult *without = evaluate(hook, params, FALSE, error);
     if (!without)
         return NULL;
     if (!sc_verdict_blocks(without->verdict)) {
@@ -61,7 +62,7 @@ static gboolean has_blocking_reason(const Hook *hook, const ScResult *result, gu
 {
     SC_EACH (const ScReason, reason, result->reasons) {
         if (reason->certain && reason->effect == SC_NEVER && reason->alternative == alternative &&
-            sc_list_has_string(hook->settings.reject_codes, reason->code))
+            sc_list_has_string(hook->settings.reject_codes, sc_code_names[reason->code]))
             return TRUE;
     }
     return FALSE;
@@ -154,8 +155,8 @@ static void examine(Hook *hook, const char *path, ScHookAnswer *answer, GError *
     g_autofree char *text = sc_file_text(path, error);
     if (!text)
         return;
-    ScParm parm = sc_parm_read(hook->arena, text);
-    hook->cluster = parm.partial ? NULL : sc_hook_read_cluster(&hook->settings, error);
+    ScEsubParams params = sc_esub_params_read(hook->arena, text);
+    hook->cluster = params.partial ? NULL : sc_hook_read_cluster(&hook->settings, error);
     if (!hook->cluster)
         return;
     sc_arena_own(hook->arena, hook->cluster, (GDestroyNotify)sc_cluster_free);
@@ -166,7 +167,7 @@ static void examine(Hook *hook, const char *path, ScHookAnswer *answer, GError *
     }
     hook->context.user = read_submitter(hook);
     sc_read_time(NULL, &hook->context.time, NULL);
-    const ScResult *result = judge(hook, &parm, error);
+    const ScResult *result = judge(hook, &params, error);
     if (result && sc_verdict_blocks(result->verdict))
         decide(hook, result, answer);
 }
@@ -177,14 +178,14 @@ void sc_esub_judge(int channel, const void *data)
     hook.settings = sc_hook_settings_read(hook.arena, g_getenv("LSF_ENVDIR"));
     ScHookTerms terms = {.timeout_ms = hook.settings.timeout_ms};
     g_strlcpy(terms.log, hook.settings.log ? hook.settings.log : "", sizeof terms.log);
-    sc_errand_send(channel, &terms, sizeof terms);
+    sc_subprocess_send(channel, &terms, sizeof terms);
 
     ScHookAnswer answer = {0};
     g_autoptr(GError) error = NULL;
-    const char *problem = sc_list_first(hook.settings.problems);
+    const char *problem = sc_list_first(hook.settings.read_errors);
     if (hook.settings.mode != SC_HOOK_OFF && !problem)
         examine(&hook, data, &answer, &error);
     if (hook.settings.mode != SC_HOOK_OFF && (problem || error))
         g_strlcpy(answer.failure, problem ? problem : error->message, sizeof answer.failure);
-    sc_errand_send(channel, &answer, sizeof answer);
+    sc_subprocess_send(channel, &answer, sizeof answer);
 }

@@ -21,7 +21,7 @@ typedef struct {
 } ScHookAnswer;
 
 /* Its data is the path of the parameter file. */
-ScErrandWork sc_esub_judge;
+ScSubprocessWork sc_esub_judge;
 
 /* The exit status that stops a submission; 0 if LSF has given no usable one. */
 int sc_esub_abort_status(void);

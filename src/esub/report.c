@@ -100,10 +100,10 @@ static const char *way_out(ScArena *arena, const ScResult *result, int lines)
     SC_EACH (const ScSuggestion, suggestion, result->suggestions) {
         ScPage page = new_page(arena);
         sc_page_write(&page, SC_PLAIN, "  try: ");
-        sc_page_command(&page, INDENT + INDENT, suggestion->judged_words);
+        sc_page_command(&page, INDENT + INDENT, suggestion->evaluated_words);
         sc_page_end_line(&page);
         const char *text = sc_string_finish(arena, page.out);
-        if (can_be_typed(suggestion->judged_words) && lines_in(text) <= lines)
+        if (can_be_typed(suggestion->evaluated_words) && lines_in(text) <= lines)
             return text;
     }
     return "  for more, run the same command with slotcalc in place of bsub\n";
@@ -155,7 +155,7 @@ void sc_report_hook_finding(GString *out, const ScResult *result, const char *us
 {
     g_autoptr(ScArena) arena = sc_arena_new();
     const ScReason *reason = sc_list_first(result->reasons);
-    ScList words = sc_request_words(arena, result->request, SC_OPT_JUDGED);
+    ScList words = sc_request_words(arena, result->request, SC_OPT_EVALUATED);
     ScList quoted = {0};
     SC_EACH (const char, word, words)
         sc_list_add(arena, &quoted, sc_text_shell_word(arena, word));
@@ -166,7 +166,7 @@ void sc_report_hook_finding(GString *out, const ScResult *result, const char *us
     set_text(object, "verdict", sc_verdict_name(result->verdict), LONGEST_NAME);
     json_object_set_new(object, "certain", json_boolean(result->certain));
     set_text(object, "queue", result->queue, LONGEST_NAME);
-    set_text(object, "code", reason->code, LONGEST_NAME);
+    set_text(object, "code", sc_code_names[reason->code], LONGEST_NAME);
     set_text(object, "limit", reason->limit, LONGEST_NAME);
     json_object_set_new(object, "need", number(reason->need));
     json_object_set_new(object, "have", number(reason->have));

@@ -1,10 +1,10 @@
 /* GKeyFile is not used, since it names no line and takes neither a byte-order mark nor any case. */
 #include "esub/settings.h"
 
+#include "base/file.h"
 #include "base/lines.h"
 #include "base/range.h"
 #include "base/text.h"
-#include "base/file.h"
 
 #include <errno.h>
 #include <limits.h>
@@ -187,7 +187,7 @@ static void read_text(ScArena *arena, ScHookSettings *settings, const char *text
                                : "this line is not under the heading [esub]";
         }
         if (problem)
-            sc_list_add(arena, &settings->problems,
+            sc_list_add(arena, &settings->read_errors,
                         sc_printf(arena, "slotcalc.conf:" SC_COUNT ": %s", line.number, problem));
     }
 }
@@ -200,7 +200,7 @@ ScHookSettings sc_hook_settings_read(ScArena *arena, const char *envdir)
                                .other_esubs_rewrite = TRUE};
     sc_list_add(arena, &settings.reject_codes, "all");
     if (!envdir || !*envdir) {
-        sc_list_add(arena, &settings.problems, "LSF_ENVDIR is not set");
+        sc_list_add(arena, &settings.read_errors, "LSF_ENVDIR is not set");
         return settings;
     }
     settings.path = resolve(arena, &settings, "slotcalc.conf");
@@ -211,6 +211,6 @@ ScHookSettings sc_hook_settings_read(ScArena *arena, const char *envdir)
     if (text)
         read_text(arena, &settings, text);
     else if (error)
-        sc_list_add(arena, &settings.problems, sc_strdup(arena, error->message));
+        sc_list_add(arena, &settings.read_errors, sc_strdup(arena, error->message));
     return settings;
 }

@@ -19,8 +19,8 @@ typedef struct {
     gint64 timeout_ms;
     const char *help_text; /* or NULL */
     gboolean other_esubs_rewrite;
-    const char *log; /* a path; NULL for syslog */
-    ScList problems; /* each with its place; with any, the rest must not be acted on */
+    const char *log;    /* a path; NULL for syslog */
+    ScList read_errors; /* each with its place; with any, the rest must not be acted on */
 } ScHookSettings;
 
 /* `envdir` may be NULL, which is a problem. A missing file is not: it gives the defaults. */

@@ -20,7 +20,7 @@ ScCluster *sc_hook_read_cluster(const ScHookSettings *settings, GError **error)
 
 const char *sc_hook_unread_file(ScArena *arena, const ScCluster *cluster)
 {
-    SC_EACH (const ScProblem, problem, cluster->facts.problems) {
+    SC_EACH (const ScReadError, problem, cluster->records.read_errors) {
         if (problem->kinds && !problem->line)
             return sc_printf(arena, "%s: %s", problem->file, problem->message);
     }
@@ -62,7 +62,7 @@ ScList sc_hook_other_esubs(ScArena *arena, const ScHookSettings *settings,
     const char *path = sc_printf(arena, "%s/lsf.conf", settings->envdir);
     g_autoptr(ScCluster) cluster =
         sc_read_cluster((const char *const[]){"--cluster", path, NULL}, NULL, NULL);
-    const ScSettings *conf = cluster ? &sc_cluster_site(cluster, 0)->settings : NULL;
+    const ScSettings *conf = cluster ? &sc_cluster_state_at(cluster, 0)->settings : NULL;
     const char *directory = g_environ_getenv((char **)environment, "LSF_SERVERDIR");
     if (conf && !(directory && *directory))
         directory = sc_settings_value(conf, "LSF_SERVERDIR");

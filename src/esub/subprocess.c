@@ -21,13 +21,13 @@ static void exit_quietly(int signal_number)
 
 static void handle_faults(void (*handler)(int))
 {
-    static const int faults[] = {SIGSEGV, SIGBUS,  SIGABRT, SIGFPE,
+    static const int errors[] = {SIGSEGV, SIGBUS,  SIGABRT, SIGFPE,
                                  SIGILL,  SIGTRAP, SIGSYS,  SIGXCPU};
-    for (gsize i = 0; i < G_N_ELEMENTS(faults); i++)
-        (void)signal(faults[i], handler);
+    for (gsize i = 0; i < G_N_ELEMENTS(errors); i++)
+        (void)signal(errors[i], handler);
 }
 
-void sc_errand_shield_caller(void)
+void sc_subprocess_shield_caller(void)
 {
     handle_faults(exit_quietly);
     (void)signal(SIGPIPE, SIG_IGN);
@@ -76,74 +76,75 @@ static int above_streams(int descriptor)
     return moved;
 }
 
-ScErrand sc_errand_start(ScErrandWork *work, const void *data, gboolean keeps_stderr)
+ScSubprocess sc_subprocess_start(ScSubprocessWork *work, const void *data, gboolean keeps_stderr)
 {
-    ScErrand errand = {.child = -1, .channel = -1};
+    ScSubprocess subprocess = {.child = -1, .channel = -1};
     int ends[2] = {-1, -1};
     if (pipe(ends) == 0) {
-        errand.channel = above_streams(ends[0]);
+        subprocess.channel = above_streams(ends[0]);
         ends[1] = above_streams(ends[1]);
     }
-    if (errand.channel >= 0 && ends[1] >= 0)
-        errand.child = fork();
-    if (errand.child == 0) {
+    if (subprocess.channel >= 0 && ends[1] >= 0)
+        subprocess.child = fork();
+    if (subprocess.child == 0) {
         prepare_child();
         drop_streams(ends[1], keeps_stderr);
         work(ends[1], data);
         _exit(0);
     }
-    if (errand.child < 0)
-        g_snprintf(errand.failure, sizeof errand.failure, "could not start: %s", strerror(errno));
+    if (subprocess.child < 0)
+        g_snprintf(subprocess.failure, sizeof subprocess.failure, "could not start: %s",
+                   strerror(errno));
     if (ends[1] >= 0)
         close(ends[1]);
-    return errand;
+    return subprocess;
 }
 
 /* The pipe closes a moment before the child's status can be had. */
-static void note_death(ScErrand *errand)
+static void note_death(ScSubprocess *subprocess)
 {
     const int most_ms = 500;
     int status = 0;
-    for (int waited = 0; waited < most_ms && errand->child > 0; waited++) {
-        if (waitpid(errand->child, &status, WNOHANG) != 0)
-            errand->child = -1;
+    for (int waited = 0; waited < most_ms && subprocess->child > 0; waited++) {
+        if (waitpid(subprocess->child, &status, WNOHANG) != 0)
+            subprocess->child = -1;
         else
             g_usleep(MS);
     }
     if (WIFSIGNALED(status))
-        g_snprintf(errand->failure, sizeof errand->failure, "died of signal %d (%s)",
+        g_snprintf(subprocess->failure, sizeof subprocess->failure, "died of signal %d (%s)",
                    WTERMSIG(status), strsignal(WTERMSIG(status)));
     else
-        g_strlcpy(errand->failure, "ended without an answer", sizeof errand->failure);
+        g_strlcpy(subprocess->failure, "ended without an answer", sizeof subprocess->failure);
 }
 
-gboolean sc_errand_receive(ScErrand *errand, void *record, gsize size, gint64 deadline)
+gboolean sc_subprocess_receive(ScSubprocess *subprocess, void *record, gsize size, gint64 deadline)
 {
-    for (gsize got = 0; got < size && !*errand->failure;) {
-        struct pollfd input = {.fd = errand->channel, .events = POLLIN};
+    for (gsize got = 0; got < size && !*subprocess->failure;) {
+        struct pollfd input = {.fd = subprocess->channel, .events = POLLIN};
         gint64 left_ms = (deadline - g_get_monotonic_time()) / MS;
         int ready = poll(&input, 1, (int)CLAMP(left_ms, 0, G_MAXINT));
-        gssize more = ready > 0 ? read(errand->channel, (char *)record + got, size - got) : -1;
+        gssize more = ready > 0 ? read(subprocess->channel, (char *)record + got, size - got) : -1;
         if (more > 0)
             got += (gsize)more;
         else if (ready == 0)
-            g_strlcpy(errand->failure, "passed the timeout", sizeof errand->failure);
+            g_strlcpy(subprocess->failure, "passed the timeout", sizeof subprocess->failure);
         else if (more == 0 || errno != EINTR)
-            note_death(errand);
+            note_death(subprocess);
     }
-    return !*errand->failure;
+    return !*subprocess->failure;
 }
 
-void sc_errand_end(ScErrand *errand)
+void sc_subprocess_end(ScSubprocess *subprocess)
 {
-    if (errand->child > 0)
-        kill(errand->child, SIGKILL);
-    if (errand->channel >= 0)
-        close(errand->channel);
-    errand->child = errand->channel = -1;
+    if (subprocess->child > 0)
+        kill(subprocess->child, SIGKILL);
+    if (subprocess->channel >= 0)
+        close(subprocess->channel);
+    subprocess->child = subprocess->channel = -1;
 }
 
-gboolean sc_errand_send(int descriptor, const void *record, gsize size)
+gboolean sc_subprocess_send(int descriptor, const void *record, gsize size)
 {
     for (gsize sent = 0; sent < size;) {
         gssize more = write(descriptor, (const char *)record + sent, size - sent);

@@ -9,24 +9,24 @@ typedef struct {
     pid_t child;
     int channel;
     char failure[128]; /* why nothing could be received */
-} ScErrand;
+} ScSubprocess;
 
-/* Runs in the child, and reports with sc_errand_send on `channel`. */
-typedef void ScErrandWork(int channel, const void *data);
+/* Runs in the child, and reports with sc_subprocess_send on `channel`. */
+typedef void ScSubprocessWork(int channel, const void *data);
 
 /* From now on a fault of this process ends it with status 0, and a failed write is no signal. */
-void sc_errand_shield_caller(void);
+void sc_subprocess_shield_caller(void);
 
 /* The child keeps none of the caller's streams, except stderr if asked. A failure to start shows in
- * sc_errand_receive. */
-ScErrand sc_errand_start(ScErrandWork *work, const void *data, gboolean keeps_stderr);
+ * sc_subprocess_receive. */
+ScSubprocess sc_subprocess_start(ScSubprocessWork *work, const void *data, gboolean keeps_stderr);
 /* Whether all `size` bytes came by `deadline`, a time of g_get_monotonic_time. */
-gboolean sc_errand_receive(ScErrand *errand, void *record, gsize size, gint64 deadline);
+gboolean sc_subprocess_receive(ScSubprocess *subprocess, void *record, gsize size, gint64 deadline);
 /* Kills the child if it is still there, and does not wait: it may be stuck in the kernel. */
-void sc_errand_end(ScErrand *errand);
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(ScErrand, sc_errand_end)
+void sc_subprocess_end(ScSubprocess *subprocess);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(ScSubprocess, sc_subprocess_end)
 
 /* Writes all of it, or sets errno. */
-gboolean sc_errand_send(int descriptor, const void *record, gsize size);
+gboolean sc_subprocess_send(int descriptor, const void *record, gsize size);
 
 #endif

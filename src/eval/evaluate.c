@@ -2,10 +2,10 @@
 
 #include "base/error.h"
 #include "cluster/host_list.h"
+#include "eval/advice/fixes.h"
 #include "eval/advice/warnings.h"
 #include "eval/certainty/certainty.h"
 #include "sched/verdict/evaluate.h"
-#include "eval/advice/fixes.h"
 
 static gboolean check_totals(const ScResult *result, GError **error)
 {
@@ -17,7 +17,7 @@ static gboolean check_totals(const ScResult *result, GError **error)
         ScRange slots = plan->size.slots;
         if (sc_multiply(slots.max == SC_OPEN ? slots.min : slots.max, elements) > SC_MAX_TOTAL)
             return sc_fail(
-                error, SC_ERROR_LIMIT,
+                error, SC_FAILURE_LIMIT,
                 "the request's slots multiply past slotcalc's limit of 2^53 for a total");
     }
     return TRUE;
@@ -30,7 +30,8 @@ static gboolean check_host_names(const ScRequest *request, GError **error)
     SC_EACH (const ScName, name, request->hosts) {
         gint64 more = sc_host_pattern_count(name->text);
         if (more > SC_MAX_HOSTS - names)
-            return sc_fail(error, SC_ERROR_LIMIT, "-m is past slotcalc's limit of a million names");
+            return sc_fail(error, SC_FAILURE_LIMIT,
+                           "-m is past slotcalc's limit of a million names");
         names += MAX(more, 1);
     }
     return TRUE;
@@ -47,16 +48,16 @@ ScResult *sc_evaluate(const ScRequest *request, const ScCluster *cluster, const 
             sc_suggest_foreign(result, cluster, context);
         return result;
     }
-    ScPass pass = {.request = request, .cluster = cluster, .context = context};
-    sc_pass_run(&pass);
-    if (!check_totals(pass.result, error)) {
-        sc_result_free(pass.result);
+    ScEvaluation eval = {.request = request, .cluster = cluster, .context = context};
+    sc_pass_run(&eval);
+    if (!check_totals(eval.result, error)) {
+        sc_result_free(eval.result);
         return NULL;
     }
     if (!context->own_rules)
-        sc_advise(&pass);
-    sc_weigh_certainty(&pass);
+        sc_advise(&eval);
+    sc_weigh_certainty(&eval);
     if (!context->own_rules)
-        sc_suggest(&pass);
-    return pass.result;
+        sc_suggest(&eval);
+    return eval.result;
 }

@@ -1,12 +1,12 @@
 /* A request in one queue at one time: admit it, size it, place it, and conclude. */
 #include "eval/evaluation.h"
 
-#include "eval/submit/checks.h"
+#include "eval/hosts/placement.h"
 #include "eval/limits/match.h"
 #include "eval/size/contradictions.h"
 #include "eval/size/memory.h"
-#include "eval/hosts/placement.h"
 #include "eval/size/size.h"
+#include "eval/submit/checks.h"
 #include "eval/submit/task_count.h"
 
 #include <string.h>
@@ -14,12 +14,12 @@
 /* Past this many choices in rusage, the reservations are left out, which can only help the job. */
 enum { MOST_CHOICES = 64 };
 
-static void adopt_request_diags(ScPass *pass)
+static void adopt_request_diags(ScEvaluation *eval)
 {
-    SC_EACH (const ScDiag, diag, pass->request->diags.list) {
-        if (strcmp(diag->code, "suspect-name") != 0 ||
-            !sc_resource_is_settled(pass, sc_spot_text(pass->arena, diag->spot)))
-            sc_diag_adopt(&pass->result->diags, diag);
+    SC_EACH (const ScDiag, diag, eval->request->diags.list) {
+        if (diag->code != SC_CODE_SUSPECT_NAME ||
+            !sc_resource_is_settled(eval, sc_location_text(eval->arena, diag->location)))
+            sc_diag_adopt(&eval->result->diags, diag);
     }
 }
 
@@ -28,7 +28,7 @@ static void excuse_faults(ScResult *result)
 {
     SC_EACH (ScDiag, diag, result->diags.list)
         diag->severity = MIN(diag->severity, SC_WARNING);
-    result->diags.faults = 0;
+    result->diags.errors = 0;
 }
 
 /* Sizes cover what can really happen: placed plans if there are any, else those that bsub takes. */
@@ -38,7 +38,7 @@ static int standing(const ScPlan *plan)
 }
 
 /* The job takes the best of `plans`, so only the reasons of those stand in its way. */
-static ScPlan combine(ScPass *pass, ScList plans)
+static ScPlan combine(ScEvaluation *eval, ScList plans)
 {
     ScVerdict best = SC_REJECTED;
     int best_standing = 0;
@@ -66,44 +66,44 @@ static ScPlan combine(ScPass *pass, ScList plans)
         SC_EACH (ScReason, reason, plan->reasons) {
             /* bsub takes a job of which one alternative passes its checks. */
             reason->effect = MIN(reason->effect, best);
-            sc_list_add(pass->arena, &all.reasons, reason);
+            sc_list_add(eval->arena, &all.reasons, reason);
         }
         all.grant = MAX(all.grant, plan->grant);
-        all.seats = all.seats.length ? all.seats : plan->seats;
+        all.placement = all.placement.length ? all.placement : plan->placement;
         all.margin = all.margin ? all.margin : plan->margin;
     }
     return all;
 }
 
 /* A copy of a simple plan with one choice of its rusage, or with none. */
-static ScPlan *with_choice(ScPass *pass, const ScPlan *plan, const ScChoice *choice)
+static ScPlan *with_choice(ScEvaluation *eval, const ScPlan *plan, const ScChoice *choice)
 {
-    ScPlan *copy = SC_COPY(pass->arena, ScPlan, plan);
-    ScTermPlan *term = SC_COPY(pass->arena, ScTermPlan, sc_list_first(plan->terms));
-    ScSimple *simple = SC_COPY(pass->arena, ScSimple, term->simple);
+    ScPlan *copy = SC_COPY(eval->arena, ScPlan, plan);
+    ScTermPlan *term = SC_COPY(eval->arena, ScTermPlan, sc_list_first(plan->terms));
+    ScSimple *simple = SC_COPY(eval->arena, ScSimple, term->simple);
     simple->rusage = copy->terms = copy->reasons = (ScList){0};
     if (choice)
-        sc_list_add(pass->arena, &simple->rusage, choice);
+        sc_list_add(eval->arena, &simple->rusage, choice);
     term->simple = simple;
-    sc_list_add(pass->arena, &copy->terms, term);
-    sc_list_extend(pass->arena, &copy->reasons, plan->reasons);
-    sc_size_plan(pass, copy);
+    sc_list_add(eval->arena, &copy->terms, term);
+    sc_list_extend(eval->arena, &copy->reasons, plan->reasons);
+    sc_size_plan(eval, copy);
     return copy;
 }
 
-static void place_choices(ScPass *pass, ScPlan *plan, ScList choices, ScList caps)
+static void place_choices(ScEvaluation *eval, ScPlan *plan, ScList choices, ScList caps)
 {
     ScList plans = {0};
     gboolean too_many = choices.length > MOST_CHOICES;
     for (guint i = 0; i < (too_many ? 1 : choices.length); i++) {
-        ScPlan *one = with_choice(pass, plan, too_many ? NULL : choices.items[i]);
-        sc_place_plan(pass, one, caps);
-        sc_list_add(pass->arena, &plans, one);
+        ScPlan *one = with_choice(eval, plan, too_many ? NULL : choices.items[i]);
+        sc_place_plan(eval, one, caps);
+        sc_list_add(eval->arena, &plans, one);
     }
-    ScPlan all = combine(pass, plans);
+    ScPlan all = combine(eval, plans);
     if (too_many) {
         all.size.memory = plan->size.memory;
-        sc_pass_skip(pass, "the reservations of so many rusage choices");
+        sc_pass_skip(eval, "the reservations of so many rusage choices");
     }
     /* Every choice failed, and the first one's reasons speak for them as far as all are certain. */
     ScList own = ((const ScPlan *)sc_list_first(plans))->reasons;
@@ -125,34 +125,34 @@ static void place_choices(ScPass *pass, ScPlan *plan, ScList choices, ScList cap
     ((ScTermPlan *)sc_list_first(plan->terms))->size = plan->size;
 }
 
-static void judge_plan(ScPass *pass, ScPlan *plan, ScList caps)
+static void judge_plan(ScEvaluation *eval, ScPlan *plan, ScList caps)
 {
-    sc_size_plan(pass, plan);
-    sc_find_contradictions(pass, plan);
+    sc_size_plan(eval, plan);
+    sc_find_contradictions(eval, plan);
     ScList choices = ((const ScTermPlan *)sc_list_first(plan->terms))->simple->rusage;
     if (choices.length > 1)
-        place_choices(pass, plan, choices, caps);
+        place_choices(eval, plan, choices, caps);
     else
-        sc_place_plan(pass, plan, caps);
+        sc_place_plan(eval, plan, caps);
     SC_EACH (ScReason, reason, plan->reasons)
         reason->alternative = plan->number;
 }
 
-static void judge_plans(ScPass *pass)
+static void judge_plans(ScEvaluation *eval)
 {
-    ScResult *result = pass->result;
-    ScList caps = sc_find_caps(pass);
+    ScResult *result = eval->result;
+    ScList caps = sc_find_caps(eval);
     SC_EACH (ScPlan, plan, result->plans)
-        judge_plan(pass, plan, caps);
-    ScPlan all = combine(pass, result->plans);
+        judge_plan(eval, plan, caps);
+    ScPlan all = combine(eval, result->plans);
     result->sized = TRUE;
     result->size = all.size;
     result->open_cause = all.open_cause;
     result->inexact = all.inexact;
     result->grant = all.grant;
-    result->seats = all.seats;
+    result->placement = all.placement;
     result->margin = all.margin;
-    sc_list_extend(pass->arena, &result->reasons, all.reasons);
+    sc_list_extend(eval->arena, &result->reasons, all.reasons);
 }
 
 /* Worst first; among limits that are passed, the tightest first. */
@@ -163,17 +163,17 @@ static int by_weight(const void *a, const void *b, void *unused)
     (void)unused;
     if (x->effect != y->effect)
         return x->effect > y->effect ? -1 : 1;
-    gboolean rivals = x->alternative == y->alternative && strcmp(x->code, "limit-slots") == 0 &&
-                      strcmp(y->code, x->code) == 0;
+    gboolean rivals =
+        x->alternative == y->alternative && x->code == SC_CODE_LIMIT_SLOTS && y->code == x->code;
     return rivals ? (x->have > y->have) - (x->have < y->have) : 0;
 }
 
-static void conclude(ScPass *pass)
+static void conclude(ScEvaluation *eval)
 {
-    ScResult *result = pass->result;
+    ScResult *result = eval->result;
     /* A job that no longer passes its queue's checks stays pending. */
     SC_EACH (ScReason, reason, result->reasons) {
-        if (pass->context->submitted && reason->effect == SC_REJECTED && !reason->diag) {
+        if (eval->context->submitted && reason->effect == SC_REJECTED && !reason->diag) {
             reason->effect = SC_NEVER;
             reason->lsf_text = NULL;
         }
@@ -183,40 +183,40 @@ static void conclude(ScPass *pass)
     result->verdict = sc_reasons_verdict(result->reasons);
     if (!sc_verdict_blocks(result->verdict) &&
         (!result->sized ||
-         !(pass->context->limits.length || sc_site_has_facts(pass->site, result->queue))))
+         !(eval->context->limits.length || sc_state_has_facts(eval->state, result->queue))))
         result->verdict = SC_UNCHECKED;
     if (result->verdict != SC_FITS || result->grant == SC_OPEN)
         result->grant = -1;
     if (result->verdict != SC_FITS)
-        result->seats = (ScList){0};
+        result->placement = (ScList){0};
 }
 
-void sc_pass_judge(ScPass *pass, const char *queue)
+void sc_pass_judge(ScEvaluation *eval, const char *queue)
 {
-    ScResult *result = pass->result = sc_result_new(pass->request);
-    pass->arena = result->arena;
-    pass->chosen_hosts = NULL;
-    pass->unproved = FALSE;
-    pass->members[0] = sc_membership_new(pass->arena, pass->site, &pass->context->user, SC_NO);
-    pass->members[1] = sc_membership_new(pass->arena, pass->site, &pass->context->user, SC_MAYBE);
-    result->queue = sc_strdup(pass->arena, queue);
-    result->problems = pass->site->problems;
-    adopt_request_diags(pass);
-    sc_resolve_names(pass, queue);
-    if (pass->context->submitted && !pass->request->diags.faults)
+    ScResult *result = eval->result = sc_result_new(eval->request);
+    eval->arena = result->arena;
+    eval->chosen_hosts = NULL;
+    eval->unproved = FALSE;
+    eval->members[0] = sc_membership_new(eval->arena, eval->state, &eval->context->user, SC_NO);
+    eval->members[1] = sc_membership_new(eval->arena, eval->state, &eval->context->user, SC_MAYBE);
+    result->queue = sc_strdup(eval->arena, queue);
+    result->read_errors = eval->state->read_errors;
+    adopt_request_diags(eval);
+    sc_resolve_names(eval, queue);
+    if (eval->context->submitted && !eval->request->diags.errors)
         excuse_faults(result);
-    if (!result->diags.faults && !pass->request->unevaluated)
-        sc_merge_requirements(pass);
+    if (!result->diags.errors && !eval->request->unevaluated)
+        sc_merge_requirements(eval);
     if (result->effective)
-        sc_plan_tasks(pass);
-    if (!pass->context->submitted)
-        sc_admit(pass);
-    else if (!pass->request->diags.faults)
+        sc_plan_tasks(eval);
+    if (!eval->context->submitted)
+        sc_admit(eval);
+    else if (!eval->request->diags.errors)
         excuse_faults(result);
-    sc_result_add_faults(result);
+    sc_result_add_errors(result);
     if (result->plans.length)
-        judge_plans(pass);
-    sc_memory_summarise(pass);
-    sc_check_times(pass);
-    conclude(pass);
+        judge_plans(eval);
+    sc_memory_summarise(eval);
+    sc_check_times(eval);
+    conclude(eval);
 }

@@ -27,38 +27,38 @@ typedef enum {
     SC_GUESS_THREADS,
     SC_GUESS_HOST_SLOTS,
     SC_GUESSES
-} ScGuess;
+} ScAssumption;
 
 typedef struct {
     guint8 value[SC_GUESSES];
-} ScGuesses;
+} ScAssumed;
 
 typedef struct {
     const ScRequest *request;
     const ScCluster *cluster;
     const ScContext *context;
     int minute; /* of the week */
-    ScGuesses guesses;
+    ScAssumed guesses;
     gboolean verdict_only; /* the sizes on real hosts and the grant are not wanted */
     guint consulted;       /* a bit for each guess that the pass has relied on */
 
-    const ScSite *site;
-    const ScProfile *queue, *application; /* NULL when not known */
-    const ScHostSet *chosen_hosts;        /* of -m or -hostfile */
+    const ScClusterState *state;
+    const ScQueueConfig *queue, *application; /* NULL when not known */
+    const ScHostSet *chosen_hosts;            /* of -m or -hostfile */
     ScMembership members[2]; /* taking a stranger as no group of the user's, and as maybe one */
     gboolean unproved;       /* no obstacle was found, but no placement either */
     ScArena *arena;          /* the result's */
     ScResult *result;
-} ScPass;
+} ScEvaluation;
 
 /* Fills `pass->result` with the verdict, figures and reasons; the caller frees it. */
-void sc_pass_run(ScPass *pass);
+void sc_pass_run(ScEvaluation *eval);
 /* Runs a pass like `model` for another request or other guesses. */
-ScPass sc_pass_again(const ScPass *model, const ScRequest *request, ScGuesses guesses);
+ScEvaluation sc_pass_again(const ScEvaluation *model, const ScRequest *request, ScAssumed guesses);
 /* judge.c: the same for one queue, which may be NULL, on `pass->site`. */
-void sc_pass_judge(ScPass *pass, const char *queue);
+void sc_pass_judge(ScEvaluation *eval, const char *queue);
 
-void sc_pass_assume(ScPass *pass, const char *assumption);
-void sc_pass_skip(ScPass *pass, const char *not_checked);
+void sc_pass_assume(ScEvaluation *eval, const char *assumption);
+void sc_pass_skip(ScEvaluation *eval, const char *not_checked);
 
 #endif

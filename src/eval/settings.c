@@ -34,136 +34,136 @@ static const struct {
         {2, "a host has as many slots as CPUs, although its queues may give it more"},
 };
 
-guint sc_guess(ScPass *pass, ScGuess guess)
+guint sc_guess(ScEvaluation *eval, ScAssumption guess)
 {
-    pass->consulted |= 1U << guess;
-    return pass->guesses.value[guess];
+    eval->consulted |= 1U << guess;
+    return eval->guesses.value[guess];
 }
 
-guint sc_guess_values(ScGuess guess)
+guint sc_guess_values(ScAssumption guess)
 {
     return guesses[guess].values;
 }
 
-const char *sc_guess_text(ScGuess guess)
+const char *sc_guess_text(ScAssumption guess)
 {
     return guesses[guess].text;
 }
 
-static gboolean is_known(const ScPass *pass, ScSettingFile file, const char *name)
+static gboolean is_known(const ScEvaluation *eval, ScSettingFile file, const char *name)
 {
-    const ScSettings *settings = &pass->site->settings;
+    const ScSettings *settings = &eval->state->settings;
     return settings->seen[file] || sc_settings_get(settings, name);
 }
 
-static gboolean is_on(ScPass *pass, ScSettingFile file, const char *name, ScGuess guess,
+static gboolean is_on(ScEvaluation *eval, ScSettingFile file, const char *name, ScAssumption guess,
                       gboolean likeliest)
 {
-    if (is_known(pass, file, name))
-        return sc_settings_is_on(&pass->site->settings, name);
-    return sc_guess(pass, guess) == 0 ? likeliest : !likeliest;
+    if (is_known(eval, file, name))
+        return sc_settings_is_on(&eval->state->settings, name);
+    return sc_guess(eval, guess) == 0 ? likeliest : !likeliest;
 }
 
-gboolean sc_rule_charges_allocation(ScPass *pass)
+gboolean sc_rule_charges_allocation(ScEvaluation *eval)
 {
-    return pass->context->charges_allocation || pass->context->own_rules ||
-           is_on(pass, SC_LSF_CONF, "LSB_ENABLE_HPC_ALLOCATION", SC_GUESS_HPC_ALLOCATION, TRUE);
+    return eval->context->charges_allocation || eval->context->own_rules ||
+           is_on(eval, SC_LSF_CONF, "LSB_ENABLE_HPC_ALLOCATION", SC_GUESS_HPC_ALLOCATION, TRUE);
 }
 
-ScLevel sc_rule_slot_level(ScPass *pass)
+ScLevel sc_rule_slot_level(ScEvaluation *eval)
 {
     static const ScLevel levels[] = {SC_CORE, SC_THREAD, SC_SOCKET};
-    if (pass->context->own_rules)
+    if (eval->context->own_rules)
         return SC_CORE;
-    if (!is_known(pass, SC_LSF_CONF, "EGO_DEFINE_NCPUS"))
-        return levels[sc_guess(pass, SC_GUESS_NCPUS)];
-    const char *value = sc_settings_value(&pass->site->settings, "EGO_DEFINE_NCPUS");
+    if (!is_known(eval, SC_LSF_CONF, "EGO_DEFINE_NCPUS"))
+        return levels[sc_guess(eval, SC_GUESS_NCPUS)];
+    const char *value = sc_settings_value(&eval->state->settings, "EGO_DEFINE_NCPUS");
     int letter = value ? g_ascii_tolower(*value) : 'c';
     return letter == 't' ? SC_THREAD : letter == 'p' ? SC_SOCKET : SC_CORE;
 }
 
-gboolean sc_rule_schedules_by_slot(ScPass *pass)
+gboolean sc_rule_schedules_by_slot(ScEvaluation *eval)
 {
-    return pass->context->own_rules ||
-           is_on(pass, SC_LSB_PARAMS, "PARALLEL_SCHED_BY_SLOT", SC_GUESS_BY_SLOT, FALSE);
+    return eval->context->own_rules ||
+           is_on(eval, SC_LSB_PARAMS, "PARALLEL_SCHED_BY_SLOT", SC_GUESS_BY_SLOT, FALSE);
 }
 
-ScMethod sc_rule_resource_method(ScPass *pass, const char *name, ScMethod written)
+ScMethod sc_rule_resource_method(ScEvaluation *eval, const char *name, ScMethod written)
 {
-    const ScResource *resource = g_hash_table_lookup(pass->site->resources, name);
+    const ScResource *resource = g_hash_table_lookup(eval->state->resources, name);
     if (written != SC_PER_DEFAULT || sc_builtin_find(name))
-        return sc_rule_method(pass, written);
+        return sc_rule_method(eval, written);
     if (resource && resource->method != SC_PER_DEFAULT)
         return resource->method;
-    return resource && resource->per_host ? sc_rule_method(pass, written) : SC_PER_JOB;
+    return resource && resource->per_host ? sc_rule_method(eval, written) : SC_PER_JOB;
 }
 
-ScTruth sc_rule_user_in(ScPass *pass, ScList names, ScTruth harmful)
+ScTruth sc_rule_user_in(ScEvaluation *eval, ScList names, ScTruth harmful)
 {
-    ScTruth as_users = sc_member_of_list(&pass->members[0], names);
-    if (pass->context->user.groups_known || as_users == sc_member_of_list(&pass->members[1], names))
+    ScTruth as_users = sc_member_of_list(&eval->members[0], names);
+    if (eval->context->user.groups_known || as_users == sc_member_of_list(&eval->members[1], names))
         return as_users;
-    if (as_users == SC_NO && sc_lists_stranger(pass->site, names))
+    if (as_users == SC_NO && sc_lists_stranger(eval->state, names))
         return SC_MAYBE;
-    return as_users == harmful && sc_guess(pass, SC_GUESS_UNIX_GROUPS) ? SC_MAYBE : as_users;
+    return as_users == harmful && sc_guess(eval, SC_GUESS_UNIX_GROUPS) ? SC_MAYBE : as_users;
 }
 
-ScMethod sc_rule_method(ScPass *pass, ScMethod written)
+ScMethod sc_rule_method(ScEvaluation *eval, ScMethod written)
 {
     if (written != SC_PER_DEFAULT)
         return written;
-    return is_on(pass, SC_LSB_PARAMS, "RESOURCE_RESERVE_PER_TASK", SC_GUESS_PER_TASK, FALSE)
+    return is_on(eval, SC_LSB_PARAMS, "RESOURCE_RESERVE_PER_TASK", SC_GUESS_PER_TASK, FALSE)
                ? SC_PER_TASK
                : SC_PER_HOST;
 }
 
-gboolean sc_rule_unit_is_known(const ScPass *pass)
+gboolean sc_rule_unit_is_known(const ScEvaluation *eval)
 {
-    return pass->site->settings.seen[SC_LSF_CONF] || pass->site->settings.amount_unit;
+    return eval->state->settings.seen[SC_LSF_CONF] || eval->state->settings.amount_unit;
 }
 
-ScUnit sc_rule_bare_unit(ScPass *pass, ScAmountUse use)
+ScUnit sc_rule_bare_unit(ScEvaluation *eval, ScAmountUse use)
 {
     static const ScUnit units[] = {SC_MB, SC_KB, SC_GB, SC_TB};
-    if (!sc_rule_unit_is_known(pass))
-        return units[sc_guess(pass, SC_GUESS_UNIT)];
-    const ScSetting *setting = pass->site->settings.amount_unit;
+    if (!sc_rule_unit_is_known(eval))
+        return units[sc_guess(eval, SC_GUESS_UNIT)];
+    const ScSetting *setting = eval->state->settings.amount_unit;
     const char *value = setting ? setting->value : NULL;
     ScUnit unit = SC_BARE;
     if (value && *value && sc_unit_parse(value, strlen(value), &unit))
         return unit;
     /* For -R, IBM's manual says KB while its examples mean MB. */
     if (use == SC_IN_RESREQ)
-        return units[sc_guess(pass, SC_GUESS_RESREQ_UNIT)];
+        return units[sc_guess(eval, SC_GUESS_RESREQ_UNIT)];
     return use == SC_IN_MEMORY_LIMIT ? SC_KB : SC_MB;
 }
 
-double sc_rule_memory_mb(ScPass *pass, ScAmount amount, ScAmountUse use)
+double sc_rule_memory_mb(ScEvaluation *eval, ScAmount amount, ScAmountUse use)
 {
     gboolean needs_unit = amount.unit == SC_BARE && amount.value != 0;
-    return sc_amount_mb(amount, needs_unit ? sc_rule_bare_unit(pass, use) : SC_MB);
+    return sc_amount_mb(amount, needs_unit ? sc_rule_bare_unit(eval, use) : SC_MB);
 }
 
-double sc_rule_amount_in(ScPass *pass, const char *resource, ScAmount amount, ScAmountUse use)
+double sc_rule_amount_in(ScEvaluation *eval, const char *resource, ScAmount amount, ScAmountUse use)
 {
     ScMeasure measure = sc_builtin_measure(resource);
     gboolean in_cluster_unit = measure == SC_MEASURE_MEMORY ||
                                (measure == SC_MEASURE_DISK &&
-                                sc_settings_is_on(&pass->site->settings, "LSF_ENABLE_TMP_UNIT"));
-    return in_cluster_unit ? sc_rule_memory_mb(pass, amount, use) : sc_amount_mb(amount, SC_MB);
+                                sc_settings_is_on(&eval->state->settings, "LSF_ENABLE_TMP_UNIT"));
+    return in_cluster_unit ? sc_rule_memory_mb(eval, amount, use) : sc_amount_mb(amount, SC_MB);
 }
 
-double sc_rule_amount(ScPass *pass, const char *resource, ScAmount amount)
+double sc_rule_amount(ScEvaluation *eval, const char *resource, ScAmount amount)
 {
-    return sc_rule_amount_in(pass, resource, amount, SC_IN_RESREQ);
+    return sc_rule_amount_in(eval, resource, amount, SC_IN_RESREQ);
 }
 
-static double scaled(void *pass, const char *resource, ScAmount amount)
+static double scaled(void *eval, const char *resource, ScAmount amount)
 {
-    return sc_rule_amount(pass, resource, amount);
+    return sc_rule_amount(eval, resource, amount);
 }
 
-ScScale sc_rule_scale(ScPass *pass)
+ScScale sc_rule_scale(ScEvaluation *eval)
 {
-    return (ScScale){scaled, pass};
+    return (ScScale){scaled, eval};
 }

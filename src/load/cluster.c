@@ -1,11 +1,11 @@
 #include "load/cluster.h"
 
 #include "base/error.h"
-#include "base/text.h"
-#include "read/config/config.h"
 #include "base/file.h"
-#include "read/jobs/jobs.h"
+#include "base/text.h"
 #include "read/commands/output.h"
+#include "read/config/config.h"
+#include "read/jobs/jobs.h"
 
 #include <string.h>
 
@@ -17,7 +17,7 @@ static gboolean add_limit(ScCluster *cluster, const char *value, GError **error)
     if (status == SC_COUNT_TOO_LARGE)
         return sc_fail_count(error, "--limit", value);
     if (status != SC_COUNT_OK || *rest)
-        return sc_fail(error, SC_ERROR_USAGE, "--limit takes a whole number of slots, not \"%s\"",
+        return sc_fail(error, SC_FAILURE_USAGE, "--limit takes a whole number of slots, not \"%s\"",
                        value);
     sc_list_add(cluster->arena, &cluster->user_limits, slots);
     return TRUE;
@@ -27,18 +27,18 @@ static gboolean add_setting(ScCluster *cluster, const char *assignment, GError *
 {
     const char *equals = strchr(assignment, '=');
     if (!equals || equals == assignment)
-        return sc_fail(error, SC_ERROR_USAGE, "--set takes KEY=VALUE, not \"%s\"", assignment);
+        return sc_fail(error, SC_FAILURE_USAGE, "--set takes KEY=VALUE, not \"%s\"", assignment);
     ScField field = {
         .key = g_strstrip(sc_strndup(cluster->arena, assignment, (gsize)(equals - assignment))),
         .value = g_strstrip(g_strdelimit(sc_strdup(cluster->arena, equals + 1), "\"", ' '))};
     const char *meant = sc_setting_meant(field.key);
     if (meant)
-        return sc_fail(error, SC_ERROR_USAGE, "--set: unrecognized setting %s; did you mean %s?",
+        return sc_fail(error, SC_FAILURE_USAGE, "--set: unrecognized setting %s; did you mean %s?",
                        field.key, meant);
     const char *expected = sc_setting_objection(field.key, field.value);
     if (expected)
-        return sc_fail(error, SC_ERROR_USAGE, "--set: %s takes %s, not \"%s\"", field.key, expected,
-                       field.value);
+        return sc_fail(error, SC_FAILURE_USAGE, "--set: %s takes %s, not \"%s\"", field.key,
+                       expected, field.value);
     sc_list_add(cluster->arena, &cluster->assignments, SC_COPY(cluster->arena, ScField, &field));
     return TRUE;
 }
@@ -46,55 +46,56 @@ static gboolean add_setting(ScCluster *cluster, const char *assignment, GError *
 static gboolean read_host_item(ScMadeUpHosts *hosts, char *item, GError **error)
 {
     static const char *const keys[] = {"count", "sockets", "cores", "threads", "numa", "mem", NULL};
-    gint64 *const counts[] = {&hosts->count, &hosts->shape.sockets, &hosts->shape.cores,
-                              &hosts->shape.threads, &hosts->shape.numa};
+    gint64 *const counts[] = {&hosts->count, &hosts->spec.sockets, &hosts->spec.cores,
+                              &hosts->spec.threads, &hosts->spec.numa};
     char *value = item + strcspn(item, "=");
     if (*value)
         *value++ = '\0';
     for (gsize i = 0; i < G_N_ELEMENTS(counts); i++) {
         if (g_ascii_strcasecmp(item, keys[i]) == 0)
             return (sc_count_parse(value, counts[i]) && *counts[i] > 0) ||
-                   sc_fail(error, SC_ERROR_USAGE,
+                   sc_fail(error, SC_FAILURE_USAGE,
                            "--hosts: %s takes a whole number from 1 to 2147483647, not \"%s\"",
                            item, value);
     }
     if (g_ascii_strcasecmp(item, "mem") != 0)
-        return sc_fail(error, SC_ERROR_USAGE,
+        return sc_fail(error, SC_FAILURE_USAGE,
                        "--hosts: unrecognized key \"%s\"; expected count, sockets, cores, threads, "
                        "numa or mem",
                        item);
     ScAmount amount = {0};
     if (!sc_amount_parse(value, &amount))
-        return sc_fail(error, SC_ERROR_USAGE, "--hosts: mem takes a size such as 256G, not \"%s\"",
-                       value);
-    hosts->shape.maxmem.min = hosts->shape.maxmem.max = sc_amount_mb(amount, SC_MB);
+        return sc_fail(error, SC_FAILURE_USAGE,
+                       "--hosts: mem takes a size such as 256G, not \"%s\"", value);
+    hosts->spec.maxmem.min = hosts->spec.maxmem.max = sc_amount_mb(amount, SC_MB);
     return TRUE;
 }
 
-static gboolean add_hosts(ScCluster *cluster, const char *spec, GError **error)
+static gboolean add_hosts(ScCluster *cluster, const char *description, GError **error)
 {
     ScMadeUpHosts *hosts = SC_NEW(cluster->arena, ScMadeUpHosts);
-    ScShape *shape = &hosts->shape;
-    sc_shape_init(shape);
-    hosts->count = shape->sockets = shape->cores = shape->threads = 1;
-    shape->mxj = SC_MXJ_CPUS;
-    shape->affinity = SC_YES;
-    ScList items = sc_text_split(cluster->arena, spec, "," SC_BLANKS);
+    ScHostSpec *spec = &hosts->spec;
+    sc_host_spec_init(spec);
+    hosts->count = spec->sockets = spec->cores = spec->threads = 1;
+    spec->mxj = SC_MXJ_CPUS;
+    spec->affinity = SC_YES;
+    ScList items = sc_text_split(cluster->arena, description, "," SC_BLANKS);
     SC_EACH (char, item, items) {
         if (!read_host_item(hosts, item, error))
             return FALSE;
     }
-    if (sc_multiply(shape->sockets * shape->cores, shape->threads) > SC_MAX_HOST_THREADS)
-        return sc_fail(error, SC_ERROR_LIMIT,
+    if (sc_multiply(spec->sockets * spec->cores, spec->threads) > SC_MAX_HOST_THREADS)
+        return sc_fail(error, SC_FAILURE_LIMIT,
                        "--hosts: past slotcalc's limit of %d threads on a host",
                        SC_MAX_HOST_THREADS);
     if (hosts->count > SC_MAX_HOSTS)
-        return sc_fail(error, SC_ERROR_LIMIT, "--hosts: past slotcalc's limit of a million hosts");
-    shape->numa = shape->numa ? shape->numa : shape->sockets;
-    if (shape->sockets * shape->cores % shape->numa)
-        return sc_fail(error, SC_ERROR_USAGE,
+        return sc_fail(error, SC_FAILURE_LIMIT,
+                       "--hosts: past slotcalc's limit of a million hosts");
+    spec->numa = spec->numa ? spec->numa : spec->sockets;
+    if (spec->sockets * spec->cores % spec->numa)
+        return sc_fail(error, SC_FAILURE_USAGE,
                        "--hosts: " SC_COUNT " cores do not divide among " SC_COUNT " NUMA nodes",
-                       shape->sockets * shape->cores, shape->numa);
+                       spec->sockets * spec->cores, spec->numa);
     sc_list_add(cluster->arena, &cluster->made_up_hosts, hosts);
     return TRUE;
 }
@@ -128,15 +129,15 @@ static gboolean read_file(ScCluster *cluster, const char *path, GError **error)
     guint parts =
         sc_config_is_named(path)
             ? 0
-            : sc_read_output(&cluster->facts, text, base_name(cluster, path), SC_RANK_SAVED);
+            : sc_read_output(&cluster->records, text, base_name(cluster, path), SC_RANK_SAVED);
     gboolean is_config = !parts && (sc_config_is_named(path) || sc_config_recognise(text));
     if (parts || (!is_config && lists_jobs(path))) {
-        sc_list_add(cluster->arena, &cluster->facts.paths, sc_strdup(cluster->arena, path));
+        sc_list_add(cluster->arena, &cluster->records.paths, sc_strdup(cluster->arena, path));
         return TRUE;
     }
     if (is_config)
-        return sc_read_config_text(&cluster->facts, path, text, error);
-    return sc_fail(error, SC_ERROR_INPUT,
+        return sc_read_config_text(&cluster->records, path, text, error);
+    return sc_fail(error, SC_FAILURE_INPUT,
                    "%s holds neither LSF's configuration nor output that slotcalc reads, such as "
                    "that of lshosts, bhosts, bqueues or busers",
                    path);
@@ -148,11 +149,12 @@ static gboolean read_snapshot(ScCluster *cluster, const char *path, GError **err
     g_autoptr(GError) failure = NULL;
     if (read_file(cluster, path, &failure))
         return TRUE;
-    if (failure->code == SC_ERROR_LIMIT)
-        return sc_fail(error, SC_ERROR_LIMIT, "%s", failure->message);
-    ScProblem problem = {SC_KIND(SC_REC_HOST_SIZE) | SC_KIND(SC_REC_HOST_STATE), NULL,
-                         base_name(cluster, path), 0, NULL};
-    sc_problem_add(cluster->arena, &cluster->facts.problems, problem, "%s", failure->message);
+    if (failure->code == SC_FAILURE_LIMIT)
+        return sc_fail(error, SC_FAILURE_LIMIT, "%s", failure->message);
+    ScReadError problem = {SC_KIND(SC_REC_HOST_SIZE) | SC_KIND(SC_REC_HOST_STATE), NULL,
+                           base_name(cluster, path), 0, NULL};
+    sc_read_error_add(cluster->arena, &cluster->records.read_errors, problem, "%s",
+                      failure->message);
     return TRUE;
 }
 
@@ -161,16 +163,17 @@ gboolean sc_read_cluster_path(ScCluster *cluster, const char *path, gboolean is_
 {
     if (!is_envdir && !g_file_test(path, G_FILE_TEST_IS_DIR))
         return read_file(cluster, path, error);
-    guint known = cluster->facts.paths.length + cluster->facts.problems.length;
+    guint known = cluster->records.paths.length + cluster->records.read_errors.length;
     g_autoptr(GPtrArray) snapshots = g_ptr_array_new_with_free_func(g_free);
-    if (!sc_read_config_tree(&cluster->facts, path, is_envdir, snapshots, error))
+    if (!sc_read_config_tree(&cluster->records, path, is_envdir, snapshots, error))
         return FALSE;
     for (guint i = 0; i < snapshots->len; i++) {
         if (!read_snapshot(cluster, snapshots->pdata[i], error))
             return FALSE;
     }
-    return is_envdir || cluster->facts.paths.length + cluster->facts.problems.length > known ||
-           sc_fail(error, SC_ERROR_INPUT,
+    return is_envdir ||
+           cluster->records.paths.length + cluster->records.read_errors.length > known ||
+           sc_fail(error, SC_FAILURE_INPUT,
                    "%s holds none of LSF's configuration files, and no *.snapshot", path);
 }
 
@@ -196,7 +199,7 @@ static gboolean add_option(ScCluster *cluster, const char *name, const char *val
                            const char *envdir, GError **error)
 {
     if (!value)
-        return sc_fail(error, SC_ERROR_USAGE, "%s needs a value", name);
+        return sc_fail(error, SC_FAILURE_USAGE, "%s needs a value", name);
     if (strcmp(name, "--cluster") == 0)
         return sc_read_cluster_path(cluster, value, g_strcmp0(value, envdir) == 0, error);
     if (strcmp(name, "--limit") == 0)
@@ -205,11 +208,11 @@ static gboolean add_option(ScCluster *cluster, const char *name, const char *val
         return add_setting(cluster, value, error);
     if (strcmp(name, "--hosts") == 0)
         return add_hosts(cluster, value, error);
-    return sc_fail(error, SC_ERROR_USAGE, "unrecognized option %s", name);
+    return sc_fail(error, SC_FAILURE_USAGE, "unrecognized option %s", name);
 }
 
-ScCluster *sc_read_cluster_facts(const char *const *options, const char *const *environment,
-                                 GError **error)
+ScCluster *sc_read_cluster_records(const char *const *options, const char *const *environment,
+                                   GError **error)
 {
     g_autoptr(ScCluster) cluster = sc_cluster_new();
     const char *envdir = environment ? g_environ_getenv((char **)environment, "LSF_ENVDIR") : NULL;
@@ -225,6 +228,6 @@ ScCluster *sc_read_cluster_facts(const char *const *options, const char *const *
 ScCluster *sc_read_cluster(const char *const *options, const char *const *environment,
                            GError **error)
 {
-    g_autoptr(ScCluster) cluster = sc_read_cluster_facts(options, environment, error);
+    g_autoptr(ScCluster) cluster = sc_read_cluster_records(options, environment, error);
     return cluster && sc_cluster_finish(cluster, error) ? g_steal_pointer(&cluster) : NULL;
 }

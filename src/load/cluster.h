@@ -9,8 +9,8 @@
 ScCluster *sc_read_cluster(const char *const *options, const char *const *environment,
                            GError **error);
 /* The same, but not yet finished, so that more facts can be added. */
-ScCluster *sc_read_cluster_facts(const char *const *options, const char *const *environment,
-                                 GError **error);
+ScCluster *sc_read_cluster_records(const char *const *options, const char *const *environment,
+                                   GError **error);
 
 /* Adds the facts of a directory or a file. `is_envdir`: it is $LSF_ENVDIR, which may hold none. */
 gboolean sc_read_cluster_path(ScCluster *cluster, const char *path, gboolean is_envdir,

@@ -21,11 +21,11 @@ static gboolean names_anyone(ScList names)
 
 static gboolean asks_about_users(const ScCluster *cluster)
 {
-    SC_EACH (const ScSite, site, cluster->sites) {
-        gboolean asks = site->user_rows.length || site->user_group_list.length || site->rival;
-        SC_EACH (const ScProfile, queue, site->queues)
+    SC_EACH (const ScClusterState, state, cluster->states) {
+        gboolean asks = state->user_rows.length || state->user_group_list.length || state->rival;
+        SC_EACH (const ScQueueConfig, queue, state->queues)
             asks |= names_anyone(queue->users) || queue->shareholders.length;
-        SC_EACH (const ScLimit, limit, site->limits)
+        SC_EACH (const ScLimit, limit, state->limits)
             asks |= names_anyone(limit->consumers[SC_BY_USER].names);
         if (asks)
             return TRUE;
@@ -97,8 +97,8 @@ static ScUser read_user(ScArena *arena, const char *name, const ScCluster *clust
         user.name = sc_strdup(arena, found->pw_name);
         (trusts_login ? read_login_groups : read_groups)(arena, &user, found->pw_gid);
     }
-    SC_EACH (const ScSite, site, cluster->sites)
-        sc_user_sift_limits(arena, &user, site);
+    SC_EACH (const ScClusterState, state, cluster->states)
+        sc_user_sift_limits(arena, &user, state);
     return user;
 }
 
@@ -116,6 +116,6 @@ gboolean sc_read_time(const char *text, gint64 *unix_time, GError **error)
 {
     *unix_time = g_get_real_time() / G_USEC_PER_SEC;
     return !text || sc_time_parse(text, unix_time) ||
-           sc_fail(error, SC_ERROR_USAGE, "--at takes a time such as 2026-03-02T14:00, not \"%s\"",
-                   text);
+           sc_fail(error, SC_FAILURE_USAGE,
+                   "--at takes a time such as 2026-03-02T14:00, not \"%s\"", text);
 }

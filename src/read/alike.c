@@ -42,7 +42,7 @@ static gboolean is_alike(const ScModelRow *model, const ScModelRow *own, const S
            memcmp(model->rest, own->rest, own->length) == 0;
 }
 
-ScRecord *sc_alike_add(ScAlikeRows *rows, ScFacts *facts, ScRecordKind kind, ScRecord head,
+ScRecord *sc_alike_add(ScAlikeRows *rows, ScRecords *records, ScRecordKind kind, ScRecord head,
                        const char *row, gsize length)
 {
     ScModelRow own;
@@ -53,16 +53,16 @@ ScRecord *sc_alike_add(ScAlikeRows *rows, ScFacts *facts, ScRecordKind kind, ScR
     if (!is_alike(model, &own, &head) && !is_alike(model = slot_for(rows, &own), &own, &head))
         return NULL;
     rows->latest = model;
-    ScField *field = SC_COPY(facts->arena, ScField, sc_list_first(model->record->fields));
-    field->value = sc_strndup(facts->arena, row, name);
+    ScField *field = SC_COPY(records->arena, ScField, sc_list_first(model->record->fields));
+    field->value = sc_strndup(records->arena, row, name);
     field->line = head.line;
     head.model = model->record;
     head.initials = model->record->initials;
     head.fields.length = model->record->fields.length;
-    head.fields.items = sc_arena_copy(facts->arena, model->record->fields.items,
+    head.fields.items = sc_arena_copy(records->arena, model->record->fields.items,
                                       (head.fields.length + 1) * sizeof(void *));
     head.fields.items[0] = field;
-    return sc_facts_add(facts, kind, head);
+    return sc_records_add(records, kind, head);
 }
 
 void sc_alike_learn(ScAlikeRows *rows, const char *row, gsize length, const ScRecord *record)

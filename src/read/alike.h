@@ -20,7 +20,7 @@ typedef struct {
 } ScAlikeRows;
 
 /* Adds a record like `head` for `row`, if an alike one has been learnt; else returns NULL. */
-ScRecord *sc_alike_add(ScAlikeRows *rows, ScFacts *facts, ScRecordKind kind, ScRecord head,
+ScRecord *sc_alike_add(ScAlikeRows *rows, ScRecords *records, ScRecordKind kind, ScRecord head,
                        const char *row, gsize length);
 /* `row` must last, and have been read without a fault into `record`. */
 void sc_alike_learn(ScAlikeRows *rows, const char *row, gsize length, const ScRecord *record);

@@ -71,9 +71,9 @@ static const char *blank_after(const char *option)
     return g_str_has_suffix(option, ":") || g_str_has_suffix(option, "=") ? "" : " ";
 }
 
-void sc_excerpt_spot(ScPage *page, ScSpot spot, const char *hint)
+void sc_excerpt_location(ScPage *page, ScLocation location, const char *hint)
 {
-    const ScSource *source = spot.source;
+    const ScSource *source = location.source;
     if (!source) {
         if (hint) {
             sc_page_pad(page, INDENT - 1);
@@ -82,10 +82,10 @@ void sc_excerpt_spot(ScPage *page, ScSpot spot, const char *hint)
         return;
     }
     const char *text = source->text;
-    const char *place = sc_source_place(page->arena, source);
+    const char *file_line = sc_source_file_line(page->arena, source);
     sc_page_pad(page, INDENT);
-    if (place)
-        sc_page_printf(page, "%s: ", place);
+    if (file_line)
+        sc_page_printf(page, "%s: ", file_line);
     if (page->column > SC_PAGE_WIDTH / 3) {
         sc_page_end_line(page);
         sc_page_pad(page, INDENT);
@@ -95,12 +95,12 @@ void sc_excerpt_spot(ScPage *page, ScSpot spot, const char *hint)
                                                                                          : "\"";
     if (source->option)
         sc_page_printf(page, "%s%s%s", source->option, blank_after(source->option), quote);
-    ScExtent shown = window_round(page, text, spot.extent, SC_PAGE_WIDTH - page->column - 1);
-    gsize marked_end = MAX(MIN(spot.extent.end, shown.end), spot.extent.start);
+    ScExtent shown = window_round(page, text, location.extent, SC_PAGE_WIDTH - page->column - 1);
+    gsize marked_end = MAX(MIN(location.extent.end, shown.end), location.extent.start);
     sc_page_printf(page, "%s%s", shown.start ? "..." : "",
-                   slice(page, text, shown.start, spot.extent.start));
+                   slice(page, text, shown.start, location.extent.start));
     gsize caret = page->column;
-    sc_page_write(page, SC_PLAIN, slice(page, text, spot.extent.start, marked_end));
+    sc_page_write(page, SC_PLAIN, slice(page, text, location.extent.start, marked_end));
     gsize marked = page->column - caret;
     sc_page_printf(page, "%s%s%s", slice(page, text, marked_end, MAX(shown.end, marked_end)),
                    text[shown.end] ? "..." : "", quote);
@@ -116,9 +116,9 @@ void sc_excerpt_spot(ScPage *page, ScSpot spot, const char *hint)
 
 void sc_excerpt_diag(ScPage *page, const ScDiag *diag)
 {
-    sc_excerpt_spot(page, diag->spot, diag->hint);
+    sc_excerpt_location(page, diag->location, diag->hint);
     if (diag->fix) {
-        const char *option = diag->fix_option ? diag->fix_option : diag->spot.source->option;
+        const char *option = diag->fix_option ? diag->fix_option : diag->location.source->option;
         sc_page_pad(page, INDENT);
         if (option)
             sc_page_printf(page, "try: %s%s%s", option, blank_after(option),

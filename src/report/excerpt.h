@@ -6,7 +6,7 @@
 #include "report/page.h"
 
 /* Writes nothing but the hint for a spot that has no source. `hint` may be NULL. */
-void sc_excerpt_spot(ScPage *page, ScSpot spot, const char *hint);
+void sc_excerpt_location(ScPage *page, ScLocation location, const char *hint);
 /* All of a diagnostic below its first line. */
 void sc_excerpt_diag(ScPage *page, const ScDiag *diag);
 

@@ -125,7 +125,7 @@ void sc_figures_arithmetic(ScPage *page, const ScResult *result)
         sc_page_pad(page, INDENT);
         sc_page_wrap(page, INDENT + INDENT,
                      sc_printf(page->arena, "%s adds %s (%s)", addition->owner, addition->text,
-                               addition->place));
+                               addition->location));
     }
     if (result->inexact) {
         sc_page_pad(page, INDENT);

@@ -2,8 +2,8 @@
 #ifndef SC_REPORT_FIGURES_H
 #define SC_REPORT_FIGURES_H
 
-#include "result/result.h"
 #include "report/page.h"
+#include "result/result.h"
 
 /* Tasks times units, term by term and alternative by alternative. */
 void sc_figures_arithmetic(ScPage *page, const ScResult *result);

@@ -77,7 +77,7 @@ static const char *limit_cell(ScArena *arena, const ScResult *result)
 {
     SC_EACH (const ScReason, reason, result->reasons) {
         gboolean on_slots =
-            strcmp(reason->code, "limit-slots") == 0 || strcmp(reason->code, "host-slots") == 0;
+            reason->code == SC_CODE_LIMIT_SLOTS || reason->code == SC_CODE_HOST_SLOTS;
         if (on_slots && !isnan(reason->have))
             return sc_number_text(arena, reason->have);
     }
@@ -107,7 +107,7 @@ const char *sc_job_cause(ScArena *arena, const ScResult *result)
     const ScReason *first = sc_list_first(result->reasons);
     SC_EACH (const ScDiag, diag, result->diags.list) {
         if (!first && diag->severity == SC_WARNING && result->job->foreign)
-            return sc_printf(arena, "started: %s", diag->code);
+            return sc_printf(arena, "started: %s", sc_code_names[diag->code]);
     }
     if (!first)
         return "started";
@@ -115,7 +115,7 @@ const char *sc_job_cause(ScArena *arena, const ScResult *result)
     if (pending && pending->of_slurm)
         return sc_printf(arena, "%s: %s", sc_verdict_name(result->verdict), pending->text);
     return sc_printf(arena, "%s: %s", sc_verdict_name(result->verdict),
-                     first->limit ? first->limit : first->code);
+                     first->limit ? first->limit : sc_code_names[first->code]);
 }
 
 static int by_count(const void *a, const void *b, void *counts)

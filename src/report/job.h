@@ -2,8 +2,8 @@
 #ifndef SC_REPORT_JOB_H
 #define SC_REPORT_JOB_H
 
-#include "result/result.h"
 #include "report/page.h"
+#include "result/result.h"
 
 /* "Job 5001 of ann, in queue hpc, is PEND". */
 void sc_report_job_heading(ScPage *page, const ScResult *result);

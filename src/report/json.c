@@ -2,9 +2,9 @@
 
 #include "base/error.h"
 #include "base/text.h"
-#include "why/pending_reasons.h"
 #include "report/json_text.h"
 #include "resreq/print.h"
+#include "why/pending_reasons.h"
 
 #include <jansson.h>
 #include <math.h>
@@ -64,7 +64,7 @@ static json_t *reason_json(const ScReason *reason)
     json_t *object = json_object();
     put(object, "effect", string(sc_verdict_name(reason->effect)));
     put(object, "certain", json_boolean(reason->certain));
-    put(object, "code", string(reason->code));
+    put(object, "code", string(sc_code_names[reason->code]));
     put(object, "message", string(reason->message));
     put(object, "limit", string(reason->limit));
     put(object, "need", number(reason->need));
@@ -85,14 +85,14 @@ static json_t *reason_json(const ScReason *reason)
 static json_t *diag_json(const ScDiag *diag)
 {
     static const char *const severities[] = {"note", "warning", "error"};
-    const ScSource *source = diag->spot.source;
+    const ScSource *source = diag->location.source;
     gint64 line = 0;
     gint64 column = 0;
     if (source)
-        sc_spot_position(diag->spot, &line, &column);
+        sc_location_position(diag->location, &line, &column);
     json_t *object = json_object();
     put(object, "severity", string(severities[diag->severity]));
-    put(object, "code", string(diag->code));
+    put(object, "code", string(sc_code_names[diag->code]));
     put(object, "message", string(diag->message));
     put(object, "hint", string(diag->hint));
     put(object, "file", string(source ? source->file : NULL));
@@ -197,22 +197,22 @@ static void put_cluster_lists(ScArena *arena, json_t *object, const ScResult *re
     SC_EACH (const ScAddition, addition, result->additions)
         json_array_append_new(added, json_pack("{sososo}", "text", string(addition->text), "by",
                                                string(addition->owner), "source",
-                                               string(addition->place)));
+                                               string(addition->location)));
     put(object, "added", added);
     json_t *placement = json_array();
-    SC_EACH (const ScSeat, seat, result->seats)
+    SC_EACH (const ScHostAllocation, seat, result->placement)
         json_array_append_new(placement,
                               json_pack("{sosIsIsI}", "host", string(seat->first_host), "hosts",
                                         (json_int_t)seat->hosts, "tasks", (json_int_t)seat->tasks,
                                         "slots", (json_int_t)seat->slots));
     put(object, "placement", placement);
     json_t *unread = json_array();
-    for (guint i = 0; i < MIN(result->problems.length, most_problems); i++) {
-        const ScProblem *problem = result->problems.items[i];
+    for (guint i = 0; i < MIN(result->read_errors.length, most_problems); i++) {
+        const ScReadError *read_error = result->read_errors.items[i];
         json_array_append_new(
-            unread,
-            string(sc_printf(arena, "%s: %s", sc_place_text(arena, problem->file, problem->line),
-                             problem->message)));
+            unread, string(sc_printf(arena, "%s: %s",
+                                     sc_file_line_text(arena, read_error->file, read_error->line),
+                                     read_error->message)));
     }
     put(object, "unread", unread);
 }
@@ -295,7 +295,8 @@ static gboolean fail_no_field(json_t *parent, const char *path, GError **error)
     for (void *at = json_object_iter(parent); at; at = json_object_iter_next(parent, at))
         g_string_append_printf(keys, "%s%s", keys->len ? ", " : "; at that level there are ",
                                json_object_iter_key(at));
-    return sc_fail(error, SC_ERROR_USAGE, "--print: unrecognized field \"%s\"%s", path, keys->str);
+    return sc_fail(error, SC_FAILURE_USAGE, "--print: unrecognized field \"%s\"%s", path,
+                   keys->str);
 }
 
 gboolean sc_report_field(GString *out, const ScResult *result, const char *path, GError **error)

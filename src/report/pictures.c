@@ -85,27 +85,27 @@ void sc_picture_funnel(ScPage *page, ScList steps)
     }
 }
 
-static const char *seat_label(ScArena *arena, const ScSeat *seat)
+static const char *seat_label(ScArena *arena, const ScHostAllocation *seat)
 {
     const char *name = shortened(arena, seat->first_host);
     return seat->hosts == 1 ? name
                             : sc_printf(arena, "%s and " SC_COUNT " more", name, seat->hosts - 1);
 }
 
-void sc_picture_seats(ScPage *page, ScList seats)
+void sc_picture_placement(ScPage *page, ScList placement)
 {
     const double longest = 24;
     ScArena *arena = page->arena;
     gsize label_width = 0;
     double largest = 1;
-    SC_EACH (const ScSeat, seat, seats) {
+    SC_EACH (const ScHostAllocation, seat, placement) {
         label_width = MAX(label_width, sc_page_width(seat_label(arena, seat)));
         largest =
             MAX(largest, (double)(seat->host_slots == SC_OPEN ? seat->slots : seat->host_slots));
     }
     double scale = MIN(1, longest / largest);
-    for (guint i = 0; i < MIN(seats.length, MOST_ROWS); i++) {
-        const ScSeat *seat = seats.items[i];
+    for (guint i = 0; i < MIN(placement.length, MOST_ROWS); i++) {
+        const ScHostAllocation *seat = placement.items[i];
         gboolean sized = seat->host_slots != SC_OPEN;
         sc_page_printf(page, "  %s", seat_label(arena, seat));
         sc_page_pad(page, INDENT + label_width + INDENT);
@@ -128,8 +128,8 @@ void sc_picture_seats(ScPage *page, ScList seats)
                               ? sc_printf(arena, ", %s", sc_count_of(arena, seat->tasks, "task"))
                               : "")));
     }
-    if (seats.length > MOST_ROWS) {
-        sc_page_printf(page, "  ... and %u more kinds of share", seats.length - MOST_ROWS);
+    if (placement.length > MOST_ROWS) {
+        sc_page_printf(page, "  ... and %u more kinds of share", placement.length - MOST_ROWS);
         sc_page_end_line(page);
     }
 }

@@ -1,10 +1,10 @@
 #include "report/text.h"
 
-#include "why/explain.h"
 #include "report/excerpt.h"
 #include "report/figures.h"
 #include "report/job.h"
 #include "report/pictures.h"
+#include "why/explain.h"
 
 #include <string.h>
 
@@ -58,7 +58,7 @@ static void write_headline(ScPage *page, const ScResult *result)
     if (first && first->diag)
         sc_excerpt_diag(page, first->diag);
     else if (first)
-        sc_excerpt_spot(page, first->spot, NULL);
+        sc_excerpt_location(page, first->location, NULL);
 }
 
 static void write_reason_details(ScPage *page, const ScReason *reason, gboolean foretell)
@@ -80,14 +80,14 @@ static void write_reasons(ScPage *page, const ScResult *result)
 {
     if (result->verdict == SC_FITS && result->margin && !result->job)
         write_reason_details(page, result->margin, FALSE);
-    if (result->seats.length) {
+    if (result->placement.length) {
         sc_page_gap(page);
         sc_page_printf(page, "%s could lie like this:",
                        result->size.tasks.min < result->size.tasks.max
                            ? sc_page_say(page, "Its fewest tasks")
                            : "It");
         sc_page_end_line(page);
-        sc_picture_seats(page, result->seats);
+        sc_picture_placement(page, result->placement);
     }
     for (guint i = 0; i < MIN(result->reasons.length, MOST_REASONS); i++) {
         const ScReason *reason = result->reasons.items[i];
@@ -97,11 +97,11 @@ static void write_reasons(ScPage *page, const ScResult *result)
             sc_page_gap(page);
             sc_page_write(page, SC_BOLD, "also: ");
             sc_page_wrap(page, INDENT, reason_text(page->arena, reason));
-            sc_excerpt_spot(page, reason->spot, NULL);
+            sc_excerpt_location(page, reason->location, NULL);
         }
         write_reason_details(page, reason, !result->job);
     }
-    if (result->reasons.length > MOST_REASONS && !result->diags.faults) {
+    if (result->reasons.length > MOST_REASONS && !result->diags.errors) {
         sc_page_printf(page, "... and %u more reasons; --json lists them all",
                        result->reasons.length - MOST_REASONS);
         sc_page_end_line(page);
@@ -113,7 +113,7 @@ static void write_diags(ScPage *page, const ScResult *result, ScSeverity least)
     static const char *const labels[] = {"note", "warning", "error"};
     static const ScStyle styles[] = {SC_CYAN, SC_YELLOW, SC_RED};
     const ScReason *first = sc_list_first(result->reasons);
-    for (int severity = SC_FAULT; severity >= (int)least; severity--) {
+    for (int severity = SC_ERROR; severity >= (int)least; severity--) {
         SC_EACH (const ScDiag, diag, result->diags.list) {
             if ((int)diag->severity != severity || (first && first->diag == diag))
                 continue;
@@ -139,7 +139,7 @@ static void write_suggestions(ScPage *page, const ScResult *result)
     sc_page_gap(page);
     sc_page_printf(page,
                    "%s%s:", (first->command.length ? cures : leads)[result->suggestions.length - 1],
-                   !first->command.length && first->judged_words.length < first->words.length
+                   !first->command.length && first->evaluated_words.length < first->words.length
                        ? ", with your other options as they are"
                        : "");
     sc_page_end_line(page);
@@ -153,7 +153,7 @@ static void write_suggestions(ScPage *page, const ScResult *result)
         else
             sc_page_command(page, INDENT + INDENT,
                             suggestion->command.length ? suggestion->command
-                                                       : suggestion->judged_words);
+                                                       : suggestion->evaluated_words);
         /* A comment, so that the whole line pastes into a shell. */
         gboolean resized = !sc_range_equal(suggestion->slots, result->size.slots);
         const char *remark = sc_printf(

@@ -36,23 +36,25 @@ static gboolean skip(Reader *reader, char mark)
     return *next == mark;
 }
 
-static ScSpot spot_from(const Reader *reader, const char *start)
+static ScLocation location_from(const Reader *reader, const char *start)
 {
     const char *text = reader->value->text;
-    return sc_spot(reader->value, (gsize)(start - text), (gsize)(reader->cursor - text));
+    return sc_location(reader->value, (gsize)(start - text), (gsize)(reader->cursor - text));
 }
 
-static void check_indices(Reader *reader, Indices item, ScSpot spot)
+static void check_indices(Reader *reader, Indices item, ScLocation location)
 {
     ScDiags *diags = &reader->request->diags;
     if (item.start == 0) {
-        ScDiag *diag = sc_diag(diags, SC_FAULT, "bad-array", spot, "array indices start at 1");
+        ScDiag *diag =
+            sc_diag(diags, SC_ERROR, SC_CODE_BAD_ARRAY, location, "array indices start at 1");
         if (item.step == 1 && item.end > 0 && item.end < SC_MAX_COUNT)
             sc_diag_replace(diags, diag, sc_printf(diags->arena, "1-" SC_COUNT, item.end + 1));
     } else if (item.step == 0) {
-        sc_diag(diags, SC_FAULT, "bad-array", spot, "an array's step must be above 0");
+        sc_diag(diags, SC_ERROR, SC_CODE_BAD_ARRAY, location, "an array's step must be above 0");
     } else if (item.end < item.start) {
-        sc_diag(diags, SC_FAULT, "bad-array", spot, "this range of indices ends before it starts");
+        sc_diag(diags, SC_ERROR, SC_CODE_BAD_ARRAY, location,
+                "this range of indices ends before it starts");
     }
 }
 
@@ -67,7 +69,7 @@ static gboolean read_indices(Reader *reader, GArray *items)
         if (skip(reader, '-') && (!scan_index(reader, &item.end) ||
                                   (skip(reader, ':') && !scan_index(reader, &item.step))))
             return FALSE;
-        check_indices(reader, item, spot_from(reader, start));
+        check_indices(reader, item, location_from(reader, start));
         g_array_append_val(items, item);
     } while (skip(reader, ','));
     return skip(reader, ']');
@@ -110,7 +112,7 @@ static void measure(ScRequest *request, const GArray *items)
                           ? count_distinct(items)
                           : array->elements;
     if (distinct < array->elements)
-        sc_diag(&request->diags, SC_WARNING, "bad-array", array->spot,
+        sc_diag(&request->diags, SC_WARNING, SC_CODE_BAD_ARRAY, array->location,
                 "some indices are listed twice, which bsub may refuse")
             ->reading = "an array index listed twice runs once";
     array->elements = distinct;
@@ -121,12 +123,12 @@ static void report_malformed(Reader *reader, const char *list)
     ScRequest *request = reader->request;
     const char *text = reader->value->text;
     const char *close = strchr(list, ']');
-    ScSpot spot = sc_spot(reader->value, (gsize)(list - text), strlen(text));
+    ScLocation location = sc_location(reader->value, (gsize)(list - text), strlen(text));
     /* Brackets round anything else may be meant, and may pass, as part of a name. */
     gboolean meant_as_array = g_ascii_isdigit(list[1]) && close;
-    ScDiag *diag =
-        sc_diag(&request->diags, meant_as_array ? SC_FAULT : SC_WARNING, "bad-array", spot,
-                "brackets in a job's name make an array, written name[start-end:step]%%limit");
+    ScDiag *diag = sc_diag(
+        &request->diags, meant_as_array ? SC_ERROR : SC_WARNING, SC_CODE_BAD_ARRAY, location,
+        "brackets in a job's name make an array, written name[start-end:step]%%limit");
     diag->unsure = TRUE;
     if (*reader->cursor == '$')
         diag->hint = "no variable is expanded in a #BSUB line or a pack";
@@ -143,21 +145,21 @@ void sc_read_job_name(ScRequest *request, const ScSource *value, GError **error)
     if (!list)
         return;
     Reader reader = {request, value, list, error};
-    guint faults = request->diags.faults;
+    guint errors = request->diags.errors;
     g_autoptr(GArray) items = g_array_new(FALSE, FALSE, sizeof(Indices));
     skip(&reader, '[');
     if (!read_indices(&reader, items)) {
         report_malformed(&reader, list);
         return;
     }
-    request->array.spot = spot_from(&reader, list);
+    request->array.location = location_from(&reader, list);
     const char *rest = reader.cursor;
     gboolean has_limit = skip(&reader, '%') && scan_index(&reader, &request->array.at_once) &&
                          request->array.at_once > 0;
     if (has_limit ? *reader.cursor : *rest)
-        sc_diag(&request->diags, SC_WARNING, "bad-array",
-                sc_spot(value, (gsize)(rest - value->text), strlen(value->text)),
+        sc_diag(&request->diags, SC_WARNING, SC_CODE_BAD_ARRAY,
+                sc_location(value, (gsize)(rest - value->text), strlen(value->text)),
                 "only %%N, with N above 0, may follow an array's indices; bsub may refuse this");
-    if (request->diags.faults == faults)
+    if (request->diags.errors == errors)
         measure(request, items);
 }

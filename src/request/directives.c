@@ -88,13 +88,13 @@ gboolean sc_directives_count_for_bsub(const char *script)
 
 void sc_warn_of_utf16(ScRequest *request, const char *command, const char *name)
 {
-    sc_diag(&request->diags, SC_WARNING, "encoding", SC_NOWHERE,
+    sc_diag(&request->diags, SC_WARNING, SC_CODE_ENCODING, SC_NOWHERE,
             "%s is saved as UTF-16, which neither %s nor a shell can read; save it as UTF-8", name,
             command)
         ->reading = "the script is saved again as UTF-8";
 }
 
-static ScDiag *remark(Script *script, ScSeverity severity, const char *code, gsize start, gsize end,
+static ScDiag *remark(Script *script, ScSeverity severity, ScCode code, gsize start, gsize end,
                       const char *message)
 {
     ScArena *arena = script->request->arena;
@@ -104,7 +104,7 @@ static ScDiag *remark(Script *script, ScSeverity severity, const char *code, gsi
         ScSource line = {.text = sc_strndup(arena, script->line.text, length),
                          .file = script->name,
                          .line = script->line.number};
-        diag->spot = sc_spot(SC_COPY(arena, ScSource, &line), start, end);
+        diag->location = sc_location(SC_COPY(arena, ScSource, &line), start, end);
     }
     return diag;
 }
@@ -120,7 +120,7 @@ static void report_swallowed(Script *script)
     if (classify(&script->line, &keyword) != DIRECTIVE)
         return;
     ScDiag *diag =
-        remark(script, SC_WARNING, "ignored-directive", 0, keyword + KEYWORD_LENGTH,
+        remark(script, SC_WARNING, SC_CODE_IGNORED_DIRECTIVE, 0, keyword + KEYWORD_LENGTH,
                "the backslash above joins this line on, and its \"#\" then starts a comment");
     diag->hint = "remove that backslash";
     diag->reading = "a directive that a backslash joins to another is lost";
@@ -133,7 +133,7 @@ static char peek(Script *script)
     while (script->at + 1 == script->line.length && script->line.text[script->at] == '\\') {
         if (script->line.ends_in_cr) {
             remark(
-                script, SC_WARNING, "line-endings", script->at, script->at + 1,
+                script, SC_WARNING, SC_CODE_LINE_ENDINGS, script->at, script->at + 1,
                 "a backslash does not continue a line that ends in CR LF, so the next line is lost")
                 ->reading = "a backslash before CR LF ends the directive";
             script->at++;
@@ -171,11 +171,11 @@ static gboolean take_quoted(Script *script, GString *text)
         advance(script);
         return TRUE;
     }
-    ScDiag *diag = remark(&opening, SC_WARNING, "unclosed-quote", opening.at, opening.at + 1,
+    ScDiag *diag = remark(&opening, SC_WARNING, SC_CODE_UNCLOSED_QUOTE, opening.at, opening.at + 1,
                           "this quote is not closed, so bsub drops the rest of the line");
     diag->reading = "the text after an unclosed quote is dropped";
     if (!diag->overflow)
-        diag->fix = sc_printf(script->request->arena, "%s%c", diag->spot.source->text, quote);
+        diag->fix = sc_printf(script->request->arena, "%s%c", diag->location.source->text, quote);
     return FALSE;
 }
 
@@ -187,7 +187,7 @@ static gboolean take_glued_quote(Script *script, GString *text)
         return FALSE;
     if (strpbrk(text->str, " \t")) {
         ScDiag *diag =
-            remark(&opening, SC_WARNING, "glued-quote", opening.at, opening.at + 1,
+            remark(&opening, SC_WARNING, SC_CODE_GLUED_QUOTE, opening.at, opening.at + 1,
                    "in a directive, a quote glued to its option may not group the words");
         diag->reading = "a quote glued to its option groups the words after it";
         sc_diag_replace(&script->request->diags, diag,
@@ -204,7 +204,7 @@ static gboolean take_word(Script *script, GString *text)
         if (!take_quoted(script, text))
             return FALSE;
         if (text->str[0] == '#')
-            remark(&opening, SC_WARNING, "ignored-directive", opening.at + 1, opening.at + 2,
+            remark(&opening, SC_WARNING, SC_CODE_IGNORED_DIRECTIVE, opening.at + 1, opening.at + 2,
                    "a word that starts with \"#\" ends the directive, even in quotes");
         return text->str[0] != '#';
     }
@@ -260,17 +260,18 @@ static void report_no_dash(Script *script, gsize keyword)
     gboolean pasted = sc_text_typographic(script->line.text + start, &length) != NULL;
     if (!pasted)
         length = strcspn(script->line.text + start, SC_BLANKS);
-    ScDiag *diag = remark(script, SC_WARNING, pasted ? "typographic" : "ignored-directive", start,
-                          start + length,
-                          pasted ? "bsub ignores this line, since a typographic character stands "
-                                   "where \"-\" belongs"
-                                 : "bsub ignores this line, since its first word has no dash");
+    ScDiag *diag =
+        remark(script, SC_WARNING, pasted ? SC_CODE_TYPOGRAPHIC : SC_CODE_IGNORED_DIRECTIVE, start,
+               start + length,
+               pasted ? "bsub ignores this line, since a typographic character stands "
+                        "where \"-\" belongs"
+                      : "bsub ignores this line, since its first word has no dash");
     if (diag->overflow)
         return;
     ScArena *arena = script->request->arena;
-    const char *option = sc_printf(arena, "-%s", sc_spot_text(arena, diag->spot));
+    const char *option = sc_printf(arena, "-%s", sc_location_text(arena, diag->location));
     if (pasted)
-        diag->fix = sc_text_plain(arena, diag->spot.source->text);
+        diag->fix = sc_text_plain(arena, diag->location.source->text);
     else if (sc_option_named(option))
         sc_diag_replace(&script->request->diags, diag, option);
 }
@@ -279,15 +280,16 @@ static void check_position(Script *script, gsize keyword)
 {
     ScDiags *diags = &script->request->diags;
     if (keyword > 1) {
-        ScDiag *diag = remark(script, SC_WARNING, "loose-directive", 0, keyword + KEYWORD_LENGTH,
-                              "this line probably counts as a directive, despite its blanks");
+        ScDiag *diag =
+            remark(script, SC_WARNING, SC_CODE_LOOSE_DIRECTIVE, 0, keyword + KEYWORD_LENGTH,
+                   "this line probably counts as a directive, despite its blanks");
         diag->hint = "write #BSUB to keep it, ##BSUB to disable it";
         diag->reading = "a directive counts even when indented or written \"# BSUB\"";
         sc_diag_replace(diags, diag, "#BSUB");
     }
     if (script->after_command)
-        remark(script, script->after_here_document ? SC_WARNING : SC_NOTE, "late-directive", 0,
-               keyword + KEYWORD_LENGTH, "this directive counts, although it follows a command")
+        remark(script, script->after_here_document ? SC_WARNING : SC_NOTE, SC_CODE_LATE_DIRECTIVE,
+               0, keyword + KEYWORD_LENGTH, "this directive counts, although it follows a command")
             ->reading =
             script->after_here_document ? "a directive counts even inside a here-document" : NULL;
 }
@@ -295,11 +297,11 @@ static void check_position(Script *script, gsize keyword)
 static void report_saved_form(Script *script, gboolean has_mark, LineKind kind)
 {
     if (has_mark && kind == DIRECTIVE)
-        remark(script, SC_WARNING, "byte-order-mark", 0, 1,
+        remark(script, SC_WARNING, SC_CODE_BYTE_ORDER_MARK, 0, 1,
                "bsub ignores this line, since an invisible byte-order mark comes before it")
             ->hint = "save the file as UTF-8 without one";
     if (script->line.ends_in_cr)
-        sc_diag(&script->request->diags, SC_NOTE, "line-endings", SC_NOWHERE,
+        sc_diag(&script->request->diags, SC_NOTE, SC_CODE_LINE_ENDINGS, SC_NOWHERE,
                 "%s has carriage returns, on which the shell that runs it will stumble; dos2unix "
                 "removes them",
                 script->name);
@@ -336,7 +338,7 @@ gboolean sc_directives_read(ScRequest *request, const char *text, const char *na
         } else if (kind == MISSPELT) {
             sc_diag_replace(
                 &request->diags,
-                remark(&script, SC_WARNING, "ignored-directive", 0, keyword + KEYWORD_LENGTH,
+                remark(&script, SC_WARNING, SC_CODE_IGNORED_DIRECTIVE, 0, keyword + KEYWORD_LENGTH,
                        "bsub ignores this line, since a directive starts with exactly #BSUB"),
                 "#BSUB");
         } else {
@@ -344,12 +346,12 @@ gboolean sc_directives_read(ScRequest *request, const char *text, const char *na
         }
     }
     if (is_past_limit(&script))
-        return sc_fail(error, SC_ERROR_LIMIT,
+        return sc_fail(error, SC_FAILURE_LIMIT,
                        "%s: the directives are past slotcalc's limit of %d words or 4 MiB", name,
                        SC_MAX_OPTION_WORDS);
     if (script.foreign.number) {
         script.line = script.foreign;
-        remark(&script, script.words.length ? SC_NOTE : SC_WARNING, "ignored-directive", 0,
+        remark(&script, script.words.length ? SC_NOTE : SC_WARNING, SC_CODE_IGNORED_DIRECTIVE, 0,
                strcspn(script.line.text, " "),
                script.words.length
                    ? "bsub ignores this and all other lines for another scheduler"
@@ -360,7 +362,7 @@ gboolean sc_directives_read(ScRequest *request, const char *text, const char *na
     if (stray < script.words.length)
         sc_words_report_stray(request, script.words, stray);
     if (!script.after_command && script.words.length)
-        sc_diag(&request->diags, SC_NOTE, "no-command", SC_NOWHERE,
+        sc_diag(&request->diags, SC_NOTE, SC_CODE_NO_COMMAND, SC_NOWHERE,
                 "%s has no command, and bsub will want one", name);
     return TRUE;
 }

@@ -11,13 +11,13 @@ static void report_repeat(ScRequest *request, const ScOption *ignored, const ScO
 {
     gboolean is_size = strcmp(winner->spec->name, "-n") == 0;
     gboolean differs = strcmp(ignored->value.text, winner->value.text) != 0;
-    if (!is_size && !(differs && (winner->spec->flags & SC_OPT_JUDGED)))
+    if (!is_size && !(differs && (winner->spec->flags & SC_OPT_EVALUATED)))
         return;
     const char *which = winner->spec->flags & SC_OPT_FIRST_WINS ? "first" : "last";
-    ScDiag *diag =
-        sc_diag(&request->diags, SC_WARNING, "repeated-option", sc_spot_whole(&ignored->value),
-                "%s is given twice; bsub probably keeps the %s, %s", winner->spec->name, which,
-                sc_text_quote(request->arena, winner->value.text));
+    ScDiag *diag = sc_diag(&request->diags, SC_WARNING, SC_CODE_REPEATED_OPTION,
+                           sc_location_whole(&ignored->value),
+                           "%s is given twice; bsub probably keeps the %s, %s", winner->spec->name,
+                           which, sc_text_quote(request->arena, winner->value.text));
     diag->hint = "this one is ignored";
     if (differs)
         diag->reading = sc_printf(request->arena, "the %s %s counts", which, winner->spec->name);
@@ -36,7 +36,8 @@ static void choose_options(ScRequest *request)
         }
         if (option->origin != winner->origin) {
             if (strcmp(option->spec->name, "-R") == 0 && option->origin == SC_FROM_SCRIPT)
-                sc_diag(&request->diags, SC_NOTE, "overridden", sc_spot_whole(&option->value),
+                sc_diag(&request->diags, SC_NOTE, SC_CODE_OVERRIDDEN,
+                        sc_location_whole(&option->value),
                         "the -R outside the script takes the place of this one")
                     ->reading =
                     "a -R outside the script replaces the script's, and is not added to it";
@@ -56,11 +57,11 @@ static gboolean report_typographic(ScRequest *request, const ScOption *option)
     gboolean refused = g_strv_contains(strict, option->spec->name);
     for (gsize at = 0, length = 0; text[at]; at++) {
         /* Elsewhere in a name or a description the character may be meant. */
-        if ((at > 0 && !refused && !(option->spec->flags & SC_OPT_JUDGED)) ||
+        if ((at > 0 && !refused && !(option->spec->flags & SC_OPT_EVALUATED)) ||
             !sc_text_typographic(text + at, &length))
             continue;
-        ScDiag *diag = sc_diag(&request->diags, refused ? SC_FAULT : SC_WARNING, "typographic",
-                               sc_spot(&option->value, at, at + length),
+        ScDiag *diag = sc_diag(&request->diags, refused ? SC_ERROR : SC_WARNING,
+                               SC_CODE_TYPOGRAPHIC, sc_location(&option->value, at, at + length),
                                "%s is a typographic character, as pasted from a web page",
                                sc_text_quote_part(request->arena, text + at, length));
         diag->fix = g_strstrip(sc_strdup(request->arena, sc_text_plain(request->arena, text)));
@@ -73,9 +74,9 @@ static void check_numeric(ScRequest *request, const ScOption *option)
 {
     if (g_ascii_isdigit(option->value.text[strspn(option->value.text, " ")]))
         return;
-    ScDiag *diag =
-        sc_diag(&request->diags, SC_WARNING, "not-a-number", sc_spot_whole(&option->value),
-                "%s takes a number, so bsub will probably refuse this", option->spec->name);
+    ScDiag *diag = sc_diag(
+        &request->diags, SC_WARNING, SC_CODE_NOT_A_NUMBER, sc_location_whole(&option->value),
+        "%s takes a number, so bsub will probably refuse this", option->spec->name);
     if (strcmp(option->spec->name, "-p") == 0)
         diag->hint = "-p limits processes; a queue is named with -q";
 }
@@ -103,8 +104,9 @@ static void read_value(ScRequest *request, const ScOption *option, GError **erro
 
 static void refuse_pair(ScRequest *request, const ScOption *option, const ScOption *other)
 {
-    sc_diag(&request->diags, SC_FAULT, "conflicting-options", sc_spot_whole(&other->value),
-            "%s cannot be used with %s", other->spec->name, option->spec->name);
+    sc_diag(&request->diags, SC_ERROR, SC_CODE_CONFLICTING_OPTIONS,
+            sc_location_whole(&other->value), "%s cannot be used with %s", other->spec->name,
+            option->spec->name);
 }
 
 static void check_flags(ScRequest *request)
@@ -112,23 +114,23 @@ static void check_flags(ScRequest *request)
     const ScOption *option_file = NULL;
     SC_EACH (const ScOption, option, request->options) {
         guint flags = option->spec->flags;
-        ScSpot spot = sc_spot_whole(&option->value);
+        ScLocation location = sc_location_whole(&option->value);
         if ((flags & SC_OPT_FILE_OF_OPTIONS) && option_file)
             refuse_pair(request, option_file, option);
         if (flags & SC_OPT_FILE_OF_OPTIONS)
             option_file = option;
         if (flags & SC_OPT_SUBMITS_NOTHING)
-            sc_diag(&request->diags, SC_FAULT, "conflicting-options", spot,
+            sc_diag(&request->diags, SC_ERROR, SC_CODE_CONFLICTING_OPTIONS, location,
                     "with %s bsub submits nothing", option->spec->name);
         else if ((flags & SC_OPT_NOT_IN_PACK) && request->line)
-            sc_diag(&request->diags, SC_FAULT, "conflicting-options", spot,
+            sc_diag(&request->diags, SC_ERROR, SC_CODE_CONFLICTING_OPTIONS, location,
                     "%s cannot be used in a pack", option->spec->name);
         else if (strcmp(option->spec->name, "-pack") == 0)
-            sc_diag(&request->diags, SC_FAULT, "conflicting-options", spot,
+            sc_diag(&request->diags, SC_ERROR, SC_CODE_CONFLICTING_OPTIONS, location,
                     "-pack takes no other option and no command");
         if (flags & SC_OPT_UNEVALUATED) {
             request->unevaluated = option;
-            sc_diag(&request->diags, SC_WARNING, "not-evaluated", spot,
+            sc_diag(&request->diags, SC_WARNING, SC_CODE_NOT_EVALUATED, location,
                     "%s can change the job's size, and slotcalc does not evaluate it",
                     option->spec->name);
         }
@@ -154,7 +156,8 @@ static void check_against_resreq(ScRequest *request)
 {
     const ScOption *resize = sc_request_find(request, "-ar");
     if (resize && request->resreq->branches.length > 1)
-        sc_diag(&request->diags, SC_FAULT, "conflicting-options", sc_spot_whole(&resize->value),
+        sc_diag(&request->diags, SC_ERROR, SC_CODE_CONFLICTING_OPTIONS,
+                sc_location_whole(&resize->value),
                 "a resizable job cannot have alternatives in -R");
     const ScOption *gpu = sc_request_find(request, "-gpu");
     if (!gpu)
@@ -162,7 +165,8 @@ static void check_against_resreq(ScRequest *request)
     ScList simples = sc_resreq_simples(request->arena, request->resreq);
     SC_EACH (const ScSimple, simple, simples) {
         if (sc_simple_uses(simple, "ngpus_physical")) {
-            sc_diag(&request->diags, SC_WARNING, "gpu-ignored", sc_spot_whole(&gpu->value),
+            sc_diag(&request->diags, SC_WARNING, SC_CODE_GPU_IGNORED,
+                    sc_location_whole(&gpu->value),
                     "LSF ignores -gpu, because -R asks for GPUs too");
             request->gpus = 0;
             return;
@@ -175,8 +179,8 @@ static void prefer_unsplit_fixes(ScRequest *request)
 {
     SC_EACH (ScDiag, diag, request->diags.list) {
         SC_EACH (const ScOption, option, request->options) {
-            if (option->unsplit && diag->spot.source == &option->value &&
-                diag->severity == SC_FAULT)
+            if (option->unsplit && diag->location.source == &option->value &&
+                diag->severity == SC_ERROR)
                 diag->fix = option->unsplit;
         }
     }
@@ -184,12 +188,12 @@ static void prefer_unsplit_fixes(ScRequest *request)
 
 static void report_default_resreq(ScRequest *request, const ScOption *option, gboolean used)
 {
-    sc_diag(&request->diags, SC_NOTE, "default-resreq", sc_spot_whole(&option->value),
+    sc_diag(&request->diags, SC_NOTE, SC_CODE_DEFAULT_RESREQ, sc_location_whole(&option->value),
             used ? "this stands in for -R" : "this does not count beside -hostfile")
         ->reading = used ? "LSB_DEFAULT_RESREQ stands in for -R" : NULL;
 }
 
-gboolean sc_request_settle(ScRequest *request, GError **error)
+gboolean sc_request_finalize(ScRequest *request, GError **error)
 {
     g_autoptr(GError) failure = NULL;
     choose_options(request);

@@ -8,7 +8,7 @@ enum {
     SC_OPT_VALUE = 1 << 0,       /* takes one word, which may be glued on */
     SC_OPT_REPEATS = 1 << 1,     /* every occurrence counts; otherwise the last wins */
     SC_OPT_FIRST_WINS = 1 << 2,  /* unlike the rest */
-    SC_OPT_JUDGED = 1 << 3,      /* bears on the verdict */
+    SC_OPT_EVALUATED = 1 << 3,   /* bears on the verdict */
     SC_OPT_UNEVALUATED = 1 << 4, /* changes the job's size in a way slotcalc does not work out */
     SC_OPT_NOT_IN_PACK = 1 << 5,
     SC_OPT_NUMERIC = 1 << 6, /* its value starts with a digit */

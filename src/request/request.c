@@ -98,7 +98,7 @@ ScRequest *sc_request_vary(const ScRequest *request, ScList changes)
     }
     if (sc_request_find(varied, "-hostfile"))
         varied->hostfile = request->hostfile;
-    if (!sc_request_settle(varied, NULL) || varied->diags.faults)
+    if (!sc_request_finalize(varied, NULL) || varied->diags.errors)
         return NULL;
     return g_steal_pointer(&varied);
 }

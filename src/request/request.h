@@ -24,7 +24,7 @@ typedef struct {
     gint64 elements; /* 0 when the job is no array */
     gint64 top_index;
     gint64 at_once; /* %N; 0 when absent */
-    ScSpot spot;
+    ScLocation location;
 } ScArray;
 
 typedef struct {
@@ -44,7 +44,7 @@ typedef struct SlotcalcRequest {
      */
     struct ScForeign *foreign;
 
-    /* Set by sc_request_settle */
+    /* Set by sc_request_finalize */
     ScList options; /* ScOption: those in force */
     gboolean has_tasks;
     ScRange tasks;
@@ -78,7 +78,7 @@ const char *sc_request_value(const ScRequest *request, const char *name);
 
 /* Reads the values of the options in force. What bsub would refuse becomes a fault in
  * `request->diags`; FALSE means that a value is past one of slotcalc's limits. */
-gboolean sc_request_settle(ScRequest *request, GError **error);
+gboolean sc_request_finalize(ScRequest *request, GError **error);
 
 /* A new value for an option; NULL removes it. */
 typedef struct {

@@ -11,11 +11,12 @@ static const char *trimmed(ScRequest *request, const char *text)
     return g_strstrip(sc_strdup(request->arena, text));
 }
 
-static ScDiag *refuse(ScRequest *request, const ScSource *value, const char *code,
+static ScDiag *refuse(ScRequest *request, const ScSource *value, ScCode code,
                       const char *expectation)
 {
-    ScDiag *diag = sc_diag(&request->diags, SC_FAULT, code, sc_spot_whole(value), "%s %s, not %s",
-                           value->option, expectation, sc_text_quote(request->arena, value->text));
+    ScDiag *diag =
+        sc_diag(&request->diags, SC_ERROR, code, sc_location_whole(value), "%s %s, not %s",
+                value->option, expectation, sc_text_quote(request->arena, value->text));
     if (strchr(value->text, '$'))
         diag->hint = "no variable is expanded in a #BSUB line or a pack";
     return diag;
@@ -62,7 +63,7 @@ void sc_read_task_range(ScRequest *request, const ScSource *value, GError **erro
     ScRange tasks = {low < 0 ? 1 : low, high < 0 ? low : high};
     if (*cursor || tasks.min < 1 || tasks.min > tasks.max) {
         gboolean reversed = !*cursor && tasks.max > 0 && tasks.min > tasks.max;
-        ScDiag *diag = refuse(request, value, "bad-task-count",
+        ScDiag *diag = refuse(request, value, SC_CODE_BAD_TASK_COUNT,
                               reversed ? "takes the least number of tasks first"
                                        : "takes a whole number of tasks above 0, or min,max");
         diag->fix = task_range_meant(request->arena, text);
@@ -72,8 +73,9 @@ void sc_read_task_range(ScRequest *request, const ScSource *value, GError **erro
     request->has_tasks = TRUE;
     request->tasks = tasks;
     if (low < 0 || high < 0 || separator == '/') {
-        ScDiag *diag = sc_diag(&request->diags, SC_WARNING, "bad-task-count", sc_spot_whole(value),
-                               "-n is documented as min or min,max only; bsub may refuse this");
+        ScDiag *diag =
+            sc_diag(&request->diags, SC_WARNING, SC_CODE_BAD_TASK_COUNT, sc_location_whole(value),
+                    "-n is documented as min or min,max only; bsub may refuse this");
         diag->fix = tasks.min == tasks.max
                         ? sc_range_text(request->arena, tasks)
                         : sc_printf(request->arena, SC_COUNT "," SC_COUNT, tasks.min, tasks.max);
@@ -128,9 +130,9 @@ void sc_read_run_limit(ScRequest *request, const ScSource *value, GError **error
         sc_round_up(foreign_minutes(colon == time ? sc_printf(arena, "0%s", time) : time));
     ScDiag *diag =
         half_empty
-            ? sc_diag(&request->diags, SC_WARNING, "bad-time", sc_spot_whole(value),
+            ? sc_diag(&request->diags, SC_WARNING, SC_CODE_BAD_TIME, sc_location_whole(value),
                       "%s takes minutes or hours:minutes; bsub may refuse this", value->option)
-            : refuse(request, value, "bad-time", "takes minutes or hours:minutes");
+            : refuse(request, value, SC_CODE_BAD_TIME, "takes minutes or hours:minutes");
     if (colon != strrchr(time, ':') || strchr(time, '-'))
         diag->hint = "LSF takes no seconds and no days";
     else if (!time[strspn(time, G_CSET_DIGITS ".")])
@@ -147,7 +149,7 @@ void sc_read_other_time(ScRequest *request, const ScSource *value, GError **erro
     double meant = sc_round_up(foreign_minutes(value->text));
     if (strchr(value->text, ':') != strrchr(value->text, ':') && meant > 0 &&
         meant <= (double)SC_MAX_COUNT)
-        sc_diag(&request->diags, SC_WARNING, "bad-time", sc_spot_whole(value),
+        sc_diag(&request->diags, SC_WARNING, SC_CODE_BAD_TIME, sc_location_whole(value),
                 "%s takes minutes or hours:minutes; bsub may refuse seconds", value->option)
             ->fix = sc_minutes_argument(request->arena, (gint64)meant);
 }
@@ -163,18 +165,18 @@ void sc_read_memory_limit(ScRequest *request, const ScSource *value, GError **er
     ScAmount amount = {0};
     gboolean numeric = sc_number_scan(&suffix, &amount.value);
     if (amount.value > SC_MAX_AMOUNT) {
-        sc_fail(error, SC_ERROR_LIMIT, "%s: the amount is past slotcalc's limit of 10^18",
+        sc_fail(error, SC_FAILURE_LIMIT, "%s: the amount is past slotcalc's limit of 10^18",
                 sc_source_label(arena, value));
         return;
     }
     gboolean known_unit = sc_unit_parse(suffix, strlen(suffix), &amount.unit);
     if (numeric && known_unit && amount.value > 0 && !strchr(text, '.')) {
         request->memory_limit = SC_NEW(arena, ScQuantity);
-        *request->memory_limit = (ScQuantity){amount, sc_spot_whole(value)};
+        *request->memory_limit = (ScQuantity){amount, sc_location_whole(value)};
         request->hard_memory_limit = hard;
         return;
     }
-    ScDiag *diag = refuse(request, value, "bad-memory-limit",
+    ScDiag *diag = refuse(request, value, SC_CODE_BAD_MEMORY_LIMIT,
                           "takes a whole number above 0, with a unit such as MB or GB");
     suffix += strspn(suffix, " ");
     if (!known_unit)
@@ -193,10 +195,10 @@ void sc_read_queues(ScRequest *request, const ScSource *value, GError **error)
     (void)error;
     request->queues = sc_text_split(request->arena, value->text, SC_BLANKS);
     if (!request->queues.length)
-        sc_diag(&request->diags, SC_WARNING, "missing-value", sc_spot_whole(value),
+        sc_diag(&request->diags, SC_WARNING, SC_CODE_MISSING_VALUE, sc_location_whole(value),
                 "-q names no queue");
     else if (strchr(value->text, ','))
-        sc_diag(&request->diags, SC_WARNING, "bad-list", sc_spot_whole(value),
+        sc_diag(&request->diags, SC_WARNING, SC_CODE_BAD_LIST, sc_location_whole(value),
                 "queues are separated by blanks, not commas")
             ->fix = sc_list_join(request->arena,
                                  sc_text_split(request->arena, value->text, "," SC_BLANKS), " ");
@@ -210,35 +212,35 @@ void sc_read_hosts(ScRequest *request, const ScSource *value, GError **error)
         gsize end = at + strcspn(text + at, SC_BLANKS);
         gsize name_end = at + strcspn(text + at, "+!" SC_BLANKS);
         if (memchr(text + at, '+', end - at) && memchr(text + at, '!', end - at))
-            sc_diag(&request->diags, SC_FAULT, "bad-host-list", sc_spot(value, name_end, end),
-                    "a host cannot have both \"!\" and \"+\"");
+            sc_diag(&request->diags, SC_ERROR, SC_CODE_BAD_HOST_LIST,
+                    sc_location(value, name_end, end), "a host cannot have both \"!\" and \"+\"");
         ScName name = {sc_strndup(request->arena, text + at, name_end - at),
-                       sc_spot(value, at, name_end)};
+                       sc_location(value, at, name_end)};
         if (name_end > at)
             sc_list_add(request->arena, &request->hosts, SC_COPY(request->arena, ScName, &name));
         at = end;
     }
     const ScName *first = sc_list_first(request->hosts);
     if (request->hosts.length == 1 && strcmp(first->text, "others") == 0)
-        sc_diag(&request->diags, SC_FAULT, "bad-host-list", first->spot,
+        sc_diag(&request->diags, SC_ERROR, SC_CODE_BAD_HOST_LIST, first->location,
                 "\"others\" needs a host or a group beside it");
     else if (strchr(text, ',') && !strchr(text, '['))
-        sc_diag(&request->diags, SC_WARNING, "bad-list", sc_spot_whole(value),
+        sc_diag(&request->diags, SC_WARNING, SC_CODE_BAD_LIST, sc_location_whole(value),
                 "hosts are separated by blanks, not commas")
             ->fix =
             sc_list_join(request->arena, sc_text_split(request->arena, text, "," SC_BLANKS), " ");
 }
 
-static void read_gpu_count(ScRequest *request, ScSpot spot, GError **error)
+static void read_gpu_count(ScRequest *request, ScLocation location, GError **error)
 {
-    const char *cursor = sc_spot_text(request->arena, spot);
-    gint64 count = scan_count(request, spot.source, &cursor, error);
+    const char *cursor = sc_location_text(request->arena, location);
+    gint64 count = scan_count(request, location.source, &cursor, error);
     request->gpu_method = strcmp(cursor, "/task") == 0   ? SC_PER_TASK
                           : strcmp(cursor, "/host") == 0 ? SC_PER_HOST
                                                          : SC_PER_DEFAULT;
     request->gpus = MAX(count, 0);
     if (count < 0 || (*cursor && request->gpu_method == SC_PER_DEFAULT))
-        sc_diag(&request->diags, SC_WARNING, "bad-gpu", spot,
+        sc_diag(&request->diags, SC_WARNING, SC_CODE_BAD_GPU, location,
                 "num takes a whole number, then /task or /host; bsub may refuse this");
 }
 
@@ -253,13 +255,14 @@ void sc_read_gpu(ScRequest *request, const ScSource *value, GError **error)
         return;
     for (gsize at = strspn(text, ": "); text[at]; at += strspn(text + at, ": ")) {
         gsize end = at + strcspn(text + at, ":");
-        ScSpot key_spot = sc_spot(value, at, at + strcspn(text + at, ":= "));
-        const char *key = sc_spot_text(request->arena, key_spot);
+        ScLocation key_location = sc_location(value, at, at + strcspn(text + at, ":= "));
+        const char *key = sc_location_text(request->arena, key_location);
         gint64 count = 0;
         if (strcmp(key, "num") == 0) {
-            read_gpu_count(request, sc_spot(value, MIN(key_spot.extent.end + 1, end), end), error);
+            read_gpu_count(request, sc_location(value, MIN(key_location.extent.end + 1, end), end),
+                           error);
         } else if (!g_strv_contains(keys, key)) {
-            ScDiag *diag = sc_diag(&request->diags, SC_WARNING, "bad-gpu", key_spot,
+            ScDiag *diag = sc_diag(&request->diags, SC_WARNING, SC_CODE_BAD_GPU, key_location,
                                    "unrecognized -gpu keyword %s, which bsub may refuse",
                                    sc_text_quote(request->arena, key));
             sc_diag_offer(&request->diags, diag,

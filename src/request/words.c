@@ -61,8 +61,9 @@ static gboolean is_bundle(const char *word)
 
 static void report_unknown(ScRequest *request, const ScSource *word)
 {
-    ScDiag *diag = sc_diag(&request->diags, SC_FAULT, "unknown-option", sc_spot_whole(word),
-                           "bsub has no option %s", sc_text_quote(request->arena, word->text));
+    ScDiag *diag =
+        sc_diag(&request->diags, SC_ERROR, SC_CODE_UNKNOWN_OPTION, sc_location_whole(word),
+                "bsub has no option %s", sc_text_quote(request->arena, word->text));
     /* A later fix pack or a site's wrapper may have it. */
     diag->unsure = TRUE;
     const char *native = native_option(word->text);
@@ -85,7 +86,7 @@ static void add_glued(ScRequest *request, const ScOptionSpec *spec, const ScSour
     value.indent += word->line ? (guint)length : 0;
     const char *native = native_option(word->text);
     if (native)
-        sc_diag(&request->diags, SC_WARNING, "unknown-option", sc_spot_whole(word),
+        sc_diag(&request->diags, SC_WARNING, SC_CODE_UNKNOWN_OPTION, sc_location_whole(word),
                 "bsub has no such option, and reads this as %s with the value %s", spec->name,
                 sc_text_quote(request->arena, value.text))
             ->hint = sc_printf(request->arena, "use %s", native);
@@ -128,14 +129,14 @@ static guint add_with_next(ScRequest *request, const ScOptionSpec *spec, ScList 
 {
     const ScSource *word = word_at(words, index);
     if (index + 1 == words.length) {
-        sc_diag(&request->diags, SC_FAULT, "missing-value", sc_spot_whole(word), "%s needs a value",
-                spec->name);
+        sc_diag(&request->diags, SC_ERROR, SC_CODE_MISSING_VALUE, sc_location_whole(word),
+                "%s needs a value", spec->name);
         return index;
     }
     ScSource value = *word_at(words, ++index);
     if (sc_option_named(value.text) || (value.text[0] == '-' && value.line != word->line)) {
         ScDiag *diag =
-            sc_diag(&request->diags, SC_WARNING, "missing-value", sc_spot_whole(word),
+            sc_diag(&request->diags, SC_WARNING, SC_CODE_MISSING_VALUE, sc_location_whole(word),
                     "%s has no value of its own, so it takes the next option, %s, as one",
                     spec->name, sc_text_quote(request->arena, value.text));
         diag->reading = "an option without a value takes the next word";
@@ -204,7 +205,7 @@ static gboolean explain_word(ScRequest *request, ScList words, guint index, ScDi
     gint64 count = 0;
     ScUnit unit = SC_BARE;
     if (plain) {
-        diag->code = "typographic";
+        diag->code = SC_CODE_TYPOGRAPHIC;
         diag->hint =
             *plain == '-' ? "this is a typographic dash; type \"-\"" : "type this character again";
         diag->fix = sc_text_plain(request->arena, word->text);
@@ -233,13 +234,14 @@ static gboolean explain_word(ScRequest *request, ScList words, guint index, ScDi
 
 void sc_words_check_command(ScRequest *request, ScList words, guint index)
 {
-    ScDiag diag = {
-        .severity = SC_WARNING, .code = "stray-word", .spot = sc_spot_whole(word_at(words, index))};
+    ScDiag diag = {.severity = SC_WARNING,
+                   .code = SC_CODE_STRAY_WORD,
+                   .location = sc_location_whole(word_at(words, index))};
     if (!explain_word(request, words, index, &diag))
         return;
     diag.message = sc_printf(request->arena,
                              "bsub takes %s as the command to run, and reads no option after it",
-                             sc_text_quote(request->arena, diag.spot.source->text));
+                             sc_text_quote(request->arena, diag.location.source->text));
     sc_diag_adopt(&request->diags, &diag);
 }
 
@@ -248,8 +250,9 @@ void sc_words_check_arguments(ScRequest *request, ScList words, guint index, gbo
     for (; after_script && index < words.length; index++) {
         const char *text = word_at(words, index)->text;
         const ScOptionSpec *spec = sc_option_named(text);
-        if (g_str_has_prefix(text, "--") || (spec && (spec->flags & SC_OPT_JUDGED))) {
-            sc_diag(&request->diags, SC_WARNING, "stray-word", sc_spot_whole(word_at(words, index)),
+        if (g_str_has_prefix(text, "--") || (spec && (spec->flags & SC_OPT_EVALUATED))) {
+            sc_diag(&request->diags, SC_WARNING, SC_CODE_STRAY_WORD,
+                    sc_location_whole(word_at(words, index)),
                     "%s follows the script, so it is the script's own argument",
                     sc_text_quote(request->arena, text))
                 ->hint = "options go before the script";
@@ -264,7 +267,8 @@ void sc_words_report_stray(ScRequest *request, ScList words, guint index)
     gint64 lost = 0;
     for (guint later = index + 1; later < words.length; later++)
         lost += sc_option_match(word_at(words, later)->text) != NULL;
-    ScDiag diag = {.severity = SC_WARNING, .code = "stray-word", .spot = sc_spot_whole(word)};
+    ScDiag diag = {
+        .severity = SC_WARNING, .code = SC_CODE_STRAY_WORD, .location = sc_location_whole(word)};
     diag.message = sc_printf(
         request->arena, "%s belongs to no option, so bsub drops it%s",
         sc_text_quote(request->arena, word->text),
@@ -305,8 +309,8 @@ ScList sc_words_split(ScRequest *request, const ScSource *line)
                 g_string_append_c(text, *at++);
             } else if ((at = take_quoted(at, text)) == NULL) {
                 gsize offset = (gsize)(start - line->text);
-                sc_diag(&request->diags, SC_FAULT, "unclosed-quote",
-                        sc_spot(line, offset, offset + 1), "this quote is not closed")
+                sc_diag(&request->diags, SC_ERROR, SC_CODE_UNCLOSED_QUOTE,
+                        sc_location(line, offset, offset + 1), "this quote is not closed")
                     ->unsure = TRUE;
                 return (ScList){0};
             }

@@ -9,7 +9,7 @@ static ScAffinity *draft_affinity(ScParser *p, ScExtent extent)
     if (!draft->affinity) {
         draft->affinity = SC_NEW(p->arena, ScAffinity);
         *draft->affinity = (ScAffinity){
-            .unit = SC_CORE, .number = 1, .repeat = 1, .spot = sc_parser_spot(p, extent)};
+            .unit = SC_CORE, .number = 1, .repeat = 1, .location = sc_parser_location(p, extent)};
     }
     return draft->affinity;
 }
@@ -33,14 +33,14 @@ static void check_enclosing_levels(ScParser *p, ScAffinity *affinity, ScExtent e
     const char *same = sc_level_name(affinity->same);
     if (affinity->same && (is_inside(affinity->same, affinity->unit) ||
                            (affinity->same == affinity->unit && affinity->number > 1)))
-        sc_parser_fault(p, "bad-affinity", extent, "%s cannot lie within one %s",
+        sc_parser_error(p, SC_CODE_BAD_AFFINITY, extent, "%s cannot lie within one %s",
                         sc_count_of(p->arena, affinity->number, unit), same);
     else if (affinity->same == affinity->unit)
-        sc_parser_warn(p, "bad-affinity", extent,
+        sc_parser_warn(p, SC_CODE_BAD_AFFINITY, extent,
                        "same=%s should name a unit larger than %s, or bsub may refuse it", same,
                        unit);
     if (affinity->exclusive && is_inside(affinity->exclusive, affinity->unit)) {
-        sc_parser_warn(p, "bad-affinity", extent,
+        sc_parser_warn(p, SC_CODE_BAD_AFFINITY, extent,
                        "exclusive=(%s) names a unit smaller than %s, so it has no effect",
                        sc_level_name(affinity->exclusive), unit);
         affinity->exclusive = SC_NO_LEVEL;
@@ -64,8 +64,8 @@ void sc_build_unit(ScParser *p, ScExtent level, const ScExtent *number, ScExtent
     affinity->unit = unit;
     affinity->number = units;
     affinity->repeat = times;
-    affinity->spot = sc_parser_spot(p, (ScExtent){level.start, repeat.end});
-    check_enclosing_levels(p, affinity, affinity->spot.extent);
+    affinity->location = sc_parser_location(p, (ScExtent){level.start, repeat.end});
+    check_enclosing_levels(p, affinity, affinity->location.extent);
 }
 
 static int unit_option(ScParser *p, ScExtent keyword)
@@ -86,7 +86,7 @@ void sc_build_unit_same(ScParser *p, ScExtent keyword, ScExtent level)
         draft_affinity(p, keyword)->same = read_level(p, level);
     else if (option == EXCLUSIVE)
         sc_diag_replace(p->diags,
-                        sc_parser_fault(p, "syntax", level, "exclusive= needs parentheses"),
+                        sc_parser_error(p, SC_CODE_SYNTAX, level, "exclusive= needs parentheses"),
                         sc_printf(p->arena, "(%s)", sc_parser_text(p, level)));
 }
 
@@ -94,12 +94,12 @@ void sc_build_unit_exclusive(ScParser *p, ScExtent keyword, ScExtent level, ScEx
 {
     int option = unit_option(p, keyword);
     if (option == SAME)
-        sc_parser_fault(p, "syntax", level, "same= takes a unit without parentheses");
+        sc_parser_error(p, SC_CODE_SYNTAX, level, "same= takes a unit without parentheses");
     if (option != EXCLUSIVE)
         return;
     draft_affinity(p, keyword)->exclusive = read_level(p, level);
     if (scopes.end == scopes.start)
-        sc_parser_warn(p, "no-scope", level,
+        sc_parser_warn(p, SC_CODE_NO_SCOPE, level,
                        "exclusive= names no scope, so whether whole units are charged is unknown")
             ->hint = "add ,injob or ,alljobs";
 }
@@ -134,18 +134,20 @@ void sc_build_binding(ScParser *p, ScExtent keyword, ScExtent value)
 
 void sc_build_pack(ScParser *p, ScExtent keyword, ScExtent policy, ScExtent level, ScExtent count)
 {
-    guint faults = p->diags->faults;
+    guint errors = p->diags->errors;
     sc_build_binding(p, keyword, policy);
-    if (p->diags->faults > faults)
+    if (p->diags->errors > errors)
         return;
     if (!sc_parser_is(p, policy, "pack")) {
-        sc_parser_fault(p, "syntax", policy, "only distribute=pack takes a unit in parentheses");
+        sc_parser_error(p, SC_CODE_SYNTAX, policy,
+                        "only distribute=pack takes a unit in parentheses");
         return;
     }
     ScAffinity *affinity = draft_affinity(p, keyword);
     affinity->pack_level = read_level(p, level);
     affinity->pack_count = sc_parser_count(p, count, 1, "the number of units");
     if (affinity->pack_count > 1)
-        sc_parser_warn(p, "bad-affinity", count, "only 1 is documented here; bsub may refuse more")
+        sc_parser_warn(p, SC_CODE_BAD_AFFINITY, count,
+                       "only 1 is documented here; bsub may refuse more")
             ->reading = "pack(unit=N) packs the tasks into N units";
 }

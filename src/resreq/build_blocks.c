@@ -25,12 +25,13 @@ ScBlock *sc_build_braces(ScParser *p, const ScExtent *count, ScBlock *inner, ScE
             digits.end++;
         braces->count = sc_parser_count(p, digits, 0, "a term's count");
         if (sc_parser_is(p, digits, "0"))
-            sc_parser_warn(p, "empty-term", digits, "a count of 0, which bsub may refuse")
+            sc_parser_warn(p, SC_CODE_EMPTY_TERM, digits, "a count of 0, which bsub may refuse")
                 ->reading = "a term with a count of 0 is dropped";
     }
     if (inner->extent.start == inner->extent.end)
         sc_diag_replace(p->diags,
-                        sc_parser_warn(p, "empty-term", (ScExtent){extent.end - 1, extent.end},
+                        sc_parser_warn(p, SC_CODE_EMPTY_TERM,
+                                       (ScExtent){extent.end - 1, extent.end},
                                        "empty braces, which bsub may refuse"),
                         "-}");
     return braces;
@@ -83,7 +84,7 @@ static gboolean is_compound(const ScBlock *block)
 static void refuse_delay(ScParser *p, const ScBlock *block)
 {
     if (has_delay(block))
-        sc_parser_fault(p, "bad-delay", block->delay,
+        sc_parser_error(p, SC_CODE_BAD_DELAY, block->delay,
                         "a delay can follow only an alternative after the first");
 }
 
@@ -91,7 +92,7 @@ static void refuse_trailer(ScParser *p, const ScBlock *block)
 {
     if (!block->simple)
         return;
-    ScDiag *diag = sc_parser_fault(p, "misplaced-section", block->trailer,
+    ScDiag *diag = sc_parser_error(p, SC_CODE_MISPLACED_SECTION, block->trailer,
                                    "a section cannot follow these braces");
     diag->hint = block->simple->same.length ? "a same[] for all terms needs braces round them all"
                                             : "move it inside each pair of braces";
@@ -102,10 +103,10 @@ static void add_term(ScParser *p, ScBranch *branch, const ScBlock *block, gboole
     refuse_delay(p, block);
     refuse_trailer(p, block);
     if (block->count == SC_THE_REST && !last)
-        sc_parser_fault(p, "missing-count", block->extent,
+        sc_parser_error(p, SC_CODE_MISSING_COUNT, block->extent,
                         "only the last term can go without a count");
     if (block->inner->kind != SC_BLOCK_LEAF) {
-        sc_parser_fault(p, "nested-braces", block->inner->extent,
+        sc_parser_error(p, SC_CODE_NESTED_BRACES, block->inner->extent,
                         "a term cannot hold other terms or alternatives");
         return;
     }
@@ -128,7 +129,7 @@ static void fill_branch(ScParser *p, ScBranch *branch, const ScBlock *block)
         ScTerm term = {SC_THE_REST, block->simple};
         sc_list_add(p->arena, &branch->terms, SC_COPY(p->arena, ScTerm, &term));
     } else if (block->kind == SC_BLOCK_EITHER) {
-        sc_parser_fault(p, "nested-braces", block->extent,
+        sc_parser_error(p, SC_CODE_NESTED_BRACES, block->extent,
                         "an alternative cannot hold other alternatives");
     } else if (block->kind == SC_BLOCK_SUM) {
         branch->compound = TRUE;
@@ -150,7 +151,7 @@ static void fill_branch(ScParser *p, ScBranch *branch, const ScBlock *block)
 static ScBranch *add_branch(ScParser *p, const ScBlock *content, ScExtent extent)
 {
     ScBranch *branch = SC_NEW(p->arena, ScBranch);
-    branch->spot = sc_parser_spot(p, extent);
+    branch->location = sc_parser_location(p, extent);
     fill_branch(p, branch, content);
     sc_list_add(p->arena, &p->result->branches, branch);
     return branch;
@@ -160,7 +161,7 @@ static void add_alternative(ScParser *p, const ScBlock *block, gint64 *latest_de
 {
     if (!is_plain_braces(block) || block->simple) {
         ScExtent extent = {block->extent.start, MAX(block->extent.end, block->trailer.end)};
-        ScDiag *diag = sc_parser_fault(p, "missing-braces", extent,
+        ScDiag *diag = sc_parser_error(p, SC_CODE_MISSING_BRACES, extent,
                                        "an alternative needs braces round the whole of it");
         sc_diag_replace(p->diags, diag, sc_printf(p->arena, "{%s}", sc_parser_text(p, extent)));
         return;
@@ -171,7 +172,7 @@ static void add_alternative(ScParser *p, const ScBlock *block, gint64 *latest_de
     } else if (has_delay(block)) {
         branch->delay = sc_parser_count(p, block->delay, 1, "a delay");
         if (branch->delay < *latest_delay)
-            sc_parser_fault(p, "bad-delay", block->delay,
+            sc_parser_error(p, SC_CODE_BAD_DELAY, block->delay,
                             "a delay cannot be shorter than the one before it");
         *latest_delay = branch->delay;
     }

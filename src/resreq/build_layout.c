@@ -28,7 +28,7 @@ static int span_keyword(ScParser *p, ScExtent keyword)
 static void need_value(ScParser *p, ScExtent keyword, const char *example)
 {
     const char *word = sc_parser_text(p, keyword);
-    sc_parser_fault(p, "missing-value", keyword, "%s needs a value", word)->hint =
+    sc_parser_error(p, SC_CODE_MISSING_VALUE, keyword, "%s needs a value", word)->hint =
         sc_printf(p->arena, "such as %s=%s", word, example);
 }
 
@@ -44,7 +44,7 @@ static void set_span(ScParser *p, int index, ScExtent keyword, ScExtent value, g
     *fields[index] = number;
     span->stripe = span->stripe || index == STRIPE;
     if (index != GTILE)
-        span->spot = sc_parser_spot(p, (ScExtent){keyword.start, value.end});
+        span->location = sc_parser_location(p, (ScExtent){keyword.start, value.end});
 }
 
 void sc_build_span_item(ScParser *p, ScExtent keyword, const ScExtent *value)
@@ -67,7 +67,8 @@ void sc_build_tile_by_host(ScParser *p, ScExtent bang)
     if (bang.end - bang.start == 1 ||
         sc_parser_is(p, (ScExtent){bang.start + 1, bang.end - 1}, "!"))
         return;
-    ScDiag *diag = sc_parser_fault(p, "bad-count", bang, "the only value in quotes here is '!'");
+    ScDiag *diag =
+        sc_parser_error(p, SC_CODE_BAD_COUNT, bang, "the only value in quotes here is '!'");
     sc_diag_replace(p->diags, diag, sc_parser_text(p, (ScExtent){bang.start + 1, bang.end - 1}));
 }
 
@@ -94,7 +95,7 @@ static ScCu *draft_cu(ScParser *p, ScExtent keyword)
     if (!draft->cu) {
         draft->cu = SC_NEW(p->arena, ScCu);
         draft->cu->usable_slots = -1;
-        draft->cu->spot = sc_parser_spot(p, keyword);
+        draft->cu->location = sc_parser_location(p, keyword);
     }
     return draft->cu;
 }
@@ -108,7 +109,7 @@ static void set_cu_value(ScParser *p, ScCu *cu, int index, ScExtent value)
         int preference = sc_parser_keyword(p, value, preferences, "cu preference");
         cu->preference = preference < 0 ? NULL : preferences[preference];
     } else if (index == MAXCUS) {
-        cu->max_units = sc_parser_count(p, value, 1, "maxcus");
+        cu->max_compute_units = sc_parser_count(p, value, 1, "maxcus");
     } else {
         cu->usable_slots = sc_parser_count(p, value, 0, "usablecuslots");
     }
@@ -127,7 +128,8 @@ void sc_build_cu_item(ScParser *p, ScExtent keyword, const ScExtent *value)
         ScExtent surplus = {keyword.end, value->end};
         sc_diag_replace(
             p->diags,
-            sc_parser_fault(p, "syntax", surplus, "%s takes no value", cu_keywords[index]), "");
+            sc_parser_error(p, SC_CODE_SYNTAX, surplus, "%s takes no value", cu_keywords[index]),
+            "");
     } else if (index >= BALANCE) {
         *(index == BALANCE ? &cu->balance : &cu->exclusive) = TRUE;
     } else if (value) {

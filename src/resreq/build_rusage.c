@@ -27,12 +27,13 @@ static ScUse *modified_use(ScParser *p, ScExtent modifier)
 {
     if (current_choice(p)->uses.length > p->group_start)
         return sc_list_last(p->choice->uses);
-    ScDiag *diag = sc_parser_fault(p, "bad-rusage", modifier, "%s must follow a resource and \":\"",
-                                   sc_parser_quote(p, modifier));
+    ScDiag *diag =
+        sc_parser_error(p, SC_CODE_BAD_RUSAGE, modifier, "%s must follow a resource and \":\"",
+                        sc_parser_quote(p, modifier));
     const char *comma = g_strrstr_len(p->source->text, modifier.start, ",");
     if (comma && p->group_start > 0 && !diag->overflow) {
         gsize at = (gsize)(comma - p->source->text);
-        diag->fix = sc_spot_replace(p->arena, sc_spot(p->source, at, modifier.start), ":");
+        diag->fix = sc_location_replace(p->arena, sc_location(p->source, at, modifier.start), ":");
     }
     return NULL;
 }
@@ -40,7 +41,7 @@ static ScUse *modified_use(ScParser *p, ScExtent modifier)
 static ScQuantity *read_duration(ScParser *p, ScExtent extent)
 {
     ScQuantity *duration = SC_NEW(p->arena, ScQuantity);
-    duration->spot = sc_parser_spot(p, extent);
+    duration->location = sc_parser_location(p, extent);
     const char *suffix = sc_parser_text(p, extent);
     double number = 0;
     gboolean numeric = sc_number_scan(&suffix, &number);
@@ -52,8 +53,8 @@ static ScQuantity *read_duration(ScParser *p, ScExtent extent)
         return duration;
 
     const char *minutes = sc_number_text(p->arena, sc_round_up(duration->amount.value / 60));
-    ScDiag *diag = sc_diag(p->diags, numeric && known_suffix ? SC_WARNING : SC_FAULT,
-                           "bad-duration", duration->spot,
+    ScDiag *diag = sc_diag(p->diags, numeric && known_suffix ? SC_WARNING : SC_ERROR,
+                           SC_CODE_BAD_DURATION, duration->location,
                            "a duration is a whole number of minutes, or has the suffix s, m or h");
     if (numeric && (!letter || (strchr("smhd", letter) && !strpbrk(suffix, G_CSET_DIGITS))))
         sc_diag_replace(p->diags, diag, minutes);
@@ -65,7 +66,7 @@ static ScQuantity *read_decay(ScParser *p, ScExtent extent)
 {
     ScQuantity *decay = sc_parser_quantity(p, extent);
     if (decay->amount.unit != SC_BARE || (decay->amount.value != 0 && decay->amount.value != 1)) {
-        sc_parser_warn(p, "bad-decay", extent, "decay is 0 or 1; %s is taken as 0",
+        sc_parser_warn(p, SC_CODE_BAD_DECAY, extent, "decay is 0 or 1; %s is taken as 0",
                        sc_parser_quote(p, extent));
         decay->amount = (ScAmount){0, SC_BARE};
     }
@@ -86,7 +87,7 @@ static void add_timing(ScParser *p, int modifier, ScExtent keyword, ScList value
     if (!p->timing || (taken && p->untimed_from < p->choice->uses.length))
         p->timing = SC_NEW(p->arena, ScTiming);
     else if (taken)
-        sc_parser_warn(p, "repeated-item", keyword, "%s is given twice; the last is taken",
+        sc_parser_warn(p, SC_CODE_REPEATED_ITEM, keyword, "%s is given twice; the last is taken",
                        sc_parser_quote(p, keyword));
     ScList *list = modifier == DURATION ? &p->timing->durations : &p->timing->decays;
     *list = (ScList){0};
@@ -105,7 +106,7 @@ static void add_modifier(ScParser *p, int modifier, ScExtent keyword, ScList val
         return;
     }
     if (values.length > 1)
-        sc_parser_fault(p, "bad-rusage", keyword, "%s takes one amount", modifiers[modifier]);
+        sc_parser_error(p, SC_CODE_BAD_RUSAGE, keyword, "%s takes one amount", modifiers[modifier]);
     GString *text = g_string_append_c(g_string_new(modifiers[modifier]), '=');
     sc_amount_append(text, sc_parser_quantity(p, *(ScExtent *)values.items[0])->amount);
     sc_list_add(p->arena, &use->qualifiers, sc_string_finish(p->arena, text));
@@ -113,26 +114,26 @@ static void add_modifier(ScParser *p, int modifier, ScExtent keyword, ScList val
 
 static void check_resource(ScParser *p, const ScUse *use)
 {
-    ScExtent name = use->name.spot.extent;
+    ScExtent name = use->name.location.extent;
     const ScBuiltin *builtin = sc_builtin_find(use->name.text);
     if (builtin && strcmp(builtin->name, "slots") == 0) {
-        sc_parser_fault(p, "not-consumable", name, "slots cannot be reserved in rusage")->hint =
-            "ask for them with -n";
+        sc_parser_error(p, SC_CODE_NOT_CONSUMABLE, name, "slots cannot be reserved in rusage")
+            ->hint = "ask for them with -n";
     } else if (builtin && builtin->kind != SC_BUILTIN_LOAD && builtin->kind != SC_BUILTIN_GPU) {
         /* Only strict mode is known to refuse these. */
         ScDiag *diag =
-            sc_parser_fault(p, "not-consumable", name, "%s describes a host and cannot be reserved",
-                            sc_parser_quote(p, name));
+            sc_parser_error(p, SC_CODE_NOT_CONSUMABLE, name,
+                            "%s describes a host and cannot be reserved", sc_parser_quote(p, name));
         diag->hint = strcmp(builtin->name, "ncpus") == 0 ? "ask for CPUs with -n"
                                                          : "test it in select[...] instead";
         diag->unsure = TRUE;
     } else if (strpbrk(use->name.text, "-.")) {
-        sc_parser_warn(p, "suspect-name", name,
+        sc_parser_warn(p, SC_CODE_SUSPECT_NAME, name,
                        "a resource's name cannot hold \"-\" or \".\", so bsub may refuse %s",
                        sc_parser_quote(p, name));
     }
     if (sc_choice_find(current_choice(p), use->name.text)) {
-        ScDiag *diag = sc_parser_fault(p, "duplicate-resource", name, "%s is reserved twice",
+        ScDiag *diag = sc_parser_error(p, SC_CODE_DUPLICATE_RESOURCE, name, "%s is reserved twice",
                                        sc_parser_quote(p, name));
         diag->hint = "give it once, with the whole amount";
         /* An older manual forbids it, yet public pipelines have kept such strings. */
@@ -152,8 +153,8 @@ void sc_build_use(ScParser *p, ScExtent name, ScList values, const ScExtent *met
     gboolean has_method = method && method->end > method->start;
     int modifier = sc_parser_find_keyword(p, name, modifiers);
     if (modifier >= 0 && (!values.length || has_method)) {
-        sc_parser_fault(p, "bad-rusage", has_method ? *method : name, "%s takes a plain number",
-                        modifiers[modifier]);
+        sc_parser_error(p, SC_CODE_BAD_RUSAGE, has_method ? *method : name,
+                        "%s takes a plain number", modifiers[modifier]);
         return;
     }
     if (modifier >= 0) {
@@ -194,7 +195,7 @@ void sc_build_gpu_word(ScParser *p, ScExtent name, ScExtent value)
     enum { GLINK, NVLINK, MIG };
     int index = sc_parser_find_keyword(p, name, qualifiers);
     if (index < 0) {
-        sc_parser_fault(p, "bad-rusage", name, "%s belongs to the -gpu option, not to rusage",
+        sc_parser_error(p, SC_CODE_BAD_RUSAGE, name, "%s belongs to the -gpu option, not to rusage",
                         sc_parser_quote(p, name));
         return;
     }
@@ -203,22 +204,23 @@ void sc_build_gpu_word(ScParser *p, ScExtent name, ScExtent value)
         return;
     const char *text = sc_parser_text(p, value);
     if (index == MIG && !is_mig_size(text))
-        sc_parser_warn(p, "bad-gpu", value, "%s is not a MIG size", sc_parser_quote(p, value));
+        sc_parser_warn(p, SC_CODE_BAD_GPU, value, "%s is not a MIG size",
+                       sc_parser_quote(p, value));
     if (index <= NVLINK && has_link(use))
-        sc_parser_warn(p, "bad-gpu", name, "glink replaces nvlink; give only one of them");
+        sc_parser_warn(p, SC_CODE_BAD_GPU, name, "glink replaces nvlink; give only one of them");
     sc_list_add(p->arena, &use->qualifiers, sc_printf(p->arena, "%s=%s", qualifiers[index], text));
 }
 
 static void check_phases(ScParser *p, const ScUse *use)
 {
-    ScExtent name = use->name.spot.extent;
+    ScExtent name = use->name.location.extent;
     guint durations = use->timing ? use->timing->durations.length : 0;
     if (strcmp(use->name.text, "mem") != 0) {
-        sc_parser_fault(p, "bad-phases", name, "only mem can be reserved in phases");
+        sc_parser_error(p, SC_CODE_BAD_PHASES, name, "only mem can be reserved in phases");
         return;
     }
     if (durations + 1 < use->amounts.length)
-        sc_parser_fault(p, "bad-phases", name, "%u phases need at least %s, but have %u",
+        sc_parser_error(p, SC_CODE_BAD_PHASES, name, "%u phases need at least %s, but have %u",
                         use->amounts.length,
                         sc_count_of(p->arena, use->amounts.length - 1, "duration"), durations);
     for (guint i = 1; i < use->amounts.length; i++) {
@@ -226,7 +228,7 @@ static void check_phases(ScParser *p, const ScUse *use)
         const ScQuantity *phase = use->amounts.items[i];
         gboolean comparable = (before->amount.unit == SC_BARE) == (phase->amount.unit == SC_BARE);
         if (comparable && sc_amount_mb(phase->amount, SC_MB) > sc_amount_mb(before->amount, SC_MB))
-            sc_parser_fault(p, "bad-phases", phase->spot.extent,
+            sc_parser_error(p, SC_CODE_BAD_PHASES, phase->location.extent,
                             "a phase cannot reserve more than the one before it");
     }
 }

@@ -17,8 +17,8 @@ ScSimple *sc_build_draft(ScParser *p)
 static ScSimple *finish_draft(ScParser *p, ScSection section, ScExtent extent)
 {
     ScSimple *simple = sc_build_draft(p);
-    ScSpot spot = sc_parser_spot(p, extent);
-    simple->written[section] = SC_COPY(p->arena, ScSpot, &spot);
+    ScLocation location = sc_parser_location(p, extent);
+    simple->written[section] = SC_COPY(p->arena, ScLocation, &location);
     p->draft = NULL;
     p->keywords_seen = 0;
     return simple;
@@ -29,7 +29,7 @@ ScSimple *sc_build_section(ScParser *p, ScSection section, ScExtent extent)
     ScSimple *simple = finish_draft(p, section, extent);
     if (p->previous.extent.start == extent.start)
         sc_diag_replace(p->diags,
-                        sc_parser_warn(p, "empty-section", extent,
+                        sc_parser_warn(p, SC_CODE_EMPTY_SECTION, extent,
                                        "the %s section is empty, which bsub may refuse",
                                        sc_section_names[section]),
                         "");
@@ -48,12 +48,12 @@ static void report_repeat(ScParser *p, ScSection section, ScExtent extent)
     if (p->joined && section != SC_SPAN && section != SC_CU && section != SC_AFFINITY)
         return;
     if (section == SC_SELECT) {
-        ScDiag *diag = sc_parser_fault(p, "duplicate-section", extent,
+        ScDiag *diag = sc_parser_error(p, SC_CODE_DUPLICATE_SECTION, extent,
                                        "one -R string cannot have two select sections");
         diag->hint = "join the two with &&";
         diag->lsf_text = "Error near \"select\" : duplicate section. Job not submitted.";
     } else {
-        ScDiag *diag = sc_parser_warn(p, "duplicate-section", extent,
+        ScDiag *diag = sc_parser_warn(p, SC_CODE_DUPLICATE_SECTION, extent,
                                       "a second %s section in one string, which bsub may refuse",
                                       sc_section_names[section]);
         diag->reading = sc_printf(p->arena, "both %s sections count", sc_section_names[section]);
@@ -81,20 +81,21 @@ ScSimple *sc_build_lead(ScParser *p, ScSimple *lead, ScSimple *sections)
 
 ScSimple *sc_build_append_and(ScParser *p, ScSimple *sections, ScExtent joint, ScSimple *section)
 {
-    ScDiag *diag = sc_parser_warn(p, "operator-between-sections", joint,
+    ScDiag *diag = sc_parser_warn(p, SC_CODE_OPERATOR_BETWEEN_SECTIONS, joint,
                                   "sections are joined by a blank; most clusters refuse \"&&\"");
     const char *after = p->source->text + joint.end;
     gboolean blank_before = joint.start == 0 || p->source->text[joint.start - 1] == ' ';
     joint.end += (guint)strspn(after, SC_BLANKS);
     if (!diag->overflow)
-        diag->fix = sc_spot_replace(p->arena, sc_parser_spot(p, joint), blank_before ? "" : " ");
+        diag->fix =
+            sc_location_replace(p->arena, sc_parser_location(p, joint), blank_before ? "" : " ");
     return sc_build_append(p, sections, section);
 }
 
 ScSimple *sc_build_append_or(ScParser *p, ScSimple *sections, ScExtent joint, ScSimple *section)
 {
     if (!sections || !sections->written[SC_RUSAGE] || !section->written[SC_RUSAGE]) {
-        ScDiag *diag = sc_parser_fault(p, "missing-braces", joint,
+        ScDiag *diag = sc_parser_error(p, SC_CODE_MISSING_BRACES, joint,
                                        "each side of \"||\" between sections needs braces");
         const char *text = p->source->text;
         if (!diag->overflow && !strchr(text, '{'))
@@ -103,7 +104,7 @@ ScSimple *sc_build_append_or(ScParser *p, ScSimple *sections, ScExtent joint, Sc
                                   g_strstrip(sc_strdup(p->arena, text + joint.end)));
         return sections;
     }
-    sc_parser_warn(p, "rusage-choices", joint, "choices belong inside one rusage section")
+    sc_parser_warn(p, SC_CODE_RUSAGE_CHOICES, joint, "choices belong inside one rusage section")
         ->reading = "rusage[a] || rusage[b] means rusage[a || b]";
     p->fix_is_canonical = TRUE;
     sc_list_extend(p->arena, &sections->rusage, section->rusage);
@@ -112,10 +113,10 @@ ScSimple *sc_build_append_or(ScParser *p, ScSimple *sections, ScExtent joint, Sc
 
 void sc_build_trailing_colon(ScParser *p, ScExtent colon)
 {
-    sc_diag_replace(
-        p->diags,
-        sc_parser_warn(p, "trailing-colon", colon, "nothing follows \":\", which bsub may refuse"),
-        "");
+    sc_diag_replace(p->diags,
+                    sc_parser_warn(p, SC_CODE_TRAILING_COLON, colon,
+                                   "nothing follows \":\", which bsub may refuse"),
+                    "");
 }
 
 gboolean sc_build_repeats(ScParser *p, int index, ScExtent keyword)
@@ -124,8 +125,8 @@ gboolean sc_build_repeats(ScParser *p, int index, ScExtent keyword)
     gboolean repeats = (p->keywords_seen & bit) != 0;
     p->keywords_seen |= bit;
     if (repeats)
-        sc_parser_warn(p, "repeated-item", keyword, "%s repeats an earlier item of this section",
-                       sc_parser_quote(p, keyword))
+        sc_parser_warn(p, SC_CODE_REPEATED_ITEM, keyword,
+                       "%s repeats an earlier item of this section", sc_parser_quote(p, keyword))
             ->reading = "where repeated items disagree, either may hold";
     return repeats;
 }
@@ -145,7 +146,7 @@ void sc_build_order_key(ScParser *p, const ScExtent *signs, ScExtent name)
     if (bang != strrchr(text, '!') || minus != strrchr(text, '-') ||
         (bang && minus && minus < bang))
         sc_diag_replace(p->diags,
-                        sc_parser_fault(p, "syntax", *signs,
+                        sc_parser_error(p, SC_CODE_SYNTAX, *signs,
                                         "an order key can begin with \"!\", \"-\" or \"!-\" only"),
                         bang && minus ? "!-"
                         : bang        ? "!"

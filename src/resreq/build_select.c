@@ -9,7 +9,7 @@ static ScExpr *new_expr(ScParser *p, ScExprKind kind, ScExtent extent)
 {
     ScExpr *expr = SC_NEW(p->arena, ScExpr);
     expr->kind = kind;
-    expr->spot = sc_parser_spot(p, extent);
+    expr->location = sc_parser_location(p, extent);
     return expr;
 }
 
@@ -17,7 +17,7 @@ static void add_link(ScParser *p, ScExpr *chain, ScOp op, ScExtent op_extent, Sc
 {
     ScLink link = {op, op_extent, operand};
     sc_list_add(p->arena, &chain->links, SC_COPY(p->arena, ScLink, &link));
-    chain->spot.extent.end = operand->spot.extent.end;
+    chain->location.extent.end = operand->location.extent.end;
 }
 
 void sc_build_select(ScParser *p, ScExpr *expr)
@@ -30,7 +30,7 @@ ScExpr *sc_build_any_host(ScParser *p, ScExtent dash)
     /* {-} is IBM's own way to write a term that asks for nothing. */
     if (p->token.kind != '}')
         sc_diag_replace(p->diags,
-                        sc_parser_warn(p, "old-shorthand", dash,
+                        sc_parser_warn(p, SC_CODE_OLD_SHORTHAND, dash,
                                        "\"-\" is old shorthand for \"type==any\", which most "
                                        "clusters refuse"),
                         "type==any");
@@ -67,7 +67,7 @@ ScExpr *sc_build_chain(ScParser *p, ScExpr *left, ScOp op, ScExtent op_extent, S
 {
     ScExpr *chain = left;
     if (left->kind != chain_kind(op) || left->parenthesised) {
-        chain = new_expr(p, chain_kind(op), left->spot.extent);
+        chain = new_expr(p, chain_kind(op), left->location.extent);
         add_link(p, chain, op, op_extent, left);
     }
     add_link(p, chain, op, op_extent, right);
@@ -76,7 +76,8 @@ ScExpr *sc_build_chain(ScParser *p, ScExpr *left, ScOp op, ScExtent op_extent, S
 
 ScExpr *sc_build_signed(ScParser *p, ScExtent signs, ScExpr *operand)
 {
-    ScExpr *expr = new_expr(p, SC_EXPR_SIGNED, (ScExtent){signs.start, operand->spot.extent.end});
+    ScExpr *expr =
+        new_expr(p, SC_EXPR_SIGNED, (ScExtent){signs.start, operand->location.extent.end});
     expr->text =
         sc_list_join(p->arena, sc_text_split(p->arena, sc_parser_text(p, signs), SC_BLANKS), "");
     expr->operand = operand;
@@ -95,7 +96,7 @@ ScExpr *sc_build_string(ScParser *p, ScExtent extent)
     ScExpr *expr = new_expr(p, SC_EXPR_STRING, extent);
     expr->text = sc_parser_text(p, (ScExtent){extent.start + 1, extent.end - 1});
     if (!*expr->text)
-        sc_parser_fault(p, "empty-value", extent, "the value in quotes is empty");
+        sc_parser_error(p, SC_CODE_EMPTY_VALUE, extent, "the value in quotes is empty");
     return expr;
 }
 
@@ -110,11 +111,11 @@ ScExpr *sc_build_word(ScParser *p, ScExtent extent)
     expr->kind = SC_EXPR_STRING;
     ScDiag *diag = NULL;
     if (punctuated)
-        diag = sc_parser_fault(p, "unquoted-value", extent,
+        diag = sc_parser_error(p, SC_CODE_UNQUOTED_VALUE, extent,
                                "%s needs quotes, or bsub reads it as arithmetic",
                                sc_parser_quote(p, extent));
     else if (numeric)
-        diag = sc_parser_warn(p, "unquoted-value", extent,
+        diag = sc_parser_warn(p, SC_CODE_UNQUOTED_VALUE, extent,
                               "%s starts with a digit, so bsub may want it in quotes",
                               sc_parser_quote(p, extent));
     if (diag)
@@ -143,6 +144,6 @@ ScExpr *sc_build_call(ScParser *p, ScExtent function, ScExtent argument, ScExten
 ScExpr *sc_build_parentheses(ScExpr *expr, ScExtent extent)
 {
     expr->parenthesised = TRUE;
-    expr->spot.extent = extent;
+    expr->location.extent = extent;
     return expr;
 }

@@ -7,35 +7,38 @@
 static void check_cu(const ScSimple *simple, gboolean in_braces, ScDiags *diags)
 {
     const ScCu *cu = simple->cu;
-    ScSpot spot = *simple->written[SC_CU];
+    ScLocation location = *simple->written[SC_CU];
     if (cu->balance && cu->usable_slots >= 0)
-        sc_diag(diags, SC_FAULT, "bad-cu", spot, "balance and usablecuslots cannot go together");
+        sc_diag(diags, SC_ERROR, SC_CODE_BAD_CU, location,
+                "balance and usablecuslots cannot go together");
     if (cu->balance && g_strcmp0(cu->preference, "bestfit") == 0)
-        sc_diag(diags, SC_FAULT, "bad-cu", spot, "balance and pref=bestfit cannot go together");
+        sc_diag(diags, SC_ERROR, SC_CODE_BAD_CU, location,
+                "balance and pref=bestfit cannot go together");
     if (in_braces && (cu->balance || cu->exclusive))
-        sc_diag(diags, SC_FAULT, "bad-cu", spot, "%s cannot stand in a term or an alternative",
-                cu->balance ? "balance" : "excl");
+        sc_diag(diags, SC_ERROR, SC_CODE_BAD_CU, location,
+                "%s cannot stand in a term or an alternative", cu->balance ? "balance" : "excl");
 }
 
 static void check_rusage(const ScSimple *simple, gboolean in_braces, ScDiags *diags)
 {
     static const char *const modifiers[] = {"duration", "threshold", NULL};
-    ScSpot spot = *simple->written[SC_RUSAGE];
+    ScLocation location = *simple->written[SC_RUSAGE];
     if (simple->rusage.length > 1 && in_braces)
-        sc_diag(diags, SC_FAULT, "bad-rusage", spot,
+        sc_diag(diags, SC_ERROR, SC_CODE_BAD_RUSAGE, location,
                 "rusage cannot have \"||\" in a term or an alternative");
     else if (simple->rusage.length > 1 && sc_simple_has_phases(simple))
-        sc_diag(diags, SC_WARNING, "bad-phases", spot, "bsub may refuse phases beside \"||\"");
+        sc_diag(diags, SC_WARNING, SC_CODE_BAD_PHASES, location,
+                "bsub may refuse phases beside \"||\"");
     SC_EACH (const ScChoice, choice, simple->rusage) {
         SC_EACH (const ScUse, use, choice->uses) {
             const char *meant = sc_text_nearest(use->name.text, modifiers);
             if (meant)
                 sc_diag_offer(diags,
-                              sc_diag(diags, SC_WARNING, "suspect-name", use->name.spot,
+                              sc_diag(diags, SC_WARNING, SC_CODE_SUSPECT_NAME, use->name.location,
                                       "%s is taken for a resource of this cluster",
                                       sc_text_quote(diags->arena, use->name.text)),
                               meant);
-            sc_lint_name(use->name.text, use->name.spot, diags);
+            sc_lint_name(use->name.text, use->name.location, diags);
         }
     }
 }
@@ -51,15 +54,15 @@ static void check_term_select(const ScExpr *select, ScDiags *diags)
     const ScExpr *either = NULL;
     sc_expr_walk(select, find_or, &either);
     if (either)
-        sc_diag(diags, SC_WARNING, "or-in-term",
-                (ScSpot){either->spot.source, sc_expr_link(either, 1)->op_extent},
+        sc_diag(diags, SC_WARNING, SC_CODE_OR_IN_TERM,
+                (ScLocation){either->location.source, sc_expr_link(either, 1)->op_extent},
                 "IBM's manual bars \"||\" from a compound string, so bsub may refuse it");
 }
 
 static void check_span(const ScSpan *span, ScDiags *diags)
 {
     if (sc_span_layouts(span) > 1)
-        sc_diag(diags, SC_WARNING, "two-layouts", span->spot,
+        sc_diag(diags, SC_WARNING, SC_CODE_TWO_LAYOUTS, span->location,
                 "span takes one of hosts, ptile, block and stripe; bsub may refuse two")
             ->reading = "both span layouts hold, or either if they disagree";
 }
@@ -110,7 +113,8 @@ static void check_tile_list(const ScBranch *branch, const ScSimple *simple, ScDi
         problem = "a ptile list must start with '!'";
     /* A queue's own same section can change which of these applies. */
     if (problem)
-        sc_diag(diags, SC_FAULT, "bad-tile-list", simple->span->spot, "%s", problem)->unsure = TRUE;
+        sc_diag(diags, SC_ERROR, SC_CODE_BAD_TILE_LIST, simple->span->location, "%s", problem)
+            ->unsure = TRUE;
 }
 
 void sc_resreq_check_whole(const ScResreq *resreq, ScDiags *diags)

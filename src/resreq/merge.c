@@ -23,7 +23,7 @@ static ScExpr *absorb_select(ScArena *arena, ScExpr *select, ScExpr *more)
     ScExpr *both = select;
     if (select->kind != SC_EXPR_AND) {
         both = SC_NEW(arena, ScExpr);
-        *both = (ScExpr){.kind = SC_EXPR_AND, .spot = select->spot};
+        *both = (ScExpr){.kind = SC_EXPR_AND, .location = select->location};
         add_clause(arena, both, select);
     }
     add_clause(arena, both, more);
@@ -38,9 +38,10 @@ static void absorb_choice(ScArena *arena, ScChoice *choice, const ScChoice *more
                strcmp(((ScUse *)choice->uses.items[at])->name.text, use->name.text) != 0)
             at++;
         if (at < choice->uses.length) {
-            ScDiag *diag = sc_diag(diags, SC_WARNING, "duplicate-resource", use->name.spot,
-                                   "%s is reserved in two rusage sections; the last is taken",
-                                   sc_text_quote(arena, use->name.text));
+            ScDiag *diag =
+                sc_diag(diags, SC_WARNING, SC_CODE_DUPLICATE_RESOURCE, use->name.location,
+                        "%s is reserved in two rusage sections; the last is taken",
+                        sc_text_quote(arena, use->name.text));
             diag->reading = "of two reservations of one resource the last counts";
             /* Closing the gap keeps each group's uses side by side. */
             memmove(choice->uses.items + at, choice->uses.items + at + 1,
@@ -69,7 +70,7 @@ static void absorb_rusage(ScArena *arena, ScList *choices, ScList more, ScDiags 
     }
     if (count_uses(*choices) * more.length + count_uses(more) * choices->length >
         SC_MAX_RUSAGE_ITEMS) {
-        sc_fail(error, SC_ERROR_LIMIT,
+        sc_fail(error, SC_FAILURE_LIMIT,
                 "-R: the rusage choices combine past slotcalc's limit of %d items",
                 SC_MAX_RUSAGE_ITEMS);
         return;
@@ -109,8 +110,8 @@ static ScSpan *absorb_span(ScArena *arena, ScSpan *span, ScSpan *more)
     absorb_count(&span->gtile, more->gtile, 0);
     span->stripe |= more->stripe;
     sc_list_extend(arena, &span->tiles, more->tiles);
-    if (more->spot.source)
-        span->spot = more->spot;
+    if (more->location.source)
+        span->location = more->location;
     return span;
 }
 
@@ -119,7 +120,7 @@ static ScCu *absorb_cu(ScCu *cu, ScCu *more)
     if (!cu || !more)
         return cu ? cu : more;
     cu->ambiguous |=
-        more->ambiguous | absorb_count(&cu->max_units, more->max_units, 0) |
+        more->ambiguous | absorb_count(&cu->max_compute_units, more->max_compute_units, 0) |
         absorb_count(&cu->usable_slots, more->usable_slots, -1) |
         (cu->type.text && more->type.text && strcmp(cu->type.text, more->type.text) != 0);
     cu->type = cu->type.text ? cu->type : more->type;
@@ -155,15 +156,16 @@ static void check_joinable(const ScSimple *joined, const ScSimple *more, ScDiags
     for (gsize i = 0; i < G_N_ELEMENTS(once); i++) {
         if (!joined->written[once[i]] || !more->written[once[i]])
             continue;
-        ScDiag *diag = sc_diag(diags, SC_FAULT, "repeated-across-options", *more->written[once[i]],
-                               "only one -R option can have %s[...]", sc_section_names[once[i]]);
+        ScDiag *diag =
+            sc_diag(diags, SC_ERROR, SC_CODE_REPEATED_ACROSS_OPTIONS, *more->written[once[i]],
+                    "only one -R option can have %s[...]", sc_section_names[once[i]]);
         diag->hint = "keep this one or the earlier";
         diag->lsf_text = "Syntax Error: Multiple -R resource requirement strings are not supported "
                          "on \"span\", \"cu\" and \"affinity\" sections.";
     }
     if (joined->rusage.length && more->rusage.length &&
         (sc_simple_has_phases(joined) || sc_simple_has_phases(more)))
-        sc_diag(diags, SC_FAULT, "repeated-across-options", *more->written[SC_RUSAGE],
+        sc_diag(diags, SC_ERROR, SC_CODE_REPEATED_ACROSS_OPTIONS, *more->written[SC_RUSAGE],
                 "a rusage with phases cannot be joined with one in another -R")
             ->hint = "put both in one rusage section";
 }
@@ -177,8 +179,8 @@ ScResreq *sc_resreq_join(ScArena *arena, ScList options, ScList sources, ScDiags
     for (guint i = 0; i < options.length; i++) {
         const ScSimple *simple = sc_resreq_simple(options.items[i]);
         if (!simple) {
-            sc_diag(diags, SC_FAULT, "repeated-across-options", sc_spot_whole(sources.items[i]),
-                    "a string with braces must be the only -R")
+            sc_diag(diags, SC_ERROR, SC_CODE_REPEATED_ACROSS_OPTIONS,
+                    sc_location_whole(sources.items[i]), "a string with braces must be the only -R")
                 ->hint = "move the other sections inside each pair of braces";
             continue;
         }

@@ -35,7 +35,7 @@ static void note(Merge *merge, const char *text)
         if (known->owner == merge->level.owner && strcmp(known->text, text) == 0)
             return;
     }
-    ScAddition addition = {text, merge->level.owner, merge->level.place};
+    ScAddition addition = {text, merge->level.owner, merge->level.location};
     if (*text)
         sc_list_add(merge->arena, merge->additions, SC_COPY(merge->arena, ScAddition, &addition));
 }
@@ -48,7 +48,7 @@ static ScExpr *both(ScArena *arena, ScExpr *upper, ScExpr *lower)
     sc_expr_clauses(arena, upper, &clauses);
     sc_expr_clauses(arena, lower, &clauses);
     ScExpr *all = SC_NEW(arena, ScExpr);
-    *all = (ScExpr){.kind = SC_EXPR_AND, .spot = upper->spot};
+    *all = (ScExpr){.kind = SC_EXPR_AND, .location = upper->location};
     SC_EACH (ScExpr, clause, clauses) {
         ScLink link = {.op = SC_OP_AND, .operand = clause};
         sc_list_add(arena, &all->links, SC_COPY(arena, ScLink, &link));

@@ -8,12 +8,12 @@
 typedef struct {
     const ScResreq *resreq;
     const char *owner; /* "queue long" */
-    const char *place;
+    const char *location;
 } ScLevelResreq;
 
 /* A part of the merged requirement that the job did not write. */
 typedef struct {
-    const char *text, *owner, *place;
+    const char *text, *owner, *location;
 } ScAddition;
 
 /* Changes none of its inputs, but shares nodes with them. Appends to `additions`. NULL if a job

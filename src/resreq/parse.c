@@ -12,7 +12,8 @@ enum { MOST_REPAIRS = 12 };
 
 static gboolean fail_too_long(ScArena *arena, const ScSource *source, GError **error)
 {
-    return sc_fail(error, SC_ERROR_LIMIT, "%s: the requirement is past slotcalc's limit of 64 KiB",
+    return sc_fail(error, SC_FAILURE_LIMIT,
+                   "%s: the requirement is past slotcalc's limit of 64 KiB",
                    sc_source_label(arena, source));
 }
 
@@ -22,7 +23,7 @@ static void skip_outer_quotes(ScParser *p)
     const char *text = p->source->text;
     if (p->end < 3 || !strchr("'\"", text[0]) || strchr(text + 1, text[0]) != text + p->end - 1)
         return;
-    ScDiag *diag = sc_parser_warn(p, "extra-quotes", (ScExtent){0, 1},
+    ScDiag *diag = sc_parser_warn(p, SC_CODE_EXTRA_QUOTES, (ScExtent){0, 1},
                                   "the string has a second pair of quotes, which bsub may refuse");
     diag->fix = sc_strndup(p->arena, text + 1, p->end - 2);
     diag->reading = "bsub drops the second pair of quotes";
@@ -32,7 +33,7 @@ static void skip_outer_quotes(ScParser *p)
 
 static void warn_of_angle_brackets(ScParser *p)
 {
-    ScDiag *diag = sc_parser_warn(p, "angle-brackets", p->first_angle,
+    ScDiag *diag = sc_parser_warn(p, SC_CODE_ANGLE_BRACKETS, p->first_angle,
                                   "bsub needs braces round a term, not angle brackets");
     diag->fix = p->with_braces;
     diag->reading = "the angle brackets stand for braces";
@@ -42,8 +43,7 @@ static void offer_canonical_text(ScParser *p)
 {
     const char *text = sc_resreq_text(p->arena, p->result);
     SC_EACH (ScDiag, diag, p->diags->list) {
-        if (strcmp(diag->code, "duplicate-section") == 0 ||
-            strcmp(diag->code, "rusage-choices") == 0)
+        if (diag->code == SC_CODE_DUPLICATE_SECTION || diag->code == SC_CODE_RUSAGE_CHOICES)
             diag->fix = text;
     }
 }
@@ -70,17 +70,17 @@ static ScResreq *parse_once(const ScSource *source, gboolean joined, ScDiags *fo
     }
     if (p.with_braces)
         warn_of_angle_brackets(&p);
-    if (p.result && p.fix_is_canonical && found->faults <= MOST_REPAIRS)
+    if (p.result && p.fix_is_canonical && found->errors <= MOST_REPAIRS)
         offer_canonical_text(&p);
-    if (p.result && !found->faults)
+    if (p.result && !found->errors)
         sc_resreq_check_string(p.result, found);
-    return found->faults ? NULL : p.result;
+    return found->errors ? NULL : p.result;
 }
 
 static const ScDiag *first_fault(const ScDiags *diags)
 {
     SC_EACH (const ScDiag, diag, diags->list) {
-        if (diag->severity == SC_FAULT)
+        if (diag->severity == SC_ERROR)
             return diag;
     }
     return NULL;
@@ -107,10 +107,10 @@ static ScResreq *parse_and_mend(const ScSource *source, gboolean joined, ScDiags
     ScDiags found = {.arena = diags->arena};
     ScResreq *resreq = parse_once(source, joined, &found, error);
     SC_EACH (ScDiag, diag, found.list) {
-        if (diag->severity == SC_FAULT)
+        if (diag->severity == SC_ERROR)
             diag->fix = complete_fix(diags->arena, diag->fix);
         /* Doubts about a string that is refused anyway are mostly echoes of the fault. */
-        if (diag->severity == SC_FAULT || !found.faults)
+        if (diag->severity == SC_ERROR || !found.errors)
             sc_diag_adopt(diags, diag);
     }
     return resreq;
@@ -124,7 +124,7 @@ ScResreq *sc_resreq_parse(const ScSource *source, ScDiags *diags, GError **error
 ScResreq *sc_resreq_parse_options(ScList sources, gboolean joined, ScDiags *diags, GError **error)
 {
     ScArena *arena = diags->arena;
-    guint faults = diags->faults;
+    guint errors = diags->errors;
     g_autoptr(GError) failure = NULL;
     ScList parsed = {0};
     gsize bytes = 0;
@@ -143,7 +143,7 @@ ScResreq *sc_resreq_parse_options(ScList sources, gboolean joined, ScDiags *diag
         g_propagate_error(error, g_steal_pointer(&failure));
         return NULL;
     }
-    if (whole && diags->faults == faults)
+    if (whole && diags->errors == errors)
         sc_resreq_check_whole(whole, diags);
-    return diags->faults == faults ? whole : NULL;
+    return diags->errors == errors ? whole : NULL;
 }

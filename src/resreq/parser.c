@@ -6,14 +6,14 @@
 #include <math.h>
 #include <string.h>
 
-ScSpot sc_parser_spot(const ScParser *p, ScExtent extent)
+ScLocation sc_parser_location(const ScParser *p, ScExtent extent)
 {
-    return (ScSpot){p->source, extent};
+    return (ScLocation){p->source, extent};
 }
 
 const char *sc_parser_text(ScParser *p, ScExtent extent)
 {
-    return sc_spot_text(p->arena, sc_parser_spot(p, extent));
+    return sc_location_text(p->arena, sc_parser_location(p, extent));
 }
 
 const char *sc_parser_quote(ScParser *p, ScExtent extent)
@@ -24,7 +24,7 @@ const char *sc_parser_quote(ScParser *p, ScExtent extent)
 ScName *sc_parser_name(ScParser *p, ScExtent extent)
 {
     ScName *name = SC_NEW(p->arena, ScName);
-    *name = (ScName){sc_parser_text(p, extent), sc_parser_spot(p, extent)};
+    *name = (ScName){sc_parser_text(p, extent), sc_parser_location(p, extent)};
     return name;
 }
 
@@ -39,29 +39,29 @@ gboolean sc_parser_is(const ScParser *p, ScExtent extent, const char *word)
     return text == end && !*word;
 }
 
-ScDiag *sc_parser_fault(ScParser *p, const char *code, ScExtent extent, const char *format, ...)
+ScDiag *sc_parser_error(ScParser *p, ScCode code, ScExtent extent, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
     ScDiag *diag =
-        sc_diag_valist(p->diags, SC_FAULT, code, sc_parser_spot(p, extent), format, arguments);
+        sc_diag_valist(p->diags, SC_ERROR, code, sc_parser_location(p, extent), format, arguments);
     va_end(arguments);
     return diag;
 }
 
-ScDiag *sc_parser_warn(ScParser *p, const char *code, ScExtent extent, const char *format, ...)
+ScDiag *sc_parser_warn(ScParser *p, ScCode code, ScExtent extent, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
-    ScDiag *diag =
-        sc_diag_valist(p->diags, SC_WARNING, code, sc_parser_spot(p, extent), format, arguments);
+    ScDiag *diag = sc_diag_valist(p->diags, SC_WARNING, code, sc_parser_location(p, extent), format,
+                                  arguments);
     va_end(arguments);
     return diag;
 }
 
 void sc_parser_too_deep(ScParser *p)
 {
-    sc_fail(&p->error, SC_ERROR_LIMIT,
+    sc_fail(&p->error, SC_FAILURE_LIMIT,
             "%s: parentheses and braces nest past slotcalc's limit of %d deep",
             sc_source_label(p->arena, p->source), SC_MAX_NESTING);
 }
@@ -74,7 +74,7 @@ int sc_parser_find_keyword(ScParser *p, ScExtent extent, const char *const *keyw
             continue;
         if (strncmp(p->source->text + extent.start, keywords[i], extent.end - extent.start) != 0)
             sc_diag_offer(p->diags,
-                          sc_parser_warn(p, "keyword-case", extent,
+                          sc_parser_warn(p, SC_CODE_KEYWORD_CASE, extent,
                                          "keyword %s is not in lower case, which bsub may refuse",
                                          sc_parser_quote(p, extent)),
                           keywords[i]);
@@ -102,8 +102,8 @@ int sc_parser_keyword(ScParser *p, ScExtent extent, const char *const *keywords,
 {
     int index = sc_parser_find_keyword(p, extent, keywords);
     if (index < 0) {
-        ScDiag *diag = sc_parser_fault(p, "unknown-keyword", extent, "unrecognized %s %s", kind,
-                                       sc_parser_quote(p, extent));
+        ScDiag *diag = sc_parser_error(p, SC_CODE_UNKNOWN_KEYWORD, extent, "unrecognized %s %s",
+                                       kind, sc_parser_quote(p, extent));
         diag->hint = sc_printf(p->arena, "expected %s", sc_text_either(p->arena, keywords));
         sc_diag_offer(p->diags, diag, keyword_meant(sc_parser_text(p, extent), keywords));
     }
@@ -125,7 +125,7 @@ gint64 sc_parser_count(ScParser *p, ScExtent extent, gint64 least, const char *w
         return count;
 
     ScDiag *diag =
-        sc_parser_fault(p, "bad-count", extent, "%s must be a whole number%s, not %s", what,
+        sc_parser_error(p, SC_CODE_BAD_COUNT, extent, "%s must be a whole number%s, not %s", what,
                         least > 0       ? " above 0"
                         : *start == '-' ? " from 0"
                                         : "",
@@ -140,14 +140,15 @@ gint64 sc_parser_count(ScParser *p, ScExtent extent, gint64 least, const char *w
 ScQuantity *sc_parser_quantity(ScParser *p, ScExtent extent)
 {
     ScQuantity *quantity = SC_NEW(p->arena, ScQuantity);
-    quantity->spot = sc_parser_spot(p, extent);
+    quantity->location = sc_parser_location(p, extent);
     const char *cursor = p->source->text + extent.start;
     if (!sc_number_scan(&cursor, &quantity->amount.value)) {
-        sc_parser_fault(p, "bad-amount", extent, "an amount cannot be negative");
+        sc_parser_error(p, SC_CODE_BAD_AMOUNT, extent, "an amount cannot be negative");
         return quantity;
     }
     if (quantity->amount.value > SC_MAX_AMOUNT) {
-        sc_fail(&p->error, SC_ERROR_LIMIT, "%s: %s is past slotcalc's limit of 10^18 for an amount",
+        sc_fail(&p->error, SC_FAILURE_LIMIT,
+                "%s: %s is past slotcalc's limit of 10^18 for an amount",
                 sc_source_label(p->arena, p->source), sc_parser_quote(p, extent));
         quantity->amount.value = 0;
     }
@@ -159,12 +160,13 @@ ScQuantity *sc_parser_quantity(ScParser *p, ScExtent extent)
                        : 0;
     if (end == p->source->text + extent.end && whole <= SC_MAX_AMOUNT) {
         /* As R and Python print large numbers. Whether LSF reads it so is not known. */
-        ScDiag *diag = sc_parser_warn(p, "bad-amount", extent, "bsub may not read an exponent");
+        ScDiag *diag =
+            sc_parser_warn(p, SC_CODE_BAD_AMOUNT, extent, "bsub may not read an exponent");
         diag->reading = "a number may have an exponent";
         sc_diag_replace(p->diags, diag, sc_number_text(p->arena, whole));
         quantity->amount.value = whole;
     } else if (!sc_unit_parse(cursor, length, &quantity->amount.unit)) {
-        ScDiag *diag = sc_parser_fault(p, "unknown-unit", suffix, "unrecognized unit %s",
+        ScDiag *diag = sc_parser_error(p, SC_CODE_UNKNOWN_UNIT, suffix, "unrecognized unit %s",
                                        sc_parser_quote(p, suffix));
         ScUnit meant = sc_unit_guess(cursor, length);
         diag->hint = "expected KB, MB, GB, TB, PB, EB or ZB";

@@ -42,16 +42,16 @@ typedef struct {
 /* Runs the scanner and the grammar over `length` bytes from `p->offset`. */
 void sc_scan_and_parse(ScParser *p, gsize length);
 
-ScSpot sc_parser_spot(const ScParser *p, ScExtent extent);
+ScLocation sc_parser_location(const ScParser *p, ScExtent extent);
 const char *sc_parser_text(ScParser *p, ScExtent extent);
 const char *sc_parser_quote(ScParser *p, ScExtent extent);
 ScName *sc_parser_name(ScParser *p, ScExtent extent);
 /* Whether the text at `extent` is `word`, in any letter case. */
 gboolean sc_parser_is(const ScParser *p, ScExtent extent, const char *word);
 
-ScDiag *sc_parser_fault(ScParser *p, const char *code, ScExtent extent, const char *format, ...)
+ScDiag *sc_parser_error(ScParser *p, ScCode code, ScExtent extent, const char *format, ...)
     G_GNUC_PRINTF(4, 5);
-ScDiag *sc_parser_warn(ScParser *p, const char *code, ScExtent extent, const char *format, ...)
+ScDiag *sc_parser_warn(ScParser *p, ScCode code, ScExtent extent, const char *format, ...)
     G_GNUC_PRINTF(4, 5);
 void sc_parser_too_deep(ScParser *p);
 

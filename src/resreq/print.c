@@ -151,7 +151,7 @@ static void append_cu(GString *out, const ScCu *cu)
 {
     append_word_item(out, "type", cu->type.text);
     append_word_item(out, "pref", cu->preference);
-    append_count_item(out, "maxcus", cu->max_units);
+    append_count_item(out, "maxcus", cu->max_compute_units);
     if (cu->usable_slots >= 0)
         g_string_append_printf(item(out), "usablecuslots=" SC_COUNT, cu->usable_slots);
     if (cu->balance)

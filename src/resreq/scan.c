@@ -56,7 +56,7 @@ int sc_scan_heading(ScParser *p)
         ScExtent brackets = {p->match.end - 1, (guint)(close + 1 - p->source->text)};
         sc_diag_replace(
             p->diags,
-            sc_parser_fault(p, "syntax", brackets, "the number of units goes in parentheses"),
+            sc_parser_error(p, SC_CODE_SYNTAX, brackets, "the number of units goes in parentheses"),
             sc_printf(p->arena, "(%s)",
                       sc_parser_text(p, (ScExtent){brackets.start + 1, brackets.end - 1})));
         p->explained = TRUE;
@@ -154,7 +154,7 @@ int sc_scan_shorthand(ScParser *p, char mark)
     if (p->token.kind == ']' || p->token.kind == '}')
         return mark;
     const char *meaning = mark == ':' ? "&&" : "||";
-    ScDiag *diag = sc_parser_warn(p, "old-shorthand", p->match,
+    ScDiag *diag = sc_parser_warn(p, SC_CODE_OLD_SHORTHAND, p->match,
                                   "\"%c\" is old shorthand for \"%s\", which most clusters refuse",
                                   mark, meaning);
     diag->hint = mark == ',' ? "write && if both must hold" : NULL;
@@ -167,7 +167,7 @@ gboolean sc_scan_closing_semicolon(ScParser *p)
 {
     if (p->inside != SC_SECTIONS || what_follows(p) < p->source->text + p->end)
         return FALSE;
-    ScDiag *diag = sc_parser_warn(p, "semicolon", p->match,
+    ScDiag *diag = sc_parser_warn(p, SC_CODE_SEMICOLON, p->match,
                                   "\";\" is no part of the language, and bsub may stop at it");
     diag->reading = "bsub reads on past the \";\"";
     sc_diag_replace(p->diags, diag, "");

@@ -6,21 +6,21 @@
 
 #include <string.h>
 
-void sc_lint_name(const char *name, ScSpot spot, ScDiags *diags)
+void sc_lint_name(const char *name, ScLocation location, ScDiags *diags)
 {
     const char *meant = sc_builtin_meant(name);
     if (meant)
         sc_diag_offer(diags,
-                      sc_diag(diags, SC_WARNING, "suspect-name", spot,
+                      sc_diag(diags, SC_WARNING, SC_CODE_SUSPECT_NAME, location,
                               "%s is not one of LSF's own resources, so bsub refuses it unless "
                               "your cluster defines it",
                               sc_text_quote(diags->arena, name)),
                       meant);
 }
 
-static ScSpot operator_spot(const ScExpr *chain, guint index)
+static ScLocation operator_location(const ScExpr *chain, guint index)
 {
-    return (ScSpot){chain->spot.source, sc_expr_link(chain, index)->op_extent};
+    return (ScLocation){chain->location.source, sc_expr_link(chain, index)->op_extent};
 }
 
 static gboolean is_text(const ScExpr *expr)
@@ -34,13 +34,13 @@ static void lint_lone_name(const ScExpr *expr, ScDiags *diags)
     const char *name = expr->text;
     gint64 amount = 0;
     if (g_strv_contains(sc_section_names, name))
-        sc_diag(diags, SC_WARNING, "suspect-name", expr->spot,
+        sc_diag(diags, SC_WARNING, SC_CODE_SUSPECT_NAME, expr->location,
                 "\"%s\" without [...] is taken for the name of a resource", name);
     /* Round thousands only: sites do name Boolean resources mem256 and mem1024. */
     else if (g_str_has_prefix(name, "mem") && sc_count_parse(name + 3, &amount) && amount >= 1000 &&
              amount % 500 == 0)
         sc_diag_offer(diags,
-                      sc_diag(diags, SC_WARNING, "suspect-name", expr->spot,
+                      sc_diag(diags, SC_WARNING, SC_CODE_SUSPECT_NAME, expr->location,
                               "%s is taken for the name of a resource",
                               sc_text_quote(diags->arena, name)),
                       sc_printf(diags->arena, "mem>%s", name + 3));
@@ -53,7 +53,7 @@ static void lint_condition(const ScExpr *expr, ScDiags *diags)
         lint_lone_name(expr, diags);
     else if (expr->kind == SC_EXPR_STRING ||
              (expr->kind == SC_EXPR_NUMBER && expr->amount.value != 0))
-        sc_diag(diags, SC_WARNING, "constant-select", expr->spot,
+        sc_diag(diags, SC_WARNING, SC_CODE_CONSTANT_SELECT, expr->location,
                 "this names no resource, so it says nothing about a host")
             ->hint = "compare it with one, as in hname=='node01'";
 }
@@ -63,12 +63,12 @@ static void lint_misplaced_keyword(const ScExpr *expr, const char *name, ScDiags
     static const char *const span_keywords[] = {"hosts", "ptile", NULL};
     if (!g_strv_contains(span_keywords, name))
         return;
-    ScDiag *diag = sc_diag(diags, SC_WARNING, "suspect-name", expr->spot,
+    ScDiag *diag = sc_diag(diags, SC_WARNING, SC_CODE_SUSPECT_NAME, expr->location,
                            "\"%s\" belongs in span[...]; here it is taken for a resource", name);
-    if (expr->spot.extent.start == 0)
+    if (expr->location.extent.start == 0)
         sc_diag_replace(
             diags, diag,
-            sc_printf(diags->arena, "span[%s]", sc_spot_text(diags->arena, expr->spot)));
+            sc_printf(diags->arena, "span[%s]", sc_location_text(diags->arena, expr->location)));
 }
 
 static void lint_comparison(const ScExpr *expr, ScComparison test, ScDiags *diags)
@@ -82,13 +82,13 @@ static void lint_comparison(const ScExpr *expr, ScComparison test, ScDiags *diag
     } else if (test.op == SC_OP_EQ && builtin->kind == SC_BUILTIN_LOAD &&
                builtin->measure != SC_MEASURE_PLAIN) {
         ScDiag *diag =
-            sc_diag(diags, SC_WARNING, "exact-amount", operator_spot(expr, 1),
+            sc_diag(diags, SC_WARNING, SC_CODE_EXACT_AMOUNT, operator_location(expr, 1),
                     "this takes only hosts with exactly that much %s free", builtin->name);
-        if (diag->spot.extent.end - diag->spot.extent.start == 1)
+        if (diag->location.extent.end - diag->location.extent.start == 1)
             diag->reading = "\"=\" in select means \"==\", as in strict mode, and not \"at least\"";
         sc_diag_offer(diags, diag, test.name == sc_expr_link(expr, 0)->operand ? ">=" : "<=");
     } else if (strcmp(builtin->name, "ut") == 0 && value > 1) {
-        ScDiag *diag = sc_diag(diags, SC_WARNING, "out-of-range", test.value->spot,
+        ScDiag *diag = sc_diag(diags, SC_WARNING, SC_CODE_OUT_OF_RANGE, test.value->location,
                                "ut is a fraction from 0 to 1, not a percentage");
         if (value <= 100)
             sc_diag_replace(diags, diag, sc_number_text(diags->arena, value / 100));
@@ -106,14 +106,14 @@ static void lint_chain(const ScExpr *expr, ScDiags *diags)
         if (logical)
             lint_condition(operand, diags);
         else if (expr->kind != SC_EXPR_EQUALITY && is_text(operand))
-            sc_diag(diags, SC_WARNING, "string-operator", operand->spot,
+            sc_diag(diags, SC_WARNING, SC_CODE_STRING_OPERATOR, operand->location,
                     "text can be compared only with == and !=");
         gboolean is_value = simple_test && expr->kind == SC_EXPR_EQUALITY && operand == test.value;
         if (operand->kind == SC_EXPR_NAME && !operand->builtin && !is_value)
-            sc_lint_name(operand->text, operand->spot, diags);
+            sc_lint_name(operand->text, operand->location, diags);
     }
     if (compares && expr->links.length > 2)
-        sc_diag(diags, SC_WARNING, "chained-comparison", operator_spot(expr, 2),
+        sc_diag(diags, SC_WARNING, SC_CODE_CHAINED_COMPARISON, operator_location(expr, 2),
                 "this compares the 0 or 1 of the first comparison, not the value between them")
             ->hint = "write a < b && b < c";
     if (simple_test)

@@ -44,10 +44,10 @@ static gboolean in_expression(const ScParser *p)
            (section == SC_SECTIONS && p->previous.kind != ']' && p->previous.kind != '}');
 }
 
-static gboolean mend(ScParser *p, const char *code, ScExtent extent, const char *replacement,
+static gboolean mend(ScParser *p, ScCode code, ScExtent extent, const char *replacement,
                      const char *message)
 {
-    ScDiag *diag = sc_parser_fault(p, code, extent, "%s", message);
+    ScDiag *diag = sc_parser_error(p, code, extent, "%s", message);
     if (replacement)
         sc_diag_replace(p->diags, diag, replacement);
     return TRUE;
@@ -68,7 +68,7 @@ static gboolean typographic_mark(ScParser *p)
     gsize length = 0;
     if (!sc_text_typographic(text_at(p, &p->token), &length))
         return FALSE;
-    ScDiag *diag = sc_parser_fault(p, "typographic", p->token.extent,
+    ScDiag *diag = sc_parser_error(p, SC_CODE_TYPOGRAPHIC, p->token.extent,
                                    "%s is a typographic character, as pasted from a web page",
                                    sc_parser_quote(p, p->token.extent));
     diag->hint = "type it again";
@@ -80,7 +80,8 @@ static gboolean shell_variable(ScParser *p)
 {
     if (*text_at(p, &p->token) != '$')
         return FALSE;
-    sc_parser_fault(p, "unexpanded-variable", p->token.extent, "a shell variable was not expanded")
+    sc_parser_error(p, SC_CODE_UNEXPANDED_VARIABLE, p->token.extent,
+                    "a shell variable was not expanded")
         ->hint = "none is in a #BSUB line or between single quotes";
     return TRUE;
 }
@@ -91,11 +92,11 @@ static gboolean unclosed_quote(ScParser *p)
     if (p->token.kind != TOK_STRAY || !strchr("'\"", *quote))
         return FALSE;
     ScDiag *diag =
-        sc_parser_fault(p, "unclosed-quote", p->token.extent, "this quote is not closed");
+        sc_parser_error(p, SC_CODE_UNCLOSED_QUOTE, p->token.extent, "this quote is not closed");
     gsize end = p->token.extent.end + strcspn(quote + 1, "])&|" SC_BLANKS);
     if (p->previous.kind == TOK_EQ || p->previous.kind == TOK_NE || p->previous.kind == '=')
-        diag->fix =
-            sc_spot_replace(p->arena, sc_spot(p->source, end, end), *quote == '"' ? "\"" : "'");
+        diag->fix = sc_location_replace(p->arena, sc_location(p->source, end, end),
+                                        *quote == '"' ? "\"" : "'");
     else
         sc_diag_replace(p->diags, diag, "");
     return TRUE;
@@ -116,7 +117,7 @@ static gboolean section_without_bracket(ScParser *p)
         const char *rest = text + mark + 1;
         gsize blanks = strspn(rest, SC_BLANKS);
         const char *close = strchr(rest, text[mark] == '(' ? ')' : '}');
-        ScDiag *diag = sc_parser_fault(p, "syntax", (ScExtent){(guint)mark, (guint)mark + 1},
+        ScDiag *diag = sc_parser_error(p, SC_CODE_SYNTAX, (ScExtent){(guint)mark, (guint)mark + 1},
                                        "\"[\" must follow %s, not \"%c\"", name, text[mark]);
         if (rest[blanks] == '[')
             diag->fix = sc_printf(p->arena, "%.*s%s", (int)at, text, rest + blanks);
@@ -136,8 +137,8 @@ static gboolean option_inside(ScParser *p)
     if (p->token.kind != '-' || p->previous.kind != ']' || !g_ascii_isalpha(text[1]))
         return FALSE;
     ScExtent rest = {p->token.extent.start, p->end};
-    ScDiag *diag =
-        sc_parser_fault(p, "option-inside", rest, "a bsub option stands inside the -R string");
+    ScDiag *diag = sc_parser_error(p, SC_CODE_OPTION_INSIDE, rest,
+                                   "a bsub option stands inside the -R string");
     diag->hint = "close the quotes before it";
     return TRUE;
 }
@@ -147,11 +148,12 @@ static gboolean word_operator(ScParser *p)
     if (!in_expression(p))
         return FALSE;
     if (sc_parser_is(p, p->token.extent, "and"))
-        return mend(p, "bad-operator", p->token.extent, "&&", "\"and\" is written \"&&\"");
+        return mend(p, SC_CODE_BAD_OPERATOR, p->token.extent, "&&", "\"and\" is written \"&&\"");
     if (sc_parser_is(p, p->token.extent, "or"))
-        return mend(p, "bad-operator", p->token.extent, "||", "\"or\" is written \"||\"");
+        return mend(p, SC_CODE_BAD_OPERATOR, p->token.extent, "||", "\"or\" is written \"||\"");
     return sc_parser_is(p, p->previous.extent, "not") &&
-           mend(p, "bad-operator", (ScExtent){p->previous.extent.start, p->token.extent.start}, "!",
+           mend(p, SC_CODE_BAD_OPERATOR,
+                (ScExtent){p->previous.extent.start, p->token.extent.start}, "!",
                 "\"not\" is written \"!\"");
 }
 
@@ -165,8 +167,8 @@ static gboolean wrong_operator(ScParser *p)
         ScExtent extent = slips[i][0][1] ? both_tokens(p) : p->token.extent;
         if (sc_parser_is(p, extent, slips[i][0])) {
             sc_diag_offer(p->diags,
-                          sc_parser_fault(p, "bad-operator", extent, "\"%s\" is not an operator",
-                                          slips[i][0]),
+                          sc_parser_error(p, SC_CODE_BAD_OPERATOR, extent,
+                                          "\"%s\" is not an operator", slips[i][0]),
                           slips[i][1]);
             return TRUE;
         }
@@ -179,7 +181,7 @@ static gboolean tilde(ScParser *p)
     const char *text = text_at(p, &p->token);
     if (*text != '~' || !in_expression(p))
         return FALSE;
-    sc_parser_fault(p, "bad-operator", p->token.extent,
+    sc_parser_error(p, SC_CODE_BAD_OPERATOR, p->token.extent,
                     "\"~\" excludes only in host and user lists")
         ->hint = "write hname!='host' or !resource";
     return TRUE;
@@ -191,7 +193,7 @@ static gboolean detached_unit(ScParser *p)
     return p->previous.kind == TOK_NUMBER && p->token.kind == TOK_NAME &&
            sc_unit_parse(text_at(p, &p->token), p->token.extent.end - p->token.extent.start,
                          &unit) &&
-           mend(p, "syntax", (ScExtent){p->previous.extent.end, p->token.extent.end},
+           mend(p, SC_CODE_SYNTAX, (ScExtent){p->previous.extent.end, p->token.extent.end},
                 sc_parser_text(p, p->token.extent), "no blank may stand before a unit");
 }
 
@@ -203,7 +205,7 @@ static gboolean dangling_operator(ScParser *p)
     if (p->previous.kind == '=' || p->previous.kind == '@' || p->previous.kind == TOK_EQ ||
         p->previous.kind == TOK_NE || p->previous.kind == '>' || p->previous.kind == '<' ||
         p->previous.kind == TOK_GE || p->previous.kind == TOK_LE) {
-        sc_parser_fault(p, "missing-value", p->previous.extent, "a value must follow %s",
+        sc_parser_error(p, SC_CODE_MISSING_VALUE, p->previous.extent, "a value must follow %s",
                         sc_parser_quote(p, p->previous.extent))
             ->hint = "was a shell variable empty?";
         return TRUE;
@@ -211,10 +213,10 @@ static gboolean dangling_operator(ScParser *p)
     if (p->previous.kind != TOK_AND && p->previous.kind != TOK_OR && p->previous.kind != '+' &&
         p->previous.kind != ',')
         return FALSE;
-    ScDiag *diag = sc_parser_fault(p, "missing-value", p->previous.extent, "nothing follows %s",
-                                   sc_parser_quote(p, p->previous.extent));
-    diag->fix = sc_spot_replace(
-        p->arena, sc_spot(p->source, p->earlier.extent.end, p->token.extent.start), "");
+    ScDiag *diag = sc_parser_error(p, SC_CODE_MISSING_VALUE, p->previous.extent,
+                                   "nothing follows %s", sc_parser_quote(p, p->previous.extent));
+    diag->fix = sc_location_replace(
+        p->arena, sc_location(p->source, p->earlier.extent.end, p->token.extent.start), "");
     return TRUE;
 }
 
@@ -229,7 +231,7 @@ static gboolean parentheses_for_braces(ScParser *p)
         if (!squares && (*c == '(' || *c == ')'))
             *c = *c == '(' ? '{' : '}';
     }
-    sc_parser_fault(p, "missing-braces", p->previous.extent,
+    sc_parser_error(p, SC_CODE_MISSING_BRACES, p->previous.extent,
                     "a term goes in braces, not parentheses")
         ->fix = sc_string_finish(p->arena, fix);
     return TRUE;
@@ -242,23 +244,23 @@ static gboolean unclosed_bracket(ScParser *p)
     if (next != TOK_YYEOF && next != ']' && next != '}' && !is_heading(next))
         return FALSE;
     if (p->depth && p->open[p->depth - 1] == '(' && p->previous.kind != '(')
-        return mend(p, "unbalanced", after_previous(p), ")", "a \"(\" is not closed");
+        return mend(p, SC_CODE_UNBALANCED, after_previous(p), ")", "a \"(\" is not closed");
     if (section != SC_SECTIONS && next != ']') {
         if (is_heading(p->previous.kind))
-            return mend(p, "unbalanced", p->previous.extent, NULL,
+            return mend(p, SC_CODE_UNBALANCED, p->previous.extent, NULL,
                         "this section has no content and no \"]\"");
         gboolean joined =
             p->previous.kind == TOK_AND || p->previous.kind == ',' || p->previous.kind == ':';
         ScExtent gap = {joined ? p->earlier.extent.end : p->previous.extent.end,
                         p->token.extent.start};
-        return mend(p, "unbalanced", gap, is_heading(next) ? "] " : "]",
+        return mend(p, SC_CODE_UNBALANCED, gap, is_heading(next) ? "] " : "]",
                     sc_printf(p->arena, "the %s section is not closed by \"]\"",
                               sc_section_names[section]));
     }
     if (next == TOK_YYEOF && p->depth && p->open[p->depth - 1] != '(')
-        return mend(p, "unbalanced", after_previous(p), "}", "a \"{\" is not closed");
+        return mend(p, SC_CODE_UNBALANCED, after_previous(p), "}", "a \"{\" is not closed");
     return (next == '}' || (next == ']' && section == SC_SECTIONS)) &&
-           mend(p, "unbalanced", p->token.extent, "",
+           mend(p, SC_CODE_UNBALANCED, p->token.extent, "",
                 sc_printf(p->arena, "this \"%c\" closes nothing", next));
 }
 
@@ -269,24 +271,25 @@ static gboolean surplus_parenthesis(ScParser *p)
     for (guint i = 0; i < p->token.extent.end; i++)
         balance += (text[i] == '(') - (text[i] == ')');
     return p->token.kind == ')' && balance < 0 &&
-           mend(p, "unbalanced", p->token.extent, "", "this \")\" closes nothing");
+           mend(p, SC_CODE_UNBALANCED, p->token.extent, "", "this \")\" closes nothing");
 }
 
 static gboolean between_blocks(ScParser *p)
 {
     if (p->previous.kind == '}' && (p->token.kind == TOK_COUNT || p->token.kind == '{'))
-        return mend(p, "syntax", (ScExtent){p->previous.extent.end, p->token.extent.start}, " + ",
-                    "terms are joined by \"+\", and alternatives by \"||\"");
+        return mend(p, SC_CODE_SYNTAX, (ScExtent){p->previous.extent.end, p->token.extent.start},
+                    " + ", "terms are joined by \"+\", and alternatives by \"||\"");
     if (p->token.kind == TOK_NUMBER && p->source->text[p->token.extent.end] == '{')
-        return mend(p, "syntax", (ScExtent){p->token.extent.end, p->token.extent.end}, "*",
+        return mend(p, SC_CODE_SYNTAX, (ScExtent){p->token.extent.end, p->token.extent.end}, "*",
                     "\"*\" must stand between a count and its braces");
     if (p->previous.kind == TOK_NUMBER && p->token.kind == '{' && p->inside == SC_SECTIONS)
-        return mend(p, "syntax", (ScExtent){p->previous.extent.end, p->token.extent.start}, "*",
-                    "\"*\" must stand between a count and its braces");
+        return mend(p, SC_CODE_SYNTAX, (ScExtent){p->previous.extent.end, p->token.extent.start},
+                    "*", "\"*\" must stand between a count and its braces");
     if (p->earlier.kind != '}' || (p->previous.kind != TOK_OR && p->previous.kind != '+'))
         return FALSE;
     ScExtent rest = {p->token.extent.start, p->end};
-    return mend(p, "missing-braces", rest, sc_printf(p->arena, "{%s}", sc_parser_text(p, rest)),
+    return mend(p, SC_CODE_MISSING_BRACES, rest,
+                sc_printf(p->arena, "{%s}", sc_parser_text(p, rest)),
                 "each term and each alternative needs braces");
 }
 
@@ -298,14 +301,14 @@ static gboolean after_section(ScParser *p)
     if (strchr(",:;", *text)) {
         gsize blanks = strspn(text + 1, SC_BLANKS);
         ScExtent mark = {p->token.extent.start, p->token.extent.end + (guint)blanks};
-        return mend(p, "syntax", mark, " ",
+        return mend(p, SC_CODE_SYNTAX, mark, " ",
                     sc_printf(p->arena, "sections are joined by a blank, not \"%c\"", *text));
     }
     if (p->token.kind != TOK_NAME && p->token.kind != '!')
         return FALSE;
     ScExtent rest = {p->token.extent.start, p->token.extent.start + (guint)strcspn(text, "[}")};
     gboolean reaches_end = p->source->text[rest.end] != '[';
-    return mend(p, "misplaced-select", reaches_end ? rest : p->token.extent,
+    return mend(p, SC_CODE_MISPLACED_SELECT, reaches_end ? rest : p->token.extent,
                 reaches_end ? sc_printf(p->arena, "select[%s]", sc_parser_text(p, rest)) : NULL,
                 "a condition without select[...] must come before all sections");
 }
@@ -314,8 +317,9 @@ static gboolean missing_operator(ScParser *p)
 {
     return in_expression(p) && (is_operand(p->previous.kind) || p->previous.kind == ')') &&
            (is_operand(p->token.kind) || p->token.kind == '!') &&
-           mend(p, "missing-operator", (ScExtent){p->previous.extent.end, p->token.extent.start},
-                " && ", "an operator is missing between two conditions");
+           mend(p, SC_CODE_MISSING_OPERATOR,
+                (ScExtent){p->previous.extent.end, p->token.extent.start}, " && ",
+                "an operator is missing between two conditions");
 }
 
 static gboolean wrong_separator(ScParser *p)
@@ -329,28 +333,28 @@ static gboolean wrong_separator(ScParser *p)
     gboolean item_ended = is_operand(p->previous.kind) || p->previous.kind == ')';
     if (section == SC_RUSAGE && p->earlier.kind == TOK_NUMBER && p->previous.kind == ',' &&
         p->token.kind == TOK_NUMBER)
-        return mend(p, "syntax", p->previous.extent,
+        return mend(p, SC_CODE_SYNTAX, p->previous.extent,
                     p->token.extent.end - p->token.extent.start == 3 ? "" : ".",
                     "a number cannot hold a comma");
     if (p->earlier.kind == TOK_NAME && p->previous.kind == ':' && p->token.kind == TOK_NUMBER) {
         /* The builder has complained of the keyword that seemed to lack a value. */
         p->diags->list = (ScList){0};
-        return mend(p, "syntax", p->previous.extent, "=", "a value follows \"=\", not \":\"");
+        return mend(p, SC_CODE_SYNTAX, p->previous.extent, "=", "a value follows \"=\", not \":\"");
     }
     if (section == SC_SPAN && p->token.kind == ',' && !strstr(p->source->text, "gtile"))
-        return mend(p, "syntax", p->token.extent, NULL,
+        return mend(p, SC_CODE_SYNTAX, p->token.extent, NULL,
                     "span takes just one of hosts, ptile, block and stripe");
     if (section == SC_AFFINITY && p->previous.kind == ')' && p->token.kind == ',' &&
         (strstr(text, "same") == text + 1 || strstr(text, "exclusive") == text + 1))
-        return mend(p, "syntax", both_tokens(p), ",",
+        return mend(p, SC_CODE_SYNTAX, both_tokens(p), ",",
                     "same= and exclusive= go inside the unit's parentheses");
     if (item_ended && (p->token.kind == TOK_AND || (*text && strchr(",;", *text)))) {
         ScExtent gap = {p->previous.extent.end, p->token.extent.end};
         gap.end += (guint)strspn(p->source->text + gap.end, SC_BLANKS);
-        return mend(p, "syntax", gap, ":", message);
+        return mend(p, SC_CODE_SYNTAX, gap, ":", message);
     }
     return item_ended && p->token.kind == TOK_NAME &&
-           mend(p, "syntax", (ScExtent){p->previous.extent.end, p->token.extent.start}, ":",
+           mend(p, SC_CODE_SYNTAX, (ScExtent){p->previous.extent.end, p->token.extent.start}, ":",
                 message);
 }
 
@@ -362,10 +366,10 @@ static gboolean comparison_outside_select(ScParser *p)
         (kind != '>' && kind != '<' && kind != TOK_GE && kind != TOK_LE && kind != TOK_EQ))
         return FALSE;
     if (section == SC_ORDER || section == SC_SAME)
-        return mend(p, "syntax", p->token.extent, NULL,
+        return mend(p, SC_CODE_SYNTAX, p->token.extent, NULL,
                     sc_printf(p->arena, "%s takes plain names; comparisons belong in select",
                               sc_section_names[section]));
-    return mend(p, "syntax", p->token.extent, "=",
+    return mend(p, SC_CODE_SYNTAX, p->token.extent, "=",
                 sc_printf(p->arena, "%s takes \"=\"; comparisons belong in select",
                           sc_section_names[section]));
 }
@@ -373,7 +377,7 @@ static gboolean comparison_outside_select(ScParser *p)
 static gboolean unit_with_equals(ScParser *p)
 {
     return p->inside == SC_AFFINITY && p->previous.kind == '=' && p->token.kind == TOK_NUMBER &&
-           mend(p, "syntax", both_tokens(p),
+           mend(p, SC_CODE_SYNTAX, both_tokens(p),
                 sc_printf(p->arena, "(%s)", sc_parser_text(p, p->token.extent)),
                 "the number of units goes in parentheses");
 }
@@ -382,8 +386,8 @@ static void unexpected_token(ScParser *p, const char *const *expected)
 {
     const guint most_listed = 5;
     ScSection section = section_at_token(p);
-    ScDiag *diag = sc_parser_fault(
-        p, "syntax", p->token.extent, "unexpected %s%s",
+    ScDiag *diag = sc_parser_error(
+        p, SC_CODE_SYNTAX, p->token.extent, "unexpected %s%s",
         p->token.kind == TOK_YYEOF ? "end of the string" : sc_parser_quote(p, p->token.extent),
         section == SC_SECTIONS ? "" : sc_printf(p->arena, " in %s", sc_section_names[section]));
     if (*expected && g_strv_length((char **)expected) <= most_listed)

@@ -9,12 +9,12 @@
 
 typedef struct {
     const char *text;
-    ScSpot spot;
+    ScLocation location;
 } ScName;
 
 typedef struct {
     ScAmount amount;
-    ScSpot spot;
+    ScLocation location;
 } ScQuantity;
 
 /* select */
@@ -53,7 +53,7 @@ typedef enum {
 typedef struct ScExpr {
     ScExprKind kind;
     gboolean parenthesised;
-    ScSpot spot;
+    ScLocation location;
     const char *text;         /* a name or string; the run of "!" and "-" of SC_EXPR_SIGNED */
     const ScBuiltin *builtin; /* that the name stands for, or NULL */
     ScAmount amount;          /* SC_EXPR_NUMBER */
@@ -109,9 +109,9 @@ typedef struct {
 typedef struct {
     gint64 hosts, ptile, block, gtile, stripe_max;
     gboolean stripe;
-    ScList tiles;       /* ScTile */
-    gboolean ambiguous; /* one keyword was given two values */
-    ScSpot spot;        /* of the last layout keyword with its value */
+    ScList tiles;        /* ScTile */
+    gboolean ambiguous;  /* one keyword was given two values */
+    ScLocation location; /* of the last layout keyword with its value */
 
     /* What another scheduler allows, where ptile only comes near it. It counts instead. */
     ScRange allowed_hosts;
@@ -124,10 +124,10 @@ typedef struct {
 typedef struct {
     ScName type;
     const char *preference;
-    gint64 max_units;    /* 0 when absent */
-    gint64 usable_slots; /* -1 when absent */
+    gint64 max_compute_units; /* 0 when absent */
+    gint64 usable_slots;      /* -1 when absent */
     gboolean balance, exclusive, ambiguous;
-    ScSpot spot;
+    ScLocation location;
 } ScCu;
 
 /* affinity */
@@ -145,7 +145,7 @@ typedef struct {
     ScLevel pack_level; /* distribute=pack(pack_level=pack_count) */
     gint64 pack_count;
     gboolean ambiguous;
-    ScSpot spot;
+    ScLocation location;
 } ScAffinity;
 
 /* The string as a whole */
@@ -170,7 +170,7 @@ typedef struct {
     ScList same; /* ScName */
     ScCu *cu;
     ScAffinity *affinity;
-    ScSpot *written[SC_SECTIONS]; /* where each section stands */
+    ScLocation *written[SC_SECTIONS]; /* where each section stands */
 } ScSimple;
 
 /* The count of a term that takes whatever tasks the others leave. */
@@ -187,7 +187,7 @@ typedef struct {
     gboolean compound;
     ScList same;  /* ScName, binding all terms */
     gint64 delay; /* minutes; 0 when absent */
-    ScSpot spot;
+    ScLocation location;
 } ScBranch;
 
 /* Several branches are alternatives. */

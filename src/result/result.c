@@ -19,11 +19,11 @@ void sc_result_free(ScResult *result)
         sc_arena_free(result->arena);
 }
 
-void sc_result_add_faults(ScResult *result)
+void sc_result_add_errors(ScResult *result)
 {
     ScList reasons = {0};
     SC_EACH (const ScDiag, diag, result->diags.list) {
-        if (diag->severity != SC_FAULT)
+        if (diag->severity != SC_ERROR)
             continue;
         ScReason *reason =
             sc_reason_new(result->arena, SC_REJECTED, diag->code, "%s", diag->message);
@@ -32,8 +32,8 @@ void sc_result_add_faults(ScResult *result)
         reason->diag = diag;
         reason->kinds = diag->kinds;
         reason->needs_host_list = diag->needs_host_list;
-        if (diag->spot.source)
-            reason->source = sc_source_place(result->arena, diag->spot.source);
+        if (diag->location.source)
+            reason->source = sc_source_file_line(result->arena, diag->location.source);
         sc_list_add(result->arena, &reasons, reason);
     }
     sc_list_extend(result->arena, &reasons, result->reasons);
@@ -66,7 +66,7 @@ gboolean sc_verdict_blocks(ScVerdict verdict)
     return verdict >= SC_NEVER;
 }
 
-ScReason *sc_reason_new(ScArena *arena, ScVerdict effect, const char *code, const char *format, ...)
+ScReason *sc_reason_new(ScArena *arena, ScVerdict effect, ScCode code, const char *format, ...)
 {
     ScReason *reason = SC_NEW(arena, ScReason);
     *reason = (ScReason){
@@ -86,10 +86,10 @@ ScVerdict sc_reasons_verdict(ScList reasons)
     return worst;
 }
 
-gboolean sc_reasons_have(ScList reasons, const char *code)
+gboolean sc_reasons_have(ScList reasons, ScCode code)
 {
     SC_EACH (const ScReason, reason, reasons) {
-        if (g_str_equal(reason->code, code))
+        if (reason->code == code)
             return TRUE;
     }
     return FALSE;

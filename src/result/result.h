@@ -3,9 +3,9 @@
 #define SC_RESULT_RESULT_H
 
 #include "cluster/state.h"
-#include "sched/translate.h"
 #include "request/job.h"
 #include "resreq/merge_levels.h"
+#include "sched/translate.h"
 
 /* From best to worst. */
 typedef enum { SC_FITS, SC_WAITS, SC_UNCHECKED, SC_NEVER, SC_REJECTED } ScVerdict;
@@ -19,7 +19,7 @@ typedef struct {
 typedef struct {
     ScVerdict effect;
     gboolean certain;
-    const char *code;
+    ScCode code;
     const char *message;
     const char *limit;       /* its name, or NULL */
     const char *source;      /* where that is set, or NULL */
@@ -27,7 +27,7 @@ typedef struct {
     const char *lsf_text;
     guint alternative;        /* from 1, when the reason holds for only one of several */
     const ScDiag *diag;       /* the fault that the reason stands for, or NULL */
-    ScSpot spot;              /* the text that it is about, if it has no diagnostic */
+    ScLocation location;      /* the text that it is about, if it has no diagnostic */
     const char *unit;         /* of the figures, unless they are slots or a resource */
     gboolean in_mb;           /* the figures are amounts of memory */
     const char *resource;     /* that the figures are amounts of; or NULL */
@@ -43,7 +43,7 @@ typedef struct {
     const char *first_host;
     gint64 hosts, tasks, slots;
     gint64 host_slots; /* SC_OPEN when unknown */
-} ScSeat;
+} ScHostAllocation;
 
 typedef struct {
     ScRange tasks, slots, hosts;
@@ -69,7 +69,7 @@ typedef struct {
     gint64 own_least_slots; /* as the request alone gives them */
     gboolean placed;        /* its size is that of real placements */
     gboolean inexact;       /* those were too many to try, so the size is a safe bound */
-    ScList seats;           /* ScSeat: one placement of its fewest tasks */
+    ScList placement;       /* ScHostAllocation: one placement of its fewest tasks */
     const ScReason *margin; /* the tightest slot limit that it is within */
 } ScPlan;
 
@@ -83,8 +83,8 @@ typedef struct {
 } ScMemory;
 
 typedef struct {
-    ScList words;        /* a complete set of bsub's options */
-    ScList judged_words; /* those among them that bear on the verdict */
+    ScList words;           /* a complete set of bsub's options */
+    ScList evaluated_words; /* those among them that bear on the verdict */
     const char *message;
     ScRange slots;
     ScList changes;   /* ScChange */
@@ -112,10 +112,10 @@ typedef struct SlotcalcResult {
     const char *open_cause;
     gint64 grant; /* -1 unless the job fits */
     gboolean inexact;
-    ScList seats; /* ScSeat */
+    ScList placement; /* ScHostAllocation */
     const ScResreq *effective;
     ScList additions;       /* ScAddition */
-    ScList problems;        /* ScProblem: all that the cluster has */
+    ScList read_errors;     /* ScReadError: all that the cluster has */
     ScList plans;           /* ScPlan */
     ScList reasons;         /* ScReason, the decisive one first */
     const ScReason *margin; /* the tightest slot limit of a job that is within it */
@@ -129,7 +129,7 @@ void sc_result_free(ScResult *result);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(ScResult, sc_result_free)
 
 /* Puts a reason for each fault before the others. */
-void sc_result_add_faults(ScResult *result);
+void sc_result_add_errors(ScResult *result);
 /* Makes `reason` the decisive one. */
 void sc_result_lead_with(ScResult *result, const ScReason *reason);
 
@@ -139,12 +139,12 @@ int sc_verdict_exit_status(ScVerdict verdict);
 gboolean sc_verdict_blocks(ScVerdict verdict);
 
 /* A certain reason with no figures. */
-ScReason *sc_reason_new(ScArena *arena, ScVerdict effect, const char *code, const char *format, ...)
+ScReason *sc_reason_new(ScArena *arena, ScVerdict effect, ScCode code, const char *format, ...)
     G_GNUC_PRINTF(4, 5);
 /* The worst effect among `reasons`; SC_FITS if there are none. */
 ScVerdict sc_reasons_verdict(ScList reasons);
 
-gboolean sc_reasons_have(ScList reasons, const char *code);
+gboolean sc_reasons_have(ScList reasons, ScCode code);
 
 ScSize sc_size_cover(ScSize a, ScSize b);
 

@@ -35,13 +35,13 @@ typedef gboolean RowReader(ScTranscript *in, ScList header, ScList row);
 
 static void read_rows(ScTranscript *in, RowReader *read)
 {
-    ScList header = cells_of(in->facts->arena, in->text);
+    ScList header = cells_of(in->records->arena, in->text);
     for (sc_transcript_advance(in);; sc_transcript_advance(in)) {
         sc_transcript_skip_space(in);
         if (sc_transcript_at_boundary(in))
             return;
         if (in->text[strspn(in->text, "- ")] &&
-            !read(in, header, cells_of(in->facts->arena, in->text)))
+            !read(in, header, cells_of(in->records->arena, in->text)))
             return;
     }
 }
@@ -54,7 +54,7 @@ gboolean sc_starts_qhost(ScTranscript *in, const ScForm *form)
 
 static void add_count(ScTranscript *in, ScRecord *record, const char *key, gint64 count)
 {
-    sc_transcript_field(in, record, key, sc_printf(in->facts->arena, SC_COUNT, count),
+    sc_transcript_field(in, record, key, sc_printf(in->records->arena, SC_COUNT, count),
                         record->line);
 }
 
@@ -97,8 +97,8 @@ static gboolean read_host(ScTranscript *in, ScList header, ScList row)
         return TRUE;
     gboolean damaged = has_cpus || (row.length > 1 && g_str_has_prefix(row.items[1], "lx"));
     if (damaged)
-        sc_transcript_problem(in, SC_REC_HOST_SIZE, NULL, in->line.number,
-                              "this row of qhost does not match its header");
+        sc_transcript_error(in, SC_REC_HOST_SIZE, NULL, in->line.number,
+                            "this row of qhost does not match its header");
     return damaged;
 }
 
@@ -126,7 +126,7 @@ void sc_read_environment(ScTranscript *in, const ScForm *form)
         for (gsize i = 0; i < G_N_ELEMENTS(keys); i++) {
             const char *value = sc_after_words(in->text, keys[i]);
             if (value)
-                sc_transcript_field(in, record, keys[i], sc_strdup(in->facts->arena, value),
+                sc_transcript_field(in, record, keys[i], sc_strdup(in->records->arena, value),
                                     in->line.number);
         }
         sc_transcript_advance(in);

@@ -35,7 +35,7 @@ const ScForeignSpec *sc_foreign_spec(const ScScheduler *scheduler, const char *n
 void sc_foreign_add(ScForeign *job, const ScForeignSpec *spec, ScSource value, ScOrigin origin)
 {
     value.option = value.option ? value.option : spec->name;
-    ScForeignOption option = {spec, value, origin, job->portion, FALSE};
+    ScForeignOption option = {spec, value, origin, job->component, FALSE};
     sc_list_add(job->arena, &job->options, SC_COPY(job->arena, ScForeignOption, &option));
 }
 
@@ -57,7 +57,7 @@ static void account_for_the_rest(ScForeign *job)
     SC_EACH (const ScForeignOption, given, job->options) {
         if (given->taken)
             continue;
-        job->portion = given->portion;
+        job->component = given->component;
         const ScForeignOption *option =
             given->spec->flags & SC_ALL_COUNT ? given : sc_take(job, given->spec->name);
         const char *bsub = option->spec->bsub;
@@ -71,19 +71,19 @@ static void account_for_the_rest(ScForeign *job)
     }
 }
 
-gboolean sc_foreign_settle(ScForeign *job, GError **error)
+gboolean sc_foreign_finalize(ScForeign *job, GError **error)
 {
     gsize bytes = 0;
     SC_EACH (const ScForeignOption, option, job->options)
         bytes += option->value.text ? strlen(option->value.text) : 0;
     if (job->options.length > SC_MAX_FOREIGN_OPTIONS || bytes > SC_MAX_OPTION_BYTES)
-        sc_fail(&job->error, SC_ERROR_LIMIT,
+        sc_fail(&job->error, SC_FAILURE_LIMIT,
                 "the request is past slotcalc's limit of %d options or 4 MiB for %s",
                 SC_MAX_FOREIGN_OPTIONS, job->scheduler->command);
     g_qsort_with_data(job->options.items, (int)job->options.length, sizeof(void *), by_strength,
                       NULL);
     if (!job->error) {
-        job->portion = 0;
+        job->component = 0;
         job->scheduler->interpret(job);
         account_for_the_rest(job);
     }
@@ -102,16 +102,16 @@ ScRequest *sc_foreign_vary(const ScForeign *job, const char *option, const char 
     ScForeign *varied = sc_foreign_start(request, job->scheduler);
     const ScForeignSpec *spec = sc_foreign_spec(job->scheduler, option);
     SC_EACH (const ScForeignOption, given, job->options) {
-        varied->portion = given->portion;
+        varied->component = given->component;
         if (given->spec != spec || (spec->flags & SC_ALL_COUNT))
             sc_foreign_add(varied, given->spec, given->value, given->origin);
     }
-    varied->portion = 0;
+    varied->component = 0;
     if (value)
         sc_foreign_add(varied, spec, (ScSource){.text = sc_strdup(request->arena, value)},
                        SC_FROM_COMMAND_LINE);
-    return sc_foreign_settle(varied, NULL) && !request->diags.faults ? g_steal_pointer(&request)
-                                                                     : NULL;
+    return sc_foreign_finalize(varied, NULL) && !request->diags.errors ? g_steal_pointer(&request)
+                                                                       : NULL;
 }
 
 const char *sc_foreign_text(ScArena *arena, const ScScheduler *scheduler, const char *option,

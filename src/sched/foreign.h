@@ -3,8 +3,8 @@
 #ifndef SC_SCHED_FOREIGN_H
 #define SC_SCHED_FOREIGN_H
 
-#include "result/vocabulary.h"
 #include "request/request.h"
+#include "result/vocabulary.h"
 
 enum {
     SC_TAKES_VALUE = 1 << 0,
@@ -23,8 +23,8 @@ typedef struct {
     const ScForeignSpec *spec;
     ScSource value; /* of a switch, "" */
     ScOrigin origin;
-    guint portion;  /* from 0 */
-    gboolean taken; /* its meaning is accounted for */
+    guint component; /* from 0 */
+    gboolean taken;  /* its meaning is accounted for */
 } ScForeignOption;
 
 /* Tasks that are alike: the whole job, or one component of a heterogeneous one. */
@@ -37,7 +37,7 @@ typedef struct {
     gboolean fills_nodes;    /* each node has exactly that many */
     double task_mb, node_mb; /* reserved */
     ScList conditions;       /* ScEquivalent: clauses of select */
-} ScPortion;
+} ScComponent;
 
 /* What bsub has for an option. */
 typedef struct {
@@ -51,7 +51,7 @@ typedef struct {
     const char *option, *before, *after; /* the value is the number between these two */
     gint64 count;
     gboolean helps_when_raised;
-} ScKnob;
+} ScAdjustable;
 
 typedef struct ScForeign ScForeign;
 
@@ -74,15 +74,15 @@ struct ScForeign {
     const ScScheduler *scheduler;
     ScRequest *request; /* which owns it, and has its diagnostics */
     ScArena *arena;
-    GError *error;    /* a limit was passed */
-    ScList options;   /* ScForeignOption */
-    guint portion;    /* the one being read or interpreted */
-    ScSpot directive; /* the first in its script */
+    GError *error;        /* a limit was passed */
+    ScList options;       /* ScForeignOption */
+    guint component;      /* the one being read or interpreted */
+    ScLocation directive; /* the first in its script */
     const char *unseen_script;
     gboolean is_for_pbs;
 
-    /* Set by sc_foreign_settle */
-    ScList portions; /* ScPortion */
+    /* Set by sc_foreign_finalize */
+    ScList components; /* ScComponent */
     ScNouns nouns;
     gboolean exclusive, unsized;
     gboolean counts_cores;   /* whatever the site counts */
@@ -94,7 +94,7 @@ struct ScForeign {
     ScList equivalents;      /* ScEquivalent */
     ScList left_out;         /* strings: what bsub has no option for */
     ScList assumptions;      /* strings */
-    ScList knobs;            /* ScKnob */
+    ScList adjustables;      /* ScAdjustable */
 };
 
 /* Makes `request`, which must be new, one to `scheduler`. */
@@ -105,7 +105,7 @@ const ScForeignSpec *sc_foreign_spec(const ScScheduler *scheduler, const char *n
 void sc_foreign_add(ScForeign *job, const ScForeignSpec *spec, ScSource value, ScOrigin origin);
 
 /* Gives the options their meaning. FALSE if a value is past one of slotcalc's limits. */
-gboolean sc_foreign_settle(ScForeign *job, GError **error);
+gboolean sc_foreign_finalize(ScForeign *job, GError **error);
 /* A settled copy, which must not outlive `job`, in which `option` has `value`, or is absent if that
  * is NULL. NULL if the scheduler would refuse it. */
 ScRequest *sc_foreign_vary(const ScForeign *job, const char *option, const char *value);

@@ -2,13 +2,13 @@
 
 #include "base/error.h"
 #include "base/text.h"
-#include "sched/option_helpers.h"
-#include "sched/script.h"
-#include "sched/listing.h"
-#include "sched/submission.h"
 #include "read/commands/prompt.h"
 #include "read/words.h"
 #include "request/words.h"
+#include "sched/listing.h"
+#include "sched/option_helpers.h"
+#include "sched/script.h"
+#include "sched/submission.h"
 
 #include <string.h>
 
@@ -159,13 +159,13 @@ static void deliver_bare(ScForeignJobs *in, const Typed *typed)
                                      "taken as this job's; \"scontrol show job\" shows it");
     }
     /* A job that pends was accepted, so a fault is the paste's. */
-    if (request && request->diags.faults && has_reason)
+    if (request && request->diags.errors && has_reason)
         g_clear_pointer(&request, sc_request_free);
     if (!request)
         sc_draft_warn(record->draft, "the job's options cannot be read");
     if (in->typed.length == MOST_TYPED && typed == sc_list_last(in->typed))
         sc_draft_warn(record->draft, "any submissions after the first hundred are left out");
-    sc_foreign_record_settle(record, request);
+    sc_foreign_record_finalize(record, request);
     in->listing.take(in->listing.data, record->draft);
 }
 
@@ -178,7 +178,7 @@ void sc_foreign_jobs_finish(ScForeignJobs *in, gboolean alone)
                          in->typed.length == 1 && first->scheduler == record->scheduler &&
                          !sc_foreign_record_has_request(record);
     ScRequest *request = completes ? request_of(first) : NULL;
-    if (request && (request->diags.faults || !sc_foreign_record_agrees(record, request->foreign))) {
+    if (request && (request->diags.errors || !sc_foreign_record_agrees(record, request->foreign))) {
         sc_draft_warn(record->draft,
                       "the command or script is left out, since it does not describe this job");
         g_clear_pointer(&request, sc_request_free);

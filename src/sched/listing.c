@@ -18,7 +18,7 @@ static void deliver_held(ScForeignListing *in, guint kept, ScRequest *typed)
 {
     while (in->held.length > kept) {
         ScForeignRecord *record = g_queue_pop_head(&in->held);
-        sc_foreign_record_settle(record, typed);
+        sc_foreign_record_finalize(record, typed);
         in->take(in->data, record->draft);
     }
 }

@@ -9,12 +9,13 @@ const ScForeignOption *sc_take(ScForeign *job, const char *name)
 {
     const ScForeignOption *last = NULL;
     SC_EACH (ScForeignOption, option, job->options) {
-        if (option->portion != job->portion || strcmp(option->spec->name, name) != 0)
+        if (option->component != job->component || strcmp(option->spec->name, name) != 0)
             continue;
         if (last && !option->taken && last->origin == option->origin &&
             strcmp(last->value.text, option->value.text) != 0)
-            sc_diag(&job->request->diags, SC_NOTE, "repeated-option", sc_spot_whole(&last->value),
-                    "%s is given twice, and the last counts", option->spec->name)
+            sc_diag(&job->request->diags, SC_NOTE, SC_CODE_REPEATED_OPTION,
+                    sc_location_whole(&last->value), "%s is given twice, and the last counts",
+                    option->spec->name)
                 ->hint = "this one is ignored";
         option->taken = TRUE;
         last = option;
@@ -26,17 +27,17 @@ const ScForeignOption *sc_peek(const ScForeign *job, const char *name)
 {
     const ScForeignOption *last = NULL;
     SC_EACH (const ScForeignOption, option, job->options)
-        last = option->portion == job->portion && strcmp(option->spec->name, name) == 0 ? option
-                                                                                        : last;
+        last = option->component == job->component && strcmp(option->spec->name, name) == 0 ? option
+                                                                                            : last;
     return last;
 }
 
-ScPortion *sc_add_portion(ScForeign *job)
+ScComponent *sc_add_component(ScForeign *job)
 {
-    ScPortion portion = {
+    ScComponent component = {
         .tasks = {1, 1}, .units = 1, .unit = SC_CORE, .nodes = {1, SC_OPEN}, .per_node = SC_OPEN};
-    sc_list_add(job->arena, &job->portions, SC_COPY(job->arena, ScPortion, &portion));
-    return sc_list_last(job->portions);
+    sc_list_add(job->arena, &job->components, SC_COPY(job->arena, ScComponent, &component));
+    return sc_list_last(job->components);
 }
 
 const char *sc_as_written(ScForeign *job, const ScForeignOption *option)
@@ -58,10 +59,10 @@ ScEquivalent *sc_equate(ScForeign *job, const ScForeignOption *option, const cha
     return add_equivalent(job, &job->equivalents, option, bsub, value);
 }
 
-ScEquivalent *sc_add_condition(ScForeign *job, ScPortion *portion, const ScForeignOption *option,
-                               const char *clause)
+ScEquivalent *sc_add_condition(ScForeign *job, ScComponent *component,
+                               const ScForeignOption *option, const char *clause)
 {
-    return add_equivalent(job, &portion->conditions, option, "-R", clause);
+    return add_equivalent(job, &component->conditions, option, "-R", clause);
 }
 
 void sc_equate_names(ScForeign *job, const ScForeignOption *option, const char *bsub, ScList names)
@@ -102,7 +103,8 @@ void sc_not_evaluated(ScForeign *job, const ScForeignOption *option)
 {
     job->unsized = TRUE;
     sc_leave_out(job, option, NULL);
-    sc_diag(&job->request->diags, SC_WARNING, "not-evaluated", sc_spot_whole(&option->value),
+    sc_diag(&job->request->diags, SC_WARNING, SC_CODE_NOT_EVALUATED,
+            sc_location_whole(&option->value),
             "%s can change the job's size, and slotcalc does not evaluate it",
             sc_as_written(job, option));
 }
@@ -115,21 +117,21 @@ void sc_assume(ScForeign *job, const char *format, ...)
     va_end(arguments);
 }
 
-void sc_add_knob(ScForeign *job, ScKnob knob)
+void sc_add_adjustable(ScForeign *job, ScAdjustable adjustable)
 {
-    knob.before = knob.before ? knob.before : "";
-    knob.after = knob.after ? knob.after : "";
-    sc_list_add(job->arena, &job->knobs, SC_COPY(job->arena, ScKnob, &knob));
+    adjustable.before = adjustable.before ? adjustable.before : "";
+    adjustable.after = adjustable.after ? adjustable.after : "";
+    sc_list_add(job->arena, &job->adjustables, SC_COPY(job->arena, ScAdjustable, &adjustable));
 }
 
-ScDiag *sc_refuse(ScForeign *job, ScSpot spot, const char *code, const char *expectation)
+ScDiag *sc_refuse(ScForeign *job, ScLocation location, ScCode code, const char *expectation)
 {
-    const char *text = sc_spot_text(job->arena, spot);
-    ScDiag *diag = sc_diag(&job->request->diags, SC_FAULT, code, spot, "%s takes %s, not %s",
-                           sc_foreign_text(job->arena, job->scheduler, spot.source->option, ""),
+    const char *text = sc_location_text(job->arena, location);
+    ScDiag *diag = sc_diag(&job->request->diags, SC_ERROR, code, location, "%s takes %s, not %s",
+                           sc_foreign_text(job->arena, job->scheduler, location.source->option, ""),
                            expectation, sc_text_quote(job->arena, text));
     const char *plain = sc_text_plain(job->arena, text);
-    if (strchr(text, '$') && spot.source->line)
+    if (strchr(text, '$') && location.source->line)
         diag->hint = "no variable is expanded in a directive";
     else if (*text == '=' || strcmp(plain, text) != 0)
         sc_diag_replace(&job->request->diags, diag, plain + (*text == '='));
@@ -147,11 +149,11 @@ const char *sc_option_meant(ScForeign *job, const char *name)
 
 void sc_refuse_unknown(ScForeign *job, const ScSource *word, gsize name_length)
 {
-    ScSpot spot = sc_spot(word, 0, name_length);
-    const char *name = sc_spot_text(job->arena, spot);
+    ScLocation location = sc_location(word, 0, name_length);
+    const char *name = sc_location_text(job->arena, location);
     ScDiag *diag =
-        sc_diag(&job->request->diags, SC_FAULT, "unknown-option", spot, "%s has no option %s",
-                job->scheduler->command, sc_text_quote(job->arena, name));
+        sc_diag(&job->request->diags, SC_ERROR, SC_CODE_UNKNOWN_OPTION, location,
+                "%s has no option %s", job->scheduler->command, sc_text_quote(job->arena, name));
     /* Another version, or a site's plugin, may have it. */
     diag->unsure = TRUE;
     sc_diag_offer(&job->request->diags, diag, sc_option_meant(job, name));
@@ -159,7 +161,7 @@ void sc_refuse_unknown(ScForeign *job, const ScSource *word, gsize name_length)
 
 void sc_refuse_bare(ScForeign *job, const ScSource *word)
 {
-    sc_diag(&job->request->diags, SC_FAULT, "missing-value", sc_spot_whole(word),
+    sc_diag(&job->request->diags, SC_ERROR, SC_CODE_MISSING_VALUE, sc_location_whole(word),
             "%s needs a value", word->text);
 }
 
@@ -181,7 +183,7 @@ gint64 sc_read_positive(ScForeign *job, const ScForeignOption *option)
     gint64 count = 0;
     if (sc_read_count_at(job, &option->value, &cursor, &count) && !*cursor && count > 0)
         return count;
-    sc_refuse(job, sc_spot_whole(&option->value), "bad-count", "one whole number from 1");
+    sc_refuse(job, sc_location_whole(&option->value), SC_CODE_BAD_COUNT, "one whole number from 1");
     return 0;
 }
 
@@ -193,12 +195,12 @@ gboolean sc_warn_of_pasted_dash(ScForeign *job, const ScSource *word)
         return FALSE;
     const char *rest = plain + dashes;
     const char *long_name = sc_printf(job->arena, "--%.*s", (int)strcspn(rest, "="), rest);
-    ScDiag *diag = sc_diag(&job->request->diags, SC_WARNING, "typographic",
-                           sc_spot(word, 0, strspn(word->text, "-") + strlen("\u2013")),
+    ScDiag *diag = sc_diag(&job->request->diags, SC_WARNING, SC_CODE_TYPOGRAPHIC,
+                           sc_location(word, 0, strspn(word->text, "-") + strlen("\u2013")),
                            "this is no option to %s, since its dash is a typographic one, as "
                            "pasted from a web page",
                            job->scheduler->command);
-    diag->spot.extent.end = (guint)MIN(diag->spot.extent.end, strlen(word->text));
+    diag->location.extent.end = (guint)MIN(diag->location.extent.end, strlen(word->text));
     diag->fix = sc_printf(job->arena, "%s%s",
                           sc_foreign_spec(job->scheduler, long_name) ? "--" : "-", rest);
     diag->reading = sc_printf(job->arena,
@@ -208,10 +210,10 @@ gboolean sc_warn_of_pasted_dash(ScForeign *job, const ScSource *word)
     return TRUE;
 }
 
-void sc_warn_of_pbs(ScForeign *job, ScSpot spot)
+void sc_warn_of_pbs(ScForeign *job, ScLocation location)
 {
     if (!job->is_for_pbs)
-        sc_diag(&job->request->diags, SC_WARNING, "not-evaluated", spot,
+        sc_diag(&job->request->diags, SC_WARNING, SC_CODE_NOT_EVALUATED, location,
                 "this is written for PBS or Torque, which slotcalc does not read");
     job->is_for_pbs = job->unsized = TRUE;
 }

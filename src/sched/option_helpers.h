@@ -9,7 +9,7 @@ const ScForeignOption *sc_take(ScForeign *job, const char *name);
 /* The same, but it is left for another to account for. */
 const ScForeignOption *sc_peek(const ScForeign *job, const char *name);
 /* A portion of one task of one unit, on any nodes. */
-ScPortion *sc_add_portion(ScForeign *job);
+ScComponent *sc_add_component(ScForeign *job);
 
 const char *sc_as_written(ScForeign *job, const ScForeignOption *option);
 ScEquivalent *sc_equate(ScForeign *job, const ScForeignOption *option, const char *bsub,
@@ -21,16 +21,16 @@ void sc_equate_run_time(ScForeign *job, const ScForeignOption *option, gint64 mi
 /* -J, from a name and the indices of an array as bsub writes them. Any argument may be NULL. */
 void sc_equate_job_name(ScForeign *job, const ScForeignOption *name, const ScForeignOption *array,
                         const char *indices);
-ScEquivalent *sc_add_condition(ScForeign *job, ScPortion *portion, const ScForeignOption *option,
-                               const char *clause);
+ScEquivalent *sc_add_condition(ScForeign *job, ScComponent *component,
+                               const ScForeignOption *option, const char *clause);
 /* `why` may be NULL. */
 void sc_leave_out(ScForeign *job, const ScForeignOption *option, const char *why);
 void sc_not_evaluated(ScForeign *job, const ScForeignOption *option);
 void sc_assume(ScForeign *job, const char *format, ...) G_GNUC_PRINTF(2, 3);
-void sc_add_knob(ScForeign *job, ScKnob knob);
+void sc_add_adjustable(ScForeign *job, ScAdjustable adjustable);
 
-/* A fault: the text at `spot` is not what its option takes. */
-ScDiag *sc_refuse(ScForeign *job, ScSpot spot, const char *code, const char *expectation);
+/* A fault: the text at `location` is not what its option takes. */
+ScDiag *sc_refuse(ScForeign *job, ScLocation location, ScCode code, const char *expectation);
 /* The option that `name` may be a slip for, or NULL. */
 const char *sc_option_meant(ScForeign *job, const char *name);
 /* A fault, with the name that `word` may be a slip for. */
@@ -45,6 +45,6 @@ gint64 sc_read_positive(ScForeign *job, const ScForeignOption *option);
 gboolean sc_warn_of_pasted_dash(ScForeign *job, const ScSource *word);
 
 /* PBS and Torque have a qsub too, and sbatch reads their directives. */
-void sc_warn_of_pbs(ScForeign *job, ScSpot spot);
+void sc_warn_of_pbs(ScForeign *job, ScLocation location);
 
 #endif

@@ -95,9 +95,9 @@ static ScRange range_at(const ScForeignRecord *record, const char *key)
 
 gboolean sc_foreign_record_agrees(const ScForeignRecord *record, const ScForeign *job)
 {
-    const ScPortion *portion = sc_list_first(job->portions);
+    const ScComponent *component = sc_list_first(job->components);
     ScRange nodes = range_at(record, "NumNodes");
-    return !nodes.min || !sc_range_is_empty(sc_range_overlap(nodes, portion->nodes));
+    return !nodes.min || !sc_range_is_empty(sc_range_overlap(nodes, component->nodes));
 }
 
 static void add_word(ScArena *arena, ScList *words, const char *option, const char *value)
@@ -260,11 +260,11 @@ static ScRequest *request_of(ScForeignRecord *record, ScList words)
     g_autoptr(GError) error = NULL;
     ScRequest *request = sc_request_new();
     if (sc_read_foreign_words(request, record->scheduler, words, NULL, NULL, &error) &&
-        !request->diags.faults)
+        !request->diags.errors)
         return request;
     SC_EACH (const ScDiag, diag, request->diags.list) {
-        if (diag->severity == SC_FAULT)
-            sc_fail(&error, SC_ERROR_INPUT, "%s", diag->message);
+        if (diag->severity == SC_ERROR)
+            sc_fail(&error, SC_FAILURE_INPUT, "%s", diag->message);
     }
     sc_draft_warn(record->draft, sc_printf(record->draft->arena,
                                            "the job's request cannot be read: %s", error->message));
@@ -274,7 +274,7 @@ static ScRequest *request_of(ScForeignRecord *record, ScList words)
     return request;
 }
 
-void sc_foreign_record_settle(ScForeignRecord *record, ScRequest *typed)
+void sc_foreign_record_finalize(ScForeignRecord *record, ScRequest *typed)
 {
     ScJobDraft *draft = record->draft;
     ScForeignFacts *facts = &record->facts;

@@ -2,8 +2,8 @@
 #ifndef SC_SCHED_RECORD_H
 #define SC_SCHED_RECORD_H
 
-#include "sched/foreign.h"
 #include "read/jobs/draft.h"
+#include "sched/foreign.h"
 
 typedef struct {
     ScJobDraft *draft; /* whose arena holds the record */
@@ -26,6 +26,6 @@ gboolean sc_foreign_record_has_request(const ScForeignRecord *record);
 gboolean sc_foreign_record_agrees(const ScForeignRecord *record, const ScForeign *job);
 /* Completes the draft's job. `typed` is the job's settled request, or NULL to make it from the
  * fields. The request takes over the draft. */
-void sc_foreign_record_settle(ScForeignRecord *record, ScRequest *typed);
+void sc_foreign_record_finalize(ScForeignRecord *record, ScRequest *typed);
 
 #endif

@@ -3,9 +3,9 @@
 #include "base/error.h"
 #include "base/lines.h"
 #include "base/text.h"
+#include "request/words.h"
 #include "sched/option_helpers.h"
 #include "sched/slurm/slurm.h"
-#include "request/words.h"
 
 #include <string.h>
 
@@ -114,22 +114,22 @@ const ScScheduler *sc_script_scheduler(const char *text)
     return grid_engine > slurm ? &sc_grid_engine : slurm ? &sc_slurm : NULL;
 }
 
-static ScSpot spot_in(Script *script, const ScLine *line, gsize end)
+static ScLocation location_in(Script *script, const ScLine *line, gsize end)
 {
     ScArena *arena = script->job->arena;
     ScSource source = {.text = sc_strndup(arena, line->text, MIN(line->length, LONGEST_EXAMINED)),
                        .file = script->name,
                        .line = line->number};
-    return sc_spot(SC_COPY(arena, ScSource, &source), 0, MIN(end, strlen(source.text)));
+    return sc_location(SC_COPY(arena, ScSource, &source), 0, MIN(end, strlen(source.text)));
 }
 
 static ScDiag *warn_ignored(Script *script, const ScLine *line, gsize opening, const char *why)
 {
     ScDiag *diag =
-        sc_diag(&script->job->request->diags, SC_WARNING, "ignored-directive", SC_NOWHERE,
+        sc_diag(&script->job->request->diags, SC_WARNING, SC_CODE_IGNORED_DIRECTIVE, SC_NOWHERE,
                 "%s ignores this line, since %s", script->job->scheduler->command, why);
     if (!diag->overflow)
-        diag->spot = spot_in(script, line, opening);
+        diag->location = location_in(script, line, opening);
     return diag;
 }
 
@@ -164,7 +164,7 @@ static void read_directive(Script *script, const ScLine *line)
 {
     ScForeign *job = script->job;
     if (!job->directive.source)
-        job->directive = spot_in(script, line, strlen(script->prefix));
+        job->directive = location_in(script, line, strlen(script->prefix));
     ScList words = words_after(script, line, strlen(script->prefix));
     SC_EACH (const ScSource, word, words) {
         if (sc_warn_of_pasted_dash(job, word))
@@ -219,7 +219,7 @@ static void read_line(Script *script, const ScLine *line)
 
 void sc_script_read(ScForeign *job, const char *text, const char *name)
 {
-    job->portion = 0;
+    job->component = 0;
     const ScForeignOption *own_prefix = sc_peek(job, "-C");
     Script script = {.job = job,
                      .name = sc_strdup(job->arena, name),
@@ -227,7 +227,7 @@ void sc_script_read(ScForeign *job, const char *text, const char *name)
     for (ScLine line = sc_lines_start(text); *script.prefix && sc_lines_next(&line);) {
         if (line.number == 1 && (line.ends_in_cr || line.text != text))
             sc_diag(&job->request->diags, SC_NOTE,
-                    line.ends_in_cr ? "line-endings" : "byte-order-mark", SC_NOWHERE,
+                    line.ends_in_cr ? SC_CODE_LINE_ENDINGS : SC_CODE_BYTE_ORDER_MARK, SC_NOWHERE,
                     "%s has %s, on which %s or the shell will stumble; dos2unix mends that", name,
                     line.ends_in_cr ? "carriage returns" : "a byte-order mark",
                     job->scheduler->command);
@@ -235,23 +235,23 @@ void sc_script_read(ScForeign *job, const char *text, const char *name)
             read_line(&script, &line);
         if ((line.length > SC_MAX_LINE_BYTES && *line.text == '#') ||
             script.words.length + job->options.length > SC_MAX_OPTION_WORDS) {
-            sc_fail(&job->error, SC_ERROR_LIMIT,
+            sc_fail(&job->error, SC_FAILURE_LIMIT,
                     "%s: the directives are past slotcalc's limit of %d words, or 1 MiB a line",
                     name, SC_MAX_OPTION_WORDS);
             return;
         }
     }
     if (script.pbs_line.number && !script.words.length)
-        sc_warn_of_pbs(job, spot_in(&script, &script.pbs_line, strlen("#PBS")));
+        sc_warn_of_pbs(job, location_in(&script, &script.pbs_line, strlen("#PBS")));
     else if (script.pbs_line.number && job->scheduler == &sc_slurm)
-        sc_diag(&job->request->diags, SC_WARNING, "loose-directive",
-                spot_in(&script, &script.pbs_line, strlen("#PBS")),
+        sc_diag(&job->request->diags, SC_WARNING, SC_CODE_LOOSE_DIRECTIVE,
+                location_in(&script, &script.pbs_line, strlen("#PBS")),
                 "sbatch reads #PBS lines too, but slotcalc does not count them")
             ->hint = "--ignore-pbs stops that";
     guint taken = job->scheduler->read_words(job, script.words, SC_FROM_SCRIPT);
     if (taken < script.words.length) {
         const ScSource *word = script.words.items[taken];
-        sc_diag(&job->request->diags, SC_FAULT, "stray-word", sc_spot_whole(word),
+        sc_diag(&job->request->diags, SC_ERROR, SC_CODE_STRAY_WORD, sc_location_whole(word),
                 "%s belongs to no option", sc_text_quote(job->arena, word->text))
             ->unsure = job->scheduler != &sc_slurm;
     }

@@ -2,11 +2,11 @@
 
 #include "base/error.h"
 #include "base/text.h"
+#include "request/directives.h"
 #include "sched/hpcpack/hpcpack.h"
 #include "sched/option_helpers.h"
 #include "sched/script.h"
 #include "sched/slurm/slurm.h"
-#include "request/directives.h"
 
 #include <string.h>
 
@@ -92,7 +92,7 @@ static void check_arguments(ScForeign *job, ScList words, guint script)
         const char *name = sc_strndup(job->arena, word->text, strcspn(word->text, "="));
         if (!sc_foreign_spec(job->scheduler, name) && strcmp(name, "--json") != 0)
             continue;
-        sc_diag(&job->request->diags, SC_WARNING, "stray-word", sc_spot_whole(word),
+        sc_diag(&job->request->diags, SC_WARNING, SC_CODE_STRAY_WORD, sc_location_whole(word),
                 "%s follows the script, so it is the script's own argument",
                 sc_text_quote(job->arena, word->text))
             ->hint = "options go before the script";
@@ -106,7 +106,7 @@ static gboolean finish(ScForeign *job, const ScSubmission *submission, GError **
     if (job->scheduler == &sc_slurm)
         sc_slurm_read_environment(job, environment);
     sc_request_add_defaults(job->request, environment);
-    return sc_foreign_settle(job, error);
+    return sc_foreign_finalize(job, error);
 }
 
 gboolean sc_read_foreign_words(ScRequest *request, const ScScheduler *scheduler, ScList words,
@@ -120,14 +120,14 @@ gboolean sc_read_foreign_words(ScRequest *request, const ScScheduler *scheduler,
     gboolean is_slip = command && sc_warn_of_pasted_dash(job, words.items[index]);
     check_arguments(job, words, index);
     if (command && !is_slip && value_given(job, "--wrap"))
-        sc_diag(&request->diags, SC_FAULT, "conflicting-options", sc_spot_whole(words.items[index]),
-                "--wrap takes the place of a script")
+        sc_diag(&request->diags, SC_ERROR, SC_CODE_CONFLICTING_OPTIONS,
+                sc_location_whole(words.items[index]), "--wrap takes the place of a script")
             ->unsure = TRUE;
     if (job_file && !read_path(job, job_file, error))
         return FALSE;
     if (shown)
         sc_script_read(job, shown, "the script");
-    else if (runs_a_script(job) && !is_slip && !request->diags.faults &&
+    else if (runs_a_script(job) && !is_slip && !request->diags.errors &&
              !read_script(job, command, submission, error))
         return FALSE;
     return finish(job, submission, error);

@@ -2,8 +2,8 @@
 #ifndef SC_SCHED_SUBMISSION_H
 #define SC_SCHED_SUBMISSION_H
 
-#include "sched/foreign.h"
 #include "read/submission/submission.h"
+#include "sched/foreign.h"
 
 /* The scheduler whose command `words` begins with, or NULL. `*length` is that command's words. */
 const ScScheduler *sc_scheduler_named(const char *const *words, guint *length);

@@ -22,7 +22,7 @@ static gboolean is_accepted(const char *option, const char *value)
     g_autoptr(ScRequest) request = sc_request_new();
     sc_request_add(request, sc_option_named(option), (ScSource){.text = value},
                    SC_FROM_COMMAND_LINE);
-    return (!value || *value) && sc_request_settle(request, NULL) && !request->diags.faults;
+    return (!value || *value) && sc_request_finalize(request, NULL) && !request->diags.errors;
 }
 
 static gboolean holds(Translator *in, const ScEquivalent *equivalent, const char *value)
@@ -61,42 +61,43 @@ static void choose_equivalents(Translator *in)
     }
 }
 
-static ScRange tasks_of(const ScPortion *portion)
+static ScRange tasks_of(const ScComponent *component)
 {
-    ScRange tasks = portion->tasks;
+    ScRange tasks = component->tasks;
     return (ScRange){tasks.min,
                      tasks.max == SC_OPEN ? MAX(SC_ENDLESS_TASKS, tasks.min) : tasks.max};
 }
 
 /* The counts of nodes that the portion allows. */
-static ScRange nodes_of(const ScPortion *portion)
+static ScRange nodes_of(const ScComponent *component)
 {
-    ScRange tasks = tasks_of(portion);
-    gint64 most = portion->fills_nodes ? tasks.max / portion->per_node : tasks.max;
-    return sc_range_overlap(portion->nodes,
-                            (ScRange){sc_divide_up(tasks.min, portion->per_node), most});
+    ScRange tasks = tasks_of(component);
+    gint64 most = component->fills_nodes ? tasks.max / component->per_node : tasks.max;
+    return sc_range_overlap(component->nodes,
+                            (ScRange){sc_divide_up(tasks.min, component->per_node), most});
 }
 
-static gboolean is_laid_freely(const ScPortion *portion)
+static gboolean is_laid_freely(const ScComponent *component)
 {
-    return tasks_of(portion).max == 1 || (portion->per_node == SC_OPEN && portion->nodes.min == 1 &&
-                                          portion->nodes.max >= tasks_of(portion).max);
+    return tasks_of(component).max == 1 ||
+           (component->per_node == SC_OPEN && component->nodes.min == 1 &&
+            component->nodes.max >= tasks_of(component).max);
 }
 
-static const char *span_of(Translator *in, const ScPortion *portion)
+static const char *span_of(Translator *in, const ScComponent *component)
 {
-    ScRange nodes = nodes_of(portion);
-    gint64 tasks = portion->tasks.min;
-    if (is_laid_freely(portion))
+    ScRange nodes = nodes_of(component);
+    gint64 tasks = component->tasks.min;
+    if (is_laid_freely(component))
         return NULL;
     if (nodes.max == 1)
         return "span[hosts=1]";
-    gint64 tile = portion->per_node;
-    if (!portion->fills_nodes) {
+    gint64 tile = component->per_node;
+    if (!component->fills_nodes) {
         gboolean bounded = nodes.max < tasks || nodes.min == tasks;
         tile = MIN(tile, sc_divide_up(tasks, bounded ? nodes.max : nodes.min));
     }
-    ScRange tiled = {sc_divide_up(tasks, tile), sc_divide_up(tasks_of(portion).max, tile)};
+    ScRange tiled = {sc_divide_up(tasks, tile), sc_divide_up(tasks_of(component).max, tile)};
     if (!sc_range_equal(tiled, nodes)) {
         in->out->lost_layout = TRUE;
         leave_out(in,
@@ -105,7 +106,7 @@ static const char *span_of(Translator *in, const ScPortion *portion)
                   sc_printf(in->arena, "ptile=" SC_COUNT " takes %s", tile,
                             sc_range_text(in->arena, tiled)));
     }
-    if (portion->fills_nodes && tile > 1 && nodes.min < nodes.max) {
+    if (component->fills_nodes && tile > 1 && nodes.min < nodes.max) {
         in->out->lost_layout = TRUE;
         leave_out(in,
                   sc_printf(in->arena, "exactly " SC_COUNT " on each %s", tile,
@@ -115,30 +116,30 @@ static const char *span_of(Translator *in, const ScPortion *portion)
     return sc_printf(in->arena, "span[ptile=" SC_COUNT "]", tile);
 }
 
-static const char *requirement_of(Translator *in, const ScPortion *portion)
+static const char *requirement_of(Translator *in, const ScComponent *component)
 {
     ScArena *arena = in->arena;
     ScList sections = {0};
     ScList clauses = {0};
-    SC_EACH (const ScEquivalent, condition, portion->conditions) {
+    SC_EACH (const ScEquivalent, condition, component->conditions) {
         if (holds(in, condition, sc_printf(arena, "select[%s]", condition->value)))
             sc_list_add(arena, &clauses, condition->value);
     }
     if (clauses.length)
         sc_list_add(arena, &sections,
                     sc_printf(arena, "select[%s]", sc_list_join(arena, clauses, " && ")));
-    double mb = MAX(portion->task_mb, portion->node_mb);
+    double mb = MAX(component->task_mb, component->node_mb);
     if (mb > 0)
         sc_list_add(arena, &sections,
                     sc_printf(arena, "rusage[mem=%s/%s]", sc_memory_argument(arena, mb),
-                              portion->task_mb > 0 ? "task" : "host"));
-    const char *span = span_of(in, portion);
+                              component->task_mb > 0 ? "task" : "host"));
+    const char *span = span_of(in, component);
     if (span)
         sc_list_add(arena, &sections, span);
-    if (portion->units > 1 || portion->unit != SC_CORE)
+    if (component->units > 1 || component->unit != SC_CORE)
         sc_list_add(arena, &sections,
-                    sc_printf(arena, "affinity[%s(" SC_COUNT ")]", sc_level_name(portion->unit),
-                              portion->units));
+                    sc_printf(arena, "affinity[%s(" SC_COUNT ")]", sc_level_name(component->unit),
+                              component->units));
     return sc_list_join(arena, sections, " ");
 }
 
@@ -151,19 +152,19 @@ static void add(Translator *in, const char *option, const char *value)
         sc_list_add(in->arena, &in->out->words, value);
 }
 
-static void add_size(Translator *in, ScList portions)
+static void add_size(Translator *in, ScList components)
 {
     ScRange tasks = {0, 0};
     ScList terms = {0};
-    SC_EACH (const ScPortion, portion, portions) {
-        const char *text = requirement_of(in, portion);
-        tasks = sc_range_add(tasks, tasks_of(portion));
+    SC_EACH (const ScComponent, component, components) {
+        const char *text = requirement_of(in, component);
+        tasks = sc_range_add(tasks, tasks_of(component));
         sc_list_add(in->arena, &terms,
-                    portions.length == 1
+                    components.length == 1
                         ? text
-                        : sc_printf(in->arena, SC_COUNT "*{%s}", portion->tasks.min,
+                        : sc_printf(in->arena, SC_COUNT "*{%s}", component->tasks.min,
                                     *text ? text : "affinity[core(1)]"));
-        if (portion->tasks.max == SC_OPEN)
+        if (component->tasks.max == SC_OPEN)
             leave_out(in, "the open maximum", "-n needs a number");
     }
     add(in, "-n",
@@ -177,21 +178,21 @@ static void add_size(Translator *in, ScList portions)
 }
 
 /* Puts back what was rounded or narrowed to be said in -R. */
-static void restore(const ScPortion *portion, ScSimple *simple)
+static void restore(const ScComponent *component, ScSimple *simple)
 {
     if (simple->span && simple->span->ptile) {
-        simple->span->allowed_hosts = nodes_of(portion);
-        simple->span->allowed_tile = portion->per_node;
-        simple->span->whole_tiles = portion->fills_nodes;
+        simple->span->allowed_hosts = nodes_of(component);
+        simple->span->allowed_tile = component->per_node;
+        simple->span->whole_tiles = component->fills_nodes;
     }
     const ScChoice *choice = sc_list_first(simple->rusage);
     ScQuantity *memory = choice ? sc_list_first(sc_choice_find(choice, "mem")->amounts) : NULL;
     if (memory)
-        memory->amount = (ScAmount){MAX(portion->task_mb, portion->node_mb), SC_MB};
+        memory->amount = (ScAmount){MAX(component->task_mb, component->node_mb), SC_MB};
 }
 
-ScTranslation *sc_translate(ScArena *arena, const ScForeign *job, ScList portions, ScTarget target,
-                            GError **error)
+ScTranslation *sc_translate(ScArena *arena, const ScForeign *job, ScList components,
+                            ScTarget target, GError **error)
 {
     ScTranslation *out = SC_NEW(arena, ScTranslation);
     Translator in = {arena, target, out, {0}};
@@ -199,7 +200,7 @@ ScTranslation *sc_translate(ScArena *arena, const ScForeign *job, ScList portion
     out->nouns = target.own_rules ? &job->nouns : NULL;
     out->request = sc_arena_own(arena, sc_request_new(), (GDestroyNotify)sc_request_free);
     if (!job->unsized)
-        add_size(&in, portions);
+        add_size(&in, components);
     choose_equivalents(&in);
     SC_EACH (const ScEquivalent, equivalent, in.kept)
         add(&in, equivalent->option, equivalent->value);
@@ -208,14 +209,14 @@ ScTranslation *sc_translate(ScArena *arena, const ScForeign *job, ScList portion
         if (!target.own_rules)
             sc_request_add(out->request, given->spec, given->value, given->origin);
     }
-    if (!sc_request_settle(out->request, error)) {
+    if (!sc_request_finalize(out->request, error)) {
         g_prefix_error(error, "as bsub's options, ");
         return NULL;
     }
-    if (!target.own_rules || job->unsized || out->request->diags.faults)
+    if (!target.own_rules || job->unsized || out->request->diags.errors)
         return out;
     ScList simples = sc_resreq_simples(arena, out->request->resreq);
-    for (guint i = 0; i < MIN(simples.length, portions.length); i++)
-        restore(portions.items[i], simples.items[i]);
+    for (guint i = 0; i < MIN(simples.length, components.length); i++)
+        restore(components.items[i], simples.items[i]);
     return out;
 }

@@ -26,9 +26,9 @@ typedef struct {
     const ScNouns *nouns; /* to report in; NULL for LSF's */
 } ScTranslation;
 
-/* `portions` (ScPortion) stand in for the job's own. The result lives in `arena`. NULL if a figure
- * is past one of slotcalc's limits. */
-ScTranslation *sc_translate(ScArena *arena, const ScForeign *job, ScList portions, ScTarget target,
-                            GError **error);
+/* `components` (ScComponent) stand in for the job's own. The result lives in `arena`. NULL if a
+ * figure is past one of slotcalc's limits. */
+ScTranslation *sc_translate(ScArena *arena, const ScForeign *job, ScList components,
+                            ScTarget target, GError **error);
 
 #endif

@@ -9,7 +9,7 @@
 
 /* What one bin offers the part. */
 typedef struct {
-    guint bin;
+    guint host_class;
     const ScFit *fit;
     gint64 count, tasks;
     guint64 group; /* the part's hosts must all come from one group */
@@ -20,23 +20,23 @@ typedef struct {
 
 /* The offers of one group, and what is being measured. */
 typedef struct {
-    const ScPart *part;
+    const ScProblemTerm *term;
     Offer *offers;
     guint count;
-    const ScTally *tally;
+    const ScJobCap *job_cap;
     gboolean most;
     gboolean exact;
 } Slice;
 
 static double cost(const Slice *slice, const Offer *offer, gint64 tasks)
 {
-    int measure = slice->tally->measure;
-    if (!tasks || !sc_tally_counts(slice->tally, offer->bin))
+    int measure = slice->job_cap->measure;
+    if (!tasks || !sc_job_cap_counts(slice->job_cap, offer->host_class))
         return 0;
-    if (measure == SC_TALLY_HOSTS)
+    if (measure == SC_JOB_CAP_HOSTS)
         return 1;
-    if (measure != SC_TALLY_SLOTS)
-        return slice->part->per_host[measure] + slice->part->per_task[measure] * (double)tasks;
+    if (measure != SC_JOB_CAP_SLOTS)
+        return slice->term->per_host[measure] + slice->term->per_task[measure] * (double)tasks;
     gint64 slots = (slice->most ? sc_charge_most : sc_charge_least)(&offer->fit->charge, tasks);
     return slots == SC_OPEN ? INFINITY : (double)slots;
 }
@@ -103,12 +103,12 @@ static gint64 capacity_of_best(const Slice *slice, gint64 wanted, gboolean by_un
             add_item(items, 1, 1, all);
     }
     double tasks = dearest(items, wanted);
-    return (gint64)MIN(tasks, (double)slice->part->tasks.max);
+    return (gint64)MIN(tasks, (double)slice->term->tasks.max);
 }
 
 static gint64 capacity(const Slice *slice)
 {
-    const ScPart *part = slice->part;
+    const ScProblemTerm *term = slice->term;
     gint64 total = 0;
     gint64 hosts = 0;
     gint64 largest_short = 0;
@@ -116,16 +116,18 @@ static gint64 capacity(const Slice *slice)
     for (const Offer *offer = slice->offers; offer < slice->offers + slice->count; offer++) {
         anchored |= offer->fit->anchors;
         hosts = sc_add(hosts, offer->count);
-        if (part->layout.kind == SC_TILED && offer->tasks < part->layout.tile)
+        if (term->layout.kind == SC_TILED && offer->tasks < term->layout.tile)
             largest_short = MAX(largest_short, offer->tasks);
         else
             total = sc_add(total, sc_multiply(offer->tasks, offer->count));
     }
-    total = MIN(sc_add(total, largest_short), part->tasks.max);
+    total = MIN(sc_add(total, largest_short), term->tasks.max);
     gint64 on_hosts =
-        part->layout.hosts ? capacity_of_best(slice, part->layout.hosts, FALSE) : total;
-    gint64 in_units = part->max_units > 1 ? capacity_of_best(slice, part->max_units, TRUE) : total;
-    return anchored && hosts >= MIN(part->layout.least_hosts, part->tasks.min)
+        term->layout.hosts ? capacity_of_best(slice, term->layout.hosts, FALSE) : total;
+    gint64 in_units = term->max_compute_units > 1
+                          ? capacity_of_best(slice, term->max_compute_units, TRUE)
+                          : total;
+    return anchored && hosts >= MIN(term->layout.least_hosts, term->tasks.min)
                ? MIN(total, MIN(on_hosts, in_units))
                : 0;
 }
@@ -158,7 +160,7 @@ static double first_tiles(const Slice *slice, guint full, gint64 hosts)
  */
 static guint sort_for_tiles(Slice *slice, gint64 *hosts)
 {
-    gint64 tile = slice->part->layout.tile;
+    gint64 tile = slice->term->layout.tile;
     guint full = 0;
     for (Offer *offer = slice->offers; offer < slice->offers + slice->count; offer++) {
         offer->value =
@@ -179,7 +181,7 @@ static guint sort_for_tiles(Slice *slice, gint64 *hosts)
 /* Tries each kind of host as the last one, which alone may be short of a tile. */
 static double in_tiles(Slice *slice, ScRange tasks)
 {
-    gint64 tile = slice->part->layout.tile;
+    gint64 tile = slice->term->layout.tile;
     gint64 hosts = 0;
     guint full = sort_for_tiles(slice, &hosts);
     gint64 goal = slice->most ? tasks.max : tasks.min;
@@ -206,12 +208,12 @@ static double in_tiles(Slice *slice, ScRange tasks)
 static void add_steps(Slice *slice, const Offer *offer, GArray *items)
 {
     const guint most_steps = 4096;
-    gint64 block = slice->part->layout.block;
+    gint64 block = slice->term->layout.block;
     gint64 blocks = offer->tasks / block;
     double first = cost(slice, offer, block);
     const ScCharge *charge = &offer->fit->charge;
     gboolean stepped =
-        slice->tally->measure == SC_TALLY_SLOTS && (charge->unit_slots || charge->whole);
+        slice->job_cap->measure == SC_JOB_CAP_SLOTS && (charge->unit_slots || charge->whole);
     if (!stepped && (blocks == 1 || cost(slice, offer, 2 * block) > first)) {
         add_item(items, 1, sc_multiply(blocks, offer->count), first);
         return;
@@ -233,7 +235,7 @@ static void add_steps(Slice *slice, const Offer *offer, GArray *items)
 
 static double anyhow(Slice *slice, ScRange tasks)
 {
-    gint64 block = slice->part->layout.block;
+    gint64 block = slice->term->layout.block;
     g_autoptr(GArray) items = g_array_new(FALSE, FALSE, sizeof(ScItem));
     for (const Offer *offer = slice->offers; offer < slice->offers + slice->count; offer++) {
         if (!slice->most) {
@@ -257,7 +259,7 @@ static double anyhow(Slice *slice, ScRange tasks)
  */
 static double on_n_hosts(Slice *slice, ScRange tasks)
 {
-    ScLayout layout = slice->part->layout;
+    ScLayout layout = slice->term->layout;
     g_autoptr(GArray) items = g_array_new(FALSE, FALSE, sizeof(ScItem));
     for (const Offer *offer = slice->offers; offer < slice->offers + slice->count; offer++)
         add_item(items, 1, offer->count,
@@ -269,14 +271,14 @@ static double on_n_hosts(Slice *slice, ScRange tasks)
 }
 
 /* `tasks` must lie within the slice's capacity. */
-static double extreme(Slice *slice, const ScTally *tally, gboolean most, ScRange tasks)
+static double extreme(Slice *slice, const ScJobCap *job_cap, gboolean most, ScRange tasks)
 {
-    slice->tally = tally;
+    slice->job_cap = job_cap;
     slice->most = most;
     if (!(most ? tasks.max : tasks.min))
         return 0;
     tasks.min = MAX(tasks.min, 1);
-    switch (slice->part->layout.kind) {
+    switch (slice->term->layout.kind) {
     case SC_ON_ONE_HOST:
         return on_one_host(slice, tasks);
     case SC_ON_N_HOSTS:
@@ -302,7 +304,7 @@ static gboolean are_charged_alike(const GArray *offers)
     return TRUE;
 }
 
-static gboolean are_equal(const Offer *a, const Offer *b, const ScTally *tally)
+static gboolean are_equal(const Offer *a, const Offer *b, const ScJobCap *job_cap)
 {
     ScCharge charge = a->fit->charge;
     charge.most = b->fit->charge.most;
@@ -310,16 +312,17 @@ static gboolean are_equal(const Offer *a, const Offer *b, const ScTally *tally)
            a->fit->anchors == b->fit->anchors &&
            memcmp(&charge, &b->fit->charge, sizeof charge) == 0 &&
            sc_charge_most(&a->fit->charge, a->tasks) == sc_charge_most(&b->fit->charge, b->tasks) &&
-           (!tally || sc_tally_counts(tally, a->bin) == sc_tally_counts(tally, b->bin));
+           (!job_cap ||
+            sc_job_cap_counts(job_cap, a->host_class) == sc_job_cap_counts(job_cap, b->host_class));
 }
 
 /* Hosts that differ only in what this job leaves unused make one offer. */
-static void add_offer(GArray *offers, const Offer *offer, const ScTally *tally)
+static void add_offer(GArray *offers, const Offer *offer, const ScJobCap *job_cap)
 {
     const guint most_compared = 8;
     for (guint i = offers->len; i > 0 && offers->len - i < most_compared; i--) {
         Offer *known = &g_array_index(offers, Offer, i - 1);
-        if (are_equal(known, offer, tally)) {
+        if (are_equal(known, offer, job_cap)) {
             known->count += offer->count;
             return;
         }
@@ -327,33 +330,34 @@ static void add_offer(GArray *offers, const Offer *offer, const ScTally *tally)
     g_array_append_vals(offers, offer, 1);
 }
 
-/* `tally` is what will be measured, or NULL for what counts on all hosts. */
-static GArray *gather_offers(const ScPuzzle *puzzle, guint index, const ScTally *tally,
+/* `job_cap` is what will be measured, or NULL for what counts on all hosts. */
+static GArray *gather_offers(const ScProblem *problem, guint index, const ScJobCap *job_cap,
                              gboolean *exact)
 {
-    const ScPart *part = &puzzle->parts[index];
-    GArray *offers = g_array_sized_new(FALSE, FALSE, sizeof(Offer), MIN(puzzle->bin_count, 16));
-    ScLayoutKind kind = part->layout.kind;
-    gboolean one_host = kind == SC_ON_ONE_HOST || part->tasks.max == 1;
+    const ScProblemTerm *term = &problem->terms[index];
+    GArray *offers = g_array_sized_new(FALSE, FALSE, sizeof(Offer), MIN(problem->class_count, 16));
+    ScLayoutKind kind = term->layout.kind;
+    gboolean one_host = kind == SC_ON_ONE_HOST || term->tasks.max == 1;
     *exact = kind != SC_TILED_BY_HOST &&
-             (one_host || part->max_units == 1 || !sc_part_has_unit_rules(part));
-    for (guint i = 0; i < puzzle->bin_count; i++) {
-        const ScBin *bin = &puzzle->bins[i];
-        const ScFit *fit = &bin->fits[index];
-        gint64 tasks = MIN(MIN(fit->tasks, part->tasks.max),
-                           kind == SC_TILED_BY_HOST ? fit->tile : part->layout.tile);
-        Offer offer = {.bin = i,
+             (one_host || term->max_compute_units == 1 || !sc_term_has_compute_unit_rules(term));
+    for (guint i = 0; i < problem->class_count; i++) {
+        const ScHostClass *host_class = &problem->classes[i];
+        const ScFit *fit = &host_class->fits[index];
+        gint64 tasks = MIN(MIN(fit->tasks, term->tasks.max),
+                           kind == SC_TILED_BY_HOST ? fit->tile : term->layout.tile);
+        Offer offer = {.host_class = i,
                        .fit = fit,
-                       .count = MIN(bin->count, part->tasks.max),
-                       .tasks = tasks - tasks % part->layout.block,
-                       .group = (guint64)fit->same << 32 | (part->max_units == 1 ? fit->unit : 0)};
+                       .count = MIN(host_class->count, term->tasks.max),
+                       .tasks = tasks - tasks % term->layout.block,
+                       .group = (guint64)fit->same << 32 |
+                                (term->max_compute_units == 1 ? fit->unit : 0)};
         if (offer.tasks > 0 && (fit->anchors || !one_host)) {
             *exact &= fit->anchors;
-            add_offer(offers, &offer, tally);
+            add_offer(offers, &offer, job_cap);
         }
     }
     *exact &=
-        kind != SC_ON_N_HOSTS || (part->tasks.min == part->tasks.max && are_charged_alike(offers));
+        kind != SC_ON_N_HOSTS || (term->tasks.min == term->tasks.max && are_charged_alike(offers));
     g_array_sort(offers, by_group);
     return offers;
 }
@@ -375,26 +379,26 @@ static gboolean next_slice(GArray *offers, Slice *slice)
 
 static ScRange range_of(Slice *slice, int measure, ScRange tasks)
 {
-    ScTally tally = {measure, 0, NULL};
-    double least = ceil(extreme(slice, &tally, FALSE, tasks) - 1e-6);
-    double most = extreme(slice, &tally, TRUE, tasks);
+    ScJobCap job_cap = {measure, 0, NULL};
+    double least = ceil(extreme(slice, &job_cap, FALSE, tasks) - 1e-6);
+    double most = extreme(slice, &job_cap, TRUE, tasks);
     return (ScRange){least < 9e18 ? (gint64)least : SC_OVERFLOW, isinf(most)   ? SC_OPEN
                                                                  : most < 9e18 ? (gint64)most
                                                                                : SC_OVERFLOW};
 }
 
-ScBounds sc_bound_part(const ScPuzzle *puzzle, guint part)
+ScBounds sc_bound_term(const ScProblem *problem, guint term)
 {
-    Slice slice = {.part = &puzzle->parts[part]};
-    g_autoptr(GArray) offers = gather_offers(puzzle, part, NULL, &slice.exact);
-    ScBounds bounds = {.feasible = slice.part->tasks.min == 0};
+    Slice slice = {.term = &problem->terms[term]};
+    g_autoptr(GArray) offers = gather_offers(problem, term, NULL, &slice.exact);
+    ScBounds bounds = {.feasible = slice.term->tasks.min == 0};
     while (next_slice(offers, &slice)) {
-        ScRange tasks = {slice.part->tasks.min, capacity(&slice)};
+        ScRange tasks = {slice.term->tasks.min, capacity(&slice)};
         bounds.capacity = MAX(bounds.capacity, tasks.max);
         if (sc_range_is_empty(tasks))
             continue;
-        ScRange slots = range_of(&slice, SC_TALLY_SLOTS, tasks);
-        ScRange hosts = range_of(&slice, SC_TALLY_HOSTS, tasks);
+        ScRange slots = range_of(&slice, SC_JOB_CAP_SLOTS, tasks);
+        ScRange hosts = range_of(&slice, SC_JOB_CAP_HOSTS, tasks);
         bounds.slots = bounds.feasible ? sc_range_cover(bounds.slots, slots) : slots;
         bounds.hosts = bounds.feasible ? sc_range_cover(bounds.hosts, hosts) : hosts;
         bounds.feasible = TRUE;
@@ -403,14 +407,14 @@ ScBounds sc_bound_part(const ScPuzzle *puzzle, guint part)
     return bounds;
 }
 
-double sc_bound_least(const ScPuzzle *puzzle, guint part, const ScTally *tally)
+double sc_bound_least(const ScProblem *problem, guint term, const ScJobCap *job_cap)
 {
-    Slice slice = {.part = &puzzle->parts[part]};
-    g_autoptr(GArray) offers = gather_offers(puzzle, part, tally, &slice.exact);
-    double least = slice.part->tasks.min ? INFINITY : 0;
+    Slice slice = {.term = &problem->terms[term]};
+    g_autoptr(GArray) offers = gather_offers(problem, term, job_cap, &slice.exact);
+    double least = slice.term->tasks.min ? INFINITY : 0;
     while (next_slice(offers, &slice)) {
-        ScRange tasks = {slice.part->tasks.min, capacity(&slice)};
-        double here = sc_range_is_empty(tasks) ? INFINITY : extreme(&slice, tally, FALSE, tasks);
+        ScRange tasks = {slice.term->tasks.min, capacity(&slice)};
+        double here = sc_range_is_empty(tasks) ? INFINITY : extreme(&slice, job_cap, FALSE, tasks);
         least = MIN(least, here);
     }
     return least;

@@ -12,8 +12,8 @@ typedef struct {
 } ScBounds;
 
 /* Leaves the puzzle's tallies aside. */
-ScBounds sc_bound_part(const ScPuzzle *puzzle, guint part);
+ScBounds sc_bound_term(const ScProblem *problem, guint term);
 /* No placement of the part takes less of the tally than this. INFINITY if it has none. */
-double sc_bound_least(const ScPuzzle *puzzle, guint part, const ScTally *tally);
+double sc_bound_least(const ScProblem *problem, guint term, const ScJobCap *job_cap);
 
 #endif

@@ -6,6 +6,6 @@
 #include "solver/problem.h"
 
 /* ScShare for each part's fewest tasks, within all tallies; empty if none was found. */
-ScList sc_place_greedily(ScArena *arena, const ScPuzzle *puzzle);
+ScList sc_place_greedily(ScArena *arena, const ScProblem *problem);
 
 #endif

@@ -29,14 +29,15 @@ gint64 sc_charge_tasks_within(const ScCharge *charge, gint64 slots)
 }
 
 /* Parts may share an exclusive unit or host, so only their plain charges surely add up. */
-ScRange sc_bin_charge(const ScPuzzle *puzzle, const ScBin *bin, const gint64 *tasks)
+ScRange sc_class_charge(const ScProblem *problem, const ScHostClass *host_class,
+                        const gint64 *tasks)
 {
     gint64 plain = 0;
     gint64 largest = 0;
     gint64 spread = 0;
     gint64 ceiling = 0;
-    for (guint i = 0; i < puzzle->part_count; i++) {
-        const ScCharge *charge = &bin->fits[i].charge;
+    for (guint i = 0; i < problem->term_count; i++) {
+        const ScCharge *charge = &host_class->fits[i].charge;
         if (!tasks[i])
             continue;
         gint64 least = sc_charge_least(charge, tasks[i]);
@@ -49,50 +50,54 @@ ScRange sc_bin_charge(const ScPuzzle *puzzle, const ScBin *bin, const gint64 *ta
     return (ScRange){least, MAX(least, MIN(spread, ceiling))};
 }
 
-double sc_bin_takes(const ScPuzzle *puzzle, const ScBin *bin, const gint64 *tasks, int measure)
+double sc_class_takes(const ScProblem *problem, const ScHostClass *host_class, const gint64 *tasks,
+                      int measure)
 {
-    if (measure == SC_TALLY_SLOTS)
-        return (double)sc_bin_charge(puzzle, bin, tasks).min;
+    if (measure == SC_JOB_CAP_SLOTS)
+        return (double)sc_class_charge(problem, host_class, tasks).min;
     double amount = 0;
-    for (guint i = 0; i < puzzle->part_count; i++) {
-        const ScPart *part = &puzzle->parts[i];
-        if (tasks[i] && measure == SC_TALLY_HOSTS)
+    for (guint i = 0; i < problem->term_count; i++) {
+        const ScProblemTerm *term = &problem->terms[i];
+        if (tasks[i] && measure == SC_JOB_CAP_HOSTS)
             return 1;
         if (tasks[i])
-            amount += part->per_host[measure] + part->per_task[measure] * (double)tasks[i];
+            amount += term->per_host[measure] + term->per_task[measure] * (double)tasks[i];
     }
     return amount;
 }
 
-gboolean sc_bin_holds(const ScPuzzle *puzzle, const ScBin *bin, const gint64 *tasks)
+gboolean sc_class_holds(const ScProblem *problem, const ScHostClass *host_class,
+                        const gint64 *tasks)
 {
     gint64 threads = 0;
     guint present = 0;
-    for (guint i = 0; i < puzzle->part_count; i++) {
-        if (tasks[i] > bin->fits[i].tasks)
+    for (guint i = 0; i < problem->term_count; i++) {
+        if (tasks[i] > host_class->fits[i].tasks)
             return FALSE;
-        threads = sc_add(threads, sc_multiply(tasks[i], bin->fits[i].threads));
+        threads = sc_add(threads, sc_multiply(tasks[i], host_class->fits[i].threads));
         present += tasks[i] > 0;
     }
     if (present < 2)
         return TRUE;
     for (int resource = 0; resource < SC_MOST_RESOURCES; resource++) {
-        if (sc_exceeds(sc_bin_takes(puzzle, bin, tasks, resource), bin->room[resource]))
+        if (sc_exceeds(sc_class_takes(problem, host_class, tasks, resource),
+                       host_class->room[resource]))
             return FALSE;
     }
-    return threads <= bin->threads && sc_bin_charge(puzzle, bin, tasks).min <= bin->slots;
+    return threads <= host_class->threads &&
+           sc_class_charge(problem, host_class, tasks).min <= host_class->slots;
 }
 
-gboolean sc_tally_counts(const ScTally *tally, guint bin)
+gboolean sc_job_cap_counts(const ScJobCap *job_cap, guint host_class)
 {
-    return !tally->pool || tally->pool[bin];
+    return !job_cap->pool || job_cap->pool[host_class];
 }
 
-double sc_tally_once(const ScPuzzle *puzzle, const ScTally *tally)
+double sc_job_cap_once(const ScProblem *problem, const ScJobCap *job_cap)
 {
     double amount = 0;
-    for (guint i = 0; i < puzzle->part_count && tally->measure >= 0 && !tally->pool; i++)
-        amount += puzzle->parts[i].tasks.min > 0 ? puzzle->parts[i].per_job[tally->measure] : 0;
+    for (guint i = 0; i < problem->term_count && job_cap->measure >= 0 && !job_cap->pool; i++)
+        amount += problem->terms[i].tasks.min > 0 ? problem->terms[i].per_job[job_cap->measure] : 0;
     return amount;
 }
 
@@ -101,7 +106,7 @@ gboolean sc_exceeds(double need, double have)
     return need > have + 1e-6 + have * 1e-12;
 }
 
-gboolean sc_part_has_unit_rules(const ScPart *part)
+gboolean sc_term_has_compute_unit_rules(const ScProblemTerm *term)
 {
-    return part->max_units || part->usable_tasks > 1 || part->balance;
+    return term->max_compute_units || term->usable_tasks > 1 || term->balance;
 }

@@ -6,15 +6,15 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { MOST_TRIES = 400000, MOST_TALLIES = 16, TALLY_GRAIN = 1024 };
+enum { MOST_TRIES = 400000, MOST_TALLIES = 16, JOB_CAP_GRAIN = 1024 };
 
 /* For each part. Those that a part has no use for stay 0, and so make no new states. */
-enum { PLACED, MARKS, ANCHORED, SAME, IN_UNIT, UNITS, SHORT_UNITS, LOWEST, HIGHEST, PART_FIELDS };
-enum { LONGEST_KEY = SC_MOST_JOINT_PARTS * PART_FIELDS + 1 + MOST_TALLIES };
+enum { PLACED, MARKS, ANCHORED, SAME, IN_UNIT, UNITS, SHORT_UNITS, LOWEST, HIGHEST, TERM_FIELDS };
+enum { LONGEST_KEY = SC_MOST_JOINT_TERMS * TERM_FIELDS + 1 + MOST_TALLIES };
 
 typedef struct State {
     const struct State *parent;
-    guint bin; /* of the host that led here from the parent */
+    guint host_class; /* of the host that led here from the parent */
     guint length;
     ScRange slots, hosts;
     ScInterval memory;
@@ -22,12 +22,12 @@ typedef struct State {
 } State;
 
 typedef struct {
-    const ScPuzzle *puzzle;
+    const ScProblem *problem;
     ScArena *arena;
     GHashTable *states, *fresh;
     State *draft;
     gint64 tries;
-    gint64 tasks[SC_MOST_JOINT_PARTS];
+    gint64 tasks[SC_MOST_JOINT_TERMS];
 } Search;
 
 static guint hash_state(const void *data)
@@ -50,14 +50,14 @@ static gsize size_of(const State *state)
     return sizeof *state + state->length * sizeof(gint64);
 }
 
-static gint64 *fields_of(State *state, guint part)
+static gint64 *fields_of(State *state, guint term)
 {
-    return state->key + (gsize)part * PART_FIELDS;
+    return state->key + (gsize)term * TERM_FIELDS;
 }
 
-static gint64 placed(const State *state, guint part)
+static gint64 placed(const State *state, guint term)
 {
-    return state->key[(gsize)part * PART_FIELDS + PLACED];
+    return state->key[(gsize)term * TERM_FIELDS + PLACED];
 }
 
 static void widen(State *state, const State *other)
@@ -86,29 +86,31 @@ static gboolean agree(gint64 *chosen, guint same)
 }
 
 /* Gives `tasks` of a part to one host, if its layout allows. */
-static gboolean advance_part(const ScPart *part, const ScFit *fit, gint64 *fields, gint64 tasks)
+static gboolean advance_term(const ScProblemTerm *term, const ScFit *fit, gint64 *fields,
+                             gint64 tasks)
 {
-    ScLayout layout = part->layout;
+    ScLayout layout = term->layout;
     gint64 tile = layout.kind == SC_TILED_BY_HOST ? fit->tile : layout.tile;
     gboolean tiled = layout.kind == SC_TILED || layout.kind == SC_TILED_BY_HOST;
     fields[PLACED] += tasks;
     fields[MARKS] += layout.hosts || (tiled && tasks < tile);
     fields[ANCHORED] |= fit->anchors;
-    fields[IN_UNIT] += sc_part_has_unit_rules(part) ? tasks : 0;
+    fields[IN_UNIT] += sc_term_has_compute_unit_rules(term) ? tasks : 0;
     return tasks <= tile && fields[MARKS] <= MAX(layout.hosts, 1) &&
            agree(&fields[SAME], fit->same);
 }
 
-static gboolean advance_tallies(Search *search, guint bin, gint64 *taken)
+static gboolean advance_tallies(Search *search, guint host_class, gint64 *taken)
 {
-    const ScPuzzle *puzzle = search->puzzle;
-    for (guint i = 0; i < puzzle->tally_count; i++) {
-        const ScTally *tally = &puzzle->tallies[i];
-        if (!sc_tally_counts(tally, bin))
+    const ScProblem *problem = search->problem;
+    for (guint i = 0; i < problem->job_cap_count; i++) {
+        const ScJobCap *job_cap = &problem->job_caps[i];
+        if (!sc_job_cap_counts(job_cap, host_class))
             continue;
-        double amount = sc_bin_takes(puzzle, &puzzle->bins[bin], search->tasks, tally->measure);
-        double total = (double)taken[i] + floor(amount * TALLY_GRAIN);
-        if (sc_exceeds(total / TALLY_GRAIN + sc_tally_once(puzzle, tally), tally->amount))
+        double amount =
+            sc_class_takes(problem, &problem->classes[host_class], search->tasks, job_cap->measure);
+        double total = (double)taken[i] + floor(amount * JOB_CAP_GRAIN);
+        if (sc_exceeds(total / JOB_CAP_GRAIN + sc_job_cap_once(problem, job_cap), job_cap->amount))
             return FALSE;
         taken[i] = (gint64)MIN(total, 9e18);
     }
@@ -117,90 +119,91 @@ static gboolean advance_tallies(Search *search, guint bin, gint64 *taken)
 
 static void try_host(Search *search, const State *from, guint index)
 {
-    const ScPuzzle *puzzle = search->puzzle;
-    const ScBin *bin = &puzzle->bins[index];
+    const ScProblem *problem = search->problem;
+    const ScHostClass *host_class = &problem->classes[index];
     State *next = memcpy(search->draft, from, size_of(from));
     gboolean any = FALSE;
-    double memory = sc_bin_takes(puzzle, bin, search->tasks, 0);
-    for (guint i = 0; i < puzzle->part_count; i++) {
+    double memory = sc_class_takes(problem, host_class, search->tasks, 0);
+    for (guint i = 0; i < problem->term_count; i++) {
         if (!search->tasks[i])
             continue;
         any = TRUE;
-        memory += placed(from, i) ? 0 : puzzle->parts[i].per_job[0];
-        if (!advance_part(&puzzle->parts[i], &bin->fits[i], fields_of(next, i), search->tasks[i]))
+        memory += placed(from, i) ? 0 : problem->terms[i].per_job[0];
+        if (!advance_term(&problem->terms[i], &host_class->fits[i], fields_of(next, i),
+                          search->tasks[i]))
             return;
     }
-    gint64 *shared = fields_of(next, puzzle->part_count);
-    if (!any || !sc_bin_holds(puzzle, bin, search->tasks) || !agree(shared, bin->same) ||
-        !advance_tallies(search, index, shared + 1))
+    gint64 *shared = fields_of(next, problem->term_count);
+    if (!any || !sc_class_holds(problem, host_class, search->tasks) ||
+        !agree(shared, host_class->same) || !advance_tallies(search, index, shared + 1))
         return;
     next->parent = from;
-    next->bin = index;
-    next->slots = sc_range_add(from->slots, sc_bin_charge(puzzle, bin, search->tasks));
+    next->host_class = index;
+    next->slots = sc_range_add(from->slots, sc_class_charge(problem, host_class, search->tasks));
     next->hosts = sc_range_add(from->hosts, sc_exactly(1));
     next->memory = (ScInterval){from->memory.min + memory, from->memory.max + memory};
     keep(search, search->fresh, next, TRUE);
 }
 
-static gint64 most_on_host(const ScPart *part, const ScFit *fit)
+static gint64 most_on_host(const ScProblemTerm *term, const ScFit *fit)
 {
-    return MIN(MIN(fit->tasks, part->tasks.max), part->layout.tile);
+    return MIN(MIN(fit->tasks, term->tasks.max), term->layout.tile);
 }
 
-static void try_shares(Search *search, const State *from, guint bin, guint index)
+static void try_shares(Search *search, const State *from, guint host_class, guint index)
 {
-    const ScPuzzle *puzzle = search->puzzle;
-    if (index == puzzle->part_count) {
+    const ScProblem *problem = search->problem;
+    if (index == problem->term_count) {
         search->tries++;
-        try_host(search, from, bin);
+        try_host(search, from, host_class);
         return;
     }
-    const ScPart *part = &puzzle->parts[index];
-    gint64 most = MIN(most_on_host(part, &puzzle->bins[bin].fits[index]),
-                      part->tasks.max - placed(from, index));
+    const ScProblemTerm *term = &problem->terms[index];
+    gint64 most = MIN(most_on_host(term, &problem->classes[host_class].fits[index]),
+                      term->tasks.max - placed(from, index));
     gint64 first =
-        part->layout.kind == SC_ON_ONE_HOST ? MAX(part->tasks.min, 1) : part->layout.block;
+        term->layout.kind == SC_ON_ONE_HOST ? MAX(term->tasks.min, 1) : term->layout.block;
     for (gint64 tasks = 0; tasks <= most && search->tries <= MOST_TRIES;
-         tasks += tasks ? part->layout.block : first) {
+         tasks += tasks ? term->layout.block : first) {
         search->tasks[index] = tasks;
-        try_shares(search, from, bin, index + 1);
+        try_shares(search, from, host_class, index + 1);
     }
 }
 
-static void add_host(Search *search, guint bin)
+static void add_host(Search *search, guint host_class)
 {
     GHashTableIter iter;
     void *state = NULL;
     for (g_hash_table_iter_init(&iter, search->states);
          g_hash_table_iter_next(&iter, &state, NULL);)
-        try_shares(search, state, bin, 0);
+        try_shares(search, state, host_class, 0);
     for (g_hash_table_iter_init(&iter, search->fresh); g_hash_table_iter_next(&iter, &state, NULL);)
         keep(search, search->states, state, FALSE);
     g_hash_table_remove_all(search->fresh);
 }
 
-static gboolean close_unit(const ScPart *part, gint64 *fields)
+static gboolean close_unit(const ScProblemTerm *term, gint64 *fields)
 {
     gint64 tasks = fields[IN_UNIT];
     if (!tasks)
         return TRUE;
     fields[IN_UNIT] = 0;
-    fields[UNITS] += part->max_units > 0;
-    fields[SHORT_UNITS] += tasks < part->usable_tasks;
-    if (part->balance) {
+    fields[UNITS] += term->max_compute_units > 0;
+    fields[SHORT_UNITS] += tasks < term->usable_tasks;
+    if (term->balance) {
         fields[LOWEST] = fields[LOWEST] ? MIN(fields[LOWEST], tasks) : tasks;
         fields[HIGHEST] = MAX(fields[HIGHEST], tasks);
     }
-    return fields[UNITS] <= part->max_units && fields[SHORT_UNITS] <= 1 &&
+    return fields[UNITS] <= term->max_compute_units && fields[SHORT_UNITS] <= 1 &&
            fields[HIGHEST] - fields[LOWEST] <= 1;
 }
 
 /* Between two bins, or after the last (`next` is NULL), settles each unit that has ended. */
-static void close_units(Search *search, const ScBin *last, const ScBin *next)
+static void close_units(Search *search, const ScHostClass *last, const ScHostClass *next)
 {
-    const ScPuzzle *puzzle = search->puzzle;
-    for (guint i = 0; i < puzzle->part_count; i++) {
-        if (!sc_part_has_unit_rules(&puzzle->parts[i]) ||
+    const ScProblem *problem = search->problem;
+    for (guint i = 0; i < problem->term_count; i++) {
+        if (!sc_term_has_compute_unit_rules(&problem->terms[i]) ||
             (next && next->fits[i].unit == last->fits[i].unit))
             continue;
         GHashTableIter iter;
@@ -208,7 +211,7 @@ static void close_units(Search *search, const ScBin *last, const ScBin *next)
         for (g_hash_table_iter_init(&iter, search->states);
              g_hash_table_iter_next(&iter, &state, NULL);) {
             search->tries++;
-            if (close_unit(&puzzle->parts[i], fields_of(state, i)))
+            if (close_unit(&problem->terms[i], fields_of(state, i)))
                 keep(search, search->fresh, state, FALSE);
         }
         GHashTable *spent = search->states;
@@ -218,27 +221,27 @@ static void close_units(Search *search, const ScBin *last, const ScBin *next)
     }
 }
 
-static gboolean is_complete(const ScPuzzle *puzzle, State *state)
+static gboolean is_complete(const ScProblem *problem, State *state)
 {
-    for (guint i = 0; i < puzzle->part_count; i++) {
+    for (guint i = 0; i < problem->term_count; i++) {
         const gint64 *fields = fields_of(state, i);
-        const ScPart *part = &puzzle->parts[i];
-        if (fields[PLACED] < part->tasks.min || (fields[PLACED] && !fields[ANCHORED]) ||
-            fields[MARKS] < MIN(part->layout.least_hosts, fields[PLACED]))
+        const ScProblemTerm *term = &problem->terms[i];
+        if (fields[PLACED] < term->tasks.min || (fields[PLACED] && !fields[ANCHORED]) ||
+            fields[MARKS] < MIN(term->layout.least_hosts, fields[PLACED]))
             return FALSE;
     }
     return TRUE;
 }
 
-static ScList trace(ScArena *arena, const ScPuzzle *puzzle, const State *state)
+static ScList trace(ScArena *arena, const ScProblem *problem, const State *state)
 {
     ScList shares = {0};
     for (; state->parent; state = state->parent) {
-        ScShare share = {state->bin, 1, {0}};
-        for (guint i = 0; i < puzzle->part_count; i++)
+        ScShare share = {state->host_class, 1, {0}};
+        for (guint i = 0; i < problem->term_count; i++)
             share.tasks[i] = placed(state, i) - placed(state->parent, i);
         ScShare *last = sc_list_last(shares);
-        if (last && last->bin == share.bin &&
+        if (last && last->host_class == share.host_class &&
             memcmp(last->tasks, share.tasks, sizeof share.tasks) == 0)
             last->count++;
         else
@@ -249,118 +252,122 @@ static ScList trace(ScArena *arena, const ScPuzzle *puzzle, const State *state)
 
 static ScSearch conclude(Search *search, ScArena *arena)
 {
-    const ScPuzzle *puzzle = search->puzzle;
+    const ScProblem *problem = search->problem;
     const State *smallest = NULL;
     GHashTableIter iter;
     void *entry = NULL;
     for (g_hash_table_iter_init(&iter, search->states);
          g_hash_table_iter_next(&iter, &entry, NULL);) {
         State *state = entry;
-        if (!is_complete(puzzle, state))
+        if (!is_complete(problem, state))
             continue;
         if (smallest)
             widen(search->draft, state);
         else
             *search->draft = *state;
         if (!smallest ||
-            placed(state, puzzle->part_count - 1) < placed(smallest, puzzle->part_count - 1))
+            placed(state, problem->term_count - 1) < placed(smallest, problem->term_count - 1))
             smallest = state;
     }
     if (!smallest)
         return (ScSearch){.feasible = SC_NO};
     return (ScSearch){SC_YES, search->draft->slots, search->draft->hosts, search->draft->memory,
-                      trace(arena, puzzle, smallest)};
+                      trace(arena, problem, smallest)};
 }
 
 /* Whether two bins are the same to this job. Room that it could never fill does not count. */
-static gboolean interchangeable(const ScPuzzle *puzzle, guint a, guint b)
+static gboolean interchangeable(const ScProblem *problem, guint a, guint b)
 {
-    const ScBin *x = &puzzle->bins[a];
-    const ScBin *y = &puzzle->bins[b];
-    gint64 fullest[SC_MOST_JOINT_PARTS] = {0};
-    for (guint i = 0; i < puzzle->part_count; i++) {
+    const ScHostClass *x = &problem->classes[a];
+    const ScHostClass *y = &problem->classes[b];
+    gint64 fullest[SC_MOST_JOINT_TERMS] = {0};
+    for (guint i = 0; i < problem->term_count; i++) {
         const ScFit *f = &x->fits[i];
         const ScFit *g = &y->fits[i];
-        fullest[i] = most_on_host(&puzzle->parts[i], f);
-        if (fullest[i] != most_on_host(&puzzle->parts[i], g) ||
+        fullest[i] = most_on_host(&problem->terms[i], f);
+        if (fullest[i] != most_on_host(&problem->terms[i], g) ||
             (fullest[i] && (f->tile != g->tile || f->same != g->same || f->unit != g->unit ||
                             f->anchors != g->anchors || f->threads != g->threads ||
                             memcmp(&f->charge, &g->charge, sizeof f->charge) != 0)))
             return FALSE;
     }
-    for (guint i = 0; i < puzzle->tally_count; i++) {
-        if (sc_tally_counts(&puzzle->tallies[i], a) != sc_tally_counts(&puzzle->tallies[i], b))
+    for (guint i = 0; i < problem->job_cap_count; i++) {
+        if (sc_job_cap_counts(&problem->job_caps[i], a) !=
+            sc_job_cap_counts(&problem->job_caps[i], b))
             return FALSE;
     }
     gboolean same_room = x->slots == y->slots && x->threads == y->threads;
     for (int i = 0; i < SC_MOST_RESOURCES; i++)
         same_room &= x->room[i] == y->room[i] ||
-                     sc_bin_takes(puzzle, x, fullest, i) <= MIN(x->room[i], y->room[i]);
+                     sc_class_takes(problem, x, fullest, i) <= MIN(x->room[i], y->room[i]);
     return x->same == y->same && same_room;
 }
 
 /* How many hosts of each bin are worth trying; FALSE if the search would clearly take too long. */
-static gboolean choose_hosts(const ScPuzzle *puzzle, gint64 *hosts)
+static gboolean choose_hosts(const ScProblem *problem, gint64 *hosts)
 {
     const guint most_kinds = 64;
     gint64 tasks = 0;
     double states = 1;
-    for (guint i = 0; i < puzzle->part_count; i++) {
-        const ScPart *part = &puzzle->parts[i];
-        tasks += part->tasks.max;
+    for (guint i = 0; i < problem->term_count; i++) {
+        const ScProblemTerm *term = &problem->terms[i];
+        tasks += term->tasks.max;
         states *=
-            (double)(part->layout.kind == SC_ON_ONE_HOST ? part->tasks.max - part->tasks.min + 1
-                                                         : part->tasks.max) /
-                (double)part->layout.block / 2 +
+            (double)(term->layout.kind == SC_ON_ONE_HOST ? term->tasks.max - term->tasks.min + 1
+                                                         : term->tasks.max) /
+                (double)term->layout.block / 2 +
             1;
     }
     g_autoptr(GArray) kinds = g_array_new(FALSE, FALSE, sizeof(guint));
     double tries = 0;
-    for (guint bin = 0; bin < puzzle->bin_count && tries <= MOST_TRIES; bin++) {
+    for (guint host_class = 0; host_class < problem->class_count && tries <= MOST_TRIES;
+         host_class++) {
         double shares = 1;
-        for (guint i = 0; i < puzzle->part_count; i++) {
-            const ScPart *part = &puzzle->parts[i];
-            gint64 most = most_on_host(part, &puzzle->bins[bin].fits[i]);
-            gint64 counts = part->layout.kind == SC_ON_ONE_HOST ? MAX(most - part->tasks.min + 1, 0)
-                                                                : most / part->layout.block;
+        for (guint i = 0; i < problem->term_count; i++) {
+            const ScProblemTerm *term = &problem->terms[i];
+            gint64 most = most_on_host(term, &problem->classes[host_class].fits[i]);
+            gint64 counts = term->layout.kind == SC_ON_ONE_HOST ? MAX(most - term->tasks.min + 1, 0)
+                                                                : most / term->layout.block;
             shares *= (double)counts + 1;
         }
         gint64 alike = 0;
         for (guint i = kinds->len;
              i > 0 && kinds->len - i < most_kinds && alike < tasks && shares > 1; i--) {
             guint other = g_array_index(kinds, guint, i - 1);
-            alike += interchangeable(puzzle, other, bin) ? hosts[other] : 0;
+            alike += interchangeable(problem, other, host_class) ? hosts[other] : 0;
         }
-        hosts[bin] = shares > 1 ? CLAMP(tasks - alike, 0, puzzle->bins[bin].count) : 0;
-        if (hosts[bin])
-            g_array_append_val(kinds, bin);
-        tries += (double)hosts[bin] * states * shares / 2;
+        hosts[host_class] =
+            shares > 1 ? CLAMP(tasks - alike, 0, problem->classes[host_class].count) : 0;
+        if (hosts[host_class])
+            g_array_append_val(kinds, host_class);
+        tries += (double)hosts[host_class] * states * shares / 2;
     }
     return tries <= MOST_TRIES;
 }
 
-ScSearch sc_search(ScArena *arena, const ScPuzzle *puzzle)
+ScSearch sc_search(ScArena *arena, const ScProblem *problem)
 {
     g_autoptr(ScArena) scratch = sc_arena_new();
-    gint64 *hosts = SC_NEW_ARRAY(scratch, gint64, puzzle->bin_count);
-    if (puzzle->part_count > SC_MOST_JOINT_PARTS || puzzle->tally_count > MOST_TALLIES ||
-        !choose_hosts(puzzle, hosts))
+    gint64 *hosts = SC_NEW_ARRAY(scratch, gint64, problem->class_count);
+    if (problem->term_count > SC_MOST_JOINT_TERMS || problem->job_cap_count > MOST_TALLIES ||
+        !choose_hosts(problem, hosts))
         return (ScSearch){.feasible = SC_MAYBE};
-    Search search = {.puzzle = puzzle,
+    Search search = {.problem = problem,
                      .arena = scratch,
                      .states = g_hash_table_new(hash_state, same_state),
                      .fresh = g_hash_table_new(hash_state, same_state),
                      .draft =
                          sc_arena_alloc(scratch, sizeof(State) + LONGEST_KEY * sizeof(gint64))};
-    search.draft->length = puzzle->part_count * PART_FIELDS + 1 + puzzle->tally_count;
+    search.draft->length = problem->term_count * TERM_FIELDS + 1 + problem->job_cap_count;
     keep(&search, search.states, search.draft, TRUE);
-    const ScBin *last = NULL;
-    for (guint bin = 0; bin < puzzle->bin_count && search.tries <= MOST_TRIES; bin++) {
-        if (last && hosts[bin])
-            close_units(&search, last, &puzzle->bins[bin]);
-        last = hosts[bin] ? &puzzle->bins[bin] : last;
-        for (gint64 i = 0; i < hosts[bin] && search.tries <= MOST_TRIES; i++)
-            add_host(&search, bin);
+    const ScHostClass *last = NULL;
+    for (guint host_class = 0; host_class < problem->class_count && search.tries <= MOST_TRIES;
+         host_class++) {
+        if (last && hosts[host_class])
+            close_units(&search, last, &problem->classes[host_class]);
+        last = hosts[host_class] ? &problem->classes[host_class] : last;
+        for (gint64 i = 0; i < hosts[host_class] && search.tries <= MOST_TRIES; i++)
+            add_host(&search, host_class);
     }
     gboolean finished = search.tries <= MOST_TRIES;
     close_units(&search, last, NULL);

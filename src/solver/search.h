@@ -12,6 +12,6 @@ typedef struct {
 } ScSearch;
 
 /* `shares` are stored in `arena`. */
-ScSearch sc_search(ScArena *arena, const ScPuzzle *puzzle);
+ScSearch sc_search(ScArena *arena, const ScProblem *problem);
 
 #endif

@@ -23,7 +23,7 @@ gint64 sc_job_slots(const ScJob *job)
     return slots;
 }
 
-static void conclude(ScResult *result, ScVerdict verdict, const char *code, const char *message)
+static void conclude(ScResult *result, ScVerdict verdict, ScCode code, const char *message)
 {
     ScReason *reason = sc_reason_new(result->arena, verdict, code, "%s", message);
     reason->certain = !result->assumptions.length && !result->not_checked.length;
@@ -69,7 +69,7 @@ static const char *first_meaning(const ScJob *job, ScCause cause)
 /* Whether the job was placed on hosts of known size, rather than only not ruled out. */
 static gboolean is_placed(const ScResult *result)
 {
-    return result->verdict == SC_FITS && result->seats.length;
+    return result->verdict == SC_FITS && result->placement.length;
 }
 
 static gboolean is_within_stated_limit(const ScResult *result, const ScContext *context)
@@ -86,10 +86,10 @@ static void conclude_undecided(const ScJob *job, ScResult *result, guint causes)
                                   : "a pending reason, or the cluster's limits";
     if (is_placed(result) && job->resreq_known)
         conclude(
-            result, SC_UNCHECKED, "reasons-differ",
+            result, SC_UNCHECKED, SC_CODE_REASONS_DIFFER,
             "LSF finds no host that suits this job, although by what is known here some would");
     else
-        conclude(result, SC_UNCHECKED, "fact-missing",
+        conclude(result, SC_UNCHECKED, SC_CODE_FACT_MISSING,
                  sc_printf(result->arena,
                            "whether this job can ever start cannot be told without %s", wanted));
     if (!causes && job->id)
@@ -105,9 +105,9 @@ static void conclude_pending(const ScJob *job, ScResult *result, const ScContext
     guint causes = causes_of(job);
     gboolean size_known = job->tasks_known && job->resreq_known && result->sized;
     if (causes & 1U << SC_CAUSE_STUCK) {
-        conclude(result, SC_NEVER, "task-limit", first_meaning(job, SC_CAUSE_STUCK));
+        conclude(result, SC_NEVER, SC_CODE_TASK_LIMIT, first_meaning(job, SC_CAUSE_STUCK));
     } else if (causes & 1U << SC_CAUSE_OUTSIDE) {
-        conclude(result, SC_WAITS, "outside-cause",
+        conclude(result, SC_WAITS, SC_CODE_OUTSIDE_CAUSE,
                  sc_printf(arena, "%s, which is not a matter of slots",
                            first_meaning(job, SC_CAUSE_OUTSIDE)));
     } else if (result->verdict == SC_WAITS && size_known) {
@@ -120,10 +120,10 @@ static void conclude_pending(const ScJob *job, ScResult *result, const ScContext
             sc_printf(arena, "%s, so it starts once other jobs have freed enough", reason->message);
         sc_result_lead_with(result, reason);
     } else if (size_known && is_placed(result) && causes != 1U << SC_CAUSE_UNFIT_HOSTS) {
-        conclude(result, SC_WAITS, "its-turn",
+        conclude(result, SC_WAITS, SC_CODE_ITS_TURN,
                  "this job fits the hosts and the known limits, so it is waiting its turn");
     } else if (causes == 1U << SC_CAUSE_PASSING) {
-        conclude(result, SC_WAITS, "its-turn", first_meaning(job, SC_CAUSE_PASSING));
+        conclude(result, SC_WAITS, SC_CODE_ITS_TURN, first_meaning(job, SC_CAUSE_PASSING));
     } else {
         conclude_undecided(job, result, causes);
     }
@@ -134,7 +134,7 @@ static void drop_advice(ScResult *result)
 {
     ScList kept = {0};
     SC_EACH (const ScDiag, diag, result->diags.list) {
-        if (diag->severity == SC_FAULT || !sc_spot_is_in_request(diag->spot))
+        if (diag->severity == SC_ERROR || !sc_location_is_in_request(diag->location))
             sc_list_add(result->arena, &kept, diag);
     }
     result->diags.list = kept;
@@ -160,7 +160,7 @@ static void hide_unknown_size(const ScJob *job, ScResult *result)
 gboolean sc_waits_for_slots(const ScResult *result)
 {
     const ScReason *first = sc_list_first(result->reasons);
-    return result->verdict == SC_WAITS && first && strcmp(first->code, "limit-slots") == 0;
+    return result->verdict == SC_WAITS && first && first->code == SC_CODE_LIMIT_SLOTS;
 }
 
 void sc_name_holders(ScResult *result, ScList holders)
@@ -168,9 +168,9 @@ void sc_name_holders(ScResult *result, ScList holders)
     if (!sc_waits_for_slots(result))
         return;
     ScList names = {0};
-    SC_EACH (const ScHolder, holder, holders) {
+    SC_EACH (const ScRunningJob, holder, holders) {
         gboolean elsewhere = g_strcmp0(holder->queue, result->queue) != 0;
-        if (names.length < SC_MOST_HOLDERS)
+        if (names.length < SC_MOST_RUNNING_JOBS)
             sc_list_add(result->arena, &names,
                         sc_printf(result->arena, "%s (%s%s%s)", holder->id,
                                   sc_count_of(result->arena, holder->slots, "slot"),
@@ -178,7 +178,7 @@ void sc_name_holders(ScResult *result, ScList holders)
                                   elsewhere && holder->queue ? holder->queue : ""));
     }
     if (names.length)
-        sc_diag(&result->diags, SC_NOTE, "running-jobs", SC_NOWHERE,
+        sc_diag(&result->diags, SC_NOTE, SC_CODE_RUNNING_JOBS, SC_NOWHERE,
                 "this user's running jobs%s: %s", holders.length > names.length ? " include" : "",
                 sc_list_join(result->arena, names, ", "));
 }
@@ -207,7 +207,7 @@ static void note_disagreement(const ScJob *job, ScResult *result)
     guint causes = causes_of(job);
     if (causes && !(causes & ~unrelated))
         sc_diag(
-            &result->diags, SC_NOTE, "reasons-differ", SC_NOWHERE,
+            &result->diags, SC_NOTE, SC_CODE_REASONS_DIFFER, SC_NOWHERE,
             "LSF gives another reason for now, but the job would stay pending once that is gone");
 }
 
@@ -249,14 +249,14 @@ ScResult *sc_explain(const ScJob *job, const ScCluster *cluster, const ScContext
     sc_arena_own(result->arena, arena, (GDestroyNotify)sc_arena_free);
     result->job = job;
     if (other_queue)
-        sc_diag(&result->diags, SC_WARNING, "reasons-differ", SC_NOWHERE,
+        sc_diag(&result->diags, SC_WARNING, SC_CODE_REASONS_DIFFER, SC_NOWHERE,
                 "LSF's reason is about queue %s, which this request does not name, so its limit is "
                 "not used",
                 other_queue);
     if (sc_job_has_started(job)) {
         show_started(job, result);
     } else if (g_strcmp0(job->state, "EXIT") == 0) {
-        conclude(result, SC_UNCHECKED, "fact-missing",
+        conclude(result, SC_UNCHECKED, SC_CODE_FACT_MISSING,
                  "this job has ended, and the text does not show that it ever started");
     } else if (result->verdict == SC_NEVER && (job->tasks_known || !job->id)) {
         hide_unknown_size(job, result);
@@ -273,7 +273,7 @@ ScResult *sc_explain(const ScJob *job, const ScCluster *cluster, const ScContext
                                   ? (ScList){0}
                                   : freeing_command(result->arena, suggestion, job->id);
     result->grant = -1;
-    result->seats = (ScList){0};
+    result->placement = (ScList){0};
     return result;
 }
 
@@ -289,7 +289,7 @@ ScResult *sc_audit(const ScJob *job, const ScCluster *cluster, const ScContext *
     gint64 slots = sc_job_slots(job);
     if (result->sized && slots &&
         (slots < result->size.slots.min || slots > result->size.slots.max)) {
-        ScReason *reason = sc_reason_new(result->arena, result->verdict, "audit-slots",
+        ScReason *reason = sc_reason_new(result->arena, result->verdict, SC_CODE_AUDIT_SLOTS,
                                          "LSF gave this job %s, but slotcalc counts %s",
                                          sc_count_of(result->arena, slots, "slot"),
                                          sc_range_text(result->arena, result->size.slots));

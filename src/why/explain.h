@@ -8,19 +8,19 @@
 typedef struct {
     const char *id, *queue;
     gint64 slots;
-} ScHolder;
+} ScRunningJob;
 
-enum { SC_MOST_HOLDERS = 8 }; /* that a report names */
+enum { SC_MOST_RUNNING_JOBS = 8 }; /* that a report names */
 
 gboolean sc_waits_for_slots(const ScResult *result);
-/* Adds a note that names `holders` (ScHolder), if the job waits for a limit on slots. */
+/* Adds a note that names `holders` (ScRunningJob), if the job waits for a limit on slots. */
 void sc_name_holders(ScResult *result, ScList holders);
 
 gboolean sc_job_has_started(const ScJob *job);
 /* 0 when the text does not show them. */
 gint64 sc_job_slots(const ScJob *job);
 
-/* `holders` (ScHolder) are the running jobs of the same user. Fails as sc_evaluate does. */
+/* `holders` (ScRunningJob) are the running jobs of the same user. Fails as sc_evaluate does. */
 ScResult *sc_explain(const ScJob *job, const ScCluster *cluster, const ScContext *context,
                      ScList holders, GError **error);
 

@@ -171,7 +171,7 @@ ScLimit *sc_reason_limit(ScArena *arena, const ScPendingReason *reason)
     const char *queue = detail(arena, reason->text, "Queue:");
     ScLimit *limit = SC_NEW(arena, ScLimit);
     *limit = (ScLimit){.name = name && strcmp(name, "N/A") != 0 ? name : "the limit",
-                       .place = "LSF's pending reason",
+                       .location = "LSF's pending reason",
                        .stated = TRUE,
                        .amount = {(double)slots, SC_BARE}};
     if (queue || strstr(reason->text, "queue"))

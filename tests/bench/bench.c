@@ -67,12 +67,12 @@ static Command hook(Bench *bench, const char *cluster, const char *resreq)
 {
     g_autofree char *name = g_path_get_basename(cluster);
     g_autofree char *here = g_get_current_dir();
-    const char *site =
+    const char *state =
         path_of(bench, sc_printf(bench->arena, "hook-%s-%d", name, resreq == too_large));
-    const char *job = sc_printf(bench->arena, "%s/job", site);
-    g_mkdir_with_parents(site, S_IRWXU);
+    const char *job = sc_printf(bench->arena, "%s/job", state);
+    g_mkdir_with_parents(state, S_IRWXU);
     generate_file(
-        sc_printf(bench->arena, "%s/slotcalc.conf", site),
+        sc_printf(bench->arena, "%s/slotcalc.conf", state),
         sc_printf(bench->arena,
                   "[esub]\nmode=reject\nother_esubs_rewrite=no\nlog=/dev/null\ncluster=%s/%s\n",
                   g_path_is_absolute(cluster) ? "" : here, cluster));
@@ -83,7 +83,7 @@ static Command hook(Bench *bench, const char *cluster, const char *resreq)
                  resreq));
     return (Command){.argv = WORDS(bench->hook),
                      .environment =
-                         WORDS(sc_printf(bench->arena, "LSF_ENVDIR=%s", site),
+                         WORDS(sc_printf(bench->arena, "LSF_ENVDIR=%s", state),
                                sc_printf(bench->arena, "LSB_SUB_PARM_FILE=%s", job),
                                sc_printf(bench->arena, "LSB_SUB_ABORT_VALUE=%d", ABORT_VALUE)),
                      .status = resreq == too_large ? ABORT_VALUE : 0};

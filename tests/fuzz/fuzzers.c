@@ -3,13 +3,13 @@
 #include "sandbox.h"
 
 #include "cli/commands.h"
-#include "load/cluster.h"
-#include "sched/submission.h"
-#include "esub/site.h"
 #include "esub/params.h"
 #include "esub/report.h"
+#include "esub/site.h"
+#include "load/cluster.h"
 #include "resreq/parse.h"
 #include "resreq/print.h"
+#include "sched/submission.h"
 
 #include <stdint.h>
 #include <string.h>
@@ -124,8 +124,9 @@ static void fuzz_esub(const Input *input)
     ScHookSettings settings = sc_hook_settings_read(arena, ".");
     g_autoptr(ScCluster) own =
         settings.clusters.length ? sc_hook_read_cluster(&settings, NULL) : NULL;
-    ScParm parm = sc_parm_read(arena, input->text);
-    g_autoptr(ScRequest) request = sc_parm_request(&parm, environment, input->size % 3 > 0, NULL);
+    ScEsubParams params = sc_esub_params_read(arena, input->text);
+    g_autoptr(ScRequest) request =
+        sc_esub_params_request(&params, environment, input->size % 3 > 0, NULL);
     g_autoptr(ScResult) result =
         request ? sc_evaluate(request, own ? own : input->cluster, &context, NULL) : NULL;
     g_autoptr(GString) finding = g_string_new(NULL);
@@ -140,7 +141,7 @@ static void fuzz_esub(const Input *input)
         g_assert_cmpuint(finding->len, <, 8192);
     }
     sc_report_hook_log_line(g_string_truncate(out, 0), "logged", finding->len ? finding->str : NULL,
-                            sc_list_first(settings.problems));
+                            sc_list_first(settings.read_errors));
     inspect_json(out->str);
 }
 

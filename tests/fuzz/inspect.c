@@ -21,10 +21,10 @@ void inspect_text(const char *text)
 void inspect_json(const char *text)
 {
     inspect_text(text);
-    json_error_t problem;
-    json_t *object = json_loads(text, JSON_REJECT_DUPLICATES, &problem);
+    json_error_t read_error;
+    json_t *object = json_loads(text, JSON_REJECT_DUPLICATES, &read_error);
     if (!json_is_object(object) || text[strcspn(text, "\n") + (strchr(text, '\n') != NULL)])
-        g_error("not one object on a line (%s): %s", problem.text, text);
+        g_error("not one object on a line (%s): %s", read_error.text, text);
     json_decref(object);
 }
 

@@ -134,33 +134,33 @@ static void write_limit(GString *out, const char *consumer, const char *resource
                                amount);
 }
 
-static void add_hosts(ScFacts *facts, const World *world, GString *shown)
+static void add_hosts(ScRecords *records, const World *world, GString *shown)
 {
     for (int h = 0; h < world->host_count; h++) {
         const Host *host = &world->hosts[h];
-        const char *const fields[][2] = {{"HOST_NAME", sc_printf(facts->arena, "h%d", h)},
+        const char *const fields[][2] = {{"HOST_NAME", sc_printf(records->arena, "h%d", h)},
                                          {"MODEL", host->model ? "A" : "B"},
-                                         {"NPROCS", sc_printf(facts->arena, "%d", host->sockets)},
-                                         {"NCORES", sc_printf(facts->arena, "%d", host->cores)},
+                                         {"NPROCS", sc_printf(records->arena, "%d", host->sockets)},
+                                         {"NCORES", sc_printf(records->arena, "%d", host->cores)},
                                          {"NTHREADS", "2"},
-                                         {"NNUMA", sc_printf(facts->arena, "%d", host->numa)},
-                                         {"MAXMEM", sc_printf(facts->arena, "%dG", host->memory)},
+                                         {"NNUMA", sc_printf(records->arena, "%d", host->numa)},
+                                         {"MAXMEM", sc_printf(records->arena, "%dG", host->memory)},
                                          {"RESOURCES", host->ib ? "ib" : SC_UNSET}};
-        ScRecord *record = sc_facts_add(facts, SC_REC_HOST_SIZE,
-                                        (ScRecord){.rank = SC_RANK_SAVED, .file = "hosts"});
+        ScRecord *record = sc_records_add(records, SC_REC_HOST_SIZE,
+                                          (ScRecord){.rank = SC_RANK_SAVED, .file = "hosts"});
         for (gsize i = 0; i < G_N_ELEMENTS(fields); i++) {
-            sc_record_add(facts, record,
+            sc_record_add(records, record,
                           (ScField){.key = fields[i][0], .value = fields[i][1], .file = "hosts"});
             g_string_append_printf(shown, "%s=%s%c", fields[i][0], fields[i][1],
                                    i + 1 < G_N_ELEMENTS(fields) ? ' ' : '\n');
         }
     }
-    sc_facts_cover(facts, SC_REC_HOST_SIZE, SC_COVERS_ALL);
+    sc_records_cover(records, SC_REC_HOST_SIZE, SC_COVERS_ALL);
 }
 
-static void add_file(ScFacts *facts, const char *name, GString *text, GString *shown)
+static void add_file(ScRecords *records, const char *name, GString *text, GString *shown)
 {
-    assert_true(sc_read_config_text(facts, name, text->str, NULL));
+    assert_true(sc_read_config_text(records, name, text->str, NULL));
     g_string_append(shown, text->str);
     g_string_truncate(text, 0);
 }
@@ -168,22 +168,22 @@ static void add_file(ScFacts *facts, const char *name, GString *text, GString *s
 ScCluster *cluster_of(const World *world, GString *shown)
 {
     ScCluster *cluster = sc_cluster_new();
-    ScFacts *facts = &cluster->facts;
+    ScRecords *records = &cluster->records;
     g_autoptr(GString) text = g_string_new("LSB_ENABLE_HPC_ALLOCATION=Y\nLSF_UNIT_FOR_LIMITS=GB\n");
-    add_hosts(facts, world, shown);
-    add_file(facts, "lsf.conf", text, shown);
-    add_file(facts, "lsf.shared",
+    add_hosts(records, world, shown);
+    add_file(records, "lsf.conf", text, shown);
+    add_file(records, "lsf.shared",
              g_string_assign(text, "Begin Resource\nRESOURCENAME TYPE\nib Boolean\nEnd Resource\n"),
              shown);
     add_file(
-        facts, "lsb.params",
+        records, "lsb.params",
         g_string_assign(
             text, "Begin Parameters\nDEFAULT_QUEUE=q\nCOMPUTE_UNIT_TYPES=rack\nEnd Parameters\n"),
         shown);
     g_string_printf(text,
                     "Begin Queue\nQUEUE_NAME=q\nEXCLUSIVE=Y\nHOSTLIMIT_PER_JOB=%d\nEnd Queue\n",
                     world->host_limit);
-    add_file(facts, "lsb.queues", text, shown);
+    add_file(records, "lsb.queues", text, shown);
     g_string_assign(text, "Begin Host\nHOST_NAME MXJ AFFINITY\ndefault ! (Y)\nEnd Host\nBegin "
                           "ComputeUnit\nNAME TYPE MEMBER\n");
     for (int rack = 0; rack <= RACKS; rack++) {
@@ -199,13 +199,13 @@ ScCluster *cluster_of(const World *world, GString *shown)
         }
         g_string_append(text, ")\n");
     }
-    add_file(facts, "lsb.hosts", g_string_append(text, "End HostGroup\n"), shown);
+    add_file(records, "lsb.hosts", g_string_append(text, "End HostGroup\n"), shown);
     write_limit(text, "PER_USER = all", "SLOTS", world->user_slots);
     write_limit(text, "PER_HOST = all", "SLOTS", world->host_slots);
     write_limit(text, "HOSTS = pool3", "SLOTS", world->pool_slots);
     write_limit(text, "QUEUES = q", "MEM", world->memory);
-    add_file(facts, "lsb.resources", text, shown);
+    add_file(records, "lsb.resources", text, shown);
     assert_true(sc_cluster_finish(cluster, NULL));
-    assert_int_equal(sc_cluster_site(cluster, 0)->problems.length, 0);
+    assert_int_equal(sc_cluster_state_at(cluster, 0)->read_errors.length, 0);
     return cluster;
 }

@@ -4,7 +4,7 @@
 #include <string.h>
 
 typedef struct {
-    const ScShape *shape;
+    const ScHostSpec *spec;
     guint64 memberships; /* a digest of the sets that the host is in */
 } ClassKey;
 
@@ -26,9 +26,9 @@ static guint hash_bytes(const void *data, gsize size)
     return (guint)hash;
 }
 
-static guint hash_shape(const void *shape)
+static guint hash_spec(const void *spec)
 {
-    return hash_bytes(shape, sizeof(ScShape));
+    return hash_bytes(spec, sizeof(ScHostSpec));
 }
 
 static guint hash_class(const void *key)
@@ -50,26 +50,26 @@ static void intern(GHashTable *strings, const char **text)
         g_hash_table_add(strings, (char *)*text);
 }
 
-static void share_shapes(ScBuilder *builder)
+static void share_specs(ScBuilder *builder)
 {
     g_autoptr(GHashTable) strings = g_hash_table_new(g_str_hash, g_str_equal);
-    g_autoptr(GHashTable) shapes = g_hash_table_new(hash_shape, sc_shape_equal);
-    for (guint host = 0; host < builder->site->host_count; host++) {
-        if (host > 0 && sc_shape_equal(&builder->shapes[host], &builder->shapes[host - 1])) {
-            builder->site->hosts[host].shape = builder->site->hosts[host - 1].shape;
+    g_autoptr(GHashTable) specs = g_hash_table_new(hash_spec, sc_host_spec_equal);
+    for (guint host = 0; host < builder->state->host_count; host++) {
+        if (host > 0 && sc_host_spec_equal(&builder->specs[host], &builder->specs[host - 1])) {
+            builder->state->hosts[host].spec = builder->state->hosts[host - 1].spec;
             continue;
         }
-        ScShape copy;
-        ScShape *shape = memcpy(&copy, &builder->shapes[host], sizeof copy);
-        intern(strings, &shape->type);
-        intern(strings, &shape->model);
-        intern(strings, &shape->resources);
-        ScShape *shared = g_hash_table_lookup(shapes, shape);
+        ScHostSpec copy;
+        ScHostSpec *spec = memcpy(&copy, &builder->specs[host], sizeof copy);
+        intern(strings, &spec->type);
+        intern(strings, &spec->model);
+        intern(strings, &spec->resources);
+        ScHostSpec *shared = g_hash_table_lookup(specs, spec);
         if (!shared) {
-            shared = SC_COPY(builder->arena, ScShape, shape);
-            g_hash_table_add(shapes, shared);
+            shared = SC_COPY(builder->arena, ScHostSpec, spec);
+            g_hash_table_add(specs, shared);
         }
-        builder->site->hosts[host].shape = shared;
+        builder->state->hosts[host].spec = shared;
     }
 }
 
@@ -85,39 +85,39 @@ static void digest_set(const ScHostSet *set, guint64 salt, ClassKey *keys, guint
     }
 }
 
-void sc_build_classes(ScBuilder *builder)
+void sc_build_alike_hosts(ScBuilder *builder)
 {
-    ScSite *site = builder->site;
-    share_shapes(builder);
+    ScClusterState *state = builder->state;
+    share_specs(builder);
     ScArena *scratch = builder->scratch;
-    ClassKey *keys = SC_NEW_ARRAY(scratch, ClassKey, site->host_count);
-    ScHostClass **class_of = SC_NEW_ARRAY(scratch, ScHostClass *, site->host_count);
+    ClassKey *keys = SC_NEW_ARRAY(scratch, ClassKey, state->host_count);
+    ScAlikeHosts **class_of = SC_NEW_ARRAY(scratch, ScAlikeHosts *, state->host_count);
     for (guint i = 0; i < builder->telling_sets.length; i++)
-        digest_set(builder->telling_sets.items[i], i, keys, site->host_count);
+        digest_set(builder->telling_sets.items[i], i, keys, state->host_count);
 
-    g_autoptr(GHashTable) first_of_shape = g_hash_table_new(NULL, NULL);
-    g_autoptr(GHashTable) classes = g_hash_table_new(hash_class, same_class);
-    for (guint host = 0; host < site->host_count; host++) {
-        const ScShape *shape = keys[host].shape = site->hosts[host].shape;
+    g_autoptr(GHashTable) first_of_spec = g_hash_table_new(NULL, NULL);
+    g_autoptr(GHashTable) alike_hosts = g_hash_table_new(hash_class, same_class);
+    for (guint host = 0; host < state->host_count; host++) {
+        const ScHostSpec *spec = keys[host].spec = state->hosts[host].spec;
         class_of[host] = host > 0 && same_class(&keys[host], &keys[host - 1])
                              ? class_of[host - 1]
-                             : g_hash_table_lookup(classes, &keys[host]);
+                             : g_hash_table_lookup(alike_hosts, &keys[host]);
         if (!class_of[host]) {
-            class_of[host] = SC_NEW(builder->arena, ScHostClass);
-            class_of[host]->shape = shape;
-            const ScHostClass *kin = g_hash_table_lookup(first_of_shape, shape);
-            class_of[host]->shape_number = kin ? kin->shape_number : site->classes.length;
+            class_of[host] = SC_NEW(builder->arena, ScAlikeHosts);
+            class_of[host]->spec = spec;
+            const ScAlikeHosts *kin = g_hash_table_lookup(first_of_spec, spec);
+            class_of[host]->spec_number = kin ? kin->spec_number : state->alike_hosts.length;
             if (!kin)
-                g_hash_table_insert(first_of_shape, (void *)shape, class_of[host]);
-            g_hash_table_insert(classes, &keys[host], class_of[host]);
-            sc_list_add(builder->arena, &site->classes, class_of[host]);
+                g_hash_table_insert(first_of_spec, (void *)spec, class_of[host]);
+            g_hash_table_insert(alike_hosts, &keys[host], class_of[host]);
+            sc_list_add(builder->arena, &state->alike_hosts, class_of[host]);
         }
         class_of[host]->count++;
     }
-    SC_EACH (ScHostClass, class, site->classes) {
+    SC_EACH (ScAlikeHosts, class, state->alike_hosts) {
         class->hosts = SC_NEW_ARRAY(builder->arena, guint, class->count);
         class->count = 0;
     }
-    for (guint host = 0; host < site->host_count; host++)
+    for (guint host = 0; host < state->host_count; host++)
         class_of[host]->hosts[class_of[host]->count++] = host;
 }

@@ -55,16 +55,17 @@ static void give_row(Batch *batch, guint host)
 static void give_row_by_name(const char *name, void *data)
 {
     Batch *batch = data;
-    give_row(batch, sc_site_next_host(batch->builder->site, name, &batch->next));
+    give_row(batch, sc_state_next_host(batch->builder->state, name, &batch->next));
 }
 
 static void match_row(Batch *batch, const char *name, Match match)
 {
     ScBuilder *builder = batch->builder;
-    const ScSite *site = builder->site;
+    const ScClusterState *state = builder->state;
     gboolean is_default = g_ascii_strcasecmp(name, "default") == 0;
     const ScHostSet *set = NULL;
-    if (match == BY_NAME && !strchr(name, '*') && !g_hash_table_contains(site->host_groups, name)) {
+    if (match == BY_NAME && !strchr(name, '*') &&
+        !g_hash_table_contains(state->host_groups, name)) {
         if (sc_entry_may_expand(&batch->current->entry, name))
             sc_host_pattern_expand(name, give_row_by_name, batch);
         return;
@@ -73,13 +74,13 @@ static void match_row(Batch *batch, const char *name, Match match)
         set = sc_entry_hosts(&batch->current->entry,
                              sc_entry_field(&batch->current->entry, "HOST_NAME"));
     else if (is_default != (match == BY_DEFAULT) ||
-             sc_site_next_host(site, name, &batch->next) != SC_UNLISTED || strpbrk(name, "*["))
+             sc_state_next_host(state, name, &batch->next) != SC_UNLISTED || strpbrk(name, "*["))
         return;
     if (is_default && !batch->fallback)
         batch->fallback = batch->current;
-    for (guint host = 0; host < site->host_count; host++) {
+    for (guint host = 0; host < state->host_count; host++) {
         const char *word =
-            match == BY_MODEL ? builder->shapes[host].model : builder->shapes[host].type;
+            match == BY_MODEL ? builder->specs[host].model : builder->specs[host].type;
         if (match == BY_NAME ? sc_host_set_has(set, host) == SC_YES
                              : is_default || (word && g_ascii_strcasecmp(word, name) == 0))
             give_row(batch, host);
@@ -93,8 +94,8 @@ static gboolean has_class_rows(const ScBuilder *builder, ScList rows)
     SC_EACH (const Row, row, rows) {
         const char *name = sc_entry_text(&row->entry, "HOST_NAME");
         if (name && !strpbrk(name, "*[") && g_ascii_strcasecmp(name, "default") != 0 &&
-            sc_site_next_host(builder->site, name, &next) == SC_UNLISTED &&
-            !g_hash_table_contains(builder->site->host_groups, name))
+            sc_state_next_host(builder->state, name, &next) == SC_UNLISTED &&
+            !g_hash_table_contains(builder->state->host_groups, name))
             return TRUE;
     }
     return FALSE;
@@ -108,11 +109,12 @@ static void add_user_limit(Batch *batch, guint host, const ScEntry *entry, const
         return;
     ScHostSet *set = g_hash_table_lookup(batch->user_limits, field->value);
     if (!set) {
-        set = sc_host_set_new(builder->arena, builder->site->host_count);
+        set = sc_host_set_new(builder->arena, builder->state->host_count);
         g_hash_table_insert(batch->user_limits, (char *)field->value, set);
         sc_list_add(builder->arena, &builder->telling_sets, set);
         ScField own = sc_entry_own_field(entry, field);
-        sc_add_old_limit(builder, SC_STYLE_HOST_JL_U, (double)slots, sc_field_place(builder, &own))
+        sc_add_old_limit(builder, SC_STYLE_HOST_JL_U, (double)slots,
+                         sc_field_location(builder, &own))
             ->hosts = set;
     }
     sc_host_set_add(set, host, SC_YES);
@@ -131,21 +133,21 @@ static void apply_rows(Batch *batch, ScList rows)
         }
     }
     gboolean class_rows = has_class_rows(builder, rows);
-    for (guint host = 0; host < builder->site->host_count; host++) {
-        ScShape *shape = &builder->shapes[host];
+    for (guint host = 0; host < builder->state->host_count; host++) {
+        ScHostSpec *spec = &builder->specs[host];
         const Row *row = batch->rows[host];
         gboolean unsure =
-            builder->site->hosts[host].name_cut || (class_rows && !(shape->type && shape->model));
+            builder->state->hosts[host].name_cut || (class_rows && !(spec->type && spec->model));
         if (unsure && (!row || row == batch->fallback) && (class_rows || rows.length > 1 || !row)) {
             batch->rows[host] = NULL;
         } else if (row) {
-            shape->mxj = row->mxj;
-            shape->affinity = row->affinity;
-            shape->affinity_unset = row->affinity_unset;
-            shape->window = row->window;
-        } else if (builder->site->coverage[SC_REC_BATCH_HOST] == SC_COVERS_ALL) {
+            spec->mxj = row->mxj;
+            spec->affinity = row->affinity;
+            spec->affinity_unset = row->affinity_unset;
+            spec->window = row->window;
+        } else if (builder->state->coverage[SC_REC_BATCH_HOST] == SC_COVERS_ALL) {
             /* A Host section that leaves a host out keeps it from batch work. */
-            shape->mxj = rows.length ? 0 : SC_OPEN;
+            spec->mxj = rows.length ? 0 : SC_OPEN;
         }
     }
 }
@@ -171,27 +173,27 @@ static gboolean beats_configuration(const ScBuilder *builder, const ScRecord *re
 static void apply_saved_slots(Batch *batch, const ScEntry *entry, guint host)
 {
     ScBuilder *builder = batch->builder;
-    ScShape *shape = &builder->shapes[host];
+    ScHostSpec *spec = &builder->specs[host];
     const ScField *field = sc_entry_field(entry, "MAX");
     gint64 slots = SC_OPEN;
     if (!field || batch->saved_mxj[host] ||
         (sc_field_is_set(field) && !sc_entry_count(entry, field, &slots)))
         return;
     /* A host that is down shows 0 or 1 in place of its CPUs. */
-    if (shape->state == SC_HOST_DOWN && (slots <= 1 || slots == SC_OPEN))
+    if (spec->state == SC_HOST_DOWN && (slots <= 1 || slots == SC_OPEN))
         return;
     batch->saved_mxj[host] = field;
-    gboolean configured = shape->mxj >= 0 && slots != shape->mxj;
+    gboolean configured = spec->mxj >= 0 && slots != spec->mxj;
     const Row *row = batch->rows[host];
     ScField own = sc_entry_own_field(entry, field);
     if (configured)
         sc_builder_disagree(
-            builder, sc_printf(builder->arena, "the slots of %s", builder->site->hosts[host].name),
+            builder, sc_printf(builder->arena, "the slots of %s", builder->state->hosts[host].name),
             &(ScField){.file = row ? row->entry.record->file : "lsb.hosts",
                        .line = row ? row->entry.record->line : 0},
             &own);
     if (!configured || beats_configuration(builder, entry->record))
-        shape->mxj = slots;
+        spec->mxj = slots;
 }
 
 static void apply_saved_state(Batch *batch, const ScHostRow *saved, gboolean *seen,
@@ -199,12 +201,12 @@ static void apply_saved_state(Batch *batch, const ScHostRow *saved, gboolean *se
 {
     ScBuilder *builder = batch->builder;
     ScEntry entry = {builder, SC_REC_HOST_STATE, saved->record, NULL};
-    ScShape *shape = &builder->shapes[saved->host];
+    ScHostSpec *spec = &builder->specs[saved->host];
     const char *status = sc_entry_text(&entry, "STATUS");
     if (status && !seen[saved->host]) {
         seen[saved->host] = TRUE;
-        shape->state = state_of(status);
-        sc_entry_count(&entry, sc_entry_field(&entry, "NJOBS"), &shape->used);
+        spec->state = state_of(status);
+        sc_entry_count(&entry, sc_entry_field(&entry, "NJOBS"), &spec->used);
     }
     apply_saved_slots(batch, &entry, saved->host);
     const ScField *field = sc_entry_field(&entry, "JL/U");
@@ -227,25 +229,25 @@ static void apply_saved_state(Batch *batch, const ScHostRow *saved, gboolean *se
 
 void sc_build_batch_hosts(ScBuilder *builder)
 {
-    ScSite *site = builder->site;
-    if (site->made_up)
+    ScClusterState *state = builder->state;
+    if (state->made_up)
         return;
     g_autoptr(ScArena) scratch = sc_arena_new();
     Batch batch = {.builder = builder,
-                   .rows = SC_NEW_ARRAY(scratch, const Row *, site->host_count),
-                   .saved_mxj = SC_NEW_ARRAY(scratch, const ScField *, site->host_count),
+                   .rows = SC_NEW_ARRAY(scratch, const Row *, state->host_count),
+                   .saved_mxj = SC_NEW_ARRAY(scratch, const ScField *, state->host_count),
                    .user_limits = sc_builder_table(builder)};
-    ScList records = sc_builder_records(builder, SC_REC_BATCH_HOST);
+    ScList list = sc_builder_records(builder, SC_REC_BATCH_HOST);
     ScList rows = {0};
-    SC_EACH (const ScRecord, record, records)
+    SC_EACH (const ScRecord, record, list)
         sc_list_add(scratch, &rows, read_row(builder, record));
     apply_rows(&batch, rows);
 
-    gboolean *seen = SC_NEW_ARRAY(scratch, gboolean, site->host_count);
-    gboolean *limited = SC_NEW_ARRAY(scratch, gboolean, site->host_count);
+    gboolean *seen = SC_NEW_ARRAY(scratch, gboolean, state->host_count);
+    gboolean *limited = SC_NEW_ARRAY(scratch, gboolean, state->host_count);
     SC_EACH (const ScHostRow, saved, builder->state_rows)
         apply_saved_state(&batch, saved, seen, limited);
-    for (guint host = 0; host < site->host_count; host++) {
+    for (guint host = 0; host < state->host_count; host++) {
         if (batch.rows[host] && !limited[host])
             add_user_limit(&batch, host, &batch.rows[host]->entry, batch.rows[host]->user_slots);
     }

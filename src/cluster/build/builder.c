@@ -11,17 +11,17 @@ ScList sc_builder_records(ScBuilder *builder, ScRecordKind kind)
     static const ScRank orders[2][4] = {
         {SC_RANK_OPTION, SC_RANK_LIVE, SC_RANK_CONFIG, SC_RANK_SAVED},
         {SC_RANK_OPTION, SC_RANK_SAVED, SC_RANK_CONFIG, SC_RANK_LIVE}};
-    if (!(builder->facts->mixed_kinds & SC_KIND(kind)))
-        return builder->facts->records[kind];
-    ScList records = {0};
+    if (!(builder->records->mixed_kinds & SC_KIND(kind)))
+        return builder->records->by_kind[kind];
+    ScList list = {0};
     for (gsize i = 0; i < G_N_ELEMENTS(orders[0]); i++) {
-        SC_EACH (const ScRecord, record, builder->facts->records[kind]) {
+        SC_EACH (const ScRecord, record, builder->records->by_kind[kind]) {
             if (record->rank == orders[builder->trust_saved][i] &&
                 sc_week_has(record->when, builder->minute))
-                sc_list_add(builder->arena, &records, record);
+                sc_list_add(builder->arena, &list, record);
         }
     }
-    return records;
+    return list;
 }
 
 GHashTable *sc_builder_table(ScBuilder *builder)
@@ -34,11 +34,11 @@ void sc_builder_disagree(ScBuilder *builder, const char *what, const ScField *tr
                          const ScField *other)
 {
     const guint most_kept = 500;
-    if (builder->site->disagreements.length < most_kept)
-        sc_list_add(builder->arena, &builder->site->disagreements,
+    if (builder->state->disagreements.length < most_kept)
+        sc_list_add(builder->arena, &builder->state->disagreements,
                     sc_printf(builder->arena, "%s and %s differ on %s",
-                              sc_field_place(builder, trusted), sc_field_place(builder, other),
-                              what));
+                              sc_field_location(builder, trusted),
+                              sc_field_location(builder, other), what));
 }
 
 const ScField *sc_entry_field(const ScEntry *entry, const char *key)
@@ -51,9 +51,9 @@ const ScField *sc_entry_field(const ScEntry *entry, const char *key)
             (field->when && !sc_week_has(field->when, entry->builder->minute)))
             continue;
         if (first && strcmp(first->value, field->value) != 0) {
-            sc_entry_problem(entry, field,
-                             "%s is given twice; the first, on line " SC_COUNT ", is taken", key,
-                             first->line);
+            sc_entry_error(entry, field,
+                           "%s is given twice; the first, on line " SC_COUNT ", is taken", key,
+                           first->line);
             break;
         }
         /* Any repeat is reported of the model. */
@@ -92,29 +92,29 @@ const char *sc_entry_name(ScEntry *entry, const char *key)
 {
     const char *name = sc_entry_text(entry, key);
     if (!name)
-        sc_entry_problem(entry, NULL, "this entry has no %s", key);
+        sc_entry_error(entry, NULL, "this entry has no %s", key);
     return name;
 }
 
-void sc_entry_problem(const ScEntry *entry, const ScField *field, const char *format, ...)
+void sc_entry_error(const ScEntry *entry, const ScField *field, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
     g_autofree char *message = g_strdup_vprintf(format, arguments);
     va_end(arguments);
-    ScProblem problem = {SC_KIND(entry->kind), entry->subject,
-                         field ? field->file : entry->record->file,
-                         field ? sc_entry_own_field(entry, field).line : entry->record->line, NULL};
-    ScList *problems = &entry->builder->site->problems;
-    const ScProblem *last = sc_list_last(*problems);
-    if (!last || last->line != problem.line || strcmp(last->message, message) != 0)
-        sc_problem_add(entry->builder->arena, problems, problem, "%s", message);
+    ScReadError read_error = {
+        SC_KIND(entry->kind), entry->subject, field ? field->file : entry->record->file,
+        field ? sc_entry_own_field(entry, field).line : entry->record->line, NULL};
+    ScList *read_errors = &entry->builder->state->read_errors;
+    const ScReadError *last = sc_list_last(*read_errors);
+    if (!last || last->line != read_error.line || strcmp(last->message, message) != 0)
+        sc_read_error_add(entry->builder->arena, read_errors, read_error, "%s", message);
 }
 
 gboolean sc_entry_refuse(const ScEntry *entry, const ScField *field, const char *expected)
 {
-    sc_entry_problem(entry, field, "%s takes %s, not %s", field->key, expected,
-                     sc_text_quote(entry->builder->arena, field->value));
+    sc_entry_error(entry, field, "%s takes %s, not %s", field->key, expected,
+                   sc_text_quote(entry->builder->arena, field->value));
     return FALSE;
 }
 
@@ -128,15 +128,15 @@ gboolean sc_entry_may_expand(const ScEntry *entry, const char *pattern)
         builder->pattern_names += names;
     if (builder->pattern_names <= most_names)
         return TRUE;
-    sc_fail(&builder->error, SC_ERROR_LIMIT,
+    sc_fail(&builder->error, SC_FAILURE_LIMIT,
             "%s: the host patterns are past slotcalc's limit of 30 million names together",
-            sc_place_text(builder->arena, entry->record->file, entry->record->line));
+            sc_file_line_text(builder->arena, entry->record->file, entry->record->line));
     return FALSE;
 }
 
-const char *sc_field_place(ScBuilder *builder, const ScField *field)
+const char *sc_field_location(ScBuilder *builder, const ScField *field)
 {
-    return sc_place_text(builder->arena, field->file, field->line);
+    return sc_file_line_text(builder->arena, field->file, field->line);
 }
 
 ScList sc_field_words(ScBuilder *builder, const ScField *field)
@@ -179,32 +179,32 @@ const ScWeek *sc_entry_windows(const ScEntry *entry, const ScField *field)
 
 static void put_settings(ScBuilder *builder, ScRecordKind kind)
 {
-    ScList records = sc_builder_records(builder, kind);
-    SC_EACH (const ScRecord, record, records) {
+    ScList list = sc_builder_records(builder, kind);
+    SC_EACH (const ScRecord, record, list) {
         ScEntry entry = {builder, kind, record, NULL};
         SC_EACH (const ScField, field, record->fields) {
             if (!sc_week_has(field->when, builder->minute) || !sc_field_is_set(field))
                 continue;
             const char *expected = sc_setting_objection(field->key, field->value);
-            const ScSetting *old = sc_settings_get(&builder->site->settings, field->key);
+            const ScSetting *old = sc_settings_get(&builder->state->settings, field->key);
             if (expected)
                 sc_entry_refuse(&entry, field, expected);
             else if (!old || old->rank == record->rank)
                 sc_settings_put(
-                    &builder->site->settings, field->key,
-                    (ScSetting){field->value, sc_field_place(builder, field), record->rank});
+                    &builder->state->settings, field->key,
+                    (ScSetting){field->value, sc_field_location(builder, field), record->rank});
         }
     }
 }
 
 void sc_build_settings(ScBuilder *builder)
 {
-    ScSettings *settings = &builder->site->settings;
+    ScSettings *settings = &builder->state->settings;
     sc_settings_init(settings, builder->arena);
     put_settings(builder, SC_REC_CONF);
     put_settings(builder, SC_REC_PARAMETERS);
     SC_EACH (const ScField, field, builder->cluster->assignments)
         sc_settings_put(settings, field->key, (ScSetting){field->value, "--set", SC_RANK_OPTION});
-    settings->seen[SC_LSF_CONF] = builder->facts->coverage[SC_REC_CONF] == SC_COVERS_ALL;
-    settings->seen[SC_LSB_PARAMS] = builder->facts->coverage[SC_REC_PARAMETERS] == SC_COVERS_ALL;
+    settings->seen[SC_LSF_CONF] = builder->records->coverage[SC_REC_CONF] == SC_COVERS_ALL;
+    settings->seen[SC_LSB_PARAMS] = builder->records->coverage[SC_REC_PARAMETERS] == SC_COVERS_ALL;
 }

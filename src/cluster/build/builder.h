@@ -12,17 +12,17 @@ typedef struct {
 
 typedef struct {
     const ScCluster *cluster;
-    const ScFacts *facts;
+    const ScRecords *records;
     ScArena *arena;
     ScArena *scratch; /* lasts only while the site is built */
-    ScSite *site;
+    ScClusterState *state;
     int minute;           /* of the week: records for other times are passed over */
     gboolean trust_saved; /* rank saved output above the configuration */
     GError *error;        /* a limit was passed */
     gint64 pattern_names; /* that the patterns read so far stand for */
 
     ScList size_rows, state_rows; /* ScHostRow */
-    ScShape *shapes;              /* one for each host, until those alike are shared */
+    ScHostSpec *specs;            /* one for each host, until those alike are shared */
     GHashTable *sets;             /* a list's text to its ScHostSet */
     ScList telling_sets;          /* ScHostSet: those that queues and limits use */
 } ScBuilder;
@@ -51,7 +51,7 @@ const char *sc_entry_text(const ScEntry *entry, const char *key);
 /* The record's name; a problem if it has none. */
 const char *sc_entry_name(ScEntry *entry, const char *key);
 /* `field` may be NULL, for the record as a whole. */
-void sc_entry_problem(const ScEntry *entry, const ScField *field, const char *format, ...)
+void sc_entry_error(const ScEntry *entry, const ScField *field, const char *format, ...)
     G_GNUC_PRINTF(3, 4);
 /* A problem that says what the field's value should have been. Returns FALSE. */
 gboolean sc_entry_refuse(const ScEntry *entry, const ScField *field, const char *expected);
@@ -60,7 +60,7 @@ gboolean sc_entry_refuse(const ScEntry *entry, const ScField *field, const char 
 gboolean sc_entry_may_expand(const ScEntry *entry, const char *pattern);
 
 gboolean sc_field_is_set(const ScField *field);
-const char *sc_field_place(ScBuilder *builder, const ScField *field);
+const char *sc_field_location(ScBuilder *builder, const ScField *field);
 ScList sc_field_words(ScBuilder *builder, const ScField *field);
 /* Each gives FALSE or NULL for a field that is not set, and after a problem. */
 gboolean sc_entry_number(const ScEntry *entry, const ScField *field, double *number);
@@ -77,14 +77,15 @@ void sc_build_host_groups(ScBuilder *builder);
 void sc_build_batch_hosts(ScBuilder *builder);
 void sc_build_resources(ScBuilder *builder);
 void sc_build_users(ScBuilder *builder);
-void sc_build_profiles(ScBuilder *builder);
+void sc_build_queues(ScBuilder *builder);
 void sc_build_limits(ScBuilder *builder);
 void sc_build_usage(ScBuilder *builder);
 void sc_fold_limits(ScBuilder *builder);
 void sc_build_limit_index(ScBuilder *builder);
-void sc_build_classes(ScBuilder *builder);
+void sc_build_alike_hosts(ScBuilder *builder);
 
 /* site_limits.c: one of LSF's older slot limits, with no consumers yet. */
-ScLimit *sc_add_old_limit(ScBuilder *builder, ScLimitStyle style, double amount, const char *place);
+ScLimit *sc_add_old_limit(ScBuilder *builder, ScLimitStyle style, double amount,
+                          const char *location);
 
 #endif

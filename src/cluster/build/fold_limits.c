@@ -2,8 +2,6 @@
  * limits cost a job no more than a single limit does. */
 #include "cluster/build/builder.h"
 
-enum { MOST_KEPT_APART = 16 };
-
 /* What a limit on each of some hosts says, those hosts aside. NULL for any other limit. */
 static const char *terms_of(ScBuilder *builder, const ScLimit *limit)
 {
@@ -11,8 +9,8 @@ static const char *terms_of(ScBuilder *builder, const ScLimit *limit)
     if (limit->style != SC_STYLE_SECTION || !limit->hosts || limit->stated)
         return NULL;
     if (!limit->host_names.each &&
-        (hosts.length != 1 || sc_site_host(builder->site, sc_list_first(hosts)) == SC_UNLISTED ||
-         g_hash_table_contains(builder->site->host_groups, sc_list_first(hosts))))
+        (hosts.length != 1 || sc_state_host(builder->state, sc_list_first(hosts)) == SC_UNLISTED ||
+         g_hash_table_contains(builder->state->host_groups, sc_list_first(hosts))))
         return NULL;
     GString *terms = g_string_new(limit->resource);
     for (const ScConsumer *consumer = limit->consumers; consumer < limit->consumers + SC_CONSUMERS;
@@ -29,23 +27,23 @@ static const char *terms_of(ScBuilder *builder, const ScLimit *limit)
 static ScLimit *folded(ScBuilder *builder, ScList alike)
 {
     ScLimit *limit = SC_COPY(builder->arena, ScLimit, sc_list_first(alike));
-    ScHostSet *hosts = sc_host_set_new(builder->arena, builder->site->host_count);
+    ScHostSet *hosts = sc_host_set_new(builder->arena, builder->state->host_count);
     SC_EACH (const ScLimit, one, alike)
         sc_host_set_unite(hosts, one->hosts);
-    limit->name = sc_printf(builder->arena, "%s and %u like it", limit->name, alike.length - 1);
+    sc_list_extend(builder->arena, &limit->members, alike);
     limit->hosts = hosts;
-    limit->host_names.each = limit->folded = TRUE;
+    limit->host_names.each = TRUE;
     return limit;
 }
 
 void sc_fold_limits(ScBuilder *builder)
 {
-    ScList limits = builder->site->limits;
+    ScList limits = builder->state->limits;
     g_autoptr(GHashTable) by_terms = g_hash_table_new(g_str_hash, g_str_equal);
     ScList **alike = SC_NEW_ARRAY(builder->scratch, ScList *, limits.length);
     /* What is in use is counted by a limit's name, so such a limit stays apart. */
     g_autoptr(GHashTable) in_use = g_hash_table_new(g_str_hash, g_str_equal);
-    SC_EACH (const ScUsage, usage, builder->site->limit_usage) {
+    SC_EACH (const ScUsage, usage, builder->state->limit_usage) {
         if (usage->used > 0 && usage->name)
             g_hash_table_add(in_use, (char *)usage->name);
     }
@@ -60,11 +58,11 @@ void sc_fold_limits(ScBuilder *builder)
                                 alike[i] = SC_NEW(builder->scratch, ScList));
         sc_list_add(builder->scratch, alike[i], limits.items[i]);
     }
-    builder->site->limits = (ScList){0};
+    builder->state->limits = (ScList){0};
     for (guint i = 0; i < limits.length; i++) {
-        if (!alike[i] || alike[i]->length <= MOST_KEPT_APART)
-            sc_list_add(builder->arena, &builder->site->limits, limits.items[i]);
+        if (!alike[i] || alike[i]->length == 1)
+            sc_list_add(builder->arena, &builder->state->limits, limits.items[i]);
         else if (sc_list_first(*alike[i]) == limits.items[i])
-            sc_list_add(builder->arena, &builder->site->limits, folded(builder, *alike[i]));
+            sc_list_add(builder->arena, &builder->state->limits, folded(builder, *alike[i]));
     }
 }

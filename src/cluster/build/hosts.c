@@ -19,10 +19,10 @@ typedef struct {
 
 static guint add_host(Roll *roll, const char *name, gboolean cut)
 {
-    ScSite *site = roll->builder->site;
+    ScClusterState *state = roll->builder->state;
     ScArena *arena = roll->builder->arena;
     if (roll->hosts->len >= SC_MAX_HOSTS) {
-        sc_fail(&roll->builder->error, SC_ERROR_LIMIT,
+        sc_fail(&roll->builder->error, SC_FAILURE_LIMIT,
                 "the cluster is past slotcalc's limit of a million hosts");
         return SC_UNLISTED;
     }
@@ -32,13 +32,13 @@ static guint add_host(Roll *roll, const char *name, gboolean cut)
         *c = sc_upper(*c);
     ScHost host = {sc_strndup(arena, name, length), key, (guint)length, cut, NULL};
     g_array_append_val(roll->hosts, host);
-    site->hosts = (ScHost *)(void *)roll->hosts->data;
-    site->host_count = roll->hosts->len;
-    g_hash_table_insert(site->host_index, key, GUINT_TO_POINTER(roll->hosts->len));
+    state->hosts = (ScHost *)(void *)roll->hosts->data;
+    state->host_count = roll->hosts->len;
+    g_hash_table_insert(state->host_index, key, GUINT_TO_POINTER(roll->hosts->len));
     if (strchr(key, '.'))
-        g_hash_table_insert(site->short_host_index, sc_strndup(arena, key, strcspn(key, ".")),
+        g_hash_table_insert(state->short_host_index, sc_strndup(arena, key, strcspn(key, ".")),
                             GUINT_TO_POINTER(roll->hosts->len));
-    site->has_cut_names |= cut;
+    state->has_cut_names |= cut;
     return roll->hosts->len - 1;
 }
 
@@ -50,7 +50,7 @@ static gboolean holds(GHashTable *names, const char *name)
 static void enrol(const char *name, void *data)
 {
     Roll *roll = data;
-    if (sc_site_next_host(roll->builder->site, name, &roll->next) == SC_UNLISTED &&
+    if (sc_state_next_host(roll->builder->state, name, &roll->next) == SC_UNLISTED &&
         !holds(roll->clients, name) && !holds(roll->not_hosts, name))
         add_host(roll, name, FALSE);
 }
@@ -68,8 +68,8 @@ static gboolean is_client(Roll *roll, const ScEntry *entry)
 
 static void enrol_named(Roll *roll, ScRecordKind kind, const char *key)
 {
-    ScList records = sc_builder_records(roll->builder, kind);
-    SC_EACH (const ScRecord, record, records) {
+    ScList list = sc_builder_records(roll->builder, kind);
+    SC_EACH (const ScRecord, record, list) {
         ScEntry entry = {roll->builder, kind, record, NULL};
         const char *name = sc_entry_name(&entry, key);
         if (name && is_client(roll, &entry))
@@ -78,9 +78,9 @@ static void enrol_named(Roll *roll, ScRecordKind kind, const char *key)
                  (sc_upper(*name) != 'D' || g_ascii_strcasecmp(name, "default") != 0) &&
                  sc_entry_may_expand(&entry, name) &&
                  sc_host_pattern_expand(name, enrol, roll) == SC_PATTERN_TOO_LARGE)
-            sc_fail(&roll->builder->error, SC_ERROR_LIMIT,
+            sc_fail(&roll->builder->error, SC_FAILURE_LIMIT,
                     "%s: the pattern is past slotcalc's limit of a million names",
-                    sc_place_text(roll->builder->arena, record->file, record->line));
+                    sc_file_line_text(roll->builder->arena, record->file, record->line));
     }
 }
 
@@ -99,7 +99,7 @@ static guint host_of_cut_row(Roll *roll, const char *name)
         }
         g_hash_table_insert(roll->cut_seen, (char *)name, matches);
         if (matches->len > 1)
-            roll->builder->site->host_doubt =
+            roll->builder->state->host_doubt =
                 "hosts whose names were cut alike in the output are in their usual order";
     }
     if (!matches->len)
@@ -111,9 +111,9 @@ static guint host_of_cut_row(Roll *roll, const char *name)
 
 static void match_rows(Roll *roll, ScRecordKind kind)
 {
-    ScList records = sc_builder_records(roll->builder, kind);
+    ScList list = sc_builder_records(roll->builder, kind);
     const ScRecord *previous = NULL;
-    SC_EACH (const ScRecord, record, records) {
+    SC_EACH (const ScRecord, record, list) {
         ScEntry entry = {roll->builder, kind, record, NULL};
         const char *name = sc_entry_text(&entry, "HOST_NAME");
         if (!previous || previous->file != record->file || record->line - previous->line > 1)
@@ -123,13 +123,13 @@ static void match_rows(Roll *roll, ScRecordKind kind)
             continue;
         ScHostRow row = {record, record->name_cut
                                      ? host_of_cut_row(roll, name)
-                                     : sc_site_next_host(roll->builder->site, name, &roll->next)};
+                                     : sc_state_next_host(roll->builder->state, name, &roll->next)};
         if (row.host != SC_UNLISTED)
             sc_list_add(roll->builder->scratch,
                         kind == SC_REC_HOST_SIZE ? &roll->builder->size_rows
                                                  : &roll->builder->state_rows,
                         SC_COPY(roll->builder->scratch, ScHostRow, &row));
-        gint64 *stamp = &roll->builder->site->host_stamp;
+        gint64 *stamp = &roll->builder->state->host_stamp;
         *stamp = MAX(*stamp, record->stamp);
     }
 }
@@ -168,35 +168,35 @@ static void take_size(const ScEntry *entry, const char *key, ScInterval *size)
 }
 
 /* lsf.cluster has the values and the "!" marks; lshosts adds what was found at run time. */
-static void take_resources(const ScEntry *entry, ScShape *shape)
+static void take_resources(const ScEntry *entry, ScHostSpec *spec)
 {
     const ScField *field = sc_entry_field(entry, "RESOURCES");
     const char *text = sc_field_is_set(field) ? field->value : "";
-    if (field && (!shape->resources || !*shape->resources))
-        shape->resources = text;
-    else if (field && *text && strcmp(text, shape->resources) != 0)
-        shape->resources = sc_printf(entry->builder->arena, "%s %s", shape->resources, text);
+    if (field && (!spec->resources || !*spec->resources))
+        spec->resources = text;
+    else if (field && *text && strcmp(text, spec->resources) != 0)
+        spec->resources = sc_printf(entry->builder->arena, "%s %s", spec->resources, text);
 }
 
-static void describe(const ScEntry *entry, ScShape *shape)
+static void describe(const ScEntry *entry, ScHostSpec *spec)
 {
-    take_word(entry, "TYPE", &shape->type);
-    take_word(entry, "MODEL", &shape->model);
-    take_resources(entry, shape);
+    take_word(entry, "TYPE", &spec->type);
+    take_word(entry, "MODEL", &spec->model);
+    take_resources(entry, spec);
     if (entry->kind != SC_REC_HOST_SIZE)
         return;
-    if (shape->cpuf == 0)
-        sc_entry_number(entry, sc_entry_field(entry, "CPUF"), &shape->cpuf);
-    take_count(entry, "NCPUS", &shape->ncpus);
-    take_count(entry, "NPROCS", &shape->sockets);
-    take_count(entry, "NCORES", &shape->cores);
-    take_count(entry, "NTHREADS", &shape->threads);
-    take_count(entry, "NNUMA", &shape->numa);
-    take_size(entry, "MAXMEM", &shape->maxmem);
-    take_size(entry, "MAXSWP", &shape->maxswp);
-    take_size(entry, "MAXTMP", &shape->maxtmp);
-    if (shape->sockets * shape->cores * shape->threads > SC_MAX_HOST_THREADS)
-        shape->sockets = shape->cores = shape->threads = 0;
+    if (spec->cpuf == 0)
+        sc_entry_number(entry, sc_entry_field(entry, "CPUF"), &spec->cpuf);
+    take_count(entry, "NCPUS", &spec->ncpus);
+    take_count(entry, "NPROCS", &spec->sockets);
+    take_count(entry, "NCORES", &spec->cores);
+    take_count(entry, "NTHREADS", &spec->threads);
+    take_count(entry, "NNUMA", &spec->numa);
+    take_size(entry, "MAXMEM", &spec->maxmem);
+    take_size(entry, "MAXSWP", &spec->maxswp);
+    take_size(entry, "MAXTMP", &spec->maxtmp);
+    if (spec->sockets * spec->cores * spec->threads > SC_MAX_HOST_THREADS)
+        spec->sockets = spec->cores = spec->threads = 0;
 }
 
 enum { HOSTS_FOR_A_STEP = 8, MOST_STEPS = 61 };
@@ -204,7 +204,7 @@ enum { HOSTS_FOR_A_STEP = 8, MOST_STEPS = 61 };
 /* What a row made of a shape. A row that is like it makes the same of the same shape. */
 typedef struct {
     const ScRecord *model;
-    ScShape before, after;
+    ScHostSpec before, after;
 } Step;
 
 typedef struct {
@@ -212,58 +212,58 @@ typedef struct {
     guint next;
     guint step_count;
     Step *steps;
-} Survey;
+} Snapshot;
 
-static void describe_host(Survey *survey, guint host)
+static void describe_host(Snapshot *snapshot, guint host)
 {
-    ScShape *shape = &survey->entry.builder->shapes[host];
-    const ScRecord *record = survey->entry.record;
+    ScHostSpec *spec = &snapshot->entry.builder->specs[host];
+    const ScRecord *record = snapshot->entry.record;
     const ScRecord *model = record->model ? record->model : record;
-    Step *step = &survey->steps[GPOINTER_TO_SIZE(model) % survey->step_count];
-    if (step->model != model || !sc_shape_equal(shape, &step->before)) {
-        const ScList *problems = &survey->entry.builder->site->problems;
-        guint known = problems->length;
-        memcpy(&step->before, shape, sizeof *shape);
-        describe(&survey->entry, shape);
+    Step *step = &snapshot->steps[GPOINTER_TO_SIZE(model) % snapshot->step_count];
+    if (step->model != model || !sc_host_spec_equal(spec, &step->before)) {
+        const ScList *read_errors = &snapshot->entry.builder->state->read_errors;
+        guint known = read_errors->length;
+        memcpy(&step->before, spec, sizeof *spec);
+        describe(&snapshot->entry, spec);
         /* Each row is blamed for its own fault. */
-        step->model = problems->length == known ? model : NULL;
-        memcpy(&step->after, shape, sizeof *shape);
+        step->model = read_errors->length == known ? model : NULL;
+        memcpy(&step->after, spec, sizeof *spec);
     }
-    memcpy(shape, &step->after, sizeof *shape);
+    memcpy(spec, &step->after, sizeof *spec);
 }
 
 static void describe_configured(const char *name, void *data)
 {
-    Survey *survey = data;
-    guint host = sc_site_next_host(survey->entry.builder->site, name, &survey->next);
+    Snapshot *snapshot = data;
+    guint host = sc_state_next_host(snapshot->entry.builder->state, name, &snapshot->next);
     if (host != SC_UNLISTED)
-        describe_host(survey, host);
+        describe_host(snapshot, host);
 }
 
 static void describe_hosts(ScBuilder *builder)
 {
-    guint step_count = MIN(builder->site->host_count / HOSTS_FOR_A_STEP | 1, MOST_STEPS);
+    guint step_count = MIN(builder->state->host_count / HOSTS_FOR_A_STEP | 1, MOST_STEPS);
     Step *steps = SC_NEW_ARRAY(builder->scratch, Step, step_count);
-    Survey survey = {{builder, SC_REC_CLUSTER_HOST, NULL, NULL}, 0, step_count, steps};
-    ScList records = sc_builder_records(builder, SC_REC_CLUSTER_HOST);
-    SC_EACH (const ScRecord, record, records) {
-        survey.entry.record = record;
-        const ScField *name = sc_entry_set_field(&survey.entry, "HOSTNAME");
-        if (name && sc_entry_may_expand(&survey.entry, name->value) &&
-            sc_host_pattern_expand(name->value, describe_configured, &survey) ==
+    Snapshot snapshot = {{builder, SC_REC_CLUSTER_HOST, NULL, NULL}, 0, step_count, steps};
+    ScList list = sc_builder_records(builder, SC_REC_CLUSTER_HOST);
+    SC_EACH (const ScRecord, record, list) {
+        snapshot.entry.record = record;
+        const ScField *name = sc_entry_set_field(&snapshot.entry, "HOSTNAME");
+        if (name && sc_entry_may_expand(&snapshot.entry, name->value) &&
+            sc_host_pattern_expand(name->value, describe_configured, &snapshot) ==
                 SC_PATTERN_MALFORMED)
-            sc_entry_refuse(&survey.entry, name, "a name or a pattern such as n[01-16]");
+            sc_entry_refuse(&snapshot.entry, name, "a name or a pattern such as n[01-16]");
     }
-    survey.entry.kind = SC_REC_HOST_SIZE;
+    snapshot.entry.kind = SC_REC_HOST_SIZE;
     SC_EACH (const ScHostRow, row, builder->size_rows) {
-        survey.entry.record = row->record;
-        describe_host(&survey, row->host);
+        snapshot.entry.record = row->record;
+        describe_host(&snapshot, row->host);
     }
 }
 
 static void collect_names(ScBuilder *builder, ScRecordKind kind, const char *key, GHashTable *names)
 {
-    SC_EACH (const ScRecord, record, builder->facts->records[kind]) {
+    SC_EACH (const ScRecord, record, builder->records->by_kind[kind]) {
         const ScField *field = sc_record_field(record, key, builder->minute);
         if (field)
             g_hash_table_add(names, (char *)field->value);
@@ -283,16 +283,16 @@ static void enrol_from_batch_hosts(Roll *roll)
     for (g_hash_table_iter_init(&iter, rows); g_hash_table_iter_next(&iter, &name, NULL);)
         all_named &= !strchr(name, '*') && g_ascii_strcasecmp(name, "default") != 0 &&
                      !holds(roll->not_hosts, name);
-    builder->site->hosts_listed = all_named;
-    if (all_named && builder->facts->coverage[SC_REC_HOST_TYPE] < SC_COVERS_ALL)
-        builder->site->host_doubt = "the names in lsb.hosts are hosts, not host types or models";
+    builder->state->hosts_listed = all_named;
+    if (all_named && builder->records->coverage[SC_REC_HOST_TYPE] < SC_COVERS_ALL)
+        builder->state->host_doubt = "the names in lsb.hosts are hosts, not host types or models";
 }
 
 static void enrol_real_hosts(Roll *roll)
 {
     ScBuilder *builder = roll->builder;
-    ScSite *site = builder->site;
-    const ScCoverage *coverage = builder->facts->coverage;
+    ScClusterState *state = builder->state;
+    const ScCoverage *coverage = builder->records->coverage;
     /* bhosts shows a condensed group as one row, and lsb.hosts has rows for types and models. */
     collect_names(builder, SC_REC_HOST_GROUP, "GROUP_NAME", roll->not_hosts);
     collect_names(builder, SC_REC_COMPUTE_UNIT, "NAME", roll->not_hosts);
@@ -303,15 +303,15 @@ static void enrol_real_hosts(Roll *roll)
     enrol_named(roll, SC_REC_HOST_STATE, "HOST_NAME");
     gboolean output_lists =
         MAX(coverage[SC_REC_HOST_SIZE], coverage[SC_REC_HOST_STATE]) >= SC_COVERS_PROBABLY;
-    site->hosts_listed = output_lists || coverage[SC_REC_CLUSTER_HOST] == SC_COVERS_ALL;
-    if (!site->hosts_listed)
+    state->hosts_listed = output_lists || coverage[SC_REC_CLUSTER_HOST] == SC_COVERS_ALL;
+    if (!state->hosts_listed)
         enrol_from_batch_hosts(roll);
-    else if (!output_lists && sc_settings_get(&site->settings, "LSF_DYNAMIC_HOST_WAIT_TIME"))
-        site->host_doubt = "no dynamic host has joined those in lsf.cluster";
-    if (!site->hosts_listed && !builder->facts->records[SC_REC_BATCH_HOST].length &&
+    else if (!output_lists && sc_settings_get(&state->settings, "LSF_DYNAMIC_HOST_WAIT_TIME"))
+        state->host_doubt = "no dynamic host has joined those in lsf.cluster";
+    if (!state->hosts_listed && !builder->records->by_kind[SC_REC_BATCH_HOST].length &&
         MAX(coverage[SC_REC_HOST_SIZE], coverage[SC_REC_HOST_STATE]) == SC_COVERS_PERHAPS) {
-        site->hosts_listed = TRUE;
-        site->host_doubt = "the cluster has no hosts but the one in the saved output";
+        state->hosts_listed = TRUE;
+        state->host_doubt = "the cluster has no hosts but the one in the saved output";
     }
     match_rows(roll, SC_REC_HOST_SIZE);
     match_rows(roll, SC_REC_HOST_STATE);
@@ -327,14 +327,14 @@ static void enrol_made_up_hosts(Roll *roll)
                 return;
         }
     }
-    roll->builder->site->made_up = roll->builder->site->hosts_listed = TRUE;
+    roll->builder->state->made_up = roll->builder->state->hosts_listed = TRUE;
 }
 
 void sc_build_hosts(ScBuilder *builder)
 {
-    ScSite *site = builder->site;
-    site->host_index = sc_builder_table(builder);
-    site->short_host_index = sc_builder_table(builder);
+    ScClusterState *state = builder->state;
+    state->host_index = sc_builder_table(builder);
+    state->short_host_index = sc_builder_table(builder);
     g_autoptr(GHashTable) clients = g_hash_table_new(g_str_hash, g_str_equal);
     g_autoptr(GHashTable) not_hosts = g_hash_table_new(g_str_hash, g_str_equal);
     g_autoptr(GHashTable) cut_seen =
@@ -345,17 +345,17 @@ void sc_build_hosts(ScBuilder *builder)
         enrol_made_up_hosts(&roll);
     else
         enrol_real_hosts(&roll);
-    site->host_count = roll.hosts->len;
-    site->hosts_listed &= site->host_count > 0;
-    site->hosts = sc_arena_own(builder->arena, g_array_free(roll.hosts, FALSE), g_free);
-    builder->shapes = SC_NEW_ARRAY(builder->scratch, ScShape, site->host_count);
+    state->host_count = roll.hosts->len;
+    state->hosts_listed &= state->host_count > 0;
+    state->hosts = sc_arena_own(builder->arena, g_array_free(roll.hosts, FALSE), g_free);
+    builder->specs = SC_NEW_ARRAY(builder->scratch, ScHostSpec, state->host_count);
     guint host = 0;
     SC_EACH (const ScMadeUpHosts, batch, builder->cluster->made_up_hosts) {
-        for (gint64 i = 0; i < batch->count && host < site->host_count; i++)
-            memcpy(&builder->shapes[host++], &batch->shape, sizeof(ScShape));
+        for (gint64 i = 0; i < batch->count && host < state->host_count; i++)
+            memcpy(&builder->specs[host++], &batch->spec, sizeof(ScHostSpec));
     }
-    for (; host < site->host_count; host++)
-        sc_shape_init(&builder->shapes[host]);
-    if (!site->made_up)
+    for (; host < state->host_count; host++)
+        sc_host_spec_init(&builder->specs[host]);
+    if (!state->made_up)
         describe_hosts(builder);
 }

@@ -6,10 +6,11 @@
 
 #include <string.h>
 
-ScLimit *sc_add_old_limit(ScBuilder *builder, ScLimitStyle style, double amount, const char *place)
+ScLimit *sc_add_old_limit(ScBuilder *builder, ScLimitStyle style, double amount,
+                          const char *location)
 {
-    ScLimit *limit = sc_limit_new_old(builder->arena, style, amount, place);
-    sc_list_add(builder->arena, &builder->site->limits, limit);
+    ScLimit *limit = sc_limit_new_old(builder->arena, style, amount, location);
+    sc_list_add(builder->arena, &builder->state->limits, limit);
     return limit;
 }
 
@@ -20,8 +21,8 @@ static const ScField *read_consumer(const ScEntry *entry, const char *shared_key
     const ScField *shared = sc_entry_field(entry, shared_key);
     const ScField *each = sc_entry_field(entry, each_key);
     if (sc_field_is_set(shared) && sc_field_is_set(each))
-        sc_entry_problem(entry, each, "%s and %s cannot go together; %s is taken", shared_key,
-                         each_key, each_key);
+        sc_entry_error(entry, each, "%s and %s cannot go together; %s is taken", shared_key,
+                       each_key, each_key);
     consumer->each = each && (sc_field_is_set(each) || !sc_field_is_set(shared));
     const ScField *field = consumer->each ? each : shared;
     consumer->names = sc_field_words(entry->builder, field);
@@ -36,7 +37,7 @@ static void add_amount(const ScEntry *entry, ScLimit limit, ScLimited limited, c
     limit.limited = limited;
     limit.resource = resource;
     limit.amount = amount;
-    sc_list_add(entry->builder->arena, &entry->builder->site->limits,
+    sc_list_add(entry->builder->arena, &entry->builder->state->limits,
                 SC_COPY(entry->builder->arena, ScLimit, &limit));
 }
 
@@ -48,10 +49,10 @@ static void replace_host_slots(ScBuilder *builder, const ScLimit *limit, gint64 
             return;
     }
     guint host = limit->host_names.names.length == 1
-                     ? sc_site_host(builder->site, sc_list_first(limit->host_names.names))
+                     ? sc_state_host(builder->state, sc_list_first(limit->host_names.names))
                      : SC_UNLISTED;
     if (host != SC_UNLISTED)
-        builder->shapes[host].mxj = slots;
+        builder->specs[host].mxj = slots;
 }
 
 static void read_slots(const ScEntry *entry, const ScLimit *limit)
@@ -110,8 +111,8 @@ static gboolean is_void(const ScEntry *entry, const ScLimit *limit)
         needs_hosts = field && g_str_has_suffix(field->value, "%") ? field : NULL;
     }
     if (needs_hosts && !limit->host_names.each)
-        sc_entry_problem(entry, needs_hosts, "this %s needs PER_HOST, so LSF ignores the limit",
-                         needs_hosts->key);
+        sc_entry_error(entry, needs_hosts, "this %s needs PER_HOST, so LSF ignores the limit",
+                       needs_hosts->key);
     return needs_hosts && !limit->host_names.each;
 }
 
@@ -128,8 +129,8 @@ static void check_spelling(const ScEntry *entry, const char *const keys[SC_CONSU
             continue;
         const char *meant = sc_text_nearest(field->key, known);
         if (meant)
-            sc_entry_problem(entry, field, "unrecognized keyword %s; did you mean %s?", field->key,
-                             meant);
+            sc_entry_error(entry, field, "unrecognized keyword %s; did you mean %s?", field->key,
+                           meant);
     }
 }
 
@@ -140,9 +141,9 @@ static void read_limit(ScEntry *entry, const char *name)
                                                       {"PROJECTS", "PER_PROJECT"},
                                                       {"APPS", "PER_APP"},
                                                       {"LIC_PROJECTS", "PER_LIC_PROJECT"}};
-    ScLimit limit = {
-        .name = name,
-        .place = sc_place_text(entry->builder->arena, entry->record->file, entry->record->line)};
+    ScLimit limit = {.name = name,
+                     .location = sc_file_line_text(entry->builder->arena, entry->record->file,
+                                                   entry->record->line)};
     for (ScConsumerKind kind = 0; kind < SC_CONSUMERS; kind++)
         read_consumer(entry, keys[kind][0], keys[kind][1], &limit.consumers[kind]);
     limit.hosts =
@@ -158,8 +159,8 @@ void sc_build_limits(ScBuilder *builder)
 {
     g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
     guint unnamed[SC_RANK_SAVED + 1] = {0}; /* each source counts its own */
-    ScList records = sc_builder_records(builder, SC_REC_LIMIT);
-    SC_EACH (const ScRecord, record, records) {
+    ScList list = sc_builder_records(builder, SC_REC_LIMIT);
+    SC_EACH (const ScRecord, record, list) {
         ScEntry entry = {builder, SC_REC_LIMIT, record, NULL};
         const char *name = sc_entry_text(&entry, "NAME");
         name = entry.subject =
@@ -169,7 +170,7 @@ void sc_build_limits(ScBuilder *builder)
             g_hash_table_insert(seen, (char *)name, (void *)record);
             read_limit(&entry, name);
         } else if (earlier->rank == SC_RANK_CONFIG && record->rank == SC_RANK_CONFIG) {
-            sc_entry_problem(&entry, NULL, "limit %s is defined twice; the first is taken", name);
+            sc_entry_error(&entry, NULL, "limit %s is defined twice; the first is taken", name);
         }
     }
     SC_EACH (const gint64, slots, builder->cluster->user_limits)

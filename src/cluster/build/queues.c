@@ -8,8 +8,8 @@
 
 /* The records of one profile, the most trusted first, and the one last looked into. */
 typedef struct {
-    ScProfile *profile;
-    ScList records;
+    ScQueueConfig *profile;
+    ScList list;
     ScEntry entry;
 } Sources;
 
@@ -31,7 +31,7 @@ static const ScField *look_up(Sources *sources, const char *key)
 {
     ScBuilder *builder = sources->entry.builder;
     const ScField *found = NULL;
-    SC_EACH (const ScRecord, record, sources->records) {
+    SC_EACH (const ScRecord, record, sources->list) {
         ScEntry entry = {builder, sources->entry.kind, record, sources->profile->name};
         const ScField *field = sc_entry_field(&entry, key);
         if (!field && strcmp(key, "TASKLIMIT") == 0)
@@ -61,7 +61,7 @@ static const ScField *look_up_set(Sources *sources, const char *key)
 /* For what only output shows. */
 static const ScField *look_up_state(const Sources *sources, const char *key)
 {
-    SC_EACH (const ScRecord, record, sources->records) {
+    SC_EACH (const ScRecord, record, sources->list) {
         const ScField *field = sc_record_field(record, key, sources->entry.builder->minute);
         if (field)
             return field;
@@ -86,7 +86,7 @@ static ScList counts_of(Sources *sources, const ScField *field)
 
 static void read_sizes(Sources *sources)
 {
-    ScProfile *profile = sources->profile;
+    ScQueueConfig *profile = sources->profile;
     const ScField *field = look_up_set(sources, "TASKLIMIT");
     ScList counts = counts_of(sources, field);
     if (counts.length && counts.length <= 3) {
@@ -95,15 +95,15 @@ static void read_sizes(Sources *sources)
         profile->default_tasks = counts.length == 3 ? *values[1] : profile->tasks.min;
         if (profile->tasks.min <= profile->default_tasks &&
             profile->default_tasks <= profile->tasks.max)
-            profile->tasks_place = sc_field_place(sources->entry.builder, field);
+            profile->tasks_location = sc_field_location(sources->entry.builder, field);
     }
-    if (field && !profile->tasks_place)
+    if (field && !profile->tasks_location)
         sc_entry_refuse(&sources->entry, field, "[least [default]] most, rising from 1");
 
     field = look_up_set(sources, "JOB_SIZE_LIST");
     profile->sizes = counts_of(sources, field);
     if (profile->sizes.length)
-        profile->sizes_place = sc_field_place(sources->entry.builder, field);
+        profile->sizes_location = sc_field_location(sources->entry.builder, field);
     else if (field)
         sc_entry_refuse(&sources->entry, field, "whole numbers above 0");
 }
@@ -122,23 +122,23 @@ static void read_resreq(Sources *sources)
         sc_resreq_parse(SC_COPY(builder->arena, ScSource, &source), &diags, &error);
     const ScDiag *fault = sc_list_first(diags.list);
     if (sources->profile->resreq)
-        sources->profile->resreq_place = sc_field_place(builder, field);
+        sources->profile->resreq_location = sc_field_location(builder, field);
     else
-        sc_entry_problem(&sources->entry, field, "RES_REQ: %s",
-                         error ? error->message : fault->message);
+        sc_entry_error(&sources->entry, field, "RES_REQ: %s",
+                       error ? error->message : fault->message);
 }
 
 /* Of "[default] maximum", only the maximum can refuse a job. */
 static void read_maxima(Sources *sources)
 {
     ScBuilder *builder = sources->entry.builder;
-    ScProfile *profile = sources->profile;
+    ScQueueConfig *profile = sources->profile;
     const ScField *field = look_up_set(sources, "MEMLIMIT");
     char *most = sc_list_last(sc_field_words(builder, field));
     if (most &&
         (sc_amount_parse(g_strchomp(g_strdelimit(most, "!", ' ')), &profile->memory_limit) ||
          sc_entry_refuse(&sources->entry, field, "[default] maximum, as amounts of memory")))
-        profile->memory_place = sc_field_place(builder, field);
+        profile->memory_location = sc_field_location(builder, field);
 
     field = look_up_set(sources, "RUNLIMIT");
     most = sc_list_last(sc_field_words(builder, field));
@@ -148,7 +148,7 @@ static void read_maxima(Sources *sources)
     most[strcspn(most, "/")] = '\0';
     if (sc_minutes_parse(most, &profile->run_minutes) ||
         sc_entry_refuse(&sources->entry, field, "[default] maximum, as [hours:]minutes"))
-        profile->run_place = sc_field_place(builder, field);
+        profile->run_location = sc_field_location(builder, field);
 }
 
 static void read_reservation_ranges(Sources *sources)
@@ -169,7 +169,7 @@ static void read_reservation_ranges(Sources *sources)
         }
         sc_list_add(builder->arena, &sources->profile->reservation_ranges,
                     SC_COPY(builder->arena, ScReservationRange, &range));
-        sources->profile->reservation_place = sc_field_place(builder, field);
+        sources->profile->reservation_location = sc_field_location(builder, field);
     }
 }
 
@@ -190,18 +190,18 @@ static ScList shareholders_of(ScBuilder *builder, const ScField *field)
 static void read_access(Sources *sources)
 {
     ScBuilder *builder = sources->entry.builder;
-    ScProfile *queue = sources->profile;
+    ScQueueConfig *queue = sources->profile;
     const ScField *field = look_up_set(sources, "USERS");
     queue->users = sc_field_words(builder, field);
-    queue->users_place = field ? sc_field_place(builder, field) : NULL;
+    queue->users_location = field ? sc_field_location(builder, field) : NULL;
     queue->administrators = sc_field_words(builder, look_up_state(sources, "ADMINISTRATORS"));
     field = look_up_state(sources, "FAIRSHARE");
     queue->shareholders = shareholders_of(builder, field);
-    queue->shares_place = field ? sc_field_place(builder, field) : NULL;
+    queue->shares_location = field ? sc_field_location(builder, field) : NULL;
 
     field = look_up_set(sources, "HOSTS");
     queue->hosts = sc_entry_hosts(&sources->entry, field);
-    queue->hosts_place = field ? sc_field_place(builder, field) : NULL;
+    queue->hosts_location = field ? sc_field_location(builder, field) : NULL;
     queue->forwards = sc_field_is_set(look_up_state(sources, "SNDJOBS_TO"));
     queue->borrows = sc_field_is_set(look_up_state(sources, "RC_HOSTS")) ||
                      (field && (strchr(field->value, '@') || strstr(field->value, "allremote")));
@@ -211,20 +211,20 @@ static void read_access(Sources *sources)
     queue->exclusive = !field ? SC_MAYBE : letter == 'Y' || letter == 'C' ? SC_YES : SC_NO;
     if (field && letter == 'C') {
         ScList words = sc_text_split(builder->arena, field->value, "[]" SC_BLANKS);
-        queue->exclusive_units = words.length > 1 ? words.items[1] : "";
+        queue->exclusive_compute_units = words.length > 1 ? words.items[1] : "";
     }
 }
 
 static void read_times(Sources *sources)
 {
     ScBuilder *builder = sources->entry.builder;
-    ScProfile *queue = sources->profile;
+    ScQueueConfig *queue = sources->profile;
     const ScField *field = look_up_set(sources, "DISPATCH_WINDOW");
     queue->dispatch_window = sc_entry_windows(&sources->entry, field);
-    queue->dispatch_place = field ? sc_field_place(builder, field) : NULL;
+    queue->dispatch_location = field ? sc_field_location(builder, field) : NULL;
     field = look_up_set(sources, "RUN_WINDOW");
     queue->run_window = sc_entry_windows(&sources->entry, field);
-    queue->run_window_place = field ? sc_field_place(builder, field) : NULL;
+    queue->run_window_location = field ? sc_field_location(builder, field) : NULL;
     queue->is_default = sc_field_is_set(look_up_state(sources, "IS_DEFAULT"));
     field = look_up_state(sources, "STATUS");
     if (!field)
@@ -234,7 +234,7 @@ static void read_times(Sources *sources)
     /* A queue that its windows have shut is judged by those, where they are known. */
     queue->inactive = strstr(status, "inact") &&
                       (strstr(status, "inact_a") || !(queue->dispatch_window || queue->run_window));
-    queue->status_place = sc_field_place(builder, field);
+    queue->status_location = sc_field_location(builder, field);
 }
 
 static void read_slot_limits(Sources *sources)
@@ -247,21 +247,21 @@ static void read_slot_limits(Sources *sources)
                 {"HJOB_LIMIT", SC_STYLE_HJOB},
                 {"PJOB_LIMIT", SC_STYLE_PJOB}};
     ScBuilder *builder = sources->entry.builder;
-    ScProfile *queue = sources->profile;
+    ScQueueConfig *queue = sources->profile;
     for (gsize i = 0; i < G_N_ELEMENTS(keys); i++) {
         const ScField *field = look_up_set(sources, keys[i].key);
         double amount = 0;
         if (sc_entry_number(&sources->entry, field, &amount))
             sc_list_add(
                 builder->arena,
-                &sc_add_old_limit(builder, keys[i].style, amount, sc_field_place(builder, field))
+                &sc_add_old_limit(builder, keys[i].style, amount, sc_field_location(builder, field))
                      ->consumers[SC_BY_QUEUE]
                      .names,
                 queue->name);
     }
     const ScField *field = look_up_set(sources, "HOSTLIMIT_PER_JOB");
     if (sc_entry_count(&sources->entry, field, &queue->host_limit) && queue->host_limit > 0)
-        queue->host_limit_place = sc_field_place(builder, field);
+        queue->host_limit_location = sc_field_location(builder, field);
 }
 
 static void read_profile(Sources *sources)
@@ -276,11 +276,11 @@ static void read_profile(Sources *sources)
     read_access(sources);
     read_times(sources);
     read_slot_limits(sources);
-    static const char *const unjudged[] = {"INTERACTIVE", "CPULIMIT", "SWAPLIMIT"};
-    for (gsize i = 0; i < G_N_ELEMENTS(unjudged); i++) {
-        const ScField *field = look_up_state(sources, unjudged[i]);
+    static const char *const not_evaluated[] = {"INTERACTIVE", "CPULIMIT", "SWAPLIMIT"};
+    for (gsize i = 0; i < G_N_ELEMENTS(not_evaluated); i++) {
+        const ScField *field = look_up_state(sources, not_evaluated[i]);
         if (sc_field_is_set(field))
-            sc_list_add(sources->entry.builder->arena, &sources->profile->unjudged, field);
+            sc_list_add(sources->entry.builder->arena, &sources->profile->not_evaluated, field);
     }
 }
 
@@ -311,21 +311,21 @@ static void add_record(ScEntry entry, GHashTable *by_name, ScList *all)
         sources = sources_of_cut_name(*all, name);
     if (!sources) {
         sources = SC_NEW(arena, Sources);
-        *sources = (Sources){.profile = SC_NEW(arena, ScProfile), .entry = entry};
+        *sources = (Sources){.profile = SC_NEW(arena, ScQueueConfig), .entry = entry};
         *sources->profile =
-            (ScProfile){.kind = entry.kind == SC_REC_QUEUE ? "queue" : "application",
-                        .name = name,
-                        .place = sc_place_text(arena, record->file, record->line),
-                        .name_cut = record->name_cut};
+            (ScQueueConfig){.kind = entry.kind == SC_REC_QUEUE ? "queue" : "application",
+                            .name = name,
+                            .location = sc_file_line_text(arena, record->file, record->line),
+                            .name_cut = record->name_cut};
         g_hash_table_insert(by_name, (char *)name, sources);
         sc_list_add(arena, all, sources);
     }
-    const ScRecord *last = sc_list_last(sources->records);
+    const ScRecord *last = sc_list_last(sources->list);
     if (last && last->rank == SC_RANK_CONFIG && record->rank == SC_RANK_CONFIG)
-        sc_entry_problem(&entry, NULL, "%s %s is defined twice; the first is taken",
-                         sources->profile->kind, name);
+        sc_entry_error(&entry, NULL, "%s %s is defined twice; the first is taken",
+                       sources->profile->kind, name);
     else
-        sc_list_add(arena, &sources->records, record);
+        sc_list_add(arena, &sources->list, record);
 }
 
 static ScList build_kind(ScBuilder *builder, ScRecordKind kind)
@@ -333,8 +333,8 @@ static ScList build_kind(ScBuilder *builder, ScRecordKind kind)
     g_autoptr(GHashTable) by_name = g_hash_table_new(g_str_hash, g_str_equal);
     ScList all = {0};
     ScList profiles = {0};
-    ScList records = sc_builder_records(builder, kind);
-    SC_EACH (const ScRecord, record, records)
+    ScList list = sc_builder_records(builder, kind);
+    SC_EACH (const ScRecord, record, list)
         add_record((ScEntry){builder, kind, record, NULL}, by_name, &all);
     SC_EACH (Sources, sources, all) {
         read_profile(sources);
@@ -343,8 +343,8 @@ static ScList build_kind(ScBuilder *builder, ScRecordKind kind)
     return profiles;
 }
 
-void sc_build_profiles(ScBuilder *builder)
+void sc_build_queues(ScBuilder *builder)
 {
-    builder->site->queues = build_kind(builder, SC_REC_QUEUE);
-    builder->site->applications = build_kind(builder, SC_REC_APPLICATION);
+    builder->state->queues = build_kind(builder, SC_REC_QUEUE);
+    builder->state->applications = build_kind(builder, SC_REC_APPLICATION);
 }

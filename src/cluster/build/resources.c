@@ -8,19 +8,19 @@
 
 static ScResource *resource_named(ScBuilder *builder, const char *name, ScResourceType type)
 {
-    ScResource *resource = g_hash_table_lookup(builder->site->resources, name);
+    ScResource *resource = g_hash_table_lookup(builder->state->resources, name);
     if (!resource) {
         resource = SC_NEW(builder->arena, ScResource);
         *resource = (ScResource){.name = name, .type = type, .most = INFINITY};
-        g_hash_table_insert(builder->site->resources, (char *)name, resource);
+        g_hash_table_insert(builder->state->resources, (char *)name, resource);
     }
     return resource;
 }
 
 static void define_resources(ScBuilder *builder, GHashTable *dynamic)
 {
-    ScList records = sc_builder_records(builder, SC_REC_RESOURCE);
-    SC_EACH (const ScRecord, record, records) {
+    ScList list = sc_builder_records(builder, SC_REC_RESOURCE);
+    SC_EACH (const ScRecord, record, list) {
         ScEntry entry = {builder, SC_REC_RESOURCE, record, NULL};
         const char *name = sc_entry_name(&entry, "RESOURCENAME");
         const char *type = sc_entry_text(&entry, "TYPE");
@@ -43,9 +43,9 @@ static void define_resources(ScBuilder *builder, GHashTable *dynamic)
 static void learn_from_hosts(ScBuilder *builder, GHashTable *dynamic)
 {
     g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
-    for (guint host = 0; host < builder->site->host_count; host++) {
-        const char *text = builder->shapes[host].resources;
-        if (!text || (host > 0 && text == builder->shapes[host - 1].resources) ||
+    for (guint host = 0; host < builder->state->host_count; host++) {
+        const char *text = builder->specs[host].resources;
+        if (!text || (host > 0 && text == builder->specs[host - 1].resources) ||
             !g_hash_table_add(seen, (char *)text))
             continue;
         ScList words = sc_text_split(builder->arena, text, "!" SC_BLANKS);
@@ -90,14 +90,14 @@ static void read_location(ScBuilder *builder, ScResource *resource, const ScFiel
     if (all_valued && any_default == all_default && !listed_too &&
         resource->type == SC_RESOURCE_NUMERIC) {
         resource->most = all_default ? largest : sum;
-        resource->place = sc_field_place(builder, location);
+        resource->location = sc_field_location(builder, location);
     }
 }
 
 static void map_resources(ScBuilder *builder, GHashTable *dynamic)
 {
-    ScList records = sc_builder_records(builder, SC_REC_RESOURCE_MAP);
-    SC_EACH (const ScRecord, record, records) {
+    ScList list = sc_builder_records(builder, SC_REC_RESOURCE_MAP);
+    SC_EACH (const ScRecord, record, list) {
         ScEntry entry = {builder, SC_REC_RESOURCE_MAP, record, NULL};
         const char *name = sc_entry_name(&entry, "RESOURCENAME");
         const ScField *location = sc_entry_set_field(&entry, "LOCATION");
@@ -113,8 +113,8 @@ static void map_resources(ScBuilder *builder, GHashTable *dynamic)
 static void read_methods(ScBuilder *builder)
 {
     static const char *const methods[] = {"PER_JOB", "PER_HOST", "PER_TASK", "PER_SLOT"};
-    ScList records = sc_builder_records(builder, SC_REC_RESERVATION_USAGE);
-    SC_EACH (const ScRecord, record, records) {
+    ScList list = sc_builder_records(builder, SC_REC_RESERVATION_USAGE);
+    SC_EACH (const ScRecord, record, list) {
         ScEntry entry = {builder, SC_REC_RESERVATION_USAGE, record, NULL};
         const char *name = sc_entry_name(&entry, "RESOURCE");
         const ScField *method = sc_entry_set_field(&entry, "METHOD");
@@ -133,7 +133,7 @@ static void read_methods(ScBuilder *builder)
 void sc_build_resources(ScBuilder *builder)
 {
     g_autoptr(GHashTable) dynamic = g_hash_table_new(g_str_hash, g_str_equal);
-    builder->site->resources = sc_builder_table(builder);
+    builder->state->resources = sc_builder_table(builder);
     define_resources(builder, dynamic);
     learn_from_hosts(builder, dynamic);
     map_resources(builder, dynamic);

@@ -11,7 +11,7 @@ static const char *const consumer_keys[] = {"USERS",        "QUEUES", "PROJECTS"
 static ScUsage usage_of(ScBuilder *builder, const ScRecord *record)
 {
     return (ScUsage){.stamp = record->stamp,
-                     .place = sc_place_text(builder->arena, record->file, record->line)};
+                     .location = sc_file_line_text(builder->arena, record->file, record->line)};
 }
 
 /* Pending slots are held by nobody. Of two figures the newer is kept, else the more trusted. */
@@ -19,8 +19,8 @@ static GHashTable *gather_counters(ScBuilder *builder, ScRecordKind kind, const 
 {
     static const char *const held[] = {"RUN", "SUSP", "SSUSP", "USUSP"};
     GHashTable *counters = sc_builder_table(builder);
-    ScList records = sc_builder_records(builder, kind);
-    SC_EACH (const ScRecord, record, records) {
+    ScList list = sc_builder_records(builder, kind);
+    SC_EACH (const ScRecord, record, list) {
         const ScField *name = sc_record_field(record, name_key, builder->minute);
         if (!name || !sc_record_field(record, "RUN", builder->minute))
             continue;
@@ -66,7 +66,7 @@ static const ScLimit *add_shown_limit(const ScEntry *entry, const ScUsage *usage
     ScBuilder *builder = entry->builder;
     ScLimit *limit = SC_NEW(builder->arena, ScLimit);
     *limit = (ScLimit){.name = usage->name,
-                       .place = usage->place,
+                       .location = usage->location,
                        .limited = usage->limited,
                        .resource = usage->resource,
                        .amount = {usage->amount, SC_BARE}};
@@ -76,7 +76,7 @@ static const ScLimit *add_shown_limit(const ScEntry *entry, const ScUsage *usage
     const ScField *hosts = sc_entry_set_field(entry, "HOSTS");
     limit->host_names.names = sc_field_words(builder, hosts);
     limit->hosts = sc_entry_hosts(entry, hosts);
-    sc_list_add(builder->arena, &builder->site->limits, limit);
+    sc_list_add(builder->arena, &builder->state->limits, limit);
     return limit;
 }
 
@@ -111,7 +111,7 @@ static void read_row(const ScEntry *entry, gboolean defines, GHashTable *seen)
             usage.limit = add_shown_limit(entry, &usage);
         known = SC_COPY(arena, ScUsage, &usage);
         g_hash_table_insert(seen, cell_key, known);
-        sc_list_add(arena, &entry->builder->site->limit_usage, known);
+        sc_list_add(arena, &entry->builder->state->limit_usage, known);
     }
 }
 
@@ -119,11 +119,11 @@ static void read_limit_rows(ScBuilder *builder)
 {
     g_autoptr(GHashTable) defined = g_hash_table_new(g_str_hash, g_str_equal);
     g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
-    SC_EACH (const ScLimit, limit, builder->site->limits)
+    SC_EACH (const ScLimit, limit, builder->state->limits)
         g_hash_table_add(defined, (char *)limit->name);
-    gboolean complete = builder->facts->coverage[SC_REC_LIMIT] == SC_COVERS_ALL;
-    ScList records = sc_builder_records(builder, SC_REC_LIMIT_USE);
-    SC_EACH (const ScRecord, record, records) {
+    gboolean complete = builder->records->coverage[SC_REC_LIMIT] == SC_COVERS_ALL;
+    ScList list = sc_builder_records(builder, SC_REC_LIMIT_USE);
+    SC_EACH (const ScRecord, record, list) {
         const ScField *name = sc_list_first(record->fields);
         ScEntry entry = {builder, SC_REC_LIMIT, record, name->value};
         read_row(&entry, !complete && !g_hash_table_contains(defined, name->value), seen);
@@ -132,13 +132,13 @@ static void read_limit_rows(ScBuilder *builder)
 
 void sc_build_usage(ScBuilder *builder)
 {
-    builder->site->user_usage = gather_counters(builder, SC_REC_USER, "USER_NAME");
-    builder->site->queue_usage = gather_counters(builder, SC_REC_QUEUE, "QUEUE_NAME");
+    builder->state->user_usage = gather_counters(builder, SC_REC_USER, "USER_NAME");
+    builder->state->queue_usage = gather_counters(builder, SC_REC_QUEUE, "QUEUE_NAME");
     read_limit_rows(builder);
-    SC_EACH (const ScRecord, record, builder->facts->records[SC_REC_HOST_DOWN]) {
+    SC_EACH (const ScRecord, record, builder->records->by_kind[SC_REC_HOST_DOWN]) {
         const ScField *name = sc_list_first(record->fields);
-        guint host = sc_site_host(builder->site, name->value);
+        guint host = sc_state_host(builder->state, name->value);
         if (host != SC_UNLISTED)
-            builder->shapes[host].state = SC_HOST_DOWN;
+            builder->specs[host].state = SC_HOST_DOWN;
     }
 }

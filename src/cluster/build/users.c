@@ -5,28 +5,28 @@
 
 static void build_groups(ScBuilder *builder)
 {
-    ScSite *site = builder->site;
-    ScList records = sc_builder_records(builder, SC_REC_USER_GROUP);
-    SC_EACH (const ScRecord, record, records) {
+    ScClusterState *state = builder->state;
+    ScList list = sc_builder_records(builder, SC_REC_USER_GROUP);
+    SC_EACH (const ScRecord, record, list) {
         ScEntry entry = {builder, SC_REC_USER_GROUP, record, NULL};
         ScUserGroup group = {sc_entry_name(&entry, "GROUP_NAME"),
                              sc_field_words(builder, sc_entry_field(&entry, "GROUP_MEMBER"))};
         if (!group.name)
             continue;
-        if (g_hash_table_contains(site->user_groups, group.name)) {
+        if (g_hash_table_contains(state->user_groups, group.name)) {
             if (record->rank == SC_RANK_CONFIG &&
-                builder->facts->coverage[SC_REC_USER_GROUP] == SC_COVERS_ALL &&
-                ((const ScRecord *)sc_list_first(records))->rank == SC_RANK_CONFIG)
-                sc_entry_problem(&entry, NULL, "group %s is defined twice; the first is taken",
-                                 group.name);
+                builder->records->coverage[SC_REC_USER_GROUP] == SC_COVERS_ALL &&
+                ((const ScRecord *)sc_list_first(list))->rank == SC_RANK_CONFIG)
+                sc_entry_error(&entry, NULL, "group %s is defined twice; the first is taken",
+                               group.name);
             continue;
         }
-        sc_list_add(builder->arena, &site->user_group_list,
+        sc_list_add(builder->arena, &state->user_group_list,
                     SC_COPY(builder->arena, ScUserGroup, &group));
-        g_hash_table_insert(site->user_groups, (char *)group.name,
-                            sc_list_last(site->user_group_list));
+        g_hash_table_insert(state->user_groups, (char *)group.name,
+                            sc_list_last(state->user_group_list));
         SC_EACH (char, member, group.members)
-            g_hash_table_add(site->known_users, member + (*member == '~'));
+            g_hash_table_add(state->known_users, member + (*member == '~'));
     }
 }
 
@@ -38,7 +38,7 @@ static gboolean adds_nothing(const ScBuilder *builder, const ScRecord *record, c
         return FALSE;
     return strcmp(name, "default") == 0 ||
            (record->rank == SC_RANK_SAVED && !builder->trust_saved &&
-            builder->facts->coverage[SC_REC_USER] == SC_COVERS_ALL);
+            builder->records->coverage[SC_REC_USER] == SC_COVERS_ALL);
 }
 
 static void compare_rows(const ScEntry *entry, const ScRecord *trusted, const char *name)
@@ -55,15 +55,15 @@ static void compare_rows(const ScEntry *entry, const ScRecord *trusted, const ch
 static void build_rows(ScBuilder *builder)
 {
     g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
-    ScList records = sc_builder_records(builder, SC_REC_USER);
-    SC_EACH (const ScRecord, record, records) {
+    ScList list = sc_builder_records(builder, SC_REC_USER);
+    SC_EACH (const ScRecord, record, list) {
         ScEntry entry = {builder, SC_REC_USER, record, NULL};
         const char *name = sc_entry_name(&entry, "USER_NAME");
         if (!name)
             continue;
         const ScRecord *earlier = g_hash_table_lookup(seen, name);
         if (earlier && earlier->rank == SC_RANK_CONFIG && record->rank == SC_RANK_CONFIG)
-            sc_entry_problem(&entry, NULL, "%s has two rows; the first is taken", name);
+            sc_entry_error(&entry, NULL, "%s has two rows; the first is taken", name);
         if (earlier)
             compare_rows(&entry, earlier, name);
         if (earlier || adds_nothing(builder, record, name))
@@ -71,29 +71,29 @@ static void build_rows(ScBuilder *builder)
         g_hash_table_insert(seen, (char *)name, (void *)record);
         ScUserRow row = {sc_strndup(builder->arena, name, strcspn(name, "@")),
                          g_str_has_suffix(name, "@"), -1, -1,
-                         sc_place_text(builder->arena, record->file, record->line)};
+                         sc_file_line_text(builder->arena, record->file, record->line)};
         gint64 slots = 0;
         if (sc_entry_count(&entry, sc_entry_field(&entry, "MAX_JOBS"), &slots))
             row.max_jobs = (double)slots;
         if (!sc_entry_number(&entry, sc_entry_field(&entry, "JL/P"), &row.per_cpu))
             row.per_cpu = -1;
-        sc_list_add(builder->arena, &builder->site->user_rows,
+        sc_list_add(builder->arena, &builder->state->user_rows,
                     SC_COPY(builder->arena, ScUserRow, &row));
         if (!row.each && record->rank == SC_RANK_CONFIG)
-            g_hash_table_add(builder->site->known_users, (char *)row.name);
+            g_hash_table_add(builder->state->known_users, (char *)row.name);
     }
 }
 
 void sc_build_users(ScBuilder *builder)
 {
-    ScSite *site = builder->site;
-    site->user_groups = sc_builder_table(builder);
-    site->known_users = sc_builder_table(builder);
+    ScClusterState *state = builder->state;
+    state->user_groups = sc_builder_table(builder);
+    state->known_users = sc_builder_table(builder);
     build_groups(builder);
     build_rows(builder);
-    ScList records = sc_builder_records(builder, SC_REC_CLUSTER_ADMINS);
-    SC_EACH (const ScRecord, record, records)
+    ScList list = sc_builder_records(builder, SC_REC_CLUSTER_ADMINS);
+    SC_EACH (const ScRecord, record, list)
         sc_list_extend(
-            builder->arena, &site->administrators,
+            builder->arena, &state->administrators,
             sc_field_words(builder, sc_record_field(record, "ADMINISTRATORS", builder->minute)));
 }

@@ -1,9 +1,9 @@
 #include "eval/advice/fixes.h"
 
 #include "eval/advice/rewrite.h"
+#include "eval/advice/variant.h"
 #include "eval/settings.h"
 #include "eval/size/size.h"
-#include "eval/advice/variant.h"
 #include "solver/layout.h"
 
 #include <math.h>
@@ -28,16 +28,16 @@ static void offer(const ScTrial *trial, ScList changes, const char *message)
 
 static void suggest_mending(const ScTrial *trial)
 {
-    ScPass *pass = trial->pass;
+    ScEvaluation *eval = trial->eval;
     ScList changes = {0};
-    SC_EACH (const ScDiag, diag, pass->result->diags.list) {
-        if (diag->severity != SC_FAULT)
+    SC_EACH (const ScDiag, diag, eval->result->diags.list) {
+        if (diag->severity != SC_ERROR)
             continue;
-        if (!diag->fix || !(diag->fix_option || sc_spot_is_in_request(diag->spot)))
+        if (!diag->fix || !(diag->fix_option || sc_location_is_in_request(diag->location)))
             return;
-        ScChange change = {diag->fix_option ? diag->fix_option : diag->spot.source->option,
-                           diag->fix, diag->fix_option ? NULL : diag->spot.source};
-        sc_list_add(pass->arena, &changes, SC_COPY(pass->arena, ScChange, &change));
+        ScChange change = {diag->fix_option ? diag->fix_option : diag->location.source->option,
+                           diag->fix, diag->fix_option ? NULL : diag->location.source};
+        sc_list_add(eval->arena, &changes, SC_COPY(eval->arena, ScChange, &change));
     }
     ScSuggestion *suggestion = sc_trial_offer(trial, changes, "the request as corrected");
     if (suggestion)
@@ -46,85 +46,85 @@ static void suggest_mending(const ScTrial *trial)
 
 static void suggest_unit(const ScTrial *trial)
 {
-    ScPass *pass = trial->pass;
-    const ScQuantity *limit = pass->request->memory_limit;
-    ScPass probe = *pass;
+    ScEvaluation *eval = trial->eval;
+    const ScQuantity *limit = eval->request->memory_limit;
+    ScEvaluation probe = *eval;
     ScUnit unit = sc_rule_bare_unit(&probe, SC_IN_RESREQ);
     ScUnit meant = unit > SC_MB ? SC_MB : unit == SC_KB ? SC_MB : SC_KB;
     /* A figure in KB is plausible only when it is a huge one. */
-    if (meant == SC_KB && MAX(pass->result->memory.host.max, pass->result->memory.limit) < 1e6)
+    if (meant == SC_KB && MAX(eval->result->memory.host.max, eval->result->memory.limit) < 1e6)
         return;
-    ScList changes = with_resreq(pass->arena, sc_rewrite_each(pass->arena, pass->request->resreq,
+    ScList changes = with_resreq(eval->arena, sc_rewrite_each(eval->arena, eval->request->resreq,
                                                               sc_edit_memory_unit, meant));
     ScList limit_only = {0};
     if (limit && limit->amount.unit == SC_BARE) {
         const char *amount =
-            sc_printf(pass->arena, "%s%s", sc_number_text(pass->arena, limit->amount.value),
+            sc_printf(eval->arena, "%s%s", sc_number_text(eval->arena, limit->amount.value),
                       sc_unit_name(meant));
-        limit_only = one_change(pass->arena, "-M", amount);
-        changes = sc_changes_with(pass->arena, changes, "-M", amount);
+        limit_only = one_change(eval->arena, "-M", amount);
+        changes = sc_changes_with(eval->arena, changes, "-M", amount);
     }
-    gboolean only_limit_is_huge = meant == SC_KB && pass->result->memory.host.max < 1e6;
+    gboolean only_limit_is_huge = meant == SC_KB && eval->result->memory.host.max < 1e6;
     offer(trial, only_limit_is_huge ? limit_only : changes,
-          sc_printf(pass->arena, "write %s, since a bare amount is in %s here", sc_unit_name(meant),
+          sc_printf(eval->arena, "write %s, since a bare amount is in %s here", sc_unit_name(meant),
                     sc_unit_name(unit)));
 }
 
 /* The first queue in which the job starts at once, or else the first in which it starts at all. */
 static void suggest_queue(const ScTrial *trial)
 {
-    ScPass *pass = trial->pass;
+    ScEvaluation *eval = trial->eval;
     const char *best = NULL;
-    SC_EACH (const ScProfile, queue, pass->site->queues) {
-        if (queue == pass->queue || queue->name_cut || strcmp(queue->name, "lost_and_found") == 0)
+    SC_EACH (const ScQueueConfig, queue, eval->state->queues) {
+        if (queue == eval->queue || queue->name_cut || strcmp(queue->name, "lost_and_found") == 0)
             continue;
-        ScVerdict verdict = sc_trial_verdict(trial, one_change(pass->arena, "-q", queue->name));
+        ScVerdict verdict = sc_trial_verdict(trial, one_change(eval->arena, "-q", queue->name));
         best = verdict == SC_FITS || (!best && !sc_verdict_blocks(verdict)) ? queue->name : best;
         if (verdict == SC_FITS)
             break;
     }
     if (best)
-        offer(trial, one_change(pass->arena, "-q", best),
-              sc_printf(pass->arena, "use queue %s", best));
+        offer(trial, one_change(eval->arena, "-q", best),
+              sc_printf(eval->arena, "use queue %s", best));
 }
 
-static gint64 task_step(const ScPass *pass)
+static gint64 task_step(const ScEvaluation *eval)
 {
-    return ((const ScPlan *)sc_list_first(pass->result->plans))->step;
+    return ((const ScPlan *)sc_list_first(eval->result->plans))->step;
 }
 
-static ScList with_tasks(const ScPass *pass, ScArena *arena, gint64 tasks)
+static ScList with_tasks(const ScEvaluation *eval, ScArena *arena, gint64 tasks)
 {
-    const char *counts = sc_rewrite_counts(arena, pass->request->resreq, tasks);
+    const char *counts = sc_rewrite_counts(arena, eval->request->resreq, tasks);
     ScList changes = with_resreq(arena, counts);
-    return pass->request->has_tasks || !counts
+    return eval->request->has_tasks || !counts
                ? sc_changes_with(arena, changes, "-n", sc_printf(arena, SC_COUNT, tasks))
                : changes;
 }
 
-static ScList with_blocks(const ScPass *pass, ScArena *arena, gint64 blocks)
+static ScList with_blocks(const ScEvaluation *eval, ScArena *arena, gint64 blocks)
 {
-    return with_tasks(pass, arena, blocks * task_step(pass));
+    return with_tasks(eval, arena, blocks * task_step(eval));
 }
 
 static void offer_tasks(const ScTrial *trial, gint64 tasks)
 {
-    ScArena *arena = trial->pass->arena;
+    ScArena *arena = trial->eval->arena;
     if (tasks > 0)
-        offer(trial, with_tasks(trial->pass, arena, tasks),
+        offer(trial, with_tasks(trial->eval, arena, tasks),
               sc_printf(arena, "ask for %s", sc_count_of(arena, tasks, "task")));
 }
 
 /* The listed sizes next below and next above that can run, the nearer first. */
 static void suggest_listed_size(const ScTrial *trial, ScList sizes)
 {
-    gint64 asked = trial->pass->result->size.tasks.min;
+    gint64 asked = trial->eval->result->size.tasks.min;
     gint64 below = 0;
     gint64 above = 0;
     SC_EACH (const gint64, size, sizes) {
         gboolean nearer = *size < asked ? *size > below : !above || *size < above;
         if (nearer && !sc_verdict_blocks(sc_trial_verdict(
-                          trial, with_tasks(trial->pass, trial->pass->arena, *size))))
+                          trial, with_tasks(trial->eval, trial->eval->arena, *size))))
             *(*size < asked ? &below : &above) = *size;
     }
     gboolean above_first = above && above - asked < asked - below;
@@ -134,36 +134,37 @@ static void suggest_listed_size(const ScTrial *trial, ScList sizes)
 
 static void suggest_tasks(const ScTrial *trial)
 {
-    ScPass *pass = trial->pass;
-    const ScProfile *const levels[] = {pass->application, pass->queue};
+    ScEvaluation *eval = trial->eval;
+    const ScQueueConfig *const levels[] = {eval->application, eval->queue};
     gint64 fewest = 1;
     for (gsize i = 0; i < G_N_ELEMENTS(levels); i++) {
         if (levels[i] && levels[i]->sizes.length) {
             suggest_listed_size(trial, levels[i]->sizes);
             return;
         }
-        fewest = levels[i] && levels[i]->tasks_place ? MAX(fewest, levels[i]->tasks.min) : fewest;
+        fewest =
+            levels[i] && levels[i]->tasks_location ? MAX(fewest, levels[i]->tasks.min) : fewest;
     }
-    SC_EACH (const ScPlan, plan, pass->result->plans)
+    SC_EACH (const ScPlan, plan, eval->result->plans)
         fewest = MAX(fewest, (gint64)plan->terms.length);
-    gint64 step = task_step(pass);
-    gint64 asked = pass->result->size.tasks.min;
+    gint64 step = task_step(eval);
+    gint64 asked = eval->result->size.tasks.min;
     ScRange blocks = {sc_divide_up(fewest, step), asked / step - 1};
     offer_tasks(
         trial, step * (asked < fewest ? blocks.min : sc_trial_largest(trial, with_blocks, blocks)));
 }
 
-static ScList with_units(const ScPass *pass, ScArena *arena, gint64 units)
+static ScList with_units(const ScEvaluation *eval, ScArena *arena, gint64 units)
 {
     return with_resreq(arena,
-                       sc_rewrite_each(arena, pass->request->resreq, sc_edit_cap_units, units));
+                       sc_rewrite_each(arena, eval->request->resreq, sc_edit_cap_units, units));
 }
 
 static void suggest_fewer_units(const ScTrial *trial)
 {
-    ScPass *pass = trial->pass;
+    ScEvaluation *eval = trial->eval;
     const ScAffinity *largest = NULL;
-    ScList simples = sc_resreq_simples(pass->arena, pass->request->resreq);
+    ScList simples = sc_resreq_simples(eval->arena, eval->request->resreq);
     SC_EACH (const ScSimple, simple, simples) {
         if (simple->affinity &&
             (!largest || sc_affinity_units(simple->affinity) > sc_affinity_units(largest)))
@@ -173,24 +174,24 @@ static void suggest_fewer_units(const ScTrial *trial)
         largest ? sc_trial_largest(trial, with_units, (ScRange){1, sc_affinity_units(largest) - 1})
                 : 0;
     if (units)
-        offer(trial, with_units(pass, pass->arena, units),
-              sc_printf(pass->arena, "give a task at most %s",
-                        sc_count_of(pass->arena, units, sc_level_name(largest->unit))));
+        offer(trial, with_units(eval, eval->arena, units),
+              sc_printf(eval->arena, "give a task at most %s",
+                        sc_count_of(eval->arena, units, sc_level_name(largest->unit))));
 }
 
-static ScList with_tile(const ScPass *pass, ScArena *arena, gint64 tile)
+static ScList with_tile(const ScEvaluation *eval, ScArena *arena, gint64 tile)
 {
-    return with_resreq(arena, sc_rewrite_each(arena, pass->request->resreq, sc_edit_tile, tile));
+    return with_resreq(arena, sc_rewrite_each(arena, eval->request->resreq, sc_edit_tile, tile));
 }
 
 /* An even split over the fewest hosts, or over the most for a job that was spread too thin. */
 static void suggest_span(const ScTrial *trial)
 {
     const gint64 most_tried = 16;
-    ScPass *pass = trial->pass;
-    const ScSimple *simple = sc_resreq_simple(pass->result->effective);
-    gint64 tasks = pass->result->size.tasks.min;
-    if (!simple || !simple->span || tasks < 2 || !sc_resreq_simple(pass->request->resreq))
+    ScEvaluation *eval = trial->eval;
+    const ScSimple *simple = sc_resreq_simple(eval->result->effective);
+    gint64 tasks = eval->result->size.tasks.min;
+    if (!simple || !simple->span || tasks < 2 || !sc_resreq_simple(eval->request->resreq))
         return;
     gint64 hosts =
         sc_layout_hosts(sc_layout_of(simple->span, sc_exactly(tasks)), sc_exactly(tasks)).min;
@@ -200,60 +201,60 @@ static void suggest_span(const ScTrial *trial)
                                 old_tile + step <= tasks ? old_tile + step : 0};
         for (gsize i = 0; i < G_N_ELEMENTS(tiles); i++) {
             ScList changes = tiles[i] && tiles[i] != old_tile
-                                 ? with_tile(pass, pass->arena, tiles[i])
+                                 ? with_tile(eval, eval->arena, tiles[i])
                                  : (ScList){0};
             if (changes.length &&
                 sc_trial_offer(trial, changes,
-                               sc_printf(pass->arena,
+                               sc_printf(eval->arena,
                                          "put %s on each host, if the program can span hosts",
-                                         sc_count_of(pass->arena, tiles[i], "task"))))
+                                         sc_count_of(eval->arena, tiles[i], "task"))))
                 return;
         }
     }
-    offer(trial, with_tile(pass, pass->arena, 0), "let the tasks lie on any hosts");
+    offer(trial, with_tile(eval, eval->arena, 0), "let the tasks lie on any hosts");
 }
 
-static ScList with_memory(const ScPass *pass, ScArena *arena, gint64 mb)
+static ScList with_memory(const ScEvaluation *eval, ScArena *arena, gint64 mb)
 {
-    return with_resreq(arena, sc_rewrite_each(arena, pass->request->resreq, sc_edit_memory, mb));
+    return with_resreq(arena, sc_rewrite_each(arena, eval->request->resreq, sc_edit_memory, mb));
 }
 
 static void suggest_memory(const ScTrial *trial)
 {
-    ScPass *pass = trial->pass;
-    const ScMemory *memory = &pass->result->memory;
-    SC_EACH (const ScReason, reason, pass->result->reasons) {
+    ScEvaluation *eval = trial->eval;
+    const ScMemory *memory = &eval->result->memory;
+    SC_EACH (const ScReason, reason, eval->result->reasons) {
         if (g_strcmp0(reason->resource, "mem") != 0)
             continue;
         double asked = memory->task.max > 0 ? memory->task.max : memory->host.max;
-        gint64 mb = strcmp(reason->code, "reservation-limit") == 0
+        gint64 mb = reason->code == SC_CODE_RESERVATION_LIMIT
                         ? (gint64)(reason->need < reason->have ? ceil(reason->have) : reason->have)
                         : sc_trial_largest(trial, with_memory,
                                            (ScRange){1, (gint64)MIN(ceil(asked) - 1, 1e12)});
         if (mb > 0)
-            offer(trial, with_memory(pass, pass->arena, mb),
-                  sc_printf(pass->arena, "reserve %s", sc_memory_text(pass->arena, (double)mb)));
+            offer(trial, with_memory(eval, eval->arena, mb),
+                  sc_printf(eval->arena, "reserve %s", sc_memory_text(eval->arena, (double)mb)));
         return;
     }
 }
 
 /* What has only one cure within the queue is cured in every suggestion that stays in it. */
-static ScTrial within_queue(ScPass *pass)
+static ScTrial within_queue(ScEvaluation *eval)
 {
-    ScArena *arena = pass->arena;
-    ScTrial trial = {.pass = pass};
+    ScArena *arena = eval->arena;
+    ScTrial trial = {.eval = eval};
     ScList messages = {0};
-    SC_EACH (const ScReason, reason, pass->result->reasons) {
-        const char *name = strcmp(reason->code, "run-limit") == 0      ? "-W"
-                           : strcmp(reason->code, "memory-limit") == 0 ? "-M"
-                                                                       : NULL;
-        const char *dropped = strcmp(reason->code, "queue-exclusive") == 0 ? "-x"
-                              : strcmp(reason->code, "queue-hosts") == 0   ? "-m"
-                                                                           : NULL;
+    SC_EACH (const ScReason, reason, eval->result->reasons) {
+        const char *name = reason->code == SC_CODE_RUN_LIMIT      ? "-W"
+                           : reason->code == SC_CODE_MEMORY_LIMIT ? "-M"
+                                                                  : NULL;
+        const char *dropped = reason->code == SC_CODE_QUEUE_EXCLUSIVE ? "-x"
+                              : reason->code == SC_CODE_QUEUE_HOSTS   ? "-m"
+                                                                      : NULL;
         const char *value = !name            ? NULL
                             : name[1] == 'W' ? sc_minutes_argument(arena, (gint64)reason->have)
                                              : sc_memory_argument(arena, floor(reason->have));
-        if (!name && !(dropped && sc_request_find(pass->request, dropped)))
+        if (!name && !(dropped && sc_request_find(eval->request, dropped)))
             continue;
         trial.base = sc_changes_with(arena, trial.base, name ? name : dropped, value);
         sc_list_add(arena, &messages,
@@ -266,25 +267,25 @@ static ScTrial within_queue(ScPass *pass)
 
 static void suggest_without(const ScTrial *trial, const char *option)
 {
-    if (sc_request_find(trial->pass->request, option))
-        offer(trial, one_change(trial->pass->arena, option, NULL),
-              sc_printf(trial->pass->arena, "leave out %s", option));
+    if (sc_request_find(trial->eval->request, option))
+        offer(trial, one_change(trial->eval->arena, option, NULL),
+              sc_printf(trial->eval->arena, "leave out %s", option));
 }
 
-void sc_suggest(ScPass *pass)
+void sc_suggest(ScEvaluation *eval)
 {
-    ScTrial plain = {.pass = pass};
-    if (!sc_verdict_blocks(pass->result->verdict))
+    ScTrial plain = {.eval = eval};
+    if (!sc_verdict_blocks(eval->result->verdict))
         return;
-    if (pass->result->diags.faults)
+    if (eval->result->diags.errors)
         suggest_mending(&plain);
-    if (pass->request->diags.faults || pass->result->suggestions.length)
+    if (eval->request->diags.errors || eval->result->suggestions.length)
         return;
-    if (pass->result->plans.length)
+    if (eval->result->plans.length)
         suggest_unit(&plain);
     suggest_queue(&plain);
-    ScTrial trial = within_queue(pass);
-    if (!pass->result->plans.length ||
+    ScTrial trial = within_queue(eval);
+    if (!eval->result->plans.length ||
         (trial.base.length && sc_trial_offer(&trial, (ScList){0}, NULL)))
         return;
     suggest_tasks(&trial);
@@ -293,7 +294,7 @@ void sc_suggest(ScPass *pass)
     suggest_memory(&trial);
     suggest_without(&trial, "-x");
     suggest_without(&trial, "-m");
-    if (pass->result->suggestions.length || !trial.base.length)
+    if (eval->result->suggestions.length || !trial.base.length)
         return;
     suggest_queue(&trial);
 }

@@ -4,6 +4,6 @@
 
 #include "eval/evaluation.h"
 
-void sc_suggest(ScPass *pass);
+void sc_suggest(ScEvaluation *eval);
 
 #endif

@@ -15,19 +15,19 @@ ScList sc_changes_with(ScArena *arena, ScList changes, const char *name, const c
 
 gboolean sc_trial_is_full(const ScTrial *trial)
 {
-    return trial->pass->result->suggestions.length == MOST_SUGGESTIONS;
+    return trial->eval->result->suggestions.length == MOST_SUGGESTIONS;
 }
 
 /* A changed job has to be accepted anew, and a limit on its queue does not follow it to another. */
-static ScContext context_for(ScArena *arena, const ScPass *pass, const ScRequest *request)
+static ScContext context_for(ScArena *arena, const ScEvaluation *eval, const ScRequest *request)
 {
-    ScContext context = *pass->context;
+    ScContext context = *eval->context;
     gboolean moved =
-        g_strcmp0(sc_list_first(request->queues), sc_list_first(pass->request->queues)) != 0;
+        g_strcmp0(sc_list_first(request->queues), sc_list_first(eval->request->queues)) != 0;
     context.submitted = FALSE;
     context.merged &= !moved;
     context.limits = (ScList){0};
-    SC_EACH (const ScLimit, limit, pass->context->limits) {
+    SC_EACH (const ScLimit, limit, eval->context->limits) {
         if (!moved || !limit->consumers[SC_BY_QUEUE].names.length)
             sc_list_add(arena, &context.limits, limit);
     }
@@ -36,28 +36,28 @@ static ScContext context_for(ScArena *arena, const ScPass *pass, const ScRequest
 
 static ScVerdict judge(const ScTrial *trial, ScList changes, ScSuggestion *suggestion)
 {
-    const ScPass *pass = trial->pass;
+    const ScEvaluation *eval = trial->eval;
     g_autoptr(ScArena) scratch = sc_arena_new();
     ScList all = {0};
     sc_list_extend(scratch, &all, changes);
     sc_list_extend(scratch, &all, trial->base);
-    g_autoptr(ScRequest) request = all.length ? sc_request_vary(pass->request, all) : NULL;
+    g_autoptr(ScRequest) request = all.length ? sc_request_vary(eval->request, all) : NULL;
     if (!request)
         return SC_REJECTED;
-    ScContext context = context_for(scratch, pass, request);
-    ScPass other = {.request = request,
-                    .cluster = pass->cluster,
-                    .context = &context,
-                    .guesses = pass->guesses,
-                    .verdict_only = !suggestion};
+    ScContext context = context_for(scratch, eval, request);
+    ScEvaluation other = {.request = request,
+                          .cluster = eval->cluster,
+                          .context = &context,
+                          .guesses = eval->guesses,
+                          .verdict_only = !suggestion};
     sc_pass_run(&other);
     g_autoptr(ScResult) result = other.result;
     if (suggestion) {
-        suggestion->words = sc_request_words(pass->arena, request, 0);
-        suggestion->judged_words = sc_request_words(pass->arena, request, SC_OPT_JUDGED);
+        suggestion->words = sc_request_words(eval->arena, request, 0);
+        suggestion->evaluated_words = sc_request_words(eval->arena, request, SC_OPT_EVALUATED);
         suggestion->slots = result->size.slots;
         suggestion->least_tasks = result->size.tasks.min;
-        sc_list_extend(pass->arena, &suggestion->changes, all);
+        sc_list_extend(eval->arena, &suggestion->changes, all);
         suggestion->waits = result->verdict == SC_WAITS;
     }
     return result->sized && !other.unproved ? result->verdict : SC_REJECTED;
@@ -70,35 +70,35 @@ ScVerdict sc_trial_verdict(const ScTrial *trial, ScList changes)
 
 ScSuggestion *sc_trial_offer(const ScTrial *trial, ScList changes, const char *message)
 {
-    ScPass *pass = trial->pass;
+    ScEvaluation *eval = trial->eval;
     ScSuggestion suggestion = {
         .message = message && trial->base_message
-                       ? sc_printf(pass->arena, "%s, and %s", message, trial->base_message)
+                       ? sc_printf(eval->arena, "%s, and %s", message, trial->base_message)
                    : message ? message
                              : trial->base_message};
     if (sc_trial_is_full(trial) || sc_verdict_blocks(judge(trial, changes, &suggestion)))
         return NULL;
     /* No options at all would read as no suggestion. */
-    if (!suggestion.judged_words.length)
+    if (!suggestion.evaluated_words.length)
         return sc_trial_offer(
             trial,
-            sc_changes_with(pass->arena, changes, "-n",
-                            sc_printf(pass->arena, SC_COUNT, suggestion.least_tasks)),
+            sc_changes_with(eval->arena, changes, "-n",
+                            sc_printf(eval->arena, SC_COUNT, suggestion.least_tasks)),
             message);
-    const char *text = sc_list_join(pass->arena, suggestion.words, " ");
-    SC_EACH (const ScSuggestion, known, pass->result->suggestions) {
-        if (g_str_equal(sc_list_join(pass->arena, known->words, " "), text))
+    const char *text = sc_list_join(eval->arena, suggestion.words, " ");
+    SC_EACH (const ScSuggestion, known, eval->result->suggestions) {
+        if (g_str_equal(sc_list_join(eval->arena, known->words, " "), text))
             return NULL;
     }
-    sc_list_add(pass->arena, &pass->result->suggestions,
-                SC_COPY(pass->arena, ScSuggestion, &suggestion));
-    return sc_list_last(pass->result->suggestions);
+    sc_list_add(eval->arena, &eval->result->suggestions,
+                SC_COPY(eval->arena, ScSuggestion, &suggestion));
+    return sc_list_last(eval->result->suggestions);
 }
 
 static gboolean member_can_run(const ScTrial *trial, ScFamily *family, gint64 value)
 {
     g_autoptr(ScArena) scratch = sc_arena_new();
-    ScList changes = family(trial->pass, scratch, value);
+    ScList changes = family(trial->eval, scratch, value);
     return changes.length && !sc_verdict_blocks(judge(trial, changes, NULL));
 }
 

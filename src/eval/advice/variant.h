@@ -5,11 +5,11 @@
 #include "eval/evaluation.h"
 
 /* The changes (ScChange) that make one member of a family of requests; none if it has no such. */
-typedef ScList ScFamily(const ScPass *pass, ScArena *arena, gint64 value);
+typedef ScList ScFamily(const ScEvaluation *eval, ScArena *arena, gint64 value);
 
 /* Changes that are tried on top of others, which every suggestion needs anyway. */
 typedef struct {
-    ScPass *pass;
+    ScEvaluation *eval;
     ScList base;
     const char *base_message;
 } ScTrial;

@@ -4,6 +4,6 @@
 
 #include "eval/evaluation.h"
 
-void sc_advise(ScPass *pass);
+void sc_advise(ScEvaluation *eval);
 
 #endif

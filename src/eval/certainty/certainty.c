@@ -22,13 +22,13 @@ static gboolean same_answer(const ScResult *a, const ScResult *b)
            same_interval(a->size.memory, b->size.memory) && a->memory.limit == b->memory.limit;
 }
 
-static gboolean guess_matters(const ScPass *pass, ScGuess guess)
+static gboolean guess_matters(const ScEvaluation *eval, ScAssumption guess)
 {
-    ScGuesses guesses = pass->guesses;
+    ScAssumed guesses = eval->guesses;
     for (guint value = 1; value < sc_guess_values(guess); value++) {
         guesses.value[guess] = (guint8)value;
-        g_autoptr(ScResult) other = sc_pass_again(pass, pass->request, guesses).result;
-        if (!same_answer(pass->result, other))
+        g_autoptr(ScResult) other = sc_pass_again(eval, eval->request, guesses).result;
+        if (!same_answer(eval->result, other))
             return TRUE;
     }
     return FALSE;
@@ -38,7 +38,7 @@ static gboolean stands_in(const ScReason *reason, const ScResult *other)
 {
     SC_EACH (const ScReason, twin, other->reasons) {
         if (twin->certain && sc_verdict_blocks(twin->effect) &&
-            twin->alternative == reason->alternative && strcmp(twin->code, reason->code) == 0 &&
+            twin->alternative == reason->alternative && twin->code == reason->code &&
             g_strcmp0(twin->limit, reason->limit) == 0)
             return TRUE;
     }
@@ -51,7 +51,7 @@ static gboolean is_on_trial(const ScReason *reason)
 }
 
 typedef struct {
-    ScPass *first;
+    ScEvaluation *first;
     guint passes_left;
     guint blamed; /* the guesses under which a reason fell */
 } Trial;
@@ -65,29 +65,29 @@ static gboolean any_on_trial(const Trial *trial)
     return FALSE;
 }
 
-static void hold_against(Trial *trial, const ScPass *other)
+static void hold_against(Trial *trial, const ScEvaluation *other)
 {
     SC_EACH (ScReason, reason, trial->first->result->reasons) {
         if (!is_on_trial(reason) || (trial->passes_left > 0 && stands_in(reason, other->result)))
             continue;
         reason->certain = FALSE;
-        for (ScGuess guess = 0; guess < SC_GUESSES; guess++)
+        for (ScAssumption guess = 0; guess < SC_GUESSES; guess++)
             trial->blamed |= other->guesses.value[guess] ? 1U << guess : 0;
     }
 }
 
 /* Tries each combination of the guesses that are really consulted once: two may be needed together
  * to bring a reason down, and one value may bring further guesses into play. */
-static void try_combinations(Trial *trial, const ScPass *pass, guint settled)
+static void try_combinations(Trial *trial, const ScEvaluation *eval, guint settled)
 {
-    for (ScGuess guess = 0; guess < SC_GUESSES; guess++) {
-        if (!(pass->consulted & ~settled & (1U << guess)))
+    for (ScAssumption guess = 0; guess < SC_GUESSES; guess++) {
+        if (!(eval->consulted & ~settled & (1U << guess)))
             continue;
         settled |= 1U << guess;
-        ScGuesses guesses = pass->guesses;
+        ScAssumed guesses = eval->guesses;
         for (guint value = 1; value < sc_guess_values(guess) && any_on_trial(trial); value++) {
             guesses.value[guess] = (guint8)value;
-            ScPass other = sc_pass_again(pass, pass->request, guesses);
+            ScEvaluation other = sc_pass_again(eval, eval->request, guesses);
             trial->passes_left--;
             hold_against(trial, &other);
             try_combinations(trial, &other, settled);
@@ -97,18 +97,18 @@ static void try_combinations(Trial *trial, const ScPass *pass, guint settled)
 }
 
 /* Text that was read in one of several possible ways casts doubt on all but the plainest faults. */
-static void weigh_readings(ScPass *pass)
+static void weigh_readings(ScEvaluation *eval)
 {
     gboolean doubtful = FALSE;
     gboolean words_in_doubt = FALSE;
-    SC_EACH (const ScDiag, diag, pass->result->diags.list) {
+    SC_EACH (const ScDiag, diag, eval->result->diags.list) {
         if (!diag->reading)
             continue;
-        sc_pass_assume(pass, diag->reading);
+        sc_pass_assume(eval, diag->reading);
         doubtful = TRUE;
-        words_in_doubt |= !diag->spot.source || !diag->spot.source->option;
+        words_in_doubt |= !diag->location.source || !diag->location.source->option;
     }
-    SC_EACH (ScReason, reason, pass->result->reasons) {
+    SC_EACH (ScReason, reason, eval->result->reasons) {
         gboolean is_plain_fault = reason->diag && !reason->diag->fix_option;
         if (sc_verdict_blocks(reason->effect) && (is_plain_fault ? words_in_doubt : doubtful))
             reason->certain = FALSE;
@@ -151,36 +151,36 @@ static void put_certain_first(ScResult *result)
 }
 
 /* Cites the disagreements on the job's own queue, and the first on something other than a queue. */
-static const char *sources_text(ScPass *pass)
+static const char *sources_text(ScEvaluation *eval)
 {
     const char *own =
-        sc_printf(pass->arena, " of queue %s", pass->result->queue ? pass->result->queue : "");
+        sc_printf(eval->arena, " of queue %s", eval->result->queue ? eval->result->queue : "");
     ScList cited = {0};
     const char *other = NULL;
-    SC_EACH (const char, text, pass->site->disagreements) {
+    SC_EACH (const char, text, eval->state->disagreements) {
         if (g_str_has_suffix(text, own))
-            sc_list_add(pass->arena, &cited, text);
+            sc_list_add(eval->arena, &cited, text);
         else if (!other && !strstr(text, " of queue "))
             other = text;
     }
     if (other)
-        sc_list_add(pass->arena, &cited, other);
-    return sc_printf(pass->arena, "%s%s%s", sc_guess_text(SC_GUESS_SOURCES),
-                     cited.length ? ": " : "", sc_list_join(pass->arena, cited, "; "));
+        sc_list_add(eval->arena, &cited, other);
+    return sc_printf(eval->arena, "%s%s%s", sc_guess_text(SC_GUESS_SOURCES),
+                     cited.length ? ": " : "", sc_list_join(eval->arena, cited, "; "));
 }
 
-void sc_weigh_certainty(ScPass *pass)
+void sc_weigh_certainty(ScEvaluation *eval)
 {
-    Trial trial = {pass, MOST_PASSES, 0};
-    try_combinations(&trial, pass, 0);
-    for (ScGuess guess = 0; guess < SC_GUESSES; guess++) {
+    Trial trial = {eval, MOST_PASSES, 0};
+    try_combinations(&trial, eval, 0);
+    for (ScAssumption guess = 0; guess < SC_GUESSES; guess++) {
         guint bit = 1U << guess;
-        if ((trial.blamed & bit) || ((pass->consulted & bit) && guess_matters(pass, guess)))
-            sc_pass_assume(pass,
-                           guess == SC_GUESS_SOURCES ? sources_text(pass) : sc_guess_text(guess));
+        if ((trial.blamed & bit) || ((eval->consulted & bit) && guess_matters(eval, guess)))
+            sc_pass_assume(eval,
+                           guess == SC_GUESS_SOURCES ? sources_text(eval) : sc_guess_text(guess));
     }
-    weigh_readings(pass);
-    sc_weigh_doubts(pass);
-    pass->result->certain = verdict_is_certain(pass->result);
-    put_certain_first(pass->result);
+    weigh_readings(eval);
+    sc_weigh_doubts(eval);
+    eval->result->certain = verdict_is_certain(eval->result);
+    put_certain_first(eval->result);
 }

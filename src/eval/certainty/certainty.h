@@ -5,6 +5,6 @@
 #include "eval/evaluation.h"
 
 /* Runs the pass again under other guesses, to fill in the assumptions and each `certain`. */
-void sc_weigh_certainty(ScPass *pass);
+void sc_weigh_certainty(ScEvaluation *eval);
 
 #endif

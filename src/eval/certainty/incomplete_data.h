@@ -6,6 +6,6 @@
 
 /* Reports unread lines, and clears `certain` on the reasons that they or further hosts might undo.
  */
-void sc_weigh_doubts(ScPass *pass);
+void sc_weigh_doubts(ScEvaluation *eval);
 
 #endif

@@ -1,7 +1,7 @@
 #include "eval/hosts/candidates.h"
 
-#include "eval/limits/match.h"
 #include "eval/hosts/hardware.h"
+#include "eval/limits/match.h"
 #include "eval/settings.h"
 
 #include <stdlib.h>
@@ -11,46 +11,46 @@
 enum { MOST_PAIRS = 1000 * 1000, MOST_KIN_TRIED = 8 };
 
 typedef struct {
-    ScPass *pass;
+    ScEvaluation *eval;
     const ScPlan *plan;
     ScCandidates found;
     GHashTable *named; /* host index + 1 to its ScHostShare, or to itself if only select names it */
     gboolean tests_names;
 } Finder;
 
-gboolean sc_candidate_is_doubtful(const ScPass *pass, const ScCandidate *candidate)
+gboolean sc_candidate_is_doubtful(const ScEvaluation *eval, const ScCandidate *candidate)
 {
-    return !pass->site->made_up &&
-           (sc_host_set_has(pass->chosen_hosts, candidate->host) == SC_MAYBE ||
-            (pass->queue && sc_host_set_has(pass->queue->hosts, candidate->host) == SC_MAYBE));
+    return !eval->state->made_up &&
+           (sc_host_set_has(eval->chosen_hosts, candidate->host) == SC_MAYBE ||
+            (eval->queue && sc_host_set_has(eval->queue->hosts, candidate->host) == SC_MAYBE));
 }
 
-guint sc_candidate_unit(const ScPass *pass, const ScShape *shape, const ScCu *cu)
+guint sc_candidate_unit(const ScEvaluation *eval, const ScHostSpec *spec, const ScCu *cu)
 {
-    const ScSite *site = pass->site;
-    guint type = site->default_unit_type;
-    for (guint i = 0; cu->type.text && i < site->unit_types.length; i++)
-        type = strcmp(site->unit_types.items[i], cu->type.text) == 0 ? i : type;
-    return sc_site_unit(site, shape->unit, type);
+    const ScClusterState *state = eval->state;
+    guint type = state->default_compute_unit_type;
+    for (guint i = 0; cu->type.text && i < state->compute_unit_types.length; i++)
+        type = strcmp(state->compute_unit_types.items[i], cu->type.text) == 0 ? i : type;
+    return sc_state_compute_unit(state, spec->compute_unit, type);
 }
 
 typedef struct {
-    const ScShape *shape;
+    const ScHostSpec *spec;
     gboolean named;
 } Reservation;
 
 static void find_exclusive_name(const ScExpr *name, void *data)
 {
     Reservation *reservation = data;
-    reservation->named |= sc_shape_resource(reservation->shape, name->text).exclusive;
+    reservation->named |= sc_host_spec_resource(reservation->spec, name->text).exclusive;
 }
 
 /* A host with an exclusive resource takes only the jobs that name it. */
-static gboolean is_reserved_for_others(const ScShape *shape, const ScSimple *simple)
+static gboolean is_reserved_for_others(const ScHostSpec *spec, const ScSimple *simple)
 {
-    if (!shape->resources || !strchr(shape->resources, '!'))
+    if (!spec->resources || !strchr(spec->resources, '!'))
         return FALSE;
-    Reservation reservation = {shape, FALSE};
+    Reservation reservation = {spec, FALSE};
     if (simple->select)
         sc_select_resources(simple->select, find_exclusive_name, &reservation);
     return !reservation.named;
@@ -59,22 +59,23 @@ static gboolean is_reserved_for_others(const ScShape *shape, const ScSimple *sim
 static guint first_failure(Finder *finder, const ScCandidate *candidate, const ScSimple *simple,
                            ScList clauses)
 {
-    ScPass *pass = finder->pass;
-    const ScShape *shape = candidate->shape;
-    const ScHost *host = candidate->hosts ? &pass->site->hosts[candidate->host] : NULL;
-    if (pass->queue && !sc_host_set_has(pass->queue->hosts, candidate->host))
+    ScEvaluation *eval = finder->eval;
+    const ScHostSpec *spec = candidate->spec;
+    const ScHost *host = candidate->hosts ? &eval->state->hosts[candidate->host] : NULL;
+    if (eval->queue && !sc_host_set_has(eval->queue->hosts, candidate->host))
         return SC_STAGE_QUEUE;
-    if (!sc_host_set_has(pass->chosen_hosts, candidate->host))
+    if (!sc_host_set_has(eval->chosen_hosts, candidate->host))
         return SC_STAGE_CHOSEN;
-    if (is_reserved_for_others(shape, simple) && sc_guess(pass, SC_GUESS_RESERVED_HOSTS) == 0)
+    if (is_reserved_for_others(spec, simple) && sc_guess(eval, SC_GUESS_RESERVED_HOSTS) == 0)
         return SC_STAGE_RESERVED;
-    if (simple->affinity && shape->affinity == SC_NO &&
-        !(shape->affinity_unset && sc_guess(pass, SC_GUESS_AFFINITY)))
+    if (simple->affinity && spec->affinity == SC_NO &&
+        !(spec->affinity_unset && sc_guess(eval, SC_GUESS_AFFINITY)))
         return SC_STAGE_AFFINITY;
-    if (simple->cu && !pass->site->units_unknown && !sc_candidate_unit(pass, shape, simple->cu))
+    if (simple->cu && !eval->state->compute_units_unknown &&
+        !sc_candidate_unit(eval, spec, simple->cu))
         return SC_STAGE_UNIT;
     for (guint i = 0; i < clauses.length; i++) {
-        if (sc_host_meets(pass, shape, host && !host->name_cut ? host->name : NULL,
+        if (sc_host_meets(eval, spec, host && !host->name_cut ? host->name : NULL,
                           clauses.items[i]) == SC_NO)
             return SC_STAGE_CLAUSES + i;
     }
@@ -83,16 +84,16 @@ static guint first_failure(Finder *finder, const ScCandidate *candidate, const S
 
 static ScCandidate *add_candidate(Finder *finder, ScCandidate candidate)
 {
-    ScPass *pass = finder->pass;
+    ScEvaluation *eval = finder->eval;
     ScList terms = finder->plan->terms;
     candidate.host = candidate.hosts ? candidate.hosts[0] : SC_UNLISTED;
-    candidate.stage = SC_NEW_ARRAY(pass->arena, guint, terms.length);
+    candidate.stage = SC_NEW_ARRAY(eval->arena, guint, terms.length);
     for (guint i = 0; i < terms.length; i++) {
         const ScSimple *simple = ((const ScTermPlan *)terms.items[i])->simple;
         candidate.stage[i] = first_failure(finder, &candidate, simple, finder->found.clauses[i]);
         finder->found.open |= !candidate.hosts && candidate.stage[i] == SC_ELIGIBLE;
     }
-    sc_list_add(pass->arena, &finder->found.all, SC_COPY(pass->arena, ScCandidate, &candidate));
+    sc_list_add(eval->arena, &finder->found.all, SC_COPY(eval->arena, ScCandidate, &candidate));
     return sc_list_last(finder->found.all);
 }
 
@@ -104,39 +105,39 @@ static void note_name(const ScExpr *expr, void *data)
         !test.value->text)
         return;
     finder->tests_names = TRUE;
-    guint host = sc_site_host(finder->pass->site, test.value->text);
+    guint host = sc_state_host(finder->eval->state, test.value->text);
     if (host != SC_UNLISTED && !g_hash_table_contains(finder->named, GUINT_TO_POINTER(host + 1)))
         g_hash_table_insert(finder->named, GUINT_TO_POINTER(host + 1), NULL);
 }
 
 /* Splits a class by -m, and takes out the hosts that the request names. */
-static void split_class(Finder *finder, const ScHostClass *class)
+static void split_class(Finder *finder, const ScAlikeHosts *class)
 {
-    ScPass *pass = finder->pass;
-    guint *sorted = SC_NEW_ARRAY(pass->arena, guint, 2 * (gsize) class->count);
+    ScEvaluation *eval = finder->eval;
+    guint *sorted = SC_NEW_ARRAY(eval->arena, guint, 2 * (gsize) class->count);
     guint counts[2] = {0, 0};
     for (const guint *host = class->hosts; host < class->hosts + class->count; host++) {
         void *share = NULL;
-        gboolean chosen = sc_host_set_has(pass->chosen_hosts, *host) != SC_NO;
+        gboolean chosen = sc_host_set_has(eval->chosen_hosts, *host) != SC_NO;
         if (g_hash_table_lookup_extended(finder->named, GUINT_TO_POINTER(*host + 1), NULL,
                                          &share) ||
-            (finder->tests_names && pass->site->hosts[*host].name_cut && !pass->site->made_up))
+            (finder->tests_names && eval->state->hosts[*host].name_cut && !eval->state->made_up))
             add_candidate(finder,
-                          (ScCandidate){class->shape, host, .count = 1,
+                          (ScCandidate){class->spec, host, .count = 1,
                                         .pinned = share ? ((ScHostShare *)share)->tasks : SC_OPEN});
         else
             sorted[(chosen ? class->count : 0) + counts[chosen]++] = *host;
     }
     for (guint i = 0; i < G_N_ELEMENTS(counts); i++) {
         if (counts[i])
-            add_candidate(finder, (ScCandidate){class->shape, sorted + (gsize)i * class->count,
+            add_candidate(finder, (ScCandidate){class->spec, sorted + (gsize)i * class->count,
                                                 .count = counts[i], .pinned = SC_OPEN});
     }
 }
 
 guint sc_candidate_host(const ScCandidate *candidate, gint64 n)
 {
-    SC_EACH (const ScHostClass, class, candidate->classes) {
+    SC_EACH (const ScAlikeHosts, class, candidate->classes) {
         if (n < class->count)
             return class->hosts[n];
         n -= class->count;
@@ -162,126 +163,127 @@ static gboolean are_told_apart(ScList sets, guint host, guint other)
 /* Most classes differ only in the queues and limits of other jobs, and are one to this job. */
 static void add_classes(Finder *finder, ScList caps)
 {
-    ScPass *pass = finder->pass;
-    const ScSite *site = pass->site;
-    const ScHostSet *usable = pass->queue ? pass->queue->hosts : NULL;
+    ScEvaluation *eval = finder->eval;
+    const ScClusterState *state = eval->state;
+    const ScHostSet *usable = eval->queue ? eval->queue->hosts : NULL;
     ScList sets = {0};
     if (usable)
-        sc_list_add(pass->arena, &sets, usable);
+        sc_list_add(eval->arena, &sets, usable);
     SC_EACH (const ScCap, cap, caps) {
         if (cap->limit->hosts)
-            sc_list_add(pass->arena, &sets, cap->limit->hosts);
+            sc_list_add(eval->arena, &sets, cap->limit->hosts);
     }
-    const Kin **kin_of = SC_NEW_ARRAY(pass->arena, const Kin *, site->classes.length);
+    const Kin **kin_of = SC_NEW_ARRAY(eval->arena, const Kin *, state->alike_hosts.length);
     ScCandidate *outside = NULL;
-    SC_EACH (const ScHostClass, class, site->classes) {
-        gboolean is_outside = !site->units.length && !sc_host_set_has(usable, *class->hosts);
+    SC_EACH (const ScAlikeHosts, class, state->alike_hosts) {
+        gboolean is_outside =
+            !state->compute_units.length && !sc_host_set_has(usable, *class->hosts);
         ScCandidate *same = is_outside ? outside : NULL;
         guint tries = 0;
-        for (const Kin *kin = kin_of[class->shape_number]; kin && !same && tries++ < MOST_KIN_TRIED;
+        for (const Kin *kin = kin_of[class->spec_number]; kin && !same && tries++ < MOST_KIN_TRIED;
              kin = kin->next)
             same =
                 are_told_apart(sets, kin->candidate->host, *class->hosts) ? NULL : kin->candidate;
         if (!same) {
             same =
-                add_candidate(finder, (ScCandidate){class->shape, class->hosts, .pinned = SC_OPEN});
-            Kin kin = {same, kin_of[class->shape_number]};
-            kin_of[class->shape_number] = SC_COPY(pass->arena, Kin, &kin);
+                add_candidate(finder, (ScCandidate){class->spec, class->hosts, .pinned = SC_OPEN});
+            Kin kin = {same, kin_of[class->spec_number]};
+            kin_of[class->spec_number] = SC_COPY(eval->arena, Kin, &kin);
         }
         outside = is_outside ? same : outside;
         same->count += class->count;
         if (!is_outside)
-            sc_list_add(pass->arena, &same->classes, class);
+            sc_list_add(eval->arena, &same->classes, class);
     }
 }
 
-static Finder start(ScPass *pass, const ScPlan *plan)
+static Finder start(ScEvaluation *eval, const ScPlan *plan)
 {
-    Finder finder = {pass,
+    Finder finder = {eval,
                      plan,
-                     {.clauses = SC_NEW_ARRAY(pass->arena, ScList, plan->terms.length)},
+                     {.clauses = SC_NEW_ARRAY(eval->arena, ScList, plan->terms.length)},
                      NULL,
                      FALSE};
     for (guint i = 0; i < plan->terms.length; i++) {
         const ScExpr *select = ((const ScTermPlan *)plan->terms.items[i])->simple->select;
         if (select)
-            sc_expr_clauses(pass->arena, select, &finder.found.clauses[i]);
+            sc_expr_clauses(eval->arena, select, &finder.found.clauses[i]);
     }
     return finder;
 }
 
-static ScCandidate unlisted(ScPass *pass)
+static ScCandidate unlisted(ScEvaluation *eval)
 {
-    ScShape *shape = SC_NEW(pass->arena, ScShape);
-    sc_shape_init(shape);
-    return (ScCandidate){shape, NULL, SC_UNLISTED, G_MAXINT32, SC_OPEN, NULL, {0}};
+    ScHostSpec *spec = SC_NEW(eval->arena, ScHostSpec);
+    sc_host_spec_init(spec);
+    return (ScCandidate){spec, NULL, SC_UNLISTED, G_MAXINT32, SC_OPEN, NULL, {0}};
 }
 
-ScCandidates sc_unknown_candidates(ScPass *pass, const ScPlan *plan)
+ScCandidates sc_unknown_candidates(ScEvaluation *eval, const ScPlan *plan)
 {
-    ScCandidates found = {.clauses = SC_NEW_ARRAY(pass->arena, ScList, plan->terms.length),
+    ScCandidates found = {.clauses = SC_NEW_ARRAY(eval->arena, ScList, plan->terms.length),
                           .open = TRUE};
-    ScCandidate anywhere = unlisted(pass);
-    anywhere.stage = SC_NEW_ARRAY(pass->arena, guint, plan->terms.length);
+    ScCandidate anywhere = unlisted(eval);
+    anywhere.stage = SC_NEW_ARRAY(eval->arena, guint, plan->terms.length);
     memset(anywhere.stage, 0xFF, plan->terms.length * sizeof(guint));
-    sc_list_add(pass->arena, &found.all, SC_COPY(pass->arena, ScCandidate, &anywhere));
+    sc_list_add(eval->arena, &found.all, SC_COPY(eval->arena, ScCandidate, &anywhere));
     return found;
 }
 
 static int by_unit(const void *a, const void *b, void *data)
 {
-    const ScSite *site = data;
+    const ScClusterState *state = data;
     const ScCandidate *x = *(ScCandidate *const *)a;
     const ScCandidate *y = *(ScCandidate *const *)b;
-    for (guint type = site->unit_types.length; type > 0; type--) {
-        guint first = sc_site_unit(site, x->shape->unit, type - 1);
-        guint second = sc_site_unit(site, y->shape->unit, type - 1);
+    for (guint type = state->compute_unit_types.length; type > 0; type--) {
+        guint first = sc_state_compute_unit(state, x->spec->compute_unit, type - 1);
+        guint second = sc_state_compute_unit(state, y->spec->compute_unit, type - 1);
         if (first != second)
             return first < second ? -1 : 1;
     }
     return 0;
 }
 
-static gboolean has_no_hosts_here(const ScPass *pass)
+static gboolean has_no_hosts_here(const ScEvaluation *eval)
 {
-    const ScProfile *queue = pass->queue;
+    const ScQueueConfig *queue = eval->queue;
     if (!queue || !(queue->forwards || queue->borrows))
         return FALSE;
-    SC_EACH (const ScHostClass, class, pass->site->classes) {
+    SC_EACH (const ScAlikeHosts, class, eval->state->alike_hosts) {
         if (sc_host_set_has(queue->hosts, class->hosts[0]))
             return FALSE;
     }
     return TRUE;
 }
 
-ScCandidates sc_find_candidates(ScPass *pass, const ScPlan *plan, ScList caps)
+ScCandidates sc_find_candidates(ScEvaluation *eval, const ScPlan *plan, ScList caps)
 {
-    const ScSite *site = pass->site;
-    if (!site->host_count || (gsize)plan->terms.length * site->classes.length > MOST_PAIRS ||
-        has_no_hosts_here(pass))
-        return sc_unknown_candidates(pass, plan);
-    Finder finder = start(pass, plan);
+    const ScClusterState *state = eval->state;
+    if (!state->host_count || (gsize)plan->terms.length * state->alike_hosts.length > MOST_PAIRS ||
+        has_no_hosts_here(eval))
+        return sc_unknown_candidates(eval, plan);
+    Finder finder = start(eval, plan);
     g_autoptr(GHashTable) named = finder.named = g_hash_table_new(NULL, NULL);
-    SC_EACH (const ScHostShare, share, pass->request->hostfile) {
-        guint host = sc_site_host(site, share->host);
-        if (host == SC_UNLISTED || site->made_up)
-            return sc_unknown_candidates(pass, plan);
+    SC_EACH (const ScHostShare, share, eval->request->hostfile) {
+        guint host = sc_state_host(state, share->host);
+        if (host == SC_UNLISTED || state->made_up)
+            return sc_unknown_candidates(eval, plan);
         g_hash_table_insert(named, GUINT_TO_POINTER(host + 1), (void *)share);
     }
     SC_EACH (const ScTermPlan, term, plan->terms) {
         if (term->simple->select)
             sc_expr_walk(term->simple->select, note_name, &finder);
     }
-    if (finder.tests_names || pass->chosen_hosts) {
-        SC_EACH (const ScHostClass, class, site->classes)
+    if (finder.tests_names || eval->chosen_hosts) {
+        SC_EACH (const ScAlikeHosts, class, state->alike_hosts)
             split_class(&finder, class);
     } else {
         add_classes(&finder, caps);
     }
-    if (site->units.length)
+    if (state->compute_units.length)
         g_qsort_with_data(finder.found.all.items, (int)finder.found.all.length, sizeof(void *),
-                          by_unit, (void *)site);
-    if (!site->hosts_listed)
-        add_candidate(&finder, unlisted(pass));
+                          by_unit, (void *)state);
+    if (!state->hosts_listed)
+        add_candidate(&finder, unlisted(eval));
     return finder.found;
 }

@@ -18,13 +18,13 @@ enum {
 
 /* Hosts that nothing in the cluster or the request tells apart. */
 typedef struct {
-    const ScShape *shape;
+    const ScHostSpec *spec;
     const guint *hosts; /* NULL for the hosts that may exist beyond the known ones */
     guint host;         /* the first of them, or SC_UNLISTED */
     gint64 count;
     gint64 pinned;  /* the tasks that -hostfile gives it; otherwise SC_OPEN */
     guint *stage;   /* for each term: the condition that it fails, or SC_ELIGIBLE */
-    ScList classes; /* ScHostClass, if it is made of whole ones; `hosts` is then the first's */
+    ScList classes; /* ScAlikeHosts, if it is made of whole ones; `hosts` is then the first's */
 } ScCandidate;
 
 typedef struct {
@@ -33,15 +33,15 @@ typedef struct {
     gboolean open;   /* some of them stand for unknown hosts */
 } ScCandidates;
 
-ScCandidates sc_find_candidates(ScPass *pass, const ScPlan *plan, ScList caps);
+ScCandidates sc_find_candidates(ScEvaluation *eval, const ScPlan *plan, ScList caps);
 /* The index of its `n`th host, from 0. */
 guint sc_candidate_host(const ScCandidate *candidate, gint64 n);
 /* Any number of hosts of which nothing is known. */
-ScCandidates sc_unknown_candidates(ScPass *pass, const ScPlan *plan);
+ScCandidates sc_unknown_candidates(ScEvaluation *eval, const ScPlan *plan);
 
 /* Whether it is only perhaps among the hosts of the queue and of -m. */
-gboolean sc_candidate_is_doubtful(const ScPass *pass, const ScCandidate *candidate);
+gboolean sc_candidate_is_doubtful(const ScEvaluation *eval, const ScCandidate *candidate);
 /* The compute unit, from 1, that a host is in for `cu`; 0 for none. */
-guint sc_candidate_unit(const ScPass *pass, const ScShape *shape, const ScCu *cu);
+guint sc_candidate_unit(const ScEvaluation *eval, const ScHostSpec *spec, const ScCu *cu);
 
 #endif

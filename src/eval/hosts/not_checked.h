@@ -5,6 +5,6 @@
 #include "eval/hosts/problem_build.h"
 
 /* Adds to the result's `not_checked`. */
-void sc_note_unknowns(const ScBoard *board);
+void sc_note_unknowns(const ScProblemBuild *build);
 
 #endif

@@ -6,6 +6,6 @@
 
 /* `plan` has the size that the request alone gives, and one rusage choice in each term. `caps`
  * holds ScCap. */
-void sc_place_plan(ScPass *pass, ScPlan *plan, ScList caps);
+void sc_place_plan(ScEvaluation *eval, ScPlan *plan, ScList caps);
 
 #endif

@@ -12,30 +12,30 @@ typedef struct {
 } ScRoom;
 
 typedef struct {
-    ScPass *pass;
+    ScEvaluation *eval;
     const ScPlan *plan;
     ScCandidates candidates;
     const char *resources[SC_MOST_RESOURCES + 1]; /* ends in NULL */
     ScList sources;                               /* ScCandidate, one for each bin */
-    ScPuzzle puzzle;                              /* on idle hosts, with no limits */
+    ScProblem problem;                            /* on idle hosts, with no limits */
     ScRoom *rooms;                                /* for each bin, then each term */
     gint64 left_out; /* eligible hosts that are down and of unknown size */
-} ScBoard;
+} ScProblemBuild;
 
-ScBoard *sc_board_new(ScPass *pass, const ScPlan *plan, ScCandidates candidates);
+ScProblemBuild *sc_board_new(ScEvaluation *eval, const ScPlan *plan, ScCandidates candidates);
 
 /* The puzzle under those of `caps` (ScCap) that hold on each host. `*binds` tells whether any of
  * them takes room away. */
-ScPuzzle sc_board_capped(const ScBoard *board, ScList caps, gboolean *binds);
-gboolean sc_board_cap_binds(const ScBoard *board, const ScCap *cap);
+ScProblem sc_board_capped(const ScProblemBuild *build, ScList caps, gboolean *binds);
+gboolean sc_board_cap_binds(const ScProblemBuild *build, const ScCap *cap);
 /* Takes away the hosts that are down, closed or full, and the slots in use. FALSE if there are
  * none. */
-gboolean sc_board_restrict_to_now(const ScBoard *board, ScPuzzle *puzzle, int minute,
+gboolean sc_board_restrict_to_now(const ScProblemBuild *build, ScProblem *problem, int minute,
                                   gboolean with_usage);
 
 /* The resource's index, or -1 if the job does not reserve it. */
-int sc_board_resource(const ScBoard *board, const char *name);
+int sc_board_resource(const ScProblemBuild *build, const char *name);
 /* For each bin, whether it is surely in `hosts`; NULL if all are. */
-const gboolean *sc_board_pool(const ScBoard *board, const ScHostSet *hosts);
+const gboolean *sc_board_pool(const ScProblemBuild *build, const ScHostSet *hosts);
 
 #endif

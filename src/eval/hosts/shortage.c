@@ -1,23 +1,23 @@
 #include "eval/hosts/shortage.h"
 
-#include "solver/bounds.h"
 #include "resreq/names.h"
 #include "resreq/print.h"
+#include "solver/bounds.h"
 
 /* Follows one term through its conditions until no host is left. */
 typedef struct {
-    const ScBoard *board;
+    const ScProblemBuild *build;
     ScArena *arena;
     guint term;
     const ScSimple *simple;
-    const ScPart *part;
+    const ScProblemTerm *part;
     gint64 fullest;
     gboolean *left; /* by bin */
     gint64 hosts;
     ScReason *reason;
 } Funnel;
 
-gint64 sc_part_fullest(const ScPart *part)
+gint64 sc_term_fullest(const ScProblemTerm *part)
 {
     return MAX(sc_layout_fullest(part->layout, part->tasks).min, 1);
 }
@@ -37,7 +37,7 @@ static gboolean step(Funnel *funnel, gint64 hosts, const char *label)
 static const char *clause_text(const Funnel *funnel, guint stage)
 {
     const ScExpr *clause =
-        funnel->board->candidates.clauses[funnel->term].items[stage - SC_STAGE_CLAUSES];
+        funnel->build->candidates.clauses[funnel->term].items[stage - SC_STAGE_CLAUSES];
     return sc_printf(funnel->arena, "select[%s]", sc_expr_text(funnel->arena, clause));
 }
 
@@ -46,7 +46,7 @@ static const char *stage_label(const Funnel *funnel, guint stage)
     static const char *const labels[] = {"", "asked for", "open to all jobs", "with affinity on",
                                          "in a compute unit"};
     if (stage == SC_STAGE_QUEUE)
-        return sc_printf(funnel->arena, "in queue %s", funnel->board->pass->result->queue);
+        return sc_printf(funnel->arena, "in queue %s", funnel->build->eval->result->queue);
     return stage < SC_STAGE_CLAUSES ? labels[stage] : clause_text(funnel, stage);
 }
 
@@ -59,7 +59,7 @@ static const char *stage_message(const Funnel *funnel, guint stage)
         "no host that could be used lies in such a compute unit"};
     if (stage == SC_STAGE_QUEUE)
         return sc_printf(funnel->arena, "queue %s has no hosts",
-                         funnel->board->pass->result->queue);
+                         funnel->build->eval->result->queue);
     if (stage < SC_STAGE_CLAUSES)
         return messages[stage];
     return sc_printf(funnel->arena, "no host %smeets %s",
@@ -69,14 +69,14 @@ static const char *stage_message(const Funnel *funnel, guint stage)
 
 static gboolean follow_stages(Funnel *funnel)
 {
-    const ScBoard *board = funnel->board;
-    guint stages = SC_STAGE_CLAUSES + board->candidates.clauses[funnel->term].length;
+    const ScProblemBuild *build = funnel->build;
+    guint stages = SC_STAGE_CLAUSES + build->candidates.clauses[funnel->term].length;
     gint64 *removed = SC_NEW_ARRAY(funnel->arena, gint64, stages);
-    SC_EACH (const ScCandidate, candidate, board->candidates.all) {
+    SC_EACH (const ScCandidate, candidate, build->candidates.all) {
         if (candidate->hosts && candidate->stage[funnel->term] != SC_ELIGIBLE)
             removed[candidate->stage[funnel->term]] += candidate->count;
     }
-    step(funnel, board->pass->site->host_count, "hosts");
+    step(funnel, build->eval->state->host_count, "hosts");
     for (guint stage = 0; stage < stages; stage++) {
         if (removed[stage] &&
             step(funnel, funnel->hosts - removed[stage], stage_label(funnel, stage))) {
@@ -85,42 +85,43 @@ static gboolean follow_stages(Funnel *funnel)
         }
     }
     gint64 usable = 0;
-    for (guint bin = 0; bin < board->sources.length; bin++) {
-        const ScCandidate *candidate = board->sources.items[bin];
-        funnel->left[bin] = candidate->stage[funnel->term] == SC_ELIGIBLE;
-        usable += funnel->left[bin] ? candidate->count : 0;
+    for (guint host_class = 0; host_class < build->sources.length; host_class++) {
+        const ScCandidate *candidate = build->sources.items[host_class];
+        funnel->left[host_class] = candidate->stage[funnel->term] == SC_ELIGIBLE;
+        usable += funnel->left[host_class] ? candidate->count : 0;
     }
     funnel->reason->message = "every host that matches is down, and of unknown size";
     return step(funnel, usable, "up, or of known size");
 }
 
-static const ScRoom *room_of(const Funnel *funnel, guint bin)
+static const ScRoom *room_of(const Funnel *funnel, guint host_class)
 {
-    return &funnel->board->rooms[(gsize)bin * funnel->board->puzzle.part_count + funnel->term];
+    return &funnel->build
+                ->rooms[(gsize)host_class * funnel->build->problem.term_count + funnel->term];
 }
 
 static gboolean follow_slots(Funnel *funnel)
 {
-    const ScPuzzle *puzzle = &funnel->board->puzzle;
+    const ScProblem *problem = &funnel->build->problem;
     gint64 hosts = 0;
     gint64 need = SC_OPEN;
     gint64 largest = 0;
-    for (guint bin = 0; bin < puzzle->bin_count; bin++) {
-        if (!funnel->left[bin])
+    for (guint host_class = 0; host_class < problem->class_count; host_class++) {
+        if (!funnel->left[host_class])
             continue;
-        gint64 charge =
-            sc_charge_least(&puzzle->bins[bin].fits[funnel->term].charge, funnel->fullest);
-        if (puzzle->bins[bin].slots >= largest) {
-            need = puzzle->bins[bin].slots > largest ? charge : MIN(need, charge);
-            largest = puzzle->bins[bin].slots;
+        gint64 charge = sc_charge_least(&problem->classes[host_class].fits[funnel->term].charge,
+                                        funnel->fullest);
+        if (problem->classes[host_class].slots >= largest) {
+            need = problem->classes[host_class].slots > largest ? charge : MIN(need, charge);
+            largest = problem->classes[host_class].slots;
         }
-        funnel->left[bin] = room_of(funnel, bin)->by_slots >= funnel->fullest;
-        hosts += funnel->left[bin] ? puzzle->bins[bin].count : 0;
+        funnel->left[host_class] = room_of(funnel, host_class)->by_slots >= funnel->fullest;
+        hosts += funnel->left[host_class] ? problem->classes[host_class].count : 0;
     }
     const char *slots = sc_count_of(funnel->arena, need, "slot");
     if (!step(funnel, hosts, sc_printf(funnel->arena, "with %s", slots)))
         return FALSE;
-    funnel->reason->code = "host-slots";
+    funnel->reason->code = SC_CODE_HOST_SLOTS;
     funnel->reason->message = sc_printf(
         funnel->arena, "no host that matches has %s; the largest has " SC_COUNT, slots, largest);
     funnel->reason->need = (double)need;
@@ -130,18 +131,18 @@ static gboolean follow_slots(Funnel *funnel)
 
 static gboolean follow_units(Funnel *funnel)
 {
-    const ScPuzzle *puzzle = &funnel->board->puzzle;
+    const ScProblem *problem = &funnel->build->problem;
     gint64 hosts = 0;
     gint64 most = 0;
-    for (guint bin = 0; bin < puzzle->bin_count; bin++) {
-        most = funnel->left[bin] ? MAX(most, room_of(funnel, bin)->by_units) : most;
-        funnel->left[bin] &= room_of(funnel, bin)->by_units >= funnel->fullest;
-        hosts += funnel->left[bin] ? puzzle->bins[bin].count : 0;
+    for (guint host_class = 0; host_class < problem->class_count; host_class++) {
+        most = funnel->left[host_class] ? MAX(most, room_of(funnel, host_class)->by_units) : most;
+        funnel->left[host_class] &= room_of(funnel, host_class)->by_units >= funnel->fullest;
+        hosts += funnel->left[host_class] ? problem->classes[host_class].count : 0;
     }
     if (!step(funnel, hosts,
               funnel->simple->affinity ? "with those processor units" : "with enough CPUs"))
         return FALSE;
-    funnel->reason->code = "host-units";
+    funnel->reason->code = SC_CODE_HOST_UNITS;
     funnel->reason->message = sc_printf(
         funnel->arena, "no host that matches can give %s %s%s",
         sc_count_of(funnel->arena, funnel->fullest, "task"),
@@ -153,19 +154,22 @@ static gboolean follow_units(Funnel *funnel)
 
 static gboolean follow_resource(Funnel *funnel, int resource)
 {
-    const ScPuzzle *puzzle = &funnel->board->puzzle;
-    const ScPart *part = funnel->part;
-    const char *name = funnel->board->resources[resource];
+    const ScProblem *problem = &funnel->build->problem;
+    const ScProblemTerm *part = funnel->part;
+    const char *name = funnel->build->resources[resource];
     double need = part->per_job[resource] + part->per_host[resource] +
                   part->per_task[resource] * (double)funnel->fullest;
     gint64 hosts = 0;
     double largest = 0;
-    for (guint bin = 0; bin < puzzle->bin_count; bin++) {
-        largest = funnel->left[bin] ? MAX(largest, puzzle->bins[bin].room[resource]) : largest;
-        gboolean enough = funnel->left[bin] && !sc_exceeds(need, puzzle->bins[bin].room[resource]);
-        hosts += enough ? puzzle->bins[bin].count : 0;
+    for (guint host_class = 0; host_class < problem->class_count; host_class++) {
+        largest = funnel->left[host_class]
+                      ? MAX(largest, problem->classes[host_class].room[resource])
+                      : largest;
+        gboolean enough = funnel->left[host_class] &&
+                          !sc_exceeds(need, problem->classes[host_class].room[resource]);
+        hosts += enough ? problem->classes[host_class].count : 0;
         /* What is reserved once needs only one such host. */
-        funnel->left[bin] &= enough || part->per_job[resource] > 0;
+        funnel->left[host_class] &= enough || part->per_job[resource] > 0;
     }
     ScReason *reason = funnel->reason;
     gboolean in_mb = sc_builtin_measure(name) != SC_MEASURE_PLAIN;
@@ -175,7 +179,7 @@ static gboolean follow_resource(Funnel *funnel, int resource)
     if ((hosts && part->per_job[resource] > 0) ||
         !step(funnel, hosts, sc_printf(funnel->arena, "with %s", amount)))
         return FALSE;
-    reason->code = "host-resource";
+    reason->code = SC_CODE_HOST_RESOURCE;
     reason->message = sc_printf(funnel->arena, "no host that matches has %s; the largest has %s",
                                 amount, text(funnel->arena, largest));
     reason->need = need;
@@ -189,20 +193,20 @@ static gboolean follow_resource(Funnel *funnel, int resource)
 static void explain_shortage(Funnel *funnel)
 {
     ScArena *arena = funnel->arena;
-    const ScPart *part = funnel->part;
+    const ScProblemTerm *part = funnel->part;
     ScReason *reason = funnel->reason;
-    gint64 held = sc_bound_part(&funnel->board->puzzle, funnel->term).capacity;
+    gint64 held = sc_bound_term(&funnel->build->problem, funnel->term).capacity;
     gint64 hosts = sc_layout_hosts(part->layout, part->tasks).min;
     const char *tasks = sc_count_of(arena, part->tasks.min, "task");
-    gboolean grouped =
-        funnel->simple->same.length || funnel->board->plan->branch->same.length || part->max_units;
-    reason->code = "too-few-hosts";
+    gboolean grouped = funnel->simple->same.length || funnel->build->plan->branch->same.length ||
+                       part->max_compute_units;
+    reason->code = SC_CODE_TOO_FEW_HOSTS;
     reason->need = (double)part->tasks.min;
     reason->have = (double)held;
     if (hosts > funnel->hosts) {
         reason->message =
             sc_printf(arena, "%s " SC_COUNT " hosts, but only " SC_COUNT " can be used",
-                      funnel->board->pass->context->own_rules
+                      funnel->build->eval->context->own_rules
                           ? "this job needs"
                           : sc_printf(arena, "%s under %s need", tasks,
                                       sc_section_text(arena, funnel->simple, SC_SPAN)),
@@ -210,10 +214,10 @@ static void explain_shortage(Funnel *funnel)
         reason->need = (double)hosts;
         reason->have = (double)funnel->hosts;
     } else if (grouped) {
-        reason->message =
-            sc_printf(arena, "no set of hosts that %s allows holds %s; the largest holds " SC_COUNT,
-                      part->max_units ? sc_section_text(arena, funnel->simple, SC_CU) : "same[...]",
-                      tasks, held);
+        reason->message = sc_printf(
+            arena, "no set of hosts that %s allows holds %s; the largest holds " SC_COUNT,
+            part->max_compute_units ? sc_section_text(arena, funnel->simple, SC_CU) : "same[...]",
+            tasks, held);
     } else {
         reason->message = sc_printf(
             arena, "this job has %s, but the hosts that match hold only " SC_COUNT, tasks, held);
@@ -224,40 +228,40 @@ static void explain_term(Funnel *funnel)
 {
     if (follow_stages(funnel) || follow_slots(funnel) || follow_units(funnel))
         return;
-    for (int resource = 0; funnel->board->resources[resource]; resource++) {
+    for (int resource = 0; funnel->build->resources[resource]; resource++) {
         if (follow_resource(funnel, resource))
             return;
     }
     explain_shortage(funnel);
 }
 
-ScReason *sc_explain_hosts(const ScBoard *board)
+ScReason *sc_explain_hosts(const ScProblemBuild *build)
 {
-    ScArena *arena = board->pass->arena;
-    const ScPuzzle *puzzle = &board->puzzle;
+    ScArena *arena = build->eval->arena;
+    const ScProblem *problem = &build->problem;
     ScReason *reason = sc_reason_new(
-        arena, SC_NEVER, "no-placement", "%s",
-        puzzle->part_count > 1
+        arena, SC_NEVER, SC_CODE_NO_PLACEMENT, "%s",
+        problem->term_count > 1
             ? "each term fits the hosts by itself, but not all of them together"
             : "the hosts that match cannot take these tasks as span, same and cu demand");
     reason->kinds = SC_HOST_KINDS | SC_KIND(SC_REC_QUEUE) | SC_KIND(SC_REC_APPLICATION) |
                     SC_KIND(SC_REC_RESOURCE) | SC_KIND(SC_REC_RESOURCE_MAP);
     reason->needs_host_list = TRUE;
-    for (guint term = 0; term < puzzle->part_count; term++) {
-        if (sc_bound_part(puzzle, term).feasible)
+    for (guint term = 0; term < problem->term_count; term++) {
+        if (sc_bound_term(problem, term).feasible)
             continue;
-        Funnel funnel = {board,
+        Funnel funnel = {build,
                          arena,
                          term,
-                         ((const ScTermPlan *)board->plan->terms.items[term])->simple,
-                         &puzzle->parts[term],
-                         sc_part_fullest(&puzzle->parts[term]),
-                         SC_NEW_ARRAY(arena, gboolean, puzzle->bin_count),
+                         ((const ScTermPlan *)build->plan->terms.items[term])->simple,
+                         &problem->terms[term],
+                         sc_term_fullest(&problem->terms[term]),
+                         SC_NEW_ARRAY(arena, gboolean, problem->class_count),
                          0,
                          reason};
-        reason->code = "no-host";
+        reason->code = SC_CODE_NO_HOST;
         explain_term(&funnel);
-        if (puzzle->part_count > 1)
+        if (problem->term_count > 1)
             reason->message = sc_printf(arena, "for term %u, %s", term + 1, reason->message);
         break;
     }

@@ -4,9 +4,9 @@
 
 #include "eval/hosts/problem_build.h"
 
-ScReason *sc_explain_hosts(const ScBoard *board);
+ScReason *sc_explain_hosts(const ScProblemBuild *build);
 
 /* The tasks that some host must take for a part to be placed, at least 1. */
-gint64 sc_part_fullest(const ScPart *part);
+gint64 sc_term_fullest(const ScProblemTerm *part);
 
 #endif

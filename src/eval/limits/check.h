@@ -6,6 +6,6 @@
 
 /* Adds to `plan` a reason for each of `caps` (ScCap) that no placement meets, or else one for those
  * that no placement meets together. Returns the puzzle under all of them. */
-ScPuzzle sc_check_caps(const ScBoard *board, ScPlan *plan, ScList caps);
+ScProblem sc_check_caps(const ScProblemBuild *build, ScPlan *plan, ScList caps);
 
 #endif

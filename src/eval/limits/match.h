@@ -13,13 +13,14 @@ typedef struct {
 } ScCap;
 
 /* ScCap, for the pass's user, queue, project and application. */
-ScList sc_find_caps(ScPass *pass);
+ScList sc_find_caps(ScEvaluation *eval);
 
-/* What a cap allows on one host of `shape`; INFINITY when that is unknown. */
-double sc_cap_on_host(ScPass *pass, const ScCap *cap, const ScShape *shape);
+/* What a cap allows on one host of `spec`; INFINITY when that is unknown. */
+double sc_cap_on_host(ScEvaluation *eval, const ScCap *cap, const ScHostSpec *spec);
 /* "queue hpc allows each user 16", given "16". */
-const char *sc_cap_text(ScPass *pass, const ScCap *cap, const char *amount);
+const char *sc_cap_text(ScEvaluation *eval, const ScCap *cap, const char *amount);
 /* A reason that names the cap, its place and LSF's own words for it. */
-ScReason *sc_cap_reason(ScPass *pass, const ScCap *cap, ScVerdict effect, const char *message);
+ScReason *sc_cap_reason(ScEvaluation *eval, const ScCap *cap, ScVerdict effect,
+                        const char *message);
 
 #endif

@@ -1,67 +1,68 @@
 #include "eval/size/contradictions.h"
 
 #include "base/text.h"
-#include "eval/size/memory.h"
 #include "eval/settings.h"
+#include "eval/size/memory.h"
 #include "eval/size/size.h"
-#include "solver/layout.h"
 #include "resreq/print.h"
+#include "solver/layout.h"
 
 #include <math.h>
 #include <string.h>
 
-static const char *quoted(ScPass *pass, const ScExpr *expr)
+static const char *quoted(ScEvaluation *eval, const ScExpr *expr)
 {
-    return sc_text_quote(pass->arena, sc_expr_text(pass->arena, expr));
+    return sc_text_quote(eval->arena, sc_expr_text(eval->arena, expr));
 }
 
-static ScReason *contradiction(ScPass *pass, ScPlan *plan, ScSpot spot, const char *message)
+static ScReason *contradiction(ScEvaluation *eval, ScPlan *plan, ScLocation location,
+                               const char *message)
 {
-    ScReason *reason = sc_reason_new(pass->arena, SC_NEVER, "contradiction", "%s", message);
-    reason->spot = spot;
-    sc_list_add(pass->arena, &plan->reasons, reason);
+    ScReason *reason = sc_reason_new(eval->arena, SC_NEVER, SC_CODE_CONTRADICTION, "%s", message);
+    reason->location = location;
+    sc_list_add(eval->arena, &plan->reasons, reason);
     return reason;
 }
 
-static gboolean check_select(ScPass *pass, ScPlan *plan, const ScExpr *select)
+static gboolean check_select(ScEvaluation *eval, ScPlan *plan, const ScExpr *select)
 {
     ScConflict conflict;
-    if (!sc_select_contradicts(select, sc_rule_scale(pass), &conflict))
+    if (!sc_select_contradicts(select, sc_rule_scale(eval), &conflict))
         return FALSE;
-    contradiction(pass, plan, conflict.clause->spot,
+    contradiction(eval, plan, conflict.clause->location,
                   conflict.other
-                      ? sc_printf(pass->arena, "no host can meet both %s and %s",
-                                  quoted(pass, conflict.other), quoted(pass, conflict.clause))
-                      : sc_printf(pass->arena, "no host can meet this select, since %s cannot hold",
-                                  quoted(pass, conflict.clause)));
+                      ? sc_printf(eval->arena, "no host can meet both %s and %s",
+                                  quoted(eval, conflict.other), quoted(eval, conflict.clause))
+                      : sc_printf(eval->arena, "no host can meet this select, since %s cannot hold",
+                                  quoted(eval, conflict.clause)));
     return TRUE;
 }
 
 /* The least memory that some host of the term must have free. */
-static double least_host_memory(ScPass *pass, const ScSimple *simple, gint64 fullest)
+static double least_host_memory(ScEvaluation *eval, const ScSimple *simple, gint64 fullest)
 {
     double least = simple->rusage.length ? INFINITY : 0;
     SC_EACH (const ScChoice, choice, simple->rusage) {
-        ScReservation reservation = sc_reservation_of(pass, choice, "mem");
+        ScReservation reservation = sc_reservation_of(eval, choice, "mem");
         least = MIN(least,
                     reservation.amount * (reservation.method == SC_PER_TASK ? (double)fullest : 1));
     }
     return least;
 }
 
-static gboolean caps_below(ScPass *pass, ScComparison test, double need)
+static gboolean caps_below(ScEvaluation *eval, ScComparison test, double need)
 {
     if (test.value->kind != SC_EXPR_NUMBER ||
         (test.op != SC_OP_LT && test.op != SC_OP_LE && test.op != SC_OP_EQ))
         return FALSE;
-    double cap = sc_rule_amount(pass, test.name->text, test.value->amount);
+    double cap = sc_rule_amount(eval, test.name->text, test.value->amount);
     return cap < need || (cap == need && test.op == SC_OP_LT);
 }
 
-static void check_clause(ScPass *pass, ScPlan *plan, const ScTermPlan *term, const ScExpr *clause,
-                         double memory)
+static void check_clause(ScEvaluation *eval, ScPlan *plan, const ScTermPlan *term,
+                         const ScExpr *clause, double memory)
 {
-    ScArena *arena = pass->arena;
+    ScArena *arena = eval->arena;
     ScComparison test;
     if (!sc_expr_comparison(clause, &test))
         return;
@@ -70,24 +71,25 @@ static void check_clause(ScPass *pass, ScPlan *plan, const ScTermPlan *term, con
         sc_layout_fullest(sc_layout_of(term->simple->span, term->size.tasks), term->size.tasks).min;
     gboolean is_text = test.value->kind == SC_EXPR_NAME || test.value->kind == SC_EXPR_STRING;
     if (strcmp(name, "hname") == 0 && test.op == SC_OP_EQ && is_text && term->size.hosts.min > 1) {
-        contradiction(pass, plan, clause->spot,
+        contradiction(eval, plan, clause->location,
                       sc_printf(arena, "%s leaves one host, but the span needs " SC_COUNT,
-                                quoted(pass, clause), term->size.hosts.min));
+                                quoted(eval, clause), term->size.hosts.min));
     } else if ((strcmp(name, "mem") == 0 || strcmp(name, "maxmem") == 0) && memory > 0 &&
-               caps_below(pass, test, memory)) {
-        contradiction(pass, plan, clause->spot,
+               caps_below(eval, test, memory)) {
+        contradiction(eval, plan, clause->location,
                       sc_printf(arena, "no host can meet %s and have the %s that rusage reserves",
-                                quoted(pass, clause), sc_memory_text(arena, memory)));
+                                quoted(eval, clause), sc_memory_text(arena, memory)));
     } else if (strcmp(name, "ncpus") == 0 || strcmp(name, "maxslots") == 0) {
-        gint64 slots = sc_multiply(fullest, sc_task_slots(pass, term->simple).min);
-        if (slots > 1 && caps_below(pass, test, (double)slots))
-            contradiction(pass, plan, clause->spot,
+        gint64 slots = sc_multiply(fullest, sc_task_slots(eval, term->simple).min);
+        if (slots > 1 && caps_below(eval, test, (double)slots))
+            contradiction(eval, plan, clause->location,
                           sc_printf(arena, "no host can meet %s and give " SC_COUNT " slots",
-                                    quoted(pass, clause), slots));
+                                    quoted(eval, clause), slots));
     }
 }
 
-static void check_packing(ScPass *pass, ScPlan *plan, const ScAffinity *affinity, gint64 fullest)
+static void check_packing(ScEvaluation *eval, ScPlan *plan, const ScAffinity *affinity,
+                          gint64 fullest)
 {
     if (affinity->ambiguous || affinity->pack_count != 1)
         return;
@@ -99,33 +101,33 @@ static void check_packing(ScPass *pass, ScPlan *plan, const ScAffinity *affinity
                                : 1;
     const char *unit = sc_level_name(affinity->pack_level);
     if (needed > 1)
-        contradiction(pass, plan, affinity->spot,
-                      sc_printf(pass->arena,
+        contradiction(eval, plan, affinity->location,
+                      sc_printf(eval->arena,
                                 "a host's tasks need %s, but pack(%s=1) allows them one",
-                                sc_count_of(pass->arena, needed, unit), unit));
+                                sc_count_of(eval->arena, needed, unit), unit));
 }
 
-static void check_term(ScPass *pass, ScPlan *plan, const ScTermPlan *term)
+static void check_term(ScEvaluation *eval, ScPlan *plan, const ScTermPlan *term)
 {
     const ScSimple *simple = term->simple;
     gint64 fullest =
         sc_layout_fullest(sc_layout_of(simple->span, term->size.tasks), term->size.tasks).min;
     if (simple->affinity)
-        check_packing(pass, plan, simple->affinity, fullest);
-    if (!simple->select || check_select(pass, plan, simple->select))
+        check_packing(eval, plan, simple->affinity, fullest);
+    if (!simple->select || check_select(eval, plan, simple->select))
         return;
     ScList clauses = {0};
-    sc_expr_clauses(pass->arena, simple->select, &clauses);
-    double memory = least_host_memory(pass, simple, fullest);
+    sc_expr_clauses(eval->arena, simple->select, &clauses);
+    double memory = least_host_memory(eval, simple, fullest);
     guint before = plan->reasons.length;
     for (guint i = 0; i < clauses.length && plan->reasons.length == before; i++)
-        check_clause(pass, plan, term, clauses.items[i], memory);
+        check_clause(eval, plan, term, clauses.items[i], memory);
 }
 
-void sc_find_contradictions(ScPass *pass, ScPlan *plan)
+void sc_find_contradictions(ScEvaluation *eval, ScPlan *plan)
 {
     SC_EACH (const ScTermPlan, term, plan->terms) {
         if (term->size.tasks.min > 0)
-            check_term(pass, plan, term);
+            check_term(eval, plan, term);
     }
 }

@@ -5,6 +5,6 @@
 #include "eval/evaluation.h"
 
 /* Adds a reason to `plan` for each contradiction in a term that must have tasks. */
-void sc_find_contradictions(ScPass *pass, ScPlan *plan);
+void sc_find_contradictions(ScEvaluation *eval, ScPlan *plan);
 
 #endif

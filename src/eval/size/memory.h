@@ -10,9 +10,9 @@ typedef struct {
     const ScQuantity *written;
 } ScReservation;
 
-ScReservation sc_reservation_of(ScPass *pass, const ScChoice *choice, const char *resource);
+ScReservation sc_reservation_of(ScEvaluation *eval, const ScChoice *choice, const char *resource);
 /* What one term reserves in all, over every choice of its rusage. */
-ScInterval sc_reservation_total(ScPass *pass, const ScSimple *simple, const char *resource,
+ScInterval sc_reservation_total(ScEvaluation *eval, const ScSimple *simple, const char *resource,
                                 ScRange tasks, ScRange hosts);
 
 typedef enum {
@@ -23,12 +23,12 @@ typedef enum {
     SC_LIMITS_UNKNOWN
 } ScLimitScope;
 
-ScLimitScope sc_memory_limit_scope(const ScPass *pass);
+ScLimitScope sc_memory_limit_scope(const ScEvaluation *eval);
 
 /* Fills in the result's `memory` from its plans. */
-void sc_memory_summarise(ScPass *pass);
+void sc_memory_summarise(ScEvaluation *eval);
 
 /* memory_advice.c: warns of figures that are probably in the wrong unit, or that disagree. */
-void sc_memory_advise(ScPass *pass);
+void sc_memory_advise(ScEvaluation *eval);
 
 #endif

@@ -1,7 +1,7 @@
 #include "eval/size/size.h"
 
-#include "eval/size/memory.h"
 #include "eval/settings.h"
+#include "eval/size/memory.h"
 #include "solver/layout.h"
 
 /* What one task is charged, and why the hosts decide its maximum, if they do. */
@@ -15,11 +15,11 @@ gint64 sc_affinity_units(const ScAffinity *affinity)
     return sc_multiply(affinity->number, affinity->repeat);
 }
 
-static Charge affinity_charge(ScPass *pass, const ScAffinity *affinity)
+static Charge affinity_charge(ScEvaluation *eval, const ScAffinity *affinity)
 {
     if (affinity->ambiguous)
         return (Charge){{1, SC_OPEN}, "the affinity items disagree"};
-    ScLevel slot = sc_rule_slot_level(pass);
+    ScLevel slot = sc_rule_slot_level(eval);
     gint64 units = sc_affinity_units(affinity);
     Charge charge = {sc_exactly(units), NULL};
     /* A NUMA node may be smaller than a socket as well as larger. */
@@ -29,25 +29,25 @@ static Charge affinity_charge(ScPass *pass, const ScAffinity *affinity)
         charge.slots.max = affinity->repeat;
     if (affinity->unit > slot)
         charge.open_cause =
-            sc_printf(pass->arena, "the slots in a %s depend on the host",
+            sc_printf(eval->arena, "the slots in a %s depend on the host",
                       affinity->unit == SC_NUMA ? "NUMA node" : sc_level_name(affinity->unit));
     if (affinity->exclusive > slot && (!affinity->scopes || (affinity->scopes & SC_ALL_JOBS)))
         charge.open_cause =
-            sc_printf(pass->arena, "exclusive=(%s,alljobs) is charged all of each %s it touches",
+            sc_printf(eval->arena, "exclusive=(%s,alljobs) is charged all of each %s it touches",
                       sc_level_name(affinity->exclusive), sc_level_name(affinity->exclusive));
     return charge;
 }
 
-static Charge task_charge(ScPass *pass, const ScSimple *simple)
+static Charge task_charge(ScEvaluation *eval, const ScSimple *simple)
 {
     gboolean whole_units = simple->cu && simple->cu->exclusive;
     Charge charge = {{1, 1}, NULL};
-    if (!(simple->affinity || pass->request->exclusive || whole_units) ||
-        !sc_rule_charges_allocation(pass))
+    if (!(simple->affinity || eval->request->exclusive || whole_units) ||
+        !sc_rule_charges_allocation(eval))
         return charge;
     if (simple->affinity)
-        charge = affinity_charge(pass, simple->affinity);
-    if (pass->request->exclusive)
+        charge = affinity_charge(eval, simple->affinity);
+    if (eval->request->exclusive)
         charge.open_cause = "-x is charged every slot of each host it gets";
     else if (whole_units)
         charge.open_cause = "cu[excl] may be charged every slot of its compute units";
@@ -56,19 +56,19 @@ static Charge task_charge(ScPass *pass, const ScSimple *simple)
     return charge;
 }
 
-ScRange sc_task_slots(ScPass *pass, const ScSimple *simple)
+ScRange sc_task_slots(ScEvaluation *eval, const ScSimple *simple)
 {
-    return task_charge(pass, simple).slots;
+    return task_charge(eval, simple).slots;
 }
 
-static ScSize term_size(ScPass *pass, const ScSimple *simple, ScRange tasks)
+static ScSize term_size(ScEvaluation *eval, const ScSimple *simple, ScRange tasks)
 {
     ScSize size = {.tasks = tasks,
-                   .slots = sc_range_multiply(tasks, task_charge(pass, simple).slots)};
-    size.hosts = pass->request->hostfile.length
-                     ? sc_exactly(pass->request->hostfile.length)
+                   .slots = sc_range_multiply(tasks, task_charge(eval, simple).slots)};
+    size.hosts = eval->request->hostfile.length
+                     ? sc_exactly(eval->request->hostfile.length)
                      : sc_layout_hosts(sc_layout_of(simple->span, tasks), tasks);
-    size.memory = sc_reservation_total(pass, simple, "mem", tasks, size.hosts);
+    size.memory = sc_reservation_total(eval, simple, "mem", tasks, size.hosts);
     return size;
 }
 
@@ -82,13 +82,13 @@ static void add_term(ScSize *whole, ScSize term)
     whole->memory.max += term.memory.max;
 }
 
-void sc_size_plan(ScPass *pass, ScPlan *plan)
+void sc_size_plan(ScEvaluation *eval, ScPlan *plan)
 {
     plan->size = (ScSize){.tasks = plan->size.tasks};
     SC_EACH (ScTermPlan, term, plan->terms) {
-        term->size = term_size(pass, term->simple, term->size.tasks);
+        term->size = term_size(eval, term->simple, term->size.tasks);
         add_term(&plan->size, term->size);
         if (!plan->open_cause && term->size.slots.max == SC_OPEN)
-            plan->open_cause = task_charge(pass, term->simple).open_cause;
+            plan->open_cause = task_charge(eval, term->simple).open_cause;
     }
 }

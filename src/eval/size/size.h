@@ -5,9 +5,9 @@
 #include "eval/evaluation.h"
 
 /* Fills in the sizes of `plan` and of its terms. */
-void sc_size_plan(ScPass *pass, ScPlan *plan);
+void sc_size_plan(ScEvaluation *eval, ScPlan *plan);
 /* What one task is charged, whatever its host. */
-ScRange sc_task_slots(ScPass *pass, const ScSimple *simple);
+ScRange sc_task_slots(ScEvaluation *eval, const ScSimple *simple);
 /* The processor units of one task. */
 gint64 sc_affinity_units(const ScAffinity *affinity);
 

@@ -6,7 +6,7 @@
 
 /* Adds a plan to the result for each alternative that agrees with -n. If none does, adds a fault.
  */
-void sc_plan_tasks(ScPass *pass);
+void sc_plan_tasks(ScEvaluation *eval);
 
 /* The sum of a branch's written counts. */
 gint64 sc_branch_counted(const ScBranch *branch);

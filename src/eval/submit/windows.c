@@ -1,10 +1,10 @@
 /* What keeps a job waiting whatever its size: holds, and queues that are shut for now. */
 #include "eval/submit/checks.h"
 
-static ScReason *add_wait(ScPass *pass, const char *code, const char *message)
+static ScReason *add_wait(ScEvaluation *eval, ScCode code, const char *message)
 {
-    ScReason *reason = sc_reason_new(pass->arena, SC_WAITS, code, "%s", message);
-    sc_list_add(pass->arena, &pass->result->reasons, reason);
+    ScReason *reason = sc_reason_new(eval->arena, SC_WAITS, code, "%s", message);
+    sc_list_add(eval->arena, &eval->result->reasons, reason);
     return reason;
 }
 
@@ -21,20 +21,20 @@ static ScWeek starts_within(const ScWeek *window, gint64 length)
     return starts;
 }
 
-static void check_windows(ScPass *pass, const ScProfile *queue)
+static void check_windows(ScEvaluation *eval, const ScQueueConfig *queue)
 {
-    ScArena *arena = pass->arena;
-    gint64 length = MAX(pass->request->run_minutes, 1);
+    ScArena *arena = eval->arena;
+    gint64 length = MAX(eval->request->run_minutes, 1);
     ScWeek starts = starts_within(queue->run_window, length);
     sc_week_intersect(&starts, queue->dispatch_window);
-    int wait = sc_week_wait(&starts, pass->minute, TRUE);
+    int wait = sc_week_wait(&starts, eval->minute, TRUE);
     if (wait == 0)
         return;
-    gboolean by_dispatch = !sc_week_has(queue->dispatch_window, pass->minute) && wait > 0;
+    gboolean by_dispatch = !sc_week_has(queue->dispatch_window, eval->minute) && wait > 0;
     ScReason *reason = NULL;
     if (wait < 0) {
         reason = add_wait(
-            pass, "run-window",
+            eval, SC_CODE_RUN_WINDOW,
             length > 1
                 ? sc_printf(arena, "queue %s is never open for the %s that this job asks for",
                             queue->name, sc_minutes_text(arena, length))
@@ -42,12 +42,12 @@ static void check_windows(ScPass *pass, const ScProfile *queue)
                             queue->name));
         reason->effect = SC_NEVER;
         reason->certain = FALSE;
-        sc_pass_assume(pass, "LSF starts no job whose run limit would overrun the RUN_WINDOW");
+        sc_pass_assume(eval, "LSF starts no job whose run limit would overrun the RUN_WINDOW");
     } else {
-        const char *until = sc_week_time_text(arena, pass->minute, wait);
-        gboolean overruns = !by_dispatch && sc_week_has(queue->run_window, pass->minute);
+        const char *until = sc_week_time_text(arena, eval->minute, wait);
+        gboolean overruns = !by_dispatch && sc_week_has(queue->run_window, eval->minute);
         reason = add_wait(
-            pass, "queue-window",
+            eval, SC_CODE_QUEUE_WINDOW,
             sc_printf(arena,
                       overruns ? "queue %s would close before this job ends, so it waits until %s"
                                : "queue %s starts no jobs until %s",
@@ -55,23 +55,23 @@ static void check_windows(ScPass *pass, const ScProfile *queue)
         reason->until = until;
     }
     reason->limit = by_dispatch ? "DISPATCH_WINDOW" : "RUN_WINDOW";
-    reason->source = by_dispatch ? queue->dispatch_place : queue->run_window_place;
+    reason->source = by_dispatch ? queue->dispatch_location : queue->run_window_location;
 }
 
-void sc_check_times(ScPass *pass)
+void sc_check_times(ScEvaluation *eval)
 {
-    const ScProfile *queue = pass->queue;
-    if (sc_request_find(pass->request, "-H"))
-        add_wait(pass, "held", "-H holds the job until bresume releases it");
-    if (sc_request_find(pass->request, "-b"))
-        add_wait(pass, "start-time",
+    const ScQueueConfig *queue = eval->queue;
+    if (sc_request_find(eval->request, "-H"))
+        add_wait(eval, SC_CODE_HELD, "-H holds the job until bresume releases it");
+    if (sc_request_find(eval->request, "-b"))
+        add_wait(eval, SC_CODE_START_TIME,
                  "-b holds the job until the time it names, unless that has passed")
             ->certain = FALSE;
     if (queue && (queue->dispatch_window || queue->run_window))
-        check_windows(pass, queue);
+        check_windows(eval, queue);
     if (queue && queue->inactive)
         add_wait(
-            pass, "queue-inactive",
-            sc_printf(pass->arena, "queue %s is inactive, and starts no jobs for now", queue->name))
-            ->source = queue->status_place;
+            eval, SC_CODE_QUEUE_INACTIVE,
+            sc_printf(eval->arena, "queue %s is inactive, and starts no jobs for now", queue->name))
+            ->source = queue->status_location;
 }

@@ -52,7 +52,7 @@ gboolean sc_row_put(ScArena *arena, ScRow *row, const ScColumn *column, const ch
 void sc_row_store(ScTranscript *in, const ScForm *form, ScRow *row, ScRecord *record)
 {
     if (form->combine)
-        form->combine(in->facts->arena, row);
+        form->combine(in->records->arena, row);
     record->name_cut |= row->name_cut;
     for (const ScCell *cell = row->cells; cell < row->cells + row->count; cell++) {
         if (cell->key)

@@ -108,7 +108,7 @@ gboolean sc_starts_host_block(ScTranscript *in, const ScForm *form)
 
 static void read_host_block(ScTranscript *in, const ScForm *form)
 {
-    const char *name = sc_strdup(in->facts->arena, sc_next_word(in->text));
+    const char *name = sc_strdup(in->records->arena, sc_next_word(in->text));
     ScRecord *record = sc_transcript_record(in, form->kind, in->line.number);
     sc_transcript_field(in, record, "HOST_NAME", name, record->line);
     sc_transcript_advance_to_text(in);

@@ -51,7 +51,7 @@ static const char *cell_of(ScArena *arena, const json_t *value)
 
 static void fill_row(const Scan *scan, json_t *object, ScRow *row)
 {
-    ScArena *arena = scan->in->facts->arena;
+    ScArena *arena = scan->in->records->arena;
     guint index = 0;
     for (void *at = json_object_iter(object); at; at = json_object_iter_next(object, at), index++) {
         const char *key = json_object_iter_key(at);
@@ -76,7 +76,7 @@ static void read_record(Scan *scan)
         fill_row(scan, object, &row);
     json_decref(object);
     if (row.fault) {
-        sc_transcript_problem(in, scan->form->kind, row.name, scan->record_line, row.fault);
+        sc_transcript_error(in, scan->form->kind, row.name, scan->record_line, row.fault);
     } else if (row.name) {
         sc_row_store(in, scan->form, &row,
                      sc_transcript_record(in, scan->form->kind, scan->record_line));
@@ -132,7 +132,7 @@ void sc_read_json(ScTranscript *in, const ScForm *form)
         sc_transcript_skip_space(in);
     } while (open && !sc_transcript_at_boundary(in) && strchr("{}[]\",", in->text[0]));
     if (open)
-        sc_transcript_problem(in, form->kind, NULL, last_line, "the JSON breaks off here");
+        sc_transcript_error(in, form->kind, NULL, last_line, "the JSON breaks off here");
     in->command.partial |= open || scan.records == 0;
     sc_transcript_cover(in, form->command, form->kind, FALSE);
 }

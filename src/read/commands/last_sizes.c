@@ -26,10 +26,10 @@ static void fill(Size *size, const ScRecord *record)
 }
 
 /* Adds to `sizes`, which is by name, and returns the hosts that were new to it. */
-static ScList gather(ScArena *arena, GHashTable *sizes, const ScFacts *facts, ScRecordKind kind)
+static ScList gather(ScArena *arena, GHashTable *sizes, const ScRecords *records, ScRecordKind kind)
 {
     ScList added = {0};
-    SC_EACH (const ScRecord, record, facts->records[kind]) {
+    SC_EACH (const ScRecord, record, records->by_kind[kind]) {
         const ScField *name = sc_record_field(record, "HOST_NAME", 0);
         if (!name)
             continue;
@@ -74,7 +74,7 @@ static void append_table(GString *out, ScList sizes)
     }
 }
 
-guint sc_append_last_sizes(GString *out, const ScFacts *now, const ScFacts *old)
+guint sc_append_last_sizes(GString *out, const ScRecords *now, const ScRecords *old)
 {
     g_autoptr(ScArena) arena = sc_arena_new();
     g_autoptr(GHashTable) present = g_hash_table_new(g_str_hash, g_str_equal);

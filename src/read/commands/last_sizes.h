@@ -6,6 +6,6 @@
 
 /* Appends, as output of lshosts, what `old` knew of the hosts that `now` lists without a size.
  * Returns how many hosts that is. */
-guint sc_append_last_sizes(GString *out, const ScFacts *now, const ScFacts *old);
+guint sc_append_last_sizes(GString *out, const ScRecords *now, const ScRecords *old);
 
 #endif

@@ -68,7 +68,7 @@ static ScRecord *store_row(ScTranscript *in, ScList headings, ScList cells)
 void sc_read_limit_table(ScTranscript *in, const ScForm *form)
 {
     (void)form;
-    ScArena *arena = in->facts->arena;
+    ScArena *arena = in->records->arena;
     ScList headings = sc_text_split(arena, in->text, SC_BLANKS);
     ScRecord *last = NULL;
     sc_transcript_advance_to_text(in);
@@ -81,10 +81,10 @@ void sc_read_limit_table(ScTranscript *in, const ScForm *form)
         if (last && !strchr(in->text, ':')) /* perhaps more of its consumers */
             sc_transcript_field(in, last, "UNCLEAR", "Y", in->line.number);
         if (is_part_of_row(cells))
-            sc_transcript_problem(in, SC_REC_LIMIT_USE, NULL, in->line.number,
-                                  "this row of blimits lacks cells, and is left out");
+            sc_transcript_error(in, SC_REC_LIMIT_USE, NULL, in->line.number,
+                                "this row of blimits lacks cells, and is left out");
     }
-    sc_facts_cover(in->facts, SC_REC_LIMIT, SC_COVERS_SOME);
+    sc_records_cover(in->records, SC_REC_LIMIT, SC_COVERS_SOME);
 }
 
 /* Without the command line this is lsb.resources itself, which has its own reader. */
@@ -97,7 +97,7 @@ gboolean sc_starts_limit_sections(ScTranscript *in, const ScForm *form)
 /* A section with a line missing might bind more jobs than it should, so it is left out. */
 static void read_section(ScTranscript *in)
 {
-    ScArena *arena = in->facts->arena;
+    ScArena *arena = in->records->arena;
     gint64 line = in->line.number;
     ScList fields = {0};
     for (sc_transcript_advance_to_text(in); in->kind == SC_LINE_TEXT;
@@ -110,12 +110,12 @@ static void read_section(ScTranscript *in)
     }
     if (in->kind != SC_LINE_TEXT || !sc_after_words(in->text, "End Limit")) {
         in->command.partial = TRUE;
-        sc_transcript_problem(in, SC_REC_LIMIT, NULL, line, "cannot read this Limit section");
+        sc_transcript_error(in, SC_REC_LIMIT, NULL, line, "cannot read this Limit section");
         return;
     }
     ScRecord *record = sc_transcript_record(in, SC_REC_LIMIT, line);
     SC_EACH (const ScField, field, fields)
-        sc_record_add(in->facts, record, *field);
+        sc_record_add(in->records, record, *field);
     sc_transcript_advance(in);
 }
 

@@ -105,8 +105,8 @@ static gboolean take_line(Listing *listing, gboolean apart)
     if (!like_row && !rows_resume(listing, apart))
         return FALSE;
     if (row.fault)
-        sc_transcript_problem(in, listing->form->kind, like_row ? row.name : NULL, in->line.number,
-                              row.fault);
+        sc_transcript_error(in, listing->form->kind, like_row ? row.name : NULL, in->line.number,
+                            row.fault);
     if (match.whole && row.name) {
         listing->longest_name = MAX(listing->longest_name, strlen(row.name));
         ScRecord *record = sc_transcript_record(in, listing->form->kind, in->line.number);
@@ -123,9 +123,10 @@ static void take_alike_rows(Listing *listing)
     ScTranscript *in = listing->in;
     ScRecord head = {.rank = in->rank, .file = in->file, .stamp = in->stamp};
     gsize width = listing->table.headings[0].width;
-    for (ScLine next = in->line; !in->facts->overflowed && sc_lines_next(&next); in->line = next) {
+    for (ScLine next = in->line; !in->records->overflowed && sc_lines_next(&next);
+         in->line = next) {
         head.line = next.number;
-        ScRecord *record = sc_alike_add(&listing->alike, in->facts, listing->form->kind, head,
+        ScRecord *record = sc_alike_add(&listing->alike, in->records, listing->form->kind, head,
                                         next.text, next.length);
         if (!record)
             return;
@@ -138,7 +139,7 @@ static void take_alike_rows(Listing *listing)
 /* A name that overflows its column shows that none was cut. */
 static void clear_false_cuts(const Listing *listing, guint first_record)
 {
-    ScList records = listing->in->facts->records[listing->form->kind];
+    ScList records = listing->in->records->by_kind[listing->form->kind];
     for (guint i = 0; i < listing->table.count; i++) {
         const ScHeading *heading = &listing->table.headings[i];
         if (heading->column != name_column(listing->form) ||
@@ -152,7 +153,7 @@ static void clear_false_cuts(const Listing *listing, guint first_record)
 static void read_table(ScTranscript *in, const ScForm *form)
 {
     Listing listing = {.in = in, .form = form};
-    guint first_record = in->facts->records[form->kind].length;
+    guint first_record = in->records->by_kind[form->kind].length;
     sc_table_read_header(&listing.table, in, form);
     sc_transcript_advance(in);
     listing.double_spaced = in->kind == SC_LINE_BLANK;
@@ -165,7 +166,7 @@ static void read_table(ScTranscript *in, const ScForm *form)
     }
     clear_false_cuts(&listing, first_record);
     /* No cluster is empty: a header alone is a fragment. */
-    in->command.partial |= in->facts->records[form->kind].length == first_record;
+    in->command.partial |= in->records->by_kind[form->kind].length == first_record;
     sc_transcript_cover(in, form->command, form->kind, FALSE);
 }
 

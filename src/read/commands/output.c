@@ -81,8 +81,8 @@ static gboolean starts_part(ScTranscript *in)
 
 static void read_stamp(ScTranscript *in)
 {
-    ScArena *arena = in->facts->arena;
-    ScProblem problem = {
+    ScArena *arena = in->records->arena;
+    ScReadError read_error = {
         .kinds = SC_KIND(SC_REC_QUEUE) | SC_KIND(SC_REC_HOST_SIZE) | SC_KIND(SC_REC_HOST_STATE),
         .file = in->file,
         .line = in->line.number,
@@ -93,12 +93,12 @@ static void read_stamp(ScTranscript *in)
     in->stamp = 0;
     if (!sc_count_parse(sc_strndup(arena, rest, sc_word_length(rest)), &format) ||
         format != SNAPSHOT_FORMAT)
-        sc_problem_add(arena, &in->facts->problems, problem,
-                       "unrecognized snapshot format %s; this slotcalc reads format %d",
-                       sc_text_quote_part(arena, rest, sc_word_length(rest)), SNAPSHOT_FORMAT);
+        sc_read_error_add(arena, &in->records->read_errors, read_error,
+                          "unrecognized snapshot format %s; this slotcalc reads format %d",
+                          sc_text_quote_part(arena, rest, sc_word_length(rest)), SNAPSHOT_FORMAT);
     else if (!sc_time_parse(time, &in->stamp))
-        sc_problem_add(arena, &in->facts->problems, problem, "invalid snapshot time %s",
-                       sc_text_quote(arena, time));
+        sc_read_error_add(arena, &in->records->read_errors, read_error, "invalid snapshot time %s",
+                          sc_text_quote(arena, time));
 }
 
 /* Notes what a line outside any part says about the next one. */
@@ -118,11 +118,11 @@ static void read_between_parts(ScTranscript *in)
     sc_transcript_advance(in);
 }
 
-guint sc_read_output(ScFacts *facts, const char *text, const char *name, ScRank rank)
+guint sc_read_output(ScRecords *records, const char *text, const char *name, ScRank rank)
 {
     ScTranscript in = {
-        .facts = facts,
-        .file = sc_strdup(facts->arena, name),
+        .records = records,
+        .file = sc_strdup(records->arena, name),
         .rank = rank,
         .starts_part = starts_part,
     };

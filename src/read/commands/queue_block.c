@@ -33,7 +33,7 @@ static const char *block_name(const char *text, const ScForm *form)
 gboolean sc_starts_queue_block(ScTranscript *in, const ScForm *form)
 {
     const char *name = block_name(in->text, form);
-    if (!name || !sc_cell_name(in->facts->arena, name))
+    if (!name || !sc_cell_name(in->records->arena, name))
         return FALSE;
     if (sc_transcript_ran(in, form->command))
         return TRUE;
@@ -49,7 +49,7 @@ gboolean sc_starts_queue_block(ScTranscript *in, const ScForm *form)
 
 static void complain(const Block *block, gint64 line, const char *message)
 {
-    sc_transcript_problem(block->in, block->form->kind, block->name, line, message);
+    sc_transcript_error(block->in, block->form->kind, block->name, line, message);
 }
 
 /* TRUE the first time that a key is met. */
@@ -57,7 +57,7 @@ static gboolean meet(Block *block, const char *key)
 {
     if (!key || sc_list_has_string(block->keys, key))
         return FALSE;
-    sc_list_add(block->in->facts->arena, &block->keys, key);
+    sc_list_add(block->in->records->arena, &block->keys, key);
     return TRUE;
 }
 
@@ -73,7 +73,7 @@ static void put_cell(Block *block, const ScColumn *column, const char *cell, gin
     sc_row_reset(&row);
     if (!meet(block, column->key))
         return;
-    if (sc_row_put(block->in->facts->arena, &row, column, cell, line))
+    if (sc_row_put(block->in->records->arena, &row, column, cell, line))
         sc_row_store(block->in, block->form, &row, block->record);
     else
         complain(block, line, row.fault);
@@ -128,7 +128,7 @@ static gboolean is_maximum(const Block *block, const ScColumn *column)
  * has one value, but for a list, which takes all the spare ones. */
 static void pair_limits(Block *block, const char *names, const char *values, gint64 line)
 {
-    ScArena *arena = block->in->facts->arena;
+    ScArena *arena = block->in->records->arena;
     gint64 spare = -(gint64)count_limit_names(names);
     guint lists = 0;
     for (const char *value = values; *value; value = next_value(value))
@@ -175,7 +175,7 @@ static void read_policies(Block *block, const char *policies)
             continue;
         const char *unit = rest + strspn(rest, " \t=:[(");
         const char *end = sc_after_prefix(unit, "CU[") ? strchr(unit, ']') : NULL;
-        value = end ? sc_strndup(block->in->facts->arena, unit, (gsize)(end + 1 - unit)) : "Y";
+        value = end ? sc_strndup(block->in->records->arena, unit, (gsize)(end + 1 - unit)) : "Y";
     }
     put(block, "EXCLUSIVE", value, block->in->line.number);
 }
@@ -203,7 +203,7 @@ static gboolean continues_line(ScTranscript *in, gsize length)
 static void read_label(Block *block)
 {
     ScTranscript *in = block->in;
-    ScArena *arena = in->facts->arena;
+    ScArena *arena = in->records->arena;
     ScLine line = in->line;
     gsize length = 0;
     const char *value = after_label(in->text, &length);
@@ -299,7 +299,7 @@ static void read_block(ScTranscript *in, const ScForm *form)
         .in = in,
         .form = form,
         .record = sc_transcript_record(in, form->kind, in->line.number),
-        .name = sc_strdup(in->facts->arena, block_name(in->text, form)),
+        .name = sc_strdup(in->records->arena, block_name(in->text, form)),
     };
     put(&block, form->kind == SC_REC_QUEUE ? "QUEUE_NAME" : "NAME", block.name, block.record->line);
     sc_transcript_advance_to_text(in);

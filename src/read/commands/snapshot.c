@@ -1,8 +1,8 @@
 #include "read/commands/snapshot.h"
 
+#include "base/command.h"
 #include "base/text.h"
 #include "read/commands/output.h"
-#include "base/command.h"
 
 #include <string.h>
 
@@ -60,10 +60,10 @@ static ScQueryRun prepare(ScArena *arena, const Question *question, const char *
                         .output = g_string_append_c(text, '\n')};
 }
 
-static void collect(ScArena *arena, ScQueryRun *run, ScSurvey *survey)
+static void collect(ScArena *arena, ScQueryRun *run, ScSnapshot *snapshot)
 {
     if (run->error) {
-        sc_list_add(arena, &survey->failures, sc_strdup(arena, run->error->message));
+        sc_list_add(arena, &snapshot->failures, sc_strdup(arena, run->error->message));
         g_error_free(run->error);
         g_string_free(run->output, TRUE);
         return;
@@ -71,19 +71,19 @@ static void collect(ScArena *arena, ScQueryRun *run, ScSurvey *survey)
     if (run->output->str[run->output->len - 1] != '\n')
         g_string_append_c(run->output, '\n');
     ScAnswer answer = {run->argv[0], sc_string_finish(arena, run->output)};
-    sc_list_add(arena, &survey->answers, SC_COPY(arena, ScAnswer, &answer));
+    sc_list_add(arena, &snapshot->answers, SC_COPY(arena, ScAnswer, &answer));
 }
 
-gboolean sc_survey_take(ScArena *arena, const char *user, ScSurvey *survey, GError **error)
+gboolean sc_snapshot_take(ScArena *arena, const char *user, ScSnapshot *snapshot, GError **error)
 {
     g_autoptr(GDateTime) now = g_date_time_new_now_utc();
     g_autofree char *time = g_date_time_format(now, "%Y-%m-%dT%H:%M:%SZ");
-    *survey = (ScSurvey){.stamp = sc_printf(arena, "# slotcalc snapshot 1 %s\n", time)};
+    *snapshot = (ScSnapshot){.stamp = sc_printf(arena, "# slotcalc snapshot 1 %s\n", time)};
     ScQueryRun runs[G_N_ELEMENTS(questions)] = {0};
     gsize count = 0;
     for (gsize i = 0; i < G_N_ELEMENTS(questions); i++) {
         if (questions[i].per_user && user && !can_be_argument(user))
-            sc_list_add(arena, &survey->failures,
+            sc_list_add(arena, &snapshot->failures,
                         sc_printf(arena, "%s was not run: it would not take %s for a user's name",
                                   questions[i].words[0], sc_text_quote(arena, user)));
         else
@@ -91,27 +91,27 @@ gboolean sc_survey_take(ScArena *arena, const char *user, ScSurvey *survey, GErr
     }
     gboolean ran = sc_query_run_all(runs, count, error);
     for (gsize i = 0; i < count; i++)
-        collect(arena, &runs[i], survey);
+        collect(arena, &runs[i], snapshot);
     return ran;
 }
 
-void sc_survey_read(const ScSurvey *survey, ScFacts *facts)
+void sc_snapshot_read(const ScSnapshot *snapshot, ScRecords *records)
 {
-    SC_EACH (const ScAnswer, answer, survey->answers) {
-        g_autofree char *text = g_strconcat(survey->stamp, answer->text, NULL);
-        sc_read_output(facts, text, answer->program, SC_RANK_LIVE);
+    SC_EACH (const ScAnswer, answer, snapshot->answers) {
+        g_autofree char *text = g_strconcat(snapshot->stamp, answer->text, NULL);
+        sc_read_output(records, text, answer->program, SC_RANK_LIVE);
     }
-    SC_EACH (const char, failure, survey->failures)
-        sc_problem_add(facts->arena, &facts->problems, (ScProblem){.file = "--live"}, "%s",
-                       failure);
+    SC_EACH (const char, failure, snapshot->failures)
+        sc_read_error_add(records->arena, &records->read_errors, (ScReadError){.file = "--live"},
+                          "%s", failure);
 }
 
-gboolean sc_read_live(ScFacts *facts, const char *user, GError **error)
+gboolean sc_read_live(ScRecords *records, const char *user, GError **error)
 {
     g_autoptr(ScArena) arena = sc_arena_new();
-    ScSurvey survey;
-    if (!sc_survey_take(arena, user ? user : g_get_user_name(), &survey, error))
+    ScSnapshot snapshot;
+    if (!sc_snapshot_take(arena, user ? user : g_get_user_name(), &snapshot, error))
         return FALSE;
-    sc_survey_read(&survey, facts);
+    sc_snapshot_read(&snapshot, records);
     return TRUE;
 }

@@ -13,14 +13,14 @@ typedef struct {
     const char *stamp; /* the first line of a snapshot, with its newline */
     ScList answers;    /* ScAnswer */
     ScList failures;   /* strings, not yet escaped */
-} ScSurvey;
+} ScSnapshot;
 
 /* Runs each query once, for `user` or, if that is NULL, for all users. A command that fails is no
  * failure of the survey. Everything is stored in `arena`. */
-gboolean sc_survey_take(ScArena *arena, const char *user, ScSurvey *survey, GError **error);
-void sc_survey_read(const ScSurvey *survey, ScFacts *facts);
+gboolean sc_snapshot_take(ScArena *arena, const char *user, ScSnapshot *snapshot, GError **error);
+void sc_snapshot_read(const ScSnapshot *snapshot, ScRecords *records);
 
 /* Takes a survey for `user`, or the caller if that is NULL, and adds its facts. */
-gboolean sc_read_live(ScFacts *facts, const char *user, GError **error);
+gboolean sc_read_live(ScRecords *records, const char *user, GError **error);
 
 #endif

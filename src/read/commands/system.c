@@ -9,7 +9,7 @@ const char *sc_read_assignment(ScTranscript *in, const char **key)
     const char *sign = sc_skip_blanks(in->text + length);
     if (!length || *sign != '=')
         return NULL;
-    *key = sc_strndup(in->facts->arena, in->text, length);
+    *key = sc_strndup(in->records->arena, in->text, length);
     return sc_skip_blanks(sign + 1);
 }
 
@@ -37,12 +37,12 @@ void sc_read_parameters(ScTranscript *in, const ScForm *form)
         if (value)
             sc_transcript_field(
                 in, record, key,
-                g_strstrip(sc_strndup(in->facts->arena, value, strcspn(value, "("))),
+                g_strstrip(sc_strndup(in->records->arena, value, strcspn(value, "("))),
                 in->line.number);
         sc_transcript_advance(in);
     } while (!sc_transcript_at_boundary(in));
     /* Which parameters are printed varies with the release, so one that is absent is unknown. */
-    sc_facts_cover(in->facts, SC_REC_PARAMETERS, SC_COVERS_SOME);
+    sc_records_cover(in->records, SC_REC_PARAMETERS, SC_COVERS_SOME);
 }
 
 gboolean sc_starts_identity(ScTranscript *in, const ScForm *form)
@@ -59,7 +59,7 @@ gboolean sc_starts_resources(ScTranscript *in, const ScForm *form)
 
 static void put_word(ScTranscript *in, ScRecord *record, const char *key, const char *word)
 {
-    sc_transcript_field(in, record, key, sc_strndup(in->facts->arena, word, sc_word_length(word)),
+    sc_transcript_field(in, record, key, sc_strndup(in->records->arena, word, sc_word_length(word)),
                         in->line.number);
 }
 
@@ -76,7 +76,7 @@ void sc_read_resources(ScTranscript *in, const ScForm *form)
         put_word(in, record, "TYPE", type);
     }
     /* Long names are cut, so one that is absent may exist all the same. */
-    sc_facts_cover(in->facts, SC_REC_RESOURCE, SC_COVERS_SOME);
+    sc_records_cover(in->records, SC_REC_RESOURCE, SC_COVERS_SOME);
 }
 
 gboolean sc_starts_load(ScTranscript *in, const ScForm *form)

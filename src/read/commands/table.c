@@ -219,7 +219,7 @@ static void put_cell(const ScTranscript *in, const ScHeading *heading, const cha
         row->name_cut = fills;
     else if (fills && loose)
         return; /* Part of a type or of a list of hosts would shut out jobs that can run. */
-    gboolean valid = sc_row_put(in->facts->arena, row, heading->column, cell, in->line.number);
+    gboolean valid = sc_row_put(in->records->arena, row, heading->column, cell, in->line.number);
     match->whole &= valid;
     match->tried += !loose;
     match->fit += !loose && valid;
@@ -227,7 +227,7 @@ static void put_cell(const ScTranscript *in, const ScHeading *heading, const cha
 
 ScRowMatch sc_table_read_row(const ScTable *table, const ScTranscript *in, ScRow *row)
 {
-    ScArena *arena = in->facts->arena;
+    ScArena *arena = in->records->arena;
     char *line = sc_strdup(arena, in->text);
     Pieces pieces;
     Layout layout;
@@ -261,13 +261,13 @@ gboolean sc_table_read_single(ScTranscript *in, const ScForm *form, ScRecord *re
     ScRow row;
     gboolean has_header = sc_table_read_header(&table, in, form);
     if (!has_header)
-        sc_transcript_problem(in, form->kind, name, in->line.number, "invalid header");
+        sc_transcript_error(in, form->kind, name, in->line.number, "invalid header");
     sc_transcript_advance_to_text(in);
     if (!has_header || in->kind != SC_LINE_TEXT || sc_transcript_at_boundary(in))
         return FALSE;
     gboolean whole = sc_table_read_row(&table, in, &row).whole;
     if (row.fault)
-        sc_transcript_problem(in, form->kind, name, in->line.number, row.fault);
+        sc_transcript_error(in, form->kind, name, in->line.number, row.fault);
     if (whole) {
         sc_row_store(in, form, &row, record);
         sc_transcript_advance(in);

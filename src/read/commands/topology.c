@@ -114,8 +114,8 @@ static void read_nodes(ScTranscript *in, Tree *tree)
         } else if (in->kind == SC_LINE_GAP) {
             tree->broken = in->command.partial = TRUE;
         } else if (!sc_transcript_at_boundary(in) && nodes_resume(in)) {
-            sc_transcript_problem(in, SC_REC_HOST_SIZE, NULL, in->line.number,
-                                  "unrecognized line in a host's topology");
+            sc_transcript_error(in, SC_REC_HOST_SIZE, NULL, in->line.number,
+                                "unrecognized line in a host's topology");
             tree->broken = TRUE;
         } else {
             return;
@@ -139,12 +139,12 @@ static void add_count(ScTranscript *in, ScRecord *record, const char *key, guint
     char digits[sizeof "4294967295"];
     g_snprintf(digits, sizeof digits, "%u", count);
     if (count > 0)
-        sc_transcript_field(in, record, key, sc_strdup(in->facts->arena, digits), record->line);
+        sc_transcript_field(in, record, key, sc_strdup(in->records->arena, digits), record->line);
 }
 
 static void read_tree(ScTranscript *in, const char *host)
 {
-    ScArena *arena = in->facts->arena;
+    ScArena *arena = in->records->arena;
     const char *size = sc_after_prefix(in->text, "Host[");
     const char *memory = sc_cell_size(arena, sc_strndup(arena, size, strcspn(size, "]")));
     ScRecord *record = sc_transcript_record(in, SC_REC_HOST_SIZE, in->line.number);
@@ -179,14 +179,14 @@ gboolean sc_starts_tree(ScTranscript *in, const ScForm *form)
 {
     (void)form;
     const char *name = root_name(in->text);
-    return name && sc_cell_name(in->facts->arena, name);
+    return name && sc_cell_name(in->records->arena, name);
 }
 
 void sc_read_trees(ScTranscript *in, const ScForm *form)
 {
     guint trees = 0;
     for (; sc_starts_tree(in, form); trees++)
-        read_tree(in, sc_strdup(in->facts->arena, root_name(in->text)));
+        read_tree(in, sc_strdup(in->records->arena, root_name(in->text)));
     sc_transcript_cover(in, sc_transcript_ran(in, "bhosts") ? "bhosts" : "lshosts",
                         SC_REC_HOST_SIZE, trees == 1);
 }

@@ -89,7 +89,7 @@ void sc_transcript_advance(ScTranscript *in)
 {
     do {
         ScLine next = in->line;
-        if (in->facts->overflowed || !sc_lines_next(&next))
+        if (in->records->overflowed || !sc_lines_next(&next))
             next.text = NULL;
         sc_transcript_seek(in, next);
     } while (is_notice(in->text));
@@ -137,27 +137,27 @@ void sc_transcript_cover(ScTranscript *in, const char *command, ScRecordKind kin
     ScCoverage coverage = lone ? SC_COVERS_PERHAPS : SC_COVERS_PROBABLY;
     if (sc_transcript_ran(in, command))
         coverage = SC_COVERS_ALL;
-    sc_facts_cover(in->facts, kind, in->command.partial ? SC_COVERS_SOME : coverage);
+    sc_records_cover(in->records, kind, in->command.partial ? SC_COVERS_SOME : coverage);
 }
 
 ScRecord *sc_transcript_record(ScTranscript *in, ScRecordKind kind, gint64 line)
 {
     ScRecord record = {.rank = in->rank, .file = in->file, .line = line, .stamp = in->stamp};
-    return sc_facts_add(in->facts, kind, record);
+    return sc_records_add(in->records, kind, record);
 }
 
 void sc_transcript_field(ScTranscript *in, ScRecord *record, const char *key, const char *value,
                          gint64 line)
 {
-    sc_record_add(in->facts, record,
+    sc_record_add(in->records, record,
                   (ScField){.key = key, .value = value, .file = in->file, .line = line});
 }
 
-void sc_transcript_problem(ScTranscript *in, ScRecordKind kind, const char *name, gint64 line,
-                           const char *message)
+void sc_transcript_error(ScTranscript *in, ScRecordKind kind, const char *name, gint64 line,
+                         const char *message)
 {
     gboolean has_subject =
         kind == SC_REC_QUEUE || kind == SC_REC_APPLICATION || kind == SC_REC_LIMIT;
-    ScProblem problem = {SC_KIND(kind), has_subject ? name : NULL, in->file, line, NULL};
-    sc_problem_add(in->facts->arena, &in->facts->problems, problem, "%s", message);
+    ScReadError read_error = {SC_KIND(kind), has_subject ? name : NULL, in->file, line, NULL};
+    sc_read_error_add(in->records->arena, &in->records->read_errors, read_error, "%s", message);
 }

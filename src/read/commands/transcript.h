@@ -20,7 +20,7 @@ typedef enum {
 
 typedef struct ScTranscript ScTranscript;
 struct ScTranscript {
-    ScFacts *facts;
+    ScRecords *records;
     const char *file;
     ScRank rank;
     gint64 stamp;
@@ -55,7 +55,7 @@ ScRecord *sc_transcript_record(ScTranscript *in, ScRecordKind kind, gint64 line)
 void sc_transcript_field(ScTranscript *in, ScRecord *record, const char *key, const char *value,
                          gint64 line);
 /* `name` is what the line is about, if that is known. Both strings must last. */
-void sc_transcript_problem(ScTranscript *in, ScRecordKind kind, const char *name, gint64 line,
-                           const char *message);
+void sc_transcript_error(ScTranscript *in, ScRecordKind kind, const char *name, gint64 line,
+                         const char *message);
 
 #endif

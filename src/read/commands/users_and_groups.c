@@ -105,7 +105,7 @@ static gsize second_column(const char *text)
 static gboolean read_group(ScTranscript *in, const ScForm *form, gboolean has_condense,
                            gsize column)
 {
-    ScArena *arena = in->facts->arena;
+    ScArena *arena = in->records->arena;
     const char *name = sc_cell_name(arena, sc_strndup(arena, in->text, sc_word_length(in->text)));
     const char *rest = sc_next_word(has_condense ? sc_next_word(in->text) : in->text);
     ScList members = {0};
@@ -140,7 +140,7 @@ void sc_read_groups(ScTranscript *in, const ScForm *form)
         more = in->kind == SC_LINE_TEXT && !sc_transcript_at_boundary(in) &&
                read_group(in, form, has_condense, column);
     /* Never all: names may be cut, and compute units and Unix groups are not listed. */
-    sc_facts_cover(in->facts, form->kind,
-                   in->command.partial || in->kind == SC_LINE_GAP ? SC_COVERS_SOME
-                                                                  : SC_COVERS_PROBABLY);
+    sc_records_cover(in->records, form->kind,
+                     in->command.partial || in->kind == SC_LINE_GAP ? SC_COVERS_SOME
+                                                                    : SC_COVERS_PROBABLY);
 }

@@ -1,9 +1,9 @@
 #include "read/config/choose.h"
 
+#include "base/file.h"
 #include "base/lines.h"
 #include "base/text.h"
 #include "read/config/words.h"
-#include "base/file.h"
 
 #include <string.h>
 
@@ -103,10 +103,10 @@ static gboolean extends_another_name(const ScSearch *search, const char *cluster
 static void report_choice(const ScSearch *search, guint kinds, const char *name, const char *chosen,
                           const char *other)
 {
-    ScFacts *facts = search->scan->facts;
-    sc_problem_add(facts->arena, &facts->problems,
-                   (ScProblem){.kinds = kinds, .file = sc_strdup(facts->arena, name)},
-                   "nothing tells whether %s or %s is meant; the first was read", chosen, other);
+    ScRecords *records = search->scan->records;
+    sc_read_error_add(records->arena, &records->read_errors,
+                      (ScReadError){.kinds = kinds, .file = sc_strdup(records->arena, name)},
+                      "nothing tells whether %s or %s is meant; the first was read", chosen, other);
 }
 
 void sc_choose_cluster(ScSearch *search)

@@ -1,11 +1,11 @@
 #include "read/config/config.h"
 
 #include "base/error.h"
+#include "base/file.h"
 #include "base/lines.h"
 #include "read/config/choose.h"
 #include "read/config/lines.h"
 #include "read/config/words.h"
-#include "base/file.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -29,52 +29,53 @@ gboolean sc_config_recognise(const char *text)
     return FALSE;
 }
 
-static void cover(ScFacts *facts, guint kinds)
+static void cover(ScRecords *records, guint kinds)
 {
     for (ScRecordKind kind = 0; kind < SC_RECORD_KINDS; kind++) {
         if (kinds & SC_KIND(kind))
-            sc_facts_cover(facts, kind, SC_COVERS_ALL);
+            sc_records_cover(records, kind, SC_COVERS_ALL);
     }
 }
 
-static gboolean read_text(ScFacts *facts, const char *path, char *text, GHashTable *copies,
+static gboolean read_text(ScRecords *records, const char *path, char *text, GHashTable *copies,
                           GError **error)
 {
-    guint hosts_before = facts->records[SC_REC_CLUSTER_HOST].length;
-    if (!sc_config_read_lines(facts, path, text, copies, error))
+    guint hosts_before = records->by_kind[SC_REC_CLUSTER_HOST].length;
+    if (!sc_config_read_lines(records, path, text, copies, error))
         return FALSE;
     ScConfigFile file = sc_config_file_named(sc_base_name(path));
     guint kinds = file == SC_FILE_OTHER ? 0 : sc_config_file_kinds(file);
     /* No cluster is without hosts, so such a file says nothing about them. */
-    if (facts->records[SC_REC_CLUSTER_HOST].length == hosts_before)
+    if (records->by_kind[SC_REC_CLUSTER_HOST].length == hosts_before)
         kinds &= ~SC_KIND(SC_REC_CLUSTER_HOST);
-    cover(facts, kinds);
+    cover(records, kinds);
     return TRUE;
 }
 
-gboolean sc_read_config_text(ScFacts *facts, const char *path, const char *text, GError **error)
+gboolean sc_read_config_text(ScRecords *records, const char *path, const char *text, GError **error)
 {
-    return read_text(facts, path, sc_strdup(facts->arena, text), NULL, error);
+    return read_text(records, path, sc_strdup(records->arena, text), NULL, error);
 }
 
-gboolean sc_read_config_file(ScFacts *facts, const char *path, GError **error)
+gboolean sc_read_config_file(ScRecords *records, const char *path, GError **error)
 {
     char *text = sc_file_text(path, error);
-    return text && read_text(facts, path, sc_arena_own(facts->arena, text, g_free), NULL, error);
+    return text &&
+           read_text(records, path, sc_arena_own(records->arena, text, g_free), NULL, error);
 }
 
 static gboolean read_found(const ScSearch *search, const ScFoundFile *found, GError **error)
 {
-    ScFacts *facts = search->scan->facts;
+    ScRecords *records = search->scan->records;
     g_autoptr(GError) failure = NULL;
-    char *text = sc_config_load(facts, found->path, &failure);
+    char *text = sc_config_load(records, found->path, &failure);
     if (text)
-        return read_text(facts, found->path, text, search->scan->by_name, error);
-    if (failure->code == SC_ERROR_LIMIT)
-        return sc_fail(error, SC_ERROR_LIMIT, "%s", failure->message);
-    ScProblem problem = {.kinds = sc_config_file_kinds(found->file),
-                         .file = sc_strdup(facts->arena, sc_base_name(found->path))};
-    sc_problem_add(facts->arena, &facts->problems, problem, "%s", failure->message);
+        return read_text(records, found->path, text, search->scan->by_name, error);
+    if (failure->code == SC_FAILURE_LIMIT)
+        return sc_fail(error, SC_FAILURE_LIMIT, "%s", failure->message);
+    ScReadError read_error = {.kinds = sc_config_file_kinds(found->file),
+                              .file = sc_strdup(records->arena, sc_base_name(found->path))};
+    sc_read_error_add(records->arena, &records->read_errors, read_error, "%s", failure->message);
     return TRUE;
 }
 
@@ -126,21 +127,22 @@ static ScList files_in(const ScSearch *search, const char *directory, guint kind
 static ScList batch_files_under(const ScSearch *search, const char *directory)
 {
     ScList found = {0};
-    guint problems = search->scan->facts->problems.length;
+    guint read_errors = search->scan->records->read_errors.length;
     sc_scan_configdirs(search->scan, directory, &found);
-    if (!found.length && search->scan->facts->problems.length == problems)
+    if (!found.length && search->scan->records->read_errors.length == read_errors)
         found = files_in(search, directory, sc_config_batch_kinds());
     return only(search, found, sc_config_file_is_batch);
 }
 
 static void report_dead_pointer(const ScSearch *search, const char *name, guint kinds)
 {
-    ScFacts *facts = search->scan->facts;
+    ScRecords *records = search->scan->records;
     const ScField *setting = sc_search_setting(search, name);
     if (setting && !g_file_test(pointer(search, name), G_FILE_TEST_IS_DIR))
-        sc_problem_add(facts->arena, &facts->problems,
-                       (ScProblem){.kinds = kinds, .file = setting->file, .line = setting->line},
-                       "%s names %s, which is not a directory here", name, setting->value);
+        sc_read_error_add(
+            records->arena, &records->read_errors,
+            (ScReadError){.kinds = kinds, .file = setting->file, .line = setting->line},
+            "%s names %s, which is not a directory here", name, setting->value);
 }
 
 static ScList follow_to_base_files(const ScSearch *search)
@@ -164,11 +166,11 @@ static ScList follow_to_batch_files(const ScSearch *search)
     const char *places[] = {pointer(search, "LSB_CONFDIR"),
                             confdir ? sc_path_join(arena, confdir, "lsbatch") : NULL,
                             sc_path_join(arena, search->home, "lsbatch")};
-    guint problems = search->scan->facts->problems.length;
+    guint read_errors = search->scan->records->read_errors.length;
     ScList found = {0};
     for (gsize i = 0; i < G_N_ELEMENTS(places) && !found.length; i++) {
         /* The places are often one and the same, and need to be reported only once. */
-        if (places[i] && search->scan->facts->problems.length == problems)
+        if (places[i] && search->scan->records->read_errors.length == read_errors)
             found = batch_files_under(search, places[i]);
     }
     if (!found.length)
@@ -193,9 +195,9 @@ static void add_live_copies(ScSearch *search)
     if (!live)
         return;
     ScList found = {0};
-    guint problems = scan->facts->problems.length;
+    guint read_errors = scan->records->read_errors.length;
     sc_scan_pointer(scan, live, sc_config_file_kinds(SC_FILE_OTHER), &found);
-    if (scan->facts->problems.length == problems)
+    if (scan->records->read_errors.length == read_errors)
         sc_scan_configdirs(scan, sc_path_join(scan->arena, live, "lsbatch"), &found);
     SC_EACH (ScFoundFile, file, found)
         file->is_live = TRUE;
@@ -228,10 +230,10 @@ static void settle_tree(ScSearch *search, const char *root)
 {
     mark_live_copies(search, root);
     const char *confdir = pointer(search, "LSF_CONFDIR");
-    gboolean in_place = confdir && sc_is_same_file(confdir, search->home);
+    gboolean in_location = confdir && sc_is_same_file(confdir, search->home);
     gboolean has_batch = only(search, search->found, sc_config_file_is_batch).length > 0;
     gboolean is_bare = !has_batch && !only(search, search->found, is_base_file).length;
-    if (!search->conf || (!in_place && !is_bare))
+    if (!search->conf || (!in_location && !is_bare))
         return;
     if (!has_batch)
         follow_pointers(search);
@@ -241,7 +243,7 @@ static void settle_tree(ScSearch *search, const char *root)
 
 static gboolean read_conf(ScSearch *search, GError **error)
 {
-    const ScList *records = &search->scan->facts->records[SC_REC_CONF];
+    const ScList *records = &search->scan->records->by_kind[SC_REC_CONF];
     guint before = records->length;
     const ScFoundFile *conf = sc_choose_file(search, SC_FILE_CONF);
     if (!conf)
@@ -265,7 +267,7 @@ static gboolean read_other_files(ScSearch *search, GError **error)
     }
     /* Every lsb.* file is optional, but only in a whole configuration does absent mean empty. */
     if (search->conf && !(absent & SC_KIND(SC_REC_QUEUE)))
-        cover(search->scan->facts, absent & sc_config_batch_kinds());
+        cover(search->scan->records, absent & sc_config_batch_kinds());
     return TRUE;
 }
 
@@ -284,12 +286,12 @@ static void hand_over_snapshots(ScList found, GPtrArray *snapshots)
     }
 }
 
-gboolean sc_read_config_tree(ScFacts *facts, const char *directory, gboolean is_envdir,
+gboolean sc_read_config_tree(ScRecords *records, const char *directory, gboolean is_envdir,
                              GPtrArray *snapshots, GError **error)
 {
     g_autoptr(ScArena) arena = sc_arena_new();
     const char *root = without_trailing_slashes(arena, directory);
-    ScScan scan = {.arena = arena, .facts = facts};
+    ScScan scan = {.arena = arena, .records = records};
     ScSearch search = {.scan = &scan, .home = root};
     gboolean listed = is_envdir ? sc_scan_directory(&scan, root, &search.found, error)
                                 : sc_scan_tree(&scan, root, &search.found, error);

@@ -1,6 +1,7 @@
 #include "read/config/lines.h"
 
 #include "base/error.h"
+#include "base/file.h"
 #include "base/lines.h"
 #include "base/range.h"
 #include "base/text.h"
@@ -8,7 +9,6 @@
 #include "read/config/sections.h"
 #include "read/config/time_condition.h"
 #include "read/config/words.h"
-#include "base/file.h"
 
 #include <string.h>
 
@@ -22,7 +22,7 @@ enum {
 
 /* What a file shares with those that it includes. */
 typedef struct {
-    ScFacts *facts;
+    ScRecords *records;
     ScSections *sections;
     guint kinds;
     GHashTable *copies;
@@ -33,7 +33,7 @@ typedef struct {
 
 /* An #if that has not reached its #endif. */
 typedef struct {
-    ScConfigPlace place;
+    ScConfigPlace location;
     ScWeek untaken; /* the minutes left for later branches */
     gboolean had_else;
 } Choice;
@@ -43,27 +43,27 @@ typedef struct Source {
     const struct Source *includer;
     int depth;
     const char *path;
-    ScConfigPlace place; /* of the physical line being read */
+    ScConfigPlace location; /* of the physical line being read */
     GArray *choices;
     /* The logical line being gathered; `start` is NULL if there is none. */
     char *start, *end;
-    ScConfigPlace start_place;
+    ScConfigPlace start_location;
 } Source;
 
 static gboolean read_source(Source *source, char *text);
 
 static gboolean fail_limit(const Source *source, int limit, const char *what)
 {
-    return sc_fail(source->reader->error, SC_ERROR_LIMIT,
-                   "%s:" SC_COUNT ": past slotcalc's limit of %d %s", source->place.file,
-                   source->place.line, limit, what);
+    return sc_fail(source->reader->error, SC_FAILURE_LIMIT,
+                   "%s:" SC_COUNT ": past slotcalc's limit of %d %s", source->location.file,
+                   source->location.line, limit, what);
 }
 
 static void finish_line(Source *source)
 {
     if (source->start && *g_strchomp(source->start))
         sc_sections_add_line(source->reader->sections, sc_config_skip_blanks(source->start),
-                             source->start_place);
+                             source->start_location);
     source->start = NULL;
 }
 
@@ -80,7 +80,7 @@ static void gather_line(Source *source, char *text)
         memmove(source->end, text, length + 1);
     } else {
         source->start = source->end = text;
-        source->start_place = source->place;
+        source->start_location = source->location;
     }
     source->end += length;
     if (!continues)
@@ -100,8 +100,8 @@ static gboolean enter_branch(Source *source, const char *condition)
     Reader *reader = source->reader;
     Choice *choice = innermost_choice(source);
     if (!choice || choice->had_else) {
-        sc_sections_problem(reader->sections, source->place, "%s has no #if time()",
-                            condition ? "#elif" : "#else");
+        sc_sections_error(reader->sections, source->location, "%s has no #if time()",
+                          condition ? "#elif" : "#else");
         return TRUE;
     }
     choice->had_else = !condition;
@@ -110,15 +110,15 @@ static gboolean enter_branch(Source *source, const char *condition)
     if (status == SC_CONDITION_TOO_DEEP)
         return fail_limit(source, SC_MAX_NESTING, "nested parentheses");
     if (status == SC_CONDITION_INVALID)
-        sc_sections_problem(reader->sections, source->place, "invalid time condition %s",
-                            sc_text_quote(reader->facts->arena, condition));
+        sc_sections_error(reader->sections, source->location, "invalid time condition %s",
+                          sc_text_quote(reader->records->arena, condition));
     if (!condition || status == SC_CONDITION_INVALID)
         sc_week_unite(&holds, NULL);
     sc_week_intersect(&holds, &choice->untaken);
-    source->place.when = sc_facts_week(reader->facts, &holds);
+    source->location.when = sc_records_week(reader->records, &holds);
     sc_week_invert(&holds);
     sc_week_intersect(&choice->untaken, &holds);
-    return reader->facts->weeks.length <= MOST_WEEKS ||
+    return reader->records->weeks.length <= MOST_WEEKS ||
            fail_limit(source, MOST_WEEKS, "different time conditions");
 }
 
@@ -126,8 +126,8 @@ static gboolean begin_choice(Source *source, const char *condition)
 {
     if (source->choices->len == SC_MAX_NESTING)
         return fail_limit(source, SC_MAX_NESTING, "nested #if blocks");
-    Choice choice = {.place = source->place};
-    sc_week_unite(&choice.untaken, source->place.when);
+    Choice choice = {.location = source->location};
+    sc_week_unite(&choice.untaken, source->location.when);
     g_array_append_val(source->choices, choice);
     return enter_branch(source, condition);
 }
@@ -136,10 +136,10 @@ static void end_choice(Source *source)
 {
     const Choice *choice = innermost_choice(source);
     if (!choice) {
-        sc_sections_problem(source->reader->sections, source->place, "#endif has no #if time()");
+        sc_sections_error(source->reader->sections, source->location, "#endif has no #if time()");
         return;
     }
-    source->place.when = choice->place.when;
+    source->location.when = choice->location.when;
     g_array_set_size(source->choices, source->choices->len - 1);
 }
 
@@ -195,18 +195,18 @@ static gboolean include_file(Source *source, const char *name)
         return fail_limit(source, MOST_INCLUDES, "#INCLUDE lines");
     g_autofree char *path = included_path(source, name);
     if (is_being_read(source, path)) {
-        sc_sections_problem(reader->sections, source->place, "%s includes itself",
-                            sc_text_quote(reader->facts->arena, name));
+        sc_sections_error(reader->sections, source->location, "%s includes itself",
+                          sc_text_quote(reader->records->arena, name));
         return TRUE;
     }
     if (source->depth == MOST_INCLUDE_DEPTH)
         return fail_limit(source, MOST_INCLUDE_DEPTH, "levels of #INCLUDE");
     g_autoptr(GError) failure = NULL;
-    char *text = sc_config_load(reader->facts, path, &failure);
-    if (!text && failure->code == SC_ERROR_LIMIT)
-        return sc_fail(reader->error, SC_ERROR_LIMIT, "%s", failure->message);
+    char *text = sc_config_load(reader->records, path, &failure);
+    if (!text && failure->code == SC_FAILURE_LIMIT)
+        return sc_fail(reader->error, SC_FAILURE_LIMIT, "%s", failure->message);
     if (!text) {
-        sc_sections_problem(reader->sections, source->place, "%s", failure->message);
+        sc_sections_error(reader->sections, source->location, "%s", failure->message);
         return TRUE;
     }
     reader->included_bytes += strlen(text);
@@ -216,7 +216,7 @@ static gboolean include_file(Source *source, const char *name)
                        .includer = source,
                        .depth = source->depth + 1,
                        .path = path,
-                       .place.when = source->place.when};
+                       .location.when = source->location.when};
     return read_source(&included, text);
 }
 
@@ -239,8 +239,8 @@ static gboolean read_include(Source *source, char *argument)
     char *name = argument + is_quoted;
     char *end = is_quoted ? strchr(name, *argument) : name + strcspn(name, SC_BLANKS);
     if (!end || end == name) {
-        sc_sections_problem(source->reader->sections, source->place,
-                            "#INCLUDE needs a path in quotes");
+        sc_sections_error(source->reader->sections, source->location,
+                          "#INCLUDE needs a path in quotes");
         return TRUE;
     }
     *end = '\0';
@@ -292,16 +292,16 @@ static gboolean read_hash_line(Source *source, char *text)
 
 static gboolean read_source(Source *source, char *text)
 {
-    ScFacts *facts = source->reader->facts;
+    ScRecords *records = source->reader->records;
     g_autoptr(GArray) choices = g_array_new(FALSE, FALSE, sizeof(Choice));
     source->choices = choices;
-    source->path = sc_strdup(facts->arena, source->path);
-    source->place.file = sc_base_name(source->path);
-    sc_list_add_once(facts->arena, &facts->paths, source->path);
-    for (ScLine line = sc_lines_start(text); !facts->overflowed && sc_lines_next(&line);) {
+    source->path = sc_strdup(records->arena, source->path);
+    source->location.file = sc_base_name(source->path);
+    sc_list_add_once(records->arena, &records->paths, source->path);
+    for (ScLine line = sc_lines_start(text); !records->overflowed && sc_lines_next(&line);) {
         text[line.text + line.length - text] = '\0';
         char *start = sc_config_skip_blanks(line.text);
-        source->place.line = line.number;
+        source->location.line = line.number;
         gsize gathered = source->start ? (gsize)(source->end - source->start) : 0;
         if (gathered + line.length > (gsize)MOST_LINE_MIB << 20)
             return fail_limit(source, MOST_LINE_MIB, "MiB for a line and its continuations");
@@ -313,21 +313,21 @@ static gboolean read_source(Source *source, char *text)
     finish_line(source);
     const Choice *unended = innermost_choice(source);
     if (unended)
-        sc_problem_add(facts->arena, &facts->problems,
-                       (ScProblem){.kinds = source->reader->kinds,
-                                   .file = unended->place.file,
-                                   .line = unended->place.line},
-                       "#if has no #endif");
+        sc_read_error_add(records->arena, &records->read_errors,
+                          (ScReadError){.kinds = source->reader->kinds,
+                                        .file = unended->location.file,
+                                        .line = unended->location.line},
+                          "#if has no #endif");
     return TRUE;
 }
 
-gboolean sc_config_read_lines(ScFacts *facts, const char *path, char *text, GHashTable *copies,
+gboolean sc_config_read_lines(ScRecords *records, const char *path, char *text, GHashTable *copies,
                               GError **error)
 {
-    const char *name = sc_strdup(facts->arena, sc_base_name(path));
+    const char *name = sc_strdup(records->arena, sc_base_name(path));
     ScConfigFile file = sc_config_file_resembled(name);
-    Reader reader = {.facts = facts,
-                     .sections = sc_sections_begin(facts, file, name),
+    Reader reader = {.records = records,
+                     .sections = sc_sections_begin(records, file, name),
                      .kinds = sc_config_file_kinds(file),
                      .copies = copies,
                      .error = error};
@@ -336,12 +336,12 @@ gboolean sc_config_read_lines(ScFacts *facts, const char *path, char *text, GHas
     return ok;
 }
 
-char *sc_config_load(ScFacts *facts, const char *path, GError **error)
+char *sc_config_load(ScRecords *records, const char *path, GError **error)
 {
     if (!g_file_test(path, G_FILE_TEST_IS_REGULAR) && g_file_test(path, G_FILE_TEST_EXISTS)) {
-        sc_fail(error, SC_ERROR_INPUT, "%s is not a regular file", path);
+        sc_fail(error, SC_FAILURE_INPUT, "%s is not a regular file", path);
         return NULL;
     }
     char *text = sc_file_text(path, error);
-    return text ? sc_arena_own(facts->arena, text, g_free) : NULL;
+    return text ? sc_arena_own(records->arena, text, g_free) : NULL;
 }

@@ -4,14 +4,14 @@
 
 #include "cluster/records.h"
 
-/* Reads `text`, the contents of `path`, which must live in the arena of `facts` and is cut up.
+/* Reads `text`, the contents of `path`, which must live in the arena of `records` and is cut up.
  * `copies` maps base names to an ScList of paths, where absolute includes are looked for first; it
  * is NULL unless the file is part of a copied tree. Fails only past a limit. */
-gboolean sc_config_read_lines(ScFacts *facts, const char *path, char *text, GHashTable *copies,
+gboolean sc_config_read_lines(ScRecords *records, const char *path, char *text, GHashTable *copies,
                               GError **error);
 
-/* The text of a file that nobody named on the command line, in the arena of `facts`; or NULL. It
+/* The text of a file that nobody named on the command line, in the arena of `records`; or NULL. It
  * must be a regular file, since anything else might never end. */
-char *sc_config_load(ScFacts *facts, const char *path, GError **error);
+char *sc_config_load(ScRecords *records, const char *path, GError **error);
 
 #endif

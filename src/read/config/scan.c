@@ -107,23 +107,25 @@ static int note_files(ScScan *scan, const char *directory, ScList *found)
 
 static gboolean fail_to_list(const char *directory, int failure, GError **error)
 {
-    return sc_fail(error, SC_ERROR_INPUT, "could not read %s: %s", directory, g_strerror(failure));
+    return sc_fail(error, SC_FAILURE_INPUT, "could not read %s: %s", directory,
+                   g_strerror(failure));
 }
 
 static void report_unlisted(ScScan *scan, const char *directory, int failure, guint kinds)
 {
     if (!failure || failure == ENOENT || failure == ENOTDIR)
         return;
-    ScFacts *facts = scan->facts;
-    ScProblem problem = {.kinds = kinds, .file = sc_strdup(facts->arena, sc_base_name(directory))};
-    sc_problem_add(facts->arena, &facts->problems, problem, "could not read %s: %s", directory,
-                   g_strerror(failure));
+    ScRecords *records = scan->records;
+    ScReadError read_error = {.kinds = kinds,
+                              .file = sc_strdup(records->arena, sc_base_name(directory))};
+    sc_read_error_add(records->arena, &records->read_errors, read_error, "could not read %s: %s",
+                      directory, g_strerror(failure));
 }
 
 static gboolean check_entries(const ScScan *scan, const char *directory, GError **error)
 {
     return scan->entries <= MOST_ENTRIES ||
-           sc_fail(error, SC_ERROR_LIMIT, "%s is past slotcalc's limit of %d files to search",
+           sc_fail(error, SC_FAILURE_LIMIT, "%s is past slotcalc's limit of %d files to search",
                    directory, MOST_ENTRIES);
 }
 

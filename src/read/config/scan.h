@@ -12,8 +12,8 @@ typedef struct {
 } ScFoundFile;
 
 typedef struct {
-    ScArena *arena; /* for all that is found */
-    ScFacts *facts; /* for problems */
+    ScArena *arena;     /* for all that is found */
+    ScRecords *records; /* for problems */
     ScList snapshots;
     GHashTable *by_name; /* base name -> ScList of paths: every file of a walk; else NULL */
     guint entries;

@@ -15,11 +15,11 @@ typedef struct {
     Layout layout;
     ScRecord *record; /* of a horizontal section */
     guint columns, rows;
-    ScList problems; /* held back until the section's name is known */
+    ScList read_errors; /* held back until the section's name is known */
 } Section;
 
 struct ScSections {
-    ScFacts *facts;
+    ScRecords *records;
     ScConfigFile file;
     guint kinds;
     Section open;
@@ -30,48 +30,52 @@ struct ScSections {
     ScAlikeRows *alike; /* of the open table, if it lists hosts */
 };
 
-static ScRecord record_at(ScConfigPlace place)
+static ScRecord record_at(ScConfigPlace location)
 {
-    return (ScRecord){
-        .rank = SC_RANK_CONFIG, .file = place.file, .line = place.line, .when = place.when};
+    return (ScRecord){.rank = SC_RANK_CONFIG,
+                      .file = location.file,
+                      .line = location.line,
+                      .when = location.when};
 }
 
-static ScRecord *add_record(ScSections *sections, ScRecordKind kind, ScConfigPlace place)
+static ScRecord *add_record(ScSections *sections, ScRecordKind kind, ScConfigPlace location)
 {
-    return sc_facts_add(sections->facts, kind, record_at(place));
+    return sc_records_add(sections->records, kind, record_at(location));
 }
 
 static void add_field(ScSections *sections, ScRecord *record, const char *key, const char *value,
-                      ScConfigPlace place)
+                      ScConfigPlace location)
 {
-    sc_record_add(sections->facts, record,
-                  (ScField){key, *value ? value : SC_UNSET, place.file, place.line, place.when});
+    sc_record_add(
+        sections->records, record,
+        (ScField){key, *value ? value : SC_UNSET, location.file, location.line, location.when});
 }
 
 static const char *quoted(const ScSections *sections, const char *text)
 {
-    return sc_text_quote(sections->facts->arena, text);
+    return sc_text_quote(sections->records->arena, text);
 }
 
-static void add_problem(ScSections *sections, guint kinds, const char *subject, ScConfigPlace place,
-                        const char *message)
+static void add_problem(ScSections *sections, guint kinds, const char *subject,
+                        ScConfigPlace location, const char *message)
 {
-    ScFacts *facts = sections->facts;
-    ScProblem problem = {kinds, subject, place.file, place.line, NULL};
-    sc_problem_add(facts->arena, &facts->problems, problem, "%s", message);
+    ScRecords *records = sections->records;
+    ScReadError read_error = {kinds, subject, location.file, location.line, NULL};
+    sc_read_error_add(records->arena, &records->read_errors, read_error, "%s", message);
 }
 
-void sc_sections_problem(ScSections *sections, ScConfigPlace place, const char *format, ...)
+void sc_sections_error(ScSections *sections, ScConfigPlace location, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
     g_autofree char *message = g_strdup_vprintf(format, arguments);
     va_end(arguments);
     if (sections->open.name)
-        sc_problem_add(sections->facts->arena, &sections->open.problems,
-                       (ScProblem){.file = place.file, .line = place.line}, "%s", message);
+        sc_read_error_add(sections->records->arena, &sections->open.read_errors,
+                          (ScReadError){.file = location.file, .line = location.line}, "%s",
+                          message);
     else
-        add_problem(sections, sections->kinds, NULL, place, message);
+        add_problem(sections, sections->kinds, NULL, location, message);
 }
 
 static gboolean has_subjects(const ScSectionType *type)
@@ -99,10 +103,10 @@ static const char *section_subject(const Section *section)
 static void close_section(ScSections *sections)
 {
     const Section *section = &sections->open;
-    const char *subject = section->problems.length ? section_subject(section) : NULL;
-    SC_EACH (const ScProblem, problem, section->problems)
+    const char *subject = section->read_errors.length ? section_subject(section) : NULL;
+    SC_EACH (const ScReadError, read_error, section->read_errors)
         add_problem(sections, section->type ? SC_KIND(section->type->kind) : 0, subject,
-                    (ScConfigPlace){problem->file, problem->line, NULL}, problem->message);
+                    (ScConfigPlace){read_error->file, read_error->line, NULL}, read_error->message);
     sections->open = (Section){0};
 }
 
@@ -110,32 +114,33 @@ static void close_unended_section(ScSections *sections)
 {
     if (!sections->open.name)
         return;
-    sc_sections_problem(sections, sections->open.begin, "section %s has no End",
-                        quoted(sections, sections->open.name));
+    sc_sections_error(sections, sections->open.begin, "section %s has no End",
+                      quoted(sections, sections->open.name));
     close_section(sections);
 }
 
-static void begin_section(ScSections *sections, const char *name, ScConfigPlace place)
+static void begin_section(ScSections *sections, const char *name, ScConfigPlace location)
 {
     close_unended_section(sections);
     const ScSectionType *type = sc_section_type(name, sections->kinds);
-    sections->open = (Section){.name = name, .type = type, .begin = place};
+    sections->open = (Section){.name = name, .type = type, .begin = location};
     const ScSectionType *foreign = type ? NULL : sc_section_type(name, SC_ALL_KINDS);
     if (foreign && foreign->kind != SC_REC_PARAMETERS)
-        sc_sections_problem(sections, place, "LSF reads no %s section in this file", foreign->name);
+        sc_sections_error(sections, location, "LSF reads no %s section in this file",
+                          foreign->name);
 }
 
-static void end_section(ScSections *sections, const char *name, ScConfigPlace place)
+static void end_section(ScSections *sections, const char *name, ScConfigPlace location)
 {
     if (!sections->open.name) {
         const ScSectionType *type = sc_section_type(name, sections->kinds);
-        add_problem(sections, type ? SC_KIND(type->kind) : sections->kinds, NULL, place,
+        add_problem(sections, type ? SC_KIND(type->kind) : sections->kinds, NULL, location,
                     "End has no Begin");
         return;
     }
     if (*name && g_ascii_strcasecmp(name, sections->open.name) != 0)
-        sc_sections_problem(sections, place, "section %s is ended as %s",
-                            quoted(sections, sections->open.name), quoted(sections, name));
+        sc_sections_error(sections, location, "section %s is ended as %s",
+                          quoted(sections, sections->open.name), quoted(sections, name));
     close_section(sections);
 }
 
@@ -148,17 +153,17 @@ static void note_key(ScSections *sections, const char *key)
         section->type = sc_section_type("Host", SC_KIND(SC_REC_CLUSTER_HOST));
 }
 
-static void add_assignment(ScSections *sections, char *line, ScConfigPlace place)
+static void add_assignment(ScSections *sections, char *line, ScConfigPlace location)
 {
     Section *section = &sections->open;
     if (section->layout == TABLE)
-        sc_sections_problem(sections, section->header, "expected KEY = value");
+        sc_sections_error(sections, section->header, "expected KEY = value");
     section->layout = HORIZONTAL;
     const char *value = sc_cut_assignment(line);
     note_key(sections, line);
     if (!section->record)
         section->record = add_record(sections, section->type->kind, section->begin);
-    add_field(sections, section->record, line, value, place);
+    add_field(sections, section->record, line, value, location);
 }
 
 static gboolean is_header(const ScRow *row)
@@ -181,16 +186,16 @@ static guint column_of(const ScSections *sections, const char *key)
     return column;
 }
 
-static void read_header(ScSections *sections, ScConfigPlace place)
+static void read_header(ScSections *sections, ScConfigPlace location)
 {
     Section *section = &sections->open;
     section->layout = HEADLESS_TABLE;
     g_clear_pointer(&sections->alike, g_free);
     if (!is_header(&sections->row)) {
-        sc_sections_problem(sections, place, "expected KEY = value or a row of keywords");
+        sc_sections_error(sections, location, "expected KEY = value or a row of keywords");
         return;
     }
-    section->header = place;
+    section->header = location;
     section->columns = sections->row.count;
     for (guint i = 0; i < section->columns; i++) {
         sections->keys[i] = sc_to_upper(sections->row.cells[i].text);
@@ -198,13 +203,13 @@ static void read_header(ScSections *sections, ScConfigPlace place)
     }
     const char *needed = section->type->kind == SC_REC_LIMIT ? NULL : section->type->name_key;
     if (needed && column_of(sections, needed) == section->columns)
-        sc_sections_problem(sections, place, "expected KEY = value or a row of keywords with %s",
-                            needed);
+        sc_sections_error(sections, location, "expected KEY = value or a row of keywords with %s",
+                          needed);
     else
         section->layout = TABLE;
 }
 
-static void report_misfit(ScSections *sections, ScConfigPlace place)
+static void report_misfit(ScSections *sections, ScConfigPlace location)
 {
     const Section *section = &sections->open;
     const ScRow *row = &sections->row;
@@ -217,7 +222,7 @@ static void report_misfit(ScSections *sections, ScConfigPlace place)
         row->unclosed ? g_strdup("a bracket in this row is not closed")
                       : g_strdup_printf("the row has %u cell%s, but the header has %u", row->count,
                                         row->count == 1 ? "" : "s", section->columns);
-    add_problem(sections, SC_KIND(section->type->kind), subject, place, message);
+    add_problem(sections, SC_KIND(section->type->kind), subject, location, message);
 }
 
 /* Fills a short row with unset cells. A last cell such as (bigmem) or (Y) is no load threshold:
@@ -241,7 +246,7 @@ static void pad_row(ScSections *sections)
 }
 
 /* NULL if the row does not fit its header. */
-static const ScRecord *add_row(ScSections *sections, ScConfigPlace place)
+static const ScRecord *add_row(ScSections *sections, ScConfigPlace location)
 {
     Section *section = &sections->open;
     const ScRow *row = &sections->row;
@@ -250,12 +255,12 @@ static const ScRecord *add_row(ScSections *sections, ScConfigPlace place)
         pad_row(sections);
     gboolean fits = row->count == section->columns && !row->unclosed;
     if (!fits)
-        report_misfit(sections, place);
+        report_misfit(sections, location);
     if (!fits && section->type->misfit == SC_MISFIT_DROPPED)
         return NULL;
-    ScRecord *record = add_record(sections, section->type->kind, place);
+    ScRecord *record = add_record(sections, section->type->kind, location);
     for (guint i = 0; i < MIN(row->count, section->columns); i++)
-        add_field(sections, record, sections->keys[i], row->cells[i].text, place);
+        add_field(sections, record, sections->keys[i], row->cells[i].text, location);
     return fits ? record : NULL;
 }
 
@@ -266,43 +271,44 @@ static gboolean repeats_header(const ScSections *sections)
            is_header(&sections->row);
 }
 
-static void add_table_line(ScSections *sections, char *line, ScConfigPlace place)
+static void add_table_line(ScSections *sections, char *line, ScConfigPlace location)
 {
     const Section *section = &sections->open;
-    ScFacts *facts = sections->facts;
+    ScRecords *records = sections->records;
     ScRecordKind kind = section->type->kind;
     gboolean lists_hosts =
         section->layout == TABLE && (kind == SC_REC_CLUSTER_HOST || kind == SC_REC_BATCH_HOST);
     gsize length = strlen(line);
     if (lists_hosts && !sections->alike)
         sections->alike = g_new0(ScAlikeRows, 1);
-    if (lists_hosts && sc_alike_add(sections->alike, facts, kind, record_at(place), line, length))
+    if (lists_hosts &&
+        sc_alike_add(sections->alike, records, kind, record_at(location), line, length))
         return;
-    const char *whole = lists_hosts ? sc_strndup(facts->arena, line, length) : NULL;
+    const char *whole = lists_hosts ? sc_strndup(records->arena, line, length) : NULL;
     sc_cut_row(line, &sections->row);
     if (section->layout == UNDECIDED || repeats_header(sections)) {
-        read_header(sections, place);
+        read_header(sections, location);
         return;
     }
-    const ScRecord *record = add_row(sections, place);
+    const ScRecord *record = add_row(sections, location);
     if (whole && record)
         sc_alike_learn(sections->alike, whole, length, record);
 }
 
-static void add_section_line(ScSections *sections, char *line, ScConfigPlace place)
+static void add_section_line(ScSections *sections, char *line, ScConfigPlace location)
 {
     const Section *section = &sections->open;
     if (section->rows == 0 && sc_is_assignment(line)) {
-        add_assignment(sections, line, place);
+        add_assignment(sections, line, location);
     } else if (section->layout == HORIZONTAL) {
-        sc_sections_problem(sections, place, "expected KEY = value, not %s",
-                            quoted(sections, line));
+        sc_sections_error(sections, location, "expected KEY = value, not %s",
+                          quoted(sections, line));
     } else if (section->layout != HEADLESS_TABLE) {
-        add_table_line(sections, line, place);
+        add_table_line(sections, line, location);
     }
 }
 
-static void add_setting(ScSections *sections, char *line, ScConfigPlace place)
+static void add_setting(ScSections *sections, char *line, ScConfigPlace location)
 {
     char *exported = sc_after_keyword(line, "export");
     if (exported && sc_is_keyword(exported))
@@ -310,7 +316,8 @@ static void add_setting(ScSections *sections, char *line, ScConfigPlace place)
     if (exported && sc_is_assignment(exported))
         line = exported;
     if (!sc_is_assignment(line)) {
-        sc_sections_problem(sections, place, "expected NAME=VALUE, not %s", quoted(sections, line));
+        sc_sections_error(sections, location, "expected NAME=VALUE, not %s",
+                          quoted(sections, line));
         return;
     }
     char *value = sc_cut_assignment(line);
@@ -319,13 +326,13 @@ static void add_setting(ScSections *sections, char *line, ScConfigPlace place)
         value[length - 1] = '\0';
         value = g_strstrip(value + 1);
     }
-    add_field(sections, sections->settings, line, value, place);
+    add_field(sections, sections->settings, line, value, location);
 }
 
-void sc_sections_add_line(ScSections *sections, char *line, ScConfigPlace place)
+void sc_sections_add_line(ScSections *sections, char *line, ScConfigPlace location)
 {
     if (sections->settings) {
-        add_setting(sections, line, place);
+        add_setting(sections, line, location);
         return;
     }
     const char *begun = sc_section_marker(line, "Begin");
@@ -333,23 +340,23 @@ void sc_sections_add_line(ScSections *sections, char *line, ScConfigPlace place)
     gboolean follows_stray_text = sections->in_stray_text;
     sections->in_stray_text = FALSE;
     if (begun && *begun) {
-        begin_section(sections, begun, place);
+        begin_section(sections, begun, location);
     } else if (ended) {
-        end_section(sections, ended, place);
+        end_section(sections, ended, location);
     } else if (sections->open.type) {
-        add_section_line(sections, line, place);
+        add_section_line(sections, line, location);
     } else if (!sections->open.name) {
         sections->in_stray_text = TRUE;
         if (!follows_stray_text)
-            sc_sections_problem(sections, place, "%s is outside any section",
-                                quoted(sections, line));
+            sc_sections_error(sections, location, "%s is outside any section",
+                              quoted(sections, line));
     }
 }
 
-ScSections *sc_sections_begin(ScFacts *facts, ScConfigFile file, const char *name)
+ScSections *sc_sections_begin(ScRecords *records, ScConfigFile file, const char *name)
 {
     ScSections *sections = g_new0(ScSections, 1);
-    sections->facts = facts;
+    sections->records = records;
     sections->file = file;
     sections->kinds = sc_config_file_kinds(file);
     if (file == SC_FILE_CONF)

@@ -99,7 +99,8 @@ static void add_command(ScRequest *request, const char *command)
 static ScRequest *request_as_typed(const ScJobDraft *draft, GError **error)
 {
     if (draft->outdated) {
-        sc_fail(error, SC_ERROR_INPUT, "they were changed later; bjobs -l shows the present ones");
+        sc_fail(error, SC_FAILURE_INPUT,
+                "they were changed later; bjobs -l shows the present ones");
         return NULL;
     }
     g_autoptr(ScRequest) request = sc_request_new();
@@ -110,7 +111,7 @@ static ScRequest *request_as_typed(const ScJobDraft *draft, GError **error)
         sc_printf(request->arena, "%s\n:\n", sc_list_join(request->arena, draft->directives, "\n"));
     if (draft->directives.length && !sc_directives_read(request, script, "the script", error))
         return NULL;
-    return sc_request_settle(request, error) ? g_steal_pointer(&request) : NULL;
+    return sc_request_finalize(request, error) ? g_steal_pointer(&request) : NULL;
 }
 
 /* With `bsub < job.sh` and no sight of the script, an option that is absent may be in there. */
@@ -192,7 +193,7 @@ static ScRequest *request_of(const ScJobDraft *draft, guint fields)
                            (ScSource){.text = draft->values[field]}, SC_FROM_COMMAND_LINE);
     }
     g_autoptr(GError) error = NULL;
-    if (!sc_request_settle(request, &error) || request->diags.faults)
+    if (!sc_request_finalize(request, &error) || request->diags.errors)
         return NULL;
     return g_steal_pointer(&request);
 }
@@ -211,7 +212,7 @@ static ScRequest *request_of_readable(ScJobDraft *draft)
         if (!draft->values[field] || (kept & BIT(field)))
             continue;
         if (field != SC_JOB_NAME)
-            sc_diag(&request->diags, SC_WARNING, "unread-input", SC_NOWHERE,
+            sc_diag(&request->diags, SC_WARNING, SC_CODE_UNREAD_INPUT, SC_NOWHERE,
                     "the job's %s %s cannot be read and is left out", option_names[field],
                     sc_text_quote(request->arena, draft->values[field]));
         draft->values[field] = NULL;
@@ -241,7 +242,7 @@ static ScRequest *settle_listed(ScJobDraft *draft)
         request = request_of_readable(draft);
     draft->job.resreq_merged = draft->values[SC_JOB_COMBINED] != NULL;
     if (draft->queue_may_be_cut)
-        sc_diag(&request->diags, SC_WARNING, "unread-input", SC_NOWHERE,
+        sc_diag(&request->diags, SC_WARNING, SC_CODE_UNREAD_INPUT, SC_NOWHERE,
                 "the queue's name %s may have been cut; bjobs -w shows it whole",
                 sc_text_quote(request->arena, draft->values[SC_JOB_QUEUE]));
     return request;
@@ -252,10 +253,10 @@ static ScRequest *settle_typed(ScJobDraft *draft)
     g_autoptr(GError) error = NULL;
     ScRequest *request = request_as_typed(draft, &error);
     /* A job with a pending reason was accepted, so the fault is the paste's: a variable, say. */
-    if (request && request->diags.faults && draft->job.reasons.length) {
+    if (request && request->diags.errors && draft->job.reasons.length) {
         SC_EACH (const ScDiag, diag, request->diags.list) {
-            if (diag->severity == SC_FAULT)
-                sc_fail(&error, SC_ERROR_INPUT, "%s", diag->message);
+            if (diag->severity == SC_ERROR)
+                sc_fail(&error, SC_FAILURE_INPUT, "%s", diag->message);
         }
         g_clear_pointer(&request, sc_request_free);
     }
@@ -265,7 +266,7 @@ static ScRequest *settle_typed(ScJobDraft *draft)
         return request;
     }
     request = request_of(draft, 0);
-    sc_diag(&request->diags, SC_WARNING, "unread-input", SC_NOWHERE,
+    sc_diag(&request->diags, SC_WARNING, SC_CODE_UNREAD_INPUT, SC_NOWHERE,
             "the job's options cannot be read: %s", error->message);
     return request;
 }
@@ -273,12 +274,12 @@ static ScRequest *settle_typed(ScJobDraft *draft)
 void sc_draft_hand_over(ScJobDraft *draft, ScRequest *request)
 {
     SC_EACH (const char, message, draft->unread)
-        sc_diag(&request->diags, SC_WARNING, "unread-input", SC_NOWHERE, "%s", message);
+        sc_diag(&request->diags, SC_WARNING, SC_CODE_UNREAD_INPUT, SC_NOWHERE, "%s", message);
     sc_arena_own(request->arena, draft, (GDestroyNotify)sc_draft_free);
     draft->job.request = request;
 }
 
-void sc_draft_settle(ScJobDraft *draft)
+void sc_draft_finalize(ScJobDraft *draft)
 {
     sc_draft_hand_over(draft,
                        sc_draft_has_submission(draft) ? settle_typed(draft) : settle_listed(draft));

@@ -58,6 +58,6 @@ void sc_draft_supply(ScJobDraft *draft, const ScJobDraft *typed);
 /* Sets draft->job.request, which takes over the draft: freeing the request frees both. */
 void sc_draft_hand_over(ScJobDraft *draft, ScRequest *request);
 /* The same with the request that the draft describes. */
-void sc_draft_settle(ScJobDraft *draft);
+void sc_draft_finalize(ScJobDraft *draft);
 
 #endif

@@ -2,11 +2,11 @@
 #include "read/jobs/jobs.h"
 
 #include "base/error.h"
-#include "sched/jobs.h"
+#include "read/commands/prompt.h"
 #include "read/jobs/matcher.h"
 #include "read/jobs/wrapped_lines.h"
-#include "read/commands/prompt.h"
 #include "read/words.h"
+#include "sched/jobs.h"
 
 #include <string.h>
 
@@ -16,10 +16,10 @@ typedef enum { IN_PROSE, IN_LISTING, IN_TABLE, IN_JSON } Place;
 typedef enum { OTHER_BLOCK, REASON_BLOCK, REQUIREMENT_BLOCK, FOREIGN_TEXT } Block;
 
 typedef struct {
-    ScJobTray tray;
+    ScJobMatcher matcher;
     gint64 counted; /* the jobs delivered when the idle text began */
     gsize idle_lines, idle_bytes;
-    Place place;
+    Place location;
     Block block;
     gboolean wide; /* the latest prompt ran bjobs -w */
     gboolean in_rows;
@@ -36,17 +36,17 @@ static void close_entry(Reader *in)
 {
     const char *text = in->entry.text->str;
     if (in->entry.kind == HEADER)
-        sc_listing_read_job_header(sc_tray_source(&in->tray), text);
+        sc_listing_read_job_header(sc_matcher_source(&in->matcher), text);
     else if (in->entry.kind == EVENT)
-        sc_listing_read_event(in->tray.job, text);
+        sc_listing_read_event(in->matcher.job, text);
     else if (in->entry.kind == COMBINED)
-        sc_draft_set(in->tray.job, SC_JOB_COMBINED, sc_skip_blanks(strchr(text, ':') + 1));
+        sc_draft_set(in->matcher.job, SC_JOB_COMBINED, sc_skip_blanks(strchr(text, ':') + 1));
     else if (in->entry.kind == REASON)
-        sc_draft_add_reasons(in->tray.job, text, in->place == IN_LISTING);
+        sc_draft_add_reasons(in->matcher.job, text, in->location == IN_LISTING);
     else if (in->entry.kind == LOOSE_REASON)
-        sc_draft_add_reasons(sc_tray_open_typed(&in->tray), text, FALSE);
+        sc_draft_add_reasons(sc_matcher_open_typed(&in->matcher), text, FALSE);
     else if (in->entry.kind == COMMAND)
-        sc_tray_add_command(&in->tray, text);
+        sc_matcher_add_command(&in->matcher, text);
     in->entry.kind = NO_ENTRY;
 }
 
@@ -100,13 +100,13 @@ static gboolean read_listing_line(Reader *in, Line line)
 
 static gboolean read_table_line(Reader *in, Line line)
 {
-    if (sc_job_table_read_row(in->table, line.text, sc_tray_source(&in->tray))) {
+    if (sc_job_table_read_row(in->table, line.text, sc_matcher_source(&in->matcher))) {
         in->in_rows = TRUE;
         in->entry.margin = line.indent;
         return TRUE;
     }
     if (in->in_rows && line.indent >= in->entry.margin + DEEP_INDENT && !strchr(line.text, ' ')) {
-        sc_draft_allocate(in->tray.job, line.text);
+        sc_draft_allocate(in->matcher.job, line.text);
         return TRUE;
     }
     if (in->in_rows &&
@@ -116,7 +116,7 @@ static gboolean read_table_line(Reader *in, Line line)
     if (!line.text[strspn(line.text, ".-")] || strstr(line.text, "Please wait") ||
         sc_after_prefix(line.text, "Job <"))
         return FALSE;
-    in->place = IN_PROSE;
+    in->location = IN_PROSE;
     return FALSE;
 }
 
@@ -158,22 +158,23 @@ static gboolean read_submission_line(Reader *in, Line line, const char *at_promp
 {
     const char *run = at_prompt ? at_prompt : line.text;
     if (sc_after_words(run, "bmod") || sc_after_words(run, "bswitch"))
-        sc_tray_outdate_typed(&in->tray);
+        sc_matcher_outdate_typed(&in->matcher);
     in->past_directives |= *line.text != '#';
-    if (g_str_has_prefix(line.text, "#!") && in->tray.typed && in->tray.typed->directives.length)
-        sc_tray_close_typed(&in->tray);
+    if (g_str_has_prefix(line.text, "#!") && in->matcher.typed &&
+        in->matcher.typed->directives.length)
+        sc_matcher_close_typed(&in->matcher);
     if (g_str_has_prefix(line.text, "#BSUB")) {
-        if (in->past_directives && repeats_option(in->tray.typed, line.text))
-            sc_tray_close_typed(&in->tray);
-        in->past_directives &= in->tray.typed && in->tray.typed->directives.length;
-        ScJobDraft *typed = sc_tray_open_typed(&in->tray);
+        if (in->past_directives && repeats_option(in->matcher.typed, line.text))
+            sc_matcher_close_typed(&in->matcher);
+        in->past_directives &= in->matcher.typed && in->matcher.typed->directives.length;
+        ScJobDraft *typed = sc_matcher_open_typed(&in->matcher);
         sc_list_add(typed->arena, &typed->directives, sc_strdup(typed->arena, line.text));
         return TRUE;
     }
     const char *id = sc_after_prefix(line.text, "Job <");
-    if (id && strstr(id, "> is submitted") && in->tray.typed &&
-        sc_draft_has_submission(in->tray.typed)) {
-        in->tray.typed->job.id = sc_strndup(in->tray.typed->arena, id, strcspn(id, ">"));
+    if (id && strstr(id, "> is submitted") && in->matcher.typed &&
+        sc_draft_has_submission(in->matcher.typed)) {
+        in->matcher.typed->job.id = sc_strndup(in->matcher.typed->arena, id, strcspn(id, ">"));
         return TRUE;
     }
     g_autofree char *arguments = bsub_arguments(line.text, at_prompt);
@@ -184,10 +185,10 @@ static gboolean read_submission_line(Reader *in, Line line, const char *at_promp
 static void note_broken_json(Reader *in)
 {
     in->json.broken = FALSE;
-    in->tray.unread_count++;
-    sc_fail(&in->tray.unread, SC_ERROR_INPUT,
+    in->matcher.unread_count++;
+    sc_fail(&in->matcher.unread, SC_FAILURE_INPUT,
             "%s:" SC_COUNT ": bjobs's JSON is cut short or damaged",
-            sc_stream_name(in->tray.stream), sc_stream_line_number(in->tray.stream));
+            sc_stream_name(in->matcher.stream), sc_stream_line_number(in->matcher.stream));
 }
 
 static void close_json(Reader *in)
@@ -199,10 +200,10 @@ static void close_json(Reader *in)
 
 static void scan_json(Reader *in, const char *text)
 {
-    sc_job_json_scan(&in->json, text, sc_tray_source(&in->tray));
+    sc_job_json_scan(&in->json, text, sc_matcher_source(&in->matcher));
     if (in->json.broken)
         note_broken_json(in);
-    in->place = in->json.ended ? IN_PROSE : IN_JSON;
+    in->location = in->json.ended ? IN_PROSE : IN_JSON;
 }
 
 /* Whether the line begins a listing, a table or JSON. */
@@ -213,7 +214,7 @@ static gboolean read_opening(Reader *in, Line line)
         sc_job_table_free(in->table);
         in->table = table;
         in->in_rows = FALSE;
-        in->place = IN_TABLE;
+        in->location = IN_TABLE;
         return TRUE;
     }
     if (sc_job_json_starts(line.text)) {
@@ -223,7 +224,7 @@ static gboolean read_opening(Reader *in, Line line)
     }
     if (!sc_listing_is_job_header(line.text))
         return FALSE;
-    in->place = IN_LISTING;
+    in->location = IN_LISTING;
     in->block = OTHER_BLOCK;
     return open_entry(in, HEADER, line);
 }
@@ -249,24 +250,25 @@ static gboolean read_line(Reader *in, const char *raw)
     line = sc_wrap_unquoted(text, G_MAXUINT);
     if (!*line.text)
         return FALSE;
-    if (in->place == IN_JSON && read_json_line(in, line))
+    if (in->location == IN_JSON && read_json_line(in, line))
         return TRUE;
     if (sc_foreign_jobs_read(in->foreign, line.text)) {
-        in->place = IN_PROSE;
+        in->location = IN_PROSE;
         return TRUE;
     }
     if (read_opening(in, line))
         return TRUE;
     const char *command = sc_prompt_command(line.text);
     if (command) {
-        in->place = IN_PROSE;
+        in->location = IN_PROSE;
         in->wide = sc_query_parse(command).wide || strstr(command, " -W");
     }
     /* A row of the default table is plain enough to be known again after a remark. */
-    if (in->place == IN_PROSE && g_ascii_isdigit(*line.text) && sc_job_table_is_standard(in->table))
-        in->place = IN_TABLE;
-    if ((in->place == IN_LISTING && read_listing_line(in, line)) ||
-        (in->place == IN_TABLE && read_table_line(in, line)) ||
+    if (in->location == IN_PROSE && g_ascii_isdigit(*line.text) &&
+        sc_job_table_is_standard(in->table))
+        in->location = IN_TABLE;
+    if ((in->location == IN_LISTING && read_listing_line(in, line)) ||
+        (in->location == IN_TABLE && read_table_line(in, line)) ||
         read_submission_line(in, line, command))
         return TRUE;
     g_autofree char *quoted = sc_quoted_pending_reason(line.text);
@@ -288,47 +290,47 @@ static void drop_opening_brace(GString *rest)
 static void skip_line(Reader *in, const GError *error)
 {
     close_entry(in);
-    in->tray.unread_count++;
-    if (!in->tray.unread)
-        in->tray.unread = g_error_copy(error);
+    in->matcher.unread_count++;
+    if (!in->matcher.unread)
+        in->matcher.unread = g_error_copy(error);
     /* It may have begun another job, whose lines must not be taken for this one's. */
     in->in_rows = FALSE;
-    if (in->place == IN_LISTING)
-        in->place = IN_PROSE;
+    if (in->location == IN_LISTING)
+        in->location = IN_PROSE;
 }
 
 /* Jobs may come without end, but one job, and the text that is no job's, are held in memory. */
 static void limit_text(Reader *in, gsize length, const GString *rest)
 {
-    const char *name = sc_stream_name(in->tray.stream);
-    if (in->counted != in->tray.count)
+    const char *name = sc_stream_name(in->matcher.stream);
+    if (in->counted != in->matcher.count)
         in->idle_lines = in->idle_bytes = 0;
-    in->counted = in->tray.count;
+    in->counted = in->matcher.count;
     in->idle_bytes += length + 1;
     if (++in->idle_lines > MOST_IDLE_LINES || in->idle_bytes > (gsize)MOST_IDLE_MIB << 20)
-        sc_fail(&in->tray.failure, SC_ERROR_LIMIT,
+        sc_fail(&in->matcher.failure, SC_FAILURE_LIMIT,
                 "%s is past slotcalc's limit of %d MiB or %d lines from one job to the next", name,
                 MOST_IDLE_MIB, MOST_IDLE_LINES);
     if (rest && rest->len > SC_MAX_FILE_BYTES)
-        sc_fail(&in->tray.failure, SC_ERROR_LIMIT,
+        sc_fail(&in->matcher.failure, SC_FAILURE_LIMIT,
                 "%s is past slotcalc's limit of 256 MiB for the text beside its jobs", name);
 }
 
 static void read_lines(Reader *in, GString *rest)
 {
-    while (!in->tray.failure) {
+    while (!in->matcher.failure) {
         g_autoptr(GError) error = NULL;
         const char *raw = "";
-        ScStreamStatus status = sc_stream_next(in->tray.stream, &raw, &error);
+        ScStreamStatus status = sc_stream_next(in->matcher.stream, &raw, &error);
         if (status == SC_STREAM_FAILED)
-            in->tray.failure = g_steal_pointer(&error);
+            in->matcher.failure = g_steal_pointer(&error);
         if (status == SC_STREAM_FAILED || status == SC_STREAM_END)
             return;
         if (error)
             skip_line(in, error);
         gboolean taken = status == SC_STREAM_BAD_LINE || read_line(in, raw);
         in->after_gap = !*sc_wrap_unquoted(in->buffer->str, G_MAXUINT).text;
-        if (rest && taken && in->place == IN_JSON)
+        if (rest && taken && in->location == IN_JSON)
             drop_opening_brace(rest);
         if (rest)
             g_string_append_c(g_string_append(rest, taken ? "" : raw), '\n');
@@ -342,22 +344,22 @@ gint64 sc_read_jobs(ScLineStream *stream, ScJobVisitor *visit, void *data, GStri
     g_autoptr(GString) entry = g_string_new(NULL);
     g_autoptr(GString) record = g_string_new(NULL);
     g_autoptr(GString) buffer = g_string_new(NULL);
-    Reader in = {.tray = {.stream = stream, .visit = visit, .data = data},
+    Reader in = {.matcher = {.stream = stream, .visit = visit, .data = data},
                  .entry.text = entry,
                  .json.record = record,
                  .buffer = buffer};
-    in.foreign = sc_foreign_jobs_new(sc_tray_deliver_settled, &in.tray);
+    in.foreign = sc_foreign_jobs_new(sc_matcher_deliver_settled, &in.matcher);
     read_lines(&in, rest);
     close_entry(&in);
     close_json(&in);
-    sc_tray_empty(&in.tray, sc_foreign_jobs_loose_prefix(in.foreign));
-    sc_foreign_jobs_finish(in.foreign, in.tray.count == 0);
+    sc_matcher_empty(&in.matcher, sc_foreign_jobs_loose_prefix(in.foreign));
+    sc_foreign_jobs_finish(in.foreign, in.matcher.count == 0);
     sc_job_table_free(in.table);
-    if (!in.tray.failure && in.tray.count == 0)
-        in.tray.failure = g_steal_pointer(&in.tray.unread);
-    g_clear_error(&in.tray.unread);
-    if (!in.tray.failure)
-        return in.tray.count;
-    g_propagate_error(error, in.tray.failure);
+    if (!in.matcher.failure && in.matcher.count == 0)
+        in.matcher.failure = g_steal_pointer(&in.matcher.unread);
+    g_clear_error(&in.matcher.unread);
+    if (!in.matcher.failure)
+        return in.matcher.count;
+    g_propagate_error(error, in.matcher.failure);
     return -1;
 }

@@ -96,7 +96,7 @@ gboolean sc_listing_is_job_header(const char *text)
     return id && g_ascii_isdigit(*id) && after_phrase(id + strspn(id, G_CSET_DIGITS "[]"), ">,");
 }
 
-void sc_listing_read_job_header(ScDraftSource source, const char *text)
+void sc_listing_read_job_header(ScDraftProvider source, const char *text)
 {
     text = after_phrase(text, "Job <");
     g_autofree char *id = g_strndup(text, strcspn(text, " \t>"));

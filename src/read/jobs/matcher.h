@@ -18,19 +18,19 @@ typedef struct {
     ScJobDraft *job;   /* the latest that has an id */
     ScJobDraft *typed; /* a bsub line or script, and reasons that follow no job */
     GQueue answered;   /* earlier submissions that bsub gave an id, whose jobs may follow */
-} ScJobTray;
+} ScJobMatcher;
 
-ScDraftSource sc_tray_source(ScJobTray *tray);
-ScJobDraft *sc_tray_open_typed(ScJobTray *tray);
-void sc_tray_close_typed(ScJobTray *tray);
+ScDraftProvider sc_matcher_source(ScJobMatcher *matcher);
+ScJobDraft *sc_matcher_open_typed(ScJobMatcher *matcher);
+void sc_matcher_close_typed(ScJobMatcher *matcher);
 /* Takes the arguments of a bsub line. */
-void sc_tray_add_command(ScJobTray *tray, const char *command);
+void sc_matcher_add_command(ScJobMatcher *matcher, const char *command);
 /* After a bmod or a bswitch, what was typed no longer describes its job. */
-void sc_tray_outdate_typed(ScJobTray *tray);
+void sc_matcher_outdate_typed(ScJobMatcher *matcher);
 /* Delivers a job of another scheduler, which is settled already. */
-void sc_tray_deliver_settled(void *tray, ScJobDraft *draft);
+void sc_matcher_deliver_settled(void *matcher, ScJobDraft *draft);
 /* Delivers all that is left. `foreign_prefix` is that of another scheduler's directives in the
  * text, or NULL. */
-void sc_tray_empty(ScJobTray *tray, const char *foreign_prefix);
+void sc_matcher_empty(ScJobMatcher *matcher, const char *foreign_prefix);
 
 #endif

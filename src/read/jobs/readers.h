@@ -10,14 +10,14 @@ typedef struct {
     /* Takes what bjobs printed in place of the job `id`. */
     void (*refused)(void *data, const char *id, const char *message);
     void *data;
-} ScDraftSource;
+} ScDraftProvider;
 
 /* Long listings. The readers take whole entries, with their wrapped lines rejoined. */
 
 gboolean sc_listing_is_job_header(const char *text);
 /* What follows the date that begins an event, or NULL. */
 const char *sc_listing_event(const char *text);
-void sc_listing_read_job_header(ScDraftSource source, const char *text);
+void sc_listing_read_job_header(ScDraftProvider source, const char *text);
 void sc_listing_read_event(ScJobDraft *draft, const char *text);
 
 /* Tables. */
@@ -30,12 +30,12 @@ void sc_job_table_free(ScJobTable *table);
 /* Whether `table`, which may be NULL, was made without -o. */
 gboolean sc_job_table_is_standard(const ScJobTable *table);
 /* FALSE if `row` is none of the table's. */
-gboolean sc_job_table_read_row(const ScJobTable *table, const char *row, ScDraftSource source);
+gboolean sc_job_table_read_row(const ScJobTable *table, const char *row, ScDraftProvider source);
 
 /* A row or a JSON record: `cell` gives the value under a heading, or NULL. Returns NULL if it has
  * no job id. */
 typedef const char *ScCellFinder(const void *record, const char *heading);
-ScJobDraft *sc_job_record_read(const void *record, ScCellFinder *cell, ScDraftSource source);
+ScJobDraft *sc_job_record_read(const void *record, ScCellFinder *cell, ScDraftProvider source);
 
 /* JSON, which is cut into records so that only one is held. */
 
@@ -47,6 +47,6 @@ typedef struct {
 } ScJobScanner;
 
 gboolean sc_job_json_starts(const char *text);
-void sc_job_json_scan(ScJobScanner *scanner, const char *text, ScDraftSource source);
+void sc_job_json_scan(ScJobScanner *scanner, const char *text, ScDraftProvider source);
 
 #endif

@@ -68,7 +68,7 @@ static void read_request(ScJobDraft *draft, Cells cells)
                      sc_list_join(arena, sc_text_split(arena, hosts, ":, "), " "));
 }
 
-ScJobDraft *sc_job_record_read(const void *record, ScCellFinder *cell, ScDraftSource source)
+ScJobDraft *sc_job_record_read(const void *record, ScCellFinder *cell, ScDraftProvider source)
 {
     Cells cells = {record, cell};
     const char *number = cell_under(cells, "JOBID");
@@ -114,7 +114,7 @@ static const char *member(const void *record, const char *key)
     return json_string_value(json_object_get(record, key));
 }
 
-static void read_json_record(ScJobScanner *scanner, ScDraftSource source)
+static void read_json_record(ScJobScanner *scanner, ScDraftProvider source)
 {
     /* LSF copies job names and commands byte for byte, in whatever encoding they came. */
     g_autofree char *text = g_utf8_make_valid(scanner->record->str, (gssize)scanner->record->len);
@@ -125,7 +125,7 @@ static void read_json_record(ScJobScanner *scanner, ScDraftSource source)
     json_decref(record);
 }
 
-static void scan_record(ScJobScanner *scanner, char c, ScDraftSource source)
+static void scan_record(ScJobScanner *scanner, char c, ScDraftProvider source)
 {
     if (scanner->record->len < (gsize)SC_MAX_LINE_BYTES * 4)
         g_string_append_c(scanner->record, c);
@@ -141,7 +141,7 @@ static void scan_record(ScJobScanner *scanner, char c, ScDraftSource source)
         read_json_record(scanner, source);
 }
 
-void sc_job_json_scan(ScJobScanner *scanner, const char *text, ScDraftSource source)
+void sc_job_json_scan(ScJobScanner *scanner, const char *text, ScDraftProvider source)
 {
     /* A string never spans lines, so a stray quote spoils only its own record. */
     scanner->in_string = scanner->escaped = FALSE;

@@ -248,7 +248,7 @@ static gboolean has_state(const Row *row)
     return !state || g_strv_contains(states, state);
 }
 
-static gboolean read_cells(Row *row, ScDraftSource source)
+static gboolean read_cells(Row *row, ScDraftProvider source)
 {
     enum { USER = 1, QUEUE = 3 };
     gboolean cuts = row->table->standard && !row->table->wide;
@@ -266,7 +266,7 @@ static gboolean read_cells(Row *row, ScDraftSource source)
     return draft != NULL;
 }
 
-gboolean sc_job_table_read_row(const ScJobTable *table, const char *row, ScDraftSource source)
+gboolean sc_job_table_read_row(const ScJobTable *table, const char *row, ScDraftProvider source)
 {
     Row cut = {.table = table};
     if (table->standard)

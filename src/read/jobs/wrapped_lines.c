@@ -1,8 +1,8 @@
 #include "read/jobs/wrapped_lines.h"
 
 #include "base/error.h"
-#include "read/jobs/readers.h"
 #include "read/commands/prompt.h"
+#include "read/jobs/readers.h"
 #include "read/words.h"
 
 #include <string.h>

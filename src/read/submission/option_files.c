@@ -1,9 +1,9 @@
 #include "read/submission/option_files.h"
 
 #include "base/error.h"
+#include "base/file.h"
 #include "base/lines.h"
 #include "base/text.h"
-#include "base/file.h"
 
 #include <jansson.h>
 #include <string.h>
@@ -15,11 +15,11 @@ typedef struct {
     GError **error;
 } JsonFile;
 
-static ScSpot json_spot(const JsonFile *file, const char *key)
+static ScLocation json_spot(const JsonFile *file, const char *key)
 {
     ScArena *arena = file->request->arena;
     ScSource source = {.text = sc_strdup(arena, key), .file = file->path};
-    return sc_spot_whole(SC_COPY(arena, ScSource, &source));
+    return sc_location_whole(SC_COPY(arena, ScSource, &source));
 }
 
 static void add_json_value(JsonFile *file, const ScOptionSpec *spec, const char *key,
@@ -34,15 +34,15 @@ static void add_json_value(JsonFile *file, const ScOptionSpec *spec, const char 
 
     gboolean is_switch = !(spec->flags & SC_OPT_VALUE);
     if (is_switch && !json_is_null(value) && g_strcmp0(source.text, "") != 0)
-        sc_diag(&request->diags, SC_WARNING, "bad-json", json_spot(file, key),
+        sc_diag(&request->diags, SC_WARNING, SC_CODE_BAD_JSON, json_spot(file, key),
                 "a switch is turned on by null or \"\", and off by leaving it out")
             ->reading = "a switch in the JSON file is on unless it is false";
     if (!is_switch && !source.text)
-        sc_diag(&request->diags, SC_FAULT, "bad-json", json_spot(file, key),
+        sc_diag(&request->diags, SC_ERROR, SC_CODE_BAD_JSON, json_spot(file, key),
                 "%s needs a string or a number", spec->name)
             ->unsure = TRUE;
     else if (request->given.length >= SC_MAX_OPTION_WORDS)
-        sc_fail(file->error, SC_ERROR_LIMIT, "%s is past slotcalc's limit of %d options",
+        sc_fail(file->error, SC_FAILURE_LIMIT, "%s is past slotcalc's limit of %d options",
                 file->path, SC_MAX_OPTION_WORDS);
     else if (!json_is_false(value))
         sc_request_add(request, spec, source, SC_FROM_OPTION_FILE);
@@ -56,7 +56,7 @@ static void add_json_member(JsonFile *file, const char *key, const json_t *value
         file->command = sc_strdup(diags->arena, json_string_value(value));
     } else if (!spec) {
         sc_diag_offer(diags,
-                      sc_diag(diags, SC_WARNING, "unknown-option", json_spot(file, key),
+                      sc_diag(diags, SC_WARNING, SC_CODE_UNKNOWN_OPTION, json_spot(file, key),
                               "%s names no option of bsub, and is passed over",
                               sc_text_quote(diags->arena, key)),
                       sc_option_nearest(key, TRUE));
@@ -89,26 +89,26 @@ gboolean sc_read_json_options(ScRequest *request, const char *path, const char *
     if (!text)
         return FALSE;
     if (strlen(text) > largest)
-        return sc_fail(error, SC_ERROR_LIMIT,
+        return sc_fail(error, SC_FAILURE_LIMIT,
                        "%s is past slotcalc's limit of 1 MiB for a -json file", path);
-    json_error_t problem;
+    json_error_t read_error;
     json_t *root = json_loads(sc_lines_start(text).rest,
-                              JSON_DECODE_INT_AS_REAL | JSON_REJECT_DUPLICATES, &problem);
-    if (!root && g_str_has_prefix(problem.text, "duplicate")) {
-        sc_diag(&request->diags, SC_WARNING, "repeated-option", SC_NOWHERE,
-                "%s:%d: %s; the last is taken", path, problem.line, problem.text)
+                              JSON_DECODE_INT_AS_REAL | JSON_REJECT_DUPLICATES, &read_error);
+    if (!root && g_str_has_prefix(read_error.text, "duplicate")) {
+        sc_diag(&request->diags, SC_WARNING, SC_CODE_REPEATED_OPTION, SC_NOWHERE,
+                "%s:%d: %s; the last is taken", path, read_error.line, read_error.text)
             ->reading = "of two equal keys in the JSON file the last counts";
-        root = json_loads(sc_lines_start(text).rest, JSON_DECODE_INT_AS_REAL, &problem);
+        root = json_loads(sc_lines_start(text).rest, JSON_DECODE_INT_AS_REAL, &read_error);
     }
     if (!root)
-        return sc_fail(error, SC_ERROR_INPUT, "%s:%d:%d: invalid JSON: %s", path, problem.line,
-                       problem.column, problem.text);
+        return sc_fail(error, SC_FAILURE_INPUT, "%s:%d:%d: invalid JSON: %s", path, read_error.line,
+                       read_error.column, read_error.text);
     g_autoptr(GError) failure = NULL;
     JsonFile file = {request, path, NULL, &failure};
     if (json_is_object(root))
         add_json_object(&file, root, TRUE);
     else
-        sc_fail(&failure, SC_ERROR_INPUT, "%s must hold a JSON object of bsub's options", path);
+        sc_fail(&failure, SC_FAILURE_INPUT, "%s must hold a JSON object of bsub's options", path);
     json_decref(root);
     *command = file.command;
     if (!failure)
@@ -128,14 +128,14 @@ static ScDiag *report_host_line(Hostfile *file, const ScLine *line, ScSeverity s
 {
     ScDiags *diags = &file->request->diags;
     ScDiag *diag =
-        sc_diag(diags, severity, "bad-hostfile", SC_NOWHERE,
+        sc_diag(diags, severity, SC_CODE_BAD_HOSTFILE, SC_NOWHERE,
                 "a line of a host file is a host, a blank, and a whole number of slots above 0");
     if (diag->overflow)
         return diag;
     ScSource source = {.text = sc_strndup(diags->arena, line->text, line->length),
                        .file = file->path,
                        .line = line->number};
-    diag->spot = sc_spot_whole(SC_COPY(diags->arena, ScSource, &source));
+    diag->location = sc_location_whole(SC_COPY(diags->arena, ScSource, &source));
     return diag;
 }
 
@@ -145,8 +145,8 @@ static void doubt_host_name(Hostfile *file, const ScLine *line, gsize start, gsi
     diag->reading = "a host file's first word is one host, whatever marks it holds";
     gsize mark = start + strcspn(line->text + start, ":,=;" SC_BLANKS);
     if (!diag->overflow && mark < start + length)
-        diag->fix =
-            sc_spot_replace(file->request->arena, sc_spot(diag->spot.source, mark, mark + 1), " ");
+        diag->fix = sc_location_replace(file->request->arena,
+                                        sc_location(diag->location.source, mark, mark + 1), " ");
 }
 
 static gboolean read_host_line(Hostfile *file, const ScLine *line, GError **error)
@@ -164,7 +164,7 @@ static gboolean read_host_line(Hostfile *file, const ScLine *line, GError **erro
         return sc_fail_count(error, sc_printf(arena, "%s:" SC_COUNT, file->path, line->number),
                              digits);
     if (cursor + strspn(cursor, " \t") < end || tasks == 0) {
-        report_host_line(file, line, SC_FAULT);
+        report_host_line(file, line, SC_ERROR);
         return TRUE;
     }
     if (strcspn(name, ":,*[=;" SC_BLANKS) < name_length)
@@ -180,7 +180,7 @@ static gboolean read_host_line(Hostfile *file, const ScLine *line, GError **erro
     share->tasks += tasks;
     file->total += tasks;
     if (file->request->hostfile.length > SC_MAX_HOSTS)
-        return sc_fail(error, SC_ERROR_LIMIT, "%s is past slotcalc's limit of a million hosts",
+        return sc_fail(error, SC_FAILURE_LIMIT, "%s is past slotcalc's limit of a million hosts",
                        file->path);
     return file->total <= SC_MAX_COUNT ||
            sc_fail_count(error, file->path, sc_printf(arena, SC_COUNT, file->total));
@@ -193,13 +193,13 @@ gboolean sc_read_hostfile(ScRequest *request, const ScSource *path, GError **err
         return FALSE;
     g_autoptr(GHashTable) shares = g_hash_table_new(g_str_hash, g_str_equal);
     Hostfile file = {request, path->text, shares, 0};
-    guint faults = request->diags.faults;
+    guint errors = request->diags.errors;
     for (ScLine line = sc_lines_start(text); sc_lines_next(&line);) {
         if (!read_host_line(&file, &line, error))
             return FALSE;
     }
-    if (!file.total && request->diags.faults == faults)
-        sc_diag(&request->diags, SC_FAULT, "bad-hostfile", sc_spot_whole(path),
+    if (!file.total && request->diags.errors == errors)
+        sc_diag(&request->diags, SC_ERROR, SC_CODE_BAD_HOSTFILE, sc_location_whole(path),
                 "the host file names no host")
             ->unsure = TRUE;
     return TRUE;

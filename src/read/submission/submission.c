@@ -2,10 +2,10 @@
 
 #include "base/error.h"
 #include "base/text.h"
-#include "sched/submission.h"
 #include "read/submission/option_files.h"
 #include "request/directives.h"
 #include "request/words.h"
+#include "sched/submission.h"
 
 #include <string.h>
 
@@ -14,7 +14,7 @@
 static const ScScheduler *other_scheduler(const ScRequest *request, const ScFileText *script,
                                           const ScSubmission *submission)
 {
-    return submission->named_bsub || request->given.length || request->diags.faults
+    return submission->named_bsub || request->given.length || request->diags.errors
                ? NULL
                : sc_scheduler_of_text(script->text);
 }
@@ -44,7 +44,7 @@ static gboolean read_command_file(ScRequest *request, const char *path,
     if (!is_foreign && !sc_directives_present(text))
         return TRUE;
     if (!is_foreign && !submission->parses_scripts)
-        sc_diag(&request->diags, SC_NOTE, "script-as-command", SC_NOWHERE,
+        sc_diag(&request->diags, SC_NOTE, SC_CODE_SCRIPT_AS_COMMAND, SC_NOWHERE,
                 "submit this with \"bsub < %s\"; without the \"<\", bsub reads #BSUB lines only "
                 "where LSB_BSUB_PARSE_SCRIPT=Y",
                 sc_text_shell_word(request->arena, path));
@@ -66,7 +66,7 @@ static void warn_of_launcher(ScRequest *request, const ScSource *command)
 {
     static const char *const launchers[] = {"srun", "salloc", "qrsh", "qlogin", NULL};
     if (g_strv_contains(launchers, command->text))
-        sc_diag(&request->diags, SC_WARNING, "stray-word", sc_spot_whole(command),
+        sc_diag(&request->diags, SC_WARNING, SC_CODE_STRAY_WORD, sc_location_whole(command),
                 "this is taken as the command of an LSF job, and its options are not read")
             ->hint = *command->text == 's' ? "write sbatch to have them counted"
                                            : "write qsub to have them counted";
@@ -76,7 +76,7 @@ static gboolean read_words(ScRequest *request, ScList words, const ScSubmission 
                            GError **error)
 {
     if (words.length > SC_MAX_OPTION_WORDS)
-        return sc_fail(error, SC_ERROR_LIMIT, "the request is past slotcalc's limit of %d words",
+        return sc_fail(error, SC_FAILURE_LIMIT, "the request is past slotcalc's limit of %d words",
                        SC_MAX_OPTION_WORDS);
     guint index = sc_words_read_options(request, words, SC_FROM_COMMAND_LINE);
     const char *command = NULL;
@@ -111,7 +111,7 @@ static gboolean read_words(ScRequest *request, ScList words, const ScSubmission 
     if (hostfile && !sc_read_hostfile(request, &hostfile->value, error))
         return FALSE;
     sc_request_add_defaults(request, submission->environment);
-    return sc_request_settle(request, error);
+    return sc_request_finalize(request, error);
 }
 
 ScRequest *sc_read_arguments(const char *const *arguments, const ScSubmission *submission,

@@ -24,18 +24,18 @@ static gboolean scan_slots(ScForeign *job, const ScSource *value, const char *at
     return !*at;
 }
 
-static void read_environment(ScForeign *job, ScPortion *portion, const ScForeignOption *option)
+static void read_environment(ScForeign *job, ScComponent *component, const ScForeignOption *option)
 {
     const char *text = option->value.text;
     const char *range = strrchr(text, ' ') ? strrchr(text, ' ') + 1 : text;
     gsize start = (gsize)(range - text);
     ScRange slots = {0, 0};
     if (!start || !scan_slots(job, &option->value, range, &slots)) {
-        sc_refuse(job, sc_spot(&option->value, start, strlen(text)), "bad-count",
+        sc_refuse(job, sc_location(&option->value, start, strlen(text)), SC_CODE_BAD_COUNT,
                   "a name and then slots such as 8, 8-32, -32 or 8-");
         return;
     }
-    portion->tasks = slots;
+    component->tasks = slots;
     job->environment = sc_strndup(job->arena, text, start - 1);
     if (slots.max == SC_OPEN)
         job->open_cause = "-pe takes as many slots as are free";
@@ -43,7 +43,8 @@ static void read_environment(ScForeign *job, ScPortion *portion, const ScForeign
         sc_leave_out(job, option, "taken as the whole range from its least to its most");
         sc_assume(job, "a count between those that -pe lists would do as well");
     }
-    sc_add_knob(job, (ScKnob){"-pe", sc_strndup(job->arena, text, start), .count = slots.min});
+    sc_add_adjustable(
+        job, (ScAdjustable){"-pe", sc_strndup(job->arena, text, start), .count = slots.min});
 }
 
 static const char *array_indices(ScForeign *job, const ScForeignOption *option)
@@ -57,7 +58,7 @@ static const char *array_indices(ScForeign *job, const ScForeignOption *option)
         valid = sc_read_count_at(job, &option->value, &at, &indices.max) &&
                 (*at != ':' || (at++, sc_read_count_at(job, &option->value, &at, &step)));
     if (!valid || *at || !indices.min || !step || sc_range_is_empty(indices)) {
-        sc_refuse(job, sc_spot_whole(&option->value), "bad-array",
+        sc_refuse(job, sc_location_whole(&option->value), SC_CODE_BAD_ARRAY,
                   "indices from 1, such as 1-100 or 1-100:5");
         return NULL;
     }
@@ -133,7 +134,7 @@ static void apply_switches(ScForeign *job)
         const char *name = option->spec->name;
         soft = strcmp(name, "-soft") == 0 ? option : strcmp(name, "-hard") == 0 ? NULL : soft;
         if (strcmp(name, "-clear") == 0 && kept.length)
-            sc_diag(&job->request->diags, SC_NOTE, "overridden", SC_NOWHERE,
+            sc_diag(&job->request->diags, SC_NOTE, SC_CODE_OVERRIDDEN, SC_NOWHERE,
                     "-clear drops the %s before it",
                     sc_count_of(job->arena, kept.length, "option"));
         if (strcmp(name, "-clear") == 0)
@@ -149,11 +150,11 @@ static void apply_switches(ScForeign *job)
 
 void sc_grid_engine_interpret(ScForeign *job)
 {
-    ScPortion *portion = sc_add_portion(job);
+    ScComponent *component = sc_add_component(job);
     apply_switches(job);
     const ScForeignOption *environment = sc_take(job, "-pe");
     if (environment)
-        read_environment(job, portion, environment);
-    sc_grid_engine_read_resources(job, portion);
+        read_environment(job, component, environment);
+    sc_grid_engine_read_resources(job, component);
     equate_the_rest(job);
 }

@@ -6,7 +6,7 @@
 
 void sc_grid_engine_interpret(ScForeign *job);
 /* gridengine_resources.c: every -l. */
-void sc_grid_engine_read_resources(ScForeign *job, ScPortion *portion);
+void sc_grid_engine_read_resources(ScForeign *job, ScComponent *component);
 /* "3.1G" in MB: k, m, g and t are powers of 1000, their capitals of 1024, and a bare number bytes.
  */
 gboolean sc_grid_engine_size(const char *text, double *mb);

@@ -99,7 +99,7 @@ static guint read_words(ScForeign *job, ScList words, ScOrigin origin)
 {
     const ScSource *of_pbs = pbs_resources(words);
     if (of_pbs) {
-        sc_warn_of_pbs(job, sc_spot_whole(of_pbs));
+        sc_warn_of_pbs(job, sc_location_whole(of_pbs));
         return words.length;
     }
     for (guint index = 0; index < words.length; index++) {
@@ -118,8 +118,9 @@ static guint read_words(ScForeign *job, ScList words, ScOrigin origin)
             if (index + 1 == words.length)
                 sc_refuse_bare(job, word);
             else
-                sc_diag(&job->request->diags, SC_FAULT, "missing-value", sc_spot_whole(word),
-                        "%s needs two values, as in -pe mpi 8", word->text);
+                sc_diag(&job->request->diags, SC_ERROR, SC_CODE_MISSING_VALUE,
+                        sc_location_whole(word), "%s needs two values, as in -pe mpi 8",
+                        word->text);
             break;
         }
         ScSource value = *(const ScSource *)words.items[index + MIN(count, 1)];

@@ -11,7 +11,7 @@
 typedef struct {
     ScForeignOption option; /* as if it were the only one in its list */
     const char *name, *value;
-    ScSpot spot; /* of the value, in the list */
+    ScLocation location; /* of the value, in the list */
 } Resource;
 
 /* Sites make one of these a consumable. The earlier is the likelier to be the one reserved. */
@@ -43,7 +43,8 @@ static double read_size(ScForeign *job, const Resource *resource)
     if (g_ascii_strcasecmp(resource->value, "infinity") == 0)
         return 0;
     if (!sc_grid_engine_size(resource->value, &mb)) {
-        ScDiag *diag = sc_refuse(job, resource->spot, "bad-amount", "a size such as 4G or 500M");
+        ScDiag *diag =
+            sc_refuse(job, resource->location, SC_CODE_BAD_AMOUNT, "a size such as 4G or 500M");
         /* Its type is the site's to define, and PBS has one of this name. */
         diag->unsure = strcmp(resource->name, "mem") == 0;
         if (sc_number_scan(&unit, &mb) && *unit && strchr("kKmMgGtT", *unit))
@@ -53,7 +54,7 @@ static double read_size(ScForeign *job, const Resource *resource)
         return 0;
     }
     if (mb > 0 && mb < 1 && g_ascii_isdigit(unit[strlen(unit) - 1]))
-        sc_diag(diags, SC_WARNING, "implausible-memory", resource->spot,
+        sc_diag(diags, SC_WARNING, SC_CODE_IMPLAUSIBLE_MEMORY, resource->location,
                 "without a suffix this is in bytes")
             ->hint = "add M or G";
     return mb;
@@ -76,7 +77,8 @@ static void equate_run_time(ScForeign *job, const Resource *resource)
     else if (valid || g_ascii_strcasecmp(resource->value, "infinity") == 0)
         sc_leave_out(job, &resource->option, "taken only as seconds or hours:minutes:seconds");
     else
-        sc_refuse(job, resource->spot, "bad-time", "seconds or hours:minutes:seconds for h_rt");
+        sc_refuse(job, resource->location, SC_CODE_BAD_TIME,
+                  "seconds or hours:minutes:seconds for h_rt");
 }
 
 static const char *full_name(const char *name)
@@ -110,8 +112,8 @@ static void split_list(ScForeign *job, const ScForeignOption *option, ScList *re
         gsize end = at + strcspn(text + at, ", ");
         gsize name_end = at + strcspn(text + at, "=, ");
         Resource resource = {*option, full_name(sc_strndup(job->arena, text + at, name_end - at)),
-                             NULL, sc_spot(&option->value, MIN(name_end + 1, end), end)};
-        resource.value = sc_spot_text(job->arena, resource.spot);
+                             NULL, sc_location(&option->value, MIN(name_end + 1, end), end)};
+        resource.value = sc_location_text(job->arena, resource.location);
         resource.option.value.text = sc_strndup(job->arena, text + at, end - at);
         Resource *earlier = find(*resources, resource.name);
         if (earlier)
@@ -119,29 +121,29 @@ static void split_list(ScForeign *job, const ScForeignOption *option, ScList *re
         else
             sc_list_add(job->arena, resources, SC_COPY(job->arena, Resource, &resource));
         if (resources->length > SC_MAX_FOREIGN_OPTIONS)
-            sc_fail(&job->error, SC_ERROR_LIMIT, "-l is past slotcalc's limit of %d resources",
+            sc_fail(&job->error, SC_FAILURE_LIMIT, "-l is past slotcalc's limit of %d resources",
                     SC_MAX_FOREIGN_OPTIONS);
         at = end;
     }
 }
 
-static void reserve_memory(ScForeign *job, ScPortion *portion, ScList resources)
+static void reserve_memory(ScForeign *job, ScComponent *component, ScList resources)
 {
     for (const char *const *name = memories; *name; name++) {
         const Resource *resource = find(resources, *name);
         double mb = resource ? read_size(job, resource) : 0;
-        if (mb > 0 && portion->task_mb > 0)
+        if (mb > 0 && component->task_mb > 0)
             sc_leave_out(job, &resource->option, "only one amount of memory is taken as reserved");
-        if (mb == 0 || portion->task_mb > 0)
+        if (mb == 0 || component->task_mb > 0)
             continue;
-        portion->task_mb = mb;
+        component->task_mb = mb;
         job->memory_assumed = name != memories;
         if (job->memory_assumed)
             sc_assume(job,
                       "%s is reserved for each slot (\"qconf -sc\" shows whether it is consumable)",
                       *name);
-        sc_add_knob(job, (ScKnob){"-l", sc_printf(job->arena, "%s=", *name), "M",
-                                  (gint64)MIN(ceil(mb), SC_MAX_COUNT), FALSE});
+        sc_add_adjustable(job, (ScAdjustable){"-l", sc_printf(job->arena, "%s=", *name), "M",
+                                              (gint64)MIN(ceil(mb), SC_MAX_COUNT), FALSE});
     }
 }
 
@@ -152,13 +154,13 @@ static void read_exclusive(ScForeign *job, const Resource *resource)
     g_autofree char *value = g_ascii_strdown(resource->value, -1);
     job->exclusive = g_strv_contains(yes, value);
     if (!job->exclusive && !g_strv_contains(no, value))
-        sc_refuse(job, resource->spot, "unknown-keyword", "true or false for exclusive")->unsure =
-            TRUE;
+        sc_refuse(job, resource->location, SC_CODE_UNKNOWN_KEYWORD, "true or false for exclusive")
+            ->unsure = TRUE;
     if (job->exclusive)
         sc_assume(job, "\"exclusive\" is this cluster's resource for a whole host");
 }
 
-static void read_resource(ScForeign *job, ScPortion *portion, const Resource *resource)
+static void read_resource(ScForeign *job, ScComponent *component, const Resource *resource)
 {
     const ScForeignOption *option = SC_COPY(job->arena, ScForeignOption, &resource->option);
     const char *name = resource->name;
@@ -171,7 +173,7 @@ static void read_resource(ScForeign *job, ScPortion *portion, const Resource *re
         read_exclusive(job, resource);
     else if (strcmp(name, "mem_total") == 0 && (mb = read_size(job, resource)) > 0)
         sc_add_condition(
-            job, portion, option,
+            job, component, option,
             sc_printf(job->arena, "maxmem>=%s", sc_memory_argument(job->arena, floor(mb))));
     else if (strcmp(name, "hostname") == 0 && *resource->value &&
              !strpbrk(resource->value, "!&*?[(@"))
@@ -180,7 +182,7 @@ static void read_resource(ScForeign *job, ScPortion *portion, const Resource *re
         sc_leave_out(job, option, NULL);
 }
 
-void sc_grid_engine_read_resources(ScForeign *job, ScPortion *portion)
+void sc_grid_engine_read_resources(ScForeign *job, ScComponent *component)
 {
     ScList resources = {0};
     SC_EACH (ScForeignOption, option, job->options) {
@@ -188,7 +190,7 @@ void sc_grid_engine_read_resources(ScForeign *job, ScPortion *portion)
         if (strcmp(option->spec->name, "-l") == 0)
             split_list(job, option, &resources);
     }
-    reserve_memory(job, portion, resources);
+    reserve_memory(job, component, resources);
     SC_EACH (const Resource, resource, resources)
-        read_resource(job, portion, resource);
+        read_resource(job, component, resource);
 }

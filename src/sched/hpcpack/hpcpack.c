@@ -34,7 +34,7 @@ static gboolean read_switch(ScForeign *job, const char *name, gboolean otherwise
         return otherwise;
     g_autofree char *value = g_ascii_strdown(option->value.text, -1);
     if (!g_strv_contains(yes, value) && !g_strv_contains(no, value))
-        sc_refuse(job, sc_spot_whole(&option->value), "unknown-keyword", "true or false");
+        sc_refuse(job, sc_location_whole(&option->value), SC_CODE_UNKNOWN_KEYWORD, "true or false");
     return g_strv_contains(yes, value);
 }
 
@@ -61,7 +61,7 @@ static ScRange read_flag_range(ScForeign *job, const ScForeignOption *option, gi
     if (valid && !*at && range.max && (range.min || lone_most) &&
         (range.max == AUTOMATIC || range.min <= range.max))
         return range;
-    sc_refuse(job, sc_spot_whole(&option->value), "bad-count",
+    sc_refuse(job, sc_location_whole(&option->value), SC_CODE_BAD_COUNT,
               "a number from 1, or a range such as 2-4");
     return (ScRange){AUTOMATIC, AUTOMATIC};
 }
@@ -86,9 +86,9 @@ static const ScForeignOption *take_size_flag(ScForeign *job, Unit *unit)
     for (Unit other = CORES; other < UNITS; other++) {
         const ScForeignOption *option = sc_take(job, units[other].pair.flag);
         if (option && flag)
-            sc_diag(&job->request->diags, SC_FAULT, "conflicting-options",
-                    sc_spot_whole(&option->value), "%s and %s exclude each other", flag->spec->name,
-                    option->spec->name);
+            sc_diag(&job->request->diags, SC_ERROR, SC_CODE_CONFLICTING_OPTIONS,
+                    sc_location_whole(&option->value), "%s and %s exclude each other",
+                    flag->spec->name, option->spec->name);
         *unit = option ? other : *unit;
         flag = option ? option : flag;
     }
@@ -105,7 +105,7 @@ static Unit read_unit_type(ScForeign *job, const ScForeignOption *option)
         sc_not_evaluated(job, option);
     else if (option)
         sc_diag_offer(&job->request->diags,
-                      sc_refuse(job, sc_spot_whole(&option->value), "unknown-keyword",
+                      sc_refuse(job, sc_location_whole(&option->value), SC_CODE_UNKNOWN_KEYWORD,
                                 "Core, Socket or Node"),
                       sc_text_nearest(option->value.text,
                                       (const char *const[]){"Core", "Socket", "Node", NULL}));
@@ -118,7 +118,7 @@ static ScRange size_of_tasks(ScForeign *job, Unit unit, gboolean decides)
 {
     ScRange size = {1, 0};
     const ScForeignOption *count = NULL;
-    for (job->portion = 1; (count = sc_take(job, "/parametric")); job->portion++) {
+    for (job->component = 1; (count = sc_take(job, "/parametric")); job->component++) {
         ScRange task = {AUTOMATIC, AUTOMATIC};
         for (Unit other = CORES; other < UNITS; other++) {
             ScRange stated = read_attributes(job, units[other].pair);
@@ -134,7 +134,7 @@ static ScRange size_of_tasks(ScForeign *job, Unit unit, gboolean decides)
         size.max = sc_add(size.max, sc_multiply(MAX(task.min, task.max),
                                                 g_ascii_strtoll(count->value.text, NULL, 10)));
     }
-    job->portion = 0;
+    job->component = 0;
     return (ScRange){size.min, size.max ? size.max : SC_OPEN};
 }
 
@@ -148,25 +148,28 @@ static ScRange stated_in_xml(ScForeign *job, Unit unit)
     for (Unit other = CORES; other < UNITS && size.min == AUTOMATIC; other++) {
         const ScForeignOption *least = sc_peek(job, units[other].pair.least);
         if (other != unit && least && g_ascii_strtoll(least->value.text, NULL, 10) > 1)
-            sc_diag(&job->request->diags, SC_WARNING, "overridden", sc_spot_whole(&least->value),
+            sc_diag(&job->request->diags, SC_WARNING, SC_CODE_OVERRIDDEN,
+                    sc_location_whole(&least->value),
                     "this is ignored, since the job's UnitType is %s", units[unit].type);
     }
     gboolean automatic[] = {read_switch(job, "AutoCalculateMin", FALSE),
                             read_switch(job, "AutoCalculateMax", FALSE)};
     if ((automatic[0] && size.min > 1) || (automatic[1] && size.max > 1))
-        sc_diag(&job->request->diags, SC_WARNING, "overridden",
-                sc_spot_whole(&sc_take(job, automatic[0] && size.min > 1 ? units[unit].pair.least
+        sc_diag(
+            &job->request->diags, SC_WARNING, SC_CODE_OVERRIDDEN,
+            sc_location_whole(&sc_take(job, automatic[0] && size.min > 1 ? units[unit].pair.least
                                                                          : units[unit].pair.most)
                                    ->value),
-                "this is ignored, since AutoCalculate takes the number from the tasks");
+            "this is ignored, since AutoCalculate takes the number from the tasks");
     size = (ScRange){automatic[0] ? AUTOMATIC : size.min, automatic[1] ? AUTOMATIC : size.max};
     if (size.max != AUTOMATIC && size.max < size.min)
-        sc_refuse(job, sc_spot_whole(&sc_take(job, units[unit].pair.most)->value), "bad-count",
+        sc_refuse(job, sc_location_whole(&sc_take(job, units[unit].pair.most)->value),
+                  SC_CODE_BAD_COUNT,
                   sc_printf(job->arena, "no less than %s", units[unit].pair.least));
     return size;
 }
 
-static Unit read_size(ScForeign *job, ScPortion *portion)
+static Unit read_size(ScForeign *job, ScComponent *component)
 {
     Unit unit = CORES;
     const ScForeignOption *flag = take_size_flag(job, &unit);
@@ -176,7 +179,7 @@ static Unit read_size(ScForeign *job, ScPortion *portion)
     ScRange size = flag ? read_flag_range(job, flag, 0) : stated;
     ScRange tasks = size_of_tasks(job, unit, size.min == AUTOMATIC || size.max == AUTOMATIC);
     if (size.max != AUTOMATIC && tasks.min > size.max)
-        sc_diag(&job->request->diags, SC_WARNING, "task-mismatch", SC_NOWHERE,
+        sc_diag(&job->request->diags, SC_WARNING, SC_CODE_TASK_MISMATCH, SC_NOWHERE,
                 "a task needs %s, but the job has at most " SC_COUNT,
                 sc_count_of(job->arena, tasks.min, units[unit].noun), size.max);
     gboolean has_tasks = tasks.max != SC_OPEN;
@@ -187,32 +190,32 @@ static Unit read_size(ScForeign *job, ScPortion *portion)
         sc_assume(
             job,
             "an automatic count runs from what the largest task needs to what all can use at once");
-    portion->tasks.min = size.min == AUTOMATIC ? tasks.min : size.min;
-    portion->tasks.max = size.max == AUTOMATIC ? tasks.max : size.max;
-    portion->tasks.max = MAX(portion->tasks.max, portion->tasks.min);
-    if (portion->tasks.max == SC_OPEN)
+    component->tasks.min = size.min == AUTOMATIC ? tasks.min : size.min;
+    component->tasks.max = size.max == AUTOMATIC ? tasks.max : size.max;
+    component->tasks.max = MAX(component->tasks.max, component->tasks.min);
+    if (component->tasks.max == SC_OPEN)
         job->open_cause = "it is worked out from the job's tasks";
-    sc_add_knob(job, (ScKnob){flag ? flag->spec->name : units[unit].pair.flag,
-                              .count = portion->tasks.min});
+    sc_add_adjustable(job, (ScAdjustable){flag ? flag->spec->name : units[unit].pair.flag,
+                                          .count = component->tasks.min});
     return unit;
 }
 
 /* These choose nodes by what they have, and ask for none of it. */
-static void equate_filter(ScForeign *job, ScPortion *portion, Pair pair, const char *resource,
+static void equate_filter(ScForeign *job, ScComponent *component, Pair pair, const char *resource,
                           const char *unit)
 {
     const ScForeignOption *flag = sc_take(job, pair.flag);
     const ScForeignOption *const attributes[] = {sc_take(job, pair.least), sc_take(job, pair.most)};
     ScRange range = flag ? read_flag_range(job, flag, AUTOMATIC) : read_attributes(job, pair);
     if (range.min > 1)
-        sc_add_condition(job, portion, flag ? flag : attributes[0],
+        sc_add_condition(job, component, flag ? flag : attributes[0],
                          sc_printf(job->arena, "%s>=" SC_COUNT "%s", resource, range.min, unit));
     if (range.max != AUTOMATIC && range.max < SC_MAX_COUNT)
-        sc_add_condition(job, portion, flag ? flag : attributes[1],
+        sc_add_condition(job, component, flag ? flag : attributes[1],
                          sc_printf(job->arena, "%s<=" SC_COUNT "%s", resource, range.max, unit));
 }
 
-static void equate_nodes(ScForeign *job, const ScPortion *portion)
+static void equate_nodes(ScForeign *job, const ScComponent *component)
 {
     static const char *const lists[] = {"AskedNodes", "/askednodes", "/requestednodes"};
     const ScForeignOption *list = NULL;
@@ -227,10 +230,10 @@ static void equate_nodes(ScForeign *job, const ScPortion *portion)
     gboolean united = operation && g_ascii_strcasecmp(operation->value.text, "Union") == 0;
     if (list)
         sc_equate_names(job, list, "-m", nodes);
-    if (nodes.length && nodes.length < portion->nodes.min)
-        sc_diag(&job->request->diags, SC_FAULT, "too-few-hosts", sc_spot_whole(&list->value),
-                "this job needs %s, but may use only these %u",
-                sc_count_of(job->arena, portion->nodes.min, "node"), nodes.length)
+    if (nodes.length && nodes.length < component->nodes.min)
+        sc_diag(&job->request->diags, SC_ERROR, SC_CODE_TOO_FEW_HOSTS,
+                sc_location_whole(&list->value), "this job needs %s, but may use only these %u",
+                sc_count_of(job->arena, component->nodes.min, "node"), nodes.length)
             ->unsure = TRUE;
     if (groups && !list && (names.length == 1 || united))
         sc_equate_names(job, groups, "-m", names);
@@ -283,33 +286,34 @@ static void equate_the_rest(ScForeign *job)
 
 void sc_hpc_pack_interpret(ScForeign *job)
 {
-    ScPortion *portion = sc_add_portion(job);
+    ScComponent *component = sc_add_component(job);
     const ScForeignOption *cores = sc_take(job, "MinCores");
     gboolean is_compute_cluster_pack = cores && g_str_has_prefix(cores->value.option, "Minimum");
-    Unit unit = read_size(job, portion);
+    Unit unit = read_size(job, component);
     job->nouns.task = units[unit].noun;
     job->exclusive = read_switch(job, "/exclusive", is_compute_cluster_pack) || unit == NODES;
     if (job->exclusive && unit != NODES)
-        sc_add_knob(job, (ScKnob){.option = "/exclusive"});
-    portion->unit = unit == SOCKETS ? SC_SOCKET : SC_CORE;
+        sc_add_adjustable(job, (ScAdjustable){.option = "/exclusive"});
+    component->unit = unit == SOCKETS ? SC_SOCKET : SC_CORE;
     if (unit == NODES) {
-        portion->nodes = portion->tasks;
-        portion->per_node = 1;
-        portion->fills_nodes = TRUE;
+        component->nodes = component->tasks;
+        component->per_node = 1;
+        component->fills_nodes = TRUE;
     }
     if (read_switch(job, "/singlenode", FALSE)) {
-        if (portion->nodes.min > 1)
-            sc_diag(&job->request->diags, SC_FAULT, "conflicting-options",
-                    sc_spot_whole(&sc_take(job, "/singlenode")->value),
+        if (component->nodes.min > 1)
+            sc_diag(&job->request->diags, SC_ERROR, SC_CODE_CONFLICTING_OPTIONS,
+                    sc_location_whole(&sc_take(job, "/singlenode")->value),
                     "a job of %s cannot keep to a single node",
-                    sc_range_of(job->arena, portion->nodes, "node"))
+                    sc_range_of(job->arena, component->nodes, "node"))
                 ->unsure = TRUE;
-        portion->nodes = sc_exactly(1);
-        portion->tasks = unit == NODES ? portion->nodes : portion->tasks;
+        component->nodes = sc_exactly(1);
+        component->tasks = unit == NODES ? component->nodes : component->tasks;
     }
-    equate_filter(job, portion, (Pair){"/corespernode", "MinCoresPerNode", "MaxCoresPerNode"},
+    equate_filter(job, component, (Pair){"/corespernode", "MinCoresPerNode", "MaxCoresPerNode"},
                   "ncpus", "");
-    equate_filter(job, portion, (Pair){"/memorypernode", "MinMemory", "MaxMemory"}, "maxmem", "MB");
-    equate_nodes(job, portion);
+    equate_filter(job, component, (Pair){"/memorypernode", "MinMemory", "MaxMemory"}, "maxmem",
+                  "MB");
+    equate_nodes(job, component);
     equate_the_rest(job);
 }

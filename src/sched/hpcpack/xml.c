@@ -76,7 +76,7 @@ static gboolean asks_for_nothing(const char *attribute, const char *value)
 static void read_job(Document *document, const char **names, const char **values)
 {
     ScForeign *job = document->job;
-    job->portion = 0;
+    job->component = 0;
     for (; *names; names++, values++) {
         const ScForeignSpec *spec = sc_foreign_spec(&sc_hpc_pack, *names);
         if (spec && **values)
@@ -117,7 +117,7 @@ static void read_task(Document *document, const char **names, const char **value
     }
     ScForeignOption *count = g_hash_table_lookup(document->task_kinds, sizes->str);
     if (!count && job->options.length <= SC_MAX_FOREIGN_OPTIONS) {
-        job->portion = g_hash_table_size(document->task_kinds) + 1;
+        job->component = g_hash_table_size(document->task_kinds) + 1;
         for (guint i = 0; names[i]; i++) {
             const ScForeignSpec *spec = sc_foreign_spec(&sc_hpc_pack, names[i]);
             if (spec && *spec->name == 'M')
@@ -141,9 +141,9 @@ static void start_element(GMarkupParseContext *context, const char *element, con
     gboolean is_job = strcmp(local_name(element), "Job") == 0;
     (void)context;
     if (document->depth++ == 0 && !is_job)
-        sc_fail(error, SC_ERROR_INPUT, "its first element is %s, not Job", element);
+        sc_fail(error, SC_FAILURE_INPUT, "its first element is %s, not Job", element);
     else if (document->depth > SC_MAX_NESTING)
-        sc_fail(&document->job->error, SC_ERROR_LIMIT,
+        sc_fail(&document->job->error, SC_FAILURE_LIMIT,
                 "%s: the elements nest past slotcalc's limit of %d deep", document->name,
                 SC_MAX_NESTING);
     else if (document->depth == 1)
@@ -175,8 +175,8 @@ static void report_malformed(const Document *document, int column, const GError 
         error->domain == G_MARKUP_ERROR && g_str_has_prefix(error->message, "Error on line")
             ? strchr(error->message, ':')
             : NULL;
-    sc_diag(&job->request->diags, SC_FAULT, "bad-xml",
-            sc_spot(SC_COPY(job->arena, ScSource, &source), at, MIN(at + 1, length)),
+    sc_diag(&job->request->diags, SC_ERROR, SC_CODE_BAD_XML,
+            sc_location(SC_COPY(job->arena, ScSource, &source), at, MIN(at + 1, length)),
             "this is not a job's XML: %s", cause ? cause + strlen(": ") : error->message)
         ->unsure = TRUE;
 }
@@ -186,7 +186,7 @@ void sc_job_xml_read(ScForeign *job, const char *text, const char *name)
     static const GMarkupParser parser = {.start_element = start_element,
                                          .end_element = end_element};
     if (strlen(text) > (gsize)MOST_MIB << 20) {
-        sc_fail(&job->error, SC_ERROR_LIMIT,
+        sc_fail(&job->error, SC_FAILURE_LIMIT,
                 "%s is past slotcalc's limit of %d MiB for a job's XML", name, MOST_MIB);
         return;
     }

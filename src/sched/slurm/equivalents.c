@@ -10,7 +10,7 @@
 #define NAME_CHARACTERS G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "_"
 
 /* Features joined by only "&" or only "|"; Slurm's counts and brackets have no equivalent. */
-static void equate_constraint(ScForeign *job, ScPortion *portion, const ScForeignOption *option)
+static void equate_constraint(ScForeign *job, ScComponent *component, const ScForeignOption *option)
 {
     const char *text = option->value.text;
     gboolean any = strchr(text, '|') != NULL;
@@ -20,13 +20,14 @@ static void equate_constraint(ScForeign *job, ScPortion *portion, const ScForeig
         plain &= g_ascii_isalpha(*name) && !name[strspn(name, NAME_CHARACTERS)];
     const char *clause = sc_list_join(job->arena, names, any ? " || " : " && ");
     if (plain)
-        sc_add_condition(job, portion, option, any ? sc_printf(job->arena, "(%s)", clause) : clause)
+        sc_add_condition(job, component, option,
+                         any ? sc_printf(job->arena, "(%s)", clause) : clause)
             ->names = names;
     else
         sc_leave_out(job, option, NULL);
 }
 
-static void equate_excluded(ScForeign *job, ScPortion *portion, const ScForeignOption *option)
+static void equate_excluded(ScForeign *job, ScComponent *component, const ScForeignOption *option)
 {
     const char *text = option->value.text;
     ScList clauses = {0};
@@ -36,15 +37,16 @@ static void equate_excluded(ScForeign *job, ScPortion *portion, const ScForeignO
     if (text[strspn(text, NAME_CHARACTERS ".,-")] || !clauses.length)
         sc_leave_out(job, option, "select[hname!=...] takes one name at a time");
     else
-        sc_add_condition(job, portion, option, sc_list_join(job->arena, clauses, " && "));
+        sc_add_condition(job, component, option, sc_list_join(job->arena, clauses, " && "));
 }
 
-static void equate_least(ScForeign *job, ScPortion *portion, const char *name, const char *resource)
+static void equate_least(ScForeign *job, ScComponent *component, const char *name,
+                         const char *resource)
 {
     const ScForeignOption *option = sc_take(job, name);
     gint64 count = sc_read_positive(job, option);
     if (count)
-        sc_add_condition(job, portion, option,
+        sc_add_condition(job, component, option,
                          sc_printf(job->arena, "%s>=" SC_COUNT, resource, count));
 }
 
@@ -76,15 +78,15 @@ static void equate_gpus(ScForeign *job, const ScForeignOption *option, const cha
         sc_leave_out(job, option, "the type; LSF has its own names, for gmodel");
 }
 
-void sc_slurm_equate_portion(ScForeign *job, ScPortion *portion)
+void sc_slurm_equate_component(ScForeign *job, ScComponent *component)
 {
     const ScForeignOption *option = NULL;
     if ((option = sc_take(job, "--constraint")))
-        equate_constraint(job, portion, option);
+        equate_constraint(job, component, option);
     if ((option = sc_take(job, "--exclude")))
-        equate_excluded(job, portion, option);
-    equate_least(job, portion, "--sockets-per-node", "nprocs");
-    equate_least(job, portion, "--cores-per-socket", "ncores");
+        equate_excluded(job, component, option);
+    equate_least(job, component, "--sockets-per-node", "nprocs");
+    equate_least(job, component, "--cores-per-socket", "ncores");
     read_threads(job, "--threads-per-core", "1");
     read_threads(job, "--hint", "nomultithread");
     if ((option = sc_take(job, "--gres"))) {
@@ -99,7 +101,7 @@ void sc_slurm_equate_portion(ScForeign *job, ScPortion *portion)
     if ((option = sc_take(job, "--gpus-per-task")))
         equate_gpus(job, option, option->value.text, "/task");
     if ((option = sc_take(job, "--gpus")))
-        equate_gpus(job, option, option->value.text, portion->nodes.max == 1 ? "" : NULL);
+        equate_gpus(job, option, option->value.text, component->nodes.max == 1 ? "" : NULL);
 }
 
 /* M, M:S, H:M:S, D-H, D-H:M or D-H:M:S. */
@@ -126,10 +128,10 @@ static void equate_time(ScForeign *job, const ScForeignOption *option)
     if (valid)
         sc_equate_run_time(job, option, sc_divide_up(seconds, seconds_in[1]));
     else
-        sc_refuse(job, sc_spot_whole(&option->value), "bad-time",
+        sc_refuse(job, sc_location_whole(&option->value), SC_CODE_BAD_TIME,
                   "minutes, hours:minutes:seconds or days-hours");
     if (valid && !dash && count == 2)
-        sc_diag(&job->request->diags, SC_NOTE, "bad-time", sc_spot_whole(&option->value),
+        sc_diag(&job->request->diags, SC_NOTE, SC_CODE_BAD_TIME, sc_location_whole(&option->value),
                 "to Slurm this is minutes and seconds, while bsub's -W takes hours and minutes");
 }
 
@@ -170,7 +172,7 @@ static const char *array_indices(ScForeign *job, const ScForeignOption *option)
     g_autoptr(GString) indices = g_string_new(NULL);
     gboolean has_zero = FALSE;
     if (!copy_indices(job, &option->value, 0, indices, &has_zero)) {
-        sc_refuse(job, sc_spot_whole(&option->value), "bad-array",
+        sc_refuse(job, sc_location_whole(&option->value), SC_CODE_BAD_ARRAY,
                   "indices such as 0,6,16-32 or 0-15:4%2");
         return NULL;
     }

@@ -160,7 +160,8 @@ static void add(ScForeign *job, const ScForeignSpec *spec, const char *name, con
         }
         value = *(const ScSource *)words.items[++*index];
         if (value.line != word->line)
-            sc_diag(&job->request->diags, SC_WARNING, "missing-value", sc_spot_whole(word),
+            sc_diag(&job->request->diags, SC_WARNING, SC_CODE_MISSING_VALUE,
+                    sc_location_whole(word),
                     "%s has no value of its own, so it takes %s from a later line", name,
                     sc_text_quote(job->arena, value.text));
     }
@@ -175,7 +176,7 @@ static gboolean pass_over_unknown(ScForeign *job, ScList words, guint *index, gs
     const ScSource *next = words.items[*index + 1];
     if (sc_option_meant(job, sc_strndup(job->arena, word->text, length)))
         return FALSE;
-    sc_diag(&job->request->diags, SC_WARNING, "unknown-option", sc_spot(word, 0, length),
+    sc_diag(&job->request->diags, SC_WARNING, SC_CODE_UNKNOWN_OPTION, sc_location(word, 0, length),
             "sbatch refuses %s, unless a plugin of the site adds it",
             sc_text_quote_part(job->arena, word->text, length));
     gboolean has_value =
@@ -200,8 +201,8 @@ static gboolean read_long(ScForeign *job, ScList words, guint *index, ScOrigin o
         sc_refuse_unknown(job, word, length);
     else if (glued && !(spec->flags & (SC_TAKES_VALUE | SC_MAY_TAKE_VALUE)))
         sc_diag_replace(&job->request->diags,
-                        sc_diag(&job->request->diags, SC_FAULT, "stray-word",
-                                sc_spot(word, length, strlen(word->text)), "%s takes no value",
+                        sc_diag(&job->request->diags, SC_ERROR, SC_CODE_STRAY_WORD,
+                                sc_location(word, length, strlen(word->text)), "%s takes no value",
                                 spec->name),
                         "");
     else
@@ -241,7 +242,7 @@ static guint read_words(ScForeign *job, ScList words, ScOrigin origin)
     for (guint index = 0; index < words.length; index++) {
         const char *text = ((const ScSource *)words.items[index])->text;
         if (parts_components(text, origin))
-            job->portion++;
+            job->component++;
         else if (text[0] != '-' || !text[1])
             return index;
         else if (strcmp(text, "--") == 0)
@@ -275,7 +276,7 @@ void sc_slurm_read_environment(ScForeign *job, const char *const *environment)
         {"SBATCH_THREADS_PER_CORE", "--threads-per-core"},
         {"SBATCH_TIMELIMIT", "--time"},
     };
-    job->portion = 0;
+    job->component = 0;
     for (gsize i = 0; environment && i < G_N_ELEMENTS(variables); i++) {
         const char *text = g_environ_getenv((char **)environment, variables[i][0]);
         const ScForeignSpec *spec = text ? sc_foreign_spec(&sc_slurm, variables[i][1]) : NULL;
@@ -283,7 +284,7 @@ void sc_slurm_read_environment(ScForeign *job, const char *const *environment)
             continue;
         ScSource value = {.text = sc_strdup(job->arena, text), .file = variables[i][0]};
         sc_foreign_add(job, spec, value, SC_FROM_ENVIRONMENT);
-        sc_diag(&job->request->diags, SC_NOTE, "overridden", SC_NOWHERE,
+        sc_diag(&job->request->diags, SC_NOTE, SC_CODE_OVERRIDDEN, SC_NOWHERE,
                 "%s is set, and stands for %s unless the command line gives that", variables[i][0],
                 sc_as_written(job, sc_list_last(job->options)));
     }
@@ -303,8 +304,8 @@ void sc_slurm_read_bsub_words(ScForeign *job, ScList words)
             value = *(const ScSource *)words.items[++i];
         gboolean refused = strcmp(spec->name, "-R") == 0;
         gboolean counted = strcmp(spec->name, "-n") == 0;
-        ScDiag *diag = sc_diag(diags, refused ? SC_FAULT : SC_WARNING, "loose-directive",
-                               sc_spot_whole(word), "sbatch reads #BSUB lines too, %s",
+        ScDiag *diag = sc_diag(diags, refused ? SC_ERROR : SC_WARNING, SC_CODE_LOOSE_DIRECTIVE,
+                               sc_location_whole(word), "sbatch reads #BSUB lines too, %s",
                                refused   ? "and refuses -R"
                                : counted ? "and takes the last number of this as --ntasks"
                                          : "though slotcalc counts only their -n");

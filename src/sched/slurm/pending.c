@@ -46,7 +46,7 @@ static ScReason *weigh_shared_limit(ScResult *result, const ScCluster *cluster, 
                 sc_printf(arena, "the size of that limit (\"sacctmgr show %s -P\" shows it)",
                           known->column ? "qos" : "assoc"));
     return sc_reason_new(
-        arena, SC_UNCHECKED, "fact-missing",
+        arena, SC_UNCHECKED, SC_CODE_FACT_MISSING,
         "%s; this job waits if it is within that limit by itself, and otherwise never starts",
         known->meaning);
 }
@@ -55,10 +55,10 @@ static ScReason *weigh_own_limit(ScResult *result, const char *code, const ScSlu
 {
     ScArena *arena = result->arena;
     if (result->queue && strchr(result->queue, ',') && !g_str_has_prefix(code, "Dependency"))
-        return sc_reason_new(arena, SC_UNCHECKED, "fact-missing",
+        return sc_reason_new(arena, SC_UNCHECKED, SC_CODE_FACT_MISSING,
                              "%s, but that may hold for only one of its partitions",
                              known->meaning);
-    ScReason *reason = sc_reason_new(arena, SC_NEVER, "slurm-reason", "%s", known->meaning);
+    ScReason *reason = sc_reason_new(arena, SC_NEVER, SC_CODE_SLURM_REASON, "%s", known->meaning);
     reason->certain = known->outlook == SC_SLURM_NEVER;
     if (!reason->certain)
         sc_list_add(arena, &result->assumptions,
@@ -71,24 +71,24 @@ static ScReason *weigh(ScResult *result, const ScCluster *cluster, const char *c
     ScArena *arena = result->arena;
     const ScSlurmReason *known = code ? sc_slurm_reason(code) : NULL;
     if (!known)
-        return sc_reason_new(arena, SC_UNCHECKED, "fact-missing",
+        return sc_reason_new(arena, SC_UNCHECKED, SC_CODE_FACT_MISSING,
                              "whether this job can ever start cannot be told %s",
                              code ? "from this reason"
                                   : "without its reason (\"scontrol show job\" shows it)");
     if (result->job->foreign->refused)
-        return sc_reason_new(arena, SC_REJECTED, "slurm-reason", "sbatch has refused this job: %s",
-                             known->meaning);
+        return sc_reason_new(arena, SC_REJECTED, SC_CODE_SLURM_REASON,
+                             "sbatch has refused this job: %s", known->meaning);
     switch (known->outlook) {
     case SC_SLURM_TURN:
-        return sc_reason_new(arena, SC_WAITS, "its-turn", "%s, so it is waiting its turn",
+        return sc_reason_new(arena, SC_WAITS, SC_CODE_ITS_TURN, "%s, so it is waiting its turn",
                              known->meaning);
     case SC_SLURM_OUTSIDE:
-        return sc_reason_new(arena, SC_WAITS, "outside-cause", "%s, which is not a matter of CPUs",
-                             known->meaning);
+        return sc_reason_new(arena, SC_WAITS, SC_CODE_OUTSIDE_CAUSE,
+                             "%s, which is not a matter of CPUs", known->meaning);
     case SC_SLURM_SHARED:
         return weigh_shared_limit(result, cluster, code, known);
     case SC_SLURM_UNCLEAR:
-        return sc_reason_new(arena, SC_UNCHECKED, "fact-missing", "%s", known->meaning);
+        return sc_reason_new(arena, SC_UNCHECKED, SC_CODE_FACT_MISSING, "%s", known->meaning);
     default:
         return weigh_own_limit(result, code, known);
     }
@@ -97,12 +97,12 @@ static ScReason *weigh(ScResult *result, const ScCluster *cluster, const char *c
 static void note_start_time(ScResult *result, const char *time)
 {
     if (g_ascii_isdigit(*time))
-        sc_diag(&result->diags, SC_NOTE, "start-estimate", SC_NOWHERE,
+        sc_diag(&result->diags, SC_NOTE, SC_CODE_START_ESTIMATE, SC_NOWHERE,
                 "the start time %s is Slurm's estimate, and moves whenever a job ends early or "
                 "priorities change",
                 time);
     else
-        sc_diag(&result->diags, SC_NOTE, "start-estimate", SC_NOWHERE,
+        sc_diag(&result->diags, SC_NOTE, SC_CODE_START_ESTIMATE, SC_NOWHERE,
                 "a start time of N/A or Unknown is no fault: only the backfill scheduler estimates "
                 "one, for a few jobs "
                 "near the front, and that moves whenever a job ends early or priorities change");
@@ -117,7 +117,7 @@ static void note_share(ScResult *result, const ScRecord *record, gboolean is_cau
                           : figure < 1  ? "has used more than its share, which lowers"
                           : figure > 1  ? "has used less than its share, which raises"
                                        : "has used just its share, which neither raises nor lowers";
-    sc_diag(&result->diags, SC_NOTE, "fair-share", SC_NOWHERE,
+    sc_diag(&result->diags, SC_NOTE, SC_CODE_FAIR_SHARE, SC_NOWHERE,
             "LevelFS %s: among its siblings, %s%s%saccount %s %s the job's priority; %s", level,
             *user ? "user " : "", user, *user ? " in " : "", text_of(record, "Account"), meaning,
             is_cause ? "old usage fades with time" : "that is not what holds this job");
@@ -133,16 +133,16 @@ static gboolean is_named(const char *shown, const char *name)
 static void note_shares(ScResult *result, const ScCluster *cluster, gboolean is_cause)
 {
     const ScJob *job = result->job;
-    ScList records = cluster->facts.records[SC_REC_SHARE];
+    ScList list = cluster->records.by_kind[SC_REC_SHARE];
     ScList accounts = {0};
-    SC_EACH (const ScRecord, record, records) {
+    SC_EACH (const ScRecord, record, list) {
         if (!job->foreign->account &&
             (!job->user || is_named(text_of(record, "User"), job->user)) &&
             accounts.length < SC_MAX_NESTING)
             sc_list_add(result->arena, &accounts, text_of(record, "Account"));
     }
     guint before = result->diags.list.length;
-    SC_EACH (const ScRecord, record, records) {
+    SC_EACH (const ScRecord, record, list) {
         const char *user = text_of(record, "User");
         const char *account = text_of(record, "Account");
         gboolean in_account = job->foreign->account
@@ -151,8 +151,8 @@ static void note_shares(ScResult *result, const ScCluster *cluster, gboolean is_
         if (in_account && (!*user || !job->user || is_named(user, job->user)))
             note_share(result, record, is_cause);
     }
-    if (records.length && result->diags.list.length == before)
-        sc_diag(&result->diags, SC_NOTE, "fair-share", SC_NOWHERE,
+    if (list.length && result->diags.list.length == before)
+        sc_diag(&result->diags, SC_NOTE, SC_CODE_FAIR_SHARE, SC_NOWHERE,
                 "sshare's rows are not of this job's user and account; a LevelFS below 1 means "
                 "more use than "
                 "the share, and so a lower priority, and one above 1 the reverse");

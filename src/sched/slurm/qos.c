@@ -22,7 +22,7 @@ static gboolean amount_in(ScArena *arena, const ScField *cell, const char *resou
 
 static const ScRecord *find_qos(const ScCluster *cluster, const char *qos)
 {
-    SC_EACH (const ScRecord, record, cluster->facts.records[SC_REC_QOS]) {
+    SC_EACH (const ScRecord, record, cluster->records.by_kind[SC_REC_QOS]) {
         if (g_strcmp0(sc_record_field(record, "Name", 0)->value, qos) == 0)
             return record;
     }
@@ -46,14 +46,14 @@ ScReason *sc_qos_limit(ScResult *result, const ScCluster *cluster, const char *q
                                : sc_count_of(arena, (gint64)need, on_nodes ? "node" : "CPU");
     ScReason *reason = sc_reason_new(
         arena, need > have ? SC_NEVER : SC_WAITS,
-        in_mb      ? "limit-resource"
-        : on_nodes ? "host-limit"
-                   : "limit-slots",
+        in_mb      ? SC_CODE_LIMIT_RESOURCE
+        : on_nodes ? SC_CODE_HOST_LIMIT
+                   : SC_CODE_LIMIT_SLOTS,
         "this job needs %s, %s QOS %s allows %s%s", needed, need > have ? "but" : "and", qos,
         (in_mb ? sc_memory_text : sc_number_text)(arena, have),
         need > have ? "" : ", so it starts once other jobs have freed enough");
     reason->limit = column;
-    reason->source = sc_place_text(arena, record->file, record->line);
+    reason->source = sc_file_line_text(arena, record->file, record->line);
     reason->need = need;
     reason->have = have;
     reason->in_mb = in_mb;

@@ -43,19 +43,19 @@ static gboolean scan_nodes(ScForeign *job, const ScSource *value, ScRange *nodes
     return !*at;
 }
 
-static gboolean read_nodes(ScForeign *job, const ScForeignOption *option, ScPortion *portion)
+static gboolean read_nodes(ScForeign *job, const ScForeignOption *option, ScComponent *component)
 {
     ScRange nodes = {0, 0};
     if (!option)
         return FALSE;
     if (!scan_nodes(job, &option->value, &nodes)) {
-        sc_refuse(job, sc_spot_whole(&option->value), "bad-count",
+        sc_refuse(job, sc_location_whole(&option->value), SC_CODE_BAD_COUNT,
                   "a number of nodes from 1, or a range such as 2-4");
         return FALSE;
     }
     if (strpbrk(option->value.text, ",:"))
         sc_leave_out(job, option, "taken as the whole range from its least to its most");
-    portion->nodes = nodes;
+    component->nodes = nodes;
     return TRUE;
 }
 
@@ -106,36 +106,36 @@ static void equate_node_list(ScForeign *job, const ScForeignOption *option, gboo
         sc_leave_out(job, option, "-m would keep the job to these nodes alone");
 }
 
-static void fit_nodes_to_tasks(ScForeign *job, ScPortion *portion, const ScForeignOption *nodes,
+static void fit_nodes_to_tasks(ScForeign *job, ScComponent *component, const ScForeignOption *nodes,
                                const ScForeignOption *per_node)
 {
     ScDiags *diags = &job->request->diags;
-    gint64 tasks = portion->tasks.min;
-    gint64 needed = sc_divide_up(tasks, portion->per_node);
-    if (nodes && tasks < portion->nodes.min)
-        sc_diag(diags, SC_WARNING, "task-mismatch", sc_spot_whole(&nodes->value),
+    gint64 tasks = component->tasks.min;
+    gint64 needed = sc_divide_up(tasks, component->per_node);
+    if (nodes && tasks < component->nodes.min)
+        sc_diag(diags, SC_WARNING, SC_CODE_TASK_MISMATCH, sc_location_whole(&nodes->value),
                 "%s cannot use so many nodes, so sbatch asks for " SC_COUNT,
                 sc_count_of(job->arena, tasks, "task"), tasks);
-    if (per_node && needed > portion->nodes.max) {
-        ScDiag *diag =
-            sc_diag(diags, SC_FAULT, "task-mismatch", sc_spot_whole(&per_node->value),
-                    "%s of " SC_COUNT " each cannot hold the job's " SC_COUNT " tasks",
-                    sc_count_of(job->arena, portion->nodes.max, "node"), portion->per_node, tasks);
-        diag->fix = sc_printf(job->arena, SC_COUNT, sc_divide_up(tasks, portion->nodes.max));
+    if (per_node && needed > component->nodes.max) {
+        ScDiag *diag = sc_diag(
+            diags, SC_ERROR, SC_CODE_TASK_MISMATCH, sc_location_whole(&per_node->value),
+            "%s of " SC_COUNT " each cannot hold the job's " SC_COUNT " tasks",
+            sc_count_of(job->arena, component->nodes.max, "node"), component->per_node, tasks);
+        diag->fix = sc_printf(job->arena, SC_COUNT, sc_divide_up(tasks, component->nodes.max));
         diag->unsure = TRUE;
     }
-    portion->nodes =
-        (ScRange){MIN(MAX(portion->nodes.min, needed), tasks), MIN(portion->nodes.max, tasks)};
+    component->nodes =
+        (ScRange){MIN(MAX(component->nodes.min, needed), tasks), MIN(component->nodes.max, tasks)};
 }
 
-static void add_count_knob(ScForeign *job, const ScForeignOption *option, gint64 count)
+static void add_count_adjustable(ScForeign *job, const ScForeignOption *option, gint64 count)
 {
     if (option)
-        sc_add_knob(job, (ScKnob){.option = option->spec->name, .count = count});
+        sc_add_adjustable(job, (ScAdjustable){.option = option->spec->name, .count = count});
 }
 
 /* Returns whether -n was given. */
-static gboolean read_tasks(ScForeign *job, ScPortion *portion)
+static gboolean read_tasks(ScForeign *job, ScComponent *component)
 {
     const ScForeignOption *tasks_option = sc_take(job, "--ntasks");
     const ScForeignOption *nodes_option = sc_take(job, "--nodes");
@@ -144,31 +144,31 @@ static gboolean read_tasks(ScForeign *job, ScPortion *portion)
     gint64 tasks = sc_read_positive(job, tasks_option);
     gint64 per_node = sc_read_positive(job, per_node_option);
     gint64 listed = list ? count_listed(list->value.text) : 0;
-    gboolean has_nodes = read_nodes(job, nodes_option, portion);
+    gboolean has_nodes = read_nodes(job, nodes_option, component);
     if (!has_nodes)
-        portion->nodes = (ScRange){MAX(listed, 1), tasks ? SC_OPEN : MAX(listed, 1)};
+        component->nodes = (ScRange){MAX(listed, 1), tasks ? SC_OPEN : MAX(listed, 1)};
     if (tasks) {
-        portion->tasks = sc_exactly(tasks);
-        portion->per_node = per_node ? per_node : SC_OPEN;
-        fit_nodes_to_tasks(job, portion, has_nodes ? nodes_option : NULL, per_node_option);
+        component->tasks = sc_exactly(tasks);
+        component->per_node = per_node ? per_node : SC_OPEN;
+        fit_nodes_to_tasks(job, component, has_nodes ? nodes_option : NULL, per_node_option);
     } else {
-        portion->per_node = MAX(per_node, 1);
-        portion->fills_nodes = TRUE;
-        portion->tasks = sc_range_multiply(portion->nodes, sc_exactly(portion->per_node));
+        component->per_node = MAX(per_node, 1);
+        component->fills_nodes = TRUE;
+        component->tasks = sc_range_multiply(component->nodes, sc_exactly(component->per_node));
     }
     if (listed > SC_MAX_HOSTS)
-        sc_fail(&job->error, SC_ERROR_LIMIT,
+        sc_fail(&job->error, SC_FAILURE_LIMIT,
                 "--nodelist is past slotcalc's limit of a million names");
     else if (list && !listed && !has_nodes)
         sc_not_evaluated(job, list);
     else if (list)
-        equate_node_list(job, list, listed >= portion->nodes.max);
-    add_count_knob(job, tasks_option, tasks);
+        equate_node_list(job, list, listed >= component->nodes.max);
+    add_count_adjustable(job, tasks_option, tasks);
     if (has_nodes && tasks)
-        sc_add_knob(job,
-                    (ScKnob){"--nodes", .count = portion->nodes.max, .helps_when_raised = TRUE});
-    add_count_knob(job, nodes_option, portion->nodes.min);
-    add_count_knob(job, per_node_option, per_node);
+        sc_add_adjustable(job, (ScAdjustable){"--nodes", .count = component->nodes.max,
+                                              .helps_when_raised = TRUE});
+    add_count_adjustable(job, nodes_option, component->nodes.min);
+    add_count_adjustable(job, per_node_option, per_node);
     return tasks > 0;
 }
 
@@ -181,7 +181,7 @@ static double read_memory(ScForeign *job, const ScForeignOption *option)
     ScAmount amount = {0};
     if (sc_amount_parse(text, &amount) && !strchr(text, '.') && amount.unit <= SC_TB)
         return ceil(sc_amount_mb(amount, SC_MB));
-    ScDiag *diag = sc_refuse(job, sc_spot_whole(&option->value), "bad-amount",
+    ScDiag *diag = sc_refuse(job, sc_location_whole(&option->value), SC_CODE_BAD_AMOUNT,
                              "a whole number of megabytes, or one with K, M, G or T");
     if (!sc_number_scan(&text, &amount.value) || amount.value > SC_MAX_AMOUNT)
         return 0;
@@ -203,8 +203,8 @@ static void keep_stronger(ScForeign *job, const ScForeignOption **a, const ScFor
     gboolean alike = (*a)->origin == (*b)->origin;
     const ScForeignOption **weaker =
         (*a)->origin == SC_FROM_SCRIPT || (*b)->origin == SC_FROM_COMMAND_LINE ? a : b;
-    ScDiag *diag = sc_diag(&job->request->diags, alike ? SC_FAULT : SC_WARNING,
-                           "conflicting-options", sc_spot_whole(&(*weaker)->value),
+    ScDiag *diag = sc_diag(&job->request->diags, alike ? SC_ERROR : SC_WARNING,
+                           SC_CODE_CONFLICTING_OPTIONS, sc_location_whole(&(*weaker)->value),
                            "%s and %s exclude each other", (*a)->spec->name, (*b)->spec->name);
     if (!alike)
         diag->reading =
@@ -213,20 +213,20 @@ static void keep_stronger(ScForeign *job, const ScForeignOption **a, const ScFor
     *weaker = NULL;
 }
 
-static void read_memories(ScForeign *job, ScPortion *portion)
+static void read_memories(ScForeign *job, ScComponent *component)
 {
     const ScForeignOption *per_node = sc_take(job, "--mem");
     const ScForeignOption *per_cpu = sc_take(job, "--mem-per-cpu");
     keep_stronger(job, &per_node, &per_cpu);
     const ScForeignOption *option = per_node ? per_node : per_cpu;
     double mb = read_memory(job, option);
-    portion->node_mb = per_node ? mb : 0;
-    portion->task_mb = per_node ? 0 : mb * (double)portion->units;
+    component->node_mb = per_node ? mb : 0;
+    component->task_mb = per_node ? 0 : mb * (double)component->units;
     if (option && mb == 0)
         sc_leave_out(job, option, "all the memory of each node");
     else if (option)
-        sc_add_knob(job, (ScKnob){option->spec->name, .after = "M",
-                                  .count = (gint64)MIN(mb, SC_MAX_COUNT)});
+        sc_add_adjustable(job, (ScAdjustable){option->spec->name, .after = "M",
+                                              .count = (gint64)MIN(mb, SC_MAX_COUNT)});
     if (per_cpu)
         sc_assume(
             job, "--mem-per-cpu is within the partition's MaxMemPerCPU; above it, Slurm adds CPUs");
@@ -235,7 +235,7 @@ static void read_memories(ScForeign *job, ScPortion *portion)
                   "--mem-per-cpu counts the CPUs asked for, not all those of an exclusive node");
 }
 
-static void read_exclusive(ScForeign *job, guint *exclusive_portions)
+static void read_exclusive(ScForeign *job, guint *exclusive_components)
 {
     const ScForeignOption *option = sc_take(job, "--exclusive");
     static const char *const partial[] = {"user", "mcs", "topo", NULL};
@@ -247,31 +247,32 @@ static void read_exclusive(ScForeign *job, guint *exclusive_portions)
     } else if (g_strv_contains(whole, option->value.text) ||
                option->origin == SC_FROM_ENVIRONMENT) {
         job->exclusive = TRUE;
-        ++*exclusive_portions;
-        sc_add_knob(job, (ScKnob){.option = "--exclusive"});
+        ++*exclusive_components;
+        sc_add_adjustable(job, (ScAdjustable){.option = "--exclusive"});
     } else {
-        sc_refuse(job, sc_spot_whole(&option->value), "unknown-keyword",
+        sc_refuse(job, sc_location_whole(&option->value), SC_CODE_UNKNOWN_KEYWORD,
                   "no value, or user, mcs or topo")
             ->unsure = TRUE;
     }
 }
 
-static void read_cpus(ScForeign *job, ScPortion *portion, gboolean has_tasks)
+static void read_cpus(ScForeign *job, ScComponent *component, gboolean has_tasks)
 {
     const ScForeignOption *option = sc_take(job, "--cpus-per-task");
     const ScForeignOption *least = sc_take(job, "--mincpus");
     const ScForeignOption *per_socket = sc_take(job, "--ntasks-per-socket");
     const ScForeignOption *resources = sc_take(job, "--tres-per-task");
     gint64 units = sc_read_positive(job, option);
-    portion->units = MAX(units, 1);
-    add_count_knob(job, option, units);
-    gint64 on_each_node = sc_multiply(portion->units, portion->fills_nodes ? portion->per_node : 1);
+    component->units = MAX(units, 1);
+    add_count_adjustable(job, option, units);
+    gint64 on_each_node =
+        sc_multiply(component->units, component->fills_nodes ? component->per_node : 1);
     if (sc_read_positive(job, least) > on_each_node)
         sc_not_evaluated(job, least);
     const ScForeignOption *per_task = has_tasks ? NULL : sc_peek(job, "--gpus-per-task");
     if (per_task && sc_peek(job, "--gpus"))
         sc_not_evaluated(job, per_task);
-    if (per_socket && !has_tasks && portion->per_node == 1)
+    if (per_socket && !has_tasks && component->per_node == 1)
         sc_not_evaluated(job, per_socket);
     else if (per_socket)
         sc_leave_out(job, per_socket, NULL);
@@ -282,14 +283,14 @@ static void read_cpus(ScForeign *job, ScPortion *portion, gboolean has_tasks)
 }
 
 /* Each node then has the CPUs of one task, which all its tasks share. */
-static void overcommit(ScForeign *job, ScPortion *portion, const ScForeignOption *option)
+static void overcommit(ScForeign *job, ScComponent *component, const ScForeignOption *option)
 {
-    if (portion->tasks.min == portion->tasks.max && job->portions.length == 1)
-        job->sharing_tasks = portion->tasks.min;
-    portion->nodes.max = sc_take(job, "--nodes") ? portion->nodes.max : portion->nodes.min;
-    portion->tasks = portion->nodes;
-    portion->per_node = 1;
-    portion->fills_nodes = TRUE;
+    if (component->tasks.min == component->tasks.max && job->components.length == 1)
+        job->sharing_tasks = component->tasks.min;
+    component->nodes.max = sc_take(job, "--nodes") ? component->nodes.max : component->nodes.min;
+    component->tasks = component->nodes;
+    component->per_node = 1;
+    component->fills_nodes = TRUE;
     sc_leave_out(job, option, "-n counts one task a node, since the rest share its CPUs");
 }
 
@@ -297,33 +298,34 @@ void sc_slurm_interpret(ScForeign *job)
 {
     const guint most_components = 128;
     guint last = 0;
-    guint exclusive_portions = 0;
+    guint exclusive_components = 0;
     SC_EACH (const ScForeignOption, option, job->options)
-        last = MAX(last, option->portion);
+        last = MAX(last, option->component);
     if (last >= most_components) {
-        sc_fail(&job->error, SC_ERROR_LIMIT, "the job is past slotcalc's limit of %u components",
+        sc_fail(&job->error, SC_FAILURE_LIMIT, "the job is past slotcalc's limit of %u components",
                 most_components);
         return;
     }
-    for (job->portion = 0; job->portion <= last; job->portion++) {
-        ScPortion *portion = sc_add_portion(job);
-        read_exclusive(job, &exclusive_portions);
-        read_cpus(job, portion, read_tasks(job, portion));
+    for (job->component = 0; job->component <= last; job->component++) {
+        ScComponent *component = sc_add_component(job);
+        read_exclusive(job, &exclusive_components);
+        read_cpus(job, component, read_tasks(job, component));
         const ScForeignOption *sharing = sc_take(job, "--overcommit");
         if (sharing)
-            overcommit(job, portion, sharing);
-        read_memories(job, portion);
-        sc_slurm_equate_portion(job, portion);
-        if (last && portion->tasks.min < portion->tasks.max)
+            overcommit(job, component, sharing);
+        read_memories(job, component);
+        sc_slurm_equate_component(job, component);
+        if (last && component->tasks.min < component->tasks.max)
             sc_not_evaluated(job, sc_take(job, "--nodes"));
         sc_slurm_equate_job(job);
     }
-    for (job->portion = 0; job->portion <= last && exclusive_portions && exclusive_portions <= last;
-         job->portion++) {
+    for (job->component = 0;
+         job->component <= last && exclusive_components && exclusive_components <= last;
+         job->component++) {
         const ScForeignOption *exclusive = sc_take(job, "--exclusive");
         if (exclusive)
             sc_not_evaluated(job, exclusive);
     }
     if (last)
-        job->knobs = (ScList){0};
+        job->adjustables = (ScList){0};
 }

@@ -14,7 +14,7 @@ void sc_slurm_interpret(ScForeign *job);
 /* The names and patterns in a host list such as "n[01,04],m1". */
 ScList sc_slurm_split_nodes(ScArena *arena, const char *list);
 /* slurm_extras.c: all that leaves the number of CPUs alone. */
-void sc_slurm_equate_portion(ScForeign *job, ScPortion *portion);
+void sc_slurm_equate_component(ScForeign *job, ScComponent *component);
 void sc_slurm_equate_job(ScForeign *job);
 
 #endif

@@ -2,8 +2,8 @@
 
 #include "base/text.h"
 #include "cluster/host_list.h"
-#include "sched/verdict/words.h"
 #include "sched/slurm/qos.h"
+#include "sched/verdict/words.h"
 
 #include <math.h>
 #include <string.h>
@@ -13,7 +13,7 @@ typedef struct {
     const ScForeign *job;
     const ScCluster *cluster;
     ScContext context;
-    ScList portions;
+    ScList components;
     ScList assumptions, left_out;
     ScReason *obstacle; /* that the parallel environment's rule makes */
     const char *doubt;  /* of memory that may not be consumable */
@@ -21,49 +21,49 @@ typedef struct {
 
 const ScRecord *sc_environment_of(const ScForeign *job, const ScCluster *cluster)
 {
-    SC_EACH (const ScRecord, record, cluster->facts.records[SC_REC_ENVIRONMENT]) {
+    SC_EACH (const ScRecord, record, cluster->records.by_kind[SC_REC_ENVIRONMENT]) {
         if (g_strcmp0(sc_record_field(record, "pe_name", 0)->value, job->environment) == 0)
             return record;
     }
     return NULL;
 }
 
-static void apply_fixed_rule(Case *in, ScPortion *portion, gint64 per_host, const ScField *rule)
+static void apply_fixed_rule(Case *in, ScComponent *component, gint64 per_host, const ScField *rule)
 {
-    ScRange tasks = portion->tasks;
+    ScRange tasks = component->tasks;
     ScRange whole = {sc_divide_up(tasks.min, per_host) * per_host,
                      tasks.max == SC_OPEN ? SC_OPEN : tasks.max / per_host * per_host};
-    portion->per_node = per_host;
-    portion->fills_nodes = !sc_range_is_empty(whole);
-    if (portion->fills_nodes) {
-        portion->tasks = whole;
+    component->per_node = per_host;
+    component->fills_nodes = !sc_range_is_empty(whole);
+    if (component->fills_nodes) {
+        component->tasks = whole;
         return;
     }
     in->obstacle = sc_reason_new(
-        in->arena, SC_NEVER, "block-mismatch",
+        in->arena, SC_NEVER, SC_CODE_BLOCK_MISMATCH,
         "parallel environment %s puts exactly %s on each host, but this job asks for %s",
         in->job->environment, sc_count_of(in->arena, per_host, "slot"),
         sc_range_text(in->arena, tasks));
     in->obstacle->limit = "allocation_rule";
-    in->obstacle->source = sc_place_text(in->arena, rule->file, rule->line);
+    in->obstacle->source = sc_file_line_text(in->arena, rule->file, rule->line);
     in->obstacle->certain = FALSE;
     sc_list_add(in->arena, &in->assumptions,
                 "the slots must be a multiple of a fixed allocation_rule");
 }
 
-static void apply_slot_cap(Case *in, ScPortion *portion, const ScField *field)
+static void apply_slot_cap(Case *in, ScComponent *component, const ScField *field)
 {
     gint64 slots = 0;
     if (!field || !sc_count_parse(field->value, &slots) || in->cluster->is_lsf)
         return;
-    if (portion->tasks.max == SC_OPEN || in->job->exclusive)
-        portion->tasks.max = MAX(MIN(slots, portion->tasks.max), portion->tasks.min);
+    if (component->tasks.max == SC_OPEN || in->job->exclusive)
+        component->tasks.max = MAX(MIN(slots, component->tasks.max), component->tasks.min);
     /* It counts the slots asked for, not those that an exclusive job keeps from others. */
-    if (in->job->exclusive && portion->tasks.min <= slots)
+    if (in->job->exclusive && component->tasks.min <= slots)
         return;
     ScLimit *limit = SC_NEW(in->arena, ScLimit);
     limit->name = sc_printf(in->arena, "slots of %s", in->job->environment);
-    limit->place = sc_place_text(in->arena, field->file, field->line);
+    limit->location = sc_file_line_text(in->arena, field->file, field->line);
     limit->amount.value = (double)slots;
     in->context.limits = (ScList){0};
     sc_list_add(in->arena, &in->context.limits, limit);
@@ -72,23 +72,23 @@ static void apply_slot_cap(Case *in, ScPortion *portion, const ScField *field)
 /* Grid Engine's layout is the cluster's to define, not the request's. */
 static void apply_environment(Case *in)
 {
-    ScPortion *portion = SC_COPY(in->arena, ScPortion, sc_list_first(in->portions));
+    ScComponent *component = SC_COPY(in->arena, ScComponent, sc_list_first(in->components));
     const char *name = in->job->environment;
     const ScRecord *record = sc_environment_of(in->job, in->cluster);
     const ScField *rule = record ? sc_record_field(record, "allocation_rule", 0) : NULL;
     gint64 per_host = 0;
-    in->portions = (ScList){0};
-    sc_list_add(in->arena, &in->portions, portion);
+    in->components = (ScList){0};
+    sc_list_add(in->arena, &in->components, component);
     if (record)
-        apply_slot_cap(in, portion, sc_record_field(record, "slots", 0));
+        apply_slot_cap(in, component, sc_record_field(record, "slots", 0));
     if (rule && strcmp(rule->value, "$pe_slots") == 0) {
-        portion->nodes = sc_exactly(1);
+        component->nodes = sc_exactly(1);
     } else if (rule && sc_count_parse(rule->value, &per_host) && per_host > 0) {
-        apply_fixed_rule(in, portion, per_host, rule);
+        apply_fixed_rule(in, component, per_host, rule);
     } else if (rule && strcmp(rule->value, "$round_robin") == 0) {
         sc_list_add(in->arena, &in->left_out,
                     "allocation_rule $round_robin (span[stripe] comes near it)");
-    } else if (portion->tasks.max > 1 && !(rule && strcmp(rule->value, "$fill_up") == 0)) {
+    } else if (component->tasks.max > 1 && !(rule && strcmp(rule->value, "$fill_up") == 0)) {
         sc_list_add(in->arena, &in->assumptions,
                     sc_printf(in->arena,
                               "parallel environment %s may spread its slots over hosts (\"qconf "
@@ -104,22 +104,23 @@ static void apply_environment(Case *in)
 
 static gboolean may_have(const void *data, const char *option, const char *name)
 {
-    const ScSite *site = data;
+    const ScClusterState *state = data;
     if (option[1] == 'q')
-        return !site->queues.length || sc_site_profile(site->queues, name);
+        return !state->queues.length || sc_queue_config_find(state->queues, name);
     if (option[1] == 'R')
-        return !g_hash_table_size(site->resources) || g_hash_table_contains(site->resources, name);
+        return !g_hash_table_size(state->resources) ||
+               g_hash_table_contains(state->resources, name);
     g_autoptr(ScArena) scratch = sc_arena_new();
     gboolean known = TRUE;
-    sc_host_list_add(site, sc_host_set_new(scratch, site->host_count), name, &known);
-    return known || !site->host_count;
+    sc_host_list_add(state, sc_host_set_new(scratch, state->host_count), name, &known);
+    return known || !state->host_count;
 }
 
 static void put_diags_first(ScResult *result, const ScRequest *request)
 {
     ScList own = result->diags.list;
     result->diags.list = (ScList){0};
-    result->diags.faults = 0;
+    result->diags.errors = 0;
     SC_EACH (const ScDiag, diag, request->diags.list) {
         sc_diag_adopt(&result->diags, diag);
         if (diag->reading)
@@ -129,9 +130,9 @@ static void put_diags_first(ScResult *result, const ScRequest *request)
     }
     /* Advice on bsub's options is beside the point where they are not what will be submitted. */
     SC_EACH (const ScDiag, diag, own) {
-        if (!result->translation->nouns || strcmp(diag->code, "unread-line") == 0) {
+        if (!result->translation->nouns || diag->code == SC_CODE_UNREAD_LINE) {
             sc_list_add(result->arena, &result->diags.list, diag);
-            result->diags.faults += diag->severity == SC_FAULT;
+            result->diags.errors += diag->severity == SC_ERROR;
         }
     }
 }
@@ -141,7 +142,7 @@ static ScResult *refusal(const ScRequest *request, ScTranslation *translation)
     ScResult *result = sc_result_new(request);
     result->translation = translation;
     put_diags_first(result, request);
-    sc_result_add_faults(result);
+    sc_result_add_errors(result);
     result->verdict = SC_REJECTED;
     SC_EACH (ScReason, reason, result->reasons) {
         reason->certain &= !result->assumptions.length;
@@ -177,10 +178,10 @@ static void reopen_maximum(ScResult *result, const char *cause)
 /* Slurm may round up to whole cores. */
 static void assume_single_threads(Case *in, const ScResult *result)
 {
-    const ScSite *site = sc_cluster_site(in->cluster, 0);
-    gint64 threads = site->host_count ? 1 : 2;
-    SC_EACH (const ScHostClass, class, site->classes)
-        threads = MAX(threads, class->shape->threads);
+    const ScClusterState *state = sc_cluster_state_at(in->cluster, 0);
+    gint64 threads = state->host_count ? 1 : 2;
+    SC_EACH (const ScAlikeHosts, class, state->alike_hosts)
+        threads = MAX(threads, class->spec->threads);
     gint64 cpus = result->size.slots.min;
     if (in->job->scheduler == &sc_slurm && !in->job->exclusive && !in->job->counts_cores &&
         result->sized && cpus % threads)
@@ -221,13 +222,13 @@ static void weigh_assumptions(Case *in, ScResult *result)
 static void warn_of_bsub(ScResult *result, const ScForeign *job)
 {
     if (job->directive.source)
-        sc_diag(&result->diags, SC_WARNING, "foreign-request", job->directive,
+        sc_diag(&result->diags, SC_WARNING, SC_CODE_FOREIGN_REQUEST, job->directive,
                 "this is an LSF cluster, and bsub ignores every %s line, so the script as it is "
                 "would get the queue's defaults",
                 job->scheduler->prefix)
             ->hint = "the verdict is on the bsub options above";
     else
-        sc_diag(&result->diags, SC_WARNING, "foreign-request", SC_NOWHERE,
+        sc_diag(&result->diags, SC_WARNING, SC_CODE_FOREIGN_REQUEST, SC_NOWHERE,
                 "this is an LSF cluster, and bsub ignores or misreads what is written for %s; the "
                 "verdict is on the bsub options above",
                 job->scheduler->name);
@@ -248,14 +249,14 @@ static void complete(Case *in, ScResult *result)
         result->verdict == SC_UNCHECKED)
         result->verdict = SC_FITS;
     if (result->verdict == SC_NEVER) {
-        result->seats = result->not_checked = (ScList){0};
+        result->placement = result->not_checked = (ScList){0};
         result->grant = -1;
     }
     if (in->job->sharing_tasks && result->translation->nouns)
         result->size.tasks = sc_exactly(in->job->sharing_tasks);
     put_diags_first(result, in->job->request);
     if (in->doubt)
-        sc_diag(&result->diags, SC_WARNING, "host-resource", SC_NOWHERE, "%s", in->doubt);
+        sc_diag(&result->diags, SC_WARNING, SC_CODE_HOST_RESOURCE, SC_NOWHERE, "%s", in->doubt);
     weigh_assumptions(in, result);
     if (in->cluster->is_lsf)
         warn_of_bsub(result, in->job);
@@ -264,11 +265,11 @@ static void complete(Case *in, ScResult *result)
 /* Memory that may not be consumable is no ground for "never". Takes over `strict`. */
 static ScResult *spare_memory(Case *in, ScResult *strict, ScTarget target)
 {
-    ScPortion *portion = SC_COPY(in->arena, ScPortion, sc_list_first(in->portions));
-    ScList portions = {0};
-    portion->task_mb = 0;
-    sc_list_add(in->arena, &portions, portion);
-    const ScTranslation *lenient = sc_translate(in->arena, in->job, portions, target, NULL);
+    ScComponent *component = SC_COPY(in->arena, ScComponent, sc_list_first(in->components));
+    ScList components = {0};
+    component->task_mb = 0;
+    sc_list_add(in->arena, &components, component);
+    const ScTranslation *lenient = sc_translate(in->arena, in->job, components, target, NULL);
     ScResult *result =
         lenient ? sc_evaluate(lenient->request, in->cluster, &in->context, NULL) : NULL;
     if (!result)
@@ -293,9 +294,9 @@ ScResult *sc_judge_foreign(const ScRequest *request, const ScCluster *cluster,
                .job = job,
                .cluster = cluster,
                .context = *context,
-               .portions = job->portions};
+               .components = job->components};
     ScResult *result = NULL;
-    if (request->diags.faults) {
+    if (request->diags.errors) {
         result =
             refusal(request, SC_COPY(arena, ScTranslation, &((ScTranslation){.original = job})));
         sc_arena_own(result->arena, g_steal_pointer(&arena), (GDestroyNotify)sc_arena_free);
@@ -303,9 +304,9 @@ ScResult *sc_judge_foreign(const ScRequest *request, const ScCluster *cluster,
     }
     if (job->environment)
         apply_environment(&in);
-    ScTarget target = {cluster->is_lsf ? may_have : NULL, sc_cluster_site(cluster, 0),
+    ScTarget target = {cluster->is_lsf ? may_have : NULL, sc_cluster_state_at(cluster, 0),
                        !cluster->is_lsf};
-    ScTranslation *translation = sc_translate(arena, job, in.portions, target, error);
+    ScTranslation *translation = sc_translate(arena, job, in.components, target, error);
     if (!translation)
         return NULL;
     sc_list_extend(arena, &translation->left_out, in.left_out);

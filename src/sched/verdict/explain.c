@@ -1,7 +1,7 @@
 #include "sched/verdict/explain.h"
 
-#include "why/explain.h"
 #include "sched/verdict/evaluate.h"
+#include "why/explain.h"
 
 #include <math.h>
 
@@ -27,13 +27,13 @@ static void compare_cores(ScResult *result, const ScForeignFacts *facts)
     if (!facts->slots.min || facts->wall_seconds < shortest_seconds)
         return;
     if (cores > slots * overuse && !result->translation->original->exclusive)
-        sc_diag(&result->diags, SC_WARNING, "overused-cores", SC_NOWHERE,
+        sc_diag(&result->diags, SC_WARNING, SC_CODE_OVERUSED_CORES, SC_NOWHERE,
                 "this job used %s cores on %s, at the cost of the other jobs on its host; ask for "
                 "%.0f slots, or "
                 "have the program start no more threads than $NSLOTS",
                 cores_text(arena, cores), held, ceil(cores));
     else if (cores < slots * underuse && slots > 1)
-        sc_diag(&result->diags, SC_NOTE, "underused-cores", SC_NOWHERE,
+        sc_diag(&result->diags, SC_NOTE, SC_CODE_UNDERUSED_CORES, SC_NOWHERE,
                 "this job used %s cores on %s; with fewer it may start sooner, unless it also ran "
                 "on hosts that "
                 "this record does not cover",
@@ -54,7 +54,7 @@ static void compare_memory(ScResult *result, const ScForeignFacts *facts)
     }
     if (result->memory_used > asked)
         sc_diag(
-            &result->diags, SC_WARNING, "overused-memory", SC_NOWHERE,
+            &result->diags, SC_WARNING, SC_CODE_OVERUSED_MEMORY, SC_NOWHERE,
             "this job's %smemory reached %s, but it asked for %s in all%s",
             facts->virtual_mb > 0 ? "virtual " : "", sc_memory_text(arena, result->memory_used),
             sc_memory_text(arena, asked),
@@ -62,7 +62,7 @@ static void compare_memory(ScResult *result, const ScForeignFacts *facts)
                 ? sc_printf(arena, "; %s was resident", sc_memory_text(arena, facts->resident_mb))
                 : "");
     else if (result->memory_used < asked * underuse)
-        sc_diag(&result->diags, SC_NOTE, "underused-memory", SC_NOWHERE,
+        sc_diag(&result->diags, SC_NOTE, SC_CODE_UNDERUSED_MEMORY, SC_NOWHERE,
                 "this job used %s of the %s that it asked for; with less it may start sooner",
                 sc_memory_text(arena, result->memory_used), sc_memory_text(arena, asked));
 }
@@ -82,13 +82,13 @@ static void check_allocation(ScResult *result, const ScJob *job)
         return;
     }
     if (facts->slots.min && listed != facts->slots.min)
-        sc_diag(&result->diags, SC_WARNING, "allocation-mismatch", SC_NOWHERE,
+        sc_diag(&result->diags, SC_WARNING, SC_CODE_ALLOCATION_MISMATCH, SC_NOWHERE,
                 "the CPU_IDs add up to " SC_COUNT ", but NumCPUs is " SC_COUNT "; %s", listed,
                 facts->slots.min,
                 listed < facts->slots.min ? "lines may be missing from the text"
                                           : "the ids include every thread of a core");
     else if (facts->hosts.min && job->allocation.length != facts->hosts.min)
-        sc_diag(&result->diags, SC_WARNING, "allocation-mismatch", SC_NOWHERE,
+        sc_diag(&result->diags, SC_WARNING, SC_CODE_ALLOCATION_MISMATCH, SC_NOWHERE,
                 "the lines with CPU_IDs name %s, but NumNodes is " SC_COUNT,
                 sc_count_of(arena, job->allocation.length, "node"), facts->hosts.min);
 }
@@ -132,7 +132,7 @@ ScResult *sc_explain_foreign(const ScJob *job, const ScCluster *cluster, const S
     result->job = job;
     result->queue = facts->queue ? facts->queue : result->queue;
     result->grant = -1;
-    result->seats = (ScList){0};
+    result->placement = (ScList){0};
     /* Slurm has already applied its settings to the figures that it shows. */
     if (facts->slots.min && result->verdict != SC_NEVER)
         result->assumptions = (ScList){0};
@@ -146,7 +146,7 @@ ScResult *sc_explain_foreign(const ScJob *job, const ScCluster *cluster, const S
         result->reasons = (ScList){0};
         sc_result_lead_with(
             result,
-            sc_reason_new(result->arena, SC_UNCHECKED, "fact-missing",
+            sc_reason_new(result->arena, SC_UNCHECKED, SC_CODE_FACT_MISSING,
                           "this job has ended, and the text does not show that it ever started"));
     } else if (job->id || job->reasons.length) {
         sc_explain_slurm_wait(result, cluster);

@@ -10,7 +10,7 @@ typedef struct {
     ScResult *result;
     const ScCluster *cluster;
     const ScContext *context;
-    const ScKnob *knob;
+    const ScAdjustable *adjustable;
     gint64 step;
 } Turning;
 
@@ -25,7 +25,7 @@ static gboolean runs_under_bsub(const Turning *turning, ScList words)
                        SC_FROM_COMMAND_LINE);
     }
     g_autoptr(ScResult) result =
-        sc_request_settle(request, NULL)
+        sc_request_finalize(request, NULL)
             ? sc_evaluate(request, turning->cluster, turning->context, NULL)
             : NULL;
     return result && !sc_verdict_blocks(result->verdict);
@@ -35,7 +35,7 @@ static void offer(const Turning *turning, const ScResult *varied, const char *va
 {
     ScResult *result = turning->result;
     ScArena *arena = result->arena;
-    const char *option = turning->knob->option;
+    const char *option = turning->adjustable->option;
     const char *text = sc_foreign_text(arena, result->translation->original->scheduler, option,
                                        value ? value : "");
     ScSuggestion suggestion = {.message =
@@ -53,12 +53,12 @@ static void offer(const Turning *turning, const ScResult *varied, const char *va
 /* With a count of 0 the option is left out. */
 static gboolean can_run(const Turning *turning, gint64 count, gboolean is_offered)
 {
-    const ScKnob *knob = turning->knob;
-    g_autofree char *value = count ? g_strdup_printf("%s" SC_COUNT "%s", knob->before,
-                                                     count * turning->step, knob->after)
+    const ScAdjustable *adjustable = turning->adjustable;
+    g_autofree char *value = count ? g_strdup_printf("%s" SC_COUNT "%s", adjustable->before,
+                                                     count * turning->step, adjustable->after)
                                    : NULL;
     g_autoptr(ScRequest) request =
-        sc_foreign_vary(turning->result->translation->original, knob->option, value);
+        sc_foreign_vary(turning->result->translation->original, adjustable->option, value);
     g_autoptr(ScResult) varied =
         request ? sc_judge_foreign(request, turning->cluster, turning->context, NULL) : NULL;
     gboolean runs = varied && varied->sized && !sc_verdict_blocks(varied->verdict);
@@ -69,12 +69,13 @@ static gboolean can_run(const Turning *turning, gint64 count, gboolean is_offere
 
 static void turn(const Turning *turning)
 {
-    const ScKnob *knob = turning->knob;
-    ScRange counts = {1, (knob->count - 1) / turning->step};
-    if (!knob->count) {
+    const ScAdjustable *adjustable = turning->adjustable;
+    ScRange counts = {1, (adjustable->count - 1) / turning->step};
+    if (!adjustable->count) {
         can_run(turning, 0, TRUE);
-    } else if (knob->helps_when_raised) {
-        for (gint64 more = 1; more <= MOST_RAISED && !can_run(turning, knob->count + more, TRUE);)
+    } else if (adjustable->helps_when_raised) {
+        for (gint64 more = 1;
+             more <= MOST_RAISED && !can_run(turning, adjustable->count + more, TRUE);)
             more++;
     } else if (can_run(turning, counts.min, FALSE)) {
         while (counts.min < counts.max)
@@ -88,10 +89,11 @@ void sc_suggest_foreign(ScResult *result, const ScCluster *cluster, const ScCont
     const ScForeign *job = result->translation->original;
     const ScRecord *environment = sc_environment_of(job, cluster);
     const ScField *rule = environment ? sc_record_field(environment, "allocation_rule", 0) : NULL;
-    SC_EACH (const ScKnob, knob, job->knobs) {
-        Turning turning = {result, cluster, context, knob, 1};
+    SC_EACH (const ScAdjustable, adjustable, job->adjustables) {
+        Turning turning = {result, cluster, context, adjustable, 1};
         gint64 per_host = 0;
-        if (rule && g_str_equal(knob->option, "-pe") && sc_count_parse(rule->value, &per_host))
+        if (rule && g_str_equal(adjustable->option, "-pe") &&
+            sc_count_parse(rule->value, &per_host))
             turning.step = MAX(per_host, 1);
         if (result->verdict == SC_NEVER && result->translation->nouns &&
             result->suggestions.length < MOST_SUGGESTIONS)

@@ -15,8 +15,8 @@ static const char *reworded(ScResult *result, const char *text)
     ScArena *arena = result->arena;
     const ScForeign *job = result->translation->original;
     text = sc_nouns_apply(arena, &job->nouns, text);
-    SC_EACH (const ScPortion, portion, job->portions) {
-        SC_EACH (const ScEquivalent, condition, portion->conditions)
+    SC_EACH (const ScComponent, component, job->components) {
+        SC_EACH (const ScEquivalent, condition, component->conditions)
             text = replaced(arena, text, sc_printf(arena, "select[%s]", condition->value),
                             condition->original);
     }
@@ -41,7 +41,7 @@ static void list_unchecked_choices(ScResult *result, ScList equivalents)
 
 static void reword_reason(ScResult *result, ScReason *reason)
 {
-    if (strcmp(reason->code, "held") == 0)
+    if (reason->code == SC_CODE_HELD)
         reason->message = "the job is held until it is released";
     reason->message = reworded(result, reason->message);
     reason->lsf_text = NULL;
@@ -79,8 +79,8 @@ void sc_reword_result(ScResult *result, const ScCluster *cluster)
                           cluster->user_limits.length ? "" : " (--limit N gives one)"));
     if (cluster->made_up_hosts.length) {
         list_unchecked_choices(result, job->equivalents);
-        SC_EACH (const ScPortion, portion, job->portions)
-            list_unchecked_choices(result, portion->conditions);
+        SC_EACH (const ScComponent, component, job->components)
+            list_unchecked_choices(result, component->conditions);
     }
     if (result->request->gpus)
         sc_list_add(arena, &result->not_checked, "GPUs");
