@@ -1,5 +1,4 @@
 /* A table with a row for each host or queue: whose it is, and where it ends. */
-#include "read/alike.h"
 #include "read/commands/readers.h"
 #include "read/commands/table.h"
 
@@ -64,7 +63,6 @@ typedef struct {
     ScTable table;
     gboolean double_spaced;
     gsize longest_name;
-    ScAlikeRows alike;
 } Listing;
 
 /* The rows of lsload and busers could pass for ours, so their headers end a table too. */
@@ -111,29 +109,8 @@ static gboolean take_line(Listing *listing, gboolean apart)
         listing->longest_name = MAX(listing->longest_name, strlen(row.name));
         ScRecord *record = sc_transcript_record(in, listing->form->kind, in->line.number);
         sc_row_store(in, listing->form, &row, record);
-        if (!row.fault && !listing->table.delimiter && match.fit > 0)
-            sc_alike_learn(&listing->alike, in->line.text, in->line.length, record);
     }
     return TRUE;
-}
-
-/* Takes the rows after the current line that repeat earlier ones, and stays on the last. */
-static void take_alike_rows(Listing *listing)
-{
-    ScTranscript *in = listing->in;
-    ScRecord head = {.rank = in->rank, .file = in->file, .stamp = in->stamp};
-    gsize width = listing->table.headings[0].width;
-    for (ScLine next = in->line; !in->records->overflowed && sc_lines_next(&next);
-         in->line = next) {
-        head.line = next.number;
-        ScRecord *record = sc_alike_add(&listing->alike, in->records, listing->form->kind, head,
-                                        next.text, next.length);
-        if (!record)
-            return;
-        gsize length = strlen(((const ScField *)record->fields.items[0])->value);
-        record->name_cut = width > 1 && length == width;
-        listing->longest_name = MAX(listing->longest_name, length);
-    }
 }
 
 /* A name that overflows its column shows that none was cut. */
@@ -162,7 +139,6 @@ static void read_table(ScTranscript *in, const ScForm *form)
         sc_transcript_skip_space(in);
         if (at_end(&listing) || !take_line(&listing, apart))
             break;
-        take_alike_rows(&listing);
     }
     clear_false_cuts(&listing, first_record);
     /* No cluster is empty: a header alone is a fragment. */
