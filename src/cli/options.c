@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "base/text.h"
+#include "cluster/build/build.h"
 #include "load/cluster.h"
 #include "load/context.h"
 #include "read/commands/output.h"

@@ -5,6 +5,7 @@
 #include "cli/output.h"
 #include "cli/running_jobs.h"
 #include "cli/why_input.h"
+#include "cluster/build/build.h"
 #include "load/context.h"
 #include "report/job.h"
 #include "sched/verdict/explain.h"

@@ -1,12 +1,5 @@
 #include "cluster/cluster.h"
 
-#include "base/error.h"
-#include "cluster/build/builder.h"
-
-#include <string.h>
-
-enum { MOST_STATES = 64 };
-
 ScCluster *sc_cluster_new(void)
 {
     ScArena *arena = sc_arena_new();
@@ -19,116 +12,6 @@ void sc_cluster_free(ScCluster *cluster)
 {
     if (cluster)
         sc_arena_free(cluster->arena);
-}
-
-static ScClusterState *build_state(ScCluster *cluster, int minute, gboolean trust_saved,
-                                   GError **error)
-{
-    static void (*const steps[])(ScBuilder *) = {
-        sc_build_settings,  sc_build_hosts, sc_build_host_groups, sc_build_batch_hosts,
-        sc_build_resources, sc_build_users, sc_build_queues,      sc_build_limits,
-        sc_build_usage,     sc_fold_limits, sc_build_limit_index, sc_build_alike_hosts};
-    ScClusterState *state = SC_NEW(cluster->arena, ScClusterState);
-    state->coverage = cluster->records.coverage;
-    SC_EACH (const ScReadError, read_error, cluster->records.read_errors)
-        sc_list_add(cluster->arena, &state->read_errors,
-                    SC_COPY(cluster->arena, ScReadError, read_error));
-    g_autoptr(ScArena) scratch = sc_arena_new();
-    ScBuilder builder = {.cluster = cluster,
-                         .scratch = scratch,
-                         .records = &cluster->records,
-                         .arena = cluster->arena,
-                         .state = state,
-                         .minute = minute,
-                         .trust_saved = trust_saved};
-    for (gsize i = 0; i < G_N_ELEMENTS(steps) && !builder.error; i++)
-        steps[i](&builder);
-    if (builder.error) {
-        g_propagate_error(error, builder.error);
-        return NULL;
-    }
-    if (state->disagreements.length && !trust_saved &&
-        !(state->rival = build_state(cluster, minute, TRUE, error)))
-        return NULL;
-    return state;
-}
-
-static gboolean same_blocks(const ScRecords *records, int minute, int other)
-{
-    SC_EACH (const ScWeek, week, records->weeks) {
-        if (sc_week_has(week, minute) != sc_week_has(week, other))
-            return FALSE;
-    }
-    return TRUE;
-}
-
-/* Grid Engine's hosts are the cluster's only where it is no LSF cluster. */
-static void settle_scheduler(ScCluster *cluster)
-{
-    ScRecords *records = &cluster->records;
-    cluster->is_lsf = cluster->assignments.length > 0;
-    for (ScRecordKind kind = 0; kind < SC_FIRST_FOREIGN_KIND; kind++)
-        cluster->is_lsf |= records->by_kind[kind].length > 0;
-    if (!cluster->is_lsf && records->by_kind[SC_REC_GRID_HOST].length) {
-        records->by_kind[SC_REC_HOST_SIZE] = records->by_kind[SC_REC_GRID_HOST];
-        records->coverage[SC_REC_HOST_SIZE] = records->coverage[SC_REC_GRID_HOST];
-    }
-}
-
-gboolean sc_cluster_finish(ScCluster *cluster, GError **error)
-{
-    if (cluster->records.overflowed)
-        return sc_fail(error, SC_FAILURE_LIMIT,
-                       "the cluster is past slotcalc's limit of a million hosts, users or groups, "
-                       "or of %d queues, applications or limits",
-                       SC_MAX_SECTIONS);
-    settle_scheduler(cluster);
-    int first_minutes[MOST_STATES] = {0};
-    guint count = 1;
-    if (cluster->records.weeks.length)
-        cluster->state_at = SC_NEW_ARRAY(cluster->arena, guint8, SC_WEEK_MINUTES);
-    for (int minute = 1; cluster->state_at && minute < SC_WEEK_MINUTES; minute++) {
-        guint index = cluster->state_at[minute - 1];
-        if (!same_blocks(&cluster->records, minute, minute - 1)) {
-            for (index = 0;
-                 index < count && !same_blocks(&cluster->records, minute, first_minutes[index]);)
-                index++;
-        }
-        if (index == MOST_STATES)
-            return sc_fail(error, SC_FAILURE_LIMIT,
-                           "the #if time() blocks combine past slotcalc's limit of %d ways",
-                           MOST_STATES);
-        if (index == count)
-            first_minutes[count++] = minute;
-        cluster->state_at[minute] = (guint8)index;
-    }
-    for (guint i = 0; i < count; i++) {
-        const ScClusterState *state = build_state(cluster, first_minutes[i], FALSE, error);
-        if (!state)
-            return FALSE;
-        sc_list_add(cluster->arena, &cluster->states, state);
-    }
-    return TRUE;
-}
-
-ScCluster *sc_cluster_without_lsf(const ScCluster *cluster, gboolean with_qhost, GError **error)
-{
-    g_autoptr(ScCluster) other = sc_cluster_new();
-    other->user_limits = cluster->user_limits;
-    other->made_up_hosts = cluster->made_up_hosts;
-    for (ScRecordKind kind = SC_FIRST_FOREIGN_KIND; kind < SC_RECORD_KINDS; kind++) {
-        other->records.by_kind[kind] = cluster->records.by_kind[kind];
-        other->records.coverage[kind] = cluster->records.coverage[kind];
-    }
-    if (!with_qhost)
-        other->records.by_kind[SC_REC_GRID_HOST] = (ScList){0};
-    /* A row of qhost that could not be read is among these. */
-    SC_EACH (const ScReadError, read_error, cluster->records.read_errors) {
-        if (read_error->kinds == SC_KIND(SC_REC_HOST_SIZE) &&
-            other->records.by_kind[SC_REC_GRID_HOST].length)
-            sc_list_add(other->arena, &other->records.read_errors, read_error);
-    }
-    return sc_cluster_finish(other, error) ? g_steal_pointer(&other) : NULL;
 }
 
 const ScClusterState *sc_cluster_state_at(const ScCluster *cluster, int minute)

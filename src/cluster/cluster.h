@@ -26,10 +26,6 @@ ScCluster *sc_cluster_new(void);
 void sc_cluster_free(ScCluster *cluster);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(ScCluster, sc_cluster_free)
 
-/* Interprets the facts. FALSE if they are past one of slotcalc's limits. */
-gboolean sc_cluster_finish(ScCluster *cluster, GError **error);
-/* A finished cluster of only those facts that are not LSF's. It must not outlive `cluster`. */
-ScCluster *sc_cluster_without_lsf(const ScCluster *cluster, gboolean with_qhost, GError **error);
 /* The finished cluster at a minute of the week. */
 const ScClusterState *sc_cluster_state_at(const ScCluster *cluster, int minute);
 

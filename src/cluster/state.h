@@ -150,6 +150,12 @@ typedef struct {
     const char *location;
 } ScUserRow;
 
+/* Two sources, such as lsb.queues and saved output of bqueues, give different values. */
+typedef struct {
+    const char *queue; /* NULL if it is not about a queue */
+    const char *text;
+} ScDisagreement;
+
 typedef struct ScClusterState {
     ScSettings settings;
     const ScCoverage *coverage; /* by ScRecordKind */
@@ -187,7 +193,7 @@ typedef struct ScClusterState {
 
     /* The same site with saved output believed above the configuration, if the two disagree. */
     const struct ScClusterState *rival;
-    ScList disagreements; /* strings: the first few hundred */
+    ScList disagreements; /* ScDisagreement: the first few hundred */
 } ScClusterState;
 
 /* SC_UNLISTED if there is no such host. Letter case and a missing domain do not matter. */

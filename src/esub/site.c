@@ -1,6 +1,7 @@
 #include "esub/site.h"
 
 #include "base/text.h"
+#include "cluster/build/build.h"
 #include "load/cluster.h"
 
 #include <string.h>

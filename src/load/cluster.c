@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "base/file.h"
 #include "base/text.h"
+#include "cluster/build/build.h"
 #include "read/commands/output.h"
 #include "read/config/config.h"
 #include "read/jobs/jobs.h"

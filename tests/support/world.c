@@ -1,5 +1,6 @@
 #include "world.h"
 
+#include "cluster/build/build.h"
 #include "harness.h"
 #include "read/config/config.h"
 

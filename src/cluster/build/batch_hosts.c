@@ -188,7 +188,8 @@ static void apply_saved_slots(Batch *batch, const ScEntry *entry, guint host)
     ScField own = sc_entry_own_field(entry, field);
     if (configured)
         sc_builder_disagree(
-            builder, sc_printf(builder->arena, "the slots of %s", builder->state->hosts[host].name),
+            builder, NULL,
+            sc_printf(builder->arena, "the slots of %s", builder->state->hosts[host].name),
             &(ScField){.file = row ? row->entry.record->file : "lsb.hosts",
                        .line = row ? row->entry.record->line : 0},
             &own);
@@ -219,7 +220,7 @@ static void apply_saved_state(Batch *batch, const ScHostRow *saved, gboolean *se
         ScField trusted = row->user_slots ? sc_entry_own_field(&row->entry, row->user_slots)
                                           : (ScField){.file = "lsb.hosts"};
         ScField own = sc_entry_own_field(&entry, field);
-        sc_builder_disagree(builder, "JL/U", &trusted, &own);
+        sc_builder_disagree(builder, NULL, "JL/U", &trusted, &own);
     }
     if (!row || beats_configuration(builder, saved->record)) {
         limited[saved->host] = TRUE;

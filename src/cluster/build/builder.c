@@ -30,15 +30,17 @@ GHashTable *sc_builder_table(ScBuilder *builder)
                         (GDestroyNotify)g_hash_table_unref);
 }
 
-void sc_builder_disagree(ScBuilder *builder, const char *what, const ScField *trusted,
-                         const ScField *other)
+void sc_builder_disagree(ScBuilder *builder, const char *queue, const char *what,
+                         const ScField *trusted, const ScField *other)
 {
     const guint most_kept = 500;
-    if (builder->state->disagreements.length < most_kept)
-        sc_list_add(builder->arena, &builder->state->disagreements,
-                    sc_printf(builder->arena, "%s and %s differ on %s",
-                              sc_field_location(builder, trusted),
-                              sc_field_location(builder, other), what));
+    if (builder->state->disagreements.length >= most_kept)
+        return;
+    ScDisagreement disagreement = {queue, sc_printf(builder->arena, "%s and %s differ on %s",
+                                                    sc_field_location(builder, trusted),
+                                                    sc_field_location(builder, other), what)};
+    sc_list_add(builder->arena, &builder->state->disagreements,
+                SC_COPY(builder->arena, ScDisagreement, &disagreement));
 }
 
 const ScField *sc_entry_field(const ScEntry *entry, const char *key)

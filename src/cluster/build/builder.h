@@ -38,8 +38,8 @@ typedef struct {
 /* The records of `kind` in force, the most trusted first. The list must not be changed. */
 ScList sc_builder_records(ScBuilder *builder, ScRecordKind kind);
 GHashTable *sc_builder_table(ScBuilder *builder);
-void sc_builder_disagree(ScBuilder *builder, const char *what, const ScField *trusted,
-                         const ScField *other);
+void sc_builder_disagree(ScBuilder *builder, const char *queue, const char *what,
+                         const ScField *trusted, const ScField *other);
 
 /* NULL if the key is absent. A repeat with another value is a problem. */
 const ScField *sc_entry_field(const ScEntry *entry, const char *key);

@@ -43,7 +43,7 @@ static const ScField *look_up(Sources *sources, const char *key)
             found = field;
             sources->entry = entry;
         } else if (field && !same_value(found, field)) {
-            sc_builder_disagree(builder,
+            sc_builder_disagree(builder, entry.kind == SC_REC_QUEUE ? entry.subject : NULL,
                                 sc_printf(builder->arena, "%s of %s %s", key,
                                           sources->profile->kind, sources->profile->name),
                                 found, field);

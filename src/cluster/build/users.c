@@ -48,7 +48,7 @@ static void compare_rows(const ScEntry *entry, const ScRecord *trusted, const ch
     const ScField *other = sc_entry_field(entry, "MAX_JOBS");
     if (trusted->rank != entry->record->rank && sc_field_is_set(first) && other &&
         strcmp(first->value, other->value) != 0)
-        sc_builder_disagree(builder, sc_printf(builder->arena, "MAX_JOBS of %s", name), first,
+        sc_builder_disagree(builder, NULL, sc_printf(builder->arena, "MAX_JOBS of %s", name), first,
                             other);
 }
 

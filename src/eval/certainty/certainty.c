@@ -153,15 +153,13 @@ static void put_certain_first(ScResult *result)
 /* Cites the disagreements on the job's own queue, and the first on something other than a queue. */
 static const char *sources_text(ScEvaluation *eval)
 {
-    const char *own =
-        sc_printf(eval->arena, " of queue %s", eval->result->queue ? eval->result->queue : "");
     ScList cited = {0};
     const char *other = NULL;
-    SC_EACH (const char, text, eval->state->disagreements) {
-        if (g_str_has_suffix(text, own))
-            sc_list_add(eval->arena, &cited, text);
-        else if (!other && !strstr(text, " of queue "))
-            other = text;
+    SC_EACH (const ScDisagreement, disagreement, eval->state->disagreements) {
+        if (disagreement->queue && g_strcmp0(disagreement->queue, eval->result->queue) == 0)
+            sc_list_add(eval->arena, &cited, disagreement->text);
+        else if (!other && !disagreement->queue)
+            other = disagreement->text;
     }
     if (other)
         sc_list_add(eval->arena, &cited, other);
