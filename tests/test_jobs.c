@@ -1,5 +1,5 @@
 /* Reading jobs from tickets. Each job is compared as one line of text. */
-#include "read/jobs/jobs.h"
+#include "load/readers.h"
 #include "support/harness.h"
 
 #include <string.h>
@@ -113,6 +113,15 @@ static void reads_json(void **state)
            "2[3] - - tasks? resreq? 2*h !unread-input\n", "\n\n\n\n\n\n\n\nBye\n");
 }
 
+static void keeps_a_json_record_with_a_tab_or_a_latin_1_byte(void **state)
+{
+    (void)state;
+    expect(RECORDS "{\"JOBID\":\"2\",\"PEND_REASON\":\"Not\tyet\"}]}\n",
+           "1 - - tasks? resreq?\n2 - - tasks? resreq? {Not yet|0}\n", NULL);
+    expect(RECORDS "{\"JOBID\":\"2\",\"PEND_REASON\":\"Caf\xE9\"}]}\n",
+           "1 - - tasks? resreq?\n2 - - tasks? resreq? {Caf\uFFFD|0}\n", NULL);
+}
+
 static void reads_submissions(void **state)
 {
     (void)state;
@@ -175,6 +184,7 @@ int main(void)
         cmocka_unit_test(reads_default_tables),
         cmocka_unit_test(reads_chosen_columns),
         cmocka_unit_test(reads_json),
+        cmocka_unit_test(keeps_a_json_record_with_a_tab_or_a_latin_1_byte),
         cmocka_unit_test(reads_submissions),
         cmocka_unit_test(warns_of_what_it_skips),
         cmocka_unit_test(leaves_prose_out_of_the_reasons),

@@ -1,6 +1,6 @@
 /* Output of lshosts, bhosts and bqueues, read into records. All of the texts are made up; those
  * whose format follows no real sample say so. */
-#include "read/commands/output.h"
+#include "load/readers.h"
 #include "support/harness.h"
 
 #include <string.h>
@@ -87,7 +87,8 @@ static const char *queue_value(const char *key)
     return field ? field->value : "(absent)";
 }
 
-static void assert_problem(ScRecordKind kind, const char *subject, gint64 line, const char *message)
+static void assert_read_error(ScRecordKind kind, const char *subject, gint64 line,
+                              const char *message)
 {
     assert_int_equal(records.read_errors.length, 1);
     const ScReadError *read_error = sc_list_first(records.read_errors);
@@ -164,8 +165,17 @@ static void reads_json(void **state)
         SC_REC_HOST_SIZE, "HOST_NAME=n01;NCPUS=4;\n");
     load("{\"COMMAND\":\"bhosts\",\"RECORDS\":[\n{\"HOST_NAME\":\"n01\"},\n{\"HOST_\n" BQUEUES);
     assert_string_equal(records_text(SC_REC_HOST_STATE), "HOST_NAME=n01;\n");
-    assert_problem(SC_REC_HOST_STATE, "", 3, "the JSON breaks off here");
+    assert_read_error(SC_REC_HOST_STATE, "", 3, "the JSON breaks off here");
     assert_string_equal(queue_value("UJOB_LIMIT"), "16");
+}
+
+static void keeps_a_json_record_with_a_tab_or_a_latin_1_byte(void **state)
+{
+    (void)state;
+    assert_reads("{\"COMMAND\":\"bqueues\",\"RECORDS\":[\n"
+                 "{\"QUEUE_NAME\":\"a\",\"HOSTS\":\"n1\tn2\"},\n"
+                 "{\"QUEUE_NAME\":\"b\",\"DESCRIPTION\":\"Caf\xE9\",\"MAX\":\"4\"}]}\n",
+                 SC_REC_QUEUE, "QUEUE_NAME=a;HOSTS=n1 n2;\nQUEUE_NAME=b;QJOB_LIMIT=4;\n");
 }
 
 /* The layout of TASKLIMIT, JOB_SIZE_LIST, HOSTLIMIT_PER_JOB and CU[] is invented. */
@@ -262,7 +272,7 @@ static void marks_names_that_may_be_cut(void **state)
     }
 }
 
-static void judges_coverage(void **state)
+static void tells_how_complete_a_listing_is(void **state)
 {
     (void)state;
     static const struct {
@@ -304,19 +314,19 @@ static void reports_what_it_cannot_read(void **state)
 {
     (void)state;
     load(BQUEUES "long 20 Open:Active lots - - - 0 0 0 0\n");
-    assert_problem(SC_REC_QUEUE, "long", 3, "invalid MAX \"lots\"");
+    assert_read_error(SC_REC_QUEUE, "long", 3, "invalid MAX \"lots\"");
     load(BHOSTS "n02 ok - 8\n");
-    assert_problem(SC_REC_HOST_STATE, "", 3, "the row has 4 columns, but its header has 9");
+    assert_read_error(SC_REC_HOST_STATE, "", 3, "the row has 4 columns, but its header has 9");
     load(BHOSTS "???\n" BHOSTS_ROW);
-    assert_problem(SC_REC_HOST_STATE, "", 3, "the row has 1 column, but its header has 9");
+    assert_read_error(SC_REC_HOST_STATE, "", 3, "the row has 1 column, but its header has 9");
     assert_int_equal(records.by_kind[SC_REC_HOST_STATE].length, 2);
     load(QUEUE_START("q") " RUNLIMIT MEMLIMIT\n 5 days 1 G\n" QUEUE_END);
-    assert_problem(SC_REC_QUEUE, "q", 9, "invalid RUNLIMIT \"5 days\"");
+    assert_read_error(SC_REC_QUEUE, "q", 9, "invalid RUNLIMIT \"5 days\"");
     assert_string_equal(queue_value("RUNLIMIT"), "(absent)");
     load(QUEUE_START(
         "q") "HOSTS: compute-01 compute-02 compute-03 compute-04 compute-05 compute-06\n"
              "compute-07\n");
-    assert_problem(SC_REC_QUEUE, "q", 8, "HOSTS seems to be wrapped");
+    assert_read_error(SC_REC_QUEUE, "q", 8, "HOSTS seems to be wrapped");
     assert_string_equal(queue_value("HOSTS"), "(absent)");
 }
 
@@ -428,11 +438,12 @@ int main(void)
         cmocka_unit_test(reads_bhosts),
         cmocka_unit_test(reads_bqueues),
         cmocka_unit_test(reads_json),
+        cmocka_unit_test(keeps_a_json_record_with_a_tab_or_a_latin_1_byte),
         cmocka_unit_test(reads_a_queue_block),
         cmocka_unit_test(tells_unset_from_unknown),
         cmocka_unit_test(reads_trees),
         cmocka_unit_test(marks_names_that_may_be_cut),
-        cmocka_unit_test(judges_coverage),
+        cmocka_unit_test(tells_how_complete_a_listing_is),
         cmocka_unit_test(reports_what_it_cannot_read),
         cmocka_unit_test(stops_at_prose_and_other_output),
         cmocka_unit_test(survives_mail),

@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-enum { LONGEST_QUOTE = 48, LONGEST_COMPARED = 64 };
+enum { LONGEST_QUOTE = 48, LONGEST_COMPARED = 64, TAB_WIDTH = 8 };
 
 /* The bytes of the character at `text` if a terminal shows it as itself, otherwise 0. */
 static gsize printable_length(const char *text, gsize length)
@@ -17,6 +17,7 @@ static gsize printable_length(const char *text, gsize length)
 
 void sc_text_append_visible(GString *out, const char *text, gsize length)
 {
+    static const char *const escapes[] = {['\t'] = "\\t", ['\n'] = "\\n", ['\r'] = "\\r"};
     for (gsize at = 0; at < length;) {
         gsize size = printable_length(text + at, length - at);
         if (size) {
@@ -25,8 +26,8 @@ void sc_text_append_visible(GString *out, const char *text, gsize length)
             continue;
         }
         guchar byte = (guchar)text[at++];
-        if (byte == '\n' || byte == '\t' || byte == '\r')
-            g_string_append(out, byte == '\n' ? "\\n" : byte == '\t' ? "\\t" : "\\r");
+        if (byte < G_N_ELEMENTS(escapes) && escapes[byte])
+            g_string_append(out, escapes[byte]);
         else
             g_string_append_printf(out, "\\x%02x", byte);
     }
@@ -133,6 +134,34 @@ const char *sc_text_typographic(const char *text, gsize *length)
     return NULL;
 }
 
+void sc_text_clean(GString *out, const char *text, gsize length)
+{
+    g_string_truncate(out, 0);
+    for (const char *at = text; at < text + length;) {
+        gsize size = 1;
+        const char *ascii = sc_text_typographic(at, &size);
+        if (at[0] == '\033' && at[1] == '[')
+            size = strlen("\033[") + strspn(at + 2, G_CSET_DIGITS ";?") + strlen("m");
+        else if (ascii)
+            g_string_append(out, ascii);
+        else
+            g_string_append_c(out, *at);
+        at += MIN(size, (gsize)(text + length - at));
+    }
+}
+
+ScMailLine sc_text_unquote(const char *text, guint max_quotes)
+{
+    ScMailLine line = {.text = text};
+    for (;
+         *line.text == ' ' || *line.text == '\t' || (*line.text == '>' && line.quotes < max_quotes);
+         line.text++) {
+        line.quotes += *line.text == '>';
+        line.indent += *line.text == '\t' ? TAB_WIDTH - line.indent % TAB_WIDTH : 1;
+    }
+    return line;
+}
+
 static gboolean is_quote(char c)
 {
     return c == '"' || c == '\'';
@@ -141,12 +170,7 @@ static gboolean is_quote(char c)
 const char *sc_text_plain(ScArena *arena, const char *text)
 {
     GString *plain = g_string_new(NULL);
-    for (const char *at = text; *at;) {
-        gsize length = 1;
-        const char *replacement = sc_text_typographic(at, &length);
-        g_string_append_len(plain, replacement ? replacement : at, replacement ? -1 : 1);
-        at += length;
-    }
+    sc_text_clean(plain, text, strlen(text));
     if (is_quote(plain->str[0]) && !is_quote(text[0])) {
         if (plain->len > 1 && plain->str[plain->len - 1] == plain->str[0])
             g_string_truncate(plain, plain->len - 1);
@@ -181,7 +205,8 @@ const char *sc_text_nearest(const char *word, const char *const *candidates)
     if (length > LONGEST_COMPARED || !candidates)
         return NULL;
     const char *nearest = NULL;
-    gsize least = length < 2 ? 1 : length < 6 ? 2 : 3;
+    /* One edit is allowed in a word of two letters or more, and two edits from six letters. */
+    gsize least = 1U + (length >= 2) + (length >= 6);
     for (; *candidates; candidates++) {
         gsize other = strlen(*candidates);
         if (other > LONGEST_COMPARED || other >= length + least || length >= other + least)
@@ -198,8 +223,11 @@ const char *sc_text_nearest(const char *word, const char *const *candidates)
 const char *sc_text_either(ScArena *arena, const char *const *words)
 {
     GString *text = g_string_new(NULL);
-    for (gsize i = 0; words[i]; i++)
-        g_string_append_printf(text, "%s%s", i == 0 ? "" : words[i + 1] ? ", " : " or ", words[i]);
+    for (gsize i = 0; words[i]; i++) {
+        if (i > 0)
+            g_string_append(text, words[i + 1] ? ", " : " or ");
+        g_string_append(text, words[i]);
+    }
     return sc_string_finish(arena, text);
 }
 

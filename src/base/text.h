@@ -28,8 +28,21 @@ ScList sc_text_split(ScArena *arena, const char *text, const char *separators);
 /* If `text` starts with a dash, quote or blank that a word processor or web page put in place of
  * an ASCII one, returns the ASCII text ("" for an invisible mark) and sets its length in bytes. */
 const char *sc_text_typographic(const char *text, gsize *length);
-/* `text` with all of those replaced, and without such quotes round the whole of it. */
+/* Sets `out` to `length` bytes of pasted text, with those characters replaced by ASCII and with the
+ * colour codes of terminals removed. */
+void sc_text_clean(GString *out, const char *text, gsize length);
+/* Returns `text` cleaned in the same way, and without typographic quotes round the whole of it. */
 const char *sc_text_plain(ScArena *arena, const char *text);
+
+/* A line of a mail, without the blanks and the ">" signs that it begins with. */
+typedef struct {
+    const char *text;
+    gsize indent; /* the column at which `text` starts */
+    guint quotes; /* how many ">" signs were removed */
+} ScMailLine;
+
+/* Removes at most `max_quotes` of the ">" signs, because the text itself may begin with one. */
+ScMailLine sc_text_unquote(const char *text, guint max_quotes);
 
 /* Whether a shell would find `wanted` in `command` outside quotes. */
 gboolean sc_text_has_unquoted(const char *command, char wanted);

@@ -5,8 +5,8 @@
 #include "cluster/build/build.h"
 #include "load/cluster.h"
 #include "load/context.h"
-#include "read/commands/output.h"
-#include "read/commands/snapshot.h"
+#include "load/readers.h"
+#include "load/snapshot.h"
 #include "request/option_table.h"
 
 #include <string.h>

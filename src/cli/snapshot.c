@@ -5,9 +5,9 @@
 #include "base/error.h"
 #include "base/text.h"
 #include "cli/output.h"
+#include "load/readers.h"
+#include "load/snapshot.h"
 #include "read/commands/last_sizes.h"
-#include "read/commands/output.h"
-#include "read/commands/snapshot.h"
 
 #include <errno.h>
 #include <fcntl.h>

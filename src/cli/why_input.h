@@ -4,7 +4,7 @@
 #ifndef SC_CLI_WHY_INPUT_H
 #define SC_CLI_WHY_INPUT_H
 
-#include "read/jobs/jobs.h"
+#include "load/readers.h"
 
 typedef struct {
     ScArena *arena;

@@ -4,9 +4,8 @@
 #include "base/file.h"
 #include "base/text.h"
 #include "cluster/build/build.h"
-#include "read/commands/output.h"
+#include "load/readers.h"
 #include "read/config/config.h"
-#include "read/jobs/jobs.h"
 
 #include <string.h>
 

@@ -1,7 +1,5 @@
 #include "read/words.h"
 
-#include "base/text.h"
-
 const char *sc_skip_blanks(const char *text)
 {
     while (sc_is_blank(*text))
@@ -27,7 +25,7 @@ const char *sc_after_prefix(const char *text, const char *prefix)
     for (; *prefix; prefix++) {
         if (*prefix == ' ' && sc_is_blank(*text))
             text = sc_skip_blanks(text);
-        else if (sc_upper(*text) == sc_upper(*prefix))
+        else if (g_ascii_toupper(*text) == g_ascii_toupper(*prefix))
             text++;
         else
             return NULL;

@@ -20,13 +20,4 @@ const char *sc_after_prefix(const char *text, const char *prefix);
 const char *sc_after_words(const char *text, const char *words);
 gboolean sc_has_word(const char *text, const char *words);
 
-/* The length of the terminal's colour code that `text` starts with; else 0. */
-static inline gsize sc_colour_length(const char *text)
-{
-    if (*text != '\033' || text[1] != '[')
-        return 0;
-    gsize length = 2 + strspn(text + 2, G_CSET_DIGITS ";?");
-    return length + (text[length] != '\0');
-}
-
 #endif

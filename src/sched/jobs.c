@@ -2,12 +2,12 @@
 
 #include "base/error.h"
 #include "base/text.h"
-#include "read/commands/prompt.h"
 #include "read/words.h"
 #include "request/words.h"
-#include "sched/listing.h"
+#include "sched/gridengine/jobs.h"
 #include "sched/option_helpers.h"
 #include "sched/script.h"
+#include "sched/slurm/jobs.h"
 #include "sched/submission.h"
 
 #include <string.h>
@@ -21,20 +21,20 @@ typedef struct {
     GString *script;
 } Typed;
 
-struct ScForeignJobs {
+typedef struct {
     ScArena *arena;
     ScForeignListing listing;
     ScList typed; /* Typed */
     gboolean script_ended;
     ScList quoted_reasons; /* strings */
     gboolean refused;      /* sbatch has printed an error */
-};
+} Reader;
 
-ScForeignJobs *sc_foreign_jobs_new(ScDraftTaker *take, void *data)
+static void *start(ScDraftReceiver *take, void *data)
 {
     ScArena *arena = sc_arena_new();
-    ScForeignJobs *in = SC_NEW(arena, ScForeignJobs);
-    *in = (ScForeignJobs){.arena = arena, .listing = {.take = take, .data = data}};
+    Reader *in = SC_NEW(arena, Reader);
+    *in = (Reader){.arena = arena, .listing = {.take = take, .data = data}};
     return in;
 }
 
@@ -44,7 +44,7 @@ static void free_script(void *script)
 }
 
 /* The submission that a command, or else a directive, belongs to. NULL if there are too many. */
-static Typed *typed_for(ScForeignJobs *in, const ScScheduler *scheduler, gboolean is_command)
+static Typed *typed_for(Reader *in, const ScScheduler *scheduler, gboolean is_command)
 {
     Typed *last = sc_list_last(in->typed);
     if (last && last->scheduler == scheduler &&
@@ -62,9 +62,8 @@ static const char *last_word(const char *text)
     return strchr(text, ' ') ? strrchr(text, ' ') + 1 : text;
 }
 
-static void note_command(ScForeignJobs *in, const char *text)
+static void note_command(Reader *in, const char *text, const char *prompted)
 {
-    const char *prompted = sc_prompt_command(text);
     const char *command = prompted ? prompted : text;
     const char *slurm = sc_after_words(command, "sbatch");
     const char *arguments = slurm ? slurm : sc_after_words(command, "qsub");
@@ -82,7 +81,7 @@ static void note_command(ScForeignJobs *in, const char *text)
 }
 
 /* The commands of a script are kept too, since Slurm reads no directive after one. */
-static void note_script_line(ScForeignJobs *in, const char *text)
+static void note_script_line(Reader *in, const char *text)
 {
     const ScScheduler *scheduler = sc_directive_scheduler(text);
     Typed *typed = scheduler ? typed_for(in, scheduler, FALSE) : sc_list_last(in->typed);
@@ -96,7 +95,7 @@ static void note_script_line(ScForeignJobs *in, const char *text)
 }
 
 /* The codes of limits are no words of English; the others count only in parentheses. */
-static void note_quoted_reason(ScForeignJobs *in, const char *text)
+static void note_quoted_reason(Reader *in, const char *text)
 {
     static const char *const openings[] = {
         "QOSM",           "QOSGrp",        "AssocMax",   "AssocGrp",    "PartitionNodeL",
@@ -113,18 +112,21 @@ static void note_quoted_reason(ScForeignJobs *in, const char *text)
     }
 }
 
-gboolean sc_foreign_jobs_read(ScForeignJobs *in, const char *text)
+static gboolean read_line(void *state, const char *text, const char *command)
 {
-    if (sc_foreign_listing_read(&in->listing, text))
+    Reader *in = state;
+    if (sc_read_squeue_line(&in->listing, text) || sc_read_scontrol_line(&in->listing, text) ||
+        sc_read_qacct_line(&in->listing, text))
         return TRUE;
     note_script_line(in, text);
-    note_command(in, text);
+    note_command(in, text, command);
     note_quoted_reason(in, text);
     return FALSE;
 }
 
-const char *sc_foreign_jobs_loose_prefix(const ScForeignJobs *in)
+static const char *unused_prefix(const void *state)
 {
+    const Reader *in = state;
     const Typed *typed = sc_list_last(in->typed);
     return typed && typed->script->len && !in->listing.closed &&
                    !sc_foreign_listing_in_job(&in->listing)
@@ -144,9 +146,9 @@ static ScRequest *request_of(const Typed *typed)
                : NULL;
 }
 
-static void deliver_bare(ScForeignJobs *in, const Typed *typed)
+static void deliver_bare(Reader *in, const Typed *typed)
 {
-    ScForeignRecord *record = sc_foreign_record_new(&sc_slurm);
+    ScForeignRecord *record = sc_foreign_record_new(&sc_slurm_job_format);
     ScRequest *request = request_of(typed);
     gboolean has_reason =
         in->quoted_reasons.length == 1 && typed->scheduler == &sc_slurm && in->typed.length == 1;
@@ -169,16 +171,17 @@ static void deliver_bare(ScForeignJobs *in, const Typed *typed)
     in->listing.take(in->listing.data, record->draft);
 }
 
-void sc_foreign_jobs_finish(ScForeignJobs *in, gboolean alone)
+static void finish(void *state, gboolean alone)
 {
+    Reader *in = state;
     ScForeignRecord *record = in->listing.record;
     const Typed *first = sc_list_first(in->typed);
     /* A ticket that shows one job and one submission is about that one job. */
     gboolean completes = sc_foreign_listing_in_job(&in->listing) && !in->listing.closed &&
-                         in->typed.length == 1 && first->scheduler == record->scheduler &&
-                         !sc_foreign_record_has_request(record);
+                         in->typed.length == 1 && first->scheduler == record->format->scheduler &&
+                         !sc_foreign_record_get(record, record->format->request_key);
     ScRequest *request = completes ? request_of(first) : NULL;
-    if (request && (request->diags.errors || !sc_foreign_record_agrees(record, request->foreign))) {
+    if (request && (request->diags.errors || !sc_slurm_nodes_agree(record, request->foreign))) {
         sc_draft_warn(record->draft,
                       "the command or script is left out, since it does not describe this job");
         g_clear_pointer(&request, sc_request_free);
@@ -192,3 +195,5 @@ void sc_foreign_jobs_finish(ScForeignJobs *in, gboolean alone)
     }
     sc_arena_free(in->arena);
 }
+
+const ScForeignJobReader sc_foreign_job_reader = {start, read_line, unused_prefix, finish};

@@ -1,31 +1,60 @@
-/* The fields that scontrol, squeue or qacct print of one job, and the job that they make. */
+/* Collects the fields that another scheduler prints about each job, and makes jobs from them. */
 #ifndef SC_SCHED_RECORD_H
 #define SC_SCHED_RECORD_H
 
 #include "read/jobs/draft.h"
 #include "sched/foreign.h"
 
+typedef struct ScForeignRecord ScForeignRecord;
+
+/* What the fields of one scheduler mean. */
 typedef struct {
-    ScJobDraft *draft; /* whose arena holds the record */
     const ScScheduler *scheduler;
-    GHashTable *fields; /* squeue's are under scontrol's names */
+    const char *id_key;      /* a record without this key is not a job; NULL if every record is */
+    const char *request_key; /* a record with this key shows what the job asked for */
+    /* Fills in the job of the record's draft, and `facts`. */
+    void (*describe)(ScForeignRecord *record, ScForeignFacts *facts);
+    /* Returns the options (ScSource) that would submit such a job. */
+    ScList (*options)(const ScForeignRecord *record, const ScForeignFacts *facts);
+} ScForeignJobFormat;
+
+struct ScForeignRecord {
+    ScJobDraft *draft; /* its arena holds the record */
+    const ScForeignJobFormat *format;
+    GHashTable *fields;
     gint64 nodes_listed;
     ScForeignFacts facts;
-} ScForeignRecord;
+};
 
-ScForeignRecord *sc_foreign_record_new(const ScScheduler *scheduler);
-/* Copies both. The first value of a key counts, and one that means "not set" does not. */
+ScForeignRecord *sc_foreign_record_new(const ScForeignJobFormat *format);
+/* Copies both strings. Only the first value of a key counts. A value such as "N/A" is ignored. */
 void sc_foreign_record_set(ScForeignRecord *record, const char *key, const char *value);
 const char *sc_foreign_record_get(const ScForeignRecord *record, const char *key);
-/* Gives each node of a Slurm host list `cpus`. */
-void sc_foreign_record_allocate(ScForeignRecord *record, const char *nodes, gint64 cpus);
-
-/* Whether it tells what the job asked for. */
-gboolean sc_foreign_record_has_request(const ScForeignRecord *record);
-/* Whether `job` could have led to the nodes that it shows. */
-gboolean sc_foreign_record_agrees(const ScForeignRecord *record, const ScForeign *job);
-/* Completes the draft's job. `typed` is the job's settled request, or NULL to make it from the
- * fields. The request takes over the draft. */
+/* Reads a value such as "4" or "4-8". Both ends are 0 if it is absent or invalid. */
+ScRange sc_foreign_record_range(const ScForeignRecord *record, const char *key);
+/* Reads such a range at `*cursor`, and moves past it. */
+gboolean sc_scan_dashed_range(const char **cursor, ScRange *range);
+/* Adds `option` and `value` to `words` (ScSource) as one word, unless `value` is NULL. */
+void sc_add_option_word(ScArena *arena, ScList *words, const char *option, const char *value);
+/* Completes the draft's job. `typed` is the job's complete request, or NULL to make the request
+ * from the fields. The request takes over the draft. */
 void sc_foreign_record_finalize(ScForeignRecord *record, ScRequest *typed);
+
+/* The records of one text. */
+typedef struct {
+    ScDraftReceiver *take;
+    void *data;
+    ScForeignRecord *record; /* the one being read */
+    GQueue held;             /* the latest records, kept because the text may show more of them */
+    gint64 closed;           /* how many records of jobs have ended */
+    char **columns;          /* the headings of the table being read */
+} ScForeignListing;
+
+/* Whether the record being read is known to describe a job. */
+gboolean sc_foreign_listing_in_job(const ScForeignListing *in);
+/* Ends the record being read. */
+void sc_foreign_listing_close(ScForeignListing *in);
+/* Delivers the remaining jobs. `typed` is NULL, or the request of the only job. */
+void sc_foreign_listing_finish(ScForeignListing *in, ScRequest *typed);
 
 #endif

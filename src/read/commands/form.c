@@ -15,13 +15,6 @@ const ScColumn *sc_form_column(const ScForm *form, const char *header, gsize len
     return NULL;
 }
 
-void sc_row_reset(ScRow *row)
-{
-    row->name = row->fault = NULL;
-    row->name_cut = FALSE;
-    row->count = 0;
-}
-
 static const char *value_of(ScArena *arena, const ScColumn *column, const char *cell)
 {
     if (*cell && strcmp(cell, "-") != 0)

@@ -39,7 +39,7 @@ typedef struct {
     ScCell cells[SC_MAX_COLUMNS];
 } ScRow;
 
-typedef struct {
+struct ScForm {
     const char *command;
     ScRecordKind kind;
     const ScColumn *columns;    /* ends with an empty one */
@@ -48,12 +48,11 @@ typedef struct {
     /* Optional: makes fields of cells that mean something only together. It drops a cell by
      * clearing its key. */
     void (*combine)(ScArena *arena, ScRow *row);
-} ScForm;
+};
 
 /* NULL if the form has no such column. */
 const ScColumn *sc_form_column(const ScForm *form, const char *header, gsize length);
 
-void sc_row_reset(ScRow *row);
 /* Adds `cell`, which must last. FALSE if it is invalid, which sets the row's fault. */
 gboolean sc_row_put(ScArena *arena, ScRow *row, const ScColumn *column, const char *cell,
                     gint64 line);

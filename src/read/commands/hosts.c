@@ -93,6 +93,24 @@ const ScForm sc_bhosts_form = {
     .wide_header = "HOST_NAME          STATUS          JL/U",
 };
 
+/* The tables of GPUs, of shared resources and of the resource connector. Once their header has been
+ * skipped, no reader recognises their rows. */
+gboolean sc_starts_unused_host_table(ScTranscript *in, const ScForm *form)
+{
+    (void)form;
+    static const char *const marks[] = {"GPU_ID", "MUSED", "RC_STATUS", "PROV_STATUS"};
+    if (sc_after_words(in->text, "RESOURCE"))
+        return sc_has_word(in->text, "LOCATION") &&
+               (sc_has_word(in->text, "VALUE") || sc_has_word(in->text, "TOTAL"));
+    if (!sc_after_words(in->text, "HOST_NAME"))
+        return FALSE;
+    for (gsize i = 0; i < G_N_ELEMENTS(marks); i++) {
+        if (sc_has_word(in->text, marks[i]))
+            return TRUE;
+    }
+    return FALSE;
+}
+
 gboolean sc_starts_host_block(ScTranscript *in, const ScForm *form)
 {
     (void)form;
@@ -110,7 +128,7 @@ static void read_host_block(ScTranscript *in, const ScForm *form)
 {
     const char *name = sc_strdup(in->records->arena, sc_next_word(in->text));
     ScRecord *record = sc_transcript_record(in, form->kind, in->line.number);
-    sc_transcript_field(in, record, "HOST_NAME", name, record->line);
+    sc_transcript_put(in, record, "HOST_NAME", name);
     sc_transcript_advance_to_text(in);
     sc_table_read_single(in, form, record, name);
     while (!sc_transcript_at_boundary(in)) {

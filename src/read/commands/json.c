@@ -1,23 +1,8 @@
-/* The -json form of a listing. Jansson is given one record at a time, since it keeps no line
- * numbers and would give up all of a paste that is damaged or cut short. */
+/* Reads the output of lshosts, bhosts and bqueues with -json. */
 #include "read/commands/readers.h"
+#include "read/json_records.h"
 
-#include <jansson.h>
 #include <string.h>
-
-/* {"RECORDS": [{ */
-enum { RECORD_DEPTH = 3 };
-
-typedef struct {
-    ScTranscript *in;
-    const ScForm *form;
-    gsize depth;
-    guint records;
-    GString *record;
-    gint64 record_line;
-    guint keys;
-    gint64 key_lines[SC_MAX_COLUMNS];
-} Scan;
 
 static gboolean names_command(const char *text, const char *command)
 {
@@ -49,90 +34,49 @@ static const char *cell_of(ScArena *arena, const json_t *value)
     return NULL;
 }
 
-static void fill_row(const Scan *scan, json_t *object, ScRow *row)
+static void fill_row(ScArena *arena, const ScForm *form, const ScJsonSplitter *json, json_t *object,
+                     ScRow *row)
 {
-    ScArena *arena = scan->in->records->arena;
     guint index = 0;
     for (void *at = json_object_iter(object); at; at = json_object_iter_next(object, at), index++) {
         const char *key = json_object_iter_key(at);
-        const ScColumn *column = sc_form_column(scan->form, key, strlen(key));
+        const ScColumn *column = sc_form_column(form, key, strlen(key));
         const char *cell = column ? cell_of(arena, json_object_iter_value(at)) : NULL;
         if (cell)
             sc_row_put(arena, row, column, cell,
-                       index < scan->keys ? scan->key_lines[index] : scan->record_line);
+                       index < json->keys ? json->key_lines[index] : json->line);
     }
 }
 
-static void read_record(Scan *scan)
+static void read_record(ScTranscript *in, const ScForm *form, const ScJsonSplitter *json)
 {
-    ScTranscript *in = scan->in;
-    ScRow row;
-    sc_row_reset(&row);
-    g_strdelimit(scan->record->str, "\t", ' '); /* JSON forbids them in strings */
-    json_t *object = json_loadb(scan->record->str, scan->record->len, JSON_REJECT_DUPLICATES, NULL);
-    if (!json_is_object(object))
-        row.fault = "invalid JSON record";
-    else if (!json_object_get(object, "ERROR"))
-        fill_row(scan, object, &row);
+    /* A key that is repeated shows that a cut has joined two records. */
+    json_t *object = sc_json_parse_record(json, JSON_REJECT_DUPLICATES);
+    ScRow row = {.fault = object ? NULL : "invalid JSON record"};
+    if (object && !json_object_get(object, "ERROR"))
+        fill_row(in->records->arena, form, json, object, &row);
     json_decref(object);
-    if (row.fault) {
-        sc_transcript_error(in, scan->form->kind, row.name, scan->record_line, row.fault);
-    } else if (row.name) {
-        sc_row_store(in, scan->form, &row,
-                     sc_transcript_record(in, scan->form->kind, scan->record_line));
-        scan->records++;
-    }
-}
-
-/* A string, or any one character. LSF never breaks a string across lines. */
-static gsize token_length(const char *text)
-{
-    if (*text != '"')
-        return 1;
-    gsize length = 1;
-    while (text[length] && text[length] != '"')
-        length += text[length] == '\\' && text[length + 1] ? 2 : 1;
-    return length + (text[length] == '"');
-}
-
-/* FALSE once the outermost brace has closed. */
-static gboolean scan_line(Scan *scan)
-{
-    gint64 line = scan->in->line.number;
-    for (const char *token = scan->in->text; *token;) {
-        gsize length = token_length(token);
-        if ((*token == '{' || *token == '[') && ++scan->depth == RECORD_DEPTH) {
-            g_string_truncate(scan->record, 0);
-            scan->record_line = line;
-            scan->keys = 0;
-        }
-        if (scan->depth >= RECORD_DEPTH)
-            g_string_append_len(scan->record, token, (gssize)length);
-        if (*token == ':' && scan->depth == RECORD_DEPTH && scan->keys < SC_MAX_COLUMNS)
-            scan->key_lines[scan->keys++] = line;
-        if ((*token == '}' || *token == ']') && scan->depth-- == RECORD_DEPTH)
-            read_record(scan);
-        if (scan->depth == 0)
-            return FALSE;
-        token += length;
-    }
-    return TRUE;
+    if (row.fault)
+        sc_transcript_error(in, form->kind, row.name, json->line, row.fault);
+    else if (row.name)
+        sc_row_store(in, form, &row, sc_transcript_record(in, form->kind, json->line));
 }
 
 void sc_read_json(ScTranscript *in, const ScForm *form)
 {
     g_autoptr(GString) record = g_string_new(NULL);
-    Scan scan = {.in = in, .form = form, .record = record};
-    gint64 last_line = 0;
-    gboolean open = TRUE;
+    ScJsonSplitter json = {.record = record};
+    guint records_before = in->records->by_kind[form->kind].length;
+    gint64 line = 0;
     do {
-        last_line = in->line.number;
-        open = scan_line(&scan);
+        line = in->line.number;
+        for (const char *cursor = in->text; sc_json_next_record(&json, &cursor, line);)
+            read_record(in, form, &json);
         sc_transcript_advance(in);
         sc_transcript_skip_space(in);
-    } while (open && !sc_transcript_at_boundary(in) && strchr("{}[]\",", in->text[0]));
-    if (open)
-        sc_transcript_error(in, form->kind, NULL, last_line, "the JSON breaks off here");
-    in->command.partial |= open || scan.records == 0;
+    } while (!json.ended && !sc_transcript_at_boundary(in) && strchr("{}[]\",", in->text[0]));
+    if (!json.ended)
+        sc_transcript_error(in, form->kind, NULL, line, "the JSON breaks off here");
+    in->command.partial |= !json.ended || in->records->by_kind[form->kind].length == records_before;
     sc_transcript_cover(in, form->command, form->kind, FALSE);
 }

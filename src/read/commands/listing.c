@@ -17,22 +17,11 @@ static const ScColumn *name_column(const ScForm *form)
     return column;
 }
 
-/* Spares most lines the cost of being read as a header. */
-static gboolean mentions(const char *text, const char *heading)
-{
-    const char initials[] = {g_ascii_toupper(*heading), g_ascii_tolower(*heading), '\0'};
-    for (text = strpbrk(text, initials); text; text = strpbrk(text + 1, initials)) {
-        if (sc_after_prefix(text, heading))
-            return TRUE;
-    }
-    return FALSE;
-}
-
 static gboolean starts_table(ScTranscript *in, const ScForm *form)
 {
     const ScColumn *name = name_column(form);
     ScTable table;
-    if (!mentions(in->text, name->header) || !sc_table_read_header(&table, in, form))
+    if (!sc_table_read_header(&table, in, form))
         return FALSE;
     gboolean named = FALSE;
     guint known = 0;

@@ -1,11 +1,13 @@
-/* Saved or pasted output of LSF's query commands, as records. */
+/* Turns saved or pasted output of query commands into records. */
 #ifndef SC_READ_COMMANDS_OUTPUT_H
 #define SC_READ_COMMANDS_OUTPUT_H
 
 #include "cluster/records.h"
+#include "read/commands/command_reader.h"
 
-/* Reads every part of `text` that is output of LSF's query commands; `name` is the file name to
- * show. Returns how many parts it recognised. Neither string need outlive the call. */
-guint sc_read_output(ScRecords *records, const char *text, const char *name, ScRank rank);
+/* Reads every part of `text` that one of the `readers` recognises, and returns how many parts that
+ * was. `name` is the file name to show. Neither string is needed after the call. */
+guint sc_read_commands(const ScCommandReader *readers, ScRecords *records, const char *text,
+                       const char *name, ScRank rank);
 
 #endif

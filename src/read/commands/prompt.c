@@ -7,20 +7,25 @@
 
 enum { LONGEST_PROMPT = 200, LONGEST_COMMAND = 8192 };
 
-static const char *const query_commands[] = {
-    "bapp",       "bhist",   "bhosts", "bjobs",   "blimits", "bmgroup", "bparams", "bqueues",
-    "bresources", "bugroup", "busers", "lshosts", "lsid",    "lsinfo",  "lsload",  "qhost",
-};
-
-static const char *query_at(const char *text)
+/* Returns the name of the query command with which `text` begins, or NULL. */
+static const char *query_at(const ScCommandReader *readers, const char *text)
 {
-    for (gsize i = 0; i < G_N_ELEMENTS(query_commands); i++) {
-        const char *name = query_commands[i];
-        gsize length = *text == *name ? strlen(name) : 0;
-        if (length && strncmp(text, name, length) == 0 && strchr(" \t|;", text[length]))
-            return name;
+    gsize length = strcspn(text, " \t|;");
+    for (; length && readers->command; readers++) {
+        if (strncmp(text, readers->command, length) == 0 && !readers->command[length])
+            return readers->command;
     }
     return NULL;
+}
+
+static gboolean selects_output(const ScCommandReader *readers, const char *command,
+                               const char *option)
+{
+    for (; readers->command; readers++) {
+        if (strcmp(readers->command, command) == 0 && g_strcmp0(readers->option, option) == 0)
+            return TRUE;
+    }
+    return FALSE;
 }
 
 /* Whether the text before the sign at `sign` is "", "bash-4.2", "[ann@login ~]" or the like. */
@@ -37,15 +42,15 @@ static gboolean is_prompt(const char *line, const char *sign)
     return first_word == length && g_ascii_isalpha(*line) && strcspn(line, "|,;=[") > length;
 }
 
-const char *sc_prompt_command(const char *line)
+const char *sc_prompt_command(const ScCommandReader *readers, const char *line)
 {
-    if (query_at(line))
+    if (query_at(readers, line))
         return strchr(".,:?", line[strlen(line) - 1]) ? NULL : line;
     const char *sign = strpbrk(line, "$#%>");
     if (!sign || sign - line > LONGEST_PROMPT)
         return NULL;
     const char *command = sc_skip_blanks(sign + 1);
-    return query_at(command) || is_prompt(line, sign) ? command : NULL;
+    return query_at(readers, command) || is_prompt(line, sign) ? command : NULL;
 }
 
 static void read_format(ScQuery *query, const char *format)
@@ -61,7 +66,7 @@ static void read_format(ScQuery *query, const char *format)
 }
 
 /* Any word that is not known to change only the layout is taken for a filter. */
-static void read_arguments(ScQuery *query, char **words)
+static void read_arguments(const ScCommandReader *readers, ScQuery *query, char **words)
 {
     static const char *const layouts[] = {"-T",    "-aff", "-alloc",      "-cname",
                                           "-json", "2>&1", "2>/dev/null", NULL};
@@ -71,20 +76,18 @@ static void read_arguments(ScQuery *query, char **words)
             read_format(query, *++words);
         else if (word[0] == '-' && word[1] && !word[1 + strspn(word + 1, "alrwX")])
             query->wide |= strchr(word, 'w') != NULL;
-        else if (strcmp(word, "-c") == 0 && strcmp(query->name, "blimits") == 0)
-            continue;
-        else if (!g_strv_contains(layouts, word))
+        else if (!g_strv_contains(layouts, word) && !selects_output(readers, query->name, word))
             query->partial = TRUE;
     }
 }
 
-ScQuery sc_query_parse(const char *command)
+ScQuery sc_query_parse(const ScCommandReader *readers, const char *command)
 {
     ScQuery query = {.piped = sc_text_has_unquoted(command, '|')};
     query.partial = query.piped;
     g_auto(GStrv) words = NULL;
     if (strlen(command) > LONGEST_COMMAND || !g_shell_parse_argv(command, NULL, &words, NULL)) {
-        query.name = query_at(command);
+        query.name = query_at(readers, command);
         query.partial |= query.name != NULL;
         return query;
     }
@@ -92,10 +95,10 @@ ScQuery sc_query_parse(const char *command)
     for (char **word = words; *word && !query.name; word++) {
         const char *slash = strrchr(*word, '/');
         const char *base = slash ? slash + 1 : *word;
-        query.name = query_at(base);
+        query.name = query_at(readers, base);
         if (query.name) {
             query.partial |= strcmp(base, query.name) != 0;
-            read_arguments(&query, word + 1);
+            read_arguments(readers, &query, word + 1);
         }
     }
     return query;

@@ -2,7 +2,7 @@
 #ifndef SC_READ_COMMANDS_PROMPT_H
 #define SC_READ_COMMANDS_PROMPT_H
 
-#include <glib.h>
+#include "read/commands/command_reader.h"
 
 enum { SC_MAX_COLUMNS = 128 };
 
@@ -17,7 +17,7 @@ typedef struct {
 } ScQuery;
 
 /* What was typed, if the trimmed `line` is a prompt or a bare query command; else NULL. */
-const char *sc_prompt_command(const char *line);
-ScQuery sc_query_parse(const char *command);
+const char *sc_prompt_command(const ScCommandReader *readers, const char *line);
+ScQuery sc_query_parse(const ScCommandReader *readers, const char *command);
 
 #endif

@@ -69,8 +69,7 @@ static void put(Block *block, const char *key, const char *value, gint64 line)
 
 static void put_cell(Block *block, const ScColumn *column, const char *cell, gint64 line)
 {
-    ScRow row;
-    sc_row_reset(&row);
+    ScRow row = {0};
     if (!meet(block, column->key))
         return;
     if (sc_row_put(block->in->records->arena, &row, column, cell, line))

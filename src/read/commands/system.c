@@ -45,18 +45,6 @@ void sc_read_parameters(ScTranscript *in, const ScForm *form)
     sc_records_cover(in->records, SC_REC_PARAMETERS, SC_COVERS_SOME);
 }
 
-gboolean sc_starts_identity(ScTranscript *in, const ScForm *form)
-{
-    (void)form;
-    return sc_after_words(in->text, "My cluster name is") != NULL;
-}
-
-gboolean sc_starts_resources(ScTranscript *in, const ScForm *form)
-{
-    (void)form;
-    return sc_after_words(in->text, "RESOURCE_NAME TYPE ORDER") != NULL;
-}
-
 static void put_word(ScTranscript *in, ScRecord *record, const char *key, const char *word)
 {
     sc_transcript_field(in, record, key, sc_strndup(in->records->arena, word, sc_word_length(word)),
@@ -77,12 +65,6 @@ void sc_read_resources(ScTranscript *in, const ScForm *form)
     }
     /* Long names are cut, so one that is absent may exist all the same. */
     sc_records_cover(in->records, SC_REC_RESOURCE, SC_COVERS_SOME);
-}
-
-gboolean sc_starts_load(ScTranscript *in, const ScForm *form)
-{
-    (void)form;
-    return sc_after_words(in->text, "HOST_NAME status r15s") != NULL;
 }
 
 void sc_read_load(ScTranscript *in, const ScForm *form)

@@ -233,7 +233,7 @@ ScRowMatch sc_table_read_row(const ScTable *table, const ScTranscript *in, ScRow
     Layout layout;
     split_row(table, line, &pieces);
     lay_out(table, line, &pieces, &layout);
-    sc_row_reset(row);
+    *row = (ScRow){0};
     ScRowMatch match = {.whole = layout.complete};
     if (!layout.complete)
         row->fault = sc_printf(arena, "the row has %s, but its header has %u",

@@ -134,23 +134,15 @@ static gboolean is_cut_short(ScTranscript *in, const Tree *tree, double host_mb)
             tree->numa_mb < host_mb * LEAST_NUMA_SHARE);
 }
 
-static void add_count(ScTranscript *in, ScRecord *record, const char *key, guint count)
-{
-    char digits[sizeof "4294967295"];
-    g_snprintf(digits, sizeof digits, "%u", count);
-    if (count > 0)
-        sc_transcript_field(in, record, key, sc_strdup(in->records->arena, digits), record->line);
-}
-
 static void read_tree(ScTranscript *in, const char *host)
 {
     ScArena *arena = in->records->arena;
     const char *size = sc_after_prefix(in->text, "Host[");
     const char *memory = sc_cell_size(arena, sc_strndup(arena, size, strcspn(size, "]")));
     ScRecord *record = sc_transcript_record(in, SC_REC_HOST_SIZE, in->line.number);
-    sc_transcript_field(in, record, "HOST_NAME", host, record->line);
+    sc_transcript_put(in, record, "HOST_NAME", host);
     if (memory)
-        sc_transcript_field(in, record, "MAXMEM", memory, record->line);
+        sc_transcript_put(in, record, "MAXMEM", memory);
 
     g_autoptr(GHashTable) sockets = g_hash_table_new(NULL, NULL);
     g_autoptr(GHashTable) numas = g_hash_table_new(NULL, NULL);
@@ -161,10 +153,13 @@ static void read_tree(ScTranscript *in, const char *host)
     in->command.partial |= cut_short;
     if (tree.broken || cut_short)
         return;
-    add_count(in, record, "NPROCS", g_hash_table_size(sockets));
-    add_count(in, record, "NCORES", tree.cores);
-    add_count(in, record, "NTHREADS", tree.threads);
-    add_count(in, record, "NNUMA", g_hash_table_size(numas));
+    if (tree.cores) {
+        sc_transcript_put_count(in, record, "NPROCS", g_hash_table_size(sockets));
+        sc_transcript_put_count(in, record, "NCORES", tree.cores);
+        sc_transcript_put_count(in, record, "NTHREADS", tree.threads);
+    }
+    if (g_hash_table_size(numas))
+        sc_transcript_put_count(in, record, "NNUMA", g_hash_table_size(numas));
 }
 
 /* The name in "Host[30.7G] name", which may be empty; NULL for any other line. */

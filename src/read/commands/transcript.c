@@ -1,8 +1,10 @@
 #include "read/commands/transcript.h"
 
+#include "base/range.h"
+#include "base/text.h"
+
 #include <string.h>
 
-#define NO_BREAK_SPACE "\xC2\xA0"
 #define ELLIPSIS "\xE2\x80\xA6"
 
 static gboolean is_notice(const char *text)
@@ -33,7 +35,7 @@ static gboolean is_gap(const char *text)
            (bracketed && (sc_after_prefix(text, "snip") || sc_after_prefix(text, "truncated")));
 }
 
-static ScLineKind kind_of(const char *text)
+static ScLineKind kind_of(const ScCommandReader *readers, const char *text)
 {
     if (!*text)
         return SC_LINE_BLANK;
@@ -41,48 +43,15 @@ static ScLineKind kind_of(const char *text)
         return SC_LINE_GAP;
     if (sc_after_words(text, SC_SNAPSHOT_MARK))
         return SC_LINE_STAMP;
-    return sc_prompt_command(text) ? SC_LINE_PROMPT : SC_LINE_TEXT;
-}
-
-/* Mail in HTML keeps columns apart with no-break spaces, and grep and watch add colour. */
-static void make_plain(GString *line)
-{
-    if (!memchr(line->str, NO_BREAK_SPACE[0], line->len) && !memchr(line->str, '\033', line->len))
-        return;
-    gsize kept = 0;
-    for (gsize i = 0; i < line->len; i++) {
-        gsize colour = sc_colour_length(line->str + i);
-        if (colour) {
-            i += colour - 1;
-            continue;
-        }
-        if (line->str[i] == NO_BREAK_SPACE[0] && line->str[i + 1] == NO_BREAK_SPACE[1])
-            line->str[++i] = ' ';
-        line->str[kept++] = line->str[i];
-    }
-    g_string_truncate(line, kept);
+    return sc_prompt_command(readers, text) ? SC_LINE_PROMPT : SC_LINE_TEXT;
 }
 
 void sc_transcript_seek(ScTranscript *in, ScLine line)
 {
-    GString *buffer = g_string_truncate(in->buffer, 0);
     in->line = line;
-    if (!line.text) {
-        in->text = "";
-        in->kind = SC_LINE_END;
-        return;
-    }
-    g_string_append_len(buffer, line.text, (gssize)line.length);
-    make_plain(buffer);
-    gsize length = buffer->len;
-    while (length > 0 && g_ascii_isspace(buffer->str[length - 1]))
-        length--;
-    g_string_truncate(buffer, length);
-    /* Files that were joined keep their marks. */
-    const char *unmarked = sc_after_prefix(buffer->str, SC_BYTE_ORDER_MARK);
-    in->text = unmarked ? unmarked : buffer->str;
-    in->text += strspn(in->text, " \t>");
-    in->kind = kind_of(in->text);
+    sc_text_clean(in->buffer, line.text ? line.text : "", line.text ? line.length : 0);
+    in->text = sc_text_unquote(g_strchomp(in->buffer->str), G_MAXUINT).text;
+    in->kind = line.text ? kind_of(in->readers, in->text) : SC_LINE_END;
 }
 
 void sc_transcript_advance(ScTranscript *in)
@@ -93,18 +62,6 @@ void sc_transcript_advance(ScTranscript *in)
             next.text = NULL;
         sc_transcript_seek(in, next);
     } while (is_notice(in->text));
-}
-
-void sc_transcript_open(ScTranscript *in, const char *text)
-{
-    in->buffer = g_string_new(NULL);
-    in->line = sc_lines_start(text);
-    sc_transcript_advance(in);
-}
-
-void sc_transcript_close(ScTranscript *in)
-{
-    g_string_free(in->buffer, TRUE);
 }
 
 void sc_transcript_advance_to_text(ScTranscript *in)
@@ -120,10 +77,21 @@ void sc_transcript_skip_space(ScTranscript *in)
         in->command.partial |= in->kind == SC_LINE_GAP;
 }
 
+const ScCommandReader *sc_transcript_reader(ScTranscript *in)
+{
+    for (const ScCommandReader *row = in->readers; in->kind == SC_LINE_TEXT && row->command;
+         row++) {
+        if ((row->header && sc_after_words(in->text, row->header)) ||
+            (row->starts && row->starts(in, row->form)))
+            return row;
+    }
+    return NULL;
+}
+
 gboolean sc_transcript_at_boundary(ScTranscript *in)
 {
     if (in->kind == SC_LINE_TEXT)
-        return in->starts_part(in);
+        return sc_transcript_reader(in) != NULL;
     return in->kind != SC_LINE_BLANK && in->kind != SC_LINE_GAP;
 }
 
@@ -151,6 +119,16 @@ void sc_transcript_field(ScTranscript *in, ScRecord *record, const char *key, co
 {
     sc_record_add(in->records, record,
                   (ScField){.key = key, .value = value, .file = in->file, .line = line});
+}
+
+void sc_transcript_put(ScTranscript *in, ScRecord *record, const char *key, const char *value)
+{
+    sc_transcript_field(in, record, key, value, record->line);
+}
+
+void sc_transcript_put_count(ScTranscript *in, ScRecord *record, const char *key, gint64 count)
+{
+    sc_transcript_put(in, record, key, sc_printf(in->records->arena, SC_COUNT, count));
 }
 
 void sc_transcript_error(ScTranscript *in, ScRecordKind kind, const char *name, gint64 line,

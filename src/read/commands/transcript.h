@@ -8,6 +8,7 @@
 #include "read/words.h"
 
 #define SC_SNAPSHOT_MARK "# slotcalc snapshot"
+enum { SC_SNAPSHOT_FORMAT = 1 };
 
 typedef enum {
     SC_LINE_TEXT,
@@ -18,24 +19,19 @@ typedef enum {
     SC_LINE_END,
 } ScLineKind;
 
-typedef struct ScTranscript ScTranscript;
 struct ScTranscript {
     ScRecords *records;
     const char *file;
     ScRank rank;
     gint64 stamp;
     ScQuery command; /* that printed the current part */
-    gboolean (*starts_part)(ScTranscript *in);
+    const ScCommandReader *readers;
 
     ScLine line; /* keep a copy to look ahead, and seek back to it */
     ScLineKind kind;
     const char *text; /* trimmed and unquoted; valid until the position changes */
     GString *buffer;
 };
-
-/* Moves to the first line. The caller has set the fields above `line`. */
-void sc_transcript_open(ScTranscript *in, const char *text);
-void sc_transcript_close(ScTranscript *in);
 
 /* Moves to the next line that is not one of LSF's "please wait" notices. */
 void sc_transcript_advance(ScTranscript *in);
@@ -44,6 +40,8 @@ void sc_transcript_advance_to_text(ScTranscript *in);
 /* Moves past any blank lines and gaps here. A gap makes the part partial. */
 void sc_transcript_skip_space(ScTranscript *in);
 void sc_transcript_seek(ScTranscript *in, ScLine line);
+/* Returns the reader of the output that begins at the current line, or NULL. */
+const ScCommandReader *sc_transcript_reader(ScTranscript *in);
 /* Whether the current line cannot belong to the part before it. */
 gboolean sc_transcript_at_boundary(ScTranscript *in);
 
@@ -52,6 +50,10 @@ gboolean sc_transcript_ran(const ScTranscript *in, const char *command);
 void sc_transcript_cover(ScTranscript *in, const char *command, ScRecordKind kind, gboolean lone);
 
 ScRecord *sc_transcript_record(ScTranscript *in, ScRecordKind kind, gint64 line);
+/* Adds a field that stands on the first line of `record`. */
+void sc_transcript_put(ScTranscript *in, ScRecord *record, const char *key, const char *value);
+void sc_transcript_put_count(ScTranscript *in, ScRecord *record, const char *key, gint64 count);
+/* Adds a field that stands on another line. */
 void sc_transcript_field(ScTranscript *in, ScRecord *record, const char *key, const char *value,
                          gint64 line);
 /* `name` is what the line is about, if that is known. Both strings must last. */

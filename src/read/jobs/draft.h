@@ -35,6 +35,9 @@ typedef struct {
     ScList unread;            /* warnings about input that was left out */
 } ScJobDraft;
 
+/* Takes over a draft whose request is complete. */
+typedef void ScDraftReceiver(void *data, ScJobDraft *draft);
+
 ScJobDraft *sc_draft_new(void);
 void sc_draft_free(ScJobDraft *draft);
 
@@ -45,12 +48,6 @@ void sc_draft_clear_allocation(ScJobDraft *draft);
 void sc_draft_add_share(ScJobDraft *draft, const char *host, gint64 slots);
 /* Adds hosts written as "a:4*b" or "<a> <4*b>". */
 void sc_draft_allocate(ScJobDraft *draft, const char *hosts);
-/* Adds the reasons in `text`. With `named_hosts`, a list of hosts may stand for their count. */
-void sc_draft_add_reasons(ScJobDraft *draft, const char *text, gboolean named_hosts);
-/* Whether a line found anywhere reads like one of LSF's pending reasons. */
-gboolean sc_looks_like_pending_reason(const char *text);
-/* A limit's reason that a sentence quotes, or NULL. Free with g_free. */
-char *sc_quoted_pending_reason(const char *text);
 
 gboolean sc_draft_has_submission(const ScJobDraft *draft);
 /* Fills in what `draft` lacks from the bsub line, script and reasons in `typed`. */

@@ -3,10 +3,11 @@
 
 #include "base/error.h"
 #include "read/commands/prompt.h"
-#include "read/jobs/matcher.h"
+#include "read/jobs/readers.h"
+#include "read/jobs/reasons.h"
 #include "read/jobs/wrapped_lines.h"
+#include "read/json_records.h"
 #include "read/words.h"
-#include "sched/jobs.h"
 
 #include <string.h>
 
@@ -25,37 +26,40 @@ typedef struct {
     gboolean in_rows;
     gboolean after_gap;       /* the line before was empty */
     gboolean past_directives; /* other text has followed the latest #BSUB line */
-    Entry entry;
+    ScEntry entry;
     ScJobTable *table;
-    ScJobScanner json;
+    ScJsonSplitter json;
     GString *buffer;
-    ScForeignJobs *foreign;
+    const ScCommandReader *commands;
+    const ScForeignJobReader *foreign;
+    void *foreign_state;
 } Reader;
 
 static void close_entry(Reader *in)
 {
     const char *text = in->entry.text->str;
-    if (in->entry.kind == HEADER)
-        sc_listing_read_job_header(sc_matcher_source(&in->matcher), text);
-    else if (in->entry.kind == EVENT)
+    if (in->entry.kind == SC_ENTRY_HEADER)
+        sc_listing_read_job_header(&in->matcher, text);
+    else if (in->entry.kind == SC_ENTRY_EVENT)
         sc_listing_read_event(in->matcher.job, text);
-    else if (in->entry.kind == COMBINED)
+    else if (in->entry.kind == SC_ENTRY_COMBINED)
         sc_draft_set(in->matcher.job, SC_JOB_COMBINED, sc_skip_blanks(strchr(text, ':') + 1));
-    else if (in->entry.kind == REASON)
+    else if (in->entry.kind == SC_ENTRY_REASON)
         sc_draft_add_reasons(in->matcher.job, text, in->location == IN_LISTING);
-    else if (in->entry.kind == LOOSE_REASON)
+    else if (in->entry.kind == SC_ENTRY_LONE_REASON)
         sc_draft_add_reasons(sc_matcher_open_typed(&in->matcher), text, FALSE);
-    else if (in->entry.kind == COMMAND)
+    else if (in->entry.kind == SC_ENTRY_COMMAND)
         sc_matcher_add_command(&in->matcher, text);
-    in->entry.kind = NO_ENTRY;
+    in->entry.kind = SC_ENTRY_NONE;
 }
 
 /* Returns TRUE, since the line is then a job's. */
-static gboolean open_entry(Reader *in, EntryKind kind, Line line)
+static gboolean open_entry(Reader *in, ScEntryKind kind, ScMailLine line)
 {
-    Entry *entry = &in->entry;
+    ScEntry *entry = &in->entry;
     /* The lines of a block stand one column in. */
-    gsize inset = kind == COMBINED || kind == REASON || kind == LOOSE_REASON;
+    gsize inset =
+        kind == SC_ENTRY_COMBINED || kind == SC_ENTRY_REASON || kind == SC_ENTRY_LONE_REASON;
     entry->kind = kind;
     entry->margin = line.indent - MIN(inset, line.indent);
     entry->width = inset + strlen(line.text);
@@ -65,53 +69,54 @@ static gboolean open_entry(Reader *in, EntryKind kind, Line line)
 }
 
 /* Tells a reason from the writer's own words after the block. */
-static gboolean is_listed_reason(const Reader *in, Line line)
+static gboolean is_listed_reason(const Reader *in, ScMailLine line)
 {
     return g_ascii_isalpha(*line.text) && line.quotes >= in->entry.quotes &&
            (g_str_has_suffix(line.text, ";") || sc_looks_like_pending_reason(line.text) ||
             (line.indent > in->entry.margin && !in->after_gap));
 }
 
-static gboolean read_listing_line(Reader *in, Line line)
+static gboolean read_listing_line(Reader *in, ScMailLine line)
 {
     const char *text = line.text;
     if (sc_listing_event(text)) {
         in->block = OTHER_BLOCK;
-        return open_entry(in, EVENT, line);
+        return open_entry(in, SC_ENTRY_EVENT, line);
     }
     if (sc_after_prefix(text, "PENDING REASONS:"))
         in->block = REASON_BLOCK;
     else if (sc_after_prefix(text, "RESOURCE REQUIREMENT DETAILS:"))
         in->block = REQUIREMENT_BLOCK;
     else if (in->block == REQUIREMENT_BLOCK && g_str_has_prefix(text, "Combined:"))
-        return open_entry(in, COMBINED, line);
+        return open_entry(in, SC_ENTRY_COMBINED, line);
     else if (in->block == FOREIGN_TEXT)
         return FALSE;
     else if (sc_wrap_is_heading(text) && (line.indent > in->entry.margin || strchr(text, ':')))
         in->block = OTHER_BLOCK;
     else if (in->block == REASON_BLOCK ? is_listed_reason(in, line)
                                        : g_str_has_prefix(text, "Resource limit defined"))
-        return open_entry(in, REASON, line);
+        return open_entry(in, SC_ENTRY_REASON, line);
     else if ((line.indent <= in->entry.margin || in->block == REASON_BLOCK) &&
              text[strspn(text, "-.")])
         in->block = FOREIGN_TEXT;
     return in->block != FOREIGN_TEXT;
 }
 
-static gboolean read_table_line(Reader *in, Line line)
+static gboolean read_table_line(Reader *in, ScMailLine line)
 {
-    if (sc_job_table_read_row(in->table, line.text, sc_matcher_source(&in->matcher))) {
+    if (sc_job_table_read_row(in->table, line.text, &in->matcher)) {
         in->in_rows = TRUE;
         in->entry.margin = line.indent;
         return TRUE;
     }
-    if (in->in_rows && line.indent >= in->entry.margin + DEEP_INDENT && !strchr(line.text, ' ')) {
+    if (in->in_rows && line.indent >= in->entry.margin + SC_CONTINUATION_INDENT &&
+        !strchr(line.text, ' ')) {
         sc_draft_allocate(in->matcher.job, line.text);
         return TRUE;
     }
     if (in->in_rows &&
         (g_str_has_suffix(line.text, ";") || sc_looks_like_pending_reason(line.text)))
-        return open_entry(in, REASON, line);
+        return open_entry(in, SC_ENTRY_REASON, line);
     /* Past a gap or a notice the rows go on. */
     if (!line.text[strspn(line.text, ".-")] || strstr(line.text, "Please wait") ||
         sc_after_prefix(line.text, "Job <"))
@@ -154,7 +159,7 @@ static gboolean repeats_option(const ScJobDraft *typed, const char *directive)
     return FALSE;
 }
 
-static gboolean read_submission_line(Reader *in, Line line, const char *at_prompt)
+static gboolean read_submission_line(Reader *in, ScMailLine line, const char *at_prompt)
 {
     const char *run = at_prompt ? at_prompt : line.text;
     if (sc_after_words(run, "bmod") || sc_after_words(run, "bswitch"))
@@ -179,12 +184,25 @@ static gboolean read_submission_line(Reader *in, Line line, const char *at_promp
     }
     g_autofree char *arguments = bsub_arguments(line.text, at_prompt);
     line.text = arguments;
-    return arguments && open_entry(in, COMMAND, line);
+    return arguments && open_entry(in, SC_ENTRY_COMMAND, line);
+}
+
+static gboolean starts_json(const char *text)
+{
+    const char *key = *text == '{' || *text == '"' ? strstr(text, "\"COMMAND\"") : NULL;
+    if (!key)
+        return FALSE;
+    key += strlen("\"COMMAND\"");
+    return g_str_has_prefix(key + strspn(key, ": \t"), "\"bjobs\"");
+}
+
+static const char *json_cell(const void *record, const char *key)
+{
+    return json_string_value(json_object_get(record, key));
 }
 
 static void note_broken_json(Reader *in)
 {
-    in->json.broken = FALSE;
     in->matcher.unread_count++;
     sc_fail(&in->matcher.unread, SC_FAILURE_INPUT,
             "%s:" SC_COUNT ": bjobs's JSON is cut short or damaged",
@@ -195,19 +213,24 @@ static void close_json(Reader *in)
 {
     if (in->json.in_records)
         note_broken_json(in);
-    in->json = (ScJobScanner){.record = in->json.record};
+    in->json = (ScJsonSplitter){.record = in->json.record};
 }
 
 static void scan_json(Reader *in, const char *text)
 {
-    sc_job_json_scan(&in->json, text, sc_matcher_source(&in->matcher));
-    if (in->json.broken)
-        note_broken_json(in);
+    while (sc_json_next_record(&in->json, &text, 0)) {
+        json_t *record = sc_json_parse_record(&in->json, 0);
+        if (record)
+            sc_job_record_read(record, json_cell, &in->matcher);
+        else
+            note_broken_json(in);
+        json_decref(record);
+    }
     in->location = in->json.ended ? IN_PROSE : IN_JSON;
 }
 
 /* Whether the line begins a listing, a table or JSON. */
-static gboolean read_opening(Reader *in, Line line)
+static gboolean read_opening(Reader *in, ScMailLine line)
 {
     ScJobTable *table = sc_job_table_new(line.text, in->wide);
     if (table) {
@@ -217,7 +240,7 @@ static gboolean read_opening(Reader *in, Line line)
         in->location = IN_TABLE;
         return TRUE;
     }
-    if (sc_job_json_starts(line.text)) {
+    if (starts_json(line.text)) {
         close_json(in);
         scan_json(in, line.text);
         return TRUE;
@@ -226,12 +249,12 @@ static gboolean read_opening(Reader *in, Line line)
         return FALSE;
     in->location = IN_LISTING;
     in->block = OTHER_BLOCK;
-    return open_entry(in, HEADER, line);
+    return open_entry(in, SC_ENTRY_HEADER, line);
 }
 
-static gboolean read_json_line(Reader *in, Line line)
+static gboolean read_json_line(Reader *in, ScMailLine line)
 {
-    if (!strchr("{}[]\",", *line.text) || sc_job_json_starts(line.text))
+    if (!strchr("{}[]\",", *line.text) || starts_json(line.text))
         return FALSE;
     scan_json(in, line.text);
     return TRUE;
@@ -240,28 +263,29 @@ static gboolean read_json_line(Reader *in, Line line)
 /* Whether the line belongs to a job. */
 static gboolean read_line(Reader *in, const char *raw)
 {
-    const char *text = sc_wrap_clean(in->buffer, raw);
-    Line line = sc_wrap_unquoted(text, in->entry.quotes);
-    if (sc_wrap_continues(&in->entry, line)) {
+    sc_text_clean(in->buffer, raw, strlen(raw));
+    const char *text = g_strchomp(in->buffer->str);
+    ScMailLine line = sc_text_unquote(text, in->entry.quotes);
+    if (sc_wrap_continues(&in->entry, line, sc_prompt_command(in->commands, line.text) != NULL)) {
         sc_wrap_extend(&in->entry, line);
         return TRUE;
     }
     close_entry(in);
-    line = sc_wrap_unquoted(text, G_MAXUINT);
+    line = sc_text_unquote(text, G_MAXUINT);
     if (!*line.text)
         return FALSE;
     if (in->location == IN_JSON && read_json_line(in, line))
         return TRUE;
-    if (sc_foreign_jobs_read(in->foreign, line.text)) {
+    const char *command = sc_prompt_command(in->commands, line.text);
+    if (in->foreign->read_line(in->foreign_state, line.text, command)) {
         in->location = IN_PROSE;
         return TRUE;
     }
     if (read_opening(in, line))
         return TRUE;
-    const char *command = sc_prompt_command(line.text);
     if (command) {
         in->location = IN_PROSE;
-        in->wide = sc_query_parse(command).wide || strstr(command, " -W");
+        in->wide = sc_query_parse(in->commands, command).wide || strstr(command, " -W");
     }
     /* A row of the default table is plain enough to be known again after a remark. */
     if (in->location == IN_PROSE && g_ascii_isdigit(*line.text) &&
@@ -273,7 +297,7 @@ static gboolean read_line(Reader *in, const char *raw)
         return TRUE;
     g_autofree char *quoted = sc_quoted_pending_reason(line.text);
     line.text = quoted ? quoted : line.text;
-    return sc_looks_like_pending_reason(line.text) && open_entry(in, LOOSE_REASON, line);
+    return sc_looks_like_pending_reason(line.text) && open_entry(in, SC_ENTRY_LONE_REASON, line);
 }
 
 /* The brace that opens JSON is known to be a job's only at the line after it. */
@@ -329,7 +353,7 @@ static void read_lines(Reader *in, GString *rest)
         if (error)
             skip_line(in, error);
         gboolean taken = status == SC_STREAM_BAD_LINE || read_line(in, raw);
-        in->after_gap = !*sc_wrap_unquoted(in->buffer->str, G_MAXUINT).text;
+        in->after_gap = !*sc_text_unquote(in->buffer->str, G_MAXUINT).text;
         if (rest && taken && in->location == IN_JSON)
             drop_opening_brace(rest);
         if (rest)
@@ -338,7 +362,8 @@ static void read_lines(Reader *in, GString *rest)
     }
 }
 
-gint64 sc_read_jobs(ScLineStream *stream, ScJobVisitor *visit, void *data, GString *rest,
+gint64 sc_find_jobs(const ScCommandReader *commands, const ScForeignJobReader *foreign,
+                    ScLineStream *stream, ScJobVisitor *visit, void *data, GString *rest,
                     GError **error)
 {
     g_autoptr(GString) entry = g_string_new(NULL);
@@ -347,13 +372,15 @@ gint64 sc_read_jobs(ScLineStream *stream, ScJobVisitor *visit, void *data, GStri
     Reader in = {.matcher = {.stream = stream, .visit = visit, .data = data},
                  .entry.text = entry,
                  .json.record = record,
-                 .buffer = buffer};
-    in.foreign = sc_foreign_jobs_new(sc_matcher_deliver_settled, &in.matcher);
+                 .buffer = buffer,
+                 .commands = commands,
+                 .foreign = foreign};
+    in.foreign_state = foreign->start(sc_matcher_deliver_settled, &in.matcher);
     read_lines(&in, rest);
     close_entry(&in);
     close_json(&in);
-    sc_matcher_empty(&in.matcher, sc_foreign_jobs_loose_prefix(in.foreign));
-    sc_foreign_jobs_finish(in.foreign, in.matcher.count == 0);
+    sc_matcher_empty(&in.matcher, foreign->unused_prefix(in.foreign_state));
+    foreign->finish(in.foreign_state, in.matcher.count == 0);
     sc_job_table_free(in.table);
     if (!in.matcher.failure && in.matcher.count == 0)
         in.matcher.failure = g_steal_pointer(&in.matcher.unread);

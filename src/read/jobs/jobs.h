@@ -1,20 +1,35 @@
-/* Jobs, from bjobs output in any of its forms or from a bsub line or script, as found in a ticket.
- */
+/* Finds jobs in a text such as a help desk ticket: in any form of bjobs output, and in bsub lines
+ * and scripts. */
 #ifndef SC_READ_JOBS_JOBS_H
 #define SC_READ_JOBS_JOBS_H
 
-#include "base/file.h"
-#include "request/job.h"
+#include "read/commands/command_reader.h"
+#include "read/jobs/matcher.h"
 
-/* Returns FALSE, with `error` set, to stop. The job is freed afterwards. */
-typedef gboolean ScJobVisitor(const ScJob *job, void *data, GError **error);
+/* A reader for the jobs of other schedulers, which is offered each line first. */
+typedef struct {
+    /* Returns the state that the other functions take. */
+    void *(*start)(ScDraftReceiver *receive, void *data);
+    /* Returns TRUE if the line belongs to such a job and to nothing else. `command` is what was
+     * typed if the line is a prompt, and otherwise NULL. */
+    gboolean (*read_line)(void *state, const char *text, const char *command);
+    /* Returns the prefix of any directives that belong to no job so far, or NULL. */
+    const char *(*unused_prefix)(const void *state);
+    /* Delivers the remaining jobs and frees the state. A submission without a listed job counts
+     * only if `alone` says that the text has no other jobs. */
+    void (*finish)(void *state, gboolean alone);
+} ScForeignJobReader;
 
-/* Visits each job in the stream, holding one at a time. If `rest` is not NULL, each line is
- * appended to it with a newline, as an empty line if it belongs to a job, so that cluster output in
- * the same text can be read from it. `visit` may be NULL. Returns the number of jobs, or -1 on an
- * error. An overlong line, broken JSON or an ERROR record is an error if no job is found, and else
- * a warning on a job near it. */
-gint64 sc_read_jobs(ScLineStream *stream, ScJobVisitor *visit, void *data, GString *rest,
+/* Calls `visit`, which may be NULL, for each job in the stream, and holds only one job at a time.
+ * `commands` are the commands to recognise at prompts.
+ *
+ * If `rest` is not NULL, each line is appended to it, so that output about the cluster can be read
+ * from it later. A line that belongs to a job is appended as an empty line.
+ *
+ * Returns the number of jobs, or -1 on an error. A line that is too long, broken JSON or an ERROR
+ * record is an error if no job is found. Otherwise it becomes a warning on a job near it. */
+gint64 sc_find_jobs(const ScCommandReader *commands, const ScForeignJobReader *foreign,
+                    ScLineStream *stream, ScJobVisitor *visit, void *data, GString *rest,
                     GError **error);
 
 #endif

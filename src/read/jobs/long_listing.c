@@ -96,11 +96,11 @@ gboolean sc_listing_is_job_header(const char *text)
     return id && g_ascii_isdigit(*id) && after_phrase(id + strspn(id, G_CSET_DIGITS "[]"), ">,");
 }
 
-void sc_listing_read_job_header(ScDraftProvider source, const char *text)
+void sc_listing_read_job_header(ScJobMatcher *matcher, const char *text)
 {
     text = after_phrase(text, "Job <");
     g_autofree char *id = g_strndup(text, strcspn(text, " \t>"));
-    ScJobDraft *draft = source.open(source.data, id);
+    ScJobDraft *draft = sc_matcher_open_job(matcher, id);
     text = strchr(text, '>') + 1;
     for (Item item; next_item(draft->arena, &text, &item) && !is_phrase(item.label, "Command");) {
         if (is_phrase(item.label, "User"))

@@ -89,9 +89,8 @@ void sc_matcher_close_typed(ScJobMatcher *matcher)
     g_clear_pointer(&matcher->typed, sc_draft_free);
 }
 
-static ScJobDraft *open_job(void *data, const char *id)
+ScJobDraft *sc_matcher_open_job(ScJobMatcher *matcher, const char *id)
 {
-    ScJobMatcher *matcher = data;
     if (!matcher->job || strcmp(matcher->job->job.id, id) != 0) {
         close_job(matcher);
         matcher->job = sc_draft_new();
@@ -101,17 +100,11 @@ static ScJobDraft *open_job(void *data, const char *id)
     return matcher->job;
 }
 
-static void note_refusal(void *data, const char *id, const char *message)
+void sc_matcher_note_error(ScJobMatcher *matcher, const char *id, const char *message)
 {
-    ScJobMatcher *matcher = data;
     matcher->unread_count++;
     sc_fail(&matcher->unread, SC_FAILURE_INPUT, "%s:" SC_COUNT ": of job %s bjobs says only \"%s\"",
             sc_stream_name(matcher->stream), sc_stream_line_number(matcher->stream), id, message);
-}
-
-ScDraftProvider sc_matcher_source(ScJobMatcher *matcher)
-{
-    return (ScDraftProvider){open_job, note_refusal, matcher};
 }
 
 ScJobDraft *sc_matcher_open_typed(ScJobMatcher *matcher)

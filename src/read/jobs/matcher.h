@@ -3,8 +3,11 @@
 #ifndef SC_READ_JOBS_MATCHER_H
 #define SC_READ_JOBS_MATCHER_H
 
-#include "read/jobs/jobs.h"
-#include "read/jobs/readers.h"
+#include "base/file.h"
+#include "read/jobs/draft.h"
+
+/* Is called for each job, which is freed afterwards. Returns FALSE, with `error` set, to stop. */
+typedef gboolean ScJobVisitor(const ScJob *job, void *data, GError **error);
 
 typedef struct {
     ScLineStream *stream; /* for the place of a fault */
@@ -20,7 +23,10 @@ typedef struct {
     GQueue answered;   /* earlier submissions that bsub gave an id, whose jobs may follow */
 } ScJobMatcher;
 
-ScDraftProvider sc_matcher_source(ScJobMatcher *matcher);
+/* Returns the draft to fill in for the job `id`. It is valid until the next call. */
+ScJobDraft *sc_matcher_open_job(ScJobMatcher *matcher, const char *id);
+/* Takes the error message that bjobs printed in place of the job `id`. */
+void sc_matcher_note_error(ScJobMatcher *matcher, const char *id, const char *message);
 ScJobDraft *sc_matcher_open_typed(ScJobMatcher *matcher);
 void sc_matcher_close_typed(ScJobMatcher *matcher);
 /* Takes the arguments of a bsub line. */

@@ -1,5 +1,5 @@
 /* Pending reasons: telling them from prose, and parting their text from their hosts. */
-#include "read/jobs/draft.h"
+#include "read/jobs/reasons.h"
 
 #include "base/error.h"
 #include "read/words.h"

@@ -1,10 +1,9 @@
 /* The fields of bjobs -o, in a row or in JSON. */
 #include "read/jobs/readers.h"
 
-#include "base/error.h"
 #include "base/text.h"
+#include "read/jobs/reasons.h"
 
-#include <jansson.h>
 #include <string.h>
 
 static const struct {
@@ -68,7 +67,7 @@ static void read_request(ScJobDraft *draft, Cells cells)
                      sc_list_join(arena, sc_text_split(arena, hosts, ":, "), " "));
 }
 
-ScJobDraft *sc_job_record_read(const void *record, ScCellFinder *cell, ScDraftProvider source)
+ScJobDraft *sc_job_record_read(const void *record, ScCellFinder *cell, ScJobMatcher *matcher)
 {
     Cells cells = {record, cell};
     const char *number = cell_under(cells, "JOBID");
@@ -76,11 +75,11 @@ ScJobDraft *sc_job_record_read(const void *record, ScCellFinder *cell, ScDraftPr
         return NULL;
     const char *refusal = cell_under(cells, "ERROR");
     if (refusal) {
-        source.refused(source.data, number, refusal);
+        sc_matcher_note_error(matcher, number, refusal);
         return NULL;
     }
     g_autofree char *id = full_id(cells, number);
-    ScJobDraft *draft = source.open(source.data, id);
+    ScJobDraft *draft = sc_matcher_open_job(matcher, id);
     const char *state = cell_under(cells, "STAT");
     const char *user = cell_under(cells, "USER");
     const char *reasons = cell_under(cells, "PEND_REASON");
@@ -98,63 +97,4 @@ ScJobDraft *sc_job_record_read(const void *record, ScCellFinder *cell, ScDraftPr
     }
     read_request(draft, cells);
     return draft;
-}
-
-gboolean sc_job_json_starts(const char *text)
-{
-    const char *key = *text == '{' || *text == '"' ? strstr(text, "\"COMMAND\"") : NULL;
-    if (!key)
-        return FALSE;
-    key += strlen("\"COMMAND\"");
-    return g_str_has_prefix(key + strspn(key, ": \t"), "\"bjobs\"");
-}
-
-static const char *member(const void *record, const char *key)
-{
-    return json_string_value(json_object_get(record, key));
-}
-
-static void read_json_record(ScJobScanner *scanner, ScDraftProvider source)
-{
-    /* LSF copies job names and commands byte for byte, in whatever encoding they came. */
-    g_autofree char *text = g_utf8_make_valid(scanner->record->str, (gssize)scanner->record->len);
-    json_t *record = json_loads(text, 0, NULL);
-    if (record)
-        sc_job_record_read(record, member, source);
-    scanner->broken |= !record;
-    json_decref(record);
-}
-
-static void scan_record(ScJobScanner *scanner, char c, ScDraftProvider source)
-{
-    if (scanner->record->len < (gsize)SC_MAX_LINE_BYTES * 4)
-        g_string_append_c(scanner->record, c);
-    if (scanner->escaped)
-        scanner->escaped = FALSE;
-    else if (c == '"')
-        scanner->in_string = !scanner->in_string;
-    else if (scanner->in_string)
-        scanner->escaped = c == '\\';
-    else if (c == '{')
-        scanner->depth++;
-    else if (c == '}' && --scanner->depth == 0)
-        read_json_record(scanner, source);
-}
-
-void sc_job_json_scan(ScJobScanner *scanner, const char *text, ScDraftProvider source)
-{
-    /* A string never spans lines, so a stray quote spoils only its own record. */
-    scanner->in_string = scanner->escaped = FALSE;
-    for (; *text && !scanner->ended; text++) {
-        if (scanner->depth > 0) {
-            scan_record(scanner, *text, source);
-        } else if (*text == '{' && scanner->in_records) {
-            g_string_assign(scanner->record, "{");
-            scanner->depth = 1;
-        } else if (*text == '[' || *text == ']') {
-            scanner->in_records = *text == '[';
-        } else {
-            scanner->ended = *text == '}' && !scanner->in_records;
-        }
-    }
 }

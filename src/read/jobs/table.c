@@ -248,7 +248,7 @@ static gboolean has_state(const Row *row)
     return !state || g_strv_contains(states, state);
 }
 
-static gboolean read_cells(Row *row, ScDraftProvider source)
+static gboolean read_cells(Row *row, ScJobMatcher *matcher)
 {
     enum { USER = 1, QUEUE = 3 };
     gboolean cuts = row->table->standard && !row->table->wide;
@@ -258,7 +258,7 @@ static gboolean read_cells(Row *row, ScDraftProvider source)
     g_autofree char *queue = NULL;
     if (cuts && strlen(row->cells[QUEUE]) == QUEUE_WIDTH)
         queue = g_steal_pointer(&row->cells[QUEUE]);
-    ScJobDraft *draft = has_state(row) ? sc_job_record_read(row, find_cell, source) : NULL;
+    ScJobDraft *draft = has_state(row) ? sc_job_record_read(row, find_cell, matcher) : NULL;
     if (draft && queue && !draft->values[SC_JOB_QUEUE]) {
         sc_draft_set(draft, SC_JOB_QUEUE, queue);
         draft->queue_may_be_cut = TRUE;
@@ -266,21 +266,21 @@ static gboolean read_cells(Row *row, ScDraftProvider source)
     return draft != NULL;
 }
 
-gboolean sc_job_table_read_row(const ScJobTable *table, const char *row, ScDraftProvider source)
+gboolean sc_job_table_read_row(const ScJobTable *table, const char *line, ScJobMatcher *matcher)
 {
-    Row cut = {.table = table};
+    Row row = {.table = table};
     if (table->standard)
-        split_standard(&cut, row);
+        split_standard(&row, line);
     else if (table->delimiter)
-        split_delimited(&cut, row);
-    else if (count_words(row) == table->columns)
-        split_each_word(&cut, &row, table->columns);
-    else if (is_aligned(table, row))
-        split_aligned(&cut, row);
+        split_delimited(&row, line);
+    else if (count_words(line) == table->columns)
+        split_each_word(&row, &line, table->columns);
+    else if (is_aligned(table, line))
+        split_aligned(&row, line);
     else
-        split_words(&cut, row);
-    gboolean is_row = read_cells(&cut, source);
+        split_words(&row, line);
+    gboolean is_row = read_cells(&row, matcher);
     for (guint i = 0; i < table->columns; i++)
-        g_free(cut.cells[i]);
+        g_free(row.cells[i]);
     return is_row;
 }

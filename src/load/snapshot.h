@@ -1,6 +1,6 @@
 /* What LSF's read-only query commands say of the cluster now. */
-#ifndef SC_READ_COMMANDS_SNAPSHOT_H
-#define SC_READ_COMMANDS_SNAPSHOT_H
+#ifndef SC_LOAD_SNAPSHOT_H
+#define SC_LOAD_SNAPSHOT_H
 
 #include "cluster/records.h"
 

@@ -1,37 +1,11 @@
-#include "read/commands/snapshot.h"
+#include "load/snapshot.h"
 
 #include "base/command.h"
 #include "base/text.h"
-#include "read/commands/output.h"
+#include "load/readers.h"
+#include "read/commands/transcript.h"
 
 #include <string.h>
-
-enum { MOST_WORDS = 4 };
-
-typedef struct {
-    const char *words[MOST_WORDS];
-    gboolean per_user;
-    const char *user_option; /* what precedes one user's name, if anything */
-    const char *everyone;    /* what asks for all users, if anything */
-} Question;
-
-/* -w keeps names whole, and -X keeps a condensed group from standing for its hosts. */
-static const Question questions[] = {
-    {.words = {"lsid"}},
-    {.words = {"lsinfo", "-w"}},
-    {.words = {"lshosts", "-w"}},
-    {.words = {"lshosts", "-o", "HOST_NAME nprocs ncores nthreads maxtmp"}},
-    {.words = {"lsload", "-w"}},
-    {.words = {"bhosts", "-w", "-X"}},
-    {.words = {"bhosts", "-aff"}},
-    {.words = {"bmgroup", "-w"}},
-    {.words = {"bqueues", "-l"}},
-    {.words = {"bapp", "-l"}},
-    {.words = {"bparams", "-a"}},
-    {.words = {"bugroup", "-w"}},
-    {.words = {"busers", "-w"}, .per_user = TRUE, .everyone = "all"},
-    {.words = {"blimits", "-a", "-w"}, .per_user = TRUE, .user_option = "-u"},
-};
 
 /* LSF's commands know no "--", and take a word with blanks for a list of names. */
 static gboolean can_be_argument(const char *user)
@@ -43,16 +17,17 @@ static gboolean can_be_argument(const char *user)
     return *user && *user != '-';
 }
 
-static ScQueryRun prepare(ScArena *arena, const Question *question, const char *user)
+static ScQueryRun prepare(ScArena *arena, const ScCommandReader *row, const char *user)
 {
+    const char *users = user ? row->one_user : row->all_users;
+    g_autofree char *line = g_strjoin(" ", row->command, row->arguments, users, NULL);
+    g_auto(GStrv) fixed_words = NULL;
+    g_shell_parse_argv(line, NULL, &fixed_words, NULL);
     ScList words = {0};
-    for (const char *const *word = question->words; *word; word++)
-        sc_list_add(arena, &words, *word);
-    if (user && question->user_option)
-        sc_list_add(arena, &words, question->user_option);
-    const char *whom = user ? user : question->everyone;
-    if (question->per_user && whom)
-        sc_list_add(arena, &words, whom);
+    for (char **word = fixed_words; word && *word; word++)
+        sc_list_add(arena, &words, sc_strdup(arena, *word));
+    if (user && users)
+        sc_list_add(arena, &words, user);
     GString *text = g_string_new("$");
     SC_EACH (const char, word, words)
         g_string_append_printf(text, " %s", sc_text_shell_word(arena, word));
@@ -78,20 +53,23 @@ gboolean sc_snapshot_take(ScArena *arena, const char *user, ScSnapshot *snapshot
 {
     g_autoptr(GDateTime) now = g_date_time_new_now_utc();
     g_autofree char *time = g_date_time_format(now, "%Y-%m-%dT%H:%M:%SZ");
-    *snapshot = (ScSnapshot){.stamp = sc_printf(arena, "# slotcalc snapshot 1 %s\n", time)};
-    ScQueryRun runs[G_N_ELEMENTS(questions)] = {0};
-    gsize count = 0;
-    for (gsize i = 0; i < G_N_ELEMENTS(questions); i++) {
-        if (questions[i].per_user && user && !can_be_argument(user))
+    *snapshot = (ScSnapshot){
+        .stamp = sc_printf(arena, SC_SNAPSHOT_MARK " %d %s\n", SC_SNAPSHOT_FORMAT, time)};
+    g_autoptr(GArray) runs = g_array_new(FALSE, FALSE, sizeof(ScQueryRun));
+    for (const ScCommandReader *row = sc_command_readers; row->command; row++) {
+        if (row->one_user && user && !can_be_argument(user)) {
             sc_list_add(arena, &snapshot->failures,
-                        sc_printf(arena, "%s was not run: it would not take %s for a user's name",
-                                  questions[i].words[0], sc_text_quote(arena, user)));
-        else
-            runs[count++] = prepare(arena, &questions[i], user);
+                        sc_printf(arena,
+                                  "%s was not run, because it would not accept %s as a user name",
+                                  row->command, sc_text_quote(arena, user)));
+        } else if (row->arguments) {
+            ScQueryRun run = prepare(arena, row, user);
+            g_array_append_val(runs, run);
+        }
     }
-    gboolean ran = sc_query_run_all(runs, count, error);
-    for (gsize i = 0; i < count; i++)
-        collect(arena, &runs[i], snapshot);
+    gboolean ran = sc_query_run_all((ScQueryRun *)runs->data, runs->len, error);
+    for (guint i = 0; i < runs->len; i++)
+        collect(arena, &g_array_index(runs, ScQueryRun, i), snapshot);
     return ran;
 }
 

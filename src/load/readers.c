@@ -1,0 +1,60 @@
+/* The table of query commands. To read a new command, add a row here. */
+#include "load/readers.h"
+
+#include "read/commands/output.h"
+#include "read/commands/readers.h"
+#include "sched/gridengine/commands.h"
+#include "sched/jobs.h"
+#include "sched/slurm/commands.h"
+
+/* The first row that recognises a line reads it, so the tables that share columns with those of
+ * lshosts and bhosts come before them. A snapshot holds the output in the order of the rows.
+ * -w keeps names whole, and -X lists each host of a condensed group. */
+// clang-format off
+const ScCommandReader sc_command_readers[] = {
+    {"lsid",    "",      .header = "My cluster name is"},
+    {"lsinfo",  "-w",    .header = "RESOURCE_NAME TYPE ORDER", .read = sc_read_resources},
+    {"bhosts",  NULL,    .starts = sc_starts_unused_host_table},
+    {"lsload",  "-w",    .header = "HOST_NAME status r15s", .read = sc_read_load},
+    {"lshosts", "-w",    sc_starts_listing, sc_read_listing, .form = &sc_lshosts_form},
+    {"lshosts", .arguments = "-o 'HOST_NAME nprocs ncores nthreads maxtmp'"},
+    {"bhosts",  "-w -X", sc_starts_listing, sc_read_listing, .form = &sc_bhosts_form},
+    {"bhosts",  NULL,    sc_starts_host_block, sc_read_host_blocks, .form = &sc_bhosts_form},
+    {"bhosts",  "-aff",  sc_starts_tree, .read = sc_read_trees},
+    {"bmgroup", "-w",    sc_starts_groups, sc_read_groups, .form = &sc_bmgroup_form},
+    {"bqueues", NULL,    sc_starts_listing, sc_read_listing, .form = &sc_bqueues_form},
+    {"bqueues", "-l",    sc_starts_queue_block, sc_read_queue_blocks, .form = &sc_bqueues_form},
+    {"bapp",    NULL,    sc_starts_listing, sc_read_listing, .form = &sc_bapp_forms[0]},
+    {"bapp",    NULL,    sc_starts_listing, sc_read_listing, .form = &sc_bapp_forms[1]},
+    {"bapp",    "-l",    sc_starts_queue_block, sc_read_queue_blocks, .form = &sc_bapp_block_form},
+    {"bparams", "-a",    sc_starts_parameters, .read = sc_read_parameters},
+    {"bugroup", "-w",    sc_starts_groups, sc_read_groups, .form = &sc_bugroup_form},
+    {"busers",  "-w",    sc_starts_listing, sc_read_users, .form = &sc_busers_form,
+                         .one_user = "", .all_users = "all"},
+    {"blimits", "-a -w", sc_starts_limit_table, sc_read_limit_table,
+                         .one_user = "-u", .all_users = ""},
+    {"blimits", NULL,    sc_starts_limit_sections, sc_read_limit_sections, .option = "-c"},
+    /* These are only recognised at prompts. read/jobs reads the output of the first two. */
+    {.command = "bjobs"},
+    {.command = "bhist"},
+    {.command = "bresources"},
+    /* Grid Engine and Slurm. */
+    {"qhost",   NULL,    .header = "HOSTNAME ARCH NCPU", .read = sc_read_qhost},
+    {"",        NULL,    sc_starts_qconf_pe, .read = sc_read_qconf_pe},
+    {"",        NULL,    sc_starts_sshare, .read = sc_read_sshare},
+    {"",        NULL,    sc_starts_sacctmgr_qos, .read = sc_read_sacctmgr_qos},
+    {0},
+};
+// clang-format on
+
+guint sc_read_output(ScRecords *records, const char *text, const char *name, ScRank rank)
+{
+    return sc_read_commands(sc_command_readers, records, text, name, rank);
+}
+
+gint64 sc_read_jobs(ScLineStream *stream, ScJobVisitor *visit, void *data, GString *rest,
+                    GError **error)
+{
+    return sc_find_jobs(sc_command_readers, &sc_foreign_job_reader, stream, visit, data, rest,
+                        error);
+}

@@ -1,0 +1,15 @@
+/* Reads the output of commands, and jobs, with the readers of all schedulers. */
+#ifndef SC_LOAD_READERS_H
+#define SC_LOAD_READERS_H
+
+#include "cluster/records.h"
+#include "read/jobs/jobs.h"
+
+extern const ScCommandReader sc_command_readers[];
+
+/* sc_read_commands and sc_find_jobs, which describe the arguments, with all the readers. */
+guint sc_read_output(ScRecords *records, const char *text, const char *name, ScRank rank);
+gint64 sc_read_jobs(ScLineStream *stream, ScJobVisitor *visit, void *data, GString *rest,
+                    GError **error);
+
+#endif

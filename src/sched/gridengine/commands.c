@@ -1,0 +1,81 @@
+/* Reads the hosts that qhost lists, and the parallel environment that qconf -sp shows. */
+#include "sched/gridengine/commands.h"
+
+#include "read/commands/plain_table.h"
+#include "sched/gridengine/gridengine.h"
+
+static void add_host(ScTranscript *in, ScList header, ScList row)
+{
+    gint64 count = 0;
+    gint64 sockets = 0;
+    gint64 cores = 0;
+    double mb = 0;
+    ScRecord *record = sc_transcript_record(in, SC_REC_GRID_HOST, in->line.number);
+    sc_transcript_put(in, record, "HOST_NAME", sc_list_first(row));
+    if (sc_count_parse(sc_cell_under(header, row, "NCPU"), &count))
+        sc_transcript_put_count(in, record, "NCPUS", count);
+    /* qhost counts for the whole host, and lshosts for one socket or core. */
+    if (sc_count_parse(sc_cell_under(header, row, "NSOC"), &sockets) && sockets &&
+        sc_count_parse(sc_cell_under(header, row, "NCOR"), &cores) && cores &&
+        cores % sockets == 0 && count && count % cores == 0) {
+        sc_transcript_put_count(in, record, "NPROCS", sockets);
+        sc_transcript_put_count(in, record, "NCORES", cores / sockets);
+        sc_transcript_put_count(in, record, "NTHREADS", count / cores);
+    }
+    const char *memory = sc_cell_under(header, row, "MEMTOT");
+    if (sc_grid_engine_size(memory, &mb) && mb >= 1)
+        sc_transcript_put(in, record, "MAXMEM", memory);
+}
+
+static gboolean read_host(ScTranscript *in, ScList header, ScList row)
+{
+    const char *cpus = sc_cell_under(header, row, "NCPU");
+    gint64 count = 0;
+    gboolean has_cpus = sc_count_parse(cpus, &count) || strcmp(cpus, "-") == 0;
+    if (row.length == header.length && has_cpus) {
+        if (strcmp(sc_list_first(row), "global") != 0)
+            add_host(in, header, row);
+        return TRUE;
+    }
+    /* -q, -j and -F add indented lines under each host. */
+    if (in->text - in->buffer->str > 2 && strncmp(in->text - 2, "  ", 2) == 0 &&
+        row.length != header.length)
+        return TRUE;
+    gboolean damaged = has_cpus || (row.length > 1 && g_str_has_prefix(row.items[1], "lx"));
+    if (damaged)
+        sc_transcript_error(in, SC_REC_HOST_SIZE, NULL, in->line.number,
+                            "this row of qhost does not match its header");
+    return damaged;
+}
+
+void sc_read_qhost(ScTranscript *in, const ScForm *form)
+{
+    (void)form;
+    sc_read_rows(in, read_host);
+    sc_transcript_cover(in, "qhost", SC_REC_GRID_HOST, FALSE);
+}
+
+gboolean sc_starts_qconf_pe(ScTranscript *in, const ScForm *form)
+{
+    (void)form;
+    const char *name = sc_after_words(in->text, "pe_name");
+    return name && *name && !*sc_next_word(name);
+}
+
+void sc_read_qconf_pe(ScTranscript *in, const ScForm *form)
+{
+    static const char *const keys[] = {"pe_name", "slots", "allocation_rule"};
+    const gint64 most_lines = 40;
+    ScRecord *record = sc_transcript_record(in, SC_REC_ENVIRONMENT, in->line.number);
+    (void)form;
+    do {
+        for (gsize i = 0; i < G_N_ELEMENTS(keys); i++) {
+            const char *value = sc_after_words(in->text, keys[i]);
+            if (value)
+                sc_transcript_field(in, record, keys[i], sc_strdup(in->records->arena, value),
+                                    in->line.number);
+        }
+        sc_transcript_advance(in);
+    } while (!sc_transcript_at_boundary(in) && !sc_record_field(record, "allocation_rule", 0) &&
+             in->line.number < record->line + most_lines);
+}

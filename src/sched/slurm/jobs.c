@@ -1,0 +1,283 @@
+/* Reads the jobs that scontrol show job and squeue list. The columns of squeue are stored under the
+ * keys of scontrol. */
+#include "sched/slurm/jobs.h"
+
+#include "base/error.h"
+#include "base/text.h"
+#include "cluster/host_list.h"
+#include "read/words.h"
+#include "sched/slurm/slurm.h"
+
+typedef struct {
+    ScForeignRecord *record;
+    gint64 cpus;
+} NodeAllocation;
+
+static void allocate_node(const char *name, void *data)
+{
+    const NodeAllocation *each = data;
+    each->record->nodes_listed++;
+    sc_draft_add_share(each->record->draft, name, each->cpus);
+}
+
+/* Gives `cpus` to each node of a Slurm host list. */
+static void allocate(ScForeignRecord *record, const char *nodes, gint64 cpus)
+{
+    ScArena *arena = record->draft->arena;
+    ScList patterns = sc_slurm_split_nodes(arena, nodes);
+    SC_EACH (const char, pattern, patterns) {
+        if (record->nodes_listed <= SC_MAX_HOSTS &&
+            sc_host_pattern_expand(pattern, allocate_node, &(NodeAllocation){record, cpus}) ==
+                SC_PATTERN_OK)
+            continue;
+        if (!record->draft->unread.length)
+            sc_draft_warn(
+                record->draft,
+                sc_printf(arena,
+                          "the list of nodes %s is malformed or past a million, and is left out",
+                          sc_text_quote(arena, pattern)));
+    }
+}
+
+gboolean sc_slurm_nodes_agree(const ScForeignRecord *record, const ScForeign *job)
+{
+    const ScComponent *component = sc_list_first(job->components);
+    ScRange nodes = sc_foreign_record_range(record, "NumNodes");
+    return !nodes.min || !sc_range_is_empty(sc_range_overlap(nodes, component->nodes));
+}
+
+static const char *memory_at(const ScForeignRecord *record, const char *key)
+{
+    const char *text = sc_foreign_record_get(record, key);
+    ScAmount amount = {0};
+    if (!text || !sc_amount_parse(text, &amount))
+        return NULL;
+    return sc_printf(record->draft->arena, "%.0f", sc_amount_mb(amount, SC_MB));
+}
+
+/* Where rounding or whole nodes have added CPUs, each CPU stands for a task. */
+static ScList sbatch_words(const ScForeignRecord *record, const ScForeignFacts *facts)
+{
+    ScArena *arena = record->draft->arena;
+    ScList words = {0};
+    gint64 per_task = sc_foreign_record_range(record, "CPUs/Task").min;
+    gboolean adds_up = per_task && facts->tasks * per_task == facts->slots.min;
+    gint64 tasks = adds_up ? facts->tasks : facts->slots.min;
+    const char *per_node = sc_foreign_record_get(record, "NtasksPerN:B:S:C");
+    gint64 tile = per_node && adds_up ? g_ascii_strtoll(per_node, NULL, 10) : 0;
+    if (tasks) {
+        sc_add_option_word(arena, &words, "--ntasks=", sc_printf(arena, SC_COUNT, tasks));
+        sc_add_option_word(arena, &words,
+                           "--cpus-per-task=", sc_printf(arena, SC_COUNT, adds_up ? per_task : 1));
+    }
+    if (facts->hosts.min && facts->hosts.min <= tasks)
+        sc_add_option_word(
+            arena, &words, "--nodes=",
+            sc_printf(arena, SC_COUNT "-" SC_COUNT, facts->hosts.min, facts->hosts.max));
+    if (tile > 0 && tile <= SC_MAX_COUNT && tile * facts->hosts.max >= tasks)
+        sc_add_option_word(arena, &words, "--ntasks-per-node=", sc_printf(arena, SC_COUNT, tile));
+    const char *per_cpu = memory_at(record, "MinMemoryCPU");
+    sc_add_option_word(arena, &words, per_cpu ? "--mem-per-cpu=" : "--mem=",
+                       per_cpu ? per_cpu : memory_at(record, "MinMemoryNode"));
+    sc_add_option_word(arena, &words, "--partition=", sc_foreign_record_get(record, "Partition"));
+    sc_add_option_word(arena, &words, "--qos=", facts->qos);
+    sc_add_option_word(arena, &words, "--constraint=", sc_foreign_record_get(record, "Features"));
+    const char *time = sc_foreign_record_get(record, "TimeLimit");
+    sc_add_option_word(arena, &words, "--time=", time && g_ascii_isdigit(*time) ? time : NULL);
+    sc_add_option_word(arena, &words, "--wrap=", ":");
+    return words;
+}
+
+static void describe_slurm_job(ScForeignRecord *record, ScForeignFacts *facts)
+{
+    static const char *const unstarted[] = {"PENDING",      "PD", "REQUEUED", "RQ",
+                                            "REQUEUE_HOLD", "RH", NULL};
+    static const char *const ended[] = {"CANCELLED", "CA", "DEADLINE", "DL",
+                                        "BOOT_FAIL", "BF", NULL};
+    ScJob *job = &record->draft->job;
+    ScArena *arena = record->draft->arena;
+    const char *user = sc_foreign_record_get(record, "UserId");
+    const char *nodes = sc_foreign_record_get(record, "NodeList");
+    const char *reason = sc_foreign_record_get(record, "Reason");
+    job->id = sc_foreign_record_get(record, "JobId");
+    job->state = sc_foreign_record_get(record, "JobState");
+    job->user = user ? sc_strndup(arena, user, strcspn(user, "(")) : NULL;
+    facts->queue = sc_foreign_record_get(record, "Partition");
+    facts->account = sc_foreign_record_get(record, "Account");
+    facts->qos = sc_foreign_record_get(record, "QOS");
+    facts->start_time = sc_foreign_record_get(record, "StartTime");
+    facts->tasks = sc_foreign_record_range(record, "NumTasks").min;
+    facts->slots = sc_foreign_record_range(record, "NumCPUs");
+    facts->hosts = sc_foreign_record_range(record, "NumNodes");
+    facts->ended_unstarted =
+        job->state && g_strv_contains(ended, job->state) && !nodes && !job->allocation.length;
+    facts->started = job->state ? !g_strv_contains(unstarted, job->state) && !facts->ended_unstarted
+                                : nodes || job->allocation.length;
+    if (!facts->started)
+        sc_draft_clear_allocation(record->draft);
+    if (facts->started && nodes && !job->allocation.length && facts->hosts.max == 1 &&
+        facts->slots.min)
+        allocate(record, nodes, facts->slots.min);
+    if (reason && !facts->started) {
+        ScPendingReason pending = {.text = reason, .of_slurm = TRUE};
+        sc_list_add(arena, &job->reasons, SC_COPY(arena, ScPendingReason, &pending));
+    }
+}
+
+const ScForeignJobFormat sc_slurm_job_format = {&sc_slurm, NULL, "NumCPUs", describe_slurm_job,
+                                                sbatch_words};
+
+static gboolean has_id(const ScForeignRecord *record, const char *id)
+{
+    return record && id && g_strcmp0(sc_foreign_record_get(record, "JobId"), id) == 0;
+}
+
+/* The latest record goes on if it is of the same job, and with `may_go_back` so does a held one, as
+ * when scontrol follows squeue. */
+static void open_slurm_record(ScForeignListing *in, const char *id, gboolean may_go_back)
+{
+    if (!has_id(in->record, id))
+        sc_foreign_listing_close(in);
+    for (GList *link = in->held.tail; may_go_back && link && !in->record; link = link->prev)
+        in->record = has_id(link->data, id) ? link->data : NULL;
+    if (!in->record) {
+        in->record = sc_foreign_record_new(&sc_slurm_job_format);
+        return;
+    }
+    /* What is shown later is newer. */
+    static const char *const changing[] = {"JobState", "Reason",   "StartTime",
+                                           "NumCPUs",  "NumNodes", "(ended)"};
+    for (gsize i = 0; i < G_N_ELEMENTS(changing); i++)
+        g_hash_table_remove(in->record->fields, changing[i]);
+    sc_draft_clear_allocation(in->record->draft);
+}
+
+/* The length of "Key" if `text` starts with "Key="; else 0. */
+static gsize key_length(const char *text)
+{
+    gsize length =
+        g_ascii_isupper(*text) ? strspn(text, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "_/:") : 0;
+    return text[length] == '=' ? length : 0;
+}
+
+/* "0-11,14" is 13. 0 if it is malformed. */
+static gint64 count_ids(const char *ids)
+{
+    gint64 count = 0;
+    do {
+        ScRange run = {0, 0};
+        if (!sc_scan_dashed_range(&ids, &run))
+            return 0;
+        count += run.max - run.min + 1;
+    } while (*ids == ',' && ids++);
+    return *ids || count > SC_MAX_COUNT ? 0 : count;
+}
+
+static void read_pairs(ScForeignRecord *record, const char *text)
+{
+    static const char *const free_texts[] = {
+        "JobName",       "Command",    "Comment", "AdminComment",
+        "SystemComment", "WorkDir",    "StdOut",  "StdErr",
+        "StdIn",         "SubmitLine", NULL};
+    gboolean on_one_line = strstr(text, " UserId=") && strstr(text, " JobState=");
+    g_autofree char *nodes = NULL;
+    for (const char *end = NULL; *text; text = end) {
+        g_autofree char *key = g_strndup(text, key_length(text));
+        if (!on_one_line && g_strv_contains(free_texts, key))
+            return;
+        const char *start = text + strlen(key) + 1;
+        for (end = sc_next_word(text); *end && !key_length(end);)
+            end = sc_next_word(end);
+        g_autofree char *value = g_strchomp(g_strndup(start, (gsize)(end - start)));
+        if (strcmp(key, "Nodes") == 0) {
+            g_free(nodes);
+            nodes = g_steal_pointer(&value);
+        } else if (strcmp(key, "CPU_IDs") != 0) {
+            sc_foreign_record_set(record, key, value);
+        } else if (nodes && count_ids(value)) {
+            allocate(record, nodes, count_ids(value));
+        } else if (!record->draft->unread.length) {
+            sc_draft_warn(record->draft, "a line with CPU_IDs cannot be read and is left out");
+        }
+    }
+}
+
+gboolean sc_read_scontrol_line(ScForeignListing *in, const char *text)
+{
+    gboolean open = in->record && in->record->format == &sc_slurm_job_format;
+    if (!key_length(text))
+        return FALSE;
+    if (g_str_has_prefix(text, "JobId=")) {
+        g_autofree char *id =
+            g_strndup(text + strlen("JobId="), sc_word_length(text) - strlen("JobId="));
+        open_slurm_record(in, id, TRUE);
+    } else if (g_str_has_prefix(text, "PartitionName=") || g_str_has_prefix(text, "NodeName=")) {
+        if (open)
+            sc_foreign_record_set(in->record, "(ended)", "yes");
+        return FALSE;
+    } else if (!open &&
+               (g_str_has_prefix(text, "JobState=") || g_str_has_prefix(text, "NumNodes=") ||
+                (g_str_has_prefix(text, "Nodes=") && strstr(text, " CPU_IDs=")))) {
+        open_slurm_record(in, NULL, FALSE);
+    } else if (!open || sc_foreign_record_get(in->record, "(ended)")) {
+        return FALSE;
+    }
+    read_pairs(in->record, text);
+    return TRUE;
+}
+
+static void set_squeue_cell(ScForeignRecord *record, const char *heading, char *cell)
+{
+    static const char *const keys[][2] = {{"JOBID", "JobId"},    {"PARTITION", "Partition"},
+                                          {"USER", "UserId"},    {"ST", "JobState"},
+                                          {"STATE", "JobState"}, {"NODES", "NumNodes"},
+                                          {"CPUS", "NumCPUs"},   {"START_TIME", "StartTime"},
+                                          {"REASON", "Reason"},  {"NODELIST", "NodeList"},
+                                          {"QOS", "QOS"},        {"ACCOUNT", "Account"}};
+    if (strcmp(heading, "NODELIST(REASON)") == 0) {
+        gboolean is_reason = *cell == '(' && g_str_has_suffix(cell, ")");
+        if (is_reason)
+            cell[strlen(cell) - 1] = '\0';
+        sc_foreign_record_set(record, is_reason ? "Reason" : "NodeList", cell + is_reason);
+    }
+    for (gsize i = 0; i < G_N_ELEMENTS(keys); i++) {
+        if (strcmp(keys[i][0], heading) == 0)
+            sc_foreign_record_set(record, keys[i][1], cell);
+    }
+}
+
+/* A name, and a reason in parentheses, may hold blanks. */
+static gboolean read_squeue_row(ScForeignListing *in, const char *text)
+{
+    g_autoptr(ScArena) scratch = sc_arena_new();
+    const char *last = g_str_has_suffix(text, ")") ? strrchr(text, '(') : NULL;
+    ScList cells = sc_text_split(
+        scratch, last ? sc_strndup(scratch, text, (gsize)(last - text)) : text, " \t");
+    if (last)
+        sc_list_add(scratch, &cells, sc_strdup(scratch, last));
+    guint count = g_strv_length(in->columns);
+    if (!g_ascii_isdigit(*text) || cells.length < count ||
+        (cells.length > count && !g_strv_contains((const char *const *)in->columns, "NAME")))
+        return FALSE;
+    open_slurm_record(in, sc_list_first(cells), FALSE);
+    for (guint column = 0, skipped = 0; column < count; column++) {
+        skipped += strcmp(in->columns[column], "NAME") == 0 ? cells.length - count - skipped : 0;
+        set_squeue_cell(in->record, in->columns[column], cells.items[column + skipped]);
+    }
+    return TRUE;
+}
+
+gboolean sc_read_squeue_line(ScForeignListing *in, const char *text)
+{
+    if (g_str_has_prefix(text, "JOBID") &&
+        (strstr(text, " PARTITION") || strstr(text, "NODELIST") || sc_has_word(text, "ST"))) {
+        g_strfreev(in->columns);
+        in->columns = g_regex_split_simple("[ \t]+", text, G_REGEX_RAW, 0);
+        return TRUE;
+    }
+    if (in->columns && read_squeue_row(in, text))
+        return TRUE;
+    if (text[strspn(text, ".")])
+        g_clear_pointer(&in->columns, g_strfreev);
+    return FALSE;
+}
