@@ -14,7 +14,8 @@
 #define YYLTYPE SC_RQ_LTYPE
 #define YY_DECL static int next_token(YYSTYPE *yylval_param, YYLTYPE *yylloc_param, void *yyscanner)
 #define YY_USER_ACTION *yylloc = sc_scan_advance(yyextra, (gsize)yyleng);
-/* With a rule for every byte, only a lack of memory is left, on which GLib aborts too. */
+#define SECTION_STATE (sc_scan_in_items(yyextra) ? ITEMS : INITIAL)
+/* Every byte has a rule, so only a lack of memory is fatal. GLib aborts on that too. */
 #define YY_FATAL_ERROR(message) g_error("%s", message)
 %}
 
@@ -64,7 +65,7 @@ HEADING   {NAME}{BLANK}*"["
     /* After "hname==", "gmodel=" and their like, where punctuation does not end the value. */
 <VALUE>{
     [A-Za-z0-9_][-A-Za-z0-9_.#/]* { return TOK_WORD; }
-    .                             { sc_scan_back(yyextra); yyless(0); BEGIN(sc_scan_in_items(yyextra) ? ITEMS : INITIAL); }
+    .                             { sc_scan_back(yyextra); yyless(0); BEGIN(SECTION_STATE); }
 }
 
 <INITIAL,ITEMS>[\xC0-\xFF][\x80-\xBF]*|. { return TOK_STRAY; }
@@ -77,7 +78,7 @@ int sc_rq_lex(YYSTYPE *value, YYLTYPE *extent, void *yyscanner)
 {
     struct yyguts_t *yyg = yyscanner;
     int token = next_token(value, extent, yyscanner);
-    BEGIN(sc_scan_note(yyextra, token) ? VALUE : sc_scan_in_items(yyextra) ? ITEMS : INITIAL);
+    BEGIN(sc_scan_note(yyextra, token) ? VALUE : SECTION_STATE);
     return token;
 }
 

@@ -28,6 +28,8 @@ int sc_rq_lex(SC_RQ_STYPE *value, SC_RQ_LTYPE *extent, void *scanner);
 }
 
 %code {
+#include "resreq/syntax_errors.h"
+
 #define YYLLOC_DEFAULT(current, rhs, n)                                                            \
     ((current).start = (n) ? YYRHSLOC(rhs, 1).start : YYRHSLOC(rhs, 0).end,                        \
      (current).end = YYRHSLOC(rhs, n).end)

@@ -4,7 +4,7 @@
 
 #include "eval/evaluate.h"
 #include "load/cluster.h"
-#include "read/submission/submission.h"
+#include "load/submission.h"
 
 enum { SEED = 7001, ROUNDS = 4000, MOST_NODES = 4 };
 

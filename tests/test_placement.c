@@ -2,7 +2,7 @@
  * sc_evaluate. No job that has a placement may be called "never", nor any other "fits". */
 #include "support/harness.h"
 
-#include "read/submission/submission.h"
+#include "load/submission.h"
 #include "support/brute_force.h"
 
 enum { SEED = 22, ROUNDS = 10000 };

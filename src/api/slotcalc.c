@@ -8,7 +8,7 @@
 #include "eval/evaluate.h"
 #include "load/cluster.h"
 #include "load/context.h"
-#include "read/submission/submission.h"
+#include "load/submission.h"
 #include "report/json.h"
 #include "report/text.h"
 

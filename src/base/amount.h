@@ -14,11 +14,7 @@ typedef struct {
     ScUnit unit;
 } ScAmount;
 
-/* For numbers from 0. A call of round, ceil or fmod that is not inlined would have the program load
- * libm, which takes a tenth of a whole run. */
 double sc_round(double value);
-double sc_round_up(double value);
-gboolean sc_is_multiple(double value, double step);
 
 /* Reads digits with an optional fraction at `*cursor` and moves past them. */
 gboolean sc_number_scan(const char **cursor, double *value);

@@ -1,17 +1,8 @@
 #include "base/arena.h"
 
-#include <stdlib.h>
 #include <string.h>
-#include <sys/mman.h>
 
-enum {
-    FIRST_BLOCK = 2048,
-    LARGEST_SMALL_BLOCK = 128 * 1024,
-    HUGE_PAGE = 2 * 1024 * 1024,
-    ALIGNMENT = 8,
-    FIRST_LIST_ROOM = 4,
-    USUAL_TEXT = 256
-};
+enum { FIRST_BLOCK = 2048, LARGEST_BLOCK = 1024 * 1024, ALIGNMENT = 8, FIRST_LIST_ROOM = 4 };
 
 typedef struct Block {
     struct Block *previous;
@@ -36,12 +27,6 @@ enum { GAP = ALIGNMENT };
 enum { GAP = 0 };
 #endif
 
-static void *expose(char *memory, gsize size)
-{
-    ASAN_UNPOISON_MEMORY_REGION(memory, size);
-    return memory;
-}
-
 struct ScArena {
     char *next;
     gsize room;
@@ -52,10 +37,7 @@ struct ScArena {
 
 ScArena *sc_arena_new(void)
 {
-    ScArena *arena = g_malloc(sizeof *arena + FIRST_BLOCK);
-    *arena = (ScArena){.next = (char *)(arena + 1), .room = FIRST_BLOCK, .block_size = FIRST_BLOCK};
-    ASAN_POISON_MEMORY_REGION(arena->next, arena->room);
-    return arena;
+    return g_new0(ScArena, 1);
 }
 
 void sc_arena_free(ScArena *arena)
@@ -67,56 +49,39 @@ void sc_arena_free(ScArena *arena)
     while (arena->blocks) {
         Block *block = arena->blocks;
         arena->blocks = block->previous;
-        free(block);
+        g_free(block);
     }
     g_free(arena);
 }
 
-/* `size` includes the block's own head. Faulting small pages in would take a third of the time of
- * loading a large cluster. */
+/* Returns `size` zeroed bytes. */
 static char *add_block(ScArena *arena, gsize size)
 {
-    void *memory = NULL;
-    if (size < HUGE_PAGE)
-        memory = malloc(MAX(size, sizeof(Block)));
-    else if (posix_memalign(&memory, HUGE_PAGE, size) == 0)
-        (void)madvise(memory, size, MADV_HUGEPAGE);
-    if (!memory)
-        g_error("out of memory");
-    Block *block = memory;
+    Block *block = g_malloc0(sizeof *block + size);
     block->previous = arena->blocks;
     arena->blocks = block;
-    ASAN_POISON_MEMORY_REGION(block + 1, size - sizeof *block);
+    ASAN_POISON_MEMORY_REGION(block + 1, size);
     return (char *)(block + 1);
-}
-
-/* Not zeroed. */
-static void *take(ScArena *arena, gsize wanted)
-{
-    gsize size = (wanted + GAP + ALIGNMENT - 1) & ~(gsize)(ALIGNMENT - 1);
-    if (G_UNLIKELY(size > arena->room)) {
-        gsize next_size =
-            arena->block_size < LARGEST_SMALL_BLOCK ? arena->block_size * 2 : HUGE_PAGE;
-        if (size > next_size - sizeof(Block))
-            return expose(add_block(arena, size + sizeof(Block)), wanted);
-        arena->block_size = next_size;
-        arena->next = add_block(arena, next_size);
-        arena->room = next_size - sizeof(Block);
-    }
-    char *memory = arena->next;
-    arena->next += size;
-    arena->room -= size;
-    return expose(memory, wanted);
 }
 
 void *sc_arena_alloc(ScArena *arena, gsize size)
 {
-    return memset(take(arena, size), 0, size);
+    gsize padded = (size + GAP + ALIGNMENT - 1) / ALIGNMENT * ALIGNMENT;
+    if (!arena->next || padded > arena->room) {
+        arena->block_size = CLAMP(arena->block_size * 2, FIRST_BLOCK, LARGEST_BLOCK);
+        arena->room = MAX(arena->block_size, padded);
+        arena->next = add_block(arena, arena->room);
+    }
+    char *memory = arena->next;
+    arena->next += padded;
+    arena->room -= padded;
+    ASAN_UNPOISON_MEMORY_REGION(memory, size);
+    return memory;
 }
 
 void *sc_arena_copy(ScArena *arena, const void *data, gsize size)
 {
-    void *copy = take(arena, size);
+    void *copy = sc_arena_alloc(arena, size);
     return size ? memcpy(copy, data, size) : copy;
 }
 
@@ -130,9 +95,7 @@ void *sc_arena_own(ScArena *arena, void *object, GDestroyNotify destroy)
 
 char *sc_strndup(ScArena *arena, const char *text, gsize length)
 {
-    char *copy = take(arena, length + 1);
-    copy[length] = '\0';
-    return memcpy(copy, text, length);
+    return memcpy(sc_arena_alloc(arena, length + 1), text, length);
 }
 
 char *sc_strdup(ScArena *arena, const char *text)
@@ -142,14 +105,7 @@ char *sc_strdup(ScArena *arena, const char *text)
 
 char *sc_vprintf(ScArena *arena, const char *format, va_list arguments)
 {
-    char text[USUAL_TEXT];
-    va_list again;
-    va_copy(again, arguments);
-    int length = g_vsnprintf(text, sizeof text, format, again);
-    va_end(again);
-    return length >= 0 && length < USUAL_TEXT
-               ? sc_strndup(arena, text, (gsize)length)
-               : sc_arena_own(arena, g_strdup_vprintf(format, arguments), g_free);
+    return sc_arena_own(arena, g_strdup_vprintf(format, arguments), g_free);
 }
 
 char *sc_printf(ScArena *arena, const char *format, ...)

@@ -1,5 +1,6 @@
 #include "base/diag.h"
 
+#include "base/error.h"
 #include "base/range.h"
 
 #include <string.h>
@@ -15,6 +16,15 @@ ScLocation sc_location(const ScSource *source, gsize start, gsize end)
 ScLocation sc_location_whole(const ScSource *source)
 {
     return sc_location(source, 0, strlen(source->text));
+}
+
+ScLocation sc_location_in_line(ScArena *arena, const char *file, const ScLine *line,
+                               gsize most_kept, gsize start, gsize end)
+{
+    gsize length = MIN(line->length, most_kept);
+    ScSource source = {
+        .text = sc_strndup(arena, line->text, length), .file = file, .line = line->number};
+    return sc_location(SC_COPY(arena, ScSource, &source), MIN(start, length), MIN(end, length));
 }
 
 gboolean sc_location_is_in_request(ScLocation location)
@@ -62,11 +72,23 @@ const char *sc_source_label(ScArena *arena, const ScSource *source)
     const char *location = sc_source_file_line(arena, source);
     if (location && source->option)
         return sc_printf(arena, "%s: %s", location, source->option);
-    return location ? location : source->option ? source->option : "the command line";
+    if (source->option)
+        return source->option;
+    return location ? location : "the command line";
 }
 
-/* Counts a new diagnostic. FALSE if there are enough of its kind already. */
-static gboolean admit(ScDiags *diags, ScSeverity severity, ScCode code)
+gboolean sc_source_scan_count(ScArena *arena, const ScSource *source, const char **cursor,
+                              gint64 *count, GError **error)
+{
+    const char *start = *cursor;
+    ScCountStatus status = sc_count_scan(cursor, count);
+    if (status == SC_COUNT_TOO_LARGE)
+        sc_fail_count(error, sc_source_label(arena, source), start);
+    return status == SC_COUNT_OK;
+}
+
+/* Counts a new diagnostic. Returns FALSE if too many with its code are kept already. */
+static gboolean count_if_room(ScDiags *diags, ScSeverity severity, ScCode code)
 {
     diags->errors += severity == SC_ERROR;
     guint alike = 0;
@@ -81,14 +103,14 @@ static gboolean admit(ScDiags *diags, ScSeverity severity, ScCode code)
 
 void sc_diag_adopt(ScDiags *diags, const ScDiag *diag)
 {
-    if (admit(diags, diag->severity, diag->code))
+    if (count_if_room(diags, diag->severity, diag->code))
         sc_list_add(diags->arena, &diags->list, SC_COPY(diags->arena, ScDiag, diag));
 }
 
 ScDiag *sc_diag_valist(ScDiags *diags, ScSeverity severity, ScCode code, ScLocation location,
                        const char *format, va_list arguments)
 {
-    if (!admit(diags, severity, code)) {
+    if (!count_if_room(diags, severity, code)) {
         diags->spare = (ScDiag){.overflow = TRUE, .location = location};
         return &diags->spare;
     }

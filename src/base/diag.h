@@ -4,6 +4,7 @@
 
 #include "base/arena.h"
 #include "base/codes.h"
+#include "base/lines.h"
 
 /* A piece of text and where it came from. */
 typedef struct {
@@ -28,6 +29,9 @@ typedef struct {
 
 ScLocation sc_location(const ScSource *source, gsize start, gsize end);
 ScLocation sc_location_whole(const ScSource *source);
+/* A location in a copy of `line` of `file`. The copy is cut after `most_kept` bytes. */
+ScLocation sc_location_in_line(ScArena *arena, const char *file, const ScLine *line,
+                               gsize most_kept, gsize start, gsize end);
 /* Whether it lies in the value of one of bsub's options, rather than in the cluster's files. */
 gboolean sc_location_is_in_request(ScLocation location);
 /* The source's text with the spot replaced. */
@@ -39,6 +43,11 @@ void sc_location_position(ScLocation location, gint64 *line, gint64 *column);
 const char *sc_source_file_line(ScArena *arena, const ScSource *source);
 /* "job.sh:3: -R" or "-R", to begin an error message. */
 const char *sc_source_label(ScArena *arena, const ScSource *source);
+
+/* Reads the count at `*cursor`, which is part of `source`, and moves past it. Returns FALSE if
+ * there is none. A count above SC_MAX_COUNT gives FALSE too, and sets `error`. */
+gboolean sc_source_scan_count(ScArena *arena, const ScSource *source, const char **cursor,
+                              gint64 *count, GError **error);
 
 typedef enum { SC_NOTE, SC_WARNING, SC_ERROR } ScSeverity;
 

@@ -22,3 +22,11 @@ gboolean sc_fail_count(GError **error, const char *location, const char *text)
                    location, (int)MIN(digits, most_shown), text, digits > most_shown ? "..." : "",
                    SC_MAX_COUNT);
 }
+
+gboolean sc_pass_on_failure(GError **error, GError **failure)
+{
+    if (!*failure)
+        return TRUE;
+    g_propagate_error(error, g_steal_pointer(failure));
+    return FALSE;
+}

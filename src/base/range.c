@@ -46,11 +46,8 @@ gboolean sc_range_equal(ScRange a, ScRange b)
 
 GString *sc_count_append(GString *out, gint64 number, int width)
 {
-    char digits[64];
-    int count = 0;
-    for (; (number || count < MAX(width, 1)) && count < (int)sizeof digits; number /= 10)
-        digits[(int)sizeof digits - ++count] = (char)('0' + number % 10);
-    return g_string_append_len(out, digits + sizeof digits - count, count);
+    g_string_append_printf(out, "%0*" G_GINT64_FORMAT, width, number);
+    return out;
 }
 
 const char *sc_range_text(ScArena *arena, ScRange range)
@@ -103,6 +100,14 @@ gboolean sc_minutes_parse(const char *text, gint64 *minutes)
     }
     *minutes += hours * 60;
     return !text[strspn(text, " \t")];
+}
+
+double sc_seconds_in(char unit, double otherwise)
+{
+    static const char units[] = "smhd";
+    static const double seconds[] = {1, 60, 3600, 86400};
+    const char *found = unit ? strchr(units, unit) : NULL;
+    return found ? seconds[found - units] : otherwise;
 }
 
 const char *sc_minutes_argument(ScArena *arena, gint64 minutes)

@@ -51,7 +51,7 @@ ScRange sc_range_overlap(ScRange a, ScRange b);
 gboolean sc_range_is_empty(ScRange range);
 gboolean sc_range_equal(ScRange a, ScRange b);
 
-/* Digits, padded with zeros to `width`; much quicker than printf. Returns `out`. */
+/* Digits, padded with zeros to `width`. Returns `out`. */
 GString *sc_count_append(GString *out, gint64 number, int width);
 /* "4", "4 to 8" or "4 or more". */
 const char *sc_range_text(ScArena *arena, ScRange range);
@@ -68,6 +68,8 @@ gboolean sc_count_parse(const char *text, gint64 *count);
 
 /* Reads [hours:]minutes, with blanks round it. */
 gboolean sc_minutes_parse(const char *text, gint64 *minutes);
+/* The seconds in the unit s, m, h or d. For any other letter, the result is `otherwise`. */
+double sc_seconds_in(char unit, double otherwise);
 /* "4:00", or "30" for under an hour. */
 const char *sc_minutes_argument(ScArena *arena, gint64 minutes);
 

@@ -5,7 +5,8 @@
 #include "cli/caller.h"
 #include "cli/output.h"
 #include "cli/running_jobs.h"
-#include "sched/submission.h"
+#include "load/submission.h"
+#include "sched/schedulers.h"
 
 #include <poll.h>
 #include <string.h>

@@ -4,6 +4,7 @@
 #include "base/error.h"
 #include "cli/caller.h"
 #include "cli/output.h"
+#include "load/submission.h"
 #include "report/text.h"
 
 #include <string.h>

@@ -8,6 +8,7 @@
 #include "cluster/build/build.h"
 #include "load/context.h"
 #include "report/job.h"
+#include "sched/schedulers.h"
 #include "sched/verdict/explain.h"
 #include "why/explain.h"
 

@@ -21,11 +21,8 @@ typedef struct {
 
 static gboolean scan_index(Reader *reader, gint64 *index)
 {
-    const char *start = reader->cursor;
-    ScCountStatus status = sc_count_scan(&reader->cursor, index);
-    if (status == SC_COUNT_TOO_LARGE)
-        sc_fail_count(reader->error, sc_source_label(reader->request->arena, reader->value), start);
-    return status == SC_COUNT_OK;
+    return sc_source_scan_count(reader->request->arena, reader->value, &reader->cursor, index,
+                                reader->error);
 }
 
 static gboolean skip(Reader *reader, char mark)

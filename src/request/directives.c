@@ -94,18 +94,21 @@ void sc_warn_of_utf16(ScRequest *request, const char *command, const char *name)
         ->reading = "the script is saved again as UTF-8";
 }
 
+void sc_note_carriage_returns(ScRequest *request, const char *name)
+{
+    sc_diag(&request->diags, SC_NOTE, SC_CODE_LINE_ENDINGS, SC_NOWHERE,
+            "%s has Windows line endings (carriage returns), which can make it fail; "
+            "dos2unix removes them",
+            name);
+}
+
 static ScDiag *remark(Script *script, ScSeverity severity, ScCode code, gsize start, gsize end,
                       const char *message)
 {
-    ScArena *arena = script->request->arena;
     ScDiag *diag = sc_diag(&script->request->diags, severity, code, SC_NOWHERE, "%s", message);
-    if (!diag->overflow) {
-        gsize length = MIN(script->line.length, end + LONGEST_SHOWN);
-        ScSource line = {.text = sc_strndup(arena, script->line.text, length),
-                         .file = script->name,
-                         .line = script->line.number};
-        diag->location = sc_location(SC_COPY(arena, ScSource, &line), start, end);
-    }
+    if (!diag->overflow)
+        diag->location = sc_location_in_line(script->request->arena, script->name, &script->line,
+                                             end + LONGEST_SHOWN, start, end);
     return diag;
 }
 
@@ -261,11 +264,11 @@ static void report_no_dash(Script *script, gsize keyword)
     if (!pasted)
         length = strcspn(script->line.text + start, SC_BLANKS);
     ScDiag *diag =
-        remark(script, SC_WARNING, pasted ? SC_CODE_TYPOGRAPHIC : SC_CODE_IGNORED_DIRECTIVE, start,
-               start + length,
-               pasted ? "bsub ignores this line, since a typographic character stands "
-                        "where \"-\" belongs"
-                      : "bsub ignores this line, since its first word has no dash");
+        pasted ? remark(script, SC_WARNING, SC_CODE_TYPOGRAPHIC, start, start + length,
+                        "bsub ignores this line, since a typographic character stands "
+                        "where \"-\" belongs")
+               : remark(script, SC_WARNING, SC_CODE_IGNORED_DIRECTIVE, start, start + length,
+                        "bsub ignores this line, since its first word has no dash");
     if (diag->overflow)
         return;
     ScArena *arena = script->request->arena;
@@ -287,11 +290,13 @@ static void check_position(Script *script, gsize keyword)
         diag->reading = "a directive counts even when indented or written \"# BSUB\"";
         sc_diag_replace(diags, diag, "#BSUB");
     }
-    if (script->after_command)
+    if (!script->after_command)
+        return;
+    ScDiag *diag =
         remark(script, script->after_here_document ? SC_WARNING : SC_NOTE, SC_CODE_LATE_DIRECTIVE,
-               0, keyword + KEYWORD_LENGTH, "this directive counts, although it follows a command")
-            ->reading =
-            script->after_here_document ? "a directive counts even inside a here-document" : NULL;
+               0, keyword + KEYWORD_LENGTH, "this directive counts, although it follows a command");
+    diag->reading =
+        script->after_here_document ? "a directive counts even inside a here-document" : NULL;
 }
 
 static void report_saved_form(Script *script, gboolean has_mark, LineKind kind)
@@ -301,10 +306,7 @@ static void report_saved_form(Script *script, gboolean has_mark, LineKind kind)
                "bsub ignores this line, since an invisible byte-order mark comes before it")
             ->hint = "save the file as UTF-8 without one";
     if (script->line.ends_in_cr)
-        sc_diag(&script->request->diags, SC_NOTE, SC_CODE_LINE_ENDINGS, SC_NOWHERE,
-                "%s has carriage returns, on which the shell that runs it will stumble; dos2unix "
-                "removes them",
-                script->name);
+        sc_note_carriage_returns(script->request, script->name);
 }
 
 static void note_other_line(Script *script)
@@ -351,11 +353,13 @@ gboolean sc_directives_read(ScRequest *request, const char *text, const char *na
                        SC_MAX_OPTION_WORDS);
     if (script.foreign.number) {
         script.line = script.foreign;
-        remark(&script, script.words.length ? SC_NOTE : SC_WARNING, SC_CODE_IGNORED_DIRECTIVE, 0,
-               strcspn(script.line.text, " "),
-               script.words.length
-                   ? "bsub ignores this and all other lines for another scheduler"
-                   : "this script is written for another scheduler, and has no #BSUB line");
+        gsize end = strcspn(script.line.text, " ");
+        if (script.words.length)
+            remark(&script, SC_NOTE, SC_CODE_IGNORED_DIRECTIVE, 0, end,
+                   "bsub ignores this and all other lines for another scheduler");
+        else
+            remark(&script, SC_WARNING, SC_CODE_IGNORED_DIRECTIVE, 0, end,
+                   "this script is written for another scheduler, and has no #BSUB line");
     }
     drop_bare_last_option(&script, broken_line);
     guint stray = sc_words_read_options(request, script.words, SC_FROM_SCRIPT);

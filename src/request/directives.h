@@ -9,7 +9,10 @@ gboolean sc_directives_present(const char *script);
 
 /* Whether it has one that bsub would read. */
 gboolean sc_directives_count_for_bsub(const char *script);
+
+/* Diagnostics about how the script `name` was saved. They serve every scheduler. */
 void sc_warn_of_utf16(ScRequest *request, const char *command, const char *name);
+void sc_note_carriage_returns(ScRequest *request, const char *name);
 
 /* Adds the options of the script `text`, which is called `name` in messages. Both are copied as
  * needed. FALSE if the directives are past one of slotcalc's limits. */

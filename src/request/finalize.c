@@ -1,8 +1,10 @@
 /* From options as they were given to a request: which count, what they say, and which clash. */
 #include "request/request.h"
 
+#include "base/error.h"
 #include "base/text.h"
 #include "request/values.h"
+#include "request/words.h"
 #include "resreq/parse.h"
 
 #include <string.h>
@@ -130,9 +132,7 @@ static void check_flags(ScRequest *request)
                     "-pack takes no other option and no command");
         if (flags & SC_OPT_UNEVALUATED) {
             request->unevaluated = option;
-            sc_diag(&request->diags, SC_WARNING, SC_CODE_NOT_EVALUATED, location,
-                    "%s can change the job's size, and slotcalc does not evaluate it",
-                    option->spec->name);
+            sc_warn_not_evaluated(request, &option->value, option->spec->name);
         }
     }
 }
@@ -188,9 +188,11 @@ static void prefer_unsplit_fixes(ScRequest *request)
 
 static void report_default_resreq(ScRequest *request, const ScOption *option, gboolean used)
 {
-    sc_diag(&request->diags, SC_NOTE, SC_CODE_DEFAULT_RESREQ, sc_location_whole(&option->value),
-            used ? "this stands in for -R" : "this does not count beside -hostfile")
-        ->reading = used ? "LSB_DEFAULT_RESREQ stands in for -R" : NULL;
+    ScDiag *diag =
+        sc_diag(&request->diags, SC_NOTE, SC_CODE_DEFAULT_RESREQ, sc_location_whole(&option->value),
+                used ? "the job has no -R, so this default is used"
+                     : "this default for -R is not used together with -hostfile");
+    diag->reading = used ? "LSB_DEFAULT_RESREQ is used because the job has no -R" : NULL;
 }
 
 gboolean sc_request_finalize(ScRequest *request, GError **error)
@@ -210,10 +212,8 @@ gboolean sc_request_finalize(ScRequest *request, GError **error)
     if (!failure)
         request->resreq =
             sc_resreq_parse_options(strings, request->joined_resreq, &request->diags, &failure);
-    if (failure) {
-        g_propagate_error(error, g_steal_pointer(&failure));
+    if (!sc_pass_on_failure(error, &failure))
         return FALSE;
-    }
     request->exclusive = sc_request_find(request, "-x") != NULL;
     prefer_unsplit_fixes(request);
     check_flags(request);
@@ -222,4 +222,45 @@ gboolean sc_request_finalize(ScRequest *request, GError **error)
     if (request->resreq)
         check_against_resreq(request);
     return TRUE;
+}
+
+static const ScChange *change_of(ScList changes, const ScOption *option)
+{
+    SC_EACH (const ScChange, change, changes) {
+        if (strcmp(change->name, option->spec->name) == 0 &&
+            (!change->only || change->only == &option->value))
+            return change;
+    }
+    return NULL;
+}
+
+static void apply_change(ScRequest *request, const ScChange *change)
+{
+    if (change->value && (change->only || !sc_request_find(request, change->name)))
+        sc_request_add(request, sc_option_named(change->name), (ScSource){.text = change->value},
+                       SC_FROM_COMMAND_LINE);
+}
+
+ScRequest *sc_request_vary(const ScRequest *request, ScList changes)
+{
+    g_autoptr(ScRequest) varied = sc_request_new();
+    varied->joined_resreq = request->joined_resreq;
+    SC_EACH (const ScChange, change, changes) {
+        if (!sc_request_find(request, change->name))
+            apply_change(varied, change);
+    }
+    SC_EACH (const ScOption, option, request->options) {
+        const ScChange *change = change_of(changes, option);
+        if (change)
+            apply_change(varied, change);
+        else if (strcmp(option->spec->name, "-json") != 0)
+            sc_request_add(varied, option->spec, option->value,
+                           option->origin == SC_FROM_ENVIRONMENT ? option->origin
+                                                                 : SC_FROM_COMMAND_LINE);
+    }
+    if (sc_request_find(varied, "-hostfile"))
+        varied->hostfile = request->hostfile;
+    if (!sc_request_finalize(varied, NULL) || varied->diags.errors)
+        return NULL;
+    return g_steal_pointer(&varied);
 }

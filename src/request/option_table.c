@@ -120,11 +120,9 @@ const ScOptionSpec *sc_option_match(const char *word)
 {
     const ScOptionSpec *longest = NULL;
     gsize longest_length = 0;
-    if (word[0] != '-')
-        return NULL;
+
     for (const ScOptionSpec *spec = specs; spec < specs + G_N_ELEMENTS(specs); spec++) {
-        if (spec->name[1] != word[1])
-            continue;
+
         gsize length = strlen(spec->name);
         if (length > longest_length && strncmp(word, spec->name, length) == 0 &&
             (!word[length] || (spec->flags & SC_OPT_VALUE))) {

@@ -62,47 +62,6 @@ const char *sc_request_value(const ScRequest *request, const char *name)
     return option ? option->value.text : NULL;
 }
 
-static const ScChange *change_of(ScList changes, const ScOption *option)
-{
-    SC_EACH (const ScChange, change, changes) {
-        if (strcmp(change->name, option->spec->name) == 0 &&
-            (!change->only || change->only == &option->value))
-            return change;
-    }
-    return NULL;
-}
-
-static void apply_change(ScRequest *request, const ScChange *change)
-{
-    if (change->value && (change->only || !sc_request_find(request, change->name)))
-        sc_request_add(request, sc_option_named(change->name), (ScSource){.text = change->value},
-                       SC_FROM_COMMAND_LINE);
-}
-
-ScRequest *sc_request_vary(const ScRequest *request, ScList changes)
-{
-    g_autoptr(ScRequest) varied = sc_request_new();
-    varied->joined_resreq = request->joined_resreq;
-    SC_EACH (const ScChange, change, changes) {
-        if (!sc_request_find(request, change->name))
-            apply_change(varied, change);
-    }
-    SC_EACH (const ScOption, option, request->options) {
-        const ScChange *change = change_of(changes, option);
-        if (change)
-            apply_change(varied, change);
-        else if (strcmp(option->spec->name, "-json") != 0)
-            sc_request_add(varied, option->spec, option->value,
-                           option->origin == SC_FROM_ENVIRONMENT ? option->origin
-                                                                 : SC_FROM_COMMAND_LINE);
-    }
-    if (sc_request_find(varied, "-hostfile"))
-        varied->hostfile = request->hostfile;
-    if (!sc_request_finalize(varied, NULL) || varied->diags.errors)
-        return NULL;
-    return g_steal_pointer(&varied);
-}
-
 ScList sc_request_words(ScArena *arena, const ScRequest *request, guint flags)
 {
     ScList words = {0};

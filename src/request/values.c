@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "base/text.h"
 
+#include <math.h>
 #include <string.h>
 
 /* `text` without the blanks round it. */
@@ -26,10 +27,8 @@ static ScDiag *refuse(ScRequest *request, const ScSource *value, ScCode code,
 static gint64 scan_count(ScRequest *request, const ScSource *value, const char **cursor,
                          GError **error)
 {
-    const char *start = *cursor;
     gint64 count = -1;
-    if (sc_count_scan(cursor, &count) == SC_COUNT_TOO_LARGE)
-        sc_fail_count(error, sc_source_label(request->arena, value), start);
+    sc_source_scan_count(request->arena, value, cursor, &count, error);
     return count;
 }
 
@@ -41,12 +40,12 @@ static const char *task_range_meant(ScArena *arena, const char *text)
     if (!sc_number_scan(&text, &low) || low == 0)
         return NULL;
     if (!text[strspn(text, ";")])
-        return sc_number_text(arena, sc_round_up(low));
+        return sc_number_text(arena, ceil(low));
     text += strspn(text, ",-:. ");
     if (!sc_number_scan(&text, &high) || *text || high == 0)
         return NULL;
-    return sc_printf(arena, "%s,%s", sc_number_text(arena, sc_round_up(MIN(low, high))),
-                     sc_number_text(arena, sc_round_up(MAX(low, high))));
+    return sc_printf(arena, "%s,%s", sc_number_text(arena, ceil(MIN(low, high))),
+                     sc_number_text(arena, ceil(MAX(low, high))));
 }
 
 void sc_read_task_range(ScRequest *request, const ScSource *value, GError **error)
@@ -60,7 +59,8 @@ void sc_read_task_range(ScRequest *request, const ScSource *value, GError **erro
         cursor += 1 + strspn(cursor + 1, " ");
         high = scan_count(request, value, &cursor, error);
     }
-    ScRange tasks = {low < 0 ? 1 : low, high < 0 ? low : high};
+    ScRange tasks = {.min = low < 0 ? 1 : low};
+    tasks.max = high < 0 ? low : high;
     if (*cursor || tasks.min < 1 || tasks.min > tasks.max) {
         gboolean reversed = !*cursor && tasks.max > 0 && tasks.min > tasks.max;
         ScDiag *diag = refuse(request, value, SC_CODE_BAD_TASK_COUNT,
@@ -94,10 +94,9 @@ static double foreign_minutes(const char *text)
         if (!sc_number_scan(&text, &number))
             return -1;
         char mark = g_ascii_tolower(*text);
-        if (mark == '-' || mark == 'd')
-            minutes += number * 24 * 60;
-        else if (mark == 'h' || mark == 'm' || mark == 's')
-            minutes += number * (mark == 'h' ? 60 : mark == 'm' ? 1 : 1.0 / 60);
+        double unit = sc_seconds_in(mark == '-' ? 'd' : mark, 0);
+        if (unit > 0)
+            minutes += number * (unit / 60);
         else if (mark == ':' || !mark)
             minutes += number * field_minutes;
         else
@@ -126,8 +125,7 @@ void sc_read_run_limit(ScRequest *request, const ScSource *value, GError **error
     const char *colon = strchr(time, ':');
     gboolean half_empty = colon && colon == strrchr(time, ':') && (colon == time || !colon[1]) &&
                           time[1] && !time[strspn(time, G_CSET_DIGITS ":")];
-    double meant =
-        sc_round_up(foreign_minutes(colon == time ? sc_printf(arena, "0%s", time) : time));
+    double meant = ceil(foreign_minutes(colon == time ? sc_printf(arena, "0%s", time) : time));
     ScDiag *diag =
         half_empty
             ? sc_diag(&request->diags, SC_WARNING, SC_CODE_BAD_TIME, sc_location_whole(value),
@@ -146,7 +144,7 @@ void sc_read_run_limit(ScRequest *request, const ScSource *value, GError **error
 void sc_read_other_time(ScRequest *request, const ScSource *value, GError **error)
 {
     (void)error;
-    double meant = sc_round_up(foreign_minutes(value->text));
+    double meant = ceil(foreign_minutes(value->text));
     if (strchr(value->text, ':') != strrchr(value->text, ':') && meant > 0 &&
         meant <= (double)SC_MAX_COUNT)
         sc_diag(&request->diags, SC_WARNING, SC_CODE_BAD_TIME, sc_location_whole(value),
@@ -183,11 +181,18 @@ void sc_read_memory_limit(ScRequest *request, const ScSource *value, GError **er
         amount.unit = sc_unit_guess(suffix, strlen(suffix));
     if (!numeric || amount.value == 0 || (!known_unit && amount.unit == SC_BARE))
         return;
-    diag->fix =
-        sc_printf(arena, "%s%s",
-                  amount.unit == SC_BARE ? sc_number_text(arena, sc_round_up(amount.value))
-                                         : sc_memory_argument(arena, sc_amount_mb(amount, SC_MB)),
-                  hard ? "!" : "");
+    const char *whole = amount.unit == SC_BARE
+                            ? sc_number_text(arena, ceil(amount.value))
+                            : sc_memory_argument(arena, sc_amount_mb(amount, SC_MB));
+    diag->fix = sc_printf(arena, "%s%s", whole, hard ? "!" : "");
+}
+
+static void warn_of_commas(ScRequest *request, const ScSource *value, const char *items)
+{
+    ScList names = sc_text_split(request->arena, value->text, "," SC_BLANKS);
+    sc_diag(&request->diags, SC_WARNING, SC_CODE_BAD_LIST, sc_location_whole(value),
+            "%s are separated by blanks, not commas", items)
+        ->fix = sc_list_join(request->arena, names, " ");
 }
 
 void sc_read_queues(ScRequest *request, const ScSource *value, GError **error)
@@ -198,10 +203,7 @@ void sc_read_queues(ScRequest *request, const ScSource *value, GError **error)
         sc_diag(&request->diags, SC_WARNING, SC_CODE_MISSING_VALUE, sc_location_whole(value),
                 "-q names no queue");
     else if (strchr(value->text, ','))
-        sc_diag(&request->diags, SC_WARNING, SC_CODE_BAD_LIST, sc_location_whole(value),
-                "queues are separated by blanks, not commas")
-            ->fix = sc_list_join(request->arena,
-                                 sc_text_split(request->arena, value->text, "," SC_BLANKS), " ");
+        warn_of_commas(request, value, "queues");
 }
 
 void sc_read_hosts(ScRequest *request, const ScSource *value, GError **error)
@@ -225,19 +227,18 @@ void sc_read_hosts(ScRequest *request, const ScSource *value, GError **error)
         sc_diag(&request->diags, SC_ERROR, SC_CODE_BAD_HOST_LIST, first->location,
                 "\"others\" needs a host or a group beside it");
     else if (strchr(text, ',') && !strchr(text, '['))
-        sc_diag(&request->diags, SC_WARNING, SC_CODE_BAD_LIST, sc_location_whole(value),
-                "hosts are separated by blanks, not commas")
-            ->fix =
-            sc_list_join(request->arena, sc_text_split(request->arena, text, "," SC_BLANKS), " ");
+        warn_of_commas(request, value, "hosts");
 }
 
 static void read_gpu_count(ScRequest *request, ScLocation location, GError **error)
 {
     const char *cursor = sc_location_text(request->arena, location);
     gint64 count = scan_count(request, location.source, &cursor, error);
-    request->gpu_method = strcmp(cursor, "/task") == 0   ? SC_PER_TASK
-                          : strcmp(cursor, "/host") == 0 ? SC_PER_HOST
-                                                         : SC_PER_DEFAULT;
+    request->gpu_method = SC_PER_DEFAULT;
+    for (ScMethod method = SC_PER_HOST; method <= SC_PER_TASK && *cursor == '/'; method++) {
+        if (strcmp(cursor + 1, sc_method_names[method - SC_PER_JOB]) == 0)
+            request->gpu_method = method;
+    }
     request->gpus = MAX(count, 0);
     if (count < 0 || (*cursor && request->gpu_method == SC_PER_DEFAULT))
         sc_diag(&request->diags, SC_WARNING, SC_CODE_BAD_GPU, location,

@@ -42,8 +42,7 @@ static const char *native_option(const char *word)
     word += strspn(word, "-");
     gsize length = strcspn(word, "=");
     for (gsize i = 0; i < G_N_ELEMENTS(foreign); i++) {
-        if (foreign[i][0][0] == word[0] && strncmp(foreign[i][0], word, length) == 0 &&
-            !foreign[i][0][length])
+        if (strncmp(foreign[i][0], word, length) == 0 && !foreign[i][0][length])
             return foreign[i][1];
     }
     return NULL;
@@ -97,10 +96,9 @@ static gboolean has_curly_quote(const char *text, gboolean at_end)
 {
     const gsize quote_bytes = 3;
     gsize length = strlen(text);
-    const char *plain =
-        length < quote_bytes
-            ? NULL
-            : sc_text_typographic(text + (at_end ? length - quote_bytes : 0), &length);
+    if (length < quote_bytes)
+        return FALSE;
+    const char *plain = sc_text_typographic(text + (at_end ? length - quote_bytes : 0), &length);
     return plain && *plain && strchr("'\"", *plain);
 }
 
@@ -129,8 +127,7 @@ static guint add_with_next(ScRequest *request, const ScOptionSpec *spec, ScList 
 {
     const ScSource *word = word_at(words, index);
     if (index + 1 == words.length) {
-        sc_diag(&request->diags, SC_ERROR, SC_CODE_MISSING_VALUE, sc_location_whole(word),
-                "%s needs a value", spec->name);
+        sc_report_missing_value(request, word);
         return index;
     }
     ScSource value = *word_at(words, ++index);
@@ -251,11 +248,7 @@ void sc_words_check_arguments(ScRequest *request, ScList words, guint index, gbo
         const char *text = word_at(words, index)->text;
         const ScOptionSpec *spec = sc_option_named(text);
         if (g_str_has_prefix(text, "--") || (spec && (spec->flags & SC_OPT_EVALUATED))) {
-            sc_diag(&request->diags, SC_WARNING, SC_CODE_STRAY_WORD,
-                    sc_location_whole(word_at(words, index)),
-                    "%s follows the script, so it is the script's own argument",
-                    sc_text_quote(request->arena, text))
-                ->hint = "options go before the script";
+            sc_warn_of_script_argument(request, word_at(words, index));
             return;
         }
     }
@@ -269,12 +262,10 @@ void sc_words_report_stray(ScRequest *request, ScList words, guint index)
         lost += sc_option_match(word_at(words, later)->text) != NULL;
     ScDiag diag = {
         .severity = SC_WARNING, .code = SC_CODE_STRAY_WORD, .location = sc_location_whole(word)};
-    diag.message = sc_printf(
-        request->arena, "%s belongs to no option, so bsub drops it%s",
-        sc_text_quote(request->arena, word->text),
-        lost > 1 ? sc_printf(request->arena, " and the " SC_COUNT " options after it", lost)
-        : lost   ? " and the option after it"
-                 : "");
+    const char *options = lost > 1 ? sc_count_of(request->arena, lost, "option") : "option";
+    const char *rest = lost ? sc_printf(request->arena, " and the %s after it", options) : "";
+    diag.message = sc_printf(request->arena, "%s belongs to no option, so bsub drops it%s",
+                             sc_text_quote(request->arena, word->text), rest);
     diag.reading = "a stray word ends a script's options";
     explain_word(request, words, index, &diag);
     sc_diag_adopt(&request->diags, &diag);
@@ -319,4 +310,24 @@ ScList sc_words_split(ScRequest *request, const ScSource *line)
         sc_list_add(request->arena, &words, SC_COPY(request->arena, ScSource, &word));
     }
     return words;
+}
+
+void sc_report_missing_value(ScRequest *request, const ScSource *option)
+{
+    sc_diag(&request->diags, SC_ERROR, SC_CODE_MISSING_VALUE, sc_location_whole(option),
+            "%s needs a value", option->text);
+}
+
+void sc_warn_of_script_argument(ScRequest *request, const ScSource *word)
+{
+    sc_diag(&request->diags, SC_WARNING, SC_CODE_STRAY_WORD, sc_location_whole(word),
+            "%s follows the script, so it is the script's own argument",
+            sc_text_quote(request->arena, word->text))
+        ->hint = "options go before the script";
+}
+
+void sc_warn_not_evaluated(ScRequest *request, const ScSource *value, const char *option)
+{
+    sc_diag(&request->diags, SC_WARNING, SC_CODE_NOT_EVALUATED, sc_location_whole(value),
+            "%s can change the job's size, and slotcalc does not evaluate it", option);
 }

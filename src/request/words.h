@@ -19,4 +19,9 @@ void sc_words_report_stray(ScRequest *request, ScList words, guint index);
 /* Splits one line as a POSIX shell would, expanding nothing. An unclosed quote is a fault. */
 ScList sc_words_split(ScRequest *request, const ScSource *line);
 
+/* Diagnostics that bsub has in common with the other schedulers' commands. */
+void sc_report_missing_value(ScRequest *request, const ScSource *option);
+void sc_warn_of_script_argument(ScRequest *request, const ScSource *word);
+void sc_warn_not_evaluated(ScRequest *request, const ScSource *value, const char *option);
+
 #endif

@@ -31,6 +31,7 @@ void sc_build_request(ScParser *p, ScBlock *body);
 /* build_sections.c */
 ScSimple *sc_build_draft(ScParser *p);
 ScSimple *sc_build_section(ScParser *p, ScSection section, ScExtent extent);
+void sc_build_select(ScParser *p, ScExpr *expr);
 ScSimple *sc_build_bare_select(ScParser *p, ScExpr *expr, ScExtent extent);
 ScSimple *sc_build_lead(ScParser *p, ScSimple *lead, ScSimple *sections);
 ScSimple *sc_build_append(ScParser *p, ScSimple *sections, ScSimple *section);
@@ -43,7 +44,6 @@ void sc_build_same(ScParser *p, ScExtent name);
 gboolean sc_build_repeats(ScParser *p, int index, ScExtent keyword);
 
 /* build_select.c */
-void sc_build_select(ScParser *p, ScExpr *expr);
 ScExpr *sc_build_any_host(ScParser *p, ScExtent dash);
 ScExpr *sc_build_chain(ScParser *p, ScExpr *left, ScOp op, ScExtent op_extent, ScExpr *right);
 ScExpr *sc_build_signed(ScParser *p, ScExtent signs, ScExpr *operand);

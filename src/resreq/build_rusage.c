@@ -46,19 +46,19 @@ static ScQuantity *read_duration(ScParser *p, ScExtent extent)
     double number = 0;
     gboolean numeric = sc_number_scan(&suffix, &number);
     char letter = g_ascii_tolower(*suffix);
-    double seconds = letter == 's' ? 1 : letter == 'h' ? 3600 : letter == 'd' ? 86400 : 60;
+    double seconds = sc_seconds_in(letter, 60);
     duration->amount.value = MIN(number * seconds, SC_MAX_AMOUNT);
     gboolean known_suffix = !letter || (!suffix[1] && strchr("smh", letter));
     if (numeric && known_suffix && number == floor(number))
         return duration;
 
-    const char *minutes = sc_number_text(p->arena, sc_round_up(duration->amount.value / 60));
+    const char *minutes = sc_number_text(p->arena, ceil(duration->amount.value / 60));
     ScDiag *diag = sc_diag(p->diags, numeric && known_suffix ? SC_WARNING : SC_ERROR,
                            SC_CODE_BAD_DURATION, duration->location,
                            "a duration is a whole number of minutes, or has the suffix s, m or h");
     if (numeric && (!letter || (strchr("smhd", letter) && !strpbrk(suffix, G_CSET_DIGITS))))
         sc_diag_replace(p->diags, diag, minutes);
-    duration->amount.value = sc_round_up(duration->amount.value);
+    duration->amount.value = ceil(duration->amount.value);
     return duration;
 }
 

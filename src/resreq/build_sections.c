@@ -36,6 +36,11 @@ ScSimple *sc_build_section(ScParser *p, ScSection section, ScExtent extent)
     return simple;
 }
 
+void sc_build_select(ScParser *p, ScExpr *expr)
+{
+    sc_build_draft(p)->select = expr;
+}
+
 ScSimple *sc_build_bare_select(ScParser *p, ScExpr *expr, ScExtent extent)
 {
     sc_build_select(p, expr);
@@ -148,9 +153,7 @@ void sc_build_order_key(ScParser *p, const ScExtent *signs, ScExtent name)
         sc_diag_replace(p->diags,
                         sc_parser_error(p, SC_CODE_SYNTAX, *signs,
                                         "an order key can begin with \"!\", \"-\" or \"!-\" only"),
-                        bang && minus ? "!-"
-                        : bang        ? "!"
-                                      : "-");
+                        sc_printf(p->arena, "%s%s", bang ? "!" : "", minus ? "-" : ""));
 }
 
 void sc_build_same(ScParser *p, ScExtent name)

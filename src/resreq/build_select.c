@@ -20,11 +20,6 @@ static void add_link(ScParser *p, ScExpr *chain, ScOp op, ScExtent op_extent, Sc
     chain->location.extent.end = operand->location.extent.end;
 }
 
-void sc_build_select(ScParser *p, ScExpr *expr)
-{
-    sc_build_draft(p)->select = expr;
-}
-
 ScExpr *sc_build_any_host(ScParser *p, ScExtent dash)
 {
     /* {-} is IBM's own way to write a term that asks for nothing. */
@@ -42,32 +37,24 @@ ScExpr *sc_build_any_host(ScParser *p, ScExtent dash)
     return p->token.kind == '}' ? NULL : sc_build_chain(p, type, SC_OP_EQ, dash, any);
 }
 
-static ScExprKind chain_kind(ScOp op)
-{
-    switch (op) {
-    case SC_OP_OR:
-        return SC_EXPR_OR;
-    case SC_OP_AND:
-        return SC_EXPR_AND;
-    case SC_OP_EQ:
-    case SC_OP_NE:
-        return SC_EXPR_EQUALITY;
-    case SC_OP_ADD:
-    case SC_OP_SUBTRACT:
-        return SC_EXPR_SUM;
-    case SC_OP_MULTIPLY:
-    case SC_OP_DIVIDE:
-        return SC_EXPR_PRODUCT;
-    default:
-        return SC_EXPR_RELATION;
-    }
-}
+static const ScExprKind chain_kinds[] = {[SC_OP_OR] = SC_EXPR_OR,
+                                         [SC_OP_AND] = SC_EXPR_AND,
+                                         [SC_OP_EQ] = SC_EXPR_EQUALITY,
+                                         [SC_OP_NE] = SC_EXPR_EQUALITY,
+                                         [SC_OP_LT] = SC_EXPR_RELATION,
+                                         [SC_OP_LE] = SC_EXPR_RELATION,
+                                         [SC_OP_GT] = SC_EXPR_RELATION,
+                                         [SC_OP_GE] = SC_EXPR_RELATION,
+                                         [SC_OP_ADD] = SC_EXPR_SUM,
+                                         [SC_OP_SUBTRACT] = SC_EXPR_SUM,
+                                         [SC_OP_MULTIPLY] = SC_EXPR_PRODUCT,
+                                         [SC_OP_DIVIDE] = SC_EXPR_PRODUCT};
 
 ScExpr *sc_build_chain(ScParser *p, ScExpr *left, ScOp op, ScExtent op_extent, ScExpr *right)
 {
     ScExpr *chain = left;
-    if (left->kind != chain_kind(op) || left->parenthesised) {
-        chain = new_expr(p, chain_kind(op), left->location.extent);
+    if (left->kind != chain_kinds[op] || left->parenthesised) {
+        chain = new_expr(p, chain_kinds[op], left->location.extent);
         add_link(p, chain, op, op_extent, left);
     }
     add_link(p, chain, op, op_extent, right);

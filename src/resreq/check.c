@@ -1,6 +1,7 @@
 #include "resreq/check.h"
 
 #include "base/text.h"
+#include "resreq/select_warnings.h"
 
 #include <string.h>
 

@@ -10,8 +10,4 @@ void sc_resreq_check_string(const ScResreq *resreq, ScDiags *diags);
 /* For the requirement once several -R are joined. */
 void sc_resreq_check_whole(const ScResreq *resreq, ScDiags *diags);
 
-/* lint.c: the slips in one select expression, and in one resource's name. */
-void sc_lint_select(const ScExpr *select, ScDiags *diags);
-void sc_lint_name(const char *name, ScLocation location, ScDiags *diags);
-
 #endif

@@ -58,27 +58,20 @@ static const Synonym slips[] = {
 const char *sc_builtin_canonical(const char *name)
 {
     for (gsize i = 0; i < G_N_ELEMENTS(aliases); i++) {
-        if (aliases[i].written[0] == name[0] && strcmp(aliases[i].written, name) == 0)
+        if (strcmp(aliases[i].written, name) == 0)
             return aliases[i].meant;
     }
     return name;
 }
 
-static const ScBuiltin *find_canonical(const char *name)
+const ScBuiltin *sc_builtin_find(const char *name)
 {
+    const char *canonical = sc_builtin_canonical(name);
     for (gsize i = 0; i < G_N_ELEMENTS(builtins); i++) {
-        const char *known = builtins[i].name;
-        if (known[0] == name[0] && known[1] == name[1] && strcmp(known, name) == 0)
+        if (strcmp(builtins[i].name, canonical) == 0)
             return &builtins[i];
     }
     return NULL;
-}
-
-const ScBuiltin *sc_builtin_find(const char *name)
-{
-    const ScBuiltin *builtin = find_canonical(name);
-    const char *canonical = builtin ? name : sc_builtin_canonical(name);
-    return canonical == name ? builtin : find_canonical(canonical);
 }
 
 gboolean sc_builtin_is_string(const char *name)

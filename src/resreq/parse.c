@@ -3,8 +3,8 @@
 #include "base/text.h"
 #include "resreq/check.h"
 #include "resreq/merge.h"
-#include "resreq/parser.h"
 #include "resreq/print.h"
+#include "resreq/scan.h"
 
 #include <string.h>
 
@@ -64,10 +64,8 @@ static ScResreq *parse_once(const ScSource *source, gboolean joined, ScDiags *fo
                   .inside = SC_SECTIONS};
     skip_outer_quotes(&p);
     sc_scan_and_parse(&p, p.end - p.offset);
-    if (p.error) {
-        g_propagate_error(error, p.error);
+    if (!sc_pass_on_failure(error, &p.error))
         return NULL;
-    }
     if (p.with_braces)
         warn_of_angle_brackets(&p);
     if (p.result && p.fix_is_canonical && found->errors <= MOST_REPAIRS)
@@ -139,10 +137,8 @@ ScResreq *sc_resreq_parse_options(ScList sources, gboolean joined, ScDiags *diag
     ScResreq *whole = NULL;
     if (parsed.length == sources.length)
         whole = sc_resreq_join(arena, parsed, sources, diags, &failure);
-    if (failure) {
-        g_propagate_error(error, g_steal_pointer(&failure));
+    if (!sc_pass_on_failure(error, &failure))
         return NULL;
-    }
     if (whole && diags->errors == errors)
         sc_resreq_check_whole(whole, diags);
     return diags->errors == errors ? whole : NULL;

@@ -30,13 +30,9 @@ ScName *sc_parser_name(ScParser *p, ScExtent extent)
 
 gboolean sc_parser_is(const ScParser *p, ScExtent extent, const char *word)
 {
-    const char *text = p->source->text + extent.start;
-    const char *end = p->source->text + extent.end;
-    while (text < end && (*text == *word || sc_upper(*text) == sc_upper(*word))) {
-        text++;
-        word++;
-    }
-    return text == end && !*word;
+    gsize length = extent.end - extent.start;
+    return strlen(word) == length &&
+           g_ascii_strncasecmp(p->source->text + extent.start, word, length) == 0;
 }
 
 ScDiag *sc_parser_error(ScParser *p, ScCode code, ScExtent extent, const char *format, ...)
@@ -68,9 +64,9 @@ void sc_parser_too_deep(ScParser *p)
 
 int sc_parser_find_keyword(ScParser *p, ScExtent extent, const char *const *keywords)
 {
-    char initial = sc_upper(p->source->text[extent.start]);
+
     for (int i = 0; keywords[i]; i++) {
-        if (initial != sc_upper(*keywords[i]) || !sc_parser_is(p, extent, keywords[i]))
+        if (!sc_parser_is(p, extent, keywords[i]))
             continue;
         if (strncmp(p->source->text + extent.start, keywords[i], extent.end - extent.start) != 0)
             sc_diag_offer(p->diags,
@@ -116,20 +112,14 @@ gint64 sc_parser_count(ScParser *p, ScExtent extent, gint64 least, const char *w
     const char *end = p->source->text + extent.end;
     const char *cursor = start;
     gint64 count = 0;
-    ScCountStatus status = sc_count_scan(&cursor, &count);
-    if (status == SC_COUNT_TOO_LARGE) {
-        sc_fail_count(&p->error, sc_source_label(p->arena, p->source), start);
-        return least;
-    }
-    if (status == SC_COUNT_OK && cursor == end && count >= least)
+    if (sc_source_scan_count(p->arena, p->source, &cursor, &count, &p->error) && cursor == end &&
+        count >= least)
         return count;
 
+    const char *bound = least > 0 ? "above 0" : "of 0 or more";
     ScDiag *diag =
-        sc_parser_error(p, SC_CODE_BAD_COUNT, extent, "%s must be a whole number%s, not %s", what,
-                        least > 0       ? " above 0"
-                        : *start == '-' ? " from 0"
-                                        : "",
-                        sc_parser_quote(p, extent));
+        sc_parser_error(p, SC_CODE_BAD_COUNT, extent, "%s must be a whole number %s, not %s", what,
+                        bound, sc_parser_quote(p, extent));
     double value = 0;
     cursor = start;
     if (sc_number_scan(&cursor, &value) && cursor == end && ceil(value) >= (double)least)
@@ -155,7 +145,7 @@ ScQuantity *sc_parser_quantity(ScParser *p, ScExtent extent)
     ScExtent suffix = {(guint)(cursor - p->source->text), extent.end};
     gsize length = suffix.end - suffix.start;
     char *end = NULL;
-    double whole = length > 1 && sc_upper(*cursor) == 'E'
+    double whole = length > 1 && g_ascii_toupper(*cursor) == 'E'
                        ? g_ascii_strtod(p->source->text + extent.start, &end)
                        : 0;
     if (end == p->source->text + extent.end && whole <= SC_MAX_AMOUNT) {

@@ -39,9 +39,6 @@ typedef struct {
     ScTiming *timing;
 } ScParser;
 
-/* Runs the scanner and the grammar over `length` bytes from `p->offset`. */
-void sc_scan_and_parse(ScParser *p, gsize length);
-
 ScLocation sc_parser_location(const ScParser *p, ScExtent extent);
 const char *sc_parser_text(ScParser *p, ScExtent extent);
 const char *sc_parser_quote(ScParser *p, ScExtent extent);
@@ -62,8 +59,5 @@ int sc_parser_keyword(ScParser *p, ScExtent extent, const char *const *keywords,
 /* The whole number at `extent`. After a fault it is `least`. */
 gint64 sc_parser_count(ScParser *p, ScExtent extent, gint64 least, const char *what);
 ScQuantity *sc_parser_quantity(ScParser *p, ScExtent extent);
-
-/* Says what is wrong at `p->token`. `expected` names the tokens that could stand there. */
-void sc_explain_syntax_error(ScParser *p, const char *const *expected);
 
 #endif

@@ -76,7 +76,7 @@ static void append_order(GString *out, ScList keys)
 
 static void append_duration(GString *out, ScAmount seconds)
 {
-    gboolean whole_minutes = sc_is_multiple(seconds.value, 60);
+    gboolean whole_minutes = fmod(seconds.value, 60) == 0;
     sc_number_append(out, whole_minutes ? seconds.value / 60 : seconds.value);
     g_string_append(out, whole_minutes ? "" : "s");
 }
@@ -114,7 +114,8 @@ static void append_choice(GString *out, const ScChoice *choice)
             append_values(out, ":decay", use->timing->decays, phased, sc_amount_append);
         }
         phased = phased && !ends_group;
-        g_string_append(out, !next ? "" : ends_group ? ", " : ":");
+        if (next)
+            g_string_append(out, ends_group ? ", " : ":");
     }
 }
 

@@ -4,6 +4,9 @@
 
 #include "resreq/parser.h"
 
+/* Runs the scanner and the grammar over `length` bytes from `p->offset`. It is in resreq.l. */
+void sc_scan_and_parse(ScParser *p, gsize length);
+
 /* Takes `length` more bytes as the current match; or gives the match back. */
 ScExtent sc_scan_advance(ScParser *p, gsize length);
 void sc_scan_back(ScParser *p);

@@ -36,7 +36,9 @@ static ScTruth truth_of(ScValue value)
 
 static ScTruth is_less(ScInterval a, ScInterval b)
 {
-    return a.max < b.min ? SC_YES : a.min >= b.max ? SC_NO : SC_MAYBE;
+    if (a.max < b.min)
+        return SC_YES;
+    return a.min >= b.max ? SC_NO : SC_MAYBE;
 }
 
 static ScTruth compare(ScInterval a, ScOp op, ScInterval b)
@@ -65,10 +67,11 @@ static ScValue calculate(ScInterval a, ScOp op, ScInterval b)
     for (int corner = 0; corner < 4; corner++) {
         double x = corner & 1 ? a.min : a.max;
         double y = corner & 2 ? b.min : b.max;
-        double z = op == SC_OP_ADD        ? x + y
-                   : op == SC_OP_SUBTRACT ? x - y
-                   : op == SC_OP_MULTIPLY ? x * y
-                                          : x / y;
+        const double results[] = {[SC_OP_ADD] = x + y,
+                                  [SC_OP_SUBTRACT] = x - y,
+                                  [SC_OP_MULTIPLY] = x * y,
+                                  [SC_OP_DIVIDE] = op == SC_OP_DIVIDE ? x / y : 0};
+        double z = results[op];
         if (isnan(z))
             return sc_value_unknown();
         /* Whether LSF divides whole numbers without a remainder is not known. */
@@ -102,7 +105,7 @@ static void find_bare_number(const ScExpr *expr, void *found)
 }
 
 /* How LSF scales the numbers of a formula with memory in it is not known, unless the unit is MB. */
-static gboolean has_doubtful_units(const ScExpr *expr, const ScHostView *host)
+static gboolean has_unknown_units(const ScExpr *expr, const ScHostView *host)
 {
     const char *measure = NULL;
     gboolean has_number = FALSE;
@@ -137,7 +140,7 @@ static ScValue evaluate_chain(const ScExpr *expr, const ScHostView *host)
         return of_truth(test.op == SC_OP_NE ? SC_NOT(equal) : equal);
     }
     gboolean compares = expr->kind == SC_EXPR_EQUALITY || expr->kind == SC_EXPR_RELATION;
-    if (compares && has_doubtful_units(expr, host))
+    if (compares && has_unknown_units(expr, host))
         return of_truth(SC_MAYBE);
     ScValue result = evaluate(sc_expr_link(expr, 0)->operand, host, "");
     for (guint i = 1; i < expr->links.length; i++) {

@@ -1,5 +1,4 @@
-/* Select expressions that parse, but probably do not say what their author meant. */
-#include "resreq/check.h"
+#include "resreq/select_warnings.h"
 
 #include "base/text.h"
 #include "resreq/names.h"

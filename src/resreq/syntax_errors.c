@@ -1,5 +1,5 @@
 /* Syntax errors in words. Each rule knows one mistake that people make, and how to mend it. */
-#include "resreq/parser.h"
+#include "resreq/syntax_errors.h"
 
 #include "base/text.h"
 #include "resreq.tab.h"

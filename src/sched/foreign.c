@@ -1,7 +1,7 @@
 #include "sched/foreign.h"
 
 #include "base/error.h"
-#include "sched/option_helpers.h"
+#include "request/words.h"
 
 #include <string.h>
 
@@ -16,17 +16,10 @@ ScForeign *sc_foreign_start(ScRequest *request, const ScScheduler *scheduler)
     return job;
 }
 
-/* Every comment of a script may be looked up, and most options differ in their second byte. */
-static gboolean is_named(const char *known, const char *name)
-{
-    return known && known[0] == name[0] && (!known[0] || known[1] == name[1]) &&
-           strcmp(known, name) == 0;
-}
-
 const ScForeignSpec *sc_foreign_spec(const ScScheduler *scheduler, const char *name)
 {
     for (const ScForeignSpec *spec = scheduler->specs; spec->name; spec++) {
-        if (is_named(spec->name, name) || is_named(spec->alias, name))
+        if (strcmp(spec->name, name) == 0 || g_strcmp0(spec->alias, name) == 0)
             return spec;
     }
     return NULL;
@@ -39,7 +32,107 @@ void sc_foreign_add(ScForeign *job, const ScForeignSpec *spec, ScSource value, S
     sc_list_add(job->arena, &job->options, SC_COPY(job->arena, ScForeignOption, &option));
 }
 
-/* Unlike bsub, sbatch lets the environment beat the script. */
+ScDiag *sc_option_diag(ScForeign *job, ScSeverity severity, ScCode code,
+                       const ScForeignOption *option, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    ScDiag *diag = sc_diag_valist(&job->request->diags, severity, code,
+                                  sc_location_whole(&option->value), format, arguments);
+    va_end(arguments);
+    return diag;
+}
+
+const ScForeignOption *sc_take(ScForeign *job, const char *name)
+{
+    const ScForeignOption *last = NULL;
+    SC_EACH (ScForeignOption, option, job->options) {
+        if (option->component != job->component || strcmp(option->spec->name, name) != 0)
+            continue;
+        if (last && !option->taken && last->origin == option->origin &&
+            strcmp(last->value.text, option->value.text) != 0)
+            sc_option_diag(job, SC_NOTE, SC_CODE_REPEATED_OPTION, last,
+                           "%s is given twice, and the last counts", option->spec->name)
+                ->hint = "this one is ignored";
+        option->taken = TRUE;
+        last = option;
+    }
+    return last;
+}
+
+const ScForeignOption *sc_peek(const ScForeign *job, const char *name)
+{
+    const ScForeignOption *last = NULL;
+    SC_EACH (const ScForeignOption, option, job->options) {
+        if (option->component == job->component && g_strcmp0(option->spec->name, name) == 0)
+            last = option;
+    }
+    return last;
+}
+
+ScComponent *sc_add_component(ScForeign *job)
+{
+    ScComponent component = {
+        .tasks = {1, 1}, .units = 1, .unit = SC_CORE, .nodes = {1, SC_OPEN}, .per_node = SC_OPEN};
+    sc_list_add(job->arena, &job->components, SC_COPY(job->arena, ScComponent, &component));
+    return sc_list_last(job->components);
+}
+
+const char *sc_as_written(ScForeign *job, const ScForeignOption *option)
+{
+    return sc_foreign_text(job->arena, job->scheduler, option->value.option, option->value.text);
+}
+
+static ScEquivalent *add_equivalent(ScForeign *job, ScList *list, const ScForeignOption *option,
+                                    const char *bsub, const char *value)
+{
+    ScEquivalent equivalent = {bsub, value, sc_as_written(job, option), {0}};
+    sc_list_add(job->arena, list, SC_COPY(job->arena, ScEquivalent, &equivalent));
+    return sc_list_last(*list);
+}
+
+ScEquivalent *sc_equate(ScForeign *job, const ScForeignOption *option, const char *bsub,
+                        const char *value)
+{
+    return add_equivalent(job, &job->equivalents, option, bsub, value);
+}
+
+ScEquivalent *sc_add_condition(ScForeign *job, ScComponent *component,
+                               const ScForeignOption *option, const char *clause)
+{
+    return add_equivalent(job, &component->conditions, option, "-R", clause);
+}
+
+void sc_leave_out(ScForeign *job, const ScForeignOption *option, const char *why)
+{
+    const char *text = sc_as_written(job, option);
+    sc_list_add_once(job->arena, &job->left_out,
+                     why ? sc_printf(job->arena, "%s (%s)", text, why) : text);
+}
+
+void sc_not_evaluated(ScForeign *job, const ScForeignOption *option)
+{
+    job->unsized = TRUE;
+    sc_leave_out(job, option, NULL);
+    sc_warn_not_evaluated(job->request, &option->value, sc_as_written(job, option));
+}
+
+void sc_assume(ScForeign *job, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    sc_list_add_once(job->arena, &job->assumptions, sc_vprintf(job->arena, format, arguments));
+    va_end(arguments);
+}
+
+void sc_add_adjustable(ScForeign *job, ScAdjustable adjustable)
+{
+    adjustable.before = adjustable.before ? adjustable.before : "";
+    adjustable.after = adjustable.after ? adjustable.after : "";
+    sc_list_add(job->arena, &job->adjustables, SC_COPY(job->arena, ScAdjustable, &adjustable));
+}
+
+/* The command line overrides the environment, which overrides the script (unlike in bsub). */
 static int strength(const ScForeignOption *option)
 {
     return option->origin == SC_FROM_COMMAND_LINE ? 2 : option->origin == SC_FROM_ENVIRONMENT;
@@ -90,10 +183,7 @@ gboolean sc_foreign_finalize(ScForeign *job, GError **error)
     if (job->unseen_script)
         sc_assume(job, "%s, which was not seen, has no %s line", job->unseen_script,
                   job->scheduler->prefix);
-    if (!job->error)
-        return TRUE;
-    g_propagate_error(error, g_steal_pointer(&job->error));
-    return FALSE;
+    return sc_pass_on_failure(error, &job->error);
 }
 
 ScRequest *sc_foreign_vary(const ScForeign *job, const char *option, const char *value)
@@ -121,9 +211,6 @@ const char *sc_foreign_text(ScArena *arena, const ScScheduler *scheduler, const 
     gboolean has_joiner = g_str_has_suffix(option, "=") || g_str_has_suffix(option, ":");
     if (!*value)
         return has_joiner ? sc_strndup(arena, option, strlen(option) - 1) : option;
-    return sc_printf(arena, "%s%s%s", option,
-                     has_joiner  ? ""
-                     : short_one ? " "
-                                 : scheduler->joiner,
-                     value);
+    const char *joiner = short_one ? " " : scheduler->joiner;
+    return sc_printf(arena, "%s%s%s", option, has_joiner ? "" : joiner, value);
 }

@@ -55,20 +55,43 @@ typedef struct {
 
 typedef struct ScForeign ScForeign;
 
+/* Everything that differs between schedulers. A feature that one lacks is NULL or FALSE. */
 typedef struct {
-    const char *id, *name, *command; /* "slurm", "Slurm", "sbatch" */
+    const char *id, *name, *command; /* its name in JSON and in messages; what submits a job */
+    gboolean is_windows_command;     /* the command may be in any letter case, and end in ".exe" */
     ScNouns nouns;
-    gboolean counts_threads; /* unless the site has set otherwise */
-    const char *unknown_rules;
-    const char *prefix;         /* of a directive; NULL if it has none */
-    const char *joiner;         /* between an option and its value */
+    gboolean counts_threads;   /* by default it counts hardware threads, not cores */
+    const char *unknown_rules; /* which of its rules slotcalc cannot check */
+
+    /* Options */
+    const char *joiner;         /* the text between an option and its value */
     const ScForeignSpec *specs; /* ends with an empty one */
+    const char *command_option; /* gives a command to run instead of a script */
+    const char *binary_option;  /* with the value "y", says that the command is not a script */
     /* Adds the options at the start of `words` (ScSource), and returns how many words they took. */
     guint (*read_words)(ScForeign *job, ScList words, ScOrigin origin);
+    void (*read_environment)(ScForeign *job, const char *const *environment);
+    /* Works out what the options ask for. */
     void (*interpret)(ScForeign *job);
-} ScScheduler;
 
-extern const ScScheduler sc_slurm, sc_grid_engine, sc_hpc_pack;
+    /* Directives in scripts */
+    const char *prefix;           /* starts a directive */
+    const char *prefix_option;    /* sets another prefix */
+    gboolean stops_at_command;    /* directives after the script's first command are ignored */
+    gboolean comments_in_quotes;  /* "#" starts a comment even inside quotes */
+    gboolean refuses_stray_words; /* it is known to refuse a word that belongs to no option */
+    /* If `line` is a directive, even a mistyped one, returns the length of its prefix; else 0.
+     * With `only_own`, a line that could be meant for another scheduler gives 0 too. */
+    gsize (*prefix_length)(const char *line, gboolean only_own);
+    /* For a scheduler that also reads #BSUB and #PBS lines: reads the words of a #BSUB line. */
+    void (*read_bsub_words)(ScForeign *job, ScList words);
+    const char *ignore_others_option; /* stops it from reading those lines */
+
+    /* Files that describe a job, for a scheduler that has no scripts */
+    const char *job_file_option;
+    gboolean (*is_job_file)(const char *text);
+    void (*read_job_file)(ScForeign *job, const char *text, const char *name);
+} ScScheduler;
 
 struct ScForeign {
     const ScScheduler *scheduler;
@@ -103,6 +126,31 @@ ScForeign *sc_foreign_start(ScRequest *request, const ScScheduler *scheduler);
 const ScForeignSpec *sc_foreign_spec(const ScScheduler *scheduler, const char *name);
 /* The strings of `value` must live as long as the request. */
 void sc_foreign_add(ScForeign *job, const ScForeignSpec *spec, ScSource value, ScOrigin origin);
+
+/* Returns the occurrence of an option that counts in the current component, or NULL. It is marked
+ * as taken, so the caller must translate it or leave it out. */
+const ScForeignOption *sc_take(ScForeign *job, const char *name);
+/* The same, without marking it. `name` may be NULL, which finds nothing. */
+const ScForeignOption *sc_peek(const ScForeign *job, const char *name);
+const char *sc_as_written(ScForeign *job, const ScForeignOption *option);
+/* Adds a diagnostic that points at the option's value. */
+ScDiag *sc_option_diag(ScForeign *job, ScSeverity severity, ScCode code,
+                       const ScForeignOption *option, const char *format, ...) G_GNUC_PRINTF(5, 6);
+
+/* Adds a component that has one task of one core, on any node. */
+ScComponent *sc_add_component(ScForeign *job);
+/* Records that bsub's option `bsub` with `value` does the same as `option`. */
+ScEquivalent *sc_equate(ScForeign *job, const ScForeignOption *option, const char *bsub,
+                        const char *value);
+/* Records that `clause` in a select section does the same as `option`. */
+ScEquivalent *sc_add_condition(ScForeign *job, ScComponent *component,
+                               const ScForeignOption *option, const char *clause);
+/* Records that bsub has no equivalent for `option`. `why` may be NULL. */
+void sc_leave_out(ScForeign *job, const ScForeignOption *option, const char *why);
+/* The same for an option that can change the job's size, which is then unknown. */
+void sc_not_evaluated(ScForeign *job, const ScForeignOption *option);
+void sc_assume(ScForeign *job, const char *format, ...) G_GNUC_PRINTF(2, 3);
+void sc_add_adjustable(ScForeign *job, ScAdjustable adjustable);
 
 /* Gives the options their meaning. FALSE if a value is past one of slotcalc's limits. */
 gboolean sc_foreign_finalize(ScForeign *job, GError **error);

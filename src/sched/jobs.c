@@ -6,7 +6,7 @@
 #include "request/words.h"
 #include "sched/gridengine/jobs.h"
 #include "sched/option_helpers.h"
-#include "sched/script.h"
+#include "sched/schedulers.h"
 #include "sched/slurm/jobs.h"
 #include "sched/submission.h"
 

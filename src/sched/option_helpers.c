@@ -5,66 +5,6 @@
 
 #include <string.h>
 
-const ScForeignOption *sc_take(ScForeign *job, const char *name)
-{
-    const ScForeignOption *last = NULL;
-    SC_EACH (ScForeignOption, option, job->options) {
-        if (option->component != job->component || strcmp(option->spec->name, name) != 0)
-            continue;
-        if (last && !option->taken && last->origin == option->origin &&
-            strcmp(last->value.text, option->value.text) != 0)
-            sc_diag(&job->request->diags, SC_NOTE, SC_CODE_REPEATED_OPTION,
-                    sc_location_whole(&last->value), "%s is given twice, and the last counts",
-                    option->spec->name)
-                ->hint = "this one is ignored";
-        option->taken = TRUE;
-        last = option;
-    }
-    return last;
-}
-
-const ScForeignOption *sc_peek(const ScForeign *job, const char *name)
-{
-    const ScForeignOption *last = NULL;
-    SC_EACH (const ScForeignOption, option, job->options)
-        last = option->component == job->component && strcmp(option->spec->name, name) == 0 ? option
-                                                                                            : last;
-    return last;
-}
-
-ScComponent *sc_add_component(ScForeign *job)
-{
-    ScComponent component = {
-        .tasks = {1, 1}, .units = 1, .unit = SC_CORE, .nodes = {1, SC_OPEN}, .per_node = SC_OPEN};
-    sc_list_add(job->arena, &job->components, SC_COPY(job->arena, ScComponent, &component));
-    return sc_list_last(job->components);
-}
-
-const char *sc_as_written(ScForeign *job, const ScForeignOption *option)
-{
-    return sc_foreign_text(job->arena, job->scheduler, option->value.option, option->value.text);
-}
-
-static ScEquivalent *add_equivalent(ScForeign *job, ScList *list, const ScForeignOption *option,
-                                    const char *bsub, const char *value)
-{
-    ScEquivalent equivalent = {bsub, value, sc_as_written(job, option), {0}};
-    sc_list_add(job->arena, list, SC_COPY(job->arena, ScEquivalent, &equivalent));
-    return sc_list_last(*list);
-}
-
-ScEquivalent *sc_equate(ScForeign *job, const ScForeignOption *option, const char *bsub,
-                        const char *value)
-{
-    return add_equivalent(job, &job->equivalents, option, bsub, value);
-}
-
-ScEquivalent *sc_add_condition(ScForeign *job, ScComponent *component,
-                               const ScForeignOption *option, const char *clause)
-{
-    return add_equivalent(job, &component->conditions, option, "-R", clause);
-}
-
 void sc_equate_names(ScForeign *job, const ScForeignOption *option, const char *bsub, ScList names)
 {
     sc_equate(job, option, bsub, sc_list_join(job->arena, names, " "))->names = names;
@@ -92,36 +32,34 @@ void sc_equate_job_name(ScForeign *job, const ScForeignOption *name, const ScFor
         sc_equate(job, name, "-J", name->value.text);
 }
 
-void sc_leave_out(ScForeign *job, const ScForeignOption *option, const char *why)
+void sc_equate_file(ScForeign *job, const ScForeignOption *option, const char *bsub,
+                    const char *path)
 {
-    const char *text = sc_as_written(job, option);
-    sc_list_add_once(job->arena, &job->left_out,
-                     why ? sc_printf(job->arena, "%s (%s)", text, why) : text);
+    if (path)
+        sc_equate(job, option, bsub, path);
+    else
+        sc_leave_out(job, option, "bsub replaces only %J and %I in a file's name");
 }
 
-void sc_not_evaluated(ScForeign *job, const ScForeignOption *option)
+void sc_equate_mail(ScForeign *job, const ScForeignOption *option, ScMailEvents events)
 {
-    job->unsized = TRUE;
-    sc_leave_out(job, option, NULL);
-    sc_diag(&job->request->diags, SC_WARNING, SC_CODE_NOT_EVALUATED,
-            sc_location_whole(&option->value),
-            "%s can change the job's size, and slotcalc does not evaluate it",
-            sc_as_written(job, option));
+    if (events.begin)
+        sc_equate(job, option, "-B", NULL);
+    if (events.end || events.fail)
+        sc_equate(job, option, events.end ? "-N" : "-Ne", NULL);
+    if (events.other)
+        sc_leave_out(job, option, "bsub mails only when a job begins, ends or fails");
 }
 
-void sc_assume(ScForeign *job, const char *format, ...)
+guint sc_split_time(const char *text, gboolean empty_is_zero, gint64 numbers[SC_TIME_FIELDS])
 {
-    va_list arguments;
-    va_start(arguments, format);
-    sc_list_add_once(job->arena, &job->assumptions, sc_vprintf(job->arena, format, arguments));
-    va_end(arguments);
-}
-
-void sc_add_adjustable(ScForeign *job, ScAdjustable adjustable)
-{
-    adjustable.before = adjustable.before ? adjustable.before : "";
-    adjustable.after = adjustable.after ? adjustable.after : "";
-    sc_list_add(job->arena, &job->adjustables, SC_COPY(job->arena, ScAdjustable, &adjustable));
+    g_auto(GStrv) fields = g_strsplit(text, ":", SC_TIME_FIELDS);
+    guint count = g_strv_length(fields);
+    for (guint i = 0; i < count; i++) {
+        if ((*fields[i] || !empty_is_zero) && !sc_count_parse(fields[i], &numbers[i]))
+            return 0;
+    }
+    return count;
 }
 
 ScDiag *sc_refuse(ScForeign *job, ScLocation location, ScCode code, const char *expectation)
@@ -136,6 +74,12 @@ ScDiag *sc_refuse(ScForeign *job, ScLocation location, ScCode code, const char *
     else if (*text == '=' || strcmp(plain, text) != 0)
         sc_diag_replace(&job->request->diags, diag, plain + (*text == '='));
     return diag;
+}
+
+ScDiag *sc_refuse_value(ScForeign *job, const ScForeignOption *option, ScCode code,
+                        const char *expectation)
+{
+    return sc_refuse(job, sc_location_whole(&option->value), code, expectation);
 }
 
 const char *sc_option_meant(ScForeign *job, const char *name)
@@ -159,20 +103,10 @@ void sc_refuse_unknown(ScForeign *job, const ScSource *word, gsize name_length)
     sc_diag_offer(&job->request->diags, diag, sc_option_meant(job, name));
 }
 
-void sc_refuse_bare(ScForeign *job, const ScSource *word)
-{
-    sc_diag(&job->request->diags, SC_ERROR, SC_CODE_MISSING_VALUE, sc_location_whole(word),
-            "%s needs a value", word->text);
-}
-
 gboolean sc_read_count_at(ScForeign *job, const ScSource *source, const char **cursor,
                           gint64 *count)
 {
-    const char *start = *cursor;
-    ScCountStatus status = sc_count_scan(cursor, count);
-    if (status == SC_COUNT_TOO_LARGE)
-        sc_fail_count(&job->error, sc_source_label(job->arena, source), start);
-    return status == SC_COUNT_OK;
+    return sc_source_scan_count(job->arena, source, cursor, count, &job->error);
 }
 
 gint64 sc_read_positive(ScForeign *job, const ScForeignOption *option)
@@ -183,8 +117,15 @@ gint64 sc_read_positive(ScForeign *job, const ScForeignOption *option)
     gint64 count = 0;
     if (sc_read_count_at(job, &option->value, &cursor, &count) && !*cursor && count > 0)
         return count;
-    sc_refuse(job, sc_location_whole(&option->value), SC_CODE_BAD_COUNT, "one whole number from 1");
+    sc_refuse_value(job, option, SC_CODE_BAD_COUNT, "one whole number from 1");
     return 0;
+}
+
+gboolean sc_starts_with_dash(const char *text)
+{
+    gsize length = 0;
+    const char *plain = sc_text_typographic(text, &length);
+    return *(plain ? plain : text) == '-';
 }
 
 gboolean sc_warn_of_pasted_dash(ScForeign *job, const ScSource *word)

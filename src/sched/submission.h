@@ -5,11 +5,6 @@
 #include "read/submission/submission.h"
 #include "sched/foreign.h"
 
-/* The scheduler whose command `words` begins with, or NULL. `*length` is that command's words. */
-const ScScheduler *sc_scheduler_named(const char *const *words, guint *length);
-/* The scheduler that a script or a job's XML is for; NULL if it is LSF, or none. */
-const ScScheduler *sc_scheduler_of_text(const char *text);
-
 /* Each settles `request`, which must be new. FALSE if a file is unreadable or input is past a
  * limit.
  */

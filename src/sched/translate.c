@@ -25,25 +25,26 @@ static gboolean is_accepted(const char *option, const char *value)
     return (!value || *value) && sc_request_finalize(request, NULL) && !request->diags.errors;
 }
 
-static gboolean holds(Translator *in, const ScEquivalent *equivalent, const char *value)
+/* Whether the equivalent can be used on the target cluster. If not, it is listed as left out. */
+static gboolean is_usable(Translator *in, const ScEquivalent *equivalent, const char *value)
 {
-    char letter = equivalent->option[1];
+    static const char *const nouns[][2] = {
+        {"-q", "queue"}, {"-m", "host or group"}, {"-R", "resource"}};
+    const char *noun = "";
+    for (gsize i = 0; i < G_N_ELEMENTS(nouns); i++)
+        noun = strcmp(nouns[i][0], equivalent->option) == 0 ? nouns[i][1] : noun;
     SC_EACH (const char, name, equivalent->names) {
         if (!in->target.may_have || in->target.may_have(in->target.data, equivalent->option, name))
             continue;
         leave_out(in, equivalent->original,
-                  sc_printf(in->arena, "this cluster has no %s %s",
-                            letter == 'q'   ? "queue"
-                            : letter == 'm' ? "host or group"
-                                            : "resource",
-                            name));
-        in->out->lost_queue |= letter == 'q';
+                  sc_printf(in->arena, "this cluster has no %s %s", noun, name));
+        in->out->lost_queue |= strcmp(equivalent->option, "-q") == 0;
         return FALSE;
     }
     if (is_accepted(equivalent->option, value))
         return TRUE;
     leave_out(in, equivalent->original,
-              sc_printf(in->arena, "%s would not take it", equivalent->option));
+              sc_printf(in->arena, "bsub's %s does not accept this value", equivalent->option));
     return FALSE;
 }
 
@@ -56,7 +57,7 @@ static void choose_equivalents(Translator *in)
         if (earlier && g_strcmp0(earlier->value, equivalent->value) != 0)
             leave_out(in, equivalent->original,
                       sc_printf(in->arena, "a job has only one %s", earlier->option));
-        else if (!earlier && holds(in, equivalent, equivalent->value))
+        else if (!earlier && is_usable(in, equivalent, equivalent->value))
             sc_list_add(in->arena, &in->kept, equivalent);
     }
 }
@@ -122,7 +123,7 @@ static const char *requirement_of(Translator *in, const ScComponent *component)
     ScList sections = {0};
     ScList clauses = {0};
     SC_EACH (const ScEquivalent, condition, component->conditions) {
-        if (holds(in, condition, sc_printf(arena, "select[%s]", condition->value)))
+        if (is_usable(in, condition, sc_printf(arena, "select[%s]", condition->value)))
             sc_list_add(arena, &clauses, condition->value);
     }
     if (clauses.length)
@@ -159,11 +160,10 @@ static void add_size(Translator *in, ScList components)
     SC_EACH (const ScComponent, component, components) {
         const char *text = requirement_of(in, component);
         tasks = sc_range_add(tasks, tasks_of(component));
-        sc_list_add(in->arena, &terms,
-                    components.length == 1
-                        ? text
-                        : sc_printf(in->arena, SC_COUNT "*{%s}", component->tasks.min,
-                                    *text ? text : "affinity[core(1)]"));
+        if (components.length > 1)
+            text = sc_printf(in->arena, SC_COUNT "*{%s}", component->tasks.min,
+                             *text ? text : "affinity[core(1)]");
+        sc_list_add(in->arena, &terms, text);
         if (component->tasks.max == SC_OPEN)
             leave_out(in, "the open maximum", "-n needs a number");
     }

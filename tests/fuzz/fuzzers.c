@@ -7,9 +7,10 @@
 #include "esub/report.h"
 #include "esub/site.h"
 #include "load/cluster.h"
+#include "load/submission.h"
 #include "resreq/parse.h"
 #include "resreq/print.h"
-#include "sched/submission.h"
+#include "sched/schedulers.h"
 
 #include <stdint.h>
 #include <string.h>

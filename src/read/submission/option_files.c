@@ -15,7 +15,7 @@ typedef struct {
     GError **error;
 } JsonFile;
 
-static ScLocation json_spot(const JsonFile *file, const char *key)
+static ScLocation key_location(const JsonFile *file, const char *key)
 {
     ScArena *arena = file->request->arena;
     ScSource source = {.text = sc_strdup(arena, key), .file = file->path};
@@ -34,11 +34,11 @@ static void add_json_value(JsonFile *file, const ScOptionSpec *spec, const char 
 
     gboolean is_switch = !(spec->flags & SC_OPT_VALUE);
     if (is_switch && !json_is_null(value) && g_strcmp0(source.text, "") != 0)
-        sc_diag(&request->diags, SC_WARNING, SC_CODE_BAD_JSON, json_spot(file, key),
+        sc_diag(&request->diags, SC_WARNING, SC_CODE_BAD_JSON, key_location(file, key),
                 "a switch is turned on by null or \"\", and off by leaving it out")
             ->reading = "a switch in the JSON file is on unless it is false";
     if (!is_switch && !source.text)
-        sc_diag(&request->diags, SC_ERROR, SC_CODE_BAD_JSON, json_spot(file, key),
+        sc_diag(&request->diags, SC_ERROR, SC_CODE_BAD_JSON, key_location(file, key),
                 "%s needs a string or a number", spec->name)
             ->unsure = TRUE;
     else if (request->given.length >= SC_MAX_OPTION_WORDS)
@@ -56,7 +56,7 @@ static void add_json_member(JsonFile *file, const char *key, const json_t *value
         file->command = sc_strdup(diags->arena, json_string_value(value));
     } else if (!spec) {
         sc_diag_offer(diags,
-                      sc_diag(diags, SC_WARNING, SC_CODE_UNKNOWN_OPTION, json_spot(file, key),
+                      sc_diag(diags, SC_WARNING, SC_CODE_UNKNOWN_OPTION, key_location(file, key),
                               "%s names no option of bsub, and is passed over",
                               sc_text_quote(diags->arena, key)),
                       sc_option_nearest(key, TRUE));
@@ -92,13 +92,14 @@ gboolean sc_read_json_options(ScRequest *request, const char *path, const char *
         return sc_fail(error, SC_FAILURE_LIMIT,
                        "%s is past slotcalc's limit of 1 MiB for a -json file", path);
     json_error_t read_error;
-    json_t *root = json_loads(sc_lines_start(text).rest,
-                              JSON_DECODE_INT_AS_REAL | JSON_REJECT_DUPLICATES, &read_error);
-    if (!root && g_str_has_prefix(read_error.text, "duplicate")) {
+    const char *json = sc_lines_start(text).rest;
+    json_t *root = json_loads(json, JSON_DECODE_INT_AS_REAL | JSON_REJECT_DUPLICATES, &read_error);
+    /* If the text is accepted once repeated keys are allowed, a repeated key was its only error. */
+    if (!root) {
         sc_diag(&request->diags, SC_WARNING, SC_CODE_REPEATED_OPTION, SC_NOWHERE,
                 "%s:%d: %s; the last is taken", path, read_error.line, read_error.text)
-            ->reading = "of two equal keys in the JSON file the last counts";
-        root = json_loads(sc_lines_start(text).rest, JSON_DECODE_INT_AS_REAL, &read_error);
+            ->reading = "if the JSON file has a key twice, the last one counts";
+        root = json_loads(json, JSON_DECODE_INT_AS_REAL, &read_error);
     }
     if (!root)
         return sc_fail(error, SC_FAILURE_INPUT, "%s:%d:%d: invalid JSON: %s", path, read_error.line,
@@ -111,10 +112,7 @@ gboolean sc_read_json_options(ScRequest *request, const char *path, const char *
         sc_fail(&failure, SC_FAILURE_INPUT, "%s must hold a JSON object of bsub's options", path);
     json_decref(root);
     *command = file.command;
-    if (!failure)
-        return TRUE;
-    g_propagate_error(error, g_steal_pointer(&failure));
-    return FALSE;
+    return sc_pass_on_failure(error, &failure);
 }
 
 typedef struct {
@@ -130,16 +128,13 @@ static ScDiag *report_host_line(Hostfile *file, const ScLine *line, ScSeverity s
     ScDiag *diag =
         sc_diag(diags, severity, SC_CODE_BAD_HOSTFILE, SC_NOWHERE,
                 "a line of a host file is a host, a blank, and a whole number of slots above 0");
-    if (diag->overflow)
-        return diag;
-    ScSource source = {.text = sc_strndup(diags->arena, line->text, line->length),
-                       .file = file->path,
-                       .line = line->number};
-    diag->location = sc_location_whole(SC_COPY(diags->arena, ScSource, &source));
+    if (!diag->overflow)
+        diag->location =
+            sc_location_in_line(diags->arena, file->path, line, line->length, 0, line->length);
     return diag;
 }
 
-static void doubt_host_name(Hostfile *file, const ScLine *line, gsize start, gsize length)
+static void warn_of_host_name(Hostfile *file, const ScLine *line, gsize start, gsize length)
 {
     ScDiag *diag = report_host_line(file, line, SC_WARNING);
     diag->reading = "a host file's first word is one host, whatever marks it holds";
@@ -168,7 +163,7 @@ static gboolean read_host_line(Hostfile *file, const ScLine *line, GError **erro
         return TRUE;
     }
     if (strcspn(name, ":,*[=;" SC_BLANKS) < name_length)
-        doubt_host_name(file, line, (gsize)(name - line->text), name_length);
+        warn_of_host_name(file, line, (gsize)(name - line->text), name_length);
     g_autofree char *key = g_ascii_strdown(name, (gssize)name_length);
     ScHostShare *share = g_hash_table_lookup(file->shares, key);
     if (!share) {

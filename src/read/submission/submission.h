@@ -1,4 +1,4 @@
-/* A whole submission: bsub's arguments, the files they name, the script and the environment. */
+/* What a submission has besides its arguments: an environment and a source for its script. */
 #ifndef SC_READ_SUBMISSION_SUBMISSION_H
 #define SC_READ_SUBMISSION_SUBMISSION_H
 
@@ -18,15 +18,5 @@ typedef struct {
     ScScriptSupplier *supply_script; /* or NULL */
     void *data;
 } ScSubmission;
-
-/* Each returns a settled request, or NULL if a file is unreadable or input is past a limit. */
-
-/* `arguments` end in NULL. They are those after the word bsub, or begin with another scheduler's
- * command. */
-ScRequest *sc_read_arguments(const char *const *arguments, const ScSubmission *submission,
-                             GError **error);
-/* One line of a pack. Returns NULL without an error for a blank line or a comment. */
-ScRequest *sc_read_pack_line(const char *line, const char *file, gint64 number,
-                             const ScSubmission *submission, GError **error);
 
 #endif

@@ -58,8 +58,7 @@ static const char *array_indices(ScForeign *job, const ScForeignOption *option)
         valid = sc_read_count_at(job, &option->value, &at, &indices.max) &&
                 (*at != ':' || (at++, sc_read_count_at(job, &option->value, &at, &step)));
     if (!valid || *at || !indices.min || !step || sc_range_is_empty(indices)) {
-        sc_refuse(job, sc_location_whole(&option->value), SC_CODE_BAD_ARRAY,
-                  "indices from 1, such as 1-100 or 1-100:5");
+        sc_refuse_value(job, option, SC_CODE_BAD_ARRAY, "indices from 1, such as 1-100 or 1-100:5");
         return NULL;
     }
     const ScForeignOption *limit = sc_take(job, "-tc");
@@ -82,10 +81,7 @@ static void equate_file(ScForeign *job, const ScForeignOption *option, const cha
         g_auto(GStrv) pieces = g_strsplit(path, marks[i][0], -1);
         path = sc_arena_own(job->arena, g_strjoinv(marks[i][1], pieces), g_free);
     }
-    if (strchr(path, '$'))
-        sc_leave_out(job, option, "bsub replaces only %J and %I in a file's name");
-    else
-        sc_equate(job, option, bsub, path);
+    sc_equate_file(job, option, bsub, strchr(path, '$') ? NULL : path);
 }
 
 static void equate_queues(ScForeign *job, const ScForeignOption *option)
@@ -117,12 +113,11 @@ static void equate_the_rest(ScForeign *job)
     if (!(option = sc_take(job, "-m")))
         return;
     const char *events = option->value.text;
-    if (strchr(events, 'b'))
-        sc_equate(job, option, "-B", NULL);
-    if (strpbrk(events, "ea"))
-        sc_equate(job, option, strchr(events, 'e') ? "-N" : "-Ne", NULL);
-    if (strchr(events, 's'))
-        sc_leave_out(job, option, "bsub mails only when a job begins, ends or fails");
+    sc_equate_mail(job, option,
+                   (ScMailEvents){.begin = strchr(events, 'b') != NULL,
+                                  .end = strchr(events, 'e') != NULL,
+                                  .fail = strchr(events, 'a') != NULL,
+                                  .other = strchr(events, 's') != NULL});
 }
 
 /* -clear drops all before it, and -soft makes wishes of the -l and -q after it. */
@@ -132,7 +127,10 @@ static void apply_switches(ScForeign *job)
     ScList kept = {0};
     SC_EACH (const ScForeignOption, option, job->options) {
         const char *name = option->spec->name;
-        soft = strcmp(name, "-soft") == 0 ? option : strcmp(name, "-hard") == 0 ? NULL : soft;
+        if (strcmp(name, "-soft") == 0)
+            soft = option;
+        else if (strcmp(name, "-hard") == 0)
+            soft = NULL;
         if (strcmp(name, "-clear") == 0 && kept.length)
             sc_diag(&job->request->diags, SC_NOTE, SC_CODE_OVERRIDDEN, SC_NOWHERE,
                     "-clear drops the %s before it",

@@ -4,6 +4,8 @@
 
 #include "sched/foreign.h"
 
+extern const ScScheduler sc_grid_engine;
+
 void sc_grid_engine_interpret(ScForeign *job);
 /* gridengine_resources.c: every -l. */
 void sc_grid_engine_read_resources(ScForeign *job, ScComponent *component);

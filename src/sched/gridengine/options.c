@@ -1,6 +1,8 @@
 /* qsub's options. Each is a whole word, and its values are the next words. */
 #include "sched/gridengine/gridengine.h"
 
+#include "base/text.h"
+#include "request/words.h"
 #include "sched/option_helpers.h"
 
 #include <string.h>
@@ -116,7 +118,7 @@ static guint read_words(ScForeign *job, ScList words, ScOrigin origin)
         guint count = count_values(spec, words.items[index + 1]);
         if (index + count >= words.length) {
             if (index + 1 == words.length)
-                sc_refuse_bare(job, word);
+                sc_report_missing_value(job->request, word);
             else
                 sc_diag(&job->request->diags, SC_ERROR, SC_CODE_MISSING_VALUE,
                         sc_location_whole(word), "%s needs two values, as in -pe mpi 8",
@@ -134,6 +136,38 @@ static guint read_words(ScForeign *job, ScList words, ScOrigin origin)
     return words.length;
 }
 
+/* Tells "# -pe smp 4" from a comment that explains an option. */
+static gboolean is_lone_qsub_option(const char *text)
+{
+    g_autoptr(ScArena) arena = sc_arena_new();
+    ScList words = sc_text_split(arena, sc_strndup(arena, text, strcspn(text, "#")), SC_BLANKS);
+    const char *name = sc_list_first(words);
+    const char *last = sc_list_last(words);
+    if (g_strcmp0(name, "-pe") == 0)
+        return words.length == 3 && strchr(G_CSET_DIGITS "-", *last);
+    if (g_strcmp0(name, "-l") == 0)
+        return words.length == 2 && strchr(last, '=');
+    const ScForeignSpec *spec =
+        name && words.length <= 2 ? sc_foreign_spec(&sc_grid_engine, name) : NULL;
+    return spec && words.length == 1U + (spec->flags & SC_TAKES_VALUE);
+}
+
+static gsize prefix_length(const char *line, gboolean only_own)
+{
+    const char *end = line + strspn(line, " \t");
+    gboolean has_hash = *end == '#';
+    end += has_hash;
+    const char *dollar = end + strspn(end, " \t");
+    end = *dollar == '$' ? dollar + 1 : end;
+    const char *rest = end + strspn(end, " \t");
+    if (!sc_starts_with_dash(rest) || (!has_hash && *dollar != '$'))
+        return 0;
+    /* Without the "$", only -pe shows that the line is for qsub. Other schedulers have the rest. */
+    if (only_own && *dollar != '$' && !strstr(line, "-pe"))
+        return 0;
+    return (has_hash && *dollar == '$') || is_lone_qsub_option(rest) ? (gsize)(end - line) : 0;
+}
+
 const ScScheduler sc_grid_engine = {
     .id = "gridengine",
     .name = "Grid Engine",
@@ -146,4 +180,8 @@ const ScScheduler sc_grid_engine = {
     .specs = specs,
     .read_words = read_words,
     .interpret = sc_grid_engine_interpret,
+    .binary_option = "-b",
+    .prefix_option = "-C",
+    .comments_in_quotes = TRUE,
+    .prefix_length = prefix_length,
 };

@@ -63,18 +63,14 @@ static double read_size(ScForeign *job, const Resource *resource)
 /* Seconds, or hours:minutes:seconds, of which any may be empty. */
 static void equate_run_time(ScForeign *job, const Resource *resource)
 {
-    const gint64 sixty = 60;
-    g_auto(GStrv) fields = g_strsplit(resource->value, ":", 4);
-    gboolean valid = *fields && g_strv_length(fields) <= 3;
+    gint64 numbers[SC_TIME_FIELDS] = {0};
+    guint count = sc_split_time(resource->value, TRUE, numbers);
     gint64 seconds = 0;
-    for (char **field = fields; valid && *field; field++) {
-        gint64 number = 0;
-        valid = !**field || sc_count_parse(*field, &number);
-        seconds = seconds * sixty + (valid ? number : 0);
-    }
-    if (valid && g_strv_length(fields) != 2)
-        sc_equate_run_time(job, &resource->option, sc_divide_up(seconds, sixty));
-    else if (valid || g_ascii_strcasecmp(resource->value, "infinity") == 0)
+    for (guint i = 0; i < count; i++)
+        seconds = seconds * 60 + numbers[i];
+    if (count && count != 2)
+        sc_equate_run_time(job, &resource->option, sc_divide_up(seconds, 60));
+    else if (count || g_ascii_strcasecmp(resource->value, "infinity") == 0)
         sc_leave_out(job, &resource->option, "taken only as seconds or hours:minutes:seconds");
     else
         sc_refuse(job, resource->location, SC_CODE_BAD_TIME,

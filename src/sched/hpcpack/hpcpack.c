@@ -34,7 +34,7 @@ static gboolean read_switch(ScForeign *job, const char *name, gboolean otherwise
         return otherwise;
     g_autofree char *value = g_ascii_strdown(option->value.text, -1);
     if (!g_strv_contains(yes, value) && !g_strv_contains(no, value))
-        sc_refuse(job, sc_location_whole(&option->value), SC_CODE_UNKNOWN_KEYWORD, "true or false");
+        sc_refuse_value(job, option, SC_CODE_UNKNOWN_KEYWORD, "true or false");
     return g_strv_contains(yes, value);
 }
 
@@ -61,8 +61,7 @@ static ScRange read_flag_range(ScForeign *job, const ScForeignOption *option, gi
     if (valid && !*at && range.max && (range.min || lone_most) &&
         (range.max == AUTOMATIC || range.min <= range.max))
         return range;
-    sc_refuse(job, sc_location_whole(&option->value), SC_CODE_BAD_COUNT,
-              "a number from 1, or a range such as 2-4");
+    sc_refuse_value(job, option, SC_CODE_BAD_COUNT, "a number from 1, or a range such as 2-4");
     return (ScRange){AUTOMATIC, AUTOMATIC};
 }
 
@@ -80,15 +79,23 @@ static ScRange read_attributes(ScForeign *job, Pair pair)
                      read_attribute(job, sc_take(job, pair.most))};
 }
 
+/* Checks the attributes of every unit, and returns the range that is given for `unit`. */
+static ScRange read_size_attributes(ScForeign *job, Unit unit)
+{
+    ScRange ranges[UNITS];
+    for (Unit each = CORES; each < UNITS; each++)
+        ranges[each] = read_attributes(job, units[each].pair);
+    return ranges[unit];
+}
+
 static const ScForeignOption *take_size_flag(ScForeign *job, Unit *unit)
 {
     const ScForeignOption *flag = sc_take(job, "/numprocessors");
     for (Unit other = CORES; other < UNITS; other++) {
         const ScForeignOption *option = sc_take(job, units[other].pair.flag);
         if (option && flag)
-            sc_diag(&job->request->diags, SC_ERROR, SC_CODE_CONFLICTING_OPTIONS,
-                    sc_location_whole(&option->value), "%s and %s exclude each other",
-                    flag->spec->name, option->spec->name);
+            sc_option_diag(job, SC_ERROR, SC_CODE_CONFLICTING_OPTIONS, option,
+                           "%s and %s exclude each other", flag->spec->name, option->spec->name);
         *unit = option ? other : *unit;
         flag = option ? option : flag;
     }
@@ -105,8 +112,7 @@ static Unit read_unit_type(ScForeign *job, const ScForeignOption *option)
         sc_not_evaluated(job, option);
     else if (option)
         sc_diag_offer(&job->request->diags,
-                      sc_refuse(job, sc_location_whole(&option->value), SC_CODE_UNKNOWN_KEYWORD,
-                                "Core, Socket or Node"),
+                      sc_refuse_value(job, option, SC_CODE_UNKNOWN_KEYWORD, "Core, Socket or Node"),
                       sc_text_nearest(option->value.text,
                                       (const char *const[]){"Core", "Socket", "Node", NULL}));
     return CORES;
@@ -119,11 +125,7 @@ static ScRange size_of_tasks(ScForeign *job, Unit unit, gboolean decides)
     ScRange size = {1, 0};
     const ScForeignOption *count = NULL;
     for (job->component = 1; (count = sc_take(job, "/parametric")); job->component++) {
-        ScRange task = {AUTOMATIC, AUTOMATIC};
-        for (Unit other = CORES; other < UNITS; other++) {
-            ScRange stated = read_attributes(job, units[other].pair);
-            task = other == unit ? stated : task;
-        }
+        ScRange task = read_size_attributes(job, unit);
         for (Unit other = CORES; other < UNITS && decides && task.min == AUTOMATIC; other++) {
             const ScForeignOption *least = sc_peek(job, units[other].pair.least);
             if (other != unit && least)
@@ -140,32 +142,25 @@ static ScRange size_of_tasks(ScForeign *job, Unit unit, gboolean decides)
 
 static ScRange stated_in_xml(ScForeign *job, Unit unit)
 {
-    ScRange size = {AUTOMATIC, AUTOMATIC};
-    for (Unit other = CORES; other < UNITS; other++) {
-        ScRange stated = read_attributes(job, units[other].pair);
-        size = other == unit ? stated : size;
-    }
+    ScRange size = read_size_attributes(job, unit);
     for (Unit other = CORES; other < UNITS && size.min == AUTOMATIC; other++) {
         const ScForeignOption *least = sc_peek(job, units[other].pair.least);
         if (other != unit && least && g_ascii_strtoll(least->value.text, NULL, 10) > 1)
-            sc_diag(&job->request->diags, SC_WARNING, SC_CODE_OVERRIDDEN,
-                    sc_location_whole(&least->value),
-                    "this is ignored, since the job's UnitType is %s", units[unit].type);
+            sc_option_diag(job, SC_WARNING, SC_CODE_OVERRIDDEN, least,
+                           "this is ignored, since the job's UnitType is %s", units[unit].type);
     }
-    gboolean automatic[] = {read_switch(job, "AutoCalculateMin", FALSE),
-                            read_switch(job, "AutoCalculateMax", FALSE)};
-    if ((automatic[0] && size.min > 1) || (automatic[1] && size.max > 1))
-        sc_diag(
-            &job->request->diags, SC_WARNING, SC_CODE_OVERRIDDEN,
-            sc_location_whole(&sc_take(job, automatic[0] && size.min > 1 ? units[unit].pair.least
-                                                                         : units[unit].pair.most)
-                                   ->value),
-            "this is ignored, since AutoCalculate takes the number from the tasks");
-    size = (ScRange){automatic[0] ? AUTOMATIC : size.min, automatic[1] ? AUTOMATIC : size.max};
+    gboolean automatic_min = read_switch(job, "AutoCalculateMin", FALSE);
+    gboolean automatic_max = read_switch(job, "AutoCalculateMax", FALSE);
+    gboolean min_ignored = automatic_min && size.min > 1;
+    if (min_ignored || (automatic_max && size.max > 1))
+        sc_option_diag(job, SC_WARNING, SC_CODE_OVERRIDDEN,
+                       sc_take(job, min_ignored ? units[unit].pair.least : units[unit].pair.most),
+                       "this is ignored, since AutoCalculate takes the number from the tasks");
+    size.min = automatic_min ? AUTOMATIC : size.min;
+    size.max = automatic_max ? AUTOMATIC : size.max;
     if (size.max != AUTOMATIC && size.max < size.min)
-        sc_refuse(job, sc_location_whole(&sc_take(job, units[unit].pair.most)->value),
-                  SC_CODE_BAD_COUNT,
-                  sc_printf(job->arena, "no less than %s", units[unit].pair.least));
+        sc_refuse_value(job, sc_take(job, units[unit].pair.most), SC_CODE_BAD_COUNT,
+                        sc_printf(job->arena, "no less than %s", units[unit].pair.least));
     return size;
 }
 
@@ -231,9 +226,9 @@ static void equate_nodes(ScForeign *job, const ScComponent *component)
     if (list)
         sc_equate_names(job, list, "-m", nodes);
     if (nodes.length && nodes.length < component->nodes.min)
-        sc_diag(&job->request->diags, SC_ERROR, SC_CODE_TOO_FEW_HOSTS,
-                sc_location_whole(&list->value), "this job needs %s, but may use only these %u",
-                sc_count_of(job->arena, component->nodes.min, "node"), nodes.length)
+        sc_option_diag(job, SC_ERROR, SC_CODE_TOO_FEW_HOSTS, list,
+                       "this job needs %s, but may use only these %u",
+                       sc_count_of(job->arena, component->nodes.min, "node"), nodes.length)
             ->unsure = TRUE;
     if (groups && !list && (names.length == 1 || united))
         sc_equate_names(job, groups, "-m", names);
@@ -245,16 +240,12 @@ static void equate_nodes(ScForeign *job, const ScComponent *component)
 static void equate_run_time(ScForeign *job, const ScForeignOption *option)
 {
     static const gint64 minutes_in[] = {1440, 60, 1};
-    g_auto(GStrv) fields = g_strsplit(option->value.text, ":", 4);
-    guint count = g_strv_length(fields);
-    gboolean valid = count <= G_N_ELEMENTS(minutes_in);
+    gint64 numbers[SC_TIME_FIELDS] = {0};
+    guint count = sc_split_time(option->value.text, FALSE, numbers);
     gint64 minutes = 0;
-    for (guint i = 0; valid && i < count; i++) {
-        gint64 number = 0;
-        valid = sc_count_parse(fields[i], &number);
-        minutes += valid ? number * minutes_in[G_N_ELEMENTS(minutes_in) - count + i] : 0;
-    }
-    if (valid)
+    for (guint i = 0; i < count; i++)
+        minutes += numbers[i] * minutes_in[SC_TIME_FIELDS - count + i];
+    if (count)
         sc_equate_run_time(job, option, minutes);
     else if (g_ascii_strcasecmp(option->value.text, "Infinite") != 0)
         sc_leave_out(job, option, "taken only as [[days:]hours:]minutes");
@@ -302,10 +293,9 @@ void sc_hpc_pack_interpret(ScForeign *job)
     }
     if (read_switch(job, "/singlenode", FALSE)) {
         if (component->nodes.min > 1)
-            sc_diag(&job->request->diags, SC_ERROR, SC_CODE_CONFLICTING_OPTIONS,
-                    sc_location_whole(&sc_take(job, "/singlenode")->value),
-                    "a job of %s cannot keep to a single node",
-                    sc_range_of(job->arena, component->nodes, "node"))
+            sc_option_diag(job, SC_ERROR, SC_CODE_CONFLICTING_OPTIONS, sc_take(job, "/singlenode"),
+                           "a job of %s cannot keep to a single node",
+                           sc_range_of(job->arena, component->nodes, "node"))
                 ->unsure = TRUE;
         component->nodes = sc_exactly(1);
         component->tasks = unit == NODES ? component->nodes : component->tasks;

@@ -4,6 +4,8 @@
 
 #include "sched/foreign.h"
 
+extern const ScScheduler sc_hpc_pack;
+
 void sc_hpc_pack_interpret(ScForeign *job);
 
 /* Whether `text` is XML whose first element is a Job. */

@@ -1,6 +1,7 @@
 /* The flags of HPC Pack's "job submit". The attributes of job XML are options too. */
 #include "sched/hpcpack/hpcpack.h"
 
+#include "request/words.h"
 #include "sched/option_helpers.h"
 
 #include <string.h>
@@ -93,7 +94,7 @@ static gboolean read_flag(ScForeign *job, const ScSource *word, ScOrigin origin)
     if (strcmp(spec->name, "/password") == 0)
         value.text = "...";
     if (!*value.text && (spec->flags & SC_TAKES_VALUE))
-        sc_refuse_bare(job, word);
+        sc_report_missing_value(job->request, word);
     else
         sc_foreign_add(job, spec, value, origin);
     return TRUE;
@@ -123,4 +124,8 @@ const ScScheduler sc_hpc_pack = {
     .specs = specs,
     .read_words = read_words,
     .interpret = sc_hpc_pack_interpret,
+    .is_windows_command = TRUE,
+    .job_file_option = "/jobfile",
+    .is_job_file = sc_job_xml_is,
+    .read_job_file = sc_job_xml_read,
 };

@@ -78,7 +78,7 @@ static void read_job(Document *document, const char **names, const char **values
     ScForeign *job = document->job;
     job->component = 0;
     for (; *names; names++, values++) {
-        const ScForeignSpec *spec = sc_foreign_spec(&sc_hpc_pack, *names);
+        const ScForeignSpec *spec = sc_foreign_spec(job->scheduler, *names);
         if (spec && **values)
             sc_foreign_add(job, spec, source_of(document, *names, *values), SC_FROM_SCRIPT);
         else if (!asks_for_nothing(*names, *values) &&
@@ -98,7 +98,12 @@ static gint64 number_of(const char **names, const char **values, const char *nam
     return otherwise;
 }
 
-/* Tasks of one size are one portion, whose /parametric counts them. */
+static gboolean is_size(const char *attribute)
+{
+    return g_str_has_prefix(attribute, "Min") || g_str_has_prefix(attribute, "Max");
+}
+
+/* Tasks of the same size form one component, and its /parametric option counts them. */
 static void read_task(Document *document, const char **names, const char **values)
 {
     ScForeign *job = document->job;
@@ -109,7 +114,7 @@ static void read_task(Document *document, const char **names, const char **value
     gint64 runs = MAX(sweep.max - sweep.min, 0) / MAX(step, 1) + 1;
     g_autoptr(GString) sizes = g_string_new(NULL);
     for (guint i = 0; names[i]; i++) {
-        if (g_str_has_prefix(names[i], "Min") || g_str_has_prefix(names[i], "Max"))
+        if (is_size(names[i]))
             g_string_append_printf(sizes, "%s=%s ", names[i], values[i]);
         else if (g_strv_contains(own_rules, names[i]) && !asks_for_nothing(names[i], values[i]))
             sc_list_add_once(job->arena, &job->left_out,
@@ -119,11 +124,11 @@ static void read_task(Document *document, const char **names, const char **value
     if (!count && job->options.length <= SC_MAX_FOREIGN_OPTIONS) {
         job->component = g_hash_table_size(document->task_kinds) + 1;
         for (guint i = 0; names[i]; i++) {
-            const ScForeignSpec *spec = sc_foreign_spec(&sc_hpc_pack, names[i]);
-            if (spec && *spec->name == 'M')
+            const ScForeignSpec *spec = sc_foreign_spec(job->scheduler, names[i]);
+            if (spec && is_size(spec->name))
                 sc_foreign_add(job, spec, source_of(document, names[i], values[i]), SC_FROM_SCRIPT);
         }
-        sc_foreign_add(job, sc_foreign_spec(&sc_hpc_pack, "/parametric"), (ScSource){.text = "0"},
+        sc_foreign_add(job, sc_foreign_spec(job->scheduler, "/parametric"), (ScSource){.text = "0"},
                        SC_FROM_SCRIPT);
         count = sc_list_last(job->options);
         g_hash_table_insert(document->task_kinds, sc_strdup(job->arena, sizes->str), count);
@@ -164,20 +169,11 @@ static void end_element(GMarkupParseContext *context, const char *element, void 
 static void report_malformed(const Document *document, int column, const GError *error)
 {
     ScForeign *job = document->job;
-    const ScLine *line = &document->line;
-    ScSource source = {.text = sc_strndup(job->arena, line->text, MIN(line->length, LONGEST_SHOWN)),
-                       .file = document->name,
-                       .line = line->number};
-    gsize length = strlen(source.text);
-    gsize at = MIN((gsize)MAX(column - 2, 0), length);
-    /* GLib's own position counts differently. */
-    const char *cause =
-        error->domain == G_MARKUP_ERROR && g_str_has_prefix(error->message, "Error on line")
-            ? strchr(error->message, ':')
-            : NULL;
-    sc_diag(&job->request->diags, SC_ERROR, SC_CODE_BAD_XML,
-            sc_location(SC_COPY(job->arena, ScSource, &source), at, MIN(at + 1, length)),
-            "this is not a job's XML: %s", cause ? cause + strlen(": ") : error->message)
+    gsize at = (gsize)MAX(column - 2, 0);
+    sc_diag(
+        &job->request->diags, SC_ERROR, SC_CODE_BAD_XML,
+        sc_location_in_line(job->arena, document->name, &document->line, LONGEST_SHOWN, at, at + 1),
+        "this is not a job's XML: %s", error->message)
         ->unsure = TRUE;
 }
 

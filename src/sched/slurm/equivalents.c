@@ -114,25 +114,24 @@ static void equate_time(ScForeign *job, const ScForeignOption *option)
     if (g_strv_contains(endless, lower))
         return;
     const char *dash = strchr(lower, '-');
-    g_auto(GStrv) fields = g_strsplit(dash ? dash + 1 : lower, ":", 4);
-    guint count = g_strv_length(fields);
-    gint64 number = 0;
+    gint64 numbers[SC_TIME_FIELDS] = {0};
+    gint64 days = 0;
+    guint count = sc_split_time(dash ? dash + 1 : lower, FALSE, numbers);
     gboolean valid =
-        count > 0 && count <= G_N_ELEMENTS(seconds_in) &&
-        (!dash || sc_count_parse(sc_strndup(job->arena, lower, (gsize)(dash - lower)), &number));
-    gint64 seconds = number * day;
-    for (guint i = 0; valid && i < count; i++) {
-        valid = sc_count_parse(fields[i], &number);
-        seconds += valid ? number * seconds_in[i + (!dash && count < G_N_ELEMENTS(seconds_in))] : 0;
-    }
+        count &&
+        (!dash || sc_count_parse(sc_strndup(job->arena, lower, (gsize)(dash - lower)), &days));
+    gint64 seconds = days * day;
+    for (guint i = 0; i < count; i++)
+        seconds += numbers[i] * seconds_in[i + (!dash && count < SC_TIME_FIELDS)];
     if (valid)
         sc_equate_run_time(job, option, sc_divide_up(seconds, seconds_in[1]));
     else
-        sc_refuse(job, sc_location_whole(&option->value), SC_CODE_BAD_TIME,
-                  "minutes, hours:minutes:seconds or days-hours");
+        sc_refuse_value(job, option, SC_CODE_BAD_TIME,
+                        "minutes, hours:minutes:seconds or days-hours");
     if (valid && !dash && count == 2)
-        sc_diag(&job->request->diags, SC_NOTE, SC_CODE_BAD_TIME, sc_location_whole(&option->value),
-                "to Slurm this is minutes and seconds, while bsub's -W takes hours and minutes");
+        sc_option_diag(
+            job, SC_NOTE, SC_CODE_BAD_TIME, option,
+            "to Slurm this is minutes and seconds, while bsub's -W takes hours and minutes");
 }
 
 /* Appends the indices with `shift` added, and sets `*has_zero`. FALSE if they are malformed. */
@@ -156,7 +155,7 @@ static gboolean copy_indices(ScForeign *job, const ScSource *value, gint64 shift
             g_string_append_c(out, ']');
         else
             g_string_append_printf(out, "%c" SC_COUNT, out->len ? before : '[',
-                                   number + (is_index ? shift : 0));
+                                   number + shift * is_index);
         if (!*at) {
             g_string_append(out, before == '%' ? "" : "]");
             return TRUE;
@@ -172,8 +171,7 @@ static const char *array_indices(ScForeign *job, const ScForeignOption *option)
     g_autoptr(GString) indices = g_string_new(NULL);
     gboolean has_zero = FALSE;
     if (!copy_indices(job, &option->value, 0, indices, &has_zero)) {
-        sc_refuse(job, sc_location_whole(&option->value), SC_CODE_BAD_ARRAY,
-                  "indices such as 0,6,16-32 or 0-15:4%2");
+        sc_refuse_value(job, option, SC_CODE_BAD_ARRAY, "indices such as 0,6,16-32 or 0-15:4%2");
         return NULL;
     }
     if (has_zero) {
@@ -198,15 +196,14 @@ static void equate_file(ScForeign *job, const char *name, const char *bsub)
         }
         at++;
         known = *at && (strchr("jJAa", *at) || (*at == 'x' && job_name));
-        if (known)
-            g_string_append(path, *at == 'x' ? job_name->value.text : *at == 'a' ? "%I" : "%J");
+        if (known && *at == 'x')
+            g_string_append(path, job_name->value.text);
+        else if (known)
+            g_string_append(path, *at == 'a' ? "%I" : "%J");
         at -= !*at;
     }
     const char *text = sc_string_finish(job->arena, path);
-    if (known)
-        sc_equate(job, option, bsub, text);
-    else
-        sc_leave_out(job, option, "bsub replaces only %J and %I in a file's name");
+    sc_equate_file(job, option, bsub, known ? text : NULL);
 }
 
 static void equate_mail(ScForeign *job, const ScForeignOption *option)
@@ -214,17 +211,13 @@ static void equate_mail(ScForeign *job, const ScForeignOption *option)
     g_autofree char *upper = g_ascii_strup(option->value.text, -1);
     ScList events = sc_text_split(job->arena, upper, ",");
     gboolean all = sc_list_has_string(events, "ALL");
-    if (all || sc_list_has_string(events, "BEGIN"))
-        sc_equate(job, option, "-B", NULL);
-    if (all || sc_list_has_string(events, "END"))
-        sc_equate(job, option, "-N", NULL);
-    else if (sc_list_has_string(events, "FAIL"))
-        sc_equate(job, option, "-Ne", NULL);
-    SC_EACH (const char, event, events) {
-        if (!g_strv_contains((const char *const[]){"ALL", "BEGIN", "END", "FAIL", "NONE", NULL},
-                             event))
-            sc_leave_out(job, option, "bsub mails only when a job begins, ends or fails");
-    }
+    ScMailEvents mail = {.begin = all || sc_list_has_string(events, "BEGIN"),
+                         .end = all || sc_list_has_string(events, "END"),
+                         .fail = sc_list_has_string(events, "FAIL")};
+    SC_EACH (const char, event, events)
+        mail.other |= !g_strv_contains(
+            (const char *const[]){"ALL", "BEGIN", "END", "FAIL", "NONE", NULL}, event);
+    sc_equate_mail(job, option, mail);
 }
 
 void sc_slurm_equate_job(ScForeign *job)

@@ -3,6 +3,7 @@
 
 #include "base/error.h"
 #include "base/text.h"
+#include "request/words.h"
 #include "sched/option_helpers.h"
 
 #include <string.h>
@@ -155,7 +156,7 @@ static void add(ScForeign *job, const ScForeignSpec *spec, const char *name, con
     value.indent += glued && word->line ? (guint)(glued - word->text) : 0;
     if (!glued && (spec->flags & SC_TAKES_VALUE)) {
         if (*index + 1 == words.length) {
-            sc_refuse_bare(job, word);
+            sc_report_missing_value(job->request, word);
             return;
         }
         value = *(const ScSource *)words.items[++*index];
@@ -253,7 +254,7 @@ static guint read_words(ScForeign *job, ScList words, ScOrigin origin)
     return words.length;
 }
 
-void sc_slurm_read_environment(ScForeign *job, const char *const *environment)
+static void read_environment(ScForeign *job, const char *const *environment)
 {
     static const char *const variables[][2] = {
         {"SBATCH_ACCOUNT", "--account"},
@@ -277,7 +278,7 @@ void sc_slurm_read_environment(ScForeign *job, const char *const *environment)
         {"SBATCH_TIMELIMIT", "--time"},
     };
     job->component = 0;
-    for (gsize i = 0; environment && i < G_N_ELEMENTS(variables); i++) {
+    for (gsize i = 0; i < G_N_ELEMENTS(variables); i++) {
         const char *text = g_environ_getenv((char **)environment, variables[i][0]);
         const ScForeignSpec *spec = text ? sc_foreign_spec(&sc_slurm, variables[i][1]) : NULL;
         if (!spec || (!*text && (spec->flags & SC_TAKES_VALUE)))
@@ -290,7 +291,8 @@ void sc_slurm_read_environment(ScForeign *job, const char *const *environment)
     }
 }
 
-void sc_slurm_read_bsub_words(ScForeign *job, ScList words)
+/* sbatch reads #BSUB lines too. It uses -n, and refuses -R. */
+static void read_bsub_words(ScForeign *job, ScList words)
 {
     ScDiags *diags = &job->request->diags;
     for (guint i = 0; i < words.length && !sc_peek(job, "--ignore-pbs"); i++) {
@@ -304,11 +306,11 @@ void sc_slurm_read_bsub_words(ScForeign *job, ScList words)
             value = *(const ScSource *)words.items[++i];
         gboolean refused = strcmp(spec->name, "-R") == 0;
         gboolean counted = strcmp(spec->name, "-n") == 0;
+        const char *effect = counted ? "and uses the last number of this option as --ntasks"
+                                     : "but slotcalc counts only their -n";
+        const char *rest = refused ? "and refuses -R" : effect;
         ScDiag *diag = sc_diag(diags, refused ? SC_ERROR : SC_WARNING, SC_CODE_LOOSE_DIRECTIVE,
-                               sc_location_whole(word), "sbatch reads #BSUB lines too, %s",
-                               refused   ? "and refuses -R"
-                               : counted ? "and takes the last number of this as --ntasks"
-                                         : "though slotcalc counts only their -n");
+                               sc_location_whole(word), "sbatch reads #BSUB lines too, %s", rest);
         diag->hint = "--ignore-pbs stops that";
         diag->unsure = refused;
         value.text = strchr(value.text, ',') ? strrchr(value.text, ',') + 1 : value.text;
@@ -316,6 +318,29 @@ void sc_slurm_read_bsub_words(ScForeign *job, ScList words)
         if (counted)
             sc_foreign_add(job, sc_foreign_spec(&sc_slurm, "--ntasks"), value, SC_FROM_OPTION_FILE);
     }
+}
+
+/* A line that starts with "##" is disabled on purpose, so it is not a mistyped directive. */
+static gsize prefix_length(const char *line, G_GNUC_UNUSED gboolean only_own)
+{
+    static const char *const keywords[] = {"SBATCH", "SBTACH", "SBACTH", "SBATH", "SBACH", "BATCH"};
+    const char *word = line + strspn(line, " \t");
+    gboolean marked = *word == '#' || *word == '$';
+    word += marked;
+    word += *word == '!';
+    word += strspn(word, " \t");
+    for (gsize i = 0; i < G_N_ELEMENTS(keywords); i++) {
+        gsize length = strlen(keywords[i]);
+        /* "# sbatch -n 4 job.sh" is a reminder, and "sbatch ..." a command. */
+        gboolean any_case = marked && word == line + 1;
+        if ((any_case ? g_ascii_strncasecmp : strncmp)(word, keywords[i], length) != 0)
+            continue;
+        const char *rest = word + length + strspn(word + length, " \t");
+        if (sc_starts_with_dash(rest) ||
+            (g_str_has_prefix(line, "#SBATCH") && rest > word + length))
+            return (gsize)(word + length - line);
+    }
+    return 0;
 }
 
 const ScScheduler sc_slurm = {
@@ -329,5 +354,12 @@ const ScScheduler sc_slurm = {
     .joiner = "=",
     .specs = specs,
     .read_words = read_words,
+    .read_environment = read_environment,
     .interpret = sc_slurm_interpret,
+    .command_option = "--wrap",
+    .stops_at_command = TRUE,
+    .refuses_stray_words = TRUE,
+    .prefix_length = prefix_length,
+    .read_bsub_words = read_bsub_words,
+    .ignore_others_option = "--ignore-pbs",
 };

@@ -14,9 +14,11 @@ static gboolean scan_node_count(ScForeign *job, const ScSource *value, const cha
     const gint64 kilo = 1024;
     if (!sc_read_count_at(job, value, cursor, count))
         return FALSE;
-    char suffix = g_ascii_tolower(**cursor);
-    *count *= suffix == 'k' ? kilo : suffix == 'm' ? kilo * kilo : 1;
-    *cursor += suffix == 'k' || suffix == 'm';
+    ScUnit unit = sc_unit_guess(*cursor, 1);
+    if (unit == SC_KB || unit == SC_MB) {
+        *count *= unit == SC_KB ? kilo : kilo * kilo;
+        ++*cursor;
+    }
     return TRUE;
 }
 
@@ -49,8 +51,8 @@ static gboolean read_nodes(ScForeign *job, const ScForeignOption *option, ScComp
     if (!option)
         return FALSE;
     if (!scan_nodes(job, &option->value, &nodes)) {
-        sc_refuse(job, sc_location_whole(&option->value), SC_CODE_BAD_COUNT,
-                  "a number of nodes from 1, or a range such as 2-4");
+        sc_refuse_value(job, option, SC_CODE_BAD_COUNT,
+                        "a number of nodes from 1, or a range such as 2-4");
         return FALSE;
     }
     if (strpbrk(option->value.text, ",:"))
@@ -109,16 +111,16 @@ static void equate_node_list(ScForeign *job, const ScForeignOption *option, gboo
 static void fit_nodes_to_tasks(ScForeign *job, ScComponent *component, const ScForeignOption *nodes,
                                const ScForeignOption *per_node)
 {
-    ScDiags *diags = &job->request->diags;
+
     gint64 tasks = component->tasks.min;
     gint64 needed = sc_divide_up(tasks, component->per_node);
     if (nodes && tasks < component->nodes.min)
-        sc_diag(diags, SC_WARNING, SC_CODE_TASK_MISMATCH, sc_location_whole(&nodes->value),
-                "%s cannot use so many nodes, so sbatch asks for " SC_COUNT,
-                sc_count_of(job->arena, tasks, "task"), tasks);
+        sc_option_diag(job, SC_WARNING, SC_CODE_TASK_MISMATCH, nodes,
+                       "%s cannot use so many nodes, so sbatch asks for " SC_COUNT,
+                       sc_count_of(job->arena, tasks, "task"), tasks);
     if (per_node && needed > component->nodes.max) {
-        ScDiag *diag = sc_diag(
-            diags, SC_ERROR, SC_CODE_TASK_MISMATCH, sc_location_whole(&per_node->value),
+        ScDiag *diag = sc_option_diag(
+            job, SC_ERROR, SC_CODE_TASK_MISMATCH, per_node,
             "%s of " SC_COUNT " each cannot hold the job's " SC_COUNT " tasks",
             sc_count_of(job->arena, component->nodes.max, "node"), component->per_node, tasks);
         diag->fix = sc_printf(job->arena, SC_COUNT, sc_divide_up(tasks, component->nodes.max));
@@ -181,8 +183,8 @@ static double read_memory(ScForeign *job, const ScForeignOption *option)
     ScAmount amount = {0};
     if (sc_amount_parse(text, &amount) && !strchr(text, '.') && amount.unit <= SC_TB)
         return ceil(sc_amount_mb(amount, SC_MB));
-    ScDiag *diag = sc_refuse(job, sc_location_whole(&option->value), SC_CODE_BAD_AMOUNT,
-                             "a whole number of megabytes, or one with K, M, G or T");
+    ScDiag *diag = sc_refuse_value(job, option, SC_CODE_BAD_AMOUNT,
+                                   "a whole number of megabytes, or one with K, M, G or T");
     if (!sc_number_scan(&text, &amount.value) || amount.value > SC_MAX_AMOUNT)
         return 0;
     amount.unit = sc_unit_guess(text, strlen(text));
@@ -203,9 +205,9 @@ static void keep_stronger(ScForeign *job, const ScForeignOption **a, const ScFor
     gboolean alike = (*a)->origin == (*b)->origin;
     const ScForeignOption **weaker =
         (*a)->origin == SC_FROM_SCRIPT || (*b)->origin == SC_FROM_COMMAND_LINE ? a : b;
-    ScDiag *diag = sc_diag(&job->request->diags, alike ? SC_ERROR : SC_WARNING,
-                           SC_CODE_CONFLICTING_OPTIONS, sc_location_whole(&(*weaker)->value),
-                           "%s and %s exclude each other", (*a)->spec->name, (*b)->spec->name);
+    ScDiag *diag =
+        sc_option_diag(job, alike ? SC_ERROR : SC_WARNING, SC_CODE_CONFLICTING_OPTIONS, *weaker,
+                       "%s and %s exclude each other", (*a)->spec->name, (*b)->spec->name);
     if (!alike)
         diag->reading =
             sc_printf(job->arena, "sbatch drops %s, although it may refuse the job instead",
@@ -250,8 +252,7 @@ static void read_exclusive(ScForeign *job, guint *exclusive_components)
         ++*exclusive_components;
         sc_add_adjustable(job, (ScAdjustable){.option = "--exclusive"});
     } else {
-        sc_refuse(job, sc_location_whole(&option->value), SC_CODE_UNKNOWN_KEYWORD,
-                  "no value, or user, mcs or topo")
+        sc_refuse_value(job, option, SC_CODE_UNKNOWN_KEYWORD, "no value, or user, mcs or topo")
             ->unsure = TRUE;
     }
 }

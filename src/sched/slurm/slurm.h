@@ -4,10 +4,7 @@
 
 #include "sched/foreign.h"
 
-/* Adds the options that SBATCH_* variables give. `environment` may be NULL. */
-void sc_slurm_read_environment(ScForeign *job, const char *const *environment);
-/* Adds what sbatch makes of the words (ScSource) of a #BSUB line. */
-void sc_slurm_read_bsub_words(ScForeign *job, ScList words);
+extern const ScScheduler sc_slurm;
 
 /* slurm_size.c */
 void sc_slurm_interpret(ScForeign *job);

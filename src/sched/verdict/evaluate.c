@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "cluster/host_list.h"
+#include "sched/schedulers.h"
 #include "sched/slurm/qos.h"
 #include "sched/verdict/words.h"
 

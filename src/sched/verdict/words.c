@@ -1,5 +1,7 @@
 #include "sched/verdict/words.h"
 
+#include "sched/schedulers.h"
+
 #include <string.h>
 
 static const char *replaced(ScArena *arena, const char *text, const char *old, const char *new)

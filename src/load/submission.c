@@ -1,10 +1,11 @@
-#include "read/submission/submission.h"
+#include "load/submission.h"
 
 #include "base/error.h"
 #include "base/text.h"
 #include "read/submission/option_files.h"
 #include "request/directives.h"
 #include "request/words.h"
+#include "sched/schedulers.h"
 #include "sched/submission.h"
 
 #include <string.h>
@@ -62,14 +63,18 @@ static gboolean read_supplied_script(ScRequest *request, const char *command,
     return !text || read_script(request, &script, "stdin", submission, error);
 }
 
+/* Other schedulers' commands for interactive jobs are not read, but their batch commands are. */
 static void warn_of_launcher(ScRequest *request, const ScSource *command)
 {
-    static const char *const launchers[] = {"srun", "salloc", "qrsh", "qlogin", NULL};
-    if (g_strv_contains(launchers, command->text))
-        sc_diag(&request->diags, SC_WARNING, SC_CODE_STRAY_WORD, sc_location_whole(command),
-                "this is taken as the command of an LSF job, and its options are not read")
-            ->hint = *command->text == 's' ? "write sbatch to have them counted"
-                                           : "write qsub to have them counted";
+    static const char *const launchers[][2] = {
+        {"srun", "sbatch"}, {"salloc", "sbatch"}, {"qrsh", "qsub"}, {"qlogin", "qsub"}};
+    for (gsize i = 0; i < G_N_ELEMENTS(launchers); i++) {
+        if (strcmp(launchers[i][0], command->text) == 0)
+            sc_diag(&request->diags, SC_WARNING, SC_CODE_STRAY_WORD, sc_location_whole(command),
+                    "this is taken as the command of an LSF job, and its options are not read")
+                ->hint =
+                sc_printf(request->arena, "write %s to have them counted", launchers[i][1]);
+    }
 }
 
 static gboolean read_words(ScRequest *request, ScList words, const ScSubmission *submission,

@@ -1,0 +1,18 @@
+/* Reads a whole submission: the arguments, the files they name, the script and the environment.
+ * This is where a request is found to be for bsub or for another scheduler. */
+#ifndef SC_LOAD_SUBMISSION_H
+#define SC_LOAD_SUBMISSION_H
+
+#include "read/submission/submission.h"
+
+/* Each returns a finalized request, or NULL if a file is unreadable or input is past a limit. */
+
+/* `arguments` end in NULL. They are those after the word bsub, or they begin with another
+ * scheduler's command. */
+ScRequest *sc_read_arguments(const char *const *arguments, const ScSubmission *submission,
+                             GError **error);
+/* Reads one line of a pack. Returns NULL without an error for a blank line or a comment. */
+ScRequest *sc_read_pack_line(const char *line, const char *file, gint64 number,
+                             const ScSubmission *submission, GError **error);
+
+#endif
