@@ -58,11 +58,6 @@ void sc_host_spec_init(ScHostSpec *spec)
     spec->affinity = SC_MAYBE;
 }
 
-gboolean sc_host_spec_equal(const void *a, const void *b)
-{
-    return memcmp(a, b, sizeof(ScHostSpec)) == 0;
-}
-
 gboolean sc_host_spec_has_size(const ScHostSpec *spec)
 {
     return spec->ncpus || (spec->sockets && spec->cores && spec->threads) ||

@@ -29,8 +29,7 @@ typedef struct {
 
 typedef struct {
     const char *name;
-    const char *key; /* the name in upper case */
-    guint length;
+    const char *key;   /* the name in upper case */
     gboolean name_cut; /* output may have cut its end off */
     const ScHostSpec *spec;
 } ScHost;
@@ -74,8 +73,7 @@ void sc_host_set_remove(ScHostSet *set, const ScHostSet *other);
 /* A shape of which nothing is known. Its padding is zero, so that shapes can be compared as bytes.
  */
 void sc_host_spec_init(ScHostSpec *spec);
-/* Strings are compared by their addresses. */
-gboolean sc_host_spec_equal(const void *a, const void *b);
+
 gboolean sc_host_spec_has_size(const ScHostSpec *spec);
 
 typedef struct {

@@ -40,9 +40,9 @@ gint64 sc_host_pattern_count(const char *pattern)
 
 static void expand(GString *name, const char *rest, ScNameVisitor *visit, void *data)
 {
-    const char *at = *rest ? strchr(rest, '[') : NULL;
+    const char *at = strchr(rest, '[');
     if (!at) {
-        visit((*rest ? g_string_append(name, rest) : name)->str, data);
+        visit(g_string_append(name, rest)->str, data);
         return;
     }
     gsize stem = g_string_append_len(name, rest, at - rest)->len;
@@ -52,8 +52,9 @@ static void expand(GString *name, const char *rest, ScNameVisitor *visit, void *
         int width = 0;
         scan_numbers(&at, &numbers, &width);
         for (gint64 number = numbers.min; number <= numbers.max; number++) {
-            expand(sc_count_append(g_string_truncate(name, stem), number, width), after, visit,
-                   data);
+            g_string_append_printf(g_string_truncate(name, stem), "%0*" G_GINT64_FORMAT, width,
+                                   number);
+            expand(name, after, visit, data);
         }
     }
 }
@@ -77,7 +78,6 @@ typedef struct {
     ScHostSet *set;
     gboolean found, missed;
     guint wildcards_left;
-    guint next;
 } Search;
 
 /* GPatternSpec would abort on a name that is not UTF-8. */
@@ -87,9 +87,7 @@ static void add_matching(Search *search, const char *wildcard)
     gsize fixed = strcspn(upper, "*?");
     for (guint i = 0; i < search->state->host_count; i++) {
         const ScHost *host = &search->state->hosts[i];
-        /* Names differ most at their ends. */
-        if (fixed && (host->length < fixed || host->key[fixed - 1] != upper[fixed - 1] ||
-                      memcmp(host->key, upper, fixed) != 0))
+        if (strncmp(host->key, upper, fixed) != 0)
             continue;
         const char *dot = strchr(host->key, '.');
         g_autofree char *stem = dot ? g_strndup(host->key, (gsize)(dot - host->key)) : NULL;
@@ -124,7 +122,7 @@ static void add_name(const char *name, void *data)
         search->found = search->missed = TRUE;
         return;
     }
-    guint host = sc_state_next_host(search->state, name, &search->next);
+    guint host = sc_state_host(search->state, name);
     if (host != SC_UNLISTED && !search->state->hosts[host].name_cut) {
         sc_host_set_add(search->set, host, SC_YES);
         search->found = TRUE;
@@ -160,7 +158,7 @@ ScPatternStatus sc_host_list_add(const ScClusterState *state, ScHostSet *set, co
     } else if (group) {
         sc_host_set_unite(set, group);
     } else {
-        Search search = {state, set, FALSE, FALSE, most_wildcards, 0};
+        Search search = {state, set, FALSE, FALSE, most_wildcards};
         ScPatternStatus status = sc_host_pattern_expand(name, add_name, &search);
         gboolean may_be_group = !search.found && !strchr(name, '[') && !state->groups_known;
         if (may_be_group || status != SC_PATTERN_OK)

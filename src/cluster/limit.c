@@ -2,21 +2,17 @@
 
 #include "cluster/members.h"
 
-typedef enum { ABSENT, SHARED, EACH } Use;
+typedef enum { ABSENT, EACH } Use;
 
 static const struct {
     const char *name;
     Use users, hosts;
-    gboolean per_cpu;
+    ScLimited limited;
 } styles[] = {
-    [SC_STYLE_OPTION] = {"--limit", EACH, ABSENT, FALSE},
-    [SC_STYLE_QJOB] = {"QJOB_LIMIT", ABSENT, ABSENT, FALSE},
-    [SC_STYLE_UJOB] = {"UJOB_LIMIT", EACH, ABSENT, FALSE},
-    [SC_STYLE_HJOB] = {"HJOB_LIMIT", ABSENT, EACH, FALSE},
-    [SC_STYLE_PJOB] = {"PJOB_LIMIT", ABSENT, EACH, TRUE},
-    [SC_STYLE_MAX_JOBS] = {"MAX_JOBS", EACH, ABSENT, FALSE},
-    [SC_STYLE_USER_JL_P] = {"JL/P", EACH, EACH, TRUE},
-    [SC_STYLE_HOST_JL_U] = {"JL/U", EACH, EACH, FALSE},
+#define SC_LIMIT_STYLE(style, key, kinds, users, hosts, limited)                                   \
+    [style] = {key, users, hosts, limited},
+#include "cluster/limit_styles.def"
+#undef SC_LIMIT_STYLE
 };
 
 static ScConsumer everyone(ScArena *arena, Use use)
@@ -33,14 +29,15 @@ ScLimit *sc_limit_new_old(ScArena *arena, ScLimitStyle style, double amount, con
     *limit = (ScLimit){.name = styles[style].name,
                        .location = location,
                        .style = style,
-                       .limited = styles[style].per_cpu ? SC_LIMITS_SLOTS_PER_CPU : SC_LIMITS_SLOTS,
+                       .limited = styles[style].limited,
                        .amount = {amount, SC_BARE}};
     limit->consumers[SC_BY_USER] = everyone(arena, styles[style].users);
     limit->host_names = everyone(arena, styles[style].hosts);
     return limit;
 }
 
-/* One name is the same whether its counter is called shared or its own. */
+/* Compares one consumer. `wants_all`: the older limit is for each of all users or hosts, and not
+ * for named ones. With a single name, a shared limit and a PER_ limit are the same. */
 static ScLikeness compare(const ScConsumer *section, const ScConsumer *old, gboolean wants_all)
 {
     if (!section->names.length || !old->names.length)

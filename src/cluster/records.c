@@ -10,9 +10,6 @@ enum { MOST_READ_ERRORS = 1000 };
 ScRecord *sc_records_add(ScRecords *records, ScRecordKind kind, ScRecord record)
 {
     ScRecord *kept = SC_COPY(records->arena, ScRecord, &record);
-    const ScRecord *last = sc_list_last(records->by_kind[kind]);
-    if (record.when || (last && last->rank != record.rank))
-        records->mixed_kinds |= SC_KIND(kind);
     sc_list_add(records->arena, &records->by_kind[kind], kept);
     sc_records_cover(records, kind, SC_COVERS_SOME);
     gboolean is_large = kind == SC_REC_QUEUE || kind == SC_REC_APPLICATION || kind == SC_REC_LIMIT;
@@ -23,7 +20,6 @@ ScRecord *sc_records_add(ScRecords *records, ScRecordKind kind, ScRecord record)
 
 void sc_record_add(ScRecords *records, ScRecord *record, ScField field)
 {
-    record->initials |= sc_key_initials(field.key);
     sc_list_add(records->arena, &record->fields, SC_COPY(records->arena, ScField, &field));
 }
 
@@ -62,8 +58,7 @@ void sc_read_error_add(ScArena *arena, ScList *read_errors, ScReadError read_err
 const ScField *sc_record_field(const ScRecord *record, const char *key, int minute)
 {
     SC_EACH (const ScField, field, record->fields) {
-        if (field->key[0] == key[0] && strcmp(field->key, key) == 0 &&
-            sc_week_has(field->when, minute))
+        if (strcmp(field->key, key) == 0 && sc_week_has(field->when, minute))
             return field;
     }
     return NULL;

@@ -62,12 +62,8 @@ typedef struct ScRecord {
     const char *file;
     gint64 line; /* of "Begin", or of the row */
     const ScWeek *when;
-    gint64 stamp; /* when the output was taken, as Unix time; 0 if that is not known */
-    /* An earlier row that differs only in its name, and whose other fields this one shares, lines
-     * and all. Such a record takes no further field. */
-    const struct ScRecord *model;
-    guint64 initials; /* of its keys, by which most that it lacks are told at once */
-    ScList fields;    /* ScField, in the order written, repeats included */
+    gint64 stamp;  /* when the output was taken, as Unix time; 0 if that is not known */
+    ScList fields; /* ScField, in the order written, repeats included */
 } ScRecord;
 
 /* How many of the things of one kind are among the records. */
@@ -99,17 +95,11 @@ typedef struct {
     ScArena *arena;
     ScList by_kind[SC_RECORD_KINDS]; /* ScRecord, in the order read */
     ScCoverage coverage[SC_RECORD_KINDS];
-    guint mixed_kinds;   /* a bit for each whose records differ in rank, or depend on the time */
     ScList weeks;        /* ScWeek: every distinct `when` */
     ScList read_errors;  /* ScReadError */
     ScList paths;        /* strings: every file that was read */
     gboolean overflowed; /* one kind has too many records: reading may stop, and is of no use */
 } ScRecords;
-
-static inline guint64 sc_key_initials(const char *key)
-{
-    return G_GUINT64_CONSTANT(1) << (*key ? (guchar)key[0] * 5U + (guchar)key[1] : 0) % 64;
-}
 
 /* Strings are not copied: they must be static or live in `facts->arena`. */
 ScRecord *sc_records_add(ScRecords *records, ScRecordKind kind, ScRecord record);

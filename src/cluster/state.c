@@ -1,16 +1,10 @@
 #include "cluster/state.h"
 
-#include "base/text.h"
-
 #include <string.h>
 
 guint sc_state_host(const ScClusterState *state, const char *name)
 {
-    char key[256];
-    gsize length = 0;
-    for (; name[length] && length < sizeof key - 1; length++)
-        key[length] = sc_upper(name[length]);
-    key[length] = '\0';
+    g_autofree char *key = g_ascii_strup(name, -1);
     void *found = g_hash_table_lookup(state->host_index, key);
     char *dot = strchr(key, '.');
     if (!found && dot)
@@ -20,23 +14,14 @@ guint sc_state_host(const ScClusterState *state, const char *name)
     return found ? GPOINTER_TO_UINT(found) - 1 : SC_UNLISTED;
 }
 
-guint sc_state_next_host(const ScClusterState *state, const char *name, guint *next)
-{
-    gboolean in_order = *next < state->host_count && !state->hosts[*next].name_cut &&
-                        strcmp(state->hosts[*next].name, name) == 0;
-    guint host = in_order ? *next : sc_state_host(state, name);
-    *next = host == SC_UNLISTED ? *next : host + 1;
-    return host;
-}
-
-const ScQueueConfig *sc_queue_config_find(ScList profiles, const char *name)
+const ScQueueConfig *sc_queue_config_find(ScList configs, const char *name)
 {
     const ScQueueConfig *cut = NULL;
-    SC_EACH (const ScQueueConfig, profile, profiles) {
-        if (strcmp(profile->name, name) == 0)
-            return profile;
-        if (profile->name_cut && !cut && g_str_has_prefix(name, profile->name))
-            cut = profile;
+    SC_EACH (const ScQueueConfig, config, configs) {
+        if (strcmp(config->name, name) == 0)
+            return config;
+        if (config->name_cut && !cut && g_str_has_prefix(name, config->name))
+            cut = config;
     }
     return cut;
 }

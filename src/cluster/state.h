@@ -91,16 +91,13 @@ typedef enum {
     SC_LIMITS_RESOURCE
 } ScLimited;
 
+/* How a limit was written: as a Limit section, with --limit, or with one of LSF's older keywords.
+ */
 typedef enum {
     SC_STYLE_SECTION,
-    SC_STYLE_OPTION,
-    SC_STYLE_QJOB,
-    SC_STYLE_UJOB,
-    SC_STYLE_HJOB,
-    SC_STYLE_PJOB,
-    SC_STYLE_MAX_JOBS,
-    SC_STYLE_USER_JL_P,
-    SC_STYLE_HOST_JL_U,
+#define SC_LIMIT_STYLE(style, ...) style,
+#include "cluster/limit_styles.def"
+#undef SC_LIMIT_STYLE
 } ScLimitStyle;
 
 /* One amount of a Limit section, or one of LSF's older keywords put in the same terms. */
@@ -198,9 +195,8 @@ typedef struct ScClusterState {
 
 /* SC_UNLISTED if there is no such host. Letter case and a missing domain do not matter. */
 guint sc_state_host(const ScClusterState *state, const char *name);
-/* The same, but quick for names that come in the hosts' own order. `*next` is the likeliest. */
-guint sc_state_next_host(const ScClusterState *state, const char *name, guint *next);
-const ScQueueConfig *sc_queue_config_find(ScList profiles, const char *name);
+
+const ScQueueConfig *sc_queue_config_find(ScList configs, const char *name);
 /* Whether the windows of `queue`, which may be NULL, let jobs start at a minute of the week. */
 gboolean sc_queue_is_open(const ScQueueConfig *queue, int minute);
 /* The unit of `type` that holds the finest unit `unit`, from 1; or 0. */

@@ -1,86 +1,82 @@
-/* Sorts hosts into classes, so that a request costs by the number of those and not of hosts. */
-#include "cluster/build/builder.h"
+/* Sorts the hosts into classes, so that checking a job takes time for each class and not for each
+ * host. Hosts with equal specs start in one class. Then each host set of a queue or limit splits
+ * every class into the hosts that are in the set, those that may be, and those that are not. */
+#include "cluster/build/steps.h"
 
 #include <string.h>
 
-typedef struct {
-    const ScHostSpec *spec;
-    guint64 memberships; /* a digest of the sets that the host is in */
-} ClassKey;
-
-static guint64 mix(guint64 value)
-{
-    value = (value ^ value >> 30) * G_GUINT64_CONSTANT(0xBF58476D1CE4E5B9);
-    value = (value ^ value >> 27) * G_GUINT64_CONSTANT(0x94D049BB133111EB);
-    return value ^ value >> 31;
-}
-
-static guint hash_bytes(const void *data, gsize size)
-{
-    guint64 hash = 0;
-    for (gsize at = 0; at + sizeof hash <= size; at += sizeof hash) {
-        guint64 word = 0;
-        memcpy(&word, (const char *)data + at, sizeof word);
-        hash = mix(hash + word);
-    }
-    return (guint)hash;
-}
+typedef struct Class {
+    guint count;               /* of its hosts; the class is freed when the last one leaves */
+    const ScHostSet *split_by; /* the set that `parts` were made for */
+    struct Class *parts[2];    /* where its hosts go that may be in that set, and that are in it */
+    ScAlikeHosts *result;
+} Class;
 
 static guint hash_spec(const void *spec)
 {
-    return hash_bytes(spec, sizeof(ScHostSpec));
+    guint hash = 0;
+    for (gsize i = 0; i < sizeof(ScHostSpec); i++)
+        hash = hash * 33 + ((const guchar *)spec)[i];
+    return hash;
 }
 
-static guint hash_class(const void *key)
+/* Strings are compared by their addresses, so they must be interned first. */
+static gboolean same_spec(const void *a, const void *b)
 {
-    return hash_bytes(key, sizeof(ClassKey));
+    return memcmp(a, b, sizeof(ScHostSpec)) == 0;
 }
 
-static gboolean same_class(const void *a, const void *b)
+static const char *intern(GStringChunk *strings, const char *text)
 {
-    return memcmp(a, b, sizeof(ClassKey)) == 0;
+    return text ? g_string_chunk_insert_const(strings, text) : NULL;
 }
 
-static void intern(GHashTable *strings, const char **text)
+/* Lets hosts with equal specs share one, and puts them into one class. */
+static void classify_by_spec(ScBuilder *builder, Class **class_of)
 {
-    const char *known = *text ? g_hash_table_lookup(strings, *text) : NULL;
-    if (known)
-        *text = known;
-    else if (*text)
-        g_hash_table_add(strings, (char *)*text);
-}
-
-static void share_specs(ScBuilder *builder)
-{
-    g_autoptr(GHashTable) strings = g_hash_table_new(g_str_hash, g_str_equal);
-    g_autoptr(GHashTable) specs = g_hash_table_new(hash_spec, sc_host_spec_equal);
+    GStringChunk *strings =
+        sc_arena_own(builder->arena, g_string_chunk_new(256), (GDestroyNotify)g_string_chunk_free);
+    g_autoptr(GHashTable) classes = g_hash_table_new(hash_spec, same_spec);
     for (guint host = 0; host < builder->state->host_count; host++) {
-        if (host > 0 && sc_host_spec_equal(&builder->specs[host], &builder->specs[host - 1])) {
-            builder->state->hosts[host].spec = builder->state->hosts[host - 1].spec;
-            continue;
-        }
-        ScHostSpec copy;
-        ScHostSpec *spec = memcpy(&copy, &builder->specs[host], sizeof copy);
-        intern(strings, &spec->type);
-        intern(strings, &spec->model);
-        intern(strings, &spec->resources);
-        ScHostSpec *shared = g_hash_table_lookup(specs, spec);
-        if (!shared) {
+        ScHostSpec *spec = &builder->specs[host];
+        spec->type = intern(strings, spec->type);
+        spec->model = intern(strings, spec->model);
+        spec->resources = intern(strings, spec->resources);
+        void *shared = NULL;
+        void *class = NULL;
+        if (!g_hash_table_lookup_extended(classes, spec, &shared, &class)) {
             shared = SC_COPY(builder->arena, ScHostSpec, spec);
-            g_hash_table_add(specs, shared);
+            class = g_new0(Class, 1);
+            g_hash_table_insert(classes, shared, class);
         }
         builder->state->hosts[host].spec = shared;
+        class_of[host] = class;
+        class_of[host]->count++;
     }
 }
 
-static void digest_set(const ScHostSet *set, guint64 salt, ClassKey *keys, guint hosts)
+/* Takes one host of `set` out of its class `old`, and returns its new class. */
+static Class *move_host(Class *old, const ScHostSet *set, gboolean is_sure)
 {
-    const guint64 marks[] = {0, mix(2 * salt + 1), mix(2 * salt + 2)};
+    if (old->split_by != set)
+        *old = (Class){.count = old->count, .split_by = set};
+    if (!old->parts[is_sure])
+        old->parts[is_sure] = g_new0(Class, 1);
+    Class *part = old->parts[is_sure];
+    part->count++;
+    if (--old->count == 0)
+        g_free(old);
+    return part;
+}
+
+static void split_classes(const ScHostSet *set, Class **class_of, guint hosts)
+{
     for (guint word = 0; word < set->words; word++) {
         for (guint64 bits = set->maybe[word]; bits; bits &= bits - 1) {
-            guint bit = (guint)__builtin_ctzll(bits);
-            if (word * 64 + bit < hosts)
-                keys[word * 64 + bit].memberships += marks[1 + (set->sure[word] >> bit & 1)];
+            guint host = word * SC_WORD_BITS + (guint)__builtin_ctzll(bits);
+            if (host < hosts)
+                class_of[host] =
+                    move_host(class_of[host], set, sc_host_set_has(set, host) == SC_YES);
         }
     }
 }
@@ -88,36 +84,24 @@ static void digest_set(const ScHostSet *set, guint64 salt, ClassKey *keys, guint
 void sc_build_alike_hosts(ScBuilder *builder)
 {
     ScClusterState *state = builder->state;
-    share_specs(builder);
-    ScArena *scratch = builder->scratch;
-    ClassKey *keys = SC_NEW_ARRAY(scratch, ClassKey, state->host_count);
-    ScAlikeHosts **class_of = SC_NEW_ARRAY(scratch, ScAlikeHosts *, state->host_count);
-    for (guint i = 0; i < builder->telling_sets.length; i++)
-        digest_set(builder->telling_sets.items[i], i, keys, state->host_count);
+    Class **class_of = SC_NEW_ARRAY(builder->scratch, Class *, state->host_count);
+    classify_by_spec(builder, class_of);
+    SC_EACH (const ScHostSet, set, builder->used_sets)
+        split_classes(set, class_of, state->host_count);
 
-    g_autoptr(GHashTable) first_of_spec = g_hash_table_new(NULL, NULL);
-    g_autoptr(GHashTable) alike_hosts = g_hash_table_new(hash_class, same_class);
+    g_autoptr(GHashTable) first_with_spec = g_hash_table_new(NULL, NULL);
     for (guint host = 0; host < state->host_count; host++) {
-        const ScHostSpec *spec = keys[host].spec = state->hosts[host].spec;
-        class_of[host] = host > 0 && same_class(&keys[host], &keys[host - 1])
-                             ? class_of[host - 1]
-                             : g_hash_table_lookup(alike_hosts, &keys[host]);
-        if (!class_of[host]) {
-            class_of[host] = SC_NEW(builder->arena, ScAlikeHosts);
-            class_of[host]->spec = spec;
-            const ScAlikeHosts *kin = g_hash_table_lookup(first_of_spec, spec);
-            class_of[host]->spec_number = kin ? kin->spec_number : state->alike_hosts.length;
-            if (!kin)
-                g_hash_table_insert(first_of_spec, (void *)spec, class_of[host]);
-            g_hash_table_insert(alike_hosts, &keys[host], class_of[host]);
-            sc_list_add(builder->arena, &state->alike_hosts, class_of[host]);
+        Class *class = class_of[host];
+        if (!class->result) {
+            const ScHostSpec *spec = state->hosts[host].spec;
+            const ScAlikeHosts *first = g_hash_table_lookup(first_with_spec, spec);
+            ScAlikeHosts alike = {spec, first ? first->spec_number : state->alike_hosts.length,
+                                  SC_NEW_ARRAY(builder->arena, guint, class->count), 0};
+            class->result = SC_COPY(builder->arena, ScAlikeHosts, &alike);
+            g_hash_table_insert(first_with_spec, (void *)spec, class->result);
+            sc_list_add(builder->arena, &state->alike_hosts, class->result);
+            sc_arena_own(builder->scratch, class, g_free);
         }
-        class_of[host]->count++;
+        class->result->hosts[class->result->count++] = host;
     }
-    SC_EACH (ScAlikeHosts, class, state->alike_hosts) {
-        class->hosts = SC_NEW_ARRAY(builder->arena, guint, class->count);
-        class->count = 0;
-    }
-    for (guint host = 0; host < state->host_count; host++)
-        class_of[host]->hosts[class_of[host]->count++] = host;
 }

@@ -1,11 +1,12 @@
-/* What the batch system adds to hosts: slots, state, affinity and JL/U, from lsb.hosts and bhosts.
- */
-#include "cluster/build/builder.h"
+/* Adds what lsb.hosts and bhosts say about each host: slots, status, affinity and JL/U. */
+#include "cluster/build/steps.h"
 
+#include "cluster/build/entry.h"
 #include "cluster/host_list.h"
 
 #include <string.h>
 
+/* How a row of lsb.hosts can apply to a host. An earlier way wins over a later one. */
 typedef enum { BY_NAME, BY_MODEL, BY_TYPE, BY_DEFAULT, MATCHES } Match;
 
 /* A row of the Host section. */
@@ -18,19 +19,23 @@ typedef struct {
     const ScWeek *window;
 } Row;
 
+/* What has been found for one host so far. */
+typedef struct {
+    const Row *row;
+    gboolean has_status, has_max, has_user_limit; /* each is taken from one row of bhosts only */
+} Found;
+
 typedef struct {
     ScBuilder *builder;
-    const Row **rows;          /* by host */
-    const ScField **saved_mxj; /* by host: bhosts' MAX, where that counts */
-    GHashTable *user_limits;   /* a JL/U's place or value to its ScHostSet */
-    const Row *current;
-    const Row *fallback;
-    guint next; /* the host that the next row is likely to name */
+    Found *hosts;
+    GHashTable *user_limits; /* from a value of JL/U to the ScHostSet that has it */
+    const Row *current;      /* the row that is being matched */
+    const Row *fallback;     /* the row named "default" */
 } Batch;
 
 static Row *read_row(ScBuilder *builder, const ScRecord *record)
 {
-    Row *row = SC_NEW(builder->arena, Row);
+    Row *row = SC_NEW(builder->scratch, Row);
     row->entry = (ScEntry){builder, SC_REC_BATCH_HOST, record, NULL};
     row->slots = sc_entry_field(&row->entry, "MXJ");
     row->user_slots = sc_entry_field(&row->entry, "JL/U");
@@ -48,14 +53,14 @@ static Row *read_row(ScBuilder *builder, const ScRecord *record)
 
 static void give_row(Batch *batch, guint host)
 {
-    if (host != SC_UNLISTED && !batch->rows[host])
-        batch->rows[host] = batch->current;
+    if (host != SC_UNLISTED && !batch->hosts[host].row)
+        batch->hosts[host].row = batch->current;
 }
 
 static void give_row_by_name(const char *name, void *data)
 {
     Batch *batch = data;
-    give_row(batch, sc_state_next_host(batch->builder->state, name, &batch->next));
+    give_row(batch, sc_state_host(batch->builder->state, name));
 }
 
 static void match_row(Batch *batch, const char *name, Match match)
@@ -73,8 +78,8 @@ static void match_row(Batch *batch, const char *name, Match match)
     if (match == BY_NAME)
         set = sc_entry_hosts(&batch->current->entry,
                              sc_entry_field(&batch->current->entry, "HOST_NAME"));
-    else if (is_default != (match == BY_DEFAULT) ||
-             sc_state_next_host(state, name, &batch->next) != SC_UNLISTED || strpbrk(name, "*["))
+    else if (is_default != (match == BY_DEFAULT) || sc_state_host(state, name) != SC_UNLISTED ||
+             strpbrk(name, "*["))
         return;
     if (is_default && !batch->fallback)
         batch->fallback = batch->current;
@@ -87,14 +92,14 @@ static void match_row(Batch *batch, const char *name, Match match)
     }
 }
 
-/* Whether some row is for a type or model, and so may cover hosts whose own are not known. */
+/* Whether some row names a host type or model. It might apply to any host whose type or model is
+ * not known. */
 static gboolean has_class_rows(const ScBuilder *builder, ScList rows)
 {
-    guint next = 0;
     SC_EACH (const Row, row, rows) {
         const char *name = sc_entry_text(&row->entry, "HOST_NAME");
         if (name && !strpbrk(name, "*[") && g_ascii_strcasecmp(name, "default") != 0 &&
-            sc_state_next_host(builder->state, name, &next) == SC_UNLISTED &&
+            sc_state_host(builder->state, name) == SC_UNLISTED &&
             !g_hash_table_contains(builder->state->host_groups, name))
             return TRUE;
     }
@@ -111,10 +116,9 @@ static void add_user_limit(Batch *batch, guint host, const ScEntry *entry, const
     if (!set) {
         set = sc_host_set_new(builder->arena, builder->state->host_count);
         g_hash_table_insert(batch->user_limits, (char *)field->value, set);
-        sc_list_add(builder->arena, &builder->telling_sets, set);
-        ScField own = sc_entry_own_field(entry, field);
-        sc_add_old_limit(builder, SC_STYLE_HOST_JL_U, (double)slots,
-                         sc_field_location(builder, &own))
+        sc_list_add(builder->arena, &builder->used_sets, set);
+        sc_builder_add_old_limit(builder, SC_STYLE_HOST_JL_U, (double)slots,
+                                 sc_field_location(builder, field))
             ->hosts = set;
     }
     sc_host_set_add(set, host, SC_YES);
@@ -125,7 +129,7 @@ static void apply_rows(Batch *batch, ScList rows)
     ScBuilder *builder = batch->builder;
     for (Match match = BY_NAME; match < MATCHES; match++) {
         SC_EACH (Row, row, rows) {
-            const char *name = match == BY_NAME ? sc_entry_name(&row->entry, "HOST_NAME")
+            const char *name = match == BY_NAME ? sc_entry_required(&row->entry, "HOST_NAME")
                                                 : sc_entry_text(&row->entry, "HOST_NAME");
             batch->current = row;
             if (name)
@@ -135,18 +139,18 @@ static void apply_rows(Batch *batch, ScList rows)
     gboolean class_rows = has_class_rows(builder, rows);
     for (guint host = 0; host < builder->state->host_count; host++) {
         ScHostSpec *spec = &builder->specs[host];
-        const Row *row = batch->rows[host];
+        const Row *row = batch->hosts[host].row;
         gboolean unsure =
             builder->state->hosts[host].name_cut || (class_rows && !(spec->type && spec->model));
         if (unsure && (!row || row == batch->fallback) && (class_rows || rows.length > 1 || !row)) {
-            batch->rows[host] = NULL;
+            batch->hosts[host].row = NULL;
         } else if (row) {
             spec->mxj = row->mxj;
             spec->affinity = row->affinity;
             spec->affinity_unset = row->affinity_unset;
             spec->window = row->window;
         } else if (builder->state->coverage[SC_REC_BATCH_HOST] == SC_COVERS_ALL) {
-            /* A Host section that leaves a host out keeps it from batch work. */
+            /* A host that is missing from the Host section runs no batch jobs. */
             spec->mxj = rows.length ? 0 : SC_OPEN;
         }
     }
@@ -160,9 +164,9 @@ static ScHostState state_of(const char *status)
     if (!status || g_ascii_strncasecmp(status, "ok", 2) == 0)
         return SC_HOST_OPEN;
     g_autofree char *lower = g_ascii_strdown(status, -1);
-    return g_strv_contains(down, lower)   ? SC_HOST_DOWN
-           : g_strv_contains(busy, lower) ? SC_HOST_BUSY
-                                          : SC_HOST_CLOSED;
+    if (g_strv_contains(down, lower))
+        return SC_HOST_DOWN;
+    return g_strv_contains(busy, lower) ? SC_HOST_BUSY : SC_HOST_CLOSED;
 }
 
 static gboolean beats_configuration(const ScBuilder *builder, const ScRecord *record)
@@ -176,54 +180,52 @@ static void apply_saved_slots(Batch *batch, const ScEntry *entry, guint host)
     ScHostSpec *spec = &builder->specs[host];
     const ScField *field = sc_entry_field(entry, "MAX");
     gint64 slots = SC_OPEN;
-    if (!field || batch->saved_mxj[host] ||
+    if (!field || batch->hosts[host].has_max ||
         (sc_field_is_set(field) && !sc_entry_count(entry, field, &slots)))
         return;
-    /* A host that is down shows 0 or 1 in place of its CPUs. */
+    /* For a host that is down, bhosts shows 0 or 1 and not the real number of slots. */
     if (spec->state == SC_HOST_DOWN && (slots <= 1 || slots == SC_OPEN))
         return;
-    batch->saved_mxj[host] = field;
+    batch->hosts[host].has_max = TRUE;
     gboolean configured = spec->mxj >= 0 && slots != spec->mxj;
-    const Row *row = batch->rows[host];
-    ScField own = sc_entry_own_field(entry, field);
+    const Row *row = batch->hosts[host].row;
     if (configured)
         sc_builder_disagree(
             builder, NULL,
             sc_printf(builder->arena, "the slots of %s", builder->state->hosts[host].name),
             &(ScField){.file = row ? row->entry.record->file : "lsb.hosts",
                        .line = row ? row->entry.record->line : 0},
-            &own);
+            field);
     if (!configured || beats_configuration(builder, entry->record))
         spec->mxj = slots;
 }
 
-static void apply_saved_state(Batch *batch, const ScHostRow *saved, gboolean *seen,
-                              gboolean *limited)
+static void apply_saved_state(Batch *batch, const ScHostRow *saved)
 {
     ScBuilder *builder = batch->builder;
     ScEntry entry = {builder, SC_REC_HOST_STATE, saved->record, NULL};
     ScHostSpec *spec = &builder->specs[saved->host];
+    Found *found = &batch->hosts[saved->host];
     const char *status = sc_entry_text(&entry, "STATUS");
-    if (status && !seen[saved->host]) {
-        seen[saved->host] = TRUE;
+    if (status && !found->has_status) {
+        found->has_status = TRUE;
         spec->state = state_of(status);
         sc_entry_count(&entry, sc_entry_field(&entry, "NJOBS"), &spec->used);
     }
     apply_saved_slots(batch, &entry, saved->host);
     const ScField *field = sc_entry_field(&entry, "JL/U");
-    const Row *row = batch->rows[saved->host];
-    if (!field || limited[saved->host])
+    const Row *row = found->row;
+    if (!field || found->has_user_limit)
         return;
     const char *configured =
         row && sc_field_is_set(row->user_slots) ? row->user_slots->value : SC_UNSET;
     if (row && strcmp(configured, field->value) != 0) {
-        ScField trusted = row->user_slots ? sc_entry_own_field(&row->entry, row->user_slots)
-                                          : (ScField){.file = "lsb.hosts"};
-        ScField own = sc_entry_own_field(&entry, field);
-        sc_builder_disagree(builder, NULL, "JL/U", &trusted, &own);
+        sc_builder_disagree(builder, NULL, "JL/U",
+                            row->user_slots ? row->user_slots : &(ScField){.file = "lsb.hosts"},
+                            field);
     }
     if (!row || beats_configuration(builder, saved->record)) {
-        limited[saved->host] = TRUE;
+        found->has_user_limit = TRUE;
         add_user_limit(batch, saved->host, &entry, field);
     }
 }
@@ -233,23 +235,20 @@ void sc_build_batch_hosts(ScBuilder *builder)
     ScClusterState *state = builder->state;
     if (state->made_up)
         return;
-    g_autoptr(ScArena) scratch = sc_arena_new();
     Batch batch = {.builder = builder,
-                   .rows = SC_NEW_ARRAY(scratch, const Row *, state->host_count),
-                   .saved_mxj = SC_NEW_ARRAY(scratch, const ScField *, state->host_count),
+                   .hosts = SC_NEW_ARRAY(builder->scratch, Found, state->host_count),
                    .user_limits = sc_builder_table(builder)};
     ScList list = sc_builder_records(builder, SC_REC_BATCH_HOST);
     ScList rows = {0};
     SC_EACH (const ScRecord, record, list)
-        sc_list_add(scratch, &rows, read_row(builder, record));
+        sc_list_add(builder->scratch, &rows, read_row(builder, record));
     apply_rows(&batch, rows);
 
-    gboolean *seen = SC_NEW_ARRAY(scratch, gboolean, state->host_count);
-    gboolean *limited = SC_NEW_ARRAY(scratch, gboolean, state->host_count);
     SC_EACH (const ScHostRow, saved, builder->state_rows)
-        apply_saved_state(&batch, saved, seen, limited);
+        apply_saved_state(&batch, saved);
     for (guint host = 0; host < state->host_count; host++) {
-        if (batch.rows[host] && !limited[host])
-            add_user_limit(&batch, host, &batch.rows[host]->entry, batch.rows[host]->user_slots);
+        const Row *row = batch.hosts[host].row;
+        if (row && !batch.hosts[host].has_user_limit)
+            add_user_limit(&batch, host, &row->entry, row->user_slots);
     }
 }

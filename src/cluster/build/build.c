@@ -1,7 +1,9 @@
+/* Builds one state for each combination of #if time() blocks that occurs during the week, by
+ * running the steps below over the records. Each step may use the results of those before it. */
 #include "cluster/build/build.h"
 
 #include "base/error.h"
-#include "cluster/build/builder.h"
+#include "cluster/build/steps.h"
 
 enum { MOST_STATES = 64 };
 
@@ -9,9 +11,10 @@ static ScClusterState *build_state(ScCluster *cluster, int minute, gboolean trus
                                    GError **error)
 {
     static void (*const steps[])(ScBuilder *) = {
-        sc_build_settings,  sc_build_hosts, sc_build_host_groups, sc_build_batch_hosts,
-        sc_build_resources, sc_build_users, sc_build_queues,      sc_build_limits,
-        sc_build_usage,     sc_fold_limits, sc_build_limit_index, sc_build_alike_hosts};
+        sc_build_settings,    sc_build_hosts,     sc_build_host_specs, sc_build_host_groups,
+        sc_build_batch_hosts, sc_build_resources, sc_build_users,      sc_build_queues,
+        sc_build_limits,      sc_build_usage,     sc_fold_limits,      sc_build_limit_index,
+        sc_build_alike_hosts};
     ScClusterState *state = SC_NEW(cluster->arena, ScClusterState);
     state->coverage = cluster->records.coverage;
     SC_EACH (const ScReadError, read_error, cluster->records.read_errors)
@@ -37,6 +40,7 @@ static ScClusterState *build_state(ScCluster *cluster, int minute, gboolean trus
     return state;
 }
 
+/* Whether the same #if time() blocks are in force at both minutes. */
 static gboolean same_blocks(const ScRecords *records, int minute, int other)
 {
     SC_EACH (const ScWeek, week, records->weeks) {
@@ -46,8 +50,8 @@ static gboolean same_blocks(const ScRecords *records, int minute, int other)
     return TRUE;
 }
 
-/* Grid Engine's hosts are the cluster's only where it is no LSF cluster. */
-static void settle_scheduler(ScCluster *cluster)
+/* The hosts that Grid Engine's qhost lists are used only if nothing is known of LSF. */
+static void choose_scheduler(ScCluster *cluster)
 {
     ScRecords *records = &cluster->records;
     cluster->is_lsf = cluster->assignments.length > 0;
@@ -66,7 +70,7 @@ gboolean sc_cluster_finish(ScCluster *cluster, GError **error)
                        "the cluster is past slotcalc's limit of a million hosts, users or groups, "
                        "or of %d queues, applications or limits",
                        SC_MAX_SECTIONS);
-    settle_scheduler(cluster);
+    choose_scheduler(cluster);
     int first_minutes[MOST_STATES] = {0};
     guint count = 1;
     if (cluster->records.weeks.length)
@@ -106,7 +110,7 @@ ScCluster *sc_cluster_without_lsf(const ScCluster *cluster, gboolean with_qhost,
     }
     if (!with_qhost)
         other->records.by_kind[SC_REC_GRID_HOST] = (ScList){0};
-    /* A row of qhost that could not be read is among these. */
+    /* Keep the errors that may be about a row of qhost. */
     SC_EACH (const ScReadError, read_error, cluster->records.read_errors) {
         if (read_error->kinds == SC_KIND(SC_REC_HOST_SIZE) &&
             other->records.by_kind[SC_REC_GRID_HOST].length)

@@ -1,10 +1,10 @@
-/* Turning records into a site. Private to src/cluster. */
+/* The data that the steps in steps.h share while they build one state of the cluster. */
 #ifndef SC_CLUSTER_BUILD_BUILDER_H
 #define SC_CLUSTER_BUILD_BUILDER_H
 
 #include "cluster/cluster.h"
 
-/* A row of output, and the host it is about. */
+/* A row of lshosts or bhosts, and the index of the host that it describes. */
 typedef struct {
     const ScRecord *record;
     guint host;
@@ -13,79 +13,31 @@ typedef struct {
 typedef struct {
     const ScCluster *cluster;
     const ScRecords *records;
-    ScArena *arena;
-    ScArena *scratch; /* lasts only while the site is built */
+    ScArena *arena;   /* the cluster's */
+    ScArena *scratch; /* freed when the state is complete */
     ScClusterState *state;
-    int minute;           /* of the week: records for other times are passed over */
-    gboolean trust_saved; /* rank saved output above the configuration */
-    GError *error;        /* a limit was passed */
-    gint64 pattern_names; /* that the patterns read so far stand for */
+    int minute;           /* of the week; records for other times are ignored */
+    gboolean trust_saved; /* prefer saved output to the configuration */
+    GError *error;        /* set if the cluster is larger than slotcalc allows */
+    gint64 pattern_names; /* how many names the host patterns have expanded to so far */
 
-    ScList size_rows, state_rows; /* ScHostRow */
-    ScHostSpec *specs;            /* one for each host, until those alike are shared */
-    GHashTable *sets;             /* a list's text to its ScHostSet */
-    ScList telling_sets;          /* ScHostSet: those that queues and limits use */
+    ScList size_rows, state_rows; /* ScHostRow: of lshosts, and of bhosts */
+    ScHostSpec *specs;            /* one for each host; the last step merges equal ones */
+    GHashTable *sets_by_text;     /* from the text of a host list to its ScHostSet */
+    ScList used_sets;             /* ScHostSet: every set that a queue or a limit refers to */
 } ScBuilder;
 
-/* A record being read, and whom to blame for what is wrong in it. */
-typedef struct {
-    ScBuilder *builder;
-    ScRecordKind kind;
-    const ScRecord *record;
-    const char *subject;
-} ScEntry;
-
-/* The records of `kind` in force, the most trusted first. The list must not be changed. */
+/* The records of `kind` that are in force, the most trusted first. */
 ScList sc_builder_records(ScBuilder *builder, ScRecordKind kind);
+/* A new hash table with string keys, which lives as long as the cluster. */
 GHashTable *sc_builder_table(ScBuilder *builder);
+/* Notes that two sources give different values for `what`. `queue` may be NULL. */
 void sc_builder_disagree(ScBuilder *builder, const char *queue, const char *what,
                          const ScField *trusted, const ScField *other);
+/* Adds a limit made by sc_limit_new_old to the state, and returns it. */
+ScLimit *sc_builder_add_old_limit(ScBuilder *builder, ScLimitStyle style, double amount,
+                                  const char *location);
 
-/* NULL if the key is absent. A repeat with another value is a problem. */
-const ScField *sc_entry_field(const ScEntry *entry, const char *key);
-/* NULL also if it is unset or empty. */
-const ScField *sc_entry_set_field(const ScEntry *entry, const char *key);
-/* A copy of `field` with the entry's own line: alike rows share their fields. */
-ScField sc_entry_own_field(const ScEntry *entry, const ScField *field);
-const char *sc_entry_text(const ScEntry *entry, const char *key);
-/* The record's name; a problem if it has none. */
-const char *sc_entry_name(ScEntry *entry, const char *key);
-/* `field` may be NULL, for the record as a whole. */
-void sc_entry_error(const ScEntry *entry, const ScField *field, const char *format, ...)
-    G_GNUC_PRINTF(3, 4);
-/* A problem that says what the field's value should have been. Returns FALSE. */
-gboolean sc_entry_refuse(const ScEntry *entry, const ScField *field, const char *expected);
-
-/* Counts the names of a host pattern. FALSE, and the site fails, once they are too many. */
-gboolean sc_entry_may_expand(const ScEntry *entry, const char *pattern);
-
-gboolean sc_field_is_set(const ScField *field);
-const char *sc_field_location(ScBuilder *builder, const ScField *field);
-ScList sc_field_words(ScBuilder *builder, const ScField *field);
-/* Each gives FALSE or NULL for a field that is not set, and after a problem. */
-gboolean sc_entry_number(const ScEntry *entry, const ScField *field, double *number);
-gboolean sc_entry_count(const ScEntry *entry, const ScField *field, gint64 *count);
-const ScWeek *sc_entry_windows(const ScEntry *entry, const ScField *field);
-
-/* site_groups.c. NULL for all hosts. The set will tell classes of hosts apart. */
-const ScHostSet *sc_entry_hosts(const ScEntry *entry, const ScField *field);
-
-/* The steps, in the order they are taken. */
-void sc_build_settings(ScBuilder *builder);
-void sc_build_hosts(ScBuilder *builder);
-void sc_build_host_groups(ScBuilder *builder);
-void sc_build_batch_hosts(ScBuilder *builder);
-void sc_build_resources(ScBuilder *builder);
-void sc_build_users(ScBuilder *builder);
-void sc_build_queues(ScBuilder *builder);
-void sc_build_limits(ScBuilder *builder);
-void sc_build_usage(ScBuilder *builder);
-void sc_fold_limits(ScBuilder *builder);
 void sc_build_limit_index(ScBuilder *builder);
-void sc_build_alike_hosts(ScBuilder *builder);
-
-/* site_limits.c: one of LSF's older slot limits, with no consumers yet. */
-ScLimit *sc_add_old_limit(ScBuilder *builder, ScLimitStyle style, double amount,
-                          const char *location);
 
 #endif

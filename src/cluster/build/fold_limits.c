@@ -1,9 +1,10 @@
-/* Some sites write one and the same limit for each of thousands of hosts. Folded into one, such
- * limits cost a job no more than a single limit does. */
-#include "cluster/build/builder.h"
+/* Some clusters repeat the same limit for each of thousands of hosts. Limits that differ only in
+ * their hosts are folded into one PER_HOST limit, which keeps the originals as its `members`. */
+#include "cluster/build/steps.h"
 
-/* What a limit on each of some hosts says, those hosts aside. NULL for any other limit. */
-static const char *terms_of(ScBuilder *builder, const ScLimit *limit)
+/* A text that is equal for limits that can be folded together. NULL if the limit cannot be folded,
+ * for example because several hosts share its amount. */
+static const char *folding_key(ScBuilder *builder, const ScLimit *limit)
 {
     ScList hosts = limit->host_names.names;
     if (limit->style != SC_STYLE_SECTION || !limit->hosts || limit->stated)
@@ -12,16 +13,16 @@ static const char *terms_of(ScBuilder *builder, const ScLimit *limit)
         (hosts.length != 1 || sc_state_host(builder->state, sc_list_first(hosts)) == SC_UNLISTED ||
          g_hash_table_contains(builder->state->host_groups, sc_list_first(hosts))))
         return NULL;
-    GString *terms = g_string_new(limit->resource);
+    GString *key = g_string_new(limit->resource);
     for (const ScConsumer *consumer = limit->consumers; consumer < limit->consumers + SC_CONSUMERS;
          consumer++) {
-        g_string_append_c(terms, consumer->each ? '\n' : '\t');
+        g_string_append_c(key, consumer->each ? '\n' : '\t');
         SC_EACH (const char, name, consumer->names)
-            g_string_append_c(g_string_append(terms, name), ' ');
+            g_string_append_c(g_string_append(key, name), ' ');
     }
-    sc_count_append(terms, limit->limited * 2 + (guint)limit->percent, 2);
-    sc_amount_append(terms, limit->amount);
-    return sc_string_finish(builder->scratch, terms);
+    g_string_append_printf(key, "\n%u %d ", (guint)limit->limited, limit->percent);
+    sc_amount_append(key, limit->amount);
+    return sc_string_finish(builder->scratch, key);
 }
 
 static ScLimit *folded(ScBuilder *builder, ScList alike)
@@ -39,9 +40,9 @@ static ScLimit *folded(ScBuilder *builder, ScList alike)
 void sc_fold_limits(ScBuilder *builder)
 {
     ScList limits = builder->state->limits;
-    g_autoptr(GHashTable) by_terms = g_hash_table_new(g_str_hash, g_str_equal);
+    g_autoptr(GHashTable) by_key = g_hash_table_new(g_str_hash, g_str_equal);
     ScList **alike = SC_NEW_ARRAY(builder->scratch, ScList *, limits.length);
-    /* What is in use is counted by a limit's name, so such a limit stays apart. */
+    /* blimits shows usage by the name of a limit, so a limit that is in use is not folded. */
     g_autoptr(GHashTable) in_use = g_hash_table_new(g_str_hash, g_str_equal);
     SC_EACH (const ScUsage, usage, builder->state->limit_usage) {
         if (usage->used > 0 && usage->name)
@@ -49,13 +50,12 @@ void sc_fold_limits(ScBuilder *builder)
     }
     for (guint i = 0; i < limits.length; i++) {
         const ScLimit *limit = limits.items[i];
-        const char *terms = terms_of(builder, limit);
-        if (!terms || (limit->name && g_hash_table_contains(in_use, limit->name)))
+        const char *key = folding_key(builder, limit);
+        if (!key || (limit->name && g_hash_table_contains(in_use, limit->name)))
             continue;
-        alike[i] = g_hash_table_lookup(by_terms, terms);
+        alike[i] = g_hash_table_lookup(by_key, key);
         if (!alike[i])
-            g_hash_table_insert(by_terms, (char *)terms,
-                                alike[i] = SC_NEW(builder->scratch, ScList));
+            g_hash_table_insert(by_key, (char *)key, alike[i] = SC_NEW(builder->scratch, ScList));
         sc_list_add(builder->scratch, alike[i], limits.items[i]);
     }
     builder->state->limits = (ScList){0};

@@ -1,263 +1,124 @@
-/* Which hosts there are, and what lsf.cluster and lshosts say of them. */
-#include "cluster/build/builder.h"
+/* Finds out which hosts the cluster has, and which row of lshosts or bhosts describes which host.
+ */
+#include "cluster/build/steps.h"
 
 #include "base/error.h"
-#include "base/text.h"
+#include "cluster/build/entry.h"
 #include "cluster/host_list.h"
 
-#include <math.h>
 #include <string.h>
 
 typedef struct {
     ScBuilder *builder;
     GArray *hosts;
-    GHashTable *clients, *not_hosts;
-    GHashTable *cut_seen;   /* a cut name to the number of rows that had it */
-    guint next;             /* the host that the next row is likely to name */
-    const ScRecord *server; /* a row that is known not to be a client's */
-} Roll;
+    GHashTable *clients;   /* names of hosts that run no jobs */
+    GHashTable *not_hosts; /* names of groups, types and models */
+    GHashTable *unmatched; /* from a truncated name to the hosts it may still stand for */
+} HostList;
 
-static guint add_host(Roll *roll, const char *name, gboolean cut)
+static guint add_host(HostList *list, const char *name, gboolean cut)
 {
-    ScClusterState *state = roll->builder->state;
-    ScArena *arena = roll->builder->arena;
-    if (roll->hosts->len >= SC_MAX_HOSTS) {
-        sc_fail(&roll->builder->error, SC_FAILURE_LIMIT,
+    ScClusterState *state = list->builder->state;
+    ScArena *arena = list->builder->arena;
+    if (list->hosts->len >= SC_MAX_HOSTS) {
+        sc_fail(&list->builder->error, SC_FAILURE_LIMIT,
                 "the cluster is past slotcalc's limit of a million hosts");
         return SC_UNLISTED;
     }
-    gsize length = strlen(name);
-    char *key = sc_strndup(arena, name, length);
-    for (char *c = key; *c; c++)
-        *c = sc_upper(*c);
-    ScHost host = {sc_strndup(arena, name, length), key, (guint)length, cut, NULL};
-    g_array_append_val(roll->hosts, host);
-    state->hosts = (ScHost *)(void *)roll->hosts->data;
-    state->host_count = roll->hosts->len;
-    g_hash_table_insert(state->host_index, key, GUINT_TO_POINTER(roll->hosts->len));
+    char *key = sc_arena_own(arena, g_ascii_strup(name, -1), g_free);
+    ScHost host = {sc_strdup(arena, name), key, cut, NULL};
+    g_array_append_val(list->hosts, host);
+    state->hosts = (ScHost *)(void *)list->hosts->data;
+    state->host_count = list->hosts->len;
+    /* A truncated name must not hide a host that has the same name in full. */
+    guint known = GPOINTER_TO_UINT(g_hash_table_lookup(state->host_index, key));
+    if (!known || state->hosts[known - 1].name_cut)
+        g_hash_table_insert(state->host_index, key, GUINT_TO_POINTER(list->hosts->len));
     if (strchr(key, '.'))
         g_hash_table_insert(state->short_host_index, sc_strndup(arena, key, strcspn(key, ".")),
-                            GUINT_TO_POINTER(roll->hosts->len));
+                            GUINT_TO_POINTER(list->hosts->len));
     state->has_cut_names |= cut;
-    return roll->hosts->len - 1;
+    return list->hosts->len - 1;
 }
 
-static gboolean holds(GHashTable *names, const char *name)
+static void add_if_new(const char *name, void *data)
 {
-    return g_hash_table_size(names) && g_hash_table_contains(names, name);
+    HostList *list = data;
+    if (sc_state_host(list->builder->state, name) == SC_UNLISTED &&
+        !g_hash_table_contains(list->clients, name) &&
+        !g_hash_table_contains(list->not_hosts, name))
+        add_host(list, name, FALSE);
 }
 
-static void enrol(const char *name, void *data)
+static gboolean is_client(const ScEntry *entry)
 {
-    Roll *roll = data;
-    if (sc_state_next_host(roll->builder->state, name, &roll->next) == SC_UNLISTED &&
-        !holds(roll->clients, name) && !holds(roll->not_hosts, name))
-        add_host(roll, name, FALSE);
-}
-
-static gboolean is_client(Roll *roll, const ScEntry *entry)
-{
-    const ScRecord *model = entry->record->model;
-    if (model && model == roll->server)
-        return FALSE;
     const char *server = sc_entry_text(entry, "SERVER");
-    gboolean client = server && (strcmp(server, "0") == 0 || g_ascii_strcasecmp(server, "no") == 0);
-    roll->server = client ? NULL : model;
-    return client;
+    return server && (strcmp(server, "0") == 0 || g_ascii_strcasecmp(server, "no") == 0);
 }
 
-static void enrol_named(Roll *roll, ScRecordKind kind, const char *key)
+static void add_hosts_of(HostList *list, ScRecordKind kind, const char *key)
 {
-    ScList list = sc_builder_records(roll->builder, kind);
-    SC_EACH (const ScRecord, record, list) {
-        ScEntry entry = {roll->builder, kind, record, NULL};
-        const char *name = sc_entry_name(&entry, key);
-        if (name && is_client(roll, &entry))
-            g_hash_table_add(roll->clients, (char *)name);
+    ScList records = sc_builder_records(list->builder, kind);
+    SC_EACH (const ScRecord, record, records) {
+        ScEntry entry = {list->builder, kind, record, NULL};
+        const char *name = sc_entry_required(&entry, key);
+        if (name && is_client(&entry))
+            g_hash_table_add(list->clients, (char *)name);
         else if (name && !record->name_cut && !strchr(name, '*') &&
-                 (sc_upper(*name) != 'D' || g_ascii_strcasecmp(name, "default") != 0) &&
-                 sc_entry_may_expand(&entry, name) &&
-                 sc_host_pattern_expand(name, enrol, roll) == SC_PATTERN_TOO_LARGE)
-            sc_fail(&roll->builder->error, SC_FAILURE_LIMIT,
+                 g_ascii_strcasecmp(name, "default") != 0 && sc_entry_may_expand(&entry, name) &&
+                 sc_host_pattern_expand(name, add_if_new, list) == SC_PATTERN_TOO_LARGE)
+            sc_fail(&list->builder->error, SC_FAILURE_LIMIT,
                     "%s: the pattern is past slotcalc's limit of a million names",
-                    sc_file_line_text(roll->builder->arena, record->file, record->line));
+                    sc_file_line_text(list->builder->arena, record->file, record->line));
     }
 }
 
-/* Output lists hosts in a steady order, so the n-th row with a cut name is the n-th host it begins.
- */
-static guint host_of_cut_row(Roll *roll, const char *name)
+/* The host of a row whose name is truncated. Output lists hosts in a fixed order, so the n-th row
+ * with that name is taken for the n-th host whose name begins with it. */
+static guint host_of_cut_row(HostList *list, const char *name)
 {
-    GArray *matches = g_hash_table_lookup(roll->cut_seen, name);
+    GArray *matches = g_hash_table_lookup(list->unmatched, name);
     if (!matches) {
         matches = g_array_new(FALSE, FALSE, sizeof(guint));
-        for (guint i = roll->hosts->len; i > 0; i--) {
+        for (guint i = list->hosts->len; i > 0; i--) {
             guint host = i - 1;
-            if (g_ascii_strncasecmp(g_array_index(roll->hosts, ScHost, host).name, name,
+            if (g_ascii_strncasecmp(g_array_index(list->hosts, ScHost, host).name, name,
                                     strlen(name)) == 0)
                 g_array_append_val(matches, host);
         }
-        g_hash_table_insert(roll->cut_seen, (char *)name, matches);
+        g_hash_table_insert(list->unmatched, (char *)name, matches);
         if (matches->len > 1)
-            roll->builder->state->host_doubt =
-                "hosts whose names were cut alike in the output are in their usual order";
+            list->builder->state->host_doubt =
+                "the hosts whose names are truncated in the output are listed in their usual order";
     }
     if (!matches->len)
-        return add_host(roll, name, TRUE);
+        return add_host(list, name, TRUE);
     guint host = g_array_index(matches, guint, matches->len - 1);
     g_array_set_size(matches, matches->len - 1);
     return host;
 }
 
-static void match_rows(Roll *roll, ScRecordKind kind)
+static void match_rows(HostList *list, ScRecordKind kind)
 {
-    ScList list = sc_builder_records(roll->builder, kind);
+    ScList records = sc_builder_records(list->builder, kind);
     const ScRecord *previous = NULL;
-    SC_EACH (const ScRecord, record, list) {
-        ScEntry entry = {roll->builder, kind, record, NULL};
+    SC_EACH (const ScRecord, record, records) {
+        ScEntry entry = {list->builder, kind, record, NULL};
         const char *name = sc_entry_text(&entry, "HOST_NAME");
         if (!previous || previous->file != record->file || record->line - previous->line > 1)
-            g_hash_table_remove_all(roll->cut_seen);
+            g_hash_table_remove_all(list->unmatched);
         previous = record;
-        if (!name || is_client(roll, &entry) || holds(roll->not_hosts, name))
+        if (!name || is_client(&entry) || g_hash_table_contains(list->not_hosts, name))
             continue;
-        ScHostRow row = {record, record->name_cut
-                                     ? host_of_cut_row(roll, name)
-                                     : sc_state_next_host(roll->builder->state, name, &roll->next)};
+        ScHostRow row = {record, record->name_cut ? host_of_cut_row(list, name)
+                                                  : sc_state_host(list->builder->state, name)};
         if (row.host != SC_UNLISTED)
-            sc_list_add(roll->builder->scratch,
-                        kind == SC_REC_HOST_SIZE ? &roll->builder->size_rows
-                                                 : &roll->builder->state_rows,
-                        SC_COPY(roll->builder->scratch, ScHostRow, &row));
-        gint64 *stamp = &roll->builder->state->host_stamp;
+            sc_list_add(list->builder->scratch,
+                        kind == SC_REC_HOST_SIZE ? &list->builder->size_rows
+                                                 : &list->builder->state_rows,
+                        SC_COPY(list->builder->scratch, ScHostRow, &row));
+        gint64 *stamp = &list->builder->state->host_stamp;
         *stamp = MAX(*stamp, record->stamp);
-    }
-}
-
-static void take_word(const ScEntry *entry, const char *key, const char **word)
-{
-    const char *text = sc_entry_text(entry, key);
-    if (!*word && text && strcmp(text, "!") != 0)
-        *word = text;
-}
-
-static void take_count(const ScEntry *entry, const char *key, gint64 *count)
-{
-    const ScField *field = sc_entry_set_field(entry, key);
-    gint64 value = 0;
-    if (!*count && sc_entry_count(entry, field, &value))
-        *count =
-            value <= SC_MAX_HOST_THREADS || sc_entry_refuse(entry, field, "a number up to 65536")
-                ? value
-                : 0;
-}
-
-static void take_size(const ScEntry *entry, const char *key, ScInterval *size)
-{
-    const ScField *field = sc_entry_set_field(entry, key);
-    ScAmount amount = {0};
-    if (!field || isfinite(size->max) ||
-        (!sc_amount_parse(field->value, &amount) &&
-         !sc_entry_refuse(entry, field, "a size such as 128G")))
-        return;
-    /* "30.7G" stands for anything that rounds or is cut to it. */
-    double slack =
-        strchr(field->value, '.') ? sc_amount_mb((ScAmount){0.1, amount.unit}, SC_MB) : 0;
-    double mb = sc_amount_mb(amount, SC_MB);
-    *size = (ScInterval){MAX(mb - slack / 2, 0), mb + slack};
-}
-
-/* lsf.cluster has the values and the "!" marks; lshosts adds what was found at run time. */
-static void take_resources(const ScEntry *entry, ScHostSpec *spec)
-{
-    const ScField *field = sc_entry_field(entry, "RESOURCES");
-    const char *text = sc_field_is_set(field) ? field->value : "";
-    if (field && (!spec->resources || !*spec->resources))
-        spec->resources = text;
-    else if (field && *text && strcmp(text, spec->resources) != 0)
-        spec->resources = sc_printf(entry->builder->arena, "%s %s", spec->resources, text);
-}
-
-static void describe(const ScEntry *entry, ScHostSpec *spec)
-{
-    take_word(entry, "TYPE", &spec->type);
-    take_word(entry, "MODEL", &spec->model);
-    take_resources(entry, spec);
-    if (entry->kind != SC_REC_HOST_SIZE)
-        return;
-    if (spec->cpuf == 0)
-        sc_entry_number(entry, sc_entry_field(entry, "CPUF"), &spec->cpuf);
-    take_count(entry, "NCPUS", &spec->ncpus);
-    take_count(entry, "NPROCS", &spec->sockets);
-    take_count(entry, "NCORES", &spec->cores);
-    take_count(entry, "NTHREADS", &spec->threads);
-    take_count(entry, "NNUMA", &spec->numa);
-    take_size(entry, "MAXMEM", &spec->maxmem);
-    take_size(entry, "MAXSWP", &spec->maxswp);
-    take_size(entry, "MAXTMP", &spec->maxtmp);
-    if (spec->sockets * spec->cores * spec->threads > SC_MAX_HOST_THREADS)
-        spec->sockets = spec->cores = spec->threads = 0;
-}
-
-enum { HOSTS_FOR_A_STEP = 8, MOST_STEPS = 61 };
-
-/* What a row made of a shape. A row that is like it makes the same of the same shape. */
-typedef struct {
-    const ScRecord *model;
-    ScHostSpec before, after;
-} Step;
-
-typedef struct {
-    ScEntry entry;
-    guint next;
-    guint step_count;
-    Step *steps;
-} Snapshot;
-
-static void describe_host(Snapshot *snapshot, guint host)
-{
-    ScHostSpec *spec = &snapshot->entry.builder->specs[host];
-    const ScRecord *record = snapshot->entry.record;
-    const ScRecord *model = record->model ? record->model : record;
-    Step *step = &snapshot->steps[GPOINTER_TO_SIZE(model) % snapshot->step_count];
-    if (step->model != model || !sc_host_spec_equal(spec, &step->before)) {
-        const ScList *read_errors = &snapshot->entry.builder->state->read_errors;
-        guint known = read_errors->length;
-        memcpy(&step->before, spec, sizeof *spec);
-        describe(&snapshot->entry, spec);
-        /* Each row is blamed for its own fault. */
-        step->model = read_errors->length == known ? model : NULL;
-        memcpy(&step->after, spec, sizeof *spec);
-    }
-    memcpy(spec, &step->after, sizeof *spec);
-}
-
-static void describe_configured(const char *name, void *data)
-{
-    Snapshot *snapshot = data;
-    guint host = sc_state_next_host(snapshot->entry.builder->state, name, &snapshot->next);
-    if (host != SC_UNLISTED)
-        describe_host(snapshot, host);
-}
-
-static void describe_hosts(ScBuilder *builder)
-{
-    guint step_count = MIN(builder->state->host_count / HOSTS_FOR_A_STEP | 1, MOST_STEPS);
-    Step *steps = SC_NEW_ARRAY(builder->scratch, Step, step_count);
-    Snapshot snapshot = {{builder, SC_REC_CLUSTER_HOST, NULL, NULL}, 0, step_count, steps};
-    ScList list = sc_builder_records(builder, SC_REC_CLUSTER_HOST);
-    SC_EACH (const ScRecord, record, list) {
-        snapshot.entry.record = record;
-        const ScField *name = sc_entry_set_field(&snapshot.entry, "HOSTNAME");
-        if (name && sc_entry_may_expand(&snapshot.entry, name->value) &&
-            sc_host_pattern_expand(name->value, describe_configured, &snapshot) ==
-                SC_PATTERN_MALFORMED)
-            sc_entry_refuse(&snapshot.entry, name, "a name or a pattern such as n[01-16]");
-    }
-    snapshot.entry.kind = SC_REC_HOST_SIZE;
-    SC_EACH (const ScHostRow, row, builder->size_rows) {
-        snapshot.entry.record = row->record;
-        describe_host(&snapshot, row->host);
     }
 }
 
@@ -270,42 +131,46 @@ static void collect_names(ScBuilder *builder, ScRecordKind kind, const char *key
     }
 }
 
-/* Without lsf.cluster or a listing, a Host section that names each host is the list. */
-static void enrol_from_batch_hosts(Roll *roll)
+/* Without lsf.cluster or a full listing, lsb.hosts tells which hosts there are, provided that every
+ * row of its Host section names hosts. */
+static void add_batch_hosts(HostList *list)
 {
-    ScBuilder *builder = roll->builder;
-    g_autoptr(GHashTable) rows = g_hash_table_new(g_str_hash, g_str_equal);
-    collect_names(builder, SC_REC_BATCH_HOST, "HOST_NAME", rows);
-    enrol_named(roll, SC_REC_BATCH_HOST, "HOST_NAME");
-    gboolean all_named = g_hash_table_size(rows) > 0;
-    GHashTableIter iter;
-    void *name = NULL;
-    for (g_hash_table_iter_init(&iter, rows); g_hash_table_iter_next(&iter, &name, NULL);)
-        all_named &= !strchr(name, '*') && g_ascii_strcasecmp(name, "default") != 0 &&
-                     !holds(roll->not_hosts, name);
+    ScBuilder *builder = list->builder;
+    ScList rows = sc_builder_records(builder, SC_REC_BATCH_HOST);
+    add_hosts_of(list, SC_REC_BATCH_HOST, "HOST_NAME");
+    guint named = 0;
+    gboolean all_named = TRUE;
+    SC_EACH (const ScRecord, row, rows) {
+        const ScField *name = sc_record_field(row, "HOST_NAME", builder->minute);
+        named += name != NULL;
+        all_named &= !name || (!strchr(name->value, '*') &&
+                               g_ascii_strcasecmp(name->value, "default") != 0 &&
+                               !g_hash_table_contains(list->not_hosts, name->value));
+    }
+    all_named &= named > 0;
     builder->state->hosts_listed = all_named;
     if (all_named && builder->records->coverage[SC_REC_HOST_TYPE] < SC_COVERS_ALL)
         builder->state->host_doubt = "the names in lsb.hosts are hosts, not host types or models";
 }
 
-static void enrol_real_hosts(Roll *roll)
+static void add_real_hosts(HostList *list)
 {
-    ScBuilder *builder = roll->builder;
+    ScBuilder *builder = list->builder;
     ScClusterState *state = builder->state;
     const ScCoverage *coverage = builder->records->coverage;
     /* bhosts shows a condensed group as one row, and lsb.hosts has rows for types and models. */
-    collect_names(builder, SC_REC_HOST_GROUP, "GROUP_NAME", roll->not_hosts);
-    collect_names(builder, SC_REC_COMPUTE_UNIT, "NAME", roll->not_hosts);
-    collect_names(builder, SC_REC_HOST_TYPE, "TYPENAME", roll->not_hosts);
-    collect_names(builder, SC_REC_HOST_MODEL, "MODELNAME", roll->not_hosts);
-    enrol_named(roll, SC_REC_CLUSTER_HOST, "HOSTNAME");
-    enrol_named(roll, SC_REC_HOST_SIZE, "HOST_NAME");
-    enrol_named(roll, SC_REC_HOST_STATE, "HOST_NAME");
+    collect_names(builder, SC_REC_HOST_GROUP, "GROUP_NAME", list->not_hosts);
+    collect_names(builder, SC_REC_COMPUTE_UNIT, "NAME", list->not_hosts);
+    collect_names(builder, SC_REC_HOST_TYPE, "TYPENAME", list->not_hosts);
+    collect_names(builder, SC_REC_HOST_MODEL, "MODELNAME", list->not_hosts);
+    add_hosts_of(list, SC_REC_CLUSTER_HOST, "HOSTNAME");
+    add_hosts_of(list, SC_REC_HOST_SIZE, "HOST_NAME");
+    add_hosts_of(list, SC_REC_HOST_STATE, "HOST_NAME");
     gboolean output_lists =
         MAX(coverage[SC_REC_HOST_SIZE], coverage[SC_REC_HOST_STATE]) >= SC_COVERS_PROBABLY;
     state->hosts_listed = output_lists || coverage[SC_REC_CLUSTER_HOST] == SC_COVERS_ALL;
     if (!state->hosts_listed)
-        enrol_from_batch_hosts(roll);
+        add_batch_hosts(list);
     else if (!output_lists && sc_settings_get(&state->settings, "LSF_DYNAMIC_HOST_WAIT_TIME"))
         state->host_doubt = "no dynamic host has joined those in lsf.cluster";
     if (!state->hosts_listed && !builder->records->by_kind[SC_REC_BATCH_HOST].length &&
@@ -313,21 +178,21 @@ static void enrol_real_hosts(Roll *roll)
         state->hosts_listed = TRUE;
         state->host_doubt = "the cluster has no hosts but the one in the saved output";
     }
-    match_rows(roll, SC_REC_HOST_SIZE);
-    match_rows(roll, SC_REC_HOST_STATE);
+    match_rows(list, SC_REC_HOST_SIZE);
+    match_rows(list, SC_REC_HOST_STATE);
 }
 
-static void enrol_made_up_hosts(Roll *roll)
+static void add_option_hosts(HostList *list)
 {
-    SC_EACH (const ScMadeUpHosts, batch, roll->builder->cluster->made_up_hosts) {
+    SC_EACH (const ScMadeUpHosts, batch, list->builder->cluster->made_up_hosts) {
         for (gint64 i = 0; i < batch->count; i++) {
             char name[32];
-            g_snprintf(name, sizeof name, "host%u", roll->hosts->len + 1);
-            if (add_host(roll, name, TRUE) == SC_UNLISTED)
+            g_snprintf(name, sizeof name, "host%u", list->hosts->len + 1);
+            if (add_host(list, name, TRUE) == SC_UNLISTED)
                 return;
         }
     }
-    roll->builder->state->made_up = roll->builder->state->hosts_listed = TRUE;
+    list->builder->state->made_up = list->builder->state->hosts_listed = TRUE;
 }
 
 void sc_build_hosts(ScBuilder *builder)
@@ -337,25 +202,15 @@ void sc_build_hosts(ScBuilder *builder)
     state->short_host_index = sc_builder_table(builder);
     g_autoptr(GHashTable) clients = g_hash_table_new(g_str_hash, g_str_equal);
     g_autoptr(GHashTable) not_hosts = g_hash_table_new(g_str_hash, g_str_equal);
-    g_autoptr(GHashTable) cut_seen =
+    g_autoptr(GHashTable) unmatched =
         g_hash_table_new_full(g_str_hash, g_str_equal, NULL, (GDestroyNotify)g_array_unref);
-    Roll roll = {
-        builder, g_array_new(FALSE, FALSE, sizeof(ScHost)), clients, not_hosts, cut_seen, 0, NULL};
+    HostList list = {builder, g_array_new(FALSE, FALSE, sizeof(ScHost)), clients, not_hosts,
+                     unmatched};
     if (builder->cluster->made_up_hosts.length)
-        enrol_made_up_hosts(&roll);
+        add_option_hosts(&list);
     else
-        enrol_real_hosts(&roll);
-    state->host_count = roll.hosts->len;
+        add_real_hosts(&list);
+    state->host_count = list.hosts->len;
     state->hosts_listed &= state->host_count > 0;
-    state->hosts = sc_arena_own(builder->arena, g_array_free(roll.hosts, FALSE), g_free);
-    builder->specs = SC_NEW_ARRAY(builder->scratch, ScHostSpec, state->host_count);
-    guint host = 0;
-    SC_EACH (const ScMadeUpHosts, batch, builder->cluster->made_up_hosts) {
-        for (gint64 i = 0; i < batch->count && host < state->host_count; i++)
-            memcpy(&builder->specs[host++], &batch->spec, sizeof(ScHostSpec));
-    }
-    for (; host < state->host_count; host++)
-        sc_host_spec_init(&builder->specs[host]);
-    if (!state->made_up)
-        describe_hosts(builder);
+    state->hosts = sc_arena_own(builder->arena, g_array_free(list.hosts, FALSE), g_free);
 }

@@ -1,28 +1,30 @@
-/* The Limit sections of lsb.resources. */
-#include "cluster/build/builder.h"
+/* Reads the Limit sections of lsb.resources. Each amount in a section becomes one ScLimit. A new
+ * keyword needs a row in `keywords`, and a function if its value has a new form. */
+#include "cluster/build/steps.h"
 
 #include "base/text.h"
-#include "cluster/limit.h"
+#include "cluster/build/limits.h"
 
 #include <string.h>
 
-ScLimit *sc_add_old_limit(ScBuilder *builder, ScLimitStyle style, double amount,
-                          const char *location)
-{
-    ScLimit *limit = sc_limit_new_old(builder->arena, style, amount, location);
-    sc_list_add(builder->arena, &builder->state->limits, limit);
-    return limit;
-}
+const char *const sc_consumer_keys[SC_CONSUMERS + 1][2] = {
+    [SC_BY_USER] = {"USERS", "PER_USER"},
+    [SC_BY_QUEUE] = {"QUEUES", "PER_QUEUE"},
+    [SC_BY_PROJECT] = {"PROJECTS", "PER_PROJECT"},
+    [SC_BY_APP] = {"APPS", "PER_APP"},
+    [SC_BY_LICENSE_PROJECT] = {"LIC_PROJECTS", "PER_LIC_PROJECT"},
+    [SC_CONSUMERS] = {"HOSTS", "PER_HOST"},
+};
 
-/* Returns the field that the consumer came from. A dash under a PER_ keyword means each of all. */
-static const ScField *read_consumer(const ScEntry *entry, const char *shared_key,
-                                    const char *each_key, ScConsumer *consumer)
+/* Returns the field that the consumer came from. A dash under a PER_ keyword means "all". */
+static const ScField *read_consumer(const ScEntry *entry, const char *const keys[2],
+                                    ScConsumer *consumer)
 {
-    const ScField *shared = sc_entry_field(entry, shared_key);
-    const ScField *each = sc_entry_field(entry, each_key);
+    const ScField *shared = sc_entry_field(entry, keys[0]);
+    const ScField *each = sc_entry_field(entry, keys[1]);
     if (sc_field_is_set(shared) && sc_field_is_set(each))
-        sc_entry_error(entry, each, "%s and %s cannot go together; %s is taken", shared_key,
-                       each_key, each_key);
+        sc_entry_error(entry, each, "%s and %s cannot go together; slotcalc uses %s", keys[0],
+                       keys[1], keys[1]);
     consumer->each = each && (sc_field_is_set(each) || !sc_field_is_set(shared));
     const ScField *field = consumer->each ? each : shared;
     consumer->names = sc_field_words(entry->builder, field);
@@ -31,17 +33,14 @@ static const ScField *read_consumer(const ScEntry *entry, const char *shared_key
     return field;
 }
 
-static void add_amount(const ScEntry *entry, ScLimit limit, ScLimited limited, const char *resource,
-                       ScAmount amount)
+static void add_amount(const ScEntry *entry, ScLimit limit, ScAmount amount)
 {
-    limit.limited = limited;
-    limit.resource = resource;
     limit.amount = amount;
     sc_list_add(entry->builder->arena, &entry->builder->state->limits,
                 SC_COPY(entry->builder->arena, ScLimit, &limit));
 }
 
-/* A limit on the slots of one host alone takes the place of its MXJ. */
+/* A limit on the slots of one host, with no other consumer, replaces that host's MXJ. */
 static void replace_host_slots(ScBuilder *builder, const ScLimit *limit, gint64 slots)
 {
     for (ScConsumerKind kind = 0; kind < SC_CONSUMERS; kind++) {
@@ -55,76 +54,98 @@ static void replace_host_slots(ScBuilder *builder, const ScLimit *limit, gint64 
         builder->specs[host].mxj = slots;
 }
 
-static void read_slots(const ScEntry *entry, const ScLimit *limit)
+static void read_count(const ScEntry *entry, const ScField *field, ScLimit limit)
 {
-    const ScField *field = sc_entry_set_field(entry, "SLOTS");
     gint64 count = 0;
-    double per_cpu = 0;
-    if (field && strcmp(field->value, "!") == 0) {
-        if (limit->host_names.each)
-            add_amount(entry, *limit, SC_LIMITS_SLOTS_PER_CPU, NULL, (ScAmount){1, SC_BARE});
-    } else if (sc_entry_count(entry, field, &count)) {
-        add_amount(entry, *limit, SC_LIMITS_SLOTS, NULL, (ScAmount){(double)count, SC_BARE});
-        replace_host_slots(entry->builder, limit, count);
-    }
-    if (sc_entry_number(entry, sc_entry_field(entry, "SLOTS_PER_PROCESSOR"), &per_cpu))
-        add_amount(entry, *limit, SC_LIMITS_SLOTS_PER_CPU, NULL, (ScAmount){per_cpu, SC_BARE});
-    if (sc_entry_count(entry, sc_entry_field(entry, "JOBS"), &count))
-        add_amount(entry, *limit, SC_LIMITS_JOBS, NULL, (ScAmount){(double)count, SC_BARE});
+    if (!sc_entry_count(entry, field, &count))
+        return;
+    add_amount(entry, limit, (ScAmount){(double)count, SC_BARE});
+    if (limit.limited == SC_LIMITS_SLOTS)
+        replace_host_slots(entry->builder, &limit, count);
 }
 
-static const char *const sizes[][2] = {{"MEM", "mem"}, {"SWP", "swp"}, {"TMP", "tmp"}};
-
-static void read_resources(const ScEntry *entry, ScLimit limit)
+/* "!" means one slot for each CPU. */
+static void read_slots(const ScEntry *entry, const ScField *field, ScLimit limit)
 {
-    ScArena *arena = entry->builder->arena;
-    ScAmount amount = {0};
-    for (gsize i = 0; i < G_N_ELEMENTS(sizes); i++) {
-        const ScField *field = sc_entry_set_field(entry, sizes[i][0]);
-        if (!field)
-            continue;
-        limit.percent = g_str_has_suffix(field->value, "%");
-        if (sc_amount_parse(
-                sc_strndup(arena, field->value, strlen(field->value) - (gsize)limit.percent),
-                &amount) ||
-            sc_entry_refuse(entry, field, "an amount or a percentage"))
-            add_amount(entry, limit, SC_LIMITS_RESOURCE, sizes[i][1], amount);
+    if (strcmp(field->value, "!") != 0) {
+        read_count(entry, field, limit);
+    } else if (limit.host_names.each) {
+        limit.limited = SC_LIMITS_SLOTS_PER_CPU;
+        add_amount(entry, limit, (ScAmount){1, SC_BARE});
     }
-    limit.percent = FALSE;
-    const ScField *field = sc_entry_set_field(entry, "RESOURCE");
-    ScList words = field ? sc_text_split(arena, field->value, "()[]," SC_BLANKS) : (ScList){0};
+}
+
+static void read_number(const ScEntry *entry, const ScField *field, ScLimit limit)
+{
+    double number = 0;
+    if (sc_entry_number(entry, field, &number))
+        add_amount(entry, limit, (ScAmount){number, SC_BARE});
+}
+
+static void read_size(const ScEntry *entry, const ScField *field, ScLimit limit)
+{
+    ScAmount amount = {0};
+    limit.percent = g_str_has_suffix(field->value, "%");
+    g_autofree char *text = g_strndup(field->value, strlen(field->value) - (gsize)limit.percent);
+    if (sc_amount_parse(text, &amount) ||
+        sc_entry_bad_value(entry, field, "an amount or a percentage"))
+        add_amount(entry, limit, amount);
+}
+
+static void read_resources(const ScEntry *entry, const ScField *field, ScLimit limit)
+{
+    ScList words = sc_text_split(entry->builder->arena, field->value, "()[]," SC_BLANKS);
     for (guint i = 0; i < words.length; i += 2) {
+        ScAmount amount = {0};
         if (!words.items[i + 1] || !sc_amount_parse(words.items[i + 1], &amount)) {
-            sc_entry_refuse(entry, field, "items such as [name,amount]");
+            sc_entry_bad_value(entry, field, "items such as [name,amount]");
             return;
         }
-        add_amount(entry, limit, SC_LIMITS_RESOURCE, words.items[i], amount);
+        limit.resource = words.items[i];
+        add_amount(entry, limit, amount);
     }
 }
 
-/* LSF ignores the whole of a section whose amounts need PER_HOST and lack it. */
-static gboolean is_void(const ScEntry *entry, const ScLimit *limit)
+static const ScLimitKeyword keywords[] = {
+    {"SLOTS", SC_LIMITS_SLOTS, NULL, read_slots},
+    {"SLOTS_PER_PROCESSOR", SC_LIMITS_SLOTS_PER_CPU, NULL, read_number},
+    {"JOBS", SC_LIMITS_JOBS, NULL, read_count},
+    {"MEM", SC_LIMITS_RESOURCE, "mem", read_size},
+    {"SWP", SC_LIMITS_RESOURCE, "swp", read_size},
+    {"TMP", SC_LIMITS_RESOURCE, "tmp", read_size},
+    {"RESOURCE", SC_LIMITS_RESOURCE, NULL, read_resources},
+};
+
+const ScLimitKeyword *sc_limit_keyword(const char *key)
 {
-    const ScField *needs_hosts = sc_entry_set_field(entry, "SLOTS_PER_PROCESSOR");
-    for (gsize i = 0; i < G_N_ELEMENTS(sizes) && !needs_hosts; i++) {
-        const ScField *field = sc_entry_set_field(entry, sizes[i][0]);
-        needs_hosts = field && g_str_has_suffix(field->value, "%") ? field : NULL;
+    for (gsize i = 0; i < G_N_ELEMENTS(keywords); i++) {
+        if (strcmp(keywords[i].key, key) == 0)
+            return &keywords[i];
     }
-    if (needs_hosts && !limit->host_names.each)
-        sc_entry_error(entry, needs_hosts, "this %s needs PER_HOST, so LSF ignores the limit",
-                       needs_hosts->key);
-    return needs_hosts && !limit->host_names.each;
+    return NULL;
 }
 
-/* Unknown keywords pass in silence elsewhere, but a lost consumer would make a limit bind everyone.
- */
-static void check_spelling(const ScEntry *entry, const char *const keys[SC_CONSUMERS][2])
+/* The first field whose amount depends on the size of a host, or NULL. */
+static const ScField *amount_per_host(const ScEntry *entry)
 {
-    const char *known[2 * SC_CONSUMERS + 3] = {"HOSTS", "PER_HOST"};
-    for (guint i = 0; i < 2 * SC_CONSUMERS; i++)
-        known[i + 2] = keys[i / 2][i % 2];
+    for (gsize i = 0; i < G_N_ELEMENTS(keywords); i++) {
+        gboolean per_cpu = keywords[i].limited == SC_LIMITS_SLOTS_PER_CPU;
+        const ScField *field =
+            per_cpu || keywords[i].resource ? sc_entry_set_field(entry, keywords[i].key) : NULL;
+        if (field && (per_cpu || g_str_has_suffix(field->value, "%")))
+            return field;
+    }
+    return NULL;
+}
+
+/* Unknown keywords are ignored elsewhere. Here a misspelt consumer is reported, because without it
+ * the limit would apply to everyone. */
+static void check_spelling(const ScEntry *entry)
+{
+    const char *known[2 * (SC_CONSUMERS + 1) + 1] = {NULL};
+    memcpy(known, sc_consumer_keys, sizeof sc_consumer_keys);
     SC_EACH (const ScField, field, entry->record->fields) {
-        if (g_strv_contains(known, field->key) || strcmp(field->key, "SLOTS") == 0 ||
+        if (g_strv_contains(known, field->key) || sc_limit_keyword(field->key) ||
             strcmp(field->key, "NAME") == 0)
             continue;
         const char *meant = sc_text_nearest(field->key, known);
@@ -134,31 +155,35 @@ static void check_spelling(const ScEntry *entry, const char *const keys[SC_CONSU
     }
 }
 
-static void read_limit(ScEntry *entry, const char *name)
+static void read_limit(const ScEntry *entry, const char *name)
 {
-    static const char *const keys[SC_CONSUMERS][2] = {{"USERS", "PER_USER"},
-                                                      {"QUEUES", "PER_QUEUE"},
-                                                      {"PROJECTS", "PER_PROJECT"},
-                                                      {"APPS", "PER_APP"},
-                                                      {"LIC_PROJECTS", "PER_LIC_PROJECT"}};
     ScLimit limit = {.name = name,
                      .location = sc_file_line_text(entry->builder->arena, entry->record->file,
                                                    entry->record->line)};
     for (ScConsumerKind kind = 0; kind < SC_CONSUMERS; kind++)
-        read_consumer(entry, keys[kind][0], keys[kind][1], &limit.consumers[kind]);
-    limit.hosts =
-        sc_entry_hosts(entry, read_consumer(entry, "HOSTS", "PER_HOST", &limit.host_names));
-    check_spelling(entry, keys);
-    if (is_void(entry, &limit))
+        read_consumer(entry, sc_consumer_keys[kind], &limit.consumers[kind]);
+    limit.hosts = sc_entry_hosts(
+        entry, read_consumer(entry, sc_consumer_keys[SC_CONSUMERS], &limit.host_names));
+    check_spelling(entry);
+    const ScField *per_host = amount_per_host(entry);
+    if (per_host && !limit.host_names.each) {
+        sc_entry_error(entry, per_host, "this %s needs PER_HOST, so LSF ignores the limit",
+                       per_host->key);
         return;
-    read_slots(entry, &limit);
-    read_resources(entry, limit);
+    }
+    for (gsize i = 0; i < G_N_ELEMENTS(keywords); i++) {
+        const ScField *field = sc_entry_set_field(entry, keywords[i].key);
+        limit.limited = keywords[i].limited;
+        limit.resource = keywords[i].resource;
+        if (field)
+            keywords[i].read(entry, field, limit);
+    }
 }
 
 void sc_build_limits(ScBuilder *builder)
 {
     g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
-    guint unnamed[SC_RANK_SAVED + 1] = {0}; /* each source counts its own */
+    guint unnamed[SC_RANK_SAVED + 1] = {0}; /* each source numbers its unnamed limits from 0 */
     ScList list = sc_builder_records(builder, SC_REC_LIMIT);
     SC_EACH (const ScRecord, record, list) {
         ScEntry entry = {builder, SC_REC_LIMIT, record, NULL};
@@ -166,13 +191,12 @@ void sc_build_limits(ScBuilder *builder)
         name = entry.subject =
             name ? name : sc_printf(builder->arena, "NONAME%03u", unnamed[record->rank]++);
         const ScRecord *earlier = g_hash_table_lookup(seen, name);
+        sc_entry_redefines(&entry, earlier, "limit", name);
         if (!earlier) {
             g_hash_table_insert(seen, (char *)name, (void *)record);
             read_limit(&entry, name);
-        } else if (earlier->rank == SC_RANK_CONFIG && record->rank == SC_RANK_CONFIG) {
-            sc_entry_error(&entry, NULL, "limit %s is defined twice; the first is taken", name);
         }
     }
     SC_EACH (const gint64, slots, builder->cluster->user_limits)
-        sc_add_old_limit(builder, SC_STYLE_OPTION, (double)*slots, NULL);
+        sc_builder_add_old_limit(builder, SC_STYLE_OPTION, (double)*slots, NULL);
 }

@@ -1,7 +1,9 @@
-/* The site's own resources: lsf.shared, the ResourceMap of lsf.cluster, and ReservationUsage. */
-#include "cluster/build/builder.h"
+/* Builds the resources that the cluster defines for itself, from lsf.shared, the hosts' own lists,
+ * the ResourceMap of lsf.cluster, and the ReservationUsage of lsb.resources. */
+#include "cluster/build/steps.h"
 
 #include "base/text.h"
+#include "cluster/build/entry.h"
 
 #include <math.h>
 #include <string.h>
@@ -17,20 +19,25 @@ static ScResource *resource_named(ScBuilder *builder, const char *name, ScResour
     return resource;
 }
 
+/* From the TYPE column of lsf.shared, where the first letter is enough. */
+static ScResourceType declared_type(const char *type)
+{
+    int letter = type ? g_ascii_toupper(*type) : 'B';
+    if (letter == 'N')
+        return SC_RESOURCE_NUMERIC;
+    return letter == 'S' ? SC_RESOURCE_STRING : SC_RESOURCE_BOOLEAN;
+}
+
 static void define_resources(ScBuilder *builder, GHashTable *dynamic)
 {
     ScList list = sc_builder_records(builder, SC_REC_RESOURCE);
     SC_EACH (const ScRecord, record, list) {
         ScEntry entry = {builder, SC_REC_RESOURCE, record, NULL};
-        const char *name = sc_entry_name(&entry, "RESOURCENAME");
-        const char *type = sc_entry_text(&entry, "TYPE");
-        int letter = type ? g_ascii_toupper(*type) : 'B';
+        const char *name = sc_entry_required(&entry, "RESOURCENAME");
+        ScResourceType type = declared_type(sc_entry_text(&entry, "TYPE"));
         if (!name)
             continue;
-        ScResource *resource = resource_named(builder, name,
-                                              letter == 'N'   ? SC_RESOURCE_NUMERIC
-                                              : letter == 'S' ? SC_RESOURCE_STRING
-                                                              : SC_RESOURCE_BOOLEAN);
+        ScResource *resource = resource_named(builder, name, type);
         if (sc_entry_text(&entry, "INTERVAL"))
             g_hash_table_add(dynamic, (char *)name);
         /* lsinfo does not tell a static resource from a dynamic one. */
@@ -39,24 +46,24 @@ static void define_resources(ScBuilder *builder, GHashTable *dynamic)
     }
 }
 
-/* What some host lists is a resource even without lsf.shared, and is listed wherever it is. */
+/* A name in the resource list of a host is a resource, even if lsf.shared was not read. Unless it
+ * is dynamic, a host that does not list it does not have it. */
 static void learn_from_hosts(ScBuilder *builder, GHashTable *dynamic)
 {
     g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
     for (guint host = 0; host < builder->state->host_count; host++) {
         const char *text = builder->specs[host].resources;
-        if (!text || (host > 0 && text == builder->specs[host - 1].resources) ||
-            !g_hash_table_add(seen, (char *)text))
+        if (!text || !g_hash_table_add(seen, (char *)text))
             continue;
         ScList words = sc_text_split(builder->arena, text, "!" SC_BLANKS);
         SC_EACH (char, word, words) {
             char *value = strchr(word, '=');
-            if (value)
+            ScResourceType type = SC_RESOURCE_BOOLEAN;
+            if (value) {
                 *value++ = '\0';
-            ScResource *resource = resource_named(builder, word,
-                                                  !value                    ? SC_RESOURCE_BOOLEAN
-                                                  : g_ascii_isdigit(*value) ? SC_RESOURCE_NUMERIC
-                                                                            : SC_RESOURCE_STRING);
+                type = g_ascii_isdigit(*value) ? SC_RESOURCE_NUMERIC : SC_RESOURCE_STRING;
+            }
+            ScResource *resource = resource_named(builder, word, type);
             resource->on_hosts = !g_hash_table_contains(dynamic, word) &&
                                  (value || resource->type == SC_RESOURCE_BOOLEAN);
             resource->per_host = TRUE;
@@ -64,7 +71,8 @@ static void learn_from_hosts(ScBuilder *builder, GHashTable *dynamic)
     }
 }
 
-/* LOCATION is a row of instances such as 5@[all] and [default], the latter one for each host. */
+/* LOCATION lists instances of the resource: 5@[all] is 5 that all hosts share, and [default] gives
+ * each host an instance of its own. */
 static void read_location(ScBuilder *builder, ScResource *resource, const ScField *location)
 {
     double sum = 0;
@@ -99,7 +107,7 @@ static void map_resources(ScBuilder *builder, GHashTable *dynamic)
     ScList list = sc_builder_records(builder, SC_REC_RESOURCE_MAP);
     SC_EACH (const ScRecord, record, list) {
         ScEntry entry = {builder, SC_REC_RESOURCE_MAP, record, NULL};
-        const char *name = sc_entry_name(&entry, "RESOURCENAME");
+        const char *name = sc_entry_required(&entry, "RESOURCENAME");
         const ScField *location = sc_entry_set_field(&entry, "LOCATION");
         if (!name || !location)
             continue;
@@ -116,14 +124,14 @@ static void read_methods(ScBuilder *builder)
     ScList list = sc_builder_records(builder, SC_REC_RESERVATION_USAGE);
     SC_EACH (const ScRecord, record, list) {
         ScEntry entry = {builder, SC_REC_RESERVATION_USAGE, record, NULL};
-        const char *name = sc_entry_name(&entry, "RESOURCE");
+        const char *name = sc_entry_required(&entry, "RESOURCE");
         const ScField *method = sc_entry_set_field(&entry, "METHOD");
         guint index = 0;
         while (method && index < G_N_ELEMENTS(methods) &&
                g_ascii_strcasecmp(methods[index], method->value) != 0)
             index++;
         if (index == G_N_ELEMENTS(methods))
-            sc_entry_refuse(&entry, method, "PER_JOB, PER_HOST or PER_TASK");
+            sc_entry_bad_value(&entry, method, "PER_JOB, PER_HOST or PER_TASK");
         else if (name && method)
             resource_named(builder, name, SC_RESOURCE_NUMERIC)->method =
                 (ScMethod)MIN(SC_PER_JOB + index, SC_PER_TASK);

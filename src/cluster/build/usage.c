@@ -1,12 +1,10 @@
-/* What is used of the limits: the counters of busers and bqueues, and the rows of blimits. */
-#include "cluster/build/builder.h"
+/* Finds how much of each limit is in use, from the output of busers, bqueues and blimits. */
+#include "cluster/build/steps.h"
 
 #include "base/text.h"
+#include "cluster/build/limits.h"
 
 #include <string.h>
-
-static const char *const consumer_keys[] = {"USERS",        "QUEUES", "PROJECTS", "APPS",
-                                            "LIC_PROJECTS", "HOSTS",  NULL};
 
 static ScUsage usage_of(ScBuilder *builder, const ScRecord *record)
 {
@@ -14,7 +12,8 @@ static ScUsage usage_of(ScBuilder *builder, const ScRecord *record)
                      .location = sc_file_line_text(builder->arena, record->file, record->line)};
 }
 
-/* Pending slots are held by nobody. Of two figures the newer is kept, else the more trusted. */
+/* Adds up the slots of running and suspended jobs for each name. Of two rows for one name, the
+ * newer is used; if their times are not known, the more trusted one. */
 static GHashTable *gather_counters(ScBuilder *builder, ScRecordKind kind, const char *name_key)
 {
     static const char *const held[] = {"RUN", "SUSP", "SSUSP", "USUSP"};
@@ -48,19 +47,18 @@ static gboolean read_cell(const char *cell, ScUsage *usage)
     return *cell++ == '/' && sc_number_scan(&cell, &usage->amount) && !*cell;
 }
 
-static void set_limited(ScArena *arena, ScUsage *usage, const char *heading)
+/* A heading that is not a keyword of a Limit section is the name of a resource. */
+static void set_limited(ScUsage *usage, const char *heading)
 {
-    usage->limited = strcmp(heading, "SLOTS") == 0  ? SC_LIMITS_SLOTS
-                     : strcmp(heading, "JOBS") == 0 ? SC_LIMITS_JOBS
-                                                    : SC_LIMITS_RESOURCE;
-    usage->is_size =
-        strcmp(heading, "MEM") == 0 || strcmp(heading, "TMP") == 0 || strcmp(heading, "SWP") == 0;
+    const ScLimitKeyword *keyword = sc_limit_keyword(heading);
+    usage->limited = keyword ? keyword->limited : SC_LIMITS_RESOURCE;
+    usage->is_size = keyword && keyword->resource;
     if (usage->limited == SC_LIMITS_RESOURCE)
-        usage->resource =
-            usage->is_size ? sc_arena_own(arena, g_ascii_strdown(heading, -1), g_free) : heading;
+        usage->resource = usage->is_size ? keyword->resource : heading;
 }
 
-/* Makes a limit of a row whose section is not known. It binds only the consumers shown. */
+/* Makes a limit from a row of blimits whose Limit section was not read. It applies only to the
+ * consumers that the row shows. */
 static const ScLimit *add_shown_limit(const ScEntry *entry, const ScUsage *usage)
 {
     ScBuilder *builder = entry->builder;
@@ -72,7 +70,7 @@ static const ScLimit *add_shown_limit(const ScEntry *entry, const ScUsage *usage
                        .amount = {usage->amount, SC_BARE}};
     for (ScConsumerKind kind = 0; kind < SC_CONSUMERS; kind++)
         limit->consumers[kind].names =
-            sc_field_words(builder, sc_entry_set_field(entry, consumer_keys[kind]));
+            sc_field_words(builder, sc_entry_set_field(entry, sc_consumer_keys[kind][0]));
     const ScField *hosts = sc_entry_set_field(entry, "HOSTS");
     limit->host_names.names = sc_field_words(builder, hosts);
     limit->hosts = sc_entry_hosts(entry, hosts);
@@ -80,15 +78,16 @@ static const ScLimit *add_shown_limit(const ScEntry *entry, const ScUsage *usage
     return limit;
 }
 
-/* `seen` has the rows so far, so that output given twice counts once. */
+/* `defines`: the row also has to serve as the definition of its limit. `seen` has the cells read so
+ * far, so that output given twice counts once. */
 static void read_row(const ScEntry *entry, gboolean defines, GHashTable *seen)
 {
     ScArena *arena = entry->builder->arena;
     ScUsage row = usage_of(entry->builder, entry->record);
     const char *key = row.name = entry->subject;
     gboolean unclear = sc_entry_text(entry, "UNCLEAR") != NULL;
-    for (guint i = 0; consumer_keys[i] && !unclear; i++) {
-        const char *shown = sc_entry_text(entry, consumer_keys[i]);
+    for (guint i = 0; i <= SC_CONSUMERS && !unclear; i++) {
+        const char *shown = sc_entry_text(entry, sc_consumer_keys[i][0]);
         if (i < SC_CONSUMERS)
             row.consumers[i] = shown;
         key = sc_printf(arena, "%s %s", key, shown ? shown : SC_UNSET);
@@ -97,7 +96,7 @@ static void read_row(const ScEntry *entry, gboolean defines, GHashTable *seen)
         ScUsage usage = row;
         if (!read_cell(field->value, &usage) || strcmp(field->key, "INELIGIBLE") == 0)
             continue;
-        set_limited(arena, &usage, field->key);
+        set_limited(&usage, field->key);
         char *cell_key = sc_printf(arena, "%s %s", key, field->key);
         ScUsage *known = g_hash_table_lookup(seen, cell_key);
         if (known && known->stamp && known->stamp < usage.stamp) {
@@ -106,7 +105,7 @@ static void read_row(const ScEntry *entry, gboolean defines, GHashTable *seen)
         }
         if (known)
             continue;
-        /* The unit of a size is not shown, and a wrong guess would refuse good jobs. */
+        /* blimits does not show the unit of a size, and a wrong unit would refuse good jobs. */
         if (defines && !unclear && !usage.is_size)
             usage.limit = add_shown_limit(entry, &usage);
         known = SC_COPY(arena, ScUsage, &usage);

@@ -1,5 +1,7 @@
-/* lsb.users, and the cluster's administrators. */
-#include "cluster/build/builder.h"
+/* Builds the user groups and the users' limits of lsb.users, and the list of administrators. */
+#include "cluster/build/steps.h"
+
+#include "cluster/build/entry.h"
 
 #include <string.h>
 
@@ -9,16 +11,13 @@ static void build_groups(ScBuilder *builder)
     ScList list = sc_builder_records(builder, SC_REC_USER_GROUP);
     SC_EACH (const ScRecord, record, list) {
         ScEntry entry = {builder, SC_REC_USER_GROUP, record, NULL};
-        ScUserGroup group = {sc_entry_name(&entry, "GROUP_NAME"),
+        ScUserGroup group = {sc_entry_required(&entry, "GROUP_NAME"),
                              sc_field_words(builder, sc_entry_field(&entry, "GROUP_MEMBER"))};
         if (!group.name)
             continue;
         if (g_hash_table_contains(state->user_groups, group.name)) {
-            if (record->rank == SC_RANK_CONFIG &&
-                builder->records->coverage[SC_REC_USER_GROUP] == SC_COVERS_ALL &&
-                ((const ScRecord *)sc_list_first(list))->rank == SC_RANK_CONFIG)
-                sc_entry_error(&entry, NULL, "group %s is defined twice; the first is taken",
-                               group.name);
+            if (builder->records->coverage[SC_REC_USER_GROUP] == SC_COVERS_ALL)
+                sc_entry_redefines(&entry, sc_list_first(list), "group", group.name);
             continue;
         }
         sc_list_add(builder->arena, &state->user_group_list,
@@ -30,8 +29,9 @@ static void build_groups(ScBuilder *builder)
     }
 }
 
-/* busers shows the limit in force, which the configuration may give through another row. Its
- * "default" is of no use without the "@" rows that come before it. */
+/* Whether a row of busers is to be ignored. It shows the limit in force, which lsb.users may
+ * already give through the row of a group. Its "default" row cannot be used without the "group@"
+ * rows that take priority over it, and busers does not show those. */
 static gboolean adds_nothing(const ScBuilder *builder, const ScRecord *record, const char *name)
 {
     if (record->rank == SC_RANK_CONFIG)
@@ -58,12 +58,11 @@ static void build_rows(ScBuilder *builder)
     ScList list = sc_builder_records(builder, SC_REC_USER);
     SC_EACH (const ScRecord, record, list) {
         ScEntry entry = {builder, SC_REC_USER, record, NULL};
-        const char *name = sc_entry_name(&entry, "USER_NAME");
+        const char *name = sc_entry_required(&entry, "USER_NAME");
         if (!name)
             continue;
         const ScRecord *earlier = g_hash_table_lookup(seen, name);
-        if (earlier && earlier->rank == SC_RANK_CONFIG && record->rank == SC_RANK_CONFIG)
-            sc_entry_error(&entry, NULL, "%s has two rows; the first is taken", name);
+        sc_entry_redefines(&entry, earlier, "user", name);
         if (earlier)
             compare_rows(&entry, earlier, name);
         if (earlier || adds_nothing(builder, record, name))

@@ -1,7 +1,6 @@
 #include "read/config/sections.h"
 
 #include "base/text.h"
-#include "read/alike.h"
 #include "read/config/words.h"
 
 #include <string.h>
@@ -27,20 +26,15 @@ struct ScSections {
     ScRecord *settings; /* of lsf.conf */
     const char *keys[SC_MAX_COLUMNS];
     ScRow row;
-    ScAlikeRows *alike; /* of the open table, if it lists hosts */
 };
-
-static ScRecord record_at(ScConfigPlace location)
-{
-    return (ScRecord){.rank = SC_RANK_CONFIG,
-                      .file = location.file,
-                      .line = location.line,
-                      .when = location.when};
-}
 
 static ScRecord *add_record(ScSections *sections, ScRecordKind kind, ScConfigPlace location)
 {
-    return sc_records_add(sections->records, kind, record_at(location));
+    ScRecord record = {.rank = SC_RANK_CONFIG,
+                       .file = location.file,
+                       .line = location.line,
+                       .when = location.when};
+    return sc_records_add(sections->records, kind, record);
 }
 
 static void add_field(ScSections *sections, ScRecord *record, const char *key, const char *value,
@@ -190,7 +184,6 @@ static void read_header(ScSections *sections, ScConfigPlace location)
 {
     Section *section = &sections->open;
     section->layout = HEADLESS_TABLE;
-    g_clear_pointer(&sections->alike, g_free);
     if (!is_header(&sections->row)) {
         sc_sections_error(sections, location, "expected KEY = value or a row of keywords");
         return;
@@ -245,8 +238,7 @@ static void pad_row(ScSections *sections)
     }
 }
 
-/* NULL if the row does not fit its header. */
-static const ScRecord *add_row(ScSections *sections, ScConfigPlace location)
+static void add_row(ScSections *sections, ScConfigPlace location)
 {
     Section *section = &sections->open;
     const ScRow *row = &sections->row;
@@ -257,11 +249,10 @@ static const ScRecord *add_row(ScSections *sections, ScConfigPlace location)
     if (!fits)
         report_misfit(sections, location);
     if (!fits && section->type->misfit == SC_MISFIT_DROPPED)
-        return NULL;
+        return;
     ScRecord *record = add_record(sections, section->type->kind, location);
     for (guint i = 0; i < MIN(row->count, section->columns); i++)
         add_field(sections, record, sections->keys[i], row->cells[i].text, location);
-    return fits ? record : NULL;
 }
 
 /* Each branch of an #if, and each included file, may bring its own header. */
@@ -269,30 +260,6 @@ static gboolean repeats_header(const ScSections *sections)
 {
     return g_ascii_strcasecmp(sections->row.cells[0].text, sections->keys[0]) == 0 &&
            is_header(&sections->row);
-}
-
-static void add_table_line(ScSections *sections, char *line, ScConfigPlace location)
-{
-    const Section *section = &sections->open;
-    ScRecords *records = sections->records;
-    ScRecordKind kind = section->type->kind;
-    gboolean lists_hosts =
-        section->layout == TABLE && (kind == SC_REC_CLUSTER_HOST || kind == SC_REC_BATCH_HOST);
-    gsize length = strlen(line);
-    if (lists_hosts && !sections->alike)
-        sections->alike = g_new0(ScAlikeRows, 1);
-    if (lists_hosts &&
-        sc_alike_add(sections->alike, records, kind, record_at(location), line, length))
-        return;
-    const char *whole = lists_hosts ? sc_strndup(records->arena, line, length) : NULL;
-    sc_cut_row(line, &sections->row);
-    if (section->layout == UNDECIDED || repeats_header(sections)) {
-        read_header(sections, location);
-        return;
-    }
-    const ScRecord *record = add_row(sections, location);
-    if (whole && record)
-        sc_alike_learn(sections->alike, whole, length, record);
 }
 
 static void add_section_line(ScSections *sections, char *line, ScConfigPlace location)
@@ -304,7 +271,11 @@ static void add_section_line(ScSections *sections, char *line, ScConfigPlace loc
         sc_sections_error(sections, location, "expected KEY = value, not %s",
                           quoted(sections, line));
     } else if (section->layout != HEADLESS_TABLE) {
-        add_table_line(sections, line, location);
+        sc_cut_row(line, &sections->row);
+        if (section->layout == UNDECIDED || repeats_header(sections))
+            read_header(sections, location);
+        else
+            add_row(sections, location);
     }
 }
 
@@ -367,6 +338,5 @@ ScSections *sc_sections_begin(ScRecords *records, ScConfigFile file, const char 
 void sc_sections_finish(ScSections *sections)
 {
     close_unended_section(sections);
-    g_free(sections->alike);
     g_free(sections);
 }

@@ -1,7 +1,5 @@
 #include "read/config/words.h"
 
-#include "base/text.h"
-
 #include <string.h>
 
 char *sc_config_skip_blanks(const char *text)
@@ -13,10 +11,9 @@ char *sc_config_skip_blanks(const char *text)
 
 char *sc_after_keyword(const char *text, const char *keyword)
 {
-    for (; *keyword; keyword++, text++) {
-        if (sc_upper(*text) != sc_upper(*keyword))
-            return NULL;
-    }
+    if (g_ascii_strncasecmp(text, keyword, strlen(keyword)) != 0)
+        return NULL;
+    text += strlen(keyword);
     return g_ascii_isalnum(*text) || *text == '_' ? NULL : sc_config_skip_blanks(text);
 }
 
@@ -68,7 +65,7 @@ static char *find_comment(char *line)
 
 gsize sc_cut_comment(char *line)
 {
-    const char *comment = strchr(line, '#') ? find_comment(line) : NULL;
+    const char *comment = find_comment(line);
     gsize length = comment ? (gsize)(comment - line) : strlen(line);
     while (length > 0 && g_ascii_isspace(line[length - 1]))
         length--;
@@ -95,7 +92,7 @@ gboolean sc_is_keyword(const char *text)
 char *sc_to_upper(char *text)
 {
     for (char *at = text; *at; at++)
-        *at = sc_upper(*at);
+        *at = g_ascii_toupper(*at);
     return text;
 }
 

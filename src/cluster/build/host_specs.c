@@ -1,0 +1,109 @@
+/* Fills in each host's type, model, resources and size from lsf.cluster and lshosts. Where several
+ * rows give a value, the first one wins. */
+#include "cluster/build/steps.h"
+
+#include "base/error.h"
+#include "cluster/build/entry.h"
+#include "cluster/host_list.h"
+
+#include <math.h>
+#include <string.h>
+
+static void take_word(const ScEntry *entry, const char *key, const char **word)
+{
+    const char *text = sc_entry_text(entry, key);
+    if (!*word && text && strcmp(text, "!") != 0)
+        *word = text;
+}
+
+static void take_count(const ScEntry *entry, const char *key, gint64 *count)
+{
+    const ScField *field = sc_entry_set_field(entry, key);
+    gint64 value = 0;
+    if (*count || !sc_entry_count(entry, field, &value))
+        return;
+    if (value <= SC_MAX_HOST_THREADS || sc_entry_bad_value(entry, field, "a number up to 65536"))
+        *count = value;
+}
+
+static void take_size(const ScEntry *entry, const char *key, ScInterval *size)
+{
+    const ScField *field = sc_entry_set_field(entry, key);
+    ScAmount amount = {0};
+    if (!field || isfinite(size->max) ||
+        (!sc_amount_parse(field->value, &amount) &&
+         !sc_entry_bad_value(entry, field, "a size such as 128G")))
+        return;
+    /* lshosts rounds or truncates sizes, so "30.7G" means from 30.65G to 30.8G. */
+    double slack =
+        strchr(field->value, '.') ? sc_amount_mb((ScAmount){0.1, amount.unit}, SC_MB) : 0;
+    double mb = sc_amount_mb(amount, SC_MB);
+    *size = (ScInterval){MAX(mb - slack / 2, 0), mb + slack};
+}
+
+/* Joins the lists of all rows: lsf.cluster has the values and the "!" marks, and lshosts adds the
+ * resources that LSF found at run time. */
+static void take_resources(const ScEntry *entry, ScHostSpec *spec)
+{
+    const ScField *field = sc_entry_field(entry, "RESOURCES");
+    const char *text = sc_field_is_set(field) ? field->value : "";
+    if (field && (!spec->resources || !*spec->resources))
+        spec->resources = text;
+    else if (field && *text && strcmp(text, spec->resources) != 0)
+        spec->resources = sc_printf(entry->builder->arena, "%s %s", spec->resources, text);
+}
+
+static void describe(const ScEntry *entry, ScHostSpec *spec)
+{
+    take_word(entry, "TYPE", &spec->type);
+    take_word(entry, "MODEL", &spec->model);
+    take_resources(entry, spec);
+    if (entry->kind != SC_REC_HOST_SIZE)
+        return;
+    if (spec->cpuf == 0)
+        sc_entry_number(entry, sc_entry_field(entry, "CPUF"), &spec->cpuf);
+    take_count(entry, "NCPUS", &spec->ncpus);
+    take_count(entry, "NPROCS", &spec->sockets);
+    take_count(entry, "NCORES", &spec->cores);
+    take_count(entry, "NTHREADS", &spec->threads);
+    take_count(entry, "NNUMA", &spec->numa);
+    take_size(entry, "MAXMEM", &spec->maxmem);
+    take_size(entry, "MAXSWP", &spec->maxswp);
+    take_size(entry, "MAXTMP", &spec->maxtmp);
+    if (spec->sockets * spec->cores * spec->threads > SC_MAX_HOST_THREADS)
+        spec->sockets = spec->cores = spec->threads = 0;
+}
+
+static void describe_by_name(const char *name, void *data)
+{
+    const ScEntry *entry = data;
+    guint host = sc_state_host(entry->builder->state, name);
+    if (host != SC_UNLISTED)
+        describe(entry, &entry->builder->specs[host]);
+}
+
+void sc_build_host_specs(ScBuilder *builder)
+{
+    guint count = builder->state->host_count;
+    builder->specs = SC_NEW_ARRAY(builder->scratch, ScHostSpec, count);
+    guint host = 0;
+    SC_EACH (const ScMadeUpHosts, batch, builder->cluster->made_up_hosts) {
+        for (gint64 i = 0; i < batch->count && host < count; i++)
+            memcpy(&builder->specs[host++], &batch->spec, sizeof(ScHostSpec));
+    }
+    if (builder->state->made_up)
+        return;
+    for (; host < count; host++)
+        sc_host_spec_init(&builder->specs[host]);
+    ScList list = sc_builder_records(builder, SC_REC_CLUSTER_HOST);
+    SC_EACH (const ScRecord, record, list) {
+        ScEntry entry = {builder, SC_REC_CLUSTER_HOST, record, NULL};
+        const ScField *name = sc_entry_set_field(&entry, "HOSTNAME");
+        if (name && sc_entry_may_expand(&entry, name->value) &&
+            sc_host_pattern_expand(name->value, describe_by_name, &entry) == SC_PATTERN_MALFORMED)
+            sc_entry_bad_value(&entry, name, "a name or a pattern such as n[01-16]");
+    }
+    SC_EACH (const ScHostRow, row, builder->size_rows)
+        describe(&(ScEntry){builder, SC_REC_HOST_SIZE, row->record, NULL},
+                 &builder->specs[row->host]);
+}

@@ -1,0 +1,20 @@
+/* The steps that build a state. Each is in the file of its name; build.c gives their order. */
+#ifndef SC_CLUSTER_BUILD_STEPS_H
+#define SC_CLUSTER_BUILD_STEPS_H
+
+#include "cluster/build/builder.h"
+
+void sc_build_settings(ScBuilder *builder);
+void sc_build_hosts(ScBuilder *builder);
+void sc_build_host_specs(ScBuilder *builder);
+void sc_build_host_groups(ScBuilder *builder);
+void sc_build_batch_hosts(ScBuilder *builder);
+void sc_build_resources(ScBuilder *builder);
+void sc_build_users(ScBuilder *builder);
+void sc_build_queues(ScBuilder *builder);
+void sc_build_limits(ScBuilder *builder);
+void sc_build_usage(ScBuilder *builder);
+void sc_fold_limits(ScBuilder *builder);
+void sc_build_alike_hosts(ScBuilder *builder);
+
+#endif
