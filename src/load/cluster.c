@@ -45,7 +45,7 @@ static gboolean add_setting(ScCluster *cluster, const char *assignment, GError *
 
 static gboolean read_host_item(ScMadeUpHosts *hosts, char *item, GError **error)
 {
-    static const char *const keys[] = {"count", "sockets", "cores", "threads", "numa", "mem", NULL};
+    static const char *const keys[] = {"count", "sockets", "cores", "threads", "numa"};
     gint64 *const counts[] = {&hosts->count, &hosts->spec.sockets, &hosts->spec.cores,
                               &hosts->spec.threads, &hosts->spec.numa};
     char *value = item + strcspn(item, "=");
@@ -105,7 +105,7 @@ static const char *base_name(ScCluster *cluster, const char *path)
     return sc_arena_own(cluster->arena, g_path_get_basename(path), g_free);
 }
 
-static gboolean note_listed(const ScJob *job, void *found, GError **error)
+static gboolean note_listed_job(const ScJob *job, void *found, GError **error)
 {
     (void)error;
     *(gboolean *)found |= job->id != NULL;
@@ -118,7 +118,7 @@ static gboolean lists_jobs(const char *path)
     gboolean found = FALSE;
     g_autoptr(ScLineStream) stream =
         g_file_test(path, G_FILE_TEST_IS_REGULAR) ? sc_stream_open(path, NULL) : NULL;
-    return stream && sc_read_jobs(stream, note_listed, &found, NULL, NULL) > 0 && found;
+    return stream && sc_read_jobs(stream, note_listed_job, &found, NULL, NULL) > 0 && found;
 }
 
 static gboolean read_file(ScCluster *cluster, const char *path, GError **error)
@@ -179,9 +179,8 @@ gboolean sc_read_cluster_path(ScCluster *cluster, const char *path, gboolean is_
 
 static gboolean read_default(ScCluster *cluster, const char *const *environment, GError **error)
 {
-    const char *paths =
-        environment ? g_environ_getenv((char **)environment, "SLOTCALC_CLUSTER") : NULL;
-    const char *envdir = environment ? g_environ_getenv((char **)environment, "LSF_ENVDIR") : NULL;
+    const char *paths = g_environ_getenv((char **)environment, "SLOTCALC_CLUSTER");
+    const char *envdir = g_environ_getenv((char **)environment, "LSF_ENVDIR");
     gboolean own = paths && *paths;
     ScList list = own ? sc_text_split(cluster->arena, paths, ":") : (ScList){0};
     if (!own && envdir && *envdir)
@@ -215,7 +214,7 @@ ScCluster *sc_read_cluster_records(const char *const *options, const char *const
                                    GError **error)
 {
     g_autoptr(ScCluster) cluster = sc_cluster_new();
-    const char *envdir = environment ? g_environ_getenv((char **)environment, "LSF_ENVDIR") : NULL;
+    const char *envdir = g_environ_getenv((char **)environment, "LSF_ENVDIR");
     gboolean named = FALSE;
     for (; options && *options; options += 2) {
         if (!add_option(cluster, options[0], options[1], envdir, error))

@@ -47,3 +47,10 @@ gboolean sc_has_word(const char *text, const char *words)
     }
     return FALSE;
 }
+
+gboolean sc_starts_with_any(const char *text, const char *const *prefixes)
+{
+    while (*prefixes && !sc_after_prefix(text, *prefixes))
+        prefixes++;
+    return *prefixes != NULL;
+}

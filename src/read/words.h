@@ -19,5 +19,7 @@ const char *sc_after_prefix(const char *text, const char *prefix);
 /* The same for whole words; the result is at the next word. */
 const char *sc_after_words(const char *text, const char *words);
 gboolean sc_has_word(const char *text, const char *words);
+/* Whether `text` begins with one of the `prefixes`, which end in NULL. */
+gboolean sc_starts_with_any(const char *text, const char *const *prefixes);
 
 #endif

@@ -12,29 +12,29 @@
 
 #include <string.h>
 
-enum { MOST_TYPED = 100 };
+enum { MAX_SUBMISSIONS = 100 };
 
 /* A command, a script, or both. */
 typedef struct {
     const ScScheduler *scheduler;
     const char *arguments;
     GString *script;
-} Typed;
+} Submission;
 
 typedef struct {
     ScArena *arena;
     ScForeignListing listing;
-    ScList typed; /* Typed */
+    ScList submission; /* Typed */
     gboolean script_ended;
     ScList quoted_reasons; /* strings */
     gboolean refused;      /* sbatch has printed an error */
 } Reader;
 
-static void *start(ScDraftReceiver *take, void *data)
+static void *start(ScDraftReceiver *receive, void *data)
 {
     ScArena *arena = sc_arena_new();
     Reader *in = SC_NEW(arena, Reader);
-    *in = (Reader){.arena = arena, .listing = {.take = take, .data = data}};
+    *in = (Reader){.arena = arena, .listing = {.receive = receive, .data = data}};
     return in;
 }
 
@@ -44,17 +44,18 @@ static void free_script(void *script)
 }
 
 /* The submission that a command, or else a directive, belongs to. NULL if there are too many. */
-static Typed *typed_for(Reader *in, const ScScheduler *scheduler, gboolean is_command)
+static Submission *submission_for(Reader *in, const ScScheduler *scheduler, gboolean is_command)
 {
-    Typed *last = sc_list_last(in->typed);
+    Submission *last = sc_list_last(in->submission);
     if (last && last->scheduler == scheduler &&
         (is_command ? !last->arguments : !(in->script_ended && last->script->len)))
         return last;
-    if (in->typed.length == MOST_TYPED)
+    if (in->submission.length == MAX_SUBMISSIONS)
         return NULL;
-    Typed typed = {scheduler, NULL, sc_arena_own(in->arena, g_string_new(NULL), free_script)};
-    sc_list_add(in->arena, &in->typed, SC_COPY(in->arena, Typed, &typed));
-    return sc_list_last(in->typed);
+    Submission submission = {scheduler, NULL,
+                             sc_arena_own(in->arena, g_string_new(NULL), free_script)};
+    sc_list_add(in->arena, &in->submission, SC_COPY(in->arena, Submission, &submission));
+    return sc_list_last(in->submission);
 }
 
 static const char *last_word(const char *text)
@@ -69,29 +70,32 @@ static void note_command(Reader *in, const char *text, const char *prompted)
     const char *arguments = slurm ? slurm : sc_after_words(command, "qsub");
     if (!arguments || !*arguments || (!prompted && *arguments != '-' && *sc_next_word(arguments)))
         return;
-    const Typed *before = sc_list_last(in->typed);
-    Typed *typed = typed_for(in, slurm ? &sc_slurm : &sc_grid_engine, TRUE);
-    if (!typed)
+    const Submission *before = sc_list_last(in->submission);
+    Submission *submission = submission_for(in, slurm ? &sc_slurm : &sc_grid_engine, TRUE);
+    if (!submission)
         return;
-    typed->arguments = sc_strdup(in->arena, arguments);
+    submission->arguments = sc_strdup(in->arena, arguments);
     /* One script may be submitted twice. */
-    if (before && before != typed && before->arguments && before->scheduler == typed->scheduler &&
+    if (before && before != submission && before->arguments &&
+        before->scheduler == submission->scheduler &&
         strcmp(last_word(before->arguments), last_word(arguments)) == 0)
-        g_string_assign(typed->script, before->script->str);
+        g_string_assign(submission->script, before->script->str);
 }
 
 /* The commands of a script are kept too, since Slurm reads no directive after one. */
 static void note_script_line(Reader *in, const char *text)
 {
     const ScScheduler *scheduler = sc_directive_scheduler(text);
-    Typed *typed = scheduler ? typed_for(in, scheduler, FALSE) : sc_list_last(in->typed);
+    Submission *submission =
+        scheduler ? submission_for(in, scheduler, FALSE) : sc_list_last(in->submission);
     in->script_ended = g_str_has_prefix(text, "#!") || (in->script_ended && !scheduler);
-    if (!typed || typed->script->len > SC_MAX_LINE_BYTES)
+    if (!submission || submission->script->len > SC_MAX_LINE_BYTES)
         return;
     if (scheduler)
-        g_string_append_printf(typed->script, "%s\n", text);
-    else if (typed->script->len && *text != '#' && !g_str_has_suffix(typed->script->str, "\n:\n"))
-        g_string_append(typed->script, ":\n");
+        g_string_append_printf(submission->script, "%s\n", text);
+    else if (submission->script->len && *text != '#' &&
+             !g_str_has_suffix(submission->script->str, "\n:\n"))
+        g_string_append(submission->script, ":\n");
 }
 
 /* The codes of limits are no words of English; the others count only in parentheses. */
@@ -127,36 +131,37 @@ static gboolean read_line(void *state, const char *text, const char *command)
 static const char *unused_prefix(const void *state)
 {
     const Reader *in = state;
-    const Typed *typed = sc_list_last(in->typed);
-    return typed && typed->script->len && !in->listing.closed &&
+    const Submission *submission = sc_list_last(in->submission);
+    return submission && submission->script->len && !in->listing.closed &&
                    !sc_foreign_listing_in_job(&in->listing)
-               ? typed->scheduler->prefix
+               ? submission->scheduler->prefix
                : NULL;
 }
 
 /* NULL if it is past a limit. */
-static ScRequest *request_of(const Typed *typed)
+static ScRequest *request_of(const Submission *submission)
 {
     g_autoptr(ScRequest) request = sc_request_new();
     ScSource *line = SC_NEW(request->arena, ScSource);
-    line->text = sc_strdup(request->arena, typed->arguments ? typed->arguments : "");
-    return sc_read_foreign_words(request, typed->scheduler, sc_words_split(request, line),
-                                 typed->script->len ? typed->script->str : NULL, NULL, NULL)
+    line->text = sc_strdup(request->arena, submission->arguments ? submission->arguments : "");
+    return sc_read_foreign_words(request, submission->scheduler, sc_words_split(request, line),
+                                 submission->script->len ? submission->script->str : NULL, NULL,
+                                 NULL)
                ? g_steal_pointer(&request)
                : NULL;
 }
 
-static void deliver_bare(Reader *in, const Typed *typed)
+static void deliver_submission(Reader *in, const Submission *submission)
 {
     ScForeignRecord *record = sc_foreign_record_new(&sc_slurm_job_format);
-    ScRequest *request = request_of(typed);
-    gboolean has_reason =
-        in->quoted_reasons.length == 1 && typed->scheduler == &sc_slurm && in->typed.length == 1;
+    ScRequest *request = request_of(submission);
+    gboolean has_reason = in->quoted_reasons.length == 1 && submission->scheduler == &sc_slurm &&
+                          in->submission.length == 1;
     if (has_reason) {
         sc_foreign_record_set(record, "Reason", sc_list_first(in->quoted_reasons));
-        record->facts.reason_quoted = TRUE;
-        record->facts.refused = in->refused;
-    } else if (in->quoted_reasons.length && typed->scheduler == &sc_slurm) {
+        record->details.reason_quoted = TRUE;
+        record->details.refused = in->refused;
+    } else if (in->quoted_reasons.length && submission->scheduler == &sc_slurm) {
         sc_draft_warn(record->draft, "the text has several reasons or submissions, so no reason is "
                                      "taken as this job's; \"scontrol show job\" shows it");
     }
@@ -165,20 +170,21 @@ static void deliver_bare(Reader *in, const Typed *typed)
         g_clear_pointer(&request, sc_request_free);
     if (!request)
         sc_draft_warn(record->draft, "the job's options cannot be read");
-    if (in->typed.length == MOST_TYPED && typed == sc_list_last(in->typed))
+    if (in->submission.length == MAX_SUBMISSIONS && submission == sc_list_last(in->submission))
         sc_draft_warn(record->draft, "any submissions after the first hundred are left out");
     sc_foreign_record_finalize(record, request);
-    in->listing.take(in->listing.data, record->draft);
+    in->listing.receive(in->listing.data, record->draft);
 }
 
 static void finish(void *state, gboolean alone)
 {
     Reader *in = state;
     ScForeignRecord *record = in->listing.record;
-    const Typed *first = sc_list_first(in->typed);
+    const Submission *first = sc_list_first(in->submission);
     /* A ticket that shows one job and one submission is about that one job. */
     gboolean completes = sc_foreign_listing_in_job(&in->listing) && !in->listing.closed &&
-                         in->typed.length == 1 && first->scheduler == record->format->scheduler &&
+                         in->submission.length == 1 &&
+                         first->scheduler == record->format->scheduler &&
                          !sc_foreign_record_get(record, record->format->request_key);
     ScRequest *request = completes ? request_of(first) : NULL;
     if (request && (request->diags.errors || !sc_slurm_nodes_agree(record, request->foreign))) {
@@ -189,9 +195,9 @@ static void finish(void *state, gboolean alone)
     if (request)
         sc_assume(request->foreign, "the command or script in the text is this job's");
     sc_foreign_listing_finish(&in->listing, request);
-    SC_EACH (const Typed, typed, in->typed) {
+    SC_EACH (const Submission, submission, in->submission) {
         if (alone && !in->listing.closed)
-            deliver_bare(in, typed);
+            deliver_submission(in, submission);
     }
     sc_arena_free(in->arena);
 }

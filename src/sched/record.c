@@ -6,7 +6,7 @@
 
 #include <string.h>
 
-enum { MOST_FIELDS = 500, MOST_HELD = 100, MOST_HELD_NODES = 1000 };
+enum { MAX_FIELDS = 500, MAX_HELD = 100, MAX_HELD_NODES = 1000 };
 
 ScForeignRecord *sc_foreign_record_new(const ScForeignJobFormat *format)
 {
@@ -25,7 +25,7 @@ void sc_foreign_record_set(ScForeignRecord *record, const char *key, const char 
     ScArena *arena = record->draft->arena;
     gboolean is_set = !g_strv_contains(unset, value) || strcmp(key, "StartTime") == 0;
     if (is_set && !g_hash_table_contains(record->fields, key) &&
-        g_hash_table_size(record->fields) < MOST_FIELDS)
+        g_hash_table_size(record->fields) < MAX_FIELDS)
         g_hash_table_insert(record->fields, sc_strdup(arena, key), sc_strdup(arena, value));
 }
 
@@ -52,9 +52,8 @@ ScRange sc_foreign_record_range(const ScForeignRecord *record, const char *key)
     ScRange range = {0, 0};
     if (!text || (sc_scan_dashed_range(&end, &range) && !*end))
         return range;
-    sc_draft_warn(record->draft,
-                  sc_printf(record->draft->arena, "the job's %s %s cannot be read and is left out",
-                            key, sc_text_quote(record->draft->arena, text)));
+    sc_draft_warn(record->draft, "the job's %s %s cannot be read and is left out", key,
+                  sc_text_quote(record->draft->arena, text));
     return (ScRange){0, 0};
 }
 
@@ -78,23 +77,23 @@ static ScRequest *request_of(ScForeignRecord *record, ScList words)
         if (diag->severity == SC_ERROR)
             sc_fail(&error, SC_FAILURE_INPUT, "%s", diag->message);
     }
-    sc_draft_warn(record->draft, sc_printf(record->draft->arena,
-                                           "the job's request cannot be read: %s", error->message));
+    sc_draft_warn(record->draft, "the job's request cannot be read: %s", error->message);
     sc_request_free(request);
     request = request_of(record, (ScList){0});
     request->foreign->unsized = TRUE;
     return request;
 }
 
-void sc_foreign_record_finalize(ScForeignRecord *record, ScRequest *typed)
+void sc_foreign_record_finalize(ScForeignRecord *record, ScRequest *submission)
 {
     ScJobDraft *draft = record->draft;
-    ScForeignFacts *facts = &record->facts;
-    draft->job.foreign = facts;
-    record->format->describe(record, facts);
-    ScRequest *request = typed ? typed : request_of(record, record->format->options(record, facts));
-    request->foreign->unsized |= !typed && !facts->slots.min;
-    sc_draft_hand_over(draft, request);
+    ScForeignFacts *details = &record->details;
+    draft->job.foreign = details;
+    record->format->describe(record, details);
+    ScRequest *request =
+        submission ? submission : request_of(record, record->format->options(record, details));
+    request->foreign->unsized |= !submission && !details->slots.min;
+    sc_draft_set_request(draft, request);
 }
 
 gboolean sc_foreign_listing_in_job(const ScForeignListing *in)
@@ -104,12 +103,12 @@ gboolean sc_foreign_listing_in_job(const ScForeignListing *in)
            (!record->format->id_key || sc_foreign_record_get(record, record->format->id_key));
 }
 
-static void deliver_held(ScForeignListing *in, guint kept, ScRequest *typed)
+static void deliver_held(ScForeignListing *in, guint kept, ScRequest *submission)
 {
     while (in->held.length > kept) {
         ScForeignRecord *record = g_queue_pop_head(&in->held);
-        sc_foreign_record_finalize(record, typed);
-        in->take(in->data, record->draft);
+        sc_foreign_record_finalize(record, submission);
+        in->receive(in->data, record->draft);
     }
 }
 
@@ -128,14 +127,14 @@ static gboolean hold_record(ScForeignListing *in)
 
 void sc_foreign_listing_close(ScForeignListing *in)
 {
-    gboolean is_large = in->record && in->record->nodes_listed > MOST_HELD_NODES;
+    gboolean is_large = in->record && in->record->nodes_listed > MAX_HELD_NODES;
     if (hold_record(in))
-        deliver_held(in, is_large ? 0 : MOST_HELD, NULL);
+        deliver_held(in, is_large ? 0 : MAX_HELD, NULL);
 }
 
-void sc_foreign_listing_finish(ScForeignListing *in, ScRequest *typed)
+void sc_foreign_listing_finish(ScForeignListing *in, ScRequest *submission)
 {
     hold_record(in);
-    deliver_held(in, 0, typed);
+    deliver_held(in, 0, submission);
     g_clear_pointer(&in->columns, g_strfreev);
 }

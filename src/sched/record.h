@@ -12,10 +12,10 @@ typedef struct {
     const ScScheduler *scheduler;
     const char *id_key;      /* a record without this key is not a job; NULL if every record is */
     const char *request_key; /* a record with this key shows what the job asked for */
-    /* Fills in the job of the record's draft, and `facts`. */
-    void (*describe)(ScForeignRecord *record, ScForeignFacts *facts);
+    /* Fills in the job of the record's draft, and `details`. */
+    void (*describe)(ScForeignRecord *record, ScForeignFacts *details);
     /* Returns the options (ScSource) that would submit such a job. */
-    ScList (*options)(const ScForeignRecord *record, const ScForeignFacts *facts);
+    ScList (*options)(const ScForeignRecord *record, const ScForeignFacts *details);
 } ScForeignJobFormat;
 
 struct ScForeignRecord {
@@ -23,7 +23,7 @@ struct ScForeignRecord {
     const ScForeignJobFormat *format;
     GHashTable *fields;
     gint64 nodes_listed;
-    ScForeignFacts facts;
+    ScForeignFacts details;
 };
 
 ScForeignRecord *sc_foreign_record_new(const ScForeignJobFormat *format);
@@ -36,13 +36,13 @@ ScRange sc_foreign_record_range(const ScForeignRecord *record, const char *key);
 gboolean sc_scan_dashed_range(const char **cursor, ScRange *range);
 /* Adds `option` and `value` to `words` (ScSource) as one word, unless `value` is NULL. */
 void sc_add_option_word(ScArena *arena, ScList *words, const char *option, const char *value);
-/* Completes the draft's job. `typed` is the job's complete request, or NULL to make the request
- * from the fields. The request takes over the draft. */
-void sc_foreign_record_finalize(ScForeignRecord *record, ScRequest *typed);
+/* Completes the draft's job. `submission` is the job's complete request, or NULL to make the
+ * request from the fields. The request takes over the draft. */
+void sc_foreign_record_finalize(ScForeignRecord *record, ScRequest *submission);
 
 /* The records of one text. */
 typedef struct {
-    ScDraftReceiver *take;
+    ScDraftReceiver *receive;
     void *data;
     ScForeignRecord *record; /* the one being read */
     GQueue held;             /* the latest records, kept because the text may show more of them */
@@ -54,7 +54,7 @@ typedef struct {
 gboolean sc_foreign_listing_in_job(const ScForeignListing *in);
 /* Ends the record being read. */
 void sc_foreign_listing_close(ScForeignListing *in);
-/* Delivers the remaining jobs. `typed` is NULL, or the request of the only job. */
-void sc_foreign_listing_finish(ScForeignListing *in, ScRequest *typed);
+/* Delivers the remaining jobs. `submission` is NULL, or the request of the only job. */
+void sc_foreign_listing_finish(ScForeignListing *in, ScRequest *submission);
 
 #endif

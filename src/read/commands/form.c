@@ -30,8 +30,8 @@ gboolean sc_row_put(ScArena *arena, ScRow *row, const ScColumn *column, const ch
 {
     const char *value = value_of(arena, column, cell);
     if (!value) {
-        if (!row->fault)
-            row->fault =
+        if (!row->error)
+            row->error =
                 sc_printf(arena, "invalid %s %s", column->header, sc_text_quote(arena, cell));
         return FALSE;
     }
@@ -89,10 +89,5 @@ const char *sc_cell_size(ScArena *arena, const char *cell)
     ScAmount amount;
     if (!sc_amount_parse(cell, &amount))
         return NULL;
-    if (amount.unit != SC_BARE)
-        return cell;
-    gsize length = strlen(cell);
-    char *size = sc_strndup(arena, cell, length + 1);
-    size[length] = 'M';
-    return size;
+    return amount.unit == SC_BARE ? sc_printf(arena, "%sM", cell) : cell;
 }

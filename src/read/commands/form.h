@@ -34,7 +34,7 @@ typedef struct {
 typedef struct {
     const char *name;
     gboolean name_cut;
-    const char *fault; /* the first reason why it cannot be read */
+    const char *error; /* the first reason why it cannot be read */
     guint count;
     ScCell cells[SC_MAX_COLUMNS];
 } ScRow;

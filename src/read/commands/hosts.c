@@ -33,10 +33,8 @@ static const char *read_resources(ScArena *arena, const char *cell)
 static const char *read_status(ScArena *arena, const char *cell)
 {
     (void)arena;
-    gboolean valid = sc_after_words(cell, "ok") || sc_after_prefix(cell, "closed") ||
-                     sc_after_prefix(cell, "unavail") || sc_after_prefix(cell, "unreach") ||
-                     sc_after_prefix(cell, "unlicen");
-    return valid ? cell : NULL;
+    static const char *const states[] = {"closed", "unavail", "unreach", "unlicen", NULL};
+    return sc_after_words(cell, "ok") || sc_starts_with_any(cell, states) ? cell : NULL;
 }
 
 static const ScColumn lshosts_columns[] = {
@@ -98,17 +96,12 @@ const ScForm sc_bhosts_form = {
 gboolean sc_starts_unused_host_table(ScTranscript *in, const ScForm *form)
 {
     (void)form;
-    static const char *const marks[] = {"GPU_ID", "MUSED", "RC_STATUS", "PROV_STATUS"};
     if (sc_after_words(in->text, "RESOURCE"))
         return sc_has_word(in->text, "LOCATION") &&
                (sc_has_word(in->text, "VALUE") || sc_has_word(in->text, "TOTAL"));
-    if (!sc_after_words(in->text, "HOST_NAME"))
-        return FALSE;
-    for (gsize i = 0; i < G_N_ELEMENTS(marks); i++) {
-        if (sc_has_word(in->text, marks[i]))
-            return TRUE;
-    }
-    return FALSE;
+    return sc_after_words(in->text, "HOST_NAME") &&
+           (sc_has_word(in->text, "GPU_ID") || sc_has_word(in->text, "MUSED") ||
+            sc_has_word(in->text, "RC_STATUS") || sc_has_word(in->text, "PROV_STATUS"));
 }
 
 gboolean sc_starts_host_block(ScTranscript *in, const ScForm *form)
@@ -117,11 +110,8 @@ gboolean sc_starts_host_block(ScTranscript *in, const ScForm *form)
     const char *name = sc_after_words(in->text, "HOST");
     if (!name || !*name || *sc_next_word(name))
         return FALSE;
-    ScLine here = in->line;
-    sc_transcript_advance_to_text(in);
-    gboolean starts = sc_after_words(in->text, "STATUS") && sc_has_word(in->text, "NJOBS");
-    sc_transcript_seek(in, here);
-    return starts;
+    const char *next = sc_transcript_peek(in).text;
+    return sc_after_words(next, "STATUS") && sc_has_word(next, "NJOBS");
 }
 
 static void read_host_block(ScTranscript *in, const ScForm *form)

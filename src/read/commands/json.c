@@ -14,15 +14,8 @@ static gboolean names_command(const char *text, const char *command)
 
 gboolean sc_starts_json(ScTranscript *in, const ScForm *form)
 {
-    if (in->text[0] != '{')
-        return FALSE;
-    if (in->text[1])
-        return names_command(in->text + 1, form->command);
-    ScLine here = in->line;
-    sc_transcript_advance_to_text(in);
-    gboolean starts = names_command(in->text, form->command);
-    sc_transcript_seek(in, here);
-    return starts;
+    return in->text[0] == '{' &&
+           names_command(in->text[1] ? in->text + 1 : sc_transcript_peek(in).text, form->command);
 }
 
 static const char *cell_of(ScArena *arena, const json_t *value)
@@ -52,12 +45,12 @@ static void read_record(ScTranscript *in, const ScForm *form, const ScJsonSplitt
 {
     /* A key that is repeated shows that a cut has joined two records. */
     json_t *object = sc_json_parse_record(json, JSON_REJECT_DUPLICATES);
-    ScRow row = {.fault = object ? NULL : "invalid JSON record"};
+    ScRow row = {.error = object ? NULL : "invalid JSON record"};
     if (object && !json_object_get(object, "ERROR"))
         fill_row(in->records->arena, form, json, object, &row);
     json_decref(object);
-    if (row.fault)
-        sc_transcript_error(in, form->kind, row.name, json->line, row.fault);
+    if (row.error)
+        sc_transcript_error(in, form->kind, row.name, json->line, row.error);
     else if (row.name)
         sc_row_store(in, form, &row, sc_transcript_record(in, form->kind, json->line));
 }

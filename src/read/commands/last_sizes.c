@@ -5,8 +5,8 @@
 enum { NCPUS, MAXMEM, MODEL = 8, CPUF, COLUMNS };
 
 /* In upper case these are the keys of the records. */
-static const char *const columns[COLUMNS] = {"ncpus",  "maxmem",   "maxswp", "maxtmp", "nprocs",
-                                             "ncores", "nthreads", "type",   "model",  "cpuf"};
+static const char *const columns[COLUMNS + 1] = {"ncpus",  "maxmem",   "maxswp", "maxtmp", "nprocs",
+                                                 "ncores", "nthreads", "type",   "model",  "cpuf"};
 
 typedef struct {
     const char *name;
@@ -58,14 +58,12 @@ static Size *complete(Size *size, const Size *last)
 
 static void append_table(GString *out, ScList sizes)
 {
-    g_autoptr(GString) header = g_string_new("HOST_NAME");
-    for (int i = 0; i < COLUMNS; i++)
-        g_string_append_printf(header, " %s", columns[i]);
+    g_autofree char *headings = g_strjoinv(" ", (char **)columns);
     /* With names on the command line, the table is not taken for a list of all hosts. */
-    g_string_append_printf(out, "$ lshosts -o '%s'", header->str);
+    g_string_append_printf(out, "$ lshosts -o 'HOST_NAME %s'", headings);
     SC_EACH (const Size, size, sizes)
         g_string_append_printf(out, " %s", size->name);
-    g_string_append_printf(out, "\n%s\n", header->str);
+    g_string_append_printf(out, "\nHOST_NAME %s\n", headings);
     SC_EACH (const Size, size, sizes) {
         g_string_append(out, size->name);
         for (int i = 0; i < COLUMNS; i++)

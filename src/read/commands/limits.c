@@ -11,13 +11,12 @@ gboolean sc_starts_limit_table(ScTranscript *in, const ScForm *form)
     if (!rest || !sc_after_words(rest, "USERS QUEUES"))
         return FALSE;
     /* A table in lsb.resources may have the same header, but no cells such as 2/4. */
-    ScLine here = in->line;
-    sc_transcript_advance_to_text(in);
-    gboolean starts = FALSE;
-    for (const char *c = in->text; in->kind == SC_LINE_TEXT && *c; c++)
-        starts |= *c == '/' && g_ascii_isdigit(c[1]);
-    sc_transcript_seek(in, here);
-    return starts;
+    ScTranscript next = sc_transcript_peek(in);
+    for (const char *c = next.text; next.kind == SC_LINE_TEXT && *c; c++) {
+        if (*c == '/' && g_ascii_isdigit(c[1]))
+            return TRUE;
+    }
+    return FALSE;
 }
 
 static guint count_consumers(ScList headings)
@@ -52,16 +51,15 @@ static gboolean is_part_of_row(ScList cells)
 
 static ScRecord *store_row(ScTranscript *in, ScList headings, ScList cells)
 {
-    gint64 line = in->line.number;
-    ScRecord *record = sc_transcript_record(in, SC_REC_LIMIT_USE, line);
+    ScRecord *record = sc_transcript_record(in, SC_REC_LIMIT_USE, in->line.number);
     guint consumers = count_consumers(headings);
-    guint spare = cells.length - headings.length;
-    sc_transcript_field(in, record, "NAME", cells.items[0], line);
+    guint extra = cells.length - headings.length;
+    sc_transcript_put(in, record, "NAME", cells.items[0]);
     /* Nothing tells which of the consumers has the spare words. */
-    if (spare)
-        sc_transcript_field(in, record, "UNCLEAR", "Y", line);
-    for (guint i = spare ? consumers + 1 : 1; i < headings.length; i++)
-        sc_transcript_field(in, record, headings.items[i], cells.items[i + spare], line);
+    if (extra)
+        sc_transcript_put(in, record, "UNCLEAR", "Y");
+    for (guint i = extra ? consumers + 1 : 1; i < headings.length; i++)
+        sc_transcript_put(in, record, headings.items[i], cells.items[i + extra]);
     return record;
 }
 

@@ -5,8 +5,8 @@
 #include <string.h>
 
 enum {
-    CONVINCING = 3, /* this many cells or headings are no coincidence */
-    LOOK_AHEAD = 3, /* lines of other text that a table may have inside it */
+    ENOUGH_MATCHES = 3, /* this many cells or headings are no coincidence */
+    LOOK_AHEAD = 3,     /* lines of other text that a table may have inside it */
 };
 
 static const ScColumn *name_column(const ScForm *form)
@@ -25,19 +25,19 @@ static gboolean starts_table(ScTranscript *in, const ScForm *form)
         return FALSE;
     gboolean named = FALSE;
     guint known = 0;
-    guint telling = 0;
+    guint distinctive = 0;
     for (guint i = 0; i < table.count; i++) {
         const ScColumn *column = table.headings[i].column;
         named |= column == name;
         known += column != NULL;
-        telling += column && !(column->flags & SC_COLUMN_COMMON);
+        distinctive += column && !(column->flags & SC_COLUMN_COMMON);
     }
     if (!named)
         return FALSE;
     if (sc_transcript_ran(in, form->command))
         return known > 1 || table.count == 1;
-    if (telling > 0)
-        return telling >= CONVINCING || (known > 1 && known * 2 > table.count);
+    if (distinctive > 0)
+        return distinctive >= ENOUGH_MATCHES || (known > 1 && known * 2 > table.count);
     return !in->command.name && known > 1 && known == table.count;
 }
 
@@ -62,7 +62,7 @@ static gboolean at_end(const Listing *listing)
            sc_after_words(in->text, "USER/GROUP") || sc_transcript_at_boundary(in);
 }
 
-static gboolean rows_resume(const Listing *listing, gboolean apart)
+static gboolean rows_resume(const Listing *listing, gboolean after_blank_line)
 {
     ScTranscript *in = listing->in;
     ScLine here = in->line;
@@ -71,49 +71,36 @@ static gboolean rows_resume(const Listing *listing, gboolean apart)
         sc_transcript_advance_to_text(in);
         if (in->kind != SC_LINE_TEXT || at_end(listing))
             break;
-        gboolean adjacent = !apart && in->line.number == here.number + 1;
+        gboolean adjacent = !after_blank_line && in->line.number == here.number + 1;
         ScRow row;
         ScRowMatch match = sc_table_read_row(&listing->table, in, &row);
-        resume = match.whole && match.fit >= (adjacent ? 1U : CONVINCING);
+        resume = match.whole && match.valid_cells >= (adjacent ? 1U : ENOUGH_MATCHES);
     }
     sc_transcript_seek(in, here);
     return resume;
 }
 
-/* Takes the current line, unless it is prose. `apart` is whether a blank line came before it. */
-static gboolean take_line(Listing *listing, gboolean apart)
+/* Takes the current line, unless it is prose. `after_blank_line` is whether a blank line came
+ * before it. */
+static gboolean take_line(Listing *listing, gboolean after_blank_line)
 {
     ScTranscript *in = listing->in;
     ScRow row;
     ScRowMatch match = sc_table_read_row(&listing->table, in, &row);
-    gboolean like_row = match.whole || (row.name && match.fit * 2 > match.tried);
-    if (apart && !listing->double_spaced && match.fit < CONVINCING)
+    gboolean like_row = match.whole || (row.name && match.valid_cells * 2 > match.checked_cells);
+    if (after_blank_line && !listing->double_spaced && match.valid_cells < ENOUGH_MATCHES)
         like_row = FALSE;
-    if (!like_row && !rows_resume(listing, apart))
+    if (!like_row && !rows_resume(listing, after_blank_line))
         return FALSE;
-    if (row.fault)
+    if (row.error)
         sc_transcript_error(in, listing->form->kind, like_row ? row.name : NULL, in->line.number,
-                            row.fault);
+                            row.error);
     if (match.whole && row.name) {
         listing->longest_name = MAX(listing->longest_name, strlen(row.name));
         ScRecord *record = sc_transcript_record(in, listing->form->kind, in->line.number);
         sc_row_store(in, listing->form, &row, record);
     }
     return TRUE;
-}
-
-/* A name that overflows its column shows that none was cut. */
-static void clear_false_cuts(const Listing *listing, guint first_record)
-{
-    ScList records = listing->in->records->by_kind[listing->form->kind];
-    for (guint i = 0; i < listing->table.count; i++) {
-        const ScHeading *heading = &listing->table.headings[i];
-        if (heading->column != name_column(listing->form) ||
-            listing->longest_name <= heading->width)
-            continue;
-        for (guint r = first_record; r < records.length; r++)
-            ((ScRecord *)records.items[r])->name_cut = FALSE;
-    }
 }
 
 static void read_table(ScTranscript *in, const ScForm *form)
@@ -124,14 +111,18 @@ static void read_table(ScTranscript *in, const ScForm *form)
     sc_transcript_advance(in);
     listing.double_spaced = in->kind == SC_LINE_BLANK;
     for (;; sc_transcript_advance(in)) {
-        gboolean apart = in->kind == SC_LINE_BLANK;
+        gboolean after_blank_line = in->kind == SC_LINE_BLANK;
         sc_transcript_skip_space(in);
-        if (at_end(&listing) || !take_line(&listing, apart))
+        if (at_end(&listing) || !take_line(&listing, after_blank_line))
             break;
     }
-    clear_false_cuts(&listing, first_record);
+    /* A name that is longer than its column shows that the command has cut no names. */
+    ScList records = in->records->by_kind[form->kind];
+    for (guint i = first_record;
+         listing.longest_name > listing.table.name_width && i < records.length; i++)
+        ((ScRecord *)records.items[i])->name_cut = FALSE;
     /* No cluster is empty: a header alone is a fragment. */
-    in->command.partial |= in->records->by_kind[form->kind].length == first_record;
+    in->command.partial |= records.length == first_record;
     sc_transcript_cover(in, form->command, form->kind, FALSE);
 }
 

@@ -49,6 +49,7 @@ guint sc_read_commands(const ScCommandReader *readers, ScRecords *records, const
                        const char *name, ScRank rank)
 {
     g_autoptr(GString) buffer = g_string_new(NULL);
+    g_autoptr(GString) peek_buffer = g_string_new(NULL);
     ScTranscript in = {
         .records = records,
         .file = sc_strdup(records->arena, name),
@@ -56,6 +57,7 @@ guint sc_read_commands(const ScCommandReader *readers, ScRecords *records, const
         .readers = readers,
         .line = sc_lines_start(text),
         .buffer = buffer,
+        .peek_buffer = peek_buffer,
     };
     guint parts = 0;
     sc_transcript_advance(&in);

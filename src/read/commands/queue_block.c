@@ -38,22 +38,19 @@ gboolean sc_starts_queue_block(ScTranscript *in, const ScForm *form)
     if (sc_transcript_ran(in, form->command))
         return TRUE;
     /* "Queue: normal" is also a line of many a ticket. */
-    ScLine here = in->line;
-    sc_transcript_advance_to_text(in);
-    const char *description = sc_after_words(in->text, "--");
-    gboolean starts = (description && *description) || in->kind == SC_LINE_GAP ||
-                      sc_after_words(in->text, "PARAMETERS/STATISTICS");
-    sc_transcript_seek(in, here);
-    return starts;
+    ScTranscript next = sc_transcript_peek(in);
+    const char *description = sc_after_words(next.text, "--");
+    return (description && *description) || next.kind == SC_LINE_GAP ||
+           sc_after_words(next.text, "PARAMETERS/STATISTICS");
 }
 
-static void complain(const Block *block, gint64 line, const char *message)
+static void report_error(const Block *block, gint64 line, const char *message)
 {
     sc_transcript_error(block->in, block->form->kind, block->name, line, message);
 }
 
 /* TRUE the first time that a key is met. */
-static gboolean meet(Block *block, const char *key)
+static gboolean note_key(Block *block, const char *key)
 {
     if (!key || sc_list_has_string(block->keys, key))
         return FALSE;
@@ -63,19 +60,19 @@ static gboolean meet(Block *block, const char *key)
 
 static void put(Block *block, const char *key, const char *value, gint64 line)
 {
-    if (meet(block, key))
+    if (note_key(block, key))
         sc_transcript_field(block->in, block->record, key, value, line);
 }
 
 static void put_cell(Block *block, const ScColumn *column, const char *cell, gint64 line)
 {
     ScRow row = {0};
-    if (!meet(block, column->key))
+    if (!note_key(block, column->key))
         return;
     if (sc_row_put(block->in->records->arena, &row, column, cell, line))
         sc_row_store(block->in, block->form, &row, block->record);
     else
-        complain(block, line, row.fault);
+        report_error(block, line, row.error);
 }
 
 static gboolean is_separator(const char *text)
@@ -128,25 +125,26 @@ static gboolean is_maximum(const Block *block, const ScColumn *column)
 static void pair_limits(Block *block, const char *names, const char *values, gint64 line)
 {
     ScArena *arena = block->in->records->arena;
-    gint64 spare = -(gint64)count_limit_names(names);
+    gint64 extra = -(gint64)count_limit_names(names);
     guint lists = 0;
     for (const char *value = values; *value; value = next_value(value))
-        spare++;
+        extra++;
     for (const char *name = names; *name; name = sc_next_word(name))
         lists += (guint)holds_list(sc_form_column(block->form, name, sc_word_length(name)));
-    gboolean paired = spare == 0 || (spare > 0 && lists == 1);
+    gboolean paired = extra == 0 || (extra > 0 && lists == 1);
     for (const char *name = names; *name; name = sc_next_word(name)) {
         const ScColumn *column = sc_form_column(block->form, name, sc_word_length(name));
         const char *start = values;
-        for (gint64 taken = 0; paired && taken <= (holds_list(column) ? spare : 0); taken++)
+        for (gint64 taken = 0; paired && taken <= (holds_list(column) ? extra : 0); taken++)
             values = next_value(values);
         if (!column || !is_maximum(block, column))
             continue;
         if (paired)
             put_cell(block, column, g_strchomp(sc_strndup(arena, start, (gsize)(values - start))),
                      line);
-        else if (meet(block, column->key))
-            complain(block, line, sc_printf(arena, "cannot find the value of %s", column->header));
+        else if (note_key(block, column->key))
+            report_error(block, line,
+                         sc_printf(arena, "cannot find the value of %s", column->header));
     }
 }
 
@@ -158,10 +156,12 @@ static void read_limits(Block *block)
     sc_transcript_advance_to_text(in);
     gboolean has_values =
         in->kind == SC_LINE_TEXT && strchr("-[0123456789", in->text[0]) && !is_separator(in->text);
-    pair_limits(block, names, has_values ? in->text : "",
-                has_values ? in->line.number : names_line);
-    if (has_values)
-        sc_transcript_advance(in);
+    if (!has_values) {
+        pair_limits(block, names, "", names_line);
+        return;
+    }
+    pair_limits(block, names, in->text, in->line.number);
+    sc_transcript_advance(in);
 }
 
 static void read_policies(Block *block, const char *policies)
@@ -215,8 +215,9 @@ static void read_label(Block *block)
     block->has_hosts |= strcmp(column->key, "HOSTS") == 0;
     if (!continues_line(in, line.length))
         put_cell(block, column, value, line.number);
-    else if (meet(block, column->key))
-        complain(block, line.number, sc_printf(arena, "%s seems to be wrapped", column->header));
+    else if (note_key(block, column->key))
+        report_error(block, line.number,
+                     sc_printf(arena, "%s seems to be wrapped", column->header));
 }
 
 static void read_statistics(Block *block)
@@ -276,8 +277,8 @@ static void read_line(Block *block)
 }
 
 /* Nothing marks the end of the last block, and jobs and applications have limits and labels of the
- * same names as a queue's. `apart` is whether a blank line came before this one. */
-static gboolean ends_block(const Block *block, gboolean apart)
+ * same names as a queue's. `after_blank_line` is whether a blank line came before this one. */
+static gboolean ends_block(const Block *block, gboolean after_blank_line)
 {
     ScTranscript *in = block->in;
     gsize length = 0;
@@ -287,7 +288,8 @@ static gboolean ends_block(const Block *block, gboolean apart)
         return TRUE;
     if (block->has_statistics && sc_after_words(in->text, "PARAMETERS/STATISTICS"))
         return TRUE;
-    return block->has_hosts && apart && in->kind == SC_LINE_TEXT && !after_label(in->text, &length);
+    return block->has_hosts && after_blank_line && in->kind == SC_LINE_TEXT &&
+           !after_label(in->text, &length);
 }
 
 static void read_block(ScTranscript *in, const ScForm *form)
@@ -303,8 +305,8 @@ static void read_block(ScTranscript *in, const ScForm *form)
     put(&block, form->kind == SC_REC_QUEUE ? "QUEUE_NAME" : "NAME", block.name, block.record->line);
     sc_transcript_advance_to_text(in);
     block.in_description = sc_after_words(in->text, "--") != NULL;
-    for (gboolean apart = FALSE; !ends_block(&block, apart);) {
-        apart = in->kind == SC_LINE_BLANK;
+    for (gboolean after_blank_line = FALSE; !ends_block(&block, after_blank_line);) {
+        after_blank_line = in->kind == SC_LINE_BLANK;
         read_line(&block);
     }
     gboolean ended = block.has_hosts || block.has_parameters || is_separator(in->text);

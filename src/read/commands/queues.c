@@ -57,17 +57,16 @@ static const char *read_run_limit(ScArena *arena, const char *cell)
     const char *host = *cell == '/' ? cell + 1 : sc_after_words(cell, "of");
     if (host ? !*host || *sc_next_word(host) : *cell != '\0')
         return NULL;
-    return sc_printf(arena, SC_COUNT "%s%s", (gint64)ceil(minutes), host ? "/" : "",
-                     host ? host : "");
+    const char *whole = sc_printf(arena, SC_COUNT, (gint64)ceil(minutes));
+    return host ? sc_printf(arena, "%s/%s", whole, host) : whole;
 }
 
 static const char *read_members(ScArena *arena, const char *cell)
 {
     (void)arena;
-    const char *after_users = sc_after_words(cell, "all users");
-    const char *after_hosts = sc_after_words(cell, "all hosts");
-    gboolean all = (after_users && !*after_users) ||
-                   (after_hosts && (!*after_hosts || sc_after_words(after_hosts, "used by")));
+    gboolean all = g_strcmp0(sc_after_words(cell, "all users"), "") == 0 ||
+                   g_strcmp0(sc_after_words(cell, "all hosts"), "") == 0 ||
+                   sc_after_words(cell, "all hosts used by");
     return all ? "all" : cell;
 }
 

@@ -47,8 +47,7 @@ void sc_read_parameters(ScTranscript *in, const ScForm *form)
 
 static void put_word(ScTranscript *in, ScRecord *record, const char *key, const char *word)
 {
-    sc_transcript_field(in, record, key, sc_strndup(in->records->arena, word, sc_word_length(word)),
-                        in->line.number);
+    sc_transcript_put(in, record, key, sc_strndup(in->records->arena, word, sc_word_length(word)));
 }
 
 void sc_read_resources(ScTranscript *in, const ScForm *form)

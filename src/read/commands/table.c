@@ -115,6 +115,8 @@ static void set_widths(ScTable *table, const ScTranscript *in, const ScForm *for
             heading->width = heading->column && !is_wide ? heading->column->cut : 0;
         else
             heading->width = padded_width(table, in->text, pieces, i);
+        if (heading->column && heading->column->flags & SC_COLUMN_NAME)
+            table->name_width = heading->width;
     }
 }
 
@@ -148,8 +150,7 @@ static void split_row(const ScTable *table, const char *line, Pieces *pieces)
     /* Tabs may be the delimiter, or only what became of the blanks. */
     if (table->tabbed) {
         split(line, '\t', FALSE, pieces);
-        gboolean fits = pieces->count == table->count;
-        if (fits && !strstr(line, "\t\t"))
+        if (pieces->count == table->count && !strstr(line, "\t\t"))
             return;
     }
     split(line, table->delimiter, FALSE, pieces);
@@ -221,8 +222,8 @@ static void put_cell(const ScTranscript *in, const ScHeading *heading, const cha
         return; /* Part of a type or of a list of hosts would shut out jobs that can run. */
     gboolean valid = sc_row_put(in->records->arena, row, heading->column, cell, in->line.number);
     match->whole &= valid;
-    match->tried += !loose;
-    match->fit += !loose && valid;
+    match->checked_cells += !loose;
+    match->valid_cells += !loose && valid;
 }
 
 ScRowMatch sc_table_read_row(const ScTable *table, const ScTranscript *in, ScRow *row)
@@ -236,21 +237,21 @@ ScRowMatch sc_table_read_row(const ScTable *table, const ScTranscript *in, ScRow
     *row = (ScRow){0};
     ScRowMatch match = {.whole = layout.complete};
     if (!layout.complete)
-        row->fault = sc_printf(arena, "the row has %s, but its header has %u",
+        row->error = sc_printf(arena, "the row has %s, but its header has %u",
                                sc_count_of(arena, (gint64)pieces.count, "column"), table->count);
-    gboolean lost = FALSE;
+    gboolean mixed = FALSE;
     for (guint i = 0; i < layout.count; i++) {
         const ScHeading *heading = &table->headings[i];
         if (heading->column && i >= layout.mixed_from && i < layout.mixed_to) {
-            lost = TRUE;
+            mixed = TRUE;
         } else if (heading->column) {
             Span cell = trimmed(line, layout.cells[i]);
             line[cell.end] = '\0';
             put_cell(in, heading, line + cell.start, row, &match);
         }
     }
-    if (lost && !row->fault)
-        row->fault = "cannot tell which column each word belongs to; give -o another delimiter";
+    if (mixed && !row->error)
+        row->error = "cannot tell which column each word belongs to; give -o another delimiter";
     return match;
 }
 
@@ -266,8 +267,8 @@ gboolean sc_table_read_single(ScTranscript *in, const ScForm *form, ScRecord *re
     if (!has_header || in->kind != SC_LINE_TEXT || sc_transcript_at_boundary(in))
         return FALSE;
     gboolean whole = sc_table_read_row(&table, in, &row).whole;
-    if (row.fault)
-        sc_transcript_error(in, form->kind, name, in->line.number, row.fault);
+    if (row.error)
+        sc_transcript_error(in, form->kind, name, in->line.number, row.error);
     if (whole) {
         sc_row_store(in, form, &row, record);
         sc_transcript_advance(in);

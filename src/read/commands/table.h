@@ -13,14 +13,16 @@ typedef struct {
 typedef struct {
     char delimiter; /* or '\0' for blanks */
     gboolean tabbed;
+    gsize name_width; /* the width of the column that holds the names */
     guint count;
     ScHeading headings[SC_MAX_COLUMNS];
 } ScTable;
 
 /* How much a line is like a row. */
 typedef struct {
-    gboolean whole;   /* it has a valid cell for every column */
-    guint tried, fit; /* cells in columns that prose would not fit, and the valid ones of those */
+    gboolean whole; /* it has a valid cell for every column */
+    guint checked_cells,
+        valid_cells; /* cells in columns that prose would not fit, and the valid ones of those */
 } ScRowMatch;
 
 /* FALSE unless the current line has the shape of a header. It may be of another form. */

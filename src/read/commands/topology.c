@@ -6,7 +6,7 @@
 #include <string.h>
 
 /* NUMA nodes that hold less of the host's memory than this are not all of them. */
-#define LEAST_NUMA_SHARE 0.85
+#define MIN_NUMA_SHARE 0.85
 
 typedef enum { NOT_A_NODE, SOCKET, NUMA, CORE } Node;
 
@@ -92,15 +92,6 @@ static void add_numa(Tree *tree, const char *text)
     tree->numa_mb += mark ? size_at(sc_skip_blanks(mark + 1)) : 0;
 }
 
-static gboolean nodes_resume(ScTranscript *in)
-{
-    ScLine here = in->line;
-    sc_transcript_advance_to_text(in);
-    gboolean resume = node_of(in->text) != NOT_A_NODE;
-    sc_transcript_seek(in, here);
-    return resume;
-}
-
 static void read_nodes(ScTranscript *in, Tree *tree)
 {
     for (;; sc_transcript_advance_to_text(in)) {
@@ -113,7 +104,8 @@ static void read_nodes(ScTranscript *in, Tree *tree)
             tree->socket = number_node(tree, in->text + strlen("Socket"));
         } else if (in->kind == SC_LINE_GAP) {
             tree->broken = in->command.partial = TRUE;
-        } else if (!sc_transcript_at_boundary(in) && nodes_resume(in)) {
+        } else if (!sc_transcript_at_boundary(in) &&
+                   node_of(sc_transcript_peek(in).text) != NOT_A_NODE) {
             sc_transcript_error(in, SC_REC_HOST_SIZE, NULL, in->line.number,
                                 "unrecognized line in a host's topology");
             tree->broken = TRUE;
@@ -130,8 +122,7 @@ static gboolean is_cut_short(ScTranscript *in, const Tree *tree, double host_mb)
     if (sc_starts_tree(in, NULL))
         return FALSE;
     return tree->last == SOCKET || tree->last == NUMA ||
-           (tree->in_numa && !tree->numa_size_unknown &&
-            tree->numa_mb < host_mb * LEAST_NUMA_SHARE);
+           (tree->in_numa && !tree->numa_size_unknown && tree->numa_mb < host_mb * MIN_NUMA_SHARE);
 }
 
 static void read_tree(ScTranscript *in, const char *host)

@@ -7,23 +7,16 @@
 
 #define ELLIPSIS "\xE2\x80\xA6"
 
-static gboolean is_notice(const char *text)
-{
-    static const char *const notices[] = {
-        "LSF is processing your request",
-        "LSF is down",
-        "LSF daemon (LIM) not responding",
-        "Cannot connect to LSF",
-        "Batch system concurrent query limit",
-        "Batch system daemon not responding",
-        "Please wait",
-    };
-    for (gsize i = 0; i < G_N_ELEMENTS(notices); i++) {
-        if (sc_after_prefix(text, notices[i]))
-            return TRUE;
-    }
-    return FALSE;
-}
+static const char *const notices[] = {
+    "LSF is processing your request",
+    "LSF is down",
+    "LSF daemon (LIM) not responding",
+    "Cannot connect to LSF",
+    "Batch system concurrent query limit",
+    "Batch system daemon not responding",
+    "Please wait",
+    NULL,
+};
 
 static gboolean is_gap(const char *text)
 {
@@ -61,7 +54,7 @@ void sc_transcript_advance(ScTranscript *in)
         if (in->records->overflowed || !sc_lines_next(&next))
             next.text = NULL;
         sc_transcript_seek(in, next);
-    } while (is_notice(in->text));
+    } while (sc_starts_with_any(in->text, notices));
 }
 
 void sc_transcript_advance_to_text(ScTranscript *in)
@@ -69,6 +62,14 @@ void sc_transcript_advance_to_text(ScTranscript *in)
     do
         sc_transcript_advance(in);
     while (in->kind == SC_LINE_BLANK);
+}
+
+ScTranscript sc_transcript_peek(const ScTranscript *in)
+{
+    ScTranscript next = *in;
+    next.buffer = in->peek_buffer;
+    sc_transcript_advance_to_text(&next);
+    return next;
 }
 
 void sc_transcript_skip_space(ScTranscript *in)
@@ -100,9 +101,9 @@ gboolean sc_transcript_ran(const ScTranscript *in, const char *command)
     return g_strcmp0(in->command.name, command) == 0;
 }
 
-void sc_transcript_cover(ScTranscript *in, const char *command, ScRecordKind kind, gboolean lone)
+void sc_transcript_cover(ScTranscript *in, const char *command, ScRecordKind kind, gboolean single)
 {
-    ScCoverage coverage = lone ? SC_COVERS_PERHAPS : SC_COVERS_PROBABLY;
+    ScCoverage coverage = single ? SC_COVERS_PERHAPS : SC_COVERS_PROBABLY;
     if (sc_transcript_ran(in, command))
         coverage = SC_COVERS_ALL;
     sc_records_cover(in->records, kind, in->command.partial ? SC_COVERS_SOME : coverage);

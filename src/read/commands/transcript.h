@@ -30,7 +30,7 @@ struct ScTranscript {
     ScLine line; /* keep a copy to look ahead, and seek back to it */
     ScLineKind kind;
     const char *text; /* trimmed and unquoted; valid until the position changes */
-    GString *buffer;
+    GString *buffer, *peek_buffer;
 };
 
 /* Moves to the next line that is not one of LSF's "please wait" notices. */
@@ -39,6 +39,9 @@ void sc_transcript_advance(ScTranscript *in);
 void sc_transcript_advance_to_text(ScTranscript *in);
 /* Moves past any blank lines and gaps here. A gap makes the part partial. */
 void sc_transcript_skip_space(ScTranscript *in);
+/* Returns a copy of `in` at the next line that is not blank. Its text is valid until the next peek.
+ */
+ScTranscript sc_transcript_peek(const ScTranscript *in);
 void sc_transcript_seek(ScTranscript *in, ScLine line);
 /* Returns the reader of the output that begins at the current line, or NULL. */
 const ScCommandReader *sc_transcript_reader(ScTranscript *in);
@@ -46,8 +49,8 @@ const ScCommandReader *sc_transcript_reader(ScTranscript *in);
 gboolean sc_transcript_at_boundary(ScTranscript *in);
 
 gboolean sc_transcript_ran(const ScTranscript *in, const char *command);
-/* Sets the coverage of a part that `command` prints. `lone` is for a single block or tree. */
-void sc_transcript_cover(ScTranscript *in, const char *command, ScRecordKind kind, gboolean lone);
+/* Sets the coverage of a part that `command` prints. `single` is for a single block or tree. */
+void sc_transcript_cover(ScTranscript *in, const char *command, ScRecordKind kind, gboolean single);
 
 ScRecord *sc_transcript_record(ScTranscript *in, ScRecordKind kind, gint64 line);
 /* Adds a field that stands on the first line of `record`. */

@@ -44,9 +44,12 @@ void sc_draft_set(ScJobDraft *draft, ScJobField field, const char *value)
     draft->job.resreq_known |= field == SC_JOB_COMBINED || field == SC_JOB_REQUESTED;
 }
 
-void sc_draft_warn(ScJobDraft *draft, const char *message)
+void sc_draft_warn(ScJobDraft *draft, const char *format, ...)
 {
-    sc_list_add(draft->arena, &draft->unread, sc_strdup(draft->arena, message));
+    va_list arguments;
+    va_start(arguments, format);
+    sc_list_add(draft->arena, &draft->unread, sc_vprintf(draft->arena, format, arguments));
+    va_end(arguments);
 }
 
 void sc_draft_clear_allocation(ScJobDraft *draft)
@@ -88,15 +91,8 @@ gboolean sc_draft_has_submission(const ScJobDraft *draft)
     return draft->command || draft->directives.length;
 }
 
-static void add_command(ScRequest *request, const char *command)
-{
-    ScSource *line = SC_NEW(request->arena, ScSource);
-    line->text = command;
-    sc_words_read_options(request, sc_words_split(request, line), SC_FROM_COMMAND_LINE);
-}
-
 /* NULL if a value is past a limit, or the options no longer hold. */
-static ScRequest *request_as_typed(const ScJobDraft *draft, GError **error)
+static ScRequest *parse_submission(const ScJobDraft *draft, GError **error)
 {
     if (draft->outdated) {
         sc_fail(error, SC_FAILURE_INPUT,
@@ -104,8 +100,11 @@ static ScRequest *request_as_typed(const ScJobDraft *draft, GError **error)
         return NULL;
     }
     g_autoptr(ScRequest) request = sc_request_new();
+    ScSource line = {.text = draft->command};
     if (draft->command)
-        add_command(request, draft->command);
+        sc_words_read_options(request,
+                              sc_words_split(request, SC_COPY(request->arena, ScSource, &line)),
+                              SC_FROM_COMMAND_LINE);
     /* Only the directives were kept, so ":" stands in for the script's commands. */
     const char *script =
         sc_printf(request->arena, "%s\n:\n", sc_list_join(request->arena, draft->directives, "\n"));
@@ -132,20 +131,20 @@ static const char *joined_values(const ScRequest *request, const char *name)
 }
 
 /* Whether bjobs shows a queue or a task count that the submission cannot have led to. */
-static gboolean contradicts(const ScJobDraft *draft, const ScRequest *typed)
+static gboolean contradicts(const ScJobDraft *draft, const ScRequest *submission)
 {
     const char *queue = draft->values[SC_JOB_QUEUE];
-    const char *queues = joined_values(typed, "-q");
+    const char *queues = joined_values(submission, "-q");
     const char *tasks = draft->values[SC_JOB_TASKS];
-    const char *typed_tasks = joined_values(typed, "-n");
+    const char *submitted_tasks = joined_values(submission, "-n");
     return (queue && *queues && !strstr(queues, queue)) ||
-           (tasks && *typed_tasks &&
-            g_ascii_strtoll(tasks, NULL, 10) != g_ascii_strtoll(typed_tasks, NULL, 10));
+           (tasks && *submitted_tasks &&
+            g_ascii_strtoll(tasks, NULL, 10) != g_ascii_strtoll(submitted_tasks, NULL, 10));
 }
 
-static void supply_options(ScJobDraft *draft, const ScJobDraft *typed)
+static void fill_options(ScJobDraft *draft, const ScJobDraft *submission)
 {
-    g_autoptr(ScRequest) request = request_as_typed(typed, NULL);
+    g_autoptr(ScRequest) request = parse_submission(submission, NULL);
     if (!request || contradicts(draft, request)) {
         sc_draft_warn(draft, "the bsub line or script is left out, since it does not describe this "
                              "job as it is now");
@@ -161,19 +160,19 @@ static void supply_options(ScJobDraft *draft, const ScJobDraft *typed)
     const char *queue = sc_list_first(request->queues);
     if (draft->queue_may_be_cut && queue && g_str_has_prefix(queue, draft->values[SC_JOB_QUEUE]))
         sc_draft_set(draft, SC_JOB_QUEUE, queue);
-    draft->job.tasks_known |= shows_all_options(typed);
-    draft->job.resreq_known |= shows_all_options(typed);
+    draft->job.tasks_known |= shows_all_options(submission);
+    draft->job.resreq_known |= shows_all_options(submission);
 }
 
-void sc_draft_supply(ScJobDraft *draft, const ScJobDraft *typed)
+void sc_draft_fill_from(ScJobDraft *draft, const ScJobDraft *submission)
 {
-    if (sc_draft_has_submission(typed))
-        supply_options(draft, typed);
-    SC_EACH (const char, message, typed->unread)
-        sc_draft_warn(draft, message);
+    if (sc_draft_has_submission(submission))
+        fill_options(draft, submission);
+    SC_EACH (const char, message, submission->unread)
+        sc_draft_warn(draft, "%s", message);
     if (draft->job.reasons.length || draft->job.allocation.length)
         return;
-    SC_EACH (const ScPendingReason, reason, typed->job.reasons) {
+    SC_EACH (const ScPendingReason, reason, submission->job.reasons) {
         ScPendingReason *copy = SC_COPY(draft->arena, ScPendingReason, reason);
         copy->text = sc_strdup(draft->arena, reason->text);
         sc_list_add(draft->arena, &draft->job.reasons, copy);
@@ -203,9 +202,9 @@ static ScRequest *request_of_readable(ScJobDraft *draft)
 {
     guint kept = 0;
     for (ScJobField field = 0; field < SC_JOB_FIELDS; field++) {
-        g_autoptr(ScRequest) trial =
+        g_autoptr(ScRequest) attempt =
             draft->values[field] ? request_of(draft, kept | BIT(field)) : NULL;
-        kept |= trial ? BIT(field) : 0;
+        kept |= attempt ? BIT(field) : 0;
     }
     ScRequest *request = request_of(draft, kept);
     for (ScJobField field = 0; field < SC_JOB_FIELDS; field++) {
@@ -234,7 +233,7 @@ static void drop_cut_combined(ScJobDraft *draft)
     sc_draft_warn(draft, "the Combined requirement seems cut short and is left out");
 }
 
-static ScRequest *settle_listed(ScJobDraft *draft)
+static ScRequest *request_from_listing(ScJobDraft *draft)
 {
     drop_cut_combined(draft);
     ScRequest *request = request_of(draft, G_MAXUINT);
@@ -248,10 +247,10 @@ static ScRequest *settle_listed(ScJobDraft *draft)
     return request;
 }
 
-static ScRequest *settle_typed(ScJobDraft *draft)
+static ScRequest *request_from_submission(ScJobDraft *draft)
 {
     g_autoptr(GError) error = NULL;
-    ScRequest *request = request_as_typed(draft, &error);
+    ScRequest *request = parse_submission(draft, &error);
     /* A job with a pending reason was accepted, so the fault is the paste's: a variable, say. */
     if (request && request->diags.errors && draft->job.reasons.length) {
         SC_EACH (const ScDiag, diag, request->diags.list) {
@@ -271,7 +270,7 @@ static ScRequest *settle_typed(ScJobDraft *draft)
     return request;
 }
 
-void sc_draft_hand_over(ScJobDraft *draft, ScRequest *request)
+void sc_draft_set_request(ScJobDraft *draft, ScRequest *request)
 {
     SC_EACH (const char, message, draft->unread)
         sc_diag(&request->diags, SC_WARNING, SC_CODE_UNREAD_INPUT, SC_NOWHERE, "%s", message);
@@ -281,6 +280,6 @@ void sc_draft_hand_over(ScJobDraft *draft, ScRequest *request)
 
 void sc_draft_finalize(ScJobDraft *draft)
 {
-    sc_draft_hand_over(draft,
-                       sc_draft_has_submission(draft) ? settle_typed(draft) : settle_listed(draft));
+    sc_draft_set_request(draft, sc_draft_has_submission(draft) ? request_from_submission(draft)
+                                                               : request_from_listing(draft));
 }

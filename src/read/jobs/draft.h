@@ -43,17 +43,18 @@ void sc_draft_free(ScJobDraft *draft);
 
 /* Copies `value`, unless it is empty or "-". */
 void sc_draft_set(ScJobDraft *draft, ScJobField field, const char *value);
-void sc_draft_warn(ScJobDraft *draft, const char *message);
+/* Adds a warning about input that was left out. */
+void sc_draft_warn(ScJobDraft *draft, const char *format, ...) G_GNUC_PRINTF(2, 3);
 void sc_draft_clear_allocation(ScJobDraft *draft);
 void sc_draft_add_share(ScJobDraft *draft, const char *host, gint64 slots);
 /* Adds hosts written as "a:4*b" or "<a> <4*b>". */
 void sc_draft_allocate(ScJobDraft *draft, const char *hosts);
 
 gboolean sc_draft_has_submission(const ScJobDraft *draft);
-/* Fills in what `draft` lacks from the bsub line, script and reasons in `typed`. */
-void sc_draft_supply(ScJobDraft *draft, const ScJobDraft *typed);
+/* Fills in what `draft` lacks from the bsub line, script and reasons in `submission`. */
+void sc_draft_fill_from(ScJobDraft *draft, const ScJobDraft *submission);
 /* Sets draft->job.request, which takes over the draft: freeing the request frees both. */
-void sc_draft_hand_over(ScJobDraft *draft, ScRequest *request);
+void sc_draft_set_request(ScJobDraft *draft, ScRequest *request);
 /* The same with the request that the draft describes. */
 void sc_draft_finalize(ScJobDraft *draft);
 

@@ -11,21 +11,21 @@
 
 #include <string.h>
 
-enum { MOST_IDLE_MIB = 32, MOST_IDLE_LINES = 500000 };
+enum { MAX_MIB_BETWEEN_JOBS = 32, MAX_LINES_BETWEEN_JOBS = 500000 };
 
-typedef enum { IN_PROSE, IN_LISTING, IN_TABLE, IN_JSON } Place;
-typedef enum { OTHER_BLOCK, REASON_BLOCK, REQUIREMENT_BLOCK, FOREIGN_TEXT } Block;
+typedef enum { IN_PROSE, IN_LISTING, IN_TABLE, IN_JSON } Section;
+typedef enum { OTHER_BLOCK, REASON_BLOCK, REQUIREMENT_BLOCK, OTHER_TEXT } Block;
 
 typedef struct {
     ScJobMatcher matcher;
     gint64 counted; /* the jobs delivered when the idle text began */
-    gsize idle_lines, idle_bytes;
-    Place location;
+    gsize lines_since_job, bytes_since_job;
+    Section section;
     Block block;
     gboolean wide; /* the latest prompt ran bjobs -w */
     gboolean in_rows;
-    gboolean after_gap;       /* the line before was empty */
-    gboolean past_directives; /* other text has followed the latest #BSUB line */
+    gboolean after_blank_line; /* the line before was empty */
+    gboolean past_directives;  /* other text has followed the latest #BSUB line */
     ScEntry entry;
     ScJobTable *table;
     ScJsonSplitter json;
@@ -45,9 +45,9 @@ static void close_entry(Reader *in)
     else if (in->entry.kind == SC_ENTRY_COMBINED)
         sc_draft_set(in->matcher.job, SC_JOB_COMBINED, sc_skip_blanks(strchr(text, ':') + 1));
     else if (in->entry.kind == SC_ENTRY_REASON)
-        sc_draft_add_reasons(in->matcher.job, text, in->location == IN_LISTING);
+        sc_draft_add_reasons(in->matcher.job, text, in->section == IN_LISTING);
     else if (in->entry.kind == SC_ENTRY_LONE_REASON)
-        sc_draft_add_reasons(sc_matcher_open_typed(&in->matcher), text, FALSE);
+        sc_draft_add_reasons(sc_matcher_open_submission(&in->matcher), text, FALSE);
     else if (in->entry.kind == SC_ENTRY_COMMAND)
         sc_matcher_add_command(&in->matcher, text);
     in->entry.kind = SC_ENTRY_NONE;
@@ -73,7 +73,7 @@ static gboolean is_listed_reason(const Reader *in, ScMailLine line)
 {
     return g_ascii_isalpha(*line.text) && line.quotes >= in->entry.quotes &&
            (g_str_has_suffix(line.text, ";") || sc_looks_like_pending_reason(line.text) ||
-            (line.indent > in->entry.margin && !in->after_gap));
+            (line.indent > in->entry.margin && !in->after_blank_line));
 }
 
 static gboolean read_listing_line(Reader *in, ScMailLine line)
@@ -89,7 +89,7 @@ static gboolean read_listing_line(Reader *in, ScMailLine line)
         in->block = REQUIREMENT_BLOCK;
     else if (in->block == REQUIREMENT_BLOCK && g_str_has_prefix(text, "Combined:"))
         return open_entry(in, SC_ENTRY_COMBINED, line);
-    else if (in->block == FOREIGN_TEXT)
+    else if (in->block == OTHER_TEXT)
         return FALSE;
     else if (sc_wrap_is_heading(text) && (line.indent > in->entry.margin || strchr(text, ':')))
         in->block = OTHER_BLOCK;
@@ -98,8 +98,8 @@ static gboolean read_listing_line(Reader *in, ScMailLine line)
         return open_entry(in, SC_ENTRY_REASON, line);
     else if ((line.indent <= in->entry.margin || in->block == REASON_BLOCK) &&
              text[strspn(text, "-.")])
-        in->block = FOREIGN_TEXT;
-    return in->block != FOREIGN_TEXT;
+        in->block = OTHER_TEXT;
+    return in->block != OTHER_TEXT;
 }
 
 static gboolean read_table_line(Reader *in, ScMailLine line)
@@ -121,7 +121,7 @@ static gboolean read_table_line(Reader *in, ScMailLine line)
     if (!line.text[strspn(line.text, ".-")] || strstr(line.text, "Please wait") ||
         sc_after_prefix(line.text, "Job <"))
         return FALSE;
-    in->location = IN_PROSE;
+    in->section = IN_PROSE;
     return FALSE;
 }
 
@@ -129,9 +129,7 @@ static gboolean read_table_line(Reader *in, ScMailLine line)
 static char *bsub_arguments(const char *text, const char *at_prompt)
 {
     for (const char *at = text; (at = strstr(at, "bsub ")); at++) {
-        char before = ' ';
-        if (at > text)
-            before = at[-1];
+        int before = at > text ? at[-1] : ' ';
         const char *arguments = sc_next_word(at);
         gboolean run = at == at_prompt || *arguments == '<' ||
                        (*arguments == '-' && g_ascii_isalpha(arguments[1]));
@@ -146,13 +144,13 @@ static char *bsub_arguments(const char *text, const char *at_prompt)
 }
 
 /* Whether the #BSUB line gives an option again that a script has only once. */
-static gboolean repeats_option(const ScJobDraft *typed, const char *directive)
+static gboolean repeats_option(const ScJobDraft *submission, const char *directive)
 {
     const char *option = sc_next_word(directive);
     gsize length = sc_word_length(option);
-    if (!typed || length != 2 || !strchr("nqJo", option[1]))
+    if (!submission || length != 2 || !strchr("nqJo", option[1]))
         return FALSE;
-    SC_EACH (const char, earlier, typed->directives) {
+    SC_EACH (const char, earlier, submission->directives) {
         if (strncmp(sc_next_word(earlier), option, length + 1) == 0)
             return TRUE;
     }
@@ -163,23 +161,25 @@ static gboolean read_submission_line(Reader *in, ScMailLine line, const char *at
 {
     const char *run = at_prompt ? at_prompt : line.text;
     if (sc_after_words(run, "bmod") || sc_after_words(run, "bswitch"))
-        sc_matcher_outdate_typed(&in->matcher);
+        sc_matcher_outdate_submission(&in->matcher);
     in->past_directives |= *line.text != '#';
-    if (g_str_has_prefix(line.text, "#!") && in->matcher.typed &&
-        in->matcher.typed->directives.length)
-        sc_matcher_close_typed(&in->matcher);
+    if (g_str_has_prefix(line.text, "#!") && in->matcher.submission &&
+        in->matcher.submission->directives.length)
+        sc_matcher_close_submission(&in->matcher);
     if (g_str_has_prefix(line.text, "#BSUB")) {
-        if (in->past_directives && repeats_option(in->matcher.typed, line.text))
-            sc_matcher_close_typed(&in->matcher);
-        in->past_directives &= in->matcher.typed && in->matcher.typed->directives.length;
-        ScJobDraft *typed = sc_matcher_open_typed(&in->matcher);
-        sc_list_add(typed->arena, &typed->directives, sc_strdup(typed->arena, line.text));
+        if (in->past_directives && repeats_option(in->matcher.submission, line.text))
+            sc_matcher_close_submission(&in->matcher);
+        in->past_directives &= in->matcher.submission && in->matcher.submission->directives.length;
+        ScJobDraft *submission = sc_matcher_open_submission(&in->matcher);
+        sc_list_add(submission->arena, &submission->directives,
+                    sc_strdup(submission->arena, line.text));
         return TRUE;
     }
     const char *id = sc_after_prefix(line.text, "Job <");
-    if (id && strstr(id, "> is submitted") && in->matcher.typed &&
-        sc_draft_has_submission(in->matcher.typed)) {
-        in->matcher.typed->job.id = sc_strndup(in->matcher.typed->arena, id, strcspn(id, ">"));
+    if (id && strstr(id, "> is submitted") && in->matcher.submission &&
+        sc_draft_has_submission(in->matcher.submission)) {
+        in->matcher.submission->job.id =
+            sc_strndup(in->matcher.submission->arena, id, strcspn(id, ">"));
         return TRUE;
     }
     g_autofree char *arguments = bsub_arguments(line.text, at_prompt);
@@ -226,7 +226,7 @@ static void scan_json(Reader *in, const char *text)
             note_broken_json(in);
         json_decref(record);
     }
-    in->location = in->json.ended ? IN_PROSE : IN_JSON;
+    in->section = in->json.ended ? IN_PROSE : IN_JSON;
 }
 
 /* Whether the line begins a listing, a table or JSON. */
@@ -234,10 +234,10 @@ static gboolean read_opening(Reader *in, ScMailLine line)
 {
     ScJobTable *table = sc_job_table_new(line.text, in->wide);
     if (table) {
-        sc_job_table_free(in->table);
+        g_free(in->table);
         in->table = table;
         in->in_rows = FALSE;
-        in->location = IN_TABLE;
+        in->section = IN_TABLE;
         return TRUE;
     }
     if (starts_json(line.text)) {
@@ -247,7 +247,7 @@ static gboolean read_opening(Reader *in, ScMailLine line)
     }
     if (!sc_listing_is_job_header(line.text))
         return FALSE;
-    in->location = IN_LISTING;
+    in->section = IN_LISTING;
     in->block = OTHER_BLOCK;
     return open_entry(in, SC_ENTRY_HEADER, line);
 }
@@ -274,25 +274,25 @@ static gboolean read_line(Reader *in, const char *raw)
     line = sc_text_unquote(text, G_MAXUINT);
     if (!*line.text)
         return FALSE;
-    if (in->location == IN_JSON && read_json_line(in, line))
+    if (in->section == IN_JSON && read_json_line(in, line))
         return TRUE;
     const char *command = sc_prompt_command(in->commands, line.text);
     if (in->foreign->read_line(in->foreign_state, line.text, command)) {
-        in->location = IN_PROSE;
+        in->section = IN_PROSE;
         return TRUE;
     }
     if (read_opening(in, line))
         return TRUE;
     if (command) {
-        in->location = IN_PROSE;
+        in->section = IN_PROSE;
         in->wide = sc_query_parse(in->commands, command).wide || strstr(command, " -W");
     }
     /* A row of the default table is plain enough to be known again after a remark. */
-    if (in->location == IN_PROSE && g_ascii_isdigit(*line.text) &&
+    if (in->section == IN_PROSE && g_ascii_isdigit(*line.text) &&
         sc_job_table_is_standard(in->table))
-        in->location = IN_TABLE;
-    if ((in->location == IN_LISTING && read_listing_line(in, line)) ||
-        (in->location == IN_TABLE && read_table_line(in, line)) ||
+        in->section = IN_TABLE;
+    if ((in->section == IN_LISTING && read_listing_line(in, line)) ||
+        (in->section == IN_TABLE && read_table_line(in, line)) ||
         read_submission_line(in, line, command))
         return TRUE;
     g_autofree char *quoted = sc_quoted_pending_reason(line.text);
@@ -319,8 +319,8 @@ static void skip_line(Reader *in, const GError *error)
         in->matcher.unread = g_error_copy(error);
     /* It may have begun another job, whose lines must not be taken for this one's. */
     in->in_rows = FALSE;
-    if (in->location == IN_LISTING)
-        in->location = IN_PROSE;
+    if (in->section == IN_LISTING)
+        in->section = IN_PROSE;
 }
 
 /* Jobs may come without end, but one job, and the text that is no job's, are held in memory. */
@@ -328,13 +328,14 @@ static void limit_text(Reader *in, gsize length, const GString *rest)
 {
     const char *name = sc_stream_name(in->matcher.stream);
     if (in->counted != in->matcher.count)
-        in->idle_lines = in->idle_bytes = 0;
+        in->lines_since_job = in->bytes_since_job = 0;
     in->counted = in->matcher.count;
-    in->idle_bytes += length + 1;
-    if (++in->idle_lines > MOST_IDLE_LINES || in->idle_bytes > (gsize)MOST_IDLE_MIB << 20)
+    in->bytes_since_job += length + 1;
+    if (++in->lines_since_job > MAX_LINES_BETWEEN_JOBS ||
+        in->bytes_since_job > (gsize)MAX_MIB_BETWEEN_JOBS << 20)
         sc_fail(&in->matcher.failure, SC_FAILURE_LIMIT,
                 "%s is past slotcalc's limit of %d MiB or %d lines from one job to the next", name,
-                MOST_IDLE_MIB, MOST_IDLE_LINES);
+                MAX_MIB_BETWEEN_JOBS, MAX_LINES_BETWEEN_JOBS);
     if (rest && rest->len > SC_MAX_FILE_BYTES)
         sc_fail(&in->matcher.failure, SC_FAILURE_LIMIT,
                 "%s is past slotcalc's limit of 256 MiB for the text beside its jobs", name);
@@ -353,8 +354,8 @@ static void read_lines(Reader *in, GString *rest)
         if (error)
             skip_line(in, error);
         gboolean taken = status == SC_STREAM_BAD_LINE || read_line(in, raw);
-        in->after_gap = !*sc_text_unquote(in->buffer->str, G_MAXUINT).text;
-        if (rest && taken && in->location == IN_JSON)
+        in->after_blank_line = !*sc_text_unquote(in->buffer->str, G_MAXUINT).text;
+        if (rest && taken && in->section == IN_JSON)
             drop_opening_brace(rest);
         if (rest)
             g_string_append_c(g_string_append(rest, taken ? "" : raw), '\n');
@@ -375,13 +376,13 @@ gint64 sc_find_jobs(const ScCommandReader *commands, const ScForeignJobReader *f
                  .buffer = buffer,
                  .commands = commands,
                  .foreign = foreign};
-    in.foreign_state = foreign->start(sc_matcher_deliver_settled, &in.matcher);
+    in.foreign_state = foreign->start(sc_matcher_deliver_complete, &in.matcher);
     read_lines(&in, rest);
     close_entry(&in);
     close_json(&in);
-    sc_matcher_empty(&in.matcher, foreign->unused_prefix(in.foreign_state));
+    sc_matcher_finish(&in.matcher, foreign->unused_prefix(in.foreign_state));
     foreign->finish(in.foreign_state, in.matcher.count == 0);
-    sc_job_table_free(in.table);
+    g_free(in.table);
     if (!in.matcher.failure && in.matcher.count == 0)
         in.matcher.failure = g_steal_pointer(&in.matcher.unread);
     g_clear_error(&in.matcher.unread);

@@ -6,12 +6,10 @@
 
 #include <string.h>
 
-typedef struct {
+static const struct {
     const char *label;
     ScJobField field;
-} Label;
-
-static const Label labels[] = {
+} labels[] = {
     {"Job Name", SC_JOB_NAME},
     {"Project", SC_JOB_PROJECT},
     {"Application", SC_JOB_APPLICATION},

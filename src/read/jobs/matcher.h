@@ -18,25 +18,25 @@ typedef struct {
     GError *unread;  /* the first input left out since a job was last delivered */
     gint64 unread_count;
 
-    ScJobDraft *job;   /* the latest that has an id */
-    ScJobDraft *typed; /* a bsub line or script, and reasons that follow no job */
-    GQueue answered;   /* earlier submissions that bsub gave an id, whose jobs may follow */
+    ScJobDraft *job;        /* the latest that has an id */
+    ScJobDraft *submission; /* a bsub line or script, and reasons that follow no job */
+    GQueue accepted;        /* earlier submissions that bsub gave an id, whose jobs may follow */
 } ScJobMatcher;
 
 /* Returns the draft to fill in for the job `id`. It is valid until the next call. */
 ScJobDraft *sc_matcher_open_job(ScJobMatcher *matcher, const char *id);
 /* Takes the error message that bjobs printed in place of the job `id`. */
 void sc_matcher_note_error(ScJobMatcher *matcher, const char *id, const char *message);
-ScJobDraft *sc_matcher_open_typed(ScJobMatcher *matcher);
-void sc_matcher_close_typed(ScJobMatcher *matcher);
+ScJobDraft *sc_matcher_open_submission(ScJobMatcher *matcher);
+void sc_matcher_close_submission(ScJobMatcher *matcher);
 /* Takes the arguments of a bsub line. */
 void sc_matcher_add_command(ScJobMatcher *matcher, const char *command);
 /* After a bmod or a bswitch, what was typed no longer describes its job. */
-void sc_matcher_outdate_typed(ScJobMatcher *matcher);
+void sc_matcher_outdate_submission(ScJobMatcher *matcher);
 /* Delivers a job of another scheduler, which is settled already. */
-void sc_matcher_deliver_settled(void *matcher, ScJobDraft *draft);
+void sc_matcher_deliver_complete(void *data, ScJobDraft *draft);
 /* Delivers all that is left. `foreign_prefix` is that of another scheduler's directives in the
  * text, or NULL. */
-void sc_matcher_empty(ScJobMatcher *matcher, const char *foreign_prefix);
+void sc_matcher_finish(ScJobMatcher *matcher, const char *foreign_prefix);
 
 #endif

@@ -13,9 +13,9 @@ void sc_listing_read_event(ScJobDraft *draft, const char *text);
 
 /* table.c: the tables of bjobs. */
 typedef struct ScJobTable ScJobTable;
-/* Returns NULL unless `header` begins a table of jobs. `wide` says that bjobs has cut no names. */
+/* Returns NULL unless `header` begins a table of jobs. `wide` says that bjobs has cut no names.
+ * Free the table with g_free. */
 ScJobTable *sc_job_table_new(const char *header, gboolean wide);
-void sc_job_table_free(ScJobTable *table);
 /* Whether `table`, which may be NULL, was made without -o. */
 gboolean sc_job_table_is_standard(const ScJobTable *table);
 /* Returns FALSE if `line` is not a row of the table. */

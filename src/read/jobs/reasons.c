@@ -45,9 +45,7 @@ static void drop_cut_number(ScJobDraft *draft, char *text)
     char *value = g_strrstr(text, "Limit Value:");
     if (!value || !strchr(text, '(') || strpbrk(value, ",)"))
         return;
-    sc_draft_warn(draft,
-                  sc_printf(draft->arena,
-                            "a pending reason is cut short at \"%s\", which is left out", value));
+    sc_draft_warn(draft, "a pending reason is cut short at \"%s\", which is left out", value);
     *value = '\0';
     g_strchomp(text);
 }
@@ -95,15 +93,6 @@ void sc_draft_add_reasons(ScJobDraft *draft, const char *text, gboolean named_ho
     add_reason(draft, g_strstrip(start), named_hosts);
 }
 
-static gboolean has_any(const char *text, const char *const *phrases)
-{
-    for (; *phrases; phrases++) {
-        if (strstr(text, *phrases))
-            return TRUE;
-    }
-    return FALSE;
-}
-
 char *sc_quoted_pending_reason(const char *text)
 {
     const char *start = strstr(text, "Resource limit defined");
@@ -115,21 +104,11 @@ char *sc_quoted_pending_reason(const char *text)
 
 gboolean sc_looks_like_pending_reason(const char *text)
 {
-    static const char *const phrases[] = {"reached",
-                                          "not satisfied",
-                                          "ot enough",
-                                          "no suitable hosts",
-                                          "inactivated",
-                                          "suspended",
-                                          "cannot be met",
-                                          "waiting for scheduling",
-                                          "start time",
-                                          "run window",
-                                          "no longer satisf",
-                                          "ependency condition",
-                                          "exclusive job",
-                                          "Closed by",
-                                          NULL};
+    static const char *const phrases[] = {
+        "reached",       "not satisfied", "ot enough",        "no suitable hosts",
+        "inactivated",   "suspended",     "cannot be met",    "waiting for scheduling",
+        "start time",    "run window",    "no longer satisf", "ependency condition",
+        "exclusive job", "Closed by"};
     static const char *const openings[] = {
         "Resource limit defined",      "Resource (",
         "JOBS limit defined",          "Job slot limit reached",
@@ -148,5 +127,9 @@ gboolean sc_looks_like_pending_reason(const char *text)
         if (g_str_has_prefix(text, openings[i]))
             return TRUE;
     }
-    return g_str_has_suffix(text, ";") && has_any(text, phrases);
+    for (gsize i = 0; g_str_has_suffix(text, ";") && i < G_N_ELEMENTS(phrases); i++) {
+        if (strstr(text, phrases[i]))
+            return TRUE;
+    }
+    return FALSE;
 }

@@ -18,6 +18,7 @@ struct ScJobTable {
     char delimiter;    /* '\0' for blanks */
     gboolean standard; /* not made with -o */
     gboolean wide;
+    char names[]; /* holds the headings, each at its offset in the header */
 };
 
 typedef struct {
@@ -35,18 +36,11 @@ static int column_of(const ScJobTable *table, const char *heading)
     return -1;
 }
 
-void sc_job_table_free(ScJobTable *table)
-{
-    for (guint i = 0; table && i < table->columns; i++)
-        g_free(table->headings[i]);
-    g_free(table);
-}
-
 ScJobTable *sc_job_table_new(const char *header, gboolean wide)
 {
     if (!strstr(header, "JOBID"))
         return NULL;
-    ScJobTable *table = g_new0(ScJobTable, 1);
+    ScJobTable *table = g_malloc0(sizeof *table + strlen(header) + 1);
     table->wide = wide;
     table->standard =
         sc_after_words(header, "JOBID USER STAT QUEUE FROM_HOST") && strstr(header, "SUBMIT_TIME");
@@ -55,7 +49,7 @@ ScJobTable *sc_job_table_new(const char *header, gboolean wide)
     for (gsize length;
          table->columns < SC_MAX_COLUMNS && (length = strspn(at, HEADING_CHARACTERS));) {
         table->starts[table->columns] = (gsize)(at - header);
-        table->headings[table->columns++] = g_strndup(at, length);
+        table->headings[table->columns++] = memcpy(table->names + (at - header), at, length);
         at = sc_skip_blanks(at + length);
         if (*at && *at == table->delimiter)
             at = sc_skip_blanks(at + 1);
@@ -63,7 +57,7 @@ ScJobTable *sc_job_table_new(const char *header, gboolean wide)
     /* bhist's table has a column for each state. */
     if (!*at && column_of(table, "JOBID") >= 0 && column_of(table, "PSUSP") < 0)
         return table;
-    sc_job_table_free(table);
+    g_free(table);
     return NULL;
 }
 
@@ -75,11 +69,6 @@ gboolean sc_job_table_is_standard(const ScJobTable *table)
 static void set_cell(Row *row, guint column, const char *start, const char *end)
 {
     row->cells[column] = g_strstrip(g_strndup(start, (gsize)(end - start)));
-}
-
-static gboolean is_requirement(const char *heading)
-{
-    return g_str_has_suffix(heading, "RESREQ");
 }
 
 static gboolean may_hold_blanks(const char *heading)
@@ -165,7 +154,7 @@ static gsize cell_length(const ScJobTable *table, guint column, const char *text
     const char *semicolon = strcmp(heading, "PEND_REASON") == 0 ? strrchr(text, ';') : NULL;
     if (semicolon)
         return (gsize)(semicolon + 1 - text);
-    if (is_requirement(heading) && column + 1 < table->columns &&
+    if (g_str_has_suffix(heading, "RESREQ") && column + 1 < table->columns &&
         strcmp(table->headings[column + 1], "PEND_REASON") == 0)
         return (gsize)(requirement_end(text) - text);
     return 0;
@@ -194,7 +183,8 @@ static void split_words(Row *row, const char *text)
     }
     if (first == last)
         set_cell(row, first, text, end);
-    else if (is_requirement(table->headings[first]) && !is_requirement(table->headings[first + 1]))
+    else if (g_str_has_suffix(table->headings[first], "RESREQ") &&
+             !g_str_has_suffix(table->headings[first + 1], "RESREQ"))
         set_cell(row, first, text, requirement_end(text));
 }
 

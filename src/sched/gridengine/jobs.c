@@ -23,7 +23,7 @@ static double size_at(const ScForeignRecord *record, const char *key)
     return text && sc_grid_engine_size(text, &mb) ? mb : 0;
 }
 
-static void describe_accounted_job(ScForeignRecord *record, ScForeignFacts *facts)
+static void describe_accounted_job(ScForeignRecord *record, ScForeignFacts *details)
 {
     const double kibibytes_in_mb = 1024;
     ScJob *job = &record->draft->job;
@@ -35,21 +35,21 @@ static void describe_accounted_job(ScForeignRecord *record, ScForeignFacts *fact
         job->id = sc_printf(record->draft->arena, "%s.%s", job->id, task);
     job->user = sc_foreign_record_get(record, "owner");
     job->state = failed && *failed != '0' ? "failed" : "finished";
-    facts->queue = sc_foreign_record_get(record, "qname");
-    facts->slots = sc_foreign_record_range(record, "slots");
-    facts->started = facts->accounted = TRUE;
-    facts->first_host = host;
-    facts->wall_seconds = seconds_at(record, "ru_wallclock");
-    if (facts->wall_seconds < 0)
-        facts->wall_seconds = seconds_at(record, "wallclock");
-    facts->cpu_seconds = seconds_at(record, "cpu");
-    facts->virtual_mb = size_at(record, "maxvmem");
-    facts->resident_mb = size_at(record, "maxrss");
-    facts->process_mb = MAX(seconds_at(record, "ru_maxrss"), 0) / kibibytes_in_mb;
+    details->queue = sc_foreign_record_get(record, "qname");
+    details->slots = sc_foreign_record_range(record, "slots");
+    details->started = details->accounted = TRUE;
+    details->first_host = host;
+    details->wall_seconds = seconds_at(record, "ru_wallclock");
+    if (details->wall_seconds < 0)
+        details->wall_seconds = seconds_at(record, "wallclock");
+    details->cpu_seconds = seconds_at(record, "cpu");
+    details->virtual_mb = size_at(record, "maxvmem");
+    details->resident_mb = size_at(record, "maxrss");
+    details->process_mb = MAX(seconds_at(record, "ru_maxrss"), 0) / kibibytes_in_mb;
 }
 
 /* The category holds the job's -l and -pe, and also options that only qacct has. */
-static ScList qsub_words(const ScForeignRecord *record, const ScForeignFacts *facts)
+static ScList qsub_words(const ScForeignRecord *record, const ScForeignFacts *details)
 {
     ScArena *arena = record->draft->arena;
     const char *category = sc_foreign_record_get(record, "category");
@@ -66,10 +66,10 @@ static ScList qsub_words(const ScForeignRecord *record, const ScForeignFacts *fa
         }
         previous = word;
     }
-    if (facts->slots.min > 1 || (environment && facts->slots.min)) {
+    if (details->slots.min > 1 || (environment && details->slots.min)) {
         sc_add_option_word(arena, &words, "", "-pe");
         sc_add_option_word(arena, &words, "", environment ? environment : "*");
-        sc_add_option_word(arena, &words, "", sc_printf(arena, SC_COUNT, facts->slots.min));
+        sc_add_option_word(arena, &words, "", sc_printf(arena, SC_COUNT, details->slots.min));
     }
     return words;
 }

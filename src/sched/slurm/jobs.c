@@ -31,11 +31,9 @@ static void allocate(ScForeignRecord *record, const char *nodes, gint64 cpus)
                 SC_PATTERN_OK)
             continue;
         if (!record->draft->unread.length)
-            sc_draft_warn(
-                record->draft,
-                sc_printf(arena,
+            sc_draft_warn(record->draft,
                           "the list of nodes %s is malformed or past a million, and is left out",
-                          sc_text_quote(arena, pattern)));
+                          sc_text_quote(arena, pattern));
     }
 }
 
@@ -56,13 +54,13 @@ static const char *memory_at(const ScForeignRecord *record, const char *key)
 }
 
 /* Where rounding or whole nodes have added CPUs, each CPU stands for a task. */
-static ScList sbatch_words(const ScForeignRecord *record, const ScForeignFacts *facts)
+static ScList sbatch_words(const ScForeignRecord *record, const ScForeignFacts *details)
 {
     ScArena *arena = record->draft->arena;
     ScList words = {0};
     gint64 per_task = sc_foreign_record_range(record, "CPUs/Task").min;
-    gboolean adds_up = per_task && facts->tasks * per_task == facts->slots.min;
-    gint64 tasks = adds_up ? facts->tasks : facts->slots.min;
+    gboolean adds_up = per_task && details->tasks * per_task == details->slots.min;
+    gint64 tasks = adds_up ? details->tasks : details->slots.min;
     const char *per_node = sc_foreign_record_get(record, "NtasksPerN:B:S:C");
     gint64 tile = per_node && adds_up ? g_ascii_strtoll(per_node, NULL, 10) : 0;
     if (tasks) {
@@ -70,17 +68,18 @@ static ScList sbatch_words(const ScForeignRecord *record, const ScForeignFacts *
         sc_add_option_word(arena, &words,
                            "--cpus-per-task=", sc_printf(arena, SC_COUNT, adds_up ? per_task : 1));
     }
-    if (facts->hosts.min && facts->hosts.min <= tasks)
+    if (details->hosts.min && details->hosts.min <= tasks)
         sc_add_option_word(
             arena, &words, "--nodes=",
-            sc_printf(arena, SC_COUNT "-" SC_COUNT, facts->hosts.min, facts->hosts.max));
-    if (tile > 0 && tile <= SC_MAX_COUNT && tile * facts->hosts.max >= tasks)
+            sc_printf(arena, SC_COUNT "-" SC_COUNT, details->hosts.min, details->hosts.max));
+    if (tile > 0 && tile <= SC_MAX_COUNT && tile * details->hosts.max >= tasks)
         sc_add_option_word(arena, &words, "--ntasks-per-node=", sc_printf(arena, SC_COUNT, tile));
     const char *per_cpu = memory_at(record, "MinMemoryCPU");
-    sc_add_option_word(arena, &words, per_cpu ? "--mem-per-cpu=" : "--mem=",
-                       per_cpu ? per_cpu : memory_at(record, "MinMemoryNode"));
+    sc_add_option_word(arena, &words, "--mem-per-cpu=", per_cpu);
+    sc_add_option_word(arena, &words,
+                       "--mem=", per_cpu ? NULL : memory_at(record, "MinMemoryNode"));
     sc_add_option_word(arena, &words, "--partition=", sc_foreign_record_get(record, "Partition"));
-    sc_add_option_word(arena, &words, "--qos=", facts->qos);
+    sc_add_option_word(arena, &words, "--qos=", details->qos);
     sc_add_option_word(arena, &words, "--constraint=", sc_foreign_record_get(record, "Features"));
     const char *time = sc_foreign_record_get(record, "TimeLimit");
     sc_add_option_word(arena, &words, "--time=", time && g_ascii_isdigit(*time) ? time : NULL);
@@ -88,7 +87,7 @@ static ScList sbatch_words(const ScForeignRecord *record, const ScForeignFacts *
     return words;
 }
 
-static void describe_slurm_job(ScForeignRecord *record, ScForeignFacts *facts)
+static void describe_slurm_job(ScForeignRecord *record, ScForeignFacts *details)
 {
     static const char *const unstarted[] = {"PENDING",      "PD", "REQUEUED", "RQ",
                                             "REQUEUE_HOLD", "RH", NULL};
@@ -102,23 +101,24 @@ static void describe_slurm_job(ScForeignRecord *record, ScForeignFacts *facts)
     job->id = sc_foreign_record_get(record, "JobId");
     job->state = sc_foreign_record_get(record, "JobState");
     job->user = user ? sc_strndup(arena, user, strcspn(user, "(")) : NULL;
-    facts->queue = sc_foreign_record_get(record, "Partition");
-    facts->account = sc_foreign_record_get(record, "Account");
-    facts->qos = sc_foreign_record_get(record, "QOS");
-    facts->start_time = sc_foreign_record_get(record, "StartTime");
-    facts->tasks = sc_foreign_record_range(record, "NumTasks").min;
-    facts->slots = sc_foreign_record_range(record, "NumCPUs");
-    facts->hosts = sc_foreign_record_range(record, "NumNodes");
-    facts->ended_unstarted =
+    details->queue = sc_foreign_record_get(record, "Partition");
+    details->account = sc_foreign_record_get(record, "Account");
+    details->qos = sc_foreign_record_get(record, "QOS");
+    details->start_time = sc_foreign_record_get(record, "StartTime");
+    details->tasks = sc_foreign_record_range(record, "NumTasks").min;
+    details->slots = sc_foreign_record_range(record, "NumCPUs");
+    details->hosts = sc_foreign_record_range(record, "NumNodes");
+    details->ended_unstarted =
         job->state && g_strv_contains(ended, job->state) && !nodes && !job->allocation.length;
-    facts->started = job->state ? !g_strv_contains(unstarted, job->state) && !facts->ended_unstarted
-                                : nodes || job->allocation.length;
-    if (!facts->started)
+    details->started = job->state
+                           ? !g_strv_contains(unstarted, job->state) && !details->ended_unstarted
+                           : nodes || job->allocation.length;
+    if (!details->started)
         sc_draft_clear_allocation(record->draft);
-    if (facts->started && nodes && !job->allocation.length && facts->hosts.max == 1 &&
-        facts->slots.min)
-        allocate(record, nodes, facts->slots.min);
-    if (reason && !facts->started) {
+    if (details->started && nodes && !job->allocation.length && details->hosts.max == 1 &&
+        details->slots.min)
+        allocate(record, nodes, details->slots.min);
+    if (reason && !details->started) {
         ScPendingReason pending = {.text = reason, .of_slurm = TRUE};
         sc_list_add(arena, &job->reasons, SC_COPY(arena, ScPendingReason, &pending));
     }
