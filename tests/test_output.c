@@ -165,7 +165,7 @@ static void reads_json(void **state)
         SC_REC_HOST_SIZE, "HOST_NAME=n01;NCPUS=4;\n");
     load("{\"COMMAND\":\"bhosts\",\"RECORDS\":[\n{\"HOST_NAME\":\"n01\"},\n{\"HOST_\n" BQUEUES);
     assert_string_equal(records_text(SC_REC_HOST_STATE), "HOST_NAME=n01;\n");
-    assert_read_error(SC_REC_HOST_STATE, "", 3, "the JSON breaks off here");
+    assert_read_error(SC_REC_HOST_STATE, "", 3, "the JSON is cut short here");
     assert_string_equal(queue_value("UJOB_LIMIT"), "16");
 }
 
@@ -326,7 +326,8 @@ static void reports_what_it_cannot_read(void **state)
     load(QUEUE_START(
         "q") "HOSTS: compute-01 compute-02 compute-03 compute-04 compute-05 compute-06\n"
              "compute-07\n");
-    assert_read_error(SC_REC_QUEUE, "q", 8, "HOSTS seems to be wrapped");
+    assert_read_error(SC_REC_QUEUE, "q", 8,
+                      "the line of HOSTS seems to be wrapped, so it is left out");
     assert_string_equal(queue_value("HOSTS"), "(absent)");
 }
 

@@ -1,3 +1,4 @@
+/* Splits text into lines, without copying it. */
 #include "base/lines.h"
 
 #include <string.h>

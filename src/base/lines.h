@@ -1,4 +1,4 @@
-/* Lines of text as people save them: with LF, CRLF or CR endings and a byte-order mark. */
+/* Splits text into lines. It accepts LF, CRLF and CR endings, and skips a byte-order mark. */
 #ifndef SC_BASE_LINES_H
 #define SC_BASE_LINES_H
 
@@ -14,9 +14,9 @@ typedef struct {
     const char *rest;
 } ScLine;
 
-/* A position before the first line of `text`, past any byte-order mark. */
+/* Returns a position before the first line of `text`. */
 ScLine sc_lines_start(const char *text);
-/* Moves to the next line; FALSE at the end of the text. */
+/* Moves to the next line. Returns FALSE at the end of the text. */
 gboolean sc_lines_next(ScLine *line);
 
 #endif

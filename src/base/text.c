@@ -1,10 +1,11 @@
+/* Shows, quotes, cleans and compares text that users wrote. */
 #include "base/text.h"
 
 #include <string.h>
 
 enum { LONGEST_QUOTE = 48, LONGEST_COMPARED = 64, TAB_WIDTH = 8 };
 
-/* The bytes of the character at `text` if a terminal shows it as itself, otherwise 0. */
+/* Returns the bytes in the character at `text`, or 0 if a terminal cannot show it as it is. */
 static gsize printable_length(const char *text, gsize length)
 {
     if (g_ascii_isprint(*text))
@@ -179,7 +180,8 @@ const char *sc_text_plain(ScArena *arena, const char *text)
     return sc_string_finish(arena, plain);
 }
 
-/* Edits between two words, letter case aside; a swap of neighbours counts as one. */
+/* Counts the edits that turn one word into the other, ignoring letter case. Swapping two
+ * neighbouring letters counts as one edit. */
 static gsize edit_distance(const char *a, gsize a_length, const char *b, gsize b_length)
 {
     gsize rows[3][LONGEST_COMPARED + 1] = {{0}};

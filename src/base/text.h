@@ -1,4 +1,4 @@
-/* Users' text: making it safe to show, quoting it, and guessing what a mistyped word meant. */
+/* Text that users wrote: showing it safely, quoting it, cleaning a paste, and correcting typos. */
 #ifndef SC_BASE_TEXT_H
 #define SC_BASE_TEXT_H
 
@@ -12,17 +12,18 @@ static inline char sc_upper(char c)
     return (char)(c >= 'a' && c <= 'z' ? c - 'a' + 'A' : c);
 }
 
-/* Appends `length` bytes with control characters, invisible ones and invalid UTF-8 spelt out. */
+/* Appends `length` bytes, with escapes for control characters, invisible ones and invalid UTF-8. */
 void sc_text_append_visible(GString *out, const char *text, gsize length);
-/* Terminal columns taken by `length` bytes of visible text. */
+/* Returns how many columns of a terminal `length` bytes of visible text take. */
 gsize sc_text_width(const char *text, gsize length);
-/* The first `length` bytes in double quotes, shortened if they would swamp a message. */
+/* Returns the first `length` bytes in double quotes, shortened if they are too long for
+ * a message. */
 const char *sc_text_quote_part(ScArena *arena, const char *text, gsize length);
 const char *sc_text_quote(ScArena *arena, const char *text);
-/* One shell word, quoted only when it must be, and free of control characters. */
+/* Returns `text` as one shell word without control characters, quoted only if that is needed. */
 const char *sc_text_shell_word(ScArena *arena, const char *text);
 
-/* The words of `text`, as a list of strings. */
+/* Returns the words of `text` as a list of strings. */
 ScList sc_text_split(ScArena *arena, const char *text, const char *separators);
 
 /* If `text` starts with a dash, quote or blank that a word processor or web page put in place of
@@ -47,9 +48,9 @@ ScMailLine sc_text_unquote(const char *text, guint max_quotes);
 /* Whether a shell would find `wanted` in `command` outside quotes. */
 gboolean sc_text_has_unquoted(const char *command, char wanted);
 
-/* The candidate that `word` is most likely a slip for, or NULL. `candidates` ends in NULL. */
+/* Returns the candidate that `word` is probably a typo of, or NULL. `candidates` ends in NULL. */
 const char *sc_text_nearest(const char *word, const char *const *candidates);
-/* "a, b or c". */
+/* Joins `words`, which end in NULL, as "a, b or c". */
 const char *sc_text_either(ScArena *arena, const char *const *words);
 
 #endif

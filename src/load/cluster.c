@@ -1,3 +1,4 @@
+/* Reads the options and the files that describe a cluster. */
 #include "load/cluster.h"
 
 #include "base/error.h"
@@ -112,7 +113,8 @@ static gboolean note_listed_job(const ScJob *job, void *found, GError **error)
     return TRUE;
 }
 
-/* Output of bjobs has no facts about the cluster, but says which jobs hold the slots. */
+/* Output of bjobs does not describe the cluster, but is accepted: it shows which jobs
+ * hold slots. */
 static gboolean lists_jobs(const char *path)
 {
     gboolean found = FALSE;
@@ -143,7 +145,7 @@ static gboolean read_file(ScCluster *cluster, const char *path, GError **error)
                    path);
 }
 
-/* A snapshot that was only found, not asked for, costs no more than its facts. */
+/* The user did not name this snapshot, so a failure to read it is noted and is not fatal. */
 static gboolean read_snapshot(ScCluster *cluster, const char *path, GError **error)
 {
     g_autoptr(GError) failure = NULL;

@@ -1,18 +1,19 @@
-/* The options that describe a cluster, shared by the program and the library. */
+/* Loads a cluster from the options --cluster, --hosts, --limit and --set. */
 #ifndef SC_LOAD_CLUSTER_H
 #define SC_LOAD_CLUSTER_H
 
 #include "cluster/cluster.h"
 
-/* A finished cluster from names and values in turn, ending in NULL; or NULL on failure. Without
- * --cluster, `environment` (which may be NULL) can name one. */
+/* `options` holds names and values in turn, and ends in NULL. Without --cluster, a variable in
+ * `environment`, which may be NULL, can name the cluster. Returns NULL on failure. */
 ScCluster *sc_read_cluster(const char *const *options, const char *const *environment,
                            GError **error);
-/* The same, but not yet finished, so that more facts can be added. */
+/* The same, but the caller can add more records, and must then call sc_cluster_finish. */
 ScCluster *sc_read_cluster_records(const char *const *options, const char *const *environment,
                                    GError **error);
 
-/* Adds the facts of a directory or a file. `is_envdir`: it is $LSF_ENVDIR, which may hold none. */
+/* Adds the records of a directory or a file. `is_envdir` says that the path is $LSF_ENVDIR, where
+ * finding nothing is not an error. */
 gboolean sc_read_cluster_path(ScCluster *cluster, const char *path, gboolean is_envdir,
                               GError **error);
 

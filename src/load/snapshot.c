@@ -1,3 +1,4 @@
+/* Runs the query commands, and collects their output. */
 #include "load/snapshot.h"
 
 #include "base/command.h"
@@ -7,7 +8,7 @@
 
 #include <string.h>
 
-/* LSF's commands know no "--", and take a word with blanks for a list of names. */
+/* LSF's commands have no "--" to end the options, and read a word with blanks as several names. */
 static gboolean can_be_argument(const char *user)
 {
     for (const char *c = user; *c; c++) {

@@ -1,4 +1,4 @@
-/* What LSF's read-only query commands say of the cluster now. */
+/* Runs LSF's read-only query commands, for snapshot and --live. */
 #ifndef SC_LOAD_SNAPSHOT_H
 #define SC_LOAD_SNAPSHOT_H
 
@@ -15,12 +15,12 @@ typedef struct {
     ScList failures;   /* strings, not yet escaped */
 } ScSnapshot;
 
-/* Runs each query once, for `user` or, if that is NULL, for all users. A command that fails is no
- * failure of the survey. Everything is stored in `arena`. */
+/* Runs the commands of the table of readers, for `user`, or for all users if that is NULL. A
+ * command that fails is only added to `failures`. Everything is stored in `arena`. */
 gboolean sc_snapshot_take(ScArena *arena, const char *user, ScSnapshot *snapshot, GError **error);
 void sc_snapshot_read(const ScSnapshot *snapshot, ScRecords *records);
 
-/* Takes a survey for `user`, or the caller if that is NULL, and adds its facts. */
+/* Takes a snapshot for `user`, or for the caller if that is NULL, and adds its records. */
 gboolean sc_read_live(ScRecords *records, const char *user, GError **error);
 
 #endif

@@ -1,3 +1,4 @@
+/* Finds words in a line of output. */
 #include "read/words.h"
 
 const char *sc_skip_blanks(const char *text)

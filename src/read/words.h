@@ -1,4 +1,4 @@
-/* Blank-separated words in a line of output, matched in any letter case and never copied. */
+/* Finds words in a line of output, without copying them. Letter case is ignored. */
 #ifndef SC_READ_WORDS_H
 #define SC_READ_WORDS_H
 
@@ -12,11 +12,12 @@ static inline gboolean sc_is_blank(char c)
 
 const char *sc_skip_blanks(const char *text);
 gsize sc_word_length(const char *text);
-/* The word after the one at `text`, or the end of the line. */
+/* Returns the word after the one at `text`, or the end of the line. */
 const char *sc_next_word(const char *text);
-/* What follows `prefix`, or NULL. A blank in `prefix` stands for any run of blanks. */
+/* If `text` begins with `prefix`, returns what follows it; otherwise NULL. A blank in `prefix`
+ * matches any number of blanks. */
 const char *sc_after_prefix(const char *text, const char *prefix);
-/* The same for whole words; the result is at the next word. */
+/* The same, but only whole words match, and the result points at the next word. */
 const char *sc_after_words(const char *text, const char *words);
 gboolean sc_has_word(const char *text, const char *words);
 /* Whether `text` begins with one of the `prefixes`, which end in NULL. */

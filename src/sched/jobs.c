@@ -1,3 +1,5 @@
+/* Offers each line to the readers of Slurm and Grid Engine, and collects sbatch and qsub commands
+ * and their scripts. */
 #include "sched/jobs.h"
 
 #include "base/error.h"
@@ -43,7 +45,8 @@ static void free_script(void *script)
     g_string_free(script, TRUE);
 }
 
-/* The submission that a command, or else a directive, belongs to. NULL if there are too many. */
+/* Returns the submission that the next command or directive belongs to; NULL if there are
+ * too many. */
 static Submission *submission_for(Reader *in, const ScScheduler *scheduler, gboolean is_command)
 {
     Submission *last = sc_list_last(in->submission);
@@ -82,7 +85,7 @@ static void note_command(Reader *in, const char *text, const char *prompted)
         g_string_assign(submission->script, before->script->str);
 }
 
-/* The commands of a script are kept too, since Slurm reads no directive after one. */
+/* A script's commands are noted as ":", because Slurm ignores the directives after a command. */
 static void note_script_line(Reader *in, const char *text)
 {
     const ScScheduler *scheduler = sc_directive_scheduler(text);
@@ -98,7 +101,8 @@ static void note_script_line(Reader *in, const char *text)
         g_string_append(submission->script, ":\n");
 }
 
-/* The codes of limits are no words of English; the others count only in parentheses. */
+/* Notes a Slurm reason that a sentence quotes. Those that are also English words count only in
+ * parentheses. */
 static void note_quoted_reason(Reader *in, const char *text)
 {
     static const char *const openings[] = {
@@ -138,7 +142,7 @@ static const char *unused_prefix(const void *state)
                : NULL;
 }
 
-/* NULL if it is past a limit. */
+/* Returns NULL if the submission exceeds a limit of slotcalc. */
 static ScRequest *request_of(const Submission *submission)
 {
     g_autoptr(ScRequest) request = sc_request_new();
@@ -162,10 +166,11 @@ static void deliver_submission(Reader *in, const Submission *submission)
         record->details.reason_quoted = TRUE;
         record->details.refused = in->refused;
     } else if (in->quoted_reasons.length && submission->scheduler == &sc_slurm) {
-        sc_draft_warn(record->draft, "the text has several reasons or submissions, so no reason is "
-                                     "taken as this job's; \"scontrol show job\" shows it");
+        sc_draft_warn(record->draft,
+                      "the text has several reasons or submissions, so it is not clear which "
+                      "reason belongs to this job; \"scontrol show job\" shows it");
     }
-    /* A job that pends was accepted, so a fault is the paste's. */
+    /* Slurm accepted a job that is pending, so an error comes from the pasted text. */
     if (request && request->diags.errors && has_reason)
         g_clear_pointer(&request, sc_request_free);
     if (!request)

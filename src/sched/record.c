@@ -1,3 +1,4 @@
+/* Stores the fields of other schedulers' jobs, and delivers the jobs in order. */
 #include "sched/record.h"
 
 #include "base/error.h"
@@ -65,7 +66,7 @@ void sc_add_option_word(ScArena *arena, ScList *words, const char *option, const
     sc_list_add(arena, words, SC_COPY(arena, ScSource, &word));
 }
 
-/* The job was accepted, so a fault lies in the paste. */
+/* The scheduler accepted the job, so an error comes from the paste. The size is then unknown. */
 static ScRequest *request_of(ScForeignRecord *record, ScList words)
 {
     g_autoptr(GError) error = NULL;
@@ -112,7 +113,7 @@ static void deliver_held(ScForeignListing *in, guint kept, ScRequest *submission
     }
 }
 
-/* Whether the record was a job's. */
+/* Moves the record being read to the held ones. Returns FALSE if it did not describe a job. */
 static gboolean hold_record(ScForeignListing *in)
 {
     gboolean is_job = sc_foreign_listing_in_job(in);

@@ -1,3 +1,4 @@
+/* Checks the cells of a row against a form, and stores them in a record. */
 #include "read/commands/form.h"
 
 #include "base/range.h"

@@ -4,7 +4,7 @@
 
 #include <string.h>
 
-/* A type or model; the default table cuts UNKNOWN_AUTO_DETECT short. */
+/* Leaves out a type or model that LSF could not detect. The table may cut UNKNOWN_AUTO_DETECT. */
 static const char *read_detected(ScArena *arena, const char *cell)
 {
     (void)arena;

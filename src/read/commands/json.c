@@ -69,7 +69,7 @@ void sc_read_json(ScTranscript *in, const ScForm *form)
         sc_transcript_skip_space(in);
     } while (!json.ended && !sc_transcript_at_boundary(in) && strchr("{}[]\",", in->text[0]));
     if (!json.ended)
-        sc_transcript_error(in, form->kind, NULL, line, "the JSON breaks off here");
+        sc_transcript_error(in, form->kind, NULL, line, "the JSON is cut short here");
     in->command.partial |= !json.ended || in->records->by_kind[form->kind].length == records_before;
     sc_transcript_cover(in, form->command, form->kind, FALSE);
 }

@@ -1,3 +1,4 @@
+/* Copies the sizes of hosts that are down from an earlier snapshot. */
 #include "read/commands/last_sizes.h"
 
 #include <string.h>
@@ -25,7 +26,7 @@ static void fill(Size *size, const ScRecord *record)
     }
 }
 
-/* Adds to `sizes`, which is by name, and returns the hosts that were new to it. */
+/* Adds the hosts of one kind of record to `sizes`, whose keys are names. Returns the new ones. */
 static ScList gather(ScArena *arena, GHashTable *sizes, const ScRecords *records, ScRecordKind kind)
 {
     ScList added = {0};
@@ -46,7 +47,7 @@ static ScList gather(ScArena *arena, GHashTable *sizes, const ScRecords *records
     return added;
 }
 
-/* Without a model, the CPU factor is only LSF's default. */
+/* Fills the gaps from `last`. If LSF knows no model, its CPU factor is only a default value. */
 static Size *complete(Size *size, const Size *last)
 {
     if (!size->cells[MODEL])

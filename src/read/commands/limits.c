@@ -1,4 +1,4 @@
-/* blimits: its tables of what is used, and the sections that -c prints. */
+/* Reads blimits: its tables of what is in use, and the Limit sections that -c prints. */
 #include "base/text.h"
 #include "read/commands/readers.h"
 
@@ -40,7 +40,7 @@ static gboolean is_row(ScList headings, ScList cells)
     return FALSE;
 }
 
-/* Names of consumers that run on to a second line come without dashes or amounts. */
+/* Tells a damaged row from a wrapped list of consumers, which has no dashes or amounts. */
 static gboolean is_part_of_row(ScList cells)
 {
     guint found = 0;
@@ -55,7 +55,7 @@ static ScRecord *store_row(ScTranscript *in, ScList headings, ScList cells)
     guint consumers = count_consumers(headings);
     guint extra = cells.length - headings.length;
     sc_transcript_put(in, record, "NAME", cells.items[0]);
-    /* Nothing tells which of the consumers has the spare words. */
+    /* If there are more words than columns, it is not known which consumer has the extra ones. */
     if (extra)
         sc_transcript_put(in, record, "UNCLEAR", "Y");
     for (guint i = extra ? consumers + 1 : 1; i < headings.length; i++)
@@ -76,7 +76,7 @@ void sc_read_limit_table(ScTranscript *in, const ScForm *form)
             last = store_row(in, headings, cells);
             continue;
         }
-        if (last && !strchr(in->text, ':')) /* perhaps more of its consumers */
+        if (last && !strchr(in->text, ':')) /* this line may list more of its consumers */
             sc_transcript_field(in, last, "UNCLEAR", "Y", in->line.number);
         if (is_part_of_row(cells))
             sc_transcript_error(in, SC_REC_LIMIT_USE, NULL, in->line.number,
@@ -85,14 +85,14 @@ void sc_read_limit_table(ScTranscript *in, const ScForm *form)
     sc_records_cover(in->records, SC_REC_LIMIT, SC_COVERS_SOME);
 }
 
-/* Without the command line this is lsb.resources itself, which has its own reader. */
+/* Without a blimits command before it, the text is lsb.resources, which has its own reader. */
 gboolean sc_starts_limit_sections(ScTranscript *in, const ScForm *form)
 {
     (void)form;
     return sc_transcript_ran(in, "blimits") && sc_after_words(in->text, "Begin Limit");
 }
 
-/* A section with a line missing might bind more jobs than it should, so it is left out. */
+/* A section that lacks a line might apply to more jobs than it should, so it is left out. */
 static void read_section(ScTranscript *in)
 {
     ScArena *arena = in->records->arena;

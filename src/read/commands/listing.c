@@ -1,12 +1,13 @@
-/* A table with a row for each host or queue: whose it is, and where it ends. */
+/* Reads a table with a row for each host, queue or user: finds which command printed it, and where
+ * it ends. */
 #include "read/commands/readers.h"
 #include "read/commands/table.h"
 
 #include <string.h>
 
 enum {
-    ENOUGH_MATCHES = 3, /* this many cells or headings are no coincidence */
-    LOOK_AHEAD = 3,     /* lines of other text that a table may have inside it */
+    ENOUGH_MATCHES = 3, /* this many valid cells or known headings do not occur by chance */
+    LOOK_AHEAD = 3,     /* how many lines of other text may stand between two rows */
 };
 
 static const ScColumn *name_column(const ScForm *form)
@@ -54,7 +55,7 @@ typedef struct {
     gsize longest_name;
 } Listing;
 
-/* The rows of lsload and busers could pass for ours, so their headers end a table too. */
+/* The rows of lsload and busers look like rows of this table, so their headers end it too. */
 static gboolean at_end(const Listing *listing)
 {
     ScTranscript *in = listing->in;
@@ -80,8 +81,7 @@ static gboolean rows_resume(const Listing *listing, gboolean after_blank_line)
     return resume;
 }
 
-/* Takes the current line, unless it is prose. `after_blank_line` is whether a blank line came
- * before it. */
+/* Reads the current line as a row. Returns FALSE if it is ordinary text that ends the table. */
 static gboolean take_line(Listing *listing, gboolean after_blank_line)
 {
     ScTranscript *in = listing->in;
@@ -121,7 +121,7 @@ static void read_table(ScTranscript *in, const ScForm *form)
     for (guint i = first_record;
          listing.longest_name > listing.table.name_width && i < records.length; i++)
         ((ScRecord *)records.items[i])->name_cut = FALSE;
-    /* No cluster is empty: a header alone is a fragment. */
+    /* No cluster is empty, so a header without rows is only a part of the output. */
     in->command.partial |= records.length == first_record;
     sc_transcript_cover(in, form->command, form->kind, FALSE);
 }

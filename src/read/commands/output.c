@@ -1,4 +1,4 @@
-/* Finds the parts of a text and hands each to its reader. */
+/* Finds the output of each command in a text, and calls its reader. */
 #include "read/commands/output.h"
 
 #include "base/range.h"
@@ -28,7 +28,8 @@ static void read_stamp(ScTranscript *in)
                           sc_text_quote(arena, time));
 }
 
-/* Notes what a line outside any part says about the next one. */
+/* Reads a line that is not output, such as a prompt, and notes what it says about the
+ * next output. */
 static void read_between_parts(ScTranscript *in)
 {
     if (in->kind == SC_LINE_STAMP) {
@@ -39,7 +40,8 @@ static void read_between_parts(ScTranscript *in)
     } else if (in->kind == SC_LINE_GAP) {
         in->command.partial = TRUE;
     } else if (in->kind == SC_LINE_TEXT && !(in->command.name && in->command.partial)) {
-        /* What follows prose may be another command's, so only a doubt is worth keeping. */
+        /* Output after ordinary text may come from another command, so the command is forgotten. It
+         * is kept only if it warns that the output is incomplete. */
         in->command = (ScQuery){0};
     }
     sc_transcript_advance(in);

@@ -1,3 +1,4 @@
+/* Recognises shell prompts, and parses the query commands typed at them. */
 #include "read/commands/prompt.h"
 
 #include "base/text.h"
@@ -65,7 +66,7 @@ static void read_format(ScQuery *query, const char *format)
     }
 }
 
-/* Any word that is not known to change only the layout is taken for a filter. */
+/* A word that is not known to change only the layout is assumed to be a filter. */
 static void read_arguments(const ScCommandReader *readers, ScQuery *query, char **words)
 {
     static const char *const layouts[] = {"-T",    "-aff", "-alloc",      "-cname",

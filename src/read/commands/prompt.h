@@ -1,4 +1,4 @@
-/* Shell prompts in a transcript, and what the command typed at one says about its output. */
+/* Recognises shell prompts, and works out what the command typed there means for its output. */
 #ifndef SC_READ_COMMANDS_PROMPT_H
 #define SC_READ_COMMANDS_PROMPT_H
 
@@ -6,17 +6,18 @@
 
 enum { SC_MAX_COLUMNS = 128 };
 
-/* All zero when no command line was seen. */
+/* A query command as it was typed. It is all zero if no command line was seen. */
 typedef struct {
-    const char *name; /* one of LSF's query commands, or NULL */
-    gboolean partial; /* names, a filter, a pipe or a gap may have left some out */
+    const char *name; /* a command from the table of readers, or NULL */
+    gboolean partial; /* names, a filter, a pipe or a gap may have left out some of the output */
     gboolean piped;
     gboolean wide;
-    guint fields;                  /* how many -o named */
-    guint8 widths[SC_MAX_COLUMNS]; /* of those; 0 for one that is never cut */
+    guint fields;                  /* how many fields -o named */
+    guint8 widths[SC_MAX_COLUMNS]; /* the widths of those fields; 0 if one is never cut */
 } ScQuery;
 
-/* What was typed, if the trimmed `line` is a prompt or a bare query command; else NULL. */
+/* If the trimmed `line` is a prompt, or a query command without one, returns what was typed.
+ * Otherwise returns NULL. */
 const char *sc_prompt_command(const ScCommandReader *readers, const char *line);
 ScQuery sc_query_parse(const ScCommandReader *readers, const char *command);
 

@@ -1,13 +1,13 @@
-/* The blocks of bqueues -l and bapp -l. */
+/* Reads bqueues -l and bapp -l, which print a block of lines for each queue or application. */
 #include "read/commands/readers.h"
 #include "read/commands/table.h"
 
 #include <string.h>
 
-/* Mail is seldom wrapped at fewer columns. */
+/* Mail programs seldom wrap lines that are shorter than this. */
 enum { NARROWEST_WRAP = 68 };
 
-/* What the limits at this point of a block are. */
+/* Which kind of limits the current part of a block lists. */
 typedef enum { LIMITS_UNCLEAR, LIMITS_DEFAULT, LIMITS_MAXIMUM, LIMITS_OVER } Limits;
 
 typedef struct {
@@ -15,11 +15,11 @@ typedef struct {
     const ScForm *form;
     ScRecord *record;
     const char *name;
-    ScList keys; /* those met, even if their values could not be read */
+    ScList keys; /* the keys seen so far, even if their values could not be read */
     Limits limits;
     gboolean in_description;
     gboolean has_statistics, has_schedule, has_hosts;
-    gboolean has_parameters; /* the last heading of an application */
+    gboolean has_parameters; /* has seen PARAMETERS, the last heading of an application */
     gboolean has_gap;
 } Block;
 
@@ -37,7 +37,7 @@ gboolean sc_starts_queue_block(ScTranscript *in, const ScForm *form)
         return FALSE;
     if (sc_transcript_ran(in, form->command))
         return TRUE;
-    /* "Queue: normal" is also a line of many a ticket. */
+    /* People also write "Queue: normal" in tickets, so the next line must fit too. */
     ScTranscript next = sc_transcript_peek(in);
     const char *description = sc_after_words(next.text, "--");
     return (description && *description) || next.kind == SC_LINE_GAP ||
@@ -49,7 +49,7 @@ static void report_error(const Block *block, gint64 line, const char *message)
     sc_transcript_error(block->in, block->form->kind, block->name, line, message);
 }
 
-/* TRUE the first time that a key is met. */
+/* Returns TRUE the first time that a key is seen. */
 static gboolean note_key(Block *block, const char *key)
 {
     if (!key || sc_list_has_string(block->keys, key))
@@ -88,7 +88,7 @@ static gboolean is_limit_name(const char *word)
            sc_after_words(word, "JOB_SIZE_LIST") || sc_after_words(word, "HOSTLIMIT_PER_JOB");
 }
 
-/* The number of names, if the line has nothing else. */
+/* Counts the names of limits in a line. Returns 0 if the line holds anything else. */
 static gsize count_limit_names(const char *text)
 {
     gsize names = 0;
@@ -99,7 +99,7 @@ static gsize count_limit_names(const char *text)
     return names;
 }
 
-/* The start of the value after "4", "250 G" or "720.0 min of hostA". */
+/* Skips one value, such as "4", "250 G" or "720.0 min of hostA". */
 static const char *next_value(const char *text)
 {
     text = sc_next_word(text);
@@ -113,15 +113,16 @@ static gboolean holds_list(const ScColumn *column)
     return column && column->flags & SC_COLUMN_WORDS;
 }
 
-/* Only the limits that also have defaults can be mistaken for them. */
+/* Whether the value is a maximum. After a gap, that is known only of a limit that has
+ * no default. */
 static gboolean is_maximum(const Block *block, const ScColumn *column)
 {
     return block->limits == LIMITS_MAXIMUM ||
            (block->limits == LIMITS_UNCLEAR && column->flags & SC_COLUMN_LABEL);
 }
 
-/* Pairs names with values by their shape, which survives a paste better than their columns do: each
- * has one value, but for a list, which takes all the spare ones. */
+/* Pairs the names of limits with the values on the next line. A paste often shifts columns, so the
+ * values are counted: each name has one, and a list takes all the extra ones. */
 static void pair_limits(Block *block, const char *names, const char *values, gint64 line)
 {
     ScArena *arena = block->in->records->arena;
@@ -179,7 +180,7 @@ static void read_policies(Block *block, const char *policies)
     put(block, "EXCLUSIVE", value, block->in->line.number);
 }
 
-/* The value in "RES_REQ: value", or NULL. */
+/* Returns the value in a line such as "RES_REQ: value", or NULL. `*length` is that of the label. */
 static const char *after_label(const char *text, gsize *length)
 {
     *length = 0;
@@ -189,7 +190,8 @@ static const char *after_label(const char *text, gsize *length)
     return *length > 0 && *colon == ':' ? sc_skip_blanks(colon + 1) : NULL;
 }
 
-/* Whether the current line looks like the rest of one of `length` bytes. LSF never wraps these. */
+/* Whether a mail program seems to have wrapped the previous line, of `length` bytes, on to the
+ * current one. LSF itself never wraps these lines. */
 static gboolean continues_line(ScTranscript *in, gsize length)
 {
     return in->kind == SC_LINE_TEXT && length + sc_word_length(in->text) >= NARROWEST_WRAP &&
@@ -198,7 +200,7 @@ static gboolean continues_line(ScTranscript *in, gsize length)
            !sc_transcript_at_boundary(in);
 }
 
-/* Reads a "KEY: value" line, passes over any other, and moves on. */
+/* Reads the current line if it is "KEY: value", and moves to the next line in any case. */
 static void read_label(Block *block)
 {
     ScTranscript *in = block->in;
@@ -217,7 +219,8 @@ static void read_label(Block *block)
         put_cell(block, column, value, line.number);
     else if (note_key(block, column->key))
         report_error(block, line.number,
-                     sc_printf(arena, "%s seems to be wrapped", column->header));
+                     sc_printf(arena, "the line of %s seems to be wrapped, so it is left out",
+                               column->header));
 }
 
 static void read_statistics(Block *block)
@@ -225,11 +228,11 @@ static void read_statistics(Block *block)
     block->in_description = FALSE;
     block->has_statistics = TRUE;
     sc_table_read_single(block->in, block->form, block->record, block->name);
-    /* A queue without default limits has no headings over its maxima. */
+    /* A queue without default limits prints its maximum limits without a heading. */
     block->limits = LIMITS_MAXIMUM;
 }
 
-/* Notes a line that only says something about those after it. FALSE for any other. */
+/* Reads a heading or a gap, which changes the meaning of later lines. Returns FALSE for others. */
 static gboolean read_heading(Block *block)
 {
     ScTranscript *in = block->in;
@@ -276,8 +279,8 @@ static void read_line(Block *block)
     }
 }
 
-/* Nothing marks the end of the last block, and jobs and applications have limits and labels of the
- * same names as a queue's. `after_blank_line` is whether a blank line came before this one. */
+/* LSF does not mark the end of the last block. It must be found all the same, because the output
+ * for jobs and applications has limits and labels with the same names as a queue's. */
 static gboolean ends_block(const Block *block, gboolean after_blank_line)
 {
     ScTranscript *in = block->in;

@@ -1,4 +1,4 @@
-/* The columns of bqueues, put in the words of lsb.queues. */
+/* The columns of bqueues, and how their values are written as keywords of lsb.queues. */
 #include "base/error.h"
 #include "base/range.h"
 #include "base/text.h"
@@ -29,7 +29,7 @@ static const char *read_task_limit(ScArena *arena, const char *cell)
     return *fourth ? NULL : read_counts(arena, cell);
 }
 
-/* "250 G". A bare number is left out: a wrong guess at its unit would refuse good jobs. */
+/* Reads "250 G". A number without a unit is left out, since a wrong unit would refuse good jobs. */
 static const char *read_memory_limit(ScArena *arena, const char *cell)
 {
     const char *end = cell;
@@ -45,7 +45,7 @@ static const char *read_memory_limit(ScArena *arena, const char *cell)
     return sc_printf(arena, "%.*s%c", (int)(end - cell), cell, *sc_unit_name(unit));
 }
 
-/* "720.0", "720.0 min" or "720.0 min of hostA". */
+/* Reads "720.0", "720.0 min" or "720.0 min of hostA". */
 static const char *read_run_limit(ScArena *arena, const char *cell)
 {
     double minutes = 0;

@@ -1,4 +1,4 @@
-/* bparams, lsid, lsinfo and lsload: what describes the cluster as a whole. */
+/* Reads bparams, lsinfo and lsload, which describe the cluster as a whole. */
 #include "read/commands/readers.h"
 
 #include <string.h>
@@ -13,7 +13,7 @@ const char *sc_read_assignment(ScTranscript *in, const char **key)
     return sc_skip_blanks(sign + 1);
 }
 
-/* Bare assignments could as well be a configuration file or a script. */
+/* Assignments alone are not enough, because a configuration file or a script has them too. */
 gboolean sc_starts_parameters(ScTranscript *in, const ScForm *form)
 {
     (void)form;
@@ -27,7 +27,7 @@ void sc_read_parameters(ScTranscript *in, const ScForm *form)
 {
     (void)form;
     ScRecord *record = sc_transcript_record(in, SC_REC_PARAMETERS, in->line.number);
-    /* Else every line would seem to begin another part. */
+    /* Forget the command, or each assignment would seem to begin another output of bparams. */
     in->command.name = NULL;
     do {
         const char *key = "DEFAULT_QUEUE";
@@ -41,7 +41,7 @@ void sc_read_parameters(ScTranscript *in, const ScForm *form)
                 in->line.number);
         sc_transcript_advance(in);
     } while (!sc_transcript_at_boundary(in));
-    /* Which parameters are printed varies with the release, so one that is absent is unknown. */
+    /* Releases of LSF print different parameters, so a missing one is unknown rather than unset. */
     sc_records_cover(in->records, SC_REC_PARAMETERS, SC_COVERS_SOME);
 }
 
@@ -62,7 +62,7 @@ void sc_read_resources(ScTranscript *in, const ScForm *form)
         put_word(in, record, "RESOURCENAME", in->text);
         put_word(in, record, "TYPE", type);
     }
-    /* Long names are cut, so one that is absent may exist all the same. */
+    /* lsinfo cuts long names, so a resource that is not listed may still exist. */
     sc_records_cover(in->records, SC_REC_RESOURCE, SC_COVERS_SOME);
 }
 

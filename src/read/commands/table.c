@@ -1,3 +1,4 @@
+/* Cuts the rows of LSF's tables into cells, even if a paste has shifted the columns. */
 #include "read/commands/table.h"
 
 #include "base/range.h"
@@ -9,11 +10,11 @@ typedef struct {
     gsize start, end;
 } Span;
 
-/* A row may have any number of words, but only those near either end are ever told apart. */
+/* The words of a row. Only the first and last ones are kept, since the rest share one cell. */
 typedef struct {
     gsize count;
     Span first[SC_MAX_COLUMNS];
-    Span last[SC_MAX_COLUMNS]; /* a ring */
+    Span last[SC_MAX_COLUMNS]; /* indexed modulo its size */
 } Pieces;
 
 static void add_piece(Pieces *pieces, Span span)
@@ -47,7 +48,7 @@ static gsize piece_end(const char *line, gsize at, char delimiter)
     return at;
 }
 
-/* So do units: "250 G", "720.0 min of hostA". */
+/* A unit stays with its number: "250 G", "720.0 min of hostA". */
 static gsize unit_end(const char *line, gsize end)
 {
     const char *unit = sc_skip_blanks(line + end);
@@ -147,7 +148,7 @@ static gboolean holds_words(const ScHeading *heading)
 
 static void split_row(const ScTable *table, const char *line, Pieces *pieces)
 {
-    /* Tabs may be the delimiter, or only what became of the blanks. */
+    /* Tabs may be the delimiter, or a paste may have put them in place of blanks. */
     if (table->tabbed) {
         split(line, '\t', FALSE, pieces);
         if (pieces->count == table->count && !strstr(line, "\t\t"))
@@ -158,7 +159,7 @@ static void split_row(const ScTable *table, const char *line, Pieces *pieces)
         split(line, '\0', TRUE, pieces);
 }
 
-/* Cuts columns `from` to `to` where their headings start, if words start just there. */
+/* Cuts the columns `from` to `to` where their headings start, provided that words start there. */
 static gboolean cut_by_alignment(const ScTable *table, const char *line, guint from, guint to,
                                  Span *cells)
 {
@@ -177,13 +178,13 @@ static gboolean cut_by_alignment(const ScTable *table, const char *line, guint f
 }
 
 typedef struct {
-    guint count;                /* of the cells found; all of them if `complete` */
-    gboolean complete;          /* every piece has its place */
+    guint count;                /* how many cells were found */
+    gboolean complete;          /* every piece belongs to a column */
     guint mixed_from, mixed_to; /* the columns, if any, whose words cannot be told apart */
     Span cells[SC_MAX_COLUMNS];
 } Layout;
 
-/* Gives surplus pieces to the columns that may hold several words. */
+/* Assigns pieces to columns. Extra pieces go to the columns that may hold several words. */
 static void lay_out(const ScTable *table, const char *line, const Pieces *pieces, Layout *layout)
 {
     layout->count = (guint)MIN(pieces->count, table->count);
@@ -219,7 +220,7 @@ static void put_cell(const ScTranscript *in, const ScHeading *heading, const cha
     if (flags & SC_COLUMN_NAME)
         row->name_cut = fills;
     else if (fills && loose)
-        return; /* Part of a type or of a list of hosts would shut out jobs that can run. */
+        return; /* A type or a list of hosts that was cut would exclude jobs that can run. */
     gboolean valid = sc_row_put(in->records->arena, row, heading->column, cell, in->line.number);
     match->whole &= valid;
     match->checked_cells += !loose;

@@ -1,13 +1,13 @@
-/* The header of a table, and the cutting of rows into its columns. */
+/* Reads the header of one of LSF's tables, and cuts its rows into cells. */
 #ifndef SC_READ_COMMANDS_TABLE_H
 #define SC_READ_COMMANDS_TABLE_H
 
 #include "read/commands/form.h"
 
 typedef struct {
-    const ScColumn *column; /* NULL for one that the form does not know */
-    gsize start;            /* in the header */
-    gsize width;            /* at which values are cut, or 0 */
+    const ScColumn *column; /* NULL if the form does not know this heading */
+    gsize start;            /* the offset in the header */
+    gsize width;            /* the width at which values are cut, or 0 */
 } ScHeading;
 
 typedef struct {
@@ -18,16 +18,15 @@ typedef struct {
     ScHeading headings[SC_MAX_COLUMNS];
 } ScTable;
 
-/* How much a line is like a row. */
+/* How well a line matches the columns of a table. */
 typedef struct {
-    gboolean whole; /* it has a valid cell for every column */
-    guint checked_cells,
-        valid_cells; /* cells in columns that prose would not fit, and the valid ones of those */
+    gboolean whole;                   /* it has a valid cell for every column */
+    guint checked_cells, valid_cells; /* not counting columns that accept any word */
 } ScRowMatch;
 
-/* FALSE unless the current line has the shape of a header. It may be of another form. */
+/* Returns FALSE unless the current line looks like a header. It may be another command's header. */
 gboolean sc_table_read_header(ScTable *table, const ScTranscript *in, const ScForm *form);
-/* Reads the current line. Even a whole row has a fault if some of its cells had to be left out. */
+/* Reads the current line. Even a whole row has an error if some of its cells had to be left out. */
 ScRowMatch sc_table_read_row(const ScTable *table, const ScTranscript *in, ScRow *row);
 /* Adds the one row under the header at the current line to `record`, and moves past both. */
 gboolean sc_table_read_single(ScTranscript *in, const ScForm *form, ScRecord *record,

@@ -1,28 +1,29 @@
-/* The trees of lshosts -T and bhosts -aff. Indentation rarely survives a paste, so a core belongs
- * to the last socket and the last NUMA node before it, whichever of the two holds the other. */
+/* Reads the trees of lshosts -T and bhosts -aff. A paste often loses the indentation, so a core is
+ * taken to belong to the last socket and the last NUMA node before it. */
 #include "base/range.h"
 #include "read/commands/readers.h"
 
 #include <string.h>
 
-/* NUMA nodes that hold less of the host's memory than this are not all of them. */
+/* If the NUMA nodes hold less than this share of the host's memory, some of them are missing. */
 #define MIN_NUMA_SHARE 0.85
 
 typedef enum { NOT_A_NODE, SOCKET, NUMA, CORE } Node;
 
 typedef struct {
-    /* From a node's number to its cores. One without a number gets a negative one of its own. */
+    /* Each maps the number of a node to its count of cores. Unnumbered nodes get
+     * negative numbers. */
     GHashTable *sockets, *numas;
     int socket, numa, unnumbered;
     gboolean in_numa;
-    guint cores, threads; /* the most of any socket and of any core */
+    guint cores, threads; /* the highest counts in any one socket and in any one core */
     double numa_mb;
     gboolean numa_size_unknown;
     gboolean broken;
     Node last;
 } Tree;
 
-/* What follows `word` and its number, if a bracket or the end of the line does. */
+/* If `text` is `word` and a number, then a bracket or nothing, returns what follows the number. */
 static const char *after_node(const char *text, const char *word)
 {
     text = sc_after_prefix(text, word);
@@ -56,7 +57,7 @@ static guint add_core_to(GHashTable *nodes, int number)
     return cores;
 }
 
-/* "core4(*4 20)": a star marks a thread that is in use. */
+/* Reads a core and its threads, such as "core4(*4 20)". A star marks a thread that is in use. */
 static void add_core(Tree *tree, const char *text)
 {
     guint threads = 0;
@@ -71,7 +72,7 @@ static void add_core(Tree *tree, const char *text)
         add_core_to(tree->numas, tree->numa);
 }
 
-/* The megabytes of the size at `text`, or 0. */
+/* Returns the size at `text` in megabytes, or 0. */
 static double size_at(const char *text)
 {
     ScAmount amount = {0};
@@ -81,7 +82,7 @@ static double size_at(const char *text)
     return sc_amount_mb(amount, SC_MB);
 }
 
-/* "NUMA[8: 15.8G]", or with what is in use, "NUMA[8: 0M / 15.8G]". */
+/* Reads "NUMA[8: 15.8G]", or "NUMA[8: 0M / 15.8G]", which also shows the memory in use. */
 static void add_numa(Tree *tree, const char *text)
 {
     const char *inside = after_node(text, "NUMA");
@@ -116,7 +117,7 @@ static void read_nodes(ScTranscript *in, Tree *tree)
     }
 }
 
-/* Only the last tree can have lost its end without a gap to show for it. */
+/* Whether the paste ends inside this tree. A tree that another one follows is complete. */
 static gboolean is_cut_short(ScTranscript *in, const Tree *tree, double host_mb)
 {
     if (sc_starts_tree(in, NULL))
@@ -153,7 +154,7 @@ static void read_tree(ScTranscript *in, const char *host)
         sc_transcript_put_count(in, record, "NNUMA", g_hash_table_size(numas));
 }
 
-/* The name in "Host[30.7G] name", which may be empty; NULL for any other line. */
+/* Returns the name in "Host[30.7G] name", which may be empty. Returns NULL for any other line. */
 static const char *root_name(const char *text)
 {
     const char *size = sc_after_prefix(text, "Host[");

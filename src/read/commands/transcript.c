@@ -1,3 +1,4 @@
+/* Moves through the lines of a transcript, and adds records for them. */
 #include "read/commands/transcript.h"
 
 #include "base/range.h"

@@ -1,4 +1,5 @@
-/* A position in a text that holds output, with what mail and terminals did to each line undone. */
+/* A transcript is a text that holds commands and their output. This is a position in it, which
+ * gives each line without the quoting and colours that mail programs and terminals add. */
 #ifndef SC_READ_COMMANDS_TRANSCRIPT_H
 #define SC_READ_COMMANDS_TRANSCRIPT_H
 
@@ -24,10 +25,10 @@ struct ScTranscript {
     const char *file;
     ScRank rank;
     gint64 stamp;
-    ScQuery command; /* that printed the current part */
+    ScQuery command; /* the command that printed the current output */
     const ScCommandReader *readers;
 
-    ScLine line; /* keep a copy to look ahead, and seek back to it */
+    ScLine line; /* to look several lines ahead, keep a copy and seek back to it */
     ScLineKind kind;
     const char *text; /* trimmed and unquoted; valid until the position changes */
     GString *buffer, *peek_buffer;
@@ -35,21 +36,22 @@ struct ScTranscript {
 
 /* Moves to the next line that is not one of LSF's "please wait" notices. */
 void sc_transcript_advance(ScTranscript *in);
-/* The same, and past blank lines. */
+/* The same, but it also skips blank lines. */
 void sc_transcript_advance_to_text(ScTranscript *in);
-/* Moves past any blank lines and gaps here. A gap makes the part partial. */
+/* Moves past any blank lines and gaps here. A gap marks the current output as incomplete. */
 void sc_transcript_skip_space(ScTranscript *in);
-/* Returns a copy of `in` at the next line that is not blank. Its text is valid until the next peek.
- */
+/* Returns a copy of `in` at the next line that is not blank. Its text is valid until the
+ * next peek. */
 ScTranscript sc_transcript_peek(const ScTranscript *in);
 void sc_transcript_seek(ScTranscript *in, ScLine line);
 /* Returns the reader of the output that begins at the current line, or NULL. */
 const ScCommandReader *sc_transcript_reader(ScTranscript *in);
-/* Whether the current line cannot belong to the part before it. */
+/* Whether the current line ends the output before it: it is a prompt, other output or the end. */
 gboolean sc_transcript_at_boundary(ScTranscript *in);
 
 gboolean sc_transcript_ran(const ScTranscript *in, const char *command);
-/* Sets the coverage of a part that `command` prints. `single` is for a single block or tree. */
+/* Notes how complete the output of `command` is. `single` says that it is just one block
+ * or tree. */
 void sc_transcript_cover(ScTranscript *in, const char *command, ScRecordKind kind, gboolean single);
 
 ScRecord *sc_transcript_record(ScTranscript *in, ScRecordKind kind, gint64 line);
@@ -59,7 +61,7 @@ void sc_transcript_put_count(ScTranscript *in, ScRecord *record, const char *key
 /* Adds a field that stands on another line. */
 void sc_transcript_field(ScTranscript *in, ScRecord *record, const char *key, const char *value,
                          gint64 line);
-/* `name` is what the line is about, if that is known. Both strings must last. */
+/* Notes a line that cannot be read. `name` is what it is about, or NULL. No string is copied. */
 void sc_transcript_error(ScTranscript *in, ScRecordKind kind, const char *name, gint64 line,
                          const char *message);
 

@@ -1,4 +1,4 @@
-/* busers, bugroup, bmgroup and the table of bapp. */
+/* Reads busers, bugroup, bmgroup and the table of bapp. */
 #include "base/text.h"
 #include "read/commands/readers.h"
 
@@ -7,7 +7,7 @@
 enum {
     GROUP_NAME_WIDTH = 12, /* without -w */
     SHORTEST_WRAP = 56,    /* mail does not break lines shorter than this */
-    HANGING_INDENT = 8,    /* a line set in this far goes on with the members above it */
+    HANGING_INDENT = 8,    /* a line indented this far continues the members above it */
 };
 
 /* A group may be marked with a slash. */
@@ -41,7 +41,7 @@ const ScForm sc_busers_form = {
 
 void sc_read_users(ScTranscript *in, const ScForm *form)
 {
-    /* It lists the caller alone unless asked, and never the "@" rows of lsb.users. */
+    /* busers lists only the caller unless asked for more, and never the "@" rows of lsb.users. */
     in->command.partial = TRUE;
     sc_read_listing(in, form);
 }
@@ -56,7 +56,7 @@ static const ScColumn bapp_columns[] = {
     {0},
 };
 
-/* The second leaves out the first spelling of the name's heading, and so goes by the other. */
+/* bapp has two headings for the name. The second form skips the first column, to use the other. */
 const ScForm sc_bapp_forms[2] = {
     {"bapp", SC_REC_APPLICATION, bapp_columns, "APPLICATION_NAME NJOBS", NULL, NULL},
     {"bapp", SC_REC_APPLICATION, bapp_columns + 1, "APP_NAME NJOBS", NULL, NULL},
@@ -80,7 +80,7 @@ static gsize indent_of(const ScTranscript *in)
     return strspn(in->line.text, "> \t");
 }
 
-/* Adds the names before any administrators. FALSE if one is more like prose. */
+/* Adds the names up to the list of administrators. Returns FALSE if the line is ordinary text. */
 static gboolean add_members(ScArena *arena, ScList *members, const char *text)
 {
     if (sc_after_words(text, "all hosts") || sc_after_words(text, "all users"))
@@ -100,8 +100,8 @@ static gsize second_column(const char *text)
     return (gsize)(sc_next_word(text) - text);
 }
 
-/* FALSE, without moving, if the current line is no group. `column` is where the second heading is.
- */
+/* Reads one group. If the current line is not a group, returns FALSE and does not move. `column` is
+ * the offset of the second heading. */
 static gboolean read_group(ScTranscript *in, const ScForm *form, gboolean has_condense,
                            gsize column)
 {
@@ -139,7 +139,8 @@ void sc_read_groups(ScTranscript *in, const ScForm *form)
     for (gboolean more = TRUE; more;)
         more = in->kind == SC_LINE_TEXT && !sc_transcript_at_boundary(in) &&
                read_group(in, form, has_condense, column);
-    /* Never all: names may be cut, and compute units and Unix groups are not listed. */
+    /* The list is never complete: names may be cut, and compute units and UNIX groups
+     * are absent. */
     sc_records_cover(in->records, form->kind,
                      in->command.partial || in->kind == SC_LINE_GAP ? SC_COVERS_SOME
                                                                     : SC_COVERS_PROBABLY);

@@ -1,3 +1,4 @@
+/* Collects the values of a job, and builds its request from them. */
 #include "read/jobs/draft.h"
 
 #include "base/error.h"
@@ -35,7 +36,7 @@ void sc_draft_set(ScJobDraft *draft, ScJobField field, const char *value)
 {
     if (!value || !*value || strcmp(value, "-") == 0)
         return;
-    /* An element's name would be taken for a whole array, and "*" marks a name that was cut. */
+    /* The name of an array element would be read as a whole array, and "*" marks a cut name. */
     if (field == SC_JOB_NAME && strpbrk(value, "[]*%"))
         return;
     draft->values[field] = sc_strdup(draft->arena, value);
@@ -91,12 +92,12 @@ gboolean sc_draft_has_submission(const ScJobDraft *draft)
     return draft->command || draft->directives.length;
 }
 
-/* NULL if a value is past a limit, or the options no longer hold. */
+/* Returns NULL if a value exceeds a limit of slotcalc, or if the options were changed later. */
 static ScRequest *parse_submission(const ScJobDraft *draft, GError **error)
 {
     if (draft->outdated) {
         sc_fail(error, SC_FAILURE_INPUT,
-                "they were changed later; bjobs -l shows the present ones");
+                "they were changed after submission; bjobs -l shows the current ones");
         return NULL;
     }
     g_autoptr(ScRequest) request = sc_request_new();
@@ -113,7 +114,7 @@ static ScRequest *parse_submission(const ScJobDraft *draft, GError **error)
     return sc_request_finalize(request, error) ? g_steal_pointer(&request) : NULL;
 }
 
-/* With `bsub < job.sh` and no sight of the script, an option that is absent may be in there. */
+/* If the text shows `bsub < job.sh` but not the script, the script may hold further options. */
 static gboolean shows_all_options(const ScJobDraft *draft)
 {
     return !draft->command || draft->directives.length ||
@@ -179,7 +180,7 @@ void sc_draft_fill_from(ScJobDraft *draft, const ScJobDraft *submission)
     }
 }
 
-/* A request of the fields in the set `fields`; NULL if it has a fault or is past a limit. */
+/* Builds a request from the fields in the bit set `fields`. Returns NULL if it has any error. */
 static ScRequest *request_of(const ScJobDraft *draft, guint fields)
 {
     g_autoptr(ScRequest) request = sc_request_new();
@@ -197,7 +198,8 @@ static ScRequest *request_of(const ScJobDraft *draft, guint fields)
     return g_steal_pointer(&request);
 }
 
-/* LSF accepted the job, so a fault lies in the paste or in slotcalc: only that value is lost. */
+/* LSF accepted the job, so an error comes from the paste or from slotcalc. Only the value that
+ * causes it is left out. */
 static ScRequest *request_of_readable(ScJobDraft *draft)
 {
     guint kept = 0;
@@ -222,7 +224,7 @@ static ScRequest *request_of_readable(ScJobDraft *draft)
     return request;
 }
 
-/* Merging never drops a job's own affinity, so a Combined string without it is not whole. */
+/* LSF keeps a job's affinity when it merges, so a Combined string without it was cut short. */
 static void drop_cut_combined(ScJobDraft *draft)
 {
     const char *combined = draft->values[SC_JOB_COMBINED];
@@ -242,7 +244,7 @@ static ScRequest *request_from_listing(ScJobDraft *draft)
     draft->job.resreq_merged = draft->values[SC_JOB_COMBINED] != NULL;
     if (draft->queue_may_be_cut)
         sc_diag(&request->diags, SC_WARNING, SC_CODE_UNREAD_INPUT, SC_NOWHERE,
-                "the queue's name %s may have been cut; bjobs -w shows it whole",
+                "the queue name %s may have been cut; bjobs -w shows the whole name",
                 sc_text_quote(request->arena, draft->values[SC_JOB_QUEUE]));
     return request;
 }
@@ -251,7 +253,8 @@ static ScRequest *request_from_submission(ScJobDraft *draft)
 {
     g_autoptr(GError) error = NULL;
     ScRequest *request = parse_submission(draft, &error);
-    /* A job with a pending reason was accepted, so the fault is the paste's: a variable, say. */
+    /* LSF accepted a job that has a pending reason, so an error comes from the pasted text, for
+     * example from a shell variable in it. */
     if (request && request->diags.errors && draft->job.reasons.length) {
         SC_EACH (const ScDiag, diag, request->diags.list) {
             if (diag->severity == SC_ERROR)

@@ -1,10 +1,10 @@
-/* What has been read of one job so far, and how that becomes a job. */
+/* A draft holds what has been read about one job so far. At the end it is turned into a job. */
 #ifndef SC_READ_JOBS_DRAFT_H
 #define SC_READ_JOBS_DRAFT_H
 
 #include "request/job.h"
 
-/* Of two values that bsub would refuse together, the earlier here is kept. */
+/* If bsub would refuse two values together, the one that comes first in this list is kept. */
 typedef enum {
     SC_JOB_TASKS,
     SC_JOB_COMBINED,
@@ -27,11 +27,11 @@ typedef struct {
     ScJob job; /* without its request */
     const char *values[SC_JOB_FIELDS];
     gboolean queue_may_be_cut;
-    gboolean reasons_are_old; /* from an earlier entry for the job, so new ones replace them */
+    gboolean reasons_are_old; /* they are from an earlier entry, so new reasons replace them */
     GHashTable *shares;       /* job.allocation by host */
     const char *command;      /* what follows "bsub" */
     ScList directives;        /* #BSUB lines */
-    gboolean outdated;        /* by a bmod or bswitch after the submission */
+    gboolean outdated;        /* a bmod or bswitch came after the submission */
     ScList unread;            /* warnings about input that was left out */
 } ScJobDraft;
 
@@ -53,9 +53,9 @@ void sc_draft_allocate(ScJobDraft *draft, const char *hosts);
 gboolean sc_draft_has_submission(const ScJobDraft *draft);
 /* Fills in what `draft` lacks from the bsub line, script and reasons in `submission`. */
 void sc_draft_fill_from(ScJobDraft *draft, const ScJobDraft *submission);
-/* Sets draft->job.request, which takes over the draft: freeing the request frees both. */
+/* Sets draft->job.request. The request then owns the draft, so freeing it frees both. */
 void sc_draft_set_request(ScJobDraft *draft, ScRequest *request);
-/* The same with the request that the draft describes. */
+/* Builds the request that the draft describes, and sets it in the same way. */
 void sc_draft_finalize(ScJobDraft *draft);
 
 #endif

@@ -1,4 +1,4 @@
-/* Finds the lines of a text that are about jobs, and rejoins those that were wrapped. */
+/* Finds the lines of a text that are about jobs, and passes each to the reader of its form. */
 #include "read/jobs/jobs.h"
 
 #include "base/error.h"
@@ -18,7 +18,7 @@ typedef enum { OTHER_BLOCK, REASON_BLOCK, REQUIREMENT_BLOCK, OTHER_TEXT } Block;
 
 typedef struct {
     ScJobMatcher matcher;
-    gint64 counted; /* the jobs delivered when the idle text began */
+    gint64 counted; /* how many jobs had been delivered when the next two counts began */
     gsize lines_since_job, bytes_since_job;
     Section section;
     Block block;
@@ -53,11 +53,11 @@ static void close_entry(Reader *in)
     in->entry.kind = SC_ENTRY_NONE;
 }
 
-/* Returns TRUE, since the line is then a job's. */
+/* Starts a new entry. It always returns TRUE, which tells the caller that the line is a job's. */
 static gboolean open_entry(Reader *in, ScEntryKind kind, ScMailLine line)
 {
     ScEntry *entry = &in->entry;
-    /* The lines of a block stand one column in. */
+    /* bjobs indents the lines of a block by one column. */
     gsize inset =
         kind == SC_ENTRY_COMBINED || kind == SC_ENTRY_REASON || kind == SC_ENTRY_LONE_REASON;
     entry->kind = kind;
@@ -68,7 +68,8 @@ static gboolean open_entry(Reader *in, ScEntryKind kind, ScMailLine line)
     return TRUE;
 }
 
-/* Tells a reason from the writer's own words after the block. */
+/* Whether the line is a pending reason, and not the words of the ticket's author after
+ * the block. */
 static gboolean is_listed_reason(const Reader *in, ScMailLine line)
 {
     return g_ascii_isalpha(*line.text) && line.quotes >= in->entry.quotes &&
@@ -117,7 +118,7 @@ static gboolean read_table_line(Reader *in, ScMailLine line)
     if (in->in_rows &&
         (g_str_has_suffix(line.text, ";") || sc_looks_like_pending_reason(line.text)))
         return open_entry(in, SC_ENTRY_REASON, line);
-    /* Past a gap or a notice the rows go on. */
+    /* The rows continue after a gap or a notice. */
     if (!line.text[strspn(line.text, ".-")] || strstr(line.text, "Please wait") ||
         sc_after_prefix(line.text, "Job <"))
         return FALSE;
@@ -125,7 +126,7 @@ static gboolean read_table_line(Reader *in, ScMailLine line)
     return FALSE;
 }
 
-/* What follows a "bsub" that is being run rather than talked about, or NULL. */
+/* Returns the arguments of a bsub command in the line. Returns NULL if it only mentions bsub. */
 static char *bsub_arguments(const char *text, const char *at_prompt)
 {
     for (const char *at = text; (at = strstr(at, "bsub ")); at++) {
@@ -143,7 +144,8 @@ static char *bsub_arguments(const char *text, const char *at_prompt)
     return NULL;
 }
 
-/* Whether the #BSUB line gives an option again that a script has only once. */
+/* Whether the #BSUB line repeats an option that a script has only once, and so begins a
+ * new script. */
 static gboolean repeats_option(const ScJobDraft *submission, const char *directive)
 {
     const char *option = sc_next_word(directive);
@@ -205,7 +207,7 @@ static void note_broken_json(Reader *in)
 {
     in->matcher.unread_count++;
     sc_fail(&in->matcher.unread, SC_FAILURE_INPUT,
-            "%s:" SC_COUNT ": bjobs's JSON is cut short or damaged",
+            "%s:" SC_COUNT ": the JSON from bjobs is cut short or damaged",
             sc_stream_name(in->matcher.stream), sc_stream_line_number(in->matcher.stream));
 }
 
@@ -287,7 +289,8 @@ static gboolean read_line(Reader *in, const char *raw)
         in->section = IN_PROSE;
         in->wide = sc_query_parse(in->commands, command).wide || strstr(command, " -W");
     }
-    /* A row of the default table is plain enough to be known again after a remark. */
+    /* A row of the default table is easy to recognise, even after a remark has interrupted the
+     * table. */
     if (in->section == IN_PROSE && g_ascii_isdigit(*line.text) &&
         sc_job_table_is_standard(in->table))
         in->section = IN_TABLE;
@@ -300,7 +303,8 @@ static gboolean read_line(Reader *in, const char *raw)
     return sc_looks_like_pending_reason(line.text) && open_entry(in, SC_ENTRY_LONE_REASON, line);
 }
 
-/* The brace that opens JSON is known to be a job's only at the line after it. */
+/* Removes the opening brace of JSON from `rest`. Only the next line shows that it was
+ * about jobs. */
 static void drop_opening_brace(GString *rest)
 {
     if (rest->len < 2 || rest->str[rest->len - 2] != '{')
@@ -317,13 +321,14 @@ static void skip_line(Reader *in, const GError *error)
     in->matcher.unread_count++;
     if (!in->matcher.unread)
         in->matcher.unread = g_error_copy(error);
-    /* It may have begun another job, whose lines must not be taken for this one's. */
+    /* The skipped line may have begun another job, whose lines must not be added to this one. */
     in->in_rows = FALSE;
     if (in->section == IN_LISTING)
         in->section = IN_PROSE;
 }
 
-/* Jobs may come without end, but one job, and the text that is no job's, are held in memory. */
+/* The number of jobs has no limit. One job, and the text that belongs to no job, are held in
+ * memory, so their size has one. */
 static void limit_text(Reader *in, gsize length, const GString *rest)
 {
     const char *name = sc_stream_name(in->matcher.stream);
@@ -338,7 +343,7 @@ static void limit_text(Reader *in, gsize length, const GString *rest)
                 MAX_MIB_BETWEEN_JOBS, MAX_LINES_BETWEEN_JOBS);
     if (rest && rest->len > SC_MAX_FILE_BYTES)
         sc_fail(&in->matcher.failure, SC_FAILURE_LIMIT,
-                "%s is past slotcalc's limit of 256 MiB for the text beside its jobs", name);
+                "%s is past slotcalc's limit of 256 MiB for text that is not about jobs", name);
 }
 
 static void read_lines(Reader *in, GString *rest)

@@ -1,4 +1,4 @@
-/* The header and the events of bjobs -l and -UF. */
+/* Reads the header and the events of a job in bjobs -l and bjobs -UF. */
 #include "read/jobs/readers.h"
 
 #include "base/text.h"
@@ -28,7 +28,7 @@ typedef struct {
     const char *label, *value;
 } Item;
 
-/* What follows `phrase`, or NULL. Blanks do not count, since a line break can swallow one. */
+/* Returns what follows `phrase`, or NULL. Blanks are ignored, since wrapping can remove one. */
 static const char *after_phrase(const char *text, const char *phrase)
 {
     for (; *phrase; phrase++) {
@@ -47,7 +47,8 @@ static gboolean is_phrase(const char *text, const char *phrase)
     return after && !*after;
 }
 
-/* Values hold ">" too, so one ends only before the end of the entry or before another label. */
+/* A value may contain ">", so it ends only at a ">" before another label or the end of
+ * the entry. */
 static const char *value_end(const char *value)
 {
     for (const char *at = strchr(value, '>'); at; at = strchr(at + 1, '>')) {
@@ -136,7 +137,7 @@ static void read_task_count(ScJobDraft *draft, const char *label)
 static void read_submission(ScJobDraft *draft, const char *text)
 {
     ScArena *arena = draft->arena;
-    /* Only of an event that was pasted whole does a missing item mean anything. */
+    /* A missing item means "not requested" only if the whole event was pasted. */
     gboolean whole = g_str_has_suffix(text, ";");
     draft->job.tasks_known |= whole;
     draft->job.resreq_known |= whole;
@@ -166,14 +167,14 @@ static void read_start(ScJobDraft *draft, const char *text)
                 tasks > 0 && g_ascii_strtoll(allocated, NULL, 10) > tasks;
         if ((started || allocated) && *item.value) {
             sc_draft_clear_allocation(draft);
-            /* Where a paste was edited, rejoining can put a blank inside a name. */
+            /* If a paste was edited, joining its lines can put a blank inside a name. */
             ScList pieces = sc_text_split(draft->arena, item.value, " ");
             sc_draft_allocate(draft, sc_list_join(draft->arena, pieces, ""));
         }
     }
 }
 
-/* bhist shows the submission as it was, and each bmod after it. */
+/* bhist shows the original submission. After a bmod it no longer describes the job. */
 static void forget_request(ScJobDraft *draft)
 {
     for (ScJobField field = 0; field <= SC_JOB_HOSTS; field++)

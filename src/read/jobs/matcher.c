@@ -1,3 +1,4 @@
+/* Matches jobs with their submissions, and delivers them. */
 #include "read/jobs/matcher.h"
 
 #include "base/error.h"
@@ -134,8 +135,9 @@ void sc_matcher_finish(ScJobMatcher *matcher, const char *foreign_prefix)
         matcher->submission && !matcher->submission->job.id)
         merge_submission(matcher);
     if (matcher->job && matcher->submission && !sc_draft_has_submission(matcher->submission))
-        sc_draft_warn(matcher->job,
-                      "a pending reason that stands apart from any one job is left out");
+        sc_draft_warn(
+            matcher->job,
+            "a pending reason is left out, because it is not clear which job it belongs to");
     ScJobDraft *last = matcher->job ? matcher->job : matcher->submission;
     if (foreign_prefix && last)
         sc_draft_warn(last, "the text has %s lines, which bsub ignores", foreign_prefix);

@@ -1,5 +1,5 @@
-/* The jobs being read: pairs each with the submission that was typed for it, and hands it to the
- * visitor when it is complete. Private to the job reader. */
+/* Matches each job that bjobs lists with the bsub line or script that submitted it, and passes the
+ * job to the visitor when it is complete. */
 #ifndef SC_READ_JOBS_MATCHER_H
 #define SC_READ_JOBS_MATCHER_H
 
@@ -10,17 +10,17 @@
 typedef gboolean ScJobVisitor(const ScJob *job, void *data, GError **error);
 
 typedef struct {
-    ScLineStream *stream; /* for the place of a fault */
+    ScLineStream *stream; /* gives the file and line for messages */
     ScJobVisitor *visit;
     void *data;
-    gint64 count;    /* of the jobs delivered */
+    gint64 count;    /* how many jobs were delivered */
     GError *failure; /* ends the reading */
     GError *unread;  /* the first input left out since a job was last delivered */
     gint64 unread_count;
 
-    ScJobDraft *job;        /* the latest that has an id */
+    ScJobDraft *job;        /* the latest job that has an id */
     ScJobDraft *submission; /* a bsub line or script, and reasons that follow no job */
-    GQueue accepted;        /* earlier submissions that bsub gave an id, whose jobs may follow */
+    GQueue accepted; /* earlier submissions to which bsub gave an id; their jobs may follow */
 } ScJobMatcher;
 
 /* Returns the draft to fill in for the job `id`. It is valid until the next call. */
@@ -33,10 +33,10 @@ void sc_matcher_close_submission(ScJobMatcher *matcher);
 void sc_matcher_add_command(ScJobMatcher *matcher, const char *command);
 /* After a bmod or a bswitch, what was typed no longer describes its job. */
 void sc_matcher_outdate_submission(ScJobMatcher *matcher);
-/* Delivers a job of another scheduler, which is settled already. */
+/* Delivers a job whose request is already complete. `data` is the matcher. */
 void sc_matcher_deliver_complete(void *data, ScJobDraft *draft);
-/* Delivers all that is left. `foreign_prefix` is that of another scheduler's directives in the
- * text, or NULL. */
+/* Delivers all remaining jobs. `foreign_prefix` is the prefix of another scheduler's directives, if
+ * the text has any, and otherwise NULL. */
 void sc_matcher_finish(ScJobMatcher *matcher, const char *foreign_prefix);
 
 #endif

@@ -1,4 +1,4 @@
-/* Pending reasons: telling them from prose, and parting their text from their hosts. */
+/* Tells pending reasons from ordinary text, and separates each reason from its hosts. */
 #include "read/jobs/reasons.h"
 
 #include "base/error.h"
@@ -8,7 +8,7 @@
 
 #define HOST_CHARACTERS G_CSET_A_2_Z G_CSET_a_2_z G_CSET_DIGITS "-_.@"
 
-/* The count in "3 hosts", or 0. */
+/* Returns the number in "3 hosts", or 0. */
 static gint64 counted_hosts(const char *text)
 {
     gsize digits = strspn(text, G_CSET_DIGITS);
@@ -19,7 +19,7 @@ static gint64 counted_hosts(const char *text)
     return MIN(count, SC_MAX_COUNT);
 }
 
-/* The number of names in "a, b, c", or 0 if `text` is no such list. */
+/* Counts the names in "a, b, c". Returns 0 if `text` is not such a list. */
 static gint64 listed_hosts(const char *text)
 {
     for (gint64 count = 1;; count++) {
@@ -39,7 +39,7 @@ static gboolean is_reason_heading(const char *text)
            sc_after_words(text, "Non-candidate host pending reasons");
 }
 
-/* In a narrow column "Limit Value: 128)" becomes "Limit Value: 12". */
+/* A narrow column cuts "Limit Value: 128)" to "Limit Value: 12", so such a number is left out. */
 static void drop_cut_number(ScJobDraft *draft, char *text)
 {
     char *value = g_strrstr(text, "Limit Value:");
@@ -52,7 +52,7 @@ static void drop_cut_number(ScJobDraft *draft, char *text)
 
 static void add_reason(ScJobDraft *draft, char *text, gboolean named_hosts)
 {
-    /* In one cell of a table, a heading runs into its first reason. */
+    /* In a cell of a table, a heading and its first reason are not separated. */
     while (is_reason_heading(text)) {
         text += strcspn(text, ")");
         text += strspn(text, ").: \t\n");
@@ -83,7 +83,7 @@ void sc_draft_add_reasons(ScJobDraft *draft, const char *text, gboolean named_ho
     gint64 depth = 0;
     for (char *at = start; *at; at++) {
         depth += (*at == '(') - (*at == ')');
-        /* A site's own wording may hold a ";", but what follows it is then no new sentence. */
+        /* An administrator's own wording may contain a ";". A lower-case letter then follows it. */
         if (*at == ';' && (!at[1] || (depth <= 0 && !g_ascii_islower(*sc_skip_blanks(at + 1))))) {
             *at = '\0';
             add_reason(draft, g_strstrip(start), named_hosts);

@@ -1,4 +1,4 @@
-/* The fields of bjobs -o, in a row or in JSON. */
+/* Reads the fields of bjobs -o, from a row of a table or from a JSON record. */
 #include "read/jobs/readers.h"
 
 #include "base/text.h"
@@ -26,14 +26,15 @@ typedef struct {
     ScCellFinder *find;
 } Cells;
 
-/* NULL for one that is absent or unset. */
+/* Returns NULL if the cell is absent or not set. */
 static const char *cell_under(Cells cells, const char *heading)
 {
     const char *value = cells.find(cells.record, heading);
     return value && *value && strcmp(value, "-") != 0 ? value : NULL;
 }
 
-/* Without a JOBINDEX, an element's index shows only at the end of its name. */
+/* Returns "5001" or "5001[3]". Without JOBINDEX, the index is found at the end of the
+ * job's name. */
 static char *full_id(Cells cells, const char *id)
 {
     const char *index = cell_under(cells, "JOBINDEX");

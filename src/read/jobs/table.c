@@ -1,4 +1,4 @@
-/* Cutting the rows of bjobs's tables into cells. */
+/* Cuts the rows of the tables of bjobs into cells. */
 #include "read/jobs/readers.h"
 
 #include "read/commands/prompt.h"
@@ -8,7 +8,7 @@
 
 #define HEADING_CHARACTERS G_CSET_A_2_Z G_CSET_DIGITS "_%"
 
-/* Where the default table cuts names. */
+/* The widths at which the default table cuts names. */
 enum { USER_WIDTH = 7, QUEUE_WIDTH = 10 };
 
 struct ScJobTable {
@@ -23,10 +23,10 @@ struct ScJobTable {
 
 typedef struct {
     const ScJobTable *table;
-    char *cells[SC_MAX_COLUMNS]; /* NULL where it is not clear what belongs */
+    char *cells[SC_MAX_COLUMNS]; /* NULL if it is not clear which words belong to it */
 } Row;
 
-/* -1 if there is none. */
+/* Returns -1 if the table has no such column. */
 static int column_of(const ScJobTable *table, const char *heading)
 {
     for (guint i = 0; i < table->columns; i++) {
@@ -83,7 +83,7 @@ static gboolean may_hold_blanks(const char *heading)
     return FALSE;
 }
 
-/* The first `delimiter` that is outside brackets and is not half of " || ". */
+/* Finds the first `delimiter` that is outside brackets and is not part of " || ". */
 static const char *unbracketed(const char *text, char delimiter)
 {
     gint64 depth = 0;
@@ -103,10 +103,10 @@ static void split_delimited(Row *row, const char *text)
         const char *end = text + strcspn(text, delimiter);
         if (may_hold_blanks(table->headings[i]))
             end = i + 1 == table->columns ? text + strlen(text) : unbracketed(text, *delimiter);
-        /* A bracket that never closes is in a value that was cut. */
+        /* If a bracket is never closed, the value was cut, so the brackets are ignored. */
         if (!*end && i + 1 < table->columns)
             end = text + strcspn(text, delimiter);
-        /* A reason's own closing ";" is no delimiter. */
+        /* The ";" that ends a pending reason is not a delimiter. */
         if (strcmp(table->headings[i], "PEND_REASON") == 0 && end > text &&
             g_str_has_prefix(end, ";;"))
             end++;
@@ -145,7 +145,7 @@ static const char *requirement_end(const char *text)
     }
 }
 
-/* The length of a cell, where its own form shows that; else 0. */
+/* Returns the length of the cell at `text`, or 0 if its content does not show where it ends. */
 static gsize cell_length(const ScJobTable *table, guint column, const char *text)
 {
     const char *heading = table->headings[column];
@@ -160,7 +160,7 @@ static gsize cell_length(const ScJobTable *table, guint column, const char *text
     return 0;
 }
 
-/* Works inwards from both ends, which leaves room for one cell of any number of words. */
+/* Takes cells from the left and from the right. One cell between them may have many words. */
 static void split_words(Row *row, const char *text)
 {
     const ScJobTable *table = row->table;
@@ -202,7 +202,8 @@ static void split_each_word(Row *row, const char **text, guint columns)
         set_cell(row, i, *text, *text + sc_word_length(*text));
 }
 
-/* Of the job's name only an element's index matters, since the rest may be its command. */
+/* Splits a row of the default table. The job's name may be its whole command, so it is kept only
+ * for the index of an array element. */
 static void split_standard(Row *row, const char *line)
 {
     enum { STAT = 2, EXEC_HOST = 5 };
@@ -244,7 +245,7 @@ static gboolean read_cells(Row *row, ScJobMatcher *matcher)
     gboolean cuts = row->table->standard && !row->table->wide;
     if (cuts && strlen(row->cells[USER]) == USER_WIDTH)
         *row->cells[USER] = '\0';
-    /* Kept aside, so that it does not replace the whole name from an earlier entry. */
+    /* A queue name that may be cut must not replace the whole name from an earlier entry. */
     g_autofree char *queue = NULL;
     if (cuts && strlen(row->cells[QUEUE]) == QUEUE_WIDTH)
         queue = g_steal_pointer(&row->cells[QUEUE]);

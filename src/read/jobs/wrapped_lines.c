@@ -1,3 +1,4 @@
+/* Decides whether a line continues the one before it, and joins the two. */
 #include "read/jobs/wrapped_lines.h"
 
 #include "base/error.h"
@@ -72,7 +73,7 @@ void sc_wrap_extend(ScEntry *entry, ScMailLine line)
         return;
     if (entry->kind == SC_ENTRY_COMMAND && g_str_has_suffix(entry->text->str, "\\"))
         g_string_truncate(entry->text, entry->text->len - 1);
-    /* A line that falls short of the cut ended in a blank, whether or not the paste kept it. */
+    /* A line shorter than the full width ended in a blank, even if the paste has lost it. */
     if (entry->kind == SC_ENTRY_COMMAND || entry->width != WRAP_WIDTH || own_blanks)
         g_string_append_c(entry->text, ' ');
     g_string_append(entry->text, line.text);

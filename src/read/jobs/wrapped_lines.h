@@ -1,4 +1,4 @@
-/* Undoing what bjobs and mail programs do to lines. Private to the job reader. */
+/* Joins the lines that bjobs or a mail program has wrapped. */
 #ifndef SC_READ_JOBS_WRAPPED_LINES_H
 #define SC_READ_JOBS_WRAPPED_LINES_H
 
@@ -17,16 +17,16 @@ typedef enum {
     SC_ENTRY_COMMAND
 } ScEntryKind;
 
-/* A logical line, which further lines may continue. */
+/* An entry is one line as it was before wrapping. */
 typedef struct {
     ScEntryKind kind;
     GString *text;
     gsize margin; /* the column of the listing's left edge */
-    gsize width;  /* of its latest line, from the margin */
+    gsize width;  /* the width of its latest line, counted from the margin */
     guint quotes;
 } ScEntry;
 
-/* "PENDING REASONS:", "RUNLIMIT" and the like. */
+/* Whether `text` is a heading such as "PENDING REASONS:" or "RUNLIMIT". */
 gboolean sc_wrap_is_heading(const char *text);
 /* Whether `line` is the rest of `entry`. `is_prompt` says that it looks like a shell prompt. */
 gboolean sc_wrap_continues(const ScEntry *entry, ScMailLine line, gboolean is_prompt);

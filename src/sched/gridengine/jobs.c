@@ -5,7 +5,7 @@
 #include "read/words.h"
 #include "sched/gridengine/gridengine.h"
 
-/* Some versions add a unit. -1 if it is not known. */
+/* Returns -1 if the value is not known. Some versions of qacct add the unit "s". */
 static double seconds_at(const ScForeignRecord *record, const char *key)
 {
     const char *text = sc_foreign_record_get(record, key);
@@ -48,7 +48,7 @@ static void describe_accounted_job(ScForeignRecord *record, ScForeignFacts *deta
     details->process_mb = MAX(seconds_at(record, "ru_maxrss"), 0) / kibibytes_in_mb;
 }
 
-/* The category holds the job's -l and -pe, and also options that only qacct has. */
+/* Returns the options of qsub. Only -l is taken from the category, since qsub lacks some others. */
 static ScList qsub_words(const ScForeignRecord *record, const ScForeignFacts *details)
 {
     ScArena *arena = record->draft->arena;

@@ -16,7 +16,7 @@ static gboolean is_figure(const char *cell)
     return strcmp(cell, "inf") == 0 || (sc_number_scan(&cell, &figure) && !*cell);
 }
 
-/* Between blanks an empty cell is lost, but LevelFS is the last figure of a row. */
+/* Without "|" an empty cell cannot be seen, but LevelFS is always the last number of a row. */
 static gboolean read_share(ScTranscript *in, ScList header, ScList row)
 {
     gboolean piped = strchr(in->text, '|') != NULL;

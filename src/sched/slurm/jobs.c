@@ -32,7 +32,8 @@ static void allocate(ScForeignRecord *record, const char *nodes, gint64 cpus)
             continue;
         if (!record->draft->unread.length)
             sc_draft_warn(record->draft,
-                          "the list of nodes %s is malformed or past a million, and is left out",
+                          "the list of nodes %s is left out, because it is invalid or has more "
+                          "than a million nodes",
                           sc_text_quote(arena, pattern));
     }
 }
@@ -53,7 +54,8 @@ static const char *memory_at(const ScForeignRecord *record, const char *key)
     return sc_printf(record->draft->arena, "%.0f", sc_amount_mb(amount, SC_MB));
 }
 
-/* Where rounding or whole nodes have added CPUs, each CPU stands for a task. */
+/* Returns the options of sbatch. If Slurm has added CPUs, by rounding up or by giving whole nodes,
+ * each CPU is counted as a task. */
 static ScList sbatch_words(const ScForeignRecord *record, const ScForeignFacts *details)
 {
     ScArena *arena = record->draft->arena;
@@ -132,8 +134,8 @@ static gboolean has_id(const ScForeignRecord *record, const char *id)
     return record && id && g_strcmp0(sc_foreign_record_get(record, "JobId"), id) == 0;
 }
 
-/* The latest record goes on if it is of the same job, and with `may_go_back` so does a held one, as
- * when scontrol follows squeue. */
+/* Continues the latest record if it is about the same job, and otherwise starts a new one. With
+ * `may_go_back`, a held record can be continued too, as when scontrol follows squeue. */
 static void open_slurm_record(ScForeignListing *in, const char *id, gboolean may_go_back)
 {
     if (!has_id(in->record, id))
@@ -144,7 +146,7 @@ static void open_slurm_record(ScForeignListing *in, const char *id, gboolean may
         in->record = sc_foreign_record_new(&sc_slurm_job_format);
         return;
     }
-    /* What is shown later is newer. */
+    /* These fields change over time, so the later output replaces them. */
     static const char *const changing[] = {"JobState", "Reason",   "StartTime",
                                            "NumCPUs",  "NumNodes", "(ended)"};
     for (gsize i = 0; i < G_N_ELEMENTS(changing); i++)
@@ -152,7 +154,7 @@ static void open_slurm_record(ScForeignListing *in, const char *id, gboolean may
     sc_draft_clear_allocation(in->record->draft);
 }
 
-/* The length of "Key" if `text` starts with "Key="; else 0. */
+/* Returns the length of "Key" if `text` starts with "Key=", and otherwise 0. */
 static gsize key_length(const char *text)
 {
     gsize length =
@@ -160,7 +162,7 @@ static gsize key_length(const char *text)
     return text[length] == '=' ? length : 0;
 }
 
-/* "0-11,14" is 13. 0 if it is malformed. */
+/* Counts the ids in a list: "0-11,14" has 13. Returns 0 if the list is invalid. */
 static gint64 count_ids(const char *ids)
 {
     gint64 count = 0;
