@@ -1,4 +1,4 @@
-/* Judges bsub's arguments against a limit of 16 slots, with libslotcalc(3).
+/* Checks bsub's arguments against a limit of 16 slots, with libslotcalc(3).
  *
  *     cc -o check-job check-job.c $(pkg-config --cflags --libs slotcalc)
  *     ./check-job -n 4 -R "affinity[core(6)]" */
@@ -7,11 +7,32 @@
 
 enum { CAN_RUN, CANNOT_RUN, FAILED };
 
+static void print_reason(const SlotcalcResult *result, size_t index)
+{
+    char *message = slotcalc_reason_message(result, index);
+    printf("%s: %s\n", slotcalc_reason_code(result, index), message);
+    slotcalc_free(message);
+}
+
+static void print_fix(const SlotcalcResult *result, size_t index)
+{
+    char *message = slotcalc_fix_message(result, index);
+    printf("try:");
+    for (const char *const *word = slotcalc_fix_args(result, index); *word; word++)
+        printf(" '%s'", *word);
+    printf(" (%s)\n", message);
+    slotcalc_free(message);
+}
+
 static int report(const SlotcalcResult *result)
 {
-    char *text = slotcalc_result_text(result);
-    printf("%s", text);
-    slotcalc_free(text);
+    SlotcalcRange slots;
+    if (slotcalc_result_slots(result, &slots))
+        printf("slots: at least %lld\n", slots.min);
+    for (size_t i = 0; i < slotcalc_reason_count(result); i++)
+        print_reason(result, i);
+    for (size_t i = 0; i < slotcalc_fix_count(result); i++)
+        print_fix(result, i);
     SlotcalcVerdict verdict = slotcalc_result_verdict(result);
     return verdict == SLOTCALC_NEVER || verdict == SLOTCALC_REJECTED ? CANNOT_RUN : CAN_RUN;
 }

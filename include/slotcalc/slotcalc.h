@@ -3,11 +3,14 @@
  *
  * The library has no global state and prints nothing. It aborts only when memory runs out.
  * A function with an `error` argument returns NULL on failure and then, if `error` is not NULL,
- * points it at a message. A fault in a request is no failure: it gives SLOTCALC_REJECTED.
+ * points it at a message. A mistake in a request is not a failure: it gives SLOTCALC_REJECTED.
  * Every `char *` handed out is released with slotcalc_free, and every destructor accepts NULL.
+ * A `const char *` that comes from a result belongs to it, and is valid until it is freed.
  * Strings passed in are copied. No object changes once it is made, so threads may share any. */
 #ifndef SLOTCALC_H
 #define SLOTCALC_H
+
+#include <stddef.h>
 
 #ifdef __cplusplus
 extern "C" {
@@ -31,6 +34,18 @@ typedef enum {
     SLOTCALC_NEVER = 3,
     SLOTCALC_REJECTED = 4
 } SlotcalcVerdict;
+
+/* As the `max` of a SlotcalcRange: no maximum is known. */
+#define SLOTCALC_OPEN 0x7FFFFFFFFFFFFFFFLL
+
+/* These two structs will never get more fields. */
+typedef struct {
+    long long min, max;
+} SlotcalcRange;
+
+typedef struct {
+    double min_mb, max_mb; /* max_mb is INFINITY if no maximum is known */
+} SlotcalcMemoryRange;
 
 /* The version of the library that is loaded, which may be later than SLOTCALC_VERSION. */
 const char *slotcalc_version(void);
@@ -70,6 +85,42 @@ char *slotcalc_result_text(const SlotcalcResult *result);
 char *slotcalc_result_json(const SlotcalcResult *result);
 /* What --print `field` prints, without the newline; "" for null. */
 char *slotcalc_result_field(const SlotcalcResult *result, const char *field, char **error);
+
+/* The size of the job. Each returns 1 and fills `range`, or returns 0 if the figure is not known.
+ */
+int slotcalc_result_tasks(const SlotcalcResult *result, SlotcalcRange *range);
+int slotcalc_result_slots(const SlotcalcResult *result, SlotcalcRange *range);
+int slotcalc_result_hosts(const SlotcalcResult *result, SlotcalcRange *range);
+/* All the memory that the job reserves. Returns 0 if it reserves none. */
+int slotcalc_result_memory(const SlotcalcResult *result, SlotcalcMemoryRange *range);
+/* The slots that the job would be given; -1 unless it fits. */
+long long slotcalc_result_grant(const SlotcalcResult *result);
+/* NULL if the queue is not known. */
+const char *slotcalc_result_queue(const SlotcalcResult *result);
+
+/* The reasons for the verdict are numbered from 0, and the first one decides it. A number past the
+ * last one gives NULL, NAN or 0. */
+size_t slotcalc_reason_count(const SlotcalcResult *result);
+/* The verdict that this reason alone would give. */
+SlotcalcVerdict slotcalc_reason_effect(const SlotcalcResult *result, size_t index);
+int slotcalc_reason_certain(const SlotcalcResult *result, size_t index);
+/* Such as "limit-slots". Codes stay the same between releases, but messages may be reworded. */
+const char *slotcalc_reason_code(const SlotcalcResult *result, size_t index);
+char *slotcalc_reason_message(const SlotcalcResult *result, size_t index);
+/* The name of the limit, and the file and line that set it. Either may be NULL. */
+const char *slotcalc_reason_limit(const SlotcalcResult *result, size_t index);
+const char *slotcalc_reason_source(const SlotcalcResult *result, size_t index);
+/* What the job needs, what is allowed, and what is in use; NAN where that does not apply. */
+double slotcalc_reason_need(const SlotcalcResult *result, size_t index);
+double slotcalc_reason_have(const SlotcalcResult *result, size_t index);
+double slotcalc_reason_used(const SlotcalcResult *result, size_t index);
+
+/* A fix is a changed request that can start. Fixes are numbered like reasons. */
+size_t slotcalc_fix_count(const SlotcalcResult *result);
+/* All of bsub's options for the changed request, ending in NULL. */
+const char *const *slotcalc_fix_args(const SlotcalcResult *result, size_t index);
+char *slotcalc_fix_message(const SlotcalcResult *result, size_t index);
+int slotcalc_fix_slots(const SlotcalcResult *result, size_t index, SlotcalcRange *range);
 
 #ifdef __cplusplus
 }

@@ -1,4 +1,4 @@
-/* The public functions, which keep GLib out of the caller's sight. */
+/* The public functions of libslotcalc. They hide GLib and all internal types from the caller. */
 #pragma GCC visibility push(default)
 #include "slotcalc/slotcalc.h"
 #pragma GCC visibility pop
@@ -12,19 +12,29 @@
 #include "report/json.h"
 #include "report/text.h"
 
+#include <math.h>
 #include <string.h>
 
 G_STATIC_ASSERT((int)SLOTCALC_FITS == SC_FITS && (int)SLOTCALC_WAITS == SC_WAITS &&
                 (int)SLOTCALC_UNCHECKED == SC_UNCHECKED && (int)SLOTCALC_NEVER == SC_NEVER &&
                 (int)SLOTCALC_REJECTED == SC_REJECTED);
 
-static void hand_over(GError *failure, char **error)
+G_STATIC_ASSERT(SLOTCALC_OPEN == SC_OPEN);
+
+static const char *const no_words[] = {NULL};
+
+/* A copy for the caller to free, with control characters escaped so that it is safe to print. */
+static char *printable_copy(const char *text)
 {
-    if (failure && error) {
-        GString *message = g_string_new(NULL);
-        sc_text_append_visible(message, failure->message, strlen(failure->message));
-        *error = g_string_free(message, FALSE);
-    }
+    GString *copy = g_string_new(NULL);
+    sc_text_append_visible(copy, text, strlen(text));
+    return g_string_free(copy, FALSE);
+}
+
+static void return_error(GError *failure, char **error)
+{
+    if (failure && error)
+        *error = printable_copy(failure->message);
     g_clear_error(&failure);
 }
 
@@ -43,7 +53,7 @@ SlotcalcCluster *slotcalc_cluster_new(const char *const *options, const char *co
 {
     GError *failure = NULL;
     ScCluster *cluster = sc_read_cluster(options, environment, &failure);
-    hand_over(failure, error);
+    return_error(failure, error);
     return cluster;
 }
 
@@ -65,7 +75,6 @@ static gboolean supply_text(ScRequest *request, const char *command, ScFileText 
 SlotcalcRequest *slotcalc_request_new(const char *const *arguments, const char *script,
                                       const char *const *environment, char **error)
 {
-    static const char *const none[] = {NULL};
     const char *first = arguments ? *arguments : NULL;
     gboolean named_bsub = first && (strcmp(first, "bsub") == 0 || g_str_has_suffix(first, "/bsub"));
     ScSubmission submission = {.environment = environment,
@@ -74,8 +83,8 @@ SlotcalcRequest *slotcalc_request_new(const char *const *arguments, const char *
                                .data = (void *)script};
     GError *failure = NULL;
     ScRequest *request =
-        sc_read_arguments(first ? arguments + named_bsub : none, &submission, &failure);
-    hand_over(failure, error);
+        sc_read_arguments(first ? arguments + named_bsub : no_words, &submission, &failure);
+    return_error(failure, error);
     return request;
 }
 
@@ -84,7 +93,8 @@ void slotcalc_request_free(SlotcalcRequest *request)
     sc_request_free(request);
 }
 
-/* The user's groups are looked up only if the cluster asks about them, so the two go together. */
+/* The user's groups are looked up only if the cluster has rules about users, so a context belongs
+ * to one cluster. */
 struct SlotcalcContext {
     ScArena *arena;
     const ScCluster *cluster;
@@ -94,7 +104,7 @@ struct SlotcalcContext {
 
 static gboolean check_context(const char *user, gint64 unix_time, GError **error)
 {
-    /* A time in milliseconds, a likely slip, is beyond it too. */
+    /* This also catches a time that is given in milliseconds by mistake. */
     const gint64 year_10000 = G_GINT64_CONSTANT(253402300800);
     if (user && !*user)
         return sc_fail(error, SC_FAILURE_USAGE, "the user's name is empty");
@@ -109,7 +119,7 @@ SlotcalcContext *slotcalc_context_new(const SlotcalcCluster *cluster, const char
 {
     GError *failure = NULL;
     if (!check_context(user, unix_time, &failure)) {
-        hand_over(failure, error);
+        return_error(failure, error);
         return NULL;
     }
     ScArena *arena = sc_arena_new();
@@ -132,7 +142,7 @@ SlotcalcResult *slotcalc_evaluate(const SlotcalcRequest *request, const Slotcalc
         sc_read_time(NULL, &call.time, NULL);
     GError *failure = NULL;
     ScResult *result = sc_evaluate(request, context->cluster, &call, &failure);
-    hand_over(failure, error);
+    return_error(failure, error);
     return result;
 }
 
@@ -170,6 +180,135 @@ char *slotcalc_result_field(const SlotcalcResult *result, const char *field, cha
     GString *out = g_string_new(NULL);
     GError *failure = NULL;
     gboolean known = sc_report_field(out, result, field, &failure);
-    hand_over(failure, error);
+    return_error(failure, error);
     return g_string_free(g_string_truncate(out, known ? out->len - 1 : 0), !known);
+}
+
+static int give_range(gboolean known, ScRange from, SlotcalcRange *range)
+{
+    if (known)
+        *range = (SlotcalcRange){from.min, from.max};
+    return known != FALSE;
+}
+
+int slotcalc_result_tasks(const SlotcalcResult *result, SlotcalcRange *range)
+{
+    return give_range(result->sized, result->size.tasks, range);
+}
+
+int slotcalc_result_slots(const SlotcalcResult *result, SlotcalcRange *range)
+{
+    return give_range(result->sized && !result->slots_unknown, result->size.slots, range);
+}
+
+int slotcalc_result_hosts(const SlotcalcResult *result, SlotcalcRange *range)
+{
+    return give_range(result->sized && !result->slots_unknown, result->size.hosts, range);
+}
+
+int slotcalc_result_memory(const SlotcalcResult *result, SlotcalcMemoryRange *range)
+{
+    if (result->memory.reserved)
+        *range = (SlotcalcMemoryRange){result->size.memory.min, result->size.memory.max};
+    return result->memory.reserved != FALSE;
+}
+
+long long slotcalc_result_grant(const SlotcalcResult *result)
+{
+    return result->grant;
+}
+
+const char *slotcalc_result_queue(const SlotcalcResult *result)
+{
+    return result->queue;
+}
+
+/* NULL if the list has no such item. */
+static const void *item_at(ScList list, size_t index)
+{
+    return index < list.length ? list.items[index] : NULL;
+}
+
+size_t slotcalc_reason_count(const SlotcalcResult *result)
+{
+    return result->reasons.length;
+}
+
+SlotcalcVerdict slotcalc_reason_effect(const SlotcalcResult *result, size_t index)
+{
+    const ScReason *reason = item_at(result->reasons, index);
+    return reason ? (SlotcalcVerdict)reason->effect : SLOTCALC_FITS;
+}
+
+int slotcalc_reason_certain(const SlotcalcResult *result, size_t index)
+{
+    const ScReason *reason = item_at(result->reasons, index);
+    return reason && reason->certain;
+}
+
+const char *slotcalc_reason_code(const SlotcalcResult *result, size_t index)
+{
+    const ScReason *reason = item_at(result->reasons, index);
+    return reason ? sc_code_names[reason->code] : NULL;
+}
+
+char *slotcalc_reason_message(const SlotcalcResult *result, size_t index)
+{
+    const ScReason *reason = item_at(result->reasons, index);
+    return reason ? printable_copy(reason->message) : NULL;
+}
+
+const char *slotcalc_reason_limit(const SlotcalcResult *result, size_t index)
+{
+    const ScReason *reason = item_at(result->reasons, index);
+    return reason ? reason->limit : NULL;
+}
+
+const char *slotcalc_reason_source(const SlotcalcResult *result, size_t index)
+{
+    const ScReason *reason = item_at(result->reasons, index);
+    return reason ? reason->source : NULL;
+}
+
+double slotcalc_reason_need(const SlotcalcResult *result, size_t index)
+{
+    const ScReason *reason = item_at(result->reasons, index);
+    return reason ? reason->need : NAN;
+}
+
+double slotcalc_reason_have(const SlotcalcResult *result, size_t index)
+{
+    const ScReason *reason = item_at(result->reasons, index);
+    return reason ? reason->have : NAN;
+}
+
+double slotcalc_reason_used(const SlotcalcResult *result, size_t index)
+{
+    const ScReason *reason = item_at(result->reasons, index);
+    return reason ? reason->used : NAN;
+}
+
+size_t slotcalc_fix_count(const SlotcalcResult *result)
+{
+    return result->suggestions.length;
+}
+
+const char *const *slotcalc_fix_args(const SlotcalcResult *result, size_t index)
+{
+    const ScSuggestion *fix = item_at(result->suggestions, index);
+    if (!fix)
+        return NULL;
+    return fix->words.length ? (const char *const *)fix->words.items : no_words;
+}
+
+char *slotcalc_fix_message(const SlotcalcResult *result, size_t index)
+{
+    const ScSuggestion *fix = item_at(result->suggestions, index);
+    return fix ? printable_copy(fix->message) : NULL;
+}
+
+int slotcalc_fix_slots(const SlotcalcResult *result, size_t index, SlotcalcRange *range)
+{
+    const ScSuggestion *fix = item_at(result->suggestions, index);
+    return fix && give_range(TRUE, fix->slots, range);
 }
