@@ -17,6 +17,7 @@ portable_libs = -Wl,-Bstatic $(filter-out $(glibc_libs),$(static_libs)) \
 ifneq ($(shell sha256sum --check --status grammar/generated/sources.sha256 2>/dev/null && echo same),)
 $(addprefix $(BUILD)/grammar/,$(generated)): $(BUILD)/grammar/%: grammar/generated/% | $(after_setup)
 	@mkdir -p $(@D)
+	$(say) COPY $<
 	cp $< $@
 endif
 
@@ -30,6 +31,7 @@ dist: | $(after_setup)
 	cd $(staged) && rm -rf grammar/generated && mv build/grammar grammar/generated && rmdir build
 	cd $(staged) && sha256sum grammar/*.[ly] >grammar/generated/sources.sha256
 	sed 's/@VERSION@/$(version)/' packaging/slotcalc.spec.in >$(staged)/packaging/slotcalc.spec
+	$(say) TAR $(tarball)
 	tar -czf $(tarball) -C $(BUILD)/dist --sort=name --owner=0 --group=0 --numeric-owner \
 		--mode=go-w,a+rX $(release)
 	rm -rf $(BUILD)/dist
@@ -51,9 +53,8 @@ rpm: dist
 portable: $(BUILD)/portable/slotcalc
 	@objdump -p $< | grep -o 'GLIBC_[0-9][0-9.]*' | sort -V | sed -n '$$s|.*_|$< needs glibc |p'
 
-$(BUILD)/portable/slotcalc: $(call objects,$(program_sources)) $(BUILD)/libslotcalc.a
-	@mkdir -p $(@D)
-	$(link) -o $@ $^ $(portable_libs)
+$(BUILD)/portable/slotcalc: $(call objects,$(program_sources)) $(internal_library)
+	$(call link_program,static)
 	ln -sf slotcalc $(@D)/esub.slotcalc
 
 packagecheck: deb rpm portable

@@ -1,4 +1,4 @@
-# The shared library, bash completion, and installing. See docs/install.md.
+# The two libraries, bash completion, and installing. See docs/install.md.
 
 PREFIX ?= /usr/local
 BINDIR ?= $(PREFIX)/bin
@@ -29,14 +29,24 @@ refresh_linker_cache = $(if $(DESTDIR),,if [ "$$(id -u)" -eq 0 ]; then $(LDCONFI
 
 .PHONY: install uninstall
 
-all: $(BUILD)/libslotcalc.so $(BUILD)/slotcalc.bash
+all: $(BUILD)/libslotcalc.a $(BUILD)/libslotcalc.so $(BUILD)/slotcalc.bash
 
 # Hidden functions are called and inlined directly, so the program can share these objects.
-$(library_objects): compile += -fPIC -fvisibility=hidden
+# objcopy cannot hide the names in objects that are made for link-time optimization.
+$(library_objects): compile += -fPIC -fvisibility=hidden -fno-lto
 $(library_objects): packaging/install.mk
+
+# The objects are joined into one, so that all names but the public ones can be made local.
+$(BUILD)/libslotcalc.a: $(library_objects)
+	$(say) AR $@
+	$(LD) -r -o $(BUILD)/libslotcalc.o $^
+	$(OBJCOPY) --wildcard --keep-global-symbol='slotcalc_*' $(BUILD)/libslotcalc.o
+	rm -f $@
+	$(AR) rcs $@ $(BUILD)/libslotcalc.o
 
 # nodelete: GLib keeps pointers to the library's static strings.
 $(BUILD)/$(shared_library): $(library_objects) packaging/libslotcalc.map
+	$(say) LINK $@
 	$(link) -shared -Wl,-soname,$(soname),--version-script,packaging/libslotcalc.map,-z,nodelete \
 		-o $@ $(library_objects) $(package_libs)
 
@@ -47,9 +57,11 @@ $(BUILD)/libslotcalc.so: $(BUILD)/$(shared_library)
 $(BUILD)/slotcalc.bash: packaging/make-completion packaging/slotcalc.bash.in src/cli/options.c \
 		src/request/option_table.c
 	@mkdir -p $(@D)
+	$(say) GEN $@
 	$^ >$@
 
 install: all $(installed_program)
+	$(say) COPY "$(installed_program), the libraries and the documents to $(DESTDIR)$(PREFIX)"
 	$(INSTALL) -D -m 755 $(installed_program) "$(DESTDIR)$(BINDIR)/slotcalc"
 	ln -sf slotcalc "$(DESTDIR)$(BINDIR)/esub.slotcalc"
 	$(INSTALL) -D -m 755 $(BUILD)/$(shared_library) "$(DESTDIR)$(LIBDIR)/$(shared_library)"
@@ -67,6 +79,7 @@ install: all $(installed_program)
 	$(refresh_linker_cache)
 
 uninstall:
+	$(say) RM "slotcalc's files in $(DESTDIR)$(PREFIX)"
 	rm -f $(foreach file,slotcalc esub.slotcalc,"$(DESTDIR)$(BINDIR)/$(file)")
 	rm -f $(foreach file,$(shared_library) $(soname) libslotcalc.so libslotcalc.a,"$(DESTDIR)$(LIBDIR)/$(file)")
 	rm -f "$(DESTDIR)$(INCLUDEDIR)/slotcalc/slotcalc.h" "$(DESTDIR)$(COMPLETIONDIR)/slotcalc" \

@@ -23,7 +23,7 @@ coverage:
 
 ifneq ($(filter --coverage,$(CFLAGS)),)
 $(BUILD)/slotcalc: $(BUILD)/tests/mocks/save_counts.o
-$(BUILD)/slotcalc: LDFLAGS += -Wl,--wrap=sc_subprocess_send
+$(BUILD)/slotcalc: LDFLAGS += -Wl,--wrap=sc_write_all
 endif
 
 include tests/fuzz/fuzz.mk

@@ -28,7 +28,7 @@ static void check_file(const char *name, const char *expected)
         sc_file_text(sc_printf(arena, "tests/data/esub/parm/%s.parm", name), NULL);
     assert_non_null(text);
     ScEsubParams params = sc_esub_params_read(arena, text);
-    assert_int_equal(params.doubts.length, 0);
+    assert_int_equal(params.assumptions.length, 0);
     assert_int_equal(params.partial, strcmp(expected, "partial") == 0);
     if (params.partial)
         return;

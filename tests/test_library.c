@@ -2,10 +2,12 @@
 #include "support/harness.h"
 
 #include <limits.h>
+#include <math.h>
 #include <slotcalc/slotcalc.h>
 #include <string.h>
 
 #define WORDS(...) ((const char *const[]){__VA_ARGS__, NULL})
+#define BUILT "\"$(dirname \"$(type -P slotcalc)\")\""
 
 static void assert_field(const SlotcalcResult *result, const char *field, const char *expected)
 {
@@ -14,7 +16,7 @@ static void assert_field(const SlotcalcResult *result, const char *field, const 
     slotcalc_free(value);
 }
 
-static void judges_a_script_with_its_environment(void **state)
+static void checks_a_script_with_its_environment(void **state)
 {
     (void)state;
     SlotcalcCluster *cluster = slotcalc_cluster_new(WORDS("--limit", "16"), NULL, NULL);
@@ -128,6 +130,109 @@ static void an_old_snapshot_was_certain_once_but_is_not_now(void **state)
     slotcalc_cluster_free(cluster);
 }
 
+typedef struct {
+    SlotcalcCluster *cluster;
+    SlotcalcContext *context;
+    SlotcalcRequest *request;
+    SlotcalcResult *result;
+} Check;
+
+static Check check_on(const char *const *options, const char *const *arguments)
+{
+    Check check = {.cluster = slotcalc_cluster_new(options, NULL, NULL),
+                   .request = slotcalc_request_new(arguments, NULL, NULL, NULL)};
+    check.context = slotcalc_context_new(check.cluster, "ann", SLOTCALC_NOW, NULL);
+    check.result = slotcalc_evaluate(check.request, check.context, NULL);
+    return check;
+}
+
+static void check_clear(Check *check)
+{
+    slotcalc_result_free(check->result);
+    slotcalc_request_free(check->request);
+    slotcalc_context_free(check->context);
+    slotcalc_cluster_free(check->cluster);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Check, check_clear)
+
+#define CAMPUS WORDS("--cluster", "examples/campus")
+
+static void sizes_are_ranges(void **state)
+{
+    (void)state;
+    g_auto(Check) check = check_on(
+        CAMPUS, WORDS("-n", "2,4", "-R", "span[hosts=1] affinity[core(3)] rusage[mem=1G/task]"));
+    SlotcalcRange range = {0};
+    SlotcalcMemoryRange memory = {0};
+    assert_true(slotcalc_result_tasks(check.result, &range) && range.min == 2 && range.max == 4);
+    assert_true(slotcalc_result_slots(check.result, &range) && range.min == 6 && range.max == 12);
+    assert_true(slotcalc_result_hosts(check.result, &range) && range.min == 1 && range.max == 1);
+    assert_true(slotcalc_result_memory(check.result, &memory));
+    assert_true(memory.min_mb == 2048 && memory.max_mb == 4096);
+    assert_int_equal(slotcalc_result_grant(check.result), 12);
+    assert_string_equal(slotcalc_result_queue(check.result), "hpc");
+}
+
+static void a_size_may_be_open_or_unknown(void **state)
+{
+    (void)state;
+    SlotcalcRange range = {0};
+    g_auto(Check) open = check_on(NULL, WORDS("-n", "2", "-R", "affinity[socket(1)]"));
+    assert_true(slotcalc_result_slots(open.result, &range) && range.max == SLOTCALC_OPEN);
+    assert_false(slotcalc_result_memory(open.result, &(SlotcalcMemoryRange){0}));
+    assert_null(slotcalc_result_queue(open.result));
+    g_auto(Check) broken = check_on(NULL, WORDS("-R", "span["));
+    assert_false(slotcalc_result_slots(broken.result, &range));
+    assert_true(slotcalc_result_grant(broken.result) == -1);
+    assert_int_equal(slotcalc_reason_effect(broken.result, 0), SLOTCALC_REJECTED);
+}
+
+static void a_reason_has_its_figures(void **state)
+{
+    (void)state;
+    g_auto(Check) check = check_on(CAMPUS, WORDS("-n", "22"));
+    const SlotcalcResult *result = check.result;
+    assert_int_equal(slotcalc_reason_count(result), 1);
+    assert_int_equal(slotcalc_reason_effect(result, 0), SLOTCALC_NEVER);
+    assert_int_equal(slotcalc_reason_certain(result, 0), 1);
+    assert_string_equal(slotcalc_reason_code(result, 0), "limit-slots");
+    assert_string_equal(slotcalc_reason_limit(result, 0), "hpc_default_slot_limit");
+    assert_string_equal(slotcalc_reason_source(result, 0), "lsb.resources:2");
+    assert_true(slotcalc_reason_need(result, 0) == 22 && slotcalc_reason_have(result, 0) == 16);
+    assert_true(isnan(slotcalc_reason_used(result, 0)));
+    char *message = slotcalc_reason_message(result, 0);
+    assert_field(result, "reasons.0.message", message);
+    slotcalc_free(message);
+
+    assert_null(slotcalc_reason_code(result, 1));
+    assert_null(slotcalc_reason_message(result, SIZE_MAX));
+    assert_true(isnan(slotcalc_reason_need(result, 1)));
+}
+
+static void each_fix_can_start(void **state)
+{
+    (void)state;
+    g_auto(Check) check = check_on(CAMPUS, WORDS("-n", "22"));
+    size_t count = slotcalc_fix_count(check.result);
+    assert_true(count > 0);
+    SlotcalcRange promised = {0};
+    SlotcalcRange slots = {0};
+    for (size_t i = 0; i < count; i++) {
+        g_auto(Check) fixed = check_on(CAMPUS, slotcalc_fix_args(check.result, i));
+        assert_int_equal(slotcalc_result_verdict(fixed.result), SLOTCALC_FITS);
+        assert_true(slotcalc_fix_slots(check.result, i, &promised));
+        assert_true(slotcalc_result_slots(fixed.result, &slots));
+        assert_true(promised.min == slots.min && promised.max == slots.max);
+    }
+    char *message = slotcalc_fix_message(check.result, 0);
+    assert_field(check.result, "suggestions.0.message", message);
+    slotcalc_free(message);
+
+    assert_null(slotcalc_fix_args(check.result, count));
+    assert_null(slotcalc_fix_message(check.result, count));
+    assert_false(slotcalc_fix_slots(check.result, count, &slots));
+}
+
 static void destructors_accept_null(void **state)
 {
     (void)state;
@@ -147,23 +252,44 @@ static void the_header_the_manual_and_the_exports_agree(void **state)
         &project, "grep -oP 'slotcalc_\\w+(?=\\()' include/slotcalc/slotcalc.h | sort -u");
     g_auto(Outcome) described =
         run_shell(&project, "grep -oP 'slotcalc_\\w+(?=.fR\\()' man/libslotcalc.3 | sort");
-    g_auto(Outcome) exported = run_shell(
-        &project, "nm -D --defined-only \"$(dirname \"$(type -P slotcalc)\")/libslotcalc.so\" | "
-                  "sed '/ A SLOTCALC_/d; s/.* //; s/@.*//' | sort");
+    g_auto(Outcome) exported =
+        run_shell(&project, "nm -D --defined-only " BUILT "/libslotcalc.so | "
+                            "sed '/ A SLOTCALC_/d; s/.* //; s/@.*//' | sort");
+    g_auto(Outcome) archived =
+        run_shell(&project, "nm -g --defined-only " BUILT
+                            "/libslotcalc.a | awk 'NF == 3 { print $3 }' | sort");
+    assert_string_equal(archived.out, declared.out);
     assert_non_null(strstr(declared.out, "slotcalc_evaluate\n"));
     assert_string_equal(described.out, declared.out);
     assert_string_equal(exported.out, declared.out);
     assert_string_equal(slotcalc_version(), SLOTCALC_VERSION);
 }
 
+static void the_header_keeps_every_released_declaration(void **state)
+{
+    (void)state;
+    g_autofree char *root = g_get_current_dir();
+    g_auto(Outcome) lost = run_shell(
+        &(Scratch){root},
+        "grep -vE '^(/| )[*]|define SLOTCALC_VERSION' tests/data/released/slotcalc/slotcalc.h | "
+        "grep -vxFf include/slotcalc/slotcalc.h");
+    assert_string_equal(lost.out, "");
+    assert_string_equal(lost.err, "");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(judges_a_script_with_its_environment),
+        cmocka_unit_test(checks_a_script_with_its_environment),
         cmocka_unit_test(failures_come_with_a_message_that_is_safe_to_print),
         cmocka_unit_test(arguments_are_read_as_the_program_reads_them),
         cmocka_unit_test(a_context_refuses_an_impossible_user_or_time),
         cmocka_unit_test(an_old_snapshot_was_certain_once_but_is_not_now),
+        cmocka_unit_test(sizes_are_ranges),
+        cmocka_unit_test(a_size_may_be_open_or_unknown),
+        cmocka_unit_test(a_reason_has_its_figures),
+        cmocka_unit_test(each_fix_can_start),
+        cmocka_unit_test(the_header_keeps_every_released_declaration),
         cmocka_unit_test(destructors_accept_null),
         cmocka_unit_test(the_header_the_manual_and_the_exports_agree),
     };

@@ -1,6 +1,8 @@
+/* Starts LSF's commands as child processes, collects their output, and stops them at a deadline. */
 #include "base/command.h"
 
 #include "base/error.h"
+#include "base/write.h"
 
 #include <errno.h>
 #include <poll.h>
@@ -14,9 +16,9 @@ enum { OUT, ERR, STREAMS };
 
 typedef struct {
     ScQueryRun *run;
-    GPid pid;               /* 0 once it is reaped */
+    GPid pid;               /* 0 once it has ended */
     struct pollfd *streams; /* by OUT and ERR; a closed one is negative */
-    char complaint[256];    /* the start of its stderr */
+    char stderr_start[256]; /* the start of its stderr */
 } Child;
 
 static gboolean read_timeout(double *seconds, GError **error)
@@ -33,7 +35,8 @@ static gboolean read_timeout(double *seconds, GError **error)
                    text);
 }
 
-/* A user's own table formats would replace the columns that the readers need. */
+/* Leaves out variables such as LSB_BJOBS_FORMAT, which would change the columns that the readers
+ * need. */
 static char **plain_environment(void)
 {
     char **environment = g_get_environ();
@@ -52,8 +55,9 @@ static void fail(const Child *child, const char *cause, const char *detail)
             detail);
 }
 
-/* Sites wrap LSF's commands in scripts, whose children must end with them. */
-static void lead_group(void *unused)
+/* Sites wrap LSF's commands in scripts. A process group lets the children of such a script be
+ * killed with it. */
+static void start_process_group(void *unused)
 {
     (void)unused;
     (void)setpgid(0, 0);
@@ -65,8 +69,9 @@ static void start(Child *child, char **environment)
     struct pollfd *streams = child->streams;
     streams[OUT] = streams[ERR] = (struct pollfd){.fd = -1, .events = POLLIN};
     if (g_spawn_async_with_pipes(NULL, (char **)child->run->argv, environment,
-                                 G_SPAWN_SEARCH_PATH | G_SPAWN_DO_NOT_REAP_CHILD, lead_group, NULL,
-                                 &child->pid, NULL, &streams[OUT].fd, &streams[ERR].fd, &error))
+                                 G_SPAWN_SEARCH_PATH | G_SPAWN_DO_NOT_REAP_CHILD,
+                                 start_process_group, NULL, &child->pid, NULL, &streams[OUT].fd,
+                                 &streams[ERR].fd, &error))
         return;
     child->pid = 0;
     if (g_error_matches(error, G_SPAWN_ERROR, G_SPAWN_ERROR_NOENT))
@@ -94,30 +99,19 @@ static void stop(Child *child, const char *cause, const char *detail)
     close_stream(&child->streams[ERR]);
 }
 
-static const char *first_complaint(Child *child)
+static const char *first_stderr_line(Child *child)
 {
-    char *line = g_strchug(child->complaint);
+    char *line = g_strchug(child->stderr_start);
     line[strcspn(line, "\r\n")] = '\0';
     return line;
 }
 
-gboolean sc_write_all(int descriptor, const char *bytes, gsize size)
-{
-    for (gsize done = 0; done < size;) {
-        gssize written = write(descriptor, bytes + done, size - done);
-        if (written < 0 && errno != EINTR)
-            return FALSE;
-        done += (gsize)MAX(written, 0);
-    }
-    return TRUE;
-}
-
-static void deliver(Child *child, const char *bytes, gsize size)
+static void store_output(Child *child, const char *bytes, gsize size)
 {
     GString *output = child->run->output;
     if (!output) {
         if (!sc_write_all(child->run->descriptor, bytes, size))
-            stop(child, "printed what could not be stored", g_strerror(errno));
+            stop(child, "printed output that could not be stored", g_strerror(errno));
     } else if (memchr(bytes, '\0', size)) {
         stop(child, "printed something other than text", "");
     } else if (output->len + size > SC_MAX_FILE_BYTES) {
@@ -140,10 +134,10 @@ static void receive(Child *child, int which)
         if (errno != EINTR)
             stop(child, "could not be read", g_strerror(errno));
     } else if (which == OUT) {
-        deliver(child, chunk, (gsize)got);
+        store_output(child, chunk, (gsize)got);
     } else {
         chunk[got] = '\0';
-        g_strlcat(child->complaint, chunk, sizeof child->complaint);
+        g_strlcat(child->stderr_start, chunk, sizeof child->stderr_start);
     }
 }
 
@@ -152,7 +146,7 @@ static gboolean is_exiting(const Child *child)
     return child->pid && child->streams[OUT].fd < 0 && child->streams[ERR].fd < 0;
 }
 
-static void reap(Child *child)
+static void collect_exit_status(Child *child)
 {
     int status = 0;
     pid_t ended = waitpid(child->pid, &status, WNOHANG);
@@ -165,20 +159,20 @@ static void reap(Child *child)
         g_autofree char *cause =
             WIFEXITED(status) ? g_strdup_printf("failed with exit status %d", WEXITSTATUS(status))
                               : g_strdup_printf("was ended by signal %d", WTERMSIG(status));
-        fail(child, cause, first_complaint(child));
+        fail(child, cause, first_stderr_line(child));
     }
 }
 
-static void attend(Child *children, struct pollfd *streams, gsize count, gint64 deadline)
+static void wait_for_all(Child *children, struct pollfd *streams, gsize count, gint64 deadline)
 {
     for (;;) {
         gboolean running = FALSE;
         gint64 wait_ms = (deadline - g_get_monotonic_time()) / G_TIME_SPAN_MILLISECOND;
         for (gsize i = 0; i < count; i++) {
             if (is_exiting(&children[i]))
-                reap(&children[i]);
+                collect_exit_status(&children[i]);
             running |= children[i].pid != 0;
-            /* No descriptor tells of an exit. */
+            /* poll() cannot wait for a process to exit, so look again soon. */
             wait_ms = is_exiting(&children[i]) ? MIN(wait_ms, EXIT_POLL_MS) : wait_ms;
         }
         if (!running || wait_ms <= 0)
@@ -204,11 +198,12 @@ gboolean sc_query_run_all(ScQueryRun *runs, gsize count, GError **error)
         children[i] = (Child){.run = &runs[i], .streams = &streams[i * STREAMS]};
         start(&children[i], environment);
     }
-    attend(children, streams, count, g_get_monotonic_time() + (gint64)(seconds * G_USEC_PER_SEC));
-    g_autofree char *late = g_strdup_printf("timed out after %g s", seconds);
+    wait_for_all(children, streams, count,
+                 g_get_monotonic_time() + (gint64)(seconds * G_USEC_PER_SEC));
+    g_autofree char *timed_out = g_strdup_printf("timed out after %g s", seconds);
     for (gsize i = 0; i < count; i++) {
         if (children[i].pid)
-            stop(&children[i], late, first_complaint(&children[i]));
+            stop(&children[i], timed_out, first_stderr_line(&children[i]));
     }
     return TRUE;
 }

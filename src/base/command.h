@@ -1,5 +1,5 @@
-/* Running LSF's commands: from PATH, without a shell or input, and for a limited time, which
- * $SLOTCALC_TIMEOUT gives in seconds. */
+/* Running LSF's commands. They are found on PATH and run without a shell and without input.
+ * $SLOTCALC_TIMEOUT limits their time, in seconds. */
 #ifndef SC_BASE_COMMAND_H
 #define SC_BASE_COMMAND_H
 
@@ -17,8 +17,5 @@ gboolean sc_query_run_all(ScQueryRun *runs, gsize count, GError **error);
 
 /* Runs one command, and streams its standard output to `descriptor`, so that any size will do. */
 gboolean sc_query_to_descriptor(const char *const *argv, int descriptor, GError **error);
-
-/* Writes all the bytes, or sets errno. */
-gboolean sc_write_all(int descriptor, const char *bytes, gsize size);
 
 #endif

@@ -2,7 +2,6 @@
 #include "cli/commands.h"
 
 #include "base/error.h"
-#include "cli/caller.h"
 #include "cli/output.h"
 #include "cli/running_jobs.h"
 #include "load/submission.h"
@@ -26,7 +25,8 @@ static InputKind stdin_kind(void)
     return S_ISREG(status.st_mode) ? FILE_INPUT : OTHER_INPUT;
 }
 
-/* Takes nothing from the pipe, which may belong to a loop round slotcalc. */
+/* Reads nothing from the pipe, because the text may be meant for a shell loop that runs slotcalc.
+ */
 static gboolean pipe_has_text(void)
 {
     const int writer_start_ms = 100;
@@ -57,6 +57,7 @@ static gboolean supply_stdin(ScRequest *request, const char *command, ScFileText
     return TRUE;
 }
 
+/* A single word that names no file and no program is more likely a mistyped script than a job. */
 static gboolean check_lone_command(const ScOptions *options, GError **error)
 {
     const char *command = options->arguments->pdata[0];
@@ -71,15 +72,15 @@ static gboolean check_lone_command(const ScOptions *options, GError **error)
            sc_fail(error, SC_FAILURE_INPUT, "%s: no such job script or command", command);
 }
 
-/* The file of -pack, if that is all that bsub is given. */
+/* Returns the file of -pack if that is bsub's only option, and otherwise NULL. */
 static const char *pack_file(const ScOptions *options)
 {
     char **words = (char **)options->arguments->pdata;
     if (!options->option_words || sc_option_match(words[0]) != sc_option_named("-pack"))
         return NULL;
-    const char *glued = words[0] + strlen("-pack");
-    if (*glued)
-        return words[1] ? NULL : glued;
+    const char *attached = words[0] + strlen("-pack");
+    if (*attached)
+        return words[1] ? NULL : attached;
     return words[1] && !words[2] ? words[1] : NULL;
 }
 
@@ -101,13 +102,11 @@ int sc_command_check(const ScOptions *options, GError **error)
         return SC_EXIT_TROUBLE;
     g_autoptr(ScRequest) request =
         sc_read_arguments((const char *const *)options->arguments->pdata, &submission, error);
-    ScContext context = options->context;
     g_autoptr(ScResult) result =
-        request ? sc_evaluate_for_caller(request->arena, request, options->cluster, &context, error)
-                : NULL;
+        request ? sc_evaluate(request, options->cluster, &options->context, error) : NULL;
     g_autoptr(GString) out = g_string_new(NULL);
     if (result)
-        sc_holders_look_up(options, result);
+        sc_running_jobs_look_up(options, result);
     if (!result || !sc_output_format(out, options, result, error) ||
         !sc_output_write(out->str, error))
         return SC_EXIT_TROUBLE;

@@ -1,8 +1,8 @@
-/* Showing an administrator what the esub hook would work with. */
+/* slotcalc esub --check: shows an administrator the hook's settings and what it can read. */
 #include "cli/commands.h"
 
 #include "cli/output.h"
-#include "esub/site.h"
+#include "esub/other_esubs.h"
 #include "report/page.h"
 
 #include <errno.h>
@@ -13,8 +13,9 @@ enum { INDENT = 2, VALUE_COLUMN = 23, HOUR = 60 * 60, DAY = 24 * HOUR };
 const char sc_esub_usage[] =
     "usage: slotcalc esub [--check]\n"
     "\n"
-    "LSF's submission hook, installed as the link esub.slotcalc. It warns of or stops\n"
-    "jobs that can never start. Its settings are in $LSF_ENVDIR/slotcalc.conf.\n"
+    "LSF's submission hook, installed as the link esub.slotcalc. When a job can\n"
+    "never start, it warns the user or stops the job. Its settings are in\n"
+    "$LSF_ENVDIR/slotcalc.conf.\n"
     "\n"
     "  --check  show the settings, what was and was not read, the other esubs and\n"
     "           the age of the snapshot\n"
@@ -67,7 +68,7 @@ static const char *snapshot_age(ScArena *arena, const ScCluster *cluster)
 {
     gint64 stamp = sc_cluster_state_at(cluster, 0)->host_stamp;
     if (!stamp)
-        return "unknown, as no snapshot of the hosts has a time stamp";
+        return "unknown, because no snapshot of the hosts has a time stamp";
     gint64 age = MAX(g_get_real_time() / G_USEC_PER_SEC - stamp, 0);
     if (age > DAY)
         return sc_printf(arena, "%s, too old to make a finding certain",
@@ -98,7 +99,7 @@ static void write_cluster(ScPage *page, const ScCluster *cluster)
                  sc_printf(arena, "Age of the snapshot: %s", snapshot_age(arena, cluster)));
 }
 
-static const char *log_caveat(ScArena *arena, const char *path)
+static const char *log_problem(ScArena *arena, const char *path)
 {
     struct stat status;
     if (lstat(path, &status) != 0)
@@ -107,29 +108,29 @@ static const char *log_caveat(ScArena *arena, const char *path)
         return "the log is not a regular file, and no job is blocked unless it can be logged";
     return status.st_mode & S_IWOTH
                ? NULL
-               : "not every user can write the log, and one who cannot is never blocked";
+               : "some users cannot write to the log, and their jobs are never blocked";
 }
 
-static void write_surroundings(ScPage *page, const ScHookSettings *settings)
+static void write_other_esubs_and_notes(ScPage *page, const ScHookSettings *settings)
 {
     g_auto(GStrv) environment = g_get_environ();
     ScList others =
         sc_hook_other_esubs(page->arena, settings, (const char *const *)environment, NULL);
     write_section(page, "Other esubs", others);
     ScList notes = {0};
-    const char *bypass = g_getenv("SLOTCALC_ESUB");
-    const char *caveat = settings->log ? log_caveat(page->arena, settings->log) : NULL;
+    const char *problem = settings->log ? log_problem(page->arena, settings->log) : NULL;
     if (others.length && settings->other_esubs_rewrite)
         sc_list_add(
             page->arena, &notes,
             "other esubs might repair a job, so none is blocked unless other_esubs_rewrite=no");
     if (!g_getenv("LSF_SERVERDIR"))
-        sc_list_add(page->arena, &notes,
-                    "LSF_SERVERDIR is not set here, so a plain esub may have been missed");
-    if (bypass && g_ascii_strcasecmp(bypass, "off") == 0)
+        sc_list_add(
+            page->arena, &notes,
+            "LSF_SERVERDIR is not set here, so a program named just \"esub\" may be missing above");
+    if (sc_hook_is_bypassed())
         sc_list_add(page->arena, &notes, "SLOTCALC_ESUB=off bypasses the hook in this environment");
-    if (caveat)
-        sc_list_add(page->arena, &notes, caveat);
+    if (problem)
+        sc_list_add(page->arena, &notes, problem);
     if (notes.length)
         write_section(page, "Notes", notes);
 }
@@ -150,10 +151,14 @@ int sc_command_esub_check(GError **error)
             cluster ? sc_hook_unread_file(arena, cluster) : sc_strdup(arena, failure->message);
         if (trouble)
             sc_list_add(arena, &settings.read_errors, trouble);
-        write_surroundings(&page, &settings);
+        write_other_esubs_and_notes(&page, &settings);
     }
     if (settings.read_errors.length)
-        write_section(&page, "Every job passes unjudged until this is mended",
+        write_section(&page, "Every job passes unchecked until this is fixed",
                       settings.read_errors);
-    return sc_output_write(out->str, error) && !settings.read_errors.length ? 0 : SC_EXIT_TROUBLE;
+    if (settings.misspelt_codes.length)
+        write_section(&page, "These words in reject_codes are not codes, and block nothing",
+                      settings.misspelt_codes);
+    gboolean is_right = !settings.read_errors.length && !settings.misspelt_codes.length;
+    return sc_output_write(out->str, error) && is_right ? 0 : SC_EXIT_TROUBLE;
 }

@@ -1,3 +1,4 @@
+/* The program's entry point: chooses the command, runs it, and reports a failure. */
 #include "cli/commands.h"
 
 #include "base/error.h"
@@ -22,13 +23,14 @@ static int dispatch(ScOptions *options, GError **error)
                 "--output is only for slotcalc snapshot; bsub's option is -o");
         return SC_EXIT_TROUBLE;
     }
-    /* If the caller ignored this, the exit status of LSF's commands would be lost. */
+    /* If SIGCHLD stayed ignored, the exit statuses of LSF's commands would be lost. */
     (void)signal(SIGCHLD, SIG_DFL);
     if (why)
         return sc_command_why(options, error);
     if (snapshot)
         return sc_command_snapshot(options, error);
-    return sc_options_load(options, error) ? sc_command_check(options, error) : SC_EXIT_TROUBLE;
+    return sc_options_load(options, NULL, NULL, error) ? sc_command_check(options, error)
+                                                       : SC_EXIT_TROUBLE;
 }
 
 static int run(char **arguments, GError **error)
@@ -36,10 +38,9 @@ static int run(char **arguments, GError **error)
     g_auto(ScOptions) options = {0};
     if (!sc_options_parse(&options, arguments, error))
         return SC_EXIT_TROUBLE;
+    const char *text = options.help ? sc_usage : "slotcalc " SLOTCALC_VERSION "\n";
     if (options.help || options.version)
-        return sc_output_write(options.help ? sc_usage : "slotcalc " SLOTCALC_VERSION "\n", error)
-                   ? 0
-                   : SC_EXIT_TROUBLE;
+        return sc_output_write(text, error) ? 0 : SC_EXIT_TROUBLE;
     if (!*arguments && isatty(STDIN_FILENO)) {
         (void)fputs(sc_usage, stderr);
         return SC_EXIT_TROUBLE;
@@ -49,8 +50,7 @@ static int run(char **arguments, GError **error)
 
 static gboolean is_named_esub(const char *program)
 {
-    const char *slash = strrchr(program, '/');
-    const char *name = slash ? slash + 1 : program;
+    g_autofree char *name = g_path_get_basename(program);
     return strcmp(name, "esub") == 0 || g_str_has_prefix(name, "esub.");
 }
 

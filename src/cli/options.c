@@ -1,3 +1,4 @@
+/* Separates slotcalc's own options from bsub's, and loads the cluster that they describe. */
 #include "cli/options.h"
 
 #include "base/error.h"
@@ -23,45 +24,34 @@ const char sc_usage[] =
     "       slotcalc esub [--check]      LSF's submission hook; see slotcalc-esub(8)\n"
     "\n"
     "Counts the slots and memory of an LSF job, and says whether it can ever start.\n"
-    "Put slotcalc in place of bsub, or before it. Nothing is submitted.\n"
+    "Write slotcalc in place of bsub, or before it. Nothing is submitted.\n"
     "\n"
     "What to check against:\n"
-    "  --cluster PATH   LSF's configuration, or saved output of its commands;\n"
-    "                   repeatable (default: $SLOTCALC_CLUSTER, else $LSF_ENVDIR)\n"
-    "  --live           also ask LSF's query commands now\n"
+    "  --cluster PATH   LSF's configuration, or saved output of its commands; can be\n"
+    "                   repeated (default: $SLOTCALC_CLUSTER, else $LSF_ENVDIR)\n"
+    "  --live           also run LSF's query commands, such as bhosts\n"
     "  --hosts SPEC     made-up hosts: count=10,sockets=2,cores=12,threads=2,mem=256G\n"
     "  --limit N        a limit on each user's slots\n"
-    "  --set KEY=VALUE  a setting of lsf.conf or lsb.params; repeatable\n"
+    "  --set KEY=VALUE  a setting of lsf.conf or lsb.params; can be repeated\n"
     "  --user NAME      whose job it is (default: yours)\n"
-    "  --at TIME        when, such as 2026-03-02T14:00 (default: now)\n"
+    "  --at TIME        the time to check for, such as 2026-03-02T14:00 (default: now)\n"
     "\n"
     "What to print:\n"
     "  --json           one JSON object for each request\n"
-    "  --print FIELD    one bare value, such as slots.min\n"
+    "  --print FIELD    only one value of the JSON, such as slots.min\n"
     "  --color WHEN     auto, always or never\n"
     "  --help, --version\n"
     "\n"
-    "Exit status: 0 fits, waits or unchecked; 1 never; 2 rejected; 3 could not work.\n"
+    "Exit status: 0 fits, waits or unchecked; 1 never; 2 rejected; 3 slotcalc failed.\n"
     "\n"
     "Example:\n"
     "  slotcalc --limit 16 -n 4 -R 'affinity[core(6)]'\n";
 
-typedef enum {
-    JSON,
-    HELP,
-    VERSION,
-    LIVE,
-    AUDIT,
-    PRINT,
-    COLOR,
-    USER,
-    AT,
-    OUTPUT,
-    FIRST_WITH_VALUE = PRINT
-} Option;
-static const char *const names[] = {"--json",  "--help",  "--version", "--live",  "--audit",
-                                    "--print", "--color", "--user",    "--at",    "--output",
-                                    "--limit", "--set",   "--cluster", "--hosts", NULL};
+/* Options without a value come first, then those that store their value, then the others. */
+typedef enum { JSON, HELP, VERSION, LIVE, AUDIT, PRINT, AT, USER, OUTPUT, COLOR } Option;
+static const char *const names[] = {"--json",  "--help", "--version", "--live",   "--audit",
+                                    "--print", "--at",   "--user",    "--output", "--color",
+                                    "--limit", "--set",  "--cluster", "--hosts",  NULL};
 
 static gboolean terminal_wants_color(void)
 {
@@ -82,36 +72,29 @@ static gboolean set_color(ScOptions *options, const char *when, GError **error)
 
 static gboolean apply(ScOptions *options, Option option, const char *value, GError **error)
 {
-    switch (option) {
-    case JSON:
-        return options->json = TRUE;
-    case HELP:
-        return options->help = TRUE;
-    case VERSION:
-        return options->version = TRUE;
-    case LIVE:
-        return options->live = TRUE;
-    case AUDIT:
-        return options->audit = TRUE;
-    case OUTPUT:
-        options->output = value;
-        return *value || sc_fail(error, SC_FAILURE_USAGE, "--output needs a file name");
-    case PRINT:
-        options->field = value;
-        return TRUE;
-    case USER:
-        options->user = value;
-        return *value || sc_fail(error, SC_FAILURE_USAGE, "--user needs a name");
-    case AT:
-        options->at = value;
-        return TRUE;
-    case COLOR:
+    gboolean *flags[] = {[JSON] = &options->json,
+                         [HELP] = &options->help,
+                         [VERSION] = &options->version,
+                         [LIVE] = &options->live,
+                         [AUDIT] = &options->audit};
+    const char **texts[] = {[PRINT] = &options->field,
+                            [AT] = &options->at,
+                            [USER] = &options->user,
+                            [OUTPUT] = &options->output};
+    if (option == COLOR)
         return set_color(options, value, error);
-    default:
-        g_ptr_array_add(options->records, (char *)names[option]);
-        g_ptr_array_add(options->records, (char *)value);
-        return TRUE;
+    if (!*value && (option == USER || option == OUTPUT))
+        return sc_fail(error, SC_FAILURE_USAGE, "%s needs a %s", names[option],
+                       option == USER ? "name" : "file name");
+    if (option < PRINT) {
+        *flags[option] = TRUE;
+    } else if (option < COLOR) {
+        *texts[option] = value;
+    } else {
+        g_ptr_array_add(options->cluster_options, (char *)names[option]);
+        g_ptr_array_add(options->cluster_options, (char *)value);
     }
+    return TRUE;
 }
 
 /* Reads the option at `**cursor`, and leaves the cursor on its last word. */
@@ -130,7 +113,7 @@ static gboolean read_own(ScOptions *options, char ***cursor, GError **error)
                      : sc_fail(error, SC_FAILURE_USAGE,
                                "unrecognized option %s; see slotcalc --help", name);
     }
-    if (option < FIRST_WITH_VALUE)
+    if (option < PRINT)
         return equals ? sc_fail(error, SC_FAILURE_USAGE, "%s takes no value", name)
                       : apply(options, option, "", error);
     if (!equals && !(*cursor)[1])
@@ -155,7 +138,7 @@ static gboolean read_plain_word(ScOptions *options, char *word)
 
 gboolean sc_options_parse(ScOptions *options, char **arguments, GError **error)
 {
-    *options = (ScOptions){.records = g_ptr_array_new(),
+    *options = (ScOptions){.cluster_options = g_ptr_array_new(),
                            .color = terminal_wants_color(),
                            .arguments = g_ptr_array_new()};
     char **cursor = arguments;
@@ -169,8 +152,8 @@ gboolean sc_options_parse(ScOptions *options, char **arguments, GError **error)
             *(strcmp(word, "-V") == 0 ? &options->version : &options->help) = TRUE;
         } else if (word[0] == '-' && word[1]) {
             g_ptr_array_add(options->arguments, word);
-            /* Whether an unknown option has a value is unknown, so a plain word after it ends
-             * nothing. */
+            /* An unknown option might take a value, so a plain word after it is not taken as the
+             * start of the job's command. */
             if (cursor[1] &&
                 (sc_option_takes_next(word) || (!sc_option_match(word) && cursor[1][0] != '-')))
                 g_ptr_array_add(options->arguments, *++cursor);
@@ -182,7 +165,7 @@ gboolean sc_options_parse(ScOptions *options, char **arguments, GError **error)
     for (; *cursor; cursor++)
         g_ptr_array_add(options->arguments, *cursor);
     g_ptr_array_add(options->arguments, NULL);
-    g_ptr_array_add(options->records, NULL);
+    g_ptr_array_add(options->cluster_options, NULL);
     if (options->json && options->field)
         return sc_fail(error, SC_FAILURE_USAGE, "give --json or --print, not both");
     if (options->help || options->version)
@@ -190,32 +173,31 @@ gboolean sc_options_parse(ScOptions *options, char **arguments, GError **error)
     return sc_read_time(options->at, &options->context.time, error);
 }
 
-gboolean sc_options_load_with(ScOptions *options, const char *text, const char *name,
-                              GError **error)
+gboolean sc_options_load(ScOptions *options, const char *text, const char *name, GError **error)
 {
     g_auto(GStrv) environment = g_get_environ();
-    g_autoptr(ScCluster) cluster = sc_read_cluster_records(
-        (const char *const *)options->records->pdata, (const char *const *)environment, error);
+    g_autoptr(ScCluster) cluster =
+        sc_read_cluster_records((const char *const *)options->cluster_options->pdata,
+                                (const char *const *)environment, error);
     if (!cluster || (options->live && !sc_read_live(&cluster->records, options->user, error)))
         return FALSE;
     if (text)
         sc_read_output(&cluster->records, text, name, SC_RANK_SAVED);
     if (!sc_cluster_finish(cluster, error))
         return FALSE;
-    options->context.user = options->user ? sc_read_user(cluster->arena, options->user, cluster)
-                                          : sc_read_login(cluster->arena, cluster);
+    options->context.user = sc_read_user(cluster->arena, options->user, cluster);
     options->cluster = g_steal_pointer(&cluster);
     return TRUE;
 }
 
-gboolean sc_options_load(ScOptions *options, GError **error)
+gboolean sc_options_want_report(const ScOptions *options)
 {
-    return sc_options_load_with(options, NULL, NULL, error);
+    return !options->json && !options->field;
 }
 
 void sc_options_clear(ScOptions *options)
 {
     sc_cluster_free(options->cluster);
-    g_clear_pointer(&options->records, g_ptr_array_unref);
+    g_clear_pointer(&options->cluster_options, g_ptr_array_unref);
     g_clear_pointer(&options->arguments, g_ptr_array_unref);
 }

@@ -5,13 +5,12 @@
 #include "eval/evaluate.h"
 
 typedef struct {
-    GPtrArray *records; /* the options that describe the cluster */
+    GPtrArray *cluster_options; /* --cluster, --hosts, --limit and --set, with their values */
     const char *user, *at;
     ScCluster *cluster;
     ScContext context;
     gboolean json, color, help, version;
-    gboolean live; /* may be set until the cluster is loaded */
-    gboolean audit;
+    gboolean audit, live;
     const char *output;
     const char *field;   /* --print */
     const char *command; /* "why", "snapshot", or NULL for a check */
@@ -22,11 +21,11 @@ typedef struct {
 
 /* `arguments` leaves out the program's name. Clear `options` whatever the outcome. */
 gboolean sc_options_parse(ScOptions *options, char **arguments, GError **error);
-/* Reads the cluster and looks up the user. */
-gboolean sc_options_load(ScOptions *options, GError **error);
-/* The same, with `text`, which may be NULL, as further saved output that is shown as `name`. */
-gboolean sc_options_load_with(ScOptions *options, const char *text, const char *name,
-                              GError **error);
+/* Reads the cluster and looks up the user. `text` is NULL, or more saved output about the cluster,
+ * which messages call `name`. */
+gboolean sc_options_load(ScOptions *options, const char *text, const char *name, GError **error);
+/* Whether the output is a report, and neither JSON nor a single field. */
+gboolean sc_options_want_report(const ScOptions *options);
 void sc_options_clear(ScOptions *options);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(ScOptions, sc_options_clear)
 

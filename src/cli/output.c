@@ -1,3 +1,4 @@
+/* Prints results on standard output, and failures on standard error. */
 #include "cli/output.h"
 
 #include "base/error.h"

@@ -1,8 +1,9 @@
-/* Checking a pack file, one request a line, without holding more than one of them. */
+/* slotcalc -pack: checks a file that has one request on each line. Only one request is in memory at
+ * a time. */
 #include "cli/commands.h"
 
 #include "base/error.h"
-#include "cli/caller.h"
+#include "base/stream.h"
 #include "cli/output.h"
 #include "load/submission.h"
 #include "report/text.h"
@@ -19,14 +20,7 @@ typedef struct {
     gint64 counts[SC_REJECTED + 1];
     gint64 failures;
     int status;
-    ScArena *arena;
-    ScContext context;
 } Pack;
-
-static gboolean is_for_people(const ScOptions *options)
-{
-    return !options->json && !options->field;
-}
 
 static void report_bad_line(Pack *pack, GError *problem)
 {
@@ -36,12 +30,13 @@ static void report_bad_line(Pack *pack, GError *problem)
         g_prefix_error(&problem, "%s", location);
     pack->status = sc_output_error(problem);
     pack->failures++;
-    /* Keeps the values in step with the requests; a JSON object has its line number. */
+    /* With --print, an empty line keeps each later value on the line of its request. JSON does not
+     * need that, because it has the line number. */
     if (pack->options->field)
         sc_output_write("\n", NULL);
 }
 
-/* FALSE only for a failure that every further line would meet too. */
+/* A bad line is reported and skipped. This fails only if all further lines would fail too. */
 static gboolean check_line(Pack *pack, const char *line, GError **error)
 {
     g_autoptr(GError) problem = NULL;
@@ -49,8 +44,7 @@ static gboolean check_line(Pack *pack, const char *line, GError **error)
         sc_read_pack_line(line, sc_stream_name(pack->stream), sc_stream_line_number(pack->stream),
                           pack->submission, &problem);
     g_autoptr(ScResult) result =
-        request ? sc_evaluate_for_caller(pack->arena, request, pack->options->cluster,
-                                         &pack->context, &problem)
+        request ? sc_evaluate(request, pack->options->cluster, &pack->options->context, &problem)
                 : NULL;
     if (problem)
         report_bad_line(pack, problem);
@@ -59,7 +53,7 @@ static gboolean check_line(Pack *pack, const char *line, GError **error)
     pack->counts[result->verdict]++;
     pack->status = MAX(pack->status, sc_verdict_exit_status(result->verdict));
     g_string_truncate(pack->out, 0);
-    if (is_for_people(pack->options))
+    if (sc_options_want_report(pack->options))
         sc_report_brief(pack->out, result, pack->options->color, pack->assumptions);
     else if (!sc_output_format(pack->out, pack->options, result, error))
         return FALSE;
@@ -69,8 +63,8 @@ static gboolean check_line(Pack *pack, const char *line, GError **error)
 static gboolean check_lines(Pack *pack, GError **error)
 {
     for (;;) {
-        /* Whoever feeds lines one by one is waiting for the answers so far. */
-        if (sc_stream_is_drained(pack->stream) && !sc_output_flush(error))
+        /* A program that sends lines one by one is waiting for the answers so far. */
+        if (sc_stream_may_wait(pack->stream) && !sc_output_flush(error))
             return FALSE;
         const char *line = NULL;
         g_autoptr(GError) problem = NULL;
@@ -101,12 +95,11 @@ int sc_command_pack(const ScOptions *options, const char *path, const ScSubmissi
     g_autoptr(ScLineStream) stream = sc_stream_open(path, error);
     g_autoptr(GString) out = g_string_new(NULL);
     g_autoptr(GPtrArray) assumptions = g_ptr_array_new_with_free_func(g_free);
-    g_autoptr(ScArena) arena = sc_arena_new();
-    Pack pack = {options, submission, stream, out, assumptions, {0}, 0, 0, arena, options->context};
+    Pack pack = {options, submission, stream, out, assumptions, {0}, 0, 0};
     if (!stream || !check_lines(&pack, error))
         return SC_EXIT_TROUBLE;
     g_string_truncate(out, 0);
-    if (is_for_people(options))
+    if (sc_options_want_report(options))
         sc_report_totals(out, pack.counts, pack.failures, assumptions);
     return sc_output_write(out->str, error) ? pack.status : SC_EXIT_TROUBLE;
 }

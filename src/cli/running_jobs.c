@@ -1,3 +1,4 @@
+/* Finds a user's running jobs, so that a report can say which jobs hold the slots. */
 #include "cli/running_jobs.h"
 
 #include "cli/why_input.h"
@@ -7,7 +8,7 @@
 typedef struct {
     ScArena *arena;
     const char *user;
-    ScList holders;
+    ScList running_jobs;
 } Search;
 
 gboolean sc_job_holds_slots(const ScJob *job)
@@ -16,19 +17,19 @@ gboolean sc_job_holds_slots(const ScJob *job)
            g_strcmp0(job->state, "EXIT") != 0;
 }
 
-void sc_holders_add(ScArena *arena, ScList *holders, const ScJob *job)
+void sc_running_jobs_add(ScArena *arena, ScList *running_jobs, const ScJob *job)
 {
     if (!job->id || !sc_job_holds_slots(job) || !sc_job_slots(job) ||
-        holders->length > SC_MOST_RUNNING_JOBS)
+        running_jobs->length > SC_MOST_RUNNING_JOBS)
         return;
-    SC_EACH (const ScRunningJob, known, *holders) {
+    SC_EACH (const ScRunningJob, known, *running_jobs) {
         if (g_str_equal(known->id, job->id))
             return;
     }
-    ScRunningJob holder = {sc_strdup(arena, job->id),
-                           sc_strdup(arena, sc_list_first(job->request->queues)),
-                           sc_job_slots(job)};
-    sc_list_add(arena, holders, SC_COPY(arena, ScRunningJob, &holder));
+    ScRunningJob running = {sc_strdup(arena, job->id),
+                            sc_strdup(arena, sc_list_first(job->request->queues)),
+                            sc_job_slots(job)};
+    sc_list_add(arena, running_jobs, SC_COPY(arena, ScRunningJob, &running));
 }
 
 static gboolean note_job(const ScJob *job, void *data, GError **error)
@@ -36,11 +37,11 @@ static gboolean note_job(const ScJob *job, void *data, GError **error)
     Search *search = data;
     (void)error;
     if (g_strcmp0(job->user, search->user) == 0)
-        sc_holders_add(search->arena, &search->holders, job);
+        sc_running_jobs_add(search->arena, &search->running_jobs, job);
     return TRUE;
 }
 
-void sc_holders_look_up(const ScOptions *options, ScResult *result)
+void sc_running_jobs_look_up(const ScOptions *options, ScResult *result)
 {
     Search search = {result->arena, options->context.user.name, {0}};
     if (!sc_waits_for_slots(result) || !search.user || *search.user == '-')
@@ -56,7 +57,7 @@ void sc_holders_look_up(const ScOptions *options, ScResult *result)
     g_autoptr(GError) failure = NULL;
     if ((!options->live || sc_why_input_open(&input, no_words, listing, &failure)) &&
         sc_why_input_read(&input, note_job, &search, NULL, &failure) >= 0)
-        sc_name_holders(result, search.holders);
+        sc_name_holders(result, search.running_jobs);
     else
         sc_list_add(result->arena, &result->not_checked,
                     sc_printf(result->arena, "which jobs hold the slots (%s)", failure->message));

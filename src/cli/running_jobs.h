@@ -6,10 +6,10 @@
 #include "request/job.h"
 
 gboolean sc_job_holds_slots(const ScJob *job);
-/* Adds `job` to `holders` (ScRunningJob) if it holds slots, keeping no more than a report can name.
- */
-void sc_holders_add(ScArena *arena, ScList *holders, const ScJob *job);
-/* Names them in the result of a check, from bjobs under --live and else from the saved output. */
-void sc_holders_look_up(const ScOptions *options, ScResult *result);
+/* Adds `job` to the list (ScRunningJob) if it holds slots and a report has room to name it. */
+void sc_running_jobs_add(ScArena *arena, ScList *running_jobs, const ScJob *job);
+/* If the job waits for slots, names the user's running jobs in `result`. They come from bjobs with
+ * --live, and otherwise from the saved output. */
+void sc_running_jobs_look_up(const ScOptions *options, ScResult *result);
 
 #endif

@@ -1,7 +1,6 @@
-/* Saving what LSF's query commands print. */
+/* slotcalc snapshot: saves what LSF's query commands print. */
 #include "cli/commands.h"
 
-#include "base/command.h"
 #include "base/error.h"
 #include "base/text.h"
 #include "cli/output.h"
@@ -9,39 +8,19 @@
 #include "load/snapshot.h"
 #include "read/commands/last_sizes.h"
 
-#include <errno.h>
-#include <fcntl.h>
 #include <signal.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
-static gboolean fail_to_write(const char *path, GError **error)
-{
-    return sc_fail(error, SC_FAILURE_INPUT, "could not write %s: %s", path, g_strerror(errno));
-}
-
-/* Readers see the old file or the new one, even after a crash; a link to it stays a link. */
+/* The file is replaced in one step, so a reader never sees half of it. A symbolic link is kept. */
 static gboolean replace_file(const char *path, const GString *text, GError **error)
 {
-    char *resolved = realpath(path, NULL);
-    g_autofree char *target = g_strdup(resolved ? resolved : path);
-    free(resolved);
-    g_autofree char *draft = g_strconcat(target, ".XXXXXX", NULL);
-    const int anyone = 0666;
-    int descriptor = g_mkstemp_full(draft, O_WRONLY, anyone);
-    if (descriptor < 0)
-        return fail_to_write(path, error);
-    /* A limit on file size must not end the program before it has removed the draft. */
+    g_autofree char *target = realpath(path, NULL);
+    g_autoptr(GError) failure = NULL;
+    /* A limit on file size must not end the program before it has removed its temporary file. */
     (void)signal(SIGXFSZ, SIG_IGN);
-    gboolean done = (sc_write_all(descriptor, text->str, text->len) && fsync(descriptor) == 0) ||
-                    fail_to_write(path, error);
-    if (close(descriptor) != 0 || (done && rename(draft, target) != 0))
-        done = fail_to_write(path, error);
-    if (!done)
-        unlink(draft);
-    return done;
+    return g_file_set_contents(target ? target : path, text->str, (gssize)text->len, &failure) ||
+           sc_fail(error, SC_FAILURE_INPUT, "could not write %s: %s", path, failure->message);
 }
 
 static guint append_last_sizes(GString *out, const ScRecords *now, const char *path)
@@ -54,7 +33,7 @@ static guint append_last_sizes(GString *out, const ScRecords *now, const char *p
     return sc_append_last_sizes(out, now, &old->records);
 }
 
-/* Comments come first, where none can be taken for a table's row. */
+/* Comments come first, where they cannot be mistaken for a row of a table. */
 static void compose(GString *out, const ScSnapshot *snapshot, const ScRecords *records,
                     const char *path)
 {
@@ -67,7 +46,8 @@ static void compose(GString *out, const ScSnapshot *snapshot, const ScRecords *r
     if (append_last_sizes(kept, records, path))
         g_string_append(out, "# the first table is from earlier snapshots: it has the last known "
                              "sizes of hosts that gave none\n");
-    /* The first value read wins, and LSF gives a host that is down a made-up CPU factor. */
+    /* The earlier sizes come first, because the first value that is read wins and LSF shows a wrong
+     * CPU factor for a host that is down. */
     g_string_append(out, kept->str);
     SC_EACH (const ScAnswer, answer, snapshot->answers)
         g_string_append(out, answer->text);
@@ -76,7 +56,7 @@ static void compose(GString *out, const ScSnapshot *snapshot, const ScRecords *r
 static gboolean check_usage(const ScOptions *options, GError **error)
 {
     const char *path = options->output;
-    if (options->arguments->pdata[0] || options->records->pdata[0] || options->named_bsub ||
+    if (options->arguments->pdata[0] || options->cluster_options->pdata[0] || options->named_bsub ||
         options->user || options->at || options->json || options->field)
         return sc_fail(error, SC_FAILURE_USAGE, "snapshot takes only --output FILE");
     return !path || !g_file_test(path, G_FILE_TEST_EXISTS) ||
@@ -99,7 +79,7 @@ static gboolean take_snapshot(const char *path, GError **error)
     if (!records[SC_REC_HOST_SIZE].length && !records[SC_REC_HOST_STATE].length &&
         !records[SC_REC_QUEUE].length)
         return sc_fail(error, SC_FAILURE_INPUT,
-                       "LSF's commands told of no host and no queue, so nothing was written");
+                       "LSF's commands listed no host and no queue, so nothing was written");
     g_autoptr(GString) text = g_string_new(NULL);
     compose(text, &snapshot, &cluster->records, path);
     if (text->len > SC_MAX_FILE_BYTES)

@@ -1,4 +1,5 @@
-/* Explaining jobs that have been submitted. */
+/* slotcalc why: explains jobs that have been submitted. The input is read twice: first to count the
+ * jobs and find their users, then to explain each job. */
 #include "cli/commands.h"
 
 #include "base/error.h"
@@ -20,7 +21,7 @@ enum { MOST_REPORTS = 3, PROGRESS_STEP = 1000 };
 
 /* What is known of one user of the jobs. */
 typedef struct {
-    ScList holders; /* ScRunningJob */
+    ScList running_jobs; /* ScRunningJob */
     ScUser user;
     gboolean looked_up;
 } Owner;
@@ -33,7 +34,7 @@ typedef struct {
     const char *some_user;
     gint64 total, done, audited, unaudited, findings;
     gboolean as_table;
-    FILE *later_rows; /* of the jobs that are not stuck, which come last */
+    FILE *later_rows; /* the rows of jobs that can start, which are printed last */
     GHashTable *by_cause, *by_user;
     GString *out;
     int status;
@@ -55,11 +56,12 @@ static gboolean note_owner(const ScJob *job, void *data, GError **error)
     Why *why = data;
     (void)error;
     if (job->user)
-        sc_holders_add(why->arena, &owner_named(why, job->user)->holders, job);
+        sc_running_jobs_add(why->arena, &owner_named(why, job->user)->running_jobs, job);
     return TRUE;
 }
 
-/* A job that does not name its user is not taken for the caller's, who may be the helpdesk. */
+/* If a job does not name its user, the user is unknown. The caller may be the helpdesk, and not the
+ * job's owner. */
 static const Owner *owner_of(Why *why, const ScJob *job)
 {
     static const Owner nobody = {0};
@@ -105,12 +107,7 @@ static void show_progress(const Why *why)
         (void)fprintf(stderr, SC_COUNT " of " SC_COUNT " jobs\r", why->done, why->total);
 }
 
-static gboolean is_for_people(const ScOptions *options)
-{
-    return !options->json && !options->field;
-}
-
-/* For a job that gets no report of its own. */
+/* A job that gets no report of its own has these warnings printed on stderr. */
 static void warn_of_unread(const ScJob *job)
 {
     SC_EACH (const ScDiag, diag, job->request->diags.list) {
@@ -129,7 +126,7 @@ static ScResult *explain(Why *why, const ScJob *job, GError **error)
     ScContext context = {.user = owner->user, .time = why->options->context.time};
     if (!job->foreign)
         return why->options->audit ? sc_audit(job, cluster, &context, error)
-                                   : sc_explain(job, cluster, &context, owner->holders, error);
+                                   : sc_explain(job, cluster, &context, owner->running_jobs, error);
     /* A job that another scheduler has accepted is not on the LSF cluster that may be loaded. */
     if (job->id || job->reasons.length || job->foreign->started) {
         gboolean with_qhost = job->request->foreign->scheduler == &sc_grid_engine;
@@ -168,8 +165,8 @@ static gboolean explain_job(const ScJob *job, void *data, GError **error)
         !sc_reasons_have(result->reasons, SC_CODE_AUDIT_SLOTS))
         return TRUE;
     why->status = MAX(why->status, MAX(sc_verdict_exit_status(result->verdict), options->audit));
-    g_string_assign(why->out,
-                    why->findings++ && is_for_people(options) && !why->as_table ? "\n" : "");
+    g_string_assign(
+        why->out, why->findings++ && sc_options_want_report(options) && !why->as_table ? "\n" : "");
     if (why->as_table)
         return add_row(why, result, error);
     return sc_output_format(why->out, options, result, error) &&
@@ -198,7 +195,8 @@ static gboolean finish_audit(Why *why, GError **error)
     g_string_printf(why->out, "%sslotcalc agrees with LSF on " SC_COUNT " of %s\n",
                     why->findings ? "\n" : "", why->audited - why->findings,
                     sc_count_of(why->arena, why->audited, "running job"));
-    if (why->audited && is_for_people(why->options) && !sc_output_write(why->out->str, error))
+    if (why->audited && sc_options_want_report(why->options) &&
+        !sc_output_write(why->out->str, error))
         return FALSE;
     return !why->unaudited || sc_fail(error, SC_FAILURE_INPUT,
                                       "%s could not be audited, since the text does not show the "
@@ -210,7 +208,7 @@ static gboolean explain_all(Why *why, const ScWhyInput *input, gboolean listed, 
 {
     const ScOptions *options = why->options;
     why->as_table =
-        is_for_people(options) && !options->audit && (listed || why->total > MOST_REPORTS);
+        sc_options_want_report(options) && !options->audit && (listed || why->total > MOST_REPORTS);
     if (!why->as_table)
         return sc_why_input_read(input, explain_job, why, NULL, error) >= 0 &&
                (!options->audit || finish_audit(why, error));
@@ -228,28 +226,28 @@ static gboolean run(Why *why, GError **error)
 {
     ScOptions *options = why->options;
     char **words = (char **)options->arguments->pdata;
-    const char *user = options->user ? options->user : options->audit ? "all" : NULL;
+    const char *user = !options->user && options->audit ? "all" : options->user;
     if (user && *user == '-')
         return sc_fail(error, SC_FAILURE_USAGE, "a user's name cannot start with \"-\"");
-    const char *const listing[] = {
-        "bjobs", options->audit ? "-r" : "-p", "-l", user ? "-u" : NULL, user, NULL};
+    const char *which = options->audit ? "-r" : "-p";
+    const char *const listing[] = {"bjobs", which, "-l", user ? "-u" : NULL, user, NULL};
     ScWhyInput input = {.arena = why->arena};
     g_autoptr(GString) rest = g_string_new(NULL);
     if (!sc_why_input_open(&input, words, listing, error) ||
         (why->total = sc_why_input_read(&input, note_owner, why, rest, error)) < 0)
         return FALSE;
     if (!why->total && !*words && !options->audit)
-        return !is_for_people(options) || sc_output_write("No job is pending.\n", error);
+        return !sc_options_want_report(options) || sc_output_write("No job is pending.\n", error);
     if (!why->total)
         return sc_fail(error, SC_FAILURE_INPUT,
                        "there is no job in %s; ask for the output of \"bjobs -l JOBID\"",
                        input.live ? "what bjobs printed" : input.name);
-    /* The hook has only the files, so that is what an audit judges by, unless --live says
-     * otherwise. */
+    /* An audit shows what the hook would say, and the hook reads only files. So an audit asks LSF
+     * about the cluster only with --live. */
     options->live |= input.live && !options->audit;
     const char *named = options->user;
     options->user = !named && g_hash_table_size(why->owners) == 1 ? why->some_user : named;
-    gboolean loaded = sc_options_load_with(options, rest->str, input.name, error);
+    gboolean loaded = sc_options_load(options, rest->str, input.name, error);
     options->user = named;
     return loaded && explain_all(why, &input, !*words, error);
 }

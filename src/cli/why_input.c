@@ -1,7 +1,9 @@
+/* Collects the inputs of slotcalc why, and copies those that cannot be read twice. */
 #include "cli/why_input.h"
 
 #include "base/command.h"
 #include "base/error.h"
+#include "base/stream.h"
 #include "cli/output.h"
 
 #include <errno.h>
@@ -11,29 +13,31 @@
 
 typedef struct {
     const char *path, *name;
-    int spool; /* that the first reading fills, so that it can stop an endless text; else -1 */
+    /* A temporary file for a copy, or -1. It is filled during the first reading and not before, so
+     * that the limits on input can stop an endless text. */
+    int copy;
 } Text;
 
-static void close_spool(void *file)
+static void close_file(void *file)
 {
     (void)fclose(file);
 }
 
-/* A file with no name, so that nothing is left behind however slotcalc ends. */
-static int new_spool(ScWhyInput *input, GError **error)
+/* The file has no name, so nothing is left behind even if slotcalc is killed. */
+static int new_temporary_file(ScWhyInput *input, GError **error)
 {
     FILE *file = tmpfile();
     if (!file) {
         sc_fail(error, SC_FAILURE_INPUT, "could not make a temporary file: %s", g_strerror(errno));
         return -1;
     }
-    sc_arena_own(input->arena, file, close_spool);
+    sc_arena_own(input->arena, file, close_file);
     return fileno(file);
 }
 
-static const char *spool_path(const ScWhyInput *input, int spool)
+static const char *path_of_descriptor(const ScWhyInput *input, int copy)
 {
-    return sc_printf(input->arena, "/proc/self/fd/%d", spool);
+    return sc_printf(input->arena, "/proc/self/fd/%d", copy);
 }
 
 static void add_text(ScWhyInput *input, Text text)
@@ -54,7 +58,7 @@ static gboolean add_path(ScWhyInput *input, const char *path, GError **error)
     if (is_stdin && isatty(STDIN_FILENO))
         (void)fputs("Paste the text, then press Ctrl-D.\n", stderr);
     if ((is_stdin || !g_file_test(path, G_FILE_TEST_IS_REGULAR)) &&
-        (text.spool = new_spool(input, error)) < 0)
+        (text.copy = new_temporary_file(input, error)) < 0)
         return FALSE;
     add_text(input, text);
     return TRUE;
@@ -71,19 +75,19 @@ static gboolean is_job_id(const char *word)
 
 static gboolean ask_bjobs(ScWhyInput *input, const char *const *command, GError **error)
 {
-    int spool = new_spool(input, error);
+    int copy = new_temporary_file(input, error);
     g_autoptr(GError) failure = NULL;
     input->live = TRUE;
     input->name = input->name ? input->name : "bjobs";
-    if (spool < 0)
+    if (copy < 0)
         return FALSE;
-    add_text(input, (Text){spool_path(input, spool), "bjobs", -1});
-    if (sc_query_to_descriptor(command, spool, &failure))
+    add_text(input, (Text){path_of_descriptor(input, copy), "bjobs", -1});
+    if (sc_query_to_descriptor(command, copy, &failure))
         return TRUE;
     /* bjobs fails when it has nothing to list, and when one of several jobs is unknown. */
     if (strstr(failure->message, "job found") && strstr(failure->message, "No "))
         return TRUE;
-    if (lseek(spool, 0, SEEK_END) <= 0)
+    if (lseek(copy, 0, SEEK_END) <= 0)
         return sc_fail(error, SC_FAILURE_INPUT, "%s", failure->message);
     (void)sc_output_error(failure);
     return TRUE;
@@ -114,14 +118,12 @@ gint64 sc_why_input_read(const ScWhyInput *input, ScJobVisitor *visit, void *dat
 {
     gint64 total = 0;
     SC_EACH (Text, text, input->texts) {
-        g_autoptr(ScLineStream) stream = sc_stream_open(text->path, error);
+        g_autoptr(ScLineStream) stream =
+            sc_stream_open_as(text->path, text->name, text->copy, error);
         if (!stream)
             return -1;
-        sc_stream_rename(stream, text->name);
-        if (text->spool >= 0) {
-            sc_stream_copy_to(stream, text->spool);
-            *text = (Text){spool_path(input, text->spool), text->name, -1};
-        }
+        if (text->copy >= 0)
+            *text = (Text){path_of_descriptor(input, text->copy), text->name, -1};
         gint64 jobs = sc_read_jobs(stream, visit, data, rest, error);
         if (jobs < 0)
             return -1;

@@ -1,6 +1,6 @@
-/* The texts that `why` reads: files, standard input, or what bjobs prints now. Each is read twice,
- * first for the cluster output that may follow its jobs, so what cannot be read again is spooled.
- */
+/* The texts that slotcalc why reads: files, standard input, or what bjobs prints. Each is read
+ * twice, because output about the cluster may come after the jobs. A pipe is therefore copied to a
+ * temporary file. */
 #ifndef SC_CLI_WHY_INPUT_H
 #define SC_CLI_WHY_INPUT_H
 
@@ -13,12 +13,13 @@ typedef struct {
     gboolean live;    /* bjobs was asked */
 } ScWhyInput;
 
-/* `words` ends in NULL; with none, `listing` is the bjobs command to run. */
+/* `words` are job numbers, files or "-", and end in NULL. If there are none, the bjobs command
+ * `listing` is run. */
 gboolean sc_why_input_open(ScWhyInput *input, char **words, const char *const *listing,
                            GError **error);
 /* `path` must be a regular file. */
 void sc_why_input_add_file(ScWhyInput *input, const char *path);
-/* As sc_read_jobs, over all the texts. */
+/* Calls sc_read_jobs on each text. Returns the number of jobs, or -1. */
 gint64 sc_why_input_read(const ScWhyInput *input, ScJobVisitor *visit, void *data, GString *rest,
                          GError **error);
 

@@ -4,12 +4,10 @@
 
 #include "cluster/members.h"
 
-/* The limits (ScLimit), in the site's order, that are not plainly for others. `names` has the job's
- * name for each consumer, or NULL. */
+/* Returns the limits (ScLimit) that might apply to a job, in the order of the configuration. The
+ * caller must still test each of them. `names` has the job's name for each kind of consumer; where
+ * that is NULL, a limit that lists names of that kind may be left out. */
 ScList sc_limits_near(ScArena *arena, const ScClusterState *state, const ScUser *user,
                       const char *const names[SC_CONSUMERS]);
-
-/* Spares every later job of `user` the limits of `state` that are for other users. */
-void sc_user_sift_limits(ScArena *arena, ScUser *user, const ScClusterState *state);
 
 #endif

@@ -1,3 +1,4 @@
+/* Follows user groups, "all" and "~name" to tell whether a list includes someone. */
 #include "cluster/members.h"
 
 #include <string.h>
@@ -6,7 +7,7 @@ enum { DEEPEST_GROUP = 64 };
 
 typedef ScTruth NameTest(void *subject, const char *name, int depth);
 
-/* A list of nothing but "~name" is taken as "all" without those. */
+/* A list that has only "~name" entries means everyone except those. */
 static ScTruth in_list(void *subject, NameTest *test, ScList names, int depth)
 {
     ScTruth included = SC_NO;
@@ -42,12 +43,12 @@ static ScTruth is_member(void *subject, const char *written, int depth)
             return SC_YES;
         if (marked_group)
             return SC_MAYBE;
-        return user->groups_known ? SC_NO : membership->stranger;
+        return user->groups_known ? SC_NO : membership->unknown_name;
     }
     const ScTruth *seen = g_hash_table_lookup(membership->seen, group);
     if (seen || depth > DEEPEST_GROUP)
         return seen ? *seen : SC_MAYBE;
-    /* A group that holds itself stays unknown. */
+    /* A group may contain itself. While its members are examined, its own answer is "maybe". */
     static const ScTruth truths[] = {SC_NO, SC_MAYBE, SC_YES};
     g_hash_table_insert(membership->seen, (void *)group, (void *)&truths[SC_MAYBE]);
     ScTruth truth = in_list(subject, is_member, group->members, depth + 1);
@@ -56,13 +57,13 @@ static ScTruth is_member(void *subject, const char *written, int depth)
 }
 
 ScMembership sc_membership_new(ScArena *arena, const ScClusterState *state, const ScUser *user,
-                               ScTruth stranger)
+                               ScTruth unknown_name)
 {
     GHashTable *seen =
         state->user_group_list.length
             ? sc_arena_own(arena, g_hash_table_new(NULL, NULL), (GDestroyNotify)g_hash_table_unref)
             : NULL;
-    return (ScMembership){state, user, stranger, seen};
+    return (ScMembership){state, user, unknown_name, seen};
 }
 
 ScTruth sc_member_of(ScMembership *membership, const char *name)

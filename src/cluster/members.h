@@ -7,21 +7,21 @@
 typedef struct {
     const char *name; /* NULL when unknown */
     gboolean groups_known;
-    ScList groups;            /* strings: the UNIX groups that the user is in */
-    gboolean groups_of_login; /* rather than as the directory has them now */
-    ScList sifted_limits;     /* private to limit_index.c; may be empty */
+    ScList groups; /* strings: the UNIX groups that the user is in */
 } ScUser;
 
-/* Remembers the groups that it has been through, for one user. */
+/* Answers questions about one user's groups, and remembers the answer for each group of lsb.users.
+ */
 typedef struct {
     const ScClusterState *state;
     const ScUser *user;
-    ScTruth stranger; /* the answer for a name that might be a UNIX group, if those are not known */
+    /* The answer for a name that might be a UNIX group, when the user's UNIX groups are unknown. */
+    ScTruth unknown_name;
     GHashTable *seen;
 } ScMembership;
 
 ScMembership sc_membership_new(ScArena *arena, const ScClusterState *state, const ScUser *user,
-                               ScTruth stranger);
+                               ScTruth unknown_name);
 ScTruth sc_member_of(ScMembership *membership, const char *name);
 ScTruth sc_member_of_list(ScMembership *membership, ScList names);
 
@@ -29,7 +29,8 @@ gboolean sc_name_in_list(const char *name, ScList names);
 /* Whether the list is "all" and nothing else. */
 gboolean sc_list_is_all(ScList names);
 
-/* Whether a list names, by itself, something that only a look-up could tell from a UNIX group. */
+/* Whether the list includes a name that the configuration knows neither as a user nor as a group.
+ * Such a name might be a UNIX group. */
 gboolean sc_lists_stranger(const ScClusterState *state, ScList names);
 
 #endif

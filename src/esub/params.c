@@ -1,3 +1,4 @@
+/* Reads the lines of bsub's parameter file, and turns them back into bsub's options. */
 #include "esub/params.h"
 
 #include "base/lines.h"
@@ -5,8 +6,9 @@
 
 #include <string.h>
 
-/* bsub lets a count wrap round, so one above this is unlikely to be what was typed. */
-enum { MOST_PLAUSIBLE_TASKS = 1000000, MOST_DOUBTS = 5 };
+/* bsub lets a very large or negative count overflow, so a count above this is probably not what was
+ * typed. */
+enum { MOST_PLAUSIBLE_TASKS = 1000000, MOST_ASSUMPTIONS = 5 };
 
 static const char *const plain_options[][2] = {
     {"QUEUE", "-q"},       {"HOSTS", "-m"},       {"PROJECT_NAME", "-P"},
@@ -17,10 +19,15 @@ static const char *const plain_options[][2] = {
     {"INTERACTIVE", "-I"}, {"DEPEND_COND", "-w"},
 };
 
-static void doubt(ScEsubParams *params, const char *reading)
+/* The text completes the sentence "it is assumed that ...". */
+G_GNUC_PRINTF(2, 3) static void assume(ScEsubParams *params, const char *format, ...)
 {
-    if (params->doubts.length < MOST_DOUBTS)
-        sc_list_add(params->arena, &params->doubts, reading);
+    va_list arguments;
+    va_start(arguments, format);
+    if (params->assumptions.length < MOST_ASSUMPTIONS)
+        sc_list_add(params->arena, &params->assumptions,
+                    sc_vprintf(params->arena, format, arguments));
+    va_end(arguments);
 }
 
 /* What follows LSB_SUB_, LSB_SUB2_, LSF_SUB4_ and so on; NULL if `key` is not of that form. */
@@ -34,7 +41,8 @@ static const char *short_key(const char *key)
     return *key == '_' ? key + 1 : NULL;
 }
 
-/* Not all of these keys are documented, so a part of the name is enough. */
+/* Whether the key is for an option that could change the verdict but is not read. Not all such keys
+ * are documented, so a part of the name is enough. */
 static gboolean is_unevaluated(const char *key)
 {
     static const char *const parts[] = {"NODE", "CSM",       "SLOTS",    "JSDL",   "JSON",
@@ -54,7 +62,8 @@ static gboolean quotes_pair_up(const char *text)
     return even;
 }
 
-/* In place. NULL if the value may go on in the next line, or may be the end of such a value. */
+/* Removes the quotes, in place. Returns NULL if they do not match, which happens when a value takes
+ * several lines. */
 static char *unquote(char *value, gboolean is_command)
 {
     gsize length = strlen(value);
@@ -85,17 +94,16 @@ static void read_line(ScEsubParams *params, char *line, gint64 number)
                 strcmp(equals + 1, "SUB_RESET") == 0);
     char *value = key ? unquote(equals + 1, strcmp(key, "COMMAND_LINE") == 0) : NULL;
     if (!value) {
-        doubt(params, sc_printf(params->arena,
-                                "line " SC_COUNT " of the parameter file, which cannot be read, "
-                                "changes nothing",
-                                number));
+        assume(params,
+               "line " SC_COUNT " of the parameter file, which cannot be read, "
+               "changes nothing",
+               number);
         return;
     }
     if (is_unevaluated(key))
-        doubt(params,
-              sc_printf(params->arena, "%.60s, which is not evaluated, changes nothing", line));
+        assume(params, "%.60s, which is not evaluated, changes nothing", line);
     if (!g_hash_table_insert(params->values, (char *)key, value))
-        doubt(params, sc_printf(params->arena, "of two values of %.60s the last counts", line));
+        assume(params, "the last of the values of %.60s is the one that counts", line);
 }
 
 static const char *value_of(const ScEsubParams *params, const char *key)
@@ -103,14 +111,14 @@ static const char *value_of(const ScEsubParams *params, const char *key)
     return g_hash_table_lookup(params->values, key);
 }
 
-/* -1 if it is absent or no count. */
+/* Returns -1 if the value is absent or is not a whole number. */
 static gint64 count_of(ScEsubParams *params, const char *key)
 {
     const char *text = value_of(params, key);
     gint64 count = -1;
     if (!text || sc_count_parse(text, &count))
         return count;
-    doubt(params, sc_printf(params->arena, "%s, which is no count, changes nothing", key));
+    assume(params, "%s, which is not a whole number, changes nothing", key);
     return -1;
 }
 
@@ -137,7 +145,7 @@ static gint64 task_count(ScEsubParams *params, const char *key, const char *newe
     gint64 count = count_of(params, key);
     gint64 newer = count_of(params, newer_key);
     if (count >= 0 && newer >= 0 && count != newer)
-        doubt(params, sc_printf(params->arena, "%s counts, and not %s", key, newer_key));
+        assume(params, "%s is right, although %s differs", key, newer_key);
     return count >= 0 ? count : newer;
 }
 
@@ -148,7 +156,7 @@ static void add_tasks(ScRequest *request, ScEsubParams *params)
     if (min < 0 && max < 0)
         return;
     if (min < 1 || min > MOST_PLAUSIBLE_TASKS || (max >= 0 && max < min))
-        doubt(params, "the count of tasks, which is implausible, is what was asked for");
+        assume(params, "the number of tasks is what was typed, although that is unlikely");
     min = MAX(min, 1);
     add(request, "-n",
         max > min ? sc_printf(request->arena, SC_COUNT "," SC_COUNT, min, max)
@@ -173,21 +181,19 @@ static void add_plain_options(ScRequest *request, ScEsubParams *params)
         if (!value)
             continue;
         g_strstrip(value);
-        /* A script's unset variable gives these, and they ask for nothing. */
+        /* An unset variable in a script gives an empty -J or -a, which asks for nothing. */
         if (!*value && (strcmp(name, "-J") == 0 || strcmp(name, "-a") == 0))
             continue;
         if (sc_option_takes_next(name) ? *value : strcmp(value, "Y") == 0)
             add(request, name, value);
         else
-            doubt(params,
-                  sc_printf(params->arena, "%s, whose value makes no sense, changes nothing",
-                            plain_options[i][0]));
+            assume(params, "%s, whose value makes no sense, changes nothing", plain_options[i][0]);
     }
 }
 
-/* A select without its keyword is right at the start of its own -R, but not after another's text.
- */
-static void excuse_joints(ScRequest *request)
+/* bsub joins all -R options into one text. A select without its keyword is right at the start of
+ * its own -R, but looks wrong after the text of another. So such errors are not certain. */
+static void allow_for_joined_options(ScRequest *request)
 {
     SC_EACH (ScDiag, diag, request->diags.list)
         diag->unsure |=
@@ -199,7 +205,7 @@ ScRequest *sc_esub_params_request(const ScEsubParams *params, const char *const 
 {
     g_autoptr(ScRequest) request = sc_request_new();
     ScEsubParams own = {.arena = request->arena, .values = params->values};
-    sc_list_extend(own.arena, &own.doubts, params->doubts);
+    sc_list_extend(own.arena, &own.assumptions, params->assumptions);
     add_plain_options(request, &own);
     add_tasks(request, &own);
     add_run_limit(request, &own);
@@ -210,12 +216,12 @@ ScRequest *sc_esub_params_request(const ScEsubParams *params, const char *const 
         request->joined_resreq = TRUE;
     }
     sc_request_add_defaults(request, environment);
-    SC_EACH (const char, reading, own.doubts)
+    SC_EACH (const char, reading, own.assumptions)
         sc_diag(&request->diags, SC_NOTE, SC_CODE_UNREAD_INPUT, SC_NOWHERE, "it is assumed that %s",
                 reading)
             ->reading = reading;
     if (!sc_request_finalize(request, error))
         return NULL;
-    excuse_joints(request);
+    allow_for_joined_options(request);
     return g_steal_pointer(&request);
 }

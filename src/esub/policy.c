@@ -1,10 +1,13 @@
+/* Evaluates the submitted job, and decides whether to block it, warn of it or only log it. */
 #include "esub/policy.h"
 
 #include "base/file.h"
-#include "cli/caller.h"
+#include "base/write.h"
+#include "esub/log.h"
+#include "esub/message.h"
+#include "esub/other_esubs.h"
 #include "esub/params.h"
-#include "esub/report.h"
-#include "esub/site.h"
+#include "eval/evaluate.h"
 #include "load/context.h"
 
 #include <pwd.h>
@@ -34,13 +37,12 @@ static ScResult *evaluate(Hook *hook, const ScEsubParams *params, gboolean with_
     if (!request)
         return NULL;
     sc_arena_own(hook->arena, request, (GDestroyNotify)sc_request_free);
-    ScResult *result =
-        sc_evaluate_for_caller(hook->arena, request, hook->cluster, &hook->context, error);
+    ScResult *result = sc_evaluate(request, hook->cluster, &hook->context, error);
     return result ? sc_arena_own(hook->arena, result, (GDestroyNotify)sc_result_free) : NULL;
 }
 
 /* The unit of -M in the file is unknown, so a finding is certain only if it holds without -M. */
-static const ScResult *judge(Hook *hook, const ScEsubParams *params, GError **error)
+static const ScResult *evaluate_job(Hook *hook, const ScEsubParams *params, GError **error)
 {
     ScResult *result = evaluate(hook, params, TRUE, error);
     if (!result || !sc_verdict_blocks(result->verdict) || !sc_request_find(result->request, "-M"))
@@ -80,14 +82,14 @@ static gboolean codes_may_block(const Hook *hook, const ScResult *result)
     return result->plans.length > 0;
 }
 
-/* Why the submitter is told nothing in any mode, or NULL. */
+/* Returns the reason to tell the submitter nothing, whatever the mode; or NULL. */
 static const char *cause_for_silence(const Hook *hook, const ScResult *result)
 {
     const ScHookSettings *settings = &hook->settings;
     const char *user = hook->context.user.name;
     if (!result->certain)
         return "uncertain";
-    /* A user whose name cannot be looked up might be one of them. */
+    /* A user whose name cannot be looked up might be one of the exempt users. */
     if (user ? sc_list_has_string(settings->exempt_users, user) : settings->exempt_users.length > 0)
         return "exempt_users";
     SC_EACH (const char, queue, settings->exempt_queues) {
@@ -98,15 +100,15 @@ static const char *cause_for_silence(const Hook *hook, const ScResult *result)
     return NULL;
 }
 
-/* Why a certain finding would not block even in reject mode, or NULL. */
-static const char *cause_to_spare(const Hook *hook, const ScResult *result, gboolean rewritable)
+/* Returns the reason not to block the job even in reject mode; or NULL. */
+static const char *cause_not_to_block(const Hook *hook, const ScResult *result, gboolean rewritable)
 {
-    static const char *const sparing[] = {"-U", "-sla", "-H"};
+    static const char *const options_that_pass[] = {"-U", "-sla", "-H"};
     if (result->verdict != SC_NEVER)
         return "left to LSF";
-    for (gsize i = 0; i < G_N_ELEMENTS(sparing); i++) {
-        if (sc_request_find(result->request, sparing[i]))
-            return sparing[i];
+    for (gsize i = 0; i < G_N_ELEMENTS(options_that_pass); i++) {
+        if (sc_request_find(result->request, options_that_pass[i]))
+            return options_that_pass[i];
     }
     if (rewritable)
         return "other esubs";
@@ -123,34 +125,34 @@ static void decide(const Hook *hook, const ScResult *result, ScHookAnswer *answe
                                               sc_request_value(result->request, "-a"))
                               .length;
     const char *silence = cause_for_silence(hook, result);
-    const char *spared = silence ? silence : cause_to_spare(hook, result, rewritable);
+    const char *spared = silence ? silence : cause_not_to_block(hook, result, rewritable);
     answer->blocks = !spared && settings->mode == SC_HOOK_REJECT;
 
     g_autoptr(GString) text = g_string_new(NULL);
-    sc_report_hook_finding(text, result, hook->context.user.name,
-                           sc_hook_mode_names[settings->mode], spared);
+    sc_hook_log_finding(text, result, hook->context.user.name, sc_hook_mode_names[settings->mode],
+                        spared);
     g_strlcpy(answer->finding, text->str, sizeof answer->finding);
     if (silence || settings->mode == SC_HOOK_LOG)
         return;
     const char *remark = NULL;
     if (rewritable)
-        remark = "this is only a warning: another esub may yet change the request";
+        remark = "this is only a warning: another esub may still change the request";
     else if (!answer->blocks && result->verdict == SC_NEVER)
-        remark = "this is only a warning, but as it stands the job will pend for ever";
-    sc_report_hook_message(g_string_truncate(text, 0), result, remark, settings->help_text);
+        remark = "this is only a warning, but this job will stay pending for ever";
+    sc_hook_message(g_string_truncate(text, 0), result, remark, settings->help_text);
     g_strlcpy(answer->message, text->str, sizeof answer->message);
 }
 
 static ScUser read_submitter(const Hook *hook)
 {
-    ScUser user = sc_read_login(hook->arena, hook->cluster);
+    ScUser user = sc_read_user(hook->arena, NULL, hook->cluster);
     const struct passwd *entry = user.name ? NULL : getpwuid(getuid());
     if (entry)
         user.name = sc_strdup(hook->arena, entry->pw_name);
     return user;
 }
 
-static void examine(Hook *hook, const char *path, ScHookAnswer *answer, GError **error)
+static void check_job(Hook *hook, const char *path, ScHookAnswer *answer, GError **error)
 {
     g_autofree char *text = sc_file_text(path, error);
     if (!text)
@@ -167,25 +169,25 @@ static void examine(Hook *hook, const char *path, ScHookAnswer *answer, GError *
     }
     hook->context.user = read_submitter(hook);
     sc_read_time(NULL, &hook->context.time, NULL);
-    const ScResult *result = judge(hook, &params, error);
+    const ScResult *result = evaluate_job(hook, &params, error);
     if (result && sc_verdict_blocks(result->verdict))
         decide(hook, result, answer);
 }
 
-void sc_esub_judge(int channel, const void *data)
+void sc_esub_check_job(int channel, const void *data)
 {
     Hook hook = {.arena = sc_arena_new(), .environment = (const char *const *)g_get_environ()};
     hook.settings = sc_hook_settings_read(hook.arena, g_getenv("LSF_ENVDIR"));
-    ScHookTerms terms = {.timeout_ms = hook.settings.timeout_ms};
-    g_strlcpy(terms.log, hook.settings.log ? hook.settings.log : "", sizeof terms.log);
-    sc_subprocess_send(channel, &terms, sizeof terms);
+    ScHookSetup setup = {.timeout_ms = hook.settings.timeout_ms};
+    g_strlcpy(setup.log, hook.settings.log ? hook.settings.log : "", sizeof setup.log);
+    sc_write_all(channel, &setup, sizeof setup);
 
     ScHookAnswer answer = {0};
     g_autoptr(GError) error = NULL;
     const char *problem = sc_list_first(hook.settings.read_errors);
     if (hook.settings.mode != SC_HOOK_OFF && !problem)
-        examine(&hook, data, &answer, &error);
+        check_job(&hook, data, &answer, &error);
     if (hook.settings.mode != SC_HOOK_OFF && (problem || error))
         g_strlcpy(answer.failure, problem ? problem : error->message, sizeof answer.failure);
-    sc_subprocess_send(channel, &answer, sizeof answer);
+    sc_write_all(channel, &answer, sizeof answer);
 }

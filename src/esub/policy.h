@@ -1,4 +1,5 @@
-/* The part of the esub hook that reads files and decides. It runs as an errand. */
+/* The part of the esub hook that reads the files and decides. It runs in a child process, and sends
+ * two records to its parent. */
 #ifndef SC_ESUB_POLICY_H
 #define SC_ESUB_POLICY_H
 
@@ -6,22 +7,22 @@
 
 #include <limits.h>
 
-/* Sent first, as soon as the settings are read. */
+/* The settings that the parent needs. They are sent as soon as they are read. */
 typedef struct {
     gint64 timeout_ms;
     char log[PATH_MAX]; /* empty for syslog */
-} ScHookTerms;
+} ScHookSetup;
 
-/* Sent last. Each text is empty where there is none. */
+/* The decision, which is sent last. A text that does not apply is empty. */
 typedef struct {
     gboolean blocks;
     char message[4096]; /* for the submitter */
     char finding[8192]; /* JSON, for the log */
-    char failure[1024]; /* why the job could not be judged */
+    char failure[1024]; /* why the job could not be checked */
 } ScHookAnswer;
 
 /* Its data is the path of the parameter file. */
-ScSubprocessWork sc_esub_judge;
+ScSubprocessWork sc_esub_check_job;
 
 /* The exit status that stops a submission; 0 if LSF has given no usable one. */
 int sc_esub_abort_status(void);

@@ -1,10 +1,14 @@
-/* GKeyFile is not used, since it names no line and takes neither a byte-order mark nor any case. */
+/* Reads slotcalc.conf. GKeyFile is not used, because it gives no line numbers, refuses a byte-order
+ * mark, and tells upper case from lower case. */
 #include "esub/settings.h"
 
+#include "base/codes.h"
 #include "base/file.h"
 #include "base/lines.h"
 #include "base/range.h"
 #include "base/text.h"
+#include "cluster/build/build.h"
+#include "load/cluster.h"
 
 #include <errno.h>
 #include <limits.h>
@@ -27,7 +31,7 @@ static int index_of(const char *word, const char *const *words)
     return -1;
 }
 
-/* The hook runs in the submitter's directory, so no path can be relative to that. */
+/* A relative path starts at LSF_ENVDIR, because the hook runs in the submitter's directory. */
 static const char *resolve(ScArena *arena, const ScHookSettings *settings, const char *path)
 {
     return g_path_is_absolute(path) ? path : sc_printf(arena, "%s/%s", settings->envdir, path);
@@ -45,7 +49,7 @@ static gboolean read_timeout(ScHookSettings *settings, const char *value)
     return valid;
 }
 
-/* Administrators are used to the quotes of lsf.conf. */
+/* Values may be in quotes, as in lsf.conf. */
 static char *without_quotes(char *text)
 {
     gsize length = strlen(g_strstrip(text));
@@ -63,41 +67,23 @@ static void read_clusters(ScArena *arena, ScHookSettings *settings, const char *
         sc_list_add(arena, &settings->clusters, resolve(arena, settings, without_quotes(path)));
 }
 
-/* An error in a request can be a reason too, so only a near miss of these is known to be wrong. */
-static const char *misspelt_code(ScArena *arena, ScList codes)
+/* A word that is not a code matches no reason. It is not an error, because the file may be shared
+ * with another version of slotcalc, which has other codes. */
+static void read_codes(ScArena *arena, ScHookSettings *settings, ScList words)
 {
-    static const char *const reasons[] = {"limit-slots",
-                                          "limit-host-slots",
-                                          "limit-jobs",
-                                          "limit-resource",
-                                          "limits-together",
-                                          "shared-resource",
-                                          "no-host",
-                                          "host-slots",
-                                          "host-units",
-                                          "host-resource",
-                                          "too-few-hosts",
-                                          "no-placement",
-                                          "task-limit",
-                                          "size-list",
-                                          "host-limit",
-                                          "run-limit",
-                                          "memory-limit",
-                                          "reservation-limit",
-                                          "queue-users",
-                                          "queue-hosts",
-                                          "run-window",
-                                          "contradiction",
-                                          NULL};
-    SC_EACH (const char, code, codes) {
-        const char *meant = g_strv_contains(reasons, code) ? NULL : sc_text_nearest(code, reasons);
+    settings->reject_codes = words;
+    settings->misspelt_codes = (ScList){0};
+    SC_EACH (const char, word, words) {
+        gboolean known = strcmp(word, "all") == 0 || g_strv_contains(sc_code_names, word);
+        const char *meant = known ? NULL : sc_text_nearest(word, sc_code_names);
         if (meant)
-            return sc_printf(arena, "codes such as %s", meant);
+            sc_list_add(
+                arena, &settings->misspelt_codes,
+                sc_printf(arena, "%s; did you mean %s?", sc_text_quote(arena, word), meant));
     }
-    return NULL;
 }
 
-/* Returns what the key takes, if `value` is not that. */
+/* Stores the value. If it is not valid, returns a description of the values that are. */
 static const char *apply(ScArena *arena, ScHookSettings *settings, Key key, char *value)
 {
     static const char *const answers[] = {"no", "yes", "n", "y", "false", "true", "0", "1", NULL};
@@ -123,9 +109,9 @@ static const char *apply(ScArena *arena, ScHookSettings *settings, Key key, char
         settings->exempt_queues = sc_text_split(arena, value, separators);
         break;
     case CODES:
-        settings->reject_codes = sc_text_split(
-            arena, sc_arena_own(arena, g_ascii_strdown(value, -1), g_free), separators);
-        return misspelt_code(arena, settings->reject_codes);
+        value = sc_arena_own(arena, g_ascii_strdown(value, -1), g_free);
+        read_codes(arena, settings, sc_text_split(arena, value, separators));
+        break;
     case HELP:
         settings->help_text = *value ? value : NULL;
         break;
@@ -213,4 +199,31 @@ ScHookSettings sc_hook_settings_read(ScArena *arena, const char *envdir)
     else if (error)
         sc_list_add(arena, &settings.read_errors, sc_strdup(arena, error->message));
     return settings;
+}
+
+ScCluster *sc_hook_read_cluster(const ScHookSettings *settings, GError **error)
+{
+    g_autoptr(ScCluster) cluster = sc_cluster_new();
+    if (!settings->clusters.length && !sc_read_cluster_path(cluster, settings->envdir, TRUE, error))
+        return NULL;
+    SC_EACH (const char, path, settings->clusters) {
+        if (!sc_read_cluster_path(cluster, path, strcmp(path, settings->envdir) == 0, error))
+            return NULL;
+    }
+    return sc_cluster_finish(cluster, error) ? g_steal_pointer(&cluster) : NULL;
+}
+
+const char *sc_hook_unread_file(ScArena *arena, const ScCluster *cluster)
+{
+    SC_EACH (const ScReadError, problem, cluster->records.read_errors) {
+        if (problem->kinds && !problem->line)
+            return sc_printf(arena, "%s: %s", problem->file, problem->message);
+    }
+    return NULL;
+}
+
+gboolean sc_hook_is_bypassed(void)
+{
+    const char *value = g_getenv("SLOTCALC_ESUB");
+    return value && g_ascii_strcasecmp(value, "off") == 0;
 }

@@ -1,8 +1,8 @@
-/* slotcalc.conf, the settings of the esub hook. */
+/* The settings of the esub hook in slotcalc.conf, and the cluster that they name. */
 #ifndef SC_ESUB_SETTINGS_H
 #define SC_ESUB_SETTINGS_H
 
-#include "base/arena.h"
+#include "cluster/cluster.h"
 
 enum { SC_HOOK_DEFAULT_TIMEOUT_MS = 2000, SC_HOOK_LONGEST_TIMEOUT_MS = 600000 };
 
@@ -19,11 +19,18 @@ typedef struct {
     gint64 timeout_ms;
     const char *help_text; /* or NULL */
     gboolean other_esubs_rewrite;
-    const char *log;    /* a path; NULL for syslog */
-    ScList read_errors; /* each with its place; with any, the rest must not be acted on */
+    const char *log;       /* a path; NULL for syslog */
+    ScList read_errors;    /* if there is any, the hook lets every job pass */
+    ScList misspelt_codes; /* messages on words of reject_codes that are nearly a code */
 } ScHookSettings;
 
-/* `envdir` may be NULL, which is a problem. A missing file is not: it gives the defaults. */
+/* If `envdir` is NULL, that is a read error. A missing file is not: it gives the defaults. */
 ScHookSettings sc_hook_settings_read(ScArena *arena, const char *envdir);
+/* Returns NULL on failure. The submitter's SLOTCALC_CLUSTER is ignored. */
+ScCluster *sc_hook_read_cluster(const ScHookSettings *settings, GError **error);
+/* The first of the cluster's files that could not be read at all, with the cause; or NULL. */
+const char *sc_hook_unread_file(ScArena *arena, const ScCluster *cluster);
+/* Whether the submitter has switched the hook off with SLOTCALC_ESUB=off. */
+gboolean sc_hook_is_bypassed(void);
 
 #endif

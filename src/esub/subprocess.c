@@ -1,3 +1,4 @@
+/* Forks a child that cannot harm its parent, and reads its answers from a pipe. */
 #include "esub/subprocess.h"
 
 #include <errno.h>
@@ -19,24 +20,25 @@ static void exit_quietly(int signal_number)
     _exit(0);
 }
 
-static void handle_faults(void (*handler)(int))
+static void handle_crashes(void (*handler)(int))
 {
-    static const int errors[] = {SIGSEGV, SIGBUS,  SIGABRT, SIGFPE,
-                                 SIGILL,  SIGTRAP, SIGSYS,  SIGXCPU};
-    for (gsize i = 0; i < G_N_ELEMENTS(errors); i++)
-        (void)signal(errors[i], handler);
+    static const int crashes[] = {SIGSEGV, SIGBUS,  SIGABRT, SIGFPE,
+                                  SIGILL,  SIGTRAP, SIGSYS,  SIGXCPU};
+    for (gsize i = 0; i < G_N_ELEMENTS(crashes); i++)
+        (void)signal(crashes[i], handler);
 }
 
-void sc_subprocess_shield_caller(void)
+void sc_subprocess_protect_caller(void)
 {
-    handle_faults(exit_quietly);
+    handle_crashes(exit_quietly);
     (void)signal(SIGPIPE, SIG_IGN);
     (void)signal(SIGXFSZ, SIG_IGN);
-    /* Were it left ignored, a child's id could be reused before the child is killed. */
+    /* If SIGCHLD were ignored, another process could get the id of a child before that is killed.
+     */
     (void)signal(SIGCHLD, SIG_DFL);
 }
 
-/* One call where Linux has it, rather than a thousand. */
+/* Kernels before 5.9, such as that of RHEL 8, do not have close_range. */
 static void close_between(int first, int last)
 {
 #ifdef SYS_close_range
@@ -47,26 +49,29 @@ static void close_between(int first, int last)
         close(descriptor);
 }
 
-/* Whoever reads bsub's output waits until every copy of its streams is closed. */
-static void drop_streams(int channel, gboolean keeps_stderr)
+/* A program that reads bsub's output waits until every process has closed it, so the child must not
+ * keep it open. */
+static void close_inherited_files(int channel, gboolean keeps_stderr)
 {
     close_between(0, keeps_stderr ? STDERR_FILENO - 1 : STDERR_FILENO);
     close_between(FIRST_FREE, channel - 1);
     close_between(channel + 1, MAX(channel, INHERITED_BELOW - 1));
-    /* These take the lowest numbers, so that no file opened later passes for a stream. */
+    /* These take the numbers 0 to 2, so that no file opened later is mistaken for a standard
+     * stream. */
     for (int taken = 0; taken < (keeps_stderr ? STDERR_FILENO : FIRST_FREE); taken++)
         (void)open("/dev/null", O_RDWR);
 }
 
 static void prepare_child(void)
 {
-    handle_faults(SIG_DFL);
+    handle_crashes(SIG_DFL);
     (void)prctl(PR_SET_PDEATHSIG, SIGKILL);
     /* No core file is to be left in the submitter's directory. */
     (void)setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
 }
 
-/* A new pipe takes the number of any standard stream that was closed. */
+/* If a standard stream was closed, a new pipe gets its number. This moves the pipe to a higher one.
+ */
 static int above_streams(int descriptor)
 {
     if (descriptor >= FIRST_FREE)
@@ -88,7 +93,7 @@ ScSubprocess sc_subprocess_start(ScSubprocessWork *work, const void *data, gbool
         subprocess.child = fork();
     if (subprocess.child == 0) {
         prepare_child();
-        drop_streams(ends[1], keeps_stderr);
+        close_inherited_files(ends[1], keeps_stderr);
         work(ends[1], data);
         _exit(0);
     }
@@ -100,8 +105,8 @@ ScSubprocess sc_subprocess_start(ScSubprocessWork *work, const void *data, gbool
     return subprocess;
 }
 
-/* The pipe closes a moment before the child's status can be had. */
-static void note_death(ScSubprocess *subprocess)
+/* The pipe closes a moment before the child's exit status is available. */
+static void describe_exit(ScSubprocess *subprocess)
 {
     const int most_ms = 500;
     int status = 0;
@@ -130,7 +135,7 @@ gboolean sc_subprocess_receive(ScSubprocess *subprocess, void *record, gsize siz
         else if (ready == 0)
             g_strlcpy(subprocess->failure, "passed the timeout", sizeof subprocess->failure);
         else if (more == 0 || errno != EINTR)
-            note_death(subprocess);
+            describe_exit(subprocess);
     }
     return !*subprocess->failure;
 }
@@ -142,15 +147,4 @@ void sc_subprocess_end(ScSubprocess *subprocess)
     if (subprocess->channel >= 0)
         close(subprocess->channel);
     subprocess->child = subprocess->channel = -1;
-}
-
-gboolean sc_subprocess_send(int descriptor, const void *record, gsize size)
-{
-    for (gsize sent = 0; sent < size;) {
-        gssize more = write(descriptor, (const char *)record + sent, size - sent);
-        if (more < 0 && errno != EINTR)
-            return FALSE;
-        sent += (gsize)MAX(more, 0);
-    }
-    return TRUE;
 }

@@ -1,7 +1,7 @@
+/* Looks up the user's UNIX groups, and reads the time of a check. */
 #include "load/context.h"
 
 #include "base/error.h"
-#include "cluster/limit_index.h"
 
 #include <grp.h>
 #include <pwd.h>
@@ -14,26 +14,28 @@ enum {
     USUAL_GROUPS = 64
 };
 
-static gboolean names_anyone(ScList names)
+static gboolean is_only_for_some(ScList names)
 {
     return names.length && !sc_list_is_all(names);
 }
 
-static gboolean asks_about_users(const ScCluster *cluster)
+static gboolean has_rules_for_users(const ScCluster *cluster)
 {
     SC_EACH (const ScClusterState, state, cluster->states) {
-        gboolean asks = state->user_rows.length || state->user_group_list.length || state->rival;
+        gboolean has_rules =
+            state->user_rows.length || state->user_group_list.length || state->rival;
         SC_EACH (const ScQueueConfig, queue, state->queues)
-            asks |= names_anyone(queue->users) || queue->shareholders.length;
+            has_rules |= is_only_for_some(queue->users) || queue->shareholders.length;
         SC_EACH (const ScLimit, limit, state->limits)
-            asks |= names_anyone(limit->consumers[SC_BY_USER].names);
-        if (asks)
+            has_rules |= is_only_for_some(limit->consumers[SC_BY_USER].names);
+        if (has_rules)
             return TRUE;
     }
     return FALSE;
 }
 
-/* A group's entry holds all its members, so it may be large. */
+/* Returns "" for a group without a name, and NULL if the look-up fails. A group's entry holds all
+ * its members, so it may need a large buffer. */
 static const char *group_name(ScArena *arena, gid_t id)
 {
     for (gsize size = USUAL_GROUP_BYTES; size <= LARGEST_GROUP_BYTES; size *= 8) {
@@ -46,17 +48,6 @@ static const char *group_name(ScArena *arena, gid_t id)
     return NULL;
 }
 
-static void name_groups(ScArena *arena, ScUser *user, const gid_t *ids, int count)
-{
-    user->groups_known = TRUE;
-    for (int i = 0; i < count; i++) {
-        const char *name = group_name(arena, ids[i]);
-        if (name)
-            sc_list_add(arena, &user->groups, name);
-        user->groups_known &= name != NULL;
-    }
-}
-
 static void read_groups(ScArena *arena, ScUser *user, gid_t primary)
 {
     int count = USUAL_GROUPS;
@@ -66,25 +57,19 @@ static void read_groups(ScArena *arena, ScUser *user, gid_t primary)
         if (getgrouplist(user->name, primary, ids, &count) < 0)
             return;
     }
-    name_groups(arena, user, ids, count);
+    user->groups_known = TRUE;
+    for (int i = 0; i < count; i++) {
+        const char *name = group_name(arena, ids[i]);
+        if (name)
+            sc_list_add(arena, &user->groups, name);
+        user->groups_known &= name != NULL;
+    }
 }
 
-static void read_login_groups(ScArena *arena, ScUser *user, gid_t primary)
-{
-    gid_t ids[USUAL_GROUPS] = {primary};
-    int count = getgroups(USUAL_GROUPS - 1, ids + 1);
-    user->groups_of_login = count >= 0;
-    if (user->groups_of_login)
-        name_groups(arena, user, ids, count + 1);
-    else
-        read_groups(arena, user, primary);
-}
-
-static ScUser read_user(ScArena *arena, const char *name, const ScCluster *cluster,
-                        gboolean trusts_login)
+ScUser sc_read_user(ScArena *arena, const char *name, const ScCluster *cluster)
 {
     ScUser user = {.name = sc_strdup(arena, name)};
-    if (!asks_about_users(cluster))
+    if (!has_rules_for_users(cluster))
         return user;
     char buffer[ENTRY_BYTES];
     struct passwd entry;
@@ -95,21 +80,9 @@ static ScUser read_user(ScArena *arena, const char *name, const ScCluster *clust
         getpwuid_r(getuid(), &entry, buffer, sizeof buffer, &found);
     if (found) {
         user.name = sc_strdup(arena, found->pw_name);
-        (trusts_login ? read_login_groups : read_groups)(arena, &user, found->pw_gid);
+        read_groups(arena, &user, found->pw_gid);
     }
-    SC_EACH (const ScClusterState, state, cluster->states)
-        sc_user_sift_limits(arena, &user, state);
     return user;
-}
-
-ScUser sc_read_user(ScArena *arena, const char *name, const ScCluster *cluster)
-{
-    return read_user(arena, name, cluster, FALSE);
-}
-
-ScUser sc_read_login(ScArena *arena, const ScCluster *cluster)
-{
-    return read_user(arena, NULL, cluster, TRUE);
 }
 
 gboolean sc_read_time(const char *text, gint64 *unix_time, GError **error)

@@ -1,17 +1,14 @@
-/* Whose job it is, and when. */
+/* Finding out whose job is checked, and for what time. */
 #ifndef SC_LOAD_CONTEXT_H
 #define SC_LOAD_CONTEXT_H
 
 #include "cluster/cluster.h"
 #include "cluster/members.h"
 
-/* `name` NULL is the caller. The user's UNIX groups are looked up only if `cluster` could ask about
- * them, since a directory service may be slow. Strings are stored in `arena`. */
+/* If `name` is NULL, the user is the one who runs this process. The UNIX groups are looked up only
+ * if `cluster` has rules about users, because a directory service may be slow. */
 ScUser sc_read_user(ScArena *arena, const char *name, const ScCluster *cluster);
-/* The caller, with the groups that this process has had since login. That spares the slowest
- * question to a directory service, but may be out of date. */
-ScUser sc_read_login(ScArena *arena, const ScCluster *cluster);
-/* `text` NULL is now. */
+/* If `text` is NULL, the time is the present. */
 gboolean sc_read_time(const char *text, gint64 *unix_time, GError **error);
 
 #endif

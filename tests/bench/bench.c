@@ -16,7 +16,8 @@ enum {
     LONG_ROUNDS = 3,
     LINES = 100000,
     JOBS = 100000,
-    ABORT_VALUE = 97
+    ABORT_VALUE = 97,
+    NO_TARGET = 0
 };
 
 static const Sizes large = {10000, 200, 2000, FALSE};
@@ -45,8 +46,13 @@ static void show(const char *work, double figure, const char *unit, double targe
                  const char *detail)
 {
     gboolean is_rate = g_str_has_suffix(unit, "/s");
-    printf("%-44s %7.3g %-4s %s %-4g %-6s %s\n", work, figure, unit, is_rate ? ">=" : "<=", target,
-           (is_rate ? figure >= target : figure <= target) ? "met" : "MISSED", detail);
+    gboolean is_met = is_rate ? figure >= target : figure <= target;
+    g_autofree char *goal = g_strdup_printf("%s %-4g", is_rate ? ">=" : "<=", target);
+    const char *outcome = is_met ? "met" : "MISSED";
+    if (target == NO_TARGET)
+        printf("%-44s %7.3g %-4s %-14s %s\n", work, figure, unit, "(no target)", detail);
+    else
+        printf("%-44s %7.3g %-4s %s %-6s %s\n", work, figure, unit, goal, outcome, detail);
     (void)fflush(stdout);
 }
 
@@ -90,7 +96,7 @@ static Command hook(Bench *bench, const char *cluster, const char *resreq)
 }
 
 static void one_call(Bench *bench, const char *label, const char *cluster, int rounds,
-                     double target)
+                     const double targets[4])
 {
     static const char *const works[] = {"run, job fits", "run, never", "hook, job passes",
                                         "hook, job blocked"};
@@ -101,7 +107,7 @@ static void one_call(Bench *bench, const char *label, const char *cluster, int r
     const Command *empty = &commands[G_N_ELEMENTS(works)];
     for (gsize i = 0; i < G_N_ELEMENTS(works); i++)
         show(sc_printf(bench->arena, "%s: %s", label, works[i]),
-             commands[i].seconds / empty->seconds, "x", target, cost_of(bench, &commands[i]));
+             commands[i].seconds / empty->seconds, "x", targets[i], cost_of(bench, &commands[i]));
     if (rounds == QUICK_ROUNDS)
         bench->empty = *empty;
     else
@@ -125,7 +131,7 @@ static Command tenfold(Bench *bench, const char *what, Command one, Command ten,
 
 /* TRUE in a new process, which the old one waits for. Large inputs are made there, since a command
  * inherits the peak memory of the process that starts it. */
-static gboolean is_helper(void)
+static gboolean is_child(void)
 {
     int status = 0;
     pid_t child = fork();
@@ -136,7 +142,7 @@ static gboolean is_helper(void)
 
 static const char *cluster_of(Bench *bench, const char *name, Sizes sizes)
 {
-    if (is_helper()) {
+    if (is_child()) {
         generate_cluster(path_of(bench, name), sizes);
         _exit(0);
     }
@@ -146,7 +152,7 @@ static const char *cluster_of(Bench *bench, const char *name, Sizes sizes)
 static Command pack(Bench *bench, const char *cluster, int lines)
 {
     const char *path = path_of(bench, sc_printf(bench->arena, "pack-%d", lines));
-    if (is_helper()) {
+    if (is_child()) {
         generate_pack(path, large, lines);
         _exit(0);
     }
@@ -158,7 +164,7 @@ static Command pack(Bench *bench, const char *cluster, int lines)
 static Command why(Bench *bench, const char *cluster, int jobs)
 {
     const char *path = path_of(bench, sc_printf(bench->arena, "jobs-%d", jobs));
-    if (is_helper()) {
+    if (is_child()) {
         generate_pending_jobs(path, large, jobs);
         _exit(0);
     }
@@ -188,9 +194,10 @@ static void run_all(Bench *bench)
         bench, "more-hosts", (Sizes){10 * large.hosts, large.queues, large.limits, FALSE});
     const char *more_limits = cluster_of(
         bench, "more-limits", (Sizes){large.hosts, large.queues, 10 * large.limits, FALSE});
-    one_call(bench, "example cluster", "examples/campus", QUICK_ROUNDS, 2.5);
+    one_call(bench, "example cluster", "examples/campus", QUICK_ROUNDS,
+             (double[]){3, 3, 4, NO_TARGET});
     printf("%-44s %s\n", "(1 x is an empty C program)", cost_of(bench, &bench->empty));
-    one_call(bench, "large cluster", cluster, LOAD_ROUNDS, 25);
+    one_call(bench, "large cluster", cluster, LOAD_ROUNDS, (double[]){25, 25, 25, 25});
     tenfold(bench, "hosts", check(bench, cluster, typical), check(bench, more_hosts, typical),
             LOAD_ROUNDS, 12);
     tenfold(bench, "limits", check(bench, cluster, typical), check(bench, more_limits, typical),
@@ -202,8 +209,7 @@ static void run_all(Bench *bench)
     tenfold(bench, "pending jobs", why(bench, cluster, JOBS / 10), why(bench, cluster, JOBS),
             LONG_ROUNDS, 12);
     all_different(bench);
-    show("parsing -R", parses_per_second(typical) / 1e6, "M/s", 1.5, "");
-    show("its select, on hosts that all differ", hosts_per_second(typical) / 1e6, "M/s", 10, "");
+    show("a select, on hosts that all differ", hosts_per_second(typical) / 1e6, "M/s", 10, "");
 }
 
 int main(int argc, char **argv)

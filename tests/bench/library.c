@@ -5,23 +5,7 @@
 #include "measure.h"
 #include "resreq/parse.h"
 
-enum { ROUNDS = 9, PARSES = 200000, HOSTS = 10000, SWEEPS = 100, LEAST_MB = 1000 };
-
-double parses_per_second(const char *resreq)
-{
-    const ScSource source = {.text = resreq, .option = "-R"};
-    double rates[ROUNDS];
-    for (int round = 0; round < ROUNDS; round++) {
-        double start = seconds_now();
-        for (int i = 0; i < PARSES; i++) {
-            g_autoptr(ScArena) arena = sc_arena_new();
-            if (!sc_resreq_parse(&source, &(ScDiags){.arena = arena}, NULL))
-                g_error("%s does not parse", resreq);
-        }
-        rates[round] = PARSES / (seconds_now() - start);
-    }
-    return median(rates, ROUNDS);
-}
+enum { ROUNDS = 9, HOSTS = 10000, SWEEPS = 100, LEAST_MB = 1000 };
 
 double hosts_per_second(const char *resreq)
 {

@@ -1,9 +1,8 @@
-/* Rates of the library's inner loops, in this process. */
+/* The rate of the library's inner loop, measured in this process. */
 #ifndef BENCH_LIBRARY_H
 #define BENCH_LIBRARY_H
 
-double parses_per_second(const char *resreq);
-/* Of the select in `resreq`, on hosts that all differ. */
+/* How many different hosts the select in `resreq` is tested against in a second. */
 double hosts_per_second(const char *resreq);
 
 #endif

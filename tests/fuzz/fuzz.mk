@@ -7,7 +7,7 @@ FUZZ_FLAGS ?=
 fuzzers = foreign resreq bsub config output esub
 fuzz_dir = $(BUILD)/fuzz
 fuzz_sources = $(wildcard tests/fuzz/*.c)
-fuzzed_commands = $(addprefix src/cli/,caller.c running_jobs.c options.c pack.c why.c why_input.c)
+fuzzed_commands = $(addprefix src/cli/,running_jobs.c options.c pack.c why.c why_input.c)
 confined_calls = open stat lstat opendir g_file_test getpwnam_r
 unconfined_calls = (__)?(open|stat|lstat)(64|_2)|f?openat|fstatat|fopen|realpath|g_dir_open|g_file_get_contents|g_mapped_file_new
 
@@ -37,6 +37,7 @@ $(fuzz_dir)/seeds: tests/fuzz/make-seeds $(wildcard tests/cases/*.cases)
 	tests/fuzz/make-seeds $@.new
 	mv $@.new $@
 
-$(BUILD)/fuzzer: $(call objects,$(fuzz_sources) $(fuzzed_commands)) $(BUILD)/libslotcalc.a
+$(BUILD)/fuzzer: $(call objects,$(fuzz_sources) $(fuzzed_commands)) $(internal_library)
 	@! nm -u $^ | grep -E ' ($(unconfined_calls))$$' || { echo 'wrap that in tests/fuzz/sandbox.c'; exit 1; }
+	$(say) LINK $@
 	$(link) -fsanitize=fuzzer $(confined_calls:%=-Wl,--wrap=%) -o $@ $^ $(package_libs)

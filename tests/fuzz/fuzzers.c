@@ -3,9 +3,10 @@
 #include "sandbox.h"
 
 #include "cli/commands.h"
+#include "esub/log.h"
+#include "esub/message.h"
+#include "esub/other_esubs.h"
 #include "esub/params.h"
-#include "esub/report.h"
-#include "esub/site.h"
 #include "load/cluster.h"
 #include "load/submission.h"
 #include "resreq/parse.h"
@@ -136,13 +137,13 @@ static void fuzz_esub(const Input *input)
         inspect_result(result);
     if (result && sc_verdict_blocks(result->verdict)) {
         sc_hook_other_esubs(arena, &settings, environment, sc_request_value(request, "-a"));
-        sc_report_hook_message(out, result, NULL, settings.help_text);
+        sc_hook_message(out, result, NULL, settings.help_text);
         inspect_text(out->str);
-        sc_report_hook_finding(finding, result, "ann", sc_hook_mode_names[settings.mode], NULL);
+        sc_hook_log_finding(finding, result, "ann", sc_hook_mode_names[settings.mode], NULL);
         g_assert_cmpuint(finding->len, <, 8192);
     }
-    sc_report_hook_log_line(g_string_truncate(out, 0), "logged", finding->len ? finding->str : NULL,
-                            sc_list_first(settings.read_errors));
+    sc_hook_log_line(g_string_truncate(out, 0), "logged", finding->str,
+                     settings.read_errors.length ? sc_list_first(settings.read_errors) : "");
     inspect_json(out->str);
 }
 

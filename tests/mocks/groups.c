@@ -1,5 +1,5 @@
-/* A user whose login gave them only their own group, and whom the directory has since put in group
- * "late". Each question to the directory leaves a line on stderr. */
+/* Preloaded by the tests as a directory service that has every user in the group "late". Each
+ * question about a user's groups leaves a line on stderr. */
 #include <grp.h>
 #include <stdio.h>
 #include <unistd.h>
@@ -7,12 +7,6 @@
 enum { LATE = 424242 };
 
 // NOLINTBEGIN(readability-inconsistent-declaration-parameter-name, readability-non-const-parameter)
-int getgroups(int size, gid_t *ids)
-{
-    (void)size, (void)ids;
-    return 0;
-}
-
 int getgrouplist(const char *user, gid_t primary, gid_t *ids, int *count)
 {
     (void)user, (void)primary;

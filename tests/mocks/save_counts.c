@@ -4,12 +4,12 @@
 
 void __gcov_dump(void);
 void __gcov_reset(void);
-gboolean __real_sc_subprocess_send(int descriptor, const void *record, gsize size);
-gboolean __wrap_sc_subprocess_send(int descriptor, const void *record, gsize size);
+gboolean __real_sc_write_all(int descriptor, const void *record, gsize size);
+gboolean __wrap_sc_write_all(int descriptor, const void *record, gsize size);
 
-gboolean __wrap_sc_subprocess_send(int descriptor, const void *record, gsize size)
+gboolean __wrap_sc_write_all(int descriptor, const void *record, gsize size)
 {
     __gcov_dump();
     __gcov_reset();
-    return __real_sc_subprocess_send(descriptor, record, size);
+    return __real_sc_write_all(descriptor, record, size);
 }

@@ -1,4 +1,5 @@
-#include "esub/site.h"
+/* Finds the other esubs in LSF_SERVERDIR, in LSB_ESUB_METHOD and in the job's -a. */
+#include "esub/other_esubs.h"
 
 #include "base/text.h"
 #include "cluster/build/build.h"
@@ -6,27 +7,6 @@
 
 #include <string.h>
 #include <sys/stat.h>
-
-ScCluster *sc_hook_read_cluster(const ScHookSettings *settings, GError **error)
-{
-    g_autoptr(ScCluster) cluster = sc_cluster_new();
-    if (!settings->clusters.length && !sc_read_cluster_path(cluster, settings->envdir, TRUE, error))
-        return NULL;
-    SC_EACH (const char, path, settings->clusters) {
-        if (!sc_read_cluster_path(cluster, path, strcmp(path, settings->envdir) == 0, error))
-            return NULL;
-    }
-    return sc_cluster_finish(cluster, error) ? g_steal_pointer(&cluster) : NULL;
-}
-
-const char *sc_hook_unread_file(ScArena *arena, const ScCluster *cluster)
-{
-    SC_EACH (const ScReadError, problem, cluster->records.read_errors) {
-        if (problem->kinds && !problem->line)
-            return sc_printf(arena, "%s: %s", problem->file, problem->message);
-    }
-    return NULL;
-}
 
 static gboolean is_this_program(const char *path)
 {
@@ -36,7 +16,8 @@ static gboolean is_this_program(const char *path)
            own.st_dev == other.st_dev && own.st_ino == other.st_ino;
 }
 
-/* A hook that is named counts even if its file is not found, which can only spare a job. */
+/* `names` is a list such as "mpi(a, b) mem". An esub that is named counts even if its file is not
+ * found, since counting it can only keep a job from being blocked. */
 static void add_named(ScArena *arena, ScList *others, const char *directory, const char *names)
 {
     char *bare = sc_strdup(arena, names ? names : "");
@@ -59,7 +40,8 @@ static void add_named(ScArena *arena, ScList *others, const char *directory, con
 ScList sc_hook_other_esubs(ScArena *arena, const ScHookSettings *settings,
                            const char *const *environment, const char *additional)
 {
-    /* The cluster's facts may come from a copy, but hooks are named in the real lsf.conf. */
+    /* The cluster may be read from a copy, but the esubs that run are those of the real lsf.conf.
+     */
     const char *path = sc_printf(arena, "%s/lsf.conf", settings->envdir);
     g_autoptr(ScCluster) cluster =
         sc_read_cluster((const char *const[]){"--cluster", path, NULL}, NULL, NULL);

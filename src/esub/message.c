@@ -1,0 +1,125 @@
+/* Fits the verdict, the arithmetic, the limit and a fix into eight lines. */
+#include "esub/message.h"
+
+#include "base/text.h"
+#include "report/figures.h"
+
+#include <string.h>
+
+enum { INDENT = 2, MOST_LINES = 8, LONGEST_WORD = 600 };
+
+const char *sc_hook_shorten(ScArena *arena, const char *text, gsize most)
+{
+    GString *visible = g_string_new(NULL);
+    sc_text_append_visible(visible, text, strlen(text));
+    if (visible->len > most) {
+        const char *cut = g_utf8_find_prev_char(visible->str, visible->str + most + 1);
+        g_string_append(g_string_truncate(visible, (gsize)(cut - visible->str)), "...");
+    }
+    return sc_string_finish(arena, visible);
+}
+
+static int lines_in(const char *text)
+{
+    int lines = 0;
+    for (; *text; text++)
+        lines += *text == '\n';
+    return lines;
+}
+
+static ScPage new_page(ScArena *arena)
+{
+    return (ScPage){.out = g_string_new(NULL), .arena = arena};
+}
+
+/* Wraps `text`, and shortens it until it takes at most `lines`. NULL gives "". */
+static const char *paragraph(ScArena *arena, gsize indent, const char *text, int lines)
+{
+    for (gsize most = (gsize)lines * SC_PAGE_WIDTH; text && most > 0; most -= 10) {
+        ScPage page = new_page(arena);
+        sc_page_pad(&page, indent);
+        sc_page_wrap(&page, indent + INDENT, sc_hook_shorten(arena, text, most));
+        const char *wrapped = sc_string_finish(arena, page.out);
+        if (lines_in(wrapped) <= lines)
+            return wrapped;
+    }
+    return "";
+}
+
+const char *sc_hook_headline(ScArena *arena, const ScResult *result)
+{
+    const ScReason *reason = sc_list_first(result->reasons);
+    const char *message = reason->message;
+    return reason->alternative
+               ? sc_printf(arena, "in alternative %u, %s", reason->alternative, message)
+               : message;
+}
+
+static const char *arithmetic(ScArena *arena, const ScResult *result, int lines)
+{
+    if (!result->sized || lines < 1)
+        return "";
+    ScPage page = new_page(arena);
+    sc_figures_arithmetic(&page, result);
+    const char *whole = sc_string_finish(arena, page.out);
+    if (lines_in(whole) <= lines)
+        return whole;
+    return paragraph(arena, INDENT,
+                     sc_printf(arena, "%s = %s", sc_range_of(arena, result->size.tasks, "task"),
+                               sc_range_of(arena, result->size.slots, "slot")),
+                     1);
+}
+
+static const char *limit_line(ScArena *arena, const ScReason *reason)
+{
+    if (!reason->limit)
+        return "";
+    return paragraph(arena, INDENT,
+                     sc_printf(arena, "limit: %s%s", reason->limit,
+                               reason->source ? sc_printf(arena, " (%s)", reason->source) : ""),
+                     1);
+}
+
+/* bsub gives the hook several -R options joined into one text. It would refuse that text as a
+ * single -R, so a fix that contains it is not shown. */
+static gboolean can_be_typed(ScList words)
+{
+    SC_EACH (const char, word, words) {
+        const char *select = strstr(word, "select[");
+        if (strlen(word) > LONGEST_WORD ||
+            (select && strstr(select + 1, "select[") && !strchr(word, '{')))
+            return FALSE;
+    }
+    return words.length > 0;
+}
+
+static const char *fix_lines(ScArena *arena, const ScResult *result, int lines)
+{
+    SC_EACH (const ScSuggestion, suggestion, result->suggestions) {
+        ScPage page = new_page(arena);
+        sc_page_write(&page, SC_PLAIN, "  try: ");
+        sc_page_command(&page, INDENT + INDENT, suggestion->evaluated_words);
+        sc_page_end_line(&page);
+        const char *text = sc_string_finish(arena, page.out);
+        if (can_be_typed(suggestion->evaluated_words) && lines_in(text) <= lines)
+            return text;
+    }
+    return "  for more, run the same command with slotcalc in place of bsub\n";
+}
+
+void sc_hook_message(GString *out, const ScResult *result, const char *remark, const char *help)
+{
+    g_autoptr(ScArena) arena = sc_arena_new();
+    const char *head =
+        paragraph(arena, 0,
+                  sc_printf(arena, "slotcalc: %s: %s", sc_verdict_name(result->verdict),
+                            sc_hook_headline(arena, result)),
+                  3);
+    const char *limit = limit_line(arena, sc_list_first(result->reasons));
+    const char *tail = sc_printf(arena, "%s%s", paragraph(arena, INDENT, remark, 1),
+                                 paragraph(arena, INDENT, help, 2));
+    int left = MOST_LINES - lines_in(head) - lines_in(limit) - lines_in(tail);
+    const char *fix = fix_lines(arena, result, left - 1);
+    g_string_append_printf(out, "%s%s%s%s%s", head, arithmetic(arena, result, left - lines_in(fix)),
+                           limit, fix, tail);
+}

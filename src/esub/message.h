@@ -1,0 +1,14 @@
+/* What the esub hook tells the person who submits a job. */
+#ifndef SC_ESUB_MESSAGE_H
+#define SC_ESUB_MESSAGE_H
+
+#include "result/result.h"
+
+/* Appends at most eight lines. `result` must have a reason. `remark` and `help` may be NULL. */
+void sc_hook_message(GString *out, const ScResult *result, const char *remark, const char *help);
+/* The sentence of the reason that decides the verdict. */
+const char *sc_hook_headline(ScArena *arena, const ScResult *result);
+/* `text` as valid UTF-8 without control characters, cut to about `most` bytes. */
+const char *sc_hook_shorten(ScArena *arena, const char *text, gsize most);
+
+#endif

@@ -1,0 +1,94 @@
+/* The index of limits exists for speed. On random configurations, it must find the same limits, in
+ * the same order, as trying every limit does. */
+#include "support/harness.h"
+
+#include "cluster/limit_index.h"
+#include "load/cluster.h"
+
+enum { SEED = 20260302, CLUSTERS = 60, MOST_LIMITS = 40, JOBS = 50, NAMES = 4 };
+
+static const char *const keywords[SC_CONSUMERS][2] = {
+    [SC_BY_USER] = {"USERS", "PER_USER"},
+    [SC_BY_QUEUE] = {"QUEUES", "PER_QUEUE"},
+    [SC_BY_PROJECT] = {"PROJECTS", "PER_PROJECT"},
+    [SC_BY_APP] = {"APPS", "PER_APP"},
+    [SC_BY_LICENSE_PROJECT] = {"LIC_PROJECTS", "PER_LIC_PROJECT"},
+};
+static const char *const listed[] = {"a", "b", "c", "a", "b", "c", "all", "~a", "~b"};
+static const char *const asked[] = {"a", "b", "c", "d", "", NULL};
+
+#define PICK(random, array) (array)[g_rand_int_range(random, 0, G_N_ELEMENTS(array))]
+
+static void write_limits(GRand *random, const char *path)
+{
+    g_autoptr(GString) text = g_string_new(NULL);
+    for (int left = g_rand_int_range(random, 1, MOST_LIMITS); left > 0; left--) {
+        g_string_append_printf(text, "Begin Limit\nNAME = l%d\nSLOTS = %d", left, left);
+        for (ScConsumerKind kind = 0; kind < SC_CONSUMERS; kind++) {
+            if (g_rand_int_range(random, 0, 3) != 0)
+                continue;
+            g_string_append_printf(text, "\n%s =", PICK(random, keywords[kind]));
+            for (int names = g_rand_int_range(random, 1, NAMES); names > 0; names--)
+                g_string_append_printf(text, " %s", PICK(random, listed));
+        }
+        g_string_append(text, "\nEnd Limit\n");
+    }
+    assert_true(g_file_set_contents(path, text->str, -1, NULL));
+}
+
+/* The users of a limit are left out of this test, because the index does not look at them. */
+static gboolean applies(const ScLimit *limit, const char *const *names)
+{
+    for (ScConsumerKind kind = SC_BY_QUEUE; kind < SC_CONSUMERS; kind++) {
+        ScList list = limit->consumers[kind].names;
+        if (list.length &&
+            !(names[kind] ? sc_name_in_list(names[kind], list) : sc_list_is_all(list)))
+            return FALSE;
+    }
+    return TRUE;
+}
+
+static const char *those_that_apply(ScArena *arena, ScList limits, const char *const *names)
+{
+    ScList found = {0};
+    SC_EACH (const ScLimit, limit, limits) {
+        if (applies(limit, names))
+            sc_list_add(arena, &found, limit->name);
+    }
+    return sc_list_join(arena, found, " ");
+}
+
+static void the_index_finds_every_limit_that_applies(void **state)
+{
+    (void)state;
+    g_auto(Scratch) scratch = scratch_new();
+    g_autoptr(GRand) random = g_rand_new_with_seed(SEED);
+    g_autofree char *path = g_build_filename(scratch.path, "lsb.resources", NULL);
+    int with_limits = 0;
+    int with_fewer_tried = 0;
+    for (int round = 0; round < CLUSTERS; round++) {
+        write_limits(random, path);
+        g_autoptr(ScCluster) cluster =
+            sc_read_cluster((const char *const[]){"--cluster", path, NULL}, NULL, NULL);
+        assert_non_null(cluster);
+        const ScClusterState *loaded = sc_cluster_state_at(cluster, 0);
+        for (int job = 0; job < JOBS; job++) {
+            g_autoptr(ScArena) arena = sc_arena_new();
+            const char *names[SC_CONSUMERS];
+            for (ScConsumerKind kind = 0; kind < SC_CONSUMERS; kind++)
+                names[kind] = PICK(random, asked);
+            ScList near = sc_limits_near(arena, loaded, &(ScUser){0}, names);
+            const char *expected = those_that_apply(arena, loaded->limits, names);
+            assert_string_equal(those_that_apply(arena, near, names), expected);
+            with_limits += *expected != '\0';
+            with_fewer_tried += near.length < loaded->limits.length;
+        }
+    }
+    assert_true(with_limits > CLUSTERS * JOBS / 2 && with_fewer_tried > CLUSTERS * JOBS / 2);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {cmocka_unit_test(the_index_finds_every_limit_that_applies)};
+    return cmocka_run_group_tests_name("limit index", tests, NULL, NULL);
+}
