@@ -1,3 +1,4 @@
+/* Creates and frees a cluster, and finds its state for a given time. */
 #include "cluster/cluster.h"
 
 ScCluster *sc_cluster_new(void)

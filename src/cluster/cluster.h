@@ -1,5 +1,5 @@
-/* What is known of a cluster. Facts are added, then it is finished, and after that it never
- * changes. */
+/* All that is known about a cluster. Readers add records to it, and sc_cluster_finish (in
+ * build/build.h) makes its states from them. After that it never changes. */
 #ifndef SC_CLUSTER_CLUSTER_H
 #define SC_CLUSTER_CLUSTER_H
 
@@ -17,16 +17,16 @@ typedef struct SlotcalcCluster {
     ScList user_limits;   /* gint64, from --limit */
     ScList made_up_hosts; /* ScMadeUpHosts, from --hosts */
 
-    gboolean is_lsf;  /* some fact is LSF's own */
-    ScList states;    /* ScClusterState: one for each way that the #if time() blocks can fall */
-    guint8 *state_at; /* an index for each minute of the week; NULL if there is one site */
+    gboolean is_lsf;  /* some record or setting comes from LSF */
+    ScList states;    /* ScClusterState: one for each combination of #if time() blocks */
+    guint8 *state_at; /* an index into `states` for each minute of the week; or NULL */
 } ScCluster;
 
 ScCluster *sc_cluster_new(void);
 void sc_cluster_free(ScCluster *cluster);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(ScCluster, sc_cluster_free)
 
-/* The finished cluster at a minute of the week. */
+/* The state of a finished cluster at a minute of the week. */
 const ScClusterState *sc_cluster_state_at(const ScCluster *cluster, int minute);
 
 #endif

@@ -1,3 +1,4 @@
+/* Sets of hosts as bits, and questions about one host spec. */
 #include "cluster/host.h"
 
 #include "base/text.h"

@@ -6,52 +6,53 @@
 #include "base/truth.h"
 #include "cluster/week.h"
 
-/* Values of MXJ besides a number and SC_OPEN. */
+/* MXJ is the number of slots of a host. It is a count, SC_OPEN for no limit, or one of these.
+ * SC_MXJ_CPUS is the "!" of lsb.hosts: one slot for each CPU. */
 enum { SC_MXJ_UNKNOWN = -1, SC_MXJ_CPUS = -2 };
 
 typedef enum { SC_HOST_OPEN, SC_HOST_BUSY, SC_HOST_CLOSED, SC_HOST_DOWN } ScHostState;
 
-/* All that is known of a host but its name. Hosts that are alike share one. */
+/* All that is known about a host except its name. Hosts that are equal in all this share one. */
 typedef struct {
-    const char *type, *model; /* NULL when unknown */
-    const char *resources;    /* as in lsf.cluster; NULL when unknown */
-    const ScWeek *window;
-    ScInterval maxmem, maxswp, maxtmp; /* MB; output rounds them, and unknown is 0 to INFINITY */
+    const char *type, *model;          /* NULL when unknown */
+    const char *resources;             /* as in lsf.cluster; NULL when unknown */
+    const ScWeek *window;              /* when it accepts jobs; NULL for always */
+    ScInterval maxmem, maxswp, maxtmp; /* MB; ranges, as lshosts rounds; 0 to INFINITY if unknown */
     double cpuf;                       /* this and the next five are 0 when unknown */
     gint64 ncpus, sockets, cores, threads, numa;
     gint64 mxj;
-    gint64 used; /* slots */
+    gint64 used; /* slots in use */
     ScTruth affinity;
-    gboolean affinity_unset; /* lsb.hosts covers the host and does not say */
+    gboolean affinity_unset; /* its row in lsb.hosts has no value for AFFINITY */
     ScHostState state;
-    guint compute_unit; /* its finest compute unit, from 1; 0 for none */
+    guint compute_unit; /* the smallest one that it is in, from 1; 0 for none */
 } ScHostSpec;
 
 typedef struct {
     const char *name;
     const char *key;   /* the name in upper case */
-    gboolean name_cut; /* output may have cut its end off */
+    gboolean name_cut; /* output may have truncated the name */
     const ScHostSpec *spec;
 } ScHost;
 
-/* Hosts of one shape that no queue or limit tells apart. */
+/* Hosts that have the same spec and belong to the same queues and limits. */
 typedef struct {
     const ScHostSpec *spec;
-    guint spec_number; /* the index of the first class of its shape */
-    guint *hosts;
+    guint spec_number; /* the index of the first ScAlikeHosts with this spec */
+    guint *hosts;      /* indexes into the state's hosts */
     guint count;
 } ScAlikeHosts;
 
-/* The index of any host that may exist beyond the known ones. */
+/* The index that stands for any host that may exist but is not among the known ones. */
 #define SC_UNLISTED G_MAXUINT
 
 enum { SC_WORD_BITS = 64 };
 
-/* A NULL pointer is the set of all hosts. */
+/* For each host, whether it is in the set, is not, or may be. A NULL set holds all hosts. */
 typedef struct {
     guint words;
     guint64 *sure, *maybe; /* a bit for each host; `maybe` includes `sure` */
-    ScTruth unlisted;
+    ScTruth unlisted;      /* the answer for SC_UNLISTED */
 } ScHostSet;
 
 ScHostSet *sc_host_set_new(ScArena *arena, guint hosts);
@@ -70,12 +71,14 @@ void sc_host_set_fill(ScHostSet *set, ScTruth truth);
 void sc_host_set_unite(ScHostSet *set, const ScHostSet *other);
 void sc_host_set_remove(ScHostSet *set, const ScHostSet *other);
 
-/* A shape of which nothing is known. Its padding is zero, so that shapes can be compared as bytes.
+/* Makes a spec in which nothing is known. It clears the padding too: specs are compared as bytes.
  */
 void sc_host_spec_init(ScHostSpec *spec);
 
+/* Whether the number of CPUs or slots is known. */
 gboolean sc_host_spec_has_size(const ScHostSpec *spec);
 
+/* One name in the resource list of a host. `exclusive` is the mark "!" before it. */
 typedef struct {
     gboolean present, exclusive;
     const char *value; /* after "=", not terminated; or NULL */

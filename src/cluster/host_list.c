@@ -1,3 +1,4 @@
+/* Expands host patterns, and finds the hosts that a word of a host list stands for. */
 #include "cluster/host_list.h"
 
 #include "base/error.h"
@@ -80,7 +81,8 @@ typedef struct {
     guint wildcards_left;
 } Search;
 
-/* GPatternSpec would abort on a name that is not UTF-8. */
+/* Adds the hosts that match, with or without their domain. It uses fnmatch because GPatternSpec
+ * aborts on a name that is not UTF-8. */
 static void add_matching(Search *search, const char *wildcard)
 {
     g_autofree char *upper = g_ascii_strup(wildcard, -1);
@@ -97,7 +99,7 @@ static void add_matching(Search *search, const char *wildcard)
     }
 }
 
-/* A name that is longer than output shows could be any of the hosts whose cut names begin it. */
+/* `name` may be any host whose name was truncated in the output and is a prefix of it. */
 static void add_cut_hosts(Search *search, const char *name)
 {
     const ScClusterState *state = search->state;
@@ -114,7 +116,8 @@ static void add_name(const char *name, void *data)
 {
     Search *search = data;
     if (strchr(name, '*')) {
-        /* Each takes a walk over all hosts, and a range may make a million of them. */
+        /* Each wildcard is compared with all hosts, and one range may expand to a million
+         * wildcards. Past a limit, any host may match. */
         if (search->wildcards_left > 0 && search->wildcards_left--)
             add_matching(search, name);
         else
@@ -133,7 +136,7 @@ static void add_name(const char *name, void *data)
         add_cut_hosts(search, name);
 }
 
-/* `word` without a preference, a first-host mark, or the slash by which output marks a group. */
+/* `word` without "+2" (a preference), "!" (first host) or the "/" that marks a group in output. */
 static char *bare_name(const char *word)
 {
     char *name = g_strndup(word, strcspn(word, "+"));

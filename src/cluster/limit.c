@@ -1,3 +1,4 @@
+/* Makes limits from LSF's older keywords, and compares them with Limit sections. */
 #include "cluster/limit.h"
 
 #include "cluster/members.h"

@@ -1,11 +1,11 @@
-/* LSF's older limits in the terms of a Limit section. */
+/* LSF's older limits, such as UJOB_LIMIT, in the form of a Limit section. limit_styles.def lists
+ * them. */
 #ifndef SC_CLUSTER_LIMIT_H
 #define SC_CLUSTER_LIMIT_H
 
 #include "cluster/state.h"
 
-/* It applies to all users and hosts that its style concerns; the caller narrows it and names the
- * queue. */
+/* The new limit applies to all users and hosts. The caller may narrow it, or name a queue. */
 ScLimit *sc_limit_new_old(ScArena *arena, ScLimitStyle style, double amount, const char *location);
 
 typedef enum { SC_DIFFERENT, SC_SIMILAR, SC_EQUIVALENT } ScLikeness;

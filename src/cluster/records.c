@@ -1,3 +1,4 @@
+/* Stores records and read errors. */
 #include "cluster/records.h"
 
 #include "base/diag.h"
@@ -45,7 +46,7 @@ void sc_read_error_add(ScArena *arena, ScList *read_errors, ScReadError read_err
         ScReadError *last = sc_list_last(*read_errors);
         last->kinds |= read_error.kinds;
         last->subject = NULL;
-        last->message = "this and further lines could not be read";
+        last->message = "this line and further lines could not be read";
         return;
     }
     va_list arguments;

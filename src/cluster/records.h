@@ -1,13 +1,13 @@
-/* What was read about a cluster, as it was written. Readers know only the syntax of files and
- * output, and produce records; src/cluster/site_*.c gives the records their meaning. */
+/* What was read about a cluster, still as text. The readers in src/read know only the syntax of
+ * files and of commands' output, and make records. src/cluster/build gives the records meaning. */
 #ifndef SC_CLUSTER_RECORDS_H
 #define SC_CLUSTER_RECORDS_H
 
 #include "cluster/settings.h"
 #include "cluster/week.h"
 
-/* A record is one horizontal section or one row of a table. Its keys are LSF's keywords in upper
- * case. Output is put in the words of the configuration wherever there are such. */
+/* A record is one section of KEY = value lines, or one row of a table. Its keys are LSF's keywords
+ * in upper case. Output of commands uses the keywords of the configuration where there are any. */
 typedef enum {
     SC_REC_CONF,              /* lsf.conf: one record a file */
     SC_REC_PARAMETERS,        /* lsb.params */
@@ -53,12 +53,12 @@ typedef struct {
     const char *value; /* trimmed, and without the parentheses round a table's cell */
     const char *file;  /* the name to show, without directories */
     gint64 line;
-    const ScWeek *when; /* of the #if time() blocks round it; NULL outside any */
+    const ScWeek *when; /* when its #if time() blocks are in force; NULL for always */
 } ScField;
 
 typedef struct ScRecord {
     ScRank rank;
-    gboolean name_cut; /* the name fills a column that cuts longer ones */
+    gboolean name_cut; /* the name fills its column, so it may be truncated */
     const char *file;
     gint64 line; /* of "Begin", or of the row */
     const ScWeek *when;
@@ -66,18 +66,19 @@ typedef struct ScRecord {
     ScList fields; /* ScField, in the order written, repeats included */
 } ScRecord;
 
-/* How many of the things of one kind are among the records. */
+/* Whether the records of one kind describe all such things in the cluster, for example all queues.
+ */
 typedef enum {
     SC_COVERS_NONE,
-    SC_COVERS_SOME,     /* output of a command that was given names or a filter, or a fragment */
+    SC_COVERS_SOME,     /* part of a file, or output that was limited to some names */
     SC_COVERS_PERHAPS,  /* one block or tree whose command line is not known */
     SC_COVERS_PROBABLY, /* a listing whose command line is not known */
-    SC_COVERS_ALL,      /* the file that defines them, or is known not to exist; a full listing */
+    SC_COVERS_ALL,      /* a full listing or file, or the file is known not to exist */
 } ScCoverage;
 
 /* Something that could not be read. */
 typedef struct {
-    guint kinds;         /* a bit for each ScRecordKind that it might have changed; 0 for none */
+    guint kinds;         /* SC_KIND bits: the records that may be wrong because of it */
     const char *subject; /* the queue, application or limit it belongs to, or NULL for any */
     const char *file;
     gint64 line; /* 0 for the whole file */
@@ -98,23 +99,23 @@ typedef struct {
     ScList weeks;        /* ScWeek: every distinct `when` */
     ScList read_errors;  /* ScReadError */
     ScList paths;        /* strings: every file that was read */
-    gboolean overflowed; /* one kind has too many records: reading may stop, and is of no use */
+    gboolean overflowed; /* there are too many records, so loading will fail */
 } ScRecords;
 
-/* Strings are not copied: they must be static or live in `facts->arena`. */
+/* Strings are not copied: they must be static or live in `records->arena`. */
 ScRecord *sc_records_add(ScRecords *records, ScRecordKind kind, ScRecord record);
 void sc_record_add(ScRecords *records, ScRecord *record, ScField field);
 /* Raises the coverage of a kind; it never falls. */
 void sc_records_cover(ScRecords *records, ScRecordKind kind, ScCoverage coverage);
-/* A lasting copy of `week`, shared with any equal one. */
+/* A copy of `week` in the records' arena. Equal weeks share one copy. */
 const ScWeek *sc_records_week(ScRecords *records, const ScWeek *week);
-/* Adds a problem to `read_errors`. Past a thousand, further ones only widen the last. */
+/* Adds an error to `read_errors`. After a thousand, the last one stands for all further errors. */
 void sc_read_error_add(ScArena *arena, ScList *read_errors, ScReadError read_error,
                        const char *format, ...) G_GNUC_PRINTF(4, 5);
 
 /* The first field with `key` that is in force at `minute` of the week, or NULL. */
 const ScField *sc_record_field(const ScRecord *record, const char *key, int minute);
-/* "lsb.queues:12". */
+/* A location as it is shown, such as "lsb.queues:12". */
 const char *sc_file_line_text(ScArena *arena, const char *file, gint64 line);
 
 #endif

@@ -1,3 +1,4 @@
+/* Stores settings, and checks the values of those that slotcalc uses. */
 #include "cluster/settings.h"
 
 #include "base/range.h"
@@ -76,7 +77,7 @@ gboolean sc_settings_is_on(const ScSettings *settings, const char *name)
     return value && (g_ascii_toupper(*value) == 'Y' || *value == '1');
 }
 
-static const char *objection(ValueKind kind, const char *value)
+static const char *expected_value(ValueKind kind, const char *value)
 {
     static const char *const switches[] = {"y", "n", "yes", "no", "1", "0", NULL};
     static const char *const cpu_units[] = {"cores", "threads", "procs", NULL};
@@ -103,7 +104,7 @@ const char *sc_setting_objection(const char *name, const char *value)
 {
     for (gsize i = 0; i < G_N_ELEMENTS(known); i++) {
         if (g_ascii_strcasecmp(known[i].name, current_name(name)) == 0)
-            return objection(known[i].kind, value);
+            return expected_value(known[i].kind, value);
     }
     return NULL;
 }

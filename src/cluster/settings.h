@@ -4,7 +4,8 @@
 
 #include "base/amount.h"
 
-/* Where a fact came from. An earlier rank beats a later one. */
+/* Where a value came from: an option of slotcalc, a command run just before, a configuration file,
+ * or saved output of a command. An earlier rank is trusted more than a later one. */
 typedef enum { SC_RANK_OPTION, SC_RANK_LIVE, SC_RANK_CONFIG, SC_RANK_SAVED } ScRank;
 
 typedef enum { SC_LSF_CONF, SC_LSB_PARAMS, SC_SETTING_FILES } ScSettingFile;
@@ -19,7 +20,7 @@ typedef struct {
     ScArena *arena;
     GHashTable *by_name;
     gboolean seen[SC_SETTING_FILES]; /* the file was read, so what it lacks is unset */
-    /* Asked for every host, and so not looked up by name each time. NULL if not set. */
+    /* EGO_DEFINE_NCPUS and LSF_UNIT_FOR_LIMITS; NULL if not set. */
     const ScSetting *cpu_unit, *amount_unit;
 } ScSettings;
 
@@ -31,9 +32,9 @@ const ScSetting *sc_settings_get(const ScSettings *settings, const char *name);
 const char *sc_settings_value(const ScSettings *settings, const char *name);
 gboolean sc_settings_is_on(const ScSettings *settings, const char *name);
 
-/* What the value of a setting that slotcalc reads must be, if `value` is not that; else NULL. */
+/* If `value` is invalid for the setting, says what it should be, such as "Y or N". Else NULL. */
 const char *sc_setting_objection(const char *name, const char *value);
-/* The setting that slotcalc reads which `name` is probably a slip for, or NULL. */
+/* If `name` looks like a misspelling of a setting that slotcalc uses, that setting. Else NULL. */
 const char *sc_setting_meant(const char *name);
 
 #endif

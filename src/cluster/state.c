@@ -1,3 +1,4 @@
+/* Looks up hosts, queues and compute units in a state. */
 #include "cluster/state.h"
 
 #include <string.h>

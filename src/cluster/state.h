@@ -1,4 +1,6 @@
-/* A cluster with its records interpreted, as it stands during one part of the week. */
+/* The model that jobs are checked against: hosts, queues, limits, users and resources. #if time()
+ * blocks can change a configuration during the week, so a cluster may have several such states. A
+ * `location` is the file and line that a value came from, such as "lsb.queues:12". */
 #ifndef SC_CLUSTER_STATE_H
 #define SC_CLUSTER_STATE_H
 
@@ -8,68 +10,69 @@
 
 typedef enum { SC_RESOURCE_BOOLEAN, SC_RESOURCE_NUMERIC, SC_RESOURCE_STRING } ScResourceType;
 
-/* One of the site's own resources. */
+/* A resource that the cluster defines for itself, such as a licence. */
 typedef struct {
     const char *name;
     ScResourceType type;
-    gboolean on_hosts;    /* the hosts' own lists tell where it is, and how much */
+    gboolean on_hosts;    /* the resource list of each host tells whether it has it, and how much */
     gboolean per_host;    /* each host has its own, rather than sharing one */
-    double most;          /* of all shared instances, or of each host's; INFINITY when unknown */
+    double most;          /* the total, or the most on one host if per_host; INFINITY if unknown */
     const char *location; /* of that amount */
     ScMethod method;      /* from ReservationUsage */
 } ScResource;
 
 typedef struct {
     const char *name;
-    guint type;   /* an index into the site's unit types */
-    guint parent; /* from 1; 0 for none */
+    guint type;   /* an index into the state's compute_unit_types */
+    guint parent; /* the unit that contains it, from 1; 0 for none */
 } ScComputeUnit;
 
+/* One item of RESRSV_LIMIT. */
 typedef struct {
     const char *resource;
     ScAmount min, max;
 } ScReservationRange;
 
-/* A queue or an application profile. A place is NULL where its keyword is not set. */
+/* A queue or an application profile. A location is NULL if its keyword is not set. */
 typedef struct {
-    const char *kind, *name, *location;
-    gboolean name_cut;
-    gboolean detailed; /* more is known than the table of bqueues shows */
+    const char *kind, *name, *location; /* `kind` is "queue" or "application" */
+    gboolean name_cut;                  /* output may have truncated the name */
+    gboolean detailed;                  /* more is known than the table of bqueues shows */
 
-    ScRange tasks;
+    ScRange tasks; /* TASKLIMIT */
     gint64 default_tasks;
     const char *tasks_location;
-    ScList sizes; /* gint64, the default first */
+    ScList sizes; /* gint64: JOB_SIZE_LIST, the default first */
     const char *sizes_location;
     const ScResreq *resreq;
     const char *resreq_location;
     ScAmount memory_limit;
     const char *memory_location;
     gint64 run_minutes;
-    gboolean run_scaled;
+    gboolean run_scaled; /* RUNLIMIT names a host or model, so it depends on CPU speed */
     const char *run_location;
 
     /* Of queues only */
-    ScList users, administrators, shareholders; /* words */
+    ScList users, administrators, shareholders; /* names; the last are those in FAIRSHARE */
     const char *users_location, *shares_location;
     const ScHostSet *hosts;
     const char *hosts_location;
-    gint64 host_limit;
+    gint64 host_limit; /* HOSTLIMIT_PER_JOB */
     const char *host_limit_location;
     ScList reservation_ranges; /* ScReservationRange */
     const char *reservation_location;
     ScTruth exclusive;
-    const char
-        *exclusive_compute_units; /* the type in EXCLUSIVE=CU[type]; "" for the default; or NULL */
+    /* The type in EXCLUSIVE=CU[type]; "" for the default type; NULL without CU. */
+    const char *exclusive_compute_units;
     const ScWeek *dispatch_window, *run_window;
     const char *dispatch_location, *run_window_location;
     gboolean closed, inactive, is_default;
     const char *status_location;
-    gboolean forwards, borrows;
-    ScList not_evaluated; /* ScField: rules that could refuse a job, and that slotcalc does not
-                             apply */
+    gboolean forwards, borrows; /* it sends jobs to other clusters; it uses hosts from elsewhere */
+    ScList not_evaluated;       /* ScField: rules that slotcalc does not check */
 } ScQueueConfig;
 
+/* A consumer is what a limit applies to: users, queues, projects and so on. */
 typedef enum {
     SC_BY_USER,
     SC_BY_QUEUE,
@@ -81,7 +84,7 @@ typedef enum {
 
 typedef struct {
     ScList names;  /* words, with "all" and "~name"; empty when the consumer is not given */
-    gboolean each; /* a counter for each, rather than one for all */
+    gboolean each; /* PER_USER and the like: each has the amount; else all share it */
 } ScConsumer;
 
 typedef enum {
@@ -100,7 +103,7 @@ typedef enum {
 #undef SC_LIMIT_STYLE
 } ScLimitStyle;
 
-/* One amount of a Limit section, or one of LSF's older keywords put in the same terms. */
+/* One amount of a Limit section, or one of LSF's older limits in the same form. */
 typedef struct {
     const char *name, *location;
     ScLimitStyle style;
@@ -111,17 +114,17 @@ typedef struct {
     const char *resource;
     ScAmount amount;
     gboolean percent; /* of each host's total */
-    gboolean stated;  /* by a pending reason, which does not say who shares it */
-    /* ScLimit: limits that differ only in their hosts, and that this one stands for as a single
-     * limit on each of those hosts. Empty for a limit that stands for itself. */
+    gboolean stated;  /* it is known only from a pending reason, which does not say who shares it */
+    /* ScLimit: the limits that were folded into this one because they differ only in their hosts.
+     * Empty for an ordinary limit. */
     ScList members;
-    guint position; /* among the site's */
+    guint position; /* its index in the state's limits */
 } ScLimit;
 
-/* What running and suspended jobs hold of one counter. */
+/* How much of a limit is in use by running and suspended jobs. */
 typedef struct {
     double used;
-    gint64 stamp; /* 0 if it is not known */
+    gint64 stamp; /* when the output was taken, as Unix time; 0 if that is not known */
     const char *location;
 
     /* Of blimits only */
@@ -131,7 +134,7 @@ typedef struct {
     ScLimited limited;
     const char *resource;
     double amount;
-    gboolean is_size; /* both figures are in a unit that is not shown */
+    gboolean is_size; /* `used` and `amount` are in a unit that blimits does not show */
 } ScUsage;
 
 typedef struct {
@@ -142,7 +145,7 @@ typedef struct {
 /* A row of lsb.users. A negative amount is no limit. */
 typedef struct {
     const char *name; /* without its "@" */
-    gboolean each;
+    gboolean each;    /* "group@": the limits are for each member of the group */
     double max_jobs, per_cpu;
     const char *location;
 } ScUserRow;
@@ -156,29 +159,29 @@ typedef struct {
 typedef struct ScClusterState {
     ScSettings settings;
     const ScCoverage *coverage; /* by ScRecordKind */
-    ScList read_errors;         /* ScReadError: the readers', then those of values */
+    ScList read_errors;         /* ScReadError: those of the readers, then bad values */
 
     ScHost *hosts;
     guint host_count;
     ScList alike_hosts;                        /* ScAlikeHosts */
     GHashTable *host_index, *short_host_index; /* upper-case name to index + 1 */
     GHashTable *host_groups;                   /* name to ScHostSet, compute units included */
-    gboolean made_up; /* the hosts come from --hosts, and belong to every queue */
+    gboolean made_up; /* the hosts come from --hosts, and may belong to any queue */
     gboolean has_cut_names;
     gboolean groups_known;     /* lsb.hosts was read, and was not empty */
     gboolean hosts_listed;     /* there are no hosts but these, as far as is known */
-    const char *host_doubt;    /* why there might be, all the same */
-    gint64 host_stamp;         /* of the newest stamped output about hosts; or 0 */
+    const char *host_doubt;    /* what `hosts_listed` assumes, as a clause for the user; or NULL */
+    gint64 host_stamp;         /* when the newest output about hosts was taken; or 0 */
     ScList compute_units;      /* ScComputeUnit */
-    ScList compute_unit_types; /* strings, finest first */
+    ScList compute_unit_types; /* strings, the smallest type first */
     guint default_compute_unit_type;
-    gboolean compute_units_unknown; /* which hosts lie in which unit is not fully known */
+    gboolean compute_units_unknown; /* it is not fully known which hosts are in which unit */
 
     GHashTable *resources;                    /* name to ScResource */
     ScList queues, applications;              /* ScQueueConfig */
     ScList limits;                            /* ScLimit */
-    GHashTable *limits_by_name[SC_CONSUMERS]; /* to an ScList of the limits that name it */
-    ScList other_limits;                      /* those that are in none of these */
+    GHashTable *limits_by_name[SC_CONSUMERS]; /* from a name to the ScList of limits that name it */
+    ScList other_limits;                      /* the limits that are in none of these tables */
     GHashTable *user_groups;                  /* name to ScUserGroup */
     ScList user_group_list;
     GHashTable *known_users; /* names that the files use as members or give a row */
@@ -188,18 +191,20 @@ typedef struct ScClusterState {
     GHashTable *user_usage, *queue_usage; /* name to ScUsage; groups are among the users */
     ScList limit_usage;                   /* ScUsage */
 
-    /* The same site with saved output believed above the configuration, if the two disagree. */
+    /* If saved output and the configuration disagree: the state that results from trusting the
+     * saved output instead. Otherwise NULL. */
     const struct ScClusterState *rival;
     ScList disagreements; /* ScDisagreement: the first few hundred */
 } ScClusterState;
 
-/* SC_UNLISTED if there is no such host. Letter case and a missing domain do not matter. */
+/* The index of a host, or SC_UNLISTED. Letter case and a missing domain do not matter. */
 guint sc_state_host(const ScClusterState *state, const char *name);
 
+/* The queue or application with this name, or with a truncated form of it; or NULL. */
 const ScQueueConfig *sc_queue_config_find(ScList configs, const char *name);
 /* Whether the windows of `queue`, which may be NULL, let jobs start at a minute of the week. */
 gboolean sc_queue_is_open(const ScQueueConfig *queue, int minute);
-/* The unit of `type` that holds the finest unit `unit`, from 1; or 0. */
+/* The compute unit of `type` that is or contains `unit`. Units count from 1; 0 means none. */
 guint sc_state_compute_unit(const ScClusterState *state, guint unit, guint type);
 /* Whether anything is known that a job in `queue`, which may be NULL, could be checked against. */
 gboolean sc_state_has_facts(const ScClusterState *state, const char *queue);

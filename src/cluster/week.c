@@ -1,3 +1,4 @@
+/* Sets of minutes of the week, and the time windows that describe them. */
 #include "cluster/week.h"
 
 #include "base/range.h"
@@ -36,8 +37,7 @@ void sc_week_invert(ScWeek *week)
         week->bits[i] = ~week->bits[i];
 }
 
-/* Reads [day:]hour[:minute]. Returns the length of its cycle in minutes, or 0 if it is malformed.
- */
+/* Reads [day:]hour[:minute]. Returns how often it repeats, in minutes; or 0 if it is malformed. */
 static int scan_moment(const char **cursor, int *minute)
 {
     gint64 fields[3] = {0};
@@ -87,7 +87,7 @@ static gboolean add_window(ScWeek *week, const char *text, int shift)
     int cycle = scan_moment(&text, &begin);
     if (!cycle || *text++ != '-' || scan_moment(&text, &end) != cycle || *text)
         return FALSE;
-    /* Equal ends are taken as the whole cycle, so that such a window shuts nothing out. */
+    /* A window that ends when it begins is open all the time. */
     int length = (end - begin + 2 * cycle - 1) % cycle + 1;
     for (int start = begin + shift + SC_WEEK_MINUTES; start < begin + shift + 2 * SC_WEEK_MINUTES;
          start += cycle) {

@@ -1,3 +1,9 @@
+/* Finds the bounds for one term, in a time that depends on the number of host classes only.
+ *
+ * Each class that can take tasks makes an offer: so many hosts with so many tasks each. The offers
+ * are divided into groups that the term may not mix. In each group, one function for each kind of
+ * layout finds the lowest and the highest cost of placing the tasks. A cost is a number of slots,
+ * of hosts, or an amount of a resource. The bounds cover the results of all groups. */
 #include "solver/bounds.h"
 
 #include "base/bisect.h"
@@ -5,17 +11,16 @@
 
 #include <math.h>
 #include <stdlib.h>
-#include <string.h>
 
-/* What one bin offers the part. */
+/* What one host class offers to the term. */
 typedef struct {
     guint host_class;
     const ScFit *fit;
     gint64 count, tasks;
-    guint64 group; /* the part's hosts must all come from one group */
+    guint64 group; /* see sc_term_group */
     double value;  /* what offers are sorted by */
     gint64 before; /* hosts in the offers sorted before this one */
-    double summed; /* and their value */
+    double summed; /* the sum of those hosts' values */
 } Offer;
 
 /* The offers of one group, and what is being measured. */
@@ -24,26 +29,26 @@ typedef struct {
     Offer *offers;
     guint count;
     const ScJobCap *job_cap;
-    gboolean most;
+    gboolean most; /* look for the highest cost, not the lowest */
     gboolean exact;
-} Slice;
+} HostGroup;
 
-static double cost(const Slice *slice, const Offer *offer, gint64 tasks)
+static double cost(const HostGroup *group, const Offer *offer, gint64 tasks)
 {
-    int measure = slice->job_cap->measure;
-    if (!tasks || !sc_job_cap_counts(slice->job_cap, offer->host_class))
+    int measure = group->job_cap->measure;
+    if (!tasks || !sc_job_cap_counts(group->job_cap, offer->host_class))
         return 0;
     if (measure == SC_JOB_CAP_HOSTS)
         return 1;
     if (measure != SC_JOB_CAP_SLOTS)
-        return slice->term->per_host[measure] + slice->term->per_task[measure] * (double)tasks;
-    gint64 slots = (slice->most ? sc_charge_most : sc_charge_least)(&offer->fit->charge, tasks);
+        return group->term->per_host[measure] + group->term->per_task[measure] * (double)tasks;
+    gint64 slots = (group->most ? sc_charge_most : sc_charge_least)(&offer->fit->charge, tasks);
     return slots == SC_OPEN ? INFINITY : (double)slots;
 }
 
-static double better(const Slice *slice, double a, double b)
+static double better(const HostGroup *group, double a, double b)
 {
-    return slice->most ? MAX(a, b) : MIN(a, b);
+    return group->most ? MAX(a, b) : MIN(a, b);
 }
 
 static int by_value(const void *a, const void *b)
@@ -69,8 +74,8 @@ static int by_cost_falling(const void *a, const void *b)
     return (x->cost < y->cost) - (x->cost > y->cost);
 }
 
-/* The cost of the `wanted` dearest of `items`. */
-static double dearest(GArray *items, gint64 wanted)
+/* The total cost of the `wanted` most expensive items. */
+static double highest_costs(GArray *items, gint64 wanted)
 {
     double sum = 0;
     g_array_sort(items, by_cost_falling);
@@ -89,11 +94,11 @@ static void add_item(GArray *items, gint64 width, gint64 count, double price)
         g_array_append_val(items, item);
 }
 
-/* The tasks that the best `wanted` hosts, or compute units, hold. Offers are sorted by unit. */
-static gint64 capacity_of_best(const Slice *slice, gint64 wanted, gboolean by_unit)
+/* How many tasks the `wanted` largest hosts, or compute units, hold. Offers are sorted by unit. */
+static gint64 capacity_of_best(const HostGroup *group, gint64 wanted, gboolean by_unit)
 {
     g_autoptr(GArray) items = g_array_new(FALSE, FALSE, sizeof(ScItem));
-    for (const Offer *offer = slice->offers; offer < slice->offers + slice->count; offer++) {
+    for (const Offer *offer = group->offers; offer < group->offers + group->count; offer++) {
         double all = (double)offer->tasks * (double)offer->count;
         if (!by_unit)
             add_item(items, 1, offer->count, (double)offer->tasks);
@@ -102,19 +107,19 @@ static gint64 capacity_of_best(const Slice *slice, gint64 wanted, gboolean by_un
         else
             add_item(items, 1, 1, all);
     }
-    double tasks = dearest(items, wanted);
-    return (gint64)MIN(tasks, (double)slice->term->tasks.max);
+    double tasks = highest_costs(items, wanted);
+    return (gint64)MIN(tasks, (double)group->term->tasks.max);
 }
 
-static gint64 capacity(const Slice *slice)
+static gint64 capacity(const HostGroup *group)
 {
-    const ScProblemTerm *term = slice->term;
+    const ScProblemTerm *term = group->term;
     gint64 total = 0;
     gint64 hosts = 0;
     gint64 largest_short = 0;
-    gboolean anchored = FALSE;
-    for (const Offer *offer = slice->offers; offer < slice->offers + slice->count; offer++) {
-        anchored |= offer->fit->anchors;
+    gboolean has_first_host = FALSE;
+    for (const Offer *offer = group->offers; offer < group->offers + group->count; offer++) {
+        has_first_host |= offer->fit->anchors;
         hosts = sc_add(hosts, offer->count);
         if (term->layout.kind == SC_TILED && offer->tasks < term->layout.tile)
             largest_short = MAX(largest_short, offer->tasks);
@@ -123,53 +128,52 @@ static gint64 capacity(const Slice *slice)
     }
     total = MIN(sc_add(total, largest_short), term->tasks.max);
     gint64 on_hosts =
-        term->layout.hosts ? capacity_of_best(slice, term->layout.hosts, FALSE) : total;
+        term->layout.hosts ? capacity_of_best(group, term->layout.hosts, FALSE) : total;
     gint64 in_units = term->max_compute_units > 1
-                          ? capacity_of_best(slice, term->max_compute_units, TRUE)
+                          ? capacity_of_best(group, term->max_compute_units, TRUE)
                           : total;
-    return anchored && hosts >= MIN(term->layout.least_hosts, term->tasks.min)
+    return has_first_host && hosts >= MIN(term->layout.least_hosts, term->tasks.min)
                ? MIN(total, MIN(on_hosts, in_units))
                : 0;
 }
 
-static double on_one_host(const Slice *slice, ScRange tasks)
+static double on_one_host(const HostGroup *group, ScRange tasks)
 {
-    double best = slice->most ? 0 : INFINITY;
-    for (const Offer *offer = slice->offers; offer < slice->offers + slice->count; offer++) {
+    double best = group->most ? 0 : INFINITY;
+    for (const Offer *offer = group->offers; offer < group->offers + group->count; offer++) {
         if (offer->tasks >= tasks.min)
             best =
-                better(slice, best,
-                       cost(slice, offer, slice->most ? MIN(offer->tasks, tasks.max) : tasks.min));
+                better(group, best,
+                       cost(group, offer, group->most ? MIN(offer->tasks, tasks.max) : tasks.min));
     }
     return best;
 }
 
-/* The cost of the first `hosts` full tiles, among the first `full` sorted offers. */
-static double first_tiles(const Slice *slice, guint full, gint64 hosts)
+/* The cost of a full tile on each of the first `hosts` hosts, after sort_for_tiles. */
+static double first_tiles(const HostGroup *group, guint full, gint64 hosts)
 {
     if (!hosts)
         return 0;
     ScRange index = {0, full - 1};
     while (index.min < index.max)
-        index = sc_bisect(index, slice->offers[sc_middle(index)].before < hosts);
-    const Offer *offer = &slice->offers[index.min];
+        index = sc_bisect(index, group->offers[sc_middle(index)].before < hosts);
+    const Offer *offer = &group->offers[index.min];
     return offer->summed + fabs(offer->value) * (double)(hosts - offer->before);
 }
 
-/* Puts the offers that hold a whole tile first, the best of them first, and returns their number.
- */
-static guint sort_for_tiles(Slice *slice, gint64 *hosts)
+/* Sorts the offers that hold a full tile to the front, best first. Returns how many they are. */
+static guint sort_for_tiles(HostGroup *group, gint64 *hosts)
 {
-    gint64 tile = slice->term->layout.tile;
+    gint64 tile = group->term->layout.tile;
+    double sign = group->most ? -1 : 1;
     guint full = 0;
-    for (Offer *offer = slice->offers; offer < slice->offers + slice->count; offer++) {
-        offer->value =
-            offer->tasks < tile ? INFINITY : cost(slice, offer, tile) * (slice->most ? -1 : 1);
+    for (Offer *offer = group->offers; offer < group->offers + group->count; offer++) {
+        offer->value = offer->tasks < tile ? INFINITY : sign * cost(group, offer, tile);
         full += offer->tasks >= tile;
     }
-    qsort(slice->offers, slice->count, sizeof(Offer), by_value);
+    qsort(group->offers, group->count, sizeof(Offer), by_value);
     double summed = 0;
-    for (Offer *offer = slice->offers; offer < slice->offers + full; offer++) {
+    for (Offer *offer = group->offers; offer < group->offers + full; offer++) {
         offer->before = *hosts;
         offer->summed = summed;
         *hosts += offer->count;
@@ -178,115 +182,116 @@ static guint sort_for_tiles(Slice *slice, gint64 *hosts)
     return full;
 }
 
-/* Tries each kind of host as the last one, which alone may be short of a tile. */
-static double in_tiles(Slice *slice, ScRange tasks)
+/* With ptile, only the last host may have less than a full tile. Tries each class as that host. */
+static double in_tiles(HostGroup *group, ScRange tasks)
 {
-    gint64 tile = slice->term->layout.tile;
+    gint64 tile = group->term->layout.tile;
     gint64 hosts = 0;
-    guint full = sort_for_tiles(slice, &hosts);
-    gint64 goal = slice->most ? tasks.max : tasks.min;
-    double best = slice->most ? 0 : INFINITY;
-    for (guint i = 0; i < slice->count; i++) {
-        const Offer *last = &slice->offers[i];
+    guint full = sort_for_tiles(group, &hosts);
+    gint64 goal = group->most ? tasks.max : tasks.min;
+    double best = group->most ? 0 : INFINITY;
+    for (guint i = 0; i < group->count; i++) {
+        const Offer *last = &group->offers[i];
         gint64 most_tiles = MIN(hosts - (i < full), (goal - 1) / tile);
         for (gint64 tiles = MAX(most_tiles - 1, 0); tiles <= most_tiles; tiles++) {
             gint64 rest = MIN(last->tasks, goal - tiles * tile);
             if (tiles * tile + rest < tasks.min)
                 continue;
             gboolean displaced = i < full && last->before + last->count <= tiles;
-            double others = first_tiles(slice, full, tiles + displaced);
+            double others = first_tiles(group, full, tiles + displaced);
             if (displaced && isfinite(others))
                 others -= fabs(last->value);
-            best = better(slice, best, others + cost(slice, last, rest));
+            best = better(group, best, others + cost(group, last, rest));
         }
     }
     return best;
 }
 
-/* Cuts an offer's cost into steps, each as wide as it can be at its price. Taking steps as
- * independent items is exact as long as no later one is a better bargain than an earlier. */
-static void add_steps(Slice *slice, const Offer *offer, GArray *items)
+/* Cuts the cost of filling one host into steps: each step adds some tasks at some cost. The steps
+ * are then chosen as independent items. That is exact unless a later step is cheaper or wider than
+ * an earlier one. */
+static void add_steps(HostGroup *group, const Offer *offer, GArray *items)
 {
     const guint most_steps = 4096;
-    gint64 block = slice->term->layout.block;
+    gint64 block = group->term->layout.block;
     gint64 blocks = offer->tasks / block;
-    double first = cost(slice, offer, block);
+    double first = cost(group, offer, block);
     const ScCharge *charge = &offer->fit->charge;
     gboolean stepped =
-        slice->job_cap->measure == SC_JOB_CAP_SLOTS && (charge->unit_slots || charge->whole);
-    if (!stepped && (blocks == 1 || cost(slice, offer, 2 * block) > first)) {
+        group->job_cap->measure == SC_JOB_CAP_SLOTS && (charge->unit_slots || charge->whole);
+    if (!stepped && (blocks == 1 || cost(group, offer, 2 * block) > first)) {
         add_item(items, 1, sc_multiply(blocks, offer->count), first);
         return;
     }
     ScItem previous = {blocks, 0, 0};
     for (gint64 done = 0, steps = 0; done < blocks; steps++) {
-        double level = cost(slice, offer, (done + 1) * block);
+        double level = cost(group, offer, (done + 1) * block);
         ScRange ends = {steps < most_steps ? done + 1 : blocks, blocks};
         while (ends.min < ends.max)
-            ends = sc_bisect(ends, cost(slice, offer, sc_middle(ends) * block) == level);
+            ends = sc_bisect(ends, cost(group, offer, sc_middle(ends) * block) == level);
         gint64 end = ends.min;
-        ScItem step = {end - done, offer->count, level - cost(slice, offer, done * block)};
-        slice->exact &= step.cost >= previous.cost && step.width <= previous.width;
+        ScItem step = {end - done, offer->count, level - cost(group, offer, done * block)};
+        group->exact &= step.cost >= previous.cost && step.width <= previous.width;
         g_array_append_val(items, step);
         previous = step;
         done = end;
     }
 }
 
-static double anyhow(Slice *slice, ScRange tasks)
+static double on_any_hosts(HostGroup *group, ScRange tasks)
 {
-    gint64 block = slice->term->layout.block;
+    gint64 block = group->term->layout.block;
     g_autoptr(GArray) items = g_array_new(FALSE, FALSE, sizeof(ScItem));
-    for (const Offer *offer = slice->offers; offer < slice->offers + slice->count; offer++) {
-        if (!slice->most) {
-            add_steps(slice, offer, items);
+    for (const Offer *offer = group->offers; offer < group->offers + group->count; offer++) {
+        if (!group->most) {
+            add_steps(group, offer, items);
             continue;
         }
-        /* The most rises evenly with each block, until it reaches the host's own size. */
-        double first = cost(slice, offer, block);
-        double whole = cost(slice, offer, offer->tasks);
+        /* The highest cost grows by the same amount with each block, up to the size of the host. */
+        double first = cost(group, offer, block);
+        double whole = cost(group, offer, offer->tasks);
         if (isinf(whole))
             return INFINITY;
         gint64 even = MIN((gint64)(whole / first), offer->tasks / block);
         add_item(items, 1, sc_multiply(even, offer->count), first);
         add_item(items, 1, offer->count, whole - first * (double)even);
     }
-    return slice->most ? dearest(items, tasks.max / block)
-                       : sc_cheapest_cover(items, sc_divide_up(tasks.min, block), &slice->exact);
+    return group->most ? highest_costs(items, tasks.max / block)
+                       : sc_cheapest_cover(items, sc_divide_up(tasks.min, block), &group->exact);
 }
 
-/* At least the cheapest of the hosts that must be used, and at most the dearest of those that may.
- */
-static double on_n_hosts(Slice *slice, ScRange tasks)
+/* The cost is at least that of the cheapest hosts that must be used, and at most that of the most
+ * expensive hosts that may be used. */
+static double on_n_hosts(HostGroup *group, ScRange tasks)
 {
-    ScLayout layout = slice->term->layout;
+    ScLayout layout = group->term->layout;
     g_autoptr(GArray) items = g_array_new(FALSE, FALSE, sizeof(ScItem));
-    for (const Offer *offer = slice->offers; offer < slice->offers + slice->count; offer++)
+    for (const Offer *offer = group->offers; offer < group->offers + group->count; offer++)
         add_item(items, 1, offer->count,
-                 slice->most ? cost(slice, offer, offer->tasks) : -cost(slice, offer, 1));
+                 group->most ? cost(group, offer, offer->tasks) : -cost(group, offer, 1));
     double by_hosts =
-        fabs(dearest(items, slice->most ? layout.hosts : MIN(layout.least_hosts, tasks.min)));
-    double by_tasks = anyhow(slice, tasks);
-    return slice->most ? MIN(by_hosts, by_tasks) : MAX(by_hosts, by_tasks);
+        fabs(highest_costs(items, group->most ? layout.hosts : MIN(layout.least_hosts, tasks.min)));
+    double by_tasks = on_any_hosts(group, tasks);
+    return group->most ? MIN(by_hosts, by_tasks) : MAX(by_hosts, by_tasks);
 }
 
-/* `tasks` must lie within the slice's capacity. */
-static double extreme(Slice *slice, const ScJobCap *job_cap, gboolean most, ScRange tasks)
+/* The lowest or highest cost in this group. `tasks` must not exceed the group's capacity. */
+static double best_cost(HostGroup *group, const ScJobCap *job_cap, gboolean most, ScRange tasks)
 {
-    slice->job_cap = job_cap;
-    slice->most = most;
+    group->job_cap = job_cap;
+    group->most = most;
     if (!(most ? tasks.max : tasks.min))
         return 0;
     tasks.min = MAX(tasks.min, 1);
-    switch (slice->term->layout.kind) {
+    switch (group->term->layout.kind) {
     case SC_ON_ONE_HOST:
-        return on_one_host(slice, tasks);
+        return on_one_host(group, tasks);
     case SC_ON_N_HOSTS:
-        return on_n_hosts(slice, tasks);
+        return on_n_hosts(group, tasks);
     case SC_TILED:
-        return in_tiles(slice, tasks);
+        return in_tiles(group, tasks);
     default:
-        return anyhow(slice, tasks);
+        return on_any_hosts(group, tasks);
     }
 }
 
@@ -304,38 +309,10 @@ static gboolean are_charged_alike(const GArray *offers)
     return TRUE;
 }
 
-static gboolean are_equal(const Offer *a, const Offer *b, const ScJobCap *job_cap)
-{
-    ScCharge charge = a->fit->charge;
-    charge.most = b->fit->charge.most;
-    return a->tasks == b->tasks && a->group == b->group && a->fit->unit == b->fit->unit &&
-           a->fit->anchors == b->fit->anchors &&
-           memcmp(&charge, &b->fit->charge, sizeof charge) == 0 &&
-           sc_charge_most(&a->fit->charge, a->tasks) == sc_charge_most(&b->fit->charge, b->tasks) &&
-           (!job_cap ||
-            sc_job_cap_counts(job_cap, a->host_class) == sc_job_cap_counts(job_cap, b->host_class));
-}
-
-/* Hosts that differ only in what this job leaves unused make one offer. */
-static void add_offer(GArray *offers, const Offer *offer, const ScJobCap *job_cap)
-{
-    const guint most_compared = 8;
-    for (guint i = offers->len; i > 0 && offers->len - i < most_compared; i--) {
-        Offer *known = &g_array_index(offers, Offer, i - 1);
-        if (are_equal(known, offer, job_cap)) {
-            known->count += offer->count;
-            return;
-        }
-    }
-    g_array_append_vals(offers, offer, 1);
-}
-
-/* `job_cap` is what will be measured, or NULL for what counts on all hosts. */
-static GArray *gather_offers(const ScProblem *problem, guint index, const ScJobCap *job_cap,
-                             gboolean *exact)
+static GArray *gather_offers(const ScProblem *problem, guint index, gboolean *exact)
 {
     const ScProblemTerm *term = &problem->terms[index];
-    GArray *offers = g_array_sized_new(FALSE, FALSE, sizeof(Offer), MIN(problem->class_count, 16));
+    GArray *offers = g_array_new(FALSE, FALSE, sizeof(Offer));
     ScLayoutKind kind = term->layout.kind;
     gboolean one_host = kind == SC_ON_ONE_HOST || term->tasks.max == 1;
     *exact = kind != SC_TILED_BY_HOST &&
@@ -349,11 +326,10 @@ static GArray *gather_offers(const ScProblem *problem, guint index, const ScJobC
                        .fit = fit,
                        .count = MIN(host_class->count, term->tasks.max),
                        .tasks = tasks - tasks % term->layout.block,
-                       .group = (guint64)fit->same << 32 |
-                                (term->max_compute_units == 1 ? fit->unit : 0)};
+                       .group = sc_term_group(term, fit)};
         if (offer.tasks > 0 && (fit->anchors || !one_host)) {
             *exact &= fit->anchors;
-            add_offer(offers, &offer, job_cap);
+            g_array_append_val(offers, offer);
         }
     }
     *exact &=
@@ -362,59 +338,63 @@ static GArray *gather_offers(const ScProblem *problem, guint index, const ScJobC
     return offers;
 }
 
-/* Moves `slice` on to the next group of `offers`. */
-static gboolean next_slice(GArray *offers, Slice *slice)
+/* Moves `group` to the next group among `offers`. FALSE after the last. */
+static gboolean next_group(GArray *offers, HostGroup *group)
 {
-    guint start = slice->offers
-                      ? (guint)(slice->offers - &g_array_index(offers, Offer, 0)) + slice->count
+    guint start = group->offers
+                      ? (guint)(group->offers - &g_array_index(offers, Offer, 0)) + group->count
                       : 0;
     if (start == offers->len)
         return FALSE;
-    slice->offers = &g_array_index(offers, Offer, start);
-    for (slice->count = 1; start + slice->count < offers->len &&
-                           slice->offers[slice->count].group == slice->offers->group;)
-        slice->count++;
+    group->offers = &g_array_index(offers, Offer, start);
+    for (group->count = 1; start + group->count < offers->len &&
+                           group->offers[group->count].group == group->offers->group;)
+        group->count++;
     return TRUE;
 }
 
-static ScRange range_of(Slice *slice, int measure, ScRange tasks)
+static gint64 to_count(double value)
+{
+    return value < 9e18 ? (gint64)value : SC_OVERFLOW;
+}
+
+static ScRange range_of(HostGroup *group, int measure, ScRange tasks)
 {
     ScJobCap job_cap = {measure, 0, NULL};
-    double least = ceil(extreme(slice, &job_cap, FALSE, tasks) - 1e-6);
-    double most = extreme(slice, &job_cap, TRUE, tasks);
-    return (ScRange){least < 9e18 ? (gint64)least : SC_OVERFLOW, isinf(most)   ? SC_OPEN
-                                                                 : most < 9e18 ? (gint64)most
-                                                                               : SC_OVERFLOW};
+    double least = ceil(best_cost(group, &job_cap, FALSE, tasks) - 1e-6);
+    double most = best_cost(group, &job_cap, TRUE, tasks);
+    return (ScRange){to_count(least), isinf(most) ? SC_OPEN : to_count(most)};
 }
 
 ScBounds sc_bound_term(const ScProblem *problem, guint term)
 {
-    Slice slice = {.term = &problem->terms[term]};
-    g_autoptr(GArray) offers = gather_offers(problem, term, NULL, &slice.exact);
-    ScBounds bounds = {.feasible = slice.term->tasks.min == 0};
-    while (next_slice(offers, &slice)) {
-        ScRange tasks = {slice.term->tasks.min, capacity(&slice)};
+    HostGroup group = {.term = &problem->terms[term]};
+    g_autoptr(GArray) offers = gather_offers(problem, term, &group.exact);
+    ScBounds bounds = {.feasible = group.term->tasks.min == 0};
+    while (next_group(offers, &group)) {
+        ScRange tasks = {group.term->tasks.min, capacity(&group)};
         bounds.capacity = MAX(bounds.capacity, tasks.max);
         if (sc_range_is_empty(tasks))
             continue;
-        ScRange slots = range_of(&slice, SC_JOB_CAP_SLOTS, tasks);
-        ScRange hosts = range_of(&slice, SC_JOB_CAP_HOSTS, tasks);
+        ScRange slots = range_of(&group, SC_JOB_CAP_SLOTS, tasks);
+        ScRange hosts = range_of(&group, SC_JOB_CAP_HOSTS, tasks);
         bounds.slots = bounds.feasible ? sc_range_cover(bounds.slots, slots) : slots;
         bounds.hosts = bounds.feasible ? sc_range_cover(bounds.hosts, hosts) : hosts;
         bounds.feasible = TRUE;
     }
-    bounds.exact = slice.exact;
+    bounds.exact = group.exact;
     return bounds;
 }
 
 double sc_bound_least(const ScProblem *problem, guint term, const ScJobCap *job_cap)
 {
-    Slice slice = {.term = &problem->terms[term]};
-    g_autoptr(GArray) offers = gather_offers(problem, term, job_cap, &slice.exact);
-    double least = slice.term->tasks.min ? INFINITY : 0;
-    while (next_slice(offers, &slice)) {
-        ScRange tasks = {slice.term->tasks.min, capacity(&slice)};
-        double here = sc_range_is_empty(tasks) ? INFINITY : extreme(&slice, job_cap, FALSE, tasks);
+    HostGroup group = {.term = &problem->terms[term]};
+    g_autoptr(GArray) offers = gather_offers(problem, term, &group.exact);
+    double least = group.term->tasks.min ? INFINITY : 0;
+    while (next_group(offers, &group)) {
+        ScRange tasks = {group.term->tasks.min, capacity(&group)};
+        double here =
+            sc_range_is_empty(tasks) ? INFINITY : best_cost(&group, job_cap, FALSE, tasks);
         least = MIN(least, here);
     }
     return least;

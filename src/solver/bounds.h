@@ -1,5 +1,5 @@
-/* One part by itself, in time that depends on the kinds of host and not on their number. The bounds
- * are always safe, and for most layouts they are exact. */
+/* Lower and upper bounds for one term, as if the job had no other terms. The true figures always
+ * lie within the bounds, and for most layouts they equal them. */
 #ifndef SC_SOLVER_BOUNDS_H
 #define SC_SOLVER_BOUNDS_H
 
@@ -7,13 +7,13 @@
 
 typedef struct {
     gboolean feasible, exact;
-    gint64 capacity; /* the most tasks that could be placed, up to the part's own most */
+    gint64 capacity; /* the most tasks that fit, but no more than the term asks for */
     ScRange slots, hosts;
 } ScBounds;
 
-/* Leaves the puzzle's tallies aside. */
+/* Ignores the job caps. */
 ScBounds sc_bound_term(const ScProblem *problem, guint term);
-/* No placement of the part takes less of the tally than this. INFINITY if it has none. */
+/* Every placement of the term takes at least this much of `job_cap`. INFINITY if there is none. */
 double sc_bound_least(const ScProblem *problem, guint term, const ScJobCap *job_cap);
 
 #endif

@@ -1,3 +1,6 @@
+/* First takes items in the order of their cost per width. That gives a lower and an upper bound,
+ * which are usually equal. If they differ, a table of the lowest cost for every width up to the
+ * target gives the exact answer. */
 #include "solver/cover.h"
 
 #include "base/range.h"
@@ -30,7 +33,8 @@ static void merge_equal(GArray *items)
     g_array_set_size(items, kept);
 }
 
-/* Takes the best-priced first: `min` may cut the last item, and `max` may not. */
+/* Takes items in order. For `min` a fraction of the last item may be taken; for `max` it may not.
+ */
 static ScInterval fill_greedily(const GArray *items, gint64 target)
 {
     ScInterval cost = {0, 0};
@@ -51,17 +55,17 @@ static gint64 common_divisor(gint64 a, gint64 b)
     return b ? common_divisor(b, a % b) : a;
 }
 
-/* Counts are split into powers of two, so that each item costs its logarithm in sweeps. */
-static double fill_table(const GArray *items, gint64 target, gint64 grain)
+/* Equal items are tried in bundles of 1, 2, 4 and so on, so n of them need only log n rounds. */
+static double fill_table(const GArray *items, gint64 target, gint64 divisor)
 {
     double *cheapest = g_new0(double, (gsize)target + 1);
     for (gint64 width = 1; width <= target; width++)
         cheapest[width] = INFINITY;
     for (guint i = 0; i < items->len; i++) {
         ScItem item = g_array_index(items, ScItem, i);
-        gint64 left = MIN(item.count, sc_divide_up(target, item.width / grain));
+        gint64 left = MIN(item.count, sc_divide_up(target, item.width / divisor));
         for (gint64 bundle = 1; left > 0; left -= bundle, bundle = MIN(2 * bundle, left)) {
-            gint64 width = bundle * (item.width / grain);
+            gint64 width = bundle * (item.width / divisor);
             double cost = (double)bundle * item.cost;
             for (gint64 reach = target; reach > 0; reach--) {
                 double with = cheapest[MAX(reach - width, 0)] + cost;
@@ -78,26 +82,26 @@ double sc_cheapest_cover(GArray *items, gint64 target, gboolean *exact)
 {
     g_array_sort(items, by_price);
     merge_equal(items);
-    gint64 grain = 0;
-    gint64 sweeps = 0;
+    gint64 divisor = 0;
+    gint64 rounds = 0;
     double price = 0;
     gboolean one_price = TRUE;
     for (guint i = 0; i < items->len; i++) {
         ScItem item = g_array_index(items, ScItem, i);
-        grain = common_divisor(item.width, grain);
-        sweeps += g_bit_storage((gulong)MIN(item.count, target));
+        divisor = common_divisor(item.width, divisor);
+        rounds += g_bit_storage((gulong)MIN(item.count, target));
         one_price = one_price && (price == 0 || item.cost == price);
         price = item.cost;
     }
-    if (!grain)
+    if (!divisor)
         return 0;
-    target = sc_divide_up(target, grain);
-    ScInterval greedy = fill_greedily(items, target * grain);
-    /* At one price, the widest items first are the fewest. */
+    target = sc_divide_up(target, divisor);
+    ScInterval greedy = fill_greedily(items, target * divisor);
+    /* If all items cost the same, taking the widest first is exact. */
     if (one_price || greedy.min == greedy.max)
         return greedy.max;
-    if (target <= LONGEST_TABLE && sweeps * target <= MOST_CELLS)
-        return fill_table(items, target, grain);
+    if (target <= LONGEST_TABLE && rounds * target <= MOST_CELLS)
+        return fill_table(items, target, divisor);
     *exact = FALSE;
     return greedy.min;
 }

@@ -1,4 +1,4 @@
-/* The cheapest choice of items whose widths add up to a target: a bounded knapsack. */
+/* Chooses the cheapest items whose widths add up to at least a target: a bounded knapsack. */
 #ifndef SC_SOLVER_COVER_H
 #define SC_SOLVER_COVER_H
 
@@ -9,8 +9,8 @@ typedef struct {
     double cost;
 } ScItem;
 
-/* Reorders `items` (ScItem), which must be able to reach `target`. Where the true cost would take
- * too long to find, returns a lower bound and clears `*exact`. */
+/* Returns the lowest cost, and reorders `items` (ScItem), which must be enough for `target`. If the
+ * exact cost would take too long to find, returns a lower bound and clears `*exact`. */
 double sc_cheapest_cover(GArray *items, gint64 target, gboolean *exact);
 
 #endif

@@ -1,3 +1,7 @@
+/* Places the terms one after another. For each, it sorts the hosts by the slots that they charge
+ * per task, and fills them in that order as far as the layout and the job caps allow. If the result
+ * breaks a rule of the term, it tries another group of hosts (see sc_term_group). It never moves a
+ * term that is already placed. */
 #include "solver/greedy.h"
 
 #include "base/bisect.h"
@@ -7,71 +11,74 @@
 
 enum { MOST_ATTEMPTS = 48 };
 
+/* Hosts of one class that have received the same tasks so far. */
 typedef struct {
-    ScShare share;
-    double price;
+    ScShare allocation;
+    double price; /* slots per task */
     guint unit;
-    gint64 room;
+    gint64 room; /* tasks of the current term that one host can take */
 } Group;
 
 typedef struct {
     const ScProblem *problem;
     GArray *groups; /* Group: every host is in one */
-    double *left;   /* of each tally */
+    double *left;   /* what remains of each job cap */
     guint term;
-    gint64 wanted;    /* tasks of the part not yet placed */
-    gint64 hosts_due; /* that it must still spread to */
+    gint64 wanted;       /* tasks of the current term that are not placed yet */
+    gint64 hosts_needed; /* further hosts that the term must use */
 } Attempt;
 
-static double extra(const Attempt *attempt, const ScShare *share, gint64 tasks,
-                    const ScJobCap *job_cap)
+/* How much more of `job_cap` one host takes if it gets `tasks` of the current term. */
+static double added_cost(const Attempt *attempt, const ScShare *allocation, gint64 tasks,
+                         const ScJobCap *job_cap)
 {
-    const ScHostClass *host_class = &attempt->problem->classes[share->host_class];
-    if (!sc_job_cap_counts(job_cap, share->host_class))
+    const ScHostClass *host_class = &attempt->problem->classes[allocation->host_class];
+    if (!sc_job_cap_counts(job_cap, allocation->host_class))
         return 0;
-    ScShare with = *share;
+    ScShare with = *allocation;
     with.tasks[attempt->term] = tasks;
     return sc_class_takes(attempt->problem, host_class, with.tasks, job_cap->measure) -
-           sc_class_takes(attempt->problem, host_class, share->tasks, job_cap->measure);
+           sc_class_takes(attempt->problem, host_class, allocation->tasks, job_cap->measure);
 }
 
-/* How many hosts of `share` can take `tasks` each. */
-static gint64 hosts_for(const Attempt *attempt, const ScShare *share, gint64 tasks)
+/* How many hosts of `allocation` can take `tasks` each. */
+static gint64 hosts_for(const Attempt *attempt, const ScShare *allocation, gint64 tasks)
 {
     const ScProblem *problem = attempt->problem;
-    ScShare with = *share;
+    ScShare with = *allocation;
     with.tasks[attempt->term] = tasks;
-    double hosts = sc_class_holds(problem, &problem->classes[share->host_class], with.tasks)
-                       ? (double)share->count
+    double hosts = sc_class_holds(problem, &problem->classes[allocation->host_class], with.tasks)
+                       ? (double)allocation->count
                        : 0;
     for (guint i = 0; i < problem->job_cap_count; i++) {
-        double each = extra(attempt, share, tasks, &problem->job_caps[i]);
+        double each = added_cost(attempt, allocation, tasks, &problem->job_caps[i]);
         hosts = each > 0 ? MIN(hosts, floor((attempt->left[i] + 1e-6) / each)) : hosts;
     }
     return (gint64)MAX(hosts, 0);
 }
 
-static gint64 tile_of(const Attempt *attempt, const ScShare *share)
+static gint64 tile_of(const Attempt *attempt, const ScShare *allocation)
 {
     ScLayout layout = attempt->problem->terms[attempt->term].layout;
     return layout.kind == SC_TILED_BY_HOST
-               ? attempt->problem->classes[share->host_class].fits[attempt->term].tile
+               ? attempt->problem->classes[allocation->host_class].fits[attempt->term].tile
                : layout.tile;
 }
 
-/* The most tasks that the layout lets one host of `share` take now. */
-static gint64 tasks_for(const Attempt *attempt, const ScShare *share)
+/* The most tasks that the layout lets one host of `allocation` take now. */
+static gint64 tasks_for(const Attempt *attempt, const ScShare *allocation)
 {
     const ScProblemTerm *term = &attempt->problem->terms[attempt->term];
     ScLayout layout = term->layout;
-    gint64 most =
-        MIN(sc_divide_up(attempt->wanted, MAX(attempt->hosts_due, 1)), tile_of(attempt, share));
-    if (hosts_for(attempt, share, most) > 0 ||
+    gint64 most = MIN(sc_divide_up(attempt->wanted, MAX(attempt->hosts_needed, 1)),
+                      tile_of(attempt, allocation));
+    if (hosts_for(attempt, allocation, most) > 0 ||
         (layout.kind != SC_ANYHOW && layout.kind != SC_ON_N_HOSTS))
-        return hosts_for(attempt, share, most) > 0 && most % layout.block == 0 ? most : 0;
+        return hosts_for(attempt, allocation, most) > 0 && most % layout.block == 0 ? most : 0;
     ScRange blocks = {0, most / layout.block};
     while (blocks.min < blocks.max)
-        blocks = sc_bisect(blocks, hosts_for(attempt, share, sc_middle(blocks) * layout.block) > 0);
+        blocks =
+            sc_bisect(blocks, hosts_for(attempt, allocation, sc_middle(blocks) * layout.block) > 0);
     return blocks.min * layout.block;
 }
 
@@ -91,44 +98,47 @@ static void sort_groups(Attempt *attempt)
     const ScJobCap slots = {SC_JOB_CAP_SLOTS, 0, NULL};
     for (guint i = 0; i < attempt->groups->len; i++) {
         Group *group = &g_array_index(attempt->groups, Group, i);
-        group->room = tasks_for(attempt, &group->share);
-        group->price =
-            group->room ? extra(attempt, &group->share, group->room, &slots) / (double)group->room
-                        : INFINITY;
-        group->unit = attempt->problem->classes[group->share.host_class].fits[attempt->term].unit;
+        group->room = tasks_for(attempt, &group->allocation);
+        group->price = group->room ? added_cost(attempt, &group->allocation, group->room, &slots) /
+                                         (double)group->room
+                                   : INFINITY;
+        group->unit =
+            attempt->problem->classes[group->allocation.host_class].fits[attempt->term].unit;
     }
     g_array_sort(attempt->groups, by_preference);
 }
 
-/* Fills as many hosts of one group as it can. The filled ones become a group at the end. */
+/* Fills as many hosts of one group as possible. They become a new group at the end of the array. */
 static void fill_group(Attempt *attempt, guint index)
 {
     for (;;) {
-        ScShare *share = &g_array_index(attempt->groups, Group, index).share;
-        gint64 tasks = attempt->wanted && share->count ? tasks_for(attempt, share) : 0;
+        ScShare *allocation = &g_array_index(attempt->groups, Group, index).allocation;
+        gint64 tasks = attempt->wanted && allocation->count ? tasks_for(attempt, allocation) : 0;
         if (!tasks)
             return;
-        Group filled = {.share = *share};
-        filled.share.count = MIN(hosts_for(attempt, share, tasks), attempt->wanted / tasks);
-        if (attempt->hosts_due > 0)
-            filled.share.count =
-                MIN(filled.share.count, attempt->wanted - (tasks - 1) * attempt->hosts_due);
-        attempt->hosts_due -= filled.share.count;
-        filled.share.tasks[attempt->term] = tasks;
+        Group filled = g_array_index(attempt->groups, Group, index);
+        filled.allocation.count =
+            MIN(hosts_for(attempt, allocation, tasks), attempt->wanted / tasks);
+        if (attempt->hosts_needed > 0)
+            filled.allocation.count =
+                MIN(filled.allocation.count, attempt->wanted - (tasks - 1) * attempt->hosts_needed);
+        attempt->hosts_needed -= filled.allocation.count;
+        filled.allocation.tasks[attempt->term] = tasks;
         for (guint i = 0; i < attempt->problem->job_cap_count; i++)
-            attempt->left[i] -= extra(attempt, share, tasks, &attempt->problem->job_caps[i]) *
-                                (double)filled.share.count;
-        attempt->wanted -= tasks * filled.share.count;
-        share->count -= filled.share.count;
+            attempt->left[i] -=
+                added_cost(attempt, allocation, tasks, &attempt->problem->job_caps[i]) *
+                (double)filled.allocation.count;
+        attempt->wanted -= tasks * filled.allocation.count;
+        allocation->count -= filled.allocation.count;
         g_array_append_val(attempt->groups, filled);
     }
 }
 
-/* Checks what filling does not see to: the first host, the number of hosts, and compute units. */
+/* Checks the rules that filling ignores: the first host, the number of hosts, and compute units. */
 static gboolean keeps_rules(const Attempt *attempt, guint first_filled)
 {
     const ScProblemTerm *term = &attempt->problem->terms[attempt->term];
-    gboolean anchored = FALSE;
+    gboolean has_first_host = FALSE;
     gint64 hosts = 0;
     gint64 units = 0;
     gint64 short_units = 0;
@@ -136,20 +146,19 @@ static gboolean keeps_rules(const Attempt *attempt, guint first_filled)
     ScRange spread = {SC_OPEN, 0};
     for (guint i = first_filled; i < attempt->groups->len; i++) {
         const Group *group = &g_array_index(attempt->groups, Group, i);
-        const ScFit *fit = &attempt->problem->classes[group->share.host_class].fits[attempt->term];
-        anchored |= fit->anchors;
-        hosts += group->share.count;
-        in_unit += group->share.count * group->share.tasks[attempt->term];
-        if (i + 1 < attempt->groups->len &&
-            attempt->problem->classes[group[1].share.host_class].fits[attempt->term].unit ==
-                fit->unit)
+        const ScFit *fit =
+            &attempt->problem->classes[group->allocation.host_class].fits[attempt->term];
+        has_first_host |= fit->anchors;
+        hosts += group->allocation.count;
+        in_unit += group->allocation.count * group->allocation.tasks[attempt->term];
+        if (i + 1 < attempt->groups->len && group[1].unit == fit->unit)
             continue;
         units++;
         short_units += in_unit < term->usable_tasks;
         spread = sc_range_cover(spread, sc_exactly(in_unit));
         in_unit = 0;
     }
-    return anchored && attempt->hosts_due <= 0 &&
+    return has_first_host && attempt->hosts_needed <= 0 &&
            (!term->layout.hosts || hosts <= term->layout.hosts) &&
            (!term->max_compute_units || units <= term->max_compute_units) && short_units <= 1 &&
            (!term->balance || spread.max - spread.min <= 1);
@@ -157,19 +166,18 @@ static gboolean keeps_rules(const Attempt *attempt, guint first_filled)
 
 static guint64 key_of(const Attempt *attempt, guint host_class)
 {
-    const ScFit *fit = &attempt->problem->classes[host_class].fits[attempt->term];
-    return (guint64)fit->same << 32 |
-           (attempt->problem->terms[attempt->term].max_compute_units == 1 ? fit->unit : 0);
+    return sc_term_group(&attempt->problem->terms[attempt->term],
+                         &attempt->problem->classes[host_class].fits[attempt->term]);
 }
 
 static void start_term(Attempt *attempt)
 {
     const ScProblemTerm *term = &attempt->problem->terms[attempt->term];
     attempt->wanted = term->tasks.min;
-    attempt->hosts_due = MIN(term->layout.least_hosts, term->tasks.min);
+    attempt->hosts_needed = MIN(term->layout.least_hosts, term->tasks.min);
 }
 
-/* Places the part on the hosts with one key, or changes nothing. */
+/* Places the term on the hosts that have `key`. If that fails, it changes nothing. */
 static gboolean fill_term(Attempt *attempt, guint64 key)
 {
     g_autoptr(ScArena) scratch = sc_arena_new();
@@ -178,7 +186,7 @@ static gboolean fill_term(Attempt *attempt, guint64 key)
     const Group *saved = sc_arena_copy(scratch, attempt->groups->data, count * sizeof(Group));
     const double *left = sc_arena_copy(scratch, attempt->left, left_size);
     for (guint i = 0; i < count && attempt->wanted; i++) {
-        if (key_of(attempt, saved[i].share.host_class) == key)
+        if (key_of(attempt, saved[i].allocation.host_class) == key)
             fill_group(attempt, i);
     }
     if (!attempt->wanted && keeps_rules(attempt, count))
@@ -198,7 +206,7 @@ static gboolean place_term(Attempt *attempt)
         sort_groups(attempt);
     for (guint i = 0; i < attempt->groups->len && attempt->wanted && tries < MOST_ATTEMPTS; i++) {
         const Group *group = &g_array_index(attempt->groups, Group, i);
-        guint64 key = key_of(attempt, group->share.host_class);
+        guint64 key = key_of(attempt, group->allocation.host_class);
         gboolean fresh = group->room > 0;
         for (guint j = 0; j < tries; j++)
             fresh = fresh && tried[j] != key;
@@ -208,39 +216,40 @@ static gboolean place_term(Attempt *attempt)
     return !attempt->wanted;
 }
 
-static gboolean is_used(const ScProblem *problem, const ScShare *share)
+static gboolean is_used(const ScProblem *problem, const ScShare *allocation)
 {
-    return share->count > 0 && sc_class_takes(problem, &problem->classes[share->host_class],
-                                              share->tasks, SC_JOB_CAP_HOSTS) > 0;
+    return allocation->count > 0 &&
+           sc_class_takes(problem, &problem->classes[allocation->host_class], allocation->tasks,
+                          SC_JOB_CAP_HOSTS) > 0;
 }
 
 static ScList place_on(ScArena *arena, const ScProblem *problem, guint same)
 {
     g_autoptr(GArray) groups = g_array_new(FALSE, FALSE, sizeof(Group));
-    Attempt attempt = {problem, groups, SC_NEW_ARRAY(arena, double, problem->job_cap_count),
-                       0,       0,      0};
-    ScList shares = {0};
+    Attempt attempt = {problem, groups,
+                       .left = SC_NEW_ARRAY(arena, double, problem->job_cap_count)};
+    ScList allocations = {0};
     for (guint i = 0; i < problem->job_cap_count; i++) {
         attempt.left[i] =
             problem->job_caps[i].amount - sc_job_cap_once(problem, &problem->job_caps[i]);
         if (sc_exceeds(-attempt.left[i], 0))
-            return shares;
+            return allocations;
     }
     for (guint host_class = 0; host_class < problem->class_count; host_class++) {
-        Group group = {.share = {host_class, problem->classes[host_class].count, {0}}};
+        Group group = {.allocation = {host_class, problem->classes[host_class].count, {0}}};
         if (problem->classes[host_class].same == same)
             g_array_append_val(groups, group);
     }
     for (; attempt.term < problem->term_count; attempt.term++) {
         if (!place_term(&attempt))
-            return shares;
+            return allocations;
     }
     for (guint i = 0; i < groups->len; i++) {
-        const ScShare *share = &g_array_index(groups, Group, i).share;
-        if (is_used(problem, share))
-            sc_list_add(arena, &shares, SC_COPY(arena, ScShare, share));
+        const ScShare *allocation = &g_array_index(groups, Group, i).allocation;
+        if (is_used(problem, allocation))
+            sc_list_add(arena, &allocations, SC_COPY(arena, ScShare, allocation));
     }
-    return shares;
+    return allocations;
 }
 
 ScList sc_place_greedily(ScArena *arena, const ScProblem *problem)
@@ -248,10 +257,10 @@ ScList sc_place_greedily(ScArena *arena, const ScProblem *problem)
     guint keys = 0;
     for (guint host_class = 0; host_class < problem->class_count; host_class++)
         keys = MAX(keys, problem->classes[host_class].same);
-    ScList shares = {0};
-    for (guint same = 1; same <= MIN(keys, MOST_ATTEMPTS) && !shares.length &&
+    ScList allocations = {0};
+    for (guint same = 1; same <= MIN(keys, MOST_ATTEMPTS) && !allocations.length &&
                          problem->term_count <= SC_MOST_JOINT_TERMS;
          same++)
-        shares = place_on(arena, problem, same);
-    return shares;
+        allocations = place_on(arena, problem, same);
+    return allocations;
 }

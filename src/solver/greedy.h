@@ -1,11 +1,10 @@
-/* One legal placement, found quickly by taking the cheapest hosts first. It may miss one that
- * exists. */
+/* Looks quickly for one valid placement. It may find none although one exists. */
 #ifndef SC_SOLVER_GREEDY_H
 #define SC_SOLVER_GREEDY_H
 
 #include "solver/problem.h"
 
-/* ScShare for each part's fewest tasks, within all tallies; empty if none was found. */
+/* A placement (ScShare) of each term's minimum of tasks within all job caps; or an empty list. */
 ScList sc_place_greedily(ScArena *arena, const ScProblem *problem);
 
 #endif

@@ -1,3 +1,4 @@
+/* Turns a span[] section into a layout, and finds what follows from a layout alone. */
 #include "solver/layout.h"
 
 static ScLayout allowed_layout(const ScSpan *span, ScRange tasks)
@@ -11,12 +12,12 @@ static ScLayout allowed_layout(const ScSpan *span, ScRange tasks)
 
 ScLayout sc_layout_of(const ScSpan *span, ScRange tasks)
 {
-    const ScLayout anyhow = {SC_ANYHOW, 0, SC_OPEN, 1, 0};
+    const ScLayout unconstrained = {SC_ANYHOW, 0, SC_OPEN, 1, 0};
     if (!span || span->ambiguous)
-        return anyhow;
+        return unconstrained;
     if (span->allowed_tile)
         return allowed_layout(span, tasks);
-    /* The most telling first. */
+    /* The keywords that were written. The first one restricts most, and is the one that is used. */
     ScLayout written[4];
     guint count = 0;
     if (span->hosts == 1)
@@ -35,7 +36,7 @@ ScLayout sc_layout_of(const ScSpan *span, ScRange tasks)
     ScRange hosts = {0, SC_OPEN};
     for (guint i = 0; i < count; i++)
         hosts = sc_range_overlap(hosts, sc_layout_hosts(written[i], tasks));
-    return count == 0 || sc_range_is_empty(hosts) ? anyhow : written[0];
+    return count == 0 || sc_range_is_empty(hosts) ? unconstrained : written[0];
 }
 
 ScRange sc_layout_hosts(ScLayout layout, ScRange tasks)

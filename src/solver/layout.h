@@ -1,4 +1,4 @@
-/* What a span section says about how tasks lie on hosts. */
+/* A span[] section in numbers: how the tasks of a term may be divided among hosts. */
 #ifndef SC_SOLVER_LAYOUT_H
 #define SC_SOLVER_LAYOUT_H
 
@@ -14,14 +14,15 @@ typedef enum {
 
 typedef struct {
     ScLayoutKind kind;
-    gint64 hosts; /* the most, on one or N hosts; otherwise 0 */
+    gint64 hosts; /* the most hosts, for SC_ON_ONE_HOST and SC_ON_N_HOSTS; otherwise 0 */
     gint64 tile;  /* the most tasks on one host; SC_OPEN if the span sets none */
     gint64 block; /* a host's tasks are a multiple of this */
     gint64 least_hosts;
 } ScLayout;
 
-/* `span` may be NULL. Layouts that disagree for `tasks` constrain nothing. */
+/* `span` may be NULL. If its keywords contradict each other for `tasks`, any layout is allowed. */
 ScLayout sc_layout_of(const ScSpan *span, ScRange tasks);
+/* The number of hosts that the tasks take. */
 ScRange sc_layout_hosts(ScLayout layout, ScRange tasks);
 /* The tasks on the fullest host. */
 ScRange sc_layout_fullest(ScLayout layout, ScRange tasks);

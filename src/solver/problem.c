@@ -1,3 +1,4 @@
+/* What tasks take on one host. All the methods of the solver use these sums. */
 #include "solver/problem.h"
 
 gint64 sc_charge_least(const ScCharge *charge, gint64 tasks)
@@ -20,22 +21,24 @@ gint64 sc_charge_most(const ScCharge *charge, gint64 tasks)
 
 gint64 sc_charge_tasks_within(const ScCharge *charge, gint64 slots)
 {
-    if (slots == SC_OPEN || charge->whole > slots)
-        return slots == SC_OPEN ? SC_OPEN : 0;
+    if (slots == SC_OPEN)
+        return SC_OPEN;
+    if (charge->whole > slots)
+        return 0;
     gint64 in_units = charge->unit_slots
                           ? sc_multiply(slots / charge->unit_slots, charge->tasks) / charge->units
                           : SC_OPEN;
     return MIN(slots / charge->per_task, in_units);
 }
 
-/* Parts may share an exclusive unit or host, so only their plain charges surely add up. */
+/* Terms may share an exclusive core, socket or host, so only the charges per task surely add up. */
 ScRange sc_class_charge(const ScProblem *problem, const ScHostClass *host_class,
                         const gint64 *tasks)
 {
     gint64 plain = 0;
     gint64 largest = 0;
     gint64 spread = 0;
-    gint64 ceiling = 0;
+    gint64 most_charged = 0;
     for (guint i = 0; i < problem->term_count; i++) {
         const ScCharge *charge = &host_class->fits[i].charge;
         if (!tasks[i])
@@ -44,10 +47,10 @@ ScRange sc_class_charge(const ScProblem *problem, const ScHostClass *host_class,
         plain = sc_add(plain, sc_multiply(charge->per_task, tasks[i]));
         largest = MAX(largest, least);
         spread = sc_add(spread, sc_charge_most(charge, tasks[i]));
-        ceiling = MAX(ceiling, charge->most);
+        most_charged = MAX(most_charged, charge->most);
     }
     gint64 least = MAX(plain, largest);
-    return (ScRange){least, MAX(least, MIN(spread, ceiling))};
+    return (ScRange){least, MAX(least, MIN(spread, most_charged))};
 }
 
 double sc_class_takes(const ScProblem *problem, const ScHostClass *host_class, const gint64 *tasks,
@@ -109,4 +112,9 @@ gboolean sc_exceeds(double need, double have)
 gboolean sc_term_has_compute_unit_rules(const ScProblemTerm *term)
 {
     return term->max_compute_units || term->usable_tasks > 1 || term->balance;
+}
+
+guint64 sc_term_group(const ScProblemTerm *term, const ScFit *fit)
+{
+    return (guint64)fit->same << 32 | (term->max_compute_units == 1 ? fit->unit : 0);
 }

@@ -1,4 +1,9 @@
-/* Placing tasks on hosts, as plain arithmetic. src/eval states the puzzle; src/place solves it. */
+/* The input of the solver: a job and hosts as plain numbers, with no names and no LSF syntax.
+ *
+ * A job has one or more terms. A term is a number of tasks with the same needs: a simple -R string
+ * is one term, and "2*{...} + 8*{...}" is two. A host class is a number of hosts that are equal in
+ * all that matters to this job. A job cap limits the slots, hosts or amount of a resource that the
+ * whole job may take. A placement says how many tasks of each term go on each host. */
 #ifndef SC_SOLVER_PROBLEM_H
 #define SC_SOLVER_PROBLEM_H
 
@@ -8,64 +13,64 @@
 /* Resource 0 is always memory. */
 enum { SC_MOST_RESOURCES = 8, SC_MOST_JOINT_TERMS = 12 };
 
-/* The slots that k tasks are charged on one host: at least the largest of per_task * k, of
- * unit_slots * ceil(k * units / tasks), and of whole; at most min(most, most_per_task * k). */
+/* How many slots k tasks are charged on one host. The minimum is the largest of per_task * k,
+ * unit_slots * ceil(k * units / tasks) and whole. The maximum is min(most, most_per_task * k). */
 typedef struct {
     gint64 per_task;
-    gint64 unit_slots, units, tasks; /* for exclusive units; unit_slots is 0 otherwise */
+    gint64 unit_slots, units, tasks; /* for exclusive cores or sockets; else unit_slots is 0 */
     gint64 whole;                    /* for an exclusive host */
     gint64 most_per_task, most;      /* may be SC_OPEN */
 } ScCharge;
 
-/* One part of the job on one kind of host. */
+/* What one host of a class can do for one term. */
 typedef struct {
     gint64 tasks;   /* the most that one host takes; 0 if it takes none */
     gint64 tile;    /* for SC_TILED_BY_HOST */
-    gint64 threads; /* that each task occupies */
+    gint64 threads; /* hardware threads that each task occupies */
     ScCharge charge;
-    guint same;       /* from 1: hosts of a part must agree in this, which takes in the bin's own */
-    guint unit;       /* its compute unit, for a part that has rules for those */
-    gboolean anchors; /* it can hold what the part reserves once */
+    guint same;       /* from 1; all hosts of the term must have the same number */
+    guint unit;       /* the compute unit, if the term has rules for compute units */
+    gboolean anchors; /* it can be the first host, which holds the per-job reservations */
 } ScFit;
 
 /* Hosts that are alike for this job. */
 typedef struct {
     gint64 count;
-    gint64 slots, threads; /* that the parts share on one host; may be SC_OPEN */
-    double room[SC_MOST_RESOURCES];
-    guint same;  /* from 1: hosts of all parts must agree in this */
-    ScFit *fits; /* one for each part */
+    gint64 slots, threads;          /* of one host, shared by all terms; may be SC_OPEN */
+    double room[SC_MOST_RESOURCES]; /* the amount of each resource on one host */
+    guint same;                     /* from 1; all hosts of the job must have the same number */
+    ScFit *fits;                    /* one for each term */
 } ScHostClass;
 
 /* One term of the job. */
 typedef struct {
-    ScRange tasks; /* only the last part's may be a true range */
+    ScRange tasks; /* min and max may differ only in the last term */
     ScLayout layout;
     double per_task[SC_MOST_RESOURCES], per_host[SC_MOST_RESOURCES], per_job[SC_MOST_RESOURCES];
     gint64 max_compute_units; /* 0 for any number */
-    gint64 usable_tasks;      /* the least in each compute unit but one */
-    gboolean balance;
+    gint64 usable_tasks;      /* the fewest tasks in each compute unit but one */
+    gboolean balance;         /* the tasks in any two compute units differ by at most 1 */
 } ScProblemTerm;
 
 enum { SC_JOB_CAP_SLOTS = -2, SC_JOB_CAP_HOSTS = -1 };
 
 /* A cap on what the whole job takes. */
 typedef struct {
-    int measure; /* one of the above, or a resource */
+    int measure; /* one of the two above, or the index of a resource */
     double amount;
-    const gboolean *pool; /* by bin: those that count; NULL for all */
+    const gboolean *pool; /* for each class, whether it counts; NULL if all do */
 } ScJobCap;
 
 typedef struct {
     ScProblemTerm *terms;
     guint term_count;
-    const ScHostClass *classes; /* those of one compute unit stand together */
+    const ScHostClass *classes; /* classes of one compute unit are next to each other */
     guint class_count;
     const ScJobCap *job_caps;
     guint job_cap_count;
 } ScProblem;
 
-/* `count` hosts of one bin, each with the same tasks. */
+/* A piece of a placement: `count` hosts of one class, each with these tasks of each term. */
 typedef struct {
     guint host_class;
     gint64 count;
@@ -77,20 +82,23 @@ gint64 sc_charge_most(const ScCharge *charge, gint64 tasks);
 /* The most tasks whose least charge is within `slots`. */
 gint64 sc_charge_tasks_within(const ScCharge *charge, gint64 slots);
 
-/* For one host with `tasks` of each part. */
+/* These three are about one host, with `tasks[i]` tasks of term i on it. */
 gboolean sc_class_holds(const ScProblem *problem, const ScHostClass *host_class,
                         const gint64 *tasks);
 ScRange sc_class_charge(const ScProblem *problem, const ScHostClass *host_class,
                         const gint64 *tasks);
-/* The least of `measure` that it takes, apart from what is reserved once for the job. */
+/* The least amount of `measure` that the tasks take, without per-job reservations. */
 double sc_class_takes(const ScProblem *problem, const ScHostClass *host_class, const gint64 *tasks,
                       int measure);
 
 gboolean sc_job_cap_counts(const ScJobCap *job_cap, guint host_class);
-/* What the parts that must have tasks reserve once. Nothing for a pool, which they might avoid. */
+/* The per-job reservations of the terms that must have tasks. 0 if the cap is for only some hosts,
+ * because the first host might not be among them. */
 double sc_job_cap_once(const ScProblem *problem, const ScJobCap *job_cap);
-/* Allows for the rounding of fractional amounts. */
+/* Whether `need` is more than `have`, ignoring rounding errors. */
 gboolean sc_exceeds(double need, double have);
 gboolean sc_term_has_compute_unit_rules(const ScProblemTerm *term);
+/* A number that all hosts of `term` must have in common, because of same[] and cu[maxcus=1]. */
+guint64 sc_term_group(const ScProblemTerm *term, const ScFit *fit);
 
 #endif

@@ -1,16 +1,32 @@
-/* Dynamic programming. A state is all that the remaining hosts need to know of the earlier ones;
- * each keeps the least and most slots, hosts and memory with which it can be reached. */
+/* Dynamic programming over the hosts, one at a time. A state holds all that later hosts need to
+ * know about the earlier ones, such as the tasks placed and the amount of each job cap used. Each
+ * new host is tried with every number of tasks in every state. Equal states are merged, and keep
+ * the range of slots, hosts and memory with which they can be reached. The search gives up after
+ * MOST_TRIES steps. */
 #include "solver/search.h"
 
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
-enum { MOST_TRIES = 400000, MOST_TALLIES = 16, JOB_CAP_GRAIN = 1024 };
+enum { MOST_TRIES = 400000, MOST_JOB_CAPS = 16, STEPS_PER_UNIT = 1024 };
 
-/* For each part. Those that a part has no use for stay 0, and so make no new states. */
-enum { PLACED, MARKS, ANCHORED, SAME, IN_UNIT, UNITS, SHORT_UNITS, LOWEST, HIGHEST, TERM_FIELDS };
-enum { LONGEST_KEY = SC_MOST_JOINT_TERMS * TERM_FIELDS + 1 + MOST_TALLIES };
+/* A state's key has these fields for each term, then the job's `same` number, then the amount used
+ * of each job cap. A field that a term does not need stays 0, and so makes no new states.
+ * COUNTED_HOSTS counts all hosts if their number is limited, else those with less than a tile. */
+enum {
+    PLACED,
+    COUNTED_HOSTS,
+    HAS_FIRST_HOST,
+    SAME,
+    IN_UNIT,
+    UNITS,
+    SHORT_UNITS,
+    LOWEST,
+    HIGHEST,
+    TERM_FIELDS
+};
+enum { LONGEST_KEY = SC_MOST_JOINT_TERMS * TERM_FIELDS + 1 + MOST_JOB_CAPS };
 
 typedef struct State {
     const struct State *parent;
@@ -85,7 +101,7 @@ static gboolean agree(gint64 *chosen, guint same)
     return TRUE;
 }
 
-/* Gives `tasks` of a part to one host, if its layout allows. */
+/* Gives `tasks` of a term to one host. FALSE if the layout does not allow that. */
 static gboolean advance_term(const ScProblemTerm *term, const ScFit *fit, gint64 *fields,
                              gint64 tasks)
 {
@@ -93,14 +109,14 @@ static gboolean advance_term(const ScProblemTerm *term, const ScFit *fit, gint64
     gint64 tile = layout.kind == SC_TILED_BY_HOST ? fit->tile : layout.tile;
     gboolean tiled = layout.kind == SC_TILED || layout.kind == SC_TILED_BY_HOST;
     fields[PLACED] += tasks;
-    fields[MARKS] += layout.hosts || (tiled && tasks < tile);
-    fields[ANCHORED] |= fit->anchors;
+    fields[COUNTED_HOSTS] += layout.hosts || (tiled && tasks < tile);
+    fields[HAS_FIRST_HOST] |= fit->anchors;
     fields[IN_UNIT] += sc_term_has_compute_unit_rules(term) ? tasks : 0;
-    return tasks <= tile && fields[MARKS] <= MAX(layout.hosts, 1) &&
+    return tasks <= tile && fields[COUNTED_HOSTS] <= MAX(layout.hosts, 1) &&
            agree(&fields[SAME], fit->same);
 }
 
-static gboolean advance_tallies(Search *search, guint host_class, gint64 *taken)
+static gboolean advance_job_caps(Search *search, guint host_class, gint64 *taken)
 {
     const ScProblem *problem = search->problem;
     for (guint i = 0; i < problem->job_cap_count; i++) {
@@ -109,8 +125,8 @@ static gboolean advance_tallies(Search *search, guint host_class, gint64 *taken)
             continue;
         double amount =
             sc_class_takes(problem, &problem->classes[host_class], search->tasks, job_cap->measure);
-        double total = (double)taken[i] + floor(amount * JOB_CAP_GRAIN);
-        if (sc_exceeds(total / JOB_CAP_GRAIN + sc_job_cap_once(problem, job_cap), job_cap->amount))
+        double total = (double)taken[i] + floor(amount * STEPS_PER_UNIT);
+        if (sc_exceeds(total / STEPS_PER_UNIT + sc_job_cap_once(problem, job_cap), job_cap->amount))
             return FALSE;
         taken[i] = (gint64)MIN(total, 9e18);
     }
@@ -135,7 +151,7 @@ static void try_host(Search *search, const State *from, guint index)
     }
     gint64 *shared = fields_of(next, problem->term_count);
     if (!any || !sc_class_holds(problem, host_class, search->tasks) ||
-        !agree(shared, host_class->same) || !advance_tallies(search, index, shared + 1))
+        !agree(shared, host_class->same) || !advance_job_caps(search, index, shared + 1))
         return;
     next->parent = from;
     next->host_class = index;
@@ -150,7 +166,7 @@ static gint64 most_on_host(const ScProblemTerm *term, const ScFit *fit)
     return MIN(MIN(fit->tasks, term->tasks.max), term->layout.tile);
 }
 
-static void try_shares(Search *search, const State *from, guint host_class, guint index)
+static void try_task_counts(Search *search, const State *from, guint host_class, guint index)
 {
     const ScProblem *problem = search->problem;
     if (index == problem->term_count) {
@@ -166,7 +182,7 @@ static void try_shares(Search *search, const State *from, guint host_class, guin
     for (gint64 tasks = 0; tasks <= most && search->tries <= MOST_TRIES;
          tasks += tasks ? term->layout.block : first) {
         search->tasks[index] = tasks;
-        try_shares(search, from, host_class, index + 1);
+        try_task_counts(search, from, host_class, index + 1);
     }
 }
 
@@ -176,7 +192,7 @@ static void add_host(Search *search, guint host_class)
     void *state = NULL;
     for (g_hash_table_iter_init(&iter, search->states);
          g_hash_table_iter_next(&iter, &state, NULL);)
-        try_shares(search, state, host_class, 0);
+        try_task_counts(search, state, host_class, 0);
     for (g_hash_table_iter_init(&iter, search->fresh); g_hash_table_iter_next(&iter, &state, NULL);)
         keep(search, search->states, state, FALSE);
     g_hash_table_remove_all(search->fresh);
@@ -198,7 +214,8 @@ static gboolean close_unit(const ScProblemTerm *term, gint64 *fields)
            fields[HIGHEST] - fields[LOWEST] <= 1;
 }
 
-/* Between two bins, or after the last (`next` is NULL), settles each unit that has ended. */
+/* Applies the rules of each compute unit that ends between two classes. `next` is NULL at the end.
+ */
 static void close_units(Search *search, const ScHostClass *last, const ScHostClass *next)
 {
     const ScProblem *problem = search->problem;
@@ -226,31 +243,31 @@ static gboolean is_complete(const ScProblem *problem, State *state)
     for (guint i = 0; i < problem->term_count; i++) {
         const gint64 *fields = fields_of(state, i);
         const ScProblemTerm *term = &problem->terms[i];
-        if (fields[PLACED] < term->tasks.min || (fields[PLACED] && !fields[ANCHORED]) ||
-            fields[MARKS] < MIN(term->layout.least_hosts, fields[PLACED]))
+        if (fields[PLACED] < term->tasks.min || (fields[PLACED] && !fields[HAS_FIRST_HOST]) ||
+            fields[COUNTED_HOSTS] < MIN(term->layout.least_hosts, fields[PLACED]))
             return FALSE;
     }
     return TRUE;
 }
 
-static ScList trace(ScArena *arena, const ScProblem *problem, const State *state)
+static ScList trace_placement(ScArena *arena, const ScProblem *problem, const State *state)
 {
-    ScList shares = {0};
+    ScList allocations = {0};
     for (; state->parent; state = state->parent) {
-        ScShare share = {state->host_class, 1, {0}};
+        ScShare allocation = {state->host_class, 1, {0}};
         for (guint i = 0; i < problem->term_count; i++)
-            share.tasks[i] = placed(state, i) - placed(state->parent, i);
-        ScShare *last = sc_list_last(shares);
-        if (last && last->host_class == share.host_class &&
-            memcmp(last->tasks, share.tasks, sizeof share.tasks) == 0)
+            allocation.tasks[i] = placed(state, i) - placed(state->parent, i);
+        ScShare *last = sc_list_last(allocations);
+        if (last && last->host_class == allocation.host_class &&
+            memcmp(last->tasks, allocation.tasks, sizeof allocation.tasks) == 0)
             last->count++;
         else
-            sc_list_add(arena, &shares, SC_COPY(arena, ScShare, &share));
+            sc_list_add(arena, &allocations, SC_COPY(arena, ScShare, &allocation));
     }
-    return shares;
+    return allocations;
 }
 
-static ScSearch conclude(Search *search, ScArena *arena)
+static ScSearchResult make_result(Search *search, ScArena *arena)
 {
     const ScProblem *problem = search->problem;
     const State *smallest = NULL;
@@ -270,12 +287,12 @@ static ScSearch conclude(Search *search, ScArena *arena)
             smallest = state;
     }
     if (!smallest)
-        return (ScSearch){.feasible = SC_NO};
-    return (ScSearch){SC_YES, search->draft->slots, search->draft->hosts, search->draft->memory,
-                      trace(arena, problem, smallest)};
+        return (ScSearchResult){.feasible = SC_NO};
+    return (ScSearchResult){SC_YES, search->draft->slots, search->draft->hosts,
+                            search->draft->memory, trace_placement(arena, problem, smallest)};
 }
 
-/* Whether two bins are the same to this job. Room that it could never fill does not count. */
+/* Whether two classes are equal for this job. Resources beyond what it could use do not count. */
 static gboolean interchangeable(const ScProblem *problem, guint a, guint b)
 {
     const ScHostClass *x = &problem->classes[a];
@@ -303,7 +320,7 @@ static gboolean interchangeable(const ScProblem *problem, guint a, guint b)
     return x->same == y->same && same_room;
 }
 
-/* How many hosts of each bin are worth trying; FALSE if the search would clearly take too long. */
+/* Finds how many hosts of each class need trying. FALSE if the search would take too long. */
 static gboolean choose_hosts(const ScProblem *problem, gint64 *hosts)
 {
     const guint most_kinds = 64;
@@ -322,36 +339,36 @@ static gboolean choose_hosts(const ScProblem *problem, gint64 *hosts)
     double tries = 0;
     for (guint host_class = 0; host_class < problem->class_count && tries <= MOST_TRIES;
          host_class++) {
-        double shares = 1;
+        double allocations = 1;
         for (guint i = 0; i < problem->term_count; i++) {
             const ScProblemTerm *term = &problem->terms[i];
             gint64 most = most_on_host(term, &problem->classes[host_class].fits[i]);
             gint64 counts = term->layout.kind == SC_ON_ONE_HOST ? MAX(most - term->tasks.min + 1, 0)
                                                                 : most / term->layout.block;
-            shares *= (double)counts + 1;
+            allocations *= (double)counts + 1;
         }
         gint64 alike = 0;
         for (guint i = kinds->len;
-             i > 0 && kinds->len - i < most_kinds && alike < tasks && shares > 1; i--) {
+             i > 0 && kinds->len - i < most_kinds && alike < tasks && allocations > 1; i--) {
             guint other = g_array_index(kinds, guint, i - 1);
             alike += interchangeable(problem, other, host_class) ? hosts[other] : 0;
         }
         hosts[host_class] =
-            shares > 1 ? CLAMP(tasks - alike, 0, problem->classes[host_class].count) : 0;
+            allocations > 1 ? CLAMP(tasks - alike, 0, problem->classes[host_class].count) : 0;
         if (hosts[host_class])
             g_array_append_val(kinds, host_class);
-        tries += (double)hosts[host_class] * states * shares / 2;
+        tries += (double)hosts[host_class] * states * allocations / 2;
     }
     return tries <= MOST_TRIES;
 }
 
-ScSearch sc_search(ScArena *arena, const ScProblem *problem)
+ScSearchResult sc_search(ScArena *arena, const ScProblem *problem)
 {
     g_autoptr(ScArena) scratch = sc_arena_new();
     gint64 *hosts = SC_NEW_ARRAY(scratch, gint64, problem->class_count);
-    if (problem->term_count > SC_MOST_JOINT_TERMS || problem->job_cap_count > MOST_TALLIES ||
+    if (problem->term_count > SC_MOST_JOINT_TERMS || problem->job_cap_count > MOST_JOB_CAPS ||
         !choose_hosts(problem, hosts))
-        return (ScSearch){.feasible = SC_MAYBE};
+        return (ScSearchResult){.feasible = SC_MAYBE};
     Search search = {.problem = problem,
                      .arena = scratch,
                      .states = g_hash_table_new(hash_state, same_state),
@@ -371,7 +388,8 @@ ScSearch sc_search(ScArena *arena, const ScProblem *problem)
     }
     gboolean finished = search.tries <= MOST_TRIES;
     close_units(&search, last, NULL);
-    ScSearch found = finished ? conclude(&search, arena) : (ScSearch){.feasible = SC_MAYBE};
+    ScSearchResult found =
+        finished ? make_result(&search, arena) : (ScSearchResult){.feasible = SC_MAYBE};
     g_hash_table_unref(search.states);
     g_hash_table_unref(search.fresh);
     return found;

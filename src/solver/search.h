@@ -1,4 +1,4 @@
-/* The exact answer for any puzzle, host by host, where that is cheap enough. */
+/* The exact answer to any problem that is small enough. */
 #ifndef SC_SOLVER_SEARCH_H
 #define SC_SOLVER_SEARCH_H
 
@@ -8,10 +8,10 @@ typedef struct {
     ScTruth feasible; /* SC_MAYBE: it would have taken too long */
     ScRange slots, hosts;
     ScInterval memory;
-    ScList shares; /* ScShare: one placement with the fewest tasks */
-} ScSearch;
+    ScList allocations; /* ScShare: one placement with the fewest tasks */
+} ScSearchResult;
 
-/* `shares` are stored in `arena`. */
-ScSearch sc_search(ScArena *arena, const ScProblem *problem);
+/* The result's `allocations` are stored in `arena`. */
+ScSearchResult sc_search(ScArena *arena, const ScProblem *problem);
 
 #endif

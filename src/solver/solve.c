@@ -1,3 +1,6 @@
+/* Combines the three methods. A greedy placement (greedy.c) can prove that a job fits. The bounds
+ * of its terms (bounds.c) can prove that it does not, and are often exact. Only if neither decides
+ * is the slow exact search (search.c) used. */
 #include "solver/solve.h"
 
 #include "base/bisect.h"
@@ -19,7 +22,7 @@ static gboolean terms_share_hosts(const ScProblem *problem)
     return FALSE;
 }
 
-static gboolean terms_are_bound_together(const ScProblem *problem)
+static gboolean terms_must_agree(const ScProblem *problem)
 {
     for (guint host_class = 0; host_class < problem->class_count && problem->term_count > 1;
          host_class++) {
@@ -29,7 +32,7 @@ static gboolean terms_are_bound_together(const ScProblem *problem)
     return FALSE;
 }
 
-/* The slots that a part's tasks surely take for themselves, whatever else they share. */
+/* The slots that a term's tasks take for themselves, even if they share hosts with other terms. */
 static gint64 plain_slots(const ScProblem *problem, guint term)
 {
     gint64 per_task = SC_OPEN;
@@ -52,8 +55,8 @@ static gboolean charges_add_up(const ScProblem *problem)
     return TRUE;
 }
 
-/* Takes all usable hosts as one heap, which the parts together must not overfill. */
-static void bound_by_heap(const ScProblem *problem, ScSpread *spread)
+/* Narrows the bounds by comparing the slots that all terms need with those of all usable hosts. */
+static void bound_by_total_slots(const ScProblem *problem, ScSpread *spread)
 {
     gint64 needed = 0;
     for (guint i = 0; i < problem->term_count; i++)
@@ -64,17 +67,18 @@ static void bound_by_heap(const ScProblem *problem, ScSpread *spread)
     gint64 most = 0;
     for (const ScHostClass *host_class = problem->classes;
          host_class < problem->classes + problem->class_count; host_class++) {
-        gint64 ceiling = 0;
+        gint64 most_charged = 0;
         for (guint i = 0; i < problem->term_count; i++)
-            ceiling =
-                host_class->fits[i].tasks ? MAX(ceiling, host_class->fits[i].charge.most) : ceiling;
+            most_charged = host_class->fits[i].tasks
+                               ? MAX(most_charged, host_class->fits[i].charge.most)
+                               : most_charged;
         ScItem item = {MIN(host_class->slots, needed), host_class->count, 1};
-        if (!ceiling || !item.width)
+        if (!most_charged || !item.width)
             continue;
         g_array_append_val(items, item);
         hosts = sc_add(hosts, host_class->count);
         slots = sc_add(slots, sc_multiply(item.width, host_class->count));
-        most = sc_add(most, sc_multiply(ceiling, host_class->count));
+        most = sc_add(most, sc_multiply(most_charged, host_class->count));
     }
     gboolean exact = TRUE;
     spread->feasible = slots >= needed;
@@ -99,7 +103,7 @@ static ScSpread bound_all(ScArena *arena, const ScProblem *problem)
     gboolean shared = terms_share_hosts(problem);
     gboolean additive = !shared || charges_add_up(problem);
     ScSpread spread = {
-        .feasible = TRUE, .exact = !shared && !terms_are_bound_together(problem), .terms = terms};
+        .feasible = TRUE, .exact = !shared && !terms_must_agree(problem), .terms = terms};
     for (guint i = 0; i < problem->term_count; i++) {
         ScBounds bounds = terms[i] = sc_bound_term(problem, i);
         const ScProblemTerm *term = &problem->terms[i];
@@ -115,7 +119,7 @@ static ScSpread bound_all(ScArena *arena, const ScProblem *problem)
         spread.memory.max += memory_of(term, bounds.capacity, bounds.hosts.max);
     }
     if (shared && spread.feasible)
-        bound_by_heap(problem, &spread);
+        bound_by_total_slots(problem, &spread);
     return spread;
 }
 
@@ -126,7 +130,7 @@ ScSpread sc_solve_spread(ScArena *arena, const ScProblem *problem)
         return spread;
     ScProblem uncapped = *problem;
     uncapped.job_cap_count = 0;
-    ScSearch found = sc_search(arena, &uncapped);
+    ScSearchResult found = sc_search(arena, &uncapped);
     if (found.feasible == SC_MAYBE)
         return spread;
     return (ScSpread){
@@ -148,7 +152,7 @@ double sc_solve_least(const ScProblem *problem, const ScJobCap *job_cap)
     return MAX(least, plain) + sc_job_cap_once(problem, job_cap);
 }
 
-static gboolean bounds_keep_tallies(const ScProblem *problem)
+static gboolean bounds_allow_job_caps(const ScProblem *problem)
 {
     for (guint i = 0; i < problem->job_cap_count; i++) {
         if (sc_exceeds(sc_solve_least(problem, &problem->job_caps[i]), problem->job_caps[i].amount))
@@ -157,7 +161,7 @@ static gboolean bounds_keep_tallies(const ScProblem *problem)
     return TRUE;
 }
 
-/* The puzzle with its last part held to `tasks`. */
+/* A copy of the problem in which the last term has `tasks`. */
 static ScProblem narrowed(ScArena *arena, const ScProblem *problem, ScRange tasks)
 {
     ScProblem narrow = *problem;
@@ -167,28 +171,27 @@ static ScProblem narrowed(ScArena *arena, const ScProblem *problem, ScRange task
     return narrow;
 }
 
-ScTruth sc_solve_any(ScArena *arena, const ScProblem *problem, ScList *shares)
+ScTruth sc_solve_any(ScArena *arena, const ScProblem *problem, ScList *allocations)
 {
-    *shares = sc_place_greedily(arena, problem);
-    if (shares->length)
+    *allocations = sc_place_greedily(arena, problem);
+    if (allocations->length)
         return SC_YES;
-    /* Taking a task off a legal placement leaves one, except where hosts or units must be filled.
-     */
+    /* Fewer tasks are always easier to place, unless compute units must be balanced or filled. */
     const ScProblemTerm *last = &problem->terms[problem->term_count - 1];
     gboolean fewest_is_easiest = !last->balance && last->usable_tasks <= 1;
     ScProblem easiest =
         narrowed(arena, problem, fewest_is_easiest ? sc_exactly(last->tasks.min) : last->tasks);
     ScSpread spread = bound_all(arena, &easiest);
-    if (!spread.feasible || !bounds_keep_tallies(&easiest))
+    if (!spread.feasible || !bounds_allow_job_caps(&easiest))
         return SC_NO;
-    ScSearch found = sc_search(arena, &easiest);
-    *shares = found.shares;
+    ScSearchResult found = sc_search(arena, &easiest);
+    *allocations = found.allocations;
     return found.feasible == SC_MAYBE && spread.exact && problem->job_cap_count <= 1
                ? SC_YES
                : found.feasible;
 }
 
-/* The most tasks of the last part that the bounds do not rule out. */
+/* The most tasks of the last term that the bounds allow. */
 static gint64 most_tasks(ScArena *arena, const ScProblem *problem, gint64 capacity)
 {
     const ScProblemTerm *last = &problem->terms[problem->term_count - 1];
@@ -197,7 +200,7 @@ static gint64 most_tasks(ScArena *arena, const ScProblem *problem, gint64 capaci
     ScProblem narrow = narrowed(arena, problem, last->tasks);
     while (blocks.min < blocks.max) {
         narrow.terms[problem->term_count - 1].tasks = sc_exactly(sc_middle(blocks) * block);
-        blocks = sc_bisect(blocks, bounds_keep_tallies(&narrow));
+        blocks = sc_bisect(blocks, bounds_allow_job_caps(&narrow));
     }
     return blocks.min * block;
 }
@@ -227,6 +230,6 @@ gint64 sc_solve_most_slots(ScArena *arena, const ScProblem *problem)
         return least;
     if (spread.exact && !others_bind && spread.slots.max <= cap)
         return spread.slots.max;
-    ScSearch found = sc_search(arena, &allowed);
+    ScSearchResult found = sc_search(arena, &allowed);
     return MIN(cap, found.feasible == SC_YES ? found.slots.max : spread.slots.max);
 }

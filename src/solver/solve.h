@@ -1,5 +1,5 @@
-/* The questions asked of a puzzle. Each takes the cheapest method that settles it, and otherwise
- * errs towards "it may fit". */
+/* The questions that can be asked about a problem. If an exact answer would take too long, the
+ * answer allows too much rather than too little, so a job is never refused wrongly. */
 #ifndef SC_SOLVER_SOLVE_H
 #define SC_SOLVER_SOLVE_H
 
@@ -7,19 +7,20 @@
 
 typedef struct {
     gboolean feasible; /* FALSE only when that is proved */
-    gboolean exact;    /* otherwise the ranges are safe bounds */
+    gboolean exact;    /* if FALSE, the true ranges lie within these */
     ScRange slots, hosts;
     ScInterval memory;
     const ScBounds *terms;
 } ScSpread;
 
-/* The least and most over all placements, the puzzle's tallies aside. */
+/* The lowest and highest figures over all placements, ignoring the job caps. */
 ScSpread sc_solve_spread(ScArena *arena, const ScProblem *problem);
-/* No placement takes less of `job_cap` than this. */
+/* Every placement takes at least this much of `job_cap`. */
 double sc_solve_least(const ScProblem *problem, const ScJobCap *job_cap);
-/* Whether some placement keeps within all tallies. If one is found, `shares` (ScShare) shows it. */
-ScTruth sc_solve_any(ScArena *arena, const ScProblem *problem, ScList *shares);
-/* The most slots of such a placement, given that there is one. May be SC_OPEN. */
+/* Whether a placement within all job caps exists. `allocations` (ScShare) gets any that is found.
+ */
+ScTruth sc_solve_any(ScArena *arena, const ScProblem *problem, ScList *allocations);
+/* The most slots of any such placement; one must exist. May be SC_OPEN. */
 gint64 sc_solve_most_slots(ScArena *arena, const ScProblem *problem);
 
 #endif

@@ -19,8 +19,8 @@ static int cores_of_task(const Term *term, const Host *host)
     return term->affinity == PLAIN ? 1 : term->cores;
 }
 
-/* Deals the tasks to sockets one by one: how many sockets they touch when packed, or 0 if they do
- * not fit. */
+/* Gives the tasks to sockets one by one. Returns how many sockets they use when packed, or 0 if
+ * they do not fit. */
 static int sockets_touched(const Term *term, const Host *host, int tasks)
 {
     int touched = 0;

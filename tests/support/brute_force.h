@@ -1,4 +1,4 @@
-/* Every way to deal a world's tasks to its hosts, by code that shares nothing with the placer. */
+/* Tries every way to put the tasks of a world on its hosts. It shares no code with the solver. */
 #ifndef TESTS_SUPPORT_BRUTE_FORCE_H
 #define TESTS_SUPPORT_BRUTE_FORCE_H
 

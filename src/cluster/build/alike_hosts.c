@@ -89,16 +89,16 @@ void sc_build_alike_hosts(ScBuilder *builder)
     SC_EACH (const ScHostSet, set, builder->used_sets)
         split_classes(set, class_of, state->host_count);
 
-    g_autoptr(GHashTable) first_with_spec = g_hash_table_new(NULL, NULL);
+    g_autoptr(GHashTable) by_spec = g_hash_table_new(NULL, NULL);
     for (guint host = 0; host < state->host_count; host++) {
         Class *class = class_of[host];
         if (!class->result) {
             const ScHostSpec *spec = state->hosts[host].spec;
-            const ScAlikeHosts *first = g_hash_table_lookup(first_with_spec, spec);
+            const ScAlikeHosts *first = g_hash_table_lookup(by_spec, spec);
             ScAlikeHosts alike = {spec, first ? first->spec_number : state->alike_hosts.length,
                                   SC_NEW_ARRAY(builder->arena, guint, class->count), 0};
             class->result = SC_COPY(builder->arena, ScAlikeHosts, &alike);
-            g_hash_table_insert(first_with_spec, (void *)spec, class->result);
+            g_hash_table_insert(by_spec, (void *)spec, class->result);
             sc_list_add(builder->arena, &state->alike_hosts, class->result);
             sc_arena_own(builder->scratch, class, g_free);
         }

@@ -1,3 +1,4 @@
+/* Chooses one cluster among those in a directory tree, and the best copy of each of its files. */
 #include "read/config/choose.h"
 
 #include "base/file.h"
@@ -7,10 +8,10 @@
 
 #include <string.h>
 
-/* Each clue reads or compares for every name, and no real tree has this many. */
+/* Each test runs for every name and may read a file. No real tree has this many clusters. */
 enum { MOST_CLUSTERS = 64 };
 
-const ScField *sc_search_setting(const ScSearch *search, const char *name)
+const ScField *sc_search_setting(const ScConfigSearch *search, const char *name)
 {
     for (guint i = search->conf ? search->conf->fields.length : 0; i-- > 0;) {
         const ScField *field = search->conf->fields.items[i];
@@ -31,13 +32,13 @@ static gboolean has_line_starting(const char *path, const char *word)
     return FALSE;
 }
 
-static gboolean is_named_by_setting(const ScSearch *search, const char *cluster)
+static gboolean is_named_by_setting(const ScConfigSearch *search, const char *cluster)
 {
     const ScField *name = sc_search_setting(search, "LSF_CLUSTER_NAME");
     return name && strcmp(name->value, cluster) == 0;
 }
 
-static gboolean has_management_host(const ScSearch *search, const char *cluster)
+static gboolean has_management_host(const ScConfigSearch *search, const char *cluster)
 {
     const ScField *hosts = sc_search_setting(search, "LSF_MASTER_LIST");
     if (!hosts)
@@ -52,7 +53,7 @@ static gboolean has_management_host(const ScSearch *search, const char *cluster)
 }
 
 /* The installer puts the cluster's name into these paths. */
-static gboolean is_in_a_path(const ScSearch *search, const char *cluster)
+static gboolean is_in_a_path(const ScConfigSearch *search, const char *cluster)
 {
     static const char *const settings[] = {"LSF_LIVE_CONFDIR", "LSF_EGO_ENVDIR", "EGO_CONFDIR",
                                            "EGO_WORKDIR"};
@@ -65,7 +66,7 @@ static gboolean is_in_a_path(const ScSearch *search, const char *cluster)
     return FALSE;
 }
 
-static gboolean is_in_lsf_shared(const ScSearch *search, const char *cluster)
+static gboolean is_in_lsf_shared(const ScConfigSearch *search, const char *cluster)
 {
     SC_EACH (const ScFoundFile, found, search->found) {
         if (found->file == SC_FILE_SHARED)
@@ -74,7 +75,7 @@ static gboolean is_in_lsf_shared(const ScSearch *search, const char *cluster)
     return FALSE;
 }
 
-static gboolean has_batch_files(const ScSearch *search, const char *cluster)
+static gboolean has_batch_files(const ScConfigSearch *search, const char *cluster)
 {
     SC_EACH (const ScFoundFile, found, search->found) {
         if (sc_config_file_is_batch(found->file) && g_strcmp0(found->cluster, cluster) == 0)
@@ -83,7 +84,7 @@ static gboolean has_batch_files(const ScSearch *search, const char *cluster)
     return FALSE;
 }
 
-static gboolean has_cluster_file(const ScSearch *search, const char *cluster)
+static gboolean has_cluster_file(const ScConfigSearch *search, const char *cluster)
 {
     SC_EACH (const ScFoundFile, found, search->found) {
         if (found->file == SC_FILE_CLUSTER && g_strcmp0(found->cluster, cluster) == 0)
@@ -92,26 +93,27 @@ static gboolean has_cluster_file(const ScSearch *search, const char *cluster)
     return FALSE;
 }
 
-/* Beside lsf.cluster.x, lsf.cluster.x.20240131 is a backup whatever its ending. */
-static gboolean extends_another_name(const ScSearch *search, const char *cluster)
+/* If lsf.cluster.x exists, a file such as lsf.cluster.x.20240131 is a backup of it. */
+static gboolean extends_another_name(const ScConfigSearch *search, const char *cluster)
 {
     const char *dot = strchr(cluster, '.');
     g_autofree char *stem = dot ? g_strndup(cluster, (gsize)(dot - cluster)) : NULL;
     return stem && has_cluster_file(search, stem);
 }
 
-static void report_choice(const ScSearch *search, guint kinds, const char *name, const char *chosen,
-                          const char *other)
+static void report_choice(const ScConfigSearch *search, guint kinds, const char *name,
+                          const char *chosen, const char *other)
 {
     ScRecords *records = search->scan->records;
     sc_read_error_add(records->arena, &records->read_errors,
                       (ScReadError){.kinds = kinds, .file = sc_strdup(records->arena, name)},
-                      "nothing tells whether %s or %s is meant; the first was read", chosen, other);
+                      "it is not clear whether %s or %s is meant; slotcalc read the first", chosen,
+                      other);
 }
 
-void sc_choose_cluster(ScSearch *search)
+void sc_choose_cluster(ScConfigSearch *search)
 {
-    static gboolean (*const clues[])(const ScSearch *, const char *) = {
+    static gboolean (*const tests[])(const ScConfigSearch *, const char *) = {
         is_named_by_setting, has_management_host, is_in_a_path,
         is_in_lsf_shared,    has_batch_files,     has_cluster_file};
     ScArena *arena = search->scan->arena;
@@ -121,10 +123,10 @@ void sc_choose_cluster(ScSearch *search)
             !extends_another_name(search, found->cluster))
             sc_list_add_once(arena, &names, found->cluster);
     }
-    for (gsize i = 0; i < G_N_ELEMENTS(clues) && names.length > 1; i++) {
+    for (gsize i = 0; i < G_N_ELEMENTS(tests) && names.length > 1; i++) {
         ScList likely = {0};
         SC_EACH (const char, name, names) {
-            if (clues[i](search, name))
+            if (tests[i](search, name))
                 sc_list_add(arena, &likely, name);
         }
         names = likely.length ? likely : names;
@@ -140,10 +142,10 @@ void sc_choose_cluster(ScSearch *search)
                   sc_text_quote(arena, names.items[1]));
 }
 
-/* Where a copy lies, the best first. */
-typedef enum { LIVE, IN_CONFIGDIR, AT_HOME, BENEATH_HOME, ELSEWHERE, UNWANTED } Standing;
+/* Where a copy of a file lies, from the most to the least likely to be the one that LSF reads. */
+typedef enum { LIVE, IN_CONFIGDIR, AT_HOME, BENEATH_HOME, ELSEWHERE, UNWANTED } CopyRank;
 
-static Standing standing_of(const ScSearch *search, const ScFoundFile *found)
+static CopyRank rank_of(const ScConfigSearch *search, const ScFoundFile *found)
 {
     if (found->cluster && g_strcmp0(found->cluster, search->cluster) != 0)
         return UNWANTED;
@@ -156,23 +158,24 @@ static Standing standing_of(const ScSearch *search, const ScFoundFile *found)
     return sc_path_is_within(found->directory, search->home) ? BENEATH_HOME : ELSEWHERE;
 }
 
-/* Once some lsb.* files are in their proper place, a stray one elsewhere is not LSF's. */
-static Standing worst_standing(const ScSearch *search, ScConfigFile file)
+/* If some lsb.* files are in their usual directory, those found elsewhere are ignored. */
+static CopyRank worst_accepted_rank(const ScConfigSearch *search, ScConfigFile file)
 {
     if (!sc_config_file_is_batch(file))
         return ELSEWHERE;
     SC_EACH (const ScFoundFile, found, search->found) {
-        Standing standing = standing_of(search, found);
-        if (sc_config_file_is_batch(found->file) && standing != LIVE && standing <= AT_HOME)
+        CopyRank rank = rank_of(search, found);
+        if (sc_config_file_is_batch(found->file) && rank != LIVE && rank <= AT_HOME)
             return AT_HOME;
     }
     return ELSEWHERE;
 }
 
 /* Negative if `one` is the better copy. */
-static int compare_copies(const ScSearch *search, const ScFoundFile *one, const ScFoundFile *other)
+static int compare_copies(const ScConfigSearch *search, const ScFoundFile *one,
+                          const ScFoundFile *other)
 {
-    int order = (int)standing_of(search, one) - (int)standing_of(search, other);
+    int order = (int)rank_of(search, one) - (int)rank_of(search, other);
     if (order)
         return order;
     for (const char *at = one->path; *at; at++)
@@ -182,24 +185,24 @@ static int compare_copies(const ScSearch *search, const ScFoundFile *one, const 
     return order;
 }
 
-const ScFoundFile *sc_choose_file(const ScSearch *search, ScConfigFile file)
+const ScFoundFile *sc_choose_file(const ScConfigSearch *search, ScConfigFile file)
 {
-    Standing worst = worst_standing(search, file);
+    CopyRank worst = worst_accepted_rank(search, file);
     const ScFoundFile *best = NULL;
-    const ScFoundFile *rival = NULL;
+    const ScFoundFile *tied = NULL;
     SC_EACH (const ScFoundFile, found, search->found) {
-        if (found->file != file || standing_of(search, found) > worst)
+        if (found->file != file || rank_of(search, found) > worst)
             continue;
         int order = best ? compare_copies(search, found, best) : -1;
         if (order < 0) {
             best = found;
-            rival = NULL;
-        } else if (order == 0 && !rival && !sc_is_same_file(found->path, best->path)) {
-            rival = found;
+            tied = NULL;
+        } else if (order == 0 && !tied && !sc_is_same_file(found->path, best->path)) {
+            tied = found;
         }
     }
-    if (rival)
+    if (tied)
         report_choice(search, file == SC_FILE_CONF ? SC_ALL_KINDS : sc_config_file_kinds(file),
-                      sc_base_name(best->path), best->path, rival->path);
+                      sc_base_name(best->path), best->path, tied->path);
     return best;
 }

@@ -1,13 +1,13 @@
+/* Finds the configuration files, by the settings of lsf.conf or by searching a tree, and reads
+ * them. */
 #include "read/config/config.h"
 
 #include "base/error.h"
-#include "base/file.h"
 #include "base/lines.h"
 #include "read/config/choose.h"
 #include "read/config/lines.h"
 #include "read/config/words.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 gboolean sc_config_is_named(const char *path)
@@ -45,7 +45,7 @@ static gboolean read_text(ScRecords *records, const char *path, char *text, GHas
         return FALSE;
     ScConfigFile file = sc_config_file_named(sc_base_name(path));
     guint kinds = file == SC_FILE_OTHER ? 0 : sc_config_file_kinds(file);
-    /* No cluster is without hosts, so such a file says nothing about them. */
+    /* Every cluster has hosts, so an lsf.cluster file without any does not list them all. */
     if (records->by_kind[SC_REC_CLUSTER_HOST].length == hosts_before)
         kinds &= ~SC_KIND(SC_REC_CLUSTER_HOST);
     cover(records, kinds);
@@ -57,14 +57,7 @@ gboolean sc_read_config_text(ScRecords *records, const char *path, const char *t
     return read_text(records, path, sc_strdup(records->arena, text), NULL, error);
 }
 
-gboolean sc_read_config_file(ScRecords *records, const char *path, GError **error)
-{
-    char *text = sc_file_text(path, error);
-    return text &&
-           read_text(records, path, sc_arena_own(records->arena, text, g_free), NULL, error);
-}
-
-static gboolean read_found(const ScSearch *search, const ScFoundFile *found, GError **error)
+static gboolean read_found(const ScConfigSearch *search, const ScFoundFile *found, GError **error)
 {
     ScRecords *records = search->scan->records;
     g_autoptr(GError) failure = NULL;
@@ -88,7 +81,7 @@ static const char *without_trailing_slashes(ScArena *arena, const char *path)
 }
 
 /* The directory that a setting of lsf.conf names, or NULL. */
-static const char *pointer(const ScSearch *search, const char *name)
+static const char *directory_setting(const ScConfigSearch *search, const char *name)
 {
     ScArena *arena = search->scan->arena;
     const ScField *setting = sc_search_setting(search, name);
@@ -103,7 +96,8 @@ static gboolean is_base_file(ScConfigFile file)
     return file == SC_FILE_SHARED || file == SC_FILE_CLUSTER;
 }
 
-static ScList only(const ScSearch *search, ScList found, gboolean (*is_wanted)(ScConfigFile))
+static ScList filter(const ScConfigSearch *search, ScList found,
+                     gboolean (*is_wanted)(ScConfigFile))
 {
     ScList kept = {0};
     SC_EACH (const ScFoundFile, file, found) {
@@ -114,89 +108,89 @@ static ScList only(const ScSearch *search, ScList found, gboolean (*is_wanted)(S
 }
 
 /* The files of `directory`, which is not listed again if lsf.conf is in it. */
-static ScList files_in(const ScSearch *search, const char *directory, guint kinds)
+static ScList files_in(const ScConfigSearch *search, const char *directory, guint kinds)
 {
     if (sc_is_same_file(directory, search->home))
         return search->found;
     ScList found = {0};
-    sc_scan_pointer(search->scan, directory, kinds, &found);
+    sc_scan_optional_directory(search->scan, directory, kinds, &found);
     return found;
 }
 
 /* The lsb.* files in NAME/configdir under `directory`, or else directly in it. */
-static ScList batch_files_under(const ScSearch *search, const char *directory)
+static ScList batch_files_under(const ScConfigSearch *search, const char *directory)
 {
     ScList found = {0};
     guint read_errors = search->scan->records->read_errors.length;
     sc_scan_configdirs(search->scan, directory, &found);
     if (!found.length && search->scan->records->read_errors.length == read_errors)
         found = files_in(search, directory, sc_config_batch_kinds());
-    return only(search, found, sc_config_file_is_batch);
+    return filter(search, found, sc_config_file_is_batch);
 }
 
-static void report_dead_pointer(const ScSearch *search, const char *name, guint kinds)
+static void report_missing_directory(const ScConfigSearch *search, const char *name, guint kinds)
 {
     ScRecords *records = search->scan->records;
     const ScField *setting = sc_search_setting(search, name);
-    if (setting && !g_file_test(pointer(search, name), G_FILE_TEST_IS_DIR))
+    if (setting && !g_file_test(directory_setting(search, name), G_FILE_TEST_IS_DIR))
         sc_read_error_add(
             records->arena, &records->read_errors,
             (ScReadError){.kinds = kinds, .file = setting->file, .line = setting->line},
             "%s names %s, which is not a directory here", name, setting->value);
 }
 
-static ScList follow_to_base_files(const ScSearch *search)
+static ScList follow_to_base_files(const ScConfigSearch *search)
 {
     guint kinds = sc_config_file_kinds(SC_FILE_SHARED) | sc_config_file_kinds(SC_FILE_CLUSTER);
-    const char *confdir = pointer(search, "LSF_CONFDIR");
+    const char *confdir = directory_setting(search, "LSF_CONFDIR");
     ScList found = {0};
     if (confdir)
-        found = only(search, files_in(search, confdir, kinds), is_base_file);
+        found = filter(search, files_in(search, confdir, kinds), is_base_file);
     if (!found.length)
-        found = only(search, search->found, is_base_file);
+        found = filter(search, search->found, is_base_file);
     if (!found.length)
-        report_dead_pointer(search, "LSF_CONFDIR", kinds);
+        report_missing_directory(search, "LSF_CONFDIR", kinds);
     return found;
 }
 
-static ScList follow_to_batch_files(const ScSearch *search)
+static ScList follow_to_batch_files(const ScConfigSearch *search)
 {
     ScArena *arena = search->scan->arena;
-    const char *confdir = pointer(search, "LSF_CONFDIR");
-    const char *places[] = {pointer(search, "LSB_CONFDIR"),
-                            confdir ? sc_path_join(arena, confdir, "lsbatch") : NULL,
-                            sc_path_join(arena, search->home, "lsbatch")};
+    const char *confdir = directory_setting(search, "LSF_CONFDIR");
+    const char *directories[] = {directory_setting(search, "LSB_CONFDIR"),
+                                 confdir ? sc_path_join(arena, confdir, "lsbatch") : NULL,
+                                 sc_path_join(arena, search->home, "lsbatch")};
     guint read_errors = search->scan->records->read_errors.length;
     ScList found = {0};
-    for (gsize i = 0; i < G_N_ELEMENTS(places) && !found.length; i++) {
-        /* The places are often one and the same, and need to be reported only once. */
-        if (places[i] && search->scan->records->read_errors.length == read_errors)
-            found = batch_files_under(search, places[i]);
+    for (gsize i = 0; i < G_N_ELEMENTS(directories) && !found.length; i++) {
+        /* The directories are often the same one, whose error should be reported only once. */
+        if (directories[i] && search->scan->records->read_errors.length == read_errors)
+            found = batch_files_under(search, directories[i]);
     }
     if (!found.length)
-        found = only(search, search->found, sc_config_file_is_batch);
+        found = filter(search, search->found, sc_config_file_is_batch);
     if (!found.length)
-        report_dead_pointer(search, "LSB_CONFDIR", sc_config_batch_kinds());
+        report_missing_directory(search, "LSB_CONFDIR", sc_config_batch_kinds());
     return found;
 }
 
 /* Replaces what was found with the files that lsf.conf leads to. */
-static void follow_pointers(ScSearch *search)
+static void follow_lsf_conf(ScConfigSearch *search)
 {
     ScList found = follow_to_base_files(search);
     sc_list_extend(search->scan->arena, &found, follow_to_batch_files(search));
     search->found = found;
 }
 
-static void add_live_copies(ScSearch *search)
+static void add_live_copies(ScConfigSearch *search)
 {
     ScScan *scan = search->scan;
-    const char *live = pointer(search, "LSF_LIVE_CONFDIR");
+    const char *live = directory_setting(search, "LSF_LIVE_CONFDIR");
     if (!live)
         return;
     ScList found = {0};
     guint read_errors = scan->records->read_errors.length;
-    sc_scan_pointer(scan, live, sc_config_file_kinds(SC_FILE_OTHER), &found);
+    sc_scan_optional_directory(scan, live, sc_config_file_kinds(SC_FILE_OTHER), &found);
     if (scan->records->read_errors.length == read_errors)
         sc_scan_configdirs(scan, sc_path_join(scan->arena, live, "lsbatch"), &found);
     SC_EACH (ScFoundFile, file, found)
@@ -204,12 +198,13 @@ static void add_live_copies(ScSearch *search)
     sc_list_extend(scan->arena, &search->found, found);
 }
 
-/* In a copied tree only the last component of LSF_LIVE_CONFDIR is left to know it by. Without that
- * setting LSF ignores the copies, and so does this. */
-static void mark_live_copies(ScSearch *search, const char *root)
+/* Marks the files that LSF's live reconfiguration wrote. In a copied tree their directory can be
+ * recognised only by the last component of LSF_LIVE_CONFDIR. If that is not set, LSF ignores them,
+ * so they are dropped. */
+static void mark_live_copies(ScConfigSearch *search, const char *root)
 {
     ScArena *arena = search->scan->arena;
-    const char *live = pointer(search, "LSF_LIVE_CONFDIR");
+    const char *live = directory_setting(search, "LSF_LIVE_CONFDIR");
     const char *component = sc_printf(arena, "/%s/", live ? sc_base_name(live) : "live_confdir");
     ScList kept = {0};
     SC_EACH (ScFoundFile, file, search->found) {
@@ -224,24 +219,24 @@ static void mark_live_copies(ScSearch *search, const char *root)
     search->found = kept;
 }
 
-/* A tree may be another site's, so its pointers are followed only if there is nothing else, or if
- * they lead back to it and so show that it is no copy. */
-static void settle_tree(ScSearch *search, const char *root)
+/* The tree may be a copy from another machine, where the paths in lsf.conf mean something else. So
+ * they are followed only if the tree has no other files, or if they lead back into the tree. */
+static void choose_tree_files(ScConfigSearch *search, const char *root)
 {
     mark_live_copies(search, root);
-    const char *confdir = pointer(search, "LSF_CONFDIR");
-    gboolean in_location = confdir && sc_is_same_file(confdir, search->home);
-    gboolean has_batch = only(search, search->found, sc_config_file_is_batch).length > 0;
-    gboolean is_bare = !has_batch && !only(search, search->found, is_base_file).length;
-    if (!search->conf || (!in_location && !is_bare))
+    const char *confdir = directory_setting(search, "LSF_CONFDIR");
+    gboolean is_original = confdir && sc_is_same_file(confdir, search->home);
+    gboolean has_batch = filter(search, search->found, sc_config_file_is_batch).length > 0;
+    gboolean is_bare = !has_batch && !filter(search, search->found, is_base_file).length;
+    if (!search->conf || (!is_original && !is_bare))
         return;
     if (!has_batch)
-        follow_pointers(search);
+        follow_lsf_conf(search);
     add_live_copies(search);
     search->scan->by_name = NULL;
 }
 
-static gboolean read_conf(ScSearch *search, GError **error)
+static gboolean read_conf(ScConfigSearch *search, GError **error)
 {
     const ScList *records = &search->scan->records->by_kind[SC_REC_CONF];
     guint before = records->length;
@@ -254,7 +249,7 @@ static gboolean read_conf(ScSearch *search, GError **error)
     return ok;
 }
 
-static gboolean read_other_files(ScSearch *search, GError **error)
+static gboolean read_other_files(ScConfigSearch *search, GError **error)
 {
     guint absent = 0;
     sc_choose_cluster(search);
@@ -265,21 +260,16 @@ static gboolean read_other_files(ScSearch *search, GError **error)
         else if (!read_found(search, found, error))
             return FALSE;
     }
-    /* Every lsb.* file is optional, but only in a whole configuration does absent mean empty. */
+    /* Every lsb.* file is optional. A missing one counts as empty only if lsf.conf and lsb.queues
+     * were found, which shows that the configuration is complete. */
     if (search->conf && !(absent & SC_KIND(SC_REC_QUEUE)))
         cover(search->scan->records, absent & sc_config_batch_kinds());
     return TRUE;
 }
 
-static int compare_paths(const void *one, const void *other)
+static void return_snapshots(ScList found, GPtrArray *snapshots)
 {
-    return strcmp(*(const char *const *)one, *(const char *const *)other);
-}
-
-static void hand_over_snapshots(ScList found, GPtrArray *snapshots)
-{
-    if (found.length > 1)
-        qsort(found.items, found.length, sizeof *found.items, compare_paths);
+    sc_sort_paths(found);
     for (guint i = 0; i < found.length; i++) {
         if (i == 0 || strcmp(found.items[i], found.items[i - 1]) != 0)
             g_ptr_array_add(snapshots, g_strdup(found.items[i]));
@@ -292,17 +282,17 @@ gboolean sc_read_config_tree(ScRecords *records, const char *directory, gboolean
     g_autoptr(ScArena) arena = sc_arena_new();
     const char *root = without_trailing_slashes(arena, directory);
     ScScan scan = {.arena = arena, .records = records};
-    ScSearch search = {.scan = &scan, .home = root};
+    ScConfigSearch search = {.scan = &scan, .home = root};
     gboolean listed = is_envdir ? sc_scan_directory(&scan, root, &search.found, error)
                                 : sc_scan_tree(&scan, root, &search.found, error);
     if (!listed || !read_conf(&search, error))
         return FALSE;
     if (is_envdir) {
-        follow_pointers(&search);
+        follow_lsf_conf(&search);
         add_live_copies(&search);
     } else {
-        settle_tree(&search, root);
+        choose_tree_files(&search, root);
     }
-    hand_over_snapshots(scan.snapshots, snapshots);
+    return_snapshots(scan.snapshots, snapshots);
     return read_other_files(&search, error);
 }

@@ -1,5 +1,5 @@
-/* LSF's configuration files, read into records. What cannot be understood becomes a problem in
- * `records`, not an error. */
+/* Reads LSF's configuration files into records. A line that cannot be understood is added to the
+ * records' read errors, and does not make the call fail. */
 #ifndef SC_READ_CONFIG_CONFIG_H
 #define SC_READ_CONFIG_CONFIG_H
 
@@ -11,10 +11,8 @@ gboolean sc_config_is_named(const char *path);
 /* Whether `text` has Begin/End sections of LSF's configuration. */
 gboolean sc_config_recognise(const char *text);
 
-/* One file, by its name or else by its sections; in that case it counts as a fragment. Fails if it
- * cannot be read or is past a limit. */
-gboolean sc_read_config_file(ScRecords *records, const char *path, GError **error);
-/* The same for text that has been read already, since a pipe can be read only once. */
+/* Reads the text of one file. If `path` is not named like one of LSF's files, the text counts as
+ * only a part of the configuration. Fails if it is larger than slotcalc allows. */
 gboolean sc_read_config_text(ScRecords *records, const char *path, const char *text,
                              GError **error);
 

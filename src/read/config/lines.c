@@ -1,3 +1,4 @@
+/* Joins continued lines, follows #INCLUDE and #if time(), and gives each line to sections.c. */
 #include "read/config/lines.h"
 
 #include "base/error.h"
@@ -33,120 +34,122 @@ typedef struct {
 
 /* An #if that has not reached its #endif. */
 typedef struct {
-    ScConfigPlace location;
+    ScConfigLocation location;
     ScWeek untaken; /* the minutes left for later branches */
     gboolean had_else;
-} Choice;
+} IfBlock;
 
-typedef struct Source {
+typedef struct OpenFile {
     Reader *reader;
-    const struct Source *includer;
+    const struct OpenFile *includer;
     int depth;
     const char *path;
-    ScConfigPlace location; /* of the physical line being read */
-    GArray *choices;
+    ScConfigLocation location; /* of the physical line being read */
+    GArray *blocks;
     /* The logical line being gathered; `start` is NULL if there is none. */
     char *start, *end;
-    ScConfigPlace start_location;
-} Source;
+    ScConfigLocation start_location;
+} OpenFile;
 
-static gboolean read_source(Source *source, char *text);
+static gboolean read_open_file(OpenFile *in, char *text);
 
-static gboolean fail_limit(const Source *source, int limit, const char *what)
+static gboolean fail_limit(const OpenFile *in, int limit, const char *what)
 {
-    return sc_fail(source->reader->error, SC_FAILURE_LIMIT,
-                   "%s:" SC_COUNT ": past slotcalc's limit of %d %s", source->location.file,
-                   source->location.line, limit, what);
+    return sc_fail(in->reader->error, SC_FAILURE_LIMIT,
+                   "%s:" SC_COUNT ": past slotcalc's limit of %d %s", in->location.file,
+                   in->location.line, limit, what);
 }
 
-static void finish_line(Source *source)
+static void finish_line(OpenFile *in)
 {
-    if (source->start && *g_strchomp(source->start))
-        sc_sections_add_line(source->reader->sections, sc_config_skip_blanks(source->start),
-                             source->start_location);
-    source->start = NULL;
+    if (in->start && *g_strchomp(in->start))
+        sc_sections_add_line(in->reader->sections, sc_config_skip_blanks(in->start),
+                             in->start_location);
+    in->start = NULL;
 }
 
-/* Joins continued lines in place, which is safe because the result is never the longer. */
-static void gather_line(Source *source, char *text)
+/* Joins continued lines in place. That is safe because joining never makes the text longer. */
+static void gather_line(OpenFile *in, char *text)
 {
     gsize length = sc_cut_comment(text);
     gboolean continues = length > 0 && text[length - 1] == '\\';
     if (continues)
         text[length - 1] = '\0';
     length = continues ? strlen(g_strchomp(text)) : length;
-    if (source->start) {
-        *source->end++ = ' ';
-        memmove(source->end, text, length + 1);
+    if (in->start) {
+        *in->end++ = ' ';
+        memmove(in->end, text, length + 1);
     } else {
-        source->start = source->end = text;
-        source->start_location = source->location;
+        in->start = in->end = text;
+        in->start_location = in->location;
     }
-    source->end += length;
+    in->end += length;
     if (!continues)
-        finish_line(source);
+        finish_line(in);
 }
 
-static Choice *innermost_choice(const Source *source)
+static IfBlock *innermost_block(const OpenFile *in)
 {
-    guint count = source->choices->len;
-    return count ? &g_array_index(source->choices, Choice, count - 1) : NULL;
+    guint count = in->blocks->len;
+    return count ? &g_array_index(in->blocks, IfBlock, count - 1) : NULL;
 }
 
-/* `condition` is NULL for #else. One that cannot be read is taken to hold, so that one branch is
- * in force and the names defined in it exist. */
-static gboolean enter_branch(Source *source, const char *condition)
+/* `condition` is NULL for #else. An invalid condition counts as true, so that one branch is in
+ * force and the names that it defines exist. */
+static gboolean enter_branch(OpenFile *in, const char *condition)
 {
-    Reader *reader = source->reader;
-    Choice *choice = innermost_choice(source);
-    if (!choice || choice->had_else) {
-        sc_sections_error(reader->sections, source->location, "%s has no #if time()",
+    Reader *reader = in->reader;
+    finish_line(in);
+    IfBlock *block = innermost_block(in);
+    if (!block || block->had_else) {
+        sc_sections_error(reader->sections, in->location, "%s has no #if time() before it",
                           condition ? "#elif" : "#else");
         return TRUE;
     }
-    choice->had_else = !condition;
+    block->had_else = !condition;
     ScWeek holds = {0};
     ScConditionStatus status = condition ? sc_condition_parse(condition, &holds) : SC_CONDITION_OK;
     if (status == SC_CONDITION_TOO_DEEP)
-        return fail_limit(source, SC_MAX_NESTING, "nested parentheses");
+        return fail_limit(in, SC_MAX_NESTING, "nested parentheses");
     if (status == SC_CONDITION_INVALID)
-        sc_sections_error(reader->sections, source->location, "invalid time condition %s",
+        sc_sections_error(reader->sections, in->location, "invalid time condition %s",
                           sc_text_quote(reader->records->arena, condition));
     if (!condition || status == SC_CONDITION_INVALID)
         sc_week_unite(&holds, NULL);
-    sc_week_intersect(&holds, &choice->untaken);
-    source->location.when = sc_records_week(reader->records, &holds);
+    sc_week_intersect(&holds, &block->untaken);
+    in->location.when = sc_records_week(reader->records, &holds);
     sc_week_invert(&holds);
-    sc_week_intersect(&choice->untaken, &holds);
+    sc_week_intersect(&block->untaken, &holds);
     return reader->records->weeks.length <= MOST_WEEKS ||
-           fail_limit(source, MOST_WEEKS, "different time conditions");
+           fail_limit(in, MOST_WEEKS, "different time conditions");
 }
 
-static gboolean begin_choice(Source *source, const char *condition)
+static gboolean begin_block(OpenFile *in, const char *condition)
 {
-    if (source->choices->len == SC_MAX_NESTING)
-        return fail_limit(source, SC_MAX_NESTING, "nested #if blocks");
-    Choice choice = {.location = source->location};
-    sc_week_unite(&choice.untaken, source->location.when);
-    g_array_append_val(source->choices, choice);
-    return enter_branch(source, condition);
+    if (in->blocks->len == SC_MAX_NESTING)
+        return fail_limit(in, SC_MAX_NESTING, "nested #if blocks");
+    IfBlock block = {.location = in->location};
+    sc_week_unite(&block.untaken, in->location.when);
+    g_array_append_val(in->blocks, block);
+    return enter_branch(in, condition);
 }
 
-static void end_choice(Source *source)
+static void end_block(OpenFile *in)
 {
-    const Choice *choice = innermost_choice(source);
-    if (!choice) {
-        sc_sections_error(source->reader->sections, source->location, "#endif has no #if time()");
+    finish_line(in);
+    const IfBlock *block = innermost_block(in);
+    if (!block) {
+        sc_sections_error(in->reader->sections, in->location, "#endif has no #if time() before it");
         return;
     }
-    source->location.when = choice->location.when;
-    g_array_set_size(source->choices, source->choices->len - 1);
+    in->location.when = block->location.when;
+    g_array_set_size(in->blocks, in->blocks->len - 1);
 }
 
-static gboolean is_being_read(const Source *source, const char *path)
+static gboolean is_being_read(const OpenFile *in, const char *path)
 {
-    for (; source; source = source->includer) {
-        if (sc_is_same_file(source->path, path))
+    for (; in; in = in->includer) {
+        if (sc_is_same_file(in->path, path))
             return TRUE;
     }
     return FALSE;
@@ -162,15 +165,15 @@ static guint shared_trailing_directories(const char *one, const char *other)
 }
 
 /* The file in a copied tree whose path ends most like the absolute `name`, or NULL. */
-static const char *find_copy(const Source *source, const char *name)
+static const char *find_copy(const OpenFile *in, const char *name)
 {
-    GHashTable *copies = source->reader->copies;
+    GHashTable *copies = in->reader->copies;
     const ScList *paths = copies ? g_hash_table_lookup(copies, sc_base_name(name)) : NULL;
     const char *best = NULL;
     guint most = 0;
     for (guint i = 0; paths && i < paths->length; i++) {
         guint shared = shared_trailing_directories(paths->items[i], name);
-        if (shared > most && !is_being_read(source, paths->items[i])) {
+        if (shared > most && !is_being_read(in, paths->items[i])) {
             best = paths->items[i];
             most = shared;
         }
@@ -178,46 +181,46 @@ static const char *find_copy(const Source *source, const char *name)
     return best;
 }
 
-static char *included_path(const Source *source, const char *name)
+static char *included_path(const OpenFile *in, const char *name)
 {
     if (g_path_is_absolute(name)) {
-        const char *copy = find_copy(source, name);
+        const char *copy = find_copy(in, name);
         return g_strdup(copy ? copy : name);
     }
-    g_autofree char *directory = g_path_get_dirname(source->path);
+    g_autofree char *directory = g_path_get_dirname(in->path);
     return g_build_filename(directory, name, NULL);
 }
 
-static gboolean include_file(Source *source, const char *name)
+static gboolean include_file(OpenFile *in, const char *name)
 {
-    Reader *reader = source->reader;
+    Reader *reader = in->reader;
     if (++reader->includes > MOST_INCLUDES)
-        return fail_limit(source, MOST_INCLUDES, "#INCLUDE lines");
-    g_autofree char *path = included_path(source, name);
-    if (is_being_read(source, path)) {
-        sc_sections_error(reader->sections, source->location, "%s includes itself",
+        return fail_limit(in, MOST_INCLUDES, "#INCLUDE lines");
+    g_autofree char *path = included_path(in, name);
+    if (is_being_read(in, path)) {
+        sc_sections_error(reader->sections, in->location, "%s includes itself",
                           sc_text_quote(reader->records->arena, name));
         return TRUE;
     }
-    if (source->depth == MOST_INCLUDE_DEPTH)
-        return fail_limit(source, MOST_INCLUDE_DEPTH, "levels of #INCLUDE");
+    if (in->depth == MOST_INCLUDE_DEPTH)
+        return fail_limit(in, MOST_INCLUDE_DEPTH, "levels of #INCLUDE");
     g_autoptr(GError) failure = NULL;
     char *text = sc_config_load(reader->records, path, &failure);
     if (!text && failure->code == SC_FAILURE_LIMIT)
         return sc_fail(reader->error, SC_FAILURE_LIMIT, "%s", failure->message);
     if (!text) {
-        sc_sections_error(reader->sections, source->location, "%s", failure->message);
+        sc_sections_error(reader->sections, in->location, "%s", failure->message);
         return TRUE;
     }
     reader->included_bytes += strlen(text);
     if (reader->included_bytes > (gsize)MOST_INCLUDED_MIB << 20)
-        return fail_limit(source, MOST_INCLUDED_MIB, "MiB of text from #INCLUDE");
-    Source included = {.reader = reader,
-                       .includer = source,
-                       .depth = source->depth + 1,
-                       .path = path,
-                       .location.when = source->location.when};
-    return read_source(&included, text);
+        return fail_limit(in, MOST_INCLUDED_MIB, "MiB of text from #INCLUDE");
+    OpenFile included = {.reader = reader,
+                         .includer = in,
+                         .depth = in->depth + 1,
+                         .path = path,
+                         .location.when = in->location.when};
+    return read_open_file(&included, text);
 }
 
 static gboolean is_alone(const char *rest)
@@ -225,7 +228,7 @@ static gboolean is_alone(const char *rest)
     return !*rest || *rest == '#';
 }
 
-/* Tells a path from prose such as "#include the new hosts here". */
+/* Whether `text` is a path, and not a comment such as "#include the new hosts here". */
 static gboolean is_include_argument(const char *text)
 {
     gsize length = strcspn(text, SC_BLANKS);
@@ -233,88 +236,69 @@ static gboolean is_include_argument(const char *text)
            (strcspn(text, "/.") + 1 < length && is_alone(sc_config_skip_blanks(text + length)));
 }
 
-static gboolean read_include(Source *source, char *argument)
+static gboolean read_include(OpenFile *in, char *argument)
 {
     gboolean is_quoted = *argument == '"' || *argument == '\'';
     char *name = argument + is_quoted;
     char *end = is_quoted ? strchr(name, *argument) : name + strcspn(name, SC_BLANKS);
     if (!end || end == name) {
-        sc_sections_error(source->reader->sections, source->location,
-                          "#INCLUDE needs a path in quotes");
+        sc_sections_error(in->reader->sections, in->location, "#INCLUDE needs a path in quotes");
         return TRUE;
     }
     *end = '\0';
-    return include_file(source, name);
+    return include_file(in, name);
 }
 
-typedef enum { COMMENT, INCLUDE, IF, ELIF, ELSE, ENDIF } Directive;
-
-/* `text` follows the "#". Words after #else or #endif make it prose only where no #if is open. */
-static Directive directive_of(const Source *source, const char *text, char **argument)
+/* A line that starts with "#" is a directive or a comment. Inside an #if block, #elif, #else and
+ * #endif are always directives; outside one, other words after them make them comments. */
+static gboolean read_hash_line(OpenFile *in, char *text)
 {
-    if ((*argument = sc_after_keyword(text, "include")))
-        return is_include_argument(*argument) ? INCLUDE : COMMENT;
-    if ((*argument = sc_after_keyword(text, "if")))
-        return sc_is_condition(*argument) ? IF : COMMENT;
-    if ((*argument = sc_after_keyword(text, "elif")))
-        return sc_is_condition(*argument) || innermost_choice(source) ? ELIF : COMMENT;
-    if ((*argument = sc_after_keyword(text, "else")))
-        return is_alone(*argument) || innermost_choice(source) ? ELSE : COMMENT;
-    if ((*argument = sc_after_keyword(text, "endif")))
-        return is_alone(*argument) || innermost_choice(source) ? ENDIF : COMMENT;
-    return COMMENT;
-}
-
-static gboolean read_hash_line(Source *source, char *text)
-{
-    char *argument = NULL;
-    Directive directive = directive_of(source, g_strchomp(text) + 1, &argument);
-    /* One line of a continued list may be commented out, backslash and all. */
-    if (directive != COMMENT || !g_str_has_suffix(text, "\\"))
-        finish_line(source);
-    switch (directive) {
-    case INCLUDE:
-        return read_include(source, argument);
-    case IF:
-        return begin_choice(source, argument);
-    case ELIF:
-        return enter_branch(source, argument);
-    case ELSE:
-        return enter_branch(source, NULL);
-    case ENDIF:
-        end_choice(source);
-        break;
-    case COMMENT:
-        break;
+    const char *word = g_strchomp(text) + 1;
+    gboolean in_block = innermost_block(in) != NULL;
+    char *rest = NULL;
+    if ((rest = sc_after_keyword(word, "include")) && is_include_argument(rest)) {
+        finish_line(in);
+        return read_include(in, rest);
     }
+    if ((rest = sc_after_keyword(word, "if")) && sc_is_condition(rest))
+        return begin_block(in, rest);
+    if ((rest = sc_after_keyword(word, "elif")) && (in_block || sc_is_condition(rest)))
+        return enter_branch(in, rest);
+    if ((rest = sc_after_keyword(word, "else")) && (in_block || is_alone(rest)))
+        return enter_branch(in, NULL);
+    if ((rest = sc_after_keyword(word, "endif")) && (in_block || is_alone(rest)))
+        end_block(in);
+    /* One line of a continued list may be commented out together with its backslash. */
+    else if (!g_str_has_suffix(text, "\\"))
+        finish_line(in);
     return TRUE;
 }
 
-static gboolean read_source(Source *source, char *text)
+static gboolean read_open_file(OpenFile *in, char *text)
 {
-    ScRecords *records = source->reader->records;
-    g_autoptr(GArray) choices = g_array_new(FALSE, FALSE, sizeof(Choice));
-    source->choices = choices;
-    source->path = sc_strdup(records->arena, source->path);
-    source->location.file = sc_base_name(source->path);
-    sc_list_add_once(records->arena, &records->paths, source->path);
+    ScRecords *records = in->reader->records;
+    g_autoptr(GArray) blocks = g_array_new(FALSE, FALSE, sizeof(IfBlock));
+    in->blocks = blocks;
+    in->path = sc_strdup(records->arena, in->path);
+    in->location.file = sc_base_name(in->path);
+    sc_list_add_once(records->arena, &records->paths, in->path);
     for (ScLine line = sc_lines_start(text); !records->overflowed && sc_lines_next(&line);) {
         text[line.text + line.length - text] = '\0';
         char *start = sc_config_skip_blanks(line.text);
-        source->location.line = line.number;
-        gsize gathered = source->start ? (gsize)(source->end - source->start) : 0;
+        in->location.line = line.number;
+        gsize gathered = in->start ? (gsize)(in->end - in->start) : 0;
         if (gathered + line.length > (gsize)MOST_LINE_MIB << 20)
-            return fail_limit(source, MOST_LINE_MIB, "MiB for a line and its continuations");
+            return fail_limit(in, MOST_LINE_MIB, "MiB for a line and its continuations");
         if (*start != '#')
-            gather_line(source, start);
-        else if (!read_hash_line(source, start))
+            gather_line(in, start);
+        else if (!read_hash_line(in, start))
             return FALSE;
     }
-    finish_line(source);
-    const Choice *unended = innermost_choice(source);
+    finish_line(in);
+    const IfBlock *unended = innermost_block(in);
     if (unended)
         sc_read_error_add(records->arena, &records->read_errors,
-                          (ScReadError){.kinds = source->reader->kinds,
+                          (ScReadError){.kinds = in->reader->kinds,
                                         .file = unended->location.file,
                                         .line = unended->location.line},
                           "#if has no #endif");
@@ -331,7 +315,7 @@ gboolean sc_config_read_lines(ScRecords *records, const char *path, char *text, 
                      .kinds = sc_config_file_kinds(file),
                      .copies = copies,
                      .error = error};
-    gboolean ok = read_source(&(Source){.reader = &reader, .path = path}, text);
+    gboolean ok = read_open_file(&(OpenFile){.reader = &reader, .path = path}, text);
     sc_sections_finish(reader.sections);
     return ok;
 }

@@ -10,8 +10,8 @@
 gboolean sc_config_read_lines(ScRecords *records, const char *path, char *text, GHashTable *copies,
                               GError **error);
 
-/* The text of a file that nobody named on the command line, in the arena of `records`; or NULL. It
- * must be a regular file, since anything else might never end. */
+/* Loads a file that was found or included, into the arena of `records`. NULL on failure. It must be
+ * a regular file, because a pipe or a device might never end. */
 char *sc_config_load(ScRecords *records, const char *path, GError **error);
 
 #endif

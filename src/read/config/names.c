@@ -1,3 +1,4 @@
+/* The tables of LSF's configuration files and sections. A new file or section is one row here. */
 #include "read/config/names.h"
 
 #include <string.h>
@@ -23,22 +24,22 @@ static const struct {
 };
 
 static const ScSectionType sections[] = {
-    {"Limit", "NAME", SC_REC_LIMIT, SC_MISFIT_DROPPED},
-    {"Queue", "QUEUE_NAME", SC_REC_QUEUE, SC_MISFIT_KEPT},
-    {"Application", "NAME", SC_REC_APPLICATION, SC_MISFIT_KEPT},
-    {"Parameters", NULL, SC_REC_PARAMETERS, SC_MISFIT_DROPPED},
-    {"ReservationUsage", "RESOURCE", SC_REC_RESERVATION_USAGE, SC_MISFIT_KEPT},
-    {"UserGroup", "GROUP_NAME", SC_REC_USER_GROUP, SC_MISFIT_KEPT},
-    {"User", "USER_NAME", SC_REC_USER, SC_MISFIT_DROPPED},
-    {"Host", "HOST_NAME", SC_REC_BATCH_HOST, SC_MISFIT_PADDED},
-    {"HostGroup", "GROUP_NAME", SC_REC_HOST_GROUP, SC_MISFIT_KEPT},
-    {"ComputeUnit", "NAME", SC_REC_COMPUTE_UNIT, SC_MISFIT_KEPT},
-    {"Resource", "RESOURCENAME", SC_REC_RESOURCE, SC_MISFIT_KEPT},
-    {"HostType", "TYPENAME", SC_REC_HOST_TYPE, SC_MISFIT_KEPT},
-    {"HostModel", "MODELNAME", SC_REC_HOST_MODEL, SC_MISFIT_PADDED},
-    {"Host", "HOSTNAME", SC_REC_CLUSTER_HOST, SC_MISFIT_PADDED},
-    {"ResourceMap", "RESOURCENAME", SC_REC_RESOURCE_MAP, SC_MISFIT_KEPT},
-    {"ClusterAdmins", NULL, SC_REC_CLUSTER_ADMINS, SC_MISFIT_KEPT},
+    {"Limit", "NAME", SC_REC_LIMIT, SC_BAD_ROW_DROPPED},
+    {"Queue", "QUEUE_NAME", SC_REC_QUEUE, SC_BAD_ROW_KEPT},
+    {"Application", "NAME", SC_REC_APPLICATION, SC_BAD_ROW_KEPT},
+    {"Parameters", NULL, SC_REC_PARAMETERS, SC_BAD_ROW_DROPPED},
+    {"ReservationUsage", "RESOURCE", SC_REC_RESERVATION_USAGE, SC_BAD_ROW_KEPT},
+    {"UserGroup", "GROUP_NAME", SC_REC_USER_GROUP, SC_BAD_ROW_KEPT},
+    {"User", "USER_NAME", SC_REC_USER, SC_BAD_ROW_DROPPED},
+    {"Host", "HOST_NAME", SC_REC_BATCH_HOST, SC_BAD_ROW_PADDED},
+    {"HostGroup", "GROUP_NAME", SC_REC_HOST_GROUP, SC_BAD_ROW_KEPT},
+    {"ComputeUnit", "NAME", SC_REC_COMPUTE_UNIT, SC_BAD_ROW_KEPT},
+    {"Resource", "RESOURCENAME", SC_REC_RESOURCE, SC_BAD_ROW_KEPT},
+    {"HostType", "TYPENAME", SC_REC_HOST_TYPE, SC_BAD_ROW_KEPT},
+    {"HostModel", "MODELNAME", SC_REC_HOST_MODEL, SC_BAD_ROW_PADDED},
+    {"Host", "HOSTNAME", SC_REC_CLUSTER_HOST, SC_BAD_ROW_PADDED},
+    {"ResourceMap", "RESOURCENAME", SC_REC_RESOURCE_MAP, SC_BAD_ROW_KEPT},
+    {"ClusterAdmins", NULL, SC_REC_CLUSTER_ADMINS, SC_BAD_ROW_KEPT},
 };
 
 gboolean sc_config_is_backup(const char *name)

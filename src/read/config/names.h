@@ -29,18 +29,18 @@ guint sc_config_batch_kinds(void);
 const char *sc_config_cluster_of(const char *name);
 gboolean sc_config_is_backup(const char *name);
 
-/* What becomes of a row whose cells do not match the header. */
+/* What to do with a row whose cells do not match the header. */
 typedef enum {
-    SC_MISFIT_DROPPED, /* it restricts jobs, and a shifted cell could invent a limit */
-    SC_MISFIT_KEPT,    /* it defines a name, which would otherwise seem not to exist */
-    SC_MISFIT_PADDED,  /* the same, and trailing cells may be left out */
-} ScMisfit;
+    SC_BAD_ROW_DROPPED, /* a cell in the wrong column could create a false limit */
+    SC_BAD_ROW_KEPT,    /* the row defines a name, which must not seem to be missing */
+    SC_BAD_ROW_PADDED,  /* the same, and LSF allows the last cells to be left out */
+} ScBadRowRule;
 
 typedef struct {
     const char *name;
     const char *name_key; /* NULL if its records have no names */
     ScRecordKind kind;
-    ScMisfit misfit;
+    ScBadRowRule bad_row;
 } ScSectionType;
 
 /* The section called `name`, in any case, among those of `kinds`; or NULL. */

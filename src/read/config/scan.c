@@ -1,3 +1,4 @@
+/* Lists directories, and notes the configuration files and snapshots in them. */
 #include "read/config/scan.h"
 
 #include "base/error.h"
@@ -11,11 +12,6 @@
 
 /* Deep enough for top/work/NAME/live_confdir/lsbatch/NAME/configdir in a wrapping directory. */
 enum { MOST_DEPTH = 8, MOST_ENTRIES = 200000 };
-
-typedef struct {
-    const char *path;
-    unsigned char type; /* d_type */
-} Entry;
 
 const char *sc_base_name(const char *path)
 {
@@ -43,9 +39,15 @@ gboolean sc_is_same_file(const char *one, const char *other)
            first.st_ino == second.st_ino;
 }
 
-static int compare_entries(const void *one, const void *other)
+static int compare_paths(const void *one, const void *other)
 {
-    return strcmp((*(const Entry *const *)one)->path, (*(const Entry *const *)other)->path);
+    return strcmp(*(const char *const *)one, *(const char *const *)other);
+}
+
+void sc_sort_paths(ScList paths)
+{
+    if (paths.length > 1)
+        qsort(paths.items, paths.length, sizeof *paths.items, compare_paths);
 }
 
 /* Leaves hidden names out. Returns 0, or the errno of a failure. */
@@ -57,21 +59,12 @@ static int list_entries(ScScan *scan, const char *directory, ScList *entries)
     for (const struct dirent *item; scan->entries <= MOST_ENTRIES && (item = readdir(stream));) {
         if (item->d_name[0] == '.')
             continue;
-        Entry entry = {sc_path_join(scan->arena, directory, item->d_name), item->d_type};
-        sc_list_add(scan->arena, entries, SC_COPY(scan->arena, Entry, &entry));
+        sc_list_add(scan->arena, entries, sc_path_join(scan->arena, directory, item->d_name));
         scan->entries++;
     }
     closedir(stream);
-    if (entries->length > 1)
-        qsort(entries->items, entries->length, sizeof *entries->items, compare_entries);
+    sc_sort_paths(*entries);
     return 0;
-}
-
-static gboolean is_directory(const Entry *entry)
-{
-    if (entry->type == DT_LNK || entry->type == DT_UNKNOWN)
-        return g_file_test(entry->path, G_FILE_TEST_IS_DIR);
-    return entry->type == DT_DIR;
 }
 
 static const char *cluster_of(ScScan *scan, const ScFoundFile *found)
@@ -100,8 +93,8 @@ static int note_files(ScScan *scan, const char *directory, ScList *found)
 {
     ScList entries = {0};
     int failure = list_entries(scan, directory, &entries);
-    SC_EACH (const Entry, entry, entries)
-        note_file(scan, directory, entry->path, found);
+    SC_EACH (const char, path, entries)
+        note_file(scan, directory, path, found);
     return failure;
 }
 
@@ -136,7 +129,7 @@ gboolean sc_scan_directory(ScScan *scan, const char *directory, ScList *found, G
                    : check_entries(scan, directory, error);
 }
 
-void sc_scan_pointer(ScScan *scan, const char *directory, guint kinds, ScList *found)
+void sc_scan_optional_directory(ScScan *scan, const char *directory, guint kinds, ScList *found)
 {
     report_unlisted(scan, directory, note_files(scan, directory, found), kinds);
 }
@@ -146,10 +139,10 @@ void sc_scan_configdirs(ScScan *scan, const char *directory, ScList *found)
     ScList entries = {0};
     guint kinds = sc_config_batch_kinds();
     report_unlisted(scan, directory, list_entries(scan, directory, &entries), kinds);
-    SC_EACH (const Entry, entry, entries) {
-        if (is_directory(entry) && !sc_config_is_backup(sc_base_name(entry->path)))
-            sc_scan_pointer(scan, sc_path_join(scan->arena, entry->path, "configdir"), kinds,
-                            found);
+    SC_EACH (const char, path, entries) {
+        if (g_file_test(path, G_FILE_TEST_IS_DIR) && !sc_config_is_backup(sc_base_name(path)))
+            sc_scan_optional_directory(scan, sc_path_join(scan->arena, path, "configdir"), kinds,
+                                       found);
     }
 }
 
@@ -184,12 +177,12 @@ static int visit(Walk *walk, const char *directory)
     ScScan *scan = walk->scan;
     ScList entries = {0};
     int failure = is_first_visit(walk, directory) ? list_entries(scan, directory, &entries) : 0;
-    SC_EACH (const Entry, entry, entries) {
-        if (!is_directory(entry)) {
-            note_file(scan, directory, entry->path, walk->found);
-            index_by_name(scan, entry->path);
-        } else if (!sc_config_is_backup(sc_base_name(entry->path))) {
-            sc_list_add(scan->arena, &walk->next_level, entry->path);
+    SC_EACH (const char, path, entries) {
+        if (!g_file_test(path, G_FILE_TEST_IS_DIR)) {
+            note_file(scan, directory, path, walk->found);
+            index_by_name(scan, path);
+        } else if (!sc_config_is_backup(sc_base_name(path))) {
+            sc_list_add(scan->arena, &walk->next_level, path);
         }
     }
     return failure;
@@ -209,7 +202,7 @@ gboolean sc_scan_tree(ScScan *scan, const char *directory, ScList *found, GError
         walk.next_level = (ScList){0};
         SC_EACH (const char, path, level) {
             failure = visit(&walk, path);
-            /* Log and work directories are often closed, and hold nothing that is wanted. */
+            /* Log and work directories often cannot be read, but hold no configuration. */
             const char *beneath = path + strlen(directory);
             if (strstr(beneath, "lsbatch") || strstr(sc_base_name(path), "conf"))
                 report_unlisted(scan, path, failure, sc_config_batch_kinds());

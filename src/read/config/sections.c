@@ -1,3 +1,5 @@
+/* Makes records from Begin/End sections. A section holds either KEY = value lines, which make one
+ * record, or a table, in which each row makes one. */
 #include "read/config/sections.h"
 
 #include "base/text.h"
@@ -5,14 +7,14 @@
 
 #include <string.h>
 
-typedef enum { UNDECIDED, HORIZONTAL, TABLE, HEADLESS_TABLE } Layout;
+typedef enum { UNDECIDED, HORIZONTAL, TABLE, TABLE_WITHOUT_HEADER } Layout;
 
 typedef struct {
     const char *name;          /* as written; NULL between sections */
     const ScSectionType *type; /* NULL for a section that slotcalc does not read */
-    ScConfigPlace begin, header;
+    ScConfigLocation begin, header;
     Layout layout;
-    ScRecord *record; /* of a horizontal section */
+    ScRecord *record; /* of a section of KEY = value lines */
     guint columns, rows;
     ScList read_errors; /* held back until the section's name is known */
 } Section;
@@ -22,13 +24,13 @@ struct ScSections {
     ScConfigFile file;
     guint kinds;
     Section open;
-    gboolean in_stray_text;
+    gboolean outside_section;
     ScRecord *settings; /* of lsf.conf */
     const char *keys[SC_MAX_COLUMNS];
     ScRow row;
 };
 
-static ScRecord *add_record(ScSections *sections, ScRecordKind kind, ScConfigPlace location)
+static ScRecord *add_record(ScSections *sections, ScRecordKind kind, ScConfigLocation location)
 {
     ScRecord record = {.rank = SC_RANK_CONFIG,
                        .file = location.file,
@@ -38,7 +40,7 @@ static ScRecord *add_record(ScSections *sections, ScRecordKind kind, ScConfigPla
 }
 
 static void add_field(ScSections *sections, ScRecord *record, const char *key, const char *value,
-                      ScConfigPlace location)
+                      ScConfigLocation location)
 {
     sc_record_add(
         sections->records, record,
@@ -50,15 +52,15 @@ static const char *quoted(const ScSections *sections, const char *text)
     return sc_text_quote(sections->records->arena, text);
 }
 
-static void add_problem(ScSections *sections, guint kinds, const char *subject,
-                        ScConfigPlace location, const char *message)
+static void add_read_error(ScSections *sections, guint kinds, const char *subject,
+                           ScConfigLocation location, const char *message)
 {
     ScRecords *records = sections->records;
     ScReadError read_error = {kinds, subject, location.file, location.line, NULL};
     sc_read_error_add(records->arena, &records->read_errors, read_error, "%s", message);
 }
 
-void sc_sections_error(ScSections *sections, ScConfigPlace location, const char *format, ...)
+void sc_sections_error(ScSections *sections, ScConfigLocation location, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
@@ -69,7 +71,7 @@ void sc_sections_error(ScSections *sections, ScConfigPlace location, const char 
                           (ScReadError){.file = location.file, .line = location.line}, "%s",
                           message);
     else
-        add_problem(sections, sections->kinds, NULL, location, message);
+        add_read_error(sections, sections->kinds, NULL, location, message);
 }
 
 static gboolean has_subjects(const ScSectionType *type)
@@ -78,7 +80,7 @@ static gboolean has_subjects(const ScSectionType *type)
            type->kind == SC_REC_LIMIT;
 }
 
-/* The one name in the open section. With several, a problem might belong to any of them. */
+/* The name that the open section defines. NULL if #if blocks give it several. */
 static const char *section_subject(const Section *section)
 {
     if (!section->record || !has_subjects(section->type))
@@ -99,8 +101,9 @@ static void close_section(ScSections *sections)
     const Section *section = &sections->open;
     const char *subject = section->read_errors.length ? section_subject(section) : NULL;
     SC_EACH (const ScReadError, read_error, section->read_errors)
-        add_problem(sections, section->type ? SC_KIND(section->type->kind) : 0, subject,
-                    (ScConfigPlace){read_error->file, read_error->line, NULL}, read_error->message);
+        add_read_error(sections, section->type ? SC_KIND(section->type->kind) : 0, subject,
+                       (ScConfigLocation){read_error->file, read_error->line, NULL},
+                       read_error->message);
     sections->open = (Section){0};
 }
 
@@ -113,33 +116,34 @@ static void close_unended_section(ScSections *sections)
     close_section(sections);
 }
 
-static void begin_section(ScSections *sections, const char *name, ScConfigPlace location)
+static void begin_section(ScSections *sections, const char *name, ScConfigLocation location)
 {
     close_unended_section(sections);
     const ScSectionType *type = sc_section_type(name, sections->kinds);
     sections->open = (Section){.name = name, .type = type, .begin = location};
-    const ScSectionType *foreign = type ? NULL : sc_section_type(name, SC_ALL_KINDS);
-    if (foreign && foreign->kind != SC_REC_PARAMETERS)
+    const ScSectionType *elsewhere = type ? NULL : sc_section_type(name, SC_ALL_KINDS);
+    if (elsewhere && elsewhere->kind != SC_REC_PARAMETERS)
         sc_sections_error(sections, location, "LSF reads no %s section in this file",
-                          foreign->name);
+                          elsewhere->name);
 }
 
-static void end_section(ScSections *sections, const char *name, ScConfigPlace location)
+static void end_section(ScSections *sections, const char *name, ScConfigLocation location)
 {
     if (!sections->open.name) {
         const ScSectionType *type = sc_section_type(name, sections->kinds);
-        add_problem(sections, type ? SC_KIND(type->kind) : sections->kinds, NULL, location,
-                    "End has no Begin");
+        add_read_error(sections, type ? SC_KIND(type->kind) : sections->kinds, NULL, location,
+                       "End has no Begin");
         return;
     }
     if (*name && g_ascii_strcasecmp(name, sections->open.name) != 0)
-        sc_sections_error(sections, location, "section %s is ended as %s",
+        sc_sections_error(sections, location, "section %s ends with the End of %s",
                           quoted(sections, sections->open.name), quoted(sections, name));
     close_section(sections);
 }
 
-/* Two files have a Host section. Where the file's name does not tell, the key's spelling does. */
-static void note_key(ScSections *sections, const char *key)
+/* Both lsb.hosts (HOST_NAME) and lsf.cluster (HOSTNAME) have a Host section. If the file's name
+ * does not tell which this is, the key does. */
+static void identify_host_section(ScSections *sections, const char *key)
 {
     Section *section = &sections->open;
     if (sections->file == SC_FILE_OTHER && section->type->kind == SC_REC_BATCH_HOST &&
@@ -147,14 +151,14 @@ static void note_key(ScSections *sections, const char *key)
         section->type = sc_section_type("Host", SC_KIND(SC_REC_CLUSTER_HOST));
 }
 
-static void add_assignment(ScSections *sections, char *line, ScConfigPlace location)
+static void add_assignment(ScSections *sections, char *line, ScConfigLocation location)
 {
     Section *section = &sections->open;
     if (section->layout == TABLE)
         sc_sections_error(sections, section->header, "expected KEY = value");
     section->layout = HORIZONTAL;
     const char *value = sc_cut_assignment(line);
-    note_key(sections, line);
+    identify_host_section(sections, line);
     if (!section->record)
         section->record = add_record(sections, section->type->kind, section->begin);
     add_field(sections, section->record, line, value, location);
@@ -180,10 +184,10 @@ static guint column_of(const ScSections *sections, const char *key)
     return column;
 }
 
-static void read_header(ScSections *sections, ScConfigPlace location)
+static void read_header(ScSections *sections, ScConfigLocation location)
 {
     Section *section = &sections->open;
-    section->layout = HEADLESS_TABLE;
+    section->layout = TABLE_WITHOUT_HEADER;
     if (!is_header(&sections->row)) {
         sc_sections_error(sections, location, "expected KEY = value or a row of keywords");
         return;
@@ -192,7 +196,7 @@ static void read_header(ScSections *sections, ScConfigPlace location)
     section->columns = sections->row.count;
     for (guint i = 0; i < section->columns; i++) {
         sections->keys[i] = sc_to_upper(sections->row.cells[i].text);
-        note_key(sections, sections->keys[i]);
+        identify_host_section(sections, sections->keys[i]);
     }
     const char *needed = section->type->kind == SC_REC_LIMIT ? NULL : section->type->name_key;
     if (needed && column_of(sections, needed) == section->columns)
@@ -202,7 +206,7 @@ static void read_header(ScSections *sections, ScConfigPlace location)
         section->layout = TABLE;
 }
 
-static void report_misfit(ScSections *sections, ScConfigPlace location)
+static void report_bad_row(ScSections *sections, ScConfigLocation location)
 {
     const Section *section = &sections->open;
     const ScRow *row = &sections->row;
@@ -215,11 +219,11 @@ static void report_misfit(ScSections *sections, ScConfigPlace location)
         row->unclosed ? g_strdup("a bracket in this row is not closed")
                       : g_strdup_printf("the row has %u cell%s, but the header has %u", row->count,
                                         row->count == 1 ? "" : "s", section->columns);
-    add_problem(sections, SC_KIND(section->type->kind), subject, location, message);
+    add_read_error(sections, SC_KIND(section->type->kind), subject, location, message);
 }
 
-/* Fills a short row with unset cells. A last cell such as (bigmem) or (Y) is no load threshold:
- * it was the thresholds before it that were left out. */
+/* Fills a short row with unset cells. If its last cell is like (bigmem) or (Y), the load thresholds
+ * before it were left out, so it is moved to the RESOURCES or AFFINITY column. */
 static void pad_row(ScSections *sections)
 {
     ScRow *row = &sections->row;
@@ -238,17 +242,17 @@ static void pad_row(ScSections *sections)
     }
 }
 
-static void add_row(ScSections *sections, ScConfigPlace location)
+static void add_row(ScSections *sections, ScConfigLocation location)
 {
     Section *section = &sections->open;
     const ScRow *row = &sections->row;
     section->rows++;
-    if (row->count < section->columns && section->type->misfit == SC_MISFIT_PADDED)
+    if (row->count < section->columns && section->type->bad_row == SC_BAD_ROW_PADDED)
         pad_row(sections);
     gboolean fits = row->count == section->columns && !row->unclosed;
     if (!fits)
-        report_misfit(sections, location);
-    if (!fits && section->type->misfit == SC_MISFIT_DROPPED)
+        report_bad_row(sections, location);
+    if (!fits && section->type->bad_row == SC_BAD_ROW_DROPPED)
         return;
     ScRecord *record = add_record(sections, section->type->kind, location);
     for (guint i = 0; i < MIN(row->count, section->columns); i++)
@@ -262,7 +266,7 @@ static gboolean repeats_header(const ScSections *sections)
            is_header(&sections->row);
 }
 
-static void add_section_line(ScSections *sections, char *line, ScConfigPlace location)
+static void add_section_line(ScSections *sections, char *line, ScConfigLocation location)
 {
     const Section *section = &sections->open;
     if (section->rows == 0 && sc_is_assignment(line)) {
@@ -270,7 +274,7 @@ static void add_section_line(ScSections *sections, char *line, ScConfigPlace loc
     } else if (section->layout == HORIZONTAL) {
         sc_sections_error(sections, location, "expected KEY = value, not %s",
                           quoted(sections, line));
-    } else if (section->layout != HEADLESS_TABLE) {
+    } else if (section->layout != TABLE_WITHOUT_HEADER) {
         sc_cut_row(line, &sections->row);
         if (section->layout == UNDECIDED || repeats_header(sections))
             read_header(sections, location);
@@ -279,7 +283,7 @@ static void add_section_line(ScSections *sections, char *line, ScConfigPlace loc
     }
 }
 
-static void add_setting(ScSections *sections, char *line, ScConfigPlace location)
+static void add_setting(ScSections *sections, char *line, ScConfigLocation location)
 {
     char *exported = sc_after_keyword(line, "export");
     if (exported && sc_is_keyword(exported))
@@ -300,7 +304,7 @@ static void add_setting(ScSections *sections, char *line, ScConfigPlace location
     add_field(sections, sections->settings, line, value, location);
 }
 
-void sc_sections_add_line(ScSections *sections, char *line, ScConfigPlace location)
+void sc_sections_add_line(ScSections *sections, char *line, ScConfigLocation location)
 {
     if (sections->settings) {
         add_setting(sections, line, location);
@@ -308,8 +312,8 @@ void sc_sections_add_line(ScSections *sections, char *line, ScConfigPlace locati
     }
     const char *begun = sc_section_marker(line, "Begin");
     const char *ended = sc_section_marker(line, "End");
-    gboolean follows_stray_text = sections->in_stray_text;
-    sections->in_stray_text = FALSE;
+    gboolean was_outside = sections->outside_section;
+    sections->outside_section = FALSE;
     if (begun && *begun) {
         begin_section(sections, begun, location);
     } else if (ended) {
@@ -317,8 +321,8 @@ void sc_sections_add_line(ScSections *sections, char *line, ScConfigPlace locati
     } else if (sections->open.type) {
         add_section_line(sections, line, location);
     } else if (!sections->open.name) {
-        sections->in_stray_text = TRUE;
-        if (!follows_stray_text)
+        sections->outside_section = TRUE;
+        if (!was_outside)
             sc_sections_error(sections, location, "%s is outside any section",
                               quoted(sections, line));
     }
@@ -331,7 +335,7 @@ ScSections *sc_sections_begin(ScRecords *records, ScConfigFile file, const char 
     sections->file = file;
     sections->kinds = sc_config_file_kinds(file);
     if (file == SC_FILE_CONF)
-        sections->settings = add_record(sections, SC_REC_CONF, (ScConfigPlace){name, 1, NULL});
+        sections->settings = add_record(sections, SC_REC_CONF, (ScConfigLocation){name, 1, NULL});
     return sections;
 }
 

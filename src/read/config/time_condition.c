@@ -1,3 +1,4 @@
+/* A recursive-descent parser that turns a time condition into a set of minutes. */
 #include "read/config/time_condition.h"
 
 #include "base/error.h"
@@ -56,29 +57,21 @@ static gboolean parse_term(Parser *parser, gboolean in_time, ScWeek *week)
     return ok;
 }
 
-static gboolean parse_all(Parser *parser, gboolean in_time, ScWeek *week)
-{
-    if (!parse_term(parser, in_time, week))
-        return FALSE;
-    while (take(parser, "&&")) {
-        ScWeek other;
-        if (!parse_term(parser, in_time, &other))
-            return FALSE;
-        sc_week_intersect(week, &other);
-    }
-    return TRUE;
-}
-
+/* Reads terms joined by "&&" and "||". The "&&" binds more tightly. */
 static gboolean parse_any(Parser *parser, gboolean in_time, ScWeek *week)
 {
-    if (!parse_all(parser, in_time, week))
-        return FALSE;
-    while (take(parser, "||")) {
-        ScWeek other;
-        if (!parse_all(parser, in_time, &other))
-            return FALSE;
-        sc_week_unite(week, &other);
-    }
+    *week = (ScWeek){0};
+    do {
+        ScWeek all = {0};
+        sc_week_invert(&all);
+        do {
+            ScWeek term;
+            if (!parse_term(parser, in_time, &term))
+                return FALSE;
+            sc_week_intersect(&all, &term);
+        } while (take(parser, "&&"));
+        sc_week_unite(week, &all);
+    } while (take(parser, "||"));
     return TRUE;
 }
 

@@ -6,7 +6,7 @@
 
 typedef enum { SC_CONDITION_OK, SC_CONDITION_INVALID, SC_CONDITION_TOO_DEEP } ScConditionStatus;
 
-/* Whether `text` starts like a condition, and is not prose that happens to follow "#if". */
+/* Whether `text` starts like a condition. If not, the "#if" before it begins a comment. */
 gboolean sc_is_condition(const char *text);
 /* Sets `week` to the minutes in which the condition holds. */
 ScConditionStatus sc_condition_parse(const char *text, ScWeek *week);

@@ -1,3 +1,4 @@
+/* Splits one line of configuration into its comment, key, value or cells. */
 #include "read/config/words.h"
 
 #include <string.h>
