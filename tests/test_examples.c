@@ -1,79 +1,86 @@
 /* Runs every example of the README, the docs, the manual pages and tests/transcripts, and compares
- * what it prints. An example starts with "$ " in a ```console or .EX block. */
+ * what it prints with what the page shows. An example starts with "$ " in a ```console or .EX
+ * block. With UPDATE_EXAMPLES=1, what it prints is written into the page instead. */
 #include "support/harness.h"
+#include "support/roff.h"
 
 #include <string.h>
 
-static char *without_roff_escapes(const char *line)
-{
-    static const char *const escapes[][2] = {{"\\-", "-"},   {"\\(aq", "'"}, {"\\(ha", "^"},
-                                             {"\\(ti", "~"}, {"\\&", ""},    {"\\e", "\\"}};
-    GString *text = g_string_new(NULL);
-    while (*line) {
-        gsize i = 0;
-        while (i < G_N_ELEMENTS(escapes) && !g_str_has_prefix(line, escapes[i][0]))
-            i++;
-        gboolean escaped = i < G_N_ELEMENTS(escapes);
-        g_string_append_len(text, escaped ? escapes[i][1] : line, escaped ? -1 : 1);
-        line += escaped ? strlen(escapes[i][0]) : 1;
-    }
-    return g_string_free(text, FALSE);
-}
-
 typedef struct {
     const char *path;
+    gboolean is_manual;
     Scratch scratch;
-    GString *command, *expected;
-    int failures;
+    GString *command; /* of the current example; empty between examples */
+    GString *shown;   /* the output that the page shows for it */
+    GString *updated; /* the page so far, with the real output of each example */
+    GString *differences;
 } Page;
 
 static void finish_example(Page *page)
 {
-    if (page->command->len) {
-        g_autofree char *script = g_strconcat("exec 2>&1\n", page->command->str, NULL);
-        g_auto(Outcome) outcome = run_shell(&page->scratch, script);
-        if (strcmp(outcome.out, page->expected->str) != 0) {
-            g_printerr("%s: $ %s--- shows\n%s--- but prints\n%s", page->path, page->command->str,
-                       page->expected->str, outcome.out);
-            page->failures++;
-        }
-    }
+    if (!page->command->len)
+        return;
+    char *(*decode)(const char *) = page->is_manual ? from_roff : g_strdup;
+    char *(*encode)(const char *) = page->is_manual ? to_roff : g_strdup;
+    g_autofree char *command = decode(page->command->str);
+    g_autofree char *shown = decode(page->shown->str);
+    g_autofree char *script = g_strconcat("exec 2>&1\n", command, NULL);
+    g_auto(Outcome) outcome = run_shell(&page->scratch, script);
+    if (strcmp(outcome.out, shown) != 0)
+        g_string_append_printf(page->differences, "%s: $ %s--- shows\n%s--- but prints\n%s",
+                               page->path, command, shown, outcome.out);
+    g_autofree char *printed = encode(outcome.out);
+    g_string_append(page->updated, printed);
     g_string_truncate(page->command, 0);
-    g_string_truncate(page->expected, 0);
+    g_string_truncate(page->shown, 0);
 }
 
-static void take_line(Page *page, const char *line)
+/* Takes a line from inside a block. Returns TRUE if it is output, and FALSE otherwise. */
+static gboolean take_line(Page *page, const char *line)
 {
-    gboolean starts = g_str_has_prefix(line, "$ ");
-    if (starts)
+    const char *continuation = page->is_manual ? "\\e\n" : "\\\n";
+    if (g_str_has_prefix(line, "$ ")) {
         finish_example(page);
-    gboolean continues = !page->expected->len && g_str_has_suffix(page->command->str, "\\\n");
-    g_string_append_printf(starts || continues ? page->command : page->expected, "%s\n",
-                           line + (starts ? 2 : 0));
+        g_string_append_printf(page->command, "%s\n", line + 2);
+    } else if (!page->shown->len && g_str_has_suffix(page->command->str, continuation)) {
+        g_string_append_printf(page->command, "%s\n", line);
+    } else if (page->command->len) {
+        g_string_append_printf(page->shown, "%s\n", line);
+        return TRUE;
+    }
+    return FALSE;
 }
 
 static void examples_print_what_they_show(void **state)
 {
+    const char *path = *state;
     g_auto(Scratch) scratch = scratch_new();
     g_autoptr(GString) command = g_string_new(NULL);
-    g_autoptr(GString) expected = g_string_new(NULL);
-    Page page = {*state, scratch, command, expected, 0};
-    g_auto(GStrv) lines = read_lines(page.path);
-    gboolean is_manual = g_str_has_prefix(page.path, "man/");
+    g_autoptr(GString) shown = g_string_new(NULL);
+    g_autoptr(GString) updated = g_string_new(NULL);
+    g_autoptr(GString) differences = g_string_new(NULL);
+    Page page = {path,       g_str_has_prefix(path, "man/"), scratch, command, shown, updated,
+                 differences};
+    g_auto(GStrv) lines = read_lines(path);
     gboolean inside = FALSE;
     for (char **line = lines; *line; line++) {
-        if (strcmp(*line, is_manual ? ".EX" : "```console") == 0) {
+        if (strcmp(*line, page.is_manual ? ".EX" : "```console") == 0) {
             inside = TRUE;
-        } else if (strcmp(*line, is_manual ? ".EE" : "```") == 0) {
+        } else if (strcmp(*line, page.is_manual ? ".EE" : "```") == 0) {
             inside = FALSE;
             finish_example(&page);
-        } else if (inside) {
-            g_autofree char *text = is_manual ? without_roff_escapes(*line) : g_strdup(*line);
-            take_line(&page, text);
+        } else if (inside && take_line(&page, *line)) {
+            continue;
         }
+        g_string_append_printf(updated, "%s%s", *line, line[1] ? "\n" : "");
     }
     assert_false(inside);
-    assert_int_equal(page.failures, 0);
+    if (!differences->len)
+        return;
+    g_printerr("%s", differences->str);
+    if (g_strcmp0(g_getenv("UPDATE_EXAMPLES"), "1") != 0)
+        fail_msg("if the new output is right, run this again with UPDATE_EXAMPLES=1");
+    assert_true(g_file_set_contents(path, updated->str, -1, NULL));
 }
 
 int main(void)
