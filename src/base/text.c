@@ -137,18 +137,24 @@ const char *sc_text_typographic(const char *text, gsize *length)
 
 void sc_text_clean(GString *out, const char *text, gsize length)
 {
+    const char *uncopied = text;
+    const char *end = text + length;
     g_string_truncate(out, 0);
-    for (const char *at = text; at < text + length;) {
+    for (const char *at = text; at < end;) {
         gsize size = 1;
-        const char *ascii = sc_text_typographic(at, &size);
-        if (at[0] == '\033' && at[1] == '[')
+        const char *replacement = sc_text_typographic(at, &size);
+        if (at[0] == '\033' && at[1] == '[') {
             size = strlen("\033[") + strspn(at + 2, G_CSET_DIGITS ";?") + strlen("m");
-        else if (ascii)
-            g_string_append(out, ascii);
-        else
-            g_string_append_c(out, *at);
-        at += MIN(size, (gsize)(text + length - at));
+            replacement = "";
+        }
+        const char *next = at + MIN(size, (gsize)(end - at));
+        if (replacement) {
+            g_string_append(g_string_append_len(out, uncopied, at - uncopied), replacement);
+            uncopied = next;
+        }
+        at = next;
     }
+    g_string_append_len(out, uncopied, end - uncopied);
 }
 
 ScMailLine sc_text_unquote(const char *text, guint max_quotes)

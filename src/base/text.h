@@ -6,12 +6,6 @@
 
 #define SC_BLANKS " \t\r\n\f\v"
 
-/* Inline, unlike GLib's: large files are compared letter by letter. */
-static inline char sc_upper(char c)
-{
-    return (char)(c >= 'a' && c <= 'z' ? c - 'a' + 'A' : c);
-}
-
 /* Appends `length` bytes, with escapes for control characters, invisible ones and invalid UTF-8. */
 void sc_text_append_visible(GString *out, const char *text, gsize length);
 /* Returns how many columns of a terminal `length` bytes of visible text take. */

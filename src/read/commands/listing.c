@@ -18,11 +18,21 @@ static const ScColumn *name_column(const ScForm *form)
     return column;
 }
 
+/* Every row is tested as the header of each command. Most fail this test, which costs little. */
+static gboolean contains_heading(const char *text, const char *heading)
+{
+    const char initials[] = {g_ascii_toupper(*heading), g_ascii_tolower(*heading), '\0'};
+    text = strpbrk(text, initials);
+    while (text && !sc_after_prefix(text, heading))
+        text = strpbrk(text + 1, initials);
+    return text != NULL;
+}
+
 static gboolean starts_table(ScTranscript *in, const ScForm *form)
 {
     const ScColumn *name = name_column(form);
     ScTable table;
-    if (!sc_table_read_header(&table, in, form))
+    if (!contains_heading(in->text, name->header) || !sc_table_read_header(&table, in, form))
         return FALSE;
     gboolean named = FALSE;
     guint known = 0;
