@@ -1,4 +1,4 @@
-/* Tokens of a resource requirement string. Outside any section the text is read as in select. */
+/* Tokens of a resource requirement string. Text outside any section is read like select. */
 
 %top{
 #include "resreq.tab.h"
@@ -48,8 +48,8 @@ HEADING   {NAME}{BLANK}*"["
 
 <INITIAL>{
     {DIGITS}{BLANK}*"*"{BLANK}*[{<] { return sc_scan_count(yyextra); }
-    "&&"/{BLANK}*{HEADING}        { return sc_scan_joint(yyextra, TOK_SECTION_AND, TOK_AND); }
-    "||"/{BLANK}*{HEADING}        { return sc_scan_joint(yyextra, TOK_SECTION_OR, TOK_OR); }
+    "&&"/{BLANK}*{HEADING}        { return yyextra->inside == SC_SECTIONS ? TOK_SECTION_AND : TOK_AND; }
+    "||"/{BLANK}*{HEADING}        { return yyextra->inside == SC_SECTIONS ? TOK_SECTION_OR : TOK_OR; }
     {NAME}                        { return TOK_NAME; }
     {NAME}(\.[A-Za-z0-9_]+)+      { return TOK_WORD; }
     [<>]                          { return sc_scan_angle(yyextra, yytext[0]); }

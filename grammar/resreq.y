@@ -1,7 +1,7 @@
 /* LSF's resource requirement language; slotcalc-resreq(7) describes it.
  *
  * Keywords inside a section arrive as plain names and braces nest freely: the builders decide what
- * is allowed, since they can say why it is not. A token has no value, only its place in the text.
+ * is allowed, since they can say why it is not. A token has no value, only a location in the text.
  * The parser's arena owns every node, so nothing needs a destructor. */
 
 %require "3.6"
@@ -12,7 +12,7 @@
 %define api.value.type union
 %define api.location.type {ScExtent}
 %define parse.error custom
-/* As exact in the tokens that it expects as parse.lac, and no slower for correct text. */
+/* This makes the list of expected tokens in a syntax error exact. */
 %define lr.type canonical-lr
 %define lr.default-reduction consistent
 %locations
@@ -81,8 +81,8 @@ terms
     ;
 
 term
-    : block sections                          { $$ = sc_build_trailer(p, $1, $2, @2); }
-    | block sections '@' number               { $$ = sc_build_delay(p, $1, $2, @2, @4); }
+    : block sections                          { $$ = sc_build_trailer(p, $1, $2, @2, (ScExtent){0}); }
+    | block sections '@' number               { $$ = sc_build_trailer(p, $1, $2, @2, @4); }
     ;
 
 block

@@ -83,7 +83,7 @@ static void ask_hpc_pack(Round *round)
 }
 
 /* It lives in the round's arena. */
-static const ScResult *judge(Round *round, ScList words)
+static const ScResult *evaluate_words(Round *round, ScList words)
 {
     ScCluster *cluster = sc_read_cluster((const char *const *)round->records.items, NULL, NULL);
     ScRequest *request =
@@ -122,10 +122,10 @@ static void bsub_options_give_the_same_slots(void **state)
         Round round = {.rand = rand, .arena = arena};
         add_hosts(&round, pick(&round, 0, 1) * pick(&round, 1, MOST_NODES));
         askers[pick(&round, 0, 3)](&round);
-        const ScResult *own = judge(&round, round.words);
+        const ScResult *own = evaluate_words(&round, round.words);
         if (!own->sized)
             continue;
-        const ScResult *back = judge(&round, own->translation->words);
+        const ScResult *back = evaluate_words(&round, own->translation->words);
         assert_int_not_equal(back->verdict, SC_REJECTED);
         if (!must_be_equal(&round, own))
             continue;
@@ -144,17 +144,19 @@ typedef struct {
     ScRange nodes;
     gboolean exclusive;
     ScRange slots, hosts; /* over all placements found */
-} Deal;
+} Placements;
 
-static void deal(const Round *round, Deal *found, int node, int left, int slots, int hosts)
+static void place_tasks(const Round *round, Placements *found, int node, int left, int slots,
+                        int hosts)
 {
     if (node < round->node_count) {
         for (int tasks = 0;
              tasks <= MIN(left, found->per_node) && tasks * found->cpus <= round->cores[node];
              tasks++)
-            deal(round, found, node + 1, left - tasks,
-                 slots + (found->exclusive && tasks ? round->cores[node] : tasks * found->cpus),
-                 hosts + (tasks > 0));
+            place_tasks(round, found, node + 1, left - tasks,
+                        slots +
+                            (found->exclusive && tasks ? round->cores[node] : tasks * found->cpus),
+                        hosts + (tasks > 0));
     } else if (!left && hosts >= found->nodes.min && hosts <= found->nodes.max) {
         found->slots = sc_range_cover(found->slots, sc_exactly(slots));
         found->hosts = sc_range_cover(found->hosts, sc_exactly(hosts));
@@ -173,17 +175,17 @@ static void node_counts_agree_with_brute_force(void **state)
         int least = pick(&round, 1, 3);
         int most = least + pick(&round, 0, 2);
         int tasks = least + pick(&round, 0, 6);
-        Deal found = {pick(&round, 1, 2), (tasks - 1) / most + pick(&round, 1, 5),
-                      {least, most},      FALSE,
-                      {SC_OPEN, 0},       {SC_OPEN, 0}};
+        Placements found = {pick(&round, 1, 2), (tasks - 1) / most + pick(&round, 1, 5),
+                            {least, most},      FALSE,
+                            {SC_OPEN, 0},       {SC_OPEN, 0}};
         maybe_add(&round, 1, "sbatch");
         maybe_add(&round, 1, "-n%d", tasks);
         maybe_add(&round, 1, "-N%d-%d", least, most);
         maybe_add(&round, 1, "-c%d", found.cpus);
         maybe_add(&round, 1, "--ntasks-per-node=%d", found.per_node);
         found.exclusive = maybe_add(&round, 2, "--exclusive");
-        deal(&round, &found, 0, tasks, 0, 0);
-        const ScResult *result = judge(&round, round.words);
+        place_tasks(&round, &found, 0, tasks, 0, 0);
+        const ScResult *result = evaluate_words(&round, round.words);
         gboolean fits = !sc_range_is_empty(found.slots);
         placeable += fits;
         if (result->verdict != (fits ? SC_FITS : SC_NEVER) ||

@@ -8,7 +8,7 @@
 
 typedef enum { SC_BARE, SC_KB, SC_MB, SC_GB, SC_TB, SC_PB, SC_EB, SC_ZB } ScUnit;
 
-/* Kept as written: what a bare number means depends on the cluster. */
+/* An amount as the user wrote it. The unit of a bare number depends on the cluster. */
 typedef struct {
     double value;
     ScUnit unit;
@@ -18,13 +18,13 @@ double sc_round(double value);
 
 /* Reads digits with an optional fraction at `*cursor` and moves past them. */
 gboolean sc_number_scan(const char **cursor, double *value);
-/* Plain decimal digits, never an exponent. */
+/* Both write plain decimal digits, never an exponent. */
 void sc_number_append(GString *out, double value);
 const char *sc_number_text(ScArena *arena, double value);
 
 /* "K" or "KB" and so on, in any letter case. The empty text is SC_BARE. */
 gboolean sc_unit_parse(const char *text, gsize length, ScUnit *unit);
-/* The unit that a spelling such as "GiB" or "gigs" is after, or SC_BARE. */
+/* Guesses the unit from a spelling such as "GiB" or "gigs". Returns SC_BARE if it cannot. */
 ScUnit sc_unit_guess(const char *text, gsize length);
 const char *sc_unit_name(ScUnit unit);
 
@@ -33,9 +33,9 @@ gboolean sc_amount_parse(const char *text, ScAmount *amount);
 void sc_amount_append(GString *out, ScAmount amount);
 double sc_amount_mb(ScAmount amount, ScUnit bare_unit);
 
-/* For people: "512 MB", "3.9 GB". */
+/* Formats memory for a message: "512 MB", "3.9 GB". */
 const char *sc_memory_text(ScArena *arena, double mb);
-/* For bsub: a whole number in the largest unit that needs no rounding, such as "1536MB". */
+/* Formats memory for bsub, in the largest unit that gives a whole number: "1536MB". */
 const char *sc_memory_argument(ScArena *arena, double mb);
 
 #endif

@@ -14,7 +14,7 @@ typedef struct Owned {
     GDestroyNotify destroy;
 } Owned;
 
-/* ASan sees only whole blocks, unless it is told of the objects in them and of gaps between. */
+/* AddressSanitizer sees only whole blocks, so it is told where the objects in them lie. */
 #ifndef __has_feature
 #define __has_feature(feature) 0
 #endif
@@ -124,7 +124,7 @@ char *sc_string_finish(ScArena *arena, GString *string)
 
 void sc_list_add(ScArena *arena, ScList *list, const void *item)
 {
-    /* The room is the next power of two, with one place kept for the closing NULL. */
+    /* The capacity is always a power of two, and includes the closing NULL. */
     guint used = list->length + 1;
     if (!list->items) {
         list->items = SC_NEW_ARRAY(arena, void *, FIRST_LIST_ROOM);

@@ -21,7 +21,7 @@ void *sc_arena_copy(ScArena *arena, const void *data, gsize size);
 void *sc_arena_own(ScArena *arena, void *object, GDestroyNotify destroy);
 
 char *sc_strndup(ScArena *arena, const char *text, gsize length);
-/* NULL stays NULL. */
+/* Returns NULL if `text` is NULL. */
 char *sc_strdup(ScArena *arena, const char *text);
 char *sc_printf(ScArena *arena, const char *format, ...) G_GNUC_PRINTF(2, 3);
 char *sc_vprintf(ScArena *arena, const char *format, va_list arguments) G_GNUC_PRINTF(2, 0);

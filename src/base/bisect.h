@@ -1,5 +1,6 @@
-/* Finds the largest value of a range that passes a test, given that all smaller ones pass too:
- * while the range has more than one value, narrow it by the test of its middle. Its min is left. */
+/* Binary search for the largest value that passes a test, where all smaller values pass too. While
+ * the range has more than one value, test sc_middle and call sc_bisect. The answer is then
+ * range.min. */
 #ifndef SC_BASE_BISECT_H
 #define SC_BASE_BISECT_H
 

@@ -5,8 +5,8 @@
 
 #include <string.h>
 
-/* Each diagnostic may hold a copy of its source, so their number must not grow with the input. */
-enum { MOST_ALIKE = 8 };
+/* Each diagnostic may hold a copy of its source, so only a few with the same code are kept. */
+enum { MOST_PER_CODE = 8 };
 
 ScLocation sc_location(const ScSource *source, gsize start, gsize end)
 {
@@ -91,9 +91,9 @@ gboolean sc_source_scan_count(ScArena *arena, const ScSource *source, const char
 static gboolean count_if_room(ScDiags *diags, ScSeverity severity, ScCode code)
 {
     diags->errors += severity == SC_ERROR;
-    guint alike = 0;
+    guint same_code = 0;
     SC_EACH (ScDiag, other, diags->list) {
-        if (other->severity == severity && other->code == code && ++alike == MOST_ALIKE) {
+        if (other->severity == severity && other->code == code && ++same_code == MOST_PER_CODE) {
             other->more++;
             return FALSE;
         }

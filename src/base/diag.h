@@ -21,7 +21,7 @@ typedef struct {
 } ScExtent;
 
 typedef struct {
-    const ScSource *source; /* NULL when the finding has no place */
+    const ScSource *source; /* NULL if the location is not known */
     ScExtent extent;
 } ScLocation;
 
@@ -34,7 +34,7 @@ ScLocation sc_location_in_line(ScArena *arena, const char *file, const ScLine *l
                                gsize most_kept, gsize start, gsize end);
 /* Whether it lies in the value of one of bsub's options, rather than in the cluster's files. */
 gboolean sc_location_is_in_request(ScLocation location);
-/* The source's text with the spot replaced. */
+/* Returns the source's whole text, with the part at `location` replaced. */
 const char *sc_location_replace(ScArena *arena, ScLocation location, const char *replacement);
 const char *sc_location_text(ScArena *arena, ScLocation location);
 /* Both count from 1; the column is in characters. */
@@ -59,13 +59,13 @@ typedef struct {
     const char *hint;       /* a few words to follow the underline */
     const char *fix;        /* the whole corrected text of the source */
     const char *fix_option; /* the option that `fix` is a value for, if not the source's own */
-    const char *reading;    /* how doubtful text was taken, when the figures depend on it */
+    const char *reading;    /* what was assumed about unclear text, if the result depends on it */
     const char *lsf_text;   /* bsub's own message, where it is known */
-    gboolean unsure;        /* a fault that some clusters may let pass */
-    guint kinds;            /* for a fault that rests on facts of the cluster: as in a reason */
+    gboolean unsure;        /* an error that some clusters may accept */
+    guint kinds;            /* the kinds of cluster data that the error depends on */
     gboolean needs_host_list;
-    gboolean overflow; /* one of too many alike: counted, not kept */
-    guint more;        /* how many of those followed this one */
+    gboolean overflow; /* there are too many with this code, so this one is not kept */
+    guint more;        /* how many later ones were not kept */
 } ScDiag;
 
 typedef struct {
@@ -84,7 +84,7 @@ ScDiag *sc_diag(ScDiags *diags, ScSeverity severity, ScCode code, ScLocation loc
 /* Adds a copy of `diag`, whose strings must outlive `diags`. */
 void sc_diag_adopt(ScDiags *diags, const ScDiag *diag);
 
-/* Sets the fix to the source with the diagnostic's own spot replaced. */
+/* Sets the fix to the source's text, with the part at the diagnostic's location replaced. */
 ScDiag *sc_diag_replace(ScDiags *diags, ScDiag *diag, const char *replacement);
 /* The same, with a "did you mean" hint. Does nothing if `word` is NULL. */
 ScDiag *sc_diag_offer(ScDiags *diags, ScDiag *diag, const char *word);

@@ -1,4 +1,5 @@
-/* Failures of slotcalc itself, and the limits on input. A fault in a request is a diagnostic. */
+/* Failures that stop slotcalc, and the limits on input. An error in a request is not a failure; it
+ * is a diagnostic. */
 #ifndef SC_BASE_ERROR_H
 #define SC_BASE_ERROR_H
 

@@ -1,10 +1,10 @@
-/* Counts and ranges of counts. Arithmetic saturates, so that no figure ever wraps round. */
+/* Counts and ranges of counts. Sums and products stop at a maximum instead of overflowing. */
 #ifndef SC_BASE_RANGE_H
 #define SC_BASE_RANGE_H
 
 #include "base/arena.h"
 
-/* A maximum that is not known. It absorbs sums and products. */
+/* A maximum that is not known. A sum or product with it is not known either. */
 #define SC_OPEN G_MAXINT64
 /* A result too large to hold; unlike SC_OPEN it is an error when it reaches a report. */
 #define SC_OVERFLOW (G_MAXINT64 - 1)
@@ -44,9 +44,9 @@ gint64 sc_divide_up(gint64 a, gint64 b);
 ScRange sc_exactly(gint64 count);
 ScRange sc_range_add(ScRange a, ScRange b);
 ScRange sc_range_multiply(ScRange a, ScRange b);
-/* The smallest range that holds both. */
+/* The smallest range that contains both. */
 ScRange sc_range_cover(ScRange a, ScRange b);
-/* What both hold, which may be empty. */
+/* The values that are in both. The result may be empty. */
 ScRange sc_range_overlap(ScRange a, ScRange b);
 gboolean sc_range_is_empty(ScRange range);
 gboolean sc_range_equal(ScRange a, ScRange b);
@@ -66,7 +66,7 @@ ScCountStatus sc_count_scan(const char **cursor, gint64 *count);
 /* Whether the whole of `text` is a count of at most SC_MAX_COUNT. */
 gboolean sc_count_parse(const char *text, gint64 *count);
 
-/* Reads [hours:]minutes, with blanks round it. */
+/* Reads [hours:]minutes, which may have blanks around it. */
 gboolean sc_minutes_parse(const char *text, gint64 *minutes);
 /* The seconds in the unit s, m, h or d. For any other letter, the result is `otherwise`. */
 double sc_seconds_in(char unit, double otherwise);

@@ -1,3 +1,4 @@
+/* A truth value that may be unknown. */
 #ifndef SC_BASE_TRUTH_H
 #define SC_BASE_TRUTH_H
 

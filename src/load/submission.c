@@ -10,8 +10,8 @@
 
 #include <string.h>
 
-/* The scheduler that a script is for, unless that is LSF or something else has already named LSF.
- */
+/* Returns the other scheduler that a script is for. NULL if it is for LSF, or if the command line
+ * already shows that the request is for bsub. */
 static const ScScheduler *other_scheduler(const ScRequest *request, const ScFileText *script,
                                           const ScSubmission *submission)
 {
@@ -73,7 +73,8 @@ static void warn_of_launcher(ScRequest *request, const ScSource *command)
             sc_diag(&request->diags, SC_WARNING, SC_CODE_STRAY_WORD, sc_location_whole(command),
                     "this is taken as the command of an LSF job, and its options are not read")
                 ->hint =
-                sc_printf(request->arena, "write %s to have them counted", launchers[i][1]);
+                sc_printf(request->arena, "write %s instead, and slotcalc will read the options",
+                          launchers[i][1]);
     }
 }
 

@@ -5,8 +5,8 @@
 
 #include <string.h>
 
-/* Past this many items they are taken not to overlap, since every pair would have to be tried. */
-enum { MOST_COMPARED = 2000, MOST_ENUMERATED = 1 << 22 };
+/* An array with more ranges or more indices than this is not checked for repeated indices. */
+enum { MOST_RANGES = 2000, MOST_INDICES = 1 << 22 };
 
 typedef struct {
     gint64 start, end, step;
@@ -72,19 +72,6 @@ static gboolean read_indices(Reader *reader, GArray *items)
     return skip(reader, ']');
 }
 
-static gboolean any_overlap(const GArray *items)
-{
-    for (guint i = 0; i < items->len && items->len <= MOST_COMPARED; i++) {
-        for (guint j = 0; j < i; j++) {
-            Indices a = g_array_index(items, Indices, i);
-            Indices b = g_array_index(items, Indices, j);
-            if (a.start <= b.end && b.start <= a.end)
-                return TRUE;
-        }
-    }
-    return FALSE;
-}
-
 static gint64 count_distinct(const GArray *items)
 {
     g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
@@ -105,9 +92,9 @@ static void measure(ScRequest *request, const GArray *items)
         array->elements = sc_add(array->elements, steps + 1);
         array->top_index = MAX(array->top_index, item.start + steps * item.step);
     }
-    gint64 distinct = array->elements <= MOST_ENUMERATED && any_overlap(items)
-                          ? count_distinct(items)
-                          : array->elements;
+    gboolean is_checked =
+        items->len > 1 && items->len <= MOST_RANGES && array->elements <= MOST_INDICES;
+    gint64 distinct = is_checked ? count_distinct(items) : array->elements;
     if (distinct < array->elements)
         sc_diag(&request->diags, SC_WARNING, SC_CODE_BAD_ARRAY, array->location,
                 "some indices are listed twice, which bsub may refuse")
@@ -121,14 +108,14 @@ static void report_malformed(Reader *reader, const char *list)
     const char *text = reader->value->text;
     const char *close = strchr(list, ']');
     ScLocation location = sc_location(reader->value, (gsize)(list - text), strlen(text));
-    /* Brackets round anything else may be meant, and may pass, as part of a name. */
+    /* Brackets around other text may be part of the name, and bsub may accept them. */
     gboolean meant_as_array = g_ascii_isdigit(list[1]) && close;
     ScDiag *diag = sc_diag(
         &request->diags, meant_as_array ? SC_ERROR : SC_WARNING, SC_CODE_BAD_ARRAY, location,
         "brackets in a job's name make an array, written name[start-end:step]%%limit");
     diag->unsure = TRUE;
     if (*reader->cursor == '$')
-        diag->hint = "no variable is expanded in a #BSUB line or a pack";
+        diag->hint = "variables are not expanded in a #BSUB line or a pack file";
     else if (*reader->cursor == '%' && close)
         diag->fix = sc_printf(request->arena, "%.*s]%.*s", (int)(reader->cursor - text), text,
                               (int)(close - reader->cursor), reader->cursor);

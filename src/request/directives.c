@@ -30,10 +30,10 @@ static gsize skip_blanks(const ScLine *line, gsize at)
     return at;
 }
 
-/* `*keyword` is where "BSUB" starts, or should. */
+/* Tells what kind of line this is. Sets `*keyword` to where "BSUB" starts, or should start. */
 static LineKind classify(const ScLine *line, gsize *keyword)
 {
-    static const char *const slips[] = {"BSUB", "BUSB", "BSBU", "SBUB"};
+    static const char *const typos[] = {"BSUB", "BUSB", "BSBU", "SBUB"};
     gsize hash = skip_blanks(line, 0);
     gboolean has_hash = line->text[hash] == '#';
     *keyword = skip_blanks(line, hash + (gsize)has_hash);
@@ -53,8 +53,8 @@ static LineKind classify(const ScLine *line, gsize *keyword)
     /* "#bsub -q long < job.sh" is a reminder, and "bsub -n 4 ..." a command. */
     if (!dashed || !tight || memchr(line->text, '<', line->length))
         return NO_DIRECTIVE;
-    for (gsize i = 0; i < G_N_ELEMENTS(slips); i++) {
-        if ((has_hash ? g_ascii_strncasecmp : strncmp)(word, slips[i], KEYWORD_LENGTH) == 0)
+    for (gsize i = 0; i < G_N_ELEMENTS(typos); i++) {
+        if ((has_hash ? g_ascii_strncasecmp : strncmp)(word, typos[i], KEYWORD_LENGTH) == 0)
             return MISSPELT;
     }
     return NO_DIRECTIVE;
@@ -68,9 +68,8 @@ static gboolean is_foreign(const ScLine *line)
 
 gboolean sc_directives_present(const char *script)
 {
-    gsize keyword = 0;
     for (ScLine line = sc_lines_start(script); sc_lines_next(&line);) {
-        if (classify(&line, &keyword) != NO_DIRECTIVE || is_foreign(&line))
+        if (classify(&line, &(gsize){0}) != NO_DIRECTIVE || is_foreign(&line))
             return TRUE;
     }
     return FALSE;
@@ -78,9 +77,8 @@ gboolean sc_directives_present(const char *script)
 
 gboolean sc_directives_count_for_bsub(const char *script)
 {
-    gsize keyword = 0;
     for (ScLine line = sc_lines_start(script); sc_lines_next(&line);) {
-        if (classify(&line, &keyword) == DIRECTIVE)
+        if (classify(&line, &(gsize){0}) == DIRECTIVE)
             return TRUE;
     }
     return FALSE;
@@ -97,13 +95,13 @@ void sc_warn_of_utf16(ScRequest *request, const char *command, const char *name)
 void sc_note_carriage_returns(ScRequest *request, const char *name)
 {
     sc_diag(&request->diags, SC_NOTE, SC_CODE_LINE_ENDINGS, SC_NOWHERE,
-            "%s has Windows line endings (carriage returns), which can make it fail; "
-            "dos2unix removes them",
+            "%s has Windows line endings (carriage returns), which can make it fail; dos2unix "
+            "removes them",
             name);
 }
 
-static ScDiag *remark(Script *script, ScSeverity severity, ScCode code, gsize start, gsize end,
-                      const char *message)
+static ScDiag *add_diag(Script *script, ScSeverity severity, ScCode code, gsize start, gsize end,
+                        const char *message)
 {
     ScDiag *diag = sc_diag(&script->request->diags, severity, code, SC_NOWHERE, "%s", message);
     if (!diag->overflow)
@@ -123,19 +121,19 @@ static void report_swallowed(Script *script)
     if (classify(&script->line, &keyword) != DIRECTIVE)
         return;
     ScDiag *diag =
-        remark(script, SC_WARNING, SC_CODE_IGNORED_DIRECTIVE, 0, keyword + KEYWORD_LENGTH,
-               "the backslash above joins this line on, and its \"#\" then starts a comment");
+        add_diag(script, SC_WARNING, SC_CODE_IGNORED_DIRECTIVE, 0, keyword + KEYWORD_LENGTH,
+                 "bsub ignores this line: the backslash joins it to the line above, where its "
+                 "\"#\" starts a comment");
     diag->hint = "remove that backslash";
-    diag->reading = "a directive that a backslash joins to another is lost";
+    diag->reading = "a directive is ignored if the directive before it ends in a backslash";
 }
 
-/* The next character of the directive, which a backslash continues on the next line; 0 at its end.
- */
+/* Returns the directive's next character, or 0 at its end. A backslash continues the line. */
 static char peek(Script *script)
 {
     while (script->at + 1 == script->line.length && script->line.text[script->at] == '\\') {
         if (script->line.ends_in_cr) {
-            remark(
+            add_diag(
                 script, SC_WARNING, SC_CODE_LINE_ENDINGS, script->at, script->at + 1,
                 "a backslash does not continue a line that ends in CR LF, so the next line is lost")
                 ->reading = "a backslash before CR LF ends the directive";
@@ -157,7 +155,7 @@ static gboolean is_quote(char c)
     return c == '"' || c == '\'';
 }
 
-/* A word stops once it alone is past the limit on all of them. */
+/* Reading a word stops when that word alone is past the limit for all words together. */
 static gboolean has_room(const GString *word)
 {
     return word->len <= SC_MAX_OPTION_BYTES;
@@ -174,15 +172,17 @@ static gboolean take_quoted(Script *script, GString *text)
         advance(script);
         return TRUE;
     }
-    ScDiag *diag = remark(&opening, SC_WARNING, SC_CODE_UNCLOSED_QUOTE, opening.at, opening.at + 1,
-                          "this quote is not closed, so bsub drops the rest of the line");
+    ScDiag *diag =
+        add_diag(&opening, SC_WARNING, SC_CODE_UNCLOSED_QUOTE, opening.at, opening.at + 1,
+                 "this quote is not closed, so bsub drops the rest of the line");
     diag->reading = "the text after an unclosed quote is dropped";
     if (!diag->overflow)
         diag->fix = sc_printf(script->request->arena, "%s%c", diag->location.source->text, quote);
     return FALSE;
 }
 
-/* -R"a b" is in wide use, although LSF's descendants take quotes only at the start of a word. */
+/* Many scripts write -R"a b". But programs derived from LSF accept a quote only at the start of a
+ * word, so bsub may not accept it either. */
 static gboolean take_glued_quote(Script *script, GString *text)
 {
     Script opening = *script;
@@ -190,9 +190,10 @@ static gboolean take_glued_quote(Script *script, GString *text)
         return FALSE;
     if (strpbrk(text->str, " \t")) {
         ScDiag *diag =
-            remark(&opening, SC_WARNING, SC_CODE_GLUED_QUOTE, opening.at, opening.at + 1,
-                   "in a directive, a quote glued to its option may not group the words");
-        diag->reading = "a quote glued to its option groups the words after it";
+            add_diag(&opening, SC_WARNING, SC_CODE_GLUED_QUOTE, opening.at, opening.at + 1,
+                     "with no blank between the option and this quote, bsub may split the quoted "
+                     "text into words");
+        diag->reading = "quotes work even with no blank after the option";
         sc_diag_replace(&script->request->diags, diag,
                         opening.line.text[opening.at] == '"' ? " \"" : " '");
     }
@@ -207,8 +208,9 @@ static gboolean take_word(Script *script, GString *text)
         if (!take_quoted(script, text))
             return FALSE;
         if (text->str[0] == '#')
-            remark(&opening, SC_WARNING, SC_CODE_IGNORED_DIRECTIVE, opening.at + 1, opening.at + 2,
-                   "a word that starts with \"#\" ends the directive, even in quotes");
+            add_diag(&opening, SC_WARNING, SC_CODE_IGNORED_DIRECTIVE, opening.at + 1,
+                     opening.at + 2,
+                     "a word that starts with \"#\" ends the directive, even in quotes");
         return text->str[0] != '#';
     }
     if (!peek(script) || peek(script) == '#')
@@ -221,7 +223,8 @@ static gboolean take_word(Script *script, GString *text)
     return TRUE;
 }
 
-/* An option whose value was lost at the very end would be a fault that rests on a guess. */
+/* If an unclosed quote dropped the last option's value, the option is dropped too. It is not
+ * certain enough that bsub would refuse it. */
 static void drop_bare_last_option(Script *script, gint64 broken_line)
 {
     const ScSource *last = sc_list_last(script->words);
@@ -234,7 +237,7 @@ static gboolean is_past_limit(const Script *script)
     return script->words.length > SC_MAX_OPTION_WORDS || script->bytes > SC_MAX_OPTION_BYTES;
 }
 
-/* Returns whether the line ended in a way that has been warned of. */
+/* Reads a directive's words. Returns TRUE if a quoted word ended it early, with a warning. */
 static gboolean read_words(Script *script, gsize start)
 {
     ScArena *arena = script->request->arena;
@@ -264,11 +267,11 @@ static void report_no_dash(Script *script, gsize keyword)
     if (!pasted)
         length = strcspn(script->line.text + start, SC_BLANKS);
     ScDiag *diag =
-        pasted ? remark(script, SC_WARNING, SC_CODE_TYPOGRAPHIC, start, start + length,
-                        "bsub ignores this line, since a typographic character stands "
-                        "where \"-\" belongs")
-               : remark(script, SC_WARNING, SC_CODE_IGNORED_DIRECTIVE, start, start + length,
-                        "bsub ignores this line, since its first word has no dash");
+        pasted ? add_diag(script, SC_WARNING, SC_CODE_TYPOGRAPHIC, start, start + length,
+                          "bsub ignores this line, since a typographic character stands where "
+                          "\"-\" belongs")
+               : add_diag(script, SC_WARNING, SC_CODE_IGNORED_DIRECTIVE, start, start + length,
+                          "bsub ignores this line, since its first word has no dash");
     if (diag->overflow)
         return;
     ScArena *arena = script->request->arena;
@@ -284,17 +287,17 @@ static void check_position(Script *script, gsize keyword)
     ScDiags *diags = &script->request->diags;
     if (keyword > 1) {
         ScDiag *diag =
-            remark(script, SC_WARNING, SC_CODE_LOOSE_DIRECTIVE, 0, keyword + KEYWORD_LENGTH,
-                   "this line probably counts as a directive, despite its blanks");
+            add_diag(script, SC_WARNING, SC_CODE_LOOSE_DIRECTIVE, 0, keyword + KEYWORD_LENGTH,
+                     "bsub probably reads this line as a directive, although it has extra blanks");
         diag->hint = "write #BSUB to keep it, ##BSUB to disable it";
         diag->reading = "a directive counts even when indented or written \"# BSUB\"";
         sc_diag_replace(diags, diag, "#BSUB");
     }
     if (!script->after_command)
         return;
-    ScDiag *diag =
-        remark(script, script->after_here_document ? SC_WARNING : SC_NOTE, SC_CODE_LATE_DIRECTIVE,
-               0, keyword + KEYWORD_LENGTH, "this directive counts, although it follows a command");
+    ScDiag *diag = add_diag(script, script->after_here_document ? SC_WARNING : SC_NOTE,
+                            SC_CODE_LATE_DIRECTIVE, 0, keyword + KEYWORD_LENGTH,
+                            "this directive counts, although it follows a command");
     diag->reading =
         script->after_here_document ? "a directive counts even inside a here-document" : NULL;
 }
@@ -302,9 +305,9 @@ static void check_position(Script *script, gsize keyword)
 static void report_saved_form(Script *script, gboolean has_mark, LineKind kind)
 {
     if (has_mark && kind == DIRECTIVE)
-        remark(script, SC_WARNING, SC_CODE_BYTE_ORDER_MARK, 0, 1,
-               "bsub ignores this line, since an invisible byte-order mark comes before it")
-            ->hint = "save the file as UTF-8 without one";
+        add_diag(script, SC_WARNING, SC_CODE_BYTE_ORDER_MARK, 0, 1,
+                 "bsub ignores this line, since an invisible byte-order mark comes before it")
+            ->hint = "save the file as UTF-8 without a byte-order mark (BOM)";
     if (script->line.ends_in_cr)
         sc_note_carriage_returns(script->request, script->name);
 }
@@ -340,8 +343,9 @@ gboolean sc_directives_read(ScRequest *request, const char *text, const char *na
         } else if (kind == MISSPELT) {
             sc_diag_replace(
                 &request->diags,
-                remark(&script, SC_WARNING, SC_CODE_IGNORED_DIRECTIVE, 0, keyword + KEYWORD_LENGTH,
-                       "bsub ignores this line, since a directive starts with exactly #BSUB"),
+                add_diag(&script, SC_WARNING, SC_CODE_IGNORED_DIRECTIVE, 0,
+                         keyword + KEYWORD_LENGTH,
+                         "bsub ignores this line, since a directive starts with exactly #BSUB"),
                 "#BSUB");
         } else {
             note_other_line(&script);
@@ -355,11 +359,11 @@ gboolean sc_directives_read(ScRequest *request, const char *text, const char *na
         script.line = script.foreign;
         gsize end = strcspn(script.line.text, " ");
         if (script.words.length)
-            remark(&script, SC_NOTE, SC_CODE_IGNORED_DIRECTIVE, 0, end,
-                   "bsub ignores this and all other lines for another scheduler");
+            add_diag(&script, SC_NOTE, SC_CODE_IGNORED_DIRECTIVE, 0, end,
+                     "bsub ignores this and all other lines for another scheduler");
         else
-            remark(&script, SC_WARNING, SC_CODE_IGNORED_DIRECTIVE, 0, end,
-                   "this script is written for another scheduler, and has no #BSUB line");
+            add_diag(&script, SC_WARNING, SC_CODE_IGNORED_DIRECTIVE, 0, end,
+                     "this script is written for another scheduler, and has no #BSUB line");
     }
     drop_bare_last_option(&script, broken_line);
     guint stray = sc_words_read_options(request, script.words, SC_FROM_SCRIPT);
@@ -367,6 +371,6 @@ gboolean sc_directives_read(ScRequest *request, const char *text, const char *na
         sc_words_report_stray(request, script.words, stray);
     if (!script.after_command && script.words.length)
         sc_diag(&request->diags, SC_NOTE, SC_CODE_NO_COMMAND, SC_NOWHERE,
-                "%s has no command, and bsub will want one", name);
+                "%s has no command, but bsub needs one", name);
     return TRUE;
 }

@@ -7,7 +7,7 @@
 /* Whether `script` has a line that is, or was meant as, a directive. */
 gboolean sc_directives_present(const char *script);
 
-/* Whether it has one that bsub would read. */
+/* Whether `script` has a directive that bsub would read. */
 gboolean sc_directives_count_for_bsub(const char *script);
 
 /* Diagnostics about how the script `name` was saved. They serve every scheduler. */

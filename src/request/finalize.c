@@ -1,4 +1,5 @@
-/* From options as they were given to a request: which count, what they say, and which clash. */
+/* Turns the options as given into a request: chooses which of them count, reads their values, and
+ * reports those that conflict. */
 #include "request/request.h"
 
 #include "base/error.h"
@@ -40,7 +41,7 @@ static void choose_options(ScRequest *request)
             if (strcmp(option->spec->name, "-R") == 0 && option->origin == SC_FROM_SCRIPT)
                 sc_diag(&request->diags, SC_NOTE, SC_CODE_OVERRIDDEN,
                         sc_location_whole(&option->value),
-                        "the -R outside the script takes the place of this one")
+                        "the -R outside the script replaces this one")
                     ->reading =
                     "a -R outside the script replaces the script's, and is not added to it";
         } else if (option == winner || (option->spec->flags & SC_OPT_REPEATS)) {
@@ -51,7 +52,7 @@ static void choose_options(ScRequest *request)
     }
 }
 
-/* Returns whether the value holds a pasted character, and has said so. */
+/* Reports a typographic character in the value. Returns TRUE if bsub would refuse the value. */
 static gboolean report_typographic(ScRequest *request, const ScOption *option)
 {
     static const char *const strict[] = {"-n", "-W", "-We", "-M", NULL};
@@ -123,7 +124,7 @@ static void check_flags(ScRequest *request)
             option_file = option;
         if (flags & SC_OPT_SUBMITS_NOTHING)
             sc_diag(&request->diags, SC_ERROR, SC_CODE_CONFLICTING_OPTIONS, location,
-                    "with %s bsub submits nothing", option->spec->name);
+                    "bsub does not submit a job when %s is given", option->spec->name);
         else if ((flags & SC_OPT_NOT_IN_PACK) && request->line)
             sc_diag(&request->diags, SC_ERROR, SC_CODE_CONFLICTING_OPTIONS, location,
                     "%s cannot be used in a pack", option->spec->name);
@@ -137,13 +138,13 @@ static void check_flags(ScRequest *request)
     }
 }
 
-static void settle_hostfile(ScRequest *request, const ScOption *hostfile)
+static void apply_hostfile(ScRequest *request, const ScOption *hostfile)
 {
-    static const char *const rivals[] = {"-n", "-m", "-R", "-ext", "-extsched"};
-    for (gsize i = 0; i < G_N_ELEMENTS(rivals); i++) {
-        const ScOption *rival = sc_request_find(request, rivals[i]);
-        if (rival && rival->origin != SC_FROM_ENVIRONMENT)
-            refuse_pair(request, hostfile, rival);
+    static const char *const conflicting[] = {"-n", "-m", "-R", "-ext", "-extsched"};
+    for (gsize i = 0; i < G_N_ELEMENTS(conflicting); i++) {
+        const ScOption *other = sc_request_find(request, conflicting[i]);
+        if (other && other->origin != SC_FROM_ENVIRONMENT)
+            refuse_pair(request, hostfile, other);
     }
     gint64 tasks = 0;
     SC_EACH (const ScHostShare, share, request->hostfile)
@@ -174,7 +175,8 @@ static void check_against_resreq(ScRequest *request)
     }
 }
 
-/* The cure for a -R that lost its tail is the tail, not a shorter string that parses. */
+/* If missing quotes cut a -R short, the right fix is the whole string, not a repair of its
+ * start. */
 static void prefer_unsplit_fixes(ScRequest *request)
 {
     SC_EACH (ScDiag, diag, request->diags.list) {
@@ -218,7 +220,7 @@ gboolean sc_request_finalize(ScRequest *request, GError **error)
     prefer_unsplit_fixes(request);
     check_flags(request);
     if (hostfile)
-        settle_hostfile(request, hostfile);
+        apply_hostfile(request, hostfile);
     if (request->resreq)
         check_against_resreq(request);
     return TRUE;

@@ -154,7 +154,7 @@ const char *sc_option_nearest(const char *word, gboolean json)
     gsize count = 0;
     for (const ScOptionSpec *spec = specs; spec < specs + G_N_ELEMENTS(specs); spec++) {
         const char *name = json ? spec->json_key : spec->name;
-        /* Any short word is one slip away from some one-letter option. */
+        /* Almost any short word is one typo away from some one-letter option. */
         if (name && (strlen(name) > 3 || g_ascii_strcasecmp(name, word) == 0))
             names[count++] = name;
     }

@@ -1,4 +1,5 @@
-/* A request for a job, however it was written. Readers add options; settling gives them meaning. */
+/* A request for a job, however it was written. Readers add options to it, and then
+ * sc_request_finalize reads their values. */
 #ifndef SC_REQUEST_REQUEST_H
 #define SC_REQUEST_REQUEST_H
 
@@ -15,7 +16,7 @@ typedef enum {
 
 typedef struct {
     const ScOptionSpec *spec;
-    ScSource value; /* of a switch: the switch itself */
+    ScSource value; /* for an option without a value, the option itself */
     ScOrigin origin;
     const char *unsplit; /* the value as it was meant, if a lack of quotes has split it */
 } ScOption;
@@ -40,15 +41,14 @@ typedef struct SlotcalcRequest {
     ScList hostfile;        /* ScHostShare, one for each host */
     gboolean joined_resreq; /* a -R may be several that bsub has run together */
 
-    /* Of a request to another scheduler, which has only this, its diagnostics and bsub's defaults
-     */
+    /* Set for a request to another scheduler. It then has only diagnostics and bsub's defaults. */
     struct ScForeign *foreign;
 
     /* Set by sc_request_finalize */
     ScList options; /* ScOption: those in force */
     gboolean has_tasks;
     ScRange tasks;
-    const ScResreq *resreq; /* NULL only after a fault */
+    const ScResreq *resreq; /* NULL only after an error */
     ScList queues;          /* strings, in order of preference */
     ScList hosts;           /* ScName from -m, without preference marks */
     gboolean exclusive;
@@ -76,8 +76,8 @@ const ScOption *sc_request_find(const ScRequest *request, const char *name);
 /* Its value, or NULL. */
 const char *sc_request_value(const ScRequest *request, const char *name);
 
-/* Reads the values of the options in force. What bsub would refuse becomes a fault in
- * `request->diags`; FALSE means that a value is past one of slotcalc's limits. */
+/* Reads the values of the options that count. What bsub would refuse becomes an error in
+ * `request->diags`. Returns FALSE if a value is past one of slotcalc's limits. */
 gboolean sc_request_finalize(ScRequest *request, GError **error);
 
 /* A new value for an option; NULL removes it. */
@@ -86,8 +86,8 @@ typedef struct {
     const ScSource *only; /* the one occurrence to change, or NULL to replace them all */
 } ScChange;
 
-/* A settled copy with `changes` (ScChange) made, which must not outlive `request` or `changes`.
- * NULL if bsub would refuse it or it is past a limit. */
+/* Returns a finalized copy with `changes` (ScChange) made. It must not outlive `request` or
+ * `changes`. Returns NULL if bsub would refuse it or it is past a limit. */
 ScRequest *sc_request_vary(const ScRequest *request, ScList changes);
 /* The options that would make this request again, as words; only those with one of `flags`, if
  * `flags` is not 0. Defaults from the environment are left to it. */

@@ -6,7 +6,7 @@
 #include <math.h>
 #include <string.h>
 
-/* `text` without the blanks round it. */
+/* `text` without the blanks around it. */
 static const char *trimmed(ScRequest *request, const char *text)
 {
     return g_strstrip(sc_strdup(request->arena, text));
@@ -19,11 +19,11 @@ static ScDiag *refuse(ScRequest *request, const ScSource *value, ScCode code,
         sc_diag(&request->diags, SC_ERROR, code, sc_location_whole(value), "%s %s, not %s",
                 value->option, expectation, sc_text_quote(request->arena, value->text));
     if (strchr(value->text, '$'))
-        diag->hint = "no variable is expanded in a #BSUB line or a pack";
+        diag->hint = "variables are not expanded in a #BSUB line or a pack file";
     return diag;
 }
 
-/* Reads a count, or gives -1 if no digit stands at `*cursor`. */
+/* Reads a count, or gives -1 if there is no digit at `*cursor`. */
 static gint64 scan_count(ScRequest *request, const ScSource *value, const char **cursor,
                          GError **error)
 {
@@ -64,7 +64,7 @@ void sc_read_task_range(ScRequest *request, const ScSource *value, GError **erro
     if (*cursor || tasks.min < 1 || tasks.min > tasks.max) {
         gboolean reversed = !*cursor && tasks.max > 0 && tasks.min > tasks.max;
         ScDiag *diag = refuse(request, value, SC_CODE_BAD_TASK_COUNT,
-                              reversed ? "takes the least number of tasks first"
+                              reversed ? "takes the smaller number of tasks first"
                                        : "takes a whole number of tasks above 0, or min,max");
         diag->fix = task_range_meant(request->arena, text);
         diag->lsf_text = "Bad argument for option -n. Job not submitted.";
@@ -141,9 +141,8 @@ void sc_read_run_limit(ScRequest *request, const ScSource *value, GError **error
 }
 
 /* Only a warning, since one of IBM's own examples gives -c three fields. */
-void sc_read_other_time(ScRequest *request, const ScSource *value, GError **error)
+void sc_read_other_time(ScRequest *request, const ScSource *value, G_GNUC_UNUSED GError **error)
 {
-    (void)error;
     double meant = ceil(foreign_minutes(value->text));
     if (strchr(value->text, ':') != strrchr(value->text, ':') && meant > 0 &&
         meant <= (double)SC_MAX_COUNT)
@@ -195,20 +194,18 @@ static void warn_of_commas(ScRequest *request, const ScSource *value, const char
         ->fix = sc_list_join(request->arena, names, " ");
 }
 
-void sc_read_queues(ScRequest *request, const ScSource *value, GError **error)
+void sc_read_queues(ScRequest *request, const ScSource *value, G_GNUC_UNUSED GError **error)
 {
-    (void)error;
     request->queues = sc_text_split(request->arena, value->text, SC_BLANKS);
     if (!request->queues.length)
         sc_diag(&request->diags, SC_WARNING, SC_CODE_MISSING_VALUE, sc_location_whole(value),
-                "-q names no queue");
+                "the value of -q is empty");
     else if (strchr(value->text, ','))
         warn_of_commas(request, value, "queues");
 }
 
-void sc_read_hosts(ScRequest *request, const ScSource *value, GError **error)
+void sc_read_hosts(ScRequest *request, const ScSource *value, G_GNUC_UNUSED GError **error)
 {
-    (void)error;
     const char *text = value->text;
     for (gsize at = strspn(text, SC_BLANKS); text[at]; at += strspn(text + at, SC_BLANKS)) {
         gsize end = at + strcspn(text + at, SC_BLANKS);
@@ -225,7 +222,7 @@ void sc_read_hosts(ScRequest *request, const ScSource *value, GError **error)
     const ScName *first = sc_list_first(request->hosts);
     if (request->hosts.length == 1 && strcmp(first->text, "others") == 0)
         sc_diag(&request->diags, SC_ERROR, SC_CODE_BAD_HOST_LIST, first->location,
-                "\"others\" needs a host or a group beside it");
+                "\"others\" can only be used together with a host or a host group");
     else if (strchr(text, ',') && !strchr(text, '['))
         warn_of_commas(request, value, "hosts");
 }

@@ -1,5 +1,5 @@
-/* Readers of single options' values. Each fills its part of the request or adds a fault, and sets
- * `error` only for a value past one of slotcalc's limits. */
+/* Readers for the values of single options. Each fills its part of the request or adds a
+ * diagnostic. It sets `error` only for a value past one of slotcalc's limits. */
 #ifndef SC_REQUEST_VALUES_H
 #define SC_REQUEST_VALUES_H
 

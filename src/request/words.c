@@ -63,13 +63,13 @@ static void report_unknown(ScRequest *request, const ScSource *word)
     ScDiag *diag =
         sc_diag(&request->diags, SC_ERROR, SC_CODE_UNKNOWN_OPTION, sc_location_whole(word),
                 "bsub has no option %s", sc_text_quote(request->arena, word->text));
-    /* A later fix pack or a site's wrapper may have it. */
+    /* A later fix pack, or a cluster's own wrapper around bsub, may have it. */
     diag->unsure = TRUE;
     const char *native = native_option(word->text);
     if (native)
         diag->hint = sc_printf(request->arena, "use %s", native);
     else if (is_bundle(word->text))
-        diag->hint = "options cannot share a dash";
+        diag->hint = "options cannot share a dash; write each one separately";
     else if (word->text[1] == '-' && sc_option_named(word->text + 1))
         sc_diag_offer(&request->diags, diag, word->text + 1);
     else
@@ -102,7 +102,8 @@ static gboolean has_curly_quote(const char *text, gboolean at_end)
     return plain && *plain && strchr("'\"", *plain);
 }
 
-/* Curly quotes group nothing. Puts such a -R together again, so that its fix is whole. */
+/* The shell does not know curly quotes, so it splits such a -R into words. This joins them again,
+ * so that the fix has the whole string. */
 static guint rejoin_curly_quotes(ScRequest *request, ScList words, guint index, ScSource *value)
 {
     if (!has_curly_quote(value->text, FALSE) || has_curly_quote(value->text, TRUE))
@@ -190,8 +191,7 @@ static const char *rejoined_value(ScRequest *request, const ScOption *last, ScLi
     return sc_string_finish(request->arena, text);
 }
 
-/* Adds to `diag` what the word at `index` was probably meant as. FALSE if nothing suggests a slip.
- */
+/* Adds to `diag` what the word at `index` was probably meant as. FALSE if it looks correct. */
 static gboolean explain_word(ScRequest *request, ScList words, guint index, ScDiag *diag)
 {
     const ScSource *word = word_at(words, index);
@@ -215,14 +215,14 @@ static gboolean explain_word(ScRequest *request, ScList words, guint index, ScDi
         last->unsplit = diag->fix;
     } else if (strcmp(last_name, "-M") == 0 && *word->text && g_ascii_isupper(*word->text) &&
                sc_unit_parse(word->text, strlen(word->text), &unit)) {
-        diag->hint = "no blank may stand before a unit";
+        diag->hint = "there must be no blank between a number and its unit";
         diag->fix = rejoined_value(request, last, words, index, "");
         diag->fix_option = last_name;
     } else if (sc_count_parse(word->text, &count)) {
         diag->hint = strcmp(last_name, "-N") == 0 ? "-N asks for mail; tasks are counted by -n"
-                                                  : "no option takes this number";
+                                                  : "this number does not belong to any option";
     } else if (strcmp(word->text, "bsub") == 0 && request->line) {
-        diag->hint = "a pack's lines go without it";
+        diag->hint = "leave out the word bsub in the lines of a pack file";
     } else {
         return FALSE;
     }

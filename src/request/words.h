@@ -8,7 +8,7 @@
  * none. Reading stops for good, and returns the length, at an option that bsub does not have. */
 guint sc_words_read_options(ScRequest *request, ScList words, ScOrigin origin);
 
-/* Warns if the word at `index`, which bsub takes as the command, looks like a slip instead. */
+/* Warns if the word at `index`, which bsub takes as the command, looks like a mistake. */
 void sc_words_check_command(ScRequest *request, ScList words, guint index);
 /* Warns of options among the command's arguments, from `index`, that were probably meant to count.
  */
@@ -16,7 +16,7 @@ void sc_words_check_arguments(ScRequest *request, ScList words, guint index, gbo
 /* Warns that the word at `index` ends a script's options, and of what is lost after it. */
 void sc_words_report_stray(ScRequest *request, ScList words, guint index);
 
-/* Splits one line as a POSIX shell would, expanding nothing. An unclosed quote is a fault. */
+/* Splits one line as a POSIX shell would, expanding nothing. An unclosed quote is an error. */
 ScList sc_words_split(ScRequest *request, const ScSource *line);
 
 /* Diagnostics that bsub has in common with the other schedulers' commands. */

@@ -1,5 +1,5 @@
-/* The grammar's constructors. Each checks what it builds, and goes on after a fault so that one
- * run can report several. An optional token is NULL or has an empty extent. */
+/* The functions that the grammar calls to build the tree. Each checks what it builds, and continues
+ * after an error so that one run can report several. An absent token is NULL or an empty extent. */
 #ifndef SC_RESREQ_BUILD_H
 #define SC_RESREQ_BUILD_H
 
@@ -22,9 +22,8 @@ typedef struct ScBlock {
 /* build_blocks.c */
 ScBlock *sc_build_leaf(ScParser *p, ScSimple *simple, ScExtent extent);
 ScBlock *sc_build_braces(ScParser *p, const ScExtent *count, ScBlock *inner, ScExtent extent);
-ScBlock *sc_build_trailer(ScParser *p, ScBlock *braces, ScSimple *sections, ScExtent extent);
-ScBlock *sc_build_delay(ScParser *p, ScBlock *braces, ScSimple *sections, ScExtent extent,
-                        ScExtent delay);
+ScBlock *sc_build_trailer(ScParser *p, ScBlock *braces, ScSimple *sections, ScExtent extent,
+                          ScExtent delay);
 ScBlock *sc_build_join(ScParser *p, ScBlockKind kind, ScBlock *left, ScBlock *right);
 void sc_build_request(ScParser *p, ScBlock *body);
 
@@ -40,7 +39,7 @@ ScSimple *sc_build_append_or(ScParser *p, ScSimple *sections, ScExtent joint, Sc
 void sc_build_trailing_colon(ScParser *p, ScExtent colon);
 void sc_build_order_key(ScParser *p, const ScExtent *signs, ScExtent name);
 void sc_build_same(ScParser *p, ScExtent name);
-/* Warns, and returns TRUE, if the section being built has had the keyword numbered `index`. */
+/* Warns and returns TRUE if the current section already has the keyword numbered `index`. */
 gboolean sc_build_repeats(ScParser *p, int index, ScExtent keyword);
 
 /* build_select.c */

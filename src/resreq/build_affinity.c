@@ -1,3 +1,4 @@
+/* Builds the affinity section, which binds tasks to cores, sockets and other processor units. */
 #include "resreq/build.h"
 
 enum { CPUBIND, MEMBIND, DISTRIBUTE, UNIT, SAME, EXCLUSIVE };
@@ -33,7 +34,7 @@ static void check_enclosing_levels(ScParser *p, ScAffinity *affinity, ScExtent e
     const char *same = sc_level_name(affinity->same);
     if (affinity->same && (is_inside(affinity->same, affinity->unit) ||
                            (affinity->same == affinity->unit && affinity->number > 1)))
-        sc_parser_error(p, SC_CODE_BAD_AFFINITY, extent, "%s cannot lie within one %s",
+        sc_parser_error(p, SC_CODE_BAD_AFFINITY, extent, "%s cannot fit inside one %s",
                         sc_count_of(p->arena, affinity->number, unit), same);
     else if (affinity->same == affinity->unit)
         sc_parser_warn(p, SC_CODE_BAD_AFFINITY, extent,
@@ -85,9 +86,9 @@ void sc_build_unit_same(ScParser *p, ScExtent keyword, ScExtent level)
     if (option == SAME)
         draft_affinity(p, keyword)->same = read_level(p, level);
     else if (option == EXCLUSIVE)
-        sc_diag_replace(p->diags,
-                        sc_parser_error(p, SC_CODE_SYNTAX, level, "exclusive= needs parentheses"),
-                        sc_printf(p->arena, "(%s)", sc_parser_text(p, level)));
+        sc_parser_fix(p, SC_ERROR, SC_CODE_SYNTAX, level,
+                      sc_printf(p->arena, "(%s)", sc_parser_text(p, level)),
+                      "exclusive= needs parentheses");
 }
 
 void sc_build_unit_exclusive(ScParser *p, ScExtent keyword, ScExtent level, ScExtent scopes)
@@ -100,7 +101,8 @@ void sc_build_unit_exclusive(ScParser *p, ScExtent keyword, ScExtent level, ScEx
     draft_affinity(p, keyword)->exclusive = read_level(p, level);
     if (scopes.end == scopes.start)
         sc_parser_warn(p, SC_CODE_NO_SCOPE, level,
-                       "exclusive= names no scope, so whether whole units are charged is unknown")
+                       "exclusive= has no scope, so it is not known whether the job is charged for "
+                       "whole units")
             ->hint = "add ,injob or ,alljobs";
 }
 

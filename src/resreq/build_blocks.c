@@ -1,4 +1,4 @@
-/* Sorts braces into alternatives and compound terms, and refuses the shapes that LSF does. */
+/* Turns braces into alternatives and compound terms, and refuses the nesting that LSF refuses. */
 #include "resreq/build.h"
 
 static ScBlock *new_block(ScParser *p, ScBlockKind kind, ScExtent extent)
@@ -25,32 +25,24 @@ ScBlock *sc_build_braces(ScParser *p, const ScExtent *count, ScBlock *inner, ScE
             digits.end++;
         braces->count = sc_parser_count(p, digits, 0, "a term's count");
         if (sc_parser_is(p, digits, "0"))
-            sc_parser_warn(p, SC_CODE_EMPTY_TERM, digits, "a count of 0, which bsub may refuse")
+            sc_parser_warn(p, SC_CODE_EMPTY_TERM, digits, "the count is 0, which bsub may refuse")
                 ->reading = "a term with a count of 0 is dropped";
     }
     if (inner->extent.start == inner->extent.end)
-        sc_diag_replace(p->diags,
-                        sc_parser_warn(p, SC_CODE_EMPTY_TERM,
-                                       (ScExtent){extent.end - 1, extent.end},
-                                       "empty braces, which bsub may refuse"),
-                        "-}");
+        sc_parser_fix(p, SC_WARNING, SC_CODE_EMPTY_TERM, (ScExtent){extent.end - 1, extent.end},
+                      "-}", "these braces are empty, which bsub may refuse");
     return braces;
 }
 
-ScBlock *sc_build_trailer(ScParser *p, ScBlock *braces, ScSimple *sections, ScExtent extent)
+ScBlock *sc_build_trailer(ScParser *p, ScBlock *braces, ScSimple *sections, ScExtent extent,
+                          ScExtent delay)
 {
     while (extent.start < extent.end && g_ascii_isspace(p->source->text[extent.start]))
         extent.start++;
     braces->simple = sections;
     braces->trailer = extent;
-    return braces;
-}
-
-ScBlock *sc_build_delay(ScParser *p, ScBlock *braces, ScSimple *sections, ScExtent extent,
-                        ScExtent delay)
-{
     braces->delay = delay;
-    return sc_build_trailer(p, braces, sections, extent);
+    return braces;
 }
 
 ScBlock *sc_build_join(ScParser *p, ScBlockKind kind, ScBlock *left, ScBlock *right)
@@ -85,7 +77,7 @@ static void refuse_delay(ScParser *p, const ScBlock *block)
 {
     if (has_delay(block))
         sc_parser_error(p, SC_CODE_BAD_DELAY, block->delay,
-                        "a delay can follow only an alternative after the first");
+                        "only the second and later alternatives can have a delay (@N)");
 }
 
 static void refuse_trailer(ScParser *p, const ScBlock *block)
@@ -94,8 +86,9 @@ static void refuse_trailer(ScParser *p, const ScBlock *block)
         return;
     ScDiag *diag = sc_parser_error(p, SC_CODE_MISPLACED_SECTION, block->trailer,
                                    "a section cannot follow these braces");
-    diag->hint = block->simple->same.length ? "a same[] for all terms needs braces round them all"
-                                            : "move it inside each pair of braces";
+    diag->hint = block->simple->same.length
+                     ? "to apply same[] to all terms, put one pair of braces around them all"
+                     : "move it inside each pair of braces";
 }
 
 static void add_term(ScParser *p, ScBranch *branch, const ScBlock *block, gboolean last)
@@ -104,10 +97,10 @@ static void add_term(ScParser *p, ScBranch *branch, const ScBlock *block, gboole
     refuse_trailer(p, block);
     if (block->count == SC_THE_REST && !last)
         sc_parser_error(p, SC_CODE_MISSING_COUNT, block->extent,
-                        "only the last term can go without a count");
+                        "every term except the last needs a count, as in 2*{...}");
     if (block->inner->kind != SC_BLOCK_LEAF) {
         sc_parser_error(p, SC_CODE_NESTED_BRACES, block->inner->extent,
-                        "a term cannot hold other terms or alternatives");
+                        "a term cannot contain other terms or alternatives");
         return;
     }
     ScTerm term = {block->count, block->inner->simple};
@@ -130,7 +123,7 @@ static void fill_branch(ScParser *p, ScBranch *branch, const ScBlock *block)
         sc_list_add(p->arena, &branch->terms, SC_COPY(p->arena, ScTerm, &term));
     } else if (block->kind == SC_BLOCK_EITHER) {
         sc_parser_error(p, SC_CODE_NESTED_BRACES, block->extent,
-                        "an alternative cannot hold other alternatives");
+                        "an alternative cannot contain other alternatives");
     } else if (block->kind == SC_BLOCK_SUM) {
         branch->compound = TRUE;
         SC_EACH (const ScBlock, part, block->parts)
@@ -162,7 +155,7 @@ static void add_alternative(ScParser *p, const ScBlock *block, gint64 *latest_de
     if (!is_plain_braces(block) || block->simple) {
         ScExtent extent = {block->extent.start, MAX(block->extent.end, block->trailer.end)};
         ScDiag *diag = sc_parser_error(p, SC_CODE_MISSING_BRACES, extent,
-                                       "an alternative needs braces round the whole of it");
+                                       "the whole alternative must be inside one pair of braces");
         sc_diag_replace(p->diags, diag, sc_printf(p->arena, "{%s}", sc_parser_text(p, extent)));
         return;
     }

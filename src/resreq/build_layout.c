@@ -1,4 +1,4 @@
-/* The span and cu sections: how tasks lie on hosts and compute units. */
+/* Builds the span and cu sections, which say how tasks are spread over hosts and compute units. */
 #include "resreq/build.h"
 
 #include "base/text.h"
@@ -64,12 +64,10 @@ void sc_build_span_item(ScParser *p, ScExtent keyword, const ScExtent *value)
 
 void sc_build_tile_by_host(ScParser *p, ScExtent bang)
 {
-    if (bang.end - bang.start == 1 ||
-        sc_parser_is(p, (ScExtent){bang.start + 1, bang.end - 1}, "!"))
-        return;
-    ScDiag *diag =
-        sc_parser_error(p, SC_CODE_BAD_COUNT, bang, "the only value in quotes here is '!'");
-    sc_diag_replace(p->diags, diag, sc_parser_text(p, (ScExtent){bang.start + 1, bang.end - 1}));
+    ScExtent inside = {bang.start + 1, bang.end - 1};
+    if (bang.end - bang.start > 1 && !sc_parser_is(p, inside, "!"))
+        sc_parser_fix(p, SC_ERROR, SC_CODE_BAD_COUNT, bang, sc_parser_text(p, inside),
+                      "only '!' may be written in quotes here");
 }
 
 void sc_build_tile(ScParser *p, ScExtent name, ScExtent tasks)
@@ -126,10 +124,8 @@ void sc_build_cu_item(ScParser *p, ScExtent keyword, const ScExtent *value)
         cu->ambiguous = TRUE;
     if (index >= BALANCE && value) {
         ScExtent surplus = {keyword.end, value->end};
-        sc_diag_replace(
-            p->diags,
-            sc_parser_error(p, SC_CODE_SYNTAX, surplus, "%s takes no value", cu_keywords[index]),
-            "");
+        sc_parser_fix(p, SC_ERROR, SC_CODE_SYNTAX, surplus, "", "%s takes no value",
+                      cu_keywords[index]);
     } else if (index >= BALANCE) {
         *(index == BALANCE ? &cu->balance : &cu->exclusive) = TRUE;
     } else if (value) {

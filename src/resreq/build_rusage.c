@@ -1,3 +1,4 @@
+/* Builds the rusage section, which reserves resources. */
 #include "resreq/build.h"
 
 #include "base/text.h"
@@ -22,7 +23,7 @@ static ScChoice *current_choice(ScParser *p)
     return p->choice;
 }
 
-/* The resource that a modifier follows, or NULL after a fault. */
+/* Returns the resource that a modifier such as duration belongs to, or NULL after an error. */
 static ScUse *modified_use(ScParser *p, ScExtent modifier)
 {
     if (current_choice(p)->uses.length > p->group_start)
@@ -79,7 +80,8 @@ static void give_timing(ScParser *p)
         ((ScUse *)p->choice->uses.items[p->untimed_from])->timing = p->timing;
 }
 
-/* A group shares one timing, but people write a=1:duration=5:b=1:duration=9, and it is in use. */
+/* The resources of a group share one duration and decay. But real jobs also give each resource its
+ * own, as in a=1:duration=5:b=1:duration=9. */
 static void add_timing(ScParser *p, int modifier, ScExtent keyword, ScList values)
 {
     gboolean taken =
@@ -129,23 +131,16 @@ static void check_resource(ScParser *p, const ScUse *use)
         diag->unsure = TRUE;
     } else if (strpbrk(use->name.text, "-.")) {
         sc_parser_warn(p, SC_CODE_SUSPECT_NAME, name,
-                       "a resource's name cannot hold \"-\" or \".\", so bsub may refuse %s",
+                       "a resource's name cannot contain \"-\" or \".\", so bsub may refuse %s",
                        sc_parser_quote(p, name));
     }
     if (sc_choice_find(current_choice(p), use->name.text)) {
         ScDiag *diag = sc_parser_error(p, SC_CODE_DUPLICATE_RESOURCE, name, "%s is reserved twice",
                                        sc_parser_quote(p, name));
         diag->hint = "give it once, with the whole amount";
-        /* An older manual forbids it, yet public pipelines have kept such strings. */
+        /* An older manual forbids this, but published pipelines use such strings. */
         diag->unsure = TRUE;
     }
-}
-
-static void read_method(ScParser *p, ScUse *use, ScExtent method)
-{
-    int index = sc_parser_keyword(p, method, sc_method_names, "reservation method");
-    if (index >= 0)
-        use->method = (ScMethod)(SC_PER_JOB + index);
 }
 
 void sc_build_use(ScParser *p, ScExtent name, ScList values, const ScExtent *method)
@@ -167,8 +162,10 @@ void sc_build_use(ScParser *p, ScExtent name, ScList values, const ScExtent *met
     check_resource(p, use);
     SC_EACH (const ScExtent, value, values)
         sc_list_add(p->arena, &use->amounts, sc_parser_quantity(p, *value));
+    /* An unknown method gives -1, and so SC_PER_DEFAULT. */
     if (has_method)
-        read_method(p, use, *method);
+        use->method = (ScMethod)(SC_PER_JOB + sc_parser_keyword(p, *method, sc_method_names,
+                                                                "reservation method"));
     sc_list_add(p->arena, &current_choice(p)->uses, use);
 }
 

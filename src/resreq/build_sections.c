@@ -1,4 +1,4 @@
-/* Sections into a simple requirement, and the two sections that are mere lists of names. */
+/* Joins sections into a simple requirement, and builds the order and same sections. */
 #include "resreq/build.h"
 
 #include "base/text.h"
@@ -28,11 +28,8 @@ ScSimple *sc_build_section(ScParser *p, ScSection section, ScExtent extent)
 {
     ScSimple *simple = finish_draft(p, section, extent);
     if (p->previous.extent.start == extent.start)
-        sc_diag_replace(p->diags,
-                        sc_parser_warn(p, SC_CODE_EMPTY_SECTION, extent,
-                                       "the %s section is empty, which bsub may refuse",
-                                       sc_section_names[section]),
-                        "");
+        sc_parser_fix(p, SC_WARNING, SC_CODE_EMPTY_SECTION, extent, "",
+                      "the %s section is empty, which bsub may refuse", sc_section_names[section]);
     return simple;
 }
 
@@ -49,7 +46,7 @@ ScSimple *sc_build_bare_select(ScParser *p, ScExpr *expr, ScExtent extent)
 
 static void report_repeat(ScParser *p, ScSection section, ScExtent extent)
 {
-    /* bsub allows all but these three in each of several -R. */
+    /* Several -R options may repeat any section except these three. */
     if (p->joined && section != SC_SPAN && section != SC_CU && section != SC_AFFINITY)
         return;
     if (section == SC_SELECT) {
@@ -59,7 +56,7 @@ static void report_repeat(ScParser *p, ScSection section, ScExtent extent)
         diag->lsf_text = "Error near \"select\" : duplicate section. Job not submitted.";
     } else {
         ScDiag *diag = sc_parser_warn(p, SC_CODE_DUPLICATE_SECTION, extent,
-                                      "a second %s section in one string, which bsub may refuse",
+                                      "this string has a second %s section, which bsub may refuse",
                                       sc_section_names[section]);
         diag->reading = sc_printf(p->arena, "both %s sections count", sc_section_names[section]);
     }
@@ -109,7 +106,8 @@ ScSimple *sc_build_append_or(ScParser *p, ScSimple *sections, ScExtent joint, Sc
                                   g_strstrip(sc_strdup(p->arena, text + joint.end)));
         return sections;
     }
-    sc_parser_warn(p, SC_CODE_RUSAGE_CHOICES, joint, "choices belong inside one rusage section")
+    sc_parser_warn(p, SC_CODE_RUSAGE_CHOICES, joint,
+                   "write the choices inside one rusage section, as in rusage[a || b]")
         ->reading = "rusage[a] || rusage[b] means rusage[a || b]";
     p->fix_is_canonical = TRUE;
     sc_list_extend(p->arena, &sections->rusage, section->rusage);
@@ -118,10 +116,8 @@ ScSimple *sc_build_append_or(ScParser *p, ScSimple *sections, ScExtent joint, Sc
 
 void sc_build_trailing_colon(ScParser *p, ScExtent colon)
 {
-    sc_diag_replace(p->diags,
-                    sc_parser_warn(p, SC_CODE_TRAILING_COLON, colon,
-                                   "nothing follows \":\", which bsub may refuse"),
-                    "");
+    sc_parser_fix(p, SC_WARNING, SC_CODE_TRAILING_COLON, colon, "",
+                  "nothing follows \":\", which bsub may refuse");
 }
 
 gboolean sc_build_repeats(ScParser *p, int index, ScExtent keyword)
@@ -132,7 +128,7 @@ gboolean sc_build_repeats(ScParser *p, int index, ScExtent keyword)
     if (repeats)
         sc_parser_warn(p, SC_CODE_REPEATED_ITEM, keyword,
                        "%s repeats an earlier item of this section", sc_parser_quote(p, keyword))
-            ->reading = "where repeated items disagree, either may hold";
+            ->reading = "if an item is repeated with different values, LSF may use either value";
     return repeats;
 }
 
@@ -150,10 +146,8 @@ void sc_build_order_key(ScParser *p, const ScExtent *signs, ScExtent name)
     key->reversed = minus != NULL;
     if (bang != strrchr(text, '!') || minus != strrchr(text, '-') ||
         (bang && minus && minus < bang))
-        sc_diag_replace(p->diags,
-                        sc_parser_error(p, SC_CODE_SYNTAX, *signs,
-                                        "an order key can begin with \"!\", \"-\" or \"!-\" only"),
-                        sc_printf(p->arena, "%s%s", bang ? "!" : "", minus ? "-" : ""));
+        sc_parser_fix(p, SC_ERROR, SC_CODE_SYNTAX, *signs, sc_order_signs(key),
+                      "an order key can begin with \"!\", \"-\" or \"!-\" only");
 }
 
 void sc_build_same(ScParser *p, ScExtent name)

@@ -1,3 +1,4 @@
+/* Builds the expression of the select section. */
 #include "resreq/build.h"
 
 #include "base/text.h"
@@ -23,18 +24,16 @@ static void add_link(ScParser *p, ScExpr *chain, ScOp op, ScExtent op_extent, Sc
 ScExpr *sc_build_any_host(ScParser *p, ScExtent dash)
 {
     /* {-} is IBM's own way to write a term that asks for nothing. */
-    if (p->token.kind != '}')
-        sc_diag_replace(p->diags,
-                        sc_parser_warn(p, SC_CODE_OLD_SHORTHAND, dash,
-                                       "\"-\" is old shorthand for \"type==any\", which most "
-                                       "clusters refuse"),
-                        "type==any");
+    if (p->token.kind == '}')
+        return NULL;
+    sc_parser_fix(p, SC_WARNING, SC_CODE_OLD_SHORTHAND, dash, "type==any",
+                  "\"-\" is old shorthand for \"type==any\", which most clusters refuse");
     ScExpr *type = new_expr(p, SC_EXPR_NAME, dash);
     ScExpr *any = new_expr(p, SC_EXPR_NAME, dash);
     type->text = "type";
     type->builtin = sc_builtin_find(type->text);
     any->text = "any";
-    return p->token.kind == '}' ? NULL : sc_build_chain(p, type, SC_OP_EQ, dash, any);
+    return sc_build_chain(p, type, SC_OP_EQ, dash, any);
 }
 
 static const ScExprKind chain_kinds[] = {[SC_OP_OR] = SC_EXPR_OR,
@@ -87,7 +86,7 @@ ScExpr *sc_build_string(ScParser *p, ScExtent extent)
     return expr;
 }
 
-/* A value that is no plain name becomes a string, so that it prints in quotes. */
+/* A value that is not a plain name becomes a string, so that it is printed in quotes. */
 ScExpr *sc_build_word(ScParser *p, ScExtent extent)
 {
     ScExpr *expr = sc_build_name(p, extent);
@@ -96,17 +95,15 @@ ScExpr *sc_build_word(ScParser *p, ScExtent extent)
     if (!punctuated && !numeric && !strchr(expr->text, '.'))
         return expr;
     expr->kind = SC_EXPR_STRING;
-    ScDiag *diag = NULL;
+    const char *quoted = sc_printf(p->arena, "'%s'", expr->text);
     if (punctuated)
-        diag = sc_parser_error(p, SC_CODE_UNQUOTED_VALUE, extent,
-                               "%s needs quotes, or bsub reads it as arithmetic",
-                               sc_parser_quote(p, extent));
+        sc_parser_fix(p, SC_ERROR, SC_CODE_UNQUOTED_VALUE, extent, quoted,
+                      "%s needs quotes, or bsub reads it as arithmetic",
+                      sc_parser_quote(p, extent));
     else if (numeric)
-        diag = sc_parser_warn(p, SC_CODE_UNQUOTED_VALUE, extent,
-                              "%s starts with a digit, so bsub may want it in quotes",
-                              sc_parser_quote(p, extent));
-    if (diag)
-        sc_diag_replace(p->diags, diag, sc_printf(p->arena, "'%s'", expr->text));
+        sc_parser_fix(p, SC_WARNING, SC_CODE_UNQUOTED_VALUE, extent, quoted,
+                      "%s starts with a digit, so bsub may want it in quotes",
+                      sc_parser_quote(p, extent));
     return expr;
 }
 
@@ -122,9 +119,9 @@ ScExpr *sc_build_call(ScParser *p, ScExtent function, ScExtent argument, ScExten
 {
     static const char *const functions[] = {"defined", NULL};
     sc_parser_keyword(p, function, functions, "function");
-    ScExpr *expr = new_expr(p, SC_EXPR_DEFINED, extent);
-    expr->text = sc_parser_text(p, argument);
-    expr->builtin = sc_builtin_find(expr->text);
+    ScExpr *expr = sc_build_name(p, argument);
+    expr->kind = SC_EXPR_DEFINED;
+    expr->location.extent = extent;
     return expr;
 }
 

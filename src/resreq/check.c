@@ -11,13 +11,13 @@ static void check_cu(const ScSimple *simple, gboolean in_braces, ScDiags *diags)
     ScLocation location = *simple->written[SC_CU];
     if (cu->balance && cu->usable_slots >= 0)
         sc_diag(diags, SC_ERROR, SC_CODE_BAD_CU, location,
-                "balance and usablecuslots cannot go together");
+                "balance and usablecuslots cannot be used together");
     if (cu->balance && g_strcmp0(cu->preference, "bestfit") == 0)
         sc_diag(diags, SC_ERROR, SC_CODE_BAD_CU, location,
-                "balance and pref=bestfit cannot go together");
+                "balance and pref=bestfit cannot be used together");
     if (in_braces && (cu->balance || cu->exclusive))
         sc_diag(diags, SC_ERROR, SC_CODE_BAD_CU, location,
-                "%s cannot stand in a term or an alternative", cu->balance ? "balance" : "excl");
+                "%s cannot be used in a term or an alternative", cu->balance ? "balance" : "excl");
 }
 
 static void check_rusage(const ScSimple *simple, gboolean in_braces, ScDiags *diags)
@@ -29,14 +29,14 @@ static void check_rusage(const ScSimple *simple, gboolean in_braces, ScDiags *di
                 "rusage cannot have \"||\" in a term or an alternative");
     else if (simple->rusage.length > 1 && sc_simple_has_phases(simple))
         sc_diag(diags, SC_WARNING, SC_CODE_BAD_PHASES, location,
-                "bsub may refuse phases beside \"||\"");
+                "bsub may refuse a rusage that has both phases and \"||\"");
     SC_EACH (const ScChoice, choice, simple->rusage) {
         SC_EACH (const ScUse, use, choice->uses) {
             const char *meant = sc_text_nearest(use->name.text, modifiers);
             if (meant)
                 sc_diag_offer(diags,
                               sc_diag(diags, SC_WARNING, SC_CODE_SUSPECT_NAME, use->name.location,
-                                      "%s is taken for a resource of this cluster",
+                                      "%s is read as the name of a resource of this cluster",
                                       sc_text_quote(diags->arena, use->name.text)),
                               meant);
             sc_lint_name(use->name.text, use->name.location, diags);
@@ -57,15 +57,15 @@ static void check_term_select(const ScExpr *select, ScDiags *diags)
     if (either)
         sc_diag(diags, SC_WARNING, SC_CODE_OR_IN_TERM,
                 (ScLocation){either->location.source, sc_expr_link(either, 1)->op_extent},
-                "IBM's manual bars \"||\" from a compound string, so bsub may refuse it");
+                "IBM's manual does not allow \"||\" in a compound string, so bsub may refuse it");
 }
 
 static void check_span(const ScSpan *span, ScDiags *diags)
 {
     if (sc_span_layouts(span) > 1)
         sc_diag(diags, SC_WARNING, SC_CODE_TWO_LAYOUTS, span->location,
-                "span takes one of hosts, ptile, block and stripe; bsub may refuse two")
-            ->reading = "both span layouts hold, or either if they disagree";
+                "span takes only one of hosts, ptile, block and stripe, so bsub may refuse this")
+            ->reading = "both span keywords apply; if they conflict, LSF may use either one";
 }
 
 void sc_resreq_check_string(const ScResreq *resreq, ScDiags *diags)
@@ -109,7 +109,7 @@ static void check_tile_list(const ScBranch *branch, const ScSimple *simple, ScDi
     if (!type && !model)
         problem = "a ptile list needs same[type] or same[model]";
     else if (type && model && has_default)
-        problem = "a ptile list cannot have '!' under same[type:model]";
+        problem = "a ptile list cannot have '!' together with same[type:model]";
     else if (!(type && model) && !has_default)
         problem = "a ptile list must start with '!'";
     /* A queue's own same section can change which of these applies. */

@@ -1,5 +1,5 @@
-/* What the grammar cannot see: items that do not go together, and text that parses but is probably
- * not what was meant. None of it depends on -n or on a cluster. */
+/* Checks that need the whole tree: items that cannot be used together, and valid text that is
+ * probably a mistake. None of them depends on -n or on a cluster. */
 #ifndef SC_RESREQ_CHECK_H
 #define SC_RESREQ_CHECK_H
 

@@ -5,7 +5,7 @@
 #include <math.h>
 #include <string.h>
 
-/* One clause as a fact about one resource. */
+/* What one clause says about one resource, such as "mem > 4". */
 typedef struct {
     const ScExpr *clause;
     const char *resource;
@@ -19,7 +19,7 @@ typedef struct {
     Claim lower, upper, text;
 } Bounds;
 
-/* What is known while the clauses of one conjunction, and those round it, are taken to be true. */
+/* What is known if all clauses of one && expression, and of those around it, are true. */
 typedef struct Scope {
     const struct Scope *outer;
     GHashTable *bounds;
@@ -37,7 +37,7 @@ static ScOp opposite(ScOp op)
     return opposites[op];
 }
 
-/* Looks through "!" and "-", of which only "!" changes the truth. */
+/* Skips leading "!" and "-" signs. Each "!" flips `*negated`; a "-" does not change the truth. */
 static const ScExpr *strip_signs(const ScExpr *expr, gboolean *negated)
 {
     for (; expr->kind == SC_EXPR_SIGNED; expr = expr->operand) {
@@ -95,7 +95,7 @@ static gboolean leaves_no_room(const Claim *lower, const Claim *upper)
 }
 
 /* The known clause that rules `claim` out, or NULL. */
-static const ScExpr *rival_in(const Bounds *bounds, const Claim *claim)
+static const ScExpr *contradicted_by(const Bounds *bounds, const Claim *claim)
 {
     if (claim->text) {
         const char *known = bounds->text.text;
@@ -119,9 +119,9 @@ static gboolean agrees(const Claim *claim, const Scope *scope)
     for (const Scope *level = scope; level; level = level->outer) {
         const Bounds *bounds =
             level->bounds ? g_hash_table_lookup(level->bounds, claim->resource) : NULL;
-        const ScExpr *rival = bounds ? rival_in(bounds, claim) : NULL;
-        if (rival) {
-            *scope->conflict = (ScConflict){claim->clause, rival};
+        const ScExpr *other = bounds ? contradicted_by(bounds, claim) : NULL;
+        if (other) {
+            *scope->conflict = (ScConflict){claim->clause, other};
             return FALSE;
         }
     }
@@ -152,8 +152,8 @@ static gboolean is_conjunction(const ScExpr *expr, gboolean negated)
     return expr->kind == (negated ? SC_EXPR_OR : SC_EXPR_AND);
 }
 
-/* First pass: takes in every bound and equality of a conjunction. */
-static gboolean gather(const ScExpr *clause, gboolean negated, Scope *scope)
+/* Step one: records every bound and equality in an && expression. */
+static gboolean record_bounds(const ScExpr *clause, gboolean negated, Scope *scope)
 {
     Claim claim;
     if (read_claim(clause, negated, scope->scale, &claim)) {
@@ -168,14 +168,14 @@ static gboolean gather(const ScExpr *clause, gboolean negated, Scope *scope)
     if (!is_conjunction(expr, negated))
         return TRUE;
     SC_EACH (const ScLink, link, expr->links) {
-        if (!gather(link->operand, negated, scope))
+        if (!record_bounds(link->operand, negated, scope))
             return FALSE;
     }
     return TRUE;
 }
 
-/* Second pass: holds the inequalities and the choices against them. */
-static gboolean confirm(const ScExpr *clause, gboolean negated, const Scope *scope)
+/* Step two: checks the != and || clauses against the recorded bounds. */
+static gboolean check_rest(const ScExpr *clause, gboolean negated, const Scope *scope)
 {
     Claim claim;
     if (read_claim(clause, negated, scope->scale, &claim))
@@ -184,7 +184,7 @@ static gboolean confirm(const ScExpr *clause, gboolean negated, const Scope *sco
     gboolean holds = TRUE;
     if (is_conjunction(expr, negated)) {
         SC_EACH (const ScLink, link, expr->links) {
-            if (!confirm(link->operand, negated, scope))
+            if (!check_rest(link->operand, negated, scope))
                 return FALSE;
         }
     } else if (is_conjunction(expr, !negated)) {
@@ -202,7 +202,7 @@ static gboolean confirm(const ScExpr *clause, gboolean negated, const Scope *sco
 static gboolean can_hold(const ScExpr *expr, gboolean negated, const Scope *outer)
 {
     Scope scope = {outer, NULL, outer->scale, outer->conflict};
-    gboolean holds = gather(expr, negated, &scope) && confirm(expr, negated, &scope);
+    gboolean holds = record_bounds(expr, negated, &scope) && check_rest(expr, negated, &scope);
     if (scope.bounds)
         g_hash_table_unref(scope.bounds);
     return holds;

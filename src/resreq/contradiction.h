@@ -4,7 +4,7 @@
 
 #include "resreq/tree.h"
 
-/* What an amount of a resource comes to in MB, or in the resource's own measure. */
+/* Converts an amount of a resource to MB, or to the resource's own unit. */
 typedef struct {
     double (*value)(void *data, const char *resource, ScAmount amount);
     void *data;

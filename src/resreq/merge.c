@@ -42,7 +42,7 @@ static void absorb_choice(ScArena *arena, ScChoice *choice, const ScChoice *more
                 sc_diag(diags, SC_WARNING, SC_CODE_DUPLICATE_RESOURCE, use->name.location,
                         "%s is reserved in two rusage sections; the last is taken",
                         sc_text_quote(arena, use->name.text));
-            diag->reading = "of two reservations of one resource the last counts";
+            diag->reading = "if a resource is reserved twice, the last amount counts";
             /* Closing the gap keeps each group's uses side by side. */
             memmove(choice->uses.items + at, choice->uses.items + at + 1,
                     (choice->uses.length - at - 1) * sizeof(void *));
@@ -91,7 +91,7 @@ static void absorb_rusage(ScArena *arena, ScList *choices, ScList more, ScDiags 
         *choices = pairs;
 }
 
-/* Returns whether the two disagree. */
+/* Sets `*count` to `more` if it has the value `absent`. Returns whether the two disagree. */
 static gboolean absorb_count(gint64 *count, gint64 more, gint64 absent)
 {
     if (*count == absent)
@@ -159,7 +159,7 @@ static void check_joinable(const ScSimple *joined, const ScSimple *more, ScDiags
         ScDiag *diag =
             sc_diag(diags, SC_ERROR, SC_CODE_REPEATED_ACROSS_OPTIONS, *more->written[once[i]],
                     "only one -R option can have %s[...]", sc_section_names[once[i]]);
-        diag->hint = "keep this one or the earlier";
+        diag->hint = "keep either this one or the earlier one";
         diag->lsf_text = "Syntax Error: Multiple -R resource requirement strings are not supported "
                          "on \"span\", \"cu\" and \"affinity\" sections.";
     }

@@ -1,4 +1,4 @@
-/* Joining requirements that were written apart. */
+/* Joins sections or -R options that were written separately into one requirement. */
 #ifndef SC_RESREQ_MERGE_H
 #define SC_RESREQ_MERGE_H
 
@@ -9,8 +9,8 @@
 void sc_simple_absorb(ScArena *arena, ScSimple *simple, const ScSimple *more, ScDiags *diags,
                       GError **error);
 
-/* The requirement of several -R options (ScResreq), with faults for what bsub cannot join.
- * `sources` holds the ScSource of each. */
+/* Joins several -R options (ScResreq), and reports errors for what bsub cannot join. `sources`
+ * holds the ScSource of each. */
 ScResreq *sc_resreq_join(ScArena *arena, ScList options, ScList sources, ScDiags *diags,
                          GError **error);
 

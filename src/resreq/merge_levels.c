@@ -18,13 +18,13 @@ ScResreq *sc_resreq_copy(ScArena *arena, const ScResreq *resreq)
 {
     ScResreq *copy = SC_NEW(arena, ScResreq);
     SC_EACH (const ScBranch, branch, resreq->branches) {
-        ScBranch *twin = SC_COPY(arena, ScBranch, branch);
-        twin->terms = (ScList){0};
+        ScBranch *new_branch = SC_COPY(arena, ScBranch, branch);
+        new_branch->terms = (ScList){0};
         SC_EACH (const ScTerm, term, branch->terms) {
             ScTerm fresh = {term->count, SC_COPY(arena, ScSimple, term->simple)};
-            sc_list_add(arena, &twin->terms, SC_COPY(arena, ScTerm, &fresh));
+            sc_list_add(arena, &new_branch->terms, SC_COPY(arena, ScTerm, &fresh));
         }
-        sc_list_add(arena, &copy->branches, twin);
+        sc_list_add(arena, &copy->branches, new_branch);
     }
     return copy;
 }
@@ -139,7 +139,7 @@ static gboolean is_empty(const ScResreq *resreq)
     return simple || !resreq;
 }
 
-/* A lower level with braces counts only where nothing lies above it. */
+/* An application's or queue's string with braces is used only if the levels above it are empty. */
 static const ScResreq *merge_level(Merge *merge, const ScResreq *upper)
 {
     const ScResreq *lower = merge->level.resreq;

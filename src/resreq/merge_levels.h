@@ -4,7 +4,7 @@
 
 #include "resreq/tree.h"
 
-/* A requirement that lies under the job's. `resreq` may be NULL. */
+/* The requirement of an application profile or a queue. `resreq` may be NULL. */
 typedef struct {
     const ScResreq *resreq;
     const char *owner; /* "queue long" */

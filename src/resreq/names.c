@@ -43,8 +43,8 @@ static const Synonym aliases[] = {
     {"swap", "swp"}, {"idle", "it"}, {"login", "ls"}, {"logins", "ls"}, {"cpu", "r1m"},
 };
 
-/* A list rather than an edit distance: sites do define gtmp, vmem and the like. */
-static const Synonym slips[] = {
+/* Common typos. They are listed one by one, because clusters define similar names such as vmem. */
+static const Synonym typos[] = {
     {"memory", "mem"},     {"men", "mem"},
     {"mme", "mem"},        {"emm", "mem"},
     {"meme", "mem"},       {"memm", "mem"},
@@ -95,9 +95,9 @@ const char *sc_builtin_meant(const char *name)
 {
     if (sc_builtin_find(name))
         return NULL;
-    for (gsize i = 0; i < G_N_ELEMENTS(slips); i++) {
-        if (g_ascii_strcasecmp(slips[i].written, name) == 0)
-            return slips[i].meant;
+    for (gsize i = 0; i < G_N_ELEMENTS(typos); i++) {
+        if (g_ascii_strcasecmp(typos[i].written, name) == 0)
+            return typos[i].meant;
     }
     for (gsize i = 0; i < G_N_ELEMENTS(builtins); i++) {
         if (strlen(name) > 2 && g_ascii_strcasecmp(builtins[i].name, name) == 0)

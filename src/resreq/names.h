@@ -21,7 +21,7 @@ typedef struct {
     ScMeasure measure;
 } ScBuiltin;
 
-/* Finds an alias too; NULL for a site's own resource. */
+/* Finds a resource by its name or an alias. Returns NULL for one that a cluster defines itself. */
 const ScBuiltin *sc_builtin_find(const char *name);
 /* `name`, with an alias resolved. */
 const char *sc_builtin_canonical(const char *name);
@@ -29,7 +29,7 @@ gboolean sc_builtin_is_string(const char *name);
 ScMeasure sc_builtin_measure(const char *name);
 /* The name of the `index`-th, or NULL past the last. */
 const char *sc_builtin_name(guint index);
-/* The built-in name that `name` is very probably a slip for, or NULL. */
+/* The built-in name that `name` is very probably a typo for, or NULL. */
 const char *sc_builtin_meant(const char *name);
 
 /* Whether two values of a string resource may name the same thing: host names match in any letter

@@ -34,7 +34,7 @@ static void skip_outer_quotes(ScParser *p)
 static void warn_of_angle_brackets(ScParser *p)
 {
     ScDiag *diag = sc_parser_warn(p, SC_CODE_ANGLE_BRACKETS, p->first_angle,
-                                  "bsub needs braces round a term, not angle brackets");
+                                  "bsub needs braces around a term, not angle brackets");
     diag->fix = p->with_braces;
     diag->reading = "the angle brackets stand for braces";
 }
@@ -75,39 +75,36 @@ static ScResreq *parse_once(const ScSource *source, gboolean joined, ScDiags *fo
     return found->errors ? NULL : p.result;
 }
 
-static const ScDiag *first_fault(const ScDiags *diags)
-{
-    SC_EACH (const ScDiag, diag, diags->list) {
-        if (diag->severity == SC_ERROR)
-            return diag;
-    }
-    return NULL;
-}
-
-/* Mends what is still wrong with a corrected string. NULL if something has no known cure. */
+/* Applies further fixes to a corrected string until it parses. Returns NULL if an error has no
+ * fix. */
 static const char *complete_fix(ScArena *arena, const char *fix)
 {
     g_autoptr(ScArena) scratch = sc_arena_new();
-    for (int round = 0; fix && round < MOST_REPAIRS; round++) {
+    for (int repairs = 0; fix && repairs < MOST_REPAIRS; repairs++) {
         ScSource source = {.text = fix};
         ScDiags found = {.arena = scratch};
         if (parse_once(&source, FALSE, &found, NULL))
             return sc_strdup(arena, fix);
-        const ScDiag *fault = first_fault(&found);
-        fix = fault ? fault->fix : NULL;
+        fix = NULL;
+        SC_EACH (const ScDiag, diag, found.list) {
+            if (diag->severity == SC_ERROR) {
+                fix = diag->fix;
+                break;
+            }
+        }
     }
     return NULL;
 }
 
-static ScResreq *parse_and_mend(const ScSource *source, gboolean joined, ScDiags *diags,
-                                GError **error)
+static ScResreq *parse_with_fixes(const ScSource *source, gboolean joined, ScDiags *diags,
+                                  GError **error)
 {
     ScDiags found = {.arena = diags->arena};
     ScResreq *resreq = parse_once(source, joined, &found, error);
     SC_EACH (ScDiag, diag, found.list) {
         if (diag->severity == SC_ERROR)
             diag->fix = complete_fix(diags->arena, diag->fix);
-        /* Doubts about a string that is refused anyway are mostly echoes of the fault. */
+        /* If the string has an error, its warnings are mostly caused by that error. */
         if (diag->severity == SC_ERROR || !found.errors)
             sc_diag_adopt(diags, diag);
     }
@@ -116,7 +113,7 @@ static ScResreq *parse_and_mend(const ScSource *source, gboolean joined, ScDiags
 
 ScResreq *sc_resreq_parse(const ScSource *source, ScDiags *diags, GError **error)
 {
-    return parse_and_mend(source, FALSE, diags, error);
+    return parse_with_fixes(source, FALSE, diags, error);
 }
 
 ScResreq *sc_resreq_parse_options(ScList sources, gboolean joined, ScDiags *diags, GError **error)
@@ -130,7 +127,7 @@ ScResreq *sc_resreq_parse_options(ScList sources, gboolean joined, ScDiags *diag
         bytes += strlen(source->text);
         if (bytes > SC_MAX_RESREQ_BYTES)
             fail_too_long(arena, source, &failure);
-        ScResreq *resreq = failure ? NULL : parse_and_mend(source, joined, diags, &failure);
+        ScResreq *resreq = failure ? NULL : parse_with_fixes(source, joined, diags, &failure);
         if (resreq)
             sc_list_add(arena, &parsed, resreq);
     }

@@ -1,11 +1,12 @@
+/* Parses -R strings into trees, with diagnostics and fixes. */
 #ifndef SC_RESREQ_PARSE_H
 #define SC_RESREQ_PARSE_H
 
 #include "resreq/tree.h"
 
-/* Parses one string. `source` must live as long as `diags->arena`, which owns the tree.
- * Returns NULL with faults in `diags` if bsub would refuse the string, or with `error` set if it is
- * past one of slotcalc's limits. The fix of a fault, where there is one, parses without any. */
+/* Parses one string. `source` must live as long as `diags->arena`, which owns the tree. Returns
+ * NULL with errors in `diags` if bsub would refuse the string, or with `error` set if it is past
+ * one of slotcalc's limits. If an error has a fix, that fix parses without errors. */
 ScResreq *sc_resreq_parse(const ScSource *source, ScDiags *diags, GError **error);
 
 /* Parses, joins and checks the values of a job's -R options (ScSource). With none, the result is an

@@ -55,6 +55,19 @@ ScDiag *sc_parser_warn(ScParser *p, ScCode code, ScExtent extent, const char *fo
     return diag;
 }
 
+gboolean sc_parser_fix(ScParser *p, ScSeverity severity, ScCode code, ScExtent extent,
+                       const char *replacement, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    ScDiag *diag =
+        sc_diag_valist(p->diags, severity, code, sc_parser_location(p, extent), format, arguments);
+    va_end(arguments);
+    if (replacement)
+        sc_diag_replace(p->diags, diag, replacement);
+    return TRUE;
+}
+
 void sc_parser_too_deep(ScParser *p)
 {
     sc_fail(&p->error, SC_FAILURE_LIMIT,
@@ -79,7 +92,7 @@ int sc_parser_find_keyword(ScParser *p, ScExtent extent, const char *const *keyw
     return -1;
 }
 
-/* The keyword that `word` is a slip for, or another scheduler's word for. */
+/* Returns the keyword that `word` is a typo for, or that other schedulers call `word`. */
 static const char *keyword_meant(const char *word, const char *const *keywords)
 {
     static const char *const synonyms[][2] = {
@@ -149,7 +162,7 @@ ScQuantity *sc_parser_quantity(ScParser *p, ScExtent extent)
                        ? g_ascii_strtod(p->source->text + extent.start, &end)
                        : 0;
     if (end == p->source->text + extent.end && whole <= SC_MAX_AMOUNT) {
-        /* As R and Python print large numbers. Whether LSF reads it so is not known. */
+        /* R and Python print large numbers like 1e+06. It is not known whether LSF accepts that. */
         ScDiag *diag =
             sc_parser_warn(p, SC_CODE_BAD_AMOUNT, extent, "bsub may not read an exponent");
         diag->reading = "a number may have an exponent";

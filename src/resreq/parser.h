@@ -17,7 +17,7 @@ typedef struct {
     gboolean joined; /* the text may be several -R run together */
     GError *error;   /* a limit was passed */
     ScResreq *result;
-    gboolean fix_is_canonical; /* a fault is mended by printing the tree */
+    gboolean fix_is_canonical; /* the fix for a diagnostic is the printed tree */
 
     /* Scanning */
     guint offset, end;
@@ -29,7 +29,7 @@ typedef struct {
     guint depth;
     char *with_braces; /* the text with braces for its angle brackets, if it has any */
     ScExtent first_angle;
-    gboolean explained; /* the scanner has said why it gave up */
+    gboolean explained; /* the scanner has already reported the error */
 
     /* The section being built */
     ScSimple *draft;
@@ -46,17 +46,21 @@ ScName *sc_parser_name(ScParser *p, ScExtent extent);
 /* Whether the text at `extent` is `word`, in any letter case. */
 gboolean sc_parser_is(const ScParser *p, ScExtent extent, const char *word);
 
+/* Each adds a diagnostic about the text at `extent`, from a printf format, and returns it. */
 ScDiag *sc_parser_error(ScParser *p, ScCode code, ScExtent extent, const char *format, ...)
     G_GNUC_PRINTF(4, 5);
 ScDiag *sc_parser_warn(ScParser *p, ScCode code, ScExtent extent, const char *format, ...)
     G_GNUC_PRINTF(4, 5);
+/* Adds a diagnostic whose fix is to write `replacement`, unless that is NULL. Returns TRUE. */
+gboolean sc_parser_fix(ScParser *p, ScSeverity severity, ScCode code, ScExtent extent,
+                       const char *replacement, const char *format, ...) G_GNUC_PRINTF(6, 7);
 void sc_parser_too_deep(ScParser *p);
 
 /* The index in `keywords` of the word at `extent`, or -1. Warns of upper case. */
 int sc_parser_find_keyword(ScParser *p, ScExtent extent, const char *const *keywords);
-/* The same, with a fault that calls an unknown word a `kind` and offers the nearest keyword. */
+/* The same, but an unknown word is an error. `kind` says what sort of keyword was expected. */
 int sc_parser_keyword(ScParser *p, ScExtent extent, const char *const *keywords, const char *kind);
-/* The whole number at `extent`. After a fault it is `least`. */
+/* Reads the whole number at `extent`. Returns `least` after an error. */
 gint64 sc_parser_count(ScParser *p, ScExtent extent, gint64 least, const char *what);
 ScQuantity *sc_parser_quantity(ScParser *p, ScExtent extent);
 

@@ -70,8 +70,7 @@ static void append_names(GString *out, ScList names)
 static void append_order(GString *out, ScList keys)
 {
     SC_EACH (const ScOrderKey, key, keys)
-        g_string_append_printf(item(out), "%s%s%s", key->resort ? "!" : "",
-                               key->reversed ? "-" : "", key->name.text);
+        g_string_append_printf(item(out), "%s%s", sc_order_signs(key), key->name.text);
 }
 
 static void append_duration(GString *out, ScAmount seconds)

@@ -54,11 +54,11 @@ int sc_scan_heading(ScParser *p)
     const char *close = strchr(p->source->text + p->match.end, ']');
     if (p->inside == SC_AFFINITY && close && sc_parser_find_keyword(p, name, sc_level_names) >= 0) {
         ScExtent brackets = {p->match.end - 1, (guint)(close + 1 - p->source->text)};
-        sc_diag_replace(
-            p->diags,
-            sc_parser_error(p, SC_CODE_SYNTAX, brackets, "the number of units goes in parentheses"),
+        sc_parser_fix(
+            p, SC_ERROR, SC_CODE_SYNTAX, brackets,
             sc_printf(p->arena, "(%s)",
-                      sc_parser_text(p, (ScExtent){brackets.start + 1, brackets.end - 1})));
+                      sc_parser_text(p, (ScExtent){brackets.start + 1, brackets.end - 1})),
+            "the number of units goes in parentheses");
         p->explained = TRUE;
         return TOK_STRAY;
     }
@@ -67,7 +67,7 @@ int sc_scan_heading(ScParser *p)
         p->explained = TRUE;
         return TOK_STRAY;
     }
-    /* Inside a section this is a syntax error, which is told in terms of the open one. */
+    /* A heading inside a section is a syntax error, whose message must name the open section. */
     if (p->inside == SC_SECTIONS) {
         p->inside = (ScSection)section;
         p->heading = name;
@@ -144,11 +144,6 @@ int sc_scan_angle(ScParser *p, char angle)
     return angle;
 }
 
-int sc_scan_joint(ScParser *p, int between_sections, int inside_section)
-{
-    return p->inside == SC_SECTIONS ? between_sections : inside_section;
-}
-
 int sc_scan_shorthand(ScParser *p, char mark)
 {
     if (p->token.kind == ']' || p->token.kind == '}')
@@ -157,7 +152,7 @@ int sc_scan_shorthand(ScParser *p, char mark)
     ScDiag *diag = sc_parser_warn(p, SC_CODE_OLD_SHORTHAND, p->match,
                                   "\"%c\" is old shorthand for \"%s\", which most clusters refuse",
                                   mark, meaning);
-    diag->hint = mark == ',' ? "write && if both must hold" : NULL;
+    diag->hint = mark == ',' ? "write && if both conditions must be true" : NULL;
     diag->reading = mark == ',' ? "\",\" in select means \"or\"" : "\":\" in select means \"and\"";
     sc_diag_replace(p->diags, diag, mark == ':' ? " && " : " || ");
     return mark == ':' ? TOK_AND : TOK_OR;
@@ -167,9 +162,10 @@ gboolean sc_scan_closing_semicolon(ScParser *p)
 {
     if (p->inside != SC_SECTIONS || what_follows(p) < p->source->text + p->end)
         return FALSE;
-    ScDiag *diag = sc_parser_warn(p, SC_CODE_SEMICOLON, p->match,
-                                  "\";\" is no part of the language, and bsub may stop at it");
-    diag->reading = "bsub reads on past the \";\"";
+    ScDiag *diag =
+        sc_parser_warn(p, SC_CODE_SEMICOLON, p->match,
+                       "\";\" is not allowed in a -R string, and bsub may stop reading there");
+    diag->reading = "bsub ignores the \";\"";
     sc_diag_replace(p->diags, diag, "");
     return TRUE;
 }

@@ -7,7 +7,7 @@
 /* Runs the scanner and the grammar over `length` bytes from `p->offset`. It is in resreq.l. */
 void sc_scan_and_parse(ScParser *p, gsize length);
 
-/* Takes `length` more bytes as the current match; or gives the match back. */
+/* Makes the next `length` bytes the current match. sc_scan_back undoes that. */
 ScExtent sc_scan_advance(ScParser *p, gsize length);
 void sc_scan_back(ScParser *p);
 /* Records a token. TRUE if the next is a value in which "-" and "." are letters. */
@@ -20,10 +20,9 @@ int sc_scan_heading(ScParser *p);
 int sc_scan_bracket(ScParser *p, char bracket);
 int sc_scan_count(ScParser *p);
 int sc_scan_angle(ScParser *p, char angle);
-int sc_scan_joint(ScParser *p, int between_sections, int inside_section);
 int sc_scan_shorthand(ScParser *p, char mark);
 
-/* Whether the current ";" only ends the string and can be passed over. */
+/* Whether the current ";" is at the end of the string, and so can be ignored with a warning. */
 gboolean sc_scan_closing_semicolon(ScParser *p);
 
 #endif

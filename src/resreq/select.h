@@ -5,7 +5,7 @@
 #include "base/truth.h"
 #include "resreq/contradiction.h"
 
-/* All that a resource or an expression could come to. */
+/* All the values that a resource or an expression could have. */
 typedef struct {
     ScInterval number;
     gboolean is_text;

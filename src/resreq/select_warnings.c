@@ -34,18 +34,19 @@ static void lint_lone_name(const ScExpr *expr, ScDiags *diags)
     gint64 amount = 0;
     if (g_strv_contains(sc_section_names, name))
         sc_diag(diags, SC_WARNING, SC_CODE_SUSPECT_NAME, expr->location,
-                "\"%s\" without [...] is taken for the name of a resource", name);
-    /* Round thousands only: sites do name Boolean resources mem256 and mem1024. */
+                "\"%s\" without [...] is read as the name of a resource", name);
+    /* Only multiples of 500 from 1000: clusters do have Boolean resources named mem256 or
+     * mem1024. */
     else if (g_str_has_prefix(name, "mem") && sc_count_parse(name + 3, &amount) && amount >= 1000 &&
              amount % 500 == 0)
         sc_diag_offer(diags,
                       sc_diag(diags, SC_WARNING, SC_CODE_SUSPECT_NAME, expr->location,
-                              "%s is taken for the name of a resource",
+                              "%s is read as the name of a resource",
                               sc_text_quote(diags->arena, name)),
                       sc_printf(diags->arena, "mem>%s", name + 3));
 }
 
-/* `expr` decides by itself whether a host is taken. */
+/* Checks an expression that is used as true or false, without being compared with anything. */
 static void lint_condition(const ScExpr *expr, ScDiags *diags)
 {
     if (expr->kind == SC_EXPR_NAME)
@@ -53,8 +54,8 @@ static void lint_condition(const ScExpr *expr, ScDiags *diags)
     else if (expr->kind == SC_EXPR_STRING ||
              (expr->kind == SC_EXPR_NUMBER && expr->amount.value != 0))
         sc_diag(diags, SC_WARNING, SC_CODE_CONSTANT_SELECT, expr->location,
-                "this names no resource, so it says nothing about a host")
-            ->hint = "compare it with one, as in hname=='node01'";
+                "this value is not compared with any resource, so it does not select hosts")
+            ->hint = "compare it with a resource, as in hname=='node01'";
 }
 
 static void lint_misplaced_keyword(const ScExpr *expr, const char *name, ScDiags *diags)
@@ -62,8 +63,9 @@ static void lint_misplaced_keyword(const ScExpr *expr, const char *name, ScDiags
     static const char *const span_keywords[] = {"hosts", "ptile", NULL};
     if (!g_strv_contains(span_keywords, name))
         return;
-    ScDiag *diag = sc_diag(diags, SC_WARNING, SC_CODE_SUSPECT_NAME, expr->location,
-                           "\"%s\" belongs in span[...]; here it is taken for a resource", name);
+    ScDiag *diag =
+        sc_diag(diags, SC_WARNING, SC_CODE_SUSPECT_NAME, expr->location,
+                "\"%s\" belongs in span[...]; here it is read as the name of a resource", name);
     if (expr->location.extent.start == 0)
         sc_diag_replace(
             diags, diag,
@@ -82,7 +84,7 @@ static void lint_comparison(const ScExpr *expr, ScComparison test, ScDiags *diag
                builtin->measure != SC_MEASURE_PLAIN) {
         ScDiag *diag =
             sc_diag(diags, SC_WARNING, SC_CODE_EXACT_AMOUNT, operator_location(expr, 1),
-                    "this takes only hosts with exactly that much %s free", builtin->name);
+                    "this selects only hosts with exactly that much %s free", builtin->name);
         if (diag->location.extent.end - diag->location.extent.start == 1)
             diag->reading = "\"=\" in select means \"==\", as in strict mode, and not \"at least\"";
         sc_diag_offer(diags, diag, test.name == sc_expr_link(expr, 0)->operand ? ">=" : "<=");
@@ -113,7 +115,8 @@ static void lint_chain(const ScExpr *expr, ScDiags *diags)
     }
     if (compares && expr->links.length > 2)
         sc_diag(diags, SC_WARNING, SC_CODE_CHAINED_COMPARISON, operator_location(expr, 2),
-                "this compares the 0 or 1 of the first comparison, not the value between them")
+                "comparisons cannot be chained: this one tests the result (0 or 1) of the one "
+                "before it")
             ->hint = "write a < b && b < c";
     if (simple_test)
         lint_comparison(expr, test, diags);

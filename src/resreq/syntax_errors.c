@@ -1,4 +1,5 @@
-/* Syntax errors in words. Each rule knows one mistake that people make, and how to mend it. */
+/* Each rule below recognises one common mistake. It reports it, with a fix if there is one, and
+ * returns TRUE. The first rule that matches is used. */
 #include "resreq/syntax_errors.h"
 
 #include "base/text.h"
@@ -23,7 +24,7 @@ static gboolean is_operand(int kind)
     return kind == TOK_NAME || kind == TOK_NUMBER || kind == TOK_STRING || kind == TOK_WORD;
 }
 
-/* The section in which the offending token stands; the scanner has left it if that is "]". */
+/* The section that contains the unexpected token. If that is "]", the scanner has left it. */
 static ScSection section_at_token(const ScParser *p)
 {
     if (is_heading(p->token.kind) && p->heading.start == p->token.extent.start)
@@ -44,18 +45,14 @@ static gboolean in_expression(const ScParser *p)
            (section == SC_SECTIONS && p->previous.kind != ']' && p->previous.kind != '}');
 }
 
-static gboolean mend(ScParser *p, ScCode code, ScExtent extent, const char *replacement,
-                     const char *message)
-{
-    ScDiag *diag = sc_parser_error(p, code, extent, "%s", message);
-    if (replacement)
-        sc_diag_replace(p->diags, diag, replacement);
-    return TRUE;
-}
-
 static ScExtent after_previous(const ScParser *p)
 {
     return (ScExtent){p->previous.extent.end, p->previous.extent.end};
+}
+
+static ScExtent between_tokens(const ScParser *p)
+{
+    return (ScExtent){p->previous.extent.end, p->token.extent.start};
 }
 
 static ScExtent both_tokens(const ScParser *p)
@@ -82,7 +79,7 @@ static gboolean shell_variable(ScParser *p)
         return FALSE;
     sc_parser_error(p, SC_CODE_UNEXPANDED_VARIABLE, p->token.extent,
                     "a shell variable was not expanded")
-        ->hint = "none is in a #BSUB line or between single quotes";
+        ->hint = "variables are not expanded in a #BSUB line or between single quotes";
     return TRUE;
 }
 
@@ -138,7 +135,7 @@ static gboolean option_inside(ScParser *p)
         return FALSE;
     ScExtent rest = {p->token.extent.start, p->end};
     ScDiag *diag = sc_parser_error(p, SC_CODE_OPTION_INSIDE, rest,
-                                   "a bsub option stands inside the -R string");
+                                   "there is a bsub option inside the -R string");
     diag->hint = "close the quotes before it";
     return TRUE;
 }
@@ -148,28 +145,30 @@ static gboolean word_operator(ScParser *p)
     if (!in_expression(p))
         return FALSE;
     if (sc_parser_is(p, p->token.extent, "and"))
-        return mend(p, SC_CODE_BAD_OPERATOR, p->token.extent, "&&", "\"and\" is written \"&&\"");
+        return sc_parser_fix(p, SC_ERROR, SC_CODE_BAD_OPERATOR, p->token.extent, "&&",
+                             "\"and\" is written \"&&\"");
     if (sc_parser_is(p, p->token.extent, "or"))
-        return mend(p, SC_CODE_BAD_OPERATOR, p->token.extent, "||", "\"or\" is written \"||\"");
+        return sc_parser_fix(p, SC_ERROR, SC_CODE_BAD_OPERATOR, p->token.extent, "||",
+                             "\"or\" is written \"||\"");
     return sc_parser_is(p, p->previous.extent, "not") &&
-           mend(p, SC_CODE_BAD_OPERATOR,
-                (ScExtent){p->previous.extent.start, p->token.extent.start}, "!",
-                "\"not\" is written \"!\"");
+           sc_parser_fix(p, SC_ERROR, SC_CODE_BAD_OPERATOR,
+                         (ScExtent){p->previous.extent.start, p->token.extent.start}, "!",
+                         "\"not\" is written \"!\"");
 }
 
 static gboolean wrong_operator(ScParser *p)
 {
-    static const char *const slips[][2] = {
+    static const char *const typos[][2] = {
         {"=>", ">="},  {"=<", "<="},  {"<>", "!="},  {"=!", "!="},  {"**", "&&"},
         {"===", "=="}, {"!==", "!="}, {"> =", ">="}, {"< =", "<="}, {">>", ">"},
         {"&&&", "&&"}, {"&", "&&"},   {"|", "||"},   {";", "&&"}};
-    for (gsize i = 0; in_expression(p) && i < G_N_ELEMENTS(slips); i++) {
-        ScExtent extent = slips[i][0][1] ? both_tokens(p) : p->token.extent;
-        if (sc_parser_is(p, extent, slips[i][0])) {
+    for (gsize i = 0; in_expression(p) && i < G_N_ELEMENTS(typos); i++) {
+        ScExtent extent = typos[i][0][1] ? both_tokens(p) : p->token.extent;
+        if (sc_parser_is(p, extent, typos[i][0])) {
             sc_diag_offer(p->diags,
                           sc_parser_error(p, SC_CODE_BAD_OPERATOR, extent,
-                                          "\"%s\" is not an operator", slips[i][0]),
-                          slips[i][1]);
+                                          "\"%s\" is not an operator", typos[i][0]),
+                          typos[i][1]);
             return TRUE;
         }
     }
@@ -182,7 +181,7 @@ static gboolean tilde(ScParser *p)
     if (*text != '~' || !in_expression(p))
         return FALSE;
     sc_parser_error(p, SC_CODE_BAD_OPERATOR, p->token.extent,
-                    "\"~\" excludes only in host and user lists")
+                    "\"~\" means \"not\" only in lists of hosts or users, not in select")
         ->hint = "write hname!='host' or !resource";
     return TRUE;
 }
@@ -193,8 +192,10 @@ static gboolean detached_unit(ScParser *p)
     return p->previous.kind == TOK_NUMBER && p->token.kind == TOK_NAME &&
            sc_unit_parse(text_at(p, &p->token), p->token.extent.end - p->token.extent.start,
                          &unit) &&
-           mend(p, SC_CODE_SYNTAX, (ScExtent){p->previous.extent.end, p->token.extent.end},
-                sc_parser_text(p, p->token.extent), "no blank may stand before a unit");
+           sc_parser_fix(p, SC_ERROR, SC_CODE_SYNTAX,
+                         (ScExtent){p->previous.extent.end, p->token.extent.end},
+                         sc_parser_text(p, p->token.extent),
+                         "there must be no blank between a number and its unit");
 }
 
 static gboolean dangling_operator(ScParser *p)
@@ -244,24 +245,25 @@ static gboolean unclosed_bracket(ScParser *p)
     if (next != TOK_YYEOF && next != ']' && next != '}' && !is_heading(next))
         return FALSE;
     if (p->depth && p->open[p->depth - 1] == '(' && p->previous.kind != '(')
-        return mend(p, SC_CODE_UNBALANCED, after_previous(p), ")", "a \"(\" is not closed");
+        return sc_parser_fix(p, SC_ERROR, SC_CODE_UNBALANCED, after_previous(p), ")",
+                             "a \"(\" is not closed");
     if (section != SC_SECTIONS && next != ']') {
         if (is_heading(p->previous.kind))
-            return mend(p, SC_CODE_UNBALANCED, p->previous.extent, NULL,
-                        "this section has no content and no \"]\"");
+            return sc_parser_fix(p, SC_ERROR, SC_CODE_UNBALANCED, p->previous.extent, NULL,
+                                 "this section has no content and no \"]\"");
         gboolean joined =
             p->previous.kind == TOK_AND || p->previous.kind == ',' || p->previous.kind == ':';
         ScExtent gap = {joined ? p->earlier.extent.end : p->previous.extent.end,
                         p->token.extent.start};
-        return mend(p, SC_CODE_UNBALANCED, gap, is_heading(next) ? "] " : "]",
-                    sc_printf(p->arena, "the %s section is not closed by \"]\"",
-                              sc_section_names[section]));
+        return sc_parser_fix(p, SC_ERROR, SC_CODE_UNBALANCED, gap, is_heading(next) ? "] " : "]",
+                             "the %s section is not closed by \"]\"", sc_section_names[section]);
     }
     if (next == TOK_YYEOF && p->depth && p->open[p->depth - 1] != '(')
-        return mend(p, SC_CODE_UNBALANCED, after_previous(p), "}", "a \"{\" is not closed");
+        return sc_parser_fix(p, SC_ERROR, SC_CODE_UNBALANCED, after_previous(p), "}",
+                             "a \"{\" is not closed");
     return (next == '}' || (next == ']' && section == SC_SECTIONS)) &&
-           mend(p, SC_CODE_UNBALANCED, p->token.extent, "",
-                sc_printf(p->arena, "this \"%c\" closes nothing", next));
+           sc_parser_fix(p, SC_ERROR, SC_CODE_UNBALANCED, p->token.extent, "",
+                         "this \"%c\" has no matching opening bracket", next);
 }
 
 static gboolean surplus_parenthesis(ScParser *p)
@@ -271,26 +273,28 @@ static gboolean surplus_parenthesis(ScParser *p)
     for (guint i = 0; i < p->token.extent.end; i++)
         balance += (text[i] == '(') - (text[i] == ')');
     return p->token.kind == ')' && balance < 0 &&
-           mend(p, SC_CODE_UNBALANCED, p->token.extent, "", "this \")\" closes nothing");
+           sc_parser_fix(p, SC_ERROR, SC_CODE_UNBALANCED, p->token.extent, "",
+                         "this \")\" has no matching \"(\"");
 }
 
 static gboolean between_blocks(ScParser *p)
 {
     if (p->previous.kind == '}' && (p->token.kind == TOK_COUNT || p->token.kind == '{'))
-        return mend(p, SC_CODE_SYNTAX, (ScExtent){p->previous.extent.end, p->token.extent.start},
-                    " + ", "terms are joined by \"+\", and alternatives by \"||\"");
+        return sc_parser_fix(p, SC_ERROR, SC_CODE_SYNTAX, between_tokens(p), " + ",
+                             "terms are joined by \"+\", and alternatives by \"||\"");
     if (p->token.kind == TOK_NUMBER && p->source->text[p->token.extent.end] == '{')
-        return mend(p, SC_CODE_SYNTAX, (ScExtent){p->token.extent.end, p->token.extent.end}, "*",
-                    "\"*\" must stand between a count and its braces");
+        return sc_parser_fix(p, SC_ERROR, SC_CODE_SYNTAX,
+                             (ScExtent){p->token.extent.end, p->token.extent.end}, "*",
+                             "\"*\" is missing between the count and its braces");
     if (p->previous.kind == TOK_NUMBER && p->token.kind == '{' && p->inside == SC_SECTIONS)
-        return mend(p, SC_CODE_SYNTAX, (ScExtent){p->previous.extent.end, p->token.extent.start},
-                    "*", "\"*\" must stand between a count and its braces");
+        return sc_parser_fix(p, SC_ERROR, SC_CODE_SYNTAX, between_tokens(p), "*",
+                             "\"*\" is missing between the count and its braces");
     if (p->earlier.kind != '}' || (p->previous.kind != TOK_OR && p->previous.kind != '+'))
         return FALSE;
     ScExtent rest = {p->token.extent.start, p->end};
-    return mend(p, SC_CODE_MISSING_BRACES, rest,
-                sc_printf(p->arena, "{%s}", sc_parser_text(p, rest)),
-                "each term and each alternative needs braces");
+    return sc_parser_fix(p, SC_ERROR, SC_CODE_MISSING_BRACES, rest,
+                         sc_printf(p->arena, "{%s}", sc_parser_text(p, rest)),
+                         "each term and each alternative needs braces");
 }
 
 static gboolean after_section(ScParser *p)
@@ -301,25 +305,26 @@ static gboolean after_section(ScParser *p)
     if (strchr(",:;", *text)) {
         gsize blanks = strspn(text + 1, SC_BLANKS);
         ScExtent mark = {p->token.extent.start, p->token.extent.end + (guint)blanks};
-        return mend(p, SC_CODE_SYNTAX, mark, " ",
-                    sc_printf(p->arena, "sections are joined by a blank, not \"%c\"", *text));
+        return sc_parser_fix(p, SC_ERROR, SC_CODE_SYNTAX, mark, " ",
+                             "sections are joined by a blank, not \"%c\"", *text);
     }
     if (p->token.kind != TOK_NAME && p->token.kind != '!')
         return FALSE;
     ScExtent rest = {p->token.extent.start, p->token.extent.start + (guint)strcspn(text, "[}")};
-    gboolean reaches_end = p->source->text[rest.end] != '[';
-    return mend(p, SC_CODE_MISPLACED_SELECT, reaches_end ? rest : p->token.extent,
-                reaches_end ? sc_printf(p->arena, "select[%s]", sc_parser_text(p, rest)) : NULL,
-                "a condition without select[...] must come before all sections");
+    const char *message = "a condition without select[...] must come before all sections";
+    if (p->source->text[rest.end] == '[')
+        return sc_parser_fix(p, SC_ERROR, SC_CODE_MISPLACED_SELECT, p->token.extent, NULL, "%s",
+                             message);
+    return sc_parser_fix(p, SC_ERROR, SC_CODE_MISPLACED_SELECT, rest,
+                         sc_printf(p->arena, "select[%s]", sc_parser_text(p, rest)), "%s", message);
 }
 
 static gboolean missing_operator(ScParser *p)
 {
     return in_expression(p) && (is_operand(p->previous.kind) || p->previous.kind == ')') &&
            (is_operand(p->token.kind) || p->token.kind == '!') &&
-           mend(p, SC_CODE_MISSING_OPERATOR,
-                (ScExtent){p->previous.extent.end, p->token.extent.start}, " && ",
-                "an operator is missing between two conditions");
+           sc_parser_fix(p, SC_ERROR, SC_CODE_MISSING_OPERATOR, between_tokens(p), " && ",
+                         "an operator is missing between two conditions");
 }
 
 static gboolean wrong_separator(ScParser *p)
@@ -333,29 +338,29 @@ static gboolean wrong_separator(ScParser *p)
     gboolean item_ended = is_operand(p->previous.kind) || p->previous.kind == ')';
     if (section == SC_RUSAGE && p->earlier.kind == TOK_NUMBER && p->previous.kind == ',' &&
         p->token.kind == TOK_NUMBER)
-        return mend(p, SC_CODE_SYNTAX, p->previous.extent,
-                    p->token.extent.end - p->token.extent.start == 3 ? "" : ".",
-                    "a number cannot hold a comma");
+        return sc_parser_fix(p, SC_ERROR, SC_CODE_SYNTAX, p->previous.extent,
+                             p->token.extent.end - p->token.extent.start == 3 ? "" : ".",
+                             "a number cannot contain a comma");
     if (p->earlier.kind == TOK_NAME && p->previous.kind == ':' && p->token.kind == TOK_NUMBER) {
-        /* The builder has complained of the keyword that seemed to lack a value. */
+        /* Drop the earlier diagnostic, which says that the keyword has no value. */
         p->diags->list = (ScList){0};
-        return mend(p, SC_CODE_SYNTAX, p->previous.extent, "=", "a value follows \"=\", not \":\"");
+        return sc_parser_fix(p, SC_ERROR, SC_CODE_SYNTAX, p->previous.extent, "=",
+                             "write \"=\" before a value, not \":\"");
     }
     if (section == SC_SPAN && p->token.kind == ',' && !strstr(p->source->text, "gtile"))
-        return mend(p, SC_CODE_SYNTAX, p->token.extent, NULL,
-                    "span takes just one of hosts, ptile, block and stripe");
+        return sc_parser_fix(p, SC_ERROR, SC_CODE_SYNTAX, p->token.extent, NULL,
+                             "span takes just one of hosts, ptile, block and stripe");
     if (section == SC_AFFINITY && p->previous.kind == ')' && p->token.kind == ',' &&
         (strstr(text, "same") == text + 1 || strstr(text, "exclusive") == text + 1))
-        return mend(p, SC_CODE_SYNTAX, both_tokens(p), ",",
-                    "same= and exclusive= go inside the unit's parentheses");
+        return sc_parser_fix(p, SC_ERROR, SC_CODE_SYNTAX, both_tokens(p), ",",
+                             "same= and exclusive= go inside the unit's parentheses");
     if (item_ended && (p->token.kind == TOK_AND || (*text && strchr(",;", *text)))) {
         ScExtent gap = {p->previous.extent.end, p->token.extent.end};
         gap.end += (guint)strspn(p->source->text + gap.end, SC_BLANKS);
-        return mend(p, SC_CODE_SYNTAX, gap, ":", message);
+        return sc_parser_fix(p, SC_ERROR, SC_CODE_SYNTAX, gap, ":", "%s", message);
     }
     return item_ended && p->token.kind == TOK_NAME &&
-           mend(p, SC_CODE_SYNTAX, (ScExtent){p->previous.extent.end, p->token.extent.start}, ":",
-                message);
+           sc_parser_fix(p, SC_ERROR, SC_CODE_SYNTAX, between_tokens(p), ":", "%s", message);
 }
 
 static gboolean comparison_outside_select(ScParser *p)
@@ -365,31 +370,31 @@ static gboolean comparison_outside_select(ScParser *p)
     if (in_expression(p) || section == SC_SECTIONS ||
         (kind != '>' && kind != '<' && kind != TOK_GE && kind != TOK_LE && kind != TOK_EQ))
         return FALSE;
-    if (section == SC_ORDER || section == SC_SAME)
-        return mend(p, SC_CODE_SYNTAX, p->token.extent, NULL,
-                    sc_printf(p->arena, "%s takes plain names; comparisons belong in select",
-                              sc_section_names[section]));
-    return mend(p, SC_CODE_SYNTAX, p->token.extent, "=",
-                sc_printf(p->arena, "%s takes \"=\"; comparisons belong in select",
-                          sc_section_names[section]));
+    gboolean takes_names = section == SC_ORDER || section == SC_SAME;
+    const char *takes = takes_names ? "plain names" : "\"=\"";
+    return sc_parser_fix(p, SC_ERROR, SC_CODE_SYNTAX, p->token.extent, takes_names ? NULL : "=",
+                         "%s takes %s; comparisons belong in select", sc_section_names[section],
+                         takes);
 }
 
 static gboolean unit_with_equals(ScParser *p)
 {
     return p->inside == SC_AFFINITY && p->previous.kind == '=' && p->token.kind == TOK_NUMBER &&
-           mend(p, SC_CODE_SYNTAX, both_tokens(p),
-                sc_printf(p->arena, "(%s)", sc_parser_text(p, p->token.extent)),
-                "the number of units goes in parentheses");
+           sc_parser_fix(p, SC_ERROR, SC_CODE_SYNTAX, both_tokens(p),
+                         sc_printf(p->arena, "(%s)", sc_parser_text(p, p->token.extent)),
+                         "the number of units goes in parentheses");
 }
 
 static void unexpected_token(ScParser *p, const char *const *expected)
 {
     const guint most_listed = 5;
     ScSection section = section_at_token(p);
-    ScDiag *diag = sc_parser_error(
-        p, SC_CODE_SYNTAX, p->token.extent, "unexpected %s%s",
-        p->token.kind == TOK_YYEOF ? "end of the string" : sc_parser_quote(p, p->token.extent),
-        section == SC_SECTIONS ? "" : sc_printf(p->arena, " in %s", sc_section_names[section]));
+    const char *what =
+        p->token.kind == TOK_YYEOF ? "end of the string" : sc_parser_quote(p, p->token.extent);
+    const char *where =
+        section == SC_SECTIONS ? "" : sc_printf(p->arena, " in %s", sc_section_names[section]);
+    ScDiag *diag =
+        sc_parser_error(p, SC_CODE_SYNTAX, p->token.extent, "unexpected %s%s", what, where);
     if (*expected && g_strv_length((char **)expected) <= most_listed)
         diag->hint = sc_printf(p->arena, "expected %s", sc_text_either(p->arena, expected));
 }

@@ -15,6 +15,12 @@ const char *sc_level_name(ScLevel level)
     return level == SC_NO_LEVEL ? "" : sc_level_names[level - SC_THREAD];
 }
 
+const char *sc_order_signs(const ScOrderKey *key)
+{
+    static const char *const signs[2][2] = {{"", "-"}, {"!", "!-"}};
+    return signs[key->resort][key->reversed];
+}
+
 ScResreq *sc_resreq_of_simple(ScArena *arena, ScSimple *simple)
 {
     ScTerm *term = SC_NEW(arena, ScTerm);

@@ -49,7 +49,7 @@ typedef enum {
     SC_EXPR_DEFINED,
 } ScExprKind;
 
-/* Runs of one operator level, and of signs, are flat: only parentheses make the tree deeper. */
+/* A chain such as a + b - c is one node with a list of operands. Only parentheses add depth. */
 typedef struct ScExpr {
     ScExprKind kind;
     gboolean parenthesised;
@@ -113,7 +113,7 @@ typedef struct {
     gboolean ambiguous;  /* one keyword was given two values */
     ScLocation location; /* of the last layout keyword with its value */
 
-    /* What another scheduler allows, where ptile only comes near it. It counts instead. */
+    /* The exact layout of another scheduler's request. If set, it is used instead of ptile. */
     ScRange allowed_hosts;
     gint64 allowed_tile;
     gboolean whole_tiles;
@@ -170,7 +170,7 @@ typedef struct {
     ScList same; /* ScName */
     ScCu *cu;
     ScAffinity *affinity;
-    ScLocation *written[SC_SECTIONS]; /* where each section stands */
+    ScLocation *written[SC_SECTIONS]; /* where each section was written */
 } ScSimple;
 
 /* The count of a term that takes whatever tasks the others leave. */
@@ -181,7 +181,7 @@ typedef struct {
     ScSimple *simple;
 } ScTerm;
 
-/* A branch that is not compound is one term that takes the rest. */
+/* One alternative. If it is not compound, it has one term, whose count is SC_THE_REST. */
 typedef struct {
     ScList terms; /* ScTerm */
     gboolean compound;
@@ -202,6 +202,8 @@ extern const char *const sc_method_names[]; /* from SC_PER_JOB */
 extern const char *const sc_scope_names[];  /* by bit */
 
 const char *sc_level_name(ScLevel level);
+/* The signs that are written before the key: "", "!", "-" or "!-". */
+const char *sc_order_signs(const ScOrderKey *key);
 
 ScResreq *sc_resreq_of_simple(ScArena *arena, ScSimple *simple);
 /* NULL if `resreq` is compound or alternative. */

@@ -32,17 +32,6 @@ void sc_foreign_add(ScForeign *job, const ScForeignSpec *spec, ScSource value, S
     sc_list_add(job->arena, &job->options, SC_COPY(job->arena, ScForeignOption, &option));
 }
 
-ScDiag *sc_option_diag(ScForeign *job, ScSeverity severity, ScCode code,
-                       const ScForeignOption *option, const char *format, ...)
-{
-    va_list arguments;
-    va_start(arguments, format);
-    ScDiag *diag = sc_diag_valist(&job->request->diags, severity, code,
-                                  sc_location_whole(&option->value), format, arguments);
-    va_end(arguments);
-    return diag;
-}
-
 const ScForeignOption *sc_take(ScForeign *job, const char *name)
 {
     const ScForeignOption *last = NULL;
@@ -52,7 +41,7 @@ const ScForeignOption *sc_take(ScForeign *job, const char *name)
         if (last && !option->taken && last->origin == option->origin &&
             strcmp(last->value.text, option->value.text) != 0)
             sc_option_diag(job, SC_NOTE, SC_CODE_REPEATED_OPTION, last,
-                           "%s is given twice, and the last counts", option->spec->name)
+                           "%s is given twice, and only the last one counts", option->spec->name)
                 ->hint = "this one is ignored";
         option->taken = TRUE;
         last = option;
@@ -133,19 +122,16 @@ void sc_add_adjustable(ScForeign *job, ScAdjustable adjustable)
 }
 
 /* The command line overrides the environment, which overrides the script (unlike in bsub). */
-static int strength(const ScForeignOption *option)
+static int by_priority(const void *a, const void *b, G_GNUC_UNUSED void *data)
 {
-    return option->origin == SC_FROM_COMMAND_LINE ? 2 : option->origin == SC_FROM_ENVIRONMENT;
+    static const int priority[] = {[SC_FROM_COMMAND_LINE] = 2, [SC_FROM_ENVIRONMENT] = 1};
+    return priority[(*(ScForeignOption *const *)a)->origin] -
+           priority[(*(ScForeignOption *const *)b)->origin];
 }
 
-static int by_strength(const void *a, const void *b, void *unused)
-{
-    (void)unused;
-    return strength(*(ScForeignOption *const *)a) - strength(*(ScForeignOption *const *)b);
-}
-
-/* Whatever the scheduler's own reader has not taken is passed on as it is, or listed. */
-static void account_for_the_rest(ScForeign *job)
+/* Handles the options that the scheduler's own code did not take: each becomes the bsub option in
+ * its row, or is listed as left out. */
+static void translate_remaining(ScForeign *job)
 {
     SC_EACH (const ScForeignOption, given, job->options) {
         if (given->taken)
@@ -173,15 +159,15 @@ gboolean sc_foreign_finalize(ScForeign *job, GError **error)
         sc_fail(&job->error, SC_FAILURE_LIMIT,
                 "the request is past slotcalc's limit of %d options or 4 MiB for %s",
                 SC_MAX_FOREIGN_OPTIONS, job->scheduler->command);
-    g_qsort_with_data(job->options.items, (int)job->options.length, sizeof(void *), by_strength,
+    g_qsort_with_data(job->options.items, (int)job->options.length, sizeof(void *), by_priority,
                       NULL);
     if (!job->error) {
         job->component = 0;
         job->scheduler->interpret(job);
-        account_for_the_rest(job);
+        translate_remaining(job);
     }
     if (job->unseen_script)
-        sc_assume(job, "%s, which was not seen, has no %s line", job->unseen_script,
+        sc_assume(job, "%s, which slotcalc could not read, has no %s line", job->unseen_script,
                   job->scheduler->prefix);
     return sc_pass_on_failure(error, &job->error);
 }

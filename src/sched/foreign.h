@@ -1,5 +1,4 @@
-/* A request to another scheduler: its options as written, and what they ask for in neutral terms.
- */
+/* A request to a scheduler other than LSF: its options as written, and what they ask for. */
 #ifndef SC_SCHED_FOREIGN_H
 #define SC_SCHED_FOREIGN_H
 
@@ -8,7 +7,7 @@
 
 enum {
     SC_TAKES_VALUE = 1 << 0,
-    SC_MAY_TAKE_VALUE = 1 << 1, /* only when it is glued on */
+    SC_MAY_TAKE_VALUE = 1 << 1, /* only in the same word, as in --nice=5 */
     SC_ALL_COUNT = 1 << 2,      /* otherwise the last occurrence wins */
     SC_CHANGES_SIZE = 1 << 3,   /* in a way that slotcalc does not work out */
 };
@@ -16,15 +15,15 @@ enum {
 typedef struct {
     const char *name, *alias;
     guint flags;
-    const char *bsub; /* the option that takes the same value; "" if bsub needs none; or NULL */
+    const char *bsub; /* bsub's equivalent; "" if bsub needs none; NULL if it has none */
 } ScForeignSpec;
 
 typedef struct {
     const ScForeignSpec *spec;
-    ScSource value; /* of a switch, "" */
+    ScSource value; /* "" for an option without a value */
     ScOrigin origin;
     guint component; /* from 0 */
-    gboolean taken;  /* its meaning is accounted for */
+    gboolean taken;  /* it has been translated or left out */
 } ScForeignOption;
 
 /* Tasks that are alike: the whole job, or one component of a heterogeneous one. */
@@ -108,12 +107,12 @@ struct ScForeign {
     ScList components; /* ScComponent */
     ScNouns nouns;
     gboolean exclusive, unsized;
-    gboolean counts_cores;   /* whatever the site counts */
+    gboolean counts_cores;   /* it counts cores, even where the cluster counts threads */
     gboolean memory_assumed; /* the cluster may not reserve it */
-    gint64 sharing_tasks;    /* if there are more tasks than the portions give CPUs to; else 0 */
-    const char *open_cause;  /* why the most tasks are not known */
-    const char *environment; /* Grid Engine's parallel environment */
-    const char *qos;         /* Slurm's */
+    gint64 sharing_tasks;    /* the number of tasks, if they share CPUs; else 0 */
+    const char *open_cause;  /* why the maximum number of tasks is not known */
+    const char *environment; /* the parallel environment, if the scheduler has them */
+    const char *qos;         /* the quality of service, if the scheduler has them */
     ScList equivalents;      /* ScEquivalent */
     ScList left_out;         /* strings: what bsub has no option for */
     ScList assumptions;      /* strings */
@@ -134,8 +133,9 @@ const ScForeignOption *sc_take(ScForeign *job, const char *name);
 const ScForeignOption *sc_peek(const ScForeign *job, const char *name);
 const char *sc_as_written(ScForeign *job, const ScForeignOption *option);
 /* Adds a diagnostic that points at the option's value. */
-ScDiag *sc_option_diag(ScForeign *job, ScSeverity severity, ScCode code,
-                       const ScForeignOption *option, const char *format, ...) G_GNUC_PRINTF(5, 6);
+#define sc_option_diag(job, severity, code, option, ...)                                           \
+    sc_diag(&(job)->request->diags, severity, code, sc_location_whole(&(option)->value),           \
+            __VA_ARGS__)
 
 /* Adds a component that has one task of one core, on any node. */
 ScComponent *sc_add_component(ScForeign *job);
@@ -152,13 +152,13 @@ void sc_not_evaluated(ScForeign *job, const ScForeignOption *option);
 void sc_assume(ScForeign *job, const char *format, ...) G_GNUC_PRINTF(2, 3);
 void sc_add_adjustable(ScForeign *job, ScAdjustable adjustable);
 
-/* Gives the options their meaning. FALSE if a value is past one of slotcalc's limits. */
+/* Works out what the options ask for. FALSE if a value is past one of slotcalc's limits. */
 gboolean sc_foreign_finalize(ScForeign *job, GError **error);
-/* A settled copy, which must not outlive `job`, in which `option` has `value`, or is absent if that
- * is NULL. NULL if the scheduler would refuse it. */
+/* Returns a finalized copy in which `option` has `value`, or is absent if `value` is NULL. The copy
+ * must not outlive `job`. Returns NULL if the scheduler would refuse it. */
 ScRequest *sc_foreign_vary(const ScForeign *job, const char *option, const char *value);
 
-/* "--time=10", "-pe mpi 4". */
+/* Writes an option with its value in the scheduler's style: "--time=10", "-pe mpi 4". */
 const char *sc_foreign_text(ScArena *arena, const ScScheduler *scheduler, const char *option,
                             const char *value);
 

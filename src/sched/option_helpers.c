@@ -70,7 +70,7 @@ ScDiag *sc_refuse(ScForeign *job, ScLocation location, ScCode code, const char *
                            expectation, sc_text_quote(job->arena, text));
     const char *plain = sc_text_plain(job->arena, text);
     if (strchr(text, '$') && location.source->line)
-        diag->hint = "no variable is expanded in a directive";
+        diag->hint = "variables are not expanded in a directive";
     else if (*text == '=' || strcmp(plain, text) != 0)
         sc_diag_replace(&job->request->diags, diag, plain + (*text == '='));
     return diag;
@@ -98,7 +98,7 @@ void sc_refuse_unknown(ScForeign *job, const ScSource *word, gsize name_length)
     ScDiag *diag =
         sc_diag(&job->request->diags, SC_ERROR, SC_CODE_UNKNOWN_OPTION, location,
                 "%s has no option %s", job->scheduler->command, sc_text_quote(job->arena, name));
-    /* Another version, or a site's plugin, may have it. */
+    /* Another version of the scheduler, or a plugin, may have it. */
     diag->unsure = TRUE;
     sc_diag_offer(&job->request->diags, diag, sc_option_meant(job, name));
 }
@@ -117,8 +117,13 @@ gint64 sc_read_positive(ScForeign *job, const ScForeignOption *option)
     gint64 count = 0;
     if (sc_read_count_at(job, &option->value, &cursor, &count) && !*cursor && count > 0)
         return count;
-    sc_refuse_value(job, option, SC_CODE_BAD_COUNT, "one whole number from 1");
+    sc_refuse_value(job, option, SC_CODE_BAD_COUNT, "one whole number above 0");
     return 0;
+}
+
+gboolean sc_says_yes(const ScForeignOption *option)
+{
+    return option && g_ascii_tolower(*option->value.text) == 'y';
 }
 
 gboolean sc_starts_with_dash(const char *text)
@@ -138,16 +143,16 @@ gboolean sc_warn_of_pasted_dash(ScForeign *job, const ScSource *word)
     const char *long_name = sc_printf(job->arena, "--%.*s", (int)strcspn(rest, "="), rest);
     ScDiag *diag = sc_diag(&job->request->diags, SC_WARNING, SC_CODE_TYPOGRAPHIC,
                            sc_location(word, 0, strspn(word->text, "-") + strlen("\u2013")),
-                           "this is no option to %s, since its dash is a typographic one, as "
-                           "pasted from a web page",
+                           "%s does not read this as an option, because its dash is a typographic "
+                           "one, as pasted from a web page",
                            job->scheduler->command);
     diag->location.extent.end = (guint)MIN(diag->location.extent.end, strlen(word->text));
     diag->fix = sc_printf(job->arena, "%s%s",
                           sc_foreign_spec(job->scheduler, long_name) ? "--" : "-", rest);
-    diag->reading = sc_printf(job->arena,
-                              "%s passes over the option with a typographic dash, "
-                              "although it may refuse the job instead",
-                              job->scheduler->command);
+    diag->reading = sc_printf(
+        job->arena,
+        "%s ignores the option with a typographic dash, although it may refuse the job instead",
+        job->scheduler->command);
     return TRUE;
 }
 

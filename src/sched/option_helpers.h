@@ -32,6 +32,9 @@ gboolean sc_read_count_at(ScForeign *job, const ScSource *source, const char **c
 /* Reads a value that must be a count above 0. Returns 0 if `option` is NULL, or after an error. */
 gint64 sc_read_positive(ScForeign *job, const ScForeignOption *option);
 
+/* Whether `option` is given, with the value "y" or "yes". */
+gboolean sc_says_yes(const ScForeignOption *option);
+
 /* Each reports the error "OPTION takes EXPECTATION, not VALUE". */
 ScDiag *sc_refuse(ScForeign *job, ScLocation location, ScCode code, const char *expectation);
 ScDiag *sc_refuse_value(ScForeign *job, const ScForeignOption *option, ScCode code,

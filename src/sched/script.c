@@ -16,7 +16,7 @@ typedef struct {
     ScList words; /* ScSource: all lines form one list */
     ScLine pbs_line;
     gint64 first_command;
-    gboolean told_of_other;
+    gboolean warned_of_other;
 } Script;
 
 static ScLocation location_in(Script *script, const ScLine *line, gsize end)
@@ -24,13 +24,13 @@ static ScLocation location_in(Script *script, const ScLine *line, gsize end)
     return sc_location_in_line(script->job->arena, script->name, line, SC_LINE_START_BYTES, 0, end);
 }
 
-static ScDiag *warn_ignored(Script *script, const ScLine *line, gsize opening, const char *why)
+static ScDiag *warn_ignored(Script *script, const ScLine *line, gsize prefix_end, const char *why)
 {
     ScDiag *diag =
         sc_diag(&script->job->request->diags, SC_WARNING, SC_CODE_IGNORED_DIRECTIVE, SC_NOWHERE,
                 "%s ignores this line, since %s", script->job->scheduler->command, why);
     if (!diag->overflow)
-        diag->location = location_in(script, line, opening);
+        diag->location = location_in(script, line, prefix_end);
     return diag;
 }
 
@@ -50,13 +50,13 @@ static void cut_comment(const ScScheduler *scheduler, char *text)
     }
 }
 
-static ScList words_after(Script *script, const ScLine *line, gsize opening)
+static ScList words_after(Script *script, const ScLine *line, gsize prefix_end)
 {
     ScForeign *job = script->job;
-    char *text = sc_strndup(job->arena, line->text + opening, line->length - opening);
+    char *text = sc_strndup(job->arena, line->text + prefix_end, line->length - prefix_end);
     cut_comment(job->scheduler, text);
     ScSource source = {
-        .text = text, .file = script->name, .line = line->number, .indent = (guint)opening};
+        .text = text, .file = script->name, .line = line->number, .indent = (guint)prefix_end};
     return sc_words_split(job->request, SC_COPY(job->arena, ScSource, &source));
 }
 
@@ -73,10 +73,10 @@ static void read_directive(Script *script, const ScLine *line)
     }
 }
 
-static gboolean is_directive(const Script *script, const char *line, gsize opening)
+static gboolean is_directive(const Script *script, const char *line, gsize prefix_end)
 {
     return g_str_has_prefix(line, script->prefix) &&
-           (opening == strlen(script->prefix) ||
+           (prefix_end == strlen(script->prefix) ||
             strcmp(script->prefix, script->job->scheduler->prefix) != 0);
 }
 
@@ -85,30 +85,30 @@ static void read_line(Script *script, const ScLine *line)
     ScForeign *job = script->job;
     const ScScheduler *scheduler = job->scheduler;
     g_autofree char *text = g_strndup(line->text, MIN(line->length, SC_LINE_START_BYTES));
-    gsize opening = scheduler->prefix_length(text, FALSE);
-    const ScScheduler *other = opening ? NULL : sc_directive_scheduler(text);
-    gboolean in_reach = !scheduler->stops_at_command || !script->first_command;
-    if (opening && !in_reach) {
-        warn_ignored(script, line, opening,
+    gsize prefix_end = scheduler->prefix_length(text, FALSE);
+    const ScScheduler *other = prefix_end ? NULL : sc_directive_scheduler(text);
+    gboolean is_read = !scheduler->stops_at_command || !script->first_command;
+    if (prefix_end && !is_read) {
+        warn_ignored(script, line, prefix_end,
                      sc_printf(job->arena, "it follows the first command, in line " SC_COUNT,
                                script->first_command))
-            ->hint = "move it up";
-    } else if (is_directive(script, text, opening)) {
+            ->hint = "move it above that command";
+    } else if (is_directive(script, text, prefix_end)) {
         read_directive(script, line);
-    } else if (opening) {
+    } else if (prefix_end) {
         ScDiag *diag = warn_ignored(
-            script, line, opening,
+            script, line, prefix_end,
             sc_printf(job->arena, "a directive starts with exactly %s", script->prefix));
         sc_diag_replace(
             &job->request->diags, diag,
-            sc_printf(job->arena, "%s%s", script->prefix, text[opening] == '-' ? " " : ""));
-    } else if (other && !script->told_of_other) {
-        script->told_of_other = TRUE;
+            sc_printf(job->arena, "%s%s", script->prefix, text[prefix_end] == '-' ? " " : ""));
+    } else if (other && !script->warned_of_other) {
+        script->warned_of_other = TRUE;
         warn_ignored(script, line, strcspn(text, " \t"),
                      sc_printf(job->arena, "it is for %s", other->name));
-    } else if (in_reach && g_str_has_prefix(text, "#PBS -")) {
+    } else if (is_read && g_str_has_prefix(text, "#PBS -")) {
         script->pbs_line = script->pbs_line.number ? script->pbs_line : *line;
-    } else if (scheduler->read_bsub_words && in_reach && g_str_has_prefix(text, "#BSUB")) {
+    } else if (scheduler->read_bsub_words && is_read && g_str_has_prefix(text, "#BSUB")) {
         scheduler->read_bsub_words(job, words_after(script, line, strlen("#BSUB")));
     }
     char first = text[strspn(text, SC_BLANKS)];
@@ -146,7 +146,8 @@ void sc_script_read(ScForeign *job, const char *text, const char *name)
                 location_in(&script, &script.pbs_line, strlen("#PBS")),
                 "%s reads #PBS lines too, but slotcalc does not count them",
                 job->scheduler->command)
-            ->hint = sc_printf(job->arena, "%s stops that", job->scheduler->ignore_others_option);
+            ->hint =
+            sc_printf(job->arena, "%s makes it ignore them", job->scheduler->ignore_others_option);
     guint taken = job->scheduler->read_words(job, script.words, SC_FROM_SCRIPT);
     if (taken < script.words.length) {
         const ScSource *word = script.words.items[taken];

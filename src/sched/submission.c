@@ -29,17 +29,10 @@ static gboolean read_path(ScForeign *job, const char *path, GError **error)
     return TRUE;
 }
 
-static const char *value_given(const ScForeign *job, const char *name)
-{
-    const ScForeignOption *option = sc_peek(job, name);
-    return option ? option->value.text : NULL;
-}
-
 static gboolean runs_a_script(const ScForeign *job)
 {
-    const char *binary = value_given(job, job->scheduler->binary_option);
-    return job->scheduler->prefix && !value_given(job, job->scheduler->command_option) &&
-           !(binary && g_ascii_tolower(*binary) == 'y');
+    return job->scheduler->prefix && !sc_peek(job, job->scheduler->command_option) &&
+           !sc_says_yes(sc_peek(job, job->scheduler->binary_option));
 }
 
 static gboolean read_script(ScForeign *job, const char *path, const ScSubmission *submission,
@@ -60,7 +53,7 @@ static gboolean read_script(ScForeign *job, const char *path, const ScSubmission
     return TRUE;
 }
 
-/* Options after the script are its own, which is seldom what is meant. */
+/* Options after the script are passed to the script, which is seldom what the user meant. */
 static void check_arguments(ScForeign *job, ScList words, guint script)
 {
     for (guint i = script + 1; i < words.length && runs_a_script(job); i++) {
@@ -89,15 +82,15 @@ gboolean sc_read_foreign_words(ScRequest *request, const ScScheduler *scheduler,
     guint index = scheduler->read_words(job, words, SC_FROM_COMMAND_LINE);
     const char *command =
         index < words.length ? ((const ScSource *)words.items[index])->text : NULL;
-    const char *job_file = value_given(job, scheduler->job_file_option);
+    const ScForeignOption *job_file = sc_peek(job, scheduler->job_file_option);
     gboolean has_pasted_dash = command && sc_warn_of_pasted_dash(job, words.items[index]);
     check_arguments(job, words, index);
-    if (command && !has_pasted_dash && value_given(job, job->scheduler->command_option))
+    if (command && !has_pasted_dash && sc_peek(job, job->scheduler->command_option))
         sc_diag(&request->diags, SC_ERROR, SC_CODE_CONFLICTING_OPTIONS,
                 sc_location_whole(words.items[index]), "%s cannot be used together with a script",
                 scheduler->command_option)
             ->unsure = TRUE;
-    if (job_file && !read_path(job, job_file, error))
+    if (job_file && !read_path(job, job_file->value.text, error))
         return FALSE;
     if (shown)
         sc_script_read(job, shown, "the script");

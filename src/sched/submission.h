@@ -1,13 +1,11 @@
-/* A whole submission to Slurm, Grid Engine or HPC Pack. */
+/* Reads a whole submission to a scheduler other than LSF: options, script and environment. */
 #ifndef SC_SCHED_SUBMISSION_H
 #define SC_SCHED_SUBMISSION_H
 
 #include "read/submission/submission.h"
 #include "sched/foreign.h"
 
-/* Each settles `request`, which must be new. FALSE if a file is unreadable or input is past a
- * limit.
- */
+/* Each fills and finalizes a new `request`. FALSE if a file is unreadable or past a limit. */
 
 /* `words` (ScSource) are those after the scheduler's command. `shown` is the text of the script, or
  * NULL to look for it through `submission`, which is NULL where no file may be opened. */

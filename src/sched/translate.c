@@ -16,7 +16,7 @@ static void leave_out(Translator *in, const char *what, const char *why)
     sc_list_add_once(in->arena, &in->out->left_out, sc_printf(in->arena, "%s (%s)", what, why));
 }
 
-/* Whether bsub would take it without a word, by itself. */
+/* Whether bsub would accept this option and value if nothing else were given. */
 static gboolean is_accepted(const char *option, const char *value)
 {
     g_autoptr(ScRequest) request = sc_request_new();
@@ -69,7 +69,7 @@ static ScRange tasks_of(const ScComponent *component)
                      tasks.max == SC_OPEN ? MAX(SC_ENDLESS_TASKS, tasks.min) : tasks.max};
 }
 
-/* The counts of nodes that the portion allows. */
+/* The numbers of nodes that the component can run on. */
 static ScRange nodes_of(const ScComponent *component)
 {
     ScRange tasks = tasks_of(component);
@@ -78,7 +78,7 @@ static ScRange nodes_of(const ScComponent *component)
                             (ScRange){sc_divide_up(tasks.min, component->per_node), most});
 }
 
-static gboolean is_laid_freely(const ScComponent *component)
+static gboolean allows_any_layout(const ScComponent *component)
 {
     return tasks_of(component).max == 1 ||
            (component->per_node == SC_OPEN && component->nodes.min == 1 &&
@@ -89,7 +89,7 @@ static const char *span_of(Translator *in, const ScComponent *component)
 {
     ScRange nodes = nodes_of(component);
     gint64 tasks = component->tasks.min;
-    if (is_laid_freely(component))
+    if (allows_any_layout(component))
         return NULL;
     if (nodes.max == 1)
         return "span[hosts=1]";
@@ -112,7 +112,7 @@ static const char *span_of(Translator *in, const ScComponent *component)
         leave_out(in,
                   sc_printf(in->arena, "exactly " SC_COUNT " on each %s", tile,
                             in->out->original->nouns.host),
-                  "ptile lets the last host have fewer");
+                  "with ptile, the last host may get fewer");
     }
     return sc_printf(in->arena, "span[ptile=" SC_COUNT "]", tile);
 }
@@ -165,7 +165,7 @@ static void add_size(Translator *in, ScList components)
                              *text ? text : "affinity[core(1)]");
         sc_list_add(in->arena, &terms, text);
         if (component->tasks.max == SC_OPEN)
-            leave_out(in, "the open maximum", "-n needs a number");
+            leave_out(in, "having no maximum number of tasks", "-n needs a number");
     }
     add(in, "-n",
         tasks.min == tasks.max ? sc_printf(in->arena, SC_COUNT, tasks.min)
@@ -177,8 +177,8 @@ static void add_size(Translator *in, ScList components)
         add(in, "-R", resreq);
 }
 
-/* Puts back what was rounded or narrowed to be said in -R. */
-static void restore(const ScComponent *component, ScSimple *simple)
+/* -R can express some layouts and amounts only roughly. This puts the exact ones in the tree. */
+static void restore_exact_values(const ScComponent *component, ScSimple *simple)
 {
     if (simple->span && simple->span->ptile) {
         simple->span->allowed_hosts = nodes_of(component);
@@ -210,13 +210,13 @@ ScTranslation *sc_translate(ScArena *arena, const ScForeign *job, ScList compone
             sc_request_add(out->request, given->spec, given->value, given->origin);
     }
     if (!sc_request_finalize(out->request, error)) {
-        g_prefix_error(error, "as bsub's options, ");
+        g_prefix_error(error, "after translation to bsub's options, ");
         return NULL;
     }
     if (!target.own_rules || job->unsized || out->request->diags.errors)
         return out;
     ScList simples = sc_resreq_simples(arena, out->request->resreq);
     for (guint i = 0; i < MIN(simples.length, components.length); i++)
-        restore(components.items[i], simples.items[i]);
+        restore_exact_values(components.items[i], simples.items[i]);
     return out;
 }

@@ -1,10 +1,10 @@
-/* The nearest bsub options to another scheduler's request. */
+/* Translates another scheduler's request to the nearest options of bsub. */
 #ifndef SC_SCHED_TRANSLATE_H
 #define SC_SCHED_TRANSLATE_H
 
 #include "sched/foreign.h"
 
-/* Stands for an open maximum, which -n cannot have. */
+/* Used for "no maximum", which -n cannot express. */
 enum { SC_ENDLESS_TASKS = 9999999 };
 
 /* The cluster that the options are for. */
@@ -12,13 +12,14 @@ typedef struct {
     /* Whether it may have the queue (-q), hosts (-m) or resource (-R) `name`. NULL for any. */
     gboolean (*may_have)(const void *data, const char *option, const char *name);
     const void *data;
-    /* Judge the request as its own scheduler would, where bsub's options only come near it. */
+    /* Evaluate by the rules of the request's own scheduler, where bsub's options differ from
+     * them. */
     gboolean own_rules;
 } ScTarget;
 
 typedef struct {
     const ScForeign *original;
-    ScRequest *request;   /* settled */
+    ScRequest *request;   /* finalized */
     ScList words;         /* bsub's options */
     ScList left_out;      /* strings */
     gboolean lost_queue;  /* the cluster has none of that name */
@@ -26,7 +27,7 @@ typedef struct {
     const ScNouns *nouns; /* to report in; NULL for LSF's */
 } ScTranslation;
 
-/* `components` (ScComponent) stand in for the job's own. The result lives in `arena`. NULL if a
+/* `components` (ScComponent) are used instead of the job's. The result lives in `arena`. NULL if a
  * figure is past one of slotcalc's limits. */
 ScTranslation *sc_translate(ScArena *arena, const ScForeign *job, ScList components,
                             ScTarget target, GError **error);

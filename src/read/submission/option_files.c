@@ -35,7 +35,8 @@ static void add_json_value(JsonFile *file, const ScOptionSpec *spec, const char 
     gboolean is_switch = !(spec->flags & SC_OPT_VALUE);
     if (is_switch && !json_is_null(value) && g_strcmp0(source.text, "") != 0)
         sc_diag(&request->diags, SC_WARNING, SC_CODE_BAD_JSON, key_location(file, key),
-                "a switch is turned on by null or \"\", and off by leaving it out")
+                "this option takes no value: write null or \"\" to turn it on, and leave it out to "
+                "turn it off")
             ->reading = "a switch in the JSON file is on unless it is false";
     if (!is_switch && !source.text)
         sc_diag(&request->diags, SC_ERROR, SC_CODE_BAD_JSON, key_location(file, key),
@@ -57,7 +58,7 @@ static void add_json_member(JsonFile *file, const char *key, const json_t *value
     } else if (!spec) {
         sc_diag_offer(diags,
                       sc_diag(diags, SC_WARNING, SC_CODE_UNKNOWN_OPTION, key_location(file, key),
-                              "%s names no option of bsub, and is passed over",
+                              "%s is not an option of bsub, so it is ignored",
                               sc_text_quote(diags->arena, key)),
                       sc_option_nearest(key, TRUE));
     } else if (json_is_array(value)) {
@@ -125,9 +126,9 @@ typedef struct {
 static ScDiag *report_host_line(Hostfile *file, const ScLine *line, ScSeverity severity)
 {
     ScDiags *diags = &file->request->diags;
-    ScDiag *diag =
-        sc_diag(diags, severity, SC_CODE_BAD_HOSTFILE, SC_NOWHERE,
-                "a line of a host file is a host, a blank, and a whole number of slots above 0");
+    ScDiag *diag = sc_diag(diags, severity, SC_CODE_BAD_HOSTFILE, SC_NOWHERE,
+                           "each line of a host file must have a host name, a blank, and a whole "
+                           "number of slots above 0");
     if (!diag->overflow)
         diag->location =
             sc_location_in_line(diags->arena, file->path, line, line->length, 0, line->length);
@@ -137,7 +138,8 @@ static ScDiag *report_host_line(Hostfile *file, const ScLine *line, ScSeverity s
 static void warn_of_host_name(Hostfile *file, const ScLine *line, gsize start, gsize length)
 {
     ScDiag *diag = report_host_line(file, line, SC_WARNING);
-    diag->reading = "a host file's first word is one host, whatever marks it holds";
+    diag->reading = "the first word of a line in the host file is one host name, even if it "
+                    "contains punctuation";
     gsize mark = start + strcspn(line->text + start, ":,=;" SC_BLANKS);
     if (!diag->overflow && mark < start + length)
         diag->fix = sc_location_replace(file->request->arena,

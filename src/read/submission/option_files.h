@@ -1,4 +1,5 @@
-/* The files that bsub's options name. An unreadable one is an error; wrong content is a fault. */
+/* Reads the files that bsub's options name. An unreadable file is a failure; wrong content is a
+ * diagnostic. */
 #ifndef SC_READ_SUBMISSION_OPTION_FILES_H
 #define SC_READ_SUBMISSION_OPTION_FILES_H
 

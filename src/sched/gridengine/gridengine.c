@@ -40,8 +40,9 @@ static void read_environment(ScForeign *job, ScComponent *component, const ScFor
     if (slots.max == SC_OPEN)
         job->open_cause = "-pe takes as many slots as are free";
     if (strchr(range, ',')) {
-        sc_leave_out(job, option, "taken as the whole range from its least to its most");
-        sc_assume(job, "a count between those that -pe lists would do as well");
+        sc_leave_out(job, option,
+                     "read as the whole range from its smallest to its largest number");
+        sc_assume(job, "the job also accepts any number of slots between those that -pe lists");
     }
     sc_add_adjustable(
         job, (ScAdjustable){"-pe", sc_strndup(job->arena, text, start), .count = slots.min});
@@ -66,11 +67,6 @@ static const char *array_indices(ScForeign *job, const ScForeignOption *option)
         limit && strcmp(limit->value.text, "0") != 0 ? sc_read_positive(job, limit) : 0;
     return sc_printf(job->arena, "[%s]%s", option->value.text,
                      at_once ? sc_printf(job->arena, "%%" SC_COUNT, at_once) : "");
-}
-
-static gboolean says_yes(const ScForeignOption *option)
-{
-    return option && g_ascii_tolower(*option->value.text) == 'y';
 }
 
 static void equate_file(ScForeign *job, const ScForeignOption *option, const char *bsub)
@@ -101,12 +97,12 @@ static void equate_the_rest(ScForeign *job)
     if ((option = sc_take(job, "-o")))
         equate_file(job, option, "-o");
     /* Without -e, LSF joins the two streams. */
-    gboolean joined = says_yes(sc_take(job, "-j"));
+    gboolean joined = sc_says_yes(sc_take(job, "-j"));
     if ((option = sc_take(job, "-e")) && !joined)
         equate_file(job, option, "-e");
     if ((option = sc_take(job, "-r")))
-        sc_equate(job, option, says_yes(option) ? "-r" : "-rn", NULL);
-    if (says_yes(option = sc_take(job, "-sync")))
+        sc_equate(job, option, sc_says_yes(option) ? "-r" : "-rn", NULL);
+    if (sc_says_yes(option = sc_take(job, "-sync")))
         sc_equate(job, option, "-K", NULL);
     if ((option = sc_take(job, "-hold_jid")))
         sc_leave_out(job, option, "-w takes LSF's job numbers, as in -w 'ended(123)'");
@@ -120,7 +116,7 @@ static void equate_the_rest(ScForeign *job)
                                   .other = strchr(events, 's') != NULL});
 }
 
-/* -clear drops all before it, and -soft makes wishes of the -l and -q after it. */
+/* -clear drops all options before it. After -soft, -l and -q are only preferences. */
 static void apply_switches(ScForeign *job)
 {
     const ScForeignOption *soft = NULL;
@@ -139,7 +135,7 @@ static void apply_switches(ScForeign *job)
             kept = job->left_out = (ScList){0};
         else if (soft && soft->origin == option->origin &&
                  (strcmp(name, "-l") == 0 || strcmp(name, "-q") == 0))
-            sc_leave_out(job, option, "only a wish, after -soft");
+            sc_leave_out(job, option, "after -soft, this is only a preference");
         else
             sc_list_add(job->arena, &kept, option);
     }

@@ -14,7 +14,7 @@ typedef struct {
     ScLocation location; /* of the value, in the list */
 } Resource;
 
-/* Sites make one of these a consumable. The earlier is the likelier to be the one reserved. */
+/* A cluster usually makes one of these consumable. They are listed with the likeliest first. */
 static const char *const memories[] = {"m_mem_free", "mem_free", "virtual_free", "h_vmem",
                                        "h_rss",      "h_data",   "mem",          "mfree",
                                        "ram_free",   NULL};
@@ -45,7 +45,8 @@ static double read_size(ScForeign *job, const Resource *resource)
     if (!sc_grid_engine_size(resource->value, &mb)) {
         ScDiag *diag =
             sc_refuse(job, resource->location, SC_CODE_BAD_AMOUNT, "a size such as 4G or 500M");
-        /* Its type is the site's to define, and PBS has one of this name. */
+        /* Each cluster defines the type of "mem" itself, and PBS has a resource of that name
+         * too. */
         diag->unsure = strcmp(resource->name, "mem") == 0;
         if (sc_number_scan(&unit, &mb) && *unit && strchr("kKmMgGtT", *unit))
             sc_diag_replace(diags, diag,
@@ -55,7 +56,7 @@ static double read_size(ScForeign *job, const Resource *resource)
     }
     if (mb > 0 && mb < 1 && g_ascii_isdigit(unit[strlen(unit) - 1]))
         sc_diag(diags, SC_WARNING, SC_CODE_IMPLAUSIBLE_MEMORY, resource->location,
-                "without a suffix this is in bytes")
+                "without a suffix, this number means bytes")
             ->hint = "add M or G";
     return mb;
 }
@@ -71,7 +72,8 @@ static void equate_run_time(ScForeign *job, const Resource *resource)
     if (count && count != 2)
         sc_equate_run_time(job, &resource->option, sc_divide_up(seconds, 60));
     else if (count || g_ascii_strcasecmp(resource->value, "infinity") == 0)
-        sc_leave_out(job, &resource->option, "taken only as seconds or hours:minutes:seconds");
+        sc_leave_out(job, &resource->option,
+                     "slotcalc reads only seconds or hours:minutes:seconds");
     else
         sc_refuse(job, resource->location, SC_CODE_BAD_TIME,
                   "seconds or hours:minutes:seconds for h_rt");
@@ -100,7 +102,7 @@ static Resource *find(ScList resources, const char *name)
     return NULL;
 }
 
-/* A later mention of a resource takes the place of an earlier. */
+/* If a resource is named twice, the later value replaces the earlier. */
 static void split_list(ScForeign *job, const ScForeignOption *option, ScList *resources)
 {
     const char *text = option->value.text;
@@ -129,7 +131,8 @@ static void reserve_memory(ScForeign *job, ScComponent *component, ScList resour
         const Resource *resource = find(resources, *name);
         double mb = resource ? read_size(job, resource) : 0;
         if (mb > 0 && component->task_mb > 0)
-            sc_leave_out(job, &resource->option, "only one amount of memory is taken as reserved");
+            sc_leave_out(job, &resource->option,
+                         "slotcalc counts only one of the memory resources as reserved");
         if (mb == 0 || component->task_mb > 0)
             continue;
         component->task_mb = mb;

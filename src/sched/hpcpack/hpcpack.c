@@ -48,8 +48,8 @@ static gboolean scan_bound(ScForeign *job, const ScSource *value, const char **c
     return TRUE;
 }
 
-/* "4", "4-8" or "*-8". With no second number, the most is `lone_most`, or the least if that is 0.
- */
+/* Reads "4", "4-8" or "*-8". With one number, the maximum is `lone_most`, or the minimum if
+ * `lone_most` is 0. */
 static ScRange read_flag_range(ScForeign *job, const ScForeignOption *option, gint64 lone_most)
 {
     const char *at = option->value.text;
@@ -61,7 +61,7 @@ static ScRange read_flag_range(ScForeign *job, const ScForeignOption *option, gi
     if (valid && !*at && range.max && (range.min || lone_most) &&
         (range.max == AUTOMATIC || range.min <= range.max))
         return range;
-    sc_refuse_value(job, option, SC_CODE_BAD_COUNT, "a number from 1, or a range such as 2-4");
+    sc_refuse_value(job, option, SC_CODE_BAD_COUNT, "a number above 0, or a range such as 2-4");
     return (ScRange){AUTOMATIC, AUTOMATIC};
 }
 
@@ -95,7 +95,8 @@ static const ScForeignOption *take_size_flag(ScForeign *job, Unit *unit)
         const ScForeignOption *option = sc_take(job, units[other].pair.flag);
         if (option && flag)
             sc_option_diag(job, SC_ERROR, SC_CODE_CONFLICTING_OPTIONS, option,
-                           "%s and %s exclude each other", flag->spec->name, option->spec->name);
+                           "%s and %s cannot be used together", flag->spec->name,
+                           option->spec->name);
         *unit = option ? other : *unit;
         flag = option ? option : flag;
     }
@@ -118,8 +119,8 @@ static Unit read_unit_type(ScForeign *job, const ScForeignOption *option)
     return CORES;
 }
 
-/* The job can start once its largest task can, and can grow until all run at once. Without tasks
- * the most is open. */
+/* The job needs at least the size of its largest task, and can use at most the sum of all tasks. A
+ * job without tasks has no maximum. */
 static ScRange size_of_tasks(ScForeign *job, Unit unit, gboolean decides)
 {
     ScRange size = {1, 0};
@@ -182,9 +183,8 @@ static Unit read_size(ScForeign *job, ScComponent *component)
         !sc_take(job, "AutoCalculateMax"))
         size = sc_exactly(1);
     if (has_tasks && (size.min == AUTOMATIC || size.max == AUTOMATIC))
-        sc_assume(
-            job,
-            "an automatic count runs from what the largest task needs to what all can use at once");
+        sc_assume(job, "an automatic size is at least what the largest task needs, and at most "
+                       "what all tasks can use at once");
     component->tasks.min = size.min == AUTOMATIC ? tasks.min : size.min;
     component->tasks.max = size.max == AUTOMATIC ? tasks.max : size.max;
     component->tasks.max = MAX(component->tasks.max, component->tasks.min);
@@ -195,7 +195,7 @@ static Unit read_size(ScForeign *job, ScComponent *component)
     return unit;
 }
 
-/* These choose nodes by what they have, and ask for none of it. */
+/* These options select nodes by their cores or memory, but reserve none of it. */
 static void equate_filter(ScForeign *job, ScComponent *component, Pair pair, const char *resource,
                           const char *unit)
 {
@@ -233,7 +233,9 @@ static void equate_nodes(ScForeign *job, const ScComponent *component)
     if (groups && !list && (names.length == 1 || united))
         sc_equate_names(job, groups, "-m", names);
     else if (groups)
-        sc_leave_out(job, groups, "-m can only unite hosts and groups");
+        sc_leave_out(
+            job, groups,
+            "-m allows a host that is in any of the groups, and cannot require all of them");
 }
 
 /* [[days:]hours:]minutes */
@@ -248,7 +250,7 @@ static void equate_run_time(ScForeign *job, const ScForeignOption *option)
     if (count)
         sc_equate_run_time(job, option, minutes);
     else if (g_ascii_strcasecmp(option->value.text, "Infinite") != 0)
-        sc_leave_out(job, option, "taken only as [[days:]hours:]minutes");
+        sc_leave_out(job, option, "slotcalc reads only [[days:]hours:]minutes");
 }
 
 static void equate_the_rest(ScForeign *job)
@@ -259,7 +261,7 @@ static void equate_the_rest(ScForeign *job)
         sc_equate_names(job, option, "-q", sc_text_split(job->arena, option->value.text, ""));
     if ((option = sc_take(job, "/priority")) &&
         g_ascii_strcasecmp(option->value.text, "Normal") != 0)
-        sc_leave_out(job, option, "-sp takes a number, within the site's range");
+        sc_leave_out(job, option, "-sp takes a number, in a range that the cluster sets");
     if ((option = sc_take(job, "RuntimeSeconds")))
         sc_equate_run_time(
             job, option,
@@ -294,7 +296,7 @@ void sc_hpc_pack_interpret(ScForeign *job)
     if (read_switch(job, "/singlenode", FALSE)) {
         if (component->nodes.min > 1)
             sc_option_diag(job, SC_ERROR, SC_CODE_CONFLICTING_OPTIONS, sc_take(job, "/singlenode"),
-                           "a job of %s cannot keep to a single node",
+                           "a job of %s cannot run on a single node",
                            sc_range_of(job->arena, component->nodes, "node"))
                 ->unsure = TRUE;
         component->nodes = sc_exactly(1);

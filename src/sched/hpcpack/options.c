@@ -90,7 +90,7 @@ static gboolean read_flag(ScForeign *job, const ScSource *word, ScOrigin origin)
     ScSource value = *word;
     value.text += length + (word->text[length] == ':');
     value.option = sc_printf(job->arena, "%s:", spec->name);
-    /* A report may be passed on. */
+    /* Hide the password, because the user may share the report. */
     if (strcmp(spec->name, "/password") == 0)
         value.text = "...";
     if (!*value.text && (spec->flags & SC_TAKES_VALUE))

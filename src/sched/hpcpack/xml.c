@@ -16,7 +16,7 @@ typedef struct {
     ScLine line;     /* that the parser has been given last */
     ScLine tag_line; /* on which the tag being read begins */
     guint depth;
-    GHashTable *task_kinds; /* the sizes of a task to its portion */
+    GHashTable *task_kinds; /* from a task's size attributes to its /parametric option */
 } Document;
 
 static const char *local_name(const char *name)
@@ -40,7 +40,7 @@ gboolean sc_job_xml_is(const char *text)
     return FALSE;
 }
 
-/* The parser tells no positions, so the attribute is looked for in the lines of its tag. */
+/* GLib's parser gives no positions, so the attribute is searched for in the lines of its tag. */
 static ScSource source_of(const Document *document, const char *attribute, const char *value)
 {
     ScArena *arena = document->job->arena;
@@ -139,12 +139,12 @@ static void read_task(Document *document, const char **names, const char **value
                       MIN(g_ascii_strtoll(count->value.text, NULL, 10) + runs, SC_MAX_COUNT));
 }
 
-static void start_element(GMarkupParseContext *context, const char *element, const char **names,
-                          const char **values, void *data, GError **error)
+static void start_element(G_GNUC_UNUSED GMarkupParseContext *context, const char *element,
+                          const char **names, const char **values, void *data, GError **error)
 {
     Document *document = data;
     gboolean is_job = strcmp(local_name(element), "Job") == 0;
-    (void)context;
+
     if (document->depth++ == 0 && !is_job)
         sc_fail(error, SC_FAILURE_INPUT, "its first element is %s, not Job", element);
     else if (document->depth > SC_MAX_NESTING)
@@ -157,12 +157,9 @@ static void start_element(GMarkupParseContext *context, const char *element, con
         read_task(document, names, values);
 }
 
-static void end_element(GMarkupParseContext *context, const char *element, void *data,
-                        GError **error)
+static void end_element(G_GNUC_UNUSED GMarkupParseContext *context,
+                        G_GNUC_UNUSED const char *element, void *data, G_GNUC_UNUSED GError **error)
 {
-    (void)context;
-    (void)element;
-    (void)error;
     ((Document *)data)->depth--;
 }
 
@@ -173,7 +170,7 @@ static void report_malformed(const Document *document, int column, const GError 
     sc_diag(
         &job->request->diags, SC_ERROR, SC_CODE_BAD_XML,
         sc_location_in_line(job->arena, document->name, &document->line, LONGEST_SHOWN, at, at + 1),
-        "this is not a job's XML: %s", error->message)
+        "this is not valid job XML: %s", error->message)
         ->unsure = TRUE;
 }
 

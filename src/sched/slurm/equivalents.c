@@ -1,4 +1,4 @@
-/* bsub's options for those of sbatch that leave the number of CPUs alone. */
+/* Translates the options of sbatch that do not change the number of CPUs. */
 #include "sched/slurm/slurm.h"
 
 #include "base/error.h"
@@ -69,13 +69,15 @@ static void equate_gpus(ScForeign *job, const ScForeignOption *option, const cha
     gint64 count = 1;
     gboolean counted = sc_count_parse(last, &count);
     if (strchr(text, ',') || !method) {
-        sc_leave_out(job, option, "-gpu asks for one kind, on each host or for each task");
+        sc_leave_out(job, option,
+                     "-gpu can ask for only one kind of GPU, and counts per host or per task");
         return;
     }
     if (count)
         sc_equate(job, option, "-gpu", sc_printf(job->arena, "num=" SC_COUNT "%s", count, method));
     if (last > text || (*text && !counted))
-        sc_leave_out(job, option, "the type; LSF has its own names, for gmodel");
+        sc_leave_out(job, option,
+                     "the type of GPU is left out, because LSF's gmodel uses other names");
 }
 
 void sc_slurm_equate_component(ScForeign *job, ScComponent *component)

@@ -146,7 +146,7 @@ static const ScForeignSpec *long_option(const char *word, gsize length)
     return count == 1 ? found : NULL;
 }
 
-/* Adds an option whose value is at `glued` in the word at `*index`, or else is the next word. */
+/* Adds an option. Its value is `glued`, a part of the word at `*index`, or else the next word. */
 static void add(ScForeign *job, const ScForeignSpec *spec, const char *name, const char *glued,
                 ScList words, guint *index, ScOrigin origin)
 {
@@ -170,15 +170,15 @@ static void add(ScForeign *job, const ScForeignSpec *spec, const char *name, con
     sc_foreign_add(job, spec, value, origin);
 }
 
-/* A site's plugins add options. One that is no slip for a known one is taken for such. */
-static gboolean pass_over_unknown(ScForeign *job, ScList words, guint *index, gsize length)
+/* Plugins can add options. An unknown option is accepted as one, unless it looks like a typo. */
+static gboolean accept_plugin_option(ScForeign *job, ScList words, guint *index, gsize length)
 {
     const ScSource *word = words.items[*index];
     const ScSource *next = words.items[*index + 1];
     if (sc_option_meant(job, sc_strndup(job->arena, word->text, length)))
         return FALSE;
     sc_diag(&job->request->diags, SC_WARNING, SC_CODE_UNKNOWN_OPTION, sc_location(word, 0, length),
-            "sbatch refuses %s, unless a plugin of the site adds it",
+            "sbatch refuses %s, unless a plugin on your cluster adds this option",
             sc_text_quote_part(job->arena, word->text, length));
     gboolean has_value =
         !word->text[length] && word->line && next && next->line == word->line && *next->text != '-';
@@ -196,7 +196,7 @@ static gboolean read_long(ScForeign *job, ScList words, guint *index, ScOrigin o
     gsize length = strcspn(word->text, "=");
     const ScForeignSpec *spec = long_option(word->text, length);
     const char *glued = word->text[length] ? word->text + length + 1 : NULL;
-    if (!spec && pass_over_unknown(job, words, index, length))
+    if (!spec && accept_plugin_option(job, words, index, length))
         return TRUE;
     if (!spec)
         sc_refuse_unknown(job, word, length);
@@ -231,7 +231,7 @@ static gboolean read_short(ScForeign *job, ScList words, guint *index, ScOrigin 
     return TRUE;
 }
 
-static gboolean parts_components(const char *word, ScOrigin origin)
+static gboolean starts_component(const char *word, ScOrigin origin)
 {
     return origin == SC_FROM_SCRIPT
                ? g_ascii_strcasecmp(word, "hetjob") == 0 || g_ascii_strcasecmp(word, "packjob") == 0
@@ -242,7 +242,7 @@ static guint read_words(ScForeign *job, ScList words, ScOrigin origin)
 {
     for (guint index = 0; index < words.length; index++) {
         const char *text = ((const ScSource *)words.items[index])->text;
-        if (parts_components(text, origin))
+        if (starts_component(text, origin))
             job->component++;
         else if (text[0] != '-' || !text[1])
             return index;
@@ -286,8 +286,8 @@ static void read_environment(ScForeign *job, const char *const *environment)
         ScSource value = {.text = sc_strdup(job->arena, text), .file = variables[i][0]};
         sc_foreign_add(job, spec, value, SC_FROM_ENVIRONMENT);
         sc_diag(&job->request->diags, SC_NOTE, SC_CODE_OVERRIDDEN, SC_NOWHERE,
-                "%s is set, and stands for %s unless the command line gives that", variables[i][0],
-                sc_as_written(job, sc_list_last(job->options)));
+                "%s is set, which means %s unless the command line has that option too",
+                variables[i][0], sc_as_written(job, sc_list_last(job->options)));
     }
 }
 
@@ -311,7 +311,7 @@ static void read_bsub_words(ScForeign *job, ScList words)
         const char *rest = refused ? "and refuses -R" : effect;
         ScDiag *diag = sc_diag(diags, refused ? SC_ERROR : SC_WARNING, SC_CODE_LOOSE_DIRECTIVE,
                                sc_location_whole(word), "sbatch reads #BSUB lines too, %s", rest);
-        diag->hint = "--ignore-pbs stops that";
+        diag->hint = "--ignore-pbs makes it ignore them";
         diag->unsure = refused;
         value.text = strchr(value.text, ',') ? strrchr(value.text, ',') + 1 : value.text;
         value.option = spec->name;

@@ -1,4 +1,4 @@
-/* The tasks, nodes, CPUs and memory that sbatch's options come to. */
+/* Works out the tasks, nodes, CPUs and memory that sbatch's options ask for. */
 #include "sched/slurm/slurm.h"
 
 #include "base/error.h"
@@ -52,11 +52,12 @@ static gboolean read_nodes(ScForeign *job, const ScForeignOption *option, ScComp
         return FALSE;
     if (!scan_nodes(job, &option->value, &nodes)) {
         sc_refuse_value(job, option, SC_CODE_BAD_COUNT,
-                        "a number of nodes from 1, or a range such as 2-4");
+                        "a number of nodes above 0, or a range such as 2-4");
         return FALSE;
     }
     if (strpbrk(option->value.text, ",:"))
-        sc_leave_out(job, option, "taken as the whole range from its least to its most");
+        sc_leave_out(job, option,
+                     "read as the whole range from its smallest to its largest number");
     component->nodes = nodes;
     return TRUE;
 }
@@ -105,7 +106,7 @@ static void equate_node_list(ScForeign *job, const ScForeignOption *option, gboo
     if (is_all)
         sc_equate_names(job, option, "-m", sc_slurm_split_nodes(job->arena, option->value.text));
     else
-        sc_leave_out(job, option, "-m would keep the job to these nodes alone");
+        sc_leave_out(job, option, "-m would allow only these nodes");
 }
 
 static void fit_nodes_to_tasks(ScForeign *job, ScComponent *component, const ScForeignOption *nodes,
@@ -174,7 +175,7 @@ static gboolean read_tasks(ScForeign *job, ScComponent *component)
     return tasks > 0;
 }
 
-/* 0 if `option` is NULL, and after a fault. */
+/* Returns the amount in MB, or 0 if `option` is NULL or has an error. */
 static double read_memory(ScForeign *job, const ScForeignOption *option)
 {
     if (!option)
@@ -198,28 +199,28 @@ static double read_memory(ScForeign *job, const ScForeignOption *option)
     return 0;
 }
 
-static void keep_stronger(ScForeign *job, const ScForeignOption **a, const ScForeignOption **b)
+static void drop_overridden(ScForeign *job, const ScForeignOption **a, const ScForeignOption **b)
 {
     if (!*a || !*b)
         return;
-    gboolean alike = (*a)->origin == (*b)->origin;
-    const ScForeignOption **weaker =
+    gboolean same_origin = (*a)->origin == (*b)->origin;
+    const ScForeignOption **overridden =
         (*a)->origin == SC_FROM_SCRIPT || (*b)->origin == SC_FROM_COMMAND_LINE ? a : b;
-    ScDiag *diag =
-        sc_option_diag(job, alike ? SC_ERROR : SC_WARNING, SC_CODE_CONFLICTING_OPTIONS, *weaker,
-                       "%s and %s exclude each other", (*a)->spec->name, (*b)->spec->name);
-    if (!alike)
+    ScDiag *diag = sc_option_diag(
+        job, same_origin ? SC_ERROR : SC_WARNING, SC_CODE_CONFLICTING_OPTIONS, *overridden,
+        "%s and %s cannot be used together", (*a)->spec->name, (*b)->spec->name);
+    if (!same_origin)
         diag->reading =
             sc_printf(job->arena, "sbatch drops %s, although it may refuse the job instead",
-                      (*weaker)->spec->name);
-    *weaker = NULL;
+                      (*overridden)->spec->name);
+    *overridden = NULL;
 }
 
 static void read_memories(ScForeign *job, ScComponent *component)
 {
     const ScForeignOption *per_node = sc_take(job, "--mem");
     const ScForeignOption *per_cpu = sc_take(job, "--mem-per-cpu");
-    keep_stronger(job, &per_node, &per_cpu);
+    drop_overridden(job, &per_node, &per_cpu);
     const ScForeignOption *option = per_node ? per_node : per_cpu;
     double mb = read_memory(job, option);
     component->node_mb = per_node ? mb : 0;
@@ -283,7 +284,7 @@ static void read_cpus(ScForeign *job, ScComponent *component, gboolean has_tasks
         sc_leave_out(job, resources, NULL);
 }
 
-/* Each node then has the CPUs of one task, which all its tasks share. */
+/* With --overcommit each node gets the CPUs of one task, and all its tasks share them. */
 static void overcommit(ScForeign *job, ScComponent *component, const ScForeignOption *option)
 {
     if (component->tasks.min == component->tasks.max && job->components.length == 1)
@@ -292,7 +293,8 @@ static void overcommit(ScForeign *job, ScComponent *component, const ScForeignOp
     component->tasks = component->nodes;
     component->per_node = 1;
     component->fills_nodes = TRUE;
-    sc_leave_out(job, option, "-n counts one task a node, since the rest share its CPUs");
+    sc_leave_out(job, option,
+                 "-n counts one task for each node, since the other tasks share its CPUs");
 }
 
 void sc_slurm_interpret(ScForeign *job)

@@ -6,11 +6,11 @@
 
 extern const ScScheduler sc_slurm;
 
-/* slurm_size.c */
+/* In size.c */
 void sc_slurm_interpret(ScForeign *job);
 /* The names and patterns in a host list such as "n[01,04],m1". */
 ScList sc_slurm_split_nodes(ScArena *arena, const char *list);
-/* slurm_extras.c: all that leaves the number of CPUs alone. */
+/* In equivalents.c: the options that do not change the number of CPUs. */
 void sc_slurm_equate_component(ScForeign *job, ScComponent *component);
 void sc_slurm_equate_job(ScForeign *job);
 
