@@ -74,10 +74,9 @@ static void start(Child *child, char **environment)
                                  &streams[ERR].fd, &error))
         return;
     child->pid = 0;
-    if (g_error_matches(error, G_SPAWN_ERROR, G_SPAWN_ERROR_NOENT))
-        fail(child, "could not be run", "the command is missing from PATH");
-    else
-        fail(child, "could not be run", error->message);
+    gboolean is_missing = g_error_matches(error, G_SPAWN_ERROR, G_SPAWN_ERROR_NOENT);
+    fail(child, "could not be run",
+         is_missing ? "the command is missing from PATH" : error->message);
 }
 
 static void close_stream(struct pollfd *stream)

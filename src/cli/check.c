@@ -13,18 +13,6 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-typedef enum { OTHER_INPUT, FILE_INPUT, PIPE_INPUT } InputKind;
-
-static InputKind stdin_kind(void)
-{
-    struct stat status;
-    if (fstat(STDIN_FILENO, &status) != 0)
-        return OTHER_INPUT;
-    if (S_ISFIFO(status.st_mode) || S_ISSOCK(status.st_mode))
-        return PIPE_INPUT;
-    return S_ISREG(status.st_mode) ? FILE_INPUT : OTHER_INPUT;
-}
-
 /* Reads nothing from the pipe, because the text may be meant for a shell loop that runs slotcalc.
  */
 static gboolean pipe_has_text(void)
@@ -40,16 +28,18 @@ static gboolean supply_stdin(ScRequest *request, const char *command, ScFileText
                              void *data, GError **error)
 {
     const ScOptions *options = data;
-    InputKind kind = stdin_kind();
+    struct stat status;
+    mode_t mode = fstat(STDIN_FILENO, &status) == 0 ? status.st_mode : 0;
+    gboolean is_pipe = S_ISFIFO(mode) || S_ISSOCK(mode);
     gboolean asked = g_strcmp0(command, "-") == 0;
     gboolean has_options =
         options->option_words || (request->foreign && request->foreign->options.length);
     if (asked && isatty(STDIN_FILENO))
         return sc_fail(error, SC_FAILURE_USAGE,
                        "\"-\" reads a job script from stdin, but that is a terminal");
-    if (asked || (!command && (kind == FILE_INPUT || (kind == PIPE_INPUT && !has_options))))
+    if (asked || (!command && (S_ISREG(mode) || (is_pipe && !has_options))))
         return sc_file_read_descriptor(STDIN_FILENO, "stdin", script, error);
-    if (kind == PIPE_INPUT && pipe_has_text())
+    if (is_pipe && pipe_has_text())
         sc_diag(&request->diags, SC_WARNING, SC_CODE_UNREAD_INPUT, SC_NOWHERE,
                 "the text piped in was not read; %s",
                 command ? "bsub reads no script when it is given a command"

@@ -1,7 +1,6 @@
 /* The program's entry point: chooses the command, runs it, and reports a failure. */
 #include "cli/commands.h"
 
-#include "base/error.h"
 #include "cli/output.h"
 #include "slotcalc/slotcalc.h"
 
@@ -9,29 +8,6 @@
 #include <stdio.h>
 #include <string.h>
 #include <unistd.h>
-
-static int dispatch(ScOptions *options, GError **error)
-{
-    gboolean why = g_strcmp0(options->command, "why") == 0;
-    gboolean snapshot = g_strcmp0(options->command, "snapshot") == 0;
-    if (options->audit && !why) {
-        sc_fail(error, SC_FAILURE_USAGE, "--audit is only for slotcalc why");
-        return SC_EXIT_TROUBLE;
-    }
-    if (options->output && !snapshot) {
-        sc_fail(error, SC_FAILURE_USAGE,
-                "--output is only for slotcalc snapshot; bsub's option is -o");
-        return SC_EXIT_TROUBLE;
-    }
-    /* If SIGCHLD stayed ignored, the exit statuses of LSF's commands would be lost. */
-    (void)signal(SIGCHLD, SIG_DFL);
-    if (why)
-        return sc_command_why(options, error);
-    if (snapshot)
-        return sc_command_snapshot(options, error);
-    return sc_options_load(options, NULL, NULL, error) ? sc_command_check(options, error)
-                                                       : SC_EXIT_TROUBLE;
-}
 
 static int run(char **arguments, GError **error)
 {
@@ -45,7 +21,14 @@ static int run(char **arguments, GError **error)
         (void)fputs(sc_usage, stderr);
         return SC_EXIT_TROUBLE;
     }
-    return dispatch(&options, error);
+    /* If SIGCHLD stayed ignored, the exit statuses of LSF's commands would be lost. */
+    (void)signal(SIGCHLD, SIG_DFL);
+    if (g_strcmp0(options.command, "why") == 0)
+        return sc_command_why(&options, error);
+    if (g_strcmp0(options.command, "snapshot") == 0)
+        return sc_command_snapshot(&options, error);
+    return sc_options_load(&options, NULL, NULL, error) ? sc_command_check(&options, error)
+                                                        : SC_EXIT_TROUBLE;
 }
 
 static gboolean is_named_esub(const char *program)
@@ -54,25 +37,19 @@ static gboolean is_named_esub(const char *program)
     return strcmp(name, "esub") == 0 || g_str_has_prefix(name, "esub.");
 }
 
-static gboolean is_for_administrator(char **arguments)
-{
-    return *arguments && (strcmp(*arguments, "--check") == 0 || strcmp(*arguments, "--help") == 0);
-}
-
-static int run_for_administrator(const char *option, GError **error)
-{
-    if (strcmp(option, "--check") == 0)
-        return sc_command_esub_check(error);
-    return sc_output_write(sc_esub_usage, error) ? 0 : SC_EXIT_TROUBLE;
-}
-
 int main(int argc, char **argv)
 {
     gboolean esub = argc > 1 && strcmp(argv[1], "esub") == 0;
-    if ((argc > 0 && is_named_esub(argv[0])) || (esub && !is_for_administrator(argv + 2)))
+    gboolean esub_check = esub && g_strcmp0(argv[2], "--check") == 0;
+    gboolean esub_help = esub && g_strcmp0(argv[2], "--help") == 0;
+    if ((argc > 0 && is_named_esub(argv[0])) || (esub && !esub_check && !esub_help))
         return sc_command_esub();
     g_autoptr(GError) error = NULL;
-    int status = esub ? run_for_administrator(argv[2], &error) : run(argv + (argc > 0), &error);
+    int status = 0;
+    if (esub_help)
+        sc_output_write(sc_esub_usage, &error);
+    else
+        status = esub_check ? sc_command_esub_check(&error) : run(argv + (argc > 0), &error);
     sc_output_flush(&error);
     return error ? sc_output_error(error) : status;
 }

@@ -34,7 +34,7 @@ const char sc_usage[] =
     "  --limit N        a limit on each user's slots\n"
     "  --set KEY=VALUE  a setting of lsf.conf or lsb.params; can be repeated\n"
     "  --user NAME      whose job it is (default: yours)\n"
-    "  --at TIME        the time to check for, such as 2026-03-02T14:00 (default: now)\n"
+    "  --at TIME        time of the check, such as 2026-03-02T14:00 (default: now)\n"
     "\n"
     "What to print:\n"
     "  --json           one JSON object for each request\n"
@@ -42,7 +42,7 @@ const char sc_usage[] =
     "  --color WHEN     auto, always or never\n"
     "  --help, --version\n"
     "\n"
-    "Exit status: 0 fits, waits or unchecked; 1 never; 2 rejected; 3 slotcalc failed.\n"
+    "Exit status: 0 fits, waits or unchecked; 1 never; 2 rejected; 3 an error.\n"
     "\n"
     "Example:\n"
     "  slotcalc --limit 16 -n 4 -R 'affinity[core(6)]'\n";
@@ -108,10 +108,11 @@ static gboolean read_own(ScOptions *options, char ***cursor, GError **error)
         option++;
     if (!names[option]) {
         const char *meant = sc_option_named(name + 1) ? name + 1 : sc_text_nearest(name, names);
-        return meant ? sc_fail(error, SC_FAILURE_USAGE, "unrecognized option %s; did you mean %s?",
-                               name, meant)
-                     : sc_fail(error, SC_FAILURE_USAGE,
-                               "unrecognized option %s; see slotcalc --help", name);
+        if (meant)
+            return sc_fail(error, SC_FAILURE_USAGE, "unrecognized option %s; did you mean %s?",
+                           name, meant);
+        return sc_fail(error, SC_FAILURE_USAGE, "unrecognized option %s; see slotcalc --help",
+                       name);
     }
     if (option < PRINT)
         return equals ? sc_fail(error, SC_FAILURE_USAGE, "%s takes no value", name)
@@ -170,6 +171,11 @@ gboolean sc_options_parse(ScOptions *options, char **arguments, GError **error)
         return sc_fail(error, SC_FAILURE_USAGE, "give --json or --print, not both");
     if (options->help || options->version)
         return TRUE;
+    if (options->audit && g_strcmp0(options->command, "why") != 0)
+        return sc_fail(error, SC_FAILURE_USAGE, "--audit is only for slotcalc why");
+    if (options->output && g_strcmp0(options->command, "snapshot") != 0)
+        return sc_fail(error, SC_FAILURE_USAGE,
+                       "--output is only for slotcalc snapshot; bsub's option is -o");
     return sc_read_time(options->at, &options->context.time, error);
 }
 

@@ -68,19 +68,15 @@ static gboolean check_lines(Pack *pack, GError **error)
             return FALSE;
         const char *line = NULL;
         g_autoptr(GError) problem = NULL;
-        switch (sc_stream_next(pack->stream, &line, &problem)) {
-        case SC_STREAM_END:
+        ScStreamStatus status = sc_stream_next(pack->stream, &line, &problem);
+        if (status == SC_STREAM_END)
             return TRUE;
-        case SC_STREAM_FAILED:
-            g_propagate_error(error, g_steal_pointer(&problem));
-            return FALSE;
-        case SC_STREAM_BAD_LINE:
+        if (status == SC_STREAM_FAILED)
+            return sc_fail(error, SC_FAILURE_INPUT, "%s", problem->message);
+        if (status == SC_STREAM_BAD_LINE)
             report_bad_line(pack, problem);
-            break;
-        default:
-            if (!check_line(pack, line, error))
-                return FALSE;
-        }
+        else if (!check_line(pack, line, error))
+            return FALSE;
     }
 }
 

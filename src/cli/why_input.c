@@ -64,13 +64,11 @@ static gboolean add_path(ScWhyInput *input, const char *path, GError **error)
     return TRUE;
 }
 
-/* "5001" or "5001[3]". */
+/* Such as "5001" or "5001[3]". */
 static gboolean is_job_id(const char *word)
 {
-    const char *rest = word + strspn(word, G_CSET_DIGITS);
-    gboolean indexed = *rest == '[' && g_ascii_isdigit(rest[1]) &&
-                       strcmp(rest + 1 + strspn(rest + 1, G_CSET_DIGITS), "]") == 0;
-    return rest > word && (!*rest || indexed);
+    return g_regex_match_simple("^[0-9]+(\\[[0-9]+])?$", word, G_REGEX_RAW | G_REGEX_DOLLAR_ENDONLY,
+                                0);
 }
 
 static gboolean ask_bjobs(ScWhyInput *input, const char *const *command, GError **error)

@@ -158,19 +158,18 @@ static void add_tasks(ScRequest *request, ScEsubParams *params)
     if (min < 1 || min > MOST_PLAUSIBLE_TASKS || (max >= 0 && max < min))
         assume(params, "the number of tasks is what was typed, although that is unlikely");
     min = MAX(min, 1);
-    add(request, "-n",
-        max > min ? sc_printf(request->arena, SC_COUNT "," SC_COUNT, min, max)
-                  : sc_printf(request->arena, SC_COUNT, min));
+    const char *tasks = sc_printf(request->arena, SC_COUNT, min);
+    add(request, "-n", max > min ? sc_printf(request->arena, "%s," SC_COUNT, tasks, max) : tasks);
 }
 
 static void add_run_limit(ScRequest *request, ScEsubParams *params)
 {
     gint64 minutes = count_of(params, "RLIMIT_RUN") / 60;
     const char *host = value_of(params, "HOST_SPEC");
-    if (minutes > 0)
-        add(request, "-W",
-            sc_printf(request->arena, "%s%s%s", sc_minutes_argument(request->arena, minutes),
-                      host ? "/" : "", host ? host : ""));
+    if (minutes <= 0)
+        return;
+    const char *limit = sc_minutes_argument(request->arena, minutes);
+    add(request, "-W", host ? sc_printf(request->arena, "%s/%s", limit, host) : limit);
 }
 
 static void add_plain_options(ScRequest *request, ScEsubParams *params)

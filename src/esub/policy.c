@@ -13,7 +13,8 @@
 #include <pwd.h>
 #include <unistd.h>
 
-/* Its arena owns the cluster, the requests and the results, and lasts until the process ends. */
+/* What the hook knows. The arena owns the cluster, the requests and the results, and is never
+ * freed, because the process ends as soon as it has answered. */
 typedef struct {
     ScArena *arena;
     const char *const *environment;

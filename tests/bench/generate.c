@@ -1,3 +1,4 @@
+/* Writes the large clusters, packs and job listings that the benchmark reads. */
 #include "generate.h"
 
 #include <glib/gstdio.h>

@@ -1,3 +1,4 @@
+/* Times the evaluation of a select against many hosts. */
 #include "library.h"
 
 #include "eval/hosts/hardware.h"

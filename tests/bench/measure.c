@@ -1,3 +1,4 @@
+/* Runs commands in turn, and takes the median time and the peak memory of each. */
 #include "measure.h"
 
 #include <fcntl.h>

@@ -106,9 +106,8 @@ static void fuzz_config(const Input *input)
 
 static void fuzz_output(const Input *input)
 {
-    const char *mode = input->size % 3 == 0   ? "--color=never"
-                       : input->size % 3 == 1 ? "--json"
-                                              : "--audit";
+    static const char *const modes[] = {"--color=never", "--json", "--audit"};
+    const char *mode = modes[input->size % G_N_ELEMENTS(modes)];
     g_auto(ScOptions) options = {0};
     g_autoptr(GError) error = NULL;
     g_assert_true(sc_options_parse(
@@ -126,11 +125,11 @@ static void fuzz_esub(const Input *input)
     ScHookSettings settings = sc_hook_settings_read(arena, ".");
     g_autoptr(ScCluster) own =
         settings.clusters.length ? sc_hook_read_cluster(&settings, NULL) : NULL;
+    const ScCluster *cluster = own ? own : input->cluster;
     ScEsubParams params = sc_esub_params_read(arena, input->text);
     g_autoptr(ScRequest) request =
         sc_esub_params_request(&params, environment, input->size % 3 > 0, NULL);
-    g_autoptr(ScResult) result =
-        request ? sc_evaluate(request, own ? own : input->cluster, &context, NULL) : NULL;
+    g_autoptr(ScResult) result = request ? sc_evaluate(request, cluster, &context, NULL) : NULL;
     g_autoptr(GString) finding = g_string_new(NULL);
     g_autoptr(GString) out = g_string_new(NULL);
     if (result)

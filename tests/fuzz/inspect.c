@@ -1,3 +1,4 @@
+/* Checks that all output is valid UTF-8 or JSON, without control characters. */
 #include "inspect.h"
 
 #include "cli/output.h"

@@ -1,3 +1,4 @@
+/* Keeps every file that a fuzzed input names inside one temporary directory. */
 #include "sandbox.h"
 
 #include <dirent.h>

@@ -29,8 +29,8 @@ check_program() {
     cp -RT "$campus" "$work/site"
     printf '[esub]\nmode=reject\nlog=log\ntimeout=60\n' >"$work/site/slotcalc.conf"
     : >"$work/site/log"
-    printf 'LSB_SUB_%s\n' NUM_PROCESSORS=4 MAX_NUM_PROCESSORS=4 "RES_REQ=\"$resreq\"" >"$work/parm"
-    refuses 97 LSF_ENVDIR="$work/site" LSF_SERVERDIR="$1" LSB_SUB_PARM_FILE="$work/parm" \
+    printf 'LSB_SUB_%s\n' NUM_PROCESSORS=4 MAX_NUM_PROCESSORS=4 "RES_REQ=\"$resreq\"" >"$work/parameters"
+    refuses 97 LSF_ENVDIR="$work/site" LSF_SERVERDIR="$1" LSB_SUB_PARM_FILE="$work/parameters" \
         LSB_SUB_ABORT_VALUE=97 "$1/esub.slotcalc"
 }
 
