@@ -7,7 +7,7 @@ static const char *const unit_names[] = {"", "KB", "MB", "GB", "TB", "PB", "EB",
 
 double sc_round(double value)
 {
-    return round(value);
+    return floor(value + 0.5);
 }
 
 gboolean sc_number_scan(const char **cursor, double *value)

@@ -14,6 +14,7 @@ typedef struct {
     ScUnit unit;
 } ScAmount;
 
+/* Rounds a half upwards, also for a negative number. */
 double sc_round(double value);
 
 /* Reads digits with an optional fraction at `*cursor` and moves past them. */
