@@ -2,9 +2,9 @@
  * counts of nodes must agree with trying every placement. */
 #include "support/harness.h"
 
-#include "eval/evaluate.h"
 #include "load/cluster.h"
 #include "load/submission.h"
+#include "sched/verdict/evaluate.h"
 
 enum { SEED = 7001, ROUNDS = 4000, MOST_NODES = 4 };
 
@@ -107,7 +107,7 @@ static void fail_round(const Round *round, const ScResult *result, const char *i
 /* Where ptile only comes near the layout, which is reported, the hosts may make a difference. */
 static gboolean must_be_equal(const Round *round, const ScResult *own)
 {
-    return !round->node_count || !own->translation->lost_layout ||
+    return !round->node_count || !own->as_bsub->lost_layout ||
            (!own->request->exclusive && own->size.tasks.min == own->size.tasks.max);
 }
 
@@ -125,7 +125,7 @@ static void bsub_options_give_the_same_slots(void **state)
         const ScResult *own = evaluate_words(&round, round.words);
         if (!own->sized)
             continue;
-        const ScResult *back = evaluate_words(&round, own->translation->words);
+        const ScResult *back = evaluate_words(&round, own->as_bsub->words);
         assert_int_not_equal(back->verdict, SC_REJECTED);
         if (!must_be_equal(&round, own))
             continue;
@@ -133,7 +133,7 @@ static void bsub_options_give_the_same_slots(void **state)
         if (!sc_range_equal(own->size.slots, back->size.slots))
             fail_round(&round, own,
                        sc_printf(arena, "%s gives %s",
-                                 sc_list_join(arena, own->translation->words, " "),
+                                 sc_list_join(arena, own->as_bsub->words, " "),
                                  sc_range_text(arena, back->size.slots)));
     }
     assert_in_range(compared, ROUNDS * 3 / 4, ROUNDS);

@@ -5,12 +5,13 @@
 
 #include "base/error.h"
 #include "base/text.h"
-#include "eval/evaluate.h"
 #include "load/cluster.h"
 #include "load/context.h"
 #include "load/submission.h"
 #include "report/json.h"
 #include "report/text.h"
+#include "result/certain.h"
+#include "sched/verdict/evaluate.h"
 
 #include <math.h>
 #include <string.h>
@@ -158,7 +159,7 @@ SlotcalcVerdict slotcalc_result_verdict(const SlotcalcResult *result)
 
 int slotcalc_result_certain(const SlotcalcResult *result)
 {
-    return result->certain != FALSE;
+    return sc_result_is_certain(result);
 }
 
 char *slotcalc_result_text(const SlotcalcResult *result)
@@ -243,7 +244,7 @@ SlotcalcVerdict slotcalc_reason_effect(const SlotcalcResult *result, size_t inde
 int slotcalc_reason_certain(const SlotcalcResult *result, size_t index)
 {
     const ScReason *reason = item_at(result->reasons, index);
-    return reason && reason->certain;
+    return reason && sc_reason_is_certain(reason);
 }
 
 const char *slotcalc_reason_code(const SlotcalcResult *result, size_t index)
@@ -255,7 +256,8 @@ const char *slotcalc_reason_code(const SlotcalcResult *result, size_t index)
 char *slotcalc_reason_message(const SlotcalcResult *result, size_t index)
 {
     const ScReason *reason = item_at(result->reasons, index);
-    return reason ? printable_copy(reason->message) : NULL;
+    g_autoptr(ScArena) arena = sc_arena_new();
+    return reason ? printable_copy(sc_reason_message(arena, result, reason)) : NULL;
 }
 
 const char *slotcalc_reason_limit(const SlotcalcResult *result, size_t index)
@@ -267,25 +269,25 @@ const char *slotcalc_reason_limit(const SlotcalcResult *result, size_t index)
 const char *slotcalc_reason_source(const SlotcalcResult *result, size_t index)
 {
     const ScReason *reason = item_at(result->reasons, index);
-    return reason ? reason->source : NULL;
+    return reason ? reason->limit_location : NULL;
 }
 
 double slotcalc_reason_need(const SlotcalcResult *result, size_t index)
 {
     const ScReason *reason = item_at(result->reasons, index);
-    return reason ? reason->need : NAN;
+    return reason ? reason->figures.need : NAN;
 }
 
 double slotcalc_reason_have(const SlotcalcResult *result, size_t index)
 {
     const ScReason *reason = item_at(result->reasons, index);
-    return reason ? reason->have : NAN;
+    return reason ? reason->figures.have : NAN;
 }
 
 double slotcalc_reason_used(const SlotcalcResult *result, size_t index)
 {
     const ScReason *reason = item_at(result->reasons, index);
-    return reason ? reason->used : NAN;
+    return reason ? reason->figures.used : NAN;
 }
 
 size_t slotcalc_fix_count(const SlotcalcResult *result)
@@ -304,7 +306,8 @@ const char *const *slotcalc_fix_args(const SlotcalcResult *result, size_t index)
 char *slotcalc_fix_message(const SlotcalcResult *result, size_t index)
 {
     const ScSuggestion *fix = item_at(result->suggestions, index);
-    return fix ? printable_copy(fix->message) : NULL;
+    g_autoptr(ScArena) arena = sc_arena_new();
+    return fix ? printable_copy(sc_suggestion_message(arena, result, fix)) : NULL;
 }
 
 int slotcalc_fix_slots(const SlotcalcResult *result, size_t index, SlotcalcRange *range)

@@ -5,11 +5,6 @@
 
 static const char *const unit_names[] = {"", "KB", "MB", "GB", "TB", "PB", "EB", "ZB"};
 
-double sc_round(double value)
-{
-    return floor(value + 0.5);
-}
-
 gboolean sc_number_scan(const char **cursor, double *value)
 {
     const char *start = *cursor;

@@ -14,9 +14,6 @@ typedef struct {
     ScUnit unit;
 } ScAmount;
 
-/* Rounds a half upwards, also for a negative number. */
-double sc_round(double value);
-
 /* Reads digits with an optional fraction at `*cursor` and moves past them. */
 gboolean sc_number_scan(const char **cursor, double *value);
 /* Both write plain decimal digits, never an exponent. */

@@ -158,3 +158,10 @@ char *sc_list_join(ScArena *arena, ScList list, const char *separator)
         return sc_strdup(arena, "");
     return sc_arena_own(arena, g_strjoinv(separator, (char **)list.items), g_free);
 }
+
+ScList sc_list_of(ScArena *arena, const void *item)
+{
+    ScList list = {0};
+    sc_list_add(arena, &list, item);
+    return list;
+}

@@ -37,6 +37,8 @@ typedef struct {
 
 void sc_list_add(ScArena *arena, ScList *list, const void *item);
 void sc_list_extend(ScArena *arena, ScList *list, ScList more);
+/* A new list of one item. */
+ScList sc_list_of(ScArena *arena, const void *item);
 /* NULL for an empty list. */
 static inline void *sc_list_first(ScList list)
 {

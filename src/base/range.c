@@ -44,12 +44,6 @@ gboolean sc_range_equal(ScRange a, ScRange b)
     return a.min == b.min && a.max == b.max;
 }
 
-GString *sc_count_append(GString *out, gint64 number, int width)
-{
-    g_string_append_printf(out, "%0*" G_GINT64_FORMAT, width, number);
-    return out;
-}
-
 const char *sc_range_text(ScArena *arena, ScRange range)
 {
     if (range.max == SC_OPEN)

@@ -51,8 +51,6 @@ ScRange sc_range_overlap(ScRange a, ScRange b);
 gboolean sc_range_is_empty(ScRange range);
 gboolean sc_range_equal(ScRange a, ScRange b);
 
-/* Digits, padded with zeros to `width`. Returns `out`. */
-GString *sc_count_append(GString *out, gint64 number, int width);
 /* "4", "4 to 8" or "4 or more". */
 const char *sc_range_text(ScArena *arena, ScRange range);
 /* "1 slot", "4 to 8 slots". */

@@ -2,7 +2,7 @@
 #ifndef SC_CLI_OPTIONS_H
 #define SC_CLI_OPTIONS_H
 
-#include "eval/evaluate.h"
+#include "sched/verdict/evaluate.h"
 
 typedef struct {
     GPtrArray *cluster_options; /* --cluster, --hosts, --limit and --set, with their values */

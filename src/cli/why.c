@@ -10,7 +10,7 @@
 #include "load/context.h"
 #include "report/job.h"
 #include "sched/schedulers.h"
-#include "sched/verdict/explain.h"
+#include "sched/verdict/evaluate.h"
 #include "why/explain.h"
 
 #include <stdio.h>

@@ -51,10 +51,20 @@ void sc_host_set_remove(ScHostSet *set, const ScHostSet *other)
     set->unlisted = MIN(set->unlisted, SC_NOT(other->unlisted));
 }
 
+gboolean sc_host_sets_overlap(const ScHostSet *a, const ScHostSet *b)
+{
+    for (guint i = 0; i < a->words; i++) {
+        if (a->sure[i] & b->sure[i])
+            return TRUE;
+    }
+    return a->unlisted == SC_YES && b->unlisted == SC_YES;
+}
+
 void sc_host_spec_init(ScHostSpec *spec)
 {
     memset(spec, 0, sizeof *spec);
-    spec->maxmem.max = spec->maxswp.max = spec->maxtmp.max = INFINITY;
+    for (int i = 0; i < SC_CAPACITIES; i++)
+        spec->capacity[i].max = INFINITY;
     spec->mxj = SC_MXJ_UNKNOWN;
     spec->affinity = SC_MAYBE;
 }

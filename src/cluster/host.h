@@ -4,6 +4,7 @@
 
 #include "base/range.h"
 #include "base/truth.h"
+#include "cluster/capacity.h"
 #include "cluster/week.h"
 
 /* MXJ is the number of slots of a host. It is a count, SC_OPEN for no limit, or one of these.
@@ -14,11 +15,11 @@ typedef enum { SC_HOST_OPEN, SC_HOST_BUSY, SC_HOST_CLOSED, SC_HOST_DOWN } ScHost
 
 /* All that is known about a host except its name. Hosts that are equal in all this share one. */
 typedef struct {
-    const char *type, *model;          /* NULL when unknown */
-    const char *resources;             /* as in lsf.cluster; NULL when unknown */
-    const ScWeek *window;              /* when it accepts jobs; NULL for always */
-    ScInterval maxmem, maxswp, maxtmp; /* MB; ranges, as lshosts rounds; 0 to INFINITY if unknown */
-    double cpuf;                       /* this and the next five are 0 when unknown */
+    const char *type, *model;           /* NULL when unknown */
+    const char *resources;              /* as in lsf.cluster; NULL when unknown */
+    const ScWeek *window;               /* when it accepts jobs; NULL for always */
+    ScInterval capacity[SC_CAPACITIES]; /* MB; a range, since lshosts rounds; open if unknown */
+    double cpuf;                        /* this and the next five are 0 when unknown */
     gint64 ncpus, sockets, cores, threads, numa;
     gint64 mxj;
     gint64 used; /* slots in use */
@@ -70,6 +71,8 @@ void sc_host_set_add(ScHostSet *set, guint host, ScTruth truth);
 void sc_host_set_fill(ScHostSet *set, ScTruth truth);
 void sc_host_set_unite(ScHostSet *set, const ScHostSet *other);
 void sc_host_set_remove(ScHostSet *set, const ScHostSet *other);
+/* Whether some host is surely in both. */
+gboolean sc_host_sets_overlap(const ScHostSet *a, const ScHostSet *b);
 
 /* Makes a spec in which nothing is known. It clears the padding too: specs are compared as bytes.
  */

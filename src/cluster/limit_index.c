@@ -61,10 +61,10 @@ static ScList merged(ScArena *arena, ScList a, ScList b)
     return all;
 }
 
-ScList sc_limits_near(ScArena *arena, const ScClusterState *state, const ScUser *user,
+ScList sc_limits_near(ScArena *arena, const ScClusterState *state,
                       const char *const names[SC_CONSUMERS])
 {
-    (void)user;
+
     ScList limits = state->other_limits;
     for (ScConsumerKind kind = SC_BY_QUEUE; kind < SC_CONSUMERS; kind++) {
         const ScList *named = state->limits_by_name[kind] && names[kind]

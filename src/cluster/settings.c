@@ -52,12 +52,7 @@ void sc_settings_put(ScSettings *settings, const char *name, ScSetting setting)
         return;
     setting.value = sc_strdup(settings->arena, setting.value);
     setting.location = sc_strdup(settings->arena, setting.location);
-    ScSetting *kept = SC_COPY(settings->arena, ScSetting, &setting);
-    g_hash_table_insert(settings->by_name, key, kept);
-    if (strcmp(key, "EGO_DEFINE_NCPUS") == 0)
-        settings->cpu_unit = kept;
-    else if (strcmp(key, "LSF_UNIT_FOR_LIMITS") == 0)
-        settings->amount_unit = kept;
+    g_hash_table_insert(settings->by_name, key, SC_COPY(settings->arena, ScSetting, &setting));
 }
 
 const ScSetting *sc_settings_get(const ScSettings *settings, const char *name)

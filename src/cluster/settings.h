@@ -20,8 +20,6 @@ typedef struct {
     ScArena *arena;
     GHashTable *by_name;
     gboolean seen[SC_SETTING_FILES]; /* the file was read, so what it lacks is unset */
-    /* EGO_DEFINE_NCPUS and LSF_UNIT_FOR_LIMITS; NULL if not set. */
-    const ScSetting *cpu_unit, *amount_unit;
 } ScSettings;
 
 void sc_settings_init(ScSettings *settings, ScArena *arena);

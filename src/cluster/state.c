@@ -55,3 +55,12 @@ gboolean sc_state_has_facts(const ScClusterState *state, const char *queue)
     }
     return FALSE;
 }
+
+guint sc_state_compute_unit_type(const ScClusterState *state, const char *name)
+{
+    for (guint i = 0; name && i < state->compute_unit_types.length; i++) {
+        if (g_str_equal(state->compute_unit_types.items[i], name))
+            return i;
+    }
+    return state->default_compute_unit_type;
+}

@@ -91,7 +91,8 @@ typedef enum {
     SC_LIMITS_SLOTS,
     SC_LIMITS_SLOTS_PER_CPU,
     SC_LIMITS_JOBS,
-    SC_LIMITS_RESOURCE
+    SC_LIMITS_RESOURCE,
+    SC_LIMITS_HOSTS
 } ScLimited;
 
 /* How a limit was written: as a Limit section, with --limit, or with one of LSF's older keywords.
@@ -106,6 +107,7 @@ typedef enum {
 /* One amount of a Limit section, or one of LSF's older limits in the same form. */
 typedef struct {
     const char *name, *location;
+    const char *owner; /* what sets the limit, if that is neither a queue nor the cluster */
     ScLimitStyle style;
     ScConsumer consumers[SC_CONSUMERS];
     ScConsumer host_names;
@@ -204,6 +206,8 @@ guint sc_state_host(const ScClusterState *state, const char *name);
 const ScQueueConfig *sc_queue_config_find(ScList configs, const char *name);
 /* Whether the windows of `queue`, which may be NULL, let jobs start at a minute of the week. */
 gboolean sc_queue_is_open(const ScQueueConfig *queue, int minute);
+/* The index of a type of compute unit. NULL, or an unknown name, gives the default type. */
+guint sc_state_compute_unit_type(const ScClusterState *state, const char *name);
 /* The compute unit of `type` that is or contains `unit`. Units count from 1; 0 means none. */
 guint sc_state_compute_unit(const ScClusterState *state, guint unit, guint type);
 /* Whether anything is known that a job in `queue`, which may be NULL, could be checked against. */

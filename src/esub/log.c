@@ -3,6 +3,9 @@
 
 #include "base/text.h"
 #include "esub/message.h"
+#include "report/json.h"
+#include "result/certain.h"
+#include "result/wording.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -20,15 +23,6 @@ static void set_text(json_t *object, const char *key, const char *text, gsize mo
     g_autoptr(ScArena) arena = sc_arena_new();
     json_object_set_new(object, key,
                         text ? json_string(sc_hook_shorten(arena, text, most)) : json_null());
-}
-
-static json_t *number(double value)
-{
-    const double exact_below = 9e15;
-    if (!isfinite(value))
-        return json_null();
-    return value == floor(value) && fabs(value) < exact_below ? json_integer((json_int_t)value)
-                                                              : json_real(value);
 }
 
 static void append_and_free(GString *out, json_t *object)
@@ -53,15 +47,16 @@ void sc_hook_log_finding(GString *out, const ScResult *result, const char *user,
     set_text(object, "mode", mode, LONGEST_NAME);
     set_text(object, "spared", spared, LONGEST_NAME);
     set_text(object, "verdict", sc_verdict_name(result->verdict), LONGEST_NAME);
-    json_object_set_new(object, "certain", json_boolean(result->certain));
+    json_object_set_new(object, "certain", json_boolean(sc_result_is_certain(result)));
     set_text(object, "queue", result->queue, LONGEST_NAME);
     set_text(object, "code", sc_code_names[reason->code], LONGEST_NAME);
     set_text(object, "limit", reason->limit, LONGEST_NAME);
-    json_object_set_new(object, "need", number(reason->need));
-    json_object_set_new(object, "have", number(reason->have));
-    set_text(object, "message", sc_hook_headline(arena, result), LONGEST_TEXT);
+    json_object_set_new(object, "need", sc_json_number(reason->figures.need));
+    json_object_set_new(object, "have", sc_json_number(reason->figures.have));
+    set_text(object, "message", sc_reason_headline(arena, result, reason), LONGEST_TEXT);
     set_text(object, "request", sc_list_join(arena, quoted, " "), LONGEST_TEXT);
-    const char *assumed = sc_list_join(arena, result->assumptions, "; ");
+    const char *assumed =
+        sc_list_join(arena, sc_wording_list(arena, result->vocabulary, result->assumptions), "; ");
     set_text(object, "assumed", *assumed ? assumed : NULL, LONGEST_TEXT);
     append_and_free(out, object);
 }

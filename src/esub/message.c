@@ -29,7 +29,7 @@ static int lines_in(const char *text)
 
 static ScPage new_page(ScArena *arena)
 {
-    return (ScPage){.out = g_string_new(NULL), .arena = arena};
+    return (ScPage){.out = g_string_new(NULL), .arena = arena, .vocabulary = &sc_lsf_vocabulary};
 }
 
 /* Wraps `text`, and shortens it until it takes at most `lines`. NULL gives "". */
@@ -44,15 +44,6 @@ static const char *paragraph(ScArena *arena, gsize indent, const char *text, int
             return wrapped;
     }
     return "";
-}
-
-const char *sc_hook_headline(ScArena *arena, const ScResult *result)
-{
-    const ScReason *reason = sc_list_first(result->reasons);
-    const char *message = reason->message;
-    return reason->alternative
-               ? sc_printf(arena, "in alternative %u, %s", reason->alternative, message)
-               : message;
 }
 
 static const char *arithmetic(ScArena *arena, const ScResult *result, int lines)
@@ -74,10 +65,11 @@ static const char *limit_line(ScArena *arena, const ScReason *reason)
 {
     if (!reason->limit)
         return "";
-    return paragraph(arena, INDENT,
-                     sc_printf(arena, "limit: %s%s", reason->limit,
-                               reason->source ? sc_printf(arena, " (%s)", reason->source) : ""),
-                     1);
+    return paragraph(
+        arena, INDENT,
+        sc_printf(arena, "limit: %s%s", reason->limit,
+                  reason->limit_location ? sc_printf(arena, " (%s)", reason->limit_location) : ""),
+        1);
 }
 
 /* bsub gives the hook several -R options joined into one text. It would refuse that text as a
@@ -113,7 +105,7 @@ void sc_hook_message(GString *out, const ScResult *result, const char *remark, c
     const char *head =
         paragraph(arena, 0,
                   sc_printf(arena, "slotcalc: %s: %s", sc_verdict_name(result->verdict),
-                            sc_hook_headline(arena, result)),
+                            sc_reason_headline(arena, result, sc_list_first(result->reasons))),
                   3);
     const char *limit = limit_line(arena, sc_list_first(result->reasons));
     const char *tail = sc_printf(arena, "%s%s", paragraph(arena, INDENT, remark, 1),

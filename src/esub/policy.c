@@ -9,6 +9,7 @@
 #include "esub/params.h"
 #include "eval/evaluate.h"
 #include "load/context.h"
+#include "result/certain.h"
 
 #include <pwd.h>
 #include <unistd.h>
@@ -38,7 +39,7 @@ static ScResult *evaluate(Hook *hook, const ScEsubParams *params, gboolean with_
     if (!request)
         return NULL;
     sc_arena_own(hook->arena, request, (GDestroyNotify)sc_request_free);
-    ScResult *result = sc_evaluate(request, hook->cluster, &hook->context, error);
+    ScResult *result = sc_evaluate_bsub(request, hook->cluster, &hook->context, error);
     return result ? sc_arena_own(hook->arena, result, (GDestroyNotify)sc_result_free) : NULL;
 }
 
@@ -52,19 +53,19 @@ static const ScResult *evaluate_job(Hook *hook, const ScEsubParams *params, GErr
     if (!without)
         return NULL;
     if (!sc_verdict_blocks(without->verdict)) {
-        result->certain = FALSE;
-        sc_list_add(result->arena, &result->assumptions, "LSB_SUB_RLIMIT_RSS holds -M as typed");
+        sc_result_doubt(result, SC_SAY(result->arena, sc_say_assume_memory_limit_as_typed));
         return result;
     }
     gboolean same = without->verdict == SC_NEVER && result->verdict == SC_NEVER &&
-                    without->certain == result->certain;
+                    sc_result_is_certain(without) == sc_result_is_certain(result);
     return same ? result : without;
 }
 
 static gboolean has_blocking_reason(const Hook *hook, const ScResult *result, guint alternative)
 {
     SC_EACH (const ScReason, reason, result->reasons) {
-        if (reason->certain && reason->effect == SC_NEVER && reason->alternative == alternative &&
+        if (sc_reason_is_certain(reason) && reason->effect == SC_NEVER &&
+            reason->alternative == alternative &&
             sc_list_has_string(hook->settings.reject_codes, sc_code_names[reason->code]))
             return TRUE;
     }
@@ -88,7 +89,7 @@ static const char *cause_for_silence(const Hook *hook, const ScResult *result)
 {
     const ScHookSettings *settings = &hook->settings;
     const char *user = hook->context.user.name;
-    if (!result->certain)
+    if (!sc_result_is_certain(result))
         return "uncertain";
     /* A user whose name cannot be looked up might be one of the exempt users. */
     if (user ? sc_list_has_string(settings->exempt_users, user) : settings->exempt_users.length > 0)

@@ -5,7 +5,7 @@
 #include "eval/advice/fixes.h"
 #include "eval/advice/warnings.h"
 #include "eval/certainty/certainty.h"
-#include "sched/verdict/evaluate.h"
+#include "eval/choose_queue.h"
 
 static gboolean check_totals(const ScResult *result, GError **error)
 {
@@ -23,7 +23,7 @@ static gboolean check_totals(const ScResult *result, GError **error)
     return TRUE;
 }
 
-/* Each pass looks up every name that a pattern stands for. */
+/* Each evaluation looks up every name that a pattern in -m stands for. */
 static gboolean check_host_names(const ScRequest *request, GError **error)
 {
     gint64 names = 0;
@@ -37,27 +37,22 @@ static gboolean check_host_names(const ScRequest *request, GError **error)
     return TRUE;
 }
 
-ScResult *sc_evaluate(const ScRequest *request, const ScCluster *cluster, const ScContext *context,
-                      GError **error)
+ScResult *sc_evaluate_bsub(const ScRequest *request, const ScCluster *cluster,
+                           const ScContext *context, GError **error)
 {
     if (!check_host_names(request, error))
         return NULL;
-    if (request->foreign) {
-        ScResult *result = sc_judge_foreign(request, cluster, context, error);
-        if (result)
-            sc_suggest_foreign(result, cluster, context);
-        return result;
-    }
-    ScEvaluation eval = {.request = request, .cluster = cluster, .context = context};
-    sc_pass_run(&eval);
-    if (!check_totals(eval.result, error)) {
-        sc_result_free(eval.result);
+    ScEvaluation *eval =
+        sc_choose_queue(&(ScInput){.request = request, .cluster = cluster, .context = context});
+    if (!check_totals(eval->result, error)) {
+        sc_evaluation_free(eval);
         return NULL;
     }
-    if (!context->own_rules)
-        sc_advise(&eval);
-    sc_weigh_certainty(&eval);
-    if (!context->own_rules)
-        sc_suggest(&eval);
-    return eval.result;
+    /* Advice on bsub's options is of no use to a job that another scheduler will run. */
+    if (!context->foreign_rules)
+        sc_add_warnings(eval);
+    sc_find_doubts(eval);
+    if (!context->foreign_rules)
+        sc_find_fixes(eval);
+    return eval->result;
 }

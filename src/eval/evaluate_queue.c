@@ -1,81 +1,88 @@
-/* A request in one queue at one time: admit it, size it, place it, and conclude. */
-#include "eval/evaluation.h"
+#include "eval/evaluate_queue.h"
 
-#include "eval/hosts/placement.h"
 #include "eval/limits/match.h"
+#include "eval/placement.h"
 #include "eval/size/contradictions.h"
 #include "eval/size/memory.h"
 #include "eval/size/size.h"
 #include "eval/submit/checks.h"
+#include "eval/submit/names.h"
+#include "eval/submit/requirement.h"
 #include "eval/submit/task_count.h"
+#include "eval/submit/windows.h"
 
-#include <string.h>
-
-/* Past this many choices in rusage, the reservations are left out, which can only help the job. */
+/* With more choices in rusage than this, the reservations are left out. That can only help the job.
+ */
 enum { MOST_CHOICES = 64 };
 
-static void adopt_request_diags(ScEvaluation *eval)
+/* The parser warns of names that look like slips. The cluster's own list of names knows better. */
+static void copy_request_diags(ScEvaluation *eval)
 {
     SC_EACH (const ScDiag, diag, eval->request->diags.list) {
         if (diag->code != SC_CODE_SUSPECT_NAME ||
-            !sc_resource_is_settled(eval, sc_location_text(eval->arena, diag->location)))
+            !sc_cluster_decides_name(eval, sc_location_text(eval->arena, diag->location)))
             sc_diag_adopt(&eval->result->diags, diag);
     }
 }
 
-/* LSF has accepted the job, so a fault here only shows that the facts are not that cluster's. */
-static void excuse_faults(ScResult *result)
+/* If LSF has accepted the job, an error here only shows that the facts are not that cluster's. */
+static void excuse_errors(ScEvaluation *eval)
 {
-    SC_EACH (ScDiag, diag, result->diags.list)
+    if (!eval->context->submitted || eval->request->diags.errors)
+        return;
+    SC_EACH (ScDiag, diag, eval->result->diags.list)
         diag->severity = MIN(diag->severity, SC_WARNING);
-    result->diags.errors = 0;
+    eval->result->diags.errors = 0;
 }
 
-/* Sizes cover what can really happen: placed plans if there are any, else those that bsub takes. */
-static int standing(const ScPlan *plan)
+/* How far a plan got. The job's size is taken from the plans that got furthest. */
+typedef enum { REFUSED, ACCEPTED, PLACED } Progress;
+
+static Progress progress_of(const ScPlan *plan)
 {
-    return sc_reasons_verdict(plan->reasons) == SC_REJECTED ? 0 : plan->placed ? 2 : 1;
+    if (sc_reasons_verdict(plan->reasons) == SC_REJECTED)
+        return REFUSED;
+    return plan->placed ? PLACED : ACCEPTED;
 }
 
-/* The job takes the best of `plans`, so only the reasons of those stand in its way. */
+/* One plan for a job that may take any of `plans`. Only the reasons of the best ones hold it up. */
 static ScPlan combine(ScEvaluation *eval, ScList plans)
 {
     ScVerdict best = SC_REJECTED;
-    int best_standing = 0;
+    Progress furthest = REFUSED;
     SC_EACH (const ScPlan, plan, plans) {
-        ScVerdict verdict = sc_reasons_verdict(plan->reasons);
-        best = MIN(best, verdict);
-        best_standing = MAX(best_standing, standing(plan));
+        best = MIN(best, sc_reasons_verdict(plan->reasons));
+        furthest = MAX(furthest, progress_of(plan));
     }
-    ScPlan all = {.size.tasks = {SC_OPEN, 0}, .grant = -1, .placed = best_standing == 2};
+    ScPlan all = {.grant = -1, .placed = furthest == PLACED};
+    ScRange tasks = {SC_OPEN, 0};
     gboolean first = TRUE;
     SC_EACH (const ScPlan, plan, plans) {
-        ScRange tasks = standing(plan) || !best_standing
-                            ? sc_range_cover(all.size.tasks, plan->size.tasks)
-                            : all.size.tasks;
-        if (standing(plan) == best_standing ||
-            !sc_verdict_blocks(sc_reasons_verdict(plan->reasons))) {
+        ScVerdict verdict = sc_reasons_verdict(plan->reasons);
+        if (progress_of(plan) != REFUSED || furthest == REFUSED)
+            tasks = sc_range_cover(tasks, plan->size.tasks);
+        if (progress_of(plan) == furthest || !sc_verdict_blocks(verdict)) {
             all.size = first ? plan->size : sc_size_cover(all.size, plan->size);
             all.open_cause = all.open_cause ? all.open_cause : plan->open_cause;
             all.inexact |= plan->inexact;
             first = FALSE;
         }
-        all.size.tasks = tasks;
-        if (sc_reasons_verdict(plan->reasons) != best && !sc_verdict_blocks(best))
+        if (verdict != best && !sc_verdict_blocks(best))
             continue;
         SC_EACH (ScReason, reason, plan->reasons) {
-            /* bsub takes a job of which one alternative passes its checks. */
+            /* bsub accepts a job if one of its alternatives passes the checks. */
             reason->effect = MIN(reason->effect, best);
             sc_list_add(eval->arena, &all.reasons, reason);
         }
         all.grant = MAX(all.grant, plan->grant);
         all.placement = all.placement.length ? all.placement : plan->placement;
-        all.margin = all.margin ? all.margin : plan->margin;
+        all.tightest = all.tightest ? all.tightest : plan->tightest;
     }
+    all.size.tasks = tasks;
     return all;
 }
 
-/* A copy of a simple plan with one choice of its rusage, or with none. */
+/* A copy of a plan of one term, with only one choice of its rusage, or with none. */
 static ScPlan *with_choice(ScEvaluation *eval, const ScPlan *plan, const ScChoice *choice)
 {
     ScPlan *copy = SC_COPY(eval->arena, ScPlan, plan);
@@ -91,6 +98,7 @@ static ScPlan *with_choice(ScEvaluation *eval, const ScPlan *plan, const ScChoic
     return copy;
 }
 
+/* For rusage[a || b]: places each choice by itself. */
 static void place_choices(ScEvaluation *eval, ScPlan *plan, ScList choices, ScList caps)
 {
     ScList plans = {0};
@@ -103,19 +111,16 @@ static void place_choices(ScEvaluation *eval, ScPlan *plan, ScList choices, ScLi
     ScPlan all = combine(eval, plans);
     if (too_many) {
         all.size.memory = plan->size.memory;
-        sc_pass_skip(eval, "the reservations of so many rusage choices");
+        SC_NOT_CHECKED(eval, sc_say_skip_many_choices);
     }
-    /* Every choice failed, and the first one's reasons speak for them as far as all are certain. */
-    ScList own = ((const ScPlan *)sc_list_first(plans))->reasons;
+    /* If every choice fails, only the first one's reasons are shown, but they depend on all. */
+    ScList shown = ((const ScPlan *)sc_list_first(plans))->reasons;
     if (sc_verdict_blocks(sc_reasons_verdict(all.reasons))) {
         SC_EACH (const ScReason, other, all.reasons) {
-            SC_EACH (ScReason, reason, own) {
-                reason->certain &= other->certain;
-                reason->kinds |= other->kinds;
-                reason->needs_host_list |= other->needs_host_list;
-            }
+            SC_EACH (ScReason, reason, shown)
+                sc_grounds_unite(eval->arena, &reason->grounds, &other->grounds);
         }
-        all.reasons = own;
+        all.reasons = shown;
     }
     all.branch = plan->branch;
     all.number = plan->number;
@@ -125,25 +130,21 @@ static void place_choices(ScEvaluation *eval, ScPlan *plan, ScList choices, ScLi
     ((ScTermPlan *)sc_list_first(plan->terms))->size = plan->size;
 }
 
-static void judge_plan(ScEvaluation *eval, ScPlan *plan, ScList caps)
-{
-    sc_size_plan(eval, plan);
-    sc_find_contradictions(eval, plan);
-    ScList choices = ((const ScTermPlan *)sc_list_first(plan->terms))->simple->rusage;
-    if (choices.length > 1)
-        place_choices(eval, plan, choices, caps);
-    else
-        sc_place_plan(eval, plan, caps);
-    SC_EACH (ScReason, reason, plan->reasons)
-        reason->alternative = plan->number;
-}
-
-static void judge_plans(ScEvaluation *eval)
+static void evaluate_plans(ScEvaluation *eval)
 {
     ScResult *result = eval->result;
     ScList caps = sc_find_caps(eval);
-    SC_EACH (ScPlan, plan, result->plans)
-        judge_plan(eval, plan, caps);
+    SC_EACH (ScPlan, plan, result->plans) {
+        sc_size_plan(eval, plan);
+        sc_find_contradictions(eval, plan);
+        ScList choices = sc_plan_term(plan, 0)->simple->rusage;
+        if (choices.length > 1)
+            place_choices(eval, plan, choices, caps);
+        else
+            sc_place_plan(eval, plan, caps);
+        SC_EACH (ScReason, reason, plan->reasons)
+            reason->alternative = plan->number;
+    }
     ScPlan all = combine(eval, result->plans);
     result->sized = TRUE;
     result->size = all.size;
@@ -151,11 +152,11 @@ static void judge_plans(ScEvaluation *eval)
     result->inexact = all.inexact;
     result->grant = all.grant;
     result->placement = all.placement;
-    result->margin = all.margin;
+    result->tightest = all.tightest;
     sc_list_extend(eval->arena, &result->reasons, all.reasons);
 }
 
-/* Worst first; among limits that are passed, the tightest first. */
+/* The worst effect first. Among limits on slots that the job is above, the lowest first. */
 static int by_weight(const void *a, const void *b, void *unused)
 {
     const ScReason *x = *(ScReason *const *)a;
@@ -163,15 +164,15 @@ static int by_weight(const void *a, const void *b, void *unused)
     (void)unused;
     if (x->effect != y->effect)
         return x->effect > y->effect ? -1 : 1;
-    gboolean rivals =
-        x->alternative == y->alternative && x->code == SC_CODE_LIMIT_SLOTS && y->code == x->code;
-    return rivals ? (x->have > y->have) - (x->have < y->have) : 0;
+    if (x->alternative != y->alternative || x->code != SC_CODE_LIMIT_SLOTS || y->code != x->code)
+        return 0;
+    return (x->figures.have > y->figures.have) - (x->figures.have < y->figures.have);
 }
 
-static void conclude(ScEvaluation *eval)
+static void draw_verdict(ScEvaluation *eval)
 {
     ScResult *result = eval->result;
-    /* A job that no longer passes its queue's checks stays pending. */
+    /* A submitted job that no longer passes its queue's checks stays pending. */
     SC_EACH (ScReason, reason, result->reasons) {
         if (eval->context->submitted && reason->effect == SC_REJECTED && !reason->diag) {
             reason->effect = SC_NEVER;
@@ -181,9 +182,9 @@ static void conclude(ScEvaluation *eval)
     g_qsort_with_data(result->reasons.items, (int)result->reasons.length, sizeof(void *), by_weight,
                       NULL);
     result->verdict = sc_reasons_verdict(result->reasons);
-    if (!sc_verdict_blocks(result->verdict) &&
-        (!result->sized ||
-         !(eval->context->limits.length || sc_state_has_facts(eval->state, result->queue))))
+    gboolean has_facts =
+        eval->context->limits.length || sc_state_has_facts(eval->state, result->queue);
+    if (!sc_verdict_blocks(result->verdict) && !(result->sized && has_facts))
         result->verdict = SC_UNCHECKED;
     if (result->verdict != SC_FITS || result->grant == SC_OPEN)
         result->grant = -1;
@@ -191,32 +192,24 @@ static void conclude(ScEvaluation *eval)
         result->placement = (ScList){0};
 }
 
-void sc_pass_judge(ScEvaluation *eval, const char *queue)
+void sc_evaluate_queue(ScEvaluation *eval, const char *queue)
 {
-    ScResult *result = eval->result = sc_result_new(eval->request);
-    eval->arena = result->arena;
-    eval->chosen_hosts = NULL;
-    eval->unproved = FALSE;
-    eval->members[0] = sc_membership_new(eval->arena, eval->state, &eval->context->user, SC_NO);
-    eval->members[1] = sc_membership_new(eval->arena, eval->state, &eval->context->user, SC_MAYBE);
+    ScResult *result = eval->result;
     result->queue = sc_strdup(eval->arena, queue);
-    result->read_errors = eval->state->read_errors;
-    adopt_request_diags(eval);
-    sc_resolve_names(eval, queue);
-    if (eval->context->submitted && !eval->request->diags.errors)
-        excuse_faults(result);
+    copy_request_diags(eval);
+    sc_resolve_names(eval);
+    excuse_errors(eval);
     if (!result->diags.errors && !eval->request->unevaluated)
         sc_merge_requirements(eval);
     if (result->effective)
         sc_plan_tasks(eval);
     if (!eval->context->submitted)
-        sc_admit(eval);
-    else if (!eval->request->diags.errors)
-        excuse_faults(result);
+        sc_check_submission(eval);
+    excuse_errors(eval);
     sc_result_add_errors(result);
     if (result->plans.length)
-        judge_plans(eval);
-    sc_memory_summarise(eval);
-    sc_check_times(eval);
-    conclude(eval);
+        evaluate_plans(eval);
+    sc_summarise_memory(eval);
+    sc_check_windows(eval);
+    draw_verdict(eval);
 }

@@ -1,64 +1,60 @@
-/* One pass of judgement: a request against a cluster, under one value for each guess. */
+/* The state of one evaluation: one request, in one queue, at one time of the week, with one value
+ * for each assumption. The steps in the folders below read it and fill in its result. */
 #ifndef SC_EVAL_EVALUATION_H
 #define SC_EVAL_EVALUATION_H
 
-#include "eval/evaluate.h"
+#include "cluster/cluster.h"
+#include "eval/assumptions.h"
+#include "eval/context.h"
+#include "result/result.h"
 
-/* Settings that may be unknown, and rules that have more than one reading. Value 0 is the
- * likeliest. */
-typedef enum {
-    SC_GUESS_HPC_ALLOCATION,
-    SC_GUESS_NCPUS,
-    SC_GUESS_UNIT,
-    SC_GUESS_RESREQ_UNIT,
-    SC_GUESS_PER_TASK,
-    SC_GUESS_BALANCE,
-    SC_GUESS_BY_SLOT,
-    SC_GUESS_MXJ,
-    SC_GUESS_ROUNDING,
-    SC_GUESS_ALL_JOBS,
-    SC_GUESS_AFFINITY,
-    SC_GUESS_PROCESSORS,
-    SC_GUESS_UNIX_GROUPS,
-    SC_GUESS_DEFAULT_GROUP,
-    SC_GUESS_EQUIVALENCE,
-    SC_GUESS_RESERVED_HOSTS,
-    SC_GUESS_SOURCES,
-    SC_GUESS_THREADS,
-    SC_GUESS_HOST_SLOTS,
-    SC_GUESSES
-} ScAssumption;
-
-typedef struct {
-    guint8 value[SC_GUESSES];
-} ScAssumed;
-
+/* What is to be evaluated. */
 typedef struct {
     const ScRequest *request;
     const ScCluster *cluster;
     const ScContext *context;
-    int minute; /* of the week */
-    ScAssumed guesses;
-    gboolean verdict_only; /* the sizes on real hosts and the grant are not wanted */
-    guint consulted;       /* a bit for each guess that the pass has relied on */
+    ScAssumed assumed;
+    gboolean verdict_only; /* the sizes on the cluster's hosts and the grant are not wanted */
+} ScInput;
 
-    const ScClusterState *state;
+typedef struct {
+    ScInput input;
+    const ScRequest *request; /* these two are the input's */
+    const ScContext *context;
+    int minute;                  /* of the week */
+    const ScClusterState *state; /* the cluster at that minute */
+    ScResult *result;
+    ScArena *arena; /* the result's, which also holds this struct */
+
+    guint consulted;                          /* a bit for each assumption that was used */
     const ScQueueConfig *queue, *application; /* NULL when not known */
     const ScHostSet *chosen_hosts;            /* of -m or -hostfile */
-    ScMembership members[2]; /* taking a stranger as no group of the user's, and as maybe one */
-    gboolean unproved;       /* no obstacle was found, but no placement either */
-    ScArena *arena;          /* the result's */
-    ScResult *result;
+    ScMembership certain_groups;              /* names absent from lsb.users count as users */
+    ScMembership possible_groups;             /* such names may be the user's UNIX groups */
+    gboolean unproved; /* nothing was found that stops the job, but no placement either */
 } ScEvaluation;
 
-/* Fills `pass->result` with the verdict, figures and reasons; the caller frees it. */
-void sc_pass_run(ScEvaluation *eval);
-/* Runs a pass like `model` for another request or other guesses. */
-ScEvaluation sc_pass_again(const ScEvaluation *model, const ScRequest *request, ScAssumed guesses);
-/* judge.c: the same for one queue, which may be NULL, on `pass->site`. */
-void sc_pass_judge(ScEvaluation *eval, const char *queue);
+/* The cluster at a minute of the week, as the input's assumptions take it. */
+const ScClusterState *sc_input_state(const ScInput *input, int minute);
+/* An evaluation with an empty result. Freeing that result frees the evaluation too. */
+ScEvaluation *sc_evaluation_new(const ScInput *input, int minute);
+void sc_evaluation_free(ScEvaluation *eval);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(ScEvaluation, sc_evaluation_free)
 
-void sc_pass_assume(ScEvaluation *eval, const char *assumption);
-void sc_pass_skip(ScEvaluation *eval, const char *not_checked);
+/* The value to use for an assumption. Asking records that the result may depend on it. */
+guint sc_assumed(ScEvaluation *eval, ScAssumption assumption);
+/* Adds a new reason to `reasons`, which are the result's or a plan's, and returns it. */
+ScReason *sc_add_reason(ScEvaluation *eval, ScList *reasons, ScVerdict effect, ScCode code,
+                        const ScStatement *statement);
+
+/* These take the arguments of SC_SAY in place of a statement. */
+#define SC_NOT_CHECKED(eval, ...)                                                                  \
+    sc_result_not_checked((eval)->result, SC_SAY((eval)->arena, __VA_ARGS__))
+#define SC_DIAGNOSE(eval, severity, code, location, ...)                                           \
+    sc_result_diagnose((eval)->result, severity, code, location,                                   \
+                       &(ScStatement){.sentence = __VA_ARGS__})
+#define SC_WORDS(eval, ...) sc_result_words((eval)->result, &(ScStatement){.sentence = __VA_ARGS__})
+/* Records that `reason` stands only if the sentence is true. */
+void sc_doubt(ScEvaluation *eval, ScReason *reason, const char *sentence);
 
 #endif

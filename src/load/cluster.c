@@ -68,7 +68,8 @@ static gboolean read_host_item(ScMadeUpHosts *hosts, char *item, GError **error)
     if (!sc_amount_parse(value, &amount))
         return sc_fail(error, SC_FAILURE_USAGE,
                        "--hosts: mem takes a size such as 256G, not \"%s\"", value);
-    hosts->spec.maxmem.min = hosts->spec.maxmem.max = sc_amount_mb(amount, SC_MB);
+    hosts->spec.capacity[SC_MEMORY].min = hosts->spec.capacity[SC_MEMORY].max =
+        sc_amount_mb(amount, SC_MB);
     return TRUE;
 }
 

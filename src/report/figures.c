@@ -1,7 +1,6 @@
 #include "report/figures.h"
 
 #include "base/text.h"
-#include "eval/size/size.h"
 
 #include <math.h>
 #include <string.h>
@@ -12,21 +11,26 @@ typedef struct {
     const char *tasks, *factor, *slots;
 } Row;
 
+static gboolean is_for_lsf(const ScPage *page)
+{
+    return page->vocabulary == &sc_lsf_vocabulary;
+}
+
 static const char *factor_text(const ScPage *page, const ScAffinity *affinity)
 {
-    ScArena *arena = page->arena;
-    if (!affinity || affinity->ambiguous || (page->nouns && affinity->unit != SC_CORE))
+    if (!affinity || affinity->ambiguous || (!is_for_lsf(page) && affinity->unit != SC_CORE))
         return "";
-    const char *unit = page->nouns                 ? page->nouns->slot
-                       : affinity->unit == SC_NUMA ? "NUMA node"
-                                                   : sc_level_name(affinity->unit);
-    return sc_printf(arena, " x %s", sc_count_of(arena, sc_affinity_units(affinity), unit));
+    const char *unit = affinity->unit == SC_NUMA ? "NUMA node" : sc_level_name(affinity->unit);
+    return SC_PAGE_WORDS(page, " x {count:kind}",
+                         .count = sc_multiply(affinity->number, affinity->repeat),
+                         .kind = is_for_lsf(page) ? unit : page->vocabulary->nouns.slot);
 }
 
 static void add_row(ScPage *page, ScList *rows, ScSize size, const ScAffinity *affinity)
 {
-    Row row = {sc_range_of(page->arena, size.tasks, sc_page_say(page, "task")),
-               factor_text(page, affinity), sc_range_text(page->arena, size.slots)};
+    Row row = {sc_range_of(page->arena, size.tasks, page->vocabulary->nouns.task),
+               factor_text(page, affinity),
+               SC_PAGE_WORDS(page, "{range:slot}", .range = size.slots)};
     sc_list_add(page->arena, rows, SC_COPY(page->arena, Row, &row));
 }
 
@@ -66,39 +70,35 @@ static void write_plan(ScPage *page, const ScPlan *plan, gsize indent)
         sc_page_pad(page, indent + count_width + left_width);
         sc_page_printf(page, " %c %*s", last && summed ? ' ' : '=',
                        (int)(slots_width - digits_of(row->slots)), "");
-        sc_page_wrap(
-            page, indent + INDENT,
-            sc_page_say(page,
-                        sc_printf(page->arena, "%s slot%s%s%s", row->slots,
-                                  strcmp(row->slots, "1") == 0 ? "" : "s", last ? " on " : "",
-                                  last ? sc_range_of(page->arena, plan->size.hosts, "host") : "")));
+        sc_page_wrap(page, indent + INDENT,
+                     last ? SC_PAGE_WORDS(page, "{text} on {range:host}", .text = row->slots,
+                                          .range = plan->size.hosts)
+                          : row->slots);
     }
 }
 
-/* Where tasks are the slots themselves, or do not multiply to them, there is nothing to work out.
- */
+/* Other schedulers may have no tasks apart from slots, or tasks that do not multiply to the slots.
+ * Then there is no arithmetic to show. */
 static gboolean write_total_alone(ScPage *page, const ScResult *result)
 {
     const ScPlan *plan = sc_list_first(result->plans);
+    const ScNouns *nouns = &page->vocabulary->nouns;
     ScSize size = result->size;
-    if (!page->nouns || !plan)
+    if (is_for_lsf(page) || !plan)
         return FALSE;
-    gboolean as_planned = sc_range_equal(plan->size.tasks, size.tasks) &&
-                          sc_range_equal(plan->size.slots, size.slots);
-    if (as_planned && strcmp(page->nouns->task, page->nouns->slot) != 0)
+    const char *tasks = "";
+    if (!sc_range_equal(plan->size.tasks, size.tasks) ||
+        !sc_range_equal(plan->size.slots, size.slots))
+        tasks = "{range:task} with ";
+    else if (strcmp(nouns->task, nouns->slot) != 0)
         return FALSE;
-    gboolean differ =
-        !as_planned || (result->request->exclusive && !sc_range_equal(size.tasks, size.slots));
-    sc_page_pad(page, INDENT);
-    sc_page_wrap(
-        page, INDENT,
-        sc_page_say(page, sc_printf(page->arena, "%s%s%s on %s",
-                                    differ ? sc_range_of(page->arena, size.tasks, "task") : "",
-                                    !differ      ? ""
-                                    : as_planned ? " asked for, taking "
-                                                 : " with ",
-                                    sc_range_of(page->arena, size.slots, "slot"),
-                                    sc_range_of(page->arena, size.hosts, "host"))));
+    else if (result->request->exclusive && !sc_range_equal(size.tasks, size.slots))
+        tasks = "{range:task} asked for, taking ";
+    sc_page_paragraph(page, INDENT, INDENT,
+                      sc_printf(page->arena, "%s%s on %s",
+                                SC_PAGE_WORDS(page, tasks, .range = size.tasks),
+                                sc_range_of(page->arena, size.slots, nouns->slot),
+                                sc_range_of(page->arena, size.hosts, nouns->host)));
     return TRUE;
 }
 
@@ -117,34 +117,27 @@ void sc_figures_arithmetic(ScPage *page, const ScResult *result)
         }
         write_plan(page, plan, plan->number ? 2 * INDENT : INDENT);
     }
-    if (result->plans.length > MOST_ROWS) {
-        sc_page_printf(page, "  ... and %u more alternatives", result->plans.length - MOST_ROWS);
-        sc_page_end_line(page);
-    }
-    SC_EACH (const ScAddition, addition, result->additions) {
-        sc_page_pad(page, INDENT);
-        sc_page_wrap(page, INDENT + INDENT,
-                     sc_printf(page->arena, "%s adds %s (%s)", addition->owner, addition->text,
-                               addition->location));
-    }
+    sc_page_more(page, result->plans.length, MOST_ROWS, "alternatives");
+    SC_EACH (const ScAddition, addition, result->additions)
+        sc_page_paragraph(page, INDENT, INDENT + INDENT,
+                          sc_printf(page->arena, "%s adds %s (%s)", addition->owner, addition->text,
+                                    addition->location));
     if (result->inexact) {
-        sc_page_pad(page, INDENT);
-        sc_page_wrap(page, INDENT,
-                     "these are safe bounds: there are too many placements to try them all");
+        sc_page_paragraph(page, INDENT, INDENT,
+                          "the true figures lie within these ranges; there are too many placements "
+                          "to try them all");
     }
-    if (result->open_cause) {
-        sc_page_pad(page, INDENT);
-        sc_page_wrap(page, INDENT,
-                     sc_printf(page->arena, "the most is open: %s", result->open_cause));
-    }
+    if (result->open_cause)
+        sc_page_paragraph(page, INDENT, INDENT,
+                          sc_printf(page->arena, "the maximum is not known: %s",
+                                    sc_wording(page->arena, page->vocabulary, result->open_cause)));
 }
 
 static void write_labelled(ScPage *page, const char *label, const char *text)
 {
     sc_page_pad(page, INDENT);
     sc_page_write(page, SC_PLAIN, label);
-    sc_page_pad(page, LABEL_WIDTH);
-    sc_page_wrap(page, LABEL_WIDTH, sc_page_say(page, text));
+    sc_page_paragraph(page, LABEL_WIDTH, LABEL_WIDTH, text);
 }
 
 static const char *memory_range(ScArena *arena, ScInterval mb)
@@ -157,33 +150,34 @@ static const char *memory_range(ScArena *arena, ScInterval mb)
                      sc_memory_text(arena, mb.max));
 }
 
-static const char *reserved_text(ScArena *arena, const ScResult *result)
+static const char *reserved_text(const ScPage *page, const ScResult *result)
 {
     const ScMemory *memory = &result->memory;
-    const char *whole = memory_range(arena, result->size.memory);
+    const char *whole = memory_range(page->arena, result->size.memory);
     if (memory->once || result->size.tasks.max == 1)
-        return sc_printf(arena, "%s for the job", whole);
-    const char *task = memory->task.max > 0 ? sc_printf(arena, "%s for each task, ",
-                                                        memory_range(arena, memory->task))
-                                            : "";
+        return sc_printf(page->arena, "%s for the job", whole);
+    const char *task = "";
+    if (memory->task.max > 0)
+        task = SC_PAGE_WORDS(page, "{text} for each <task>, ",
+                             .text = memory_range(page->arena, memory->task));
     if (result->size.hosts.max == 1)
-        return sc_printf(arena, "%s%s for the job, on its one host", task, whole);
-    return sc_printf(arena, "%s%s on %s host, %s for the job", task,
-                     memory_range(arena, memory->host), *task ? "a" : "each", whole);
+        return SC_PAGE_WORDS(page, "{other}{text} for the job, on its one <host>", .other = task,
+                             .text = whole);
+    return SC_PAGE_WORDS(page, "{other}{name} on {kind} <host>, {text} for the job", .other = task,
+                         .name = memory_range(page->arena, memory->host),
+                         .kind = *task ? "a" : "each", .text = whole);
 }
 
-static const char *array_text(ScArena *arena, const ScResult *result)
+static const char *array_text(const ScPage *page, const ScResult *result)
 {
     const ScArray *array = &result->request->array;
-    ScRange slots = result->size.slots;
-    const char *text = sc_printf(
-        arena, "%s of this size, %s in all", sc_count_of(arena, array->elements, "job"),
-        sc_range_of(arena, sc_range_multiply(slots, sc_exactly(array->elements)), "slot"));
-    if (!array->at_once || array->at_once >= array->elements)
-        return text;
-    return sc_printf(
-        arena, "%s; %s at once (%s)", text, sc_count_of(arena, array->at_once, "job"),
-        sc_range_of(arena, sc_range_multiply(slots, sc_exactly(array->at_once)), "slot"));
+    ScStatement at_once = {"; {count:job} at once ({range:slot})", .count = array->at_once,
+                           .range =
+                               sc_range_multiply(result->size.slots, sc_exactly(array->at_once))};
+    return SC_PAGE_WORDS(
+        page, "{count:job} of this size, {range:slot} in all{part}", .count = array->elements,
+        .range = sc_range_multiply(result->size.slots, sc_exactly(array->elements)),
+        .part = array->at_once && array->at_once < array->elements ? &at_once : NULL);
 }
 
 void sc_figures_extras(ScPage *page, const ScResult *result)
@@ -191,18 +185,19 @@ void sc_figures_extras(ScPage *page, const ScResult *result)
     ScArena *arena = page->arena;
     const ScRequest *request = result->request;
     if (result->memory.reserved)
-        write_labelled(page, "memory reserved", reserved_text(arena, result));
+        write_labelled(page, "memory reserved", reserved_text(page, result));
     if (result->memory.limit_scope)
         write_labelled(page, "memory limit",
                        sc_printf(arena, "%s %s", sc_memory_text(arena, result->memory.limit),
-                                 result->memory.limit_scope));
+                                 sc_wording(arena, page->vocabulary, result->memory.limit_scope)));
     if (request->gpus)
-        write_labelled(
-            page, "GPUs",
-            sc_printf(arena, SC_COUNT " %s", request->gpus,
-                      request->gpu_method == SC_PER_TASK ? "for each task" : "on each host"));
+        write_labelled(page, "GPUs",
+                       SC_PAGE_WORDS(page,
+                                     request->gpu_method == SC_PER_TASK ? "{count} for each <task>"
+                                                                        : "{count} on each <host>",
+                                     .count = request->gpus));
     if (request->array.elements)
-        write_labelled(page, "array", array_text(arena, result));
+        write_labelled(page, "array", array_text(page, result));
 }
 
 void sc_figures_use(ScPage *page, const ScResult *result)
@@ -213,7 +208,7 @@ void sc_figures_use(ScPage *page, const ScResult *result)
     if (result->cores_used >= 0)
         write_labelled(page, "cores used",
                        sc_printf(arena, "%s on average",
-                                 sc_number_text(arena, sc_round(result->cores_used * 10) / 10)));
+                                 sc_number_text(arena, round(result->cores_used * 10) / 10)));
     if (result->memory_used > 0)
         write_labelled(
             page, "memory used",

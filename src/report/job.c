@@ -1,7 +1,5 @@
 #include "report/job.h"
 
-#include "why/pending_reasons.h"
-
 #include <math.h>
 #include <string.h>
 
@@ -13,18 +11,12 @@ void sc_report_job_heading(ScPage *page, const ScResult *result)
     if (!job->id)
         return;
     sc_page_write(page, SC_BOLD, sc_printf(page->arena, "Job %s", job->id));
-    sc_page_printf(page, "%s%s%s%s%s%s%s", job->user ? " of " : "", job->user ? job->user : "",
-                   result->queue ? sc_page_say(page, " in queue ") : "",
-                   result->queue ? result->queue : "", job->state ? " (" : "",
-                   job->state ? job->state : "", job->state ? ")" : "");
-    sc_page_end_line(page);
-}
-
-static void write_rest(ScPage *page, guint count, const char *noun)
-{
-    if (count <= MOST_ROWS)
-        return;
-    sc_page_printf(page, "  ... and %u more %s", count - MOST_ROWS, noun);
+    if (job->user)
+        sc_page_printf(page, " of %s", job->user);
+    if (result->queue)
+        sc_page_printf(page, " in %s %s", page->vocabulary->nouns.queue, result->queue);
+    if (job->state)
+        sc_page_printf(page, " (%s)", job->state);
     sc_page_end_line(page);
 }
 
@@ -38,36 +30,34 @@ void sc_report_allocation(ScPage *page, const ScJob *job)
         sc_page_printf(page, "  %s", share->host);
         sc_page_pad(page, INDENT + width + INDENT);
         sc_page_wrap(page, INDENT,
-                     sc_count_of(page->arena, share->tasks, sc_page_say(page, "slot")));
+                     sc_count_of(page->arena, share->tasks, page->vocabulary->nouns.slot));
     }
-    write_rest(page, job->allocation.length, sc_page_say(page, "hosts"));
+    sc_page_more(page, job->allocation.length, MOST_ROWS, SC_PAGE_WORDS(page, "<host>s"));
 }
 
-void sc_report_lsf_reasons(ScPage *page, const ScJob *job, gboolean advise)
+void sc_report_pending_reasons(ScPage *page, const ScResult *result)
 {
     const gsize deeper = INDENT + INDENT;
-    if (!job->reasons.length)
+    ScList reasons = result->pending_reasons;
+    if (!reasons.length)
         return;
     sc_page_gap(page);
-    sc_page_wrap(page, 0, job->foreign ? "Slurm says:" : "LSF says:");
-    for (guint i = 0; i < MIN(job->reasons.length, MOST_ROWS); i++) {
-        const ScPendingReason *reason = job->reasons.items[i];
-        ScMeaning meaning = sc_reason_meaning(reason);
-        sc_page_pad(page, INDENT);
-        sc_page_wrap(page, INDENT,
-                     reason->hosts ? sc_printf(page->arena, "%s: %s", reason->text,
-                                               sc_count_of(page->arena, reason->hosts, "host"))
-                                   : reason->text);
-        gboolean advised =
-            advise || meaning.cause == SC_CAUSE_OUTSIDE || meaning.cause == SC_CAUSE_STUCK;
-        if (meaning.meaning) {
-            sc_page_pad(page, deeper);
-            sc_page_wrap(page, deeper,
-                         sc_printf(page->arena, "that is, %s%s%s", meaning.meaning,
-                                   advised ? "; " : "", advised ? meaning.advice : ""));
-        }
+    sc_page_printf(page, "%s says:", result->as_bsub ? result->as_bsub->scheduler_name : "LSF");
+    sc_page_end_line(page);
+    for (guint i = 0; i < MIN(reasons.length, MOST_ROWS); i++) {
+        const ScExplainedReason *explained = reasons.items[i];
+        const ScPendingReason *reason = explained->reason;
+        sc_page_paragraph(page, INDENT, INDENT,
+                          SC_PAGE_WORDS(page, reason->hosts ? "{text}: {count:host}" : "{text}",
+                                        .text = reason->text, .count = reason->hosts));
+        gboolean useless = explained->advises_waiting && result->verdict == SC_NEVER;
+        if (explained->meaning)
+            sc_page_paragraph(
+                page, deeper, deeper,
+                SC_PAGE_WORDS(page, useless ? "that is, {text}" : "that is, {text}; {other}",
+                              .text = explained->meaning, .other = explained->advice));
     }
-    write_rest(page, job->reasons.length, "reasons");
+    sc_page_more(page, reasons.length, MOST_ROWS, "reasons");
 }
 
 const char sc_job_table_heading[] =
@@ -78,10 +68,10 @@ static const char *limit_cell(ScArena *arena, const ScResult *result)
     SC_EACH (const ScReason, reason, result->reasons) {
         gboolean on_slots =
             reason->code == SC_CODE_LIMIT_SLOTS || reason->code == SC_CODE_HOST_SLOTS;
-        if (on_slots && !isnan(reason->have))
-            return sc_number_text(arena, reason->have);
+        if (on_slots && !isnan(reason->figures.have))
+            return sc_number_text(arena, reason->figures.have);
     }
-    return result->margin ? sc_number_text(arena, result->margin->have) : "-";
+    return result->tightest ? sc_number_text(arena, result->tightest->figures.have) : "-";
 }
 
 void sc_report_job_row(GString *out, const ScResult *result)
@@ -91,10 +81,9 @@ void sc_report_job_row(GString *out, const ScResult *result)
     ScRange tasks = result->size.tasks;
     ScRange slots = result->size.slots;
     gboolean has_slots = result->sized && !result->slots_unknown;
-    const char *tasks_cell = !result->sized ? "-"
-                             : tasks.min == tasks.max
-                                 ? sc_printf(arena, SC_COUNT, tasks.min)
-                                 : sc_printf(arena, SC_COUNT "-" SC_COUNT, tasks.min, tasks.max);
+    const char *tasks_cell = result->sized ? sc_printf(arena, SC_COUNT, tasks.min) : "-";
+    if (result->sized && tasks.min != tasks.max)
+        tasks_cell = sc_printf(arena, SC_COUNT "-" SC_COUNT, tasks.min, tasks.max);
     sc_page_printf(&page, "%-14s %9s %10s %10s %8s  %s", result->job->id ? result->job->id : "-",
                    tasks_cell, has_slots ? sc_printf(arena, SC_COUNT, slots.min) : "-",
                    has_slots && slots.max != SC_OPEN ? sc_printf(arena, SC_COUNT, slots.max) : "-",
@@ -112,7 +101,7 @@ const char *sc_job_cause(ScArena *arena, const ScResult *result)
     if (!first)
         return "started";
     const ScPendingReason *pending = sc_list_first(result->job->reasons);
-    if (pending && pending->of_slurm)
+    if (pending && result->job->foreign)
         return sc_printf(arena, "%s: %s", sc_verdict_name(result->verdict), pending->text);
     return sc_printf(arena, "%s: %s", sc_verdict_name(result->verdict),
                      first->limit ? first->limit : sc_code_names[first->code]);
@@ -139,5 +128,5 @@ void sc_report_counts(GString *out, const char *title, GHashTable *counts)
                        (const char *)key->data);
         sc_page_end_line(&page);
     }
-    write_rest(&page, g_hash_table_size(counts), "");
+    sc_page_more(&page, g_hash_table_size(counts), MOST_ROWS, "");
 }

@@ -8,9 +8,8 @@
 /* "Job 5001 of ann, in queue hpc, is PEND". */
 void sc_report_job_heading(ScPage *page, const ScResult *result);
 void sc_report_allocation(ScPage *page, const ScJob *job);
-/* LSF's reasons, each with its meaning where that is known. */
-/* Without `advise`, leaves out the advice that comes down to waiting. */
-void sc_report_lsf_reasons(ScPage *page, const ScJob *job, gboolean advise);
+/* The scheduler's reasons, each with its meaning where that is known. */
+void sc_report_pending_reasons(ScPage *page, const ScResult *result);
 
 extern const char sc_job_table_heading[];
 void sc_report_job_row(GString *out, const ScResult *result);

@@ -2,9 +2,9 @@
 
 #include "base/error.h"
 #include "base/text.h"
-#include "report/json_text.h"
 #include "resreq/print.h"
-#include "why/pending_reasons.h"
+#include "result/certain.h"
+#include "result/wording.h"
 
 #include <jansson.h>
 #include <math.h>
@@ -17,6 +17,24 @@ static void put(json_t *object, const char *key, json_t *value)
     json_object_set_new_nocheck(object, key, value);
 }
 
+static int append_chunk(const char *chunk, size_t size, void *out)
+{
+    /* Jansson leaves the control character DEL as it is, and a terminal would obey it. */
+    for (const char *del; (del = memchr(chunk, '\x7f', size)) != NULL; chunk = del + 1) {
+        g_string_append(g_string_append_len(out, chunk, del - chunk), "\\u007F");
+        size -= (size_t)(del + 1 - chunk);
+    }
+    g_string_append_len(out, chunk, (gssize)size);
+    return 0;
+}
+
+void sc_json_append(GString *out, const json_t *value)
+{
+    json_dump_callback(value, append_chunk, out,
+                       JSON_ENCODE_ANY | JSON_ENSURE_ASCII | JSON_PRESERVE_ORDER |
+                           JSON_REAL_PRECISION(15));
+}
+
 static json_t *string(const char *text)
 {
     json_t *value = text ? json_string(text) : json_null();
@@ -26,7 +44,7 @@ static json_t *string(const char *text)
     return json_string(valid);
 }
 
-static json_t *number(double value)
+json_t *sc_json_number(double value)
 {
     if (!isfinite(value))
         return json_null();
@@ -40,8 +58,8 @@ static json_t *interval(gboolean known, ScInterval value)
     if (!known)
         return json_null();
     json_t *object = json_object();
-    put(object, "min", number(value.min));
-    put(object, "max", number(value.max));
+    put(object, "min", sc_json_number(value.min));
+    put(object, "max", sc_json_number(value.max));
     return object;
 }
 
@@ -59,26 +77,32 @@ static json_t *strings(ScList list)
     return array;
 }
 
-static json_t *reason_json(const ScReason *reason)
+static json_t *words(ScArena *arena, const ScResult *result, const ScStatement *statement)
+{
+    return string(sc_wording(arena, result->vocabulary, statement));
+}
+
+static json_t *reason_json(ScArena *arena, const ScResult *result, const ScReason *reason)
 {
     json_t *object = json_object();
     put(object, "effect", string(sc_verdict_name(reason->effect)));
-    put(object, "certain", json_boolean(reason->certain));
+    put(object, "certain", json_boolean(sc_reason_is_certain(reason)));
     put(object, "code", string(sc_code_names[reason->code]));
-    put(object, "message", string(reason->message));
+    put(object, "message", words(arena, result, reason->statement));
     put(object, "limit", string(reason->limit));
-    put(object, "need", number(reason->need));
-    put(object, "have", number(reason->have));
-    put(object, "used", number(reason->used));
-    put(object, "source", string(reason->source));
+    put(object, "need", sc_json_number(reason->figures.need));
+    put(object, "have", sc_json_number(reason->figures.have));
+    put(object, "used", sc_json_number(reason->figures.used));
+    put(object, "source", string(reason->limit_location));
     put(object, "lsf_text", string(reason->lsf_text));
     put(object, "until", string(reason->until));
     json_t *funnel = json_array();
     SC_EACH (const ScFunnelStep, step, reason->funnel)
         json_array_append_new(funnel, json_pack("{sIso}", "hosts", (json_int_t)step->hosts, "label",
-                                                string(step->label)));
+                                                words(arena, result, step->label)));
     put(object, "funnel", funnel);
-    put(object, "alternative", number(reason->alternative ? (double)reason->alternative : NAN));
+    put(object, "alternative",
+        sc_json_number(reason->alternative ? (double)reason->alternative : NAN));
     return object;
 }
 
@@ -96,12 +120,9 @@ static json_t *diag_json(const ScDiag *diag)
     put(object, "message", string(diag->message));
     put(object, "hint", string(diag->hint));
     put(object, "file", string(source ? source->file : NULL));
-    put(object, "line", number(source ? (double)line : NAN));
-    put(object, "column", number(source ? (double)column : NAN));
-    put(object, "option",
-        string(diag->fix_option ? diag->fix_option
-               : source         ? source->option
-                                : NULL));
+    put(object, "line", sc_json_number(source ? (double)line : NAN));
+    put(object, "column", sc_json_number(source ? (double)column : NAN));
+    put(object, "option", string(diag->fix_option || !source ? diag->fix_option : source->option));
     put(object, "fix", string(diag->fix));
     put(object, "more", json_integer(diag->more));
     return object;
@@ -138,15 +159,16 @@ static json_t *alternatives_json(ScArena *arena, const ScResult *result)
     return array;
 }
 
-static json_t *memory_json(const ScMemory *memory)
+static json_t *memory_json(ScArena *arena, const ScResult *result)
 {
+    const ScMemory *memory = &result->memory;
     if (!memory->reserved && !memory->limit_scope)
         return json_null();
     json_t *object = json_object();
     put(object, "task_mb", interval(memory->task.max > 0, memory->task));
     put(object, "host_mb", interval(memory->reserved, memory->host));
-    put(object, "limit_mb", number(memory->limit_scope ? memory->limit : NAN));
-    put(object, "limit_scope", string(memory->limit_scope));
+    put(object, "limit_mb", sc_json_number(memory->limit_scope ? memory->limit : NAN));
+    put(object, "limit_scope", words(arena, result, memory->limit_scope));
     return object;
 }
 
@@ -157,17 +179,17 @@ static json_t *array_json(const ScResult *result)
         return json_null();
     json_t *object = json_object();
     put(object, "elements", json_integer(array->elements));
-    put(object, "at_once", number(array->at_once ? (double)array->at_once : NAN));
+    put(object, "at_once", sc_json_number(array->at_once ? (double)array->at_once : NAN));
     put(object, "slots",
         range(result->sized, sc_range_multiply(result->size.slots, sc_exactly(array->elements))));
     return object;
 }
 
-static void put_lists(json_t *object, const ScResult *result)
+static void put_lists(ScArena *arena, json_t *object, const ScResult *result)
 {
     json_t *reasons = json_array();
     SC_EACH (const ScReason, reason, result->reasons)
-        json_array_append_new(reasons, reason_json(reason));
+        json_array_append_new(reasons, reason_json(arena, result, reason));
     put(object, "reasons", reasons);
     json_t *suggestions = json_array();
     SC_EACH (const ScSuggestion, suggestion, result->suggestions) {
@@ -177,7 +199,7 @@ static void put_lists(json_t *object, const ScResult *result)
             put(entry, "command", strings(suggestion->command));
         if (suggestion->own_words.length)
             put(entry, "change", strings(suggestion->own_words));
-        put(entry, "message", string(suggestion->message));
+        put(entry, "message", string(sc_suggestion_message(arena, result, suggestion)));
         put(entry, "slots", range(TRUE, suggestion->slots));
         json_array_append_new(suggestions, entry);
     }
@@ -186,8 +208,10 @@ static void put_lists(json_t *object, const ScResult *result)
     SC_EACH (const ScDiag, diag, result->diags.list)
         json_array_append_new(diagnostics, diag_json(diag));
     put(object, "diagnostics", diagnostics);
-    put(object, "assumptions", strings(result->assumptions));
-    put(object, "not_checked", strings(result->not_checked));
+    put(object, "assumptions",
+        strings(sc_wording_list(arena, result->vocabulary, result->assumptions)));
+    put(object, "not_checked",
+        strings(sc_wording_list(arena, result->vocabulary, result->not_checked)));
 }
 
 static void put_cluster_lists(ScArena *arena, json_t *object, const ScResult *result,
@@ -200,11 +224,11 @@ static void put_cluster_lists(ScArena *arena, json_t *object, const ScResult *re
                                                string(addition->location)));
     put(object, "added", added);
     json_t *placement = json_array();
-    SC_EACH (const ScHostAllocation, seat, result->placement)
+    SC_EACH (const ScHostAllocation, share, result->placement)
         json_array_append_new(placement,
-                              json_pack("{sosIsIsI}", "host", string(seat->first_host), "hosts",
-                                        (json_int_t)seat->hosts, "tasks", (json_int_t)seat->tasks,
-                                        "slots", (json_int_t)seat->slots));
+                              json_pack("{sosIsIsI}", "host", string(share->first_host), "hosts",
+                                        (json_int_t)share->hosts, "tasks", (json_int_t)share->tasks,
+                                        "slots", (json_int_t)share->slots));
     put(object, "placement", placement);
     json_t *unread = json_array();
     for (guint i = 0; i < MIN(result->read_errors.length, most_problems); i++) {
@@ -217,18 +241,20 @@ static void put_cluster_lists(ScArena *arena, json_t *object, const ScResult *re
     put(object, "unread", unread);
 }
 
-static void put_job(json_t *object, const ScJob *job)
+static void put_job(json_t *object, const ScResult *result)
 {
+    const ScJob *job = result->job;
     put(object, "job", string(job->id));
     put(object, "state", string(job->state));
     put(object, "user", string(job->user));
     json_t *reasons = json_array();
-    SC_EACH (const ScPendingReason, reason, job->reasons) {
-        ScMeaning meaning = sc_reason_meaning(reason);
-        json_array_append_new(
-            reasons, json_pack("{sosososo}", "text", string(reason->text), "hosts",
-                               number(reason->hosts ? (double)reason->hosts : NAN), "meaning",
-                               string(meaning.meaning), "advice", string(meaning.advice)));
+    SC_EACH (const ScExplainedReason, explained, result->pending_reasons) {
+        const ScPendingReason *reason = explained->reason;
+        json_array_append_new(reasons,
+                              json_pack("{sosososo}", "text", string(reason->text), "hosts",
+                                        sc_json_number(reason->hosts ? (double)reason->hosts : NAN),
+                                        "meaning", string(explained->meaning), "advice",
+                                        string(explained->advice)));
     }
     put(object, "lsf_reasons", reasons);
     json_t *allocation = json_array();
@@ -238,16 +264,17 @@ static void put_job(json_t *object, const ScJob *job)
     put(object, "allocation", allocation);
 }
 
-static void put_translation(json_t *object, const ScResult *result)
+static void put_as_bsub(json_t *object, const ScResult *result)
 {
-    const ScTranslation *translation = result->translation;
-    put(object, "scheduler", string(translation->original->scheduler->id));
-    put(object, "as_bsub", strings(translation->words));
-    put(object, "no_equivalent", strings(translation->left_out));
+
+    put(object, "scheduler", string(result->as_bsub->scheduler_id));
+    put(object, "as_bsub", strings(result->as_bsub->words));
+    put(object, "no_equivalent", strings(result->as_bsub->left_out));
     if (result->job && result->job->foreign->accounted)
         put(object, "used",
-            json_pack("{soso}", "cores", number(sc_round(result->cores_used * 100) / 100),
-                      "memory_mb", number(result->memory_used > 0 ? result->memory_used : NAN)));
+            json_pack("{soso}", "cores", sc_json_number(round(result->cores_used * 100) / 100),
+                      "memory_mb",
+                      sc_json_number(result->memory_used > 0 ? result->memory_used : NAN)));
 }
 
 static json_t *result_json(const ScResult *result)
@@ -256,28 +283,29 @@ static json_t *result_json(const ScResult *result)
     json_t *object = json_object();
     put(object, "format", json_integer(FORMAT));
     put(object, "verdict", string(sc_verdict_name(result->verdict)));
-    put(object, "certain", json_boolean(result->certain));
+    put(object, "certain", json_boolean(sc_result_is_certain(result)));
     put(object, "queue", string(result->queue));
     put(object, "tasks", range(result->sized, result->size.tasks));
     put(object, "slots", range(result->sized && !result->slots_unknown, result->size.slots));
     put(object, "hosts", range(result->sized && !result->slots_unknown, result->size.hosts));
     put(object, "memory_mb", interval(result->memory.reserved, result->size.memory));
-    put(object, "grant", number(result->grant < 0 ? NAN : (double)result->grant));
+    put(object, "grant", sc_json_number(result->grant < 0 ? NAN : (double)result->grant));
     put(object, "effective",
         string(result->effective ? sc_resreq_text(arena, result->effective) : NULL));
-    put_lists(object, result);
+    put_lists(arena, object, result);
     if (result->job)
-        put_job(object, result->job);
-    if (result->translation)
-        put_translation(object, result);
+        put_job(object, result);
+    if (result->as_bsub)
+        put_as_bsub(object, result);
     put_cluster_lists(arena, object, result,
                       result->request->line || result->job ? MOST_UNREAD_IN_PACK : G_MAXUINT);
     put(object, "exact", json_boolean(!result->inexact));
-    put(object, "open_cause", string(result->open_cause));
-    put(object, "memory", memory_json(&result->memory));
+    put(object, "open_cause", words(arena, result, result->open_cause));
+    put(object, "memory", memory_json(arena, result));
     put(object, "array", array_json(result));
     put(object, "alternatives", alternatives_json(arena, result));
-    put(object, "line", number(result->request->line ? (double)result->request->line : NAN));
+    put(object, "line",
+        sc_json_number(result->request->line ? (double)result->request->line : NAN));
     return object;
 }
 

@@ -4,11 +4,18 @@
 
 #include "result/result.h"
 
+#include <jansson.h>
+
 /* Appends one JSON object and a newline. */
 void sc_report_json(GString *out, const ScResult *result);
 
 /* Appends the bare value at `path`, such as "slots.min" or "reasons.0.code", and a newline. A null
  * or absent value gives an empty line. FALSE if no result could have that path. */
 gboolean sc_report_field(GString *out, const ScResult *result, const char *path, GError **error);
+
+/* Appends `value` as one line of printable ASCII. */
+void sc_json_append(GString *out, const json_t *value);
+/* An integer where it is one; null for NAN and INFINITY. */
+json_t *sc_json_number(double value);
 
 #endif

@@ -4,11 +4,6 @@
 
 #include <string.h>
 
-const char *sc_page_say(const ScPage *page, const char *phrase)
-{
-    return sc_nouns_apply(page->arena, page->nouns, phrase);
-}
-
 gsize sc_page_width(const char *text)
 {
     g_autoptr(GString) visible = g_string_new(NULL);
@@ -102,4 +97,18 @@ void sc_page_command(ScPage *page, gsize indent, ScList words)
         }
         sc_page_write(page, SC_PLAIN, text);
     }
+}
+
+void sc_page_paragraph(ScPage *page, gsize first, gsize rest, const char *text)
+{
+    sc_page_pad(page, first);
+    sc_page_wrap(page, rest, text);
+}
+
+void sc_page_more(ScPage *page, guint count, guint shown, const char *noun)
+{
+    if (count <= shown)
+        return;
+    sc_page_printf(page, "  ... and %u more %s", count - shown, noun);
+    sc_page_end_line(page);
 }

@@ -2,7 +2,7 @@
 #ifndef SC_REPORT_PAGE_H
 #define SC_REPORT_PAGE_H
 
-#include "result/vocabulary.h"
+#include "result/wording.h"
 
 enum { SC_PAGE_WIDTH = 80 };
 
@@ -12,7 +12,7 @@ typedef struct {
     GString *out;
     ScArena *arena; /* for the strings of one report */
     gboolean color;
-    const ScNouns *nouns; /* NULL for LSF's */
+    const ScVocabulary *vocabulary; /* of the result being written */
     gsize column;
     gboolean gap_due;
 } ScPage;
@@ -30,8 +30,13 @@ void sc_page_wrap(ScPage *page, gsize indent, const char *text);
 /* Writes `words` quoted for a shell, with a backslash wherever the line must break. */
 void sc_page_command(ScPage *page, gsize indent, ScList words);
 
-/* One of slotcalc's own phrases, in the page's nouns. */
-const char *sc_page_say(const ScPage *page, const char *phrase);
+/* Writes `text` as a paragraph of its own: from column `first`, and further lines from `rest`. */
+void sc_page_paragraph(ScPage *page, gsize first, gsize rest, const char *text);
+/* Writes "... and 3 more NOUN" if there are more than `shown` of `count`. */
+void sc_page_more(ScPage *page, guint count, guint shown, const char *noun);
+/* Takes the arguments of SC_SAY, and gives the text in the page's vocabulary. */
+#define SC_PAGE_WORDS(page, ...)                                                                   \
+    sc_wording((page)->arena, (page)->vocabulary, &(ScStatement){.sentence = __VA_ARGS__})
 /* The columns that `text` takes once it is made visible. */
 gsize sc_page_width(const char *text);
 

@@ -8,7 +8,7 @@ enum { INDENT = 2, LONGEST_BAR = 32, MOST_ROWS = 12, LONGEST_LABEL = 34 };
 /* Never rounds something down to nothing, since that would hide it. */
 static gsize marks_for(double amount, double scale)
 {
-    return amount > 0 ? (gsize)MAX(1, sc_round(amount * scale)) : 0;
+    return amount > 0 ? (gsize)MAX(1, round(amount * scale)) : 0;
 }
 
 static double scale_for(double largest)
@@ -19,31 +19,35 @@ static double scale_for(double largest)
 void sc_picture_bar(ScPage *page, const ScReason *reason)
 {
     ScArena *arena = page->arena;
-    const char *name = reason->source && reason->limit
-                           ? sc_printf(arena, "%s (%s)", reason->limit, reason->source)
-                       : reason->limit ? reason->limit
-                                       : reason->source;
+    ScFigures figures = reason->figures;
+    const char *name = reason->limit ? reason->limit : reason->limit_location;
+    if (reason->limit && reason->limit_location)
+        name = sc_printf(arena, "%s (%s)", reason->limit, reason->limit_location);
     sc_page_pad(page, INDENT);
-    /* A lower bound that is missed would draw as room to spare. */
-    gboolean too_small = sc_verdict_blocks(reason->effect) && reason->need < reason->have;
-    if (isnan(reason->need) || isnan(reason->have) || too_small) {
+    /* A job that is below a minimum would be drawn as if it had room to spare. */
+    if (isnan(figures.need) || (sc_verdict_blocks(reason->effect) && figures.need < figures.have)) {
         sc_page_wrap(page, INDENT, sc_printf(arena, "set by %s", name));
         return;
     }
-    double used = isnan(reason->used) ? 0 : reason->used;
-    double scale = reason->in_mb ? LONGEST_BAR / MAX(MAX(used + reason->need, reason->have), 1e-3)
-                                 : scale_for(MAX(used + reason->need, reason->have));
-    double room = MAX(reason->have - used, 0);
-    const char *(*text)(ScArena *, double) = reason->in_mb ? sc_memory_text : sc_number_text;
-    sc_page_repeat(page, SC_PLAIN, '=', marks_for(MIN(used, reason->have), scale));
-    sc_page_repeat(page, SC_PLAIN, '#', marks_for(MIN(reason->need, room), scale));
-    sc_page_repeat(page, SC_PLAIN, '.', marks_for(room - reason->need, scale));
+    double used = isnan(figures.used) ? 0 : figures.used;
+    double largest = MAX(used + figures.need, figures.have);
+    gboolean in_mb = figures.counted == SC_MEGABYTES;
+    double scale = in_mb ? LONGEST_BAR / MAX(largest, 1e-3) : scale_for(largest);
+    double room = MAX(figures.have - used, 0);
+    sc_page_repeat(page, SC_PLAIN, '=', marks_for(MIN(used, figures.have), scale));
+    sc_page_repeat(page, SC_PLAIN, '#', marks_for(MIN(figures.need, room), scale));
+    sc_page_repeat(page, SC_PLAIN, '.', marks_for(room - figures.need, scale));
     sc_page_write(page, SC_BOLD, "|");
-    sc_page_repeat(page, SC_RED, '+', marks_for(reason->need - room, scale));
-    sc_page_printf(page, "  %s%s of %s%s%s   ",
-                   used > 0 ? sc_printf(arena, "%s + ", text(arena, used)) : "",
-                   text(arena, reason->need), text(arena, reason->have), reason->unit ? " " : "",
-                   reason->unit ? reason->unit : "");
+    sc_page_repeat(page, SC_RED, '+', marks_for(figures.need - room, scale));
+
+    static const char *const units[SC_AMOUNTS + 1] = {
+        [SC_TASKS] = " <task>s", [SC_HOSTS] = " <host>s", [SC_MINUTES] = " minutes"};
+    ScStatement unit = {.sentence = units[figures.counted]};
+    ScFigures shown = {in_mb ? SC_MEGABYTES : SC_AMOUNTS, figures.need, figures.have, .used = used};
+    sc_page_printf(
+        page, "  %s   ",
+        SC_PAGE_WORDS(page, used > 0 ? "{used} + {need} of {have}{part}" : "{need} of {have}{part}",
+                      .figures = shown, .part = unit.sentence ? &unit : NULL));
     if (page->column + sc_page_width(name) > SC_PAGE_WIDTH) {
         sc_page_end_line(page);
         sc_page_pad(page, INDENT);
@@ -65,7 +69,9 @@ void sc_picture_funnel(ScPage *page, ScList steps)
     const ScFunnelStep *first = sc_list_first(steps);
     gsize label_width = 0;
     SC_EACH (const ScFunnelStep, step, steps)
-        label_width = MAX(label_width, sc_page_width(shortened(page->arena, step->label)));
+        label_width = MAX(
+            label_width, sc_page_width(shortened(
+                             page->arena, sc_wording(page->arena, page->vocabulary, step->label))));
     int count_width = (int)strlen(sc_printf(page->arena, SC_COUNT, first->hosts));
     for (guint i = 0; i < steps.length; i++) {
         const ScFunnelStep *step = steps.items[i];
@@ -76,8 +82,9 @@ void sc_picture_funnel(ScPage *page, ScList steps)
             }
             continue;
         }
-        sc_page_printf(page, "  %*" G_GINT64_FORMAT "  %s", count_width, step->hosts,
-                       shortened(page->arena, step->label));
+        sc_page_printf(
+            page, "  %*" G_GINT64_FORMAT "  %s", count_width, step->hosts,
+            shortened(page->arena, sc_wording(page->arena, page->vocabulary, step->label)));
         sc_page_pad(page, INDENT + (gsize)count_width + label_width + INDENT + INDENT);
         sc_page_repeat(page, SC_PLAIN, '#',
                        marks_for((double)step->hosts, scale_for((double)first->hosts)));
@@ -85,11 +92,11 @@ void sc_picture_funnel(ScPage *page, ScList steps)
     }
 }
 
-static const char *seat_label(ScArena *arena, const ScHostAllocation *seat)
+static const char *hosts_label(ScArena *arena, const ScHostAllocation *share)
 {
-    const char *name = shortened(arena, seat->first_host);
-    return seat->hosts == 1 ? name
-                            : sc_printf(arena, "%s and " SC_COUNT " more", name, seat->hosts - 1);
+    const char *name = shortened(arena, share->first_host);
+    return share->hosts == 1 ? name
+                             : sc_printf(arena, "%s and " SC_COUNT " more", name, share->hosts - 1);
 }
 
 void sc_picture_placement(ScPage *page, ScList placement)
@@ -98,38 +105,31 @@ void sc_picture_placement(ScPage *page, ScList placement)
     ScArena *arena = page->arena;
     gsize label_width = 0;
     double largest = 1;
-    SC_EACH (const ScHostAllocation, seat, placement) {
-        label_width = MAX(label_width, sc_page_width(seat_label(arena, seat)));
+    SC_EACH (const ScHostAllocation, share, placement) {
+        label_width = MAX(label_width, sc_page_width(hosts_label(arena, share)));
         largest =
-            MAX(largest, (double)(seat->host_slots == SC_OPEN ? seat->slots : seat->host_slots));
+            MAX(largest, (double)(share->host_slots == SC_OPEN ? share->slots : share->host_slots));
     }
     double scale = MIN(1, longest / largest);
     for (guint i = 0; i < MIN(placement.length, MOST_ROWS); i++) {
-        const ScHostAllocation *seat = placement.items[i];
-        gboolean sized = seat->host_slots != SC_OPEN;
-        sc_page_printf(page, "  %s", seat_label(arena, seat));
+        const ScHostAllocation *share = placement.items[i];
+        gboolean sized = share->host_slots != SC_OPEN;
+        sc_page_printf(page, "  %s", hosts_label(arena, share));
         sc_page_pad(page, INDENT + label_width + INDENT);
         gsize end = page->column + marks_for(largest, scale) + INDENT;
-        gsize taken = marks_for((double)seat->slots, scale);
-        gsize whole = sized ? marks_for((double)seat->host_slots, scale) : 0;
+        gsize taken = marks_for((double)share->slots, scale);
+        gsize whole = sized ? marks_for((double)share->host_slots, scale) : 0;
         sc_page_repeat(page, SC_GREEN, '#', taken);
         sc_page_repeat(page, SC_PLAIN, '.', whole - MIN(taken, whole));
         sc_page_pad(page, end);
-        sc_page_wrap(
-            page, INDENT + INDENT,
-            sc_page_say(
-                page,
-                sc_printf(arena, "%s%s",
-                          sized ? sc_printf(arena, SC_COUNT " of %s", seat->slots,
-                                            sc_count_of(arena, seat->host_slots, "slot"))
-                                : sc_count_of(arena, seat->slots, "slot"),
-                          seat->tasks != seat->slots &&
-                                  (!page->nouns || g_str_equal(page->nouns->task, "task"))
-                              ? sc_printf(arena, ", %s", sc_count_of(arena, seat->tasks, "task"))
-                              : "")));
+        const ScNouns *nouns = &page->vocabulary->nouns;
+        ScStatement tasks = {", {count:task}", .count = share->tasks};
+        gboolean differ = share->tasks != share->slots && g_str_equal(nouns->task, "task");
+        sc_page_wrap(page, INDENT + INDENT,
+                     SC_PAGE_WORDS(page,
+                                   sized ? "{range} of {count:slot}{part}" : "{range:slot}{part}",
+                                   .range = sc_exactly(share->slots), .count = share->host_slots,
+                                   .part = differ ? &tasks : NULL));
     }
-    if (placement.length > MOST_ROWS) {
-        sc_page_printf(page, "  ... and %u more kinds of share", placement.length - MOST_ROWS);
-        sc_page_end_line(page);
-    }
+    sc_page_more(page, placement.length, MOST_ROWS, "different shares");
 }

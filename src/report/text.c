@@ -4,45 +4,36 @@
 #include "report/figures.h"
 #include "report/job.h"
 #include "report/pictures.h"
-#include "why/explain.h"
 
 #include <string.h>
 
 enum { INDENT = 2, MOST_REASONS = 12 };
 
-static const char *reason_text(ScArena *arena, const ScReason *reason)
-{
-    if (!reason->alternative)
-        return reason->message;
-    return sc_printf(arena, "in alternative %u, %s", reason->alternative, reason->message);
-}
-
-/* For a verdict that no reason stands for. */
-static const char *summary(ScArena *arena, const ScResult *result)
+/* The first line of a result that has no reason for its verdict. */
+static const char *summary(const ScPage *page, const ScResult *result)
 {
     const ScJob *job = result->job;
+    ScRange slots = result->size.slots;
+    ScStatement inner = {"{range:host}", .range = result->size.hosts};
+    const char *sentence = "this job needs {range:slot}, and nothing known rules it out";
     if (job && job->foreign && job->foreign->accounted && result->sized)
-        return sc_printf(arena, "this job ran with %s",
-                         sc_range_of(arena, result->size.slots, "slot"));
-    if (job && sc_job_has_started(job))
-        return job->allocation.length || (job->foreign && result->sized)
-                   ? sc_printf(arena, "this job has started, with %s on %s",
-                               sc_range_of(arena, result->size.slots, "slot"),
-                               sc_range_of(arena, result->size.hosts, "host"))
-                   : "this job has started";
-    if (!result->sized)
-        return "the size of this job is not known";
-    const char *slots = sc_range_of(arena, result->size.slots, "slot");
-    if (result->verdict == SC_UNCHECKED)
-        return sc_printf(arena, "this job needs %s; no limit is known to check it against", slots);
-    if (result->margin && result->size.slots.min == result->size.slots.max)
-        return result->margin->message;
-    if (result->open_cause || result->grant < 0 || result->size.slots.min == result->size.slots.max)
-        return sc_printf(arena, "this job needs %s, and nothing known rules it out%s", slots,
-                         result->queue && !(result->translation && result->translation->nouns)
-                             ? sc_printf(arena, " in queue %s", result->queue)
-                             : "");
-    return sc_printf(arena, "this job takes %s, and can get up to " SC_COUNT, slots, result->grant);
+        sentence = "this job ran with {range:slot}";
+    else if (job && sc_job_has_started(job))
+        sentence = job->allocation.length || (job->foreign && result->sized)
+                       ? "this job has started, with {range:slot} on {part}"
+                       : "this job has started";
+    else if (!result->sized)
+        sentence = "the size of this job is not known";
+    else if (result->verdict == SC_UNCHECKED)
+        sentence = "this job needs {range:slot}; no limit is known to check it against";
+    else if (result->tightest && slots.min == slots.max)
+        return sc_reason_message(page->arena, result, result->tightest);
+    else if (!result->open_cause && result->grant >= 0 && slots.min != slots.max)
+        sentence = "this job takes {range:slot}, and can get up to {count}";
+    else if (result->queue && page->vocabulary == &sc_lsf_vocabulary)
+        sentence = "this job needs {range:slot}, and nothing known rules it out in queue {queue}";
+    return SC_PAGE_WORDS(page, sentence, .range = slots, .count = result->grant,
+                         .queue = result->queue, .part = &inner);
 }
 
 static void write_headline(ScPage *page, const ScResult *result)
@@ -53,40 +44,37 @@ static void write_headline(ScPage *page, const ScResult *result)
     const ScReason *first = sc_list_first(result->reasons);
     sc_page_wrap(page, INDENT,
                  first && first->effect == result->verdict
-                     ? reason_text(page->arena, first)
-                     : sc_page_say(page, summary(page->arena, result)));
+                     ? sc_reason_headline(page->arena, result, first)
+                     : summary(page, result));
     if (first && first->diag)
         sc_excerpt_diag(page, first->diag);
     else if (first)
         sc_excerpt_location(page, first->location, NULL);
 }
 
-static void write_reason_details(ScPage *page, const ScReason *reason, gboolean foretell)
+static void write_reason_details(ScPage *page, const ScReason *reason, gboolean with_lsf_text)
 {
     if (reason->funnel.length)
         sc_picture_funnel(page, reason->funnel);
-    else if (reason->limit || reason->source)
+    else if (reason->limit || reason->limit_location)
         sc_picture_bar(page, reason);
-    if (reason->lsf_text && !reason->diag && foretell) {
-        sc_page_pad(page, INDENT);
-        sc_page_wrap(page, INDENT + INDENT,
-                     sc_printf(page->arena, "%s will say: %s",
-                               reason->effect == SC_REJECTED ? "bsub" : "bjobs -p",
-                               reason->lsf_text));
-    }
+    if (reason->lsf_text && !reason->diag && with_lsf_text)
+        sc_page_paragraph(page, INDENT, INDENT + INDENT,
+                          sc_printf(page->arena, "%s will say: %s",
+                                    reason->effect == SC_REJECTED ? "bsub" : "bjobs -p",
+                                    reason->lsf_text));
 }
 
 static void write_reasons(ScPage *page, const ScResult *result)
 {
-    if (result->verdict == SC_FITS && result->margin && !result->job)
-        write_reason_details(page, result->margin, FALSE);
+    if (result->verdict == SC_FITS && result->tightest && !result->job)
+        write_reason_details(page, result->tightest, FALSE);
     if (result->placement.length) {
         sc_page_gap(page);
-        sc_page_printf(page, "%s could lie like this:",
-                       result->size.tasks.min < result->size.tasks.max
-                           ? sc_page_say(page, "Its fewest tasks")
-                           : "It");
-        sc_page_end_line(page);
+        sc_page_wrap(page, 0,
+                     SC_PAGE_WORDS(page, result->size.tasks.min < result->size.tasks.max
+                                             ? "One possible placement, with the fewest <task>s:"
+                                             : "One possible placement:"));
         sc_picture_placement(page, result->placement);
     }
     for (guint i = 0; i < MIN(result->reasons.length, MOST_REASONS); i++) {
@@ -96,7 +84,7 @@ static void write_reasons(ScPage *page, const ScResult *result)
         if (i > 0 || reason->effect != result->verdict) {
             sc_page_gap(page);
             sc_page_write(page, SC_BOLD, "also: ");
-            sc_page_wrap(page, INDENT, reason_text(page->arena, reason));
+            sc_page_wrap(page, INDENT, sc_reason_headline(page->arena, result, reason));
             sc_excerpt_location(page, reason->location, NULL);
         }
         write_reason_details(page, reason, !result->job);
@@ -131,10 +119,10 @@ static void write_suggestions(ScPage *page, const ScResult *result)
 {
     static const char *const leads[] = {"This can run", "Either of these can run",
                                         "Any of these can run"};
-    static const char *const cures[] = {"This frees it", "Either of these frees it",
-                                        "Any of these frees it"};
+    static const char *const cures[] = {"This lets it start", "Either of these lets it start",
+                                        "Any of these lets it start"};
     const ScSuggestion *first = sc_list_first(result->suggestions);
-    if (!first || first->only_mends)
+    if (!first || first->only_corrects)
         return;
     sc_page_gap(page);
     sc_page_printf(page,
@@ -145,11 +133,11 @@ static void write_suggestions(ScPage *page, const ScResult *result)
     sc_page_end_line(page);
     SC_EACH (const ScSuggestion, suggestion, result->suggestions) {
         sc_page_pad(page, INDENT);
-        if (page->nouns)
+        if (page->vocabulary != &sc_lsf_vocabulary)
             sc_page_write(page, SC_PLAIN,
                           suggestion->own_words.length
                               ? sc_list_join(page->arena, suggestion->own_words, " ")
-                              : suggestion->message);
+                              : sc_suggestion_message(page->arena, result, suggestion));
         else
             sc_page_command(page, INDENT + INDENT,
                             suggestion->command.length ? suggestion->command
@@ -158,7 +146,8 @@ static void write_suggestions(ScPage *page, const ScResult *result)
         gboolean resized = !sc_range_equal(suggestion->slots, result->size.slots);
         const char *remark = sc_printf(
             page->arena, "   # %s%s%s",
-            resized ? sc_range_of(page->arena, suggestion->slots, sc_page_say(page, "slot")) : "",
+            resized ? sc_range_of(page->arena, suggestion->slots, page->vocabulary->nouns.slot)
+                    : "",
             resized && suggestion->waits ? ", " : "", suggestion->waits ? "after a wait" : "");
         if ((resized || suggestion->waits) && page->column + strlen(remark) <= SC_PAGE_WIDTH)
             sc_page_write(page, SC_PLAIN, remark);
@@ -172,30 +161,28 @@ static void write_list(ScPage *page, const char *title, ScList items)
         return;
     sc_page_write(page, SC_PLAIN, title);
     sc_page_end_line(page);
-    SC_EACH (const char, item, items) {
-        sc_page_pad(page, INDENT);
-        sc_page_wrap(page, INDENT + INDENT, item);
-    }
+    SC_EACH (const char, item, items)
+        sc_page_paragraph(page, INDENT, INDENT + INDENT, item);
 }
 
-static void write_translation(ScPage *page, const ScTranslation *translation)
+static void write_as_bsub(ScPage *page, const ScAsBsub *as_bsub)
 {
     sc_page_gap(page);
-    if (translation->words.length) {
+    if (as_bsub->words.length) {
         sc_page_wrap(page, 0, "The nearest bsub options:");
         sc_page_pad(page, INDENT);
-        sc_page_command(page, INDENT + INDENT, translation->words);
+        sc_page_command(page, INDENT + INDENT, as_bsub->words);
         sc_page_end_line(page);
     }
-    write_list(page, "With no exact equivalent in bsub:", translation->left_out);
+    write_list(page, "With no exact equivalent in bsub:", as_bsub->left_out);
 }
 
 void sc_report_text(GString *out, const ScResult *result, gboolean color)
 {
     g_autoptr(ScArena) arena = sc_arena_new();
-    ScPage page = {.out = out, .arena = arena, .color = color};
+    ScPage page = {.out = out, .arena = arena, .color = color, .vocabulary = result->vocabulary};
     const ScJob *job = result->job;
-    page.nouns = result->translation ? result->translation->nouns : NULL;
+
     if (job)
         sc_report_job_heading(&page, result);
     write_headline(&page, result);
@@ -213,21 +200,20 @@ void sc_report_text(GString *out, const ScResult *result, gboolean color)
         sc_page_gap(&page);
     }
     write_reasons(&page, result);
-    if (result->job)
-        sc_report_lsf_reasons(&page, result->job, job->foreign || result->verdict != SC_NEVER);
+    sc_report_pending_reasons(&page, result);
     write_suggestions(&page, result);
-    if (result->translation && !(job && (job->id || sc_job_has_started(job))))
-        write_translation(&page, result->translation);
+    if (result->as_bsub && !(job && (job->id || sc_job_has_started(job))))
+        write_as_bsub(&page, result->as_bsub);
     write_diags(&page, result, SC_NOTE);
     sc_page_gap(&page);
-    write_list(&page, "Assumed:", result->assumptions);
-    write_list(&page, "Not checked:", result->not_checked);
+    write_list(&page, "Assumed:", sc_wording_list(arena, page.vocabulary, result->assumptions));
+    write_list(&page, "Not checked:", sc_wording_list(arena, page.vocabulary, result->not_checked));
 }
 
 void sc_report_brief(GString *out, const ScResult *result, gboolean color, GPtrArray *assumptions)
 {
     g_autoptr(ScArena) arena = sc_arena_new();
-    ScPage page = {.out = out, .arena = arena, .color = color};
+    ScPage page = {.out = out, .arena = arena, .color = color, .vocabulary = result->vocabulary};
     sc_page_printf(&page, "line " SC_COUNT ": ", result->request->line);
     if (result->sized && !sc_verdict_blocks(result->verdict) && !result->reasons.length) {
         sc_page_write(&page, result->verdict == SC_FITS ? SC_GREEN : SC_CYAN,
@@ -240,7 +226,8 @@ void sc_report_brief(GString *out, const ScResult *result, gboolean color, GPtrA
         write_headline(&page, result);
     }
     write_diags(&page, result, SC_WARNING);
-    SC_EACH (const char, assumption, result->assumptions) {
+    ScList assumed = sc_wording_list(arena, page.vocabulary, result->assumptions);
+    SC_EACH (const char, assumption, assumed) {
         const guint most_kept = 50;
         if (assumptions->len < most_kept &&
             !g_ptr_array_find_with_equal_func(assumptions, assumption, g_str_equal, NULL))

@@ -7,7 +7,7 @@
 typedef struct {
     const char *text; /* as LSF printed it, without the closing ";" and the hosts */
     gint64 hosts;     /* that it holds on; 0 for a reason of the whole job */
-    gboolean of_slurm;
+
 } ScPendingReason;
 
 /* What Slurm or Grid Engine has said of a job. What is not shown is 0 or NULL. */
@@ -40,5 +40,9 @@ typedef struct {
     ScList allocation;             /* ScHostShare, one for each host; `tasks` holds the slots */
     const ScForeignFacts *foreign; /* NULL for a job of LSF */
 } ScJob;
+
+gboolean sc_job_has_started(const ScJob *job);
+/* The slots that the job was given; 0 when the text does not show them. */
+gint64 sc_job_slots(const ScJob *job);
 
 #endif

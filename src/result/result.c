@@ -1,5 +1,7 @@
 #include "result/result.h"
 
+#include "result/wording.h"
+
 #include <math.h>
 
 ScResult *sc_result_new(const ScRequest *request)
@@ -8,6 +10,7 @@ ScResult *sc_result_new(const ScRequest *request)
     ScResult *result = SC_NEW(arena, ScResult);
     result->arena = result->diags.arena = arena;
     result->request = request;
+    result->vocabulary = &sc_lsf_vocabulary;
     result->grant = -1;
     result->cores_used = result->memory_used = NAN;
     return result;
@@ -19,24 +22,43 @@ void sc_result_free(ScResult *result)
         sc_arena_free(result->arena);
 }
 
+void sc_result_keep(ScResult *result, ScResult *other)
+{
+    sc_arena_own(result->arena, other, (GDestroyNotify)sc_result_free);
+}
+
+const char *sc_result_words(const ScResult *result, const ScStatement *statement)
+{
+    return sc_wording(result->arena, result->vocabulary, statement);
+}
+
+ScDiag *sc_result_diagnose(ScResult *result, ScSeverity severity, ScCode code, ScLocation location,
+                           const ScStatement *statement)
+{
+    return sc_diag(&result->diags, severity, code, location, "%s",
+                   sc_result_words(result, statement));
+}
+
 void sc_result_add_errors(ScResult *result)
 {
+    ScArena *arena = result->arena;
     ScList reasons = {0};
     SC_EACH (const ScDiag, diag, result->diags.list) {
         if (diag->severity != SC_ERROR)
             continue;
-        ScReason *reason =
-            sc_reason_new(result->arena, SC_REJECTED, diag->code, "%s", diag->message);
-        reason->certain = !diag->unsure;
+        ScReason *reason = sc_reason_new(arena, SC_REJECTED, diag->code,
+                                         SC_SAY(arena, sc_say_text, .text = diag->message));
         reason->lsf_text = diag->lsf_text;
         reason->diag = diag;
-        reason->kinds = diag->kinds;
-        reason->needs_host_list = diag->needs_host_list;
+        reason->grounds.kinds = diag->kinds;
+        reason->grounds.needs_host_list = diag->needs_host_list;
+        if (diag->unsure)
+            sc_reason_doubt(arena, reason, SC_SAY(arena, sc_say_doubt_undocumented));
         if (diag->location.source)
-            reason->source = sc_source_file_line(result->arena, diag->location.source);
-        sc_list_add(result->arena, &reasons, reason);
+            reason->limit_location = sc_source_file_line(arena, diag->location.source);
+        sc_list_add(arena, &reasons, reason);
     }
-    sc_list_extend(result->arena, &reasons, result->reasons);
+    sc_list_extend(arena, &reasons, result->reasons);
     result->reasons = reasons;
 }
 
@@ -47,52 +69,58 @@ void sc_result_lead_with(ScResult *result, const ScReason *reason)
     sc_list_extend(result->arena, &reasons, result->reasons);
     result->reasons = reasons;
     result->verdict = reason->effect;
-    result->certain = reason->certain && reason->effect != SC_UNCHECKED;
+    /* A wait for another cause does not make this one any surer. */
+    if (!sc_verdict_blocks(reason->effect))
+        sc_list_extend(result->arena, &result->doubts, reason->grounds.doubts);
 }
 
-const char *sc_verdict_name(ScVerdict verdict)
+void sc_result_assume(ScResult *result, const ScStatement *assumption)
 {
-    static const char *const names[] = {"fits", "waits", "unchecked", "never", "rejected"};
-    return names[verdict];
+    sc_statements_add(result->arena, &result->assumptions, assumption);
 }
 
-int sc_verdict_exit_status(ScVerdict verdict)
+void sc_result_not_checked(ScResult *result, const ScStatement *what)
 {
-    return verdict == SC_REJECTED ? 2 : verdict == SC_NEVER;
+    sc_statements_add(result->arena, &result->not_checked, what);
 }
 
-gboolean sc_verdict_blocks(ScVerdict verdict)
+void sc_result_doubt_reason(ScResult *result, ScReason *reason, const ScStatement *assumption)
 {
-    return verdict >= SC_NEVER;
+    sc_reason_doubt(result->arena, reason, assumption);
+    sc_result_assume(result, assumption);
 }
 
-ScReason *sc_reason_new(ScArena *arena, ScVerdict effect, ScCode code, const char *format, ...)
+void sc_result_doubt_all(ScResult *result, const ScStatement *assumption)
 {
-    ScReason *reason = SC_NEW(arena, ScReason);
-    *reason = (ScReason){
-        .effect = effect, .certain = TRUE, .code = code, .need = NAN, .have = NAN, .used = NAN};
-    va_list arguments;
-    va_start(arguments, format);
-    reason->message = sc_vprintf(arena, format, arguments);
-    va_end(arguments);
-    return reason;
+    SC_EACH (ScReason, reason, result->reasons)
+        sc_reason_doubt(result->arena, reason, assumption);
+    sc_result_assume(result, assumption);
 }
 
-ScVerdict sc_reasons_verdict(ScList reasons)
+void sc_result_doubt(ScResult *result, const ScStatement *assumption)
 {
-    ScVerdict worst = SC_FITS;
-    SC_EACH (const ScReason, reason, reasons)
-        worst = MAX(worst, reason->effect);
-    return worst;
+    sc_statements_add(result->arena, &result->doubts, assumption);
+    sc_result_assume(result, assumption);
 }
 
-gboolean sc_reasons_have(ScList reasons, ScCode code)
+const char *sc_reason_message(ScArena *arena, const ScResult *result, const ScReason *reason)
 {
-    SC_EACH (const ScReason, reason, reasons) {
-        if (reason->code == code)
-            return TRUE;
-    }
-    return FALSE;
+    return sc_wording(arena, result->vocabulary, reason->statement);
+}
+
+const char *sc_reason_headline(ScArena *arena, const ScResult *result, const ScReason *reason)
+{
+    ScStatement numbered = {sc_say_in_alternative, .count = reason->alternative,
+                            .part = reason->statement};
+    return sc_wording(arena, result->vocabulary,
+                      reason->alternative ? &numbered : reason->statement);
+}
+
+const char *sc_suggestion_message(ScArena *arena, const ScResult *result,
+                                  const ScSuggestion *suggestion)
+{
+    return sc_list_join(arena, sc_wording_list(arena, result->vocabulary, suggestion->steps),
+                        ", and ");
 }
 
 ScSize sc_size_cover(ScSize a, ScSize b)

@@ -1,48 +1,17 @@
-/* What slotcalc has to say of one request. */
+/* All that slotcalc has found out about one request, as data. */
 #ifndef SC_RESULT_RESULT_H
 #define SC_RESULT_RESULT_H
 
-#include "cluster/state.h"
 #include "request/job.h"
 #include "resreq/merge_levels.h"
-#include "sched/translate.h"
-
-/* From best to worst. */
-typedef enum { SC_FITS, SC_WAITS, SC_UNCHECKED, SC_NEVER, SC_REJECTED } ScVerdict;
-
-/* The hosts that are left after one more condition. */
-typedef struct {
-    gint64 hosts;
-    const char *label;
-} ScFunnelStep;
-
-typedef struct {
-    ScVerdict effect;
-    gboolean certain;
-    ScCode code;
-    const char *message;
-    const char *limit;       /* its name, or NULL */
-    const char *source;      /* where that is set, or NULL */
-    double need, have, used; /* NAN where they do not apply */
-    const char *lsf_text;
-    guint alternative;        /* from 1, when the reason holds for only one of several */
-    const ScDiag *diag;       /* the fault that the reason stands for, or NULL */
-    ScLocation location;      /* the text that it is about, if it has no diagnostic */
-    const char *unit;         /* of the figures, unless they are slots or a resource */
-    gboolean in_mb;           /* the figures are amounts of memory */
-    const char *resource;     /* that the figures are amounts of; or NULL */
-    const char *until;        /* when a wait ends, such as "20:00"; or NULL */
-    ScList funnel;            /* ScFunnelStep */
-    guint kinds;              /* a bit for each ScRecordKind that it rests on */
-    gboolean needs_host_list; /* a further host might undo it */
-    gboolean replaceable;     /* any Limit section might take its limit's place */
-} ScReason;
+#include "result/reason.h"
+#include "result/vocabulary.h"
 
 /* Hosts that would each take the same share of the job. */
 typedef struct {
     const char *first_host;
     gint64 hosts, tasks, slots;
-    gint64 host_slots; /* SC_OPEN when unknown */
+    gint64 host_slots; /* all slots of one such host; SC_OPEN when unknown */
 } ScHostAllocation;
 
 typedef struct {
@@ -52,100 +21,138 @@ typedef struct {
 
 typedef struct {
     const ScSimple *simple;
-    gboolean takes_rest;
+    gboolean takes_rest; /* it has no count, and gets the tasks that the other terms leave */
     ScSize size;
 } ScTermPlan;
 
-/* One alternative of the request, or the whole of it. */
+/* One way to run the job: one alternative of its -R, or the whole -R if it has no alternatives. */
 typedef struct {
     const ScBranch *branch;
     guint number; /* from 1; 0 when there are no alternatives */
     ScList terms; /* ScTermPlan */
     gint64 step;  /* its tasks come in multiples of this */
     ScSize size;
-    const char *open_cause; /* why the hosts decide the most slots, if they do */
-    ScList reasons;         /* ScReason */
-    gint64 grant;
-    gint64 own_least_slots; /* as the request alone gives them */
-    gboolean placed;        /* its size is that of real placements */
-    gboolean inexact;       /* those were too many to try, so the size is a safe bound */
-    ScList placement;       /* ScHostAllocation: one placement of its fewest tasks */
-    const ScReason *margin; /* the tightest slot limit that it is within */
+    const ScStatement *open_cause; /* why the most slots depend on the hosts, if they do */
+    ScList reasons;                /* ScReason */
+    gint64 grant;                  /* the most slots that it could get now */
+    gint64 own_least_slots;        /* as the request alone gives them, whatever the hosts */
+    gboolean placed;               /* its size comes from placements on the cluster's hosts */
+    gboolean inexact;              /* those were too many to try, so the size is a safe bound */
+    ScList placement;              /* ScHostAllocation: one placement of its fewest tasks */
+    const ScReason *tightest;      /* the tightest limit on slots that it stays within */
 } ScPlan;
 
-typedef struct {
-    gboolean reserved;
-    ScInterval task; /* MB; zero unless it is reserved for each task */
-    ScInterval host;
-    gboolean once; /* all of it is reserved once, for the job */
-    double limit;  /* MB of -M; 0 when absent */
-    const char *limit_scope;
-} ScMemory;
+static inline const ScTermPlan *sc_plan_term(const ScPlan *plan, guint index)
+{
+    return plan->terms.items[index];
+}
 
 typedef struct {
+    gboolean reserved;              /* rusage reserves memory */
+    ScInterval task;                /* MB; zero unless it is reserved for each task */
+    ScInterval host;                /* MB on one host */
+    gboolean once;                  /* all of it is reserved once, for the job */
+    double limit;                   /* MB of -M; 0 when absent */
+    const ScStatement *limit_scope; /* what -M applies to; NULL when absent */
+} ScMemory;
+
+enum { SC_MOST_SUGGESTIONS = 3 };
+
+/* A changed request that was evaluated and can run. */
+typedef struct {
     ScList words;           /* a complete set of bsub's options */
-    ScList evaluated_words; /* those among them that bear on the verdict */
-    const char *message;
+    ScList evaluated_words; /* those among them that can change the verdict */
+    ScList steps;           /* ScStatement: what was changed */
+    ScList changes;         /* ScChange: the same as values of options */
+    ScList command;         /* words of the bmod or bswitch that changes a submitted job */
+    ScList own_words;       /* the option to change, in a request to another scheduler */
     ScRange slots;
-    ScList changes;   /* ScChange */
-    ScList command;   /* words of the bmod or bswitch that makes them, for a submitted job */
-    ScList own_words; /* the option to change, of a request to another scheduler */
     gint64 least_tasks;
-    gboolean waits;      /* it can run, but not at once */
-    gboolean only_mends; /* it is the request with its diagnostics' fixes applied */
+    gboolean waits;         /* it can run, but not at once */
+    gboolean only_corrects; /* it only applies the fixes that the diagnostics show already */
 } ScSuggestion;
+
+/* A request to another scheduler, and the nearest bsub options. */
+typedef struct {
+    const char *scheduler_id, *scheduler_name;
+    ScList words;         /* bsub's options */
+    ScList left_out;      /* strings: what bsub has no option for */
+    gboolean lost_layout; /* the options allow other placements than the request does */
+} ScAsBsub;
+
+/* A pending reason that the scheduler gave, in plain words. */
+typedef struct {
+    const ScPendingReason *reason;
+    const char *meaning, *advice; /* NULL for a reason that slotcalc does not know */
+    gboolean advises_waiting;     /* so the advice is of no use to a job that can never start */
+} ScExplainedReason;
 
 /* It points into the request and the cluster, and must be freed before them. */
 typedef struct SlotcalcResult {
     ScArena *arena;
     const ScRequest *request;
-    const ScJob *job;                 /* NULL before submission */
-    const ScTranslation *translation; /* NULL unless the request is to another scheduler */
-    double cores_used, memory_used;   /* by a job that has ended; NAN when not known */
-    gboolean slots_unknown;           /* of its size, only the tasks are known */
+    const ScVocabulary *vocabulary;
+    const ScAsBsub *as_bsub; /* NULL for a request to LSF */
+
     ScVerdict verdict;
-    gboolean certain;
+    ScList reasons;           /* ScReason, the decisive one first */
+    const ScReason *tightest; /* the tightest limit on slots that the job stays within */
+    ScList suggestions;       /* ScSuggestion */
+    ScDiags diags;
+    ScList assumptions, not_checked; /* ScStatement */
+    ScList doubts;      /* ScStatement: why the verdict may be wrong, whatever its reasons say */
+    ScList read_errors; /* ScReadError: all that could not be read of the cluster */
+
     const char *queue;
-    gboolean sized; /* the figures below are known */
+    const ScResreq *effective; /* -R, merged with the queue's and the application's */
+    ScList additions;          /* ScAddition: what those two added */
+    ScList plans;              /* ScPlan */
+    gboolean sized;            /* the fields from here to `placement` are known */
     ScSize size;
     ScMemory memory;
-    const char *open_cause;
+    const ScStatement *open_cause;
     gint64 grant; /* -1 unless the job fits */
     gboolean inexact;
     ScList placement; /* ScHostAllocation */
-    const ScResreq *effective;
-    ScList additions;       /* ScAddition */
-    ScList read_errors;     /* ScReadError: all that the cluster has */
-    ScList plans;           /* ScPlan */
-    ScList reasons;         /* ScReason, the decisive one first */
-    const ScReason *margin; /* the tightest slot limit of a job that is within it */
-    ScList suggestions;     /* ScSuggestion */
-    ScDiags diags;
-    ScList assumptions, not_checked; /* strings */
+
+    /* Of a job that has been submitted */
+    const ScJob *job;               /* NULL before submission */
+    ScList pending_reasons;         /* ScExplainedReason */
+    gboolean confirmed;             /* the scheduler's own output proves the verdict */
+    gboolean slots_unknown;         /* of its size, only the tasks are known */
+    double cores_used, memory_used; /* by a job that has ended; NAN when not known */
 } ScResult;
 
 ScResult *sc_result_new(const ScRequest *request);
 void sc_result_free(ScResult *result);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(ScResult, sc_result_free)
+/* Makes `other` live as long as `result`, which may then point into it. */
+void sc_result_keep(ScResult *result, ScResult *other);
 
-/* Puts a reason for each fault before the others. */
+/* Adds a diagnostic with the text of `statement`, and returns it for the caller to complete. */
+ScDiag *sc_result_diagnose(ScResult *result, ScSeverity severity, ScCode code, ScLocation location,
+                           const ScStatement *statement);
+/* The text of `statement` in the result's vocabulary and arena, for a diagnostic's other fields. */
+const char *sc_result_words(const ScResult *result, const ScStatement *statement);
+/* Puts a reason for each error among the diagnostics before the other reasons. */
 void sc_result_add_errors(ScResult *result);
-/* Makes `reason` the decisive one. */
+/* Makes `reason` the first reason, and its effect the verdict. */
 void sc_result_lead_with(ScResult *result, const ScReason *reason);
+void sc_result_assume(ScResult *result, const ScStatement *assumption);
+void sc_result_not_checked(ScResult *result, const ScStatement *what);
+/* Records that `reason` stands only if `assumption` is true, and lists that assumption. */
+void sc_result_doubt_reason(ScResult *result, ScReason *reason, const ScStatement *assumption);
+/* The same for every reason of the result. */
+void sc_result_doubt_all(ScResult *result, const ScStatement *assumption);
+/* The same for the verdict, but not for its reasons. */
+void sc_result_doubt(ScResult *result, const ScStatement *assumption);
 
-const char *sc_verdict_name(ScVerdict verdict);
-int sc_verdict_exit_status(ScVerdict verdict);
-/* Whether the verdict is "never" or "rejected". */
-gboolean sc_verdict_blocks(ScVerdict verdict);
-
-/* A certain reason with no figures. */
-ScReason *sc_reason_new(ScArena *arena, ScVerdict effect, ScCode code, const char *format, ...)
-    G_GNUC_PRINTF(4, 5);
-/* The worst effect among `reasons`; SC_FITS if there are none. */
-ScVerdict sc_reasons_verdict(ScList reasons);
-
-gboolean sc_reasons_have(ScList reasons, ScCode code);
-
+const char *sc_reason_message(ScArena *arena, const ScResult *result, const ScReason *reason);
+/* The same, and it begins with the alternative that the reason is about. */
+const char *sc_reason_headline(ScArena *arena, const ScResult *result, const ScReason *reason);
+const char *sc_suggestion_message(ScArena *arena, const ScResult *result,
+                                  const ScSuggestion *suggestion);
+/* The smallest ranges that hold both sizes. */
 ScSize sc_size_cover(ScSize a, ScSize b);
 
 #endif

@@ -1,38 +1,15 @@
 #include "result/vocabulary.h"
 
-#include <string.h>
+const ScVocabulary sc_lsf_vocabulary = {.nouns = {"slot", "host", "queue", "task"}};
 
-static void append_word(GString *out, const ScNouns *nouns, const char *word, gsize length)
+const char *sc_vocabulary_noun(const ScVocabulary *vocabulary, const char *noun)
 {
-    const char *const pairs[][2] = {{"slot", nouns->slot},
-                                    {"host", nouns->host},
-                                    {"queue", nouns->queue},
-                                    {"task", nouns->task}};
-    gsize stem = length - (word[length - 1] == 's');
-    for (gsize i = 0; i < G_N_ELEMENTS(pairs); i++) {
-        if (strlen(pairs[i][0]) == stem && strncmp(word, pairs[i][0], stem) == 0) {
-            g_string_append(g_string_append(out, pairs[i][1]), stem < length ? "s" : "");
-            return;
-        }
+    const ScNouns *own = &vocabulary->nouns;
+    const ScReplacement nouns[] = {
+        {"slot", own->slot}, {"host", own->host}, {"queue", own->queue}, {"task", own->task}};
+    for (gsize i = 0; i < G_N_ELEMENTS(nouns); i++) {
+        if (g_str_equal(nouns[i].lsf, noun))
+            return nouns[i].own;
     }
-    g_string_append_len(out, word, (gssize)length);
-}
-
-const char *sc_nouns_apply(ScArena *arena, const ScNouns *nouns, const char *sentence)
-{
-    if (!nouns || !sentence)
-        return sentence;
-    GString *out = g_string_new(NULL);
-    for (gsize length = 0; *sentence; sentence += length) {
-        length = strspn(sentence, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "_-");
-        if (length) {
-            append_word(out, nouns, sentence, length);
-            continue;
-        }
-        const char *end =
-            strchr("\"[", *sentence) ? strchr(sentence + 1, *sentence == '[' ? ']' : '"') : NULL;
-        length = end ? (gsize)(end - sentence) + 1 : 1;
-        g_string_append_len(out, sentence, (gssize)length);
-    }
-    return sc_string_finish(arena, out);
+    return noun;
 }

@@ -1,15 +1,28 @@
-/* What a scheduler calls LSF's slots, hosts and tasks. */
+/* The words of one scheduler. A result is worded in the vocabulary of the scheduler whose request
+ * it is, so that a Slurm user reads of CPUs and nodes, not of slots and hosts. */
 #ifndef SC_RESULT_VOCABULARY_H
 #define SC_RESULT_VOCABULARY_H
 
 #include "base/arena.h"
 
+/* What a scheduler calls LSF's slots, hosts, queues and tasks. */
 typedef struct {
     const char *slot, *host, *queue, *task;
 } ScNouns;
 
-/* One of slotcalc's own sentences with these nouns in it. What stands in double quotes or brackets
- * is the user's, and is left alone. Either argument may be NULL. */
-const char *sc_nouns_apply(ScArena *arena, const ScNouns *nouns, const char *sentence);
+/* Text to use in place of LSF's. */
+typedef struct {
+    const char *lsf, *own;
+} ScReplacement;
+
+typedef struct {
+    ScNouns nouns;
+    ScList sentences; /* ScReplacement: sentences of sentences.def that it puts differently */
+    ScList clauses;   /* ScReplacement: the user's option that each condition of select came from */
+} ScVocabulary;
+
+extern const ScVocabulary sc_lsf_vocabulary;
+/* The vocabulary's word for "slot", "host", "queue" or "task". Any other word stays as it is. */
+const char *sc_vocabulary_noun(const ScVocabulary *vocabulary, const char *noun);
 
 #endif

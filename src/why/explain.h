@@ -1,10 +1,12 @@
-/* The verdict on a job that has been submitted. */
+/* The verdict on a job that has been submitted to LSF. */
 #ifndef SC_WHY_EXPLAIN_H
 #define SC_WHY_EXPLAIN_H
 
-#include "eval/evaluate.h"
+#include "cluster/cluster.h"
+#include "eval/context.h"
+#include "result/result.h"
 
-/* A running job, as far as it explains why another waits. */
+/* A running job, which may hold the slots that another job waits for. */
 typedef struct {
     const char *id, *queue;
     gint64 slots;
@@ -13,19 +15,13 @@ typedef struct {
 enum { SC_MOST_RUNNING_JOBS = 8 }; /* that a report names */
 
 gboolean sc_waits_for_slots(const ScResult *result);
-/* Adds a note that names `holders` (ScRunningJob), if the job waits for a limit on slots. */
-void sc_name_holders(ScResult *result, ScList holders);
-
-gboolean sc_job_has_started(const ScJob *job);
-/* 0 when the text does not show them. */
-gint64 sc_job_slots(const ScJob *job);
-
-/* `holders` (ScRunningJob) are the running jobs of the same user. Fails as sc_evaluate does. */
+/* Adds a note that names `running` (ScRunningJob), if the job waits for a limit on slots. */
+void sc_name_running_jobs(ScResult *result, ScList running);
+/* `running` (ScRunningJob) are the jobs of the same user. Fails as sc_evaluate_bsub does. */
 ScResult *sc_explain(const ScJob *job, const ScCluster *cluster, const ScContext *context,
-                     ScList holders, GError **error);
-
-/* Judges a started job as if it were new. The result has a reason that blocks it, or one of the
- * code "audit-slots", exactly where slotcalc and LSF disagree. */
+                     ScList running, GError **error);
+/* Evaluates a job that has started as if it were new. Where slotcalc and LSF disagree, the result
+ * has a reason that stops the job, or one with the code "audit-slots". */
 ScResult *sc_audit(const ScJob *job, const ScCluster *cluster, const ScContext *context,
                    GError **error);
 

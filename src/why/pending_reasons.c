@@ -1,13 +1,11 @@
 #include "why/pending_reasons.h"
 
-#include "sched/slurm/reasons.h"
-
 #include <string.h>
 
 static const char wait_for_others[] =
     "it starts when other jobs end, unless it is larger than the limit itself";
 static const char wait_for_hosts[] = "it starts when hosts are free, unless none is large enough";
-static const char nothing[] = "nothing needs doing";
+static const char nothing[] = "you do not need to do anything";
 static const char ask[] = "ask the administrators if this lasts";
 
 /* Sites reword these, so each is known by a fragment in lower case. The first that matches counts.
@@ -15,7 +13,7 @@ static const char ask[] = "ask the administrators if this lasts";
 static const struct {
     const char *fragment;
     ScMeaning meaning;
-} catalogue[] = {
+} known_reasons[] = {
     {"new job is waiting", {SC_CAUSE_PASSING, "LSF has not looked at the job yet", nothing}},
     {"just started a job", {SC_CAUSE_PASSING, "the host pauses between jobs", nothing}},
     {"job array has reached",
@@ -92,8 +90,8 @@ static const struct {
     {"running an exclusive job",
      {SC_CAUSE_BUSY_HOSTS, "another job has the host to itself", nothing}},
     {"reserv",
-     {SC_CAUSE_BUSY_HOSTS, "not as much is free as its rusage reserves",
-      "it starts when that is, unless no host has so much; check the unit"}},
+     {SC_CAUSE_BUSY_HOSTS, "the hosts have less free than the job's rusage reserves",
+      "it starts when enough is free, unless no host has that much; check the unit"}},
     {"compute unit",
      {SC_CAUSE_BUSY_HOSTS, "no compute unit that suits its cu[] is free", wait_for_hosts}},
     {"load threshold", {SC_CAUSE_BUSY_HOSTS, "the host is too heavily loaded", nothing}},
@@ -106,8 +104,8 @@ static const struct {
      {SC_CAUSE_UNFIT_HOSTS, "the host does not meet the queue's select[]",
       "another queue may suit the job"}},
     {"resource requirements not satisfied",
-     {SC_CAUSE_UNFIT_HOSTS, "the host does not meet its select[], now or ever",
-      "lshosts -R with that string shows which do"}},
+     {SC_CAUSE_UNFIT_HOSTS, "the host does not meet the job's select[], for now or for good",
+      "lshosts -R with that string shows which hosts do"}},
     {"not the same type",
      {SC_CAUSE_UNFIT_HOSTS, "the host is of another type than the one it was submitted from",
       "add select[type==any] if the program runs there"}},
@@ -115,7 +113,7 @@ static const struct {
     {"not specified in job submission",
      {SC_CAUSE_UNFIT_HOSTS, "-m leaves the host out", "bmod -mn allows all hosts"}},
     {"no suitable hosts",
-     {SC_CAUSE_UNFIT_HOSTS, "no host suits the job, which often stays so",
+     {SC_CAUSE_UNFIT_HOSTS, "no host suits the job, and often none ever will",
       "bjobs -p3 shows why, host by host"}},
 };
 
@@ -131,20 +129,15 @@ static const char *detail(ScArena *arena, const char *text, const char *key)
 
 ScMeaning sc_reason_meaning(const ScPendingReason *reason)
 {
-    if (reason->of_slurm) {
-        const ScSlurmReason *known = sc_slurm_reason(reason->text);
-        return (ScMeaning){SC_CAUSE_UNKNOWN, known ? known->meaning : NULL,
-                           known ? known->advice : NULL};
-    }
     g_autofree char *lower = g_ascii_strdown(reason->text, -1);
     /* A limit's own name could be mistaken for any fragment. */
     char *name = strstr(lower, "limit name:");
     if (name)
         *name = '\0';
     gboolean counts_jobs = strstr(lower, "limit defined") && strstr(lower, "(resource: jobs");
-    for (gsize i = 0; i < G_N_ELEMENTS(catalogue); i++) {
-        if (strstr(counts_jobs ? "jobs limit defined" : lower, catalogue[i].fragment))
-            return catalogue[i].meaning;
+    for (gsize i = 0; i < G_N_ELEMENTS(known_reasons); i++) {
+        if (strstr(counts_jobs ? "jobs limit defined" : lower, known_reasons[i].fragment))
+            return known_reasons[i].meaning;
     }
     return (ScMeaning){SC_CAUSE_UNKNOWN, NULL, NULL};
 }

@@ -24,7 +24,7 @@ double hosts_per_second(const char *resreq)
     for (int host = 0; host < HOSTS; host++) {
         sc_host_spec_init(&specs[host]);
         specs[host].type = sc_printf(arena, "type%d", host);
-        specs[host].maxmem.min = specs[host].maxmem.max = LEAST_MB + host;
+        specs[host].capacity[SC_MEMORY].min = specs[host].capacity[SC_MEMORY].max = LEAST_MB + host;
     }
     double rates[ROUNDS];
     for (int round = 0; round < ROUNDS; round++) {

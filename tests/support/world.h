@@ -2,7 +2,7 @@
 #ifndef TESTS_SUPPORT_WORLD_H
 #define TESTS_SUPPORT_WORLD_H
 
-#include "eval/evaluate.h"
+#include "sched/verdict/evaluate.h"
 
 enum { MOST_HOSTS = 5, MOST_TERMS = 2, MOST_BRANCHES = 2, RACKS = 3, NONE = 999 };
 enum { ANYHOW, ONE_HOST, PTILE, BLOCK, STRIPE, PTILE_MXJ, SPANS };

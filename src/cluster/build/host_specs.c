@@ -67,9 +67,8 @@ static void describe(const ScEntry *entry, ScHostSpec *spec)
     take_count(entry, "NCORES", &spec->cores);
     take_count(entry, "NTHREADS", &spec->threads);
     take_count(entry, "NNUMA", &spec->numa);
-    take_size(entry, "MAXMEM", &spec->maxmem);
-    take_size(entry, "MAXSWP", &spec->maxswp);
-    take_size(entry, "MAXTMP", &spec->maxtmp);
+    for (int i = 0; i < SC_CAPACITIES; i++)
+        take_size(entry, sc_capacities[i].key, &spec->capacity[i]);
     if (spec->sockets * spec->cores * spec->threads > SC_MAX_HOST_THREADS)
         spec->sockets = spec->cores = spec->threads = 0;
 }

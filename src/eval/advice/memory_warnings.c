@@ -1,9 +1,7 @@
-/* Memory is where requests go wrong most: -M, select and rusage each take a figure, and the unit of
- * a bare one is the cluster's. */
-#include "eval/size/memory.h"
+#include "eval/advice/memory_warnings.h"
 
 #include "eval/settings.h"
-#include "solver/layout.h"
+#include "eval/size/memory.h"
 
 #include <math.h>
 #include <string.h>
@@ -12,21 +10,21 @@
 static const double least_plausible_mb = 50;
 static const double most_plausible_mb = 1e6;
 
+/* One amount of memory in the request. */
 typedef struct {
-    const char *where;
+    const char *sentence; /* says where it is written */
     ScQuantity written;
     ScAmountUse use;
     double mb;
-} Figure;
+    gboolean bare; /* written without a unit */
+} Amount;
 
-static Figure figure_of(ScEvaluation *eval, const char *where, ScQuantity written, ScAmountUse use)
+static Amount *amount_of(ScEvaluation *eval, const char *sentence, ScQuantity written,
+                         ScAmountUse use)
 {
-    return (Figure){where, written, use, sc_rule_memory_mb(eval, written.amount, use)};
-}
-
-static gboolean is_bare(const Figure *figure)
-{
-    return figure->written.amount.unit == SC_BARE;
+    Amount amount = {sentence, written, use, sc_resource_amount(eval, "mem", written.amount, use),
+                     written.amount.unit == SC_BARE};
+    return SC_COPY(eval->arena, Amount, &amount);
 }
 
 static gboolean is_plausible(double mb)
@@ -34,60 +32,63 @@ static gboolean is_plausible(double mb)
     return mb >= least_plausible_mb && mb < most_plausible_mb;
 }
 
-static gboolean needs_no_word(const ScEvaluation *eval, ScLocation location)
+/* Only the user's own text draws a warning, and only one. */
+static gboolean may_warn(const ScEvaluation *eval, const Amount *amount)
 {
-    if (!sc_location_is_in_request(location))
-        return TRUE;
+    ScLocation location = amount->written.location;
     SC_EACH (const ScDiag, diag, eval->result->diags.list) {
         if (diag->location.source == location.source &&
             diag->location.extent.start == location.extent.start)
-            return TRUE;
+            return FALSE;
     }
-    return FALSE;
+    return sc_location_is_in_request(location);
 }
 
-static void offer_amount(ScEvaluation *eval, ScDiag *diag, const Figure *figure, const char *amount)
+/* `better` is the amount to write instead, or NULL. */
+static void warn(ScEvaluation *eval, ScSeverity severity, ScCode code, const Amount *amount,
+                 const ScStatement *statement, const char *better)
 {
-    gboolean hard = figure->use == SC_IN_MEMORY_LIMIT && eval->request->hard_memory_limit;
+    ScDiag *diag =
+        sc_result_diagnose(eval->result, severity, code, amount->written.location, statement);
+    gboolean hard = better && amount->use == SC_IN_MEMORY_LIMIT && eval->request->hard_memory_limit;
     sc_diag_offer(&eval->result->diags, diag,
-                  hard ? sc_printf(eval->arena, "%s!", amount) : amount);
+                  hard ? sc_printf(eval->arena, "%s!", better) : better);
 }
 
 static gboolean some_host_has(const ScEvaluation *eval, double mb)
 {
-    SC_EACH (const ScAlikeHosts, class, eval->state->alike_hosts) {
-        if (isfinite(class->spec->maxmem.max) && class->spec->maxmem.max >= mb)
+    SC_EACH (const ScAlikeHosts, group, eval->state->alike_hosts) {
+        double total = group->spec->capacity[SC_MEMORY].max;
+        if (isfinite(total) && total >= mb)
             return TRUE;
     }
     return FALSE;
 }
 
-static void check_plausible(ScEvaluation *eval, const Figure *figure)
+static void check_plausible(ScEvaluation *eval, const Amount *amount)
 {
-    if ((figure->mb >= most_plausible_mb && some_host_has(eval, figure->mb)) || !is_bare(figure) ||
-        figure->mb == 0 || is_plausible(figure->mb) ||
-        needs_no_word(eval, figure->written.location))
-        return;
     ScArena *arena = eval->arena;
-    gboolean known = sc_rule_unit_is_known(eval);
-    ScUnit unit = sc_rule_bare_unit(eval, figure->use);
-    ScDiag *diag =
-        sc_diag(&eval->result->diags, known ? SC_WARNING : SC_NOTE, SC_CODE_IMPLAUSIBLE_MEMORY,
-                figure->written.location, "%s is %s%s%s counts in %s", figure->where,
-                figure->mb < least_plausible_mb ? "only " : "", sc_memory_text(arena, figure->mb),
-                known ? ", since this cluster" : " if the cluster", sc_unit_name(unit));
-    for (ScUnit meant = SC_GB; meant >= SC_KB; meant--) {
-        ScAmount amount = {figure->written.amount.value, meant};
-        if (is_plausible(sc_amount_mb(amount, meant))) {
-            offer_amount(
-                eval, diag, figure,
-                sc_printf(arena, "%s%s", sc_number_text(arena, amount.value), sc_unit_name(meant)));
-            return;
-        }
+    gboolean small = amount->mb < least_plausible_mb;
+    if (!amount->bare || amount->mb == 0 || is_plausible(amount->mb) ||
+        (!small && some_host_has(eval, amount->mb)) || !may_warn(eval, amount))
+        return;
+    const char *better = NULL;
+    for (ScUnit unit = SC_GB; unit >= SC_KB && !better; unit--) {
+        ScAmount meant = {amount->written.amount.value, unit};
+        if (is_plausible(sc_amount_mb(meant, unit)))
+            better =
+                sc_printf(arena, "%s%s", sc_number_text(arena, meant.value), sc_unit_name(unit));
     }
+    gboolean known = sc_bare_unit_is_known(eval);
+    ScStatement size = {amount->sentence, .amount = amount->mb,
+                        .part = small ? SC_SAY(arena, sc_say_only) : NULL};
+    ScStatement statement = {known ? sc_say_since_unit_is : sc_say_if_unit_is, .part = &size,
+                             .text = sc_unit_name(sc_bare_unit(eval, amount->use))};
+    warn(eval, known ? SC_WARNING : SC_NOTE, SC_CODE_IMPLAUSIBLE_MEMORY, amount, &statement,
+         better);
 }
 
-/* Within what people's habits explain: 1000 for 1024, and a limit up to half as much again. */
+/* The ranges allow for two habits: writing 1000 for 1024, and setting a limit up to 50% higher. */
 static gboolean differ_by_a_unit(double a, double b)
 {
     double ratio = MAX(a, b) / MIN(a, b);
@@ -96,99 +97,92 @@ static gboolean differ_by_a_unit(double a, double b)
 }
 
 /* Returns whether the two differ by a unit, which explains anything else that is odd about them. */
-static gboolean check_same_unit(ScEvaluation *eval, const Figure *figure, const Figure *reserved)
+static gboolean check_same_unit(ScEvaluation *eval, const Amount *amount, const Amount *reserved)
 {
-    if (!differ_by_a_unit(figure->mb, reserved->mb))
-        return FALSE;
     ScArena *arena = eval->arena;
-    ScDiags *diags = &eval->result->diags;
-    if (!sc_rule_unit_is_known(eval) && figure->use == SC_IN_MEMORY_LIMIT && is_bare(figure) &&
-        is_bare(reserved) && figure->mb > reserved->mb && figure->mb < reserved->mb * 2000) {
-        ScDiag *diag =
-            sc_diag(diags, SC_NOTE, SC_CODE_MEMORY_UNITS, figure->written.location,
-                    "-M agrees with rusage only where LSF_UNIT_FOR_LIMITS is unset, which "
-                    "puts -M in KB and rusage in MB");
-        offer_amount(eval, diag, figure, sc_memory_argument(arena, figure->mb / 1024));
+    if (!differ_by_a_unit(amount->mb, reserved->mb))
+        return FALSE;
+    if (!sc_bare_unit_is_known(eval) && amount->use == SC_IN_MEMORY_LIMIT && amount->bare &&
+        reserved->bare && amount->mb > reserved->mb && amount->mb < reserved->mb * 2000) {
+        warn(eval, SC_NOTE, SC_CODE_MEMORY_UNITS, amount,
+             SC_SAY(arena, sc_say_units_agree_only_if_unset),
+             sc_memory_argument(arena, amount->mb / 1024));
         return TRUE;
     }
-    gboolean blame_reserved = is_bare(figure) == is_bare(reserved)
-                                  ? is_plausible(figure->mb) && !is_plausible(reserved->mb)
-                                  : is_bare(reserved);
-    const Figure *wrong = blame_reserved ? reserved : figure;
-    const Figure *right = blame_reserved ? figure : reserved;
-    if (needs_no_word(eval, wrong->written.location))
+    gboolean blame_reserved = amount->bare == reserved->bare
+                                  ? is_plausible(amount->mb) && !is_plausible(reserved->mb)
+                                  : reserved->bare;
+    const Amount *wrong = blame_reserved ? reserved : amount;
+    const Amount *right = blame_reserved ? amount : reserved;
+    if (!may_warn(eval, wrong))
         return TRUE;
-    ScDiag *diag =
-        sc_diag(diags, SC_WARNING, SC_CODE_MEMORY_UNITS, wrong->written.location,
-                "%s is %s but %s is %s, so one of them is probably in the wrong unit", wrong->where,
-                sc_memory_text(arena, wrong->mb), right->where, sc_memory_text(arena, right->mb));
+    ScList both = sc_list_of(arena, SC_SAY(arena, wrong->sentence, .amount = wrong->mb));
+    sc_list_add(arena, &both, SC_SAY(arena, right->sentence, .amount = right->mb));
     int bits = 0;
     (void)frexp(right->mb / wrong->mb, &bits);
-    double steps = sc_round((bits - 1) / 10.0);
-    offer_amount(eval, diag, wrong, sc_memory_argument(arena, ldexp(wrong->mb, 10 * (int)steps)));
+    int units_apart = (int)floor((bits - 1) / 10.0 + 0.5);
+    warn(eval, SC_WARNING, SC_CODE_MEMORY_UNITS, wrong,
+         SC_SAY(arena, sc_say_units_differ, .parts = both),
+         sc_memory_argument(arena, ldexp(wrong->mb, 10 * units_apart)));
     return TRUE;
 }
 
-/* The most that -M lets the tasks that share one reservation use, on the most generous reading. */
-static void check_limit_covers(ScEvaluation *eval, const ScTermPlan *term, const Figure *limit,
+/* Compares what rusage reserves with the most that -M could let the same tasks use. */
+static void check_limit_covers(ScEvaluation *eval, const ScTermPlan *term, const Amount *limit,
                                ScReservation reservation)
 {
     ScLimitScope scope = sc_memory_limit_scope(eval);
-    ScRange tasks = term->size.tasks;
-    ScRange fullest = sc_layout_fullest(sc_layout_of(term->simple->span, tasks), tasks);
+    ScMethod method = reservation.method;
+    ScSize size = term->size;
+    ScRange fullest = sc_fullest_host(term, size.tasks);
     /* Under RESOURCE_RESERVE_PER_TASK, LSF may multiply the job's limit by the tasks too. */
-    gboolean written_per_task =
-        reservation.method == SC_PER_TASK && sc_rule_method(eval, SC_PER_DEFAULT) != SC_PER_TASK;
-    gint64 sharing = reservation.method == SC_PER_TASK   ? 1
-                     : reservation.method == SC_PER_HOST ? fullest.max
-                                                         : tasks.max;
-    double reserved = reservation.amount;
-    double allowed = limit->mb * (double)sharing;
+    gboolean limit_may_grow =
+        method == SC_PER_TASK && sc_reservation_method(eval, "mem", SC_PER_DEFAULT) == SC_PER_TASK;
+    const gint64 tasks_sharing[] = {
+        [SC_PER_JOB] = size.tasks.max, [SC_PER_HOST] = fullest.max, [SC_PER_TASK] = 1};
+    const gint64 times_in_job[] = {[SC_PER_JOB] = 1,
+                                   [SC_PER_HOST] = size.hosts.min,
+                                   [SC_PER_TASK] = limit_may_grow ? 1 : size.tasks.min};
+    ScFigures mb = {SC_MEGABYTES, .need = reservation.amount, .have = limit->mb};
     if (scope == SC_LIMITS_JOB) {
-        allowed = limit->mb;
-        reserved *= (double)MAX(reservation.method == SC_PER_HOST ? term->size.hosts.min
-                                : written_per_task                ? tasks.min
-                                                                  : 1,
-                                1);
+        mb.need *= (double)MAX(times_in_job[method], 1);
     } else if (scope == SC_LIMITS_HOST) {
-        allowed = limit->mb * (reservation.method == SC_PER_JOB ? (double)term->size.hosts.max : 1);
-        reserved *= reservation.method == SC_PER_TASK ? (double)MAX(fullest.min, 1) : 1;
+        mb.have *= method == SC_PER_JOB ? (double)size.hosts.max : 1;
+        mb.need *= method == SC_PER_TASK ? (double)MAX(fullest.min, 1) : 1;
+    } else {
+        mb.have *= (double)tasks_sharing[method];
     }
-    /* 4000 beside 4GB is the same figure to whoever wrote it. */
-    if (allowed * 1.05 >= reserved || needs_no_word(eval, limit->written.location))
+    /* To whoever wrote them, 4000 and 4GB are the same amount. */
+    if (mb.have * 1.05 >= mb.need || !may_warn(eval, limit))
         return;
     gboolean kills = scope != SC_LIMITS_PROCESS && scope != SC_LIMITS_UNKNOWN;
-    ScDiag *diag = sc_diag(&eval->result->diags, SC_WARNING, SC_CODE_LIMIT_BELOW_RESERVATION,
-                           limit->written.location,
-                           "-M %s the job at %s, below the %s that rusage reserves for it",
-                           kills ? "kills" : "can stop", sc_memory_text(eval->arena, allowed),
-                           sc_memory_text(eval->arena, reserved));
-    offer_amount(eval, diag, limit,
-                 sc_memory_argument(eval->arena, limit->mb * reserved / allowed));
+    warn(eval, SC_WARNING, SC_CODE_LIMIT_BELOW_RESERVATION, limit,
+         SC_SAY(eval->arena, kills ? sc_say_limit_kills_early : sc_say_limit_may_stop_early,
+                .figures = mb),
+         sc_memory_argument(eval->arena, limit->mb * mb.need / mb.have));
 }
 
 /* The amounts of free memory that `select` demands of every host. */
 static ScList selected_memory(ScEvaluation *eval, const ScExpr *select)
 {
     ScList clauses = {0};
-    ScList figures = {0};
+    ScList amounts = {0};
     if (select)
         sc_expr_clauses(eval->arena, select, &clauses);
     SC_EACH (const ScExpr, clause, clauses) {
         ScComparison test;
-        if (!sc_expr_comparison(clause, &test) || strcmp(test.name->text, "mem") != 0 ||
-            test.value->kind != SC_EXPR_NUMBER || (test.op != SC_OP_GT && test.op != SC_OP_GE))
-            continue;
-        Figure figure =
-            figure_of(eval, "mem in select", (ScQuantity){test.value->amount, test.value->location},
-                      SC_IN_RESREQ);
-        sc_list_add(eval->arena, &figures, SC_COPY(eval->arena, Figure, &figure));
+        if (sc_expr_comparison(clause, &test) && strcmp(test.name->text, "mem") == 0 &&
+            test.value->kind == SC_EXPR_NUMBER && (test.op == SC_OP_GT || test.op == SC_OP_GE))
+            sc_list_add(eval->arena, &amounts,
+                        amount_of(eval, sc_say_memory_in_select,
+                                  (ScQuantity){test.value->amount, test.value->location},
+                                  SC_IN_RESREQ));
     }
-    return figures;
+    return amounts;
 }
 
-/* Returns whether a difference from the reservation has explained `limit`. */
-static gboolean advise_term(ScEvaluation *eval, const ScTermPlan *term, const Figure *limit)
+/* `limit` is the amount of -M, or NULL. Returns whether it was found to be in the wrong unit. */
+static gboolean check_term(ScEvaluation *eval, const ScTermPlan *term, const Amount *limit)
 {
     ScList selected = selected_memory(eval, term->simple->select);
     gboolean limit_explained = FALSE;
@@ -197,35 +191,37 @@ static gboolean advise_term(ScEvaluation *eval, const ScTermPlan *term, const Fi
         ScReservation reservation = sc_reservation_of(eval, choice, "mem");
         if (!reservation.written)
             continue;
-        Figure reserved = figure_of(eval, "mem in rusage", *reservation.written, SC_IN_RESREQ);
-        SC_EACH (const Figure, figure, selected)
+        const Amount *reserved =
+            amount_of(eval, sc_say_memory_in_rusage, *reservation.written, SC_IN_RESREQ);
+        SC_EACH (const Amount, amount, selected)
             select_explained |=
-                figure->mb == reserved.mb || check_same_unit(eval, figure, &reserved);
-        if (limit && check_same_unit(eval, limit, &reserved))
+                amount->mb == reserved->mb || check_same_unit(eval, amount, reserved);
+        if (limit && check_same_unit(eval, limit, reserved))
             limit_explained = TRUE;
         else if (limit)
             check_limit_covers(eval, term, limit, reservation);
-        check_plausible(eval, &reserved);
+        check_plausible(eval, reserved);
     }
-    SC_EACH (const Figure, figure, selected) {
-        if (limit && !sc_simple_uses(term->simple, "mem") && check_same_unit(eval, limit, figure))
+    SC_EACH (const Amount, amount, selected) {
+        if (limit && !sc_simple_uses(term->simple, "mem") && check_same_unit(eval, limit, amount))
             limit_explained = TRUE;
-        /* A small figure in select does no harm. */
-        if (!select_explained && figure->mb >= most_plausible_mb)
-            check_plausible(eval, figure);
+        /* A small amount in select does no harm. */
+        if (!select_explained && amount->mb >= most_plausible_mb)
+            check_plausible(eval, amount);
     }
     return limit_explained;
 }
 
-void sc_memory_advise(ScEvaluation *eval)
+void sc_add_memory_warnings(ScEvaluation *eval)
 {
     const ScQuantity *written = eval->request->memory_limit;
-    Figure limit = written ? figure_of(eval, "-M", *written, SC_IN_MEMORY_LIMIT) : (Figure){0};
+    const Amount *limit =
+        written ? amount_of(eval, sc_say_memory_of_limit, *written, SC_IN_MEMORY_LIMIT) : NULL;
     gboolean limit_explained = FALSE;
     SC_EACH (const ScPlan, plan, eval->result->plans) {
         SC_EACH (const ScTermPlan, term, plan->terms)
-            limit_explained |= advise_term(eval, term, written ? &limit : NULL);
+            limit_explained |= check_term(eval, term, limit);
     }
-    if (written && !limit_explained)
-        check_plausible(eval, &limit);
+    if (limit && !limit_explained)
+        check_plausible(eval, limit);
 }

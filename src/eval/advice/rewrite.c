@@ -25,9 +25,9 @@ const char *sc_rewrite_each(ScArena *arena, const ScResreq *resreq, ScSimpleEdit
     return text_if_changed(arena, copy, resreq);
 }
 
-void sc_edit_cap_units(ScArena *arena, ScSimple *simple, gint64 value)
+void sc_edit_processor_units(ScArena *arena, ScSimple *simple, gint64 value)
 {
-    if (!simple->affinity || sc_affinity_units(simple->affinity) <= value)
+    if (!simple->affinity || sc_processor_units(simple->affinity) <= value)
         return;
     ScAffinity *affinity = simple->affinity = SC_COPY(arena, ScAffinity, simple->affinity);
     affinity->number = MIN(affinity->number, value);

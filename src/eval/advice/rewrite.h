@@ -12,7 +12,7 @@ const char *sc_rewrite_each(ScArena *arena, const ScResreq *resreq, ScSimpleEdit
                             gint64 value);
 
 /* Gives no task more than `value` processor units. */
-ScSimpleEdit sc_edit_cap_units;
+ScSimpleEdit sc_edit_processor_units;
 /* Puts `value` tasks on each host; with 0, lets them lie anyhow. */
 ScSimpleEdit sc_edit_tile;
 /* Reads the bare amounts of memory as being in the ScUnit `value`. */

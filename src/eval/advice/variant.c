@@ -1,8 +1,7 @@
 #include "eval/advice/variant.h"
 
 #include "base/bisect.h"
-
-enum { MOST_SUGGESTIONS = 3 };
+#include "eval/choose_queue.h"
 
 ScList sc_changes_with(ScArena *arena, ScList changes, const char *name, const char *value)
 {
@@ -13,12 +12,12 @@ ScList sc_changes_with(ScArena *arena, ScList changes, const char *name, const c
     return longer;
 }
 
-gboolean sc_trial_is_full(const ScTrial *trial)
+gboolean sc_has_enough_suggestions(const ScResult *result)
 {
-    return trial->eval->result->suggestions.length == MOST_SUGGESTIONS;
+    return result->suggestions.length >= SC_MOST_SUGGESTIONS;
 }
 
-/* A changed job has to be accepted anew, and a limit on its queue does not follow it to another. */
+/* bsub checks a changed job again, and a limit of its old queue does not apply in another one. */
 static ScContext context_for(ScArena *arena, const ScEvaluation *eval, const ScRequest *request)
 {
     ScContext context = *eval->context;
@@ -34,80 +33,76 @@ static ScContext context_for(ScArena *arena, const ScEvaluation *eval, const ScR
     return context;
 }
 
-static ScVerdict judge(const ScTrial *trial, ScList changes, ScSuggestion *suggestion)
+/* Fills in `suggestion`, unless that is NULL. */
+static ScVerdict evaluate(const ScVariants *variants, ScList changes, ScSuggestion *suggestion)
 {
-    const ScEvaluation *eval = trial->eval;
+    const ScEvaluation *eval = variants->eval;
     g_autoptr(ScArena) scratch = sc_arena_new();
     ScList all = {0};
     sc_list_extend(scratch, &all, changes);
-    sc_list_extend(scratch, &all, trial->base);
+    sc_list_extend(scratch, &all, variants->changes);
     g_autoptr(ScRequest) request = all.length ? sc_request_vary(eval->request, all) : NULL;
     if (!request)
         return SC_REJECTED;
     ScContext context = context_for(scratch, eval, request);
-    ScEvaluation other = {.request = request,
-                          .cluster = eval->cluster,
-                          .context = &context,
-                          .guesses = eval->guesses,
-                          .verdict_only = !suggestion};
-    sc_pass_run(&other);
-    g_autoptr(ScResult) result = other.result;
+    g_autoptr(ScEvaluation) variant = sc_choose_queue(
+        &(ScInput){request, eval->input.cluster, &context, eval->input.assumed, !suggestion});
+    const ScResult *result = variant->result;
     if (suggestion) {
         suggestion->words = sc_request_words(eval->arena, request, 0);
         suggestion->evaluated_words = sc_request_words(eval->arena, request, SC_OPT_EVALUATED);
         suggestion->slots = result->size.slots;
         suggestion->least_tasks = result->size.tasks.min;
-        sc_list_extend(eval->arena, &suggestion->changes, all);
         suggestion->waits = result->verdict == SC_WAITS;
+        sc_list_extend(eval->arena, &suggestion->changes, all);
     }
-    return result->sized && !other.unproved ? result->verdict : SC_REJECTED;
+    return result->sized && !variant->unproved ? result->verdict : SC_REJECTED;
 }
 
-ScVerdict sc_trial_verdict(const ScTrial *trial, ScList changes)
+ScVerdict sc_variant_verdict(const ScVariants *variants, ScList changes)
 {
-    return judge(trial, changes, NULL);
+    return evaluate(variants, changes, NULL);
 }
 
-ScSuggestion *sc_trial_offer(const ScTrial *trial, ScList changes, const char *message)
+ScSuggestion *sc_variant_offer(const ScVariants *variants, ScList changes, const ScStatement *step)
 {
-    ScEvaluation *eval = trial->eval;
-    ScSuggestion suggestion = {
-        .message = message && trial->base_message
-                       ? sc_printf(eval->arena, "%s, and %s", message, trial->base_message)
-                   : message ? message
-                             : trial->base_message};
-    if (sc_trial_is_full(trial) || sc_verdict_blocks(judge(trial, changes, &suggestion)))
+    ScArena *arena = variants->eval->arena;
+    ScResult *result = variants->eval->result;
+    ScSuggestion suggestion = {0};
+    if (sc_has_enough_suggestions(result) ||
+        sc_verdict_blocks(evaluate(variants, changes, &suggestion)))
         return NULL;
-    /* No options at all would read as no suggestion. */
+    /* A suggestion without any options would look like no suggestion. */
     if (!suggestion.evaluated_words.length)
-        return sc_trial_offer(
-            trial,
-            sc_changes_with(eval->arena, changes, "-n",
-                            sc_printf(eval->arena, SC_COUNT, suggestion.least_tasks)),
-            message);
-    const char *text = sc_list_join(eval->arena, suggestion.words, " ");
-    SC_EACH (const ScSuggestion, known, eval->result->suggestions) {
-        if (g_str_equal(sc_list_join(eval->arena, known->words, " "), text))
+        return sc_variant_offer(variants,
+                                sc_changes_with(arena, changes, "-n",
+                                                sc_printf(arena, SC_COUNT, suggestion.least_tasks)),
+                                step);
+    const char *options = sc_list_join(arena, suggestion.words, " ");
+    SC_EACH (const ScSuggestion, known, result->suggestions) {
+        if (g_str_equal(sc_list_join(arena, known->words, " "), options))
             return NULL;
     }
-    sc_list_add(eval->arena, &eval->result->suggestions,
-                SC_COPY(eval->arena, ScSuggestion, &suggestion));
-    return sc_list_last(eval->result->suggestions);
+    if (step)
+        sc_list_add(arena, &suggestion.steps, step);
+    sc_list_extend(arena, &suggestion.steps, variants->steps);
+    sc_list_add(arena, &result->suggestions, SC_COPY(arena, ScSuggestion, &suggestion));
+    return sc_list_last(result->suggestions);
 }
 
-static gboolean member_can_run(const ScTrial *trial, ScFamily *family, gint64 value)
+static gboolean runs_with(const ScVariants *variants, ScChanger *changer, gint64 value)
 {
     g_autoptr(ScArena) scratch = sc_arena_new();
-    ScList changes = family(trial->eval, scratch, value);
-    return changes.length && !sc_verdict_blocks(judge(trial, changes, NULL));
+    ScList changes = changer(variants->eval, scratch, value);
+    return changes.length && !sc_verdict_blocks(evaluate(variants, changes, NULL));
 }
 
-gint64 sc_trial_largest(const ScTrial *trial, ScFamily *family, ScRange values)
+gint64 sc_variant_largest(const ScVariants *variants, ScChanger *changer, ScRange values)
 {
-    if (sc_range_is_empty(values) || sc_trial_is_full(trial) ||
-        !member_can_run(trial, family, values.min))
+    if (sc_range_is_empty(values) || sc_has_enough_suggestions(variants->eval->result) ||
+        !runs_with(variants, changer, values.min))
         return 0;
     while (values.min < values.max)
-        values = sc_bisect(values, member_can_run(trial, family, sc_middle(values)));
+        values = sc_bisect(values, runs_with(variants, changer, sc_middle(values)));
     return values.min;
 }

@@ -1,28 +1,29 @@
-/* Trying a changed request, and offering it if it can run. */
+/* A variant is the job's request with some options changed. This evaluates variants, and offers
+ * those that can run as suggestions. */
 #ifndef SC_EVAL_ADVICE_VARIANT_H
 #define SC_EVAL_ADVICE_VARIANT_H
 
 #include "eval/evaluation.h"
 
-/* The changes (ScChange) that make one member of a family of requests; none if it has no such. */
-typedef ScList ScFamily(const ScEvaluation *eval, ScArena *arena, gint64 value);
-
-/* Changes that are tried on top of others, which every suggestion needs anyway. */
+/* The changes that all variants of one search have in common. */
 typedef struct {
     ScEvaluation *eval;
-    ScList base;
-    const char *base_message;
-} ScTrial;
+    ScList changes; /* ScChange */
+    ScList steps;   /* ScStatement: the same for people */
+} ScVariants;
 
-/* `changes` with one more; a NULL value removes the option. */
+/* The changes (ScChange) that set one thing, such as the tasks, to `value`; none if that cannot be.
+ */
+typedef ScList ScChanger(const ScEvaluation *eval, ScArena *arena, gint64 value);
+
+/* `changes` with one more. A NULL value removes the option. */
 ScList sc_changes_with(ScArena *arena, ScList changes, const char *name, const char *value);
-
-gboolean sc_trial_is_full(const ScTrial *trial);
-/* SC_REJECTED also for a request that could not be shown to have a placement. */
-ScVerdict sc_trial_verdict(const ScTrial *trial, ScList changes);
-/* NULL if the request cannot run, or there are enough suggestions. */
-ScSuggestion *sc_trial_offer(const ScTrial *trial, ScList changes, const char *message);
-/* The largest of `values` whose member can run, given that smaller ones are easier; else 0. */
-gint64 sc_trial_largest(const ScTrial *trial, ScFamily *family, ScRange values);
+gboolean sc_has_enough_suggestions(const ScResult *result);
+/* SC_REJECTED also for a variant that could not be shown to have a placement. */
+ScVerdict sc_variant_verdict(const ScVariants *variants, ScList changes);
+/* NULL if the variant cannot run, or if there are enough suggestions. `step` may be NULL. */
+ScSuggestion *sc_variant_offer(const ScVariants *variants, ScList changes, const ScStatement *step);
+/* The largest of `values` with which the job can run, given that smaller ones are easier; or 0. */
+gint64 sc_variant_largest(const ScVariants *variants, ScChanger *changer, ScRange values);
 
 #endif

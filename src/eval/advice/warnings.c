@@ -1,45 +1,41 @@
 #include "eval/advice/warnings.h"
 
-#include "eval/size/memory.h"
+#include "eval/advice/memory_warnings.h"
 
 #include <string.h>
 
-static void advise_span(ScEvaluation *eval, const ScPlan *plan, const ScTermPlan *term)
+static void check_span(ScEvaluation *eval, const ScPlan *plan, const ScTermPlan *term)
 {
-    ScArena *arena = eval->arena;
     ScDiags *diags = &eval->result->diags;
     const ScSpan *span = term->simple->span;
     ScRange tasks = term->size.tasks;
     gboolean alone = sc_span_layouts(span) == 1;
     if (span->hosts > 1) {
-        ScDiag *diag = sc_diag(diags, SC_WARNING, SC_CODE_SPAN_HOSTS, span->location,
-                               "only hosts=1 is documented, and bsub will probably refuse more");
-        diag->hint = "ptile sets the tasks on each host";
-        diag->reading = "span[hosts=N] means N hosts";
+        ScDiag *diag =
+            SC_DIAGNOSE(eval, SC_WARNING, SC_CODE_SPAN_HOSTS, span->location, sc_say_span_hosts);
+        diag->hint = sc_say_hint_ptile;
+        diag->reading = sc_say_assume_span_hosts;
         if (alone)
             sc_diag_replace(
                 diags, diag,
-                sc_printf(arena, "ptile=" SC_COUNT, sc_divide_up(tasks.min, span->hosts)));
+                sc_printf(eval->arena, "ptile=" SC_COUNT, sc_divide_up(tasks.min, span->hosts)));
     }
     if (span->ptile > tasks.max) {
         ScDiag *diag =
-            sc_diag(diags, SC_WARNING, SC_CODE_PTILE_ABOVE_TASKS, span->location,
-                    "ptile=" SC_COUNT
-                    " is more than the %s's %s; it adds no slots, and may keep the job pending",
-                    span->ptile, plan->branch->compound ? "term" : "job",
-                    sc_range_of(arena, tasks, "task"));
-        diag->hint = "slots are asked for with -n";
+            SC_DIAGNOSE(eval, SC_WARNING, SC_CODE_PTILE_ABOVE_TASKS, span->location,
+                        plan->branch->compound ? sc_say_ptile_above_term : sc_say_ptile_above_job,
+                        .count = span->ptile, .range = tasks);
+        diag->hint = sc_say_hint_slots;
         if (alone)
             sc_diag_replace(diags, diag, "hosts=1");
     }
     if (plan->branch->compound && span->block && tasks.max / span->block * span->block < tasks.min)
-        sc_diag(diags, SC_WARNING, SC_CODE_BLOCK_MISMATCH, span->location,
-                "this term's %s make no whole blocks of " SC_COUNT ", which bsub may refuse",
-                sc_range_of(arena, tasks, "task"), span->block);
+        SC_DIAGNOSE(eval, SC_WARNING, SC_CODE_BLOCK_MISMATCH, span->location,
+                    sc_say_term_not_whole_blocks, .count = span->block, .range = tasks);
 }
 
-/* select[ncpus>=8] finds a large host, and then the job runs eight threads in one slot. */
-static void advise_cpu_filter(ScEvaluation *eval, const ScExpr *select)
+/* select[ncpus>=8] finds a large host, but a job of one slot still gets only one CPU there. */
+static void check_cpu_filter(ScEvaluation *eval, const ScExpr *select)
 {
     ScList clauses = {0};
     sc_expr_clauses(eval->arena, select, &clauses);
@@ -48,29 +44,42 @@ static void advise_cpu_filter(ScEvaluation *eval, const ScExpr *select)
         if (sc_expr_comparison(clause, &test) && strcmp(test.name->text, "ncpus") == 0 &&
             (test.op == SC_OP_GT || test.op == SC_OP_GE) && test.value->amount.value > 1 &&
             sc_location_is_in_request(clause->location))
-            sc_diag(&eval->result->diags, SC_NOTE, SC_CODE_CPU_FILTER, clause->location,
-                    "this picks a host with that many CPUs, but the job gets only one of them")
-                ->hint = "ask for CPUs with -n";
+            SC_DIAGNOSE(eval, SC_NOTE, SC_CODE_CPU_FILTER, clause->location, sc_say_cpu_filter)
+                ->hint = sc_say_hint_cpus;
     }
 }
 
-static void advise_plan(ScEvaluation *eval, const ScPlan *plan)
+static void check_plan(ScEvaluation *eval, const ScPlan *plan)
 {
     SC_EACH (const ScTermPlan, term, plan->terms) {
         if (term->simple->span && sc_location_is_in_request(term->simple->span->location))
-            advise_span(eval, plan, term);
+            check_span(eval, plan, term);
         if (term->simple->select && plan->size.slots.max == 1 && !eval->request->exclusive)
-            advise_cpu_filter(eval, term->simple->select);
+            check_cpu_filter(eval, term->simple->select);
     }
     if (!plan->number || sc_verdict_blocks(eval->result->verdict))
         return;
     SC_EACH (const ScReason, reason, plan->reasons) {
         if (sc_verdict_blocks(reason->effect)) {
-            sc_diag(&eval->result->diags, SC_NOTE, SC_CODE_DEAD_ALTERNATIVE, plan->branch->location,
-                    "alternative %u can never start: %s", plan->number, reason->message);
+            SC_DIAGNOSE(eval, SC_NOTE, SC_CODE_DEAD_ALTERNATIVE, plan->branch->location,
+                        sc_say_dead_alternative, .count = plan->number, .part = reason->statement);
             return;
         }
     }
+}
+
+/* volclava, an open descendant of LSF, was seen to keep such a job pending. */
+static void check_range_above_limit(ScEvaluation *eval)
+{
+    const ScOption *option = sc_request_find(eval->request, "-n");
+    const ScReason *limit = eval->result->tightest;
+    ScRange tasks = eval->result->size.tasks;
+    if (option && limit && limit->statement->cap->limit->style == SC_STYLE_QJOB &&
+        (double)tasks.max > limit->figures.have)
+        SC_DIAGNOSE(eval, SC_WARNING, SC_CODE_RANGE_ABOVE_LIMIT, sc_location_whole(&option->value),
+                    sc_say_range_above_limit)
+            ->fix =
+            sc_printf(eval->arena, SC_COUNT "," SC_COUNT, tasks.min, (gint64)limit->figures.have);
 }
 
 static gboolean wants_gpus(ScEvaluation *eval)
@@ -83,86 +92,64 @@ static gboolean wants_gpus(ScEvaluation *eval)
     return eval->request->gpus > 0;
 }
 
-/* The one open descendant of LSF that was tried keeps such a job pending. */
-static void advise_queue_limit(ScEvaluation *eval)
+/* Whether a keyword of the queue that slotcalc does not apply might refuse this job. */
+static gboolean might_refuse(const ScRequest *request, const ScField *field)
 {
-    const ScOption *option = sc_request_find(eval->request, "-n");
-    ScRange tasks = eval->result->size.tasks;
-    const ScReason *margin = eval->result->margin;
-    if (!option || !margin || strcmp(margin->limit, "QJOB_LIMIT") != 0 ||
-        (double)tasks.max <= margin->have)
-        return;
-    sc_diag(&eval->result->diags, SC_WARNING, SC_CODE_RANGE_ABOVE_LIMIT,
-            sc_location_whole(&option->value),
-            "a maximum above the queue's QJOB_LIMIT may keep the job pending")
-        ->fix = sc_printf(eval->arena, SC_COUNT "," SC_COUNT, tasks.min, (gint64)margin->have);
+    if (!g_str_equal(field->key, "INTERACTIVE"))
+        return sc_request_find(request, g_str_equal(field->key, "CPULIMIT") ? "-c" : "-v") != NULL;
+    gboolean interactive = FALSE;
+    SC_EACH (const ScOption, option, request->options)
+        interactive |= g_str_has_prefix(option->spec->name, "-I");
+    char answer = g_ascii_toupper(*field->value); /* of YES, NO or ONLY */
+    return answer != 'Y' && (answer == 'O') != interactive;
 }
 
-static gboolean is_interactive(const ScRequest *request)
+static void note_unknown_rules(ScEvaluation *eval)
 {
-    SC_EACH (const ScOption, option, request->options) {
-        if (option->spec->name[1] == 'I')
-            return TRUE;
-    }
-    return FALSE;
-}
-
-static void list_unjudged(ScEvaluation *eval, const ScQueueConfig *queue)
-{
-    SC_EACH (const ScField, field, queue->not_evaluated) {
-        gboolean touched =
-            strcmp(field->key, "INTERACTIVE") == 0
-                ? (g_ascii_toupper(*field->value) == 'O') != is_interactive(eval->request) &&
-                      g_ascii_toupper(*field->value) != 'Y'
-                : sc_request_find(eval->request, *field->key == 'C' ? "-c" : "-v") != NULL;
-        if (touched)
-            sc_pass_skip(eval,
-                         sc_printf(eval->arena, "%s=%s (%s), for which bsub may refuse this job",
-                                   field->key, field->value,
-                                   sc_file_line_text(eval->arena, field->file, field->line)));
+    const ScClusterState *state = eval->state;
+    const ScQueueConfig *queue = eval->queue;
+    gboolean limits_known = state->coverage[SC_REC_LIMIT] == SC_COVERS_ALL;
+    if (!limits_known && !state->limits.length && !eval->context->limits.length)
+        SC_NOT_CHECKED(eval, sc_say_skip_slot_limits);
+    else if (!limits_known && state->queues.length)
+        SC_NOT_CHECKED(eval, sc_say_skip_other_limits);
+    if (!eval->result->queue && state->queues.length)
+        SC_NOT_CHECKED(eval, sc_say_skip_default_queue);
+    else if (!queue || !queue->detailed)
+        SC_NOT_CHECKED(eval, queue ? sc_say_skip_queue_details : sc_say_skip_queue);
+    for (guint i = 0; queue && i < queue->not_evaluated.length; i++) {
+        const ScField *field = queue->not_evaluated.items[i];
+        if (might_refuse(eval->request, field))
+            SC_NOT_CHECKED(eval, sc_say_skip_keyword, .name = field->key, .text = field->value,
+                           .location = sc_file_line_text(eval->arena, field->file, field->line));
     }
 }
 
-static void list_not_checked(ScEvaluation *eval)
+static void note_unchecked_options(ScEvaluation *eval)
 {
-    const ScResult *result = eval->result;
-    const ScCoverage *coverage = eval->state->coverage;
-    if (!eval->state->limits.length && !eval->context->limits.length &&
-        coverage[SC_REC_LIMIT] < SC_COVERS_ALL)
-        sc_pass_skip(eval,
-                     "slot limits (--limit N gives one; \"blimits -c\" and \"busers\" show them)");
-    else if (eval->state->queues.length && coverage[SC_REC_LIMIT] < SC_COVERS_ALL)
-        sc_pass_skip(eval, "limits outside the queue (\"blimits -c\" and \"busers\" show them)");
-    if (!result->queue && eval->state->queues.length)
-        sc_pass_skip(eval,
-                     "the queue's rules, since the default queue is not known (-q names one)");
-    else if (!eval->queue || !eval->queue->detailed)
-        sc_pass_skip(eval, eval->queue ? "the queue's other rules (\"bqueues -l\" shows them)"
-                                       : "the queue's rules (\"bqueues -l\" shows them)");
-    if (eval->queue)
-        list_unjudged(eval, eval->queue);
     if (!eval->application && sc_request_find(eval->request, "-app"))
-        sc_pass_skip(eval, "the application profile (\"bapp -l\" shows it)");
+        SC_NOT_CHECKED(eval, sc_say_skip_application);
     if (eval->state->host_count && wants_gpus(eval))
-        sc_pass_skip(eval, "GPUs (\"lshosts -gpu\" shows them)");
-    if (result->verdict == SC_FITS && result->open_cause)
-        sc_pass_skip(eval, "whether what the hosts charge stays within the limit");
+        SC_NOT_CHECKED(eval, sc_say_skip_gpus);
+    if (eval->result->verdict == SC_FITS && eval->result->open_cause)
+        SC_NOT_CHECKED(eval, sc_say_skip_host_charge);
     if (sc_request_find(eval->request, "-w"))
-        sc_pass_skip(eval, "the jobs that -w waits for (\"bjdepinfo\" shows them)");
+        SC_NOT_CHECKED(eval, sc_say_skip_dependency);
     if (sc_request_find(eval->request, "-a"))
-        sc_pass_skip(eval, "what the esub of -a makes of the request");
+        SC_NOT_CHECKED(eval, sc_say_skip_esub);
 }
 
-void sc_advise(ScEvaluation *eval)
+void sc_add_warnings(ScEvaluation *eval)
 {
     SC_EACH (const ScPlan, plan, eval->result->plans)
-        advise_plan(eval, plan);
+        check_plan(eval, plan);
     if (eval->result->sized)
-        sc_memory_advise(eval);
+        sc_add_memory_warnings(eval);
     if (!eval->result->sized || sc_verdict_blocks(eval->result->verdict)) {
         eval->result->not_checked = (ScList){0};
         return;
     }
-    advise_queue_limit(eval);
-    list_not_checked(eval);
+    check_range_above_limit(eval);
+    note_unknown_rules(eval);
+    note_unchecked_options(eval);
 }

@@ -1,17 +1,19 @@
 #include "eval/certainty/certainty.h"
 
 #include "eval/certainty/incomplete_data.h"
-#include "eval/settings.h"
+#include "eval/choose_queue.h"
+#include "result/certain.h"
 
 #include <string.h>
 
-/* Past this many passes a reason is not called certain, rather than tried further. */
-enum { MOST_PASSES = 200 };
+/* After this many evaluations, a reason is called uncertain rather than tested further. */
+enum { MOST_EVALUATIONS = 200 };
 
-static gboolean same_interval(ScInterval a, ScInterval b)
-{
-    return a.min == b.min && a.max == b.max;
-}
+typedef struct {
+    ScEvaluation *first; /* the evaluation under the likeliest values */
+    guint evaluations_left;
+    guint decisive; /* a bit for each assumption under whose other value a reason fell */
+} Search;
 
 static gboolean same_answer(const ScResult *a, const ScResult *b)
 {
@@ -19,130 +21,141 @@ static gboolean same_answer(const ScResult *a, const ScResult *b)
            a->grant == b->grant && sc_range_equal(a->size.tasks, b->size.tasks) &&
            sc_range_equal(a->size.slots, b->size.slots) &&
            sc_range_equal(a->size.hosts, b->size.hosts) &&
-           same_interval(a->size.memory, b->size.memory) && a->memory.limit == b->memory.limit;
+           a->size.memory.min == b->size.memory.min && a->size.memory.max == b->size.memory.max &&
+           a->memory.limit == b->memory.limit;
 }
 
-static gboolean guess_matters(const ScEvaluation *eval, ScAssumption guess)
+static gboolean changes_answer(const ScEvaluation *eval, ScAssumption assumption)
 {
-    ScAssumed guesses = eval->guesses;
-    for (guint value = 1; value < sc_guess_values(guess); value++) {
-        guesses.value[guess] = (guint8)value;
-        g_autoptr(ScResult) other = sc_pass_again(eval, eval->request, guesses).result;
-        if (!same_answer(eval->result, other))
+    ScInput input = eval->input;
+    for (guint value = 1; value < sc_assumptions[assumption].values; value++) {
+        input.assumed.value[assumption] = (guint8)value;
+        g_autoptr(ScEvaluation) other = sc_choose_queue(&input);
+        if (!same_answer(eval->result, other->result))
             return TRUE;
     }
     return FALSE;
+}
+
+static gboolean certainly_blocks(const ScReason *reason)
+{
+    return sc_reason_is_certain(reason) && sc_verdict_blocks(reason->effect);
 }
 
 static gboolean stands_in(const ScReason *reason, const ScResult *other)
 {
-    SC_EACH (const ScReason, twin, other->reasons) {
-        if (twin->certain && sc_verdict_blocks(twin->effect) &&
-            twin->alternative == reason->alternative && twin->code == reason->code &&
-            g_strcmp0(twin->limit, reason->limit) == 0)
+    SC_EACH (const ScReason, same, other->reasons) {
+        if (certainly_blocks(same) && same->alternative == reason->alternative &&
+            same->code == reason->code && g_strcmp0(same->limit, reason->limit) == 0)
             return TRUE;
     }
     return FALSE;
 }
 
-static gboolean is_on_trial(const ScReason *reason)
+static gboolean has_reasons_to_test(const Search *search)
 {
-    return reason->certain && sc_verdict_blocks(reason->effect);
-}
-
-typedef struct {
-    ScEvaluation *first;
-    guint passes_left;
-    guint blamed; /* the guesses under which a reason fell */
-} Trial;
-
-static gboolean any_on_trial(const Trial *trial)
-{
-    SC_EACH (const ScReason, reason, trial->first->result->reasons) {
-        if (is_on_trial(reason))
+    SC_EACH (const ScReason, reason, search->first->result->reasons) {
+        if (certainly_blocks(reason))
             return TRUE;
     }
     return FALSE;
 }
 
-static void hold_against(Trial *trial, const ScEvaluation *other)
+/* A reason that `other` lacks depends on the assumptions that `other` has changed. */
+static void compare_reasons(Search *search, const ScEvaluation *other)
 {
-    SC_EACH (ScReason, reason, trial->first->result->reasons) {
-        if (!is_on_trial(reason) || (trial->passes_left > 0 && stands_in(reason, other->result)))
+    SC_EACH (ScReason, reason, search->first->result->reasons) {
+        if (!certainly_blocks(reason) ||
+            (search->evaluations_left > 0 && stands_in(reason, other->result)))
             continue;
-        reason->certain = FALSE;
-        for (ScAssumption guess = 0; guess < SC_GUESSES; guess++)
-            trial->blamed |= other->guesses.value[guess] ? 1U << guess : 0;
-    }
-}
-
-/* Tries each combination of the guesses that are really consulted once: two may be needed together
- * to bring a reason down, and one value may bring further guesses into play. */
-static void try_combinations(Trial *trial, const ScEvaluation *eval, guint settled)
-{
-    for (ScAssumption guess = 0; guess < SC_GUESSES; guess++) {
-        if (!(eval->consulted & ~settled & (1U << guess)))
-            continue;
-        settled |= 1U << guess;
-        ScAssumed guesses = eval->guesses;
-        for (guint value = 1; value < sc_guess_values(guess) && any_on_trial(trial); value++) {
-            guesses.value[guess] = (guint8)value;
-            ScEvaluation other = sc_pass_again(eval, eval->request, guesses);
-            trial->passes_left--;
-            hold_against(trial, &other);
-            try_combinations(trial, &other, settled);
-            sc_result_free(other.result);
+        for (ScAssumption assumption = 0; assumption < SC_ASSUMPTIONS; assumption++) {
+            if (!other->input.assumed.value[assumption])
+                continue;
+            sc_doubt(search->first, reason, sc_assumptions[assumption].sentence);
+            search->decisive |= 1U << assumption;
         }
     }
 }
 
-/* Text that was read in one of several possible ways casts doubt on all but the plainest faults. */
-static void weigh_readings(ScEvaluation *eval)
+/* Tries each combination of values once, for the assumptions that are really used. A reason may
+ * fall only when two change together, and one changed value may bring further assumptions into use.
+ * `fixed` has a bit for each assumption that the caller varies itself. */
+static void try_combinations(Search *search, const ScEvaluation *eval, guint fixed)
 {
-    gboolean doubtful = FALSE;
-    gboolean words_in_doubt = FALSE;
+    for (ScAssumption assumption = 0; assumption < SC_ASSUMPTIONS; assumption++) {
+        if (!(eval->consulted & ~fixed & (1U << assumption)))
+            continue;
+        fixed |= 1U << assumption;
+        ScInput input = eval->input;
+        for (guint value = 1;
+             value < sc_assumptions[assumption].values && has_reasons_to_test(search); value++) {
+            input.assumed.value[assumption] = (guint8)value;
+            g_autoptr(ScEvaluation) other = sc_choose_queue(&input);
+            search->evaluations_left--;
+            compare_reasons(search, other);
+            try_combinations(search, other, fixed);
+        }
+    }
+}
+
+/* Cites the disagreements about the job's own queue, and the first that is not about a queue. */
+static const ScStatement *with_disagreements(ScEvaluation *eval, const ScStatement *assumption)
+{
+    ScList cited = {0};
+    const char *other = NULL;
+    SC_EACH (const ScDisagreement, disagreement, eval->state->disagreements) {
+        if (!disagreement->queue && !other)
+            other = disagreement->text;
+        else if (disagreement->queue && g_strcmp0(disagreement->queue, eval->result->queue) == 0)
+            sc_list_add(eval->arena, &cited, disagreement->text);
+    }
+    if (other)
+        sc_list_add(eval->arena, &cited, other);
+    if (!cited.length)
+        return assumption;
+    return SC_SAY(eval->arena, sc_say_with_details, .part = assumption, .names = cited);
+}
+
+static void list_assumptions(ScEvaluation *eval)
+{
+    Search search = {eval, MOST_EVALUATIONS, 0};
+    try_combinations(&search, eval, 0);
+    for (ScAssumption assumption = 0; assumption < SC_ASSUMPTIONS; assumption++) {
+        guint bit = 1U << assumption;
+        if (!(search.decisive & bit) &&
+            !((eval->consulted & bit) && changes_answer(eval, assumption)))
+            continue;
+        const ScStatement *statement = SC_SAY(eval->arena, sc_assumptions[assumption].sentence);
+        sc_result_assume(eval->result, assumption == SC_ASSUME_SOURCES
+                                           ? with_disagreements(eval, statement)
+                                           : statement);
+    }
+}
+
+/* Some text can be read in several ways, and its diagnostic says which was taken. Any reason may
+ * depend on that. An error in the value of one option does so only if the words themselves might be
+ * split differently. */
+static void doubt_readings(ScEvaluation *eval)
+{
     SC_EACH (const ScDiag, diag, eval->result->diags.list) {
         if (!diag->reading)
             continue;
-        sc_pass_assume(eval, diag->reading);
-        doubtful = TRUE;
-        words_in_doubt |= !diag->location.source || !diag->location.source->option;
-    }
-    SC_EACH (ScReason, reason, eval->result->reasons) {
-        gboolean is_plain_fault = reason->diag && !reason->diag->fix_option;
-        if (sc_verdict_blocks(reason->effect) && (is_plain_fault ? words_in_doubt : doubtful))
-            reason->certain = FALSE;
+        const ScStatement *reading = SC_SAY(eval->arena, sc_say_text, .text = diag->reading);
+        gboolean about_words = !diag->location.source || !diag->location.source->option;
+        sc_result_assume(eval->result, reading);
+        SC_EACH (ScReason, reason, eval->result->reasons) {
+            gboolean in_one_option = reason->diag && !reason->diag->fix_option;
+            if (sc_verdict_blocks(reason->effect) && (about_words || !in_one_option))
+                sc_reason_doubt(eval->arena, reason, reading);
+        }
     }
 }
 
-static gboolean has_certain_reason(const ScResult *result, guint alternative)
-{
-    SC_EACH (const ScReason, reason, result->reasons) {
-        if (reason->certain && reason->effect == result->verdict &&
-            reason->alternative == alternative)
-            return TRUE;
-    }
-    return FALSE;
-}
-
-static gboolean verdict_is_certain(const ScResult *result)
-{
-    if (!result->reasons.length || result->verdict == SC_UNCHECKED)
-        return result->verdict == SC_FITS && !result->assumptions.length;
-    if (has_certain_reason(result, 0))
-        return TRUE;
-    SC_EACH (const ScPlan, plan, result->plans) {
-        if (has_certain_reason(result, plan->number) != sc_verdict_blocks(result->verdict))
-            return !sc_verdict_blocks(result->verdict);
-    }
-    return sc_verdict_blocks(result->verdict) && result->plans.length > 0;
-}
-
-static void put_certain_first(ScResult *result)
+static void put_certain_reason_first(ScResult *result)
 {
     for (guint i = 0; i < result->reasons.length; i++) {
         ScReason *reason = result->reasons.items[i];
-        if (reason->certain && reason->effect == result->verdict) {
+        if (sc_reason_is_certain(reason) && reason->effect == result->verdict) {
             memmove(result->reasons.items + 1, result->reasons.items, i * sizeof(void *));
             result->reasons.items[0] = reason;
             return;
@@ -150,35 +163,10 @@ static void put_certain_first(ScResult *result)
     }
 }
 
-/* Cites the disagreements on the job's own queue, and the first on something other than a queue. */
-static const char *sources_text(ScEvaluation *eval)
+void sc_find_doubts(ScEvaluation *eval)
 {
-    ScList cited = {0};
-    const char *other = NULL;
-    SC_EACH (const ScDisagreement, disagreement, eval->state->disagreements) {
-        if (disagreement->queue && g_strcmp0(disagreement->queue, eval->result->queue) == 0)
-            sc_list_add(eval->arena, &cited, disagreement->text);
-        else if (!other && !disagreement->queue)
-            other = disagreement->text;
-    }
-    if (other)
-        sc_list_add(eval->arena, &cited, other);
-    return sc_printf(eval->arena, "%s%s%s", sc_guess_text(SC_GUESS_SOURCES),
-                     cited.length ? ": " : "", sc_list_join(eval->arena, cited, "; "));
-}
-
-void sc_weigh_certainty(ScEvaluation *eval)
-{
-    Trial trial = {eval, MOST_PASSES, 0};
-    try_combinations(&trial, eval, 0);
-    for (ScAssumption guess = 0; guess < SC_GUESSES; guess++) {
-        guint bit = 1U << guess;
-        if ((trial.blamed & bit) || ((eval->consulted & bit) && guess_matters(eval, guess)))
-            sc_pass_assume(eval,
-                           guess == SC_GUESS_SOURCES ? sources_text(eval) : sc_guess_text(guess));
-    }
-    weigh_readings(eval);
-    sc_weigh_doubts(eval);
-    eval->result->certain = verdict_is_certain(eval->result);
-    put_certain_first(eval->result);
+    list_assumptions(eval);
+    doubt_readings(eval);
+    sc_doubt_incomplete_data(eval);
+    put_certain_reason_first(eval->result);
 }

@@ -1,10 +1,11 @@
-/* Which guesses mattered, and which reasons stand whatever is guessed. */
+/* Finds what could make a result wrong, and records it as doubts. result/certain.h then decides. */
 #ifndef SC_EVAL_CERTAINTY_CERTAINTY_H
 #define SC_EVAL_CERTAINTY_CERTAINTY_H
 
 #include "eval/evaluation.h"
 
-/* Runs the pass again under other guesses, to fill in the assumptions and each `certain`. */
-void sc_weigh_certainty(ScEvaluation *eval);
+/* Evaluates again under other values of the assumptions, and looks for gaps in the data. Fills in
+ * the result's assumptions and the doubts of its reasons. */
+void sc_find_doubts(ScEvaluation *eval);
 
 #endif

@@ -1,106 +1,107 @@
 #include "eval/certainty/incomplete_data.h"
 
-#include <string.h>
-
 enum { MOST_SHOWN = 3 };
 
-static gboolean concerns(const ScEvaluation *eval, const ScReadError *read_error)
+/* An error inside a queue or an application matters only to jobs that use it. */
+static gboolean concerns_job(const ScEvaluation *eval, const ScReadError *error)
 {
     const char *application =
         eval->application ? eval->application->name : sc_request_value(eval->request, "-app");
-    if (!read_error->subject || (read_error->kinds & SC_KIND(SC_REC_LIMIT)))
+    if (!error->subject || (error->kinds & SC_KIND(SC_REC_LIMIT)))
         return TRUE;
-    return g_strcmp0(read_error->subject, eval->result->queue) == 0 ||
-           g_strcmp0(read_error->subject, application) == 0 ||
-           sc_list_has_string(eval->request->queues, read_error->subject);
+    return g_strcmp0(error->subject, eval->result->queue) == 0 ||
+           g_strcmp0(error->subject, application) == 0 ||
+           sc_list_has_string(eval->request->queues, error->subject);
 }
 
-static gboolean could_undo(const ScReadError *read_error, const ScReason *reason)
+static gboolean could_undo(const ScReadError *error, const ScReason *reason)
 {
     const guint settings = SC_KIND(SC_REC_CONF) | SC_KIND(SC_REC_PARAMETERS);
-    guint shared = read_error->kinds & (reason->kinds ? reason->kinds | settings : 0);
-    /* Another limit can only add to the obstacles, unless it takes this one's place. */
-    if (shared == SC_KIND(SC_REC_LIMIT) && read_error->subject && !reason->replaceable)
-        return g_strcmp0(read_error->subject, reason->limit) == 0;
+    guint shared = error->kinds & (reason->grounds.kinds ? reason->grounds.kinds | settings : 0);
+    /* Another limit can only stop more jobs, unless it replaces this one. */
+    if (shared == SC_KIND(SC_REC_LIMIT) && error->subject && !reason->grounds.replaceable)
+        return g_strcmp0(error->subject, reason->limit) == 0;
     return shared != 0;
 }
 
-static gboolean weigh_problem(ScEvaluation *eval, const ScReadError *read_error)
+/* Returns whether the line that could not be read might change the result. */
+static gboolean doubt_read_error(ScEvaluation *eval, const ScReadError *error)
 {
     ScResult *result = eval->result;
-    if (!read_error->kinds || !concerns(eval, read_error))
+    if (!error->kinds || !concerns_job(eval, error))
         return FALSE;
-    gboolean may_hide_obstacle = !sc_verdict_blocks(result->verdict) && result->sized;
-    gboolean matters = may_hide_obstacle;
+    gboolean may_hide_a_limit = !sc_verdict_blocks(result->verdict) && result->sized;
+    gboolean matters = may_hide_a_limit;
     SC_EACH (ScReason, reason, result->reasons) {
-        gboolean undone = could_undo(read_error, reason);
-        reason->certain &= !undone && !may_hide_obstacle;
-        matters |= undone;
+        if (may_hide_a_limit || could_undo(error, reason)) {
+            sc_doubt(eval, reason, sc_say_assume_unread_harmless);
+            matters = TRUE;
+        }
     }
     if (matters)
-        sc_pass_assume(eval, "what could not be read of the cluster's files does not change this");
+        sc_result_assume(result, SC_SAY(eval->arena, sc_say_assume_unread_harmless));
     return matters;
 }
 
-static void weigh_problems(ScEvaluation *eval)
+static void report(ScEvaluation *eval, ScSeverity severity, const char *sentence,
+                   const ScReadError *error, guint count)
 {
-    ScDiags *diags = &eval->result->diags;
+    SC_DIAGNOSE(eval, severity, SC_CODE_UNREAD_LINE, SC_NOWHERE, sentence, .text = error->message,
+                .count = count,
+                .location = sc_file_line_text(eval->arena, error->file, error->line));
+}
+
+static void doubt_read_errors(ScEvaluation *eval)
+{
     guint shown = 0;
     guint others = 0;
     const ScReadError *first_other = NULL;
-    SC_EACH (const ScReadError, read_error, eval->state->read_errors) {
-        if (weigh_problem(eval, read_error) && shown < MOST_SHOWN) {
-            sc_diag(diags, SC_WARNING, SC_CODE_UNREAD_LINE, SC_NOWHERE, "%s: %s",
-                    sc_file_line_text(eval->arena, read_error->file, read_error->line),
-                    read_error->message);
+    SC_EACH (const ScReadError, error, eval->state->read_errors) {
+        if (doubt_read_error(eval, error) && shown < MOST_SHOWN) {
+            report(eval, SC_WARNING, sc_say_unread_line, error, 1);
             shown++;
         } else if (others++ == 0) {
-            first_other = read_error;
+            first_other = error;
         }
     }
     if (others == 1)
-        sc_diag(diags, SC_NOTE, SC_CODE_UNREAD_LINE, SC_NOWHERE, "%s: %s",
-                sc_file_line_text(eval->arena, first_other->file, first_other->line),
-                first_other->message);
+        report(eval, SC_NOTE, sc_say_unread_line, first_other, 1);
     else if (others)
-        sc_diag(diags, SC_NOTE, SC_CODE_UNREAD_LINE, SC_NOWHERE,
-                "%u %sparts of the cluster's facts could not be read, the first %s %s; --print "
-                "unread lists them",
-                others, shown ? "more " : "", first_other->line ? "at" : "from",
-                sc_file_line_text(eval->arena, first_other->file, first_other->line));
+        report(eval, SC_NOTE, shown ? sc_say_more_unread_lines : sc_say_unread_lines, first_other,
+               others);
 }
 
-static const char *doubt_about_hosts(ScEvaluation *eval)
+/* What must be assumed for the known hosts to be all that the job could use; NULL if nothing. */
+static const ScStatement *host_list_assumption(ScEvaluation *eval)
 {
     const gint64 day = (gint64)SC_DAY_MINUTES * 60;
-    gint64 age = eval->state->host_stamp ? eval->context->time - eval->state->host_stamp : 0;
-    if (eval->queue && (eval->queue->borrows || eval->queue->forwards))
-        return sc_printf(eval->arena, "the hosts that queue %s %s would not help",
-                         eval->queue->name,
-                         eval->queue->forwards ? "forwards jobs to" : "can borrow");
+    const ScClusterState *state = eval->state;
+    const ScQueueConfig *queue = eval->queue;
+    gint64 age = state->host_stamp ? eval->context->time - state->host_stamp : 0;
+    if (queue && (queue->borrows || queue->forwards))
+        return SC_SAY(eval->arena,
+                      queue->forwards ? sc_say_assume_no_remote_hosts
+                                      : sc_say_assume_no_borrowed_hosts,
+                      .queue = queue->name);
     if (age > day)
-        return sc_printf(eval->arena, "no host has changed since the snapshot, which is %s old",
-                         sc_count_of(eval->arena, age / day, "day"));
-    return eval->state->host_doubt;
+        return SC_SAY(eval->arena, sc_say_assume_hosts_unchanged, .count = age / day);
+    return state->host_doubt ? SC_SAY(eval->arena, sc_say_text, .text = state->host_doubt) : NULL;
 }
 
-void sc_weigh_doubts(ScEvaluation *eval)
+void sc_doubt_incomplete_data(ScEvaluation *eval)
 {
-    const char *doubt = doubt_about_hosts(eval);
-    /* A reservation or a service class brings hosts and limits of its own. */
+    const ScStatement *about_hosts = host_list_assumption(eval);
+    gboolean forwards = eval->queue && eval->queue->forwards;
+    /* An advance reservation or a service class brings hosts and limits of its own. */
     gboolean privileged =
         sc_request_find(eval->request, "-U") || sc_request_find(eval->request, "-sla");
     SC_EACH (ScReason, reason, eval->result->reasons) {
-        gboolean forwarded =
-            eval->queue && eval->queue->forwards && reason->effect == SC_NEVER && reason->kinds;
-        if (doubt && (reason->needs_host_list || forwarded)) {
-            reason->certain = FALSE;
-            sc_pass_assume(eval, doubt);
-        }
-        if (privileged && reason->effect == SC_NEVER && reason->kinds) {
-            reason->certain = FALSE;
-            sc_pass_assume(eval, "-U and -sla give the job no further hosts or slots");
-        }
+        gboolean of_this_cluster = reason->effect == SC_NEVER && reason->grounds.kinds;
+        if (about_hosts && (reason->grounds.needs_host_list || (forwards && of_this_cluster)))
+            sc_result_doubt_reason(eval->result, reason, about_hosts);
+        if (privileged && of_this_cluster)
+            sc_result_doubt_reason(eval->result, reason,
+                                   SC_SAY(eval->arena, sc_say_assume_no_privilege));
     }
-    weigh_problems(eval);
+    doubt_read_errors(eval);
 }

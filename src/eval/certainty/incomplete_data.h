@@ -1,11 +1,11 @@
-/* Gaps in what is known of the cluster, and the verdicts that they could have changed. */
+/* Gaps in what is known of the cluster, and the reasons that they could change. */
 #ifndef SC_EVAL_CERTAINTY_INCOMPLETE_DATA_H
 #define SC_EVAL_CERTAINTY_INCOMPLETE_DATA_H
 
 #include "eval/evaluation.h"
 
-/* Reports unread lines, and clears `certain` on the reasons that they or further hosts might undo.
- */
-void sc_weigh_doubts(ScEvaluation *eval);
+/* Reports the lines that could not be read. Adds a doubt to each reason that those lines, or hosts
+ * that slotcalc does not know, might undo. */
+void sc_doubt_incomplete_data(ScEvaluation *eval);
 
 #endif

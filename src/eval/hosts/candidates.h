@@ -1,47 +1,45 @@
-/* The hosts that a job could use, and for each of the others the first condition that rules it out.
- */
+/* Sorts the cluster's hosts into candidates: groups of hosts that are all the same to this job. For
+ * each candidate it finds the first condition, if any, that keeps each term of the job off it. */
 #ifndef SC_EVAL_HOSTS_CANDIDATES_H
 #define SC_EVAL_HOSTS_CANDIDATES_H
 
 #include "eval/evaluation.h"
 
-/* A term's conditions in the order they are applied. The clauses of its select follow. */
+/* A term's conditions, in the order they are applied. The clauses of its select come last. */
 enum {
     SC_STAGE_QUEUE,
     SC_STAGE_CHOSEN,
     SC_STAGE_RESERVED,
     SC_STAGE_AFFINITY,
-    SC_STAGE_UNIT,
+    SC_STAGE_COMPUTE_UNIT,
     SC_STAGE_CLAUSES
 };
 #define SC_ELIGIBLE G_MAXUINT
 
-/* Hosts that nothing in the cluster or the request tells apart. */
 typedef struct {
     const ScHostSpec *spec;
-    const guint *hosts; /* NULL for the hosts that may exist beyond the known ones */
-    guint host;         /* the first of them, or SC_UNLISTED */
-    gint64 count;
-    gint64 pinned;  /* the tasks that -hostfile gives it; otherwise SC_OPEN */
-    guint *stage;   /* for each term: the condition that it fails, or SC_ELIGIBLE */
-    ScList classes; /* ScAlikeHosts, if it is made of whole ones; `hosts` is then the first's */
+    guint host;    /* the first host; SC_UNLISTED for hosts that may exist beyond the known ones */
+    gint64 count;  /* of hosts */
+    gint64 pinned; /* the tasks that -hostfile gives the host; otherwise SC_OPEN */
+    guint *stage;  /* for each term: the condition that the hosts fail, or SC_ELIGIBLE */
+    ScList groups; /* ScAlikeHosts: all its hosts */
 } ScCandidate;
 
 typedef struct {
-    ScList all;      /* ScCandidate, those of one compute unit together */
-    ScList *clauses; /* for each term: ScExpr */
-    gboolean open;   /* some of them stand for unknown hosts */
+    ScList all;      /* ScCandidate; those of one compute unit stand together */
+    ScList *clauses; /* for each term: the ScExpr that its select joins with && */
+    gboolean open;   /* the job could use hosts that are not known */
 } ScCandidates;
 
+/* `caps` (ScCap) matter because hosts that a limit tells apart must be different candidates. */
 ScCandidates sc_find_candidates(ScEvaluation *eval, const ScPlan *plan, ScList caps);
-/* The index of its `n`th host, from 0. */
-guint sc_candidate_host(const ScCandidate *candidate, gint64 n);
-/* Any number of hosts of which nothing is known. */
+/* One candidate that stands for any number of hosts, of which nothing is known. */
 ScCandidates sc_unknown_candidates(ScEvaluation *eval, const ScPlan *plan);
-
-/* Whether it is only perhaps among the hosts of the queue and of -m. */
-gboolean sc_candidate_is_doubtful(const ScEvaluation *eval, const ScCandidate *candidate);
-/* The compute unit, from 1, that a host is in for `cu`; 0 for none. */
-guint sc_candidate_unit(const ScEvaluation *eval, const ScHostSpec *spec, const ScCu *cu);
+/* The index of the candidate's `n`th host, from 0. */
+guint sc_candidate_host(const ScCandidate *candidate, gint64 n);
+/* Whether it is not known for sure that its hosts are among those of the queue and of -m. */
+gboolean sc_candidate_is_unsure(const ScEvaluation *eval, const ScCandidate *candidate);
+/* The compute unit of the type that `cu` names which a host is in, from 1; 0 for none. */
+guint sc_host_compute_unit(const ScEvaluation *eval, const ScHostSpec *spec, const ScCu *cu);
 
 #endif

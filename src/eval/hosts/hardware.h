@@ -1,30 +1,24 @@
-/* What one host offers a task: slots, processor units and resources. */
+/* What one host offers a job: slots, threads and resources. */
 #ifndef SC_EVAL_HOSTS_HARDWARE_H
 #define SC_EVAL_HOSTS_HARDWARE_H
 
 #include "eval/evaluation.h"
-#include "resreq/select.h"
-#include "solver/problem.h"
 
-/* The slots that one job can have on an idle host; SC_OPEN when unknown. */
+/* The slots that one job can have on the host when it is idle; SC_OPEN when unknown. */
 gint64 sc_host_slots(ScEvaluation *eval, const ScHostSpec *spec);
 /* Its MXJ as a number; SC_OPEN when it has none or that is unknown. */
 gint64 sc_host_mxj(ScEvaluation *eval, const ScHostSpec *spec);
+/* Its CPUs, as LSF counts them; 0 when unknown. */
+gint64 sc_host_cpus(ScEvaluation *eval, const ScHostSpec *spec);
 /* What a limit for each processor is multiplied by; 0 when unknown. */
 gint64 sc_host_processors(ScEvaluation *eval, const ScHostSpec *spec);
-/* SC_OPEN when unknown. */
+/* All its hardware threads; SC_OPEN when unknown. */
 gint64 sc_host_threads(const ScHostSpec *spec);
-/* The most of `resource` that the host has to itself; INFINITY when unknown or shared. */
+/* The threads in one processor unit of `level`; 0 when unknown. */
+gint64 sc_level_threads(ScEvaluation *eval, const ScHostSpec *spec, ScLevel level);
+/* The threads in one slot of a host whose sockets, cores and threads are known. */
+gint64 sc_slot_threads(ScEvaluation *eval, const ScHostSpec *spec);
+/* How much of `resource` the host has for itself; INFINITY when that is unknown or shared. */
 double sc_host_room(const ScEvaluation *eval, const ScHostSpec *spec, const char *resource);
-
-/* The charge and threads of a task, and in `tasks` the most that the processor units alone allow.
- */
-ScFit sc_host_fit(ScEvaluation *eval, const ScHostSpec *spec, const ScSimple *simple);
-
-/* host_values.c. `name` is the host's, or NULL when that is not known. */
-ScValue sc_host_value(ScEvaluation *eval, const ScHostSpec *spec, const char *name,
-                      const char *resource);
-ScTruth sc_host_meets(ScEvaluation *eval, const ScHostSpec *spec, const char *name,
-                      const ScExpr *select);
 
 #endif

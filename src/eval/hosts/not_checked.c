@@ -1,69 +1,74 @@
 #include "eval/hosts/not_checked.h"
 
 #include "eval/hosts/hardware.h"
-#include "resreq/names.h"
+#include "eval/hosts/select_values.h"
 
 #include <math.h>
 
 enum { MOST_LISTED = 8 };
 
+/* Whether a term's affinity depends on how the cores are arranged, not only on their number. */
+static gboolean note_affinity(const ScProblemBuild *build)
+{
+    const ScCandidate *first = sc_list_first(build->usable);
+    gboolean needs_topology = FALSE;
+    SC_EACH (const ScTermPlan, term, build->plan->terms) {
+        const ScAffinity *affinity = term->simple->affinity;
+        if (!affinity)
+            continue;
+        needs_topology |= affinity->unit != SC_CORE || affinity->same || affinity->exclusive ||
+                          affinity->pack_level;
+        gboolean names_numa = affinity->unit == SC_NUMA || affinity->same == SC_NUMA ||
+                              affinity->exclusive == SC_NUMA;
+        if (names_numa && !build->eval->state->made_up && !build->candidates.open &&
+            !first->spec->numa)
+            SC_NOT_CHECKED(build->eval, sc_say_skip_numa);
+    }
+    return needs_topology;
+}
+
 static void note_sizes(const ScProblemBuild *build)
 {
     ScEvaluation *eval = build->eval;
-    gint64 unsized = 0;
-    gint64 unshaped = 0;
+    gint64 no_size = 0;
     gint64 no_memory = 0;
-    SC_EACH (const ScCandidate, candidate, build->sources) {
-        gint64 count = candidate->hosts ? candidate->count : 0;
-        unsized += sc_host_spec_has_size(candidate->spec) ? 0 : count;
-        no_memory += isinf(candidate->spec->maxmem.max) ? count : 0;
-        unshaped += sc_host_threads(candidate->spec) == SC_OPEN ? count : 0;
+    gint64 no_topology = 0;
+    SC_EACH (const ScCandidate, candidate, build->usable) {
+        gint64 count = candidate->host == SC_UNLISTED ? 0 : candidate->count;
+        no_size += sc_host_spec_has_size(candidate->spec) ? 0 : count;
+        no_memory += isinf(candidate->spec->capacity[SC_MEMORY].max) ? count : 0;
+        no_topology += sc_host_threads(candidate->spec) == SC_OPEN ? count : 0;
     }
-    gboolean needs_units = FALSE;
-    SC_EACH (const ScTermPlan, term, build->plan->terms) {
-        const ScAffinity *affinity = term->simple->affinity;
-        needs_units |= affinity && (affinity->unit != SC_CORE || affinity->same ||
-                                    affinity->exclusive || affinity->pack_level);
-        if (affinity && !eval->state->made_up &&
-            (affinity->unit == SC_NUMA || affinity->same == SC_NUMA ||
-             affinity->exclusive == SC_NUMA) &&
-            !((const ScCandidate *)sc_list_first(build->sources))->spec->numa &&
-            !build->candidates.open)
-            sc_pass_skip(eval, "NUMA nodes (\"lshosts -T\" shows them)");
-    }
+    gboolean needs_topology = note_affinity(build);
     if (build->candidates.open)
-        sc_pass_skip(eval, "host sizes (\"lshosts -w\" and \"bhosts -w\" show them)");
-    else if (unsized)
-        sc_pass_skip(eval, sc_printf(eval->arena, "the size of %s (\"lshosts -w\" shows it)",
-                                     sc_count_of(eval->arena, unsized, "host")));
+        SC_NOT_CHECKED(eval, sc_say_skip_host_sizes);
+    else if (no_size)
+        SC_NOT_CHECKED(eval, sc_say_skip_some_sizes, .count = no_size);
     else if (no_memory && build->plan->size.memory.max > 0)
-        sc_pass_skip(eval, sc_printf(eval->arena, "the memory of %s (\"lshosts -w\" shows it)",
-                                     sc_count_of(eval->arena, no_memory, "host")));
-    if (unshaped && needs_units)
-        sc_pass_skip(eval, "sockets, cores and threads (\"lshosts -T\" shows them)");
+        SC_NOT_CHECKED(eval, sc_say_skip_some_memory, .count = no_memory);
+    if (no_topology && needs_topology)
+        SC_NOT_CHECKED(eval, sc_say_skip_topology);
 }
 
-static void skip_resource(ScEvaluation *eval, const char *name)
+static void note_resource(ScEvaluation *eval, const char *name)
 {
     if (eval->result->not_checked.length < MOST_LISTED)
-        sc_pass_skip(eval,
-                     sc_printf(eval->arena,
-                               "the resource %s (\"lshosts -l\" or \"bhosts -s\" shows it)", name));
+        SC_NOT_CHECKED(eval, sc_say_skip_resource, .name = name);
 }
 
-/* Load passes by itself, so only what lasts is worth a word. */
+/* A host's load changes by itself, so only resources that last are mentioned. */
 static void note_selected(const ScExpr *name, void *data)
 {
     const ScProblemBuild *build = data;
     const ScBuiltin *builtin = sc_builtin_find(name->text);
-    const ScCandidate *candidate = sc_list_first(build->sources);
+    const ScCandidate *candidate = sc_list_first(build->usable);
     if (builtin && (builtin->kind == SC_BUILTIN_LOAD || builtin->kind == SC_BUILTIN_SLOTS ||
                     g_str_equal(name->text, "hname")))
         return;
     ScValue value = sc_host_value(build->eval, candidate->spec, NULL, name->text);
     if (value.is_text ? !value.text && !builtin
                       : value.defined == SC_MAYBE || isinf(value.number.max))
-        skip_resource(build->eval, name->text);
+        note_resource(build->eval, name->text);
 }
 
 static void note_resources(const ScProblemBuild *build)
@@ -76,24 +81,22 @@ static void note_resources(const ScProblemBuild *build)
         const ScResource *resource =
             g_hash_table_lookup(build->eval->state->resources, build->resources[i]);
         const ScBuiltin *builtin = sc_builtin_find(build->resources[i]);
-        gboolean passes = builtin && builtin->measure == SC_MEASURE_PLAIN;
-        if (!passes && isinf(build->problem.classes->room[i]) &&
+        gboolean is_load = builtin && builtin->measure == SC_MEASURE_PLAIN;
+        if (!is_load && isinf(build->problem.classes->room[i]) &&
             (!resource || isinf(resource->most)))
-            skip_resource(build->eval, build->resources[i]);
+            note_resource(build->eval, build->resources[i]);
     }
 }
 
-void sc_note_unknowns(const ScProblemBuild *build)
+void sc_note_unknown_hosts(const ScProblemBuild *build)
 {
-    ScEvaluation *eval = build->eval;
     note_sizes(build);
-    if (build->candidates.open || eval->state->made_up)
+    if (build->candidates.open || build->eval->state->made_up)
         return;
     note_resources(build);
-    SC_EACH (const ScCandidate, candidate, build->sources) {
-        if (sc_candidate_is_doubtful(eval, candidate)) {
-            sc_pass_skip(eval, "which hosts are in the groups that the job is kept to (\"bmgroup "
-                               "-w\" shows them)");
+    SC_EACH (const ScCandidate, candidate, build->usable) {
+        if (sc_candidate_is_unsure(build->eval, candidate)) {
+            SC_NOT_CHECKED(build->eval, sc_say_skip_group_members);
             return;
         }
     }

@@ -1,41 +1,40 @@
-/* A plan and its candidate hosts, stated as a puzzle. */
+/* States a plan and its candidate hosts as a problem for the solver, which knows only numbers. */
 #ifndef SC_EVAL_HOSTS_PROBLEM_BUILD_H
 #define SC_EVAL_HOSTS_PROBLEM_BUILD_H
 
 #include "eval/hosts/candidates.h"
-#include "eval/limits/match.h"
 #include "solver/problem.h"
 
-/* What bounds the tasks of one term on one host, each by itself. */
+/* How many tasks of one term a host could take, if each of these were the only bound. */
 typedef struct {
-    gint64 by_units, by_slots, by_resource[SC_MOST_RESOURCES];
-} ScRoom;
+    gint64 by_processor_units, by_slots, by_resource[SC_MOST_RESOURCES];
+} ScTaskBounds;
 
 typedef struct {
     ScEvaluation *eval;
     const ScPlan *plan;
     ScCandidates candidates;
-    const char *resources[SC_MOST_RESOURCES + 1]; /* ends in NULL */
-    ScList sources;                               /* ScCandidate, one for each bin */
+    const char *resources[SC_MOST_RESOURCES + 1]; /* the names of the problem's; ends in NULL */
+    ScList usable;                                /* ScCandidate: one for each host class */
     ScProblem problem;                            /* on idle hosts, with no limits */
-    ScRoom *rooms;                                /* for each bin, then each term */
-    gint64 left_out; /* eligible hosts that are down and of unknown size */
+    ScTaskBounds *bounds;                         /* for each host class, then each term */
+    gint64 left_out; /* hosts that match, but are down and of unknown size */
 } ScProblemBuild;
 
-ScProblemBuild *sc_board_new(ScEvaluation *eval, const ScPlan *plan, ScCandidates candidates);
+ScProblemBuild *sc_build_problem(ScEvaluation *eval, const ScPlan *plan, ScCandidates candidates);
+/* The index of a resource in the problem, or -1 if the job does not reserve it. */
+int sc_build_resource(const ScProblemBuild *build, const char *name);
+/* For each host class, whether it is surely in `hosts`; NULL if all are. */
+const gboolean *sc_build_pool(const ScProblemBuild *build, const ScHostSet *hosts);
 
-/* The puzzle under those of `caps` (ScCap) that hold on each host. `*binds` tells whether any of
- * them takes room away. */
-ScProblem sc_board_capped(const ScProblemBuild *build, ScList caps, gboolean *binds);
-gboolean sc_board_cap_binds(const ScProblemBuild *build, const ScCap *cap);
-/* Takes away the hosts that are down, closed or full, and the slots in use. FALSE if there are
- * none. */
-gboolean sc_board_restrict_to_now(const ScProblemBuild *build, ScProblem *problem, int minute,
-                                  gboolean with_usage);
-
-/* The resource's index, or -1 if the job does not reserve it. */
-int sc_board_resource(const ScProblemBuild *build, const char *name);
-/* For each bin, whether it is surely in `hosts`; NULL if all are. */
-const gboolean *sc_board_pool(const ScProblemBuild *build, const ScHostSet *hosts);
+/* Gives `problem` a copy of its host classes that may be changed, and returns that. */
+ScHostClass *sc_copy_classes(ScArena *arena, ScProblem *problem);
+/* Lowers the tasks that each term can have on the class, after its slots or room were lowered.
+ * `bounds` has an entry for each term, or is NULL. */
+void sc_refit_class(const ScProblem *problem, ScHostClass *host_class, ScTaskBounds *bounds);
+/* The fewest tasks that the term's fullest host must take, and at least 1. */
+gint64 sc_term_fullest(const ScProblemTerm *term);
+/* What the term needs of a resource on that host. */
+double sc_term_need(const ScProblemTerm *term, int resource);
 
 #endif

@@ -1,15 +1,17 @@
 #include "eval/limits/check.h"
 
-#include "eval/hosts/shortage.h"
-#include "resreq/names.h"
+#include "eval/limits/cap.h"
+#include "eval/limits/host_caps.h"
 #include "solver/solve.h"
 
 #include <math.h>
 
-/* A cap on the whole job, and the reason to give if it cannot be met. */
+enum { MOST_NAMED = 6 };
+
+/* A cap on the whole job that some placement meets, and the reason that names it. */
 typedef struct {
     ScJobCap job_cap;
-    ScReason *reason;
+    const ScReason *reason;
 } Bound;
 
 typedef struct {
@@ -17,176 +19,36 @@ typedef struct {
     ScEvaluation *eval;
     ScPlan *plan;
     ScProblem problem;
-    ScList bounds; /* Bound: those that some placement meets by itself, as far as is known */
+    ScList host_caps; /* ScCap: those on each host that take room away */
+    ScList bounds;    /* Bound */
 } Check;
 
 static gboolean is_impossible(const Check *check, const ScProblem *problem)
 {
-    ScList shares = {0};
-    return sc_solve_any(check->eval->arena, problem, &shares) == SC_NO;
+    return sc_solve_any(check->eval->arena, problem, &(ScList){0}) == SC_NO;
 }
 
-static const char *amount_text(ScArena *arena, const char *resource, double amount,
-                               gboolean with_noun)
+static void add_bound(Check *check, ScJobCap job_cap, const ScReason *reason)
+{
+    ScArena *arena = check->eval->arena;
+    Bound bound = {job_cap, reason};
+    if (sc_exceeds(reason->figures.need, reason->figures.have))
+        sc_list_add(arena, &check->plan->reasons, reason);
+    else
+        sc_list_add(arena, &check->bounds, SC_COPY(arena, Bound, &bound));
+}
+
+/* Whether some placements need more of `resource`, or of slots, than others. */
+static gboolean need_varies(ScSize size, const char *resource)
 {
     if (!resource)
-        return with_noun ? sc_count_of(arena, (gint64)amount, "slot")
-                         : sc_number_text(arena, amount);
-    const char *number =
-        (sc_builtin_measure(resource) != SC_MEASURE_PLAIN ? sc_memory_text
-                                                          : sc_number_text)(arena, amount);
-    return with_noun ? sc_printf(arena, "%s of %s", number,
-                                 g_str_equal(resource, "mem") ? "memory" : resource)
-                     : number;
+        return size.slots.min < size.slots.max;
+    if (g_str_equal(resource, "mem"))
+        return size.memory.min < size.memory.max;
+    return size.hosts.min < size.hosts.max || size.tasks.min < size.tasks.max;
 }
 
-/* The least that one host of the job must give, and the most that the cap lets any give. */
-static ScInterval need_and_room(const Check *check, const ScCap *cap, const ScProblem *capped,
-                                guint term)
-{
-    const ScProblem *own = &check->build->problem;
-    const ScProblemTerm *part = &own->terms[term];
-    gint64 fullest = sc_term_fullest(part);
-    int resource =
-        cap->limit->resource ? sc_board_resource(check->build, cap->limit->resource) : -1;
-    ScInterval found = {INFINITY, 0};
-    for (guint host_class = 0; host_class < own->class_count; host_class++) {
-        const ScFit *fit = &own->classes[host_class].fits[term];
-        if (fit->tasks < fullest)
-            continue;
-        if (capped->classes[host_class].fits[term].tasks >= fullest &&
-            capped->classes[host_class].fits[term].anchors)
-            return (ScInterval){0, 0};
-        double need = resource < 0 ? (double)sc_charge_least(&fit->charge, fullest)
-                                   : part->per_job[resource] + part->per_host[resource] +
-                                         part->per_task[resource] * (double)fullest;
-        double room = resource < 0 ? (double)capped->classes[host_class].slots
-                                   : capped->classes[host_class].room[resource];
-        if (need - room < found.min - found.max)
-            found = (ScInterval){need, room};
-    }
-    return found;
-}
-
-static ScReason *explain_host_cap(const Check *check, const ScCap *cap, const ScProblem *capped)
-{
-    ScEvaluation *eval = check->eval;
-    ScArena *arena = eval->arena;
-    const char *resource = cap->limit->resource;
-    if (cap->limit->limited == SC_LIMITS_JOBS)
-        return sc_cap_reason(eval, cap, SC_NEVER, sc_cap_text(eval, cap, "no jobs"));
-    guint term = 0;
-    while (term + 1 < capped->term_count && sc_bound_term(capped, term).feasible)
-        term++;
-    ScInterval host = need_and_room(check, cap, capped, term);
-    ScReason *reason = NULL;
-    if (host.min > host.max && isfinite(host.min)) {
-        reason = sc_cap_reason(
-            eval, cap, SC_NEVER,
-            sc_printf(arena, "this job needs %s on one host, but %s",
-                      amount_text(arena, resource, host.min, TRUE),
-                      sc_cap_text(eval, cap, amount_text(arena, resource, host.max, FALSE))));
-        reason->need = host.min;
-        reason->have = host.max;
-        reason->needs_host_list = cap->limit->hosts || cap->limit->percent ||
-                                  cap->limit->limited == SC_LIMITS_SLOTS_PER_CPU;
-        return reason;
-    }
-    const char *share =
-        cap->limit->percent
-            ? sc_printf(arena, "%s%% of %s", sc_number_text(arena, cap->amount), resource)
-        : cap->limit->limited == SC_LIMITS_SLOTS_PER_CPU
-            ? sc_printf(arena, "%s slots for each CPU", sc_number_text(arena, cap->amount))
-            : amount_text(arena, resource, cap->amount, TRUE);
-    ScBounds bounds = sc_bound_term(capped, term);
-    reason = sc_cap_reason(
-        eval, cap, SC_NEVER,
-        sc_printf(arena, "%s, so the hosts %s this job's %s", sc_cap_text(eval, cap, share),
-                  bounds.feasible ? "cannot hold"
-                                  : sc_printf(arena, "hold only " SC_COUNT " of", bounds.capacity),
-                  sc_count_of(arena,
-                              bounds.feasible ? check->plan->size.tasks.min
-                                              : capped->terms[term].tasks.min,
-                              "task")));
-    reason->need = bounds.feasible ? NAN : (double)capped->terms[term].tasks.min;
-    reason->have = bounds.feasible ? NAN : (double)bounds.capacity;
-    reason->in_mb = FALSE;
-    reason->unit = "tasks";
-    reason->resource = NULL;
-    return reason;
-}
-
-static void add_together(Check *check, ScList reasons)
-{
-    const guint most_named = 6;
-    ScArena *arena = check->eval->arena;
-    ScReason *together = sc_reason_new(arena, SC_NEVER, SC_CODE_LIMITS_TOGETHER, "%s", "");
-    ScList names = {0};
-    SC_EACH (const ScReason, reason, reasons) {
-        if (names.length < most_named)
-            sc_list_add_once(arena, &names,
-                             reason->source
-                                 ? sc_printf(arena, "%s (%s)", reason->limit, reason->source)
-                                 : reason->limit);
-        together->kinds |= reason->kinds | SC_HOST_KINDS;
-    }
-    together->message =
-        sc_printf(arena, "no placement on the hosts keeps within all of these at once: %s",
-                  sc_list_join(arena, names, ", "));
-    together->needs_host_list = together->replaceable = TRUE;
-    sc_list_add(arena, &check->plan->reasons, together);
-}
-
-/* Returns a reason for each cap that takes room away, which names it. */
-static ScList check_host_caps(Check *check, ScList caps)
-{
-    gboolean binds = FALSE;
-    ScProblem capped = sc_board_capped(check->build, caps, &binds);
-    gboolean impossible = binds && is_impossible(check, &capped);
-    guint before = check->plan->reasons.length;
-    ScList binding = {0};
-    for (guint i = 0; i < caps.length && binds; i++) {
-        if (!sc_board_cap_binds(check->build, caps.items[i]))
-            continue;
-        sc_list_add(check->eval->arena, &binding,
-                    sc_cap_reason(check->eval, caps.items[i], SC_NEVER, ""));
-        if (!impossible)
-            continue;
-        ScList one = {0};
-        sc_list_add(check->eval->arena, &one, caps.items[i]);
-        ScProblem alone = sc_board_capped(check->build, one, &(gboolean){FALSE});
-        if (is_impossible(check, &alone))
-            sc_list_add(check->eval->arena, &check->plan->reasons,
-                        explain_host_cap(check, caps.items[i], &alone));
-    }
-    if (impossible && check->plan->reasons.length == before)
-        add_together(check, binding);
-    if (!impossible)
-        check->problem = capped;
-    return binding;
-}
-
-static void add_bound(Check *check, ScJobCap job_cap, ScReason *reason)
-{
-    Bound bound = {job_cap, reason};
-    if (sc_exceeds(reason->need, reason->have))
-        sc_list_add(check->eval->arena, &check->plan->reasons, reason);
-    else
-        sc_list_add(check->eval->arena, &check->bounds, SC_COPY(check->eval->arena, Bound, &bound));
-}
-
-static const char *need_text(const Check *check, const char *resource, double need)
-{
-    ScSize size = check->plan->size;
-    gboolean varies = resource ? size.hosts.min < size.hosts.max || size.tasks.min < size.tasks.max
-                               : size.slots.min < size.slots.max;
-    if (g_strcmp0(resource, "mem") == 0)
-        varies = size.memory.min < size.memory.max;
-    return sc_printf(check->eval->arena, "this job needs %s%s", varies ? "at least " : "",
-                     amount_text(check->eval->arena, resource, need, TRUE));
-}
-
-/* bsub itself holds the tasks against these two. */
+/* bsub itself compares the tasks with UJOB_LIMIT and with the user's MAX_JOBS. */
 static void refuse_at_submission(const Check *check, const ScCap *cap, ScReason *reason)
 {
     ScLimitStyle style = cap->limit->style;
@@ -194,57 +56,95 @@ static void refuse_at_submission(const Check *check, const ScCap *cap, ScReason 
         (double)check->plan->size.tasks.min <= cap->amount)
         return;
     reason->effect = SC_REJECTED;
-    reason->lsf_text = style == SC_STYLE_UJOB
-                           ? "Queue does not have enough per-user job slots. Job not submitted."
-                           : NULL;
+    reason->lsf_text = style == SC_STYLE_UJOB ? sc_say_lsf_refuses_user_slots : NULL;
 }
 
 static void check_job_cap(Check *check, const ScCap *cap)
 {
-    ScEvaluation *eval = check->eval;
+    ScPlan *plan = check->plan;
     const char *resource = cap->limit->resource;
-    ScJobCap job_cap = {resource ? sc_board_resource(check->build, resource) : SC_JOB_CAP_SLOTS,
-                        cap->amount, sc_board_pool(check->build, cap->limit->hosts)};
-    gboolean on_jobs = cap->limit->limited == SC_LIMITS_JOBS;
-    if ((resource && job_cap.measure < 0) || (on_jobs && cap->amount >= 1))
+    ScJobCap job_cap;
+    if (!sc_cap_on_job(check->build, cap, cap->amount, &job_cap))
         return;
-    double need = ceil(sc_solve_least(&check->problem, &job_cap) * 1e6 - 0.5) / 1e6;
-    /* There is no placement at all, which is another obstacle's to say. */
-    if (isinf(need))
-        need = 0;
-    if (!resource && !job_cap.pool)
-        need = MAX(need, (double)check->plan->size.slots.min);
-    gboolean passed = sc_exceeds(need, cap->amount);
-    const char *message =
-        on_jobs ? sc_cap_text(eval, cap, "no jobs")
-                : sc_printf(eval->arena, "%s%s, %s %s", need_text(check, resource, need),
-                            job_cap.pool ? " there" : "", passed ? "but" : "and",
-                            sc_cap_text(eval, cap,
-                                        amount_text(eval->arena, resource, cap->amount, FALSE)));
-    ScReason *reason = sc_cap_reason(eval, cap, SC_NEVER, message);
-    reason->need = on_jobs ? MIN(need, 1) : need;
-    reason->have = cap->amount;
-    /* What the hosts add to the request's own least would change with further hosts. */
-    if (need > (resource ? 0 : (double)check->plan->own_least_slots) &&
-        !check->build->candidates.open &&
-        !(!resource && (double)check->plan->own_least_slots > cap->amount && !job_cap.pool)) {
-        reason->kinds |= SC_HOST_KINDS;
-        reason->needs_host_list = TRUE;
+    double need = sc_least_taken(check->build, &check->problem, &job_cap);
+    gboolean on_jobs = cap->limit->limited == SC_LIMITS_JOBS;
+    gboolean on_all_slots = !resource && !job_cap.pool;
+    ScFigures figures = sc_cap_figures(cap, on_jobs ? MIN(need, 1) : need, cap->amount);
+    figures.at_least = need_varies(plan->size, resource);
+    ScReason *reason = sc_cap_compare(check->eval->arena, cap, figures, job_cap.pool != NULL);
+    /* If the need comes from the hosts and not from the request alone, other hosts could lower it.
+     */
+    double own_need = resource ? 0 : (double)plan->own_least_slots;
+    if (need > own_need && !check->build->candidates.open &&
+        !(on_all_slots && own_need > cap->amount)) {
+        reason->grounds.kinds |= SC_HOST_KINDS;
+        reason->grounds.needs_host_list = TRUE;
     }
     refuse_at_submission(check, cap, reason);
     add_bound(check, job_cap, reason);
-    const ScReason *margin = check->plan->margin;
-    if (!passed && !resource && !job_cap.pool && !on_jobs &&
-        (!margin || reason->have < margin->have)) {
-        ScReason *within = SC_COPY(eval->arena, ScReason, reason);
-        within->effect = SC_FITS;
-        within->lsf_text = NULL;
-        check->plan->margin = within;
+    if (reason->effect == SC_FITS && on_all_slots && !on_jobs &&
+        (!plan->tightest || cap->amount < plan->tightest->figures.have))
+        plan->tightest = reason;
+}
+
+/* The reason when each of the limits so far allows some placement, but no placement meets all. */
+static void add_together(Check *check)
+{
+    ScArena *arena = check->eval->arena;
+    ScList reasons = {0};
+    SC_EACH (const ScCap, cap, check->host_caps) {
+        ScList members = sc_cap_members(check->build, cap, MOST_NAMED);
+        SC_EACH (const ScCap, member, members)
+            sc_list_add(arena, &reasons,
+                        sc_cap_reason(arena, member, SC_NEVER, SC_SAY(arena, sc_say_text)));
+    }
+    SC_EACH (const Bound, bound, check->bounds)
+        sc_list_add(arena, &reasons, bound->reason);
+    ScStatement *statement = SC_SAY(arena, sc_say_limits_together);
+    ScReason *together = sc_add_reason(check->eval, &check->plan->reasons, SC_NEVER,
+                                       SC_CODE_LIMITS_TOGETHER, statement);
+    together->grounds = (ScGrounds){SC_HOST_KINDS, .needs_host_list = TRUE, .replaceable = TRUE};
+    SC_EACH (const ScReason, reason, reasons) {
+        const char *sentence = reason->limit_location ? sc_say_named_at : sc_say_name;
+        if (statement->parts.length < MOST_NAMED)
+            sc_statements_add(
+                arena, &statement->parts,
+                SC_SAY(arena, sentence, .name = reason->limit, .location = reason->limit_location));
+        sc_grounds_unite(arena, &together->grounds, &reason->grounds);
     }
 }
 
-/* What ptile says of the hosts is known at submission, where bsub adds it up term by term and takes
- * the smallest alternative. */
+/* Adds a reason if one limit by itself leaves the job no placement. */
+static void check_host_cap(Check *check, const ScCap *cap)
+{
+    ScArena *arena = check->eval->arena;
+    ScProblem alone = sc_apply_host_caps(check->build, sc_list_of(arena, cap), &(ScList){0});
+    if (!is_impossible(check, &alone))
+        return;
+    ScList members = sc_cap_members(check->build, cap, 2);
+    const ScCap *member = members.length == 1 ? sc_list_first(members) : NULL;
+    if (member && member->on_each_host)
+        sc_list_add(arena, &check->plan->reasons,
+                    sc_explain_host_cap(check->build, member, &alone));
+    else if (member)
+        check_job_cap(check, member);
+}
+
+static void check_host_caps(Check *check, ScList caps)
+{
+    ScProblem capped = sc_apply_host_caps(check->build, caps, &check->host_caps);
+    if (!check->host_caps.length || !is_impossible(check, &capped)) {
+        check->problem = capped;
+        return;
+    }
+    guint before = check->plan->reasons.length;
+    SC_EACH (const ScCap, cap, check->host_caps)
+        check_host_cap(check, cap);
+    if (check->plan->reasons.length == before)
+        add_together(check);
+}
+
+/* The hosts that bsub counts at submission: by ptile, term by term, in the smallest alternative. */
 static gint64 hosts_at_submission(const ScResult *result)
 {
     gint64 fewest = SC_OPEN;
@@ -260,71 +160,65 @@ static gint64 hosts_at_submission(const ScResult *result)
     return fewest;
 }
 
-static void check_host_limit(Check *check)
+static void check_host_limit(Check *check, const ScQueueConfig *queue)
 {
-    const ScQueueConfig *queue = check->eval->queue;
-    if (!queue || !queue->host_limit_location)
-        return;
+    ScArena *arena = check->eval->arena;
     ScJobCap job_cap = {SC_JOB_CAP_HOSTS, (double)queue->host_limit, NULL};
     gint64 declared = hosts_at_submission(check->eval->result);
     gboolean refused = declared > queue->host_limit;
     double need = refused ? (double)declared : sc_solve_least(&check->problem, &job_cap);
     if (isinf(need))
         return;
-    ScReason *reason = sc_reason_new(
-        check->eval->arena, refused ? SC_REJECTED : SC_NEVER, SC_CODE_HOST_LIMIT,
-        "this job needs %s%s, but queue %s allows a job " SC_COUNT, refused ? "" : "at least ",
-        sc_count_of(check->eval->arena, (gint64)need, "host"), queue->name, queue->host_limit);
+    ScReason *reason =
+        sc_reason_new(arena, refused ? SC_REJECTED : SC_NEVER, SC_CODE_HOST_LIMIT,
+                      SC_SAY(arena, sc_say_too_many_hosts, .queue = queue->name,
+                             .figures = {SC_HOSTS, need, job_cap.amount, .at_least = !refused}));
     reason->limit = "HOSTLIMIT_PER_JOB";
-    reason->unit = "hosts";
-    reason->source = queue->host_limit_location;
-    reason->need = need;
-    reason->have = job_cap.amount;
-    reason->kinds = SC_KIND(SC_REC_QUEUE) | (refused ? 0 : SC_HOST_KINDS);
-    reason->needs_host_list = !refused;
+    reason->limit_location = queue->host_limit_location;
+    reason->grounds.kinds = SC_KIND(SC_REC_QUEUE) | (refused ? 0 : SC_HOST_KINDS);
+    reason->grounds.needs_host_list = !refused;
     add_bound(check, job_cap, reason);
 }
 
-static void check_shared_resources(Check *check)
+/* A resource that the hosts share, such as licences, is a cap on the whole job too. */
+static void check_shared_resource(Check *check, int index)
 {
-    for (int i = 0; check->build->resources[i]; i++) {
-        const ScResource *resource =
-            g_hash_table_lookup(check->eval->state->resources, check->build->resources[i]);
-        if (!resource || resource->per_host || isinf(resource->most))
-            continue;
-        ScJobCap job_cap = {i, resource->most, NULL};
-        double need = sc_solve_least(&check->problem, &job_cap);
-        ScReason *reason =
-            sc_reason_new(check->eval->arena, SC_NEVER, SC_CODE_SHARED_RESOURCE,
-                          "%s, but the cluster has %s", need_text(check, resource->name, need),
-                          sc_number_text(check->eval->arena, resource->most));
-        reason->limit = reason->resource = resource->name;
-        reason->source = resource->location;
-        reason->need = need;
-        reason->have = resource->most;
-        reason->kinds = SC_KIND(SC_REC_RESOURCE) | SC_KIND(SC_REC_RESOURCE_MAP) |
-                        SC_KIND(SC_REC_RESERVATION_USAGE);
-        add_bound(check, job_cap, reason);
-    }
+    ScArena *arena = check->eval->arena;
+    const ScResource *resource =
+        g_hash_table_lookup(check->eval->state->resources, check->build->resources[index]);
+    if (!resource || resource->per_host || isinf(resource->most))
+        return;
+    ScJobCap job_cap = {index, resource->most, NULL};
+    ScFigures figures =
+        sc_figures_of(resource->name, sc_solve_least(&check->problem, &job_cap), resource->most);
+    figures.at_least = need_varies(check->plan->size, resource->name);
+    ScReason *reason = sc_reason_new(arena, SC_NEVER, SC_CODE_SHARED_RESOURCE,
+                                     SC_SAY(arena, sc_say_resource_too_scarce, .figures = figures));
+    reason->limit = resource->name;
+    reason->limit_location = resource->location;
+    reason->grounds.kinds =
+        SC_KIND(SC_REC_RESOURCE) | SC_KIND(SC_REC_RESOURCE_MAP) | SC_KIND(SC_REC_RESERVATION_USAGE);
+    add_bound(check, job_cap, reason);
 }
 
-static gboolean covers_nothing(const ScProblem *problem, const ScJobCap *job_cap)
+static gboolean cannot_matter(const Check *check, const ScJobCap *job_cap)
 {
-    for (guint host_class = 0; host_class < problem->class_count; host_class++) {
-        if (sc_job_cap_counts(job_cap, host_class))
+    if (job_cap->measure == SC_JOB_CAP_SLOTS &&
+        job_cap->amount >= (double)check->plan->size.slots.max)
+        return TRUE;
+    for (guint i = 0; i < check->problem.class_count; i++) {
+        if (sc_job_cap_counts(job_cap, i))
             return FALSE;
     }
     return TRUE;
 }
 
-/* Keeps only the bounds that might decide anything, and makes them the puzzle's tallies. */
-static void gather_tallies(Check *check)
+/* Gives the bounds to the solver. Of several on the same thing, only the lowest is kept. */
+static void add_job_caps(Check *check)
 {
     ScList kept = {0};
     SC_EACH (Bound, bound, check->bounds) {
-        gboolean needless = covers_nothing(&check->problem, &bound->job_cap) ||
-                            (bound->job_cap.measure == SC_JOB_CAP_SLOTS &&
-                             bound->job_cap.amount >= (double)check->plan->size.slots.max);
+        gboolean needless = cannot_matter(check, &bound->job_cap);
         SC_EACH (Bound, other, kept) {
             if (needless || other->job_cap.measure != bound->job_cap.measure ||
                 other->job_cap.pool != bound->job_cap.pool)
@@ -343,26 +237,23 @@ static void gather_tallies(Check *check)
     check->problem.job_cap_count = kept.length;
 }
 
-ScProblem sc_check_caps(const ScProblemBuild *build, ScPlan *plan, ScList caps)
+ScProblem sc_check_limits(const ScProblemBuild *build, ScPlan *plan, ScList caps)
 {
-    Check check = {build, build->eval, plan, build->problem, {0}};
+    Check check = {build, build->eval, plan, .problem = build->problem};
+    const ScQueueConfig *queue = build->eval->queue;
     ScList on_hosts = {0};
-    SC_EACH (const ScCap, cap, caps) {
-        if (cap->on_each_host)
-            sc_list_add(build->eval->arena, &on_hosts, cap);
-    }
-    ScList binding = check_host_caps(&check, on_hosts);
-    SC_EACH (const ScCap, cap, caps) {
-        if (!cap->on_each_host)
-            check_job_cap(&check, cap);
-    }
-    check_host_limit(&check);
-    check_shared_resources(&check);
-    gather_tallies(&check);
-    if (!plan->reasons.length && check.bounds.length && is_impossible(&check, &check.problem)) {
-        SC_EACH (const Bound, bound, check.bounds)
-            sc_list_add(build->eval->arena, &binding, bound->reason);
-        add_together(&check, binding);
-    }
+    ScList on_job = {0};
+    SC_EACH (const ScCap, cap, caps)
+        sc_list_add(build->eval->arena, cap->on_each_host ? &on_hosts : &on_job, cap);
+    check_host_caps(&check, on_hosts);
+    SC_EACH (const ScCap, cap, on_job)
+        check_job_cap(&check, cap);
+    if (queue && queue->host_limit_location)
+        check_host_limit(&check, queue);
+    for (int i = 0; build->resources[i]; i++)
+        check_shared_resource(&check, i);
+    add_job_caps(&check);
+    if (!plan->reasons.length && check.bounds.length && is_impossible(&check, &check.problem))
+        add_together(&check);
     return check.problem;
 }

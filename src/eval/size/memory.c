@@ -6,40 +6,42 @@
 #include <math.h>
 #include <string.h>
 
+static const ScInterval nothing_yet = {INFINITY, 0};
+
 ScReservation sc_reservation_of(ScEvaluation *eval, const ScChoice *choice, const char *resource)
 {
     const ScUse *use = sc_choice_find(choice, resource);
     const ScQuantity *first = use ? sc_list_first(use->amounts) : NULL;
     if (!first)
         return (ScReservation){0, SC_PER_JOB, NULL};
-    return (ScReservation){sc_rule_amount(eval, resource, first->amount),
-                           sc_rule_resource_method(eval, resource, use->method), first};
+    return (ScReservation){sc_resource_amount(eval, resource, first->amount, SC_IN_RESREQ),
+                           sc_reservation_method(eval, resource, use->method), first};
 }
 
-static ScInterval times(double amount, ScRange count)
+/* Widens `interval` so that it holds `amount` times any of `count`. */
+static void widen(ScInterval *interval, double amount, ScRange count)
 {
-    return (ScInterval){amount * (double)count.min, amount * (double)count.max};
+    interval->min = MIN(interval->min, amount * (double)count.min);
+    interval->max = MAX(interval->max, amount * (double)count.max);
 }
 
-static ScInterval cover(ScInterval a, ScInterval b)
+ScInterval sc_reservation_total(ScEvaluation *eval, const ScTermPlan *term, const char *resource)
 {
-    return (ScInterval){MIN(a.min, b.min), MAX(a.max, b.max)};
-}
-
-static const ScInterval nothing_yet = {INFINITY, 0};
-
-ScInterval sc_reservation_total(ScEvaluation *eval, const ScSimple *simple, const char *resource,
-                                ScRange tasks, ScRange hosts)
-{
-    ScInterval total = simple->rusage.length ? nothing_yet : (ScInterval){0, 0};
-    SC_EACH (const ScChoice, choice, simple->rusage) {
+    ScRange tasks = term->size.tasks;
+    const ScRange times[] = {[SC_PER_JOB] = {MIN(tasks.min, 1), MIN(tasks.max, 1)},
+                             [SC_PER_HOST] = term->size.hosts,
+                             [SC_PER_TASK] = tasks};
+    ScInterval total = term->simple->rusage.length ? nothing_yet : (ScInterval){0, 0};
+    SC_EACH (const ScChoice, choice, term->simple->rusage) {
         ScReservation reservation = sc_reservation_of(eval, choice, resource);
-        ScRange once = {MIN(tasks.min, 1), MIN(tasks.max, 1)};
-        total = cover(total, times(reservation.amount, reservation.method == SC_PER_TASK   ? tasks
-                                                       : reservation.method == SC_PER_HOST ? hosts
-                                                                                           : once));
+        widen(&total, reservation.amount, times[reservation.method]);
     }
     return total;
+}
+
+ScRange sc_fullest_host(const ScTermPlan *term, ScRange tasks)
+{
+    return sc_layout_fullest(sc_layout_of(term->simple->span, tasks), tasks);
 }
 
 ScLimitScope sc_memory_limit_scope(const ScEvaluation *eval)
@@ -58,22 +60,10 @@ ScLimitScope sc_memory_limit_scope(const ScEvaluation *eval)
     return settings->seen[SC_LSF_CONF] ? SC_LIMITS_PROCESS : SC_LIMITS_UNKNOWN;
 }
 
-static const char *limit_scope_text(const ScEvaluation *eval)
-{
-    static const char *const texts[] = {
-        [SC_LIMITS_PROCESS] = "for each process, if the system enforces it",
-        [SC_LIMITS_JOB] = "for the job, which LSF kills above it",
-        [SC_LIMITS_TASK] = "for each task, pooled on each host",
-        [SC_LIMITS_HOST] = "on each host, above which the job is killed",
-        [SC_LIMITS_UNKNOWN] = "for each process, task or job, as the site has set",
-    };
-    return texts[sc_memory_limit_scope(eval)];
-}
-
 static void summarise_term(ScEvaluation *eval, const ScTermPlan *term, ScMemory *memory)
 {
-    ScRange tasks = {MAX(term->size.tasks.min, 1), term->size.tasks.max};
-    ScRange fullest = sc_layout_fullest(sc_layout_of(term->simple->span, tasks), tasks);
+    ScRange fullest =
+        sc_fullest_host(term, (ScRange){MAX(term->size.tasks.min, 1), term->size.tasks.max});
     SC_EACH (const ScChoice, choice, term->simple->rusage) {
         ScReservation reservation = sc_reservation_of(eval, choice, "mem");
         if (!reservation.written)
@@ -81,15 +71,20 @@ static void summarise_term(ScEvaluation *eval, const ScTermPlan *term, ScMemory 
         gboolean per_task = reservation.method == SC_PER_TASK;
         memory->reserved = TRUE;
         memory->once = memory->once && reservation.method == SC_PER_JOB;
-        memory->host =
-            cover(memory->host, times(reservation.amount, per_task ? fullest : sc_exactly(1)));
+        widen(&memory->host, reservation.amount, per_task ? fullest : sc_exactly(1));
         if (per_task)
-            memory->task = cover(memory->task, times(reservation.amount, sc_exactly(1)));
+            widen(&memory->task, reservation.amount, sc_exactly(1));
     }
 }
 
-void sc_memory_summarise(ScEvaluation *eval)
+void sc_summarise_memory(ScEvaluation *eval)
 {
+    static const char *const scopes[] = {[SC_LIMITS_PROCESS] = sc_say_limit_of_process,
+                                         [SC_LIMITS_JOB] = sc_say_limit_of_job,
+                                         [SC_LIMITS_TASK] = sc_say_limit_of_task,
+                                         [SC_LIMITS_HOST] = sc_say_limit_of_host,
+                                         [SC_LIMITS_UNKNOWN] = sc_say_limit_of_unknown};
+    const ScQuantity *limit = eval->request->memory_limit;
     ScMemory memory = {.task = nothing_yet, .host = nothing_yet, .once = TRUE};
     SC_EACH (const ScPlan, plan, eval->result->plans) {
         SC_EACH (const ScTermPlan, term, plan->terms)
@@ -97,10 +92,9 @@ void sc_memory_summarise(ScEvaluation *eval)
     }
     memory.task.min = MIN(memory.task.min, memory.task.max);
     memory.host.min = MIN(memory.host.min, memory.host.max);
-    if (eval->request->memory_limit) {
-        memory.limit =
-            sc_rule_memory_mb(eval, eval->request->memory_limit->amount, SC_IN_MEMORY_LIMIT);
-        memory.limit_scope = limit_scope_text(eval);
+    if (limit) {
+        memory.limit = sc_resource_amount(eval, "mem", limit->amount, SC_IN_MEMORY_LIMIT);
+        memory.limit_scope = SC_SAY(eval->arena, scopes[sc_memory_limit_scope(eval)]);
     }
     eval->result->memory = memory;
 }

@@ -7,14 +7,16 @@
 typedef struct {
     double amount; /* at the job's start; 0 if the resource is not reserved */
     ScMethod method;
-    const ScQuantity *written;
+    const ScQuantity *written; /* NULL if the resource is not reserved */
 } ScReservation;
 
 ScReservation sc_reservation_of(ScEvaluation *eval, const ScChoice *choice, const char *resource);
-/* What one term reserves in all, over every choice of its rusage. */
-ScInterval sc_reservation_total(ScEvaluation *eval, const ScSimple *simple, const char *resource,
-                                ScRange tasks, ScRange hosts);
+/* The least and the most that a term reserves in all, over the choices of its rusage. */
+ScInterval sc_reservation_total(ScEvaluation *eval, const ScTermPlan *term, const char *resource);
+/* The least and the most tasks on the host that has most of the term's `tasks`. */
+ScRange sc_fullest_host(const ScTermPlan *term, ScRange tasks);
 
+/* What the amount of -M applies to. */
 typedef enum {
     SC_LIMITS_PROCESS,
     SC_LIMITS_JOB,
@@ -24,11 +26,7 @@ typedef enum {
 } ScLimitScope;
 
 ScLimitScope sc_memory_limit_scope(const ScEvaluation *eval);
-
 /* Fills in the result's `memory` from its plans. */
-void sc_memory_summarise(ScEvaluation *eval);
-
-/* memory_advice.c: warns of figures that are probably in the wrong unit, or that disagree. */
-void sc_memory_advise(ScEvaluation *eval);
+void sc_summarise_memory(ScEvaluation *eval);
 
 #endif

@@ -1,4 +1,4 @@
-/* Slots, hosts and memory as far as the request alone decides them. */
+/* Slots, hosts and memory, as far as the request alone decides them. */
 #ifndef SC_EVAL_SIZE_SIZE_H
 #define SC_EVAL_SIZE_SIZE_H
 
@@ -6,9 +6,9 @@
 
 /* Fills in the sizes of `plan` and of its terms. */
 void sc_size_plan(ScEvaluation *eval, ScPlan *plan);
-/* What one task is charged, whatever its host. */
+/* The slots that one task is charged, on any host. */
 ScRange sc_task_slots(ScEvaluation *eval, const ScSimple *simple);
-/* The processor units of one task. */
-gint64 sc_affinity_units(const ScAffinity *affinity);
+/* How many processor units one task asks for. */
+gint64 sc_processor_units(const ScAffinity *affinity);
 
 #endif

@@ -1,12 +1,12 @@
-/* The names in a request against those of the cluster. */
-#include "eval/submit/checks.h"
+#include "eval/submit/names.h"
 
 #include "base/text.h"
 #include "cluster/host_list.h"
-#include "resreq/names.h"
 #include "resreq/select.h"
 
 #include <string.h>
+
+enum { MOST_LISTED = 8 };
 
 static const char *nearest(ScList candidates, const char *word)
 {
@@ -23,7 +23,7 @@ static ScList keys_of(ScEvaluation *eval, GHashTable *table)
     return keys;
 }
 
-/* Where `word` stands in the value of `option`. */
+/* Where `word` stands in the value of `option`, which may be NULL. */
 static ScLocation location_in(const ScOption *option, const char *word)
 {
     const char *text = option ? option->value.text : "";
@@ -35,32 +35,38 @@ static ScLocation location_in(const ScOption *option, const char *word)
     return SC_NOWHERE;
 }
 
-static const ScQueueConfig *find_profile(ScEvaluation *eval, ScRecordKind kind, const char *name)
+/* Queues and applications are looked up in the same way. */
+typedef struct {
+    const char *word, *option;
+    ScRecordKind kind;
+    ScCode code;
+    const char *automatic; /* a name that LSF defines by itself when it needs to; or NULL */
+} ConfigKind;
+
+static const ConfigKind queues = {"queue", "-q", SC_REC_QUEUE, SC_CODE_UNKNOWN_QUEUE, "default"};
+static const ConfigKind applications = {"application", "-app", SC_REC_APPLICATION,
+                                        SC_CODE_UNKNOWN_APPLICATION, NULL};
+
+static const ScQueueConfig *find_config(ScEvaluation *eval, const ConfigKind *kind, ScList configs,
+                                        const char *name)
 {
-    const guint most_listed = 8;
-    gboolean is_queue = kind == SC_REC_QUEUE;
-    ScList profiles = is_queue ? eval->state->queues : eval->state->applications;
-    const ScQueueConfig *profile = sc_queue_config_find(profiles, name);
-    ScCoverage coverage = eval->state->coverage[kind];
-    /* LSF makes a queue of this name for itself when it needs one. */
-    if (profile || coverage == SC_COVERS_NONE || (is_queue && strcmp(name, "default") == 0))
-        return profile;
+    const ScQueueConfig *config = name ? sc_queue_config_find(configs, name) : NULL;
+    ScCoverage coverage = eval->state->coverage[kind->kind];
+    if (config || !name || coverage == SC_COVERS_NONE || g_strcmp0(name, kind->automatic) == 0)
+        return config;
     ScList names = {0};
-    SC_EACH (const ScQueueConfig, known, profiles)
+    SC_EACH (const ScQueueConfig, known, configs)
         sc_list_add(eval->arena, &names, known->name);
-    ScLocation location =
-        location_in(sc_request_find(eval->request, is_queue ? "-q" : "-app"), name);
+    ScLocation location = location_in(sc_request_find(eval->request, kind->option), name);
     gboolean refused = coverage >= SC_COVERS_PROBABLY && location.source;
-    ScDiag *diag = sc_diag(&eval->result->diags, refused ? SC_ERROR : SC_WARNING,
-                           is_queue ? SC_CODE_UNKNOWN_QUEUE : SC_CODE_UNKNOWN_APPLICATION, location,
-                           refused ? "this cluster has no %s %s" : "nothing is known of %s %s",
-                           is_queue ? "queue" : "application", sc_text_quote(eval->arena, name));
-    /* With none at all, their file may only be missing from a copy. */
-    diag->unsure = coverage < SC_COVERS_ALL || !profiles.length;
-    diag->kinds = SC_KIND(kind);
-    if (names.length && names.length <= most_listed)
-        diag->hint = sc_printf(eval->arena, "expected %s",
-                               sc_text_either(eval->arena, (const char *const *)names.items));
+    const char *sentence = refused ? sc_say_no_such : sc_say_nothing_known_of;
+    ScDiag *diag = SC_DIAGNOSE(eval, refused ? SC_ERROR : SC_WARNING, kind->code, location,
+                               sentence, .kind = kind->word, .text = name);
+    /* If there are none at all, their file may only be missing from a copied directory. */
+    diag->unsure = coverage < SC_COVERS_ALL || !configs.length;
+    diag->kinds = SC_KIND(kind->kind);
+    if (names.length && names.length <= MOST_LISTED)
+        diag->hint = SC_WORDS(eval, sc_say_expected, .names = names);
     sc_diag_offer(&eval->result->diags, diag, location.source ? nearest(names, name) : NULL);
     return NULL;
 }
@@ -74,16 +80,12 @@ static void report_unknown_host(ScEvaluation *eval, const char *name, ScLocation
     const char *meant = nearest(names, name);
     gboolean refused = state->hosts_listed && state->coverage[SC_REC_HOST_GROUP] == SC_COVERS_ALL;
     if (!refused && !meant) {
-        sc_pass_skip(eval, sc_printf(eval->arena,
-                                     "which hosts %s stands for (\"bmgroup -w\" shows groups)",
-                                     sc_text_quote(eval->arena, name)));
+        SC_NOT_CHECKED(eval, sc_say_skip_host_group, .text = name);
         return;
     }
-    ScDiag *diag = sc_diag(&eval->result->diags, refused ? SC_ERROR : SC_WARNING,
-                           SC_CODE_UNKNOWN_HOST, location,
-                           refused ? "this cluster has no host or host group %s"
-                                   : "%s is no known host, though it may be a group",
-                           sc_text_quote(eval->arena, name));
+    const char *sentence = refused ? sc_say_no_such_host : sc_say_host_not_known;
+    ScDiag *diag = SC_DIAGNOSE(eval, refused ? SC_ERROR : SC_WARNING, SC_CODE_UNKNOWN_HOST,
+                               location, sentence, .text = name);
     diag->unsure = !state->groups_known;
     diag->kinds = SC_HOST_KINDS;
     diag->needs_host_list = TRUE;
@@ -96,9 +98,9 @@ static void choose_host(ScEvaluation *eval, ScHostSet *chosen, const char *name,
 {
     gboolean known = TRUE;
     sc_host_list_add(eval->state, chosen, name, &known);
-    if (!known && eval->state->host_count && eval->result->diags.errors < 8)
+    if (!known && eval->state->host_count && eval->result->diags.errors < MOST_LISTED)
         report_unknown_host(eval, name, location);
-    /* A host on another cluster, or one that is unknown here, leaves the job's place open. */
+    /* A name that is not known here, or is of another cluster, might stand for any host. */
     if (!known || strchr(name, '@'))
         sc_host_set_fill(chosen, SC_MAYBE);
 }
@@ -117,21 +119,22 @@ static void choose_hosts(ScEvaluation *eval)
     eval->chosen_hosts = chosen;
 }
 
+/* LSF defines the resources of GPUs, and a few others, by itself. */
 static gboolean is_resource(const ScClusterState *state, const char *name)
 {
-    /* LSF defines those of GPUs, and a few others, by itself. */
     return sc_builtin_find(name) || g_hash_table_contains(state->resources, name) ||
            g_str_has_prefix(name, "ngpus") || g_str_has_prefix(name, "gpu_") ||
            g_str_has_prefix(name, "define_ncpus_") || strcmp(name, "mg") == 0;
 }
 
-gboolean sc_resource_is_settled(const ScEvaluation *eval, const char *name)
+gboolean sc_cluster_decides_name(const ScEvaluation *eval, const char *name)
 {
     return g_hash_table_contains(eval->state->resources, name) ||
            (eval->state->coverage[SC_REC_RESOURCE] == SC_COVERS_ALL &&
             !is_resource(eval->state, name));
 }
 
+/* With `may_pass`, bsub may accept the name even if the cluster's files lack it. */
 static void check_resource(ScEvaluation *eval, const char *name, ScLocation location,
                            gboolean may_pass)
 {
@@ -146,10 +149,9 @@ static void check_resource(ScEvaluation *eval, const char *name, ScLocation loca
         listed && sc_builtin_meant(name) ? sc_builtin_meant(name) : nearest(names, name);
     if (!listed && !meant)
         return;
-    ScDiag *diag = sc_diag(
-        &eval->result->diags, listed && !may_pass ? SC_ERROR : SC_WARNING, SC_CODE_UNKNOWN_RESOURCE,
-        location, listed ? "this cluster has no resource %s" : "no known host has the resource %s",
-        sc_text_quote(eval->arena, name));
+    const char *sentence = listed ? sc_say_no_such_resource : sc_say_resource_not_known;
+    ScDiag *diag = SC_DIAGNOSE(eval, listed && !may_pass ? SC_ERROR : SC_WARNING,
+                               SC_CODE_UNKNOWN_RESOURCE, location, sentence, .text = name);
     diag->kinds = SC_KIND(SC_REC_RESOURCE);
     if (location.extent.end - location.extent.start == strlen(name))
         sc_diag_offer(&eval->result->diags, diag, meant);
@@ -160,29 +162,28 @@ static void check_selected(const ScExpr *name, void *eval)
     check_resource(eval, name->text, name->location, name->kind == SC_EXPR_DEFINED);
 }
 
-static void check_unit_type(ScEvaluation *eval, const ScName *type)
-{
-    const ScClusterState *state = eval->state;
-    if (!type->text || !state->settings.seen[SC_LSB_PARAMS] ||
-        sc_list_has_string(state->compute_unit_types, type->text))
-        return;
-    ScDiag *diag = sc_diag(&eval->result->diags, SC_ERROR, SC_CODE_UNKNOWN_RESOURCE, type->location,
-                           "this cluster has no compute units of type %s",
-                           sc_text_quote(eval->arena, type->text));
-    diag->unsure = TRUE;
-    sc_diag_offer(&eval->result->diags, diag, nearest(state->compute_unit_types, type->text));
-}
-
-static void check_names(ScEvaluation *eval, ScList names)
+static void check_resources(ScEvaluation *eval, ScList names)
 {
     SC_EACH (const ScName, name, names)
         check_resource(eval, name->text, name->location, FALSE);
 }
 
-static gboolean lists_kind(const ScEvaluation *eval, ScRecordKind kind, const char *key,
+static void check_compute_unit_type(ScEvaluation *eval, const ScName *type)
+{
+    const ScClusterState *state = eval->state;
+    if (!type->text || !state->settings.seen[SC_LSB_PARAMS] ||
+        sc_list_has_string(state->compute_unit_types, type->text))
+        return;
+    ScDiag *diag = SC_DIAGNOSE(eval, SC_ERROR, SC_CODE_UNKNOWN_RESOURCE, type->location,
+                               sc_say_no_such_compute_unit_type, .text = type->text);
+    diag->unsure = TRUE;
+    sc_diag_offer(&eval->result->diags, diag, nearest(state->compute_unit_types, type->text));
+}
+
+static gboolean is_defined(const ScEvaluation *eval, ScRecordKind kind, const char *key,
                            const char *name)
 {
-    SC_EACH (const ScRecord, record, eval->cluster->records.by_kind[kind]) {
+    SC_EACH (const ScRecord, record, eval->input.cluster->records.by_kind[kind]) {
         const ScField *field = sc_record_field(record, key, eval->minute);
         if (field && strcmp(field->value, name) == 0)
             return TRUE;
@@ -190,24 +191,23 @@ static gboolean lists_kind(const ScEvaluation *eval, ScRecordKind kind, const ch
     return FALSE;
 }
 
-static void check_tiles(ScEvaluation *eval, const ScSpan *span)
+static void check_tile_list(ScEvaluation *eval, const ScSpan *span)
 {
     gboolean types = FALSE;
     gboolean models = FALSE;
     SC_EACH (const ScTile, tile, span->tiles) {
-        gboolean is_type = lists_kind(eval, SC_REC_HOST_TYPE, "TYPENAME", tile->name.text);
-        gboolean is_model = lists_kind(eval, SC_REC_HOST_MODEL, "MODELNAME", tile->name.text);
+        gboolean is_type = is_defined(eval, SC_REC_HOST_TYPE, "TYPENAME", tile->name.text);
+        gboolean is_model = is_defined(eval, SC_REC_HOST_MODEL, "MODELNAME", tile->name.text);
         types |= is_type && !is_model;
         models |= is_model && !is_type;
     }
     if (types && models)
-        sc_diag(&eval->result->diags, SC_ERROR, SC_CODE_BAD_TILE_LIST, span->location,
-                "a ptile list cannot mix host types and models");
+        SC_DIAGNOSE(eval, SC_ERROR, SC_CODE_BAD_TILE_LIST, span->location, sc_say_mixed_tile_list);
 }
 
 static void check_simple(ScEvaluation *eval, const ScSimple *simple)
 {
-    /* License Scheduler's tokens are in no file that is read here. */
+    /* License Scheduler defines its tokens in a file that slotcalc does not read. */
     gboolean has_tokens = sc_settings_get(&eval->state->settings, "LSF_LIC_SCHED_HOSTS") != NULL;
     if (simple->select)
         sc_select_resources(simple->select, check_selected, eval);
@@ -217,25 +217,26 @@ static void check_simple(ScEvaluation *eval, const ScSimple *simple)
         SC_EACH (const ScUse, use, choice->uses)
             check_resource(eval, use->name.text, use->name.location, has_tokens);
     }
-    check_names(eval, simple->same);
+    check_resources(eval, simple->same);
     if (simple->cu)
-        check_unit_type(eval, &simple->cu->type);
+        check_compute_unit_type(eval, &simple->cu->type);
     if (simple->span)
-        check_tiles(eval, simple->span);
+        check_tile_list(eval, simple->span);
 }
 
-void sc_resolve_names(ScEvaluation *eval, const char *queue)
+void sc_resolve_names(ScEvaluation *eval)
 {
+    const ScClusterState *state = eval->state;
     const char *application = sc_request_value(eval->request, "-app");
-    application = application ? application
-                              : sc_settings_value(&eval->state->settings, "DEFAULT_APPLICATION");
-    eval->queue = queue ? find_profile(eval, SC_REC_QUEUE, queue) : NULL;
-    eval->application = application ? find_profile(eval, SC_REC_APPLICATION, application) : NULL;
+    if (!application)
+        application = sc_settings_value(&state->settings, "DEFAULT_APPLICATION");
+    eval->queue = find_config(eval, &queues, state->queues, eval->result->queue);
+    eval->application = find_config(eval, &applications, state->applications, application);
     choose_hosts(eval);
     if (!eval->request->resreq)
         return;
     SC_EACH (const ScBranch, branch, eval->request->resreq->branches) {
-        check_names(eval, branch->same);
+        check_resources(eval, branch->same);
         SC_EACH (const ScTerm, term, branch->terms)
             check_simple(eval, term->simple);
     }

@@ -1,8 +1,5 @@
 #include "eval/submit/task_count.h"
 
-#include "base/text.h"
-#include "eval/settings.h"
-
 gint64 sc_branch_counted(const ScBranch *branch)
 {
     gint64 sum = 0;
@@ -16,13 +13,13 @@ static const ScTerm *last_term(const ScBranch *branch)
     return sc_list_last(branch->terms);
 }
 
-/* The block size that binds the whole of a simple branch; 1 if there is none. */
+/* The N of span[block=N], if it holds for all tasks of the branch; otherwise 1. */
 static gint64 block_of(const ScBranch *branch)
 {
     const ScSpan *span = last_term(branch)->simple->span;
-    gboolean binds =
+    gboolean holds =
         !branch->compound && span && span->block && sc_span_layouts(span) == 1 && !span->ambiguous;
-    return binds ? span->block : 1;
+    return holds ? span->block : 1;
 }
 
 static ScRange whole_blocks(ScRange tasks, gint64 block)
@@ -30,109 +27,103 @@ static ScRange whole_blocks(ScRange tasks, gint64 block)
     return (ScRange){sc_divide_up(tasks.min, block) * block, tasks.max / block * block};
 }
 
+/* The tasks of a job without -n. JOB_SIZE_LIST comes before TASKLIMIT, and the application first.
+ */
 static gint64 default_tasks(const ScEvaluation *eval)
 {
-    const ScQueueConfig *const levels[] = {eval->application, eval->queue};
-    for (gsize i = 0; i < G_N_ELEMENTS(levels); i++) {
-        if (levels[i] && levels[i]->sizes.length)
-            return *(const gint64 *)sc_list_first(levels[i]->sizes);
+    const ScQueueConfig *const configs[] = {eval->application, eval->queue};
+    for (gsize i = 0; i < G_N_ELEMENTS(configs); i++) {
+        if (configs[i] && configs[i]->sizes.length)
+            return *(const gint64 *)sc_list_first(configs[i]->sizes);
     }
     gint64 tasks = 0;
-    for (gsize i = 0; i < G_N_ELEMENTS(levels); i++) {
-        if (levels[i] && levels[i]->tasks_location)
-            tasks = tasks ? CLAMP(tasks, levels[i]->tasks.min, levels[i]->tasks.max)
-                          : levels[i]->default_tasks;
+    for (gsize i = 0; i < G_N_ELEMENTS(configs); i++) {
+        if (configs[i] && configs[i]->tasks_location)
+            tasks = tasks ? CLAMP(tasks, configs[i]->tasks.min, configs[i]->tasks.max)
+                          : configs[i]->default_tasks;
     }
     return MAX(tasks, 1);
 }
 
-static ScReason *refuse_size(ScEvaluation *eval, ScPlan *plan, const ScQueueConfig *level,
-                             ScCode code, const char *rule)
+static ScReason *refuse_size(ScEvaluation *eval, ScPlan *plan, const ScQueueConfig *config,
+                             ScCode code, ScStatement *statement)
 {
-    ScReason *reason = sc_reason_new(
-        eval->arena, SC_REJECTED, code, "this job has %s, but %s %s %s",
-        sc_range_of(eval->arena, plan->size.tasks, "task"), level->kind, level->name, rule);
-    reason->kinds = SC_KIND(SC_REC_QUEUE) | SC_KIND(SC_REC_APPLICATION);
-    sc_list_add(eval->arena, &plan->reasons, reason);
+    statement->range = plan->size.tasks;
+    statement->kind = config->kind;
+    statement->name = config->name;
+    ScReason *reason = sc_add_reason(eval, &plan->reasons, SC_REJECTED, code, statement);
+    reason->grounds.kinds = SC_KIND(SC_REC_QUEUE) | SC_KIND(SC_REC_APPLICATION);
     return reason;
 }
 
-static void apply_size_list(ScEvaluation *eval, ScPlan *plan, const ScQueueConfig *level)
+static void apply_size_list(ScEvaluation *eval, ScPlan *plan, const ScQueueConfig *config)
 {
     ScList sizes = {0};
-    SC_EACH (const gint64, size, level->sizes) {
+    SC_EACH (const gint64, size, config->sizes) {
         if (sc_range_equal(plan->size.tasks, sc_exactly(*size)))
             return;
         sc_list_add(eval->arena, &sizes, sc_printf(eval->arena, SC_COUNT, *size));
     }
-    ScReason *reason =
-        refuse_size(eval, plan, level, SC_CODE_SIZE_LIST,
-                    sc_printf(eval->arena, "takes only %s",
-                              sc_text_either(eval->arena, (const char *const *)sizes.items)));
+    ScReason *reason = refuse_size(eval, plan, config, SC_CODE_SIZE_LIST,
+                                   SC_SAY(eval->arena, sc_say_size_not_listed, .names = sizes));
     reason->limit = "JOB_SIZE_LIST";
-    reason->source = level->sizes_location;
+    reason->limit_location = config->sizes_location;
 }
 
-static void apply_task_limit(ScEvaluation *eval, ScPlan *plan, const ScQueueConfig *level)
+static void apply_task_limit(ScEvaluation *eval, ScPlan *plan, const ScQueueConfig *config)
 {
     ScRange tasks = plan->size.tasks;
-    ScRange allowed = whole_blocks(sc_range_overlap(tasks, level->tasks), plan->step);
+    ScRange allowed = whole_blocks(sc_range_overlap(tasks, config->tasks), plan->step);
     if (!sc_range_is_empty(allowed)) {
         plan->size.tasks = allowed;
         return;
     }
-    gboolean too_few = tasks.max < level->tasks.min;
-    ScReason *reason =
-        refuse_size(eval, plan, level, SC_CODE_TASK_LIMIT,
-                    sc_printf(eval->arena, "takes at %s " SC_COUNT, too_few ? "least" : "most",
-                              too_few ? level->tasks.min : level->tasks.max));
+    gboolean too_few = tasks.max < config->tasks.min;
+    ScStatement *statement =
+        too_few ? SC_SAY(eval->arena, sc_say_too_few_tasks,
+                         .figures = {SC_TASKS, (double)tasks.max, (double)config->tasks.min})
+                : SC_SAY(eval->arena, sc_say_too_many_tasks,
+                         .figures = {SC_TASKS, (double)tasks.min, (double)config->tasks.max});
+    ScReason *reason = refuse_size(eval, plan, config, SC_CODE_TASK_LIMIT, statement);
     reason->limit = "TASKLIMIT";
-    reason->unit = "tasks";
-    reason->source = level->tasks_location;
-    reason->need = (double)(too_few ? tasks.max : tasks.min);
-    reason->have = (double)(too_few ? level->tasks.min : level->tasks.max);
-    reason->lsf_text = too_few ? NULL : "Too many tasks requested. Job not submitted.";
-    /* Whether it still binds beside a list of sizes at the other level is not documented. */
-    const ScQueueConfig *other = level == eval->queue ? eval->application : eval->queue;
-    reason->certain = !other || !other->sizes.length;
+    reason->limit_location = config->tasks_location;
+    reason->lsf_text = too_few ? NULL : sc_say_lsf_too_many_tasks;
+    /* It is not documented whether a queue's TASKLIMIT holds beside an application's JOB_SIZE_LIST,
+     * or the reverse. */
+    const ScQueueConfig *other = config == eval->queue ? eval->application : eval->queue;
+    if (other && other->sizes.length)
+        sc_doubt(eval, reason, sc_say_doubt_undocumented);
 }
 
-/* A list of sizes overrides TASKLIMIT at its own level, and a queue that forwards jobs has none. */
+/* JOB_SIZE_LIST overrides the TASKLIMIT beside it. A queue that forwards jobs applies no TASKLIMIT.
+ */
 static void apply_size_rules(ScEvaluation *eval, ScPlan *plan)
 {
-    const ScQueueConfig *const levels[] = {eval->queue, eval->application};
-    for (gsize i = 0; i < G_N_ELEMENTS(levels); i++) {
-        if (levels[i] && levels[i]->sizes.length)
-            apply_size_list(eval, plan, levels[i]);
-        else if (levels[i] && levels[i]->tasks_location && !(eval->queue && eval->queue->forwards))
-            apply_task_limit(eval, plan, levels[i]);
+    const ScQueueConfig *const configs[] = {eval->queue, eval->application};
+    for (gsize i = 0; i < G_N_ELEMENTS(configs); i++) {
+        if (configs[i] && configs[i]->sizes.length)
+            apply_size_list(eval, plan, configs[i]);
+        else if (configs[i] && configs[i]->tasks_location &&
+                 !(eval->queue && eval->queue->forwards))
+            apply_task_limit(eval, plan, configs[i]);
     }
 }
 
 /* Empty if the branch cannot have any number of tasks that -n allows. */
 static ScRange branch_tasks(ScEvaluation *eval, const ScBranch *branch)
 {
-    const ScRequest *request = eval->request;
     gint64 counted = sc_branch_counted(branch);
     const ScTerm *last = last_term(branch);
-    ScRange own = {MAX(counted, 1), last->count == SC_THE_REST ? SC_OPEN : counted};
-    ScRange tasks = sc_range_overlap(
-        own,
-        request->has_tasks
-            ? request->tasks
-            : sc_exactly(last->count == SC_THE_REST ? MAX(own.min, default_tasks(eval)) : own.min));
-    tasks = whole_blocks(tasks, block_of(branch));
+    gboolean takes_rest = last->count == SC_THE_REST;
+    ScRange own = {MAX(counted, 1), takes_rest ? SC_OPEN : counted};
+    ScRange asked = eval->request->tasks;
+    if (!eval->request->has_tasks)
+        asked = sc_exactly(takes_rest ? MAX(own.min, default_tasks(eval)) : own.min);
+    ScRange tasks = whole_blocks(sc_range_overlap(own, asked), block_of(branch));
     if (last->simple->cu && last->simple->cu->balance && tasks.min < tasks.max &&
-        sc_guess(eval, SC_GUESS_BALANCE) == 0)
+        sc_assumed(eval, SC_ASSUME_BALANCE) == 0)
         tasks.max = tasks.min;
     return tasks;
-}
-
-static ScRange term_tasks(const ScPlan *plan, const ScTermPlan *term, ScRange tasks)
-{
-    gint64 counted = term->takes_rest ? sc_branch_counted(plan->branch) : 0;
-    return term->takes_rest ? (ScRange){tasks.min - counted, tasks.max - counted}
-                            : term->size.tasks;
 }
 
 static void add_plan(ScEvaluation *eval, const ScBranch *branch, guint number, ScRange tasks)
@@ -141,58 +132,48 @@ static void add_plan(ScEvaluation *eval, const ScBranch *branch, guint number, S
     *plan =
         (ScPlan){.branch = branch, .number = number, .step = block_of(branch), .size.tasks = tasks};
     apply_size_rules(eval, plan);
-    SC_EACH (const ScTerm, term, branch->terms) {
-        ScTermPlan *part = SC_NEW(eval->arena, ScTermPlan);
-        *part = (ScTermPlan){
-            term->simple, term->count == SC_THE_REST, {.tasks = sc_exactly(term->count)}};
-        part->size.tasks = term_tasks(plan, part, plan->size.tasks);
-        if (part->size.tasks.max > 0)
-            sc_list_add(eval->arena, &plan->terms, part);
+    gint64 counted = sc_branch_counted(branch);
+    ScRange rest = {plan->size.tasks.min - counted, plan->size.tasks.max - counted};
+    SC_EACH (const ScTerm, written, branch->terms) {
+        ScTermPlan term = {written->simple, written->count == SC_THE_REST, {.tasks = rest}};
+        if (!term.takes_rest)
+            term.size.tasks = sc_exactly(written->count);
+        if (term.size.tasks.max > 0)
+            sc_list_add(eval->arena, &plan->terms, SC_COPY(eval->arena, ScTermPlan, &term));
     }
     sc_list_add(eval->arena, &eval->result->plans, plan);
 }
 
-static const char *asked_text(ScEvaluation *eval)
-{
-    const ScRequest *request = eval->request;
-    return request->has_tasks
-               ? sc_printf(eval->arena, "-n asks for %s",
-                           sc_range_text(eval->arena, request->tasks))
-               : sc_printf(eval->arena, "without -n the job has " SC_COUNT, default_tasks(eval));
-}
-
-/* `severity` is a fault when no other alternative is left. */
+/* The severity is SC_ERROR when no other alternative is left. */
 static void report_conflict(ScEvaluation *eval, const ScBranch *branch, guint number,
                             ScSeverity severity)
 {
     ScArena *arena = eval->arena;
-    ScDiags *diags = &eval->result->diags;
     const ScOption *option = sc_request_find(eval->request, "-n");
     ScLocation location =
         option && severity == SC_ERROR ? sc_location_whole(&option->value) : branch->location;
-    const char *where = number ? sc_printf(arena, "in alternative %u, ", number) : "";
+    ScRange tasks = option ? eval->request->tasks : sc_exactly(default_tasks(eval));
+    const ScStatement *asked =
+        SC_SAY(arena, option ? sc_say_tasks_asked : sc_say_tasks_by_default, .range = tasks);
     gint64 block = block_of(branch);
     gint64 meant = sc_branch_counted(branch);
-    ScDiag *diag = NULL;
+    const ScStatement *conflict =
+        SC_SAY(arena, sc_say_terms_add_up, .count = meant,
+               .part = meant ? asked : SC_SAY(arena, sc_say_needs_a_task));
     if (block > 1) {
-        meant =
-            sc_divide_up(eval->request->has_tasks ? eval->request->tasks.min : default_tasks(eval),
-                         block) *
-            block;
-        diag = sc_diag(diags, severity, SC_CODE_BLOCK_MISMATCH,
-                       option ? location : last_term(branch)->simple->span->location,
-                       "%stasks come in blocks of " SC_COUNT ", but %s", where, block,
-                       asked_text(eval));
-        /* A queue's default number of tasks may be a whole block. */
-        diag->unsure = !option && !(eval->queue && eval->queue->detailed);
-    } else {
-        diag = sc_diag(diags, severity, SC_CODE_TASK_MISMATCH, location,
-                       "%sthe terms of -R add up to %s, but %s", where,
-                       sc_count_of(arena, meant, "task"),
-                       meant ? asked_text(eval) : "a job needs one");
+        meant = sc_divide_up(tasks.min, block) * block;
+        conflict = SC_SAY(arena, sc_say_not_whole_blocks, .count = block, .part = asked);
+        location = option ? location : last_term(branch)->simple->span->location;
     }
+    if (number)
+        conflict = SC_SAY(arena, sc_say_in_alternative, .count = number, .part = conflict);
+    ScDiag *diag = sc_result_diagnose(eval->result, severity,
+                                      block > 1 ? SC_CODE_BLOCK_MISMATCH : SC_CODE_TASK_MISMATCH,
+                                      location, conflict);
+    /* The default number of tasks of a queue that is not known may be a whole block. */
+    diag->unsure = block > 1 && !option && !(eval->queue && eval->queue->detailed);
     if (severity != SC_ERROR) {
-        diag->reading = "bsub accepts a -n that fits only some alternatives";
+        diag->reading = sc_say_assume_some_alternatives;
     } else if (meant > 0) {
         diag->fix = sc_printf(arena, SC_COUNT, meant);
         diag->fix_option = "-n";
@@ -207,9 +188,9 @@ void sc_plan_tasks(ScEvaluation *eval)
         if (!sc_range_is_empty(tasks))
             add_plan(eval, branches.items[i], branches.length > 1 ? i + 1 : 0, tasks);
     }
+    ScSeverity severity = eval->result->plans.length ? SC_WARNING : SC_ERROR;
     for (guint i = 0; i < branches.length; i++) {
         if (sc_range_is_empty(branch_tasks(eval, branches.items[i])))
-            report_conflict(eval, branches.items[i], branches.length > 1 ? i + 1 : 0,
-                            eval->result->plans.length ? SC_WARNING : SC_ERROR);
+            report_conflict(eval, branches.items[i], branches.length > 1 ? i + 1 : 0, severity);
     }
 }

@@ -1,14 +1,13 @@
-/* What keeps a job waiting whatever its size: holds, and queues that are shut for now. */
-#include "eval/submit/checks.h"
+#include "eval/submit/windows.h"
 
-static ScReason *add_wait(ScEvaluation *eval, ScCode code, const char *message)
+static ScReason *add_wait(ScEvaluation *eval, ScCode code, const char *sentence, const char *text)
 {
-    ScReason *reason = sc_reason_new(eval->arena, SC_WAITS, code, "%s", message);
-    sc_list_add(eval->arena, &eval->result->reasons, reason);
-    return reason;
+    const char *queue = eval->queue ? eval->queue->name : NULL;
+    return sc_add_reason(eval, &eval->result->reasons, SC_WAITS, code,
+                         SC_SAY(eval->arena, sentence, .queue = queue, .text = text));
 }
 
-/* The minutes at which a job of `length` minutes can start and end within `window`. */
+/* The minutes at which a job of `length` minutes can start and also end within `window`. */
 static ScWeek starts_within(const ScWeek *window, gint64 length)
 {
     ScWeek starts = {0};
@@ -21,9 +20,8 @@ static ScWeek starts_within(const ScWeek *window, gint64 length)
     return starts;
 }
 
-static void check_windows(ScEvaluation *eval, const ScQueueConfig *queue)
+static void check_queue_windows(ScEvaluation *eval, const ScQueueConfig *queue)
 {
-    ScArena *arena = eval->arena;
     gint64 length = MAX(eval->request->run_minutes, 1);
     ScWeek starts = starts_within(queue->run_window, length);
     sc_week_intersect(&starts, queue->dispatch_window);
@@ -33,45 +31,33 @@ static void check_windows(ScEvaluation *eval, const ScQueueConfig *queue)
     gboolean by_dispatch = !sc_week_has(queue->dispatch_window, eval->minute) && wait > 0;
     ScReason *reason = NULL;
     if (wait < 0) {
-        reason = add_wait(
-            eval, SC_CODE_RUN_WINDOW,
-            length > 1
-                ? sc_printf(arena, "queue %s is never open for the %s that this job asks for",
-                            queue->name, sc_minutes_text(arena, length))
-                : sc_printf(arena, "the dispatch and run windows of queue %s never overlap",
-                            queue->name));
+        reason = add_wait(eval, SC_CODE_RUN_WINDOW,
+                          length > 1 ? sc_say_window_too_short : sc_say_windows_never_overlap,
+                          sc_minutes_text(eval->arena, length));
         reason->effect = SC_NEVER;
-        reason->certain = FALSE;
-        sc_pass_assume(eval, "LSF starts no job whose run limit would overrun the RUN_WINDOW");
+        sc_result_doubt_reason(eval->result, reason, SC_SAY(eval->arena, sc_say_assume_run_window));
     } else {
-        const char *until = sc_week_time_text(arena, eval->minute, wait);
-        gboolean overruns = !by_dispatch && sc_week_has(queue->run_window, eval->minute);
-        reason = add_wait(
-            eval, SC_CODE_QUEUE_WINDOW,
-            sc_printf(arena,
-                      overruns ? "queue %s would close before this job ends, so it waits until %s"
-                               : "queue %s starts no jobs until %s",
-                      queue->name, until));
+        const char *until = sc_week_time_text(eval->arena, eval->minute, wait);
+        gboolean is_open = !by_dispatch && sc_week_has(queue->run_window, eval->minute);
+        reason = add_wait(eval, SC_CODE_QUEUE_WINDOW,
+                          is_open ? sc_say_window_would_close : sc_say_window_closed, until);
         reason->until = until;
     }
     reason->limit = by_dispatch ? "DISPATCH_WINDOW" : "RUN_WINDOW";
-    reason->source = by_dispatch ? queue->dispatch_location : queue->run_window_location;
+    reason->limit_location = by_dispatch ? queue->dispatch_location : queue->run_window_location;
 }
 
-void sc_check_times(ScEvaluation *eval)
+void sc_check_windows(ScEvaluation *eval)
 {
     const ScQueueConfig *queue = eval->queue;
     if (sc_request_find(eval->request, "-H"))
-        add_wait(eval, SC_CODE_HELD, "-H holds the job until bresume releases it");
+        add_wait(eval, SC_CODE_HELD, sc_say_held, NULL);
     if (sc_request_find(eval->request, "-b"))
-        add_wait(eval, SC_CODE_START_TIME,
-                 "-b holds the job until the time it names, unless that has passed")
-            ->certain = FALSE;
+        sc_doubt(eval, add_wait(eval, SC_CODE_START_TIME, sc_say_start_time, NULL),
+                 sc_say_doubt_start_time);
     if (queue && (queue->dispatch_window || queue->run_window))
-        check_windows(eval, queue);
+        check_queue_windows(eval, queue);
     if (queue && queue->inactive)
-        add_wait(
-            eval, SC_CODE_QUEUE_INACTIVE,
-            sc_printf(eval->arena, "queue %s is inactive, and starts no jobs for now", queue->name))
-            ->source = queue->status_location;
+        add_wait(eval, SC_CODE_QUEUE_INACTIVE, sc_say_queue_inactive, NULL)->limit_location =
+            queue->status_location;
 }

@@ -121,7 +121,7 @@ static void describe_slurm_job(ScForeignRecord *record, ScForeignFacts *details)
         details->slots.min)
         allocate(record, nodes, details->slots.min);
     if (reason && !details->started) {
-        ScPendingReason pending = {.text = reason, .of_slurm = TRUE};
+        ScPendingReason pending = {.text = reason};
         sc_list_add(arena, &job->reasons, SC_COPY(arena, ScPendingReason, &pending));
     }
 }

@@ -1,97 +1,81 @@
-/* What a pending Slurm job's reason, start time and fair share mean for it. */
-#include "sched/verdict/explain.h"
+#include "sched/slurm/pending.h"
 
 #include "base/error.h"
-#include "base/text.h"
+#include "result/certain.h"
+#include "sched/foreign.h"
 #include "sched/slurm/qos.h"
 #include "sched/slurm/reasons.h"
 
 #include <math.h>
 #include <string.h>
 
-static const char *text_of(const ScRecord *record, const char *key)
-{
-    const ScField *field = sc_record_field(record, key, 0);
-    return field ? field->value : "";
-}
+/* The result that each kind of reason leads to, if no limit is known. {text} is the reason's
+ * meaning. */
+static const struct {
+    ScVerdict effect;
+    ScCode code;
+    const char *sentence;
+} outlooks[] = {
+    [SC_SLURM_TURN] = {SC_WAITS, SC_CODE_ITS_TURN, "{text}, so it is waiting its turn"},
+    [SC_SLURM_OUTSIDE] = {SC_WAITS, SC_CODE_OUTSIDE_CAUSE, sc_say_outside_cause},
+    [SC_SLURM_SHARED] =
+        {SC_UNCHECKED, SC_CODE_FACT_MISSING,
+         "{text}; this job waits if it is within that limit by itself, and otherwise never starts"},
+    [SC_SLURM_UNCLEAR] = {SC_UNCHECKED, SC_CODE_FACT_MISSING, sc_say_text},
+    [SC_SLURM_PROBABLY] = {SC_NEVER, SC_CODE_SLURM_REASON, sc_say_text},
+    [SC_SLURM_NEVER] = {SC_NEVER, SC_CODE_SLURM_REASON, sc_say_text},
+};
 
-/* The limit that `code` names, if sacctmgr's output has it. */
-static ScReason *against_qos(ScResult *result, const ScCluster *cluster, const char *code,
-                             const char *column)
-{
-    const char *resource = strstr(code, "Mem")    ? "mem"
-                           : strstr(code, "Node") ? "node"
-                           : strstr(code, "Cpu")  ? "cpu"
-                                                  : NULL;
-    return column && resource
-               ? sc_qos_limit(result, cluster, result->translation->original->qos, column, resource)
-               : NULL;
-}
-
-static ScReason *weigh_shared_limit(ScResult *result, const ScCluster *cluster, const char *code,
+/* The job against the shared limit that `code` names; NULL if that limit is not known. */
+static ScReason *check_shared_limit(ScResult *result, const ScCluster *cluster, const char *code,
                                     const ScSlurmReason *known)
 {
-    ScArena *arena = result->arena;
-    ScReason *reason = against_qos(result, cluster, code, known->column);
+    const char *qos = result->job->request->foreign->qos;
+    ScReason *reason =
+        known->column ? sc_qos_reason(result, cluster, qos, known->column, code) : NULL;
     if (reason)
-        return reason;
-    if (result->margin && strcmp(code, "QOSMaxCpuPerUserLimit") == 0) {
-        reason = SC_COPY(arena, ScReason, result->margin);
-        reason->effect = SC_WAITS;
-        reason->message =
-            sc_printf(arena, "%s, so it starts once other jobs have freed enough", reason->message);
-        return reason;
-    }
-    sc_list_add(arena, &result->not_checked,
-                sc_printf(arena, "the size of that limit (\"sacctmgr show %s -P\" shows it)",
-                          known->column ? "qos" : "assoc"));
-    return sc_reason_new(
-        arena, SC_UNCHECKED, SC_CODE_FACT_MISSING,
-        "%s; this job waits if it is within that limit by itself, and otherwise never starts",
-        known->meaning);
+        return reason->effect == SC_NEVER ? reason : sc_reason_as_wait(result->arena, reason);
+    if (result->tightest && strcmp(code, "QOSMaxCpuPerUserLimit") == 0)
+        return sc_reason_as_wait(result->arena, result->tightest);
+    sc_result_not_checked(result,
+                          SC_SAY(result->arena,
+                                 "the size of that limit (\"sacctmgr show {text} -P\" shows it)",
+                                 .text = known->column ? "qos" : "assoc"));
+    return NULL;
 }
 
-static ScReason *weigh_own_limit(ScResult *result, const char *code, const ScSlurmReason *known)
-{
-    ScArena *arena = result->arena;
-    if (result->queue && strchr(result->queue, ',') && !g_str_has_prefix(code, "Dependency"))
-        return sc_reason_new(arena, SC_UNCHECKED, SC_CODE_FACT_MISSING,
-                             "%s, but that may hold for only one of its partitions",
-                             known->meaning);
-    ScReason *reason = sc_reason_new(arena, SC_NEVER, SC_CODE_SLURM_REASON, "%s", known->meaning);
-    reason->certain = known->outlook == SC_SLURM_NEVER;
-    if (!reason->certain)
-        sc_list_add(arena, &result->assumptions,
-                    "this is not merely because nodes are down or a setting is about to change");
-    return reason;
-}
-
-static ScReason *weigh(ScResult *result, const ScCluster *cluster, const char *code)
+static ScReason *reason_for(ScResult *result, const ScCluster *cluster, const char *code)
 {
     ScArena *arena = result->arena;
     const ScSlurmReason *known = code ? sc_slurm_reason(code) : NULL;
     if (!known)
-        return sc_reason_new(arena, SC_UNCHECKED, SC_CODE_FACT_MISSING,
-                             "whether this job can ever start cannot be told %s",
-                             code ? "from this reason"
-                                  : "without its reason (\"scontrol show job\" shows it)");
-    if (result->job->foreign->refused)
-        return sc_reason_new(arena, SC_REJECTED, SC_CODE_SLURM_REASON,
-                             "sbatch has refused this job: %s", known->meaning);
-    switch (known->outlook) {
-    case SC_SLURM_TURN:
-        return sc_reason_new(arena, SC_WAITS, SC_CODE_ITS_TURN, "%s, so it is waiting its turn",
-                             known->meaning);
-    case SC_SLURM_OUTSIDE:
-        return sc_reason_new(arena, SC_WAITS, SC_CODE_OUTSIDE_CAUSE,
-                             "%s, which is not a matter of CPUs", known->meaning);
-    case SC_SLURM_SHARED:
-        return weigh_shared_limit(result, cluster, code, known);
-    case SC_SLURM_UNCLEAR:
-        return sc_reason_new(arena, SC_UNCHECKED, SC_CODE_FACT_MISSING, "%s", known->meaning);
-    default:
-        return weigh_own_limit(result, code, known);
+        return sc_reason_new(
+            arena, SC_UNCHECKED, SC_CODE_FACT_MISSING,
+            SC_SAY(arena, "slotcalc cannot tell whether this job can ever start {text}",
+                   .text = code ? "from this reason"
+                                : "without its reason (\"scontrol show job\" shows it)"));
+    ScStatement *statement =
+        SC_SAY(arena, outlooks[known->outlook].sentence, .text = known->meaning);
+    ScReason *reason = sc_reason_new(arena, outlooks[known->outlook].effect,
+                                     outlooks[known->outlook].code, statement);
+    if (result->job->foreign->refused) {
+        statement->sentence = "sbatch has refused this job: {text}";
+        return sc_reason_new(arena, SC_REJECTED, SC_CODE_SLURM_REASON, statement);
     }
+    if (reason->effect == SC_NEVER && result->queue && strchr(result->queue, ',') &&
+        !g_str_has_prefix(code, "Dependency")) {
+        statement->sentence = "{text}, but that may hold for only one of its partitions";
+        return sc_reason_new(arena, SC_UNCHECKED, SC_CODE_FACT_MISSING, statement);
+    }
+    if (known->outlook == SC_SLURM_PROBABLY)
+        sc_result_doubt_reason(
+            result, reason,
+            SC_SAY(
+                arena,
+                "the cause is not just that nodes are down, or that a setting is about to change"));
+    ScReason *by_limit =
+        known->outlook == SC_SLURM_SHARED ? check_shared_limit(result, cluster, code, known) : NULL;
+    return by_limit ? by_limit : reason;
 }
 
 static void note_start_time(ScResult *result, const char *time)
@@ -103,24 +87,37 @@ static void note_start_time(ScResult *result, const char *time)
                 time);
     else
         sc_diag(&result->diags, SC_NOTE, SC_CODE_START_ESTIMATE, SC_NOWHERE,
-                "a start time of N/A or Unknown is no fault: only the backfill scheduler estimates "
-                "one, for a few jobs "
-                "near the front, and that moves whenever a job ends early or priorities change");
+                "a start time of N/A or Unknown is normal: Slurm estimates one only for a few jobs "
+                "near "
+                "the front, and that moves whenever a job ends early or priorities change");
+}
+
+static const char *text_of(const ScRecord *record, const char *key)
+{
+    const ScField *field = sc_record_field(record, key, 0);
+    return field ? field->value : "";
+}
+
+static const char *share_meaning(double level)
+{
+    if (isinf(level))
+        return "has used nothing recently, which raises";
+    if (level == 1)
+        return "has used just its share, which neither raises nor lowers";
+    return level < 1 ? "has used more than its share, which lowers"
+                     : "has used less than its share, which raises";
 }
 
 static void note_share(ScResult *result, const ScRecord *record, gboolean is_cause)
 {
     const char *user = text_of(record, "User");
     const char *level = text_of(record, "LevelFS");
-    double figure = g_ascii_strtod(level, NULL);
-    const char *meaning = isinf(figure) ? "has used nothing of late, which raises"
-                          : figure < 1  ? "has used more than its share, which lowers"
-                          : figure > 1  ? "has used less than its share, which raises"
-                                       : "has used just its share, which neither raises nor lowers";
+    const char *who = *user ? sc_printf(result->arena, "user %s in ", user) : "";
     sc_diag(&result->diags, SC_NOTE, SC_CODE_FAIR_SHARE, SC_NOWHERE,
-            "LevelFS %s: among its siblings, %s%s%saccount %s %s the job's priority; %s", level,
-            *user ? "user " : "", user, *user ? " in " : "", text_of(record, "Account"), meaning,
-            is_cause ? "old usage fades with time" : "that is not what holds this job");
+            "LevelFS %s: compared with others at the same level, %saccount %s %s the job's "
+            "priority; %s",
+            level, who, text_of(record, "Account"), share_meaning(g_ascii_strtod(level, NULL)),
+            is_cause ? "old usage counts less as time passes" : "that is not why this job waits");
 }
 
 /* sshare cuts a long name, and ends it with "+". */
@@ -133,16 +130,16 @@ static gboolean is_named(const char *shown, const char *name)
 static void note_shares(ScResult *result, const ScCluster *cluster, gboolean is_cause)
 {
     const ScJob *job = result->job;
-    ScList list = cluster->records.by_kind[SC_REC_SHARE];
-    ScList accounts = {0};
-    SC_EACH (const ScRecord, record, list) {
+    ScList records = cluster->records.by_kind[SC_REC_SHARE];
+    ScList accounts = {0}; /* the user's, if the job does not show its own */
+    SC_EACH (const ScRecord, record, records) {
         if (!job->foreign->account &&
             (!job->user || is_named(text_of(record, "User"), job->user)) &&
             accounts.length < SC_MAX_NESTING)
             sc_list_add(result->arena, &accounts, text_of(record, "Account"));
     }
     guint before = result->diags.list.length;
-    SC_EACH (const ScRecord, record, list) {
+    SC_EACH (const ScRecord, record, records) {
         const char *user = text_of(record, "User");
         const char *account = text_of(record, "Account");
         gboolean in_account = job->foreign->account
@@ -151,34 +148,34 @@ static void note_shares(ScResult *result, const ScCluster *cluster, gboolean is_
         if (in_account && (!*user || !job->user || is_named(user, job->user)))
             note_share(result, record, is_cause);
     }
-    if (list.length && result->diags.list.length == before)
-        sc_diag(&result->diags, SC_NOTE, SC_CODE_FAIR_SHARE, SC_NOWHERE,
-                "sshare's rows are not of this job's user and account; a LevelFS below 1 means "
-                "more use than "
-                "the share, and so a lower priority, and one above 1 the reverse");
+    if (records.length && result->diags.list.length == before)
+        sc_diag(
+            &result->diags, SC_NOTE, SC_CODE_FAIR_SHARE, SC_NOWHERE,
+            "sshare's rows are not of this job's user and account; a LevelFS below 1 means more "
+            "use than the share, and so a lower priority, and one above 1 the reverse");
 }
 
-void sc_explain_slurm_wait(ScResult *result, const ScCluster *cluster)
+void sc_slurm_explain_pending(ScResult *result, const ScCluster *cluster)
 {
+    const ScForeignFacts *facts = result->job->foreign;
     const ScPendingReason *pending = sc_list_first(result->job->reasons);
     const char *code = pending ? pending->text : NULL;
-    const char *start_time = result->job->foreign->start_time;
     result->not_checked = (ScList){0};
-    ScReason *reason = weigh(result, cluster, code);
-    if (result->job->foreign->reason_quoted && reason->effect != SC_REJECTED) {
-        reason->certain = FALSE;
-        sc_list_add(result->arena, &result->assumptions, "the reason in the text is this job's");
-    }
-    reason->certain &= sc_verdict_blocks(reason->effect) || !result->assumptions.length;
-    /* Slurm shows one reason even when several hold. */
+    ScReason *reason = reason_for(result, cluster, code);
+    if (facts->reason_quoted && reason->effect != SC_REJECTED)
+        sc_result_doubt_reason(result, reason,
+                               SC_SAY(result->arena, "the reason in the text is this job's"));
+    if (!sc_verdict_blocks(reason->effect))
+        sc_list_extend(result->arena, &reason->grounds.doubts, result->assumptions);
+    /* Slurm shows only one reason even when several hold, so a "never" of slotcalc's stands. */
     if (result->verdict != SC_NEVER || reason->effect == SC_REJECTED)
         sc_result_lead_with(result, reason);
-    else if (reason->effect == SC_NEVER)
-        result->certain |= reason->certain;
+    else
+        result->confirmed = reason->effect == SC_NEVER && sc_reason_is_certain(reason);
     if (result->verdict == SC_NEVER)
         result->not_checked = (ScList){0};
-    if (start_time && result->verdict != SC_NEVER && g_strcmp0(code, "BeginTime") != 0)
-        note_start_time(result, start_time);
+    else if (facts->start_time && g_strcmp0(code, "BeginTime") != 0)
+        note_start_time(result, facts->start_time);
     note_shares(result, cluster,
                 !code || strcmp(code, "Priority") == 0 || strcmp(code, "Resources") == 0);
 }

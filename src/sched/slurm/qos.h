@@ -1,14 +1,15 @@
-/* A Slurm job against the limits of its QOS, where the output of sacctmgr is known. */
+/* The limits of a Slurm QOS, from the output of sacctmgr, as limit records. */
 #ifndef SC_SCHED_SLURM_QOS_H
 #define SC_SCHED_SLURM_QOS_H
 
-#include "eval/evaluate.h"
+#include "cluster/cluster.h"
+#include "result/result.h"
 
-/* The limit on `resource` (cpu, node or mem) in `column`, as a reason that is "never" if the job
- * alone is above it, and else "waits". NULL if it is not known. `qos` may be NULL. */
-ScReason *sc_qos_limit(ScResult *result, const ScCluster *cluster, const char *qos,
-                       const char *column, const char *resource);
-/* Makes the verdict "never" if the job alone is above any limit. Returns whether one is known. */
-gboolean sc_qos_judge(ScResult *result, const ScCluster *cluster, const char *qos);
+/* The reason that compares the job with the limit which a pending reason such as
+ * "QOSMaxCpuPerUserLimit" names in `column`. NULL if that limit is not known. */
+ScReason *sc_qos_reason(ScResult *result, const ScCluster *cluster, const char *qos,
+                        const char *column, const char *pending_reason);
+/* Makes the verdict "never" if the job by itself is above any limit of `qos`, which may be NULL. */
+void sc_qos_check(ScResult *result, const ScCluster *cluster, const char *qos);
 
 #endif

@@ -2,7 +2,7 @@
 
 #include <fnmatch.h>
 
-static const char nothing[] = "nothing needs doing";
+static const char nothing[] = "you do not need to do anything";
 static const char another_ends[] = "it starts when one of them ends";
 static const char if_alone[] =
     "it starts when other jobs end, unless it is larger than the limit itself";
@@ -24,7 +24,8 @@ static const ScSlurmReason reasons[] = {
      NULL},
     {"*Grp*JobsLimit", SC_SLURM_TURN, "a limit on the number of running jobs is full", another_ends,
      NULL},
-    {"DependencyNeverSatisfied", SC_SLURM_NEVER, "a job that it depends on has ended the wrong way",
+    {"DependencyNeverSatisfied", SC_SLURM_NEVER,
+     "a job that it depends on did not end as the dependency requires",
      "cancel it, or clear that with scontrol update JobId=... Dependency=", NULL},
     {"Dependency", SC_SLURM_OUTSIDE, "it waits for another job", "it can start when that has ended",
      NULL},

@@ -1,18 +1,16 @@
-/* Judging another scheduler's request through its nearest bsub options. */
+/* The calls that every way into slotcalc ends in, for a request or a job of any scheduler. */
 #ifndef SC_SCHED_VERDICT_EVALUATE_H
 #define SC_SCHED_VERDICT_EVALUATE_H
 
-#include "eval/evaluate.h"
+#include "cluster/cluster.h"
+#include "eval/context.h"
+#include "result/result.h"
 
-/* Against an LSF cluster the options are judged as they stand. Against anything else the request
- * is judged by its own scheduler's rules, and reported in its words. Fails as sc_evaluate does. */
-ScResult *sc_judge_foreign(const ScRequest *request, const ScCluster *cluster,
-                           const ScContext *context, GError **error);
-
-/* foreign_suggest.c: ways out in the scheduler's own options, where its own rules were used. */
-void sc_suggest_foreign(ScResult *result, const ScCluster *cluster, const ScContext *context);
-
-/* The parallel environment that the job names, or NULL. */
-const ScRecord *sc_environment_of(const ScForeign *job, const ScCluster *cluster);
+/* The request must be finalized. NULL if a figure is past one of slotcalc's limits. */
+ScResult *sc_evaluate(const ScRequest *request, const ScCluster *cluster, const ScContext *context,
+                      GError **error);
+/* The same for a job that has been submitted to a scheduler other than LSF. */
+ScResult *sc_explain_foreign(const ScJob *job, const ScCluster *cluster, const ScContext *context,
+                             GError **error);
 
 #endif

@@ -1,21 +1,23 @@
-/* Turns each of a request's knobs until it can run. */
-#include "sched/verdict/evaluate.h"
+#include "sched/verdict/fixes.h"
 
 #include "base/bisect.h"
 #include "base/text.h"
+#include "eval/evaluate.h"
+#include "sched/verdict/translated.h"
 
-enum { MOST_SUGGESTIONS = 3, MOST_RAISED = 64 };
+enum { MOST_RAISED = 64 };
 
 typedef struct {
     ScResult *result;
+    const ScForeign *job;
     const ScCluster *cluster;
     const ScContext *context;
-    const ScAdjustable *adjustable;
-    gint64 step;
-} Turning;
+    const ScAdjustable *number;
+    gint64 step; /* the number must be a multiple of this */
+} Search;
 
-/* The contract is that a suggestion's bsub options can run too. */
-static gboolean runs_under_bsub(const Turning *turning, ScList words)
+/* The JSON promises that a suggestion's bsub options can run too. */
+static gboolean runs_under_bsub(const Search *search, ScList words)
 {
     g_autoptr(ScRequest) request = sc_request_new();
     for (guint i = 0; i < words.length; i++) {
@@ -26,77 +28,69 @@ static gboolean runs_under_bsub(const Turning *turning, ScList words)
     }
     g_autoptr(ScResult) result =
         sc_request_finalize(request, NULL)
-            ? sc_evaluate(request, turning->cluster, turning->context, NULL)
+            ? sc_evaluate_bsub(request, search->cluster, search->context, NULL)
             : NULL;
     return result && !sc_verdict_blocks(result->verdict);
 }
 
-static void offer(const Turning *turning, const ScResult *varied, const char *value)
+static void offer(const Search *search, const ScResult *variant, const char *value)
 {
-    ScResult *result = turning->result;
-    ScArena *arena = result->arena;
-    const char *option = turning->adjustable->option;
-    const char *text = sc_foreign_text(arena, result->translation->original->scheduler, option,
-                                       value ? value : "");
-    ScSuggestion suggestion = {.message =
-                                   sc_printf(arena, "%s %s", value ? "ask for" : "leave out", text),
-                               .slots = varied->size.slots,
-                               .waits = varied->verdict == SC_WAITS};
-    SC_EACH (const char, word, varied->translation->words)
+    ScArena *arena = search->result->arena;
+    const char *text =
+        sc_foreign_text(arena, search->job->scheduler, search->number->option, value ? value : "");
+    ScSuggestion suggestion = {
+        .steps = sc_list_of(
+            arena, SC_SAY(arena, value ? "ask for {name}" : sc_say_fix_leave_out, .name = text)),
+        .slots = variant->size.slots,
+        .waits = variant->verdict == SC_WAITS};
+    SC_EACH (const char, word, variant->as_bsub->words)
         sc_list_add(arena, &suggestion.words, sc_strdup(arena, word));
     if (value)
         suggestion.own_words = sc_text_split(arena, text, " ");
-    if (runs_under_bsub(turning, suggestion.words))
-        sc_list_add(arena, &result->suggestions, SC_COPY(arena, ScSuggestion, &suggestion));
+    if (runs_under_bsub(search, suggestion.words))
+        sc_list_add(arena, &search->result->suggestions, SC_COPY(arena, ScSuggestion, &suggestion));
 }
 
 /* With a count of 0 the option is left out. */
-static gboolean can_run(const Turning *turning, gint64 count, gboolean is_offered)
+static gboolean can_run(const Search *search, gint64 count, gboolean is_offered)
 {
-    const ScAdjustable *adjustable = turning->adjustable;
-    g_autofree char *value = count ? g_strdup_printf("%s" SC_COUNT "%s", adjustable->before,
-                                                     count * turning->step, adjustable->after)
+    const ScAdjustable *number = search->number;
+    g_autofree char *value = count ? g_strdup_printf("%s" SC_COUNT "%s", number->before,
+                                                     count * search->step, number->after)
                                    : NULL;
-    g_autoptr(ScRequest) request =
-        sc_foreign_vary(turning->result->translation->original, adjustable->option, value);
-    g_autoptr(ScResult) varied =
-        request ? sc_judge_foreign(request, turning->cluster, turning->context, NULL) : NULL;
-    gboolean runs = varied && varied->sized && !sc_verdict_blocks(varied->verdict);
+    g_autoptr(ScRequest) request = sc_foreign_vary(search->job, number->option, value);
+    g_autoptr(ScResult) variant =
+        request ? sc_evaluate_translated(request, search->cluster, search->context, NULL) : NULL;
+    gboolean runs = variant && variant->sized && !sc_verdict_blocks(variant->verdict);
     if (runs && is_offered)
-        offer(turning, varied, value);
+        offer(search, variant, value);
     return runs;
 }
 
-static void turn(const Turning *turning)
+static void adjust(const Search *search)
 {
-    const ScAdjustable *adjustable = turning->adjustable;
-    ScRange counts = {1, (adjustable->count - 1) / turning->step};
-    if (!adjustable->count) {
-        can_run(turning, 0, TRUE);
-    } else if (adjustable->helps_when_raised) {
-        for (gint64 more = 1;
-             more <= MOST_RAISED && !can_run(turning, adjustable->count + more, TRUE);)
+    const ScAdjustable *number = search->number;
+    ScRange counts = {1, (number->count - 1) / search->step};
+    if (!number->count) {
+        can_run(search, 0, TRUE);
+    } else if (number->helps_when_raised) {
+        for (gint64 more = 1; more <= MOST_RAISED && !can_run(search, number->count + more, TRUE);)
             more++;
-    } else if (can_run(turning, counts.min, FALSE)) {
+    } else if (can_run(search, counts.min, FALSE)) {
         while (counts.min < counts.max)
-            counts = sc_bisect(counts, can_run(turning, sc_middle(counts), FALSE));
-        can_run(turning, counts.min, TRUE);
+            counts = sc_bisect(counts, can_run(search, sc_middle(counts), FALSE));
+        can_run(search, counts.min, TRUE);
     }
 }
 
-void sc_suggest_foreign(ScResult *result, const ScCluster *cluster, const ScContext *context)
+void sc_find_foreign_fixes(ScResult *result, const ScForeign *job, const ScCluster *cluster,
+                           const ScContext *context)
 {
-    const ScForeign *job = result->translation->original;
-    const ScRecord *environment = sc_environment_of(job, cluster);
-    const ScField *rule = environment ? sc_record_field(environment, "allocation_rule", 0) : NULL;
-    SC_EACH (const ScAdjustable, adjustable, job->adjustables) {
-        Turning turning = {result, cluster, context, adjustable, 1};
-        gint64 per_host = 0;
-        if (rule && g_str_equal(adjustable->option, "-pe") &&
-            sc_count_parse(rule->value, &per_host))
-            turning.step = MAX(per_host, 1);
-        if (result->verdict == SC_NEVER && result->translation->nouns &&
-            result->suggestions.length < MOST_SUGGESTIONS)
-            turn(&turning);
+    const ScForeignRules *rules = sc_foreign_rules(job->scheduler);
+    SC_EACH (const ScAdjustable, number, job->adjustables) {
+        gint64 step = rules->step ? rules->step(job, cluster, number->option) : 1;
+        if (result->verdict == SC_NEVER && !cluster->is_lsf &&
+            result->suggestions.length < SC_MOST_SUGGESTIONS)
+            adjust(&(Search){result, job, cluster, context, number, step});
     }
 }

@@ -1,0 +1,18 @@
+#include "cluster/capacity.h"
+
+#include <string.h>
+
+const ScCapacity sc_capacities[SC_CAPACITIES] = {
+    {SC_MEMORY, "mem", "maxmem", "MAXMEM", "memory"},
+    {SC_SWAP, "swp", "maxswp", "MAXSWP", "swap space"},
+    {SC_TMP, "tmp", "maxtmp", "MAXTMP", "tmp space"},
+};
+
+const ScCapacity *sc_capacity_named(const char *name)
+{
+    for (const ScCapacity *at = sc_capacities; at < sc_capacities + SC_CAPACITIES; at++) {
+        if (strcmp(at->name, name) == 0 || strcmp(at->total_name, name) == 0)
+            return at;
+    }
+    return NULL;
+}

@@ -1,0 +1,18 @@
+/* What varies from one evaluation to the next, apart from the request and the cluster. */
+#ifndef SC_EVAL_CONTEXT_H
+#define SC_EVAL_CONTEXT_H
+
+#include "cluster/members.h"
+
+typedef struct {
+    ScUser user;
+    gint64 time;        /* Unix time */
+    gboolean submitted; /* LSF has accepted the job; usage of any age is taken as from its time */
+    gboolean merged;    /* the job's -R already contains the queue's and the application's */
+    gboolean charges_allocation; /* the job's output shows that LSB_ENABLE_HPC_ALLOCATION is on */
+    gboolean foreign_rules;      /* the job is another scheduler's: LSF's settings do not apply */
+    gboolean counts_threads;     /* that scheduler probably counts each thread as a core */
+    ScList limits;               /* ScLimit: those that are known for this job alone */
+} ScContext;
+
+#endif

@@ -1,0 +1,133 @@
+#include "eval/hosts/availability.h"
+
+#include "eval/hosts/hardware.h"
+#include "solver/solve.h"
+
+enum { MINUTE = 60, HOUR = 60 * MINUTE, DAY = 24 * HOUR, FRESH_FOR = 10 * MINUTE };
+
+const ScStatement *sc_usage_age(ScEvaluation *eval, gint64 stamp)
+{
+    static const struct {
+        gint64 from, seconds;
+        const char *unit;
+    } units[] = {{2L * DAY, DAY, "day"}, {2L * HOUR, HOUR, "hour"}, {MINUTE, MINUTE, "minute"}};
+    gint64 age = eval->context->time - stamp;
+    for (gsize i = 0; stamp && i < G_N_ELEMENTS(units); i++) {
+        if (age >= units[i].from)
+            return SC_SAY(eval->arena, sc_say_age, .count = age / units[i].seconds,
+                          .kind = units[i].unit);
+    }
+    return SC_SAY(eval->arena, stamp ? sc_say_age_under_a_minute : sc_say_age_unknown);
+}
+
+/* The slots in use change every minute, so old figures would only mislead. */
+gboolean sc_usage_is_fresh(ScEvaluation *eval, gint64 stamp, const char *sentence)
+{
+    if (eval->context->submitted || !stamp || eval->context->time - stamp <= FRESH_FOR)
+        return TRUE;
+    SC_NOT_CHECKED(eval, sentence, .part = sc_usage_age(eval, stamp));
+    return FALSE;
+}
+
+static gboolean starts_jobs(const ScHostSpec *spec, int minute)
+{
+    return spec->state <= SC_HOST_BUSY && sc_week_has(spec->window, minute);
+}
+
+static gint64 free_slots(ScEvaluation *eval, const ScHostSpec *spec, int minute,
+                         gboolean with_usage)
+{
+    if (!starts_jobs(spec, minute))
+        return 0;
+    if (!with_usage || (spec->state == SC_HOST_OPEN && !spec->used))
+        return SC_OPEN;
+    if (spec->state == SC_HOST_BUSY || eval->request->exclusive)
+        return 0;
+    gint64 mxj = sc_host_mxj(eval, spec);
+    return mxj == SC_OPEN ? SC_OPEN : MAX(mxj - spec->used, 0);
+}
+
+static gboolean keep_free_slots(const ScProblemBuild *build, ScProblem *problem, int minute,
+                                gboolean with_usage)
+{
+    ScHostClass *classes = NULL;
+    for (guint i = 0; i < problem->class_count; i++) {
+        const ScCandidate *candidate = build->usable.items[i];
+        gint64 slots = free_slots(build->eval, candidate->spec, minute, with_usage);
+        if (slots >= problem->classes[i].slots)
+            continue;
+        classes = classes ? classes : sc_copy_classes(build->eval->arena, problem);
+        classes[i].slots = slots;
+        sc_refit_class(problem, &classes[i], NULL);
+    }
+    return classes != NULL;
+}
+
+gboolean sc_keep_available_hosts(const ScProblemBuild *build, ScProblem *problem)
+{
+    ScEvaluation *eval = build->eval;
+    gboolean used = FALSE;
+    SC_EACH (const ScCandidate, candidate, build->usable)
+        used |= candidate->spec->used || candidate->spec->state == SC_HOST_BUSY;
+    return keep_free_slots(
+        build, problem, eval->minute,
+        used && sc_usage_is_fresh(eval, eval->state->host_stamp, sc_say_skip_old_host_usage));
+}
+
+/* Whether the job could start at `minute` if no other jobs were running. */
+static gboolean can_start_at(const ScProblemBuild *build, ScProblem problem, int minute)
+{
+    keep_free_slots(build, &problem, minute, FALSE);
+    return sc_solve_any(build->eval->arena, &problem, &(ScList){0}) != SC_NO;
+}
+
+/* The minutes until the hosts' dispatch windows let the job start; -1 if they are not the cause. */
+static int wait_for_windows(const ScProblemBuild *build, const ScProblem *idle)
+{
+    const int most_tries = 32;
+    int minute = build->eval->minute;
+    for (int wait = 0, tries = 0; wait < SC_WEEK_MINUTES && tries < most_tries; tries++) {
+        int next = SC_WEEK_MINUTES;
+        SC_EACH (const ScCandidate, candidate, build->usable) {
+            const ScWeek *window = candidate->spec->window;
+            int change =
+                window ? sc_week_wait(window, minute + wait, !sc_week_has(window, minute + wait))
+                       : -1;
+            next = change > 0 ? MIN(next, change) : next;
+        }
+        wait += next;
+        while (wait < SC_WEEK_MINUTES && !sc_queue_is_open(build->eval->queue, minute + wait))
+            wait++;
+        if (wait < SC_WEEK_MINUTES && can_start_at(build, *idle, minute + wait))
+            return wait;
+    }
+    return -1;
+}
+
+ScReason *sc_explain_host_wait(const ScProblemBuild *build, const ScProblem *idle)
+{
+    ScEvaluation *eval = build->eval;
+    ScArena *arena = eval->arena;
+    if (can_start_at(build, *idle, eval->minute))
+        return sc_reason_new(arena, SC_WAITS, SC_CODE_HOSTS_BUSY, SC_SAY(arena, sc_say_hosts_busy));
+    int wait = wait_for_windows(build, idle);
+    if (wait > 0) {
+        const char *until = sc_week_time_text(arena, eval->minute, wait);
+        ScReason *reason = sc_reason_new(arena, SC_WAITS, SC_CODE_HOST_WINDOW,
+                                         SC_SAY(arena, sc_say_host_window_closed, .text = until));
+        reason->limit = "DISPATCH_WINDOW";
+        reason->until = until;
+        return reason;
+    }
+    gint64 closed = 0;
+    const char *example = NULL;
+    SC_EACH (const ScCandidate, candidate, build->usable) {
+        if (starts_jobs(candidate->spec, eval->minute))
+            continue;
+        example = example ? example : eval->state->hosts[candidate->host].name;
+        closed += candidate->count;
+    }
+    return sc_reason_new(
+        arena, SC_WAITS, SC_CODE_HOSTS_CLOSED,
+        SC_SAY(arena, closed > 1 ? sc_say_hosts_closed : sc_say_host_closed, .name = example));
+}

@@ -1,0 +1,155 @@
+#include "eval/placement.h"
+
+#include "eval/hosts/availability.h"
+#include "eval/hosts/hardware.h"
+#include "eval/hosts/not_checked.h"
+#include "eval/hosts/shortage.h"
+#include "eval/limits/check.h"
+#include "eval/limits/usage.h"
+#include "eval/settings.h"
+#include "solver/solve.h"
+
+/* cu[excl] may be charged every slot of its compute units. This gives the slots of the `count`
+ * largest that the job could use. */
+static gint64 slots_of_compute_units(const ScProblemBuild *build, const ScCu *cu, gint64 count)
+{
+    ScEvaluation *eval = build->eval;
+    guint units = eval->state->compute_units.length;
+    if (eval->state->compute_units_unknown)
+        return SC_OPEN;
+    gint64 *slots = SC_NEW_ARRAY(eval->arena, gint64, units + 1);
+    gboolean *usable = SC_NEW_ARRAY(eval->arena, gboolean, units + 1);
+    SC_EACH (const ScCandidate, candidate, build->candidates.all) {
+        guint unit = sc_host_compute_unit(eval, candidate->spec, cu);
+        slots[unit] =
+            sc_add(slots[unit], sc_multiply(sc_host_mxj(eval, candidate->spec), candidate->count));
+        usable[unit] |= candidate->stage[0] == SC_ELIGIBLE;
+    }
+    gint64 most = 0;
+    for (gint64 taken = 0; taken < MIN(count, units); taken++) {
+        guint largest = 0;
+        for (guint unit = 1; unit <= units; unit++)
+            largest = usable[unit] && (!largest || slots[unit] > slots[largest]) ? unit : largest;
+        most = sc_add(most, largest ? slots[largest] : 0);
+        usable[largest] = FALSE;
+    }
+    return most;
+}
+
+/* Replaces the size that the request alone gives with the size on the cluster's hosts. */
+static void set_size(const ScProblemBuild *build, ScPlan *plan, const ScSpread *spread)
+{
+    plan->placed = TRUE;
+    plan->inexact = !spread->exact;
+    plan->size = (ScSize){plan->size.tasks, spread->slots, spread->hosts, spread->memory};
+    for (guint i = 0; i < plan->terms.length; i++) {
+        ScTermPlan *term = plan->terms.items[i];
+        term->size.slots = plan->terms.length > 1 ? spread->terms[i].slots : spread->slots;
+        term->size.hosts = plan->terms.length > 1 ? spread->terms[i].hosts : spread->hosts;
+        const ScCu *cu = term->simple->cu;
+        if (cu && cu->exclusive && sc_charges_allocation(build->eval)) {
+            gint64 allowed = cu->max_compute_units ? cu->max_compute_units : SC_OPEN;
+            gint64 most = slots_of_compute_units(build, cu, MIN(allowed, spread->hosts.max));
+            plan->size.slots.max = term->size.slots.max = MAX(most, plan->size.slots.max);
+        }
+    }
+    if (plan->size.slots.max != SC_OPEN)
+        plan->open_cause = NULL;
+}
+
+static void add_allocation(ScArena *arena, ScList *placement, ScHostAllocation added)
+{
+    SC_EACH (ScHostAllocation, known, *placement) {
+        if (known->tasks == added.tasks && known->slots == added.slots &&
+            known->host_slots == added.host_slots) {
+            known->hosts += added.hosts;
+            return;
+        }
+    }
+    sc_list_add(arena, placement, SC_COPY(arena, ScHostAllocation, &added));
+}
+
+/* The solver's `shares` with the names of hosts. Empty if too little is known of one of them. */
+static ScList name_hosts(const ScProblemBuild *build, const ScProblem *problem, ScList shares)
+{
+    ScEvaluation *eval = build->eval;
+    gint64 *taken = SC_NEW_ARRAY(eval->arena, gint64, problem->class_count);
+    ScList placement = {0};
+    SC_EACH (const ScShare, share, shares) {
+        guint index = share->host_class;
+        const ScCandidate *candidate = build->usable.items[index];
+        if (!sc_host_spec_has_size(candidate->spec) || sc_candidate_is_unsure(eval, candidate))
+            return (ScList){0};
+        ScHostAllocation allocation = {
+            eval->state->hosts[sc_candidate_host(candidate, taken[index])].name, share->count, 0,
+            sc_class_charge(problem, &problem->classes[index], share->tasks).min,
+            build->problem.classes[index].slots};
+        for (guint i = 0; i < problem->term_count; i++)
+            allocation.tasks += share->tasks[i];
+        taken[index] += share->count;
+        add_allocation(eval->arena, &placement, allocation);
+    }
+    return placement;
+}
+
+/* `idle` is the problem under all limits when no other job runs. */
+static void place_now(const ScProblemBuild *build, ScPlan *plan, ScList caps, const ScProblem *idle)
+{
+    ScEvaluation *eval = build->eval;
+    ScProblem now = *idle;
+    sc_apply_usage(build, plan, caps, &now);
+    if (plan->reasons.length)
+        return;
+    gboolean some_unavailable = sc_keep_available_hosts(build, &now);
+    ScList shares = {0};
+    ScTruth starts = sc_solve_any(eval->arena, &now, &shares);
+    if (starts == SC_NO) {
+        gboolean waits = some_unavailable && sc_solve_any(eval->arena, idle, &shares) != SC_NO;
+        sc_list_add(eval->arena, &plan->reasons,
+                    waits ? sc_explain_host_wait(build, idle) : sc_explain_shortage(build));
+        return;
+    }
+    if (starts == SC_MAYBE && !build->candidates.open) {
+        eval->unproved = TRUE;
+        SC_NOT_CHECKED(eval, sc_say_skip_many_placements);
+    }
+    if (eval->input.verdict_only)
+        return;
+    plan->placement = name_hosts(build, &now, shares);
+    plan->grant = sc_solve_most_slots(eval->arena, &now);
+}
+
+void sc_place_plan(ScEvaluation *eval, ScPlan *plan, ScList caps)
+{
+    plan->own_least_slots = plan->size.slots.min;
+    const ScProblemBuild *on_hosts =
+        sc_build_problem(eval, plan,
+                         sc_reasons_have(plan->reasons, SC_CODE_CONTRADICTION)
+                             ? sc_unknown_candidates(eval, plan)
+                             : sc_find_candidates(eval, plan, caps));
+    const ScProblemBuild *build = on_hosts;
+    /* When the sizes are not wanted, too few hosts are found by place_now instead. */
+    gboolean measured =
+        !build->candidates.open && (!eval->input.verdict_only || !build->usable.length);
+    ScSpread spread =
+        measured ? sc_solve_spread(eval->arena, &build->problem) : (ScSpread){.feasible = TRUE};
+    if (!spread.feasible) {
+        if (!sc_reasons_have(eval->result->reasons, SC_CODE_QUEUE_HOSTS))
+            sc_list_add(eval->arena, &plan->reasons, sc_explain_shortage(build));
+        /* The limits are still checked, against the least that the request alone needs. */
+        build = sc_build_problem(eval, plan, sc_unknown_candidates(eval, plan));
+    } else if (measured) {
+        set_size(build, plan, &spread);
+    }
+    ScProblem idle = sc_check_limits(build, plan, caps);
+    SC_EACH (ScReason, reason, plan->reasons) {
+        if (reason->grounds.needs_host_list && on_hosts->left_out)
+            sc_result_doubt_reason(
+                eval->result, reason,
+                SC_SAY(eval->arena, sc_say_assume_down_hosts_no_help, .count = on_hosts->left_out));
+    }
+    if (plan->reasons.length || !spread.feasible)
+        return;
+    sc_note_unknown_hosts(build);
+    place_now(build, plan, caps, &idle);
+}

@@ -1,0 +1,20 @@
+#include "request/job.h"
+
+gboolean sc_job_has_started(const ScJob *job)
+{
+    static const char *const states[] = {"RUN",  "SSUSP", "USUSP", "DONE",
+                                         "PROV", "UNKWN", "ZOMBI", NULL};
+    if (job->foreign)
+        return job->foreign->started;
+    if (g_strcmp0(job->state, "PEND") == 0 || g_strcmp0(job->state, "PSUSP") == 0)
+        return FALSE;
+    return job->allocation.length || (job->state && g_strv_contains(states, job->state));
+}
+
+gint64 sc_job_slots(const ScJob *job)
+{
+    gint64 slots = 0;
+    SC_EACH (const ScHostShare, share, job->allocation)
+        slots = sc_add(slots, share->tasks);
+    return slots;
+}

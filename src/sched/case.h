@@ -1,0 +1,39 @@
+/* The evaluation of one request to another scheduler, and the rules that each scheduler adds to it.
+ * sched/verdict has the table of those rules. */
+#ifndef SC_SCHED_CASE_H
+#define SC_SCHED_CASE_H
+
+#include "cluster/cluster.h"
+#include "eval/context.h"
+#include "result/result.h"
+#include "sched/foreign.h"
+
+typedef struct {
+    ScArena *arena; /* lives as long as the result */
+    const ScForeign *job;
+    const ScCluster *cluster;
+    ScContext context;
+    ScList components;  /* ScComponent: the job's own, unless the cluster's rules change them */
+    ScList assumptions; /* ScStatement */
+    ScList left_out;    /* strings: what bsub has no option for */
+    ScReason *obstacle; /* found before the evaluation, or NULL */
+} ScForeignCase;
+
+/* A function is NULL if the scheduler has no such rule. */
+typedef struct {
+    const ScScheduler *scheduler;
+    const char *host_sizes; /* the sentence that says how to supply the sizes of its hosts */
+    /* Applies the cluster's rules to the request, before it is translated for bsub. */
+    void (*prepare)(ScForeignCase *in);
+    /* Adds to the result, if the cluster is not LSF's. */
+    void (*complete)(ScForeignCase *in, ScResult *result);
+    /* What the value of `option` must be a multiple of. */
+    gint64 (*step)(const ScForeign *job, const ScCluster *cluster, const char *option);
+    /* Add to the result of a job that has started, and of one that is pending. */
+    void (*explain_started)(ScResult *result);
+    void (*explain_pending)(ScResult *result, const ScCluster *cluster);
+    /* What one of its pending reasons means. */
+    ScExplainedReason (*explain_reason)(const ScPendingReason *reason);
+} ScForeignRules;
+
+#endif

@@ -1,0 +1,69 @@
+#include "sched/slurm/rules.h"
+
+#include "sched/slurm/pending.h"
+#include "sched/slurm/qos.h"
+#include "sched/slurm/reasons.h"
+#include "sched/slurm/slurm.h"
+
+/* Where a core has several threads, Slurm may round the job's CPUs up to whole cores. */
+static void assume_single_threads(ScForeignCase *in, const ScResult *result)
+{
+    const ScClusterState *state = sc_cluster_state_at(in->cluster, 0);
+    gint64 threads = state->host_count ? 1 : 2;
+    SC_EACH (const ScAlikeHosts, group, state->alike_hosts)
+        threads = MAX(threads, group->spec->threads);
+    gint64 cpus = result->size.slots.min;
+    if (!in->job->exclusive && !in->job->counts_cores && result->sized && cpus % threads)
+        sc_list_add(
+            in->arena, &in->assumptions,
+            SC_SAY(in->arena,
+                   "CPUs are given out singly; in whole cores of {count} threads, the {need} "
+                   "requested would be allocated as {have}",
+                   .count = threads,
+                   .figures = {SC_SLOTS, (double)cpus,
+                               (double)(sc_divide_up(cpus, threads) * threads)}));
+}
+
+static void complete(ScForeignCase *in, ScResult *result)
+{
+    sc_qos_check(result, in->cluster, in->job->qos);
+    assume_single_threads(in, result);
+}
+
+static void check_allocation(ScResult *result)
+{
+    const ScJob *job = result->job;
+    const ScForeignFacts *facts = job->foreign;
+    gint64 listed = sc_job_slots(job);
+    if (!listed)
+        sc_result_not_checked(
+            result,
+            SC_SAY(result->arena,
+                   "the CPUs on each node (\"scontrol --details show job {name}\" shows them)",
+                   .name = job->id ? job->id : "JOBID"));
+    else if (facts->slots.min && listed != facts->slots.min)
+        sc_diag(&result->diags, SC_WARNING, SC_CODE_ALLOCATION_MISMATCH, SC_NOWHERE,
+                "the CPU_IDs add up to " SC_COUNT ", but NumCPUs is " SC_COUNT "; %s", listed,
+                facts->slots.min,
+                listed < facts->slots.min ? "lines may be missing from the text"
+                                          : "the ids include every thread of a core");
+    else if (facts->hosts.min && job->allocation.length != facts->hosts.min)
+        sc_diag(&result->diags, SC_WARNING, SC_CODE_ALLOCATION_MISMATCH, SC_NOWHERE,
+                "the lines with CPU_IDs name %s, but NumNodes is " SC_COUNT,
+                sc_count_of(result->arena, job->allocation.length, "node"), facts->hosts.min);
+}
+
+static ScExplainedReason explain_reason(const ScPendingReason *reason)
+{
+    const ScSlurmReason *known = sc_slurm_reason(reason->text);
+    return known ? (ScExplainedReason){reason, known->meaning, known->advice, FALSE}
+                 : (ScExplainedReason){.reason = reason};
+}
+
+const ScForeignRules sc_slurm_rules = {
+    &sc_slurm,
+    .complete = complete,
+    .explain_started = check_allocation,
+    .explain_pending = sc_slurm_explain_pending,
+    .explain_reason = explain_reason,
+};

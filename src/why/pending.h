@@ -1,0 +1,15 @@
+/* What LSF's pending reasons add to slotcalc's own result for a job. */
+#ifndef SC_WHY_PENDING_H
+#define SC_WHY_PENDING_H
+
+#include "result/result.h"
+
+/* Makes a new reason the decisive one. It is certain only if nothing was assumed or not checked. */
+void sc_conclude(ScResult *result, ScVerdict verdict, ScCode code, const ScStatement *statement);
+/* Draws the verdict on a job that is pending although nothing known stops it. `limit_stated`: one
+ * of LSF's reasons gives the size of a limit. */
+void sc_conclude_pending(ScResult *result, gboolean limit_stated);
+/* For a job that can never start: adds a note if LSF's reasons are all about something else. */
+void sc_note_other_reason(ScResult *result);
+
+#endif
