@@ -115,19 +115,34 @@ static void add_together(Check *check)
 }
 
 /* Adds a reason if one limit by itself leaves the job no placement. */
+static gboolean stops_job(const ScProblemBuild *build, const ScCap *cap, ScProblem *capped)
+{
+    ScArena *arena = build->eval->arena;
+    *capped = sc_apply_host_caps(build, sc_list_of(arena, cap), &(ScList){0});
+    return sc_solve_any(arena, capped, &(ScList){0}) == SC_NO;
+}
+
+/* Adds a reason if one limit by itself leaves the job no placement. */
 static void check_host_cap(Check *check, const ScCap *cap)
 {
-    ScArena *arena = check->eval->arena;
-    ScProblem alone = sc_apply_host_caps(check->build, sc_list_of(arena, cap), &(ScList){0});
-    if (!is_impossible(check, &alone))
+    ScEvaluation *eval = check->eval;
+    ScProblem capped;
+    if (!stops_job(check->build, cap, &capped))
         return;
-    ScList members = sc_cap_members(check->build, cap, 2);
-    const ScCap *member = members.length == 1 ? sc_list_first(members) : NULL;
-    if (member && member->on_each_host)
-        sc_list_add(arena, &check->plan->reasons,
-                    sc_explain_host_cap(check->build, member, &alone));
-    else if (member)
-        check_job_cap(check, member);
+    ScList members = sc_cap_members(check->build, cap, MOST_NAMED);
+    SC_EACH (const ScCap, member, members) {
+        /* One of several folded limits needs a problem in which its own hosts are a class. */
+        const ScProblemBuild *build =
+            member == cap ? check->build
+                          : sc_build_problem(eval, check->plan,
+                                             sc_find_candidates(eval, check->plan,
+                                                                sc_list_of(eval->arena, member)));
+        if (!member->on_each_host)
+            check_job_cap(&(Check){build, eval, check->plan, .problem = build->problem}, member);
+        else if (member == cap || stops_job(build, member, &capped))
+            sc_list_add(eval->arena, &check->plan->reasons,
+                        sc_explain_host_cap(build, member, &capped));
+    }
 }
 
 static void check_host_caps(Check *check, ScList caps)
