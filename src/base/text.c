@@ -99,6 +99,12 @@ const char *sc_text_shell_word(ScArena *arena, const char *text)
     return sc_arena_own(arena, g_shell_quote(text), g_free);
 }
 
+GHashTable *sc_text_table(ScArena *arena)
+{
+    return sc_arena_own(arena, g_hash_table_new(g_str_hash, g_str_equal),
+                        (GDestroyNotify)g_hash_table_unref);
+}
+
 ScList sc_text_split(ScArena *arena, const char *text, const char *separators)
 {
     ScList words = {0};
@@ -123,8 +129,6 @@ const char *sc_text_typographic(const char *text, gsize *length)
         {0x00D7, 0x00D7, "*"},  {0x2265, 0x2265, ">="}, {0x2264, 0x2264, "<="},
         {0x2260, 0x2260, "!="},
     };
-    if ((guchar)*text < 0x80)
-        return NULL;
     gunichar c = g_utf8_get_char_validated(text, -1);
     for (gsize i = 0; i < G_N_ELEMENTS(marks); i++) {
         if (c >= marks[i].first && c <= marks[i].last) {
@@ -140,19 +144,18 @@ void sc_text_clean(GString *out, const char *text, gsize length)
     const char *uncopied = text;
     const char *end = text + length;
     g_string_truncate(out, 0);
-    for (const char *at = text; at < end;) {
+    for (const char *at = text; at < end; at++) {
         gsize size = 1;
-        const char *replacement = sc_text_typographic(at, &size);
+        const char *replacement = (guchar)*at < 0x80 ? NULL : sc_text_typographic(at, &size);
         if (at[0] == '\033' && at[1] == '[') {
             size = strlen("\033[") + strspn(at + 2, G_CSET_DIGITS ";?") + strlen("m");
             replacement = "";
         }
-        const char *next = at + MIN(size, (gsize)(end - at));
-        if (replacement) {
-            g_string_append(g_string_append_len(out, uncopied, at - uncopied), replacement);
-            uncopied = next;
-        }
-        at = next;
+        if (!replacement)
+            continue;
+        g_string_append(g_string_append_len(out, uncopied, at - uncopied), replacement);
+        uncopied = at + MIN(size, (gsize)(end - at));
+        at = uncopied - 1;
     }
     g_string_append_len(out, uncopied, end - uncopied);
 }
@@ -245,7 +248,7 @@ gboolean sc_text_has_unquoted(const char *command, char wanted)
     for (; *command; command++) {
         if (!quote && *command == wanted)
             return TRUE;
-        if (!quote && (*command == '"' || *command == '\''))
+        if (!quote && is_quote(*command))
             quote = *command;
         else if (*command == quote)
             quote = '\0';

@@ -17,6 +17,8 @@ const char *sc_text_quote(ScArena *arena, const char *text);
 /* Returns `text` as one shell word without control characters, quoted only if that is needed. */
 const char *sc_text_shell_word(ScArena *arena, const char *text);
 
+/* Returns a new hash table with string keys, which lives as long as `arena`. */
+GHashTable *sc_text_table(ScArena *arena);
 /* Returns the words of `text` as a list of strings. */
 ScList sc_text_split(ScArena *arena, const char *text, const char *separators);
 

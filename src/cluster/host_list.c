@@ -4,7 +4,6 @@
 #include "base/error.h"
 
 #include <fnmatch.h>
-#include <string.h>
 
 enum { MOST_BRACKETS = 4, LONGEST_PATTERN = 4096 };
 

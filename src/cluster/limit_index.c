@@ -2,6 +2,7 @@
  * not try every limit. tests/test_limit_index.c shows that no limit is missed. */
 #include "cluster/limit_index.h"
 
+#include "base/text.h"
 #include "cluster/build/builder.h"
 
 #include <string.h>
@@ -23,7 +24,7 @@ static void add_to_index(ScBuilder *builder, ScLimit *limit)
         if (!has_only_names(limit->consumers[kind].names))
             continue;
         if (!state->limits_by_name[kind])
-            state->limits_by_name[kind] = sc_builder_table(builder);
+            state->limits_by_name[kind] = sc_text_table(builder->arena);
         SC_EACH (char, name, limit->consumers[kind].names) {
             ScList *list = g_hash_table_lookup(state->limits_by_name[kind], name);
             if (!list)

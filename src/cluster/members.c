@@ -1,8 +1,6 @@
 /* Follows user groups, "all" and "~name" to tell whether a list includes someone. */
 #include "cluster/members.h"
 
-#include <string.h>
-
 enum { DEEPEST_GROUP = 64 };
 
 typedef ScTruth NameTest(void *subject, const char *name, int depth);
@@ -66,19 +64,13 @@ ScMembership sc_membership_new(ScArena *arena, const ScClusterState *state, cons
     return (ScMembership){state, user, unknown_name, seen};
 }
 
-ScTruth sc_member_of(ScMembership *membership, const char *name)
-{
-    return is_member(membership, name, 0);
-}
-
 ScTruth sc_member_of_list(ScMembership *membership, ScList names)
 {
     return in_list(membership, is_member, names, 0);
 }
 
-static ScTruth is_named(void *subject, const char *name, int depth)
+static ScTruth is_named(void *subject, const char *name, int depth G_GNUC_UNUSED)
 {
-    (void)depth;
     return strcmp(subject, name) == 0 ? SC_YES : SC_NO;
 }
 

@@ -22,7 +22,6 @@ typedef struct {
 
 ScMembership sc_membership_new(ScArena *arena, const ScClusterState *state, const ScUser *user,
                                ScTruth unknown_name);
-ScTruth sc_member_of(ScMembership *membership, const char *name);
 ScTruth sc_member_of_list(ScMembership *membership, ScList names);
 
 gboolean sc_name_in_list(const char *name, ScList names);

@@ -4,8 +4,6 @@
 #include "base/diag.h"
 #include "base/error.h"
 
-#include <string.h>
-
 enum { MOST_READ_ERRORS = 1000 };
 
 ScRecord *sc_records_add(ScRecords *records, ScRecordKind kind, ScRecord record)
@@ -13,9 +11,8 @@ ScRecord *sc_records_add(ScRecords *records, ScRecordKind kind, ScRecord record)
     ScRecord *kept = SC_COPY(records->arena, ScRecord, &record);
     sc_list_add(records->arena, &records->by_kind[kind], kept);
     sc_records_cover(records, kind, SC_COVERS_SOME);
-    gboolean is_large = kind == SC_REC_QUEUE || kind == SC_REC_APPLICATION || kind == SC_REC_LIMIT;
-    records->overflowed |=
-        records->by_kind[kind].length > (is_large ? SC_MAX_SECTIONS : SC_MAX_HOSTS);
+    guint most = SC_KIND(kind) & SC_SUBJECT_KINDS ? SC_MAX_SECTIONS : SC_MAX_HOSTS;
+    records->overflowed |= records->by_kind[kind].length > most;
     return kept;
 }
 
@@ -59,7 +56,7 @@ void sc_read_error_add(ScArena *arena, ScList *read_errors, ScReadError read_err
 const ScField *sc_record_field(const ScRecord *record, const char *key, int minute)
 {
     SC_EACH (const ScField, field, record->fields) {
-        if (strcmp(field->key, key) == 0 && sc_week_has(field->when, minute))
+        if (sc_field_matches(field, key, minute))
             return field;
     }
     return NULL;

@@ -6,6 +6,8 @@
 #include "cluster/settings.h"
 #include "cluster/week.h"
 
+#include <string.h>
+
 /* A record is one section of KEY = value lines, or one row of a table. Its keys are LSF's keywords
  * in upper case. Output of commands uses the keywords of the configuration where there are any. */
 typedef enum {
@@ -90,6 +92,9 @@ typedef struct {
 #define SC_HOST_KINDS                                                                              \
     (SC_KIND(SC_REC_BATCH_HOST) | SC_KIND(SC_REC_HOST_GROUP) | SC_KIND(SC_REC_COMPUTE_UNIT) |      \
      SC_KIND(SC_REC_CLUSTER_HOST) | SC_KIND(SC_REC_HOST_SIZE) | SC_KIND(SC_REC_HOST_STATE))
+/* The kinds whose read errors can have a subject. */
+#define SC_SUBJECT_KINDS                                                                           \
+    (SC_KIND(SC_REC_QUEUE) | SC_KIND(SC_REC_APPLICATION) | SC_KIND(SC_REC_LIMIT))
 #define SC_USER_KINDS (SC_KIND(SC_REC_USER_GROUP) | SC_KIND(SC_REC_USER))
 
 typedef struct {
@@ -112,6 +117,12 @@ const ScWeek *sc_records_week(ScRecords *records, const ScWeek *week);
 /* Adds an error to `read_errors`. After a thousand, the last one stands for all further errors. */
 void sc_read_error_add(ScArena *arena, ScList *read_errors, ScReadError read_error,
                        const char *format, ...) G_GNUC_PRINTF(4, 5);
+
+/* Loading calls this for every field of every host, and most keys differ in their first letter. */
+static inline gboolean sc_field_matches(const ScField *field, const char *key, int minute)
+{
+    return *field->key == *key && strcmp(field->key, key) == 0 && sc_week_has(field->when, minute);
+}
 
 /* The first field with `key` that is in force at `minute` of the week, or NULL. */
 const ScField *sc_record_field(const ScRecord *record, const char *key, int minute);

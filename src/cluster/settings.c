@@ -34,8 +34,7 @@ static const struct {
 void sc_settings_init(ScSettings *settings, ScArena *arena)
 {
     settings->arena = arena;
-    settings->by_name = sc_arena_own(arena, g_hash_table_new(g_str_hash, g_str_equal),
-                                     (GDestroyNotify)g_hash_table_unref);
+    settings->by_name = sc_text_table(arena);
 }
 
 static const char *current_name(const char *name)

@@ -1,7 +1,6 @@
 /* The table of query commands. To read a new command, add a row here. */
 #include "load/readers.h"
 
-#include "read/commands/output.h"
 #include "read/commands/readers.h"
 #include "sched/gridengine/commands.h"
 #include "sched/jobs.h"

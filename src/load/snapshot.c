@@ -6,8 +6,6 @@
 #include "load/readers.h"
 #include "read/commands/transcript.h"
 
-#include <string.h>
-
 /* LSF's commands have no "--" to end the options, and read a word with blanks as several names. */
 static gboolean can_be_argument(const char *user)
 {

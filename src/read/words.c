@@ -26,7 +26,7 @@ const char *sc_after_prefix(const char *text, const char *prefix)
     for (; *prefix; prefix++) {
         if (*prefix == ' ' && sc_is_blank(*text))
             text = sc_skip_blanks(text);
-        else if (g_ascii_toupper(*text) == g_ascii_toupper(*prefix))
+        else if (*text == *prefix || (g_ascii_isalpha(*text) && (*text ^ *prefix) == 'a' - 'A'))
             text++;
         else
             return NULL;

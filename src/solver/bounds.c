@@ -7,7 +7,7 @@
 #include "solver/bounds.h"
 
 #include "base/bisect.h"
-#include "solver/cover.h"
+#include "solver/methods.h"
 
 #include <math.h>
 #include <stdlib.h>

@@ -1,9 +1,7 @@
 /* First takes items in the order of their cost per width. That gives a lower and an upper bound,
  * which are usually equal. If they differ, a table of the lowest cost for every width up to the
  * target gives the exact answer. */
-#include "solver/cover.h"
-
-#include "base/range.h"
+#include "solver/methods.h"
 
 #include <math.h>
 

@@ -2,7 +2,7 @@
  * per task, and fills them in that order as far as the layout and the job caps allow. If the result
  * breaks a rule of the term, it tries another group of hosts (see sc_term_group). It never moves a
  * term that is already placed. */
-#include "solver/greedy.h"
+#include "solver/methods.h"
 
 #include "base/bisect.h"
 
@@ -57,24 +57,20 @@ static gint64 hosts_for(const Attempt *attempt, const ScShare *allocation, gint6
     return (gint64)MAX(hosts, 0);
 }
 
-static gint64 tile_of(const Attempt *attempt, const ScShare *allocation)
+static const ScFit *fit_of(const Attempt *attempt, const ScShare *allocation)
 {
-    ScLayout layout = attempt->problem->terms[attempt->term].layout;
-    return layout.kind == SC_TILED_BY_HOST
-               ? attempt->problem->classes[allocation->host_class].fits[attempt->term].tile
-               : layout.tile;
+    return &attempt->problem->classes[allocation->host_class].fits[attempt->term];
 }
 
 /* The most tasks that the layout lets one host of `allocation` take now. */
 static gint64 tasks_for(const Attempt *attempt, const ScShare *allocation)
 {
-    const ScProblemTerm *term = &attempt->problem->terms[attempt->term];
-    ScLayout layout = term->layout;
-    gint64 most = MIN(sc_divide_up(attempt->wanted, MAX(attempt->hosts_needed, 1)),
-                      tile_of(attempt, allocation));
-    if (hosts_for(attempt, allocation, most) > 0 ||
-        (layout.kind != SC_ANYHOW && layout.kind != SC_ON_N_HOSTS))
-        return hosts_for(attempt, allocation, most) > 0 && most % layout.block == 0 ? most : 0;
+    ScLayout layout = attempt->problem->terms[attempt->term].layout;
+    gint64 tile = layout.kind == SC_TILED_BY_HOST ? fit_of(attempt, allocation)->tile : layout.tile;
+    gint64 most = MIN(sc_divide_up(attempt->wanted, MAX(attempt->hosts_needed, 1)), tile);
+    gboolean fits = hosts_for(attempt, allocation, most) > 0;
+    if (fits || (layout.kind != SC_ANYHOW && layout.kind != SC_ON_N_HOSTS))
+        return fits && most % layout.block == 0 ? most : 0;
     ScRange blocks = {0, most / layout.block};
     while (blocks.min < blocks.max)
         blocks =
@@ -102,8 +98,7 @@ static void sort_groups(Attempt *attempt)
         group->price = group->room ? added_cost(attempt, &group->allocation, group->room, &slots) /
                                          (double)group->room
                                    : INFINITY;
-        group->unit =
-            attempt->problem->classes[group->allocation.host_class].fits[attempt->term].unit;
+        group->unit = fit_of(attempt, &group->allocation)->unit;
     }
     g_array_sort(attempt->groups, by_preference);
 }
@@ -146,8 +141,7 @@ static gboolean keeps_rules(const Attempt *attempt, guint first_filled)
     ScRange spread = {SC_OPEN, 0};
     for (guint i = first_filled; i < attempt->groups->len; i++) {
         const Group *group = &g_array_index(attempt->groups, Group, i);
-        const ScFit *fit =
-            &attempt->problem->classes[group->allocation.host_class].fits[attempt->term];
+        const ScFit *fit = fit_of(attempt, &group->allocation);
         has_first_host |= fit->anchors;
         hosts += group->allocation.count;
         in_unit += group->allocation.count * group->allocation.tasks[attempt->term];
@@ -164,10 +158,10 @@ static gboolean keeps_rules(const Attempt *attempt, guint first_filled)
            (!term->balance || spread.max - spread.min <= 1);
 }
 
-static guint64 key_of(const Attempt *attempt, guint host_class)
+static guint64 key_of(const Attempt *attempt, const Group *group)
 {
     return sc_term_group(&attempt->problem->terms[attempt->term],
-                         &attempt->problem->classes[host_class].fits[attempt->term]);
+                         fit_of(attempt, &group->allocation));
 }
 
 static void start_term(Attempt *attempt)
@@ -186,7 +180,7 @@ static gboolean fill_term(Attempt *attempt, guint64 key)
     const Group *saved = sc_arena_copy(scratch, attempt->groups->data, count * sizeof(Group));
     const double *left = sc_arena_copy(scratch, attempt->left, left_size);
     for (guint i = 0; i < count && attempt->wanted; i++) {
-        if (key_of(attempt, saved[i].allocation.host_class) == key)
+        if (key_of(attempt, &saved[i]) == key)
             fill_group(attempt, i);
     }
     if (!attempt->wanted && keeps_rules(attempt, count))
@@ -206,7 +200,7 @@ static gboolean place_term(Attempt *attempt)
         sort_groups(attempt);
     for (guint i = 0; i < attempt->groups->len && attempt->wanted && tries < MOST_ATTEMPTS; i++) {
         const Group *group = &g_array_index(attempt->groups, Group, i);
-        guint64 key = key_of(attempt, group->allocation.host_class);
+        guint64 key = key_of(attempt, group);
         gboolean fresh = group->room > 0;
         for (guint j = 0; j < tries; j++)
             fresh = fresh && tried[j] != key;
@@ -214,13 +208,6 @@ static gboolean place_term(Attempt *attempt)
             fill_term(attempt, tried[tries++] = key);
     }
     return !attempt->wanted;
-}
-
-static gboolean is_used(const ScProblem *problem, const ScShare *allocation)
-{
-    return allocation->count > 0 &&
-           sc_class_takes(problem, &problem->classes[allocation->host_class], allocation->tasks,
-                          SC_JOB_CAP_HOSTS) > 0;
 }
 
 static ScList place_on(ScArena *arena, const ScProblem *problem, guint same)
@@ -246,7 +233,9 @@ static ScList place_on(ScArena *arena, const ScProblem *problem, guint same)
     }
     for (guint i = 0; i < groups->len; i++) {
         const ScShare *allocation = &g_array_index(groups, Group, i).allocation;
-        if (is_used(problem, allocation))
+        if (allocation->count > 0 &&
+            sc_class_takes(problem, &problem->classes[allocation->host_class], allocation->tasks,
+                           SC_JOB_CAP_HOSTS) > 0)
             sc_list_add(arena, &allocations, SC_COPY(arena, ScShare, allocation));
     }
     return allocations;

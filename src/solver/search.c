@@ -3,7 +3,7 @@
  * new host is tried with every number of tasks in every state. Equal states are merged, and keep
  * the range of slots, hosts and memory with which they can be reached. The search gives up after
  * MOST_TRIES steps. */
-#include "solver/search.h"
+#include "solver/methods.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -369,10 +369,9 @@ ScSearchResult sc_search(ScArena *arena, const ScProblem *problem)
     if (problem->term_count > SC_MOST_JOINT_TERMS || problem->job_cap_count > MOST_JOB_CAPS ||
         !choose_hosts(problem, hosts))
         return (ScSearchResult){.feasible = SC_MAYBE};
-    Search search = {.problem = problem,
-                     .arena = scratch,
-                     .states = g_hash_table_new(hash_state, same_state),
-                     .fresh = g_hash_table_new(hash_state, same_state),
+    g_autoptr(GHashTable) states = g_hash_table_new(hash_state, same_state);
+    g_autoptr(GHashTable) fresh = g_hash_table_new(hash_state, same_state);
+    Search search = {problem, scratch, states, fresh,
                      .draft =
                          sc_arena_alloc(scratch, sizeof(State) + LONGEST_KEY * sizeof(gint64))};
     search.draft->length = problem->term_count * TERM_FIELDS + 1 + problem->job_cap_count;
@@ -388,9 +387,5 @@ ScSearchResult sc_search(ScArena *arena, const ScProblem *problem)
     }
     gboolean finished = search.tries <= MOST_TRIES;
     close_units(&search, last, NULL);
-    ScSearchResult found =
-        finished ? make_result(&search, arena) : (ScSearchResult){.feasible = SC_MAYBE};
-    g_hash_table_unref(search.states);
-    g_hash_table_unref(search.fresh);
-    return found;
+    return finished ? make_result(&search, arena) : (ScSearchResult){.feasible = SC_MAYBE};
 }

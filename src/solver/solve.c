@@ -4,9 +4,7 @@
 #include "solver/solve.h"
 
 #include "base/bisect.h"
-#include "solver/cover.h"
-#include "solver/greedy.h"
-#include "solver/search.h"
+#include "solver/methods.h"
 
 #include <math.h>
 

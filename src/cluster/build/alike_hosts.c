@@ -3,8 +3,6 @@
  * every class into the hosts that are in the set, those that may be, and those that are not. */
 #include "cluster/build/steps.h"
 
-#include <string.h>
-
 typedef struct Class {
     guint count;               /* of its hosts; the class is freed when the last one leaves */
     const ScHostSet *split_by; /* the set that `parts` were made for */
@@ -14,9 +12,11 @@ typedef struct Class {
 
 static guint hash_spec(const void *spec)
 {
+    guint words[sizeof(ScHostSpec) / sizeof(guint)];
+    memcpy(words, spec, sizeof words);
     guint hash = 0;
-    for (gsize i = 0; i < sizeof(ScHostSpec); i++)
-        hash = hash * 33 + ((const guchar *)spec)[i];
+    for (gsize i = 0; i < G_N_ELEMENTS(words); i++)
+        hash = hash * 1000003 + words[i];
     return hash;
 }
 

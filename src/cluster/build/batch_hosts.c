@@ -1,10 +1,7 @@
 /* Adds what lsb.hosts and bhosts say about each host: slots, status, affinity and JL/U. */
 #include "cluster/build/steps.h"
 
-#include "cluster/build/entry.h"
 #include "cluster/host_list.h"
-
-#include <string.h>
 
 /* How a row of lsb.hosts can apply to a host. An earlier way wins over a later one. */
 typedef enum { BY_NAME, BY_MODEL, BY_TYPE, BY_DEFAULT, MATCHES } Match;
@@ -237,7 +234,7 @@ void sc_build_batch_hosts(ScBuilder *builder)
         return;
     Batch batch = {.builder = builder,
                    .hosts = SC_NEW_ARRAY(builder->scratch, Found, state->host_count),
-                   .user_limits = sc_builder_table(builder)};
+                   .user_limits = sc_text_table(builder->arena)};
     ScList list = sc_builder_records(builder, SC_REC_BATCH_HOST);
     ScList rows = {0};
     SC_EACH (const ScRecord, record, list)

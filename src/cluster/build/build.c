@@ -30,10 +30,8 @@ static ScClusterState *build_state(ScCluster *cluster, int minute, gboolean trus
                          .trust_saved = trust_saved};
     for (gsize i = 0; i < G_N_ELEMENTS(steps) && !builder.error; i++)
         steps[i](&builder);
-    if (builder.error) {
-        g_propagate_error(error, builder.error);
+    if (!sc_pass_on_failure(error, &builder.error))
         return NULL;
-    }
     if (state->disagreements.length && !trust_saved &&
         !(state->rival = build_state(cluster, minute, TRUE, error)))
         return NULL;

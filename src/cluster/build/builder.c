@@ -19,12 +19,6 @@ ScList sc_builder_records(ScBuilder *builder, ScRecordKind kind)
     return list;
 }
 
-GHashTable *sc_builder_table(ScBuilder *builder)
-{
-    return sc_arena_own(builder->arena, g_hash_table_new(g_str_hash, g_str_equal),
-                        (GDestroyNotify)g_hash_table_unref);
-}
-
 void sc_builder_disagree(ScBuilder *builder, const char *queue, const char *what,
                          const ScField *trusted, const ScField *other)
 {

@@ -2,6 +2,7 @@
 #ifndef SC_CLUSTER_BUILD_BUILDER_H
 #define SC_CLUSTER_BUILD_BUILDER_H
 
+#include "base/text.h"
 #include "cluster/cluster.h"
 
 /* A row of lshosts or bhosts, and the index of the host that it describes. */
@@ -29,8 +30,6 @@ typedef struct {
 
 /* The records of `kind` that are in force, the most trusted first. */
 ScList sc_builder_records(ScBuilder *builder, ScRecordKind kind);
-/* A new hash table with string keys, which lives as long as the cluster. */
-GHashTable *sc_builder_table(ScBuilder *builder);
 /* Notes that two sources give different values for `what`. `queue` may be NULL. */
 void sc_builder_disagree(ScBuilder *builder, const char *queue, const char *what,
                          const ScField *trusted, const ScField *other);

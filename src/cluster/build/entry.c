@@ -2,16 +2,13 @@
 #include "cluster/build/entry.h"
 
 #include "base/error.h"
-#include "base/text.h"
 #include "cluster/host_list.h"
-
-#include <string.h>
 
 const ScField *sc_entry_field(const ScEntry *entry, const char *key)
 {
     const ScField *first = NULL;
     SC_EACH (const ScField, field, entry->record->fields) {
-        if (strcmp(field->key, key) != 0 || !sc_week_has(field->when, entry->builder->minute))
+        if (!sc_field_matches(field, key, entry->builder->minute))
             continue;
         if (first && strcmp(first->value, field->value) != 0) {
             sc_entry_error(entry, field,

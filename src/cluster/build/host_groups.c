@@ -1,11 +1,6 @@
 /* Builds the host groups and compute units of lsb.hosts. */
 #include "cluster/build/steps.h"
 
-#include "base/text.h"
-#include "cluster/build/entry.h"
-
-#include <string.h>
-
 enum { DEEPEST_GROUP = 64 };
 
 typedef struct {
@@ -132,8 +127,8 @@ static void build_units(ScBuilder *builder, ScList groups)
 
 void sc_build_host_groups(ScBuilder *builder)
 {
-    builder->state->host_groups = sc_builder_table(builder);
-    builder->sets_by_text = sc_builder_table(builder);
+    builder->state->host_groups = sc_text_table(builder->arena);
+    builder->sets_by_text = sc_text_table(builder->arena);
     const ScList *list = builder->records->by_kind;
     builder->state->groups_known =
         builder->state->coverage[SC_REC_HOST_GROUP] == SC_COVERS_ALL &&

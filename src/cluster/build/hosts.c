@@ -3,10 +3,7 @@
 #include "cluster/build/steps.h"
 
 #include "base/error.h"
-#include "cluster/build/entry.h"
 #include "cluster/host_list.h"
-
-#include <string.h>
 
 typedef struct {
     ScBuilder *builder;
@@ -80,10 +77,9 @@ static guint host_of_cut_row(HostList *list, const char *name)
     GArray *matches = g_hash_table_lookup(list->unmatched, name);
     if (!matches) {
         matches = g_array_new(FALSE, FALSE, sizeof(guint));
-        for (guint i = list->hosts->len; i > 0; i--) {
-            guint host = i - 1;
-            if (g_ascii_strncasecmp(g_array_index(list->hosts, ScHost, host).name, name,
-                                    strlen(name)) == 0)
+        for (guint host = list->hosts->len; host-- > 0;) {
+            if (g_ascii_strncasecmp(list->builder->state->hosts[host].name, name, strlen(name)) ==
+                0)
                 g_array_append_val(matches, host);
         }
         g_hash_table_insert(list->unmatched, (char *)name, matches);
@@ -198,19 +194,16 @@ static void add_option_hosts(HostList *list)
 void sc_build_hosts(ScBuilder *builder)
 {
     ScClusterState *state = builder->state;
-    state->host_index = sc_builder_table(builder);
-    state->short_host_index = sc_builder_table(builder);
-    g_autoptr(GHashTable) clients = g_hash_table_new(g_str_hash, g_str_equal);
-    g_autoptr(GHashTable) not_hosts = g_hash_table_new(g_str_hash, g_str_equal);
+    state->host_index = sc_text_table(builder->arena);
+    state->short_host_index = sc_text_table(builder->arena);
     g_autoptr(GHashTable) unmatched =
         g_hash_table_new_full(g_str_hash, g_str_equal, NULL, (GDestroyNotify)g_array_unref);
-    HostList list = {builder, g_array_new(FALSE, FALSE, sizeof(ScHost)), clients, not_hosts,
-                     unmatched};
+    HostList list = {builder, g_array_new(FALSE, FALSE, sizeof(ScHost)),
+                     sc_text_table(builder->scratch), sc_text_table(builder->scratch), unmatched};
     if (builder->cluster->made_up_hosts.length)
         add_option_hosts(&list);
     else
         add_real_hosts(&list);
-    state->host_count = list.hosts->len;
     state->hosts_listed &= state->host_count > 0;
     state->hosts = sc_arena_own(builder->arena, g_array_free(list.hosts, FALSE), g_free);
 }

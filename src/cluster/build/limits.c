@@ -2,10 +2,7 @@
  * keyword needs a row in `keywords`, and a function if its value has a new form. */
 #include "cluster/build/steps.h"
 
-#include "base/text.h"
 #include "cluster/build/limits.h"
-
-#include <string.h>
 
 const char *const sc_consumer_keys[SC_CONSUMERS + 1][2] = {
     [SC_BY_USER] = {"USERS", "PER_USER"},

@@ -3,11 +3,7 @@
  * a function that stores its value. */
 #include "cluster/build/steps.h"
 
-#include "base/text.h"
-#include "cluster/build/entry.h"
 #include "resreq/parse.h"
-
-#include <string.h>
 
 /* One queue or application, and its records with the most trusted first. */
 typedef struct {

@@ -2,11 +2,7 @@
  * the ResourceMap of lsf.cluster, and the ReservationUsage of lsb.resources. */
 #include "cluster/build/steps.h"
 
-#include "base/text.h"
-#include "cluster/build/entry.h"
-
 #include <math.h>
-#include <string.h>
 
 static ScResource *resource_named(ScBuilder *builder, const char *name, ScResourceType type)
 {
@@ -141,7 +137,7 @@ static void read_methods(ScBuilder *builder)
 void sc_build_resources(ScBuilder *builder)
 {
     g_autoptr(GHashTable) dynamic = g_hash_table_new(g_str_hash, g_str_equal);
-    builder->state->resources = sc_builder_table(builder);
+    builder->state->resources = sc_text_table(builder->arena);
     define_resources(builder, dynamic);
     learn_from_hosts(builder, dynamic);
     map_resources(builder, dynamic);

@@ -1,8 +1,6 @@
 /* Collects the settings of lsf.conf, lsb.params and --set. */
 #include "cluster/build/steps.h"
 
-#include "cluster/build/entry.h"
-
 static void put_settings(ScBuilder *builder, ScRecordKind kind)
 {
     ScList list = sc_builder_records(builder, kind);

@@ -2,7 +2,7 @@
 #ifndef SC_CLUSTER_BUILD_STEPS_H
 #define SC_CLUSTER_BUILD_STEPS_H
 
-#include "cluster/build/builder.h"
+#include "cluster/build/entry.h"
 
 void sc_build_settings(ScBuilder *builder);
 void sc_build_hosts(ScBuilder *builder);

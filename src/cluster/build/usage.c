@@ -1,10 +1,7 @@
 /* Finds how much of each limit is in use, from the output of busers, bqueues and blimits. */
 #include "cluster/build/steps.h"
 
-#include "base/text.h"
 #include "cluster/build/limits.h"
-
-#include <string.h>
 
 static ScUsage usage_of(ScBuilder *builder, const ScRecord *record)
 {
@@ -17,7 +14,7 @@ static ScUsage usage_of(ScBuilder *builder, const ScRecord *record)
 static GHashTable *gather_counters(ScBuilder *builder, ScRecordKind kind, const char *name_key)
 {
     static const char *const held[] = {"RUN", "SUSP", "SSUSP", "USUSP"};
-    GHashTable *counters = sc_builder_table(builder);
+    GHashTable *counters = sc_text_table(builder->arena);
     ScList list = sc_builder_records(builder, kind);
     SC_EACH (const ScRecord, record, list) {
         const ScField *name = sc_record_field(record, name_key, builder->minute);

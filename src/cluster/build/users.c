@@ -1,10 +1,6 @@
 /* Builds the user groups and the users' limits of lsb.users, and the list of administrators. */
 #include "cluster/build/steps.h"
 
-#include "cluster/build/entry.h"
-
-#include <string.h>
-
 static void build_groups(ScBuilder *builder)
 {
     ScClusterState *state = builder->state;
@@ -86,8 +82,8 @@ static void build_rows(ScBuilder *builder)
 void sc_build_users(ScBuilder *builder)
 {
     ScClusterState *state = builder->state;
-    state->user_groups = sc_builder_table(builder);
-    state->known_users = sc_builder_table(builder);
+    state->user_groups = sc_text_table(builder->arena);
+    state->known_users = sc_text_table(builder->arena);
     build_groups(builder);
     build_rows(builder);
     ScList list = sc_builder_records(builder, SC_REC_CLUSTER_ADMINS);

@@ -4,8 +4,6 @@
 #include "base/range.h"
 #include "base/text.h"
 
-#include <string.h>
-
 const ScColumn *sc_form_column(const ScForm *form, const char *header, gsize length)
 {
     for (const ScColumn *column = form->columns; column->header; column++) {
@@ -54,31 +52,27 @@ void sc_row_store(ScTranscript *in, const ScForm *form, ScRow *row, ScRecord *re
     }
 }
 
-const char *sc_cell_name(ScArena *arena, const char *cell)
+const char *sc_cell_name(ScArena *arena G_GNUC_UNUSED, const char *cell)
 {
-    (void)arena;
     gboolean valid = g_ascii_isalnum(*cell) || *cell == '_';
     for (const char *c = cell; valid && *c; c++)
         valid = g_ascii_isalnum(*c) || strchr("-_.@+", *c);
     return valid ? cell : NULL;
 }
 
-const char *sc_cell_text(ScArena *arena, const char *cell)
+const char *sc_cell_text(ScArena *arena G_GNUC_UNUSED, const char *cell)
 {
-    (void)arena;
     return cell;
 }
 
-const char *sc_cell_count(ScArena *arena, const char *cell)
+const char *sc_cell_count(ScArena *arena G_GNUC_UNUSED, const char *cell)
 {
-    (void)arena;
     gint64 count = 0;
     return sc_count_parse(cell, &count) ? cell : NULL;
 }
 
-const char *sc_cell_number(ScArena *arena, const char *cell)
+const char *sc_cell_number(ScArena *arena G_GNUC_UNUSED, const char *cell)
 {
-    (void)arena;
     const char *end = cell + strspn(cell, "0123456789");
     if (*end == '.')
         end += 1 + strspn(end + 1, "0123456789");

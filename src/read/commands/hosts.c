@@ -2,18 +2,14 @@
 #include "read/commands/readers.h"
 #include "read/commands/table.h"
 
-#include <string.h>
-
 /* Leaves out a type or model that LSF could not detect. The table may cut UNKNOWN_AUTO_DETECT. */
-static const char *read_detected(ScArena *arena, const char *cell)
+static const char *read_detected(ScArena *arena G_GNUC_UNUSED, const char *cell)
 {
-    (void)arena;
     return sc_after_prefix(cell, "UNKNOWN") ? "" : cell;
 }
 
-static const char *read_server(ScArena *arena, const char *cell)
+static const char *read_server(ScArena *arena G_GNUC_UNUSED, const char *cell)
 {
-    (void)arena;
     gboolean valid =
         sc_after_words(cell, "Yes") || sc_after_words(cell, "No") || sc_after_words(cell, "Dyn");
     return valid ? cell : NULL;
@@ -30,9 +26,8 @@ static const char *read_resources(ScArena *arena, const char *cell)
     return *names ? g_strdelimit(names, "\t", ' ') : SC_UNSET;
 }
 
-static const char *read_status(ScArena *arena, const char *cell)
+static const char *read_status(ScArena *arena G_GNUC_UNUSED, const char *cell)
 {
-    (void)arena;
     static const char *const states[] = {"closed", "unavail", "unreach", "unlicen", NULL};
     return sc_after_words(cell, "ok") || sc_starts_with_any(cell, states) ? cell : NULL;
 }
@@ -93,9 +88,8 @@ const ScForm sc_bhosts_form = {
 
 /* The tables of GPUs, of shared resources and of the resource connector. Once their header has been
  * skipped, no reader recognises their rows. */
-gboolean sc_starts_unused_host_table(ScTranscript *in, const ScForm *form)
+gboolean sc_starts_unused_host_table(ScTranscript *in, const ScForm *form G_GNUC_UNUSED)
 {
-    (void)form;
     if (sc_after_words(in->text, "RESOURCE"))
         return sc_has_word(in->text, "LOCATION") &&
                (sc_has_word(in->text, "VALUE") || sc_has_word(in->text, "TOTAL"));
@@ -104,9 +98,8 @@ gboolean sc_starts_unused_host_table(ScTranscript *in, const ScForm *form)
             sc_has_word(in->text, "RC_STATUS") || sc_has_word(in->text, "PROV_STATUS"));
 }
 
-gboolean sc_starts_host_block(ScTranscript *in, const ScForm *form)
+gboolean sc_starts_host_block(ScTranscript *in, const ScForm *form G_GNUC_UNUSED)
 {
-    (void)form;
     const char *name = sc_after_words(in->text, "HOST");
     if (!name || !*name || *sc_next_word(name))
         return FALSE;

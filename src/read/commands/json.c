@@ -2,8 +2,6 @@
 #include "read/commands/readers.h"
 #include "read/json_records.h"
 
-#include <string.h>
-
 static gboolean names_command(const char *text, const char *command)
 {
     const char *const tokens[] = {"\"COMMAND\"", ":", "\"", command, "\""};

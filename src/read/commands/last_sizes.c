@@ -1,7 +1,7 @@
 /* Copies the sizes of hosts that are down from an earlier snapshot. */
 #include "read/commands/last_sizes.h"
 
-#include <string.h>
+#include "base/text.h"
 
 enum { NCPUS, MAXMEM, MODEL = 8, CPUF, COLUMNS };
 
@@ -76,8 +76,8 @@ static void append_table(GString *out, ScList sizes)
 guint sc_append_last_sizes(GString *out, const ScRecords *now, const ScRecords *old)
 {
     g_autoptr(ScArena) arena = sc_arena_new();
-    g_autoptr(GHashTable) present = g_hash_table_new(g_str_hash, g_str_equal);
-    g_autoptr(GHashTable) past = g_hash_table_new(g_str_hash, g_str_equal);
+    GHashTable *present = sc_text_table(arena);
+    GHashTable *past = sc_text_table(arena);
     ScList hosts = gather(arena, present, now, SC_REC_HOST_SIZE);
     sc_list_extend(arena, &hosts, gather(arena, present, now, SC_REC_HOST_STATE));
     gather(arena, past, old, SC_REC_HOST_SIZE);

@@ -2,11 +2,8 @@
 #include "base/text.h"
 #include "read/commands/readers.h"
 
-#include <string.h>
-
-gboolean sc_starts_limit_table(ScTranscript *in, const ScForm *form)
+gboolean sc_starts_limit_table(ScTranscript *in, const ScForm *form G_GNUC_UNUSED)
 {
-    (void)form;
     const char *rest = sc_after_words(in->text, "NAME");
     if (!rest || !sc_after_words(rest, "USERS QUEUES"))
         return FALSE;
@@ -63,9 +60,8 @@ static ScRecord *store_row(ScTranscript *in, ScList headings, ScList cells)
     return record;
 }
 
-void sc_read_limit_table(ScTranscript *in, const ScForm *form)
+void sc_read_limit_table(ScTranscript *in, const ScForm *form G_GNUC_UNUSED)
 {
-    (void)form;
     ScArena *arena = in->records->arena;
     ScList headings = sc_text_split(arena, in->text, SC_BLANKS);
     ScRecord *last = NULL;
@@ -86,9 +82,8 @@ void sc_read_limit_table(ScTranscript *in, const ScForm *form)
 }
 
 /* Without a blimits command before it, the text is lsb.resources, which has its own reader. */
-gboolean sc_starts_limit_sections(ScTranscript *in, const ScForm *form)
+gboolean sc_starts_limit_sections(ScTranscript *in, const ScForm *form G_GNUC_UNUSED)
 {
-    (void)form;
     return sc_transcript_ran(in, "blimits") && sc_after_words(in->text, "Begin Limit");
 }
 
@@ -111,9 +106,7 @@ static void read_section(ScTranscript *in)
         sc_transcript_error(in, SC_REC_LIMIT, NULL, line, "cannot read this Limit section");
         return;
     }
-    ScRecord *record = sc_transcript_record(in, SC_REC_LIMIT, line);
-    SC_EACH (const ScField, field, fields)
-        sc_record_add(in->records, record, *field);
+    sc_transcript_record(in, SC_REC_LIMIT, line)->fields = fields;
     sc_transcript_advance(in);
 }
 

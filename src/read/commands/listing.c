@@ -3,8 +3,6 @@
 #include "read/commands/readers.h"
 #include "read/commands/table.h"
 
-#include <string.h>
-
 enum {
     ENOUGH_MATCHES = 3, /* this many valid cells or known headings do not occur by chance */
     LOOK_AHEAD = 3,     /* how many lines of other text may stand between two rows */
@@ -18,7 +16,7 @@ static const ScColumn *name_column(const ScForm *form)
     return column;
 }
 
-/* Every row is tested as the header of each command. Most fail this test, which costs little. */
+/* Many lines are tested as the header of each command. Most fail this test, which costs little. */
 static gboolean contains_heading(const char *text, const char *heading)
 {
     const char initials[] = {g_ascii_toupper(*heading), g_ascii_tolower(*heading), '\0'};
@@ -91,12 +89,16 @@ static gboolean rows_resume(const Listing *listing, gboolean after_blank_line)
     return resume;
 }
 
-/* Reads the current line as a row. Returns FALSE if it is ordinary text that ends the table. */
+/* Reads the current line as a row. Returns FALSE if it ends the table. */
 static gboolean take_line(Listing *listing, gboolean after_blank_line)
 {
     ScTranscript *in = listing->in;
     ScRow row;
     ScRowMatch match = sc_table_read_row(&listing->table, in, &row);
+    /* The words of a header are not valid as numbers, sizes or states. */
+    gboolean surely_row = match.whole && match.valid_cells >= ENOUGH_MATCHES;
+    if (!surely_row && at_end(listing))
+        return FALSE;
     gboolean like_row = match.whole || (row.name && match.valid_cells * 2 > match.checked_cells);
     if (after_blank_line && !listing->double_spaced && match.valid_cells < ENOUGH_MATCHES)
         like_row = FALSE;
@@ -123,7 +125,7 @@ static void read_table(ScTranscript *in, const ScForm *form)
     for (;; sc_transcript_advance(in)) {
         gboolean after_blank_line = in->kind == SC_LINE_BLANK;
         sc_transcript_skip_space(in);
-        if (at_end(&listing) || !take_line(&listing, after_blank_line))
+        if (in->kind != SC_LINE_TEXT || !take_line(&listing, after_blank_line))
             break;
     }
     /* A name that is longer than its column shows that the command has cut no names. */

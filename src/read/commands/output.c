@@ -1,9 +1,8 @@
 /* Finds the output of each command in a text, and calls its reader. */
-#include "read/commands/output.h"
+#include "read/commands/readers.h"
 
 #include "base/range.h"
 #include "base/text.h"
-#include "read/commands/transcript.h"
 
 static void read_stamp(ScTranscript *in)
 {

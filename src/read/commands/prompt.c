@@ -13,7 +13,8 @@ static const char *query_at(const ScCommandReader *readers, const char *text)
 {
     gsize length = strcspn(text, " \t|;");
     for (; length && readers->command; readers++) {
-        if (strncmp(text, readers->command, length) == 0 && !readers->command[length])
+        if (*text == *readers->command && strncmp(text, readers->command, length) == 0 &&
+            !readers->command[length])
             return readers->command;
     }
     return NULL;

@@ -2,8 +2,6 @@
 #include "read/commands/readers.h"
 #include "read/commands/table.h"
 
-#include <string.h>
-
 /* Mail programs seldom wrap lines that are shorter than this. */
 enum { NARROWEST_WRAP = 68 };
 

@@ -5,11 +5,9 @@
 #include "read/commands/readers.h"
 
 #include <math.h>
-#include <string.h>
 
-static const char *read_status(ScArena *arena, const char *cell)
+static const char *read_status(ScArena *arena G_GNUC_UNUSED, const char *cell)
 {
-    (void)arena;
     return sc_after_prefix(cell, "Open:") || sc_after_prefix(cell, "Closed:") ? cell : NULL;
 }
 
@@ -61,18 +59,16 @@ static const char *read_run_limit(ScArena *arena, const char *cell)
     return host ? sc_printf(arena, "%s/%s", whole, host) : whole;
 }
 
-static const char *read_members(ScArena *arena, const char *cell)
+static const char *read_members(ScArena *arena G_GNUC_UNUSED, const char *cell)
 {
-    (void)arena;
     gboolean all = g_strcmp0(sc_after_words(cell, "all users"), "") == 0 ||
                    g_strcmp0(sc_after_words(cell, "all hosts"), "") == 0 ||
                    sc_after_words(cell, "all hosts used by");
     return all ? "all" : cell;
 }
 
-static const char *read_exclusive(ScArena *arena, const char *cell)
+static const char *read_exclusive(ScArena *arena G_GNUC_UNUSED, const char *cell)
 {
-    (void)arena;
     if (sc_after_words(cell, "N"))
         return SC_UNSET;
     return sc_after_words(cell, "Y") || sc_after_prefix(cell, "CU") ? cell : NULL;

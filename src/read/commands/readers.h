@@ -4,6 +4,11 @@
 
 #include "read/commands/form.h"
 
+/* output.c: reads every part of `text` that one of the `readers` recognises, and returns how many
+ * parts that was. `name` is the file name to show. Neither string is needed after the call. */
+guint sc_read_commands(const ScCommandReader *readers, ScRecords *records, const char *text,
+                       const char *name, ScRank rank);
+
 /* listing.c and json.c: output with one row, or one JSON record, for each host, queue or user. */
 ScOutputTest sc_starts_listing, sc_starts_json;
 ScOutputReader sc_read_listing, sc_read_json;

@@ -1,8 +1,6 @@
 /* Reads bparams, lsinfo and lsload, which describe the cluster as a whole. */
 #include "read/commands/readers.h"
 
-#include <string.h>
-
 const char *sc_read_assignment(ScTranscript *in, const char **key)
 {
     gsize length = strspn(in->text, "ABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_");
@@ -14,18 +12,16 @@ const char *sc_read_assignment(ScTranscript *in, const char **key)
 }
 
 /* Assignments alone are not enough, because a configuration file or a script has them too. */
-gboolean sc_starts_parameters(ScTranscript *in, const ScForm *form)
+gboolean sc_starts_parameters(ScTranscript *in, const ScForm *form G_GNUC_UNUSED)
 {
-    (void)form;
     return sc_after_prefix(in->text, "Default Queues:") ||
            sc_after_prefix(in->text, "System default queues for automatic queue selection") ||
            sc_after_prefix(in->text, "lsb.params configuration at") ||
            (sc_transcript_ran(in, "bparams") && strstr(in->text, " = "));
 }
 
-void sc_read_parameters(ScTranscript *in, const ScForm *form)
+void sc_read_parameters(ScTranscript *in, const ScForm *form G_GNUC_UNUSED)
 {
-    (void)form;
     ScRecord *record = sc_transcript_record(in, SC_REC_PARAMETERS, in->line.number);
     /* Forget the command, or each assignment would seem to begin another output of bparams. */
     in->command.name = NULL;
@@ -50,9 +46,8 @@ static void put_word(ScTranscript *in, ScRecord *record, const char *key, const 
     sc_transcript_put(in, record, key, sc_strndup(in->records->arena, word, sc_word_length(word)));
 }
 
-void sc_read_resources(ScTranscript *in, const ScForm *form)
+void sc_read_resources(ScTranscript *in, const ScForm *form G_GNUC_UNUSED)
 {
-    (void)form;
     for (sc_transcript_advance_to_text(in); in->kind == SC_LINE_TEXT; sc_transcript_advance(in)) {
         const char *type = sc_next_word(in->text);
         if (!sc_after_words(type, "Numeric") && !sc_after_words(type, "Boolean") &&
@@ -66,9 +61,8 @@ void sc_read_resources(ScTranscript *in, const ScForm *form)
     sc_records_cover(in->records, SC_REC_RESOURCE, SC_COVERS_SOME);
 }
 
-void sc_read_load(ScTranscript *in, const ScForm *form)
+void sc_read_load(ScTranscript *in, const ScForm *form G_GNUC_UNUSED)
 {
-    (void)form;
     sc_transcript_advance_to_text(in);
     for (; in->kind == SC_LINE_TEXT && !sc_transcript_at_boundary(in); sc_transcript_advance(in)) {
         if (sc_after_words(sc_next_word(in->text), "unavail"))

@@ -3,8 +3,6 @@
 
 #include "base/range.h"
 
-#include <string.h>
-
 /* Offsets into a line. */
 typedef struct {
     gsize start, end;

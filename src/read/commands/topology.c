@@ -3,16 +3,14 @@
 #include "base/range.h"
 #include "read/commands/readers.h"
 
-#include <string.h>
-
 /* If the NUMA nodes hold less than this share of the host's memory, some of them are missing. */
 #define MIN_NUMA_SHARE 0.85
 
 typedef enum { NOT_A_NODE, SOCKET, NUMA, CORE } Node;
 
 typedef struct {
-    /* Each maps the number of a node to its count of cores. Unnumbered nodes get
-     * negative numbers. */
+    /* The nodes that have cores, by number (negative if they have none printed). `sockets` also
+     * holds how many cores each has. */
     GHashTable *sockets, *numas;
     int socket, numa, unnumbered;
     gboolean in_numa;
@@ -48,15 +46,6 @@ static int number_node(Tree *tree, const char *digits)
     return sc_count_scan(&digits, &number) == SC_COUNT_OK ? (int)number : --tree->unnumbered;
 }
 
-static guint add_core_to(GHashTable *nodes, int number)
-{
-    // NOLINTBEGIN(performance-no-int-to-ptr): GLib's way to keep numbers in a table
-    guint cores = GPOINTER_TO_UINT(g_hash_table_lookup(nodes, GINT_TO_POINTER(number))) + 1;
-    g_hash_table_insert(nodes, GINT_TO_POINTER(number), GUINT_TO_POINTER(cores));
-    // NOLINTEND(performance-no-int-to-ptr)
-    return cores;
-}
-
 /* Reads a core and its threads, such as "core4(*4 20)". A star marks a thread that is in use. */
 static void add_core(Tree *tree, const char *text)
 {
@@ -66,10 +55,14 @@ static void add_core(Tree *tree, const char *text)
         threads += g_ascii_isdigit(c[0]) && !g_ascii_isdigit(c[1]);
     tree->broken |= *c != ')' || threads == 0;
     tree->threads = MAX(tree->threads, threads);
-    guint cores = add_core_to(tree->sockets, tree->socket);
-    tree->cores = MAX(tree->cores, cores);
+    // NOLINTBEGIN(performance-no-int-to-ptr): GLib's way to keep numbers in a table
+    guint cores =
+        GPOINTER_TO_UINT(g_hash_table_lookup(tree->sockets, GINT_TO_POINTER(tree->socket))) + 1;
+    g_hash_table_insert(tree->sockets, GINT_TO_POINTER(tree->socket), GUINT_TO_POINTER(cores));
     if (tree->in_numa)
-        add_core_to(tree->numas, tree->numa);
+        g_hash_table_add(tree->numas, GINT_TO_POINTER(tree->numa));
+    // NOLINTEND(performance-no-int-to-ptr)
+    tree->cores = MAX(tree->cores, cores);
 }
 
 /* Returns the size at `text` in megabytes, or 0. */
@@ -162,9 +155,8 @@ static const char *root_name(const char *text)
     return end && (g_ascii_isdigit(*size) || *size == '-') ? sc_skip_blanks(end + 1) : NULL;
 }
 
-gboolean sc_starts_tree(ScTranscript *in, const ScForm *form)
+gboolean sc_starts_tree(ScTranscript *in, const ScForm *form G_GNUC_UNUSED)
 {
-    (void)form;
     const char *name = root_name(in->text);
     return name && sc_cell_name(in->records->arena, name);
 }

@@ -4,8 +4,6 @@
 #include "base/range.h"
 #include "base/text.h"
 
-#include <string.h>
-
 #define ELLIPSIS "\xE2\x80\xA6"
 
 static const char *const notices[] = {
@@ -136,8 +134,7 @@ void sc_transcript_put_count(ScTranscript *in, ScRecord *record, const char *key
 void sc_transcript_error(ScTranscript *in, ScRecordKind kind, const char *name, gint64 line,
                          const char *message)
 {
-    gboolean has_subject =
-        kind == SC_REC_QUEUE || kind == SC_REC_APPLICATION || kind == SC_REC_LIMIT;
-    ScReadError read_error = {SC_KIND(kind), has_subject ? name : NULL, in->file, line, NULL};
+    const char *subject = SC_KIND(kind) & SC_SUBJECT_KINDS ? name : NULL;
+    ScReadError read_error = {SC_KIND(kind), subject, in->file, line, NULL};
     sc_read_error_add(in->records->arena, &in->records->read_errors, read_error, "%s", message);
 }

@@ -1,8 +1,5 @@
 /* Reads busers, bugroup, bmgroup and the table of bapp. */
-#include "base/text.h"
 #include "read/commands/readers.h"
-
-#include <string.h>
 
 enum {
     GROUP_NAME_WIDTH = 12, /* without -w */
@@ -126,8 +123,8 @@ static gboolean read_group(ScTranscript *in, const ScForm *form, gboolean has_co
         return TRUE;
     ScRecord *record = sc_transcript_record(in, form->kind, line);
     record->name_cut = !in->command.wide && strlen(name) == GROUP_NAME_WIDTH;
-    sc_transcript_field(in, record, "GROUP_NAME", name, line);
-    sc_transcript_field(in, record, "GROUP_MEMBER", sc_list_join(arena, members, " "), line);
+    sc_transcript_put(in, record, "GROUP_NAME", name);
+    sc_transcript_put(in, record, "GROUP_MEMBER", sc_list_join(arena, members, " "));
     return TRUE;
 }
 

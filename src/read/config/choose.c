@@ -6,8 +6,6 @@
 #include "base/text.h"
 #include "read/config/words.h"
 
-#include <string.h>
-
 /* Each test runs for every name and may read a file. No real tree has this many clusters. */
 enum { MOST_CLUSTERS = 64 };
 

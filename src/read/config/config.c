@@ -8,8 +8,6 @@
 #include "read/config/lines.h"
 #include "read/config/words.h"
 
-#include <string.h>
-
 gboolean sc_config_is_named(const char *path)
 {
     return sc_config_file_named(sc_base_name(path)) != SC_FILE_OTHER;

@@ -11,8 +11,6 @@
 #include "read/config/time_condition.h"
 #include "read/config/words.h"
 
-#include <string.h>
-
 enum {
     MOST_INCLUDE_DEPTH = 16,
     MOST_INCLUDES = 10000,

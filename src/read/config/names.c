@@ -1,8 +1,6 @@
 /* The tables of LSF's configuration files and sections. A new file or section is one row here. */
 #include "read/config/names.h"
 
-#include <string.h>
-
 static const struct {
     const char *name;
     guint kinds;

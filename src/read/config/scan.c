@@ -2,12 +2,12 @@
 #include "read/config/scan.h"
 
 #include "base/error.h"
+#include "base/text.h"
 
 #include <dirent.h>
 #include <errno.h>
 #include <stdint.h>
 #include <stdlib.h>
-#include <string.h>
 #include <sys/stat.h>
 
 /* Deep enough for top/work/NAME/live_confdir/lsbatch/NAME/configdir in a wrapping directory. */
@@ -98,12 +98,6 @@ static int note_files(ScScan *scan, const char *directory, ScList *found)
     return failure;
 }
 
-static gboolean fail_to_list(const char *directory, int failure, GError **error)
-{
-    return sc_fail(error, SC_FAILURE_INPUT, "could not read %s: %s", directory,
-                   g_strerror(failure));
-}
-
 static void report_unlisted(ScScan *scan, const char *directory, int failure, guint kinds)
 {
     if (!failure || failure == ENOENT || failure == ENOTDIR)
@@ -115,8 +109,12 @@ static void report_unlisted(ScScan *scan, const char *directory, int failure, gu
                       directory, g_strerror(failure));
 }
 
-static gboolean check_entries(const ScScan *scan, const char *directory, GError **error)
+/* `failure` is the errno of listing `directory` itself, or 0. */
+static gboolean check_scan(const ScScan *scan, const char *directory, int failure, GError **error)
 {
+    if (failure)
+        return sc_fail(error, SC_FAILURE_INPUT, "could not read %s: %s", directory,
+                       g_strerror(failure));
     return scan->entries <= MOST_ENTRIES ||
            sc_fail(error, SC_FAILURE_LIMIT, "%s is past slotcalc's limit of %d files to search",
                    directory, MOST_ENTRIES);
@@ -124,9 +122,7 @@ static gboolean check_entries(const ScScan *scan, const char *directory, GError 
 
 gboolean sc_scan_directory(ScScan *scan, const char *directory, ScList *found, GError **error)
 {
-    int failure = note_files(scan, directory, found);
-    return failure ? fail_to_list(directory, failure, error)
-                   : check_entries(scan, directory, error);
+    return check_scan(scan, directory, note_files(scan, directory, found), error);
 }
 
 void sc_scan_optional_directory(ScScan *scan, const char *directory, guint kinds, ScList *found)
@@ -190,23 +186,19 @@ static int visit(Walk *walk, const char *directory)
 
 gboolean sc_scan_tree(ScScan *scan, const char *directory, ScList *found, GError **error)
 {
-    g_autoptr(GHashTable) visited = g_hash_table_new(g_str_hash, g_str_equal);
-    Walk walk = {.scan = scan, .found = found, .visited = visited};
-    scan->by_name = sc_arena_own(scan->arena, g_hash_table_new(g_str_hash, g_str_equal),
-                                 (GDestroyNotify)g_hash_table_unref);
+    Walk walk = {.scan = scan, .found = found, .visited = sc_text_table(scan->arena)};
+    scan->by_name = sc_text_table(scan->arena);
     int failure = visit(&walk, directory);
-    if (failure)
-        return fail_to_list(directory, failure, error);
     for (int depth = 1; depth <= MOST_DEPTH; depth++) {
         ScList level = walk.next_level;
         walk.next_level = (ScList){0};
         SC_EACH (const char, path, level) {
-            failure = visit(&walk, path);
+            int unlisted = visit(&walk, path);
             /* Log and work directories often cannot be read, but hold no configuration. */
             const char *beneath = path + strlen(directory);
             if (strstr(beneath, "lsbatch") || strstr(sc_base_name(path), "conf"))
-                report_unlisted(scan, path, failure, sc_config_batch_kinds());
+                report_unlisted(scan, path, unlisted, sc_config_batch_kinds());
         }
     }
-    return check_entries(scan, directory, error);
+    return check_scan(scan, directory, failure, error);
 }

@@ -5,8 +5,6 @@
 #include "base/text.h"
 #include "read/config/words.h"
 
-#include <string.h>
-
 typedef enum { UNDECIDED, HORIZONTAL, TABLE, TABLE_WITHOUT_HEADER } Layout;
 
 typedef struct {
@@ -74,16 +72,10 @@ void sc_sections_error(ScSections *sections, ScConfigLocation location, const ch
         add_read_error(sections, sections->kinds, NULL, location, message);
 }
 
-static gboolean has_subjects(const ScSectionType *type)
-{
-    return type->kind == SC_REC_QUEUE || type->kind == SC_REC_APPLICATION ||
-           type->kind == SC_REC_LIMIT;
-}
-
 /* The name that the open section defines. NULL if #if blocks give it several. */
 static const char *section_subject(const Section *section)
 {
-    if (!section->record || !has_subjects(section->type))
+    if (!section->record || !(SC_KIND(section->type->kind) & SC_SUBJECT_KINDS))
         return NULL;
     const char *name = NULL;
     SC_EACH (const ScField, field, section->record->fields) {
@@ -212,8 +204,9 @@ static void report_bad_row(ScSections *sections, ScConfigLocation location)
     const ScRow *row = &sections->row;
     const char *subject = NULL;
     /* Only the first cell is sure to be in its column. */
-    if (has_subjects(section->type) && column_of(sections, section->type->name_key) == 0 &&
-        sc_is_keyword(row->cells[0].text) && !row->cells[0].parenthesised)
+    if ((SC_KIND(section->type->kind) & SC_SUBJECT_KINDS) &&
+        column_of(sections, section->type->name_key) == 0 && sc_is_keyword(row->cells[0].text) &&
+        !row->cells[0].parenthesised)
         subject = row->cells[0].text;
     g_autofree char *message =
         row->unclosed ? g_strdup("a bracket in this row is not closed")
@@ -249,11 +242,11 @@ static void add_row(ScSections *sections, ScConfigLocation location)
     section->rows++;
     if (row->count < section->columns && section->type->bad_row == SC_BAD_ROW_PADDED)
         pad_row(sections);
-    gboolean fits = row->count == section->columns && !row->unclosed;
-    if (!fits)
+    if (row->count != section->columns || row->unclosed) {
         report_bad_row(sections, location);
-    if (!fits && section->type->bad_row == SC_BAD_ROW_DROPPED)
-        return;
+        if (section->type->bad_row == SC_BAD_ROW_DROPPED)
+            return;
+    }
     ScRecord *record = add_record(sections, section->type->kind, location);
     for (guint i = 0; i < MIN(row->count, section->columns); i++)
         add_field(sections, record, sections->keys[i], row->cells[i].text, location);

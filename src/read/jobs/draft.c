@@ -63,8 +63,7 @@ void sc_draft_clear_allocation(ScJobDraft *draft)
 void sc_draft_add_share(ScJobDraft *draft, const char *host, gint64 slots)
 {
     if (!draft->shares)
-        draft->shares = sc_arena_own(draft->arena, g_hash_table_new(g_str_hash, g_str_equal),
-                                     (GDestroyNotify)g_hash_table_unref);
+        draft->shares = sc_text_table(draft->arena);
     ScHostShare *share = g_hash_table_lookup(draft->shares, host);
     if (!share) {
         share = SC_NEW(draft->arena, ScHostShare);

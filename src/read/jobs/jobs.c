@@ -4,7 +4,6 @@
 #include "base/error.h"
 #include "read/commands/prompt.h"
 #include "read/jobs/readers.h"
-#include "read/jobs/reasons.h"
 #include "read/jobs/wrapped_lines.h"
 #include "read/json_records.h"
 #include "read/words.h"
@@ -391,8 +390,5 @@ gint64 sc_find_jobs(const ScCommandReader *commands, const ScForeignJobReader *f
     if (!in.matcher.failure && in.matcher.count == 0)
         in.matcher.failure = g_steal_pointer(&in.matcher.unread);
     g_clear_error(&in.matcher.unread);
-    if (!in.matcher.failure)
-        return in.matcher.count;
-    g_propagate_error(error, in.matcher.failure);
-    return -1;
+    return sc_pass_on_failure(error, &in.matcher.failure) ? in.matcher.count : -1;
 }

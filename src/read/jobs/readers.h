@@ -26,4 +26,11 @@ gboolean sc_job_table_read_row(const ScJobTable *table, const char *line, ScJobM
 typedef const char *ScCellFinder(const void *record, const char *heading);
 ScJobDraft *sc_job_record_read(const void *record, ScCellFinder *cell, ScJobMatcher *matcher);
 
+/* reasons.c: adds the pending reasons in `text`. With `named_hosts`, a reason may end in host
+ * names, not a count. */
+void sc_draft_add_reasons(ScJobDraft *draft, const char *text, gboolean named_hosts);
+gboolean sc_looks_like_pending_reason(const char *text);
+/* If a sentence quotes a reason about a limit, returns that reason. Free it with g_free. */
+char *sc_quoted_pending_reason(const char *text);
+
 #endif

@@ -1,5 +1,5 @@
 /* Tells pending reasons from ordinary text, and separates each reason from its hosts. */
-#include "read/jobs/reasons.h"
+#include "read/jobs/readers.h"
 
 #include "base/error.h"
 #include "read/words.h"

@@ -2,7 +2,6 @@
 #include "read/jobs/readers.h"
 
 #include "base/text.h"
-#include "read/jobs/reasons.h"
 
 #include <string.h>
 

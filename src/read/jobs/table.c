@@ -115,23 +115,20 @@ static void split_delimited(Row *row, const char *text)
     }
 }
 
-static gboolean is_aligned(const ScJobTable *table, const char *text)
+/* Cuts the row where the headings start. If words do not start there, it returns FALSE instead. */
+static gboolean split_aligned(Row *row, const char *text)
 {
+    const ScJobTable *table = row->table;
     gsize length = strlen(text);
     for (guint i = 1; i < table->columns; i++) {
         gsize start = table->starts[i];
         if (start >= length || text[start - 1] != ' ' || text[start] == ' ')
             return FALSE;
     }
-    return TRUE;
-}
-
-static void split_aligned(Row *row, const char *text)
-{
-    const ScJobTable *table = row->table;
     for (guint i = 0; i < table->columns; i++)
         set_cell(row, i, text + table->starts[i],
-                 text + (i + 1 < table->columns ? table->starts[i + 1] : strlen(text)));
+                 text + (i + 1 < table->columns ? table->starts[i + 1] : length));
+    return TRUE;
 }
 
 static const char *requirement_end(const char *text)
@@ -230,18 +227,15 @@ static const char *find_cell(const void *record, const char *heading)
     return column < 0 ? NULL : row->cells[column];
 }
 
-static gboolean has_state(const Row *row)
+static gboolean read_cells(Row *row, ScJobMatcher *matcher)
 {
     static const char *const states[] = {"PEND", "PSUSP",    "RUN",   "USUSP", "SSUSP",
                                          "DONE", "EXIT",     "UNKWN", "WAIT",  "ZOMBI",
                                          "PROV", "FWD_PEND", NULL};
-    const char *state = find_cell(row, "STAT");
-    return !state || g_strv_contains(states, state);
-}
-
-static gboolean read_cells(Row *row, ScJobMatcher *matcher)
-{
     enum { USER = 1, QUEUE = 3 };
+    const char *state = find_cell(row, "STAT");
+    if (state && !g_strv_contains(states, state))
+        return FALSE;
     gboolean cuts = row->table->standard && !row->table->wide;
     if (cuts && strlen(row->cells[USER]) == USER_WIDTH)
         *row->cells[USER] = '\0';
@@ -249,7 +243,7 @@ static gboolean read_cells(Row *row, ScJobMatcher *matcher)
     g_autofree char *queue = NULL;
     if (cuts && strlen(row->cells[QUEUE]) == QUEUE_WIDTH)
         queue = g_steal_pointer(&row->cells[QUEUE]);
-    ScJobDraft *draft = has_state(row) ? sc_job_record_read(row, find_cell, matcher) : NULL;
+    ScJobDraft *draft = sc_job_record_read(row, find_cell, matcher);
     if (draft && queue && !draft->values[SC_JOB_QUEUE]) {
         sc_draft_set(draft, SC_JOB_QUEUE, queue);
         draft->queue_may_be_cut = TRUE;
@@ -266,9 +260,7 @@ gboolean sc_job_table_read_row(const ScJobTable *table, const char *line, ScJobM
         split_delimited(&row, line);
     else if (count_words(line) == table->columns)
         split_each_word(&row, &line, table->columns);
-    else if (is_aligned(table, line))
-        split_aligned(&row, line);
-    else
+    else if (!split_aligned(&row, line))
         split_words(&row, line);
     gboolean is_row = read_cells(&row, matcher);
     for (guint i = 0; i < table->columns; i++)

@@ -2,7 +2,6 @@
 
 #include "base/error.h"
 #include "base/file.h"
-#include "base/lines.h"
 #include "base/text.h"
 
 #include <jansson.h>
