@@ -3,17 +3,12 @@
 
 const char *sc_skip_blanks(const char *text)
 {
-    while (sc_is_blank(*text))
-        text++;
-    return text;
+    return text + strspn(text, " \t");
 }
 
 gsize sc_word_length(const char *text)
 {
-    gsize length = 0;
-    while (text[length] && !sc_is_blank(text[length]))
-        length++;
-    return length;
+    return strcspn(text, " \t");
 }
 
 const char *sc_next_word(const char *text)

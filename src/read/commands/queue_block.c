@@ -181,9 +181,7 @@ static void read_policies(Block *block, const char *policies)
 /* Returns the value in a line such as "RES_REQ: value", or NULL. `*length` is that of the label. */
 static const char *after_label(const char *text, gsize *length)
 {
-    *length = 0;
-    while (g_ascii_isalpha(text[*length]) || text[*length] == '_')
-        ++*length;
+    *length = strspn(text, G_CSET_A_2_Z G_CSET_a_2_z "_");
     const char *colon = sc_skip_blanks(text + *length);
     return *length > 0 && *colon == ':' ? sc_skip_blanks(colon + 1) : NULL;
 }

@@ -253,14 +253,6 @@ static gboolean read_opening(Reader *in, ScMailLine line)
     return open_entry(in, SC_ENTRY_HEADER, line);
 }
 
-static gboolean read_json_line(Reader *in, ScMailLine line)
-{
-    if (!strchr("{}[]\",", *line.text) || starts_json(line.text))
-        return FALSE;
-    scan_json(in, line.text);
-    return TRUE;
-}
-
 /* Whether the line belongs to a job. */
 static gboolean read_line(Reader *in, const char *raw)
 {
@@ -275,8 +267,10 @@ static gboolean read_line(Reader *in, const char *raw)
     line = sc_text_unquote(text, G_MAXUINT);
     if (!*line.text)
         return FALSE;
-    if (in->section == IN_JSON && read_json_line(in, line))
+    if (in->section == IN_JSON && strchr("{}[]\",", *line.text) && !starts_json(line.text)) {
+        scan_json(in, line.text);
         return TRUE;
+    }
     const char *command = sc_prompt_command(in->commands, line.text);
     if (in->foreign->read_line(in->foreign_state, line.text, command)) {
         in->section = IN_PROSE;
