@@ -124,9 +124,8 @@ SlotcalcContext *slotcalc_context_new(const SlotcalcCluster *cluster, const char
         return NULL;
     }
     ScArena *arena = sc_arena_new();
-    SlotcalcContext *context = SC_NEW(arena, SlotcalcContext);
-    *context = (SlotcalcContext){arena, cluster, sc_read_user(arena, user, cluster), unix_time};
-    return context;
+    return SC_MAKE(arena, SlotcalcContext, arena, cluster, sc_read_user(arena, user, cluster),
+                   unix_time);
 }
 
 void slotcalc_context_free(SlotcalcContext *context)

@@ -87,9 +87,7 @@ void *sc_arena_copy(ScArena *arena, const void *data, gsize size)
 
 void *sc_arena_own(ScArena *arena, void *object, GDestroyNotify destroy)
 {
-    Owned *owned = SC_NEW(arena, Owned);
-    *owned = (Owned){arena->owned, object, destroy};
-    arena->owned = owned;
+    arena->owned = SC_MAKE(arena, Owned, arena->owned, object, destroy);
     return object;
 }
 

@@ -17,6 +17,9 @@ void *sc_arena_copy(ScArena *arena, const void *data, gsize size);
 #define SC_NEW_ARRAY(arena, Type, n) ((Type *)sc_arena_alloc(arena, sizeof(Type) * (gsize)(n)))
 #define SC_COPY(arena, Type, original) ((Type *)sc_arena_copy(arena, original, sizeof(Type)))
 
+/* A new object. The remaining arguments initialize it, as between braces. */
+#define SC_MAKE(arena, Type, ...) SC_COPY(arena, Type, (&(Type){__VA_ARGS__}))
+
 /* Calls `destroy` on `object` when the arena is freed. Returns `object`. */
 void *sc_arena_own(ScArena *arena, void *object, GDestroyNotify destroy);
 
@@ -36,6 +39,8 @@ typedef struct {
 } ScList;
 
 void sc_list_add(ScArena *arena, ScList *list, const void *item);
+/* Adds a new object, which is made as by SC_MAKE. */
+#define SC_ADD(arena, list, Type, ...) sc_list_add(arena, list, SC_MAKE(arena, Type, __VA_ARGS__))
 void sc_list_extend(ScArena *arena, ScList *list, ScList more);
 /* A new list of one item. */
 ScList sc_list_of(ScArena *arena, const void *item);

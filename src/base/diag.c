@@ -114,8 +114,8 @@ ScDiag *sc_diag_valist(ScDiags *diags, ScSeverity severity, ScCode code, ScLocat
         diags->spare = (ScDiag){.overflow = TRUE, .location = location};
         return &diags->spare;
     }
-    ScDiag *diag = SC_NEW(diags->arena, ScDiag);
-    *diag = (ScDiag){.severity = severity, .code = code, .location = location};
+    ScDiag *diag =
+        SC_MAKE(diags->arena, ScDiag, .severity = severity, .code = code, .location = location);
     diag->message = sc_vprintf(diags->arena, format, arguments);
     sc_list_add(diags->arena, &diags->list, diag);
     return diag;

@@ -33,13 +33,9 @@ static void write_row(ScPage *page, const char *label, const char *value)
 static void write_section(ScPage *page, const char *title, ScList items)
 {
     sc_page_gap(page);
-    sc_page_printf(page, "%s:%s", title, items.length ? "" : " none");
-    sc_page_end_line(page);
-    SC_EACH (const char, item, items) {
-        sc_page_pad(page, INDENT);
-        sc_page_write(page, SC_PLAIN, item);
-        sc_page_end_line(page);
-    }
+    sc_page_line(page, 0, "%s:%s", title, items.length ? "" : " none");
+    SC_EACH (const char, item, items)
+        sc_page_line(page, INDENT, "%s", item);
 }
 
 static const char *joined(ScArena *arena, ScList words, const char *if_empty)

@@ -8,7 +8,6 @@
 #include "load/context.h"
 #include "load/readers.h"
 #include "load/snapshot.h"
-#include "request/option_table.h"
 
 #include <string.h>
 #include <unistd.h>

@@ -1,9 +1,8 @@
-/* Standard output and standard error. */
+/* Prints results on standard output, and failures on standard error. */
 #ifndef SC_CLI_OUTPUT_H
 #define SC_CLI_OUTPUT_H
 
 #include "cli/options.h"
-#include "result/result.h"
 
 enum { SC_EXIT_TROUBLE = 3 };
 

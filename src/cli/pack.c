@@ -3,7 +3,6 @@
 #include "cli/commands.h"
 
 #include "base/error.h"
-#include "base/stream.h"
 #include "cli/output.h"
 #include "load/submission.h"
 #include "report/text.h"

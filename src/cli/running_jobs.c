@@ -26,10 +26,8 @@ void sc_running_jobs_add(ScArena *arena, ScList *running_jobs, const ScJob *job)
         if (g_str_equal(known->id, job->id))
             return;
     }
-    ScRunningJob running = {sc_strdup(arena, job->id),
-                            sc_strdup(arena, sc_list_first(job->request->queues)),
-                            sc_job_slots(job)};
-    sc_list_add(arena, running_jobs, SC_COPY(arena, ScRunningJob, &running));
+    SC_ADD(arena, running_jobs, ScRunningJob, sc_strdup(arena, job->id),
+           sc_strdup(arena, sc_list_first(job->request->queues)), sc_job_slots(job));
 }
 
 static gboolean note_job(const ScJob *job, void *data, GError **error)

@@ -3,7 +3,6 @@
 #define SC_CLI_RUNNING_JOBS_H
 
 #include "cli/options.h"
-#include "request/job.h"
 
 gboolean sc_job_holds_slots(const ScJob *job);
 /* Adds `job` to the list (ScRunningJob) if it holds slots and a report has room to name it. */

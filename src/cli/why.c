@@ -10,11 +10,9 @@
 #include "load/context.h"
 #include "report/job.h"
 #include "sched/schedulers.h"
-#include "sched/verdict/evaluate.h"
 #include "why/explain.h"
 
 #include <stdio.h>
-#include <string.h>
 #include <unistd.h>
 
 enum { MOST_REPORTS = 3, PROGRESS_STEP = 1000 };

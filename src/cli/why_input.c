@@ -3,7 +3,6 @@
 
 #include "base/command.h"
 #include "base/error.h"
-#include "base/stream.h"
 #include "cli/output.h"
 
 #include <errno.h>
@@ -94,8 +93,7 @@ static gboolean ask_bjobs(ScWhyInput *input, const char *const *command, GError 
 gboolean sc_why_input_open(ScWhyInput *input, char **words, const char *const *listing,
                            GError **error)
 {
-    ScList command = {0};
-    sc_list_add(input->arena, &command, "bjobs");
+    ScList command = sc_list_of(input->arena, "bjobs");
     sc_list_add(input->arena, &command, "-l");
     if (!*words)
         return ask_bjobs(input, listing, error);

@@ -2,7 +2,6 @@
 #include "esub/other_esubs.h"
 
 #include "base/text.h"
-#include "cluster/build/build.h"
 #include "load/cluster.h"
 
 #include <string.h>

@@ -1,9 +1,6 @@
 /* Reads the lines of bsub's parameter file, and turns them back into bsub's options. */
 #include "esub/params.h"
 
-#include "base/lines.h"
-#include "base/text.h"
-
 #include <string.h>
 
 /* bsub lets a very large or negative count overflow, so a count above this is probably not what was

@@ -2,10 +2,7 @@
  * mark, and tells upper case from lower case. */
 #include "esub/settings.h"
 
-#include "base/codes.h"
 #include "base/file.h"
-#include "base/lines.h"
-#include "base/range.h"
 #include "base/text.h"
 #include "cluster/build/build.h"
 #include "load/cluster.h"

@@ -25,7 +25,7 @@ static const char *slice(ScPage *page, const char *text, gsize start, gsize end)
     return g_strdelimit(sc_strndup(page->arena, text + start, end - start), "\t", ' ');
 }
 
-/* The furthest offset from `start` that takes no more than `columns`. */
+/* Returns the end of the longest text from `start` that fits in `columns`. */
 static gsize fit(ScPage *page, const char *text, gsize start, gsize columns)
 {
     gsize end = start;
@@ -57,15 +57,13 @@ static ScExtent window_round(ScPage *page, const char *text, ScExtent extent, gs
 
 static void write_hint(ScPage *page, const char *hint)
 {
-    if (page->column + 1 + sc_page_width(hint) > SC_PAGE_WIDTH) {
-        sc_page_end_line(page);
-        sc_page_pad(page, INDENT - 1);
-    }
+    if (page->column + 1 + sc_page_width(hint) > SC_PAGE_WIDTH)
+        sc_page_break(page, INDENT - 1);
     sc_page_write(page, SC_PLAIN, " ");
     sc_page_wrap(page, INDENT, hint);
 }
 
-/* HPC Pack's options end in what joins them to their value. */
+/* An option that ends in ":" or "=", as in HPC Pack, has no blank before its value. */
 static const char *blank_after(const char *option)
 {
     return g_str_has_suffix(option, ":") || g_str_has_suffix(option, "=") ? "" : " ";
@@ -86,13 +84,11 @@ void sc_excerpt_location(ScPage *page, ScLocation location, const char *hint)
     sc_page_pad(page, INDENT);
     if (file_line)
         sc_page_printf(page, "%s: ", file_line);
-    if (page->column > SC_PAGE_WIDTH / 3) {
-        sc_page_end_line(page);
-        sc_page_pad(page, INDENT);
-    }
-    const char *quote = !source->option || sc_text_shell_word(page->arena, text) == text ? ""
-                        : strchr(text, '"')                                              ? "'"
-                                                                                         : "\"";
+    if (page->column > SC_PAGE_WIDTH / 3)
+        sc_page_break(page, INDENT);
+    const char *quote = "";
+    if (source->option && sc_text_shell_word(page->arena, text) != text)
+        quote = strchr(text, '"') ? "'" : "\"";
     if (source->option)
         sc_page_printf(page, "%s%s%s", source->option, blank_after(source->option), quote);
     ScExtent shown = window_round(page, text, location.extent, SC_PAGE_WIDTH - page->column - 1);
@@ -102,9 +98,8 @@ void sc_excerpt_location(ScPage *page, ScLocation location, const char *hint)
     gsize caret = page->column;
     sc_page_write(page, SC_PLAIN, slice(page, text, location.extent.start, marked_end));
     gsize marked = page->column - caret;
-    sc_page_printf(page, "%s%s%s", slice(page, text, marked_end, MAX(shown.end, marked_end)),
-                   text[shown.end] ? "..." : "", quote);
-    sc_page_end_line(page);
+    sc_page_line(page, 0, "%s%s%s", slice(page, text, marked_end, MAX(shown.end, marked_end)),
+                 text[shown.end] ? "..." : "", quote);
     sc_page_pad(page, caret);
     sc_page_write(page, SC_GREEN, "^");
     sc_page_repeat(page, SC_GREEN, '~', marked ? marked - 1 : 0);
@@ -119,17 +114,12 @@ void sc_excerpt_diag(ScPage *page, const ScDiag *diag)
     sc_excerpt_location(page, diag->location, diag->hint);
     if (diag->fix) {
         const char *option = diag->fix_option ? diag->fix_option : diag->location.source->option;
-        sc_page_pad(page, INDENT);
         if (option)
-            sc_page_printf(page, "try: %s%s%s", option, blank_after(option),
-                           sc_text_shell_word(page->arena, diag->fix));
+            sc_page_line(page, INDENT, "try: %s%s%s", option, blank_after(option),
+                         sc_text_shell_word(page->arena, diag->fix));
         else
-            sc_page_printf(page, "try: %s", diag->fix);
-        sc_page_end_line(page);
+            sc_page_line(page, INDENT, "try: %s", diag->fix);
     }
-    if (diag->more) {
-        sc_page_pad(page, INDENT);
-        sc_page_printf(page, "(and %u more like this)", diag->more);
-        sc_page_end_line(page);
-    }
+    if (diag->more)
+        sc_page_line(page, INDENT, "(and %u more like this)", diag->more);
 }

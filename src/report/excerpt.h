@@ -1,13 +1,12 @@
-/* The user's own text, with an underline and a correction. */
+/* Quotes the user's own text, underlines the part that is wrong, and shows the correction. */
 #ifndef SC_REPORT_EXCERPT_H
 #define SC_REPORT_EXCERPT_H
 
-#include "base/diag.h"
 #include "report/page.h"
 
-/* Writes nothing but the hint for a spot that has no source. `hint` may be NULL. */
+/* If the location has no source, only the hint is written. `hint` may be NULL. */
 void sc_excerpt_location(ScPage *page, ScLocation location, const char *hint);
-/* All of a diagnostic below its first line. */
+/* Writes the lines below a diagnostic's message: the quoted text, the hint and the fix. */
 void sc_excerpt_diag(ScPage *page, const ScDiag *diag);
 
 #endif

@@ -28,10 +28,9 @@ static const char *factor_text(const ScPage *page, const ScAffinity *affinity)
 
 static void add_row(ScPage *page, ScList *rows, ScSize size, const ScAffinity *affinity)
 {
-    Row row = {sc_range_of(page->arena, size.tasks, page->vocabulary->nouns.task),
-               factor_text(page, affinity),
-               SC_PAGE_WORDS(page, "{range:slot}", .range = size.slots)};
-    sc_list_add(page->arena, rows, SC_COPY(page->arena, Row, &row));
+    SC_ADD(page->arena, rows, Row,
+           sc_range_of(page->arena, size.tasks, page->vocabulary->nouns.task),
+           factor_text(page, affinity), SC_PAGE_WORDS(page, "{range:slot}", .range = size.slots));
 }
 
 static gsize digits_of(const char *text)
@@ -60,11 +59,8 @@ static void write_plan(ScPage *page, const ScPlan *plan, gsize indent)
     }
     SC_EACH (const Row, row, rows) {
         gboolean last = row == sc_list_last(rows);
-        if (last && plan->terms.length > MOST_ROWS) {
-            sc_page_pad(page, indent);
-            sc_page_printf(page, "... and %u more terms", plan->terms.length - MOST_ROWS);
-            sc_page_end_line(page);
-        }
+        if (last && plan->terms.length > MOST_ROWS)
+            sc_page_line(page, indent, "... and %u more terms", plan->terms.length - MOST_ROWS);
         sc_page_pad(page, indent + count_width - digits_of(row->tasks));
         sc_page_printf(page, "%s%s", row->tasks, row->factor);
         sc_page_pad(page, indent + count_width + left_width);
@@ -77,8 +73,8 @@ static void write_plan(ScPage *page, const ScPlan *plan, gsize indent)
     }
 }
 
-/* Other schedulers may have no tasks apart from slots, or tasks that do not multiply to the slots.
- * Then there is no arithmetic to show. */
+/* In other schedulers a task may be the same as a slot, or the slots may not be a multiple of the
+ * tasks. In those cases this writes only the total, and returns TRUE. */
 static gboolean write_total_alone(ScPage *page, const ScResult *result)
 {
     const ScPlan *plan = sc_list_first(result->plans);

@@ -1,16 +1,16 @@
-/* The arithmetic of a report. */
+/* Writes the part of a report that shows how the job's slots and memory are calculated. */
 #ifndef SC_REPORT_FIGURES_H
 #define SC_REPORT_FIGURES_H
 
 #include "report/page.h"
 #include "result/result.h"
 
-/* Tasks times units, term by term and alternative by alternative. */
+/* Writes a line such as "4 tasks x 2 cores = 8 slots" for each term of each alternative. */
 void sc_figures_arithmetic(ScPage *page, const ScResult *result);
-/* Memory, GPUs and the array, where the request has them. */
+/* Writes the memory, the GPUs and the array's size, if the request has them. */
 void sc_figures_extras(ScPage *page, const ScResult *result);
 
-/* What a job that has started asked for and used. */
+/* Writes what a job that has started asked for and used. */
 void sc_figures_use(ScPage *page, const ScResult *result);
 
 #endif

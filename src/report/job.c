@@ -42,8 +42,7 @@ void sc_report_pending_reasons(ScPage *page, const ScResult *result)
     if (!reasons.length)
         return;
     sc_page_gap(page);
-    sc_page_printf(page, "%s says:", result->as_bsub ? result->as_bsub->scheduler_name : "LSF");
-    sc_page_end_line(page);
+    sc_page_line(page, 0, "%s says:", result->as_bsub ? result->as_bsub->scheduler_name : "LSF");
     for (guint i = 0; i < MIN(reasons.length, MOST_ROWS); i++) {
         const ScExplainedReason *explained = reasons.items[i];
         const ScPendingReason *reason = explained->reason;
@@ -74,6 +73,11 @@ static const char *limit_cell(ScArena *arena, const ScResult *result)
     return result->tightest ? sc_number_text(arena, result->tightest->figures.have) : "-";
 }
 
+static const char *count_cell(ScArena *arena, gboolean known, gint64 count)
+{
+    return known ? sc_printf(arena, SC_COUNT, count) : "-";
+}
+
 void sc_report_job_row(GString *out, const ScResult *result)
 {
     g_autoptr(ScArena) arena = sc_arena_new();
@@ -81,14 +85,13 @@ void sc_report_job_row(GString *out, const ScResult *result)
     ScRange tasks = result->size.tasks;
     ScRange slots = result->size.slots;
     gboolean has_slots = result->sized && !result->slots_unknown;
-    const char *tasks_cell = result->sized ? sc_printf(arena, SC_COUNT, tasks.min) : "-";
+    const char *tasks_cell = count_cell(arena, result->sized, tasks.min);
     if (result->sized && tasks.min != tasks.max)
         tasks_cell = sc_printf(arena, SC_COUNT "-" SC_COUNT, tasks.min, tasks.max);
-    sc_page_printf(&page, "%-14s %9s %10s %10s %8s  %s", result->job->id ? result->job->id : "-",
-                   tasks_cell, has_slots ? sc_printf(arena, SC_COUNT, slots.min) : "-",
-                   has_slots && slots.max != SC_OPEN ? sc_printf(arena, SC_COUNT, slots.max) : "-",
-                   limit_cell(arena, result), sc_verdict_name(result->verdict));
-    sc_page_end_line(&page);
+    sc_page_line(&page, 0, "%-14s %9s %10s %10s %8s  %s", result->job->id ? result->job->id : "-",
+                 tasks_cell, count_cell(arena, has_slots, slots.min),
+                 count_cell(arena, has_slots && slots.max != SC_OPEN, slots.max),
+                 limit_cell(arena, result), sc_verdict_name(result->verdict));
 }
 
 const char *sc_job_cause(ScArena *arena, const ScResult *result)
@@ -122,11 +125,9 @@ void sc_report_counts(GString *out, const char *title, GHashTable *counts)
     if (keys)
         sc_page_wrap(&page, 0, title);
     guint rows = 0;
-    for (const GList *key = keys; key && rows < MOST_ROWS; key = key->next, rows++) {
-        sc_page_printf(&page, "%8" G_GINT64_FORMAT "  %s",
-                       *(const gint64 *)g_hash_table_lookup(counts, key->data),
-                       (const char *)key->data);
-        sc_page_end_line(&page);
-    }
+    for (const GList *key = keys; key && rows < MOST_ROWS; key = key->next, rows++)
+        sc_page_line(&page, 0, "%8" G_GINT64_FORMAT "  %s",
+                     *(const gint64 *)g_hash_table_lookup(counts, key->data),
+                     (const char *)key->data);
     sc_page_more(&page, g_hash_table_size(counts), MOST_ROWS, "");
 }

@@ -1,11 +1,11 @@
-/* The parts of a report that are about a submitted job, and the table of many. */
+/* Writes the parts of a report that are about a submitted job, and the table of many jobs. */
 #ifndef SC_REPORT_JOB_H
 #define SC_REPORT_JOB_H
 
 #include "report/page.h"
 #include "result/result.h"
 
-/* "Job 5001 of ann, in queue hpc, is PEND". */
+/* Writes a line such as "Job 5001 of ann in queue hpc (PEND)". */
 void sc_report_job_heading(ScPage *page, const ScResult *result);
 void sc_report_allocation(ScPage *page, const ScJob *job);
 /* The scheduler's reasons, each with its meaning where that is known. */
@@ -13,9 +13,9 @@ void sc_report_pending_reasons(ScPage *page, const ScResult *result);
 
 extern const char sc_job_table_heading[];
 void sc_report_job_row(GString *out, const ScResult *result);
-/* What the totals count a job under. */
+/* The name of the row that counts this job in the totals, such as "never: limit-slots". */
 const char *sc_job_cause(ScArena *arena, const ScResult *result);
-/* `counts` maps strings to gint64; the largest come first. */
+/* Writes a table with the largest count first. `counts` maps strings to gint64. */
 void sc_report_counts(GString *out, const char *title, GHashTable *counts);
 
 #endif

@@ -6,7 +6,6 @@
 #include "result/certain.h"
 #include "result/wording.h"
 
-#include <jansson.h>
 #include <math.h>
 #include <string.h>
 
@@ -53,14 +52,17 @@ json_t *sc_json_number(double value)
                : json_real(value);
 }
 
+/* Null if the count is 0, which means that there is none. */
+static json_t *count_or_null(gint64 count)
+{
+    return count ? json_integer(count) : json_null();
+}
+
 static json_t *interval(gboolean known, ScInterval value)
 {
     if (!known)
         return json_null();
-    json_t *object = json_object();
-    put(object, "min", sc_json_number(value.min));
-    put(object, "max", sc_json_number(value.max));
-    return object;
+    return json_pack("{soso}", "min", sc_json_number(value.min), "max", sc_json_number(value.max));
 }
 
 static json_t *range(gboolean known, ScRange value)
@@ -101,8 +103,7 @@ static json_t *reason_json(ScArena *arena, const ScResult *result, const ScReaso
         json_array_append_new(funnel, json_pack("{sIso}", "hosts", (json_int_t)step->hosts, "label",
                                                 words(arena, result, step->label)));
     put(object, "funnel", funnel);
-    put(object, "alternative",
-        sc_json_number(reason->alternative ? (double)reason->alternative : NAN));
+    put(object, "alternative", count_or_null(reason->alternative));
     return object;
 }
 
@@ -120,8 +121,8 @@ static json_t *diag_json(const ScDiag *diag)
     put(object, "message", string(diag->message));
     put(object, "hint", string(diag->hint));
     put(object, "file", string(source ? source->file : NULL));
-    put(object, "line", sc_json_number(source ? (double)line : NAN));
-    put(object, "column", sc_json_number(source ? (double)column : NAN));
+    put(object, "line", count_or_null(line));
+    put(object, "column", count_or_null(column));
     put(object, "option", string(diag->fix_option || !source ? diag->fix_option : source->option));
     put(object, "fix", string(diag->fix));
     put(object, "more", json_integer(diag->more));
@@ -179,7 +180,7 @@ static json_t *array_json(const ScResult *result)
         return json_null();
     json_t *object = json_object();
     put(object, "elements", json_integer(array->elements));
-    put(object, "at_once", sc_json_number(array->at_once ? (double)array->at_once : NAN));
+    put(object, "at_once", count_or_null(array->at_once));
     put(object, "slots",
         range(result->sized, sc_range_multiply(result->size.slots, sc_exactly(array->elements))));
     return object;
@@ -250,11 +251,10 @@ static void put_job(json_t *object, const ScResult *result)
     json_t *reasons = json_array();
     SC_EACH (const ScExplainedReason, explained, result->pending_reasons) {
         const ScPendingReason *reason = explained->reason;
-        json_array_append_new(reasons,
-                              json_pack("{sosososo}", "text", string(reason->text), "hosts",
-                                        sc_json_number(reason->hosts ? (double)reason->hosts : NAN),
-                                        "meaning", string(explained->meaning), "advice",
-                                        string(explained->advice)));
+        json_array_append_new(reasons, json_pack("{sosososo}", "text", string(reason->text),
+                                                 "hosts", count_or_null(reason->hosts), "meaning",
+                                                 string(explained->meaning), "advice",
+                                                 string(explained->advice)));
     }
     put(object, "lsf_reasons", reasons);
     json_t *allocation = json_array();
@@ -266,7 +266,6 @@ static void put_job(json_t *object, const ScResult *result)
 
 static void put_as_bsub(json_t *object, const ScResult *result)
 {
-
     put(object, "scheduler", string(result->as_bsub->scheduler_id));
     put(object, "as_bsub", strings(result->as_bsub->words));
     put(object, "no_equivalent", strings(result->as_bsub->left_out));
@@ -304,8 +303,7 @@ static json_t *result_json(const ScResult *result)
     put(object, "memory", memory_json(arena, result));
     put(object, "array", array_json(result));
     put(object, "alternatives", alternatives_json(arena, result));
-    put(object, "line",
-        sc_json_number(result->request->line ? (double)result->request->line : NAN));
+    put(object, "line", count_or_null(result->request->line));
     return object;
 }
 

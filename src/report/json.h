@@ -1,4 +1,4 @@
-/* A result for programs. The names are a contract: add to them, change none. */
+/* Writes a result as JSON. Other programs rely on the keys: add new ones, but do not change any. */
 #ifndef SC_REPORT_JSON_H
 #define SC_REPORT_JSON_H
 
@@ -15,7 +15,7 @@ gboolean sc_report_field(GString *out, const ScResult *result, const char *path,
 
 /* Appends `value` as one line of printable ASCII. */
 void sc_json_append(GString *out, const json_t *value);
-/* An integer where it is one; null for NAN and INFINITY. */
+/* A whole number becomes a JSON integer. NAN and INFINITY become null. */
 json_t *sc_json_number(double value);
 
 #endif

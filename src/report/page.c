@@ -54,6 +54,22 @@ void sc_page_end_line(ScPage *page)
     page->column = 0;
 }
 
+void sc_page_break(ScPage *page, gsize indent)
+{
+    sc_page_end_line(page);
+    sc_page_pad(page, indent);
+}
+
+void sc_page_line(ScPage *page, gsize indent, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    sc_page_pad(page, indent);
+    sc_page_write(page, SC_PLAIN, sc_vprintf(page->arena, format, arguments));
+    sc_page_end_line(page);
+    va_end(arguments);
+}
+
 void sc_page_gap(ScPage *page)
 {
     page->gap_due = TRUE;
@@ -64,12 +80,10 @@ void sc_page_wrap(ScPage *page, gsize indent, const char *text)
     ScList words = sc_text_split(page->arena, text, " ");
     SC_EACH (const char, word, words) {
         gboolean first = word == sc_list_first(words);
-        if (page->column > indent && page->column + !first + sc_page_width(word) > SC_PAGE_WIDTH) {
-            sc_page_end_line(page);
-            sc_page_pad(page, indent);
-        } else if (!first) {
+        if (page->column > indent && page->column + !first + sc_page_width(word) > SC_PAGE_WIDTH)
+            sc_page_break(page, indent);
+        else if (!first)
             sc_page_write(page, SC_PLAIN, " ");
-        }
         sc_page_write(page, SC_PLAIN, word);
     }
     sc_page_end_line(page);
@@ -90,8 +104,7 @@ void sc_page_command(ScPage *page, gsize indent, ScList words)
             page->column + 1 + sc_page_width(text) + (i + 1 < words.length ? continuation : 0);
         if (!first && end > SC_PAGE_WIDTH) {
             sc_page_write(page, SC_PLAIN, " \\");
-            sc_page_end_line(page);
-            sc_page_pad(page, indent);
+            sc_page_break(page, indent);
         } else if (!first) {
             sc_page_write(page, SC_PLAIN, " ");
         }
@@ -107,8 +120,6 @@ void sc_page_paragraph(ScPage *page, gsize first, gsize rest, const char *text)
 
 void sc_page_more(ScPage *page, guint count, guint shown, const char *noun)
 {
-    if (count <= shown)
-        return;
-    sc_page_printf(page, "  ... and %u more %s", count - shown, noun);
-    sc_page_end_line(page);
+    if (count > shown)
+        sc_page_line(page, 0, "  ... and %u more %s", count - shown, noun);
 }

@@ -1,4 +1,4 @@
-/* Text for a terminal, 80 columns wide. Everything written is made visible first. */
+/* Writes text for a terminal that is 80 columns wide. Control characters are always escaped. */
 #ifndef SC_REPORT_PAGE_H
 #define SC_REPORT_PAGE_H
 
@@ -23,9 +23,13 @@ void sc_page_repeat(ScPage *page, ScStyle style, char mark, gsize count);
 /* Moves right to `column`, if the line has not passed it. */
 void sc_page_pad(ScPage *page, gsize column);
 void sc_page_end_line(ScPage *page);
+/* Ends the line, and moves to `indent` on the next one. */
+void sc_page_break(ScPage *page, gsize indent);
+/* Moves right to `indent`, writes the text without wrapping it, and ends the line. */
+void sc_page_line(ScPage *page, gsize indent, const char *format, ...) G_GNUC_PRINTF(3, 4);
 /* Asks for one blank line before whatever is written next. */
 void sc_page_gap(ScPage *page);
-/* Writes words up to the margin, goes on at `indent`, and ends the line. */
+/* Writes `text` and ends the line. Words that do not fit go on further lines, from `indent`. */
 void sc_page_wrap(ScPage *page, gsize indent, const char *text);
 /* Writes `words` quoted for a shell, with a backslash wherever the line must break. */
 void sc_page_command(ScPage *page, gsize indent, ScList words);
@@ -37,7 +41,7 @@ void sc_page_more(ScPage *page, guint count, guint shown, const char *noun);
 /* Takes the arguments of SC_SAY, and gives the text in the page's vocabulary. */
 #define SC_PAGE_WORDS(page, ...)                                                                   \
     sc_wording((page)->arena, (page)->vocabulary, &(ScStatement){.sentence = __VA_ARGS__})
-/* The columns that `text` takes once it is made visible. */
+/* The columns that `text` takes once its control characters are escaped. */
 gsize sc_page_width(const char *text);
 
 #endif

@@ -5,7 +5,7 @@
 
 enum { INDENT = 2, LONGEST_BAR = 32, MOST_ROWS = 12, LONGEST_LABEL = 34 };
 
-/* Never rounds something down to nothing, since that would hide it. */
+/* An amount above zero gets at least one mark, so that it can be seen. */
 static gsize marks_for(double amount, double scale)
 {
     return amount > 0 ? (gsize)MAX(1, round(amount * scale)) : 0;
@@ -44,14 +44,12 @@ void sc_picture_bar(ScPage *page, const ScReason *reason)
         [SC_TASKS] = " <task>s", [SC_HOSTS] = " <host>s", [SC_MINUTES] = " minutes"};
     ScStatement unit = {.sentence = units[figures.counted]};
     ScFigures shown = {in_mb ? SC_MEGABYTES : SC_AMOUNTS, figures.need, figures.have, .used = used};
+    const char *sentence = used > 0 ? "{used} + {need} of {have}{part}" : "{need} of {have}{part}";
     sc_page_printf(
         page, "  %s   ",
-        SC_PAGE_WORDS(page, used > 0 ? "{used} + {need} of {have}{part}" : "{need} of {have}{part}",
-                      .figures = shown, .part = unit.sentence ? &unit : NULL));
-    if (page->column + sc_page_width(name) > SC_PAGE_WIDTH) {
-        sc_page_end_line(page);
-        sc_page_pad(page, INDENT);
-    }
+        SC_PAGE_WORDS(page, sentence, .figures = shown, .part = unit.sentence ? &unit : NULL));
+    if (page->column + sc_page_width(name) > SC_PAGE_WIDTH)
+        sc_page_break(page, INDENT);
     sc_page_wrap(page, INDENT, name);
 }
 
@@ -76,10 +74,8 @@ void sc_picture_funnel(ScPage *page, ScList steps)
     for (guint i = 0; i < steps.length; i++) {
         const ScFunnelStep *step = steps.items[i];
         if (i >= MOST_ROWS - 2 && i + 2 < steps.length) {
-            if (i == MOST_ROWS - 2) {
-                sc_page_printf(page, "  %*s  ...", count_width, "");
-                sc_page_end_line(page);
-            }
+            if (i == MOST_ROWS - 2)
+                sc_page_line(page, 0, "  %*s  ...", count_width, "");
             continue;
         }
         sc_page_printf(
@@ -125,11 +121,10 @@ void sc_picture_placement(ScPage *page, ScList placement)
         const ScNouns *nouns = &page->vocabulary->nouns;
         ScStatement tasks = {", {count:task}", .count = share->tasks};
         gboolean differ = share->tasks != share->slots && g_str_equal(nouns->task, "task");
+        const char *sentence = sized ? "{range} of {count:slot}{part}" : "{range:slot}{part}";
         sc_page_wrap(page, INDENT + INDENT,
-                     SC_PAGE_WORDS(page,
-                                   sized ? "{range} of {count:slot}{part}" : "{range:slot}{part}",
-                                   .range = sc_exactly(share->slots), .count = share->host_slots,
-                                   .part = differ ? &tasks : NULL));
+                     SC_PAGE_WORDS(page, sentence, .range = sc_exactly(share->slots),
+                                   .count = share->host_slots, .part = differ ? &tasks : NULL));
     }
     sc_page_more(page, placement.length, MOST_ROWS, "different shares");
 }

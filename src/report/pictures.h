@@ -1,16 +1,17 @@
-/* The pictures of a report. */
+/* Draws the bar charts of a report. */
 #ifndef SC_REPORT_PICTURES_H
 #define SC_REPORT_PICTURES_H
 
 #include "report/page.h"
 #include "result/result.h"
 
-/* Need against limit, with the limit's name and place; only the latter if the reason has no
- * figures. */
+/* Draws what the job needs against the limit, and says where the limit is set. A reason that has no
+ * figures gets no bar. */
 void sc_picture_bar(ScPage *page, const ScReason *reason);
-/* The hosts (ScFunnelStep) that each condition leaves. */
+/* Draws how many hosts are left after each condition. `steps` is a list of ScFunnelStep. */
 void sc_picture_funnel(ScPage *page, ScList steps);
-/* How a job (ScHostAllocation) would lie on hosts. */
+/* Draws the slots that the job would take on each host. `placement` is a list of ScHostAllocation.
+ */
 void sc_picture_placement(ScPage *page, ScList placement);
 
 #endif

@@ -117,20 +117,19 @@ static void write_diags(ScPage *page, const ScResult *result, ScSeverity least)
 
 static void write_suggestions(ScPage *page, const ScResult *result)
 {
-    static const char *const leads[] = {"This can run", "Either of these can run",
-                                        "Any of these can run"};
-    static const char *const cures[] = {"This lets it start", "Either of these lets it start",
-                                        "Any of these lets it start"};
+    static const char *const for_options[] = {"This can run", "Either of these can run",
+                                              "Any of these can run"};
+    static const char *const for_commands[] = {
+        "This lets it start", "Either of these lets it start", "Any of these lets it start"};
     const ScSuggestion *first = sc_list_first(result->suggestions);
     if (!first || first->only_corrects)
         return;
     sc_page_gap(page);
-    sc_page_printf(page,
-                   "%s%s:", (first->command.length ? cures : leads)[result->suggestions.length - 1],
-                   !first->command.length && first->evaluated_words.length < first->words.length
-                       ? ", with your other options as they are"
-                       : "");
-    sc_page_end_line(page);
+    const char *const *titles = first->command.length ? for_commands : for_options;
+    gboolean partial =
+        !first->command.length && first->evaluated_words.length < first->words.length;
+    sc_page_line(page, 0, "%s%s:", titles[result->suggestions.length - 1],
+                 partial ? ", with your other options as they are" : "");
     SC_EACH (const ScSuggestion, suggestion, result->suggestions) {
         sc_page_pad(page, INDENT);
         if (page->vocabulary != &sc_lsf_vocabulary)
@@ -142,14 +141,16 @@ static void write_suggestions(ScPage *page, const ScResult *result)
             sc_page_command(page, INDENT + INDENT,
                             suggestion->command.length ? suggestion->command
                                                        : suggestion->evaluated_words);
-        /* A comment, so that the whole line pastes into a shell. */
-        gboolean resized = !sc_range_equal(suggestion->slots, result->size.slots);
-        const char *remark = sc_printf(
-            page->arena, "   # %s%s%s",
-            resized ? sc_range_of(page->arena, suggestion->slots, page->vocabulary->nouns.slot)
-                    : "",
-            resized && suggestion->waits ? ", " : "", suggestion->waits ? "after a wait" : "");
-        if ((resized || suggestion->waits) && page->column + strlen(remark) <= SC_PAGE_WIDTH)
+        /* The remark is a shell comment, so that the whole line can be pasted. */
+        ScList parts = {0};
+        if (!sc_range_equal(suggestion->slots, result->size.slots))
+            sc_list_add(page->arena, &parts,
+                        sc_range_of(page->arena, suggestion->slots, page->vocabulary->nouns.slot));
+        if (suggestion->waits)
+            sc_list_add(page->arena, &parts, "after a wait");
+        const char *remark =
+            sc_printf(page->arena, "   # %s", sc_list_join(page->arena, parts, ", "));
+        if (parts.length && page->column + strlen(remark) <= SC_PAGE_WIDTH)
             sc_page_write(page, SC_PLAIN, remark);
         sc_page_end_line(page);
     }
@@ -159,8 +160,7 @@ static void write_list(ScPage *page, const char *title, ScList items)
 {
     if (!items.length)
         return;
-    sc_page_write(page, SC_PLAIN, title);
-    sc_page_end_line(page);
+    sc_page_line(page, 0, "%s", title);
     SC_EACH (const char, item, items)
         sc_page_paragraph(page, INDENT, INDENT + INDENT, item);
 }

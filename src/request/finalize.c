@@ -1,6 +1,5 @@
 /* Turns the options as given into a request: chooses which of them count, reads their values, and
  * reports those that conflict. */
-#include "request/request.h"
 
 #include "base/error.h"
 #include "base/text.h"

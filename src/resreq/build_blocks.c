@@ -3,9 +3,7 @@
 
 static ScBlock *new_block(ScParser *p, ScBlockKind kind, ScExtent extent)
 {
-    ScBlock *block = SC_NEW(p->arena, ScBlock);
-    *block = (ScBlock){.kind = kind, .extent = extent, .count = SC_THE_REST};
-    return block;
+    return SC_MAKE(p->arena, ScBlock, .kind = kind, .extent = extent, .count = SC_THE_REST);
 }
 
 ScBlock *sc_build_leaf(ScParser *p, ScSimple *simple, ScExtent extent)
@@ -103,8 +101,7 @@ static void add_term(ScParser *p, ScBranch *branch, const ScBlock *block, gboole
                         "a term cannot contain other terms or alternatives");
         return;
     }
-    ScTerm term = {block->count, block->inner->simple};
-    sc_list_add(p->arena, &branch->terms, SC_COPY(p->arena, ScTerm, &term));
+    SC_ADD(p->arena, &branch->terms, ScTerm, block->count, block->inner->simple);
 }
 
 static gboolean is_only_same(const ScSimple *sections)
@@ -119,8 +116,7 @@ static gboolean is_only_same(const ScSimple *sections)
 static void fill_branch(ScParser *p, ScBranch *branch, const ScBlock *block)
 {
     if (block->kind == SC_BLOCK_LEAF) {
-        ScTerm term = {SC_THE_REST, block->simple};
-        sc_list_add(p->arena, &branch->terms, SC_COPY(p->arena, ScTerm, &term));
+        SC_ADD(p->arena, &branch->terms, ScTerm, SC_THE_REST, block->simple);
     } else if (block->kind == SC_BLOCK_EITHER) {
         sc_parser_error(p, SC_CODE_NESTED_BRACES, block->extent,
                         "an alternative cannot contain other alternatives");

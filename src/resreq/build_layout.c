@@ -1,8 +1,6 @@
 /* Builds the span and cu sections, which say how tasks are spread over hosts and compute units. */
 #include "resreq/build.h"
 
-#include "base/text.h"
-
 #include <string.h>
 
 enum { HOSTS, PTILE, BLOCK, STRIPE, GTILE };
@@ -72,8 +70,8 @@ void sc_build_tile_by_host(ScParser *p, ScExtent bang)
 
 void sc_build_tile(ScParser *p, ScExtent name, ScExtent tasks)
 {
-    ScTile tile = {*sc_parser_name(p, name), sc_parser_count(p, tasks, 1, "a tile")};
-    sc_list_add(p->arena, &draft_span(p)->tiles, SC_COPY(p->arena, ScTile, &tile));
+    SC_ADD(p->arena, &draft_span(p)->tiles, ScTile, *sc_parser_name(p, name),
+           sc_parser_count(p, tasks, 1, "a tile"));
 }
 
 void sc_build_span_tiles(ScParser *p, ScExtent keyword, ScExtent tiles)

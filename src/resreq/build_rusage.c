@@ -1,9 +1,6 @@
 /* Builds the rusage section, which reserves resources. */
 #include "resreq/build.h"
 
-#include "base/text.h"
-#include "resreq/names.h"
-
 #include <math.h>
 #include <string.h>
 

@@ -3,7 +3,6 @@
 
 #include "base/text.h"
 #include "resreq/merge.h"
-#include "resreq/names.h"
 
 #include <string.h>
 

@@ -2,7 +2,6 @@
 #include "resreq/build.h"
 
 #include "base/text.h"
-#include "resreq/names.h"
 
 #include <string.h>
 
@@ -16,8 +15,7 @@ static ScExpr *new_expr(ScParser *p, ScExprKind kind, ScExtent extent)
 
 static void add_link(ScParser *p, ScExpr *chain, ScOp op, ScExtent op_extent, ScExpr *operand)
 {
-    ScLink link = {op, op_extent, operand};
-    sc_list_add(p->arena, &chain->links, SC_COPY(p->arena, ScLink, &link));
+    SC_ADD(p->arena, &chain->links, ScLink, op, op_extent, operand);
     chain->location.extent.end = operand->location.extent.end;
 }
 

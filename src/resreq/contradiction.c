@@ -1,8 +1,5 @@
 #include "resreq/contradiction.h"
 
-#include "resreq/names.h"
-
-#include <math.h>
 #include <string.h>
 
 /* What one clause says about one resource, such as "mem > 4". */

@@ -12,8 +12,7 @@ static void add_clause(ScArena *arena, ScExpr *conjunction, ScExpr *clause)
         sc_list_extend(arena, &conjunction->links, clause->links);
         return;
     }
-    ScLink link = {.op = SC_OP_AND, .operand = clause};
-    sc_list_add(arena, &conjunction->links, SC_COPY(arena, ScLink, &link));
+    SC_ADD(arena, &conjunction->links, ScLink, .op = SC_OP_AND, .operand = clause);
 }
 
 static ScExpr *absorb_select(ScArena *arena, ScExpr *select, ScExpr *more)

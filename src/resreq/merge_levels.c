@@ -1,6 +1,5 @@
 #include "resreq/merge_levels.h"
 
-#include "resreq/names.h"
 #include "resreq/print.h"
 
 #include <string.h>
@@ -20,10 +19,9 @@ ScResreq *sc_resreq_copy(ScArena *arena, const ScResreq *resreq)
     SC_EACH (const ScBranch, branch, resreq->branches) {
         ScBranch *new_branch = SC_COPY(arena, ScBranch, branch);
         new_branch->terms = (ScList){0};
-        SC_EACH (const ScTerm, term, branch->terms) {
-            ScTerm fresh = {term->count, SC_COPY(arena, ScSimple, term->simple)};
-            sc_list_add(arena, &new_branch->terms, SC_COPY(arena, ScTerm, &fresh));
-        }
+        SC_EACH (const ScTerm, term, branch->terms)
+            SC_ADD(arena, &new_branch->terms, ScTerm, term->count,
+                   SC_COPY(arena, ScSimple, term->simple));
         sc_list_add(arena, &copy->branches, new_branch);
     }
     return copy;
@@ -47,12 +45,9 @@ static ScExpr *both(ScArena *arena, ScExpr *upper, ScExpr *lower)
     ScList clauses = {0};
     sc_expr_clauses(arena, upper, &clauses);
     sc_expr_clauses(arena, lower, &clauses);
-    ScExpr *all = SC_NEW(arena, ScExpr);
-    *all = (ScExpr){.kind = SC_EXPR_AND, .location = upper->location};
-    SC_EACH (ScExpr, clause, clauses) {
-        ScLink link = {.op = SC_OP_AND, .operand = clause};
-        sc_list_add(arena, &all->links, SC_COPY(arena, ScLink, &link));
-    }
+    ScExpr *all = SC_MAKE(arena, ScExpr, .kind = SC_EXPR_AND, .location = upper->location);
+    SC_EACH (ScExpr, clause, clauses)
+        SC_ADD(arena, &all->links, ScLink, .op = SC_OP_AND, .operand = clause);
     return all;
 }
 

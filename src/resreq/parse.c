@@ -1,6 +1,5 @@
 #include "resreq/parse.h"
 
-#include "base/text.h"
 #include "resreq/check.h"
 #include "resreq/merge.h"
 #include "resreq/print.h"

@@ -23,9 +23,7 @@ const char *sc_parser_quote(ScParser *p, ScExtent extent)
 
 ScName *sc_parser_name(ScParser *p, ScExtent extent)
 {
-    ScName *name = SC_NEW(p->arena, ScName);
-    *name = (ScName){sc_parser_text(p, extent), sc_parser_location(p, extent)};
-    return name;
+    return SC_MAKE(p->arena, ScName, sc_parser_text(p, extent), sc_parser_location(p, extent));
 }
 
 gboolean sc_parser_is(const ScParser *p, ScExtent extent, const char *word)
@@ -77,7 +75,6 @@ void sc_parser_too_deep(ScParser *p)
 
 int sc_parser_find_keyword(ScParser *p, ScExtent extent, const char *const *keywords)
 {
-
     for (int i = 0; keywords[i]; i++) {
         if (!sc_parser_is(p, extent, keywords[i]))
             continue;

@@ -1,7 +1,5 @@
 #include "resreq/select.h"
 
-#include "resreq/names.h"
-
 #include <math.h>
 #include <string.h>
 

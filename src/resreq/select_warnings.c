@@ -1,7 +1,6 @@
 #include "resreq/select_warnings.h"
 
 #include "base/text.h"
-#include "resreq/names.h"
 
 #include <string.h>
 

@@ -1,7 +1,5 @@
 #include "resreq/tree.h"
 
-#include "resreq/names.h"
-
 #include <string.h>
 
 const char *const sc_section_names[] = {"select", "order", "rusage",   "span",
@@ -23,13 +21,9 @@ const char *sc_order_signs(const ScOrderKey *key)
 
 ScResreq *sc_resreq_of_simple(ScArena *arena, ScSimple *simple)
 {
-    ScTerm *term = SC_NEW(arena, ScTerm);
-    *term = (ScTerm){SC_THE_REST, simple};
-    ScBranch *branch = SC_NEW(arena, ScBranch);
-    sc_list_add(arena, &branch->terms, term);
-    ScResreq *resreq = SC_NEW(arena, ScResreq);
-    sc_list_add(arena, &resreq->branches, branch);
-    return resreq;
+    ScTerm *term = SC_MAKE(arena, ScTerm, SC_THE_REST, simple);
+    ScBranch *branch = SC_MAKE(arena, ScBranch, .terms = sc_list_of(arena, term));
+    return SC_MAKE(arena, ScResreq, .branches = sc_list_of(arena, branch));
 }
 
 ScSimple *sc_resreq_simple(const ScResreq *resreq)

@@ -7,11 +7,8 @@
 
 ScForeign *sc_foreign_start(ScRequest *request, const ScScheduler *scheduler)
 {
-    ScForeign *job = SC_NEW(request->arena, ScForeign);
-    *job = (ScForeign){.scheduler = scheduler,
-                       .request = request,
-                       .arena = request->arena,
-                       .nouns = scheduler->nouns};
+    ScForeign *job = SC_MAKE(request->arena, ScForeign, .scheduler = scheduler, .request = request,
+                             .arena = request->arena, .nouns = scheduler->nouns);
     request->foreign = job;
     return job;
 }
@@ -28,8 +25,7 @@ const ScForeignSpec *sc_foreign_spec(const ScScheduler *scheduler, const char *n
 void sc_foreign_add(ScForeign *job, const ScForeignSpec *spec, ScSource value, ScOrigin origin)
 {
     value.option = value.option ? value.option : spec->name;
-    ScForeignOption option = {spec, value, origin, job->component, FALSE};
-    sc_list_add(job->arena, &job->options, SC_COPY(job->arena, ScForeignOption, &option));
+    SC_ADD(job->arena, &job->options, ScForeignOption, spec, value, origin, job->component, FALSE);
 }
 
 const ScForeignOption *sc_take(ScForeign *job, const char *name)
@@ -61,9 +57,8 @@ const ScForeignOption *sc_peek(const ScForeign *job, const char *name)
 
 ScComponent *sc_add_component(ScForeign *job)
 {
-    ScComponent component = {
-        .tasks = {1, 1}, .units = 1, .unit = SC_CORE, .nodes = {1, SC_OPEN}, .per_node = SC_OPEN};
-    sc_list_add(job->arena, &job->components, SC_COPY(job->arena, ScComponent, &component));
+    SC_ADD(job->arena, &job->components, ScComponent, .tasks = {1, 1}, .units = 1, .unit = SC_CORE,
+           .nodes = {1, SC_OPEN}, .per_node = SC_OPEN);
     return sc_list_last(job->components);
 }
 
@@ -75,8 +70,7 @@ const char *sc_as_written(ScForeign *job, const ScForeignOption *option)
 static ScEquivalent *add_equivalent(ScForeign *job, ScList *list, const ScForeignOption *option,
                                     const char *bsub, const char *value)
 {
-    ScEquivalent equivalent = {bsub, value, sc_as_written(job, option), {0}};
-    sc_list_add(job->arena, list, SC_COPY(job->arena, ScEquivalent, &equivalent));
+    SC_ADD(job->arena, list, ScEquivalent, bsub, value, sc_as_written(job, option), {0});
     return sc_list_last(*list);
 }
 

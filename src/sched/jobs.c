@@ -3,11 +3,9 @@
 #include "sched/jobs.h"
 
 #include "base/error.h"
-#include "base/text.h"
 #include "read/words.h"
 #include "request/words.h"
 #include "sched/gridengine/jobs.h"
-#include "sched/option_helpers.h"
 #include "sched/schedulers.h"
 #include "sched/slurm/jobs.h"
 #include "sched/submission.h"
@@ -35,9 +33,7 @@ typedef struct {
 static void *start(ScDraftReceiver *receive, void *data)
 {
     ScArena *arena = sc_arena_new();
-    Reader *in = SC_NEW(arena, Reader);
-    *in = (Reader){.arena = arena, .listing = {.receive = receive, .data = data}};
-    return in;
+    return SC_MAKE(arena, Reader, .arena = arena, .listing = {.receive = receive, .data = data});
 }
 
 static void free_script(void *script)

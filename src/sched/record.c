@@ -12,9 +12,9 @@ enum { MAX_FIELDS = 500, MAX_HELD = 100, MAX_HELD_NODES = 1000 };
 ScForeignRecord *sc_foreign_record_new(const ScForeignJobFormat *format)
 {
     ScJobDraft *draft = sc_draft_new();
-    ScForeignRecord *record = SC_NEW(draft->arena, ScForeignRecord);
-    *record = (ScForeignRecord){
-        .draft = draft, .format = format, .fields = g_hash_table_new(g_str_hash, g_str_equal)};
+    ScForeignRecord *record =
+        SC_MAKE(draft->arena, ScForeignRecord, .draft = draft, .format = format,
+                .fields = g_hash_table_new(g_str_hash, g_str_equal));
     sc_arena_own(draft->arena, record->fields, (GDestroyNotify)g_hash_table_unref);
     return record;
 }
@@ -60,10 +60,8 @@ ScRange sc_foreign_record_range(const ScForeignRecord *record, const char *key)
 
 void sc_add_option_word(ScArena *arena, ScList *words, const char *option, const char *value)
 {
-    if (!value)
-        return;
-    ScSource word = {.text = sc_printf(arena, "%s%s", option, value)};
-    sc_list_add(arena, words, SC_COPY(arena, ScSource, &word));
+    if (value)
+        SC_ADD(arena, words, ScSource, .text = sc_printf(arena, "%s%s", option, value));
 }
 
 /* The scheduler accepted the job, so an error comes from the paste. The size is then unknown. */

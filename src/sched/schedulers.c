@@ -1,6 +1,5 @@
 #include "sched/schedulers.h"
 
-#include "base/lines.h"
 #include "request/directives.h"
 
 #include <string.h>

@@ -1,7 +1,6 @@
 #include "sched/script.h"
 
 #include "base/error.h"
-#include "base/lines.h"
 #include "base/text.h"
 #include "request/directives.h"
 #include "request/words.h"

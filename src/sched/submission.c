@@ -1,6 +1,5 @@
 #include "sched/submission.h"
 
-#include "base/error.h"
 #include "request/directives.h"
 #include "request/words.h"
 #include "sched/option_helpers.h"

@@ -1,7 +1,5 @@
 #include "sched/translate.h"
 
-#include "base/error.h"
-
 #include <string.h>
 
 typedef struct {

@@ -2,9 +2,7 @@
 #include "sched/hpcpack/hpcpack.h"
 
 #include "base/error.h"
-#include "base/lines.h"
 #include "base/text.h"
-#include "sched/option_helpers.h"
 
 #include <string.h>
 

@@ -120,10 +120,8 @@ static void describe_slurm_job(ScForeignRecord *record, ScForeignFacts *details)
     if (details->started && nodes && !job->allocation.length && details->hosts.max == 1 &&
         details->slots.min)
         allocate(record, nodes, details->slots.min);
-    if (reason && !details->started) {
-        ScPendingReason pending = {.text = reason};
-        sc_list_add(arena, &job->reasons, SC_COPY(arena, ScPendingReason, &pending));
-    }
+    if (reason && !details->started)
+        SC_ADD(arena, &job->reasons, ScPendingReason, .text = reason);
 }
 
 const ScForeignJobFormat sc_slurm_job_format = {&sc_slurm, NULL, "NumCPUs", describe_slurm_job,

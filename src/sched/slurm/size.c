@@ -112,7 +112,6 @@ static void equate_node_list(ScForeign *job, const ScForeignOption *option, gboo
 static void fit_nodes_to_tasks(ScForeign *job, ScComponent *component, const ScForeignOption *nodes,
                                const ScForeignOption *per_node)
 {
-
     gint64 tasks = component->tasks.min;
     gint64 needed = sc_divide_up(tasks, component->per_node);
     if (nodes && tasks < component->nodes.min)
