@@ -63,11 +63,9 @@ void slotcalc_cluster_free(SlotcalcCluster *cluster)
     sc_cluster_free(cluster);
 }
 
-static gboolean supply_text(ScRequest *request, const char *command, ScFileText *script, void *text,
-                            GError **error)
+static gboolean supply_text(G_GNUC_UNUSED ScRequest *request, const char *command,
+                            ScFileText *script, void *text, G_GNUC_UNUSED GError **error)
 {
-    (void)request;
-    (void)error;
     if (!command || strcmp(command, "-") == 0)
         script->text = g_strdup(text);
     return TRUE;

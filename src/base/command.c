@@ -2,7 +2,7 @@
 #include "base/command.h"
 
 #include "base/error.h"
-#include "base/write.h"
+#include "base/stream.h"
 
 #include <errno.h>
 #include <poll.h>
@@ -18,7 +18,6 @@ typedef struct {
     ScQueryRun *run;
     GPid pid;               /* 0 once it has ended */
     struct pollfd *streams; /* by OUT and ERR; a closed one is negative */
-    char stderr_start[256]; /* the start of its stderr */
 } Child;
 
 static gboolean read_timeout(double *seconds, GError **error)
@@ -57,9 +56,8 @@ static void fail(const Child *child, const char *cause, const char *detail)
 
 /* Sites wrap LSF's commands in scripts. A process group lets the children of such a script be
  * killed with it. */
-static void start_process_group(void *unused)
+static void start_process_group(G_GNUC_UNUSED void *data)
 {
-    (void)unused;
     (void)setpgid(0, 0);
 }
 
@@ -100,7 +98,7 @@ static void stop(Child *child, const char *cause, const char *detail)
 
 static const char *first_stderr_line(Child *child)
 {
-    char *line = g_strchug(child->stderr_start);
+    char *line = g_strchug(child->run->stderr_start);
     line[strcspn(line, "\r\n")] = '\0';
     return line;
 }
@@ -136,7 +134,7 @@ static void receive(Child *child, int which)
         store_output(child, chunk, (gsize)got);
     } else {
         chunk[got] = '\0';
-        g_strlcat(child->stderr_start, chunk, sizeof child->stderr_start);
+        g_strlcat(child->run->stderr_start, chunk, sizeof child->run->stderr_start);
     }
 }
 
@@ -205,13 +203,4 @@ gboolean sc_query_run_all(ScQueryRun *runs, gsize count, GError **error)
             stop(&children[i], timed_out, first_stderr_line(&children[i]));
     }
     return TRUE;
-}
-
-gboolean sc_query_to_descriptor(const char *const *argv, int descriptor, GError **error)
-{
-    ScQueryRun run = {.argv = argv, .descriptor = descriptor};
-    if (!sc_query_run_all(&run, 1, error))
-        return FALSE;
-    g_autoptr(GError) failure = run.error;
-    return !failure || sc_fail(error, SC_FAILURE_INPUT, "%s", failure->message);
 }

@@ -9,13 +9,11 @@ typedef struct {
     const char *const *argv;
     GString *output; /* receives standard output; if NULL, `descriptor` does */
     int descriptor;
-    GError *error; /* names the command and the cause, if it failed; the caller frees it */
+    GError *error;          /* names the command and the cause, if it failed; the caller frees it */
+    char stderr_start[256]; /* after a failure, the first line that it printed on stderr */
 } ScQueryRun;
 
 /* Runs all the commands at the same time. FALSE only if $SLOTCALC_TIMEOUT is invalid. */
 gboolean sc_query_run_all(ScQueryRun *runs, gsize count, GError **error);
-
-/* Runs one command, and streams its standard output to `descriptor`, so that any size will do. */
-gboolean sc_query_to_descriptor(const char *const *argv, int descriptor, GError **error);
 
 #endif

@@ -69,7 +69,7 @@ const char *sc_source_file_line(ScArena *arena, const ScSource *source)
 
 const char *sc_source_label(ScArena *arena, const ScSource *source)
 {
-    const char *location = sc_source_file_line(arena, source);
+    const char *location = source->in_pack ? NULL : sc_source_file_line(arena, source);
     if (location && source->option)
         return sc_printf(arena, "%s: %s", location, source->option);
     if (source->option)

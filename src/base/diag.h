@@ -13,6 +13,7 @@ typedef struct {
     const char *file;   /* a file or an environment variable; NULL on the command line */
     gint64 line;        /* from 1; 0 when there are no lines */
     guint indent;       /* characters before the text on its line */
+    gboolean in_pack;   /* from a pack file, whose reader adds the file and line to every failure */
 } ScSource;
 
 /* Byte offsets into a source's text. */

@@ -5,7 +5,6 @@
 #include "base/error.h"
 #include "base/lines.h"
 #include "base/range.h"
-#include "base/write.h"
 
 #include <errno.h>
 #include <string.h>
@@ -111,4 +110,15 @@ const char *sc_stream_name(const ScLineStream *stream)
 gint64 sc_stream_line_number(const ScLineStream *stream)
 {
     return stream->number;
+}
+
+gboolean sc_write_all(int descriptor, const void *bytes, gsize size)
+{
+    for (gsize done = 0; done < size;) {
+        gssize written = write(descriptor, (const char *)bytes + done, size - done);
+        if (written < 0 && errno != EINTR)
+            return FALSE;
+        done += (gsize)MAX(written, 0);
+    }
+    return TRUE;
 }

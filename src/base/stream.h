@@ -1,4 +1,5 @@
-/* Reading text of any size one line at a time. Only the length of a line is limited. */
+/* Streams: reading text of any size one line at a time, and writing to a file descriptor. Only the
+ * length of a line is limited. */
 #ifndef SC_BASE_STREAM_H
 #define SC_BASE_STREAM_H
 
@@ -23,5 +24,8 @@ ScStreamStatus sc_stream_next(ScLineStream *stream, const char **line, GError **
 gboolean sc_stream_may_wait(const ScLineStream *stream);
 const char *sc_stream_name(const ScLineStream *stream);
 gint64 sc_stream_line_number(const ScLineStream *stream);
+
+/* Writes all the bytes, even if that takes several calls. On failure it sets errno. */
+gboolean sc_write_all(int descriptor, const void *bytes, gsize size);
 
 #endif

@@ -1,9 +1,9 @@
-/* Checking one request, from the command line, a script or both. */
+/* Checks one request, from the command line, a script or both. */
 #include "cli/commands.h"
 
 #include "base/error.h"
 #include "cli/output.h"
-#include "cli/running_jobs.h"
+#include "cli/why_input.h"
 #include "load/submission.h"
 #include "sched/schedulers.h"
 

@@ -3,7 +3,6 @@
  * and it waits for them for a limited time. */
 #include "cli/commands.h"
 
-#include "base/write.h"
 #include "esub/log.h"
 #include "esub/policy.h"
 #include "esub/settings.h"

@@ -2,7 +2,7 @@
 #include "cli/commands.h"
 
 #include "cli/output.h"
-#include "esub/other_esubs.h"
+#include "esub/settings.h"
 #include "report/page.h"
 
 #include <errno.h>
@@ -26,8 +26,7 @@ static void write_row(ScPage *page, const char *label, const char *value)
 {
     sc_page_pad(page, INDENT);
     sc_page_write(page, SC_PLAIN, label);
-    sc_page_pad(page, VALUE_COLUMN);
-    sc_page_wrap(page, VALUE_COLUMN, value);
+    sc_page_paragraph(page, VALUE_COLUMN, VALUE_COLUMN, value);
 }
 
 static void write_section(ScPage *page, const char *title, ScList items)
@@ -46,9 +45,8 @@ static const char *joined(ScArena *arena, ScList words, const char *if_empty)
 static void write_settings(ScPage *page, const ScHookSettings *settings)
 {
     ScArena *arena = page->arena;
-    sc_page_printf(page, "Settings: %s%s", settings->path,
-                   settings->found ? "" : " is absent; these are the defaults");
-    sc_page_end_line(page);
+    sc_page_line(page, 0, "Settings: %s%s", settings->path,
+                 settings->found ? "" : " is absent; these are the defaults");
     write_row(page, "mode", sc_hook_mode_names[settings->mode]);
     write_row(page, "cluster", joined(arena, settings->clusters, settings->envdir));
     write_row(page, "exempt_users", joined(arena, settings->exempt_users, "none"));

@@ -21,12 +21,9 @@ typedef struct {
     int status;
 } Pack;
 
-static void report_bad_line(Pack *pack, GError *problem)
+static void report_bad_line(Pack *pack, const GError *problem)
 {
-    g_autofree char *location = g_strdup_printf("%s:" SC_COUNT ": ", sc_stream_name(pack->stream),
-                                                sc_stream_line_number(pack->stream));
-    if (!g_str_has_prefix(problem->message, location))
-        g_prefix_error(&problem, "%s", location);
+
     pack->status = sc_output_error(problem);
     pack->failures++;
     /* With --print, an empty line keeps each later value on the line of its request. JSON does not
@@ -45,6 +42,8 @@ static gboolean check_line(Pack *pack, const char *line, GError **error)
     g_autoptr(ScResult) result =
         request ? sc_evaluate(request, pack->options->cluster, &pack->options->context, &problem)
                 : NULL;
+    g_prefix_error(&problem, "%s:" SC_COUNT ": ", sc_stream_name(pack->stream),
+                   sc_stream_line_number(pack->stream));
     if (problem)
         report_bad_line(pack, problem);
     if (!result)

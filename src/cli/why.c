@@ -4,7 +4,6 @@
 
 #include "base/error.h"
 #include "cli/output.h"
-#include "cli/running_jobs.h"
 #include "cli/why_input.h"
 #include "cluster/build/build.h"
 #include "load/context.h"
@@ -49,10 +48,9 @@ static Owner *owner_named(Why *why, const char *name)
     return owner;
 }
 
-static gboolean note_owner(const ScJob *job, void *data, GError **error)
+static gboolean note_owner(const ScJob *job, void *data, G_GNUC_UNUSED GError **error)
 {
     Why *why = data;
-    (void)error;
     if (job->user)
         sc_running_jobs_add(why->arena, &owner_named(why, job->user)->running_jobs, job);
     return TRUE;
@@ -163,8 +161,8 @@ static gboolean explain_job(const ScJob *job, void *data, GError **error)
         !sc_reasons_have(result->reasons, SC_CODE_AUDIT_SLOTS))
         return TRUE;
     why->status = MAX(why->status, MAX(sc_verdict_exit_status(result->verdict), options->audit));
-    g_string_assign(
-        why->out, why->findings++ && sc_options_want_report(options) && !why->as_table ? "\n" : "");
+    gboolean needs_gap = why->findings++ && sc_options_want_report(options) && !why->as_table;
+    g_string_assign(why->out, needs_gap ? "\n" : "");
     if (why->as_table)
         return add_row(why, result, error);
     return sc_output_format(why->out, options, result, error) &&

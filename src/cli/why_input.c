@@ -1,9 +1,11 @@
-/* Collects the inputs of slotcalc why, and copies those that cannot be read twice. */
+/* Collects the texts that list jobs, and finds a user's running jobs in them. */
 #include "cli/why_input.h"
 
 #include "base/command.h"
 #include "base/error.h"
 #include "cli/output.h"
+#include "read/config/config.h"
+#include "why/explain.h"
 
 #include <errno.h>
 #include <stdio.h>
@@ -44,11 +46,6 @@ static void add_text(ScWhyInput *input, Text text)
     sc_list_add(input->arena, &input->texts, SC_COPY(input->arena, Text, &text));
 }
 
-void sc_why_input_add_file(ScWhyInput *input, const char *path)
-{
-    add_text(input, (Text){path, path, -1});
-}
-
 static gboolean add_path(ScWhyInput *input, const char *path, GError **error)
 {
     gboolean is_stdin = strcmp(path, "-") == 0;
@@ -73,16 +70,17 @@ static gboolean is_job_id(const char *word)
 static gboolean ask_bjobs(ScWhyInput *input, const char *const *command, GError **error)
 {
     int copy = new_temporary_file(input, error);
-    g_autoptr(GError) failure = NULL;
     input->live = TRUE;
     input->name = input->name ? input->name : "bjobs";
     if (copy < 0)
         return FALSE;
     add_text(input, (Text){path_of_descriptor(input, copy), "bjobs", -1});
-    if (sc_query_to_descriptor(command, copy, &failure))
-        return TRUE;
+    ScQueryRun run = {.argv = command, .descriptor = copy};
+    if (!sc_query_run_all(&run, 1, error))
+        return FALSE;
+    g_autoptr(GError) failure = run.error;
     /* bjobs fails when it has nothing to list, and when one of several jobs is unknown. */
-    if (strstr(failure->message, "job found") && strstr(failure->message, "No "))
+    if (!failure || (strstr(run.stderr_start, "job found") && strstr(run.stderr_start, "No ")))
         return TRUE;
     if (lseek(copy, 0, SEEK_END) <= 0)
         return sc_fail(error, SC_FAILURE_INPUT, "%s", failure->message);
@@ -126,4 +124,59 @@ gint64 sc_why_input_read(const ScWhyInput *input, ScJobVisitor *visit, void *dat
         total += jobs;
     }
     return total;
+}
+
+typedef struct {
+    ScArena *arena;
+    const char *user;
+    ScList running_jobs;
+} Search;
+
+gboolean sc_job_holds_slots(const ScJob *job)
+{
+    return !job->foreign && sc_job_has_started(job) && g_strcmp0(job->state, "DONE") != 0 &&
+           g_strcmp0(job->state, "EXIT") != 0;
+}
+
+void sc_running_jobs_add(ScArena *arena, ScList *running_jobs, const ScJob *job)
+{
+    if (!job->id || !sc_job_holds_slots(job) || !sc_job_slots(job) ||
+        running_jobs->length > SC_MOST_RUNNING_JOBS)
+        return;
+    SC_EACH (const ScRunningJob, known, *running_jobs) {
+        if (g_str_equal(known->id, job->id))
+            return;
+    }
+    SC_ADD(arena, running_jobs, ScRunningJob, sc_strdup(arena, job->id),
+           sc_strdup(arena, sc_list_first(job->request->queues)), sc_job_slots(job));
+}
+
+static gboolean note_job(const ScJob *job, void *data, G_GNUC_UNUSED GError **error)
+{
+    Search *search = data;
+    if (g_strcmp0(job->user, search->user) == 0)
+        sc_running_jobs_add(search->arena, &search->running_jobs, job);
+    return TRUE;
+}
+
+void sc_running_jobs_look_up(const ScOptions *options, ScResult *result)
+{
+    Search search = {result->arena, options->context.user.name, {0}};
+    if (!sc_waits_for_slots(result) || !search.user || *search.user == '-')
+        return;
+    ScWhyInput input = {.arena = result->arena};
+    SC_EACH (const char, path, options->cluster->records.paths) {
+        if (!options->live && !sc_config_is_named(path) &&
+            g_file_test(path, G_FILE_TEST_IS_REGULAR))
+            add_text(&input, (Text){path, path, -1});
+    }
+    const char *const listing[] = {"bjobs", "-r", "-w", "-u", search.user, NULL};
+    char *no_words[] = {NULL};
+    g_autoptr(GError) failure = NULL;
+    if ((!options->live || sc_why_input_open(&input, no_words, listing, &failure)) &&
+        sc_why_input_read(&input, note_job, &search, NULL, &failure) >= 0)
+        sc_name_running_jobs(result, search.running_jobs);
+    else
+        sc_result_not_checked(result, SC_SAY(result->arena, sc_say_skip_running_jobs,
+                                             .text = sc_strdup(result->arena, failure->message)));
 }

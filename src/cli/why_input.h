@@ -4,6 +4,7 @@
 #ifndef SC_CLI_WHY_INPUT_H
 #define SC_CLI_WHY_INPUT_H
 
+#include "cli/options.h"
 #include "load/readers.h"
 
 typedef struct {
@@ -17,10 +18,15 @@ typedef struct {
  * `listing` is run. */
 gboolean sc_why_input_open(ScWhyInput *input, char **words, const char *const *listing,
                            GError **error);
-/* `path` must be a regular file. */
-void sc_why_input_add_file(ScWhyInput *input, const char *path);
 /* Calls sc_read_jobs on each text. Returns the number of jobs, or -1. */
 gint64 sc_why_input_read(const ScWhyInput *input, ScJobVisitor *visit, void *data, GString *rest,
                          GError **error);
+
+gboolean sc_job_holds_slots(const ScJob *job);
+/* Adds `job` to the list (ScRunningJob) if it holds slots and a report has room to name it. */
+void sc_running_jobs_add(ScArena *arena, ScList *running_jobs, const ScJob *job);
+/* If the job waits for slots, names the user's running jobs in `result`. They come from bjobs with
+ * --live, and otherwise from the saved output. */
+void sc_running_jobs_look_up(const ScOptions *options, ScResult *result);
 
 #endif

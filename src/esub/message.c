@@ -37,8 +37,7 @@ static const char *paragraph(ScArena *arena, gsize indent, const char *text, int
 {
     for (gsize most = (gsize)lines * SC_PAGE_WIDTH; text && most > 0; most -= 10) {
         ScPage page = new_page(arena);
-        sc_page_pad(&page, indent);
-        sc_page_wrap(&page, indent + INDENT, sc_hook_shorten(arena, text, most));
+        sc_page_paragraph(&page, indent, indent + INDENT, sc_hook_shorten(arena, text, most));
         const char *wrapped = sc_string_finish(arena, page.out);
         if (lines_in(wrapped) <= lines)
             return wrapped;

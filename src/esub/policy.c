@@ -2,11 +2,10 @@
 #include "esub/policy.h"
 
 #include "base/file.h"
-#include "base/write.h"
 #include "esub/log.h"
 #include "esub/message.h"
-#include "esub/other_esubs.h"
 #include "esub/params.h"
+#include "esub/settings.h"
 #include "eval/evaluate.h"
 #include "load/context.h"
 #include "result/certain.h"

@@ -14,9 +14,8 @@
 
 enum { FIRST_FREE = STDERR_FILENO + 1, INHERITED_BELOW = 1024, MS = 1000 };
 
-static void exit_quietly(int signal_number)
+static void exit_quietly(G_GNUC_UNUSED int signal_number)
 {
-    (void)signal_number;
     _exit(0);
 }
 

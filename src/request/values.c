@@ -168,8 +168,7 @@ void sc_read_memory_limit(ScRequest *request, const ScSource *value, GError **er
     }
     gboolean known_unit = sc_unit_parse(suffix, strlen(suffix), &amount.unit);
     if (numeric && known_unit && amount.value > 0 && !strchr(text, '.')) {
-        request->memory_limit = SC_NEW(arena, ScQuantity);
-        *request->memory_limit = (ScQuantity){amount, sc_location_whole(value)};
+        request->memory_limit = SC_MAKE(arena, ScQuantity, amount, sc_location_whole(value));
         request->hard_memory_limit = hard;
         return;
     }

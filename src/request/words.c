@@ -289,6 +289,7 @@ ScList sc_words_split(ScRequest *request, const ScSource *line)
     const char *at = line->text + strspn(line->text, SC_BLANKS);
     const char *counted = line->text;
     ScSource word = *line;
+    word.in_pack = request->line && !request->foreign;
     for (; *at && *at != '#'; at += strspn(at, SC_BLANKS)) {
         for (const char *start = at + (*at == '"' || *at == '\''); counted < start; counted++)
             word.indent += (*counted & 0xC0) != 0x80;

@@ -7,11 +7,9 @@ static const char *const bindings[] = {"cpubind", "membind", "distribute", NULL}
 static ScAffinity *draft_affinity(ScParser *p, ScExtent extent)
 {
     ScSimple *draft = sc_build_draft(p);
-    if (!draft->affinity) {
-        draft->affinity = SC_NEW(p->arena, ScAffinity);
-        *draft->affinity = (ScAffinity){
-            .unit = SC_CORE, .number = 1, .repeat = 1, .location = sc_parser_location(p, extent)};
-    }
+    if (!draft->affinity)
+        draft->affinity = SC_MAKE(p->arena, ScAffinity, .unit = SC_CORE, .number = 1, .repeat = 1,
+                                  .location = sc_parser_location(p, extent));
     return draft->affinity;
 }
 

@@ -139,8 +139,7 @@ static void fill_branch(ScParser *p, ScBranch *branch, const ScBlock *block)
 
 static ScBranch *add_branch(ScParser *p, const ScBlock *content, ScExtent extent)
 {
-    ScBranch *branch = SC_NEW(p->arena, ScBranch);
-    branch->location = sc_parser_location(p, extent);
+    ScBranch *branch = SC_MAKE(p->arena, ScBranch, .location = sc_parser_location(p, extent));
     fill_branch(p, branch, content);
     sc_list_add(p->arena, &p->result->branches, branch);
     return branch;

@@ -88,11 +88,9 @@ void sc_build_span_tiles(ScParser *p, ScExtent keyword, ScExtent tiles)
 static ScCu *draft_cu(ScParser *p, ScExtent keyword)
 {
     ScSimple *draft = sc_build_draft(p);
-    if (!draft->cu) {
-        draft->cu = SC_NEW(p->arena, ScCu);
-        draft->cu->usable_slots = -1;
-        draft->cu->location = sc_parser_location(p, keyword);
-    }
+    if (!draft->cu)
+        draft->cu =
+            SC_MAKE(p->arena, ScCu, .usable_slots = -1, .location = sc_parser_location(p, keyword));
     return draft->cu;
 }
 

@@ -38,8 +38,7 @@ static ScUse *modified_use(ScParser *p, ScExtent modifier)
 
 static ScQuantity *read_duration(ScParser *p, ScExtent extent)
 {
-    ScQuantity *duration = SC_NEW(p->arena, ScQuantity);
-    duration->location = sc_parser_location(p, extent);
+    ScQuantity *duration = SC_MAKE(p->arena, ScQuantity, .location = sc_parser_location(p, extent));
     const char *suffix = sc_parser_text(p, extent);
     double number = 0;
     gboolean numeric = sc_number_scan(&suffix, &number);
@@ -153,8 +152,7 @@ void sc_build_use(ScParser *p, ScExtent name, ScList values, const ScExtent *met
         add_modifier(p, modifier, name, values);
         return;
     }
-    ScUse *use = SC_NEW(p->arena, ScUse);
-    use->name = *sc_parser_name(p, name);
+    ScUse *use = SC_MAKE(p->arena, ScUse, .name = *sc_parser_name(p, name));
     use->name.text = sc_builtin_canonical(use->name.text);
     check_resource(p, use);
     SC_EACH (const ScExtent, value, values)

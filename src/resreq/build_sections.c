@@ -133,8 +133,7 @@ gboolean sc_build_repeats(ScParser *p, int index, ScExtent keyword)
 
 void sc_build_order_key(ScParser *p, const ScExtent *signs, ScExtent name)
 {
-    ScOrderKey *key = SC_NEW(p->arena, ScOrderKey);
-    key->name = *sc_parser_name(p, name);
+    ScOrderKey *key = SC_MAKE(p->arena, ScOrderKey, .name = *sc_parser_name(p, name));
     sc_list_add(p->arena, &sc_build_draft(p)->order, key);
     if (!signs)
         return;

@@ -7,10 +7,7 @@
 
 static ScExpr *new_expr(ScParser *p, ScExprKind kind, ScExtent extent)
 {
-    ScExpr *expr = SC_NEW(p->arena, ScExpr);
-    expr->kind = kind;
-    expr->location = sc_parser_location(p, extent);
-    return expr;
+    return SC_MAKE(p->arena, ScExpr, .kind = kind, .location = sc_parser_location(p, extent));
 }
 
 static void add_link(ScParser *p, ScExpr *chain, ScOp op, ScExtent op_extent, ScExpr *operand)

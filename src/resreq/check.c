@@ -1,9 +1,139 @@
 #include "resreq/check.h"
 
 #include "base/text.h"
-#include "resreq/select_warnings.h"
 
 #include <string.h>
+
+/* Warns if `name` looks like a mistyped name of a built-in resource. */
+static void lint_name(const char *name, ScLocation location, ScDiags *diags)
+{
+    const char *meant = sc_builtin_meant(name);
+    if (meant)
+        sc_diag_offer(diags,
+                      sc_diag(diags, SC_WARNING, SC_CODE_SUSPECT_NAME, location,
+                              "%s is not one of LSF's own resources, so bsub refuses it unless "
+                              "your cluster defines it",
+                              sc_text_quote(diags->arena, name)),
+                      meant);
+}
+
+static ScLocation operator_location(const ScExpr *chain, guint index)
+{
+    return (ScLocation){chain->location.source, sc_expr_link(chain, index)->op_extent};
+}
+
+static gboolean is_text(const ScExpr *expr)
+{
+    return expr->kind == SC_EXPR_STRING || (expr->kind == SC_EXPR_NAME && expr->builtin &&
+                                            expr->builtin->kind == SC_BUILTIN_STRING);
+}
+
+static void lint_lone_name(const ScExpr *expr, ScDiags *diags)
+{
+    const char *name = expr->text;
+    gint64 amount = 0;
+    if (g_strv_contains(sc_section_names, name))
+        sc_diag(diags, SC_WARNING, SC_CODE_SUSPECT_NAME, expr->location,
+                "\"%s\" without [...] is read as the name of a resource", name);
+    /* Only multiples of 500 from 1000: clusters do have Boolean resources named mem256 or
+     * mem1024. */
+    else if (g_str_has_prefix(name, "mem") && sc_count_parse(name + 3, &amount) && amount >= 1000 &&
+             amount % 500 == 0)
+        sc_diag_offer(diags,
+                      sc_diag(diags, SC_WARNING, SC_CODE_SUSPECT_NAME, expr->location,
+                              "%s is read as the name of a resource",
+                              sc_text_quote(diags->arena, name)),
+                      sc_printf(diags->arena, "mem>%s", name + 3));
+}
+
+/* Checks an expression that is used as true or false, without being compared with anything. */
+static void lint_condition(const ScExpr *expr, ScDiags *diags)
+{
+    if (expr->kind == SC_EXPR_NAME)
+        lint_lone_name(expr, diags);
+    else if (expr->kind == SC_EXPR_STRING ||
+             (expr->kind == SC_EXPR_NUMBER && expr->amount.value != 0))
+        sc_diag(diags, SC_WARNING, SC_CODE_CONSTANT_SELECT, expr->location,
+                "this value is not compared with any resource, so it does not select hosts")
+            ->hint = "compare it with a resource, as in hname=='node01'";
+}
+
+static void lint_misplaced_keyword(const ScExpr *expr, const char *name, ScDiags *diags)
+{
+    static const char *const span_keywords[] = {"hosts", "ptile", NULL};
+    if (!g_strv_contains(span_keywords, name))
+        return;
+    ScDiag *diag =
+        sc_diag(diags, SC_WARNING, SC_CODE_SUSPECT_NAME, expr->location,
+                "\"%s\" belongs in span[...]; here it is read as the name of a resource", name);
+    if (expr->location.extent.start == 0)
+        sc_diag_replace(
+            diags, diag,
+            sc_printf(diags->arena, "span[%s]", sc_location_text(diags->arena, expr->location)));
+}
+
+static void lint_comparison(const ScExpr *expr, ScComparison test, ScDiags *diags)
+{
+    const ScBuiltin *builtin = test.name->builtin;
+    if (test.value->kind != SC_EXPR_NUMBER)
+        return;
+    double value = test.value->amount.value;
+    if (!builtin) {
+        lint_misplaced_keyword(expr, test.name->text, diags);
+    } else if (test.op == SC_OP_EQ && builtin->kind == SC_BUILTIN_LOAD &&
+               builtin->measure != SC_MEASURE_PLAIN) {
+        ScDiag *diag =
+            sc_diag(diags, SC_WARNING, SC_CODE_EXACT_AMOUNT, operator_location(expr, 1),
+                    "this selects only hosts with exactly that much %s free", builtin->name);
+        if (diag->location.extent.end - diag->location.extent.start == 1)
+            diag->reading = "\"=\" in select means \"==\", as in strict mode, and not \"at least\"";
+        sc_diag_offer(diags, diag, test.name == sc_expr_link(expr, 0)->operand ? ">=" : "<=");
+    } else if (strcmp(builtin->name, "ut") == 0 && value > 1) {
+        ScDiag *diag = sc_diag(diags, SC_WARNING, SC_CODE_OUT_OF_RANGE, test.value->location,
+                               "ut is a fraction from 0 to 1, not a percentage");
+        if (value <= 100)
+            sc_diag_replace(diags, diag, sc_number_text(diags->arena, value / 100));
+    }
+}
+
+static void lint_chain(const ScExpr *expr, ScDiags *diags)
+{
+    gboolean logical = expr->kind == SC_EXPR_OR || expr->kind == SC_EXPR_AND;
+    gboolean compares = expr->kind == SC_EXPR_EQUALITY || expr->kind == SC_EXPR_RELATION;
+    ScComparison test = {0};
+    gboolean simple_test = sc_expr_comparison(expr, &test);
+    SC_EACH (const ScLink, link, expr->links) {
+        const ScExpr *operand = link->operand;
+        if (logical)
+            lint_condition(operand, diags);
+        else if (expr->kind != SC_EXPR_EQUALITY && is_text(operand))
+            sc_diag(diags, SC_WARNING, SC_CODE_STRING_OPERATOR, operand->location,
+                    "text can be compared only with == and !=");
+        gboolean is_value = simple_test && expr->kind == SC_EXPR_EQUALITY && operand == test.value;
+        if (operand->kind == SC_EXPR_NAME && !operand->builtin && !is_value)
+            lint_name(operand->text, operand->location, diags);
+    }
+    if (compares && expr->links.length > 2)
+        sc_diag(diags, SC_WARNING, SC_CODE_CHAINED_COMPARISON, operator_location(expr, 2),
+                "comparisons cannot be chained: this one tests the result (0 or 1) of the one "
+                "before it")
+            ->hint = "write a < b && b < c";
+    if (simple_test)
+        lint_comparison(expr, test, diags);
+}
+
+static void lint_node(const ScExpr *expr, void *diags)
+{
+    if (sc_expr_is_chain(expr))
+        lint_chain(expr, diags);
+}
+
+/* Warns about a select expression that is valid, but probably not what its author meant. */
+static void lint_select(const ScExpr *select, ScDiags *diags)
+{
+    lint_condition(select, diags);
+    sc_expr_walk(select, lint_node, diags);
+}
 
 static void check_cu(const ScSimple *simple, gboolean in_braces, ScDiags *diags)
 {
@@ -39,7 +169,7 @@ static void check_rusage(const ScSimple *simple, gboolean in_braces, ScDiags *di
                                       "%s is read as the name of a resource of this cluster",
                                       sc_text_quote(diags->arena, use->name.text)),
                               meant);
-            sc_lint_name(use->name.text, use->name.location, diags);
+            lint_name(use->name.text, use->name.location, diags);
         }
     }
 }
@@ -75,7 +205,7 @@ void sc_resreq_check_string(const ScResreq *resreq, ScDiags *diags)
         SC_EACH (const ScTerm, term, branch->terms) {
             const ScSimple *simple = term->simple;
             if (simple->select)
-                sc_lint_select(simple->select, diags);
+                lint_select(simple->select, diags);
             if (simple->select && branch->compound)
                 check_term_select(simple->select, diags);
             if (simple->rusage.length)

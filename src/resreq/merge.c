@@ -8,11 +8,10 @@
 
 static void add_clause(ScArena *arena, ScExpr *conjunction, ScExpr *clause)
 {
-    if (clause->kind == SC_EXPR_AND) {
+    if (clause->kind == SC_EXPR_AND)
         sc_list_extend(arena, &conjunction->links, clause->links);
-        return;
-    }
-    SC_ADD(arena, &conjunction->links, ScLink, .op = SC_OP_AND, .operand = clause);
+    else
+        SC_ADD(arena, &conjunction->links, ScLink, .op = SC_OP_AND, .operand = clause);
 }
 
 static ScExpr *absorb_select(ScArena *arena, ScExpr *select, ScExpr *more)
@@ -21,8 +20,7 @@ static ScExpr *absorb_select(ScArena *arena, ScExpr *select, ScExpr *more)
         return select ? select : more;
     ScExpr *both = select;
     if (select->kind != SC_EXPR_AND) {
-        both = SC_NEW(arena, ScExpr);
-        *both = (ScExpr){.kind = SC_EXPR_AND, .location = select->location};
+        both = SC_MAKE(arena, ScExpr, .kind = SC_EXPR_AND, .location = select->location);
         add_clause(arena, both, select);
     }
     add_clause(arena, both, more);

@@ -139,8 +139,7 @@ gint64 sc_parser_count(ScParser *p, ScExtent extent, gint64 least, const char *w
 
 ScQuantity *sc_parser_quantity(ScParser *p, ScExtent extent)
 {
-    ScQuantity *quantity = SC_NEW(p->arena, ScQuantity);
-    quantity->location = sc_parser_location(p, extent);
+    ScQuantity *quantity = SC_MAKE(p->arena, ScQuantity, .location = sc_parser_location(p, extent));
     const char *cursor = p->source->text + extent.start;
     if (!sc_number_scan(&cursor, &quantity->amount.value)) {
         sc_parser_error(p, SC_CODE_BAD_AMOUNT, extent, "an amount cannot be negative");

@@ -67,12 +67,6 @@ static void append_names(GString *out, ScList names)
         g_string_append(item(out), name->text);
 }
 
-static void append_order(GString *out, ScList keys)
-{
-    SC_EACH (const ScOrderKey, key, keys)
-        g_string_append_printf(item(out), "%s%s", sc_order_signs(key), key->name.text);
-}
-
 static void append_duration(GString *out, ScAmount seconds)
 {
     gboolean whole_minutes = fmod(seconds.value, 60) == 0;
@@ -196,7 +190,8 @@ static void append_section(GString *out, const ScSimple *simple, ScSection secti
         append_expr(out, simple->select);
         break;
     case SC_ORDER:
-        append_order(out, simple->order);
+        SC_EACH (const ScOrderKey, key, simple->order)
+            g_string_append_printf(item(out), "%s%s", sc_order_signs(key), key->name.text);
         break;
     case SC_RUSAGE:
         append_rusage(out, simple->rusage);

@@ -1,11 +1,161 @@
 #include "sched/submission.h"
 
+#include "base/error.h"
+#include "base/text.h"
 #include "request/directives.h"
 #include "request/words.h"
 #include "sched/option_helpers.h"
-#include "sched/script.h"
+#include "sched/schedulers.h"
 
 #include <string.h>
+
+typedef struct {
+    ScForeign *job;
+    const char *name, *prefix;
+    ScList words; /* ScSource: all lines form one list */
+    ScLine pbs_line;
+    gint64 first_command;
+    gboolean warned_of_other;
+} Script;
+
+static ScLocation location_in(Script *script, const ScLine *line, gsize end)
+{
+    return sc_location_in_line(script->job->arena, script->name, line, SC_LINE_START_BYTES, 0, end);
+}
+
+static ScDiag *warn_ignored(Script *script, const ScLine *line, gsize prefix_end, const char *why)
+{
+    ScDiag *diag =
+        sc_diag(&script->job->request->diags, SC_WARNING, SC_CODE_IGNORED_DIRECTIVE, SC_NOWHERE,
+                "%s ignores this line, since %s", script->job->scheduler->command, why);
+    if (!diag->overflow)
+        diag->location = location_in(script, line, prefix_end);
+    return diag;
+}
+
+static void cut_comment(const ScScheduler *scheduler, char *text)
+{
+    for (char quote = '\0'; *text; text++) {
+        if (*text == '#' && (!quote || scheduler->comments_in_quotes)) {
+            *text = '\0';
+            return;
+        }
+        if (*text == '\\' && text[1])
+            text++;
+        else if (*text == quote)
+            quote = '\0';
+        else if (!quote && strchr("\"'", *text))
+            quote = *text;
+    }
+}
+
+static ScList words_after(Script *script, const ScLine *line, gsize prefix_end)
+{
+    ScForeign *job = script->job;
+    char *text = sc_strndup(job->arena, line->text + prefix_end, line->length - prefix_end);
+    cut_comment(job->scheduler, text);
+    ScSource source = {
+        .text = text, .file = script->name, .line = line->number, .indent = (guint)prefix_end};
+    return sc_words_split(job->request, SC_COPY(job->arena, ScSource, &source));
+}
+
+static void read_directive(Script *script, const ScLine *line)
+{
+    ScForeign *job = script->job;
+    if (!job->directive.source)
+        job->directive = location_in(script, line, strlen(script->prefix));
+    ScList words = words_after(script, line, strlen(script->prefix));
+    SC_EACH (const ScSource, word, words) {
+        if (sc_warn_of_pasted_dash(job, word))
+            return;
+        sc_list_add(job->arena, &script->words, word);
+    }
+}
+
+static gboolean is_directive(const Script *script, const char *line, gsize prefix_end)
+{
+    return g_str_has_prefix(line, script->prefix) &&
+           (prefix_end == strlen(script->prefix) ||
+            strcmp(script->prefix, script->job->scheduler->prefix) != 0);
+}
+
+static void read_line(Script *script, const ScLine *line)
+{
+    ScForeign *job = script->job;
+    const ScScheduler *scheduler = job->scheduler;
+    g_autofree char *text = g_strndup(line->text, MIN(line->length, SC_LINE_START_BYTES));
+    gsize prefix_end = scheduler->prefix_length(text, FALSE);
+    const ScScheduler *other = prefix_end ? NULL : sc_directive_scheduler(text);
+    gboolean is_read = !scheduler->stops_at_command || !script->first_command;
+    if (prefix_end && !is_read) {
+        warn_ignored(script, line, prefix_end,
+                     sc_printf(job->arena, "it follows the first command, in line " SC_COUNT,
+                               script->first_command))
+            ->hint = "move it above that command";
+    } else if (is_directive(script, text, prefix_end)) {
+        read_directive(script, line);
+    } else if (prefix_end) {
+        ScDiag *diag = warn_ignored(
+            script, line, prefix_end,
+            sc_printf(job->arena, "a directive starts with exactly %s", script->prefix));
+        sc_diag_replace(
+            &job->request->diags, diag,
+            sc_printf(job->arena, "%s%s", script->prefix, text[prefix_end] == '-' ? " " : ""));
+    } else if (other && !script->warned_of_other) {
+        script->warned_of_other = TRUE;
+        warn_ignored(script, line, strcspn(text, " \t"),
+                     sc_printf(job->arena, "it is for %s", other->name));
+    } else if (is_read && g_str_has_prefix(text, "#PBS -")) {
+        script->pbs_line = script->pbs_line.number ? script->pbs_line : *line;
+    } else if (scheduler->read_bsub_words && is_read && g_str_has_prefix(text, "#BSUB")) {
+        scheduler->read_bsub_words(job, words_after(script, line, strlen("#BSUB")));
+    }
+    char first = text[strspn(text, SC_BLANKS)];
+    if (first && first != '#' && !script->first_command)
+        script->first_command = line->number;
+}
+
+/* Adds the options of the script `text`, which is called `name` in messages. */
+static void read_directives(ScForeign *job, const char *text, const char *name)
+{
+    job->component = 0;
+    const ScForeignOption *own_prefix = sc_peek(job, job->scheduler->prefix_option);
+    Script script = {.job = job,
+                     .name = sc_strdup(job->arena, name),
+                     .prefix = own_prefix ? own_prefix->value.text : job->scheduler->prefix};
+    for (ScLine line = sc_lines_start(text); *script.prefix && sc_lines_next(&line);) {
+        if (line.number == 1 && line.ends_in_cr)
+            sc_note_carriage_returns(job->request, name);
+        else if (line.number == 1 && line.text != text)
+            sc_diag(&job->request->diags, SC_NOTE, SC_CODE_BYTE_ORDER_MARK, SC_NOWHERE,
+                    "%s has a byte-order mark, which can make it fail; dos2unix removes it", name);
+        if (line.length <= SC_MAX_LINE_BYTES || *line.text != '#')
+            read_line(&script, &line);
+        if ((line.length > SC_MAX_LINE_BYTES && *line.text == '#') ||
+            script.words.length + job->options.length > SC_MAX_OPTION_WORDS) {
+            sc_fail(&job->error, SC_FAILURE_LIMIT,
+                    "%s: the directives are past slotcalc's limit of %d words, or 1 MiB a line",
+                    name, SC_MAX_OPTION_WORDS);
+            return;
+        }
+    }
+    if (script.pbs_line.number && !script.words.length)
+        sc_warn_of_pbs(job, location_in(&script, &script.pbs_line, strlen("#PBS")));
+    else if (script.pbs_line.number && job->scheduler->ignore_others_option)
+        sc_diag(&job->request->diags, SC_WARNING, SC_CODE_LOOSE_DIRECTIVE,
+                location_in(&script, &script.pbs_line, strlen("#PBS")),
+                "%s reads #PBS lines too, but slotcalc does not count them",
+                job->scheduler->command)
+            ->hint =
+            sc_printf(job->arena, "%s makes it ignore them", job->scheduler->ignore_others_option);
+    guint taken = job->scheduler->read_words(job, script.words, SC_FROM_SCRIPT);
+    if (taken < script.words.length) {
+        const ScSource *word = script.words.items[taken];
+        sc_diag(&job->request->diags, SC_ERROR, SC_CODE_STRAY_WORD, sc_location_whole(word),
+                "%s belongs to no option", sc_text_quote(job->arena, word->text))
+            ->unsure = !job->scheduler->refuses_stray_words;
+    }
+}
 
 static void read_text(ScForeign *job, const ScFileText *file, const char *name)
 {
@@ -15,7 +165,7 @@ static void read_text(ScForeign *job, const ScFileText *file, const char *name)
     }
     if (file->was_utf16)
         sc_warn_of_utf16(job->request, job->scheduler->command, name);
-    sc_script_read(job, file->text, name);
+    read_directives(job, file->text, name);
 }
 
 static gboolean read_path(ScForeign *job, const char *path, GError **error)
@@ -92,7 +242,7 @@ gboolean sc_read_foreign_words(ScRequest *request, const ScScheduler *scheduler,
     if (job_file && !read_path(job, job_file->value.text, error))
         return FALSE;
     if (shown)
-        sc_script_read(job, shown, "the script");
+        read_directives(job, shown, "the script");
     else if (runs_a_script(job) && !has_pasted_dash && !request->diags.errors &&
              !read_script(job, command, submission, error))
         return FALSE;

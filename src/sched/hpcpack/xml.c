@@ -42,8 +42,12 @@ gboolean sc_job_xml_is(const char *text)
 static ScSource source_of(const Document *document, const char *attribute, const char *value)
 {
     ScArena *arena = document->job->arena;
-    ScSource source = {sc_strdup(arena, value), sc_printf(arena, "%s=", attribute), document->name,
-                       document->line.number, 0};
+    ScSource source = {sc_strdup(arena, value),
+                       sc_printf(arena, "%s=", attribute),
+                       document->name,
+                       document->line.number,
+                       0,
+                       FALSE};
     ScLine line = document->tag_line;
     do {
         const char *found =
