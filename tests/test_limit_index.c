@@ -77,7 +77,7 @@ static void the_index_finds_every_limit_that_applies(void **state)
             const char *names[SC_CONSUMERS];
             for (ScConsumerKind kind = 0; kind < SC_CONSUMERS; kind++)
                 names[kind] = PICK(random, asked);
-            ScList near = sc_limits_near(arena, loaded, names);
+            ScList near = sc_limits_to_try(arena, loaded, names);
             const char *expected = those_that_apply(arena, loaded->limits, names);
             assert_string_equal(those_that_apply(arena, near, names), expected);
             with_limits += *expected != '\0';

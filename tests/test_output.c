@@ -69,7 +69,7 @@ static const char *records_text(ScRecordKind kind)
     SC_EACH (const ScRecord, record, records.by_kind[kind]) {
         SC_EACH (const ScField, field, record->fields)
             g_string_append_printf(text, "%s=%s;", field->key, field->value);
-        g_string_append(text, record->name_cut ? "cut\n" : "\n");
+        g_string_append(text, record->name_truncated ? "cut\n" : "\n");
     }
     return sc_string_finish(records.arena, text);
 }
@@ -268,7 +268,7 @@ static void marks_names_that_may_be_cut(void **state)
     };
     for (gsize i = 0; i < G_N_ELEMENTS(cases); i++) {
         load(cases[i].text);
-        assert_int_equal(record_at(SC_REC_QUEUE, 0)->name_cut, cases[i].cut);
+        assert_int_equal(record_at(SC_REC_QUEUE, 0)->name_truncated, cases[i].cut);
     }
 }
 
@@ -280,7 +280,7 @@ static void tells_how_complete_a_listing_is(void **state)
         ScRecordKind kind;
         ScCoverage coverage;
     } cases[] = {
-        {BHOSTS, SC_REC_HOST_STATE, SC_COVERS_PROBABLY},
+        {BHOSTS, SC_REC_HOST_STATE, SC_COVERS_PROBABLY_ALL},
         {BHOSTS, SC_REC_HOST_SIZE, SC_COVERS_NONE},
         {"$ bhosts -w -X\n" BHOSTS, SC_REC_HOST_STATE, SC_COVERS_ALL},
         {"[ann@login ~]$ /opt/lsf/bin/bhosts\n" BHOSTS, SC_REC_HOST_STATE, SC_COVERS_ALL},
@@ -293,14 +293,14 @@ static void tells_how_complete_a_listing_is(void **state)
         {"$ bhosts|head\n" BHOSTS, SC_REC_HOST_STATE, SC_COVERS_SOME},
         {"$ bhosts\n" BHOSTS "[...]\n", SC_REC_HOST_STATE, SC_COVERS_SOME},
         {"$ bhosts\n" BHOSTS_HEADER, SC_REC_HOST_STATE, SC_COVERS_SOME},
-        {"$ bhosts\n" BHOSTS BQUEUES, SC_REC_QUEUE, SC_COVERS_PROBABLY},
+        {"$ bhosts\n" BHOSTS BQUEUES, SC_REC_QUEUE, SC_COVERS_PROBABLY_ALL},
         {"$ bqueues -l\n\n" QUEUE("a"), SC_REC_QUEUE, SC_COVERS_ALL},
         {"$ bqueues -l\n\n" QUEUE("a") DASHES, SC_REC_QUEUE, SC_COVERS_SOME},
-        {QUEUE("a"), SC_REC_QUEUE, SC_COVERS_PERHAPS},
-        {QUEUE("a") DASHES QUEUE("b"), SC_REC_QUEUE, SC_COVERS_PROBABLY},
-        {HOST_BLOCK("a"), SC_REC_HOST_STATE, SC_COVERS_PERHAPS},
-        {HOST_BLOCK("a") HOST_BLOCK("b"), SC_REC_HOST_STATE, SC_COVERS_PROBABLY},
-        {TREE, SC_REC_HOST_SIZE, SC_COVERS_PERHAPS},
+        {QUEUE("a"), SC_REC_QUEUE, SC_COVERS_PERHAPS_ALL},
+        {QUEUE("a") DASHES QUEUE("b"), SC_REC_QUEUE, SC_COVERS_PROBABLY_ALL},
+        {HOST_BLOCK("a"), SC_REC_HOST_STATE, SC_COVERS_PERHAPS_ALL},
+        {HOST_BLOCK("a") HOST_BLOCK("b"), SC_REC_HOST_STATE, SC_COVERS_PROBABLY_ALL},
+        {TREE, SC_REC_HOST_SIZE, SC_COVERS_PERHAPS_ALL},
         {"% lshosts -T\n" TREE, SC_REC_HOST_SIZE, SC_COVERS_ALL},
     };
     for (gsize i = 0; i < G_N_ELEMENTS(cases); i++) {
@@ -394,7 +394,7 @@ static void stamps_a_snapshot(void **state)
     (void)state;
     load("# slotcalc snapshot 1 2026-03-02T14:00:00Z\n$ bhosts\n" BHOSTS);
     const ScRecord *record = record_at(SC_REC_HOST_STATE, 0);
-    assert_int_equal(record->stamp, 1772460000);
+    assert_int_equal(record->output_time, 1772460000);
     assert_int_equal(record->rank, SC_RANK_SAVED);
     assert_int_equal(record->line, 4);
     assert_string_equal(record->file, "saved.txt");
@@ -408,7 +408,7 @@ static void stamps_a_snapshot(void **state)
         assert_int_equal(records.read_errors.length, 1);
         assert_string_equal(((ScReadError *)sc_list_first(records.read_errors))->message,
                             faults[i][1]);
-        assert_int_equal(record_at(SC_REC_HOST_STATE, 0)->stamp, 0);
+        assert_int_equal(record_at(SC_REC_HOST_STATE, 0)->output_time, 0);
     }
 }
 

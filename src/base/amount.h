@@ -1,6 +1,5 @@
 /* Amounts of memory and other resources, with LSF's units, which go by 1024. */
-#ifndef SC_BASE_AMOUNT_H
-#define SC_BASE_AMOUNT_H
+#pragma once
 
 #include "base/arena.h"
 
@@ -35,5 +34,3 @@ double sc_amount_mb(ScAmount amount, ScUnit bare_unit);
 const char *sc_memory_text(ScArena *arena, double mb);
 /* Formats memory for bsub, in the largest unit that gives a whole number: "1536MB". */
 const char *sc_memory_argument(ScArena *arena, double mb);
-
-#endif

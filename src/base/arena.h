@@ -1,6 +1,5 @@
 /* An arena owns the many small objects of one request, cluster or result and frees them at once. */
-#ifndef SC_BASE_ARENA_H
-#define SC_BASE_ARENA_H
+#pragma once
 
 #include <glib.h>
 
@@ -65,5 +64,3 @@ char *sc_list_join(ScArena *arena, ScList list, const char *separator);
     for (Type * name, **name##_cursor = (Type **)(list).items;                                     \
          name##_cursor && ((name) = *name##_cursor) != NULL; name##_cursor++)
 // NOLINTEND(bugprone-macro-parentheses)
-
-#endif

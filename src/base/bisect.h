@@ -1,8 +1,7 @@
 /* Binary search for the largest value that passes a test, where all smaller values pass too. While
  * the range has more than one value, test sc_middle and call sc_bisect. The answer is then
  * range.min. */
-#ifndef SC_BASE_BISECT_H
-#define SC_BASE_BISECT_H
+#pragma once
 
 #include "base/range.h"
 
@@ -16,5 +15,3 @@ static inline ScRange sc_bisect(ScRange range, gboolean middle_passes)
     return middle_passes ? (ScRange){sc_middle(range), range.max}
                          : (ScRange){range.min, sc_middle(range) - 1};
 }
-
-#endif

@@ -1,6 +1,5 @@
 /* The codes that name each kind of reason and diagnostic. codes.def is their table. */
-#ifndef SC_BASE_CODES_H
-#define SC_BASE_CODES_H
+#pragma once
 
 typedef enum {
 #define SC_CODE(constant, name) SC_CODE_##constant,
@@ -11,5 +10,3 @@ typedef enum {
 
 /* The name of each code, such as "limit-slots", and then NULL. */
 extern const char *const sc_code_names[SC_CODES + 1];
-
-#endif

@@ -15,7 +15,7 @@ enum { DEFAULT_SECONDS = 60, MOST_SECONDS = 86400, CHUNK = 64 * 1024, EXIT_POLL_
 enum { OUT, ERR, STREAMS };
 
 typedef struct {
-    ScQueryRun *run;
+    ScCommandRun *run;
     GPid pid;               /* 0 once it has ended */
     struct pollfd *streams; /* by OUT and ERR; a closed one is negative */
 } Child;
@@ -183,7 +183,7 @@ static void wait_for_all(Child *children, struct pollfd *streams, gsize count, g
     }
 }
 
-gboolean sc_query_run_all(ScQueryRun *runs, gsize count, GError **error)
+gboolean sc_run_commands(ScCommandRun *runs, gsize count, GError **error)
 {
     double seconds = 0;
     if (!read_timeout(&seconds, error))

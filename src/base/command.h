@@ -1,7 +1,6 @@
 /* Running LSF's commands. They are found on PATH and run without a shell and without input.
  * $SLOTCALC_TIMEOUT limits their time, in seconds. */
-#ifndef SC_BASE_COMMAND_H
-#define SC_BASE_COMMAND_H
+#pragma once
 
 #include <glib.h>
 
@@ -11,9 +10,7 @@ typedef struct {
     int descriptor;
     GError *error;          /* names the command and the cause, if it failed; the caller frees it */
     char stderr_start[256]; /* after a failure, the first line that it printed on stderr */
-} ScQueryRun;
+} ScCommandRun;
 
 /* Runs all the commands at the same time. FALSE only if $SLOTCALC_TIMEOUT is invalid. */
-gboolean sc_query_run_all(ScQueryRun *runs, gsize count, GError **error);
-
-#endif
+gboolean sc_run_commands(ScCommandRun *runs, gsize count, GError **error);

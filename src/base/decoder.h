@@ -1,7 +1,6 @@
 /* The one place where the bytes of a file become text. A file that starts with a UTF-16 byte-order
  * mark is converted to UTF-8. Any other file is taken as it is. A NUL character is an error. */
-#ifndef SC_BASE_DECODER_H
-#define SC_BASE_DECODER_H
+#pragma once
 
 #include <glib.h>
 
@@ -20,5 +19,3 @@ typedef struct {
 int sc_open_to_read(const char *path, GError **error);
 /* Reads once, and appends the text that this gives. It also appends the text before a NUL. */
 gboolean sc_decoder_read(ScDecoder *decoder, GString *text, GError **error);
-
-#endif

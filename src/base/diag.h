@@ -1,6 +1,5 @@
 /* Diagnostics: what is wrong with a piece of the user's text, where, and what to write instead. */
-#ifndef SC_BASE_DIAG_H
-#define SC_BASE_DIAG_H
+#pragma once
 
 #include "base/arena.h"
 #include "base/codes.h"
@@ -89,5 +88,3 @@ void sc_diag_adopt(ScDiags *diags, const ScDiag *diag);
 ScDiag *sc_diag_replace(ScDiags *diags, ScDiag *diag, const char *replacement);
 /* The same, with a "did you mean" hint. Does nothing if `word` is NULL. */
 ScDiag *sc_diag_offer(ScDiags *diags, ScDiag *diag, const char *word);
-
-#endif

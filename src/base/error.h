@@ -1,7 +1,6 @@
 /* Failures that stop slotcalc, and the limits on input. An error in a request is not a failure; it
  * is a diagnostic. */
-#ifndef SC_BASE_ERROR_H
-#define SC_BASE_ERROR_H
+#pragma once
 
 #include <glib.h>
 
@@ -35,5 +34,3 @@ gboolean sc_fail_count(GError **error, const char *location, const char *text);
 
 /* Moves `*failure` into `error` and returns FALSE. Returns TRUE if there is no failure. */
 gboolean sc_pass_on_failure(GError **error, GError **failure);
-
-#endif

@@ -1,6 +1,5 @@
 /* Reading a whole text file, within slotcalc's limits on its size. */
-#ifndef SC_BASE_FILE_H
-#define SC_BASE_FILE_H
+#pragma once
 
 #include "base/stream.h"
 
@@ -18,5 +17,3 @@ char *sc_file_text(const char *path, GError **error);
 
 /* Whether `path` is a regular file whose first 512 bytes are text. */
 gboolean sc_file_is_text(const char *path);
-
-#endif

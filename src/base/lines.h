@@ -1,6 +1,5 @@
 /* Splits text into lines. It accepts LF, CRLF and CR endings, and skips a byte-order mark. */
-#ifndef SC_BASE_LINES_H
-#define SC_BASE_LINES_H
+#pragma once
 
 #include <glib.h>
 
@@ -18,5 +17,3 @@ typedef struct {
 ScLine sc_lines_start(const char *text);
 /* Moves to the next line. Returns FALSE at the end of the text. */
 gboolean sc_lines_next(ScLine *line);
-
-#endif

@@ -1,6 +1,5 @@
 /* Counts and ranges of counts. Sums and products stop at a maximum instead of overflowing. */
-#ifndef SC_BASE_RANGE_H
-#define SC_BASE_RANGE_H
+#pragma once
 
 #include "base/arena.h"
 
@@ -73,5 +72,3 @@ const char *sc_minutes_argument(ScArena *arena, gint64 minutes);
 
 /* "90 minutes", "2 hours". */
 const char *sc_minutes_text(ScArena *arena, gint64 minutes);
-
-#endif

@@ -1,7 +1,6 @@
 /* Streams: reading text of any size one line at a time, and writing to a file descriptor. Only the
  * length of a line is limited. */
-#ifndef SC_BASE_STREAM_H
-#define SC_BASE_STREAM_H
+#pragma once
 
 #include <glib.h>
 
@@ -27,5 +26,3 @@ gint64 sc_stream_line_number(const ScLineStream *stream);
 
 /* Writes all the bytes, even if that takes several calls. On failure it sets errno. */
 gboolean sc_write_all(int descriptor, const void *bytes, gsize size);
-
-#endif

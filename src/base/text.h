@@ -1,6 +1,5 @@
 /* Text that users wrote: showing it safely, quoting it, cleaning a paste, and correcting typos. */
-#ifndef SC_BASE_TEXT_H
-#define SC_BASE_TEXT_H
+#pragma once
 
 #include "base/arena.h"
 
@@ -48,5 +47,3 @@ gboolean sc_text_has_unquoted(const char *command, char wanted);
 const char *sc_text_nearest(const char *word, const char *const *candidates);
 /* Joins `words`, which end in NULL, as "a, b or c". */
 const char *sc_text_either(ScArena *arena, const char *const *words);
-
-#endif

@@ -1,6 +1,5 @@
 /* slotcalc's commands. Each returns its exit status, or SC_EXIT_TROUBLE with `error` set. */
-#ifndef SC_CLI_COMMANDS_H
-#define SC_CLI_COMMANDS_H
+#pragma once
 
 #include "cli/options.h"
 #include "read/submission/submission.h"
@@ -15,5 +14,3 @@ int sc_command_snapshot(const ScOptions *options, GError **error);
 int sc_command_esub(void);
 int sc_command_esub_check(GError **error);
 extern const char sc_esub_usage[];
-
-#endif

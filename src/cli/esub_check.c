@@ -60,10 +60,10 @@ static void write_settings(ScPage *page, const ScHookSettings *settings)
 
 static const char *snapshot_age(ScArena *arena, const ScCluster *cluster)
 {
-    gint64 stamp = sc_cluster_state_at(cluster, 0)->host_stamp;
-    if (!stamp)
+    gint64 output_time = sc_cluster_state_at(cluster, 0)->host_output_time;
+    if (!output_time)
         return "unknown, because no snapshot of the hosts has a time stamp";
-    gint64 age = MAX(g_get_real_time() / G_USEC_PER_SEC - stamp, 0);
+    gint64 age = MAX(g_get_real_time() / G_USEC_PER_SEC - output_time, 0);
     if (age > DAY)
         return sc_printf(arena, "%s, too old to make a finding certain",
                          sc_count_of(arena, age / DAY, "day"));

@@ -1,6 +1,5 @@
 /* slotcalc's own options, which have two dashes and may stand among bsub's. */
-#ifndef SC_CLI_OPTIONS_H
-#define SC_CLI_OPTIONS_H
+#pragma once
 
 #include "sched/verdict/evaluate.h"
 
@@ -30,5 +29,3 @@ void sc_options_clear(ScOptions *options);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(ScOptions, sc_options_clear)
 
 extern const char sc_usage[];
-
-#endif

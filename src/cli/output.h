@@ -1,6 +1,5 @@
 /* Prints results on standard output, and failures on standard error. */
-#ifndef SC_CLI_OUTPUT_H
-#define SC_CLI_OUTPUT_H
+#pragma once
 
 #include "cli/options.h"
 
@@ -13,5 +12,3 @@ gboolean sc_output_flush(GError **error);
 /* Appends `result` as --json or --print asks, or else as a full report. */
 gboolean sc_output_format(GString *out, const ScOptions *options, const ScResult *result,
                           GError **error);
-
-#endif

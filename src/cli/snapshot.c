@@ -38,7 +38,7 @@ static void compose(GString *out, const ScSnapshot *snapshot, const ScRecords *r
                     const char *path)
 {
     g_autoptr(GString) kept = g_string_new(NULL);
-    g_string_append(out, snapshot->stamp);
+    g_string_append(out, snapshot->output_time);
     SC_EACH (const char, failure, snapshot->failures) {
         sc_text_append_visible(g_string_append(out, "# left out: "), failure, strlen(failure));
         g_string_append_c(out, '\n');
@@ -49,7 +49,7 @@ static void compose(GString *out, const ScSnapshot *snapshot, const ScRecords *r
     /* The earlier sizes come first, because the first value that is read wins and LSF shows a wrong
      * CPU factor for a host that is down. */
     g_string_append(out, kept->str);
-    SC_EACH (const ScAnswer, answer, snapshot->answers)
+    SC_EACH (const ScCommandOutput, answer, snapshot->answers)
         g_string_append(out, answer->text);
 }
 

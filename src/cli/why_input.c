@@ -75,8 +75,8 @@ static gboolean ask_bjobs(ScWhyInput *input, const char *const *command, GError 
     if (copy < 0)
         return FALSE;
     add_text(input, (Text){path_of_descriptor(input, copy), "bjobs", -1});
-    ScQueryRun run = {.argv = command, .descriptor = copy};
-    if (!sc_query_run_all(&run, 1, error))
+    ScCommandRun run = {.argv = command, .descriptor = copy};
+    if (!sc_run_commands(&run, 1, error))
         return FALSE;
     g_autoptr(GError) failure = run.error;
     /* bjobs fails when it has nothing to list, and when one of several jobs is unknown. */

@@ -1,8 +1,7 @@
 /* The texts that slotcalc why reads: files, standard input, or what bjobs prints. Each is read
  * twice, because output about the cluster may come after the jobs. A pipe is therefore copied to a
  * temporary file. */
-#ifndef SC_CLI_WHY_INPUT_H
-#define SC_CLI_WHY_INPUT_H
+#pragma once
 
 #include "cli/options.h"
 #include "load/readers.h"
@@ -28,5 +27,3 @@ void sc_running_jobs_add(ScArena *arena, ScList *running_jobs, const ScJob *job)
 /* If the job waits for slots, names the user's running jobs in `result`. They come from bjobs with
  * --live, and otherwise from the saved output. */
 void sc_running_jobs_look_up(const ScOptions *options, ScResult *result);
-
-#endif

@@ -1,7 +1,6 @@
 /* The built-in resources of which each host has a total, such as memory. A job reserves them with
  * rusage, select can test them, and limits can cap them. */
-#ifndef SC_CLUSTER_CAPACITY_H
-#define SC_CLUSTER_CAPACITY_H
+#pragma once
 
 typedef enum { SC_MEMORY, SC_SWAP, SC_TMP, SC_CAPACITIES } ScCapacityId;
 
@@ -16,5 +15,3 @@ typedef struct {
 extern const ScCapacity sc_capacities[SC_CAPACITIES];
 /* By either of its names; NULL for any other resource. */
 const ScCapacity *sc_capacity_named(const char *name);
-
-#endif

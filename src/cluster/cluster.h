@@ -1,21 +1,20 @@
 /* All that is known about a cluster. Readers add records to it, and sc_cluster_finish (in
  * build/build.h) makes its states from them. After that it never changes. */
-#ifndef SC_CLUSTER_CLUSTER_H
-#define SC_CLUSTER_CLUSTER_H
+#pragma once
 
 #include "cluster/state.h"
 
 typedef struct {
     gint64 count;
     ScHostSpec spec;
-} ScMadeUpHosts;
+} ScOptionHosts;
 
 typedef struct SlotcalcCluster {
     ScArena *arena;
     ScRecords records;
-    ScList assignments;   /* ScField, from --set */
-    ScList user_limits;   /* gint64, from --limit */
-    ScList made_up_hosts; /* ScMadeUpHosts, from --hosts */
+    ScList assignments;  /* ScField, from --set */
+    ScList user_limits;  /* gint64, from --limit */
+    ScList option_hosts; /* ScOptionHosts, from --hosts */
 
     gboolean is_lsf;  /* some record or setting comes from LSF */
     ScList states;    /* ScClusterState: one for each combination of #if time() blocks */
@@ -28,5 +27,3 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(ScCluster, sc_cluster_free)
 
 /* The state of a finished cluster at a minute of the week. */
 const ScClusterState *sc_cluster_state_at(const ScCluster *cluster, int minute);
-
-#endif

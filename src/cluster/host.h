@@ -1,6 +1,5 @@
 /* Hosts, and sets of them. */
-#ifndef SC_CLUSTER_HOST_H
-#define SC_CLUSTER_HOST_H
+#pragma once
 
 #include "base/range.h"
 #include "base/truth.h"
@@ -31,16 +30,16 @@ typedef struct {
 
 typedef struct {
     const char *name;
-    const char *key;   /* the name in upper case */
-    gboolean name_cut; /* output may have truncated the name */
+    const char *key;         /* the name in upper case */
+    gboolean name_truncated; /* output may have truncated the name */
     const ScHostSpec *spec;
 } ScHost;
 
 /* Hosts that have the same spec and belong to the same queues and limits. */
 typedef struct {
     const ScHostSpec *spec;
-    guint spec_number; /* the index of the first ScAlikeHosts with this spec */
-    guint *hosts;      /* indexes into the state's hosts */
+    guint first_with_spec; /* the index of the first ScAlikeHosts with this spec */
+    guint *hosts;          /* indexes into the state's hosts */
     guint count;
 } ScAlikeHosts;
 
@@ -89,5 +88,3 @@ typedef struct {
 } ScHostResource;
 
 ScHostResource sc_host_spec_resource(const ScHostSpec *spec, const char *name);
-
-#endif

@@ -104,7 +104,8 @@ static void add_cut_hosts(Search *search, const char *name)
     const ScClusterState *state = search->state;
     for (guint i = 0; i < state->host_count; i++) {
         const ScHost *host = &state->hosts[i];
-        if (host->name_cut && g_ascii_strncasecmp(name, host->name, strlen(host->name)) == 0) {
+        if (host->name_truncated &&
+            g_ascii_strncasecmp(name, host->name, strlen(host->name)) == 0) {
             sc_host_set_add(search->set, i, SC_MAYBE);
             search->found = TRUE;
         }
@@ -125,13 +126,13 @@ static void add_name(const char *name, void *data)
         return;
     }
     guint host = sc_state_host(search->state, name);
-    if (host != SC_UNLISTED && !search->state->hosts[host].name_cut) {
+    if (host != SC_UNLISTED && !search->state->hosts[host].name_truncated) {
         sc_host_set_add(search->set, host, SC_YES);
         search->found = TRUE;
         return;
     }
     search->missed = TRUE;
-    if (search->state->has_cut_names)
+    if (search->state->has_truncated_names)
         add_cut_hosts(search, name);
 }
 
@@ -155,14 +156,14 @@ ScPatternStatus sc_host_list_add(const ScClusterState *state, ScHostSet *set, co
         return SC_PATTERN_OK;
     if (g_ascii_strcasecmp(name, "all") == 0 || strcmp(name, "others") == 0) {
         sc_host_set_fill(set, SC_YES);
-    } else if (state->made_up || strcmp(name, "!") == 0) {
+    } else if (state->from_hosts_option || strcmp(name, "!") == 0) {
         sc_host_set_fill(set, SC_MAYBE);
     } else if (group) {
         sc_host_set_unite(set, group);
     } else {
         Search search = {state, set, FALSE, FALSE, most_wildcards};
         ScPatternStatus status = sc_host_pattern_expand(name, add_name, &search);
-        gboolean may_be_group = !search.found && !strchr(name, '[') && !state->groups_known;
+        gboolean may_be_group = !search.found && !strchr(name, '[') && !state->host_groups_known;
         if (may_be_group || status != SC_PATTERN_OK)
             sc_host_set_fill(set, SC_MAYBE);
         else if (search.missed)

@@ -1,6 +1,5 @@
 /* Lists of hosts as the configuration and -m write them: names, groups, all, ~, * and [1-10]. */
-#ifndef SC_CLUSTER_HOST_LIST_H
-#define SC_CLUSTER_HOST_LIST_H
+#pragma once
 
 #include "cluster/state.h"
 
@@ -16,5 +15,3 @@ ScPatternStatus sc_host_pattern_expand(const char *pattern, ScNameVisitor *visit
 /* Adds what one word stands for to `set`. `*known` is cleared if it names nothing that is known. */
 ScPatternStatus sc_host_list_add(const ScClusterState *state, ScHostSet *set, const char *word,
                                  gboolean *known);
-
-#endif

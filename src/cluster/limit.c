@@ -26,12 +26,9 @@ static ScConsumer everyone(ScArena *arena, Use use)
 
 ScLimit *sc_limit_new_old(ScArena *arena, ScLimitStyle style, double amount, const char *location)
 {
-    ScLimit *limit = SC_NEW(arena, ScLimit);
-    *limit = (ScLimit){.name = styles[style].name,
-                       .location = location,
-                       .style = style,
-                       .limited = styles[style].limited,
-                       .amount = {amount, SC_BARE}};
+    ScLimit *limit =
+        SC_MAKE(arena, ScLimit, .name = styles[style].name, .location = location, .style = style,
+                .limited = styles[style].limited, .amount = {amount, SC_BARE});
     limit->consumers[SC_BY_USER] = everyone(arena, styles[style].users);
     limit->host_names = everyone(arena, styles[style].hosts);
     return limit;

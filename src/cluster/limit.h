@@ -1,7 +1,6 @@
 /* LSF's older limits, such as UJOB_LIMIT, in the form of a Limit section. limit_styles.def lists
  * them. */
-#ifndef SC_CLUSTER_LIMIT_H
-#define SC_CLUSTER_LIMIT_H
+#pragma once
 
 #include "cluster/state.h"
 
@@ -13,5 +12,3 @@ typedef enum { SC_DIFFERENT, SC_SIMILAR, SC_EQUIVALENT } ScLikeness;
 /* How a Limit section compares with an older limit, when both apply to one job. LSF ignores an
  * older limit that has an equivalent. */
 ScLikeness sc_limit_likeness(const ScLimit *section, const ScLimit *old);
-
-#endif

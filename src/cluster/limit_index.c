@@ -2,7 +2,6 @@
  * not try every limit. tests/test_limit_index.c shows that no limit is missed. */
 #include "cluster/limit_index.h"
 
-#include "base/text.h"
 #include "cluster/build/builder.h"
 
 #include <string.h>
@@ -62,8 +61,8 @@ static ScList merged(ScArena *arena, ScList a, ScList b)
     return all;
 }
 
-ScList sc_limits_near(ScArena *arena, const ScClusterState *state,
-                      const char *const names[SC_CONSUMERS])
+ScList sc_limits_to_try(ScArena *arena, const ScClusterState *state,
+                        const char *const names[SC_CONSUMERS])
 {
 
     ScList limits = state->other_limits;

@@ -1,13 +1,10 @@
 /* Finding the few limits that can apply to a job, among thousands. */
-#ifndef SC_CLUSTER_LIMIT_INDEX_H
-#define SC_CLUSTER_LIMIT_INDEX_H
+#pragma once
 
 #include "cluster/members.h"
 
 /* Returns the limits (ScLimit) that might apply to a job, in the order of the configuration. The
  * caller must still test each of them. `names` has the job's name for each kind of consumer; where
  * that is NULL, a limit that lists names of that kind may be left out. */
-ScList sc_limits_near(ScArena *arena, const ScClusterState *state,
-                      const char *const names[SC_CONSUMERS]);
-
-#endif
+ScList sc_limits_to_try(ScArena *arena, const ScClusterState *state,
+                        const char *const names[SC_CONSUMERS]);

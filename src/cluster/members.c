@@ -84,7 +84,7 @@ gboolean sc_list_is_all(ScList names)
     return names.length == 1 && strcmp(sc_list_first(names), "all") == 0;
 }
 
-gboolean sc_lists_stranger(const ScClusterState *state, ScList names)
+gboolean sc_lists_unknown_name(const ScClusterState *state, ScList names)
 {
     SC_EACH (const char, name, names) {
         if (*name != '~' && strcmp(name, "all") != 0 &&

@@ -1,6 +1,5 @@
 /* Whether a user, or a plain name, is among a list of names, groups, "all" and "~name". */
-#ifndef SC_CLUSTER_MEMBERS_H
-#define SC_CLUSTER_MEMBERS_H
+#pragma once
 
 #include "cluster/state.h"
 
@@ -30,6 +29,4 @@ gboolean sc_list_is_all(ScList names);
 
 /* Whether the list includes a name that the configuration knows neither as a user nor as a group.
  * Such a name might be a UNIX group. */
-gboolean sc_lists_stranger(const ScClusterState *state, ScList names);
-
-#endif
+gboolean sc_lists_unknown_name(const ScClusterState *state, ScList names);

@@ -1,7 +1,6 @@
 /* What was read about a cluster, still as text. The readers in src/read know only the syntax of
  * files and of commands' output, and make records. src/cluster/build gives the records meaning. */
-#ifndef SC_CLUSTER_RECORDS_H
-#define SC_CLUSTER_RECORDS_H
+#pragma once
 
 #include "cluster/settings.h"
 #include "cluster/week.h"
@@ -41,10 +40,10 @@ typedef enum {
     /* The rest are other schedulers', with their own keys. */
     SC_REC_GRID_HOST,   /* qhost, in the keys of SC_REC_HOST_SIZE */
     SC_REC_ENVIRONMENT, /* qconf -sp: pe_name slots allocation_rule */
-    SC_REC_SHARE,       /* sshare -l: Account User LevelFS */
+    SC_REC_FAIRSHARE,   /* sshare -l: Account User LevelFS */
     SC_REC_QOS,         /* sacctmgr show qos -P */
     SC_RECORD_KINDS,
-    SC_FIRST_FOREIGN_KIND = SC_REC_GRID_HOST
+    SC_FIRST_NON_LSF_KIND = SC_REC_GRID_HOST
 } ScRecordKind;
 
 /* The value of a keyword that is known to be unset: a "-" or "()" cell. */
@@ -60,22 +59,22 @@ typedef struct {
 
 typedef struct ScRecord {
     ScRank rank;
-    gboolean name_cut; /* the name fills its column, so it may be truncated */
+    gboolean name_truncated; /* the name fills its column, so it may be truncated */
     const char *file;
     gint64 line; /* of "Begin", or of the row */
     const ScWeek *when;
-    gint64 stamp;  /* when the output was taken, as Unix time; 0 if that is not known */
-    ScList fields; /* ScField, in the order written, repeats included */
+    gint64 output_time; /* when the output was taken, as Unix time; 0 if that is not known */
+    ScList fields;      /* ScField, in the order written, repeats included */
 } ScRecord;
 
 /* Whether the records of one kind describe all such things in the cluster, for example all queues.
  */
 typedef enum {
     SC_COVERS_NONE,
-    SC_COVERS_SOME,     /* part of a file, or output that was limited to some names */
-    SC_COVERS_PERHAPS,  /* one block or tree whose command line is not known */
-    SC_COVERS_PROBABLY, /* a listing whose command line is not known */
-    SC_COVERS_ALL,      /* a full listing or file, or the file is known not to exist */
+    SC_COVERS_SOME,         /* part of a file, or output that was limited to some names */
+    SC_COVERS_PERHAPS_ALL,  /* one block or tree whose command line is not known */
+    SC_COVERS_PROBABLY_ALL, /* a listing whose command line is not known */
+    SC_COVERS_ALL,          /* a full listing or file, or the file is known not to exist */
 } ScCoverage;
 
 /* Something that could not be read. */
@@ -128,5 +127,3 @@ static inline gboolean sc_field_matches(const ScField *field, const char *key, i
 const ScField *sc_record_field(const ScRecord *record, const char *key, int minute);
 /* A location as it is shown, such as "lsb.queues:12". */
 const char *sc_file_line_text(ScArena *arena, const char *file, gint64 line);
-
-#endif

@@ -94,7 +94,7 @@ static const char *expected_value(ValueKind kind, const char *value)
     }
 }
 
-const char *sc_setting_objection(const char *name, const char *value)
+const char *sc_setting_expected_value(const char *name, const char *value)
 {
     for (gsize i = 0; i < G_N_ELEMENTS(known); i++) {
         if (g_ascii_strcasecmp(known[i].name, current_name(name)) == 0)
@@ -103,7 +103,7 @@ const char *sc_setting_objection(const char *name, const char *value)
     return NULL;
 }
 
-const char *sc_setting_meant(const char *name)
+const char *sc_setting_nearest(const char *name)
 {
     const char *names[G_N_ELEMENTS(known) + 1] = {NULL};
     for (gsize i = 0; i < G_N_ELEMENTS(known); i++)

@@ -1,6 +1,5 @@
 /* Settings of lsf.conf and lsb.params. */
-#ifndef SC_CLUSTER_SETTINGS_H
-#define SC_CLUSTER_SETTINGS_H
+#pragma once
 
 #include "base/amount.h"
 
@@ -31,8 +30,6 @@ const char *sc_settings_value(const ScSettings *settings, const char *name);
 gboolean sc_settings_is_on(const ScSettings *settings, const char *name);
 
 /* If `value` is invalid for the setting, says what it should be, such as "Y or N". Else NULL. */
-const char *sc_setting_objection(const char *name, const char *value);
+const char *sc_setting_expected_value(const char *name, const char *value);
 /* If `name` looks like a misspelling of a setting that slotcalc uses, that setting. Else NULL. */
-const char *sc_setting_meant(const char *name);
-
-#endif
+const char *sc_setting_nearest(const char *name);

@@ -21,7 +21,7 @@ const ScQueueConfig *sc_queue_config_find(ScList configs, const char *name)
     SC_EACH (const ScQueueConfig, config, configs) {
         if (strcmp(config->name, name) == 0)
             return config;
-        if (config->name_cut && !cut && g_str_has_prefix(name, config->name))
+        if (config->name_truncated && !cut && g_str_has_prefix(name, config->name))
             cut = config;
     }
     return cut;
@@ -44,7 +44,7 @@ guint sc_state_compute_unit(const ScClusterState *state, guint unit, guint type)
     return 0;
 }
 
-gboolean sc_state_has_facts(const ScClusterState *state, const char *queue)
+gboolean sc_state_can_check(const ScClusterState *state, const char *queue)
 {
     if (state->host_count || state->user_rows.length ||
         (queue && sc_queue_config_find(state->queues, queue)))

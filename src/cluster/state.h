@@ -1,8 +1,7 @@
 /* The model that jobs are checked against: hosts, queues, limits, users and resources. #if time()
  * blocks can change a configuration during the week, so a cluster may have several such states. A
  * `location` is the file and line that a value came from, such as "lsb.queues:12". */
-#ifndef SC_CLUSTER_STATE_H
-#define SC_CLUSTER_STATE_H
+#pragma once
 
 #include "cluster/host.h"
 #include "cluster/records.h"
@@ -36,7 +35,7 @@ typedef struct {
 /* A queue or an application profile. A location is NULL if its keyword is not set. */
 typedef struct {
     const char *kind, *name, *location; /* `kind` is "queue" or "application" */
-    gboolean name_cut;                  /* output may have truncated the name */
+    gboolean name_truncated;            /* output may have truncated the name */
     gboolean detailed;                  /* more is known than the table of bqueues shows */
 
     ScRange tasks; /* TASKLIMIT */
@@ -53,7 +52,7 @@ typedef struct {
     const char *run_location;
 
     /* Of queues only */
-    ScList users, administrators, shareholders; /* names; the last are those in FAIRSHARE */
+    ScList users, administrators, fairshare_users; /* names; the last are those in FAIRSHARE */
     const char *users_location, *shares_location;
     const ScHostSet *hosts;
     const char *hosts_location;
@@ -115,18 +114,19 @@ typedef struct {
     ScLimited limited;
     const char *resource;
     ScAmount amount;
-    gboolean percent; /* of each host's total */
-    gboolean stated;  /* it is known only from a pending reason, which does not say who shares it */
+    gboolean percent;             /* of each host's total */
+    gboolean from_pending_reason; /* it is known only from a pending reason, which does not say who
+                                     shares it */
     /* ScLimit: the limits that were folded into this one because they differ only in their hosts.
      * Empty for an ordinary limit. */
-    ScList members;
+    ScList folded;
     guint position; /* its index in the state's limits */
 } ScLimit;
 
 /* How much of a limit is in use by running and suspended jobs. */
 typedef struct {
     double used;
-    gint64 stamp; /* when the output was taken, as Unix time; 0 if that is not known */
+    gint64 output_time; /* when the output was taken, as Unix time; 0 if that is not known */
     const char *location;
 
     /* Of blimits only */
@@ -168,12 +168,13 @@ typedef struct ScClusterState {
     ScList alike_hosts;                        /* ScAlikeHosts */
     GHashTable *host_index, *short_host_index; /* upper-case name to index + 1 */
     GHashTable *host_groups;                   /* name to ScHostSet, compute units included */
-    gboolean made_up; /* the hosts come from --hosts, and may belong to any queue */
-    gboolean has_cut_names;
-    gboolean groups_known;     /* lsb.hosts was read, and was not empty */
-    gboolean hosts_listed;     /* there are no hosts but these, as far as is known */
-    const char *host_doubt;    /* what `hosts_listed` assumes, as a clause for the user; or NULL */
-    gint64 host_stamp;         /* when the newest output about hosts was taken; or 0 */
+    gboolean from_hosts_option; /* the hosts come from --hosts, and may belong to any queue */
+    gboolean has_truncated_names;
+    gboolean host_groups_known; /* lsb.hosts was read, and was not empty */
+    gboolean hosts_listed;      /* there are no hosts but these, as far as is known */
+    const char
+        *host_list_assumption; /* what `hosts_listed` assumes, as a clause for the user; or NULL */
+    gint64 host_output_time;   /* when the newest output about hosts was taken; or 0 */
     ScList compute_units;      /* ScComputeUnit */
     ScList compute_unit_types; /* strings, the smallest type first */
     guint default_compute_unit_type;
@@ -195,7 +196,7 @@ typedef struct ScClusterState {
 
     /* If saved output and the configuration disagree: the state that results from trusting the
      * saved output instead. Otherwise NULL. */
-    const struct ScClusterState *rival;
+    const struct ScClusterState *by_saved_output;
     ScList disagreements; /* ScDisagreement: the first few hundred */
 } ScClusterState;
 
@@ -211,6 +212,4 @@ guint sc_state_compute_unit_type(const ScClusterState *state, const char *name);
 /* The compute unit of `type` that is or contains `unit`. Units count from 1; 0 means none. */
 guint sc_state_compute_unit(const ScClusterState *state, guint unit, guint type);
 /* Whether anything is known that a job in `queue`, which may be NULL, could be checked against. */
-gboolean sc_state_has_facts(const ScClusterState *state, const char *queue);
-
-#endif
+gboolean sc_state_can_check(const ScClusterState *state, const char *queue);

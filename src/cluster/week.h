@@ -1,6 +1,5 @@
 /* Times of the week, to the minute, in local time. Minute 0 is Sunday 00:00. */
-#ifndef SC_CLUSTER_WEEK_H
-#define SC_CLUSTER_WEEK_H
+#pragma once
 
 #include "base/arena.h"
 
@@ -31,5 +30,3 @@ const char *sc_week_time_text(ScArena *arena, int minute, int wait);
 /* Reads "2026-03-02T14:00", with optional seconds and zone, or a date alone. Local without a zone.
  */
 gboolean sc_time_parse(const char *text, gint64 *unix_time);
-
-#endif

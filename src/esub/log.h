@@ -1,6 +1,5 @@
 /* The esub hook's log, which has one JSON object on each line. */
-#ifndef SC_ESUB_LOG_H
-#define SC_ESUB_LOG_H
+#pragma once
 
 #include "result/result.h"
 
@@ -12,5 +11,3 @@ void sc_hook_log_finding(GString *out, const ScResult *result, const char *user,
 void sc_hook_log_line(GString *out, const char *action, const char *finding, const char *failure);
 /* Adds the line to a file, or to syslog if `path` is empty. Returns an errno value, or 0. */
 int sc_hook_log_write(const char *path, GString *line, gboolean is_failure);
-
-#endif

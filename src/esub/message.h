@@ -1,6 +1,5 @@
 /* What the esub hook tells the person who submits a job. */
-#ifndef SC_ESUB_MESSAGE_H
-#define SC_ESUB_MESSAGE_H
+#pragma once
 
 #include "result/result.h"
 
@@ -8,5 +7,3 @@
 void sc_hook_message(GString *out, const ScResult *result, const char *remark, const char *help);
 /* `text` as valid UTF-8 without control characters, cut to about `most` bytes. */
 const char *sc_hook_shorten(ScArena *arena, const char *text, gsize most);
-
-#endif

@@ -1,6 +1,5 @@
 /* The parameter file in which bsub hands a request to an esub. */
-#ifndef SC_ESUB_PARAMS_H
-#define SC_ESUB_PARAMS_H
+#pragma once
 
 #include "request/request.h"
 
@@ -19,5 +18,3 @@ ScEsubParams sc_esub_params_read(ScArena *arena, const char *text);
  * documented, so the caller must not trust a verdict that is given only `with_memory_limit`. */
 ScRequest *sc_esub_params_request(const ScEsubParams *params, const char *const *environment,
                                   gboolean with_memory_limit, GError **error);
-
-#endif

@@ -1,7 +1,6 @@
 /* The part of the esub hook that reads the files and decides. It runs in a child process, and sends
  * two records to its parent. */
-#ifndef SC_ESUB_POLICY_H
-#define SC_ESUB_POLICY_H
+#pragma once
 
 #include "esub/subprocess.h"
 
@@ -26,5 +25,3 @@ ScSubprocessWork sc_esub_check_job;
 
 /* The exit status that stops a submission; 0 if LSF has given no usable one. */
 int sc_esub_abort_status(void);
-
-#endif

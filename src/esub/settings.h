@@ -1,7 +1,6 @@
 /* The settings of the esub hook in slotcalc.conf, the cluster that they name, and the other esubs.
  */
-#ifndef SC_ESUB_SETTINGS_H
-#define SC_ESUB_SETTINGS_H
+#pragma once
 
 #include "cluster/cluster.h"
 
@@ -37,5 +36,3 @@ gboolean sc_hook_is_bypassed(void);
 /* The file names of the other esubs that run for a job whose -a is `additional` (or NULL). */
 ScList sc_hook_other_esubs(ScArena *arena, const ScHookSettings *settings,
                            const char *const *environment, const char *additional);
-
-#endif

@@ -1,6 +1,5 @@
 /* Doing work in a child process, so that the caller goes on even if the work crashes or hangs. */
-#ifndef SC_ESUB_SUBPROCESS_H
-#define SC_ESUB_SUBPROCESS_H
+#pragma once
 
 #include <glib.h>
 #include <sys/types.h>
@@ -25,5 +24,3 @@ gboolean sc_subprocess_receive(ScSubprocess *subprocess, void *record, gsize siz
 /* Kills the child if it is still there, and does not wait: it may be stuck in the kernel. */
 void sc_subprocess_end(ScSubprocess *subprocess);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(ScSubprocess, sc_subprocess_end)
-
-#endif

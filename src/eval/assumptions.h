@@ -1,7 +1,6 @@
 /* Settings that may be unknown, and rules that can be read in more than one way. Each has a few
  * possible values, of which 0 is the likeliest. eval/certainty tries the others. */
-#ifndef SC_EVAL_ASSUMPTIONS_H
-#define SC_EVAL_ASSUMPTIONS_H
+#pragma once
 
 #include "result/statement.h"
 
@@ -39,5 +38,3 @@ typedef struct {
 } ScAssumptionSpec;
 
 extern const ScAssumptionSpec sc_assumptions[SC_ASSUMPTIONS];
-
-#endif

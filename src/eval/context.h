@@ -1,6 +1,5 @@
 /* What varies from one evaluation to the next, apart from the request and the cluster. */
-#ifndef SC_EVAL_CONTEXT_H
-#define SC_EVAL_CONTEXT_H
+#pragma once
 
 #include "cluster/members.h"
 
@@ -14,5 +13,3 @@ typedef struct {
     gboolean counts_threads;     /* that scheduler probably counts each thread as a core */
     ScList limits;               /* ScLimit: those that are known for this job alone */
 } ScContext;
-
-#endif

@@ -2,8 +2,7 @@
 
 #include "base/error.h"
 #include "cluster/host_list.h"
-#include "eval/advice/fixes.h"
-#include "eval/advice/warnings.h"
+#include "eval/advice/advice.h"
 #include "eval/certainty/certainty.h"
 #include "eval/choose_queue.h"
 

@@ -1,6 +1,5 @@
 /* Evaluating a request for LSF. Every way into slotcalc ends in this call. */
-#ifndef SC_EVAL_EVALUATE_H
-#define SC_EVAL_EVALUATE_H
+#pragma once
 
 #include "cluster/cluster.h"
 #include "eval/context.h"
@@ -9,5 +8,3 @@
 /* The request must be finalized. NULL if a figure is past one of slotcalc's limits. */
 ScResult *sc_evaluate_bsub(const ScRequest *request, const ScCluster *cluster,
                            const ScContext *context, GError **error);
-
-#endif

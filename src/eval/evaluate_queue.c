@@ -1,15 +1,10 @@
 #include "eval/evaluate_queue.h"
 
-#include "eval/limits/match.h"
+#include "eval/limits/limits.h"
 #include "eval/placement.h"
-#include "eval/size/contradictions.h"
 #include "eval/size/memory.h"
 #include "eval/size/size.h"
-#include "eval/submit/checks.h"
-#include "eval/submit/names.h"
-#include "eval/submit/requirement.h"
-#include "eval/submit/task_count.h"
-#include "eval/submit/windows.h"
+#include "eval/submit/submit.h"
 
 /* With more choices in rusage than this, the reservations are left out. That can only help the job.
  */
@@ -157,11 +152,10 @@ static void evaluate_plans(ScEvaluation *eval)
 }
 
 /* The worst effect first. Among limits on slots that the job is above, the lowest first. */
-static int by_weight(const void *a, const void *b, void *unused)
+static int by_weight(const void *a, const void *b, G_GNUC_UNUSED void *unused)
 {
     const ScReason *x = *(ScReason *const *)a;
     const ScReason *y = *(ScReason *const *)b;
-    (void)unused;
     if (x->effect != y->effect)
         return x->effect > y->effect ? -1 : 1;
     if (x->alternative != y->alternative || x->code != SC_CODE_LIMIT_SLOTS || y->code != x->code)
@@ -183,7 +177,7 @@ static void draw_verdict(ScEvaluation *eval)
                       NULL);
     result->verdict = sc_reasons_verdict(result->reasons);
     gboolean has_facts =
-        eval->context->limits.length || sc_state_has_facts(eval->state, result->queue);
+        eval->context->limits.length || sc_state_can_check(eval->state, result->queue);
     if (!sc_verdict_blocks(result->verdict) && !(result->sized && has_facts))
         result->verdict = SC_UNCHECKED;
     if (result->verdict != SC_FITS || result->grant == SC_OPEN)

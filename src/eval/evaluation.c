@@ -3,7 +3,9 @@
 const ScClusterState *sc_input_state(const ScInput *input, int minute)
 {
     const ScClusterState *state = sc_cluster_state_at(input->cluster, minute);
-    return state->rival && input->assumed.value[SC_ASSUME_SOURCES] ? state->rival : state;
+    return state->by_saved_output && input->assumed.value[SC_ASSUME_SOURCES]
+               ? state->by_saved_output
+               : state;
 }
 
 ScEvaluation *sc_evaluation_new(const ScInput *input, int minute)
@@ -22,7 +24,7 @@ ScEvaluation *sc_evaluation_new(const ScInput *input, int minute)
                          .certain_groups = sc_membership_new(arena, state, user, SC_NO),
                          .possible_groups = sc_membership_new(arena, state, user, SC_MAYBE)};
     result->read_errors = state->read_errors;
-    if (sc_cluster_state_at(input->cluster, minute)->rival)
+    if (sc_cluster_state_at(input->cluster, minute)->by_saved_output)
         sc_assumed(&eval, SC_ASSUME_SOURCES);
     return SC_COPY(arena, ScEvaluation, &eval);
 }

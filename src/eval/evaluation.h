@@ -1,7 +1,6 @@
 /* The state of one evaluation: one request, in one queue, at one time of the week, with one value
  * for each assumption. The steps in the folders below read it and fill in its result. */
-#ifndef SC_EVAL_EVALUATION_H
-#define SC_EVAL_EVALUATION_H
+#pragma once
 
 #include "cluster/cluster.h"
 #include "eval/assumptions.h"
@@ -56,5 +55,3 @@ ScReason *sc_add_reason(ScEvaluation *eval, ScList *reasons, ScVerdict effect, S
 #define SC_WORDS(eval, ...) sc_result_words((eval)->result, &(ScStatement){.sentence = __VA_ARGS__})
 /* Records that `reason` stands only if the sentence is true. */
 void sc_doubt(ScEvaluation *eval, ScReason *reason, const char *sentence);
-
-#endif

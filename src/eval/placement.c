@@ -1,11 +1,9 @@
 #include "eval/placement.h"
 
 #include "eval/hosts/availability.h"
+#include "eval/hosts/explain.h"
 #include "eval/hosts/hardware.h"
-#include "eval/hosts/not_checked.h"
-#include "eval/hosts/shortage.h"
-#include "eval/limits/check.h"
-#include "eval/limits/usage.h"
+#include "eval/limits/limits.h"
 #include "eval/settings.h"
 #include "solver/solve.h"
 
@@ -37,19 +35,19 @@ static gint64 slots_of_compute_units(const ScProblemBuild *build, const ScCu *cu
 }
 
 /* Replaces the size that the request alone gives with the size on the cluster's hosts. */
-static void set_size(const ScProblemBuild *build, ScPlan *plan, const ScSpread *spread)
+static void set_size(const ScProblemBuild *build, ScPlan *plan, const ScPlacementRanges *ranges)
 {
     plan->placed = TRUE;
-    plan->inexact = !spread->exact;
-    plan->size = (ScSize){plan->size.tasks, spread->slots, spread->hosts, spread->memory};
+    plan->inexact = !ranges->exact;
+    plan->size = (ScSize){plan->size.tasks, ranges->slots, ranges->hosts, ranges->memory};
     for (guint i = 0; i < plan->terms.length; i++) {
         ScTermPlan *term = plan->terms.items[i];
-        term->size.slots = plan->terms.length > 1 ? spread->terms[i].slots : spread->slots;
-        term->size.hosts = plan->terms.length > 1 ? spread->terms[i].hosts : spread->hosts;
+        term->size.slots = plan->terms.length > 1 ? ranges->terms[i].slots : ranges->slots;
+        term->size.hosts = plan->terms.length > 1 ? ranges->terms[i].hosts : ranges->hosts;
         const ScCu *cu = term->simple->cu;
         if (cu && cu->exclusive && sc_charges_allocation(build->eval)) {
             gint64 allowed = cu->max_compute_units ? cu->max_compute_units : SC_OPEN;
-            gint64 most = slots_of_compute_units(build, cu, MIN(allowed, spread->hosts.max));
+            gint64 most = slots_of_compute_units(build, cu, MIN(allowed, ranges->hosts.max));
             plan->size.slots.max = term->size.slots.max = MAX(most, plan->size.slots.max);
         }
     }
@@ -75,7 +73,7 @@ static ScList name_hosts(const ScProblemBuild *build, const ScProblem *problem, 
     ScEvaluation *eval = build->eval;
     gint64 *taken = SC_NEW_ARRAY(eval->arena, gint64, problem->class_count);
     ScList placement = {0};
-    SC_EACH (const ScShare, share, shares) {
+    SC_EACH (const ScClassAllocation, share, shares) {
         guint index = share->host_class;
         const ScCandidate *candidate = build->usable.items[index];
         if (!sc_host_spec_has_size(candidate->spec) || sc_candidate_is_unsure(eval, candidate))
@@ -131,15 +129,15 @@ void sc_place_plan(ScEvaluation *eval, ScPlan *plan, ScList caps)
     /* When the sizes are not wanted, too few hosts are found by place_now instead. */
     gboolean measured =
         !build->candidates.open && (!eval->input.verdict_only || !build->usable.length);
-    ScSpread spread =
-        measured ? sc_solve_spread(eval->arena, &build->problem) : (ScSpread){.feasible = TRUE};
-    if (!spread.feasible) {
+    ScPlacementRanges ranges = measured ? sc_solve_ranges(eval->arena, &build->problem)
+                                        : (ScPlacementRanges){.feasible = TRUE};
+    if (!ranges.feasible) {
         if (!sc_reasons_have(eval->result->reasons, SC_CODE_QUEUE_HOSTS))
             sc_list_add(eval->arena, &plan->reasons, sc_explain_shortage(build));
         /* The limits are still checked, against the least that the request alone needs. */
         build = sc_build_problem(eval, plan, sc_unknown_candidates(eval, plan));
     } else if (measured) {
-        set_size(build, plan, &spread);
+        set_size(build, plan, &ranges);
     }
     ScProblem idle = sc_check_limits(build, plan, caps);
     SC_EACH (ScReason, reason, plan->reasons) {
@@ -148,7 +146,7 @@ void sc_place_plan(ScEvaluation *eval, ScPlan *plan, ScList caps)
                 eval->result, reason,
                 SC_SAY(eval->arena, sc_say_assume_down_hosts_no_help, .count = on_hosts->left_out));
     }
-    if (plan->reasons.length || !spread.feasible)
+    if (plan->reasons.length || !ranges.feasible)
         return;
     sc_note_unknown_hosts(build);
     place_now(build, plan, caps, &idle);

@@ -68,7 +68,7 @@ ScTruth sc_user_is_in(ScEvaluation *eval, ScList names, ScTruth harmful)
     if (eval->context->user.groups_known ||
         truth == sc_member_of_list(&eval->possible_groups, names))
         return truth;
-    if (truth == SC_NO && sc_lists_stranger(eval->state, names))
+    if (truth == SC_NO && sc_lists_unknown_name(eval->state, names))
         return SC_MAYBE;
     return truth == harmful && sc_assumed(eval, SC_ASSUME_UNIX_GROUPS) ? SC_MAYBE : truth;
 }

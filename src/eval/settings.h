@@ -1,7 +1,6 @@
 /* The cluster's settings that the arithmetic depends on. Where a setting is not known, these
  * functions use an assumption in its place. */
-#ifndef SC_EVAL_SETTINGS_H
-#define SC_EVAL_SETTINGS_H
+#pragma once
 
 #include "eval/evaluation.h"
 #include "resreq/contradiction.h"
@@ -28,5 +27,3 @@ double sc_resource_amount(ScEvaluation *eval, const char *resource, ScAmount amo
                           ScAmountUse use);
 /* The same conversion for the amounts in select. */
 ScScale sc_select_scale(ScEvaluation *eval);
-
-#endif

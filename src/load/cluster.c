@@ -32,11 +32,11 @@ static gboolean add_setting(ScCluster *cluster, const char *assignment, GError *
     ScField field = {
         .key = g_strstrip(sc_strndup(cluster->arena, assignment, (gsize)(equals - assignment))),
         .value = g_strstrip(g_strdelimit(sc_strdup(cluster->arena, equals + 1), "\"", ' '))};
-    const char *meant = sc_setting_meant(field.key);
+    const char *meant = sc_setting_nearest(field.key);
     if (meant)
         return sc_fail(error, SC_FAILURE_USAGE, "--set: unrecognized setting %s; did you mean %s?",
                        field.key, meant);
-    const char *expected = sc_setting_objection(field.key, field.value);
+    const char *expected = sc_setting_expected_value(field.key, field.value);
     if (expected)
         return sc_fail(error, SC_FAILURE_USAGE, "--set: %s takes %s, not \"%s\"", field.key,
                        expected, field.value);
@@ -44,7 +44,7 @@ static gboolean add_setting(ScCluster *cluster, const char *assignment, GError *
     return TRUE;
 }
 
-static gboolean read_host_item(ScMadeUpHosts *hosts, char *item, GError **error)
+static gboolean read_host_item(ScOptionHosts *hosts, char *item, GError **error)
 {
     static const char *const keys[] = {"count", "sockets", "cores", "threads", "numa"};
     gint64 *const counts[] = {&hosts->count, &hosts->spec.sockets, &hosts->spec.cores,
@@ -75,7 +75,7 @@ static gboolean read_host_item(ScMadeUpHosts *hosts, char *item, GError **error)
 
 static gboolean add_hosts(ScCluster *cluster, const char *description, GError **error)
 {
-    ScMadeUpHosts *hosts = SC_NEW(cluster->arena, ScMadeUpHosts);
+    ScOptionHosts *hosts = SC_NEW(cluster->arena, ScOptionHosts);
     ScHostSpec *spec = &hosts->spec;
     sc_host_spec_init(spec);
     hosts->count = spec->sockets = spec->cores = spec->threads = 1;
@@ -98,7 +98,7 @@ static gboolean add_hosts(ScCluster *cluster, const char *description, GError **
         return sc_fail(error, SC_FAILURE_USAGE,
                        "--hosts: " SC_COUNT " cores do not divide among " SC_COUNT " NUMA nodes",
                        spec->sockets * spec->cores, spec->numa);
-    sc_list_add(cluster->arena, &cluster->made_up_hosts, hosts);
+    sc_list_add(cluster->arena, &cluster->option_hosts, hosts);
     return TRUE;
 }
 
@@ -107,9 +107,8 @@ static const char *base_name(ScCluster *cluster, const char *path)
     return sc_arena_own(cluster->arena, g_path_get_basename(path), g_free);
 }
 
-static gboolean note_listed_job(const ScJob *job, void *found, GError **error)
+static gboolean note_listed_job(const ScJob *job, void *found, G_GNUC_UNUSED GError **error)
 {
-    (void)error;
     *(gboolean *)found |= job->id != NULL;
     return TRUE;
 }

@@ -1,6 +1,5 @@
 /* Loads a cluster from the options --cluster, --hosts, --limit and --set. */
-#ifndef SC_LOAD_CLUSTER_H
-#define SC_LOAD_CLUSTER_H
+#pragma once
 
 #include "cluster/cluster.h"
 
@@ -16,5 +15,3 @@ ScCluster *sc_read_cluster_records(const char *const *options, const char *const
  * finding nothing is not an error. */
 gboolean sc_read_cluster_path(ScCluster *cluster, const char *path, gboolean is_envdir,
                               GError **error);
-
-#endif

@@ -23,9 +23,9 @@ static gboolean has_rules_for_users(const ScCluster *cluster)
 {
     SC_EACH (const ScClusterState, state, cluster->states) {
         gboolean has_rules =
-            state->user_rows.length || state->user_group_list.length || state->rival;
+            state->user_rows.length || state->user_group_list.length || state->by_saved_output;
         SC_EACH (const ScQueueConfig, queue, state->queues)
-            has_rules |= is_only_for_some(queue->users) || queue->shareholders.length;
+            has_rules |= is_only_for_some(queue->users) || queue->fairshare_users.length;
         SC_EACH (const ScLimit, limit, state->limits)
             has_rules |= is_only_for_some(limit->consumers[SC_BY_USER].names);
         if (has_rules)

@@ -1,6 +1,5 @@
 /* Finding out whose job is checked, and for what time. */
-#ifndef SC_LOAD_CONTEXT_H
-#define SC_LOAD_CONTEXT_H
+#pragma once
 
 #include "cluster/cluster.h"
 #include "cluster/members.h"
@@ -10,5 +9,3 @@
 ScUser sc_read_user(ScArena *arena, const char *name, const ScCluster *cluster);
 /* If `text` is NULL, the time is the present. */
 gboolean sc_read_time(const char *text, gint64 *unix_time, GError **error);
-
-#endif

@@ -2,9 +2,9 @@
 #include "load/readers.h"
 
 #include "read/commands/readers.h"
-#include "sched/gridengine/commands.h"
+#include "sched/gridengine/readers.h"
 #include "sched/jobs.h"
-#include "sched/slurm/commands.h"
+#include "sched/slurm/readers.h"
 
 /* The first row that recognises a line reads it, so the tables that share columns with those of
  * lshosts and bhosts come before them. A snapshot holds the output in the order of the rows.

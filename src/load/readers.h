@@ -1,6 +1,5 @@
 /* Reads the output of commands, and jobs, with the readers of all schedulers. */
-#ifndef SC_LOAD_READERS_H
-#define SC_LOAD_READERS_H
+#pragma once
 
 #include "cluster/records.h"
 #include "read/jobs/jobs.h"
@@ -11,5 +10,3 @@ extern const ScCommandReader sc_command_readers[];
 guint sc_read_output(ScRecords *records, const char *text, const char *name, ScRank rank);
 gint64 sc_read_jobs(ScLineStream *stream, ScJobVisitor *visit, void *data, GString *rest,
                     GError **error);
-
-#endif

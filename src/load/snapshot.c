@@ -16,7 +16,7 @@ static gboolean can_be_argument(const char *user)
     return *user && *user != '-';
 }
 
-static ScQueryRun prepare(ScArena *arena, const ScCommandReader *row, const char *user)
+static ScCommandRun prepare(ScArena *arena, const ScCommandReader *row, const char *user)
 {
     const char *users = user ? row->one_user : row->all_users;
     g_autofree char *line = g_strjoin(" ", row->command, row->arguments, users, NULL);
@@ -30,11 +30,11 @@ static ScQueryRun prepare(ScArena *arena, const ScCommandReader *row, const char
     GString *text = g_string_new("$");
     SC_EACH (const char, word, words)
         g_string_append_printf(text, " %s", sc_text_shell_word(arena, word));
-    return (ScQueryRun){.argv = (const char *const *)words.items,
-                        .output = g_string_append_c(text, '\n')};
+    return (ScCommandRun){.argv = (const char *const *)words.items,
+                          .output = g_string_append_c(text, '\n')};
 }
 
-static void collect(ScArena *arena, ScQueryRun *run, ScSnapshot *snapshot)
+static void collect(ScArena *arena, ScCommandRun *run, ScSnapshot *snapshot)
 {
     if (run->error) {
         sc_list_add(arena, &snapshot->failures, sc_strdup(arena, run->error->message));
@@ -44,8 +44,8 @@ static void collect(ScArena *arena, ScQueryRun *run, ScSnapshot *snapshot)
     }
     if (run->output->str[run->output->len - 1] != '\n')
         g_string_append_c(run->output, '\n');
-    ScAnswer answer = {run->argv[0], sc_string_finish(arena, run->output)};
-    sc_list_add(arena, &snapshot->answers, SC_COPY(arena, ScAnswer, &answer));
+    SC_ADD(arena, &snapshot->answers, ScCommandOutput, run->argv[0],
+           sc_string_finish(arena, run->output));
 }
 
 gboolean sc_snapshot_take(ScArena *arena, const char *user, ScSnapshot *snapshot, GError **error)
@@ -53,8 +53,8 @@ gboolean sc_snapshot_take(ScArena *arena, const char *user, ScSnapshot *snapshot
     g_autoptr(GDateTime) now = g_date_time_new_now_utc();
     g_autofree char *time = g_date_time_format(now, "%Y-%m-%dT%H:%M:%SZ");
     *snapshot = (ScSnapshot){
-        .stamp = sc_printf(arena, SC_SNAPSHOT_MARK " %d %s\n", SC_SNAPSHOT_FORMAT, time)};
-    g_autoptr(GArray) runs = g_array_new(FALSE, FALSE, sizeof(ScQueryRun));
+        .output_time = sc_printf(arena, SC_SNAPSHOT_MARK " %d %s\n", SC_SNAPSHOT_FORMAT, time)};
+    g_autoptr(GArray) runs = g_array_new(FALSE, FALSE, sizeof(ScCommandRun));
     for (const ScCommandReader *row = sc_command_readers; row->command; row++) {
         if (row->one_user && user && !can_be_argument(user)) {
             sc_list_add(arena, &snapshot->failures,
@@ -62,20 +62,20 @@ gboolean sc_snapshot_take(ScArena *arena, const char *user, ScSnapshot *snapshot
                                   "%s was not run, because it would not accept %s as a user name",
                                   row->command, sc_text_quote(arena, user)));
         } else if (row->arguments) {
-            ScQueryRun run = prepare(arena, row, user);
+            ScCommandRun run = prepare(arena, row, user);
             g_array_append_val(runs, run);
         }
     }
-    gboolean ran = sc_query_run_all((ScQueryRun *)runs->data, runs->len, error);
+    gboolean ran = sc_run_commands((ScCommandRun *)runs->data, runs->len, error);
     for (guint i = 0; i < runs->len; i++)
-        collect(arena, &g_array_index(runs, ScQueryRun, i), snapshot);
+        collect(arena, &g_array_index(runs, ScCommandRun, i), snapshot);
     return ran;
 }
 
 void sc_snapshot_read(const ScSnapshot *snapshot, ScRecords *records)
 {
-    SC_EACH (const ScAnswer, answer, snapshot->answers) {
-        g_autofree char *text = g_strconcat(snapshot->stamp, answer->text, NULL);
+    SC_EACH (const ScCommandOutput, answer, snapshot->answers) {
+        g_autofree char *text = g_strconcat(snapshot->output_time, answer->text, NULL);
         sc_read_output(records, text, answer->program, SC_RANK_LIVE);
     }
     SC_EACH (const char, failure, snapshot->failures)

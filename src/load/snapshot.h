@@ -1,18 +1,17 @@
 /* Runs LSF's read-only query commands, for snapshot and --live. */
-#ifndef SC_LOAD_SNAPSHOT_H
-#define SC_LOAD_SNAPSHOT_H
+#pragma once
 
 #include "cluster/records.h"
 
 typedef struct {
     const char *program;
     const char *text; /* "$ command" and its output, ending in a newline */
-} ScAnswer;
+} ScCommandOutput;
 
 typedef struct {
-    const char *stamp; /* the first line of a snapshot, with its newline */
-    ScList answers;    /* ScAnswer */
-    ScList failures;   /* strings, not yet escaped */
+    const char *output_time; /* the first line of a snapshot, with its newline */
+    ScList answers;          /* ScCommandOutput */
+    ScList failures;         /* strings, not yet escaped */
 } ScSnapshot;
 
 /* Runs the commands of the table of readers, for `user`, or for all users if that is NULL. A
@@ -22,5 +21,3 @@ void sc_snapshot_read(const ScSnapshot *snapshot, ScRecords *records);
 
 /* Takes a snapshot for `user`, or for the caller if that is NULL, and adds its records. */
 gboolean sc_read_live(ScRecords *records, const char *user, GError **error);
-
-#endif

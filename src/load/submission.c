@@ -129,8 +129,7 @@ ScRequest *sc_read_arguments(const char *const *arguments, const ScSubmission *s
     const ScScheduler *other =
         submission->named_bsub ? NULL : sc_scheduler_named(arguments, &skipped);
     for (arguments += other ? skipped : 0; *arguments; arguments++) {
-        ScSource word = {.text = sc_strdup(request->arena, *arguments)};
-        sc_list_add(request->arena, &words, SC_COPY(request->arena, ScSource, &word));
+        SC_ADD(request->arena, &words, ScSource, .text = sc_strdup(request->arena, *arguments));
     }
     gboolean read = other ? sc_read_foreign_words(request, other, words, NULL, submission, error)
                           : read_words(request, words, submission, error);
@@ -145,10 +144,8 @@ ScRequest *sc_read_pack_line(const char *line, const char *file, gint64 number,
         return NULL;
     g_autoptr(ScRequest) request = sc_request_new();
     request->line = number;
-    ScSource *source = SC_NEW(request->arena, ScSource);
-    *source = (ScSource){.text = sc_strdup(request->arena, line),
-                         .file = sc_strdup(request->arena, file),
-                         .line = number};
+    ScSource *source = SC_MAKE(request->arena, ScSource, .text = sc_strdup(request->arena, line),
+                               .file = sc_strdup(request->arena, file), .line = number);
     return read_words(request, sc_words_split(request, source), submission, error)
                ? g_steal_pointer(&request)
                : NULL;

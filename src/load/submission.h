@@ -1,7 +1,6 @@
 /* Reads a whole submission: the arguments, the files they name, the script and the environment.
  * This is where a request is found to be for bsub or for another scheduler. */
-#ifndef SC_LOAD_SUBMISSION_H
-#define SC_LOAD_SUBMISSION_H
+#pragma once
 
 #include "read/submission/submission.h"
 
@@ -14,5 +13,3 @@ ScRequest *sc_read_arguments(const char *const *arguments, const ScSubmission *s
 /* Reads one line of a pack. Returns NULL without an error for a blank line or a comment. */
 ScRequest *sc_read_pack_line(const char *line, const char *file, gint64 number,
                              const ScSubmission *submission, GError **error);
-
-#endif

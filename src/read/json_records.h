@@ -1,8 +1,7 @@
 /* Cuts the JSON that LSF prints, {"COMMAND": ..., "RECORDS": [{...}, {...}]}, into its records.
  * Jansson parses one record at a time, because it keeps no line numbers, and because it would
  * refuse the whole of a paste that is damaged or cut short. */
-#ifndef SC_READ_JSON_RECORDS_H
-#define SC_READ_JSON_RECORDS_H
+#pragma once
 
 #include <glib.h>
 #include <jansson.h>
@@ -25,5 +24,3 @@ typedef struct {
 gboolean sc_json_next_record(ScJsonSplitter *json, const char **cursor, gint64 line);
 /* Parses that record with Jansson's `flags`. Returns NULL if it is invalid. */
 json_t *sc_json_parse_record(const ScJsonSplitter *json, size_t flags);
-
-#endif

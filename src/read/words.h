@@ -1,6 +1,5 @@
 /* Finds words in a line of output, without copying them. Letter case is ignored. */
-#ifndef SC_READ_WORDS_H
-#define SC_READ_WORDS_H
+#pragma once
 
 #include <glib.h>
 #include <string.h>
@@ -22,5 +21,3 @@ const char *sc_after_words(const char *text, const char *words);
 gboolean sc_has_word(const char *text, const char *words);
 /* Whether `text` begins with one of the `prefixes`, which end in NULL. */
 gboolean sc_starts_with_any(const char *text, const char *const *prefixes);
-
-#endif

@@ -1,6 +1,5 @@
 /* Quotes the user's own text, underlines the part that is wrong, and shows the correction. */
-#ifndef SC_REPORT_EXCERPT_H
-#define SC_REPORT_EXCERPT_H
+#pragma once
 
 #include "report/page.h"
 
@@ -8,5 +7,3 @@
 void sc_excerpt_location(ScPage *page, ScLocation location, const char *hint);
 /* Writes the lines below a diagnostic's message: the quoted text, the hint and the fix. */
 void sc_excerpt_diag(ScPage *page, const ScDiag *diag);
-
-#endif

@@ -1,6 +1,5 @@
 /* Writes the part of a report that shows how the job's slots and memory are calculated. */
-#ifndef SC_REPORT_FIGURES_H
-#define SC_REPORT_FIGURES_H
+#pragma once
 
 #include "report/page.h"
 #include "result/result.h"
@@ -12,5 +11,3 @@ void sc_figures_extras(ScPage *page, const ScResult *result);
 
 /* Writes what a job that has started asked for and used. */
 void sc_figures_use(ScPage *page, const ScResult *result);
-
-#endif

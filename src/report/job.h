@@ -1,6 +1,5 @@
 /* Writes the parts of a report that are about a submitted job, and the table of many jobs. */
-#ifndef SC_REPORT_JOB_H
-#define SC_REPORT_JOB_H
+#pragma once
 
 #include "report/page.h"
 #include "result/result.h"
@@ -17,5 +16,3 @@ void sc_report_job_row(GString *out, const ScResult *result);
 const char *sc_job_cause(ScArena *arena, const ScResult *result);
 /* Writes a table with the largest count first. `counts` maps strings to gint64. */
 void sc_report_counts(GString *out, const char *title, GHashTable *counts);
-
-#endif

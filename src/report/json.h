@@ -1,6 +1,5 @@
 /* Writes a result as JSON. Other programs rely on the keys: add new ones, but do not change any. */
-#ifndef SC_REPORT_JSON_H
-#define SC_REPORT_JSON_H
+#pragma once
 
 #include "result/result.h"
 
@@ -17,5 +16,3 @@ gboolean sc_report_field(GString *out, const ScResult *result, const char *path,
 void sc_json_append(GString *out, const json_t *value);
 /* A whole number becomes a JSON integer. NAN and INFINITY become null. */
 json_t *sc_json_number(double value);
-
-#endif

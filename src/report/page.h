@@ -1,6 +1,5 @@
 /* Writes text for a terminal that is 80 columns wide. Control characters are always escaped. */
-#ifndef SC_REPORT_PAGE_H
-#define SC_REPORT_PAGE_H
+#pragma once
 
 #include "result/wording.h"
 
@@ -43,5 +42,3 @@ void sc_page_more(ScPage *page, guint count, guint shown, const char *noun);
     sc_wording((page)->arena, (page)->vocabulary, &(ScStatement){.sentence = __VA_ARGS__})
 /* The columns that `text` takes once its control characters are escaped. */
 gsize sc_page_width(const char *text);
-
-#endif

@@ -1,6 +1,5 @@
 /* Draws the bar charts of a report. */
-#ifndef SC_REPORT_PICTURES_H
-#define SC_REPORT_PICTURES_H
+#pragma once
 
 #include "report/page.h"
 #include "result/result.h"
@@ -13,5 +12,3 @@ void sc_picture_funnel(ScPage *page, ScList steps);
 /* Draws the slots that the job would take on each host. `placement` is a list of ScHostAllocation.
  */
 void sc_picture_placement(ScPage *page, ScList placement);
-
-#endif

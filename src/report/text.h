@@ -1,6 +1,5 @@
 /* Writes a result for people: the verdict, the calculation, the reasons and the suggested fixes. */
-#ifndef SC_REPORT_TEXT_H
-#define SC_REPORT_TEXT_H
+#pragma once
 
 #include "result/result.h"
 
@@ -12,5 +11,3 @@ void sc_report_brief(GString *out, const ScResult *result, gboolean color, GPtrA
 /* Writes the summary after many requests. `counts` is indexed by verdict. */
 void sc_report_totals(GString *out, const gint64 *counts, gint64 failures,
                       const GPtrArray *assumptions);
-
-#endif

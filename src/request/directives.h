@@ -1,6 +1,5 @@
 /* #BSUB lines, read as bsub reads them from a job script. */
-#ifndef SC_REQUEST_DIRECTIVES_H
-#define SC_REQUEST_DIRECTIVES_H
+#pragma once
 
 #include "request/request.h"
 
@@ -17,5 +16,3 @@ void sc_note_carriage_returns(ScRequest *request, const char *name);
 /* Adds the options of the script `text`, which is called `name` in messages. Both are copied as
  * needed. FALSE if the directives are past one of slotcalc's limits. */
 gboolean sc_directives_read(ScRequest *request, const char *text, const char *name, GError **error);
-
-#endif

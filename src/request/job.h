@@ -1,6 +1,5 @@
 /* A job that has been submitted: its request, and what LSF has said of it. */
-#ifndef SC_REQUEST_JOB_H
-#define SC_REQUEST_JOB_H
+#pragma once
 
 #include "request/request.h"
 
@@ -44,5 +43,3 @@ typedef struct {
 gboolean sc_job_has_started(const ScJob *job);
 /* The slots that the job was given; 0 when the text does not show them. */
 gint64 sc_job_slots(const ScJob *job);
-
-#endif

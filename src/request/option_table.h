@@ -1,6 +1,5 @@
 /* Every option of bsub, as of LSF 10.1 Fix Pack 14. */
-#ifndef SC_REQUEST_OPTION_TABLE_H
-#define SC_REQUEST_OPTION_TABLE_H
+#pragma once
 
 #include <glib.h>
 
@@ -32,5 +31,3 @@ const ScOptionSpec *sc_option_for_json_key(const char *key);
 const char *sc_option_nearest(const char *word, gboolean json);
 /* Whether `word` is an option whose value is the next word. */
 gboolean sc_option_takes_next(const char *word);
-
-#endif

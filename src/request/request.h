@@ -1,7 +1,6 @@
 /* A request for a job, however it was written. Readers add options to it, and then
  * sc_request_finalize reads their values. */
-#ifndef SC_REQUEST_REQUEST_H
-#define SC_REQUEST_REQUEST_H
+#pragma once
 
 #include "request/option_table.h"
 #include "resreq/tree.h"
@@ -92,5 +91,3 @@ ScRequest *sc_request_vary(const ScRequest *request, ScList changes);
 /* The options that would make this request again, as words; only those with one of `flags`, if
  * `flags` is not 0. Defaults from the environment are left to it. */
 ScList sc_request_words(ScArena *arena, const ScRequest *request, guint flags);
-
-#endif

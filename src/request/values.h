@@ -1,7 +1,6 @@
 /* Readers for the values of single options. Each fills its part of the request or adds a
  * diagnostic. It sets `error` only for a value past one of slotcalc's limits. */
-#ifndef SC_REQUEST_VALUES_H
-#define SC_REQUEST_VALUES_H
+#pragma once
 
 #include "request/request.h"
 
@@ -15,5 +14,3 @@ ScValueReader sc_read_queues;       /* -q */
 ScValueReader sc_read_hosts;        /* -m */
 ScValueReader sc_read_gpu;          /* -gpu */
 ScValueReader sc_read_job_name;     /* -J; in array.c */
-
-#endif

@@ -1,6 +1,5 @@
 /* bsub's options from a list of words (ScSource), on a command line or in directives. */
-#ifndef SC_REQUEST_WORDS_H
-#define SC_REQUEST_WORDS_H
+#pragma once
 
 #include "request/request.h"
 
@@ -23,5 +22,3 @@ ScList sc_words_split(ScRequest *request, const ScSource *line);
 void sc_report_missing_value(ScRequest *request, const ScSource *option);
 void sc_warn_of_script_argument(ScRequest *request, const ScSource *word);
 void sc_warn_not_evaluated(ScRequest *request, const ScSource *value, const char *option);
-
-#endif

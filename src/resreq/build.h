@@ -1,7 +1,6 @@
 /* The functions that the grammar calls to build the tree. Each checks what it builds, and continues
  * after an error so that one run can report several. An absent token is NULL or an empty extent. */
-#ifndef SC_RESREQ_BUILD_H
-#define SC_RESREQ_BUILD_H
+#pragma once
 
 #include "resreq/parser.h"
 
@@ -74,5 +73,3 @@ void sc_build_unit_exclusive(ScParser *p, ScExtent keyword, ScExtent level, ScEx
 void sc_build_scope(ScParser *p, ScExtent scope);
 void sc_build_binding(ScParser *p, ScExtent keyword, ScExtent value);
 void sc_build_pack(ScParser *p, ScExtent keyword, ScExtent policy, ScExtent level, ScExtent count);
-
-#endif

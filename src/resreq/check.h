@@ -1,7 +1,6 @@
 /* Checks that need the whole tree: items that cannot be used together, and valid text that is
  * probably a mistake. None of them depends on -n or on a cluster. */
-#ifndef SC_RESREQ_CHECK_H
-#define SC_RESREQ_CHECK_H
+#pragma once
 
 #include "resreq/tree.h"
 
@@ -9,5 +8,3 @@
 void sc_resreq_check_string(const ScResreq *resreq, ScDiags *diags);
 /* For the requirement once several -R are joined. */
 void sc_resreq_check_whole(const ScResreq *resreq, ScDiags *diags);
-
-#endif

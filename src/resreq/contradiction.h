@@ -1,6 +1,5 @@
 /* Finding select expressions that no host could ever meet. */
-#ifndef SC_RESREQ_CONTRADICTION_H
-#define SC_RESREQ_CONTRADICTION_H
+#pragma once
 
 #include "resreq/tree.h"
 
@@ -18,5 +17,3 @@ typedef struct {
 /* TRUE only if `select` is false for every conceivable host. It may miss a contradiction that
  * needs arithmetic or several resources, but never reports one that is not there. */
 gboolean sc_select_contradicts(const ScExpr *select, ScScale scale, ScConflict *conflict);
-
-#endif

@@ -1,6 +1,5 @@
 /* Joins sections or -R options that were written separately into one requirement. */
-#ifndef SC_RESREQ_MERGE_H
-#define SC_RESREQ_MERGE_H
+#pragma once
 
 #include "resreq/tree.h"
 
@@ -13,5 +12,3 @@ void sc_simple_absorb(ScArena *arena, ScSimple *simple, const ScSimple *more, Sc
  * holds the ScSource of each. */
 ScResreq *sc_resreq_join(ScArena *arena, ScList options, ScList sources, ScDiags *diags,
                          GError **error);
-
-#endif

@@ -1,6 +1,5 @@
 /* Merging the requirements of a job, its application profile and its queue. */
-#ifndef SC_RESREQ_MERGE_LEVELS_H
-#define SC_RESREQ_MERGE_LEVELS_H
+#pragma once
 
 #include "resreq/tree.h"
 
@@ -24,5 +23,3 @@ const ScResreq *sc_resreq_merge_levels(ScArena *arena, const ScResreq *job,
 
 /* A copy down to the simple requirements, which share their sections with the original. */
 ScResreq *sc_resreq_copy(ScArena *arena, const ScResreq *resreq);
-
-#endif

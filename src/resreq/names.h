@@ -1,6 +1,5 @@
 /* The resources that every LSF cluster has. */
-#ifndef SC_RESREQ_NAMES_H
-#define SC_RESREQ_NAMES_H
+#pragma once
 
 #include <glib.h>
 
@@ -35,5 +34,3 @@ const char *sc_builtin_meant(const char *name);
 /* Whether two values of a string resource may name the same thing: host names match in any letter
  * case, with or without their domain. */
 gboolean sc_value_matches(const char *resource, const char *a, const char *b);
-
-#endif

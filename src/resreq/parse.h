@@ -1,6 +1,5 @@
 /* Parses -R strings into trees, with diagnostics and fixes. */
-#ifndef SC_RESREQ_PARSE_H
-#define SC_RESREQ_PARSE_H
+#pragma once
 
 #include "resreq/tree.h"
 
@@ -13,5 +12,3 @@ ScResreq *sc_resreq_parse(const ScSource *source, ScDiags *diags, GError **error
  * empty requirement. Fails as sc_resreq_parse does. With `joined`, each value may be several -R
  * that bsub has run together, so a section may repeat in it. */
 ScResreq *sc_resreq_parse_options(ScList sources, gboolean joined, ScDiags *diags, GError **error);
-
-#endif

@@ -1,6 +1,5 @@
 /* The state of one parse, shared by the scanner, the grammar and their helpers. */
-#ifndef SC_RESREQ_PARSER_H
-#define SC_RESREQ_PARSER_H
+#pragma once
 
 #include "base/error.h"
 #include "resreq/tree.h"
@@ -63,5 +62,3 @@ int sc_parser_keyword(ScParser *p, ScExtent extent, const char *const *keywords,
 /* Reads the whole number at `extent`. Returns `least` after an error. */
 gint64 sc_parser_count(ScParser *p, ScExtent extent, gint64 least, const char *what);
 ScQuantity *sc_parser_quantity(ScParser *p, ScExtent extent);
-
-#endif

@@ -1,6 +1,5 @@
 /* The canonical text of a requirement. Parsing it gives the same tree again. */
-#ifndef SC_RESREQ_PRINT_H
-#define SC_RESREQ_PRINT_H
+#pragma once
 
 #include "resreq/tree.h"
 
@@ -9,5 +8,3 @@ const char *sc_simple_text(ScArena *arena, const ScSimple *simple);
 /* With its name and brackets; "" if the section is absent. */
 const char *sc_section_text(ScArena *arena, const ScSimple *simple, ScSection section);
 const char *sc_expr_text(ScArena *arena, const ScExpr *expr);
-
-#endif

@@ -1,6 +1,5 @@
 /* The scanner's actions: the tokens whose meaning depends on what came before. */
-#ifndef SC_RESREQ_SCAN_H
-#define SC_RESREQ_SCAN_H
+#pragma once
 
 #include "resreq/parser.h"
 
@@ -24,5 +23,3 @@ int sc_scan_shorthand(ScParser *p, char mark);
 
 /* Whether the current ";" is at the end of the string, and so can be ignored with a warning. */
 gboolean sc_scan_closing_semicolon(ScParser *p);
-
-#endif

@@ -1,6 +1,5 @@
 /* Evaluating select on a host of which some things are unknown. */
-#ifndef SC_RESREQ_SELECT_H
-#define SC_RESREQ_SELECT_H
+#pragma once
 
 #include "base/truth.h"
 #include "resreq/contradiction.h"
@@ -29,5 +28,3 @@ ScTruth sc_select_holds(const ScExpr *select, const ScHostView *host);
 /* Calls `visit` for each name in `select` that stands for a resource, not for a value. */
 void sc_select_resources(const ScExpr *select, void (*visit)(const ScExpr *name, void *data),
                          void *data);
-
-#endif

@@ -1,10 +1,7 @@
 /* Explains a syntax error in a -R string, and offers a fix for the common mistakes. */
-#ifndef SC_RESREQ_SYNTAX_ERRORS_H
-#define SC_RESREQ_SYNTAX_ERRORS_H
+#pragma once
 
 #include "resreq/parser.h"
 
 /* Reports what is wrong at `p->token`. `expected` names the tokens that are allowed there. */
 void sc_explain_syntax_error(ScParser *p, const char *const *expected);
-
-#endif

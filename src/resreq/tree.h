@@ -1,6 +1,5 @@
 /* The tree of a resource requirement string (bsub -R). All nodes live in an arena. */
-#ifndef SC_RESREQ_TREE_H
-#define SC_RESREQ_TREE_H
+#pragma once
 
 #include "base/amount.h"
 #include "base/diag.h"
@@ -232,5 +231,3 @@ typedef struct {
 } ScComparison;
 
 gboolean sc_expr_comparison(const ScExpr *expr, ScComparison *comparison);
-
-#endif

@@ -1,6 +1,5 @@
 /* Verdicts, and the reasons for them. */
-#ifndef SC_RESULT_REASON_H
-#define SC_RESULT_REASON_H
+#pragma once
 
 #include "base/diag.h"
 #include "result/statement.h"
@@ -57,5 +56,3 @@ void sc_grounds_unite(ScArena *arena, ScGrounds *grounds, const ScGrounds *other
 /* The worst effect among `reasons`; SC_FITS if there are none. */
 ScVerdict sc_reasons_verdict(ScList reasons);
 gboolean sc_reasons_have(ScList reasons, ScCode code);
-
-#endif

@@ -64,8 +64,7 @@ void sc_result_add_errors(ScResult *result)
 
 void sc_result_lead_with(ScResult *result, const ScReason *reason)
 {
-    ScList reasons = {0};
-    sc_list_add(result->arena, &reasons, reason);
+    ScList reasons = sc_list_of(result->arena, reason);
     sc_list_extend(result->arena, &reasons, result->reasons);
     result->reasons = reasons;
     result->verdict = reason->effect;

@@ -1,6 +1,5 @@
 /* All that slotcalc has found out about one request, as data. */
-#ifndef SC_RESULT_RESULT_H
-#define SC_RESULT_RESULT_H
+#pragma once
 
 #include "request/job.h"
 #include "resreq/merge_levels.h"
@@ -154,5 +153,3 @@ const char *sc_suggestion_message(ScArena *arena, const ScResult *result,
                                   const ScSuggestion *suggestion);
 /* The smallest ranges that hold both sizes. */
 ScSize sc_size_cover(ScSize a, ScSize b);
-
-#endif

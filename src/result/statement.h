@@ -1,7 +1,6 @@
 /* A statement is something that slotcalc has to say, kept as data: which sentence, and the names
  * and numbers that go into it. Evaluation makes statements. Only result/wording.c makes text. */
-#ifndef SC_RESULT_STATEMENT_H
-#define SC_RESULT_STATEMENT_H
+#pragma once
 
 #include "cluster/state.h"
 
@@ -61,5 +60,3 @@ typedef struct ScStatement {
 ScFigures sc_figures_of(const char *resource, double need, double have);
 /* Adds `statement` to `list`, unless the list has one that says the same. */
 void sc_statements_add(ScArena *arena, ScList *list, const ScStatement *statement);
-
-#endif

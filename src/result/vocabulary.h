@@ -1,7 +1,6 @@
 /* The words of one scheduler. A result is worded in the vocabulary of the scheduler whose request
  * it is, so that a Slurm user reads of CPUs and nodes, not of slots and hosts. */
-#ifndef SC_RESULT_VOCABULARY_H
-#define SC_RESULT_VOCABULARY_H
+#pragma once
 
 #include "base/arena.h"
 
@@ -24,5 +23,3 @@ typedef struct {
 extern const ScVocabulary sc_lsf_vocabulary;
 /* The vocabulary's word for "slot", "host", "queue" or "task". Any other word stays as it is. */
 const char *sc_vocabulary_noun(const ScVocabulary *vocabulary, const char *noun);
-
-#endif

@@ -164,7 +164,7 @@ static const char *write_allows(const Writer *writer)
     const ScCap *cap = writer->statement->cap;
     const char *subject = cap_subject(writer);
     const char *owner = cap->limit->owner;
-    if (cap->limit->stated && !subject)
+    if (cap->limit->from_pending_reason && !subject)
         owner = "the limit that LSF names";
     else if (cap->limit->consumers[SC_BY_QUEUE].names.length && cap->names[SC_BY_QUEUE])
         owner = sc_printf(writer->arena, "%s %s", noun(writer, "queue"), cap->names[SC_BY_QUEUE]);
@@ -183,7 +183,7 @@ static const char *write_where(const Writer *writer)
                          limit->hosts ? " that the limit covers" : "");
     if (limit->hosts)
         return sc_printf(writer->arena, " on %s", consumer_text(writer, &limit->host_names));
-    return cap_subject(writer) || limit->stated || limit->owner ? "" : " in all";
+    return cap_subject(writer) || limit->from_pending_reason || limit->owner ? "" : " in all";
 }
 
 static const char *write_holds(const Writer *writer)

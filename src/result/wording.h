@@ -1,6 +1,5 @@
 /* The one place where a statement becomes text. */
-#ifndef SC_RESULT_WORDING_H
-#define SC_RESULT_WORDING_H
+#pragma once
 
 #include "result/statement.h"
 #include "result/vocabulary.h"
@@ -14,5 +13,3 @@ ScList sc_wording_list(ScArena *arena, const ScVocabulary *vocabulary, ScList st
 const char *sc_figure_text(ScArena *arena, ScCounted counted, double value);
 /* "slot", "task", "host" or "job"; NULL for figures that count none of those. */
 const char *sc_counted_noun(ScCounted counted);
-
-#endif

@@ -1,7 +1,6 @@
 /* The evaluation of one request to another scheduler, and the rules that each scheduler adds to it.
  * sched/verdict has the table of those rules. */
-#ifndef SC_SCHED_CASE_H
-#define SC_SCHED_CASE_H
+#pragma once
 
 #include "cluster/cluster.h"
 #include "eval/context.h"
@@ -35,5 +34,3 @@ typedef struct {
     /* What one of its pending reasons means. */
     ScExplainedReason (*explain_reason)(const ScPendingReason *reason);
 } ScForeignRules;
-
-#endif

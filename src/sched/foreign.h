@@ -1,6 +1,5 @@
 /* A request to a scheduler other than LSF: its options as written, and what they ask for. */
-#ifndef SC_SCHED_FOREIGN_H
-#define SC_SCHED_FOREIGN_H
+#pragma once
 
 #include "request/request.h"
 #include "result/vocabulary.h"
@@ -17,6 +16,12 @@ typedef struct {
     guint flags;
     const char *bsub; /* bsub's equivalent; "" if bsub needs none; NULL if it has none */
 } ScForeignSpec;
+
+/* The row of an option that has no alias and no direct equivalent in bsub. */
+// clang-format off
+#define SC_VALUE(name) {name, NULL, SC_TAKES_VALUE, NULL}
+#define SC_SWITCH(name) {name, NULL, 0, NULL}
+// clang-format on
 
 typedef struct {
     const ScForeignSpec *spec;
@@ -161,5 +166,3 @@ ScRequest *sc_foreign_vary(const ScForeign *job, const char *option, const char 
 /* Writes an option with its value in the scheduler's style: "--time=10", "-pe mpi 4". */
 const char *sc_foreign_text(ScArena *arena, const ScScheduler *scheduler, const char *option,
                             const char *value);
-
-#endif

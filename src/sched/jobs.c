@@ -5,9 +5,9 @@
 #include "base/error.h"
 #include "read/words.h"
 #include "request/words.h"
-#include "sched/gridengine/jobs.h"
+#include "sched/gridengine/readers.h"
 #include "sched/schedulers.h"
-#include "sched/slurm/jobs.h"
+#include "sched/slurm/readers.h"
 #include "sched/submission.h"
 
 #include <string.h>
@@ -51,9 +51,8 @@ static Submission *submission_for(Reader *in, const ScScheduler *scheduler, gboo
         return last;
     if (in->submission.length == MAX_SUBMISSIONS)
         return NULL;
-    Submission submission = {scheduler, NULL,
-                             sc_arena_own(in->arena, g_string_new(NULL), free_script)};
-    sc_list_add(in->arena, &in->submission, SC_COPY(in->arena, Submission, &submission));
+    SC_ADD(in->arena, &in->submission, Submission, scheduler, NULL,
+           sc_arena_own(in->arena, g_string_new(NULL), free_script));
     return sc_list_last(in->submission);
 }
 

@@ -1,10 +1,7 @@
 /* Finds the jobs of Slurm and Grid Engine in a text: in the output of scontrol show job, squeue and
  * qacct -j, and in sbatch or qsub lines and scripts. */
-#ifndef SC_SCHED_JOBS_H
-#define SC_SCHED_JOBS_H
+#pragma once
 
 #include "read/jobs/jobs.h"
 
 extern const ScForeignJobReader sc_foreign_job_reader;
-
-#endif

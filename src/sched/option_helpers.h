@@ -1,6 +1,5 @@
 /* Reading, refusing and translating the kinds of option that several schedulers have. */
-#ifndef SC_SCHED_OPTION_HELPERS_H
-#define SC_SCHED_OPTION_HELPERS_H
+#pragma once
 
 #include "sched/foreign.h"
 
@@ -49,5 +48,3 @@ gboolean sc_starts_with_dash(const char *text);
 gboolean sc_warn_of_pasted_dash(ScForeign *job, const ScSource *word);
 /* Warns that the request is for PBS or Torque, which slotcalc does not read. */
 void sc_warn_of_pbs(ScForeign *job, ScLocation location);
-
-#endif

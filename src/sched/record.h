@@ -1,6 +1,5 @@
 /* Collects the fields that another scheduler prints about each job, and makes jobs from them. */
-#ifndef SC_SCHED_RECORD_H
-#define SC_SCHED_RECORD_H
+#pragma once
 
 #include "read/jobs/draft.h"
 #include "sched/foreign.h"
@@ -56,5 +55,3 @@ gboolean sc_foreign_listing_in_job(const ScForeignListing *in);
 void sc_foreign_listing_close(ScForeignListing *in);
 /* Delivers the remaining jobs. `submission` is NULL, or the request of the only job. */
 void sc_foreign_listing_finish(ScForeignListing *in, ScRequest *submission);
-
-#endif

@@ -1,6 +1,5 @@
 /* The list of schedulers other than LSF, and how to tell which of them a request is for. */
-#ifndef SC_SCHED_SCHEDULERS_H
-#define SC_SCHED_SCHEDULERS_H
+#pragma once
 
 #include "sched/gridengine/gridengine.h"
 #include "sched/hpcpack/hpcpack.h"
@@ -18,5 +17,3 @@ const ScScheduler *sc_directive_scheduler(const char *line);
 /* The scheduler that a job file is for, or that most directives of a script are for. A script with
  * a valid #BSUB line is always for LSF. */
 const ScScheduler *sc_scheduler_of_text(const char *text);
-
-#endif

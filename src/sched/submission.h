@@ -1,6 +1,5 @@
 /* Reads a whole submission to a scheduler other than LSF: options, script and environment. */
-#ifndef SC_SCHED_SUBMISSION_H
-#define SC_SCHED_SUBMISSION_H
+#pragma once
 
 #include "read/submission/submission.h"
 #include "sched/foreign.h"
@@ -14,5 +13,3 @@ gboolean sc_read_foreign_words(ScRequest *request, const ScScheduler *scheduler,
 gboolean sc_read_foreign_file(ScRequest *request, const ScScheduler *scheduler,
                               const ScFileText *file, const char *name,
                               const ScSubmission *submission, GError **error);
-
-#endif

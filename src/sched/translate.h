@@ -1,6 +1,5 @@
 /* Translates another scheduler's request to the nearest options of bsub. */
-#ifndef SC_SCHED_TRANSLATE_H
-#define SC_SCHED_TRANSLATE_H
+#pragma once
 
 #include "sched/foreign.h"
 
@@ -31,5 +30,3 @@ typedef struct {
  * figure is past one of slotcalc's limits. */
 ScTranslation *sc_translate(ScArena *arena, const ScForeign *job, ScList components,
                             ScTarget target, GError **error);
-
-#endif

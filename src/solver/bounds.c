@@ -15,7 +15,7 @@
 /* What one host class offers to the term. */
 typedef struct {
     guint host_class;
-    const ScFit *fit;
+    const ScTermFit *fit;
     gint64 count, tasks;
     guint64 group; /* see sc_term_group */
     double value;  /* what offers are sorted by */
@@ -64,7 +64,8 @@ static int by_group(const void *a, const void *b)
     const Offer *y = b;
     if (x->group != y->group)
         return x->group < y->group ? -1 : 1;
-    return (x->fit->unit > y->fit->unit) - (x->fit->unit < y->fit->unit);
+    return (x->fit->compute_unit > y->fit->compute_unit) -
+           (x->fit->compute_unit < y->fit->compute_unit);
 }
 
 static int by_cost_falling(const void *a, const void *b)
@@ -102,7 +103,7 @@ static gint64 capacity_of_best(const HostGroup *group, gint64 wanted, gboolean b
         double all = (double)offer->tasks * (double)offer->count;
         if (!by_unit)
             add_item(items, 1, offer->count, (double)offer->tasks);
-        else if (items->len && offer[-1].fit->unit == offer->fit->unit)
+        else if (items->len && offer[-1].fit->compute_unit == offer->fit->compute_unit)
             g_array_index(items, ScItem, items->len - 1).cost += all;
         else
             add_item(items, 1, 1, all);
@@ -119,7 +120,7 @@ static gint64 capacity(const HostGroup *group)
     gint64 largest_short = 0;
     gboolean has_first_host = FALSE;
     for (const Offer *offer = group->offers; offer < group->offers + group->count; offer++) {
-        has_first_host |= offer->fit->anchors;
+        has_first_host |= offer->fit->can_be_first;
         hosts = sc_add(hosts, offer->count);
         if (term->layout.kind == SC_TILED && offer->tasks < term->layout.tile)
             largest_short = MAX(largest_short, offer->tasks);
@@ -319,7 +320,7 @@ static GArray *gather_offers(const ScProblem *problem, guint index, gboolean *ex
              (one_host || term->max_compute_units == 1 || !sc_term_has_compute_unit_rules(term));
     for (guint i = 0; i < problem->class_count; i++) {
         const ScHostClass *host_class = &problem->classes[i];
-        const ScFit *fit = &host_class->fits[index];
+        const ScTermFit *fit = &host_class->fits[index];
         gint64 tasks = MIN(MIN(fit->tasks, term->tasks.max),
                            kind == SC_TILED_BY_HOST ? fit->tile : term->layout.tile);
         Offer offer = {.host_class = i,
@@ -327,8 +328,8 @@ static GArray *gather_offers(const ScProblem *problem, guint index, gboolean *ex
                        .count = MIN(host_class->count, term->tasks.max),
                        .tasks = tasks - tasks % term->layout.block,
                        .group = sc_term_group(term, fit)};
-        if (offer.tasks > 0 && (fit->anchors || !one_host)) {
-            *exact &= fit->anchors;
+        if (offer.tasks > 0 && (fit->can_be_first || !one_host)) {
+            *exact &= fit->can_be_first;
             g_array_append_val(offers, offer);
         }
     }

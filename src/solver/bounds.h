@@ -1,7 +1,6 @@
 /* Lower and upper bounds for one term, as if the job had no other terms. The true figures always
  * lie within the bounds, and for most layouts they equal them. */
-#ifndef SC_SOLVER_BOUNDS_H
-#define SC_SOLVER_BOUNDS_H
+#pragma once
 
 #include "solver/problem.h"
 
@@ -15,5 +14,3 @@ typedef struct {
 ScBounds sc_bound_term(const ScProblem *problem, guint term);
 /* Every placement of the term takes at least this much of `job_cap`. INFINITY if there is none. */
 double sc_bound_least(const ScProblem *problem, guint term, const ScJobCap *job_cap);
-
-#endif

@@ -13,9 +13,9 @@ enum { MOST_ATTEMPTS = 48 };
 
 /* Hosts of one class that have received the same tasks so far. */
 typedef struct {
-    ScShare allocation;
+    ScClassAllocation allocation;
     double price; /* slots per task */
-    guint unit;
+    guint compute_unit;
     gint64 room; /* tasks of the current term that one host can take */
 } Group;
 
@@ -29,23 +29,23 @@ typedef struct {
 } Attempt;
 
 /* How much more of `job_cap` one host takes if it gets `tasks` of the current term. */
-static double added_cost(const Attempt *attempt, const ScShare *allocation, gint64 tasks,
+static double added_cost(const Attempt *attempt, const ScClassAllocation *allocation, gint64 tasks,
                          const ScJobCap *job_cap)
 {
     const ScHostClass *host_class = &attempt->problem->classes[allocation->host_class];
     if (!sc_job_cap_counts(job_cap, allocation->host_class))
         return 0;
-    ScShare with = *allocation;
+    ScClassAllocation with = *allocation;
     with.tasks[attempt->term] = tasks;
     return sc_class_takes(attempt->problem, host_class, with.tasks, job_cap->measure) -
            sc_class_takes(attempt->problem, host_class, allocation->tasks, job_cap->measure);
 }
 
 /* How many hosts of `allocation` can take `tasks` each. */
-static gint64 hosts_for(const Attempt *attempt, const ScShare *allocation, gint64 tasks)
+static gint64 hosts_for(const Attempt *attempt, const ScClassAllocation *allocation, gint64 tasks)
 {
     const ScProblem *problem = attempt->problem;
-    ScShare with = *allocation;
+    ScClassAllocation with = *allocation;
     with.tasks[attempt->term] = tasks;
     double hosts = sc_class_holds(problem, &problem->classes[allocation->host_class], with.tasks)
                        ? (double)allocation->count
@@ -57,19 +57,19 @@ static gint64 hosts_for(const Attempt *attempt, const ScShare *allocation, gint6
     return (gint64)MAX(hosts, 0);
 }
 
-static const ScFit *fit_of(const Attempt *attempt, const ScShare *allocation)
+static const ScTermFit *fit_of(const Attempt *attempt, const ScClassAllocation *allocation)
 {
     return &attempt->problem->classes[allocation->host_class].fits[attempt->term];
 }
 
 /* The most tasks that the layout lets one host of `allocation` take now. */
-static gint64 tasks_for(const Attempt *attempt, const ScShare *allocation)
+static gint64 tasks_for(const Attempt *attempt, const ScClassAllocation *allocation)
 {
     ScLayout layout = attempt->problem->terms[attempt->term].layout;
     gint64 tile = layout.kind == SC_TILED_BY_HOST ? fit_of(attempt, allocation)->tile : layout.tile;
     gint64 most = MIN(sc_divide_up(attempt->wanted, MAX(attempt->hosts_needed, 1)), tile);
     gboolean fits = hosts_for(attempt, allocation, most) > 0;
-    if (fits || (layout.kind != SC_ANYHOW && layout.kind != SC_ON_N_HOSTS))
+    if (fits || (layout.kind != SC_ON_ANY_HOSTS && layout.kind != SC_ON_N_HOSTS))
         return fits && most % layout.block == 0 ? most : 0;
     ScRange blocks = {0, most / layout.block};
     while (blocks.min < blocks.max)
@@ -82,8 +82,8 @@ static int by_preference(const void *a, const void *b)
 {
     const Group *x = a;
     const Group *y = b;
-    if (x->unit != y->unit)
-        return x->unit < y->unit ? -1 : 1;
+    if (x->compute_unit != y->compute_unit)
+        return x->compute_unit < y->compute_unit ? -1 : 1;
     if (x->price != y->price)
         return x->price < y->price ? -1 : 1;
     return (x->room < y->room) - (x->room > y->room);
@@ -98,7 +98,7 @@ static void sort_groups(Attempt *attempt)
         group->price = group->room ? added_cost(attempt, &group->allocation, group->room, &slots) /
                                          (double)group->room
                                    : INFINITY;
-        group->unit = fit_of(attempt, &group->allocation)->unit;
+        group->compute_unit = fit_of(attempt, &group->allocation)->compute_unit;
     }
     g_array_sort(attempt->groups, by_preference);
 }
@@ -107,7 +107,7 @@ static void sort_groups(Attempt *attempt)
 static void fill_group(Attempt *attempt, guint index)
 {
     for (;;) {
-        ScShare *allocation = &g_array_index(attempt->groups, Group, index).allocation;
+        ScClassAllocation *allocation = &g_array_index(attempt->groups, Group, index).allocation;
         gint64 tasks = attempt->wanted && allocation->count ? tasks_for(attempt, allocation) : 0;
         if (!tasks)
             return;
@@ -138,24 +138,24 @@ static gboolean keeps_rules(const Attempt *attempt, guint first_filled)
     gint64 units = 0;
     gint64 short_units = 0;
     gint64 in_unit = 0;
-    ScRange spread = {SC_OPEN, 0};
+    ScRange ranges = {SC_OPEN, 0};
     for (guint i = first_filled; i < attempt->groups->len; i++) {
         const Group *group = &g_array_index(attempt->groups, Group, i);
-        const ScFit *fit = fit_of(attempt, &group->allocation);
-        has_first_host |= fit->anchors;
+        const ScTermFit *fit = fit_of(attempt, &group->allocation);
+        has_first_host |= fit->can_be_first;
         hosts += group->allocation.count;
         in_unit += group->allocation.count * group->allocation.tasks[attempt->term];
-        if (i + 1 < attempt->groups->len && group[1].unit == fit->unit)
+        if (i + 1 < attempt->groups->len && group[1].compute_unit == fit->compute_unit)
             continue;
         units++;
         short_units += in_unit < term->usable_tasks;
-        spread = sc_range_cover(spread, sc_exactly(in_unit));
+        ranges = sc_range_cover(ranges, sc_exactly(in_unit));
         in_unit = 0;
     }
     return has_first_host && attempt->hosts_needed <= 0 &&
            (!term->layout.hosts || hosts <= term->layout.hosts) &&
            (!term->max_compute_units || units <= term->max_compute_units) && short_units <= 1 &&
-           (!term->balance || spread.max - spread.min <= 1);
+           (!term->balance || ranges.max - ranges.min <= 1);
 }
 
 static guint64 key_of(const Attempt *attempt, const Group *group)
@@ -232,11 +232,11 @@ static ScList place_on(ScArena *arena, const ScProblem *problem, guint same)
             return allocations;
     }
     for (guint i = 0; i < groups->len; i++) {
-        const ScShare *allocation = &g_array_index(groups, Group, i).allocation;
+        const ScClassAllocation *allocation = &g_array_index(groups, Group, i).allocation;
         if (allocation->count > 0 &&
             sc_class_takes(problem, &problem->classes[allocation->host_class], allocation->tasks,
                            SC_JOB_CAP_HOSTS) > 0)
-            sc_list_add(arena, &allocations, SC_COPY(arena, ScShare, allocation));
+            sc_list_add(arena, &allocations, SC_COPY(arena, ScClassAllocation, allocation));
     }
     return allocations;
 }

@@ -6,13 +6,13 @@ static ScLayout allowed_layout(const ScSpan *span, ScRange tasks)
     ScRange hosts = span->allowed_hosts;
     gint64 tile = span->allowed_tile;
     if (span->whole_tiles || (hosts.min <= sc_divide_up(tasks.min, tile) && hosts.max >= tasks.max))
-        return (ScLayout){SC_ANYHOW, 0, tile, span->whole_tiles ? tile : 1, 0};
+        return (ScLayout){SC_ON_ANY_HOSTS, 0, tile, span->whole_tiles ? tile : 1, 0};
     return (ScLayout){SC_ON_N_HOSTS, hosts.max, tile, 1, hosts.min};
 }
 
 ScLayout sc_layout_of(const ScSpan *span, ScRange tasks)
 {
-    const ScLayout unconstrained = {SC_ANYHOW, 0, SC_OPEN, 1, 0};
+    const ScLayout unconstrained = {SC_ON_ANY_HOSTS, 0, SC_OPEN, 1, 0};
     if (!span || span->ambiguous)
         return unconstrained;
     if (span->allowed_tile)
@@ -29,9 +29,9 @@ ScLayout sc_layout_of(const ScSpan *span, ScRange tasks)
     if (span->hosts > 1)
         written[count++] = (ScLayout){SC_ON_N_HOSTS, span->hosts, SC_OPEN, 1, span->hosts};
     if (span->stripe_max)
-        written[count++] = (ScLayout){SC_ANYHOW, 0, span->stripe_max, 1, 0};
+        written[count++] = (ScLayout){SC_ON_ANY_HOSTS, 0, span->stripe_max, 1, 0};
     if (span->block && tasks.min % span->block == 0)
-        written[count++] = (ScLayout){SC_ANYHOW, 0, SC_OPEN, span->block, 0};
+        written[count++] = (ScLayout){SC_ON_ANY_HOSTS, 0, SC_OPEN, span->block, 0};
 
     ScRange hosts = {0, SC_OPEN};
     for (guint i = 0; i < count; i++)

@@ -1,11 +1,10 @@
 /* A span[] section in numbers: how the tasks of a term may be divided among hosts. */
-#ifndef SC_SOLVER_LAYOUT_H
-#define SC_SOLVER_LAYOUT_H
+#pragma once
 
 #include "resreq/tree.h"
 
 typedef enum {
-    SC_ANYHOW,
+    SC_ON_ANY_HOSTS,
     SC_ON_ONE_HOST,
     SC_ON_N_HOSTS,
     SC_TILED,         /* `tile` tasks on each host but one, which may have fewer */
@@ -26,5 +25,3 @@ ScLayout sc_layout_of(const ScSpan *span, ScRange tasks);
 ScRange sc_layout_hosts(ScLayout layout, ScRange tasks);
 /* The tasks on the fullest host. */
 ScRange sc_layout_fullest(ScLayout layout, ScRange tasks);
-
-#endif

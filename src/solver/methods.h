@@ -1,18 +1,17 @@
 /* The methods that solve.c combines with the bounds. Only this folder uses them. */
-#ifndef SC_SOLVER_METHODS_H
-#define SC_SOLVER_METHODS_H
+#pragma once
 
 #include "solver/problem.h"
 
-/* greedy.c: looks quickly for a placement (ScShare) of each term's minimum of tasks within all job
- * caps. It may return an empty list although a placement exists. */
+/* greedy.c: looks quickly for a placement (ScClassAllocation) of each term's minimum of tasks
+ * within all job caps. It may return an empty list although a placement exists. */
 ScList sc_place_greedily(ScArena *arena, const ScProblem *problem);
 
 typedef struct {
     ScTruth feasible; /* SC_MAYBE: it would have taken too long */
     ScRange slots, hosts;
     ScInterval memory;
-    ScList allocations; /* ScShare: one placement with the fewest tasks */
+    ScList allocations; /* ScClassAllocation: one placement with the fewest tasks */
 } ScSearchResult;
 
 /* search.c: the exact answer to any problem that is small enough. The result's `allocations` are
@@ -29,5 +28,3 @@ typedef struct {
  * `target`. If the exact cost would take too long to find, returns a lower bound and clears
  * `*exact`. */
 double sc_cheapest_cover(GArray *items, gint64 target, gboolean *exact);
-
-#endif

@@ -15,8 +15,8 @@ gint64 sc_charge_least(const ScCharge *charge, gint64 tasks)
 gint64 sc_charge_most(const ScCharge *charge, gint64 tasks)
 {
     gint64 least = sc_charge_least(charge, tasks);
-    gint64 spread = sc_multiply(charge->most_per_task, tasks);
-    return MAX(least, MIN(charge->most, spread));
+    gint64 ranges = sc_multiply(charge->most_per_task, tasks);
+    return MAX(least, MIN(charge->most, ranges));
 }
 
 gint64 sc_charge_tasks_within(const ScCharge *charge, gint64 slots)
@@ -37,7 +37,7 @@ ScRange sc_class_charge(const ScProblem *problem, const ScHostClass *host_class,
 {
     gint64 plain = 0;
     gint64 largest = 0;
-    gint64 spread = 0;
+    gint64 ranges = 0;
     gint64 most_charged = 0;
     for (guint i = 0; i < problem->term_count; i++) {
         const ScCharge *charge = &host_class->fits[i].charge;
@@ -46,11 +46,11 @@ ScRange sc_class_charge(const ScProblem *problem, const ScHostClass *host_class,
         gint64 least = sc_charge_least(charge, tasks[i]);
         plain = sc_add(plain, sc_multiply(charge->per_task, tasks[i]));
         largest = MAX(largest, least);
-        spread = sc_add(spread, sc_charge_most(charge, tasks[i]));
+        ranges = sc_add(ranges, sc_charge_most(charge, tasks[i]));
         most_charged = MAX(most_charged, charge->most);
     }
     gint64 least = MAX(plain, largest);
-    return (ScRange){least, MAX(least, MIN(spread, most_charged))};
+    return (ScRange){least, MAX(least, MIN(ranges, most_charged))};
 }
 
 double sc_class_takes(const ScProblem *problem, const ScHostClass *host_class, const gint64 *tasks,
@@ -114,7 +114,7 @@ gboolean sc_term_has_compute_unit_rules(const ScProblemTerm *term)
     return term->max_compute_units || term->usable_tasks > 1 || term->balance;
 }
 
-guint64 sc_term_group(const ScProblemTerm *term, const ScFit *fit)
+guint64 sc_term_group(const ScProblemTerm *term, const ScTermFit *fit)
 {
-    return (guint64)fit->same << 32 | (term->max_compute_units == 1 ? fit->unit : 0);
+    return (guint64)fit->same << 32 | (term->max_compute_units == 1 ? fit->compute_unit : 0);
 }

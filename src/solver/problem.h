@@ -4,8 +4,7 @@
  * is one term, and "2*{...} + 8*{...}" is two. A host class is a number of hosts that are equal in
  * all that matters to this job. A job cap limits the slots, hosts or amount of a resource that the
  * whole job may take. A placement says how many tasks of each term go on each host. */
-#ifndef SC_SOLVER_PROBLEM_H
-#define SC_SOLVER_PROBLEM_H
+#pragma once
 
 #include "base/truth.h"
 #include "solver/layout.h"
@@ -28,10 +27,10 @@ typedef struct {
     gint64 tile;    /* for SC_TILED_BY_HOST */
     gint64 threads; /* hardware threads that each task occupies */
     ScCharge charge;
-    guint same;       /* from 1; all hosts of the term must have the same number */
-    guint unit;       /* the compute unit, if the term has rules for compute units */
-    gboolean anchors; /* it can be the first host, which holds the per-job reservations */
-} ScFit;
+    guint same;            /* from 1; all hosts of the term must have the same number */
+    guint compute_unit;    /* the compute unit, if the term has rules for compute units */
+    gboolean can_be_first; /* it can be the first host, which holds the per-job reservations */
+} ScTermFit;
 
 /* Hosts that are alike for this job. */
 typedef struct {
@@ -39,7 +38,7 @@ typedef struct {
     gint64 slots, threads;          /* of one host, shared by all terms; may be SC_OPEN */
     double room[SC_MOST_RESOURCES]; /* the amount of each resource on one host */
     guint same;                     /* from 1; all hosts of the job must have the same number */
-    ScFit *fits;                    /* one for each term */
+    ScTermFit *fits;                /* one for each term */
 } ScHostClass;
 
 /* One term of the job. */
@@ -75,7 +74,7 @@ typedef struct {
     guint host_class;
     gint64 count;
     gint64 tasks[SC_MOST_JOINT_TERMS];
-} ScShare;
+} ScClassAllocation;
 
 gint64 sc_charge_least(const ScCharge *charge, gint64 tasks);
 gint64 sc_charge_most(const ScCharge *charge, gint64 tasks);
@@ -99,6 +98,4 @@ double sc_job_cap_once(const ScProblem *problem, const ScJobCap *job_cap);
 gboolean sc_exceeds(double need, double have);
 gboolean sc_term_has_compute_unit_rules(const ScProblemTerm *term);
 /* A number that all hosts of `term` must have in common, because of same[] and cu[maxcus=1]. */
-guint64 sc_term_group(const ScProblemTerm *term, const ScFit *fit);
-
-#endif
+guint64 sc_term_group(const ScProblemTerm *term, const ScTermFit *fit);

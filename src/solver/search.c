@@ -102,7 +102,7 @@ static gboolean agree(gint64 *chosen, guint same)
 }
 
 /* Gives `tasks` of a term to one host. FALSE if the layout does not allow that. */
-static gboolean advance_term(const ScProblemTerm *term, const ScFit *fit, gint64 *fields,
+static gboolean advance_term(const ScProblemTerm *term, const ScTermFit *fit, gint64 *fields,
                              gint64 tasks)
 {
     ScLayout layout = term->layout;
@@ -110,7 +110,7 @@ static gboolean advance_term(const ScProblemTerm *term, const ScFit *fit, gint64
     gboolean tiled = layout.kind == SC_TILED || layout.kind == SC_TILED_BY_HOST;
     fields[PLACED] += tasks;
     fields[COUNTED_HOSTS] += layout.hosts || (tiled && tasks < tile);
-    fields[HAS_FIRST_HOST] |= fit->anchors;
+    fields[HAS_FIRST_HOST] |= fit->can_be_first;
     fields[IN_UNIT] += sc_term_has_compute_unit_rules(term) ? tasks : 0;
     return tasks <= tile && fields[COUNTED_HOSTS] <= MAX(layout.hosts, 1) &&
            agree(&fields[SAME], fit->same);
@@ -161,7 +161,7 @@ static void try_host(Search *search, const State *from, guint index)
     keep(search, search->fresh, next, TRUE);
 }
 
-static gint64 most_on_host(const ScProblemTerm *term, const ScFit *fit)
+static gint64 most_on_host(const ScProblemTerm *term, const ScTermFit *fit)
 {
     return MIN(MIN(fit->tasks, term->tasks.max), term->layout.tile);
 }
@@ -221,7 +221,7 @@ static void close_units(Search *search, const ScHostClass *last, const ScHostCla
     const ScProblem *problem = search->problem;
     for (guint i = 0; i < problem->term_count; i++) {
         if (!sc_term_has_compute_unit_rules(&problem->terms[i]) ||
-            (next && next->fits[i].unit == last->fits[i].unit))
+            (next && next->fits[i].compute_unit == last->fits[i].compute_unit))
             continue;
         GHashTableIter iter;
         void *state = NULL;
@@ -254,15 +254,15 @@ static ScList trace_placement(ScArena *arena, const ScProblem *problem, const St
 {
     ScList allocations = {0};
     for (; state->parent; state = state->parent) {
-        ScShare allocation = {state->host_class, 1, {0}};
+        ScClassAllocation allocation = {state->host_class, 1, {0}};
         for (guint i = 0; i < problem->term_count; i++)
             allocation.tasks[i] = placed(state, i) - placed(state->parent, i);
-        ScShare *last = sc_list_last(allocations);
+        ScClassAllocation *last = sc_list_last(allocations);
         if (last && last->host_class == allocation.host_class &&
             memcmp(last->tasks, allocation.tasks, sizeof allocation.tasks) == 0)
             last->count++;
         else
-            sc_list_add(arena, &allocations, SC_COPY(arena, ScShare, &allocation));
+            sc_list_add(arena, &allocations, SC_COPY(arena, ScClassAllocation, &allocation));
     }
     return allocations;
 }
@@ -299,13 +299,14 @@ static gboolean interchangeable(const ScProblem *problem, guint a, guint b)
     const ScHostClass *y = &problem->classes[b];
     gint64 fullest[SC_MOST_JOINT_TERMS] = {0};
     for (guint i = 0; i < problem->term_count; i++) {
-        const ScFit *f = &x->fits[i];
-        const ScFit *g = &y->fits[i];
+        const ScTermFit *f = &x->fits[i];
+        const ScTermFit *g = &y->fits[i];
         fullest[i] = most_on_host(&problem->terms[i], f);
         if (fullest[i] != most_on_host(&problem->terms[i], g) ||
-            (fullest[i] && (f->tile != g->tile || f->same != g->same || f->unit != g->unit ||
-                            f->anchors != g->anchors || f->threads != g->threads ||
-                            memcmp(&f->charge, &g->charge, sizeof f->charge) != 0)))
+            (fullest[i] &&
+             (f->tile != g->tile || f->same != g->same || f->compute_unit != g->compute_unit ||
+              f->can_be_first != g->can_be_first || f->threads != g->threads ||
+              memcmp(&f->charge, &g->charge, sizeof f->charge) != 0)))
             return FALSE;
     }
     for (guint i = 0; i < problem->job_cap_count; i++) {

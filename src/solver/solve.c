@@ -35,7 +35,7 @@ static gint64 plain_slots(const ScProblem *problem, guint term)
 {
     gint64 per_task = SC_OPEN;
     for (guint host_class = 0; host_class < problem->class_count; host_class++) {
-        const ScFit *fit = &problem->classes[host_class].fits[term];
+        const ScTermFit *fit = &problem->classes[host_class].fits[term];
         per_task = fit->tasks ? MIN(per_task, fit->charge.per_task) : per_task;
     }
     return per_task == SC_OPEN ? 0 : sc_multiply(per_task, problem->terms[term].tasks.min);
@@ -45,7 +45,7 @@ static gboolean charges_add_up(const ScProblem *problem)
 {
     for (guint host_class = 0; host_class < problem->class_count; host_class++) {
         for (guint i = 0; i < problem->term_count; i++) {
-            const ScFit *fit = &problem->classes[host_class].fits[i];
+            const ScTermFit *fit = &problem->classes[host_class].fits[i];
             if (fit->tasks && (fit->charge.whole || fit->charge.unit_slots))
                 return FALSE;
         }
@@ -54,7 +54,7 @@ static gboolean charges_add_up(const ScProblem *problem)
 }
 
 /* Narrows the bounds by comparing the slots that all terms need with those of all usable hosts. */
-static void bound_by_total_slots(const ScProblem *problem, ScSpread *spread)
+static void bound_by_total_slots(const ScProblem *problem, ScPlacementRanges *ranges)
 {
     gint64 needed = 0;
     for (guint i = 0; i < problem->term_count; i++)
@@ -79,13 +79,13 @@ static void bound_by_total_slots(const ScProblem *problem, ScSpread *spread)
         most = sc_add(most, sc_multiply(most_charged, host_class->count));
     }
     gboolean exact = TRUE;
-    spread->feasible = slots >= needed;
-    gint64 fewest = spread->feasible && needed < SC_OVERFLOW
+    ranges->feasible = slots >= needed;
+    gint64 fewest = ranges->feasible && needed < SC_OVERFLOW
                         ? (gint64)sc_cheapest_cover(items, needed, &exact)
                         : 0;
-    spread->hosts = sc_range_overlap(spread->hosts, (ScRange){fewest, hosts});
-    spread->slots =
-        sc_range_overlap(spread->slots, (ScRange){needed, most == SC_OVERFLOW ? SC_OPEN : most});
+    ranges->hosts = sc_range_overlap(ranges->hosts, (ScRange){fewest, hosts});
+    ranges->slots =
+        sc_range_overlap(ranges->slots, (ScRange){needed, most == SC_OVERFLOW ? SC_OPEN : most});
 }
 
 static double memory_of(const ScProblemTerm *term, gint64 tasks, gint64 hosts)
@@ -95,44 +95,44 @@ static double memory_of(const ScProblemTerm *term, gint64 tasks, gint64 hosts)
                  : 0;
 }
 
-static ScSpread bound_all(ScArena *arena, const ScProblem *problem)
+static ScPlacementRanges bound_all(ScArena *arena, const ScProblem *problem)
 {
     ScBounds *terms = SC_NEW_ARRAY(arena, ScBounds, problem->term_count);
     gboolean shared = terms_share_hosts(problem);
     gboolean additive = !shared || charges_add_up(problem);
-    ScSpread spread = {
+    ScPlacementRanges ranges = {
         .feasible = TRUE, .exact = !shared && !terms_must_agree(problem), .terms = terms};
     for (guint i = 0; i < problem->term_count; i++) {
         ScBounds bounds = terms[i] = sc_bound_term(problem, i);
         const ScProblemTerm *term = &problem->terms[i];
-        spread.feasible &= bounds.feasible;
-        spread.exact &= bounds.exact;
-        spread.slots.min = additive ? sc_add(spread.slots.min, bounds.slots.min)
-                                    : MAX(spread.slots.min, bounds.slots.min);
-        spread.hosts.min = shared ? MAX(spread.hosts.min, bounds.hosts.min)
-                                  : sc_add(spread.hosts.min, bounds.hosts.min);
-        spread.slots.max = sc_add(spread.slots.max, bounds.slots.max);
-        spread.hosts.max = sc_add(spread.hosts.max, bounds.hosts.max);
-        spread.memory.min += memory_of(term, term->tasks.min, bounds.hosts.min);
-        spread.memory.max += memory_of(term, bounds.capacity, bounds.hosts.max);
+        ranges.feasible &= bounds.feasible;
+        ranges.exact &= bounds.exact;
+        ranges.slots.min = additive ? sc_add(ranges.slots.min, bounds.slots.min)
+                                    : MAX(ranges.slots.min, bounds.slots.min);
+        ranges.hosts.min = shared ? MAX(ranges.hosts.min, bounds.hosts.min)
+                                  : sc_add(ranges.hosts.min, bounds.hosts.min);
+        ranges.slots.max = sc_add(ranges.slots.max, bounds.slots.max);
+        ranges.hosts.max = sc_add(ranges.hosts.max, bounds.hosts.max);
+        ranges.memory.min += memory_of(term, term->tasks.min, bounds.hosts.min);
+        ranges.memory.max += memory_of(term, bounds.capacity, bounds.hosts.max);
     }
-    if (shared && spread.feasible)
-        bound_by_total_slots(problem, &spread);
-    return spread;
+    if (shared && ranges.feasible)
+        bound_by_total_slots(problem, &ranges);
+    return ranges;
 }
 
-ScSpread sc_solve_spread(ScArena *arena, const ScProblem *problem)
+ScPlacementRanges sc_solve_ranges(ScArena *arena, const ScProblem *problem)
 {
-    ScSpread spread = bound_all(arena, problem);
-    if (spread.exact || !spread.feasible)
-        return spread;
+    ScPlacementRanges ranges = bound_all(arena, problem);
+    if (ranges.exact || !ranges.feasible)
+        return ranges;
     ScProblem uncapped = *problem;
     uncapped.job_cap_count = 0;
     ScSearchResult found = sc_search(arena, &uncapped);
     if (found.feasible == SC_MAYBE)
-        return spread;
-    return (ScSpread){
-        found.feasible == SC_YES, TRUE, found.slots, found.hosts, found.memory, spread.terms};
+        return ranges;
+    return (ScPlacementRanges){
+        found.feasible == SC_YES, TRUE, found.slots, found.hosts, found.memory, ranges.terms};
 }
 
 double sc_solve_least(const ScProblem *problem, const ScJobCap *job_cap)
@@ -179,12 +179,12 @@ ScTruth sc_solve_any(ScArena *arena, const ScProblem *problem, ScList *allocatio
     gboolean fewest_is_easiest = !last->balance && last->usable_tasks <= 1;
     ScProblem easiest =
         narrowed(arena, problem, fewest_is_easiest ? sc_exactly(last->tasks.min) : last->tasks);
-    ScSpread spread = bound_all(arena, &easiest);
-    if (!spread.feasible || !bounds_allow_job_caps(&easiest))
+    ScPlacementRanges ranges = bound_all(arena, &easiest);
+    if (!ranges.feasible || !bounds_allow_job_caps(&easiest))
         return SC_NO;
     ScSearchResult found = sc_search(arena, &easiest);
     *allocations = found.allocations;
-    return found.feasible == SC_MAYBE && spread.exact && problem->job_cap_count <= 1
+    return found.feasible == SC_MAYBE && ranges.exact && problem->job_cap_count <= 1
                ? SC_YES
                : found.feasible;
 }
@@ -210,7 +210,7 @@ gint64 sc_solve_most_slots(ScArena *arena, const ScProblem *problem)
     if (tasks.min < tasks.max)
         tasks.max = most_tasks(arena, problem, sc_bound_term(problem, last).capacity);
     ScProblem fullest = narrowed(arena, problem, sc_exactly(tasks.max));
-    ScSpread spread = bound_all(arena, &fullest);
+    ScPlacementRanges ranges = bound_all(arena, &fullest);
     gint64 cap = SC_OPEN;
     gboolean others_bind = FALSE;
     for (const ScJobCap *job_cap = problem->job_caps;
@@ -220,14 +220,14 @@ gint64 sc_solve_most_slots(ScArena *arena, const ScProblem *problem)
         else
             others_bind = TRUE;
     }
-    gint64 least = spread.feasible ? spread.slots.min : -1;
+    gint64 least = ranges.feasible ? ranges.slots.min : -1;
     ScProblem allowed = narrowed(arena, problem, tasks);
-    spread = bound_all(arena, &allowed);
-    if (least == spread.slots.max &&
+    ranges = bound_all(arena, &allowed);
+    if (least == ranges.slots.max &&
         (tasks.min == tasks.max || sc_place_greedily(arena, &fullest).length))
         return least;
-    if (spread.exact && !others_bind && spread.slots.max <= cap)
-        return spread.slots.max;
+    if (ranges.exact && !others_bind && ranges.slots.max <= cap)
+        return ranges.slots.max;
     ScSearchResult found = sc_search(arena, &allowed);
-    return MIN(cap, found.feasible == SC_YES ? found.slots.max : spread.slots.max);
+    return MIN(cap, found.feasible == SC_YES ? found.slots.max : ranges.slots.max);
 }

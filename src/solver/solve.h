@@ -1,7 +1,6 @@
 /* The questions that can be asked about a problem. If an exact answer would take too long, the
  * answer allows too much rather than too little, so a job is never refused wrongly. */
-#ifndef SC_SOLVER_SOLVE_H
-#define SC_SOLVER_SOLVE_H
+#pragma once
 
 #include "solver/bounds.h"
 
@@ -11,16 +10,15 @@ typedef struct {
     ScRange slots, hosts;
     ScInterval memory;
     const ScBounds *terms;
-} ScSpread;
+} ScPlacementRanges;
 
 /* The lowest and highest figures over all placements, ignoring the job caps. */
-ScSpread sc_solve_spread(ScArena *arena, const ScProblem *problem);
+ScPlacementRanges sc_solve_ranges(ScArena *arena, const ScProblem *problem);
 /* Every placement takes at least this much of `job_cap`. */
 double sc_solve_least(const ScProblem *problem, const ScJobCap *job_cap);
-/* Whether a placement within all job caps exists. `allocations` (ScShare) gets any that is found.
+/* Whether a placement within all job caps exists. `allocations` (ScClassAllocation) gets any that
+ * is found.
  */
 ScTruth sc_solve_any(ScArena *arena, const ScProblem *problem, ScList *allocations);
 /* The most slots of any such placement; one must exist. May be SC_OPEN. */
 gint64 sc_solve_most_slots(ScArena *arena, const ScProblem *problem);
-
-#endif

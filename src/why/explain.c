@@ -93,11 +93,9 @@ static ScResult *evaluate_job(const ScJob *job, const ScCluster *cluster, ScCont
     result->job = job;
     SC_EACH (const ScPendingReason, reason, job->reasons) {
         ScMeaning meaning = sc_reason_meaning(reason);
-        ScExplainedReason explained = {reason, meaning.meaning, meaning.advice,
-                                       meaning.cause != SC_CAUSE_OUTSIDE &&
-                                           meaning.cause != SC_CAUSE_STUCK};
-        sc_list_add(result->arena, &result->pending_reasons,
-                    SC_COPY(result->arena, ScExplainedReason, &explained));
+        SC_ADD(result->arena, &result->pending_reasons, ScExplainedReason, reason, meaning.meaning,
+               meaning.advice,
+               meaning.cause != SC_CAUSE_OUTSIDE && meaning.cause != SC_CAUSE_STUCK);
     }
     return result;
 }

@@ -1,6 +1,5 @@
 /* The verdict on a job that has been submitted to LSF. */
-#ifndef SC_WHY_EXPLAIN_H
-#define SC_WHY_EXPLAIN_H
+#pragma once
 
 #include "cluster/cluster.h"
 #include "eval/context.h"
@@ -24,5 +23,3 @@ ScResult *sc_explain(const ScJob *job, const ScCluster *cluster, const ScContext
  * has a reason that stops the job, or one with the code "audit-slots". */
 ScResult *sc_audit(const ScJob *job, const ScCluster *cluster, const ScContext *context,
                    GError **error);
-
-#endif

@@ -1,6 +1,5 @@
 /* What LSF's pending reasons add to slotcalc's own result for a job. */
-#ifndef SC_WHY_PENDING_H
-#define SC_WHY_PENDING_H
+#pragma once
 
 #include "result/result.h"
 
@@ -11,5 +10,3 @@ void sc_conclude(ScResult *result, ScVerdict verdict, ScCode code, const ScState
 void sc_conclude_pending(ScResult *result, gboolean limit_stated);
 /* For a job that can never start: adds a note if LSF's reasons are all about something else. */
 void sc_note_other_reason(ScResult *result);
-
-#endif

@@ -165,7 +165,7 @@ ScLimit *sc_reason_limit(ScArena *arena, const ScPendingReason *reason)
     ScLimit *limit = SC_NEW(arena, ScLimit);
     *limit = (ScLimit){.name = name && strcmp(name, "N/A") != 0 ? name : "the limit",
                        .location = "LSF's pending reason",
-                       .stated = TRUE,
+                       .from_pending_reason = TRUE,
                        .amount = {(double)slots, SC_BARE}};
     if (queue || strstr(reason->text, "queue"))
         sc_list_add(arena, &limit->consumers[SC_BY_QUEUE].names, queue ? queue : "all");

@@ -1,6 +1,5 @@
 /* LSF's pending reasons in plain words. */
-#ifndef SC_WHY_PENDING_REASONS_H
-#define SC_WHY_PENDING_REASONS_H
+#pragma once
 
 #include "cluster/state.h"
 #include "request/job.h"
@@ -26,5 +25,3 @@ ScMeaning sc_reason_meaning(const ScPendingReason *reason);
 /* The limit on the whole job's slots that `reason` states, or NULL. A limit on jobs, on another
  * resource or on each host says nothing of how many slots a job may have. */
 ScLimit *sc_reason_limit(ScArena *arena, const ScPendingReason *reason);
-
-#endif

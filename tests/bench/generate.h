@@ -1,6 +1,5 @@
 /* The benchmark's inputs. The same sizes always give the same files. */
-#ifndef BENCH_GENERATE_H
-#define BENCH_GENERATE_H
+#pragma once
 
 #include <glib.h>
 
@@ -16,5 +15,3 @@ void generate_pack(const char *path, Sizes sizes, int lines);
 /* Output of bjobs -p -l. */
 void generate_pending_jobs(const char *path, Sizes sizes, int jobs);
 void generate_file(const char *path, const char *text);
-
-#endif

@@ -1,6 +1,5 @@
 /* The time and memory of whole processes. */
-#ifndef BENCH_MEASURE_H
-#define BENCH_MEASURE_H
+#pragma once
 
 #include <glib.h>
 
@@ -16,5 +15,3 @@ typedef struct {
 void measure(Command *commands, int count, int rounds);
 double median(double *values, int count);
 double seconds_now(void);
-
-#endif

@@ -1,6 +1,5 @@
 /* What must hold of all that slotcalc prints. Each aborts if it does not. */
-#ifndef TESTS_FUZZ_INSPECT_H
-#define TESTS_FUZZ_INSPECT_H
+#pragma once
 
 #include "result/result.h"
 
@@ -10,5 +9,3 @@ void inspect_text(const char *text);
 void inspect_json(const char *text);
 /* Both of those, on each form of report. */
 void inspect_result(const ScResult *result);
-
-#endif

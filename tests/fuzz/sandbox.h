@@ -1,6 +1,5 @@
 /* The files of one input, and all that the code under test can see of the file system. */
-#ifndef TESTS_FUZZ_SANDBOX_H
-#define TESTS_FUZZ_SANDBOX_H
+#pragma once
 
 #include <glib.h>
 
@@ -8,5 +7,3 @@
  * line become the file "input". Until sandbox_leave, every path is looked up among these files. */
 void sandbox_enter(const char *data, gsize size);
 void sandbox_leave(void);
-
-#endif

@@ -59,15 +59,15 @@ static gboolean keeps_racks(const Deal *deal, const Term *term, const int *tasks
         in_rack[deal->world->hosts[h].rack] += tasks[h];
     int used = 0;
     int short_racks = 0;
-    ScRange spread = {NONE, 0};
+    ScRange ranges = {NONE, 0};
     for (int rack = 0; rack < RACKS; rack++) {
         used += in_rack[rack] > 0;
         short_racks += in_rack[rack] > 0 && in_rack[rack] < term->cu_value;
-        spread = in_rack[rack] ? sc_range_cover(spread, sc_exactly(in_rack[rack])) : spread;
+        ranges = in_rack[rack] ? sc_range_cover(ranges, sc_exactly(in_rack[rack])) : ranges;
     }
     return term->cu == MAXCUS   ? used <= term->cu_value
            : term->cu == USABLE ? short_racks <= 1
-                                : term->cu != BALANCE || spread.max - spread.min <= 1;
+                                : term->cu != BALANCE || ranges.max - ranges.min <= 1;
 }
 
 static gboolean keeps_terms(const Deal *deal)

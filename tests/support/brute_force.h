@@ -1,6 +1,5 @@
 /* Tries every way to put the tasks of a world on its hosts. It shares no code with the solver. */
-#ifndef TESTS_SUPPORT_BRUTE_FORCE_H
-#define TESTS_SUPPORT_BRUTE_FORCE_H
+#pragma once
 
 #include "world.h"
 
@@ -11,5 +10,3 @@ typedef struct {
 } Truth;
 
 Truth enumerate(const World *world);
-
-#endif

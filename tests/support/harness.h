@@ -1,6 +1,5 @@
 /* What every test program needs: CMocka, and a way to run commands as a user would. */
-#ifndef TESTS_SUPPORT_HARNESS_H
-#define TESTS_SUPPORT_HARNESS_H
+#pragma once
 
 #include <glib.h>
 #include <setjmp.h>
@@ -33,5 +32,3 @@ Outcome run_shell(const Scratch *scratch, const char *command);
 /* Runs `test` once for each file that matches one of `patterns`, with its path as the state. */
 int run_for_each_file(const char *group, const char *const *patterns, CMUnitTestFunction test);
 char **read_lines(const char *path);
-
-#endif

@@ -1,6 +1,5 @@
 /* A small random cluster and request, in plain numbers and as the text that slotcalc reads. */
-#ifndef TESTS_SUPPORT_WORLD_H
-#define TESTS_SUPPORT_WORLD_H
+#pragma once
 
 #include "sched/verdict/evaluate.h"
 
@@ -40,5 +39,3 @@ World random_world(GRand *rand);
 void write_resreq(GString *out, const World *world);
 /* Appends the files that it is read from to `shown`. */
 ScCluster *cluster_of(const World *world, GString *shown);
-
-#endif

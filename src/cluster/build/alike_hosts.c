@@ -95,7 +95,7 @@ void sc_build_alike_hosts(ScBuilder *builder)
         if (!class->result) {
             const ScHostSpec *spec = state->hosts[host].spec;
             const ScAlikeHosts *first = g_hash_table_lookup(by_spec, spec);
-            ScAlikeHosts alike = {spec, first ? first->spec_number : state->alike_hosts.length,
+            ScAlikeHosts alike = {spec, first ? first->first_with_spec : state->alike_hosts.length,
                                   SC_NEW_ARRAY(builder->arena, guint, class->count), 0};
             class->result = SC_COPY(builder->arena, ScAlikeHosts, &alike);
             g_hash_table_insert(by_spec, (void *)spec, class->result);

@@ -137,8 +137,8 @@ static void apply_rows(Batch *batch, ScList rows)
     for (guint host = 0; host < builder->state->host_count; host++) {
         ScHostSpec *spec = &builder->specs[host];
         const Row *row = batch->hosts[host].row;
-        gboolean unsure =
-            builder->state->hosts[host].name_cut || (class_rows && !(spec->type && spec->model));
+        gboolean unsure = builder->state->hosts[host].name_truncated ||
+                          (class_rows && !(spec->type && spec->model));
         if (unsure && (!row || row == batch->fallback) && (class_rows || rows.length > 1 || !row)) {
             batch->hosts[host].row = NULL;
         } else if (row) {
@@ -230,7 +230,7 @@ static void apply_saved_state(Batch *batch, const ScHostRow *saved)
 void sc_build_batch_hosts(ScBuilder *builder)
 {
     ScClusterState *state = builder->state;
-    if (state->made_up)
+    if (state->from_hosts_option)
         return;
     Batch batch = {.builder = builder,
                    .hosts = SC_NEW_ARRAY(builder->scratch, Found, state->host_count),

@@ -33,7 +33,7 @@ static ScClusterState *build_state(ScCluster *cluster, int minute, gboolean trus
     if (!sc_pass_on_failure(error, &builder.error))
         return NULL;
     if (state->disagreements.length && !trust_saved &&
-        !(state->rival = build_state(cluster, minute, TRUE, error)))
+        !(state->by_saved_output = build_state(cluster, minute, TRUE, error)))
         return NULL;
     return state;
 }
@@ -53,7 +53,7 @@ static void choose_scheduler(ScCluster *cluster)
 {
     ScRecords *records = &cluster->records;
     cluster->is_lsf = cluster->assignments.length > 0;
-    for (ScRecordKind kind = 0; kind < SC_FIRST_FOREIGN_KIND; kind++)
+    for (ScRecordKind kind = 0; kind < SC_FIRST_NON_LSF_KIND; kind++)
         cluster->is_lsf |= records->by_kind[kind].length > 0;
     if (!cluster->is_lsf && records->by_kind[SC_REC_GRID_HOST].length) {
         records->by_kind[SC_REC_HOST_SIZE] = records->by_kind[SC_REC_GRID_HOST];
@@ -101,8 +101,8 @@ ScCluster *sc_cluster_without_lsf(const ScCluster *cluster, gboolean with_qhost,
 {
     g_autoptr(ScCluster) other = sc_cluster_new();
     other->user_limits = cluster->user_limits;
-    other->made_up_hosts = cluster->made_up_hosts;
-    for (ScRecordKind kind = SC_FIRST_FOREIGN_KIND; kind < SC_RECORD_KINDS; kind++) {
+    other->option_hosts = cluster->option_hosts;
+    for (ScRecordKind kind = SC_FIRST_NON_LSF_KIND; kind < SC_RECORD_KINDS; kind++) {
         other->records.by_kind[kind] = cluster->records.by_kind[kind];
         other->records.coverage[kind] = cluster->records.coverage[kind];
     }

@@ -1,7 +1,6 @@
 /* Finishes a cluster: turns the records that were read into states that jobs can be checked
  * against. This is the only header of this folder that other folders include. */
-#ifndef SC_CLUSTER_BUILD_BUILD_H
-#define SC_CLUSTER_BUILD_BUILD_H
+#pragma once
 
 #include "cluster/cluster.h"
 
@@ -10,5 +9,3 @@ gboolean sc_cluster_finish(ScCluster *cluster, GError **error);
 /* Returns a finished cluster that has only the records of other schedulers than LSF. It shares
  * memory with `cluster`, and must be freed first. */
 ScCluster *sc_cluster_without_lsf(const ScCluster *cluster, gboolean with_qhost, GError **error);
-
-#endif

@@ -25,12 +25,10 @@ void sc_builder_disagree(ScBuilder *builder, const char *queue, const char *what
     const guint most_kept = 500;
     if (builder->state->disagreements.length >= most_kept)
         return;
-    ScDisagreement disagreement = {
-        queue, sc_printf(builder->arena, "%s and %s differ on %s",
-                         sc_file_line_text(builder->arena, trusted->file, trusted->line),
-                         sc_file_line_text(builder->arena, other->file, other->line), what)};
-    sc_list_add(builder->arena, &builder->state->disagreements,
-                SC_COPY(builder->arena, ScDisagreement, &disagreement));
+    SC_ADD(builder->arena, &builder->state->disagreements, ScDisagreement, queue,
+           sc_printf(builder->arena, "%s and %s differ on %s",
+                     sc_file_line_text(builder->arena, trusted->file, trusted->line),
+                     sc_file_line_text(builder->arena, other->file, other->line), what));
 }
 
 ScLimit *sc_builder_add_old_limit(ScBuilder *builder, ScLimitStyle style, double amount,

@@ -1,6 +1,5 @@
 /* The data that the steps in steps.h share while they build one state of the cluster. */
-#ifndef SC_CLUSTER_BUILD_BUILDER_H
-#define SC_CLUSTER_BUILD_BUILDER_H
+#pragma once
 
 #include "base/text.h"
 #include "cluster/cluster.h"
@@ -38,5 +37,3 @@ ScLimit *sc_builder_add_old_limit(ScBuilder *builder, ScLimitStyle style, double
                                   const char *location);
 
 void sc_build_limit_index(ScBuilder *builder);
-
-#endif

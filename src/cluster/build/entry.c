@@ -142,7 +142,7 @@ const ScWeek *sc_entry_windows(const ScEntry *entry, const ScField *field)
 static void report_unknown(const ScEntry *entry, const ScField *field, const char *name)
 {
     ScClusterState *state = entry->builder->state;
-    if (!state->hosts_listed || !state->groups_known || strchr(name, '['))
+    if (!state->hosts_listed || !state->host_groups_known || strchr(name, '['))
         return;
     gboolean in_group = entry->kind == SC_REC_HOST_GROUP || entry->kind == SC_REC_COMPUTE_UNIT;
     ScReadError read_error = {in_group ? 0 : SC_KIND(entry->kind), entry->subject, field->file,

@@ -1,7 +1,6 @@
 /* Reads the fields of one record as names, numbers, time windows and host lists. A bad value is
  * added to the state's read errors, and then counts as not set. */
-#ifndef SC_CLUSTER_BUILD_ENTRY_H
-#define SC_CLUSTER_BUILD_ENTRY_H
+#pragma once
 
 #include "cluster/build/builder.h"
 
@@ -46,5 +45,3 @@ const ScWeek *sc_entry_windows(const ScEntry *entry, const ScField *field);
 ScHostSet *sc_entry_new_host_set(const ScEntry *entry, const ScField *field);
 /* For the hosts of a queue or a limit; NULL means all. The set is added to `used_sets`. */
 const ScHostSet *sc_entry_hosts(const ScEntry *entry, const ScField *field);
-
-#endif

@@ -7,7 +7,7 @@
 static const char *folding_key(ScBuilder *builder, const ScLimit *limit)
 {
     ScList hosts = limit->host_names.names;
-    if (limit->style != SC_STYLE_SECTION || !limit->hosts || limit->stated)
+    if (limit->style != SC_STYLE_SECTION || !limit->hosts || limit->from_pending_reason)
         return NULL;
     if (!limit->host_names.each &&
         (hosts.length != 1 || sc_state_host(builder->state, sc_list_first(hosts)) == SC_UNLISTED ||
@@ -31,7 +31,7 @@ static ScLimit *folded(ScBuilder *builder, ScList alike)
     ScHostSet *hosts = sc_host_set_new(builder->arena, builder->state->host_count);
     SC_EACH (const ScLimit, one, alike)
         sc_host_set_unite(hosts, one->hosts);
-    sc_list_extend(builder->arena, &limit->members, alike);
+    sc_list_extend(builder->arena, &limit->folded, alike);
     limit->hosts = hosts;
     limit->host_names.each = TRUE;
     return limit;

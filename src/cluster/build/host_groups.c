@@ -105,7 +105,7 @@ static void build_units(ScBuilder *builder, ScList groups)
 {
     ScClusterState *state = builder->state;
     read_unit_types(builder);
-    state->compute_units_unknown = state->made_up || !state->hosts_listed ||
+    state->compute_units_unknown = state->from_hosts_option || !state->hosts_listed ||
                                    state->coverage[SC_REC_COMPUTE_UNIT] < SC_COVERS_ALL;
     SC_EACH (Group, group, groups) {
         const char *type = group->entry.kind == SC_REC_COMPUTE_UNIT
@@ -113,9 +113,8 @@ static void build_units(ScBuilder *builder, ScList groups)
                                : NULL;
         if (!type)
             continue;
-        ScComputeUnit unit = {group->name, unit_type_index(builder, type), 0};
-        sc_list_add(builder->arena, &state->compute_units,
-                    SC_COPY(builder->arena, ScComputeUnit, &unit));
+        SC_ADD(builder->arena, &state->compute_units, ScComputeUnit, group->name,
+               unit_type_index(builder, type), 0);
     }
     for (guint type = 0; type < state->compute_unit_types.length; type++) {
         for (guint i = 0; i < state->compute_units.length; i++) {
@@ -130,7 +129,7 @@ void sc_build_host_groups(ScBuilder *builder)
     builder->state->host_groups = sc_text_table(builder->arena);
     builder->sets_by_text = sc_text_table(builder->arena);
     const ScList *list = builder->records->by_kind;
-    builder->state->groups_known =
+    builder->state->host_groups_known =
         builder->state->coverage[SC_REC_HOST_GROUP] == SC_COVERS_ALL &&
         (list[SC_REC_HOST_GROUP].length || list[SC_REC_BATCH_HOST].length);
     g_autoptr(GHashTable) groups = g_hash_table_new(g_str_hash, g_str_equal);

@@ -3,7 +3,6 @@
 #include "cluster/build/steps.h"
 
 #include "base/error.h"
-#include "cluster/build/entry.h"
 #include "cluster/host_list.h"
 
 #include <math.h>
@@ -86,11 +85,11 @@ void sc_build_host_specs(ScBuilder *builder)
     guint count = builder->state->host_count;
     builder->specs = SC_NEW_ARRAY(builder->scratch, ScHostSpec, count);
     guint host = 0;
-    SC_EACH (const ScMadeUpHosts, batch, builder->cluster->made_up_hosts) {
+    SC_EACH (const ScOptionHosts, batch, builder->cluster->option_hosts) {
         for (gint64 i = 0; i < batch->count && host < count; i++)
             memcpy(&builder->specs[host++], &batch->spec, sizeof(ScHostSpec));
     }
-    if (builder->state->made_up)
+    if (builder->state->from_hosts_option)
         return;
     for (; host < count; host++)
         sc_host_spec_init(&builder->specs[host]);

@@ -29,12 +29,12 @@ static guint add_host(HostList *list, const char *name, gboolean cut)
     state->host_count = list->hosts->len;
     /* A truncated name must not hide a host that has the same name in full. */
     guint known = GPOINTER_TO_UINT(g_hash_table_lookup(state->host_index, key));
-    if (!known || state->hosts[known - 1].name_cut)
+    if (!known || state->hosts[known - 1].name_truncated)
         g_hash_table_insert(state->host_index, key, GUINT_TO_POINTER(list->hosts->len));
     if (strchr(key, '.'))
         g_hash_table_insert(state->short_host_index, sc_strndup(arena, key, strcspn(key, ".")),
                             GUINT_TO_POINTER(list->hosts->len));
-    state->has_cut_names |= cut;
+    state->has_truncated_names |= cut;
     return list->hosts->len - 1;
 }
 
@@ -61,7 +61,7 @@ static void add_hosts_of(HostList *list, ScRecordKind kind, const char *key)
         const char *name = sc_entry_required(&entry, key);
         if (name && is_client(&entry))
             g_hash_table_add(list->clients, (char *)name);
-        else if (name && !record->name_cut && !strchr(name, '*') &&
+        else if (name && !record->name_truncated && !strchr(name, '*') &&
                  g_ascii_strcasecmp(name, "default") != 0 && sc_entry_may_expand(&entry, name) &&
                  sc_host_pattern_expand(name, add_if_new, list) == SC_PATTERN_TOO_LARGE)
             sc_fail(&list->builder->error, SC_FAILURE_LIMIT,
@@ -84,7 +84,7 @@ static guint host_of_cut_row(HostList *list, const char *name)
         }
         g_hash_table_insert(list->unmatched, (char *)name, matches);
         if (matches->len > 1)
-            list->builder->state->host_doubt =
+            list->builder->state->host_list_assumption =
                 "the hosts whose names are truncated in the output are listed in their usual order";
     }
     if (!matches->len)
@@ -106,15 +106,16 @@ static void match_rows(HostList *list, ScRecordKind kind)
         previous = record;
         if (!name || is_client(&entry) || g_hash_table_contains(list->not_hosts, name))
             continue;
-        ScHostRow row = {record, record->name_cut ? host_of_cut_row(list, name)
-                                                  : sc_state_host(list->builder->state, name)};
+        ScHostRow row = {record, record->name_truncated
+                                     ? host_of_cut_row(list, name)
+                                     : sc_state_host(list->builder->state, name)};
         if (row.host != SC_UNLISTED)
             sc_list_add(list->builder->scratch,
                         kind == SC_REC_HOST_SIZE ? &list->builder->size_rows
                                                  : &list->builder->state_rows,
                         SC_COPY(list->builder->scratch, ScHostRow, &row));
-        gint64 *stamp = &list->builder->state->host_stamp;
-        *stamp = MAX(*stamp, record->stamp);
+        gint64 *output_time = &list->builder->state->host_output_time;
+        *output_time = MAX(*output_time, record->output_time);
     }
 }
 
@@ -146,7 +147,8 @@ static void add_batch_hosts(HostList *list)
     all_named &= named > 0;
     builder->state->hosts_listed = all_named;
     if (all_named && builder->records->coverage[SC_REC_HOST_TYPE] < SC_COVERS_ALL)
-        builder->state->host_doubt = "the names in lsb.hosts are hosts, not host types or models";
+        builder->state->host_list_assumption =
+            "the names in lsb.hosts are hosts, not host types or models";
 }
 
 static void add_real_hosts(HostList *list)
@@ -163,16 +165,16 @@ static void add_real_hosts(HostList *list)
     add_hosts_of(list, SC_REC_HOST_SIZE, "HOST_NAME");
     add_hosts_of(list, SC_REC_HOST_STATE, "HOST_NAME");
     gboolean output_lists =
-        MAX(coverage[SC_REC_HOST_SIZE], coverage[SC_REC_HOST_STATE]) >= SC_COVERS_PROBABLY;
+        MAX(coverage[SC_REC_HOST_SIZE], coverage[SC_REC_HOST_STATE]) >= SC_COVERS_PROBABLY_ALL;
     state->hosts_listed = output_lists || coverage[SC_REC_CLUSTER_HOST] == SC_COVERS_ALL;
     if (!state->hosts_listed)
         add_batch_hosts(list);
     else if (!output_lists && sc_settings_get(&state->settings, "LSF_DYNAMIC_HOST_WAIT_TIME"))
-        state->host_doubt = "no dynamic host has joined those in lsf.cluster";
+        state->host_list_assumption = "no dynamic host has joined those in lsf.cluster";
     if (!state->hosts_listed && !builder->records->by_kind[SC_REC_BATCH_HOST].length &&
-        MAX(coverage[SC_REC_HOST_SIZE], coverage[SC_REC_HOST_STATE]) == SC_COVERS_PERHAPS) {
+        MAX(coverage[SC_REC_HOST_SIZE], coverage[SC_REC_HOST_STATE]) == SC_COVERS_PERHAPS_ALL) {
         state->hosts_listed = TRUE;
-        state->host_doubt = "the cluster has no hosts but the one in the saved output";
+        state->host_list_assumption = "the cluster has no hosts but the one in the saved output";
     }
     match_rows(list, SC_REC_HOST_SIZE);
     match_rows(list, SC_REC_HOST_STATE);
@@ -180,7 +182,7 @@ static void add_real_hosts(HostList *list)
 
 static void add_option_hosts(HostList *list)
 {
-    SC_EACH (const ScMadeUpHosts, batch, list->builder->cluster->made_up_hosts) {
+    SC_EACH (const ScOptionHosts, batch, list->builder->cluster->option_hosts) {
         for (gint64 i = 0; i < batch->count; i++) {
             char name[32];
             g_snprintf(name, sizeof name, "host%u", list->hosts->len + 1);
@@ -188,7 +190,7 @@ static void add_option_hosts(HostList *list)
                 return;
         }
     }
-    list->builder->state->made_up = list->builder->state->hosts_listed = TRUE;
+    list->builder->state->from_hosts_option = list->builder->state->hosts_listed = TRUE;
 }
 
 void sc_build_hosts(ScBuilder *builder)
@@ -200,7 +202,7 @@ void sc_build_hosts(ScBuilder *builder)
         g_hash_table_new_full(g_str_hash, g_str_equal, NULL, (GDestroyNotify)g_array_unref);
     HostList list = {builder, g_array_new(FALSE, FALSE, sizeof(ScHost)),
                      sc_text_table(builder->scratch), sc_text_table(builder->scratch), unmatched};
-    if (builder->cluster->made_up_hosts.length)
+    if (builder->cluster->option_hosts.length)
         add_option_hosts(&list);
     else
         add_real_hosts(&list);

@@ -1,6 +1,5 @@
 /* The keywords of a Limit section. The columns of blimits have the same names. */
-#ifndef SC_CLUSTER_BUILD_LIMITS_H
-#define SC_CLUSTER_BUILD_LIMITS_H
+#pragma once
 
 #include "cluster/build/entry.h"
 
@@ -18,5 +17,3 @@ const ScLimitKeyword *sc_limit_keyword(const char *key);
 
 /* For each consumer and then for hosts: the keyword for a shared limit, and its PER_ form. */
 extern const char *const sc_consumer_keys[SC_CONSUMERS + 1][2];
-
-#endif

@@ -141,7 +141,7 @@ static void read_shares(ScQueueConfig *queue, const Value *value)
             sc_list_add(arena, &names, sc_strndup(arena, name, length));
     }
     if (!sc_list_has_string(names, "default") && !sc_list_has_string(names, "others"))
-        queue->shareholders = names;
+        queue->fairshare_users = names;
     queue->shares_location = value->location;
 }
 
@@ -338,7 +338,7 @@ static void add_record(ScEntry entry, GHashTable *by_name, ScList *all)
     if (!name)
         return;
     Sources *sources = g_hash_table_lookup(by_name, name);
-    if (!sources && record->name_cut)
+    if (!sources && record->name_truncated)
         sources = sources_of_cut_name(*all, name);
     if (!sources) {
         sources = SC_NEW(arena, Sources);
@@ -347,7 +347,7 @@ static void add_record(ScEntry entry, GHashTable *by_name, ScList *all)
             (ScQueueConfig){.kind = entry.kind == SC_REC_QUEUE ? "queue" : "application",
                             .name = name,
                             .location = sc_file_line_text(arena, record->file, record->line),
-                            .name_cut = record->name_cut,
+                            .name_truncated = record->name_truncated,
                             .exclusive = SC_MAYBE};
         g_hash_table_insert(by_name, (char *)name, sources);
         sc_list_add(arena, all, sources);

@@ -9,7 +9,7 @@ static void put_settings(ScBuilder *builder, ScRecordKind kind)
         SC_EACH (const ScField, field, record->fields) {
             if (!sc_week_has(field->when, builder->minute) || !sc_field_is_set(field))
                 continue;
-            const char *expected = sc_setting_objection(field->key, field->value);
+            const char *expected = sc_setting_expected_value(field->key, field->value);
             const ScSetting *old = sc_settings_get(&builder->state->settings, field->key);
             if (expected)
                 sc_entry_bad_value(&entry, field, expected);

@@ -1,6 +1,5 @@
 /* The steps that build a state. Each is in the file of its name; build.c gives their order. */
-#ifndef SC_CLUSTER_BUILD_STEPS_H
-#define SC_CLUSTER_BUILD_STEPS_H
+#pragma once
 
 #include "cluster/build/entry.h"
 
@@ -16,5 +15,3 @@ void sc_build_limits(ScBuilder *builder);
 void sc_build_usage(ScBuilder *builder);
 void sc_fold_limits(ScBuilder *builder);
 void sc_build_alike_hosts(ScBuilder *builder);
-
-#endif

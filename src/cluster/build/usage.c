@@ -5,7 +5,7 @@
 
 static ScUsage usage_of(ScBuilder *builder, const ScRecord *record)
 {
-    return (ScUsage){.stamp = record->stamp,
+    return (ScUsage){.output_time = record->output_time,
                      .location = sc_file_line_text(builder->arena, record->file, record->line)};
 }
 
@@ -21,7 +21,7 @@ static GHashTable *gather_counters(ScBuilder *builder, ScRecordKind kind, const 
         if (!name || !sc_record_field(record, "RUN", builder->minute))
             continue;
         const ScUsage *known = g_hash_table_lookup(counters, name->value);
-        if (known && (!known->stamp || known->stamp >= record->stamp))
+        if (known && (!known->output_time || known->output_time >= record->output_time))
             continue;
         ScUsage usage = usage_of(builder, record);
         for (gsize i = 0; i < G_N_ELEMENTS(held); i++) {
@@ -59,12 +59,9 @@ static void set_limited(ScUsage *usage, const char *heading)
 static const ScLimit *add_shown_limit(const ScEntry *entry, const ScUsage *usage)
 {
     ScBuilder *builder = entry->builder;
-    ScLimit *limit = SC_NEW(builder->arena, ScLimit);
-    *limit = (ScLimit){.name = usage->name,
-                       .location = usage->location,
-                       .limited = usage->limited,
-                       .resource = usage->resource,
-                       .amount = {usage->amount, SC_BARE}};
+    ScLimit *limit = SC_MAKE(builder->arena, ScLimit, .name = usage->name,
+                             .location = usage->location, .limited = usage->limited,
+                             .resource = usage->resource, .amount = {usage->amount, SC_BARE});
     for (ScConsumerKind kind = 0; kind < SC_CONSUMERS; kind++)
         limit->consumers[kind].names =
             sc_field_words(builder, sc_entry_set_field(entry, sc_consumer_keys[kind][0]));
@@ -96,7 +93,7 @@ static void read_row(const ScEntry *entry, gboolean defines, GHashTable *seen)
         set_limited(&usage, field->key);
         char *cell_key = sc_printf(arena, "%s %s", key, field->key);
         ScUsage *known = g_hash_table_lookup(seen, cell_key);
-        if (known && known->stamp && known->stamp < usage.stamp) {
+        if (known && known->output_time && known->output_time < usage.output_time) {
             usage.limit = known->limit;
             *known = usage;
         }

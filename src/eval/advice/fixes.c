@@ -1,4 +1,4 @@
-#include "eval/advice/fixes.h"
+#include "eval/advice/advice.h"
 
 #include "eval/advice/rewrite.h"
 #include "eval/advice/variant.h"
@@ -84,7 +84,8 @@ static void change_queue(const ScVariants *variants)
     ScEvaluation *eval = variants->eval;
     const char *best = NULL;
     SC_EACH (const ScQueueConfig, queue, eval->state->queues) {
-        if (queue == eval->queue || queue->name_cut || g_str_equal(queue->name, "lost_and_found"))
+        if (queue == eval->queue || queue->name_truncated ||
+            g_str_equal(queue->name, "lost_and_found"))
             continue;
         ScVerdict verdict =
             sc_variant_verdict(variants, one_change(eval->arena, "-q", queue->name));

@@ -1,4 +1,4 @@
-#include "eval/advice/memory_warnings.h"
+#include "eval/advice/advice.h"
 
 #include "eval/settings.h"
 #include "eval/size/memory.h"
@@ -22,9 +22,9 @@ typedef struct {
 static Amount *amount_of(ScEvaluation *eval, const char *sentence, ScQuantity written,
                          ScAmountUse use)
 {
-    Amount amount = {sentence, written, use, sc_resource_amount(eval, "mem", written.amount, use),
-                     written.amount.unit == SC_BARE};
-    return SC_COPY(eval->arena, Amount, &amount);
+    return SC_MAKE(eval->arena, Amount, sentence, written, use,
+                   sc_resource_amount(eval, "mem", written.amount, use),
+                   written.amount.unit == SC_BARE);
 }
 
 static gboolean is_plausible(double mb)

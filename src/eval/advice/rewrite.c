@@ -1,7 +1,7 @@
 #include "eval/advice/rewrite.h"
 
 #include "eval/size/size.h"
-#include "eval/submit/task_count.h"
+#include "eval/submit/submit.h"
 #include "resreq/merge_levels.h"
 #include "resreq/names.h"
 #include "resreq/print.h"

@@ -1,6 +1,5 @@
 /* Smaller or looser versions of a requirement, as text for -R. */
-#ifndef SC_EVAL_ADVICE_REWRITE_H
-#define SC_EVAL_ADVICE_REWRITE_H
+#pragma once
 
 #include "resreq/tree.h"
 
@@ -23,5 +22,3 @@ ScSimpleEdit sc_edit_memory;
 /* `resreq` with its compounds cut to `tasks`, from the last term backwards, leaving each term one
  * task at least. NULL if that changes nothing. */
 const char *sc_rewrite_counts(ScArena *arena, const ScResreq *resreq, gint64 tasks);
-
-#endif

@@ -1,7 +1,6 @@
 /* A variant is the job's request with some options changed. This evaluates variants, and offers
  * those that can run as suggestions. */
-#ifndef SC_EVAL_ADVICE_VARIANT_H
-#define SC_EVAL_ADVICE_VARIANT_H
+#pragma once
 
 #include "eval/evaluation.h"
 
@@ -25,5 +24,3 @@ ScVerdict sc_variant_verdict(const ScVariants *variants, ScList changes);
 ScSuggestion *sc_variant_offer(const ScVariants *variants, ScList changes, const ScStatement *step);
 /* The largest of `values` with which the job can run, given that smaller ones are easier; or 0. */
 gint64 sc_variant_largest(const ScVariants *variants, ScChanger *changer, ScRange values);
-
-#endif

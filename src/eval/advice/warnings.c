@@ -1,6 +1,4 @@
-#include "eval/advice/warnings.h"
-
-#include "eval/advice/memory_warnings.h"
+#include "eval/advice/advice.h"
 
 #include <string.h>
 

@@ -1,11 +1,8 @@
 /* Finds what could make a result wrong, and records it as doubts. result/certain.h then decides. */
-#ifndef SC_EVAL_CERTAINTY_CERTAINTY_H
-#define SC_EVAL_CERTAINTY_CERTAINTY_H
+#pragma once
 
 #include "eval/evaluation.h"
 
 /* Evaluates again under other values of the assumptions, and looks for gaps in the data. Fills in
  * the result's assumptions and the doubts of its reasons. */
 void sc_find_doubts(ScEvaluation *eval);
-
-#endif

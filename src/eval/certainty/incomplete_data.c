@@ -77,7 +77,7 @@ static const ScStatement *host_list_assumption(ScEvaluation *eval)
     const gint64 day = (gint64)SC_DAY_MINUTES * 60;
     const ScClusterState *state = eval->state;
     const ScQueueConfig *queue = eval->queue;
-    gint64 age = state->host_stamp ? eval->context->time - state->host_stamp : 0;
+    gint64 age = state->host_output_time ? eval->context->time - state->host_output_time : 0;
     if (queue && (queue->borrows || queue->forwards))
         return SC_SAY(eval->arena,
                       queue->forwards ? sc_say_assume_no_remote_hosts
@@ -85,7 +85,9 @@ static const ScStatement *host_list_assumption(ScEvaluation *eval)
                       .queue = queue->name);
     if (age > day)
         return SC_SAY(eval->arena, sc_say_assume_hosts_unchanged, .count = age / day);
-    return state->host_doubt ? SC_SAY(eval->arena, sc_say_text, .text = state->host_doubt) : NULL;
+    return state->host_list_assumption
+               ? SC_SAY(eval->arena, sc_say_text, .text = state->host_list_assumption)
+               : NULL;
 }
 
 void sc_doubt_incomplete_data(ScEvaluation *eval)

@@ -84,7 +84,7 @@ static void charge_exclusive_units(ScEvaluation *eval, const Sizes *sizes, gint6
 }
 
 static void charge_affinity(ScEvaluation *eval, const ScHostSpec *spec, const Sizes *sizes,
-                            ScFit *fit)
+                            ScTermFit *fit)
 {
     const ScAffinity *affinity = sizes->affinity;
     ScCharge *charge = &fit->charge;
@@ -104,7 +104,7 @@ static void charge_affinity(ScEvaluation *eval, const ScHostSpec *spec, const Si
 }
 
 static void fit_affinity(ScEvaluation *eval, const ScHostSpec *spec, const ScAffinity *affinity,
-                         ScFit *fit)
+                         ScTermFit *fit)
 {
     Sizes sizes = {affinity, sc_host_threads(spec),
                    sc_multiply(sc_level_threads(eval, spec, affinity->unit), affinity->number),
@@ -120,13 +120,13 @@ static void fit_affinity(ScEvaluation *eval, const ScHostSpec *spec, const ScAff
         charge_affinity(eval, spec, &sizes, fit);
 }
 
-ScFit sc_host_fit(ScEvaluation *eval, const ScHostSpec *spec, const ScSimple *simple)
+ScTermFit sc_host_fit(ScEvaluation *eval, const ScHostSpec *spec, const ScSimple *simple)
 {
     const ScAffinity *affinity = simple->affinity;
     gboolean sizes_known =
         affinity && !affinity->ambiguous && sc_level_threads(eval, spec, affinity->unit);
     ScRange plain = sizes_known ? sc_exactly(1) : sc_task_slots(eval, simple);
-    ScFit fit = {.tasks = SC_OPEN, .same = 1, .anchors = TRUE};
+    ScTermFit fit = {.tasks = SC_OPEN, .same = 1, .can_be_first = TRUE};
     fit.charge = (ScCharge){
         .per_task = plain.min, .most_per_task = plain.max, .most = sc_host_slots(eval, spec)};
     if (sizes_known)

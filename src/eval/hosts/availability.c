@@ -5,27 +5,27 @@
 
 enum { MINUTE = 60, HOUR = 60 * MINUTE, DAY = 24 * HOUR, FRESH_FOR = 10 * MINUTE };
 
-const ScStatement *sc_usage_age(ScEvaluation *eval, gint64 stamp)
+const ScStatement *sc_usage_age(ScEvaluation *eval, gint64 output_time)
 {
     static const struct {
         gint64 from, seconds;
         const char *unit;
     } units[] = {{2L * DAY, DAY, "day"}, {2L * HOUR, HOUR, "hour"}, {MINUTE, MINUTE, "minute"}};
-    gint64 age = eval->context->time - stamp;
-    for (gsize i = 0; stamp && i < G_N_ELEMENTS(units); i++) {
+    gint64 age = eval->context->time - output_time;
+    for (gsize i = 0; output_time && i < G_N_ELEMENTS(units); i++) {
         if (age >= units[i].from)
             return SC_SAY(eval->arena, sc_say_age, .count = age / units[i].seconds,
                           .kind = units[i].unit);
     }
-    return SC_SAY(eval->arena, stamp ? sc_say_age_under_a_minute : sc_say_age_unknown);
+    return SC_SAY(eval->arena, output_time ? sc_say_age_under_a_minute : sc_say_age_unknown);
 }
 
 /* The slots in use change every minute, so old figures would only mislead. */
-gboolean sc_usage_is_fresh(ScEvaluation *eval, gint64 stamp, const char *sentence)
+gboolean sc_usage_is_fresh(ScEvaluation *eval, gint64 output_time, const char *sentence)
 {
-    if (eval->context->submitted || !stamp || eval->context->time - stamp <= FRESH_FOR)
+    if (eval->context->submitted || !output_time || eval->context->time - output_time <= FRESH_FOR)
         return TRUE;
-    SC_NOT_CHECKED(eval, sentence, .part = sc_usage_age(eval, stamp));
+    SC_NOT_CHECKED(eval, sentence, .part = sc_usage_age(eval, output_time));
     return FALSE;
 }
 
@@ -71,7 +71,7 @@ gboolean sc_keep_available_hosts(const ScProblemBuild *build, ScProblem *problem
         used |= candidate->spec->used || candidate->spec->state == SC_HOST_BUSY;
     return keep_free_slots(
         build, problem, eval->minute,
-        used && sc_usage_is_fresh(eval, eval->state->host_stamp, sc_say_skip_old_host_usage));
+        used && sc_usage_is_fresh(eval, eval->state->host_output_time, sc_say_skip_old_host_usage));
 }
 
 /* Whether the job could start at `minute` if no other jobs were running. */

@@ -21,7 +21,7 @@ typedef struct {
 
 gboolean sc_candidate_is_unsure(const ScEvaluation *eval, const ScCandidate *candidate)
 {
-    return !eval->state->made_up &&
+    return !eval->state->from_hosts_option &&
            (sc_host_set_has(eval->chosen_hosts, candidate->host) == SC_MAYBE ||
             (eval->queue && sc_host_set_has(eval->queue->hosts, candidate->host) == SC_MAYBE));
 }
@@ -81,7 +81,7 @@ static guint first_failure(ScEvaluation *eval, const ScCandidate *candidate, con
         !sc_host_compute_unit(eval, spec, simple->cu))
         return SC_STAGE_COMPUTE_UNIT;
     const char *name = NULL;
-    if (candidate->host != SC_UNLISTED && !eval->state->hosts[candidate->host].name_cut)
+    if (candidate->host != SC_UNLISTED && !eval->state->hosts[candidate->host].name_truncated)
         name = eval->state->hosts[candidate->host].name;
     for (guint i = 0; i < clauses.length; i++) {
         if (sc_host_meets(eval, spec, name, clauses.items[i]) == SC_NO)
@@ -95,9 +95,8 @@ static ScCandidate *add_candidate(Finder *finder, const ScHostSpec *spec, guint 
 {
     ScArena *arena = finder->eval->arena;
     guint terms = finder->plan->terms.length;
-    ScCandidate *candidate = SC_NEW(arena, ScCandidate);
-    *candidate =
-        (ScCandidate){spec, host, .pinned = SC_OPEN, .stage = SC_NEW_ARRAY(arena, guint, terms)};
+    ScCandidate *candidate = SC_MAKE(arena, ScCandidate, spec, host, .pinned = SC_OPEN,
+                                     .stage = SC_NEW_ARRAY(arena, guint, terms));
     for (guint i = 0; i < terms; i++)
         candidate->stage[i] =
             first_failure(finder->eval, candidate, sc_plan_term(finder->plan, i)->simple,
@@ -132,7 +131,8 @@ static void split_group(Finder *finder, const ScAlikeHosts *group)
         gboolean chosen = sc_host_set_has(eval->chosen_hosts, *host) != SC_NO;
         if (g_hash_table_lookup_extended(finder->named, GUINT_TO_POINTER(*host + 1), NULL,
                                          &share) ||
-            (finder->tests_names && eval->state->hosts[*host].name_cut && !eval->state->made_up))
+            (finder->tests_names && eval->state->hosts[*host].name_truncated &&
+             !eval->state->from_hosts_option))
             add_hosts(finder, group->spec, host, 1)->pinned =
                 share ? ((const ScHostShare *)share)->tasks : SC_OPEN;
         else
@@ -176,10 +176,10 @@ static void join_groups(Finder *finder, ScList caps)
         gboolean is_outside =
             !state->compute_units.length && !sc_host_set_has(usable, *group->hosts);
         ScCandidate *candidate =
-            is_outside ? outside : find_alike(by_spec[group->spec_number], sets, *group->hosts);
+            is_outside ? outside : find_alike(by_spec[group->first_with_spec], sets, *group->hosts);
         if (!candidate) {
             candidate = add_candidate(finder, group->spec, *group->hosts);
-            sc_list_add(eval->arena, &by_spec[group->spec_number], candidate);
+            sc_list_add(eval->arena, &by_spec[group->first_with_spec], candidate);
         }
         outside = is_outside ? candidate : outside;
         add_group(finder, candidate, group);
@@ -263,7 +263,7 @@ ScCandidates sc_find_candidates(ScEvaluation *eval, const ScPlan *plan, ScList c
                      .found.clauses = SC_NEW_ARRAY(eval->arena, ScList, plan->terms.length)};
     SC_EACH (const ScHostShare, share, eval->request->hostfile) {
         guint host = sc_state_host(state, share->host);
-        if (host == SC_UNLISTED || state->made_up)
+        if (host == SC_UNLISTED || state->from_hosts_option)
             return sc_unknown_candidates(eval, plan);
         g_hash_table_insert(named, GUINT_TO_POINTER(host + 1), (void *)share);
     }

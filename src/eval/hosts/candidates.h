@@ -1,7 +1,6 @@
 /* Sorts the cluster's hosts into candidates: groups of hosts that are all the same to this job. For
  * each candidate it finds the first condition, if any, that keeps each term of the job off it. */
-#ifndef SC_EVAL_HOSTS_CANDIDATES_H
-#define SC_EVAL_HOSTS_CANDIDATES_H
+#pragma once
 
 #include "eval/evaluation.h"
 
@@ -41,5 +40,3 @@ guint sc_candidate_host(const ScCandidate *candidate, gint64 n);
 gboolean sc_candidate_is_unsure(const ScEvaluation *eval, const ScCandidate *candidate);
 /* The compute unit of the type that `cu` names which a host is in, from 1; 0 for none. */
 guint sc_host_compute_unit(const ScEvaluation *eval, const ScHostSpec *spec, const ScCu *cu);
-
-#endif

@@ -1,6 +1,5 @@
 /* What one host offers a job: slots, threads and resources. */
-#ifndef SC_EVAL_HOSTS_HARDWARE_H
-#define SC_EVAL_HOSTS_HARDWARE_H
+#pragma once
 
 #include "eval/evaluation.h"
 
@@ -20,5 +19,3 @@ gint64 sc_level_threads(ScEvaluation *eval, const ScHostSpec *spec, ScLevel leve
 gint64 sc_slot_threads(ScEvaluation *eval, const ScHostSpec *spec);
 /* How much of `resource` the host has for itself; INFINITY when that is unknown or shared. */
 double sc_host_room(const ScEvaluation *eval, const ScHostSpec *spec, const char *resource);
-
-#endif

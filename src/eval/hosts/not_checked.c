@@ -1,4 +1,4 @@
-#include "eval/hosts/not_checked.h"
+#include "eval/hosts/explain.h"
 
 #include "eval/hosts/hardware.h"
 #include "eval/hosts/select_values.h"
@@ -20,7 +20,7 @@ static gboolean note_affinity(const ScProblemBuild *build)
                           affinity->pack_level;
         gboolean names_numa = affinity->unit == SC_NUMA || affinity->same == SC_NUMA ||
                               affinity->exclusive == SC_NUMA;
-        if (names_numa && !build->eval->state->made_up && !build->candidates.open &&
+        if (names_numa && !build->eval->state->from_hosts_option && !build->candidates.open &&
             !first->spec->numa)
             SC_NOT_CHECKED(build->eval, sc_say_skip_numa);
     }
@@ -91,7 +91,7 @@ static void note_resources(const ScProblemBuild *build)
 void sc_note_unknown_hosts(const ScProblemBuild *build)
 {
     note_sizes(build);
-    if (build->candidates.open || build->eval->state->made_up)
+    if (build->candidates.open || build->eval->state->from_hosts_option)
         return;
     note_resources(build);
     SC_EACH (const ScCandidate, candidate, build->usable) {

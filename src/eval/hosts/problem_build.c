@@ -83,14 +83,14 @@ void sc_refit_class(const ScProblem *problem, ScHostClass *host_class, ScTaskBou
 {
     for (guint i = 0; i < problem->term_count; i++) {
         const ScProblemTerm *term = &problem->terms[i];
-        ScFit *fit = &host_class->fits[i];
+        ScTermFit *fit = &host_class->fits[i];
         ScTaskBounds own = {.by_processor_units = fit->tasks,
                             .by_slots = sc_charge_tasks_within(&fit->charge, host_class->slots)};
         fit->tasks = MIN(fit->tasks, own.by_slots);
         fit->charge.most = MIN(fit->charge.most, host_class->slots);
         for (int resource = 0; resource < SC_MOST_RESOURCES; resource++) {
             fit->tasks = MIN(fit->tasks, tasks_within(term, resource, host_class->room[resource]));
-            fit->anchors &= !sc_exceeds(term->per_job[resource], host_class->room[resource]);
+            fit->can_be_first &= !sc_exceeds(term->per_job[resource], host_class->room[resource]);
         }
         if (bounds)
             bounds[i] = own;
@@ -110,24 +110,24 @@ static gint64 tile_on(ScEvaluation *eval, const ScSpan *span, const ScHostSpec *
     return sc_host_mxj(eval, spec) == SC_OPEN ? 0 : sc_host_slots(eval, spec);
 }
 
-static ScFit build_fit(ScProblemBuild *build, const ScCandidate *candidate, guint index,
-                       gint64 slots)
+static ScTermFit build_fit(ScProblemBuild *build, const ScCandidate *candidate, guint index,
+                           gint64 slots)
 {
     ScEvaluation *eval = build->eval;
     const ScSimple *simple = sc_plan_term(build->plan, index)->simple;
     ScProblemTerm *term = &build->problem.terms[index];
-    ScFit fit = sc_host_fit(eval, candidate->spec, simple);
+    ScTermFit fit = sc_host_fit(eval, candidate->spec, simple);
     fit.tasks = candidate->stage[index] == SC_ELIGIBLE ? MIN(fit.tasks, candidate->pinned) : 0;
     /* -x is charged all of MXJ, even where the job's tasks may use only the CPUs. */
     if (fit.charge.whole > slots)
         fit.tasks = MIN(fit.tasks, slots / fit.charge.per_task);
     if (sc_term_has_compute_unit_rules(term))
-        fit.unit = sc_host_compute_unit(eval, candidate->spec, simple->cu);
+        fit.compute_unit = sc_host_compute_unit(eval, candidate->spec, simple->cu);
     if (term->layout.kind == SC_TILED_BY_HOST) {
         fit.tile = tile_on(eval, simple->span, candidate->spec);
         /* LSF ignores ptile='!' unless every host has a number for it. */
         if (fit.tasks && !fit.tile)
-            term->layout.kind = SC_ANYHOW;
+            term->layout.kind = SC_ON_ANY_HOSTS;
     }
     return fit;
 }
@@ -139,7 +139,7 @@ static ScHostClass build_class(ScProblemBuild *build, const ScCandidate *candida
     const ScHostSpec *spec = candidate->spec;
     ScHostClass built = {candidate->count, sc_host_slots(eval, spec), sc_host_threads(spec),
                          .same = 1,
-                         .fits = SC_NEW_ARRAY(eval->arena, ScFit, build->problem.term_count)};
+                         .fits = SC_NEW_ARRAY(eval->arena, ScTermFit, build->problem.term_count)};
     for (int i = 0; i < SC_MOST_RESOURCES; i++)
         built.room[i] =
             build->resources[i] ? sc_host_room(eval, spec, build->resources[i]) : INFINITY;
@@ -201,7 +201,8 @@ static void apply_same(ScProblemBuild *build, ScHostClass *classes)
         SC_EACH (const ScName, name, names) {
             if (strcmp(name->text, "hname") != 0)
                 split_by_value(build, own, name->text);
-            else if (layout->kind == SC_ANYHOW && layout->tile == SC_OPEN && layout->block == 1)
+            else if (layout->kind == SC_ON_ANY_HOSTS && layout->tile == SC_OPEN &&
+                     layout->block == 1)
                 *layout = (ScLayout){SC_ON_ONE_HOST, 1, SC_OPEN, 1, 1};
         }
         for (guint i = 0; i < count; i++) {
@@ -227,8 +228,8 @@ static void choose_usable(ScProblemBuild *build)
 
 ScProblemBuild *sc_build_problem(ScEvaluation *eval, const ScPlan *plan, ScCandidates candidates)
 {
-    ScProblemBuild *build = SC_NEW(eval->arena, ScProblemBuild);
-    *build = (ScProblemBuild){eval, plan, candidates, .resources = {"mem"}};
+    ScProblemBuild *build =
+        SC_MAKE(eval->arena, ScProblemBuild, eval, plan, candidates, .resources = {"mem"});
     choose_usable(build);
     guint terms = plan->terms.length;
     guint count = build->usable.length;
@@ -250,7 +251,7 @@ ScHostClass *sc_copy_classes(ScArena *arena, ScProblem *problem)
         sc_arena_copy(arena, problem->classes, problem->class_count * sizeof(ScHostClass));
     for (guint i = 0; i < problem->class_count; i++)
         classes[i].fits =
-            sc_arena_copy(arena, classes[i].fits, problem->term_count * sizeof(ScFit));
+            sc_arena_copy(arena, classes[i].fits, problem->term_count * sizeof(ScTermFit));
     problem->classes = classes;
     return classes;
 }

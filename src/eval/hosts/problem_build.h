@@ -1,6 +1,5 @@
 /* States a plan and its candidate hosts as a problem for the solver, which knows only numbers. */
-#ifndef SC_EVAL_HOSTS_PROBLEM_BUILD_H
-#define SC_EVAL_HOSTS_PROBLEM_BUILD_H
+#pragma once
 
 #include "eval/hosts/candidates.h"
 #include "solver/problem.h"
@@ -36,5 +35,3 @@ void sc_refit_class(const ScProblem *problem, ScHostClass *host_class, ScTaskBou
 gint64 sc_term_fullest(const ScProblemTerm *term);
 /* What the term needs of a resource on that host. */
 double sc_term_need(const ScProblemTerm *term, int resource);
-
-#endif

@@ -1,7 +1,6 @@
 /* The values that select can see on a host. Each covers all that the resource could be at any time,
  * so that a host's present load never rules it out. */
-#ifndef SC_EVAL_HOSTS_SELECT_VALUES_H
-#define SC_EVAL_HOSTS_SELECT_VALUES_H
+#pragma once
 
 #include "eval/evaluation.h"
 #include "resreq/select.h"
@@ -11,5 +10,3 @@ ScValue sc_host_value(ScEvaluation *eval, const ScHostSpec *spec, const char *na
                       const char *resource);
 ScTruth sc_host_meets(ScEvaluation *eval, const ScHostSpec *spec, const char *name,
                       const ScExpr *select);
-
-#endif

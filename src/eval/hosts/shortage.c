@@ -1,7 +1,7 @@
 /* Applies the conditions of one term to the hosts, one after another, and counts the hosts that
  * each leaves. Those counts are the reason's funnel. The condition that leaves none is the reason.
  */
-#include "eval/hosts/shortage.h"
+#include "eval/hosts/explain.h"
 
 #include "resreq/print.h"
 #include "solver/bounds.h"
@@ -24,8 +24,7 @@ static gboolean step(Funnel *funnel, gint64 hosts, const ScStatement *label)
 {
     if (hosts == funnel->hosts && funnel->steps.length)
         return FALSE;
-    ScFunnelStep entry = {hosts, label};
-    sc_list_add(funnel->arena, &funnel->steps, SC_COPY(funnel->arena, ScFunnelStep, &entry));
+    SC_ADD(funnel->arena, &funnel->steps, ScFunnelStep, hosts, label);
     funnel->hosts = hosts;
     return hosts == 0;
 }

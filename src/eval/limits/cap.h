@@ -1,6 +1,5 @@
 /* One cap: what it means for the solver, and the reason that names it. */
-#ifndef SC_EVAL_LIMITS_CAP_H
-#define SC_EVAL_LIMITS_CAP_H
+#pragma once
 
 #include "eval/hosts/problem_build.h"
 
@@ -28,5 +27,3 @@ ScReason *sc_cap_compare(ScArena *arena, const ScCap *cap, ScFigures figures,
 /* The same for a limit on the whole job and a size that is already known. NULL if the job needs
  * none of what is limited. */
 ScReason *sc_limit_compare(ScArena *arena, const ScLimit *limit, ScSize size);
-
-#endif

@@ -1,4 +1,4 @@
-#include "eval/limits/check.h"
+#include "eval/limits/limits.h"
 
 #include "eval/limits/cap.h"
 #include "eval/limits/host_caps.h"

@@ -38,11 +38,11 @@ static ScFigures host_figures(const ScProblemBuild *build, const ScCap *cap,
     int resource = cap->limit->resource ? sc_build_resource(build, cap->limit->resource) : -1;
     ScFigures nearest = sc_cap_figures(cap, INFINITY, 0);
     for (guint i = 0; i < capped->class_count; i++) {
-        const ScFit *fit = &build->problem.classes[i].fits[index];
+        const ScTermFit *fit = &build->problem.classes[i].fits[index];
         const ScHostClass *lowered = &capped->classes[i];
         if (fit->tasks < fullest)
             continue;
-        if (lowered->fits[index].tasks >= fullest && lowered->fits[index].anchors)
+        if (lowered->fits[index].tasks >= fullest && lowered->fits[index].can_be_first)
             return sc_cap_figures(cap, 0, 0);
         ScFigures here =
             resource < 0
@@ -100,7 +100,7 @@ ScReason *sc_explain_host_cap(const ScProblemBuild *build, const ScCap *cap,
 ScList sc_cap_members(const ScProblemBuild *build, const ScCap *cap, guint most)
 {
     ScArena *arena = build->eval->arena;
-    if (!cap->limit->members.length)
+    if (!cap->limit->folded.length)
         return sc_list_of(arena, cap);
     ScHostSet *usable = sc_host_set_new(arena, build->eval->state->host_count);
     SC_EACH (const ScCandidate, candidate, build->usable) {
@@ -112,7 +112,7 @@ ScList sc_cap_members(const ScProblemBuild *build, const ScCap *cap, guint most)
         }
     }
     ScList caps = {0};
-    SC_EACH (const ScLimit, member, cap->limit->members) {
+    SC_EACH (const ScLimit, member, cap->limit->folded) {
         if (caps.length == most || !sc_host_sets_overlap(member->hosts, usable))
             continue;
         ScCap *own = SC_COPY(arena, ScCap, cap);

@@ -1,6 +1,5 @@
 /* Caps on each host, such as HJOB_LIMIT or a Limit section with PER_HOST. */
-#ifndef SC_EVAL_LIMITS_HOST_CAPS_H
-#define SC_EVAL_LIMITS_HOST_CAPS_H
+#pragma once
 
 #include "eval/hosts/problem_build.h"
 
@@ -14,5 +13,3 @@ ScReason *sc_explain_host_cap(const ScProblemBuild *build, const ScCap *cap,
  * `most` of those limits, namely those on hosts that the job could use. Any other cap gives itself.
  */
 ScList sc_cap_members(const ScProblemBuild *build, const ScCap *cap, guint most);
-
-#endif

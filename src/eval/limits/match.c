@@ -1,4 +1,4 @@
-#include "eval/limits/match.h"
+#include "eval/limits/limits.h"
 
 #include "cluster/limit.h"
 #include "cluster/limit_index.h"
@@ -182,7 +182,7 @@ static gboolean is_replaced(const Match *match, const ScLimit *old)
 {
     ScLikeness best = SC_DIFFERENT;
     SC_EACH (const ScCap, cap, match->caps) {
-        const ScLimit *member = sc_list_first(cap->limit->members);
+        const ScLimit *member = sc_list_first(cap->limit->folded);
         ScLikeness likeness = sc_limit_likeness(member ? member : cap->limit, old);
         /* JL/U stays in force on the hosts that the section does not name. */
         best = MAX(best, old->hosts && cap->limit->hosts ? MIN(likeness, SC_SIMILAR) : likeness);
@@ -256,7 +256,7 @@ static void add_context_caps(Match *match)
 ScList sc_find_caps(ScEvaluation *eval)
 {
     Match match = {eval, consumer_names(eval), {0}};
-    ScList limits = sc_limits_near(eval->arena, eval->state, match.names);
+    ScList limits = sc_limits_to_try(eval->arena, eval->state, match.names);
     SC_EACH (const ScLimit, limit, limits) {
         if (applies(&match, limit))
             add_cap(&match, limit);

@@ -1,4 +1,4 @@
-#include "eval/limits/usage.h"
+#include "eval/limits/limits.h"
 
 #include "eval/hosts/availability.h"
 #include "eval/limits/cap.h"
@@ -19,7 +19,7 @@ static void assume_usage(ScEvaluation *eval, const ScCap *cap)
     sc_result_assume(eval->result,
                      SC_SAY(eval->arena, sc_say_assume_usage, .cap = cap,
                             .figures = usage_figures(cap, 0), .location = cap->usage->location,
-                            .part = sc_usage_age(eval, cap->usage->stamp)));
+                            .part = sc_usage_age(eval, cap->usage->output_time)));
 }
 
 static void add_wait(ScEvaluation *eval, ScPlan *plan, const ScCap *cap, double need)
@@ -88,7 +88,7 @@ void sc_apply_usage(const ScProblemBuild *build, ScPlan *plan, ScList caps, ScPr
     if (!known.length || sc_solve_any(eval->arena, problem, &(ScList){0}) == SC_NO)
         return;
     SC_EACH (const ScCap, cap, known) {
-        if (!sc_usage_is_fresh(eval, cap->usage->stamp, sc_say_skip_old_limit_usage) ||
+        if (!sc_usage_is_fresh(eval, cap->usage->output_time, sc_say_skip_old_limit_usage) ||
             cap->usage->used <= 0)
             continue;
         if (cap->on_each_host)

@@ -1,8 +1,7 @@
-#include "eval/size/contradictions.h"
+#include "eval/size/size.h"
 
 #include "eval/settings.h"
 #include "eval/size/memory.h"
-#include "eval/size/size.h"
 #include "resreq/print.h"
 
 #include <math.h>

@@ -1,6 +1,5 @@
 /* What rusage reserves, and what -M limits. */
-#ifndef SC_EVAL_SIZE_MEMORY_H
-#define SC_EVAL_SIZE_MEMORY_H
+#pragma once
 
 #include "eval/evaluation.h"
 
@@ -28,5 +27,3 @@ typedef enum {
 ScLimitScope sc_memory_limit_scope(const ScEvaluation *eval);
 /* Fills in the result's `memory` from its plans. */
 void sc_summarise_memory(ScEvaluation *eval);
-
-#endif

@@ -1,4 +1,4 @@
-#include "eval/submit/checks.h"
+#include "eval/submit/submit.h"
 
 #include "eval/settings.h"
 #include "eval/submit/refuse.h"
@@ -12,7 +12,7 @@ static const char *user_name(const ScEvaluation *eval)
     return eval->context->user.name ? eval->context->user.name : sc_say_this_user;
 }
 
-static void check_array(ScEvaluation *eval, const ScQueueConfig *config)
+static void check_array(ScEvaluation *eval, G_GNUC_UNUSED const ScQueueConfig *config)
 {
     const gint64 default_size = 1000;
     const ScSettings *settings = &eval->state->settings;
@@ -20,7 +20,6 @@ static void check_array(ScEvaluation *eval, const ScQueueConfig *config)
     const char *value = sc_settings_value(settings, "MAX_JOB_ARRAY_SIZE");
     gint64 most = default_size;
     gboolean known = value ? sc_count_parse(value, &most) : settings->seen[SC_LSB_PARAMS];
-    (void)config;
     if (array->top_index <= most)
         return;
     ScDiag *diag = SC_DIAGNOSE(eval, known ? SC_ERROR : SC_WARNING, SC_CODE_ARRAY_TOO_LARGE,
@@ -31,10 +30,9 @@ static void check_array(ScEvaluation *eval, const ScQueueConfig *config)
     diag->kinds = SC_KIND(SC_REC_PARAMETERS);
 }
 
-static void check_user_group(ScEvaluation *eval, const ScQueueConfig *config)
+static void check_user_group(ScEvaluation *eval, G_GNUC_UNUSED const ScQueueConfig *config)
 {
     const char *group = sc_request_value(eval->request, "-G");
-    (void)config;
     if (group && g_hash_table_contains(eval->state->user_groups, group) &&
         sc_user_is_in(eval, sc_list_of(eval->arena, group), SC_NO) == SC_NO)
         sc_refuse_job(
@@ -66,7 +64,7 @@ static void check_access(ScEvaluation *eval, ScList allowed, const char *keyword
 static void check_users(ScEvaluation *eval, const ScQueueConfig *queue)
 {
     check_access(eval, queue->users, "USERS", queue->users_location);
-    check_access(eval, queue->shareholders, "FAIRSHARE", queue->shares_location);
+    check_access(eval, queue->fairshare_users, "FAIRSHARE", queue->shares_location);
 }
 
 static void refuse_exclusive(ScEvaluation *eval, const char *sentence, gboolean documented)

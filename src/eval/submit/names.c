@@ -1,4 +1,4 @@
-#include "eval/submit/names.h"
+#include "eval/submit/submit.h"
 
 #include "base/text.h"
 #include "cluster/host_list.h"
@@ -58,7 +58,7 @@ static const ScQueueConfig *find_config(ScEvaluation *eval, const ConfigKind *ki
     SC_EACH (const ScQueueConfig, known, configs)
         sc_list_add(eval->arena, &names, known->name);
     ScLocation location = location_in(sc_request_find(eval->request, kind->option), name);
-    gboolean refused = coverage >= SC_COVERS_PROBABLY && location.source;
+    gboolean refused = coverage >= SC_COVERS_PROBABLY_ALL && location.source;
     const char *sentence = refused ? sc_say_no_such : sc_say_nothing_known_of;
     ScDiag *diag = SC_DIAGNOSE(eval, refused ? SC_ERROR : SC_WARNING, kind->code, location,
                                sentence, .kind = kind->word, .text = name);
@@ -86,7 +86,7 @@ static void report_unknown_host(ScEvaluation *eval, const char *name, ScLocation
     const char *sentence = refused ? sc_say_no_such_host : sc_say_host_not_known;
     ScDiag *diag = SC_DIAGNOSE(eval, refused ? SC_ERROR : SC_WARNING, SC_CODE_UNKNOWN_HOST,
                                location, sentence, .text = name);
-    diag->unsure = !state->groups_known;
+    diag->unsure = !state->host_groups_known;
     diag->kinds = SC_HOST_KINDS;
     diag->needs_host_list = TRUE;
     if (location.source && strcmp(location.source->option, "-m") == 0)

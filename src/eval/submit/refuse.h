@@ -1,6 +1,5 @@
 /* How the checks at submission refuse a job. */
-#ifndef SC_EVAL_SUBMIT_REFUSE_H
-#define SC_EVAL_SUBMIT_REFUSE_H
+#pragma once
 
 #include "eval/evaluation.h"
 
@@ -15,5 +14,3 @@ static inline ScReason *sc_refuse_job(ScEvaluation *eval, ScCode code, const cha
     reason->grounds.kinds = SC_KIND(SC_REC_QUEUE) | SC_KIND(SC_REC_APPLICATION);
     return reason;
 }
-
-#endif

@@ -1,4 +1,4 @@
-#include "eval/submit/requirement.h"
+#include "eval/submit/submit.h"
 
 #include "eval/settings.h"
 #include "eval/submit/refuse.h"
@@ -147,8 +147,8 @@ static const ScResreq *with_automatic_core(ScEvaluation *eval, const ScResreq *r
     ScSimple *simple = SC_COPY(eval->arena, ScSimple, written);
     simple->affinity = SC_NEW(eval->arena, ScAffinity);
     *simple->affinity = (ScAffinity){.unit = SC_CORE, .number = 1, .repeat = 1};
-    ScAddition addition = {"affinity[core(1)]", name, sc_settings_get(settings, name)->location};
-    sc_list_add(eval->arena, &eval->result->additions, SC_COPY(eval->arena, ScAddition, &addition));
+    SC_ADD(eval->arena, &eval->result->additions, ScAddition, "affinity[core(1)]", name,
+           sc_settings_get(settings, name)->location);
     return sc_resreq_of_simple(eval->arena, simple);
 }
 

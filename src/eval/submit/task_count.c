@@ -1,4 +1,4 @@
-#include "eval/submit/task_count.h"
+#include "eval/submit/submit.h"
 
 gint64 sc_branch_counted(const ScBranch *branch)
 {
@@ -128,9 +128,8 @@ static ScRange branch_tasks(ScEvaluation *eval, const ScBranch *branch)
 
 static void add_plan(ScEvaluation *eval, const ScBranch *branch, guint number, ScRange tasks)
 {
-    ScPlan *plan = SC_NEW(eval->arena, ScPlan);
-    *plan =
-        (ScPlan){.branch = branch, .number = number, .step = block_of(branch), .size.tasks = tasks};
+    ScPlan *plan = SC_MAKE(eval->arena, ScPlan, .branch = branch, .number = number,
+                           .step = block_of(branch), .size.tasks = tasks);
     apply_size_rules(eval, plan);
     gint64 counted = sc_branch_counted(branch);
     ScRange rest = {plan->size.tasks.min - counted, plan->size.tasks.max - counted};

@@ -1,4 +1,4 @@
-#include "eval/submit/windows.h"
+#include "eval/submit/submit.h"
 
 static ScReason *add_wait(ScEvaluation *eval, ScCode code, const char *sentence, const char *text)
 {

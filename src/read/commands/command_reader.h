@@ -1,7 +1,6 @@
 /* What slotcalc knows about one kind of output of a query command. The table of all such
  * readers is in load/readers.c. */
-#ifndef SC_READ_COMMANDS_COMMAND_READER_H
-#define SC_READ_COMMANDS_COMMAND_READER_H
+#pragma once
 
 #include <glib.h>
 
@@ -27,5 +26,3 @@ typedef struct {
      * that ask for all users. Either may be "". */
     const char *one_user, *all_users;
 } ScCommandReader;
-
-#endif

@@ -45,7 +45,7 @@ void sc_row_store(ScTranscript *in, const ScForm *form, ScRow *row, ScRecord *re
 {
     if (form->combine)
         form->combine(in->records->arena, row);
-    record->name_cut |= row->name_cut;
+    record->name_truncated |= row->name_truncated;
     for (const ScCell *cell = row->cells; cell < row->cells + row->count; cell++) {
         if (cell->key)
             sc_transcript_field(in, record, cell->key, cell->value, cell->line);

@@ -1,6 +1,5 @@
 /* A form describes the columns that one command prints, as a table or as JSON. */
-#ifndef SC_READ_COMMANDS_FORM_H
-#define SC_READ_COMMANDS_FORM_H
+#pragma once
 
 #include "read/commands/transcript.h"
 
@@ -34,7 +33,7 @@ typedef struct {
 /* The values of one row or JSON record. */
 typedef struct {
     const char *name;
-    gboolean name_cut;
+    gboolean name_truncated;
     const char *error; /* the first reason why it cannot be read */
     guint count;
     ScCell cells[SC_MAX_COLUMNS];
@@ -63,5 +62,3 @@ void sc_row_store(ScTranscript *in, const ScForm *form, ScRow *row, ScRecord *re
 ScCellReader sc_cell_name, sc_cell_text, sc_cell_count, sc_cell_number;
 /* Reads a size such as "30.7G". A number without a unit is in megabytes. */
 ScCellReader sc_cell_size;
-
-#endif

@@ -132,7 +132,7 @@ static void read_table(ScTranscript *in, const ScForm *form)
     ScList records = in->records->by_kind[form->kind];
     for (guint i = first_record;
          listing.longest_name > listing.table.name_width && i < records.length; i++)
-        ((ScRecord *)records.items[i])->name_cut = FALSE;
+        ((ScRecord *)records.items[i])->name_truncated = FALSE;
     /* No cluster is empty, so a header without rows is only a part of the output. */
     in->command.partial |= records.length == first_record;
     sc_transcript_cover(in, form->command, form->kind, FALSE);

@@ -15,14 +15,14 @@ static void read_stamp(ScTranscript *in)
     const char *rest = sc_after_words(in->text, SC_SNAPSHOT_MARK);
     const char *time = sc_next_word(rest);
     gint64 format = 0;
-    in->stamp = 0;
+    in->output_time = 0;
     if (!sc_count_parse(sc_strndup(arena, rest, sc_word_length(rest)), &format) ||
         format != SC_SNAPSHOT_FORMAT)
         sc_read_error_add(arena, &in->records->read_errors, read_error,
                           "unrecognized snapshot format %s; this slotcalc reads format %d",
                           sc_text_quote_part(arena, rest, sc_word_length(rest)),
                           SC_SNAPSHOT_FORMAT);
-    else if (!sc_time_parse(time, &in->stamp))
+    else if (!sc_time_parse(time, &in->output_time))
         sc_read_error_add(arena, &in->records->read_errors, read_error, "invalid snapshot time %s",
                           sc_text_quote(arena, time));
 }

@@ -1,6 +1,5 @@
 /* Reads a table whose cells are separated by "|" or by blanks, and are never cut or wrapped. */
-#ifndef SC_READ_COMMANDS_PLAIN_TABLE_H
-#define SC_READ_COMMANDS_PLAIN_TABLE_H
+#pragma once
 
 #include "read/commands/transcript.h"
 
@@ -11,5 +10,3 @@ typedef gboolean ScRowReader(ScTranscript *in, ScList header, ScList row);
 void sc_read_rows(ScTranscript *in, ScRowReader *read);
 /* Returns "" if the table has no such column. */
 const char *sc_cell_under(ScList header, ScList row, const char *heading);
-
-#endif

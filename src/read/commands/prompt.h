@@ -1,6 +1,5 @@
 /* Recognises shell prompts, and works out what the command typed there means for its output. */
-#ifndef SC_READ_COMMANDS_PROMPT_H
-#define SC_READ_COMMANDS_PROMPT_H
+#pragma once
 
 #include "read/commands/command_reader.h"
 
@@ -20,5 +19,3 @@ typedef struct {
  * Otherwise returns NULL. */
 const char *sc_prompt_command(const ScCommandReader *readers, const char *line);
 ScQuery sc_query_parse(const ScCommandReader *readers, const char *command);
-
-#endif

@@ -1,6 +1,5 @@
 /* The recognisers and readers of the output of LSF's commands, for the table in load/readers.c. */
-#ifndef SC_READ_COMMANDS_READERS_H
-#define SC_READ_COMMANDS_READERS_H
+#pragma once
 
 #include "read/commands/form.h"
 
@@ -44,5 +43,3 @@ ScOutputReader sc_read_parameters, sc_read_resources, sc_read_load;
 /* If the current line is "KEY = value", returns the value, which is valid until the position
  * changes. Otherwise returns NULL. */
 const char *sc_read_assignment(ScTranscript *in, const char **key);
-
-#endif

@@ -216,7 +216,7 @@ static void put_cell(const ScTranscript *in, const ScHeading *heading, const cha
     gboolean fills = heading->width > 1 && strlen(cell) == heading->width;
     gboolean loose = (flags & (SC_COLUMN_NAME | SC_COLUMN_LOOSE)) != 0;
     if (flags & SC_COLUMN_NAME)
-        row->name_cut = fills;
+        row->name_truncated = fills;
     else if (fills && loose)
         return; /* A type or a list of hosts that was cut would exclude jobs that can run. */
     gboolean valid = sc_row_put(in->records->arena, row, heading->column, cell, in->line.number);

@@ -1,6 +1,5 @@
 /* Reads the header of one of LSF's tables, and cuts its rows into cells. */
-#ifndef SC_READ_COMMANDS_TABLE_H
-#define SC_READ_COMMANDS_TABLE_H
+#pragma once
 
 #include "read/commands/form.h"
 
@@ -31,5 +30,3 @@ ScRowMatch sc_table_read_row(const ScTable *table, const ScTranscript *in, ScRow
 /* Adds the one row under the header at the current line to `record`, and moves past both. */
 gboolean sc_table_read_single(ScTranscript *in, const ScForm *form, ScRecord *record,
                               const char *name);
-
-#endif

@@ -102,7 +102,7 @@ gboolean sc_transcript_ran(const ScTranscript *in, const char *command)
 
 void sc_transcript_cover(ScTranscript *in, const char *command, ScRecordKind kind, gboolean single)
 {
-    ScCoverage coverage = single ? SC_COVERS_PERHAPS : SC_COVERS_PROBABLY;
+    ScCoverage coverage = single ? SC_COVERS_PERHAPS_ALL : SC_COVERS_PROBABLY_ALL;
     if (sc_transcript_ran(in, command))
         coverage = SC_COVERS_ALL;
     sc_records_cover(in->records, kind, in->command.partial ? SC_COVERS_SOME : coverage);
@@ -110,7 +110,8 @@ void sc_transcript_cover(ScTranscript *in, const char *command, ScRecordKind kin
 
 ScRecord *sc_transcript_record(ScTranscript *in, ScRecordKind kind, gint64 line)
 {
-    ScRecord record = {.rank = in->rank, .file = in->file, .line = line, .stamp = in->stamp};
+    ScRecord record = {
+        .rank = in->rank, .file = in->file, .line = line, .output_time = in->output_time};
     return sc_records_add(in->records, kind, record);
 }
 

@@ -1,7 +1,6 @@
 /* A transcript is a text that holds commands and their output. This is a position in it, which
  * gives each line without the quoting and colours that mail programs and terminals add. */
-#ifndef SC_READ_COMMANDS_TRANSCRIPT_H
-#define SC_READ_COMMANDS_TRANSCRIPT_H
+#pragma once
 
 #include "base/lines.h"
 #include "cluster/records.h"
@@ -24,7 +23,7 @@ struct ScTranscript {
     ScRecords *records;
     const char *file;
     ScRank rank;
-    gint64 stamp;
+    gint64 output_time;
     ScQuery command; /* the command that printed the current output */
     const ScCommandReader *readers;
 
@@ -64,5 +63,3 @@ void sc_transcript_field(ScTranscript *in, ScRecord *record, const char *key, co
 /* Notes a line that cannot be read. `name` is what it is about, or NULL. No string is copied. */
 void sc_transcript_error(ScTranscript *in, ScRecordKind kind, const char *name, gint64 line,
                          const char *message);
-
-#endif

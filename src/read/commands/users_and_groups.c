@@ -122,7 +122,7 @@ static gboolean read_group(ScTranscript *in, const ScForm *form, gboolean has_co
     if (!members.length)
         return TRUE;
     ScRecord *record = sc_transcript_record(in, form->kind, line);
-    record->name_cut = !in->command.wide && strlen(name) == GROUP_NAME_WIDTH;
+    record->name_truncated = !in->command.wide && strlen(name) == GROUP_NAME_WIDTH;
     sc_transcript_put(in, record, "GROUP_NAME", name);
     sc_transcript_put(in, record, "GROUP_MEMBER", sc_list_join(arena, members, " "));
     return TRUE;
@@ -140,5 +140,5 @@ void sc_read_groups(ScTranscript *in, const ScForm *form)
      * are absent. */
     sc_records_cover(in->records, form->kind,
                      in->command.partial || in->kind == SC_LINE_GAP ? SC_COVERS_SOME
-                                                                    : SC_COVERS_PROBABLY);
+                                                                    : SC_COVERS_PROBABLY_ALL);
 }

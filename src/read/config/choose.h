@@ -1,6 +1,5 @@
 /* Chooses among the files found: one cluster's, and one copy of each. */
-#ifndef SC_READ_CONFIG_CHOOSE_H
-#define SC_READ_CONFIG_CHOOSE_H
+#pragma once
 
 #include "read/config/scan.h"
 
@@ -20,5 +19,3 @@ const ScField *sc_search_setting(const ScConfigSearch *search, const char *name)
 void sc_choose_cluster(ScConfigSearch *search);
 /* NULL if there is no such file. */
 const ScFoundFile *sc_choose_file(const ScConfigSearch *search, ScConfigFile file);
-
-#endif

@@ -1,7 +1,6 @@
 /* Reads LSF's configuration files into records. A line that cannot be understood is added to the
  * records' read errors, and does not make the call fail. */
-#ifndef SC_READ_CONFIG_CONFIG_H
-#define SC_READ_CONFIG_CONFIG_H
+#pragma once
 
 #include "cluster/records.h"
 
@@ -21,5 +20,3 @@ gboolean sc_read_config_text(ScRecords *records, const char *path, const char *t
  * directory cannot be listed or a limit is passed, but not if it holds nothing. */
 gboolean sc_read_config_tree(ScRecords *records, const char *directory, gboolean is_envdir,
                              GPtrArray *snapshots, GError **error);
-
-#endif

@@ -1,6 +1,5 @@
 /* The lines of a configuration file: comments, continuations, #INCLUDE and #if time(). */
-#ifndef SC_READ_CONFIG_LINES_H
-#define SC_READ_CONFIG_LINES_H
+#pragma once
 
 #include "cluster/records.h"
 
@@ -13,5 +12,3 @@ gboolean sc_config_read_lines(ScRecords *records, const char *path, char *text, 
 /* Loads a file that was found or included, into the arena of `records`. NULL on failure. It must be
  * a regular file, because a pipe or a device might never end. */
 char *sc_config_load(ScRecords *records, const char *path, GError **error);
-
-#endif

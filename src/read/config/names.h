@@ -1,6 +1,5 @@
 /* Which configuration files and sections LSF has, and what each defines. */
-#ifndef SC_READ_CONFIG_NAMES_H
-#define SC_READ_CONFIG_NAMES_H
+#pragma once
 
 #include "cluster/records.h"
 
@@ -45,5 +44,3 @@ typedef struct {
 
 /* The section called `name`, in any case, among those of `kinds`; or NULL. */
 const ScSectionType *sc_section_type(const char *name, guint kinds);
-
-#endif

@@ -1,6 +1,5 @@
 /* Lists directories for configuration files and snapshots, without reading any. */
-#ifndef SC_READ_CONFIG_SCAN_H
-#define SC_READ_CONFIG_SCAN_H
+#pragma once
 
 #include "read/config/names.h"
 
@@ -38,5 +37,3 @@ const char *sc_path_join(ScArena *arena, const char *directory, const char *name
 gboolean sc_path_is_within(const char *path, const char *directory);
 void sc_sort_paths(ScList paths);
 gboolean sc_is_same_file(const char *one, const char *other);
-
-#endif

@@ -1,6 +1,5 @@
 /* Turns the lines of one configuration file, and of those it includes, into records. */
-#ifndef SC_READ_CONFIG_SECTIONS_H
-#define SC_READ_CONFIG_SECTIONS_H
+#pragma once
 
 #include "read/config/names.h"
 
@@ -23,5 +22,3 @@ void sc_sections_error(ScSections *sections, ScConfigLocation location, const ch
     G_GNUC_PRINTF(3, 4);
 /* Closes what is still open and frees `sections`. */
 void sc_sections_finish(ScSections *sections);
-
-#endif

@@ -1,6 +1,5 @@
 /* The conditions of #if and #elif, such as "time(8:00-18:00) && !time(6:00:00-1:00:00)". */
-#ifndef SC_READ_CONFIG_TIME_CONDITION_H
-#define SC_READ_CONFIG_TIME_CONDITION_H
+#pragma once
 
 #include "cluster/week.h"
 
@@ -10,5 +9,3 @@ typedef enum { SC_CONDITION_OK, SC_CONDITION_INVALID, SC_CONDITION_TOO_DEEP } Sc
 gboolean sc_is_condition(const char *text);
 /* Sets `week` to the minutes in which the condition holds. */
 ScConditionStatus sc_condition_parse(const char *text, ScWeek *week);
-
-#endif

@@ -1,6 +1,5 @@
 /* The parts of one line of configuration. Lines are cut up in place, to save copying them. */
-#ifndef SC_READ_CONFIG_WORDS_H
-#define SC_READ_CONFIG_WORDS_H
+#pragma once
 
 #include <glib.h>
 
@@ -35,5 +34,3 @@ typedef struct {
 } ScRow;
 
 void sc_cut_row(char *line, ScRow *row);
-
-#endif

@@ -1,6 +1,5 @@
 /* A draft holds what has been read about one job so far. At the end it is turned into a job. */
-#ifndef SC_READ_JOBS_DRAFT_H
-#define SC_READ_JOBS_DRAFT_H
+#pragma once
 
 #include "request/job.h"
 
@@ -57,5 +56,3 @@ void sc_draft_fill_from(ScJobDraft *draft, const ScJobDraft *submission);
 void sc_draft_set_request(ScJobDraft *draft, ScRequest *request);
 /* Builds the request that the draft describes, and sets it in the same way. */
 void sc_draft_finalize(ScJobDraft *draft);
-
-#endif

@@ -1,7 +1,6 @@
 /* Finds jobs in a text such as a help desk ticket: in any form of bjobs output, and in bsub lines
  * and scripts. */
-#ifndef SC_READ_JOBS_JOBS_H
-#define SC_READ_JOBS_JOBS_H
+#pragma once
 
 #include "read/commands/command_reader.h"
 #include "read/jobs/matcher.h"
@@ -31,5 +30,3 @@ typedef struct {
 gint64 sc_find_jobs(const ScCommandReader *commands, const ScForeignJobReader *foreign,
                     ScLineStream *stream, ScJobVisitor *visit, void *data, GString *rest,
                     GError **error);
-
-#endif

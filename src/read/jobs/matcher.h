@@ -1,7 +1,6 @@
 /* Matches each job that bjobs lists with the bsub line or script that submitted it, and passes the
  * job to the visitor when it is complete. */
-#ifndef SC_READ_JOBS_MATCHER_H
-#define SC_READ_JOBS_MATCHER_H
+#pragma once
 
 #include "base/file.h"
 #include "read/jobs/draft.h"
@@ -38,5 +37,3 @@ void sc_matcher_deliver_complete(void *data, ScJobDraft *draft);
 /* Delivers all remaining jobs. `foreign_prefix` is the prefix of another scheduler's directives, if
  * the text has any, and otherwise NULL. */
 void sc_matcher_finish(ScJobMatcher *matcher, const char *foreign_prefix);
-
-#endif

@@ -1,6 +1,5 @@
 /* The readers of each form of bjobs output. */
-#ifndef SC_READ_JOBS_READERS_H
-#define SC_READ_JOBS_READERS_H
+#pragma once
 
 #include "read/jobs/matcher.h"
 
@@ -32,5 +31,3 @@ void sc_draft_add_reasons(ScJobDraft *draft, const char *text, gboolean named_ho
 gboolean sc_looks_like_pending_reason(const char *text);
 /* If a sentence quotes a reason about a limit, returns that reason. Free it with g_free. */
 char *sc_quoted_pending_reason(const char *text);
-
-#endif

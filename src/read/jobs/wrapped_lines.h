@@ -1,6 +1,5 @@
 /* Joins the lines that bjobs or a mail program has wrapped. */
-#ifndef SC_READ_JOBS_WRAPPED_LINES_H
-#define SC_READ_JOBS_WRAPPED_LINES_H
+#pragma once
 
 #include "base/text.h"
 
@@ -31,5 +30,3 @@ gboolean sc_wrap_is_heading(const char *text);
 /* Whether `line` is the rest of `entry`. `is_prompt` says that it looks like a shell prompt. */
 gboolean sc_wrap_continues(const ScEntry *entry, ScMailLine line, gboolean is_prompt);
 void sc_wrap_extend(ScEntry *entry, ScMailLine line);
-
-#endif

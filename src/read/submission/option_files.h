@@ -1,7 +1,6 @@
 /* Reads the files that bsub's options name. An unreadable file is a failure; wrong content is a
  * diagnostic. */
-#ifndef SC_READ_SUBMISSION_OPTION_FILES_H
-#define SC_READ_SUBMISSION_OPTION_FILES_H
+#pragma once
 
 #include "request/request.h"
 
@@ -10,5 +9,3 @@ gboolean sc_read_json_options(ScRequest *request, const char *path, const char *
                               GError **error);
 /* bsub -hostfile. */
 gboolean sc_read_hostfile(ScRequest *request, const ScSource *path, GError **error);
-
-#endif

@@ -1,6 +1,5 @@
 /* What a submission has besides its arguments: an environment and a source for its script. */
-#ifndef SC_READ_SUBMISSION_SUBMISSION_H
-#define SC_READ_SUBMISSION_SUBMISSION_H
+#pragma once
 
 #include "base/file.h"
 #include "request/request.h"
@@ -18,5 +17,3 @@ typedef struct {
     ScScriptSupplier *supply_script; /* or NULL */
     void *data;
 } ScSubmission;
-
-#endif

@@ -1,5 +1,5 @@
 /* Reads the hosts that qhost lists, and the parallel environment that qconf -sp shows. */
-#include "sched/gridengine/commands.h"
+#include "sched/gridengine/readers.h"
 
 #include "read/commands/plain_table.h"
 #include "sched/gridengine/gridengine.h"
@@ -48,26 +48,23 @@ static gboolean read_host(ScTranscript *in, ScList header, ScList row)
     return damaged;
 }
 
-void sc_read_qhost(ScTranscript *in, const ScForm *form)
+void sc_read_qhost(ScTranscript *in, G_GNUC_UNUSED const ScForm *form)
 {
-    (void)form;
     sc_read_rows(in, read_host);
     sc_transcript_cover(in, "qhost", SC_REC_GRID_HOST, FALSE);
 }
 
-gboolean sc_starts_qconf_pe(ScTranscript *in, const ScForm *form)
+gboolean sc_starts_qconf_pe(ScTranscript *in, G_GNUC_UNUSED const ScForm *form)
 {
-    (void)form;
     const char *name = sc_after_words(in->text, "pe_name");
     return name && *name && !*sc_next_word(name);
 }
 
-void sc_read_qconf_pe(ScTranscript *in, const ScForm *form)
+void sc_read_qconf_pe(ScTranscript *in, G_GNUC_UNUSED const ScForm *form)
 {
     static const char *const keys[] = {"pe_name", "slots", "allocation_rule"};
     const gint64 most_lines = 40;
     ScRecord *record = sc_transcript_record(in, SC_REC_ENVIRONMENT, in->line.number);
-    (void)form;
     do {
         for (gsize i = 0; i < G_N_ELEMENTS(keys); i++) {
             const char *value = sc_after_words(in->text, keys[i]);

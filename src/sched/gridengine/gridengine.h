@@ -1,6 +1,5 @@
 /* What Grid Engine's readers share. */
-#ifndef SC_SCHED_GRIDENGINE_GRIDENGINE_H
-#define SC_SCHED_GRIDENGINE_GRIDENGINE_H
+#pragma once
 
 #include "sched/foreign.h"
 
@@ -12,5 +11,3 @@ void sc_grid_engine_read_resources(ScForeign *job, ScComponent *component);
 /* Converts a size such as "3.1G" to MB. The suffixes k, m, g and t are powers of 1000, and their
  * capitals are powers of 1024. A bare number is in bytes. */
 gboolean sc_grid_engine_size(const char *text, double *mb);
-
-#endif

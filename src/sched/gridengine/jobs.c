@@ -1,5 +1,5 @@
 /* Reads the finished jobs that qacct -j lists. */
-#include "sched/gridengine/jobs.h"
+#include "sched/gridengine/readers.h"
 
 #include "base/text.h"
 #include "read/words.h"

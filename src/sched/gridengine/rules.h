@@ -1,9 +1,6 @@
 /* What Grid Engine's parallel environments and its accounting add to the verdict on a job. */
-#ifndef SC_SCHED_GRIDENGINE_RULES_H
-#define SC_SCHED_GRIDENGINE_RULES_H
+#pragma once
 
 #include "sched/case.h"
 
 extern const ScForeignRules sc_grid_engine_rules;
-
-#endif

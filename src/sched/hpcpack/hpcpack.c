@@ -171,8 +171,8 @@ static Unit read_size(ScForeign *job, ScComponent *component)
     const ScForeignOption *flag = take_size_flag(job, &unit);
     Unit stated_unit = read_unit_type(job, sc_take(job, "UnitType"));
     unit = flag ? unit : stated_unit;
-    ScRange stated = stated_in_xml(job, stated_unit);
-    ScRange size = flag ? read_flag_range(job, flag, 0) : stated;
+    ScRange from_pending_reason = stated_in_xml(job, stated_unit);
+    ScRange size = flag ? read_flag_range(job, flag, 0) : from_pending_reason;
     ScRange tasks = size_of_tasks(job, unit, size.min == AUTOMATIC || size.max == AUTOMATIC);
     if (size.max != AUTOMATIC && tasks.min > size.max)
         sc_diag(&job->request->diags, SC_WARNING, SC_CODE_TASK_MISMATCH, SC_NOWHERE,

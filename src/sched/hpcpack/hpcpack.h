@@ -1,6 +1,5 @@
 /* What HPC Pack's readers share. */
-#ifndef SC_SCHED_HPCPACK_HPCPACK_H
-#define SC_SCHED_HPCPACK_HPCPACK_H
+#pragma once
 
 #include "sched/foreign.h"
 
@@ -12,5 +11,3 @@ void sc_hpc_pack_interpret(ScForeign *job);
 gboolean sc_job_xml_is(const char *text);
 /* Adds the job's attributes as options of component 0, and the tasks' as further components. */
 void sc_job_xml_read(ScForeign *job, const char *text, const char *name);
-
-#endif

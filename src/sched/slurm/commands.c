@@ -1,11 +1,10 @@
 /* Reads the fair shares that sshare -l lists, and the QOS limits that sacctmgr lists. */
-#include "sched/slurm/commands.h"
+#include "sched/slurm/readers.h"
 
 #include "read/commands/plain_table.h"
 
-gboolean sc_starts_sshare(ScTranscript *in, const ScForm *form)
+gboolean sc_starts_sshare(ScTranscript *in, G_GNUC_UNUSED const ScForm *form)
 {
-    (void)form;
     return g_str_has_prefix(in->text, "Account") && strstr(in->text, "User") &&
            strstr(in->text, "LevelFS");
 }
@@ -33,22 +32,20 @@ static gboolean read_share(ScTranscript *in, ScList header, ScList row)
         user = "";
     if (!is_figure(level) || (!*user && strcmp(sc_list_first(row), "root") == 0))
         return TRUE;
-    ScRecord *record = sc_transcript_record(in, SC_REC_SHARE, in->line.number);
+    ScRecord *record = sc_transcript_record(in, SC_REC_FAIRSHARE, in->line.number);
     sc_transcript_put(in, record, "Account", sc_list_first(row));
     sc_transcript_put(in, record, "User", user);
     sc_transcript_put(in, record, "LevelFS", level);
     return TRUE;
 }
 
-void sc_read_sshare(ScTranscript *in, const ScForm *form)
+void sc_read_sshare(ScTranscript *in, G_GNUC_UNUSED const ScForm *form)
 {
-    (void)form;
     sc_read_rows(in, read_share);
 }
 
-gboolean sc_starts_sacctmgr_qos(ScTranscript *in, const ScForm *form)
+gboolean sc_starts_sacctmgr_qos(ScTranscript *in, G_GNUC_UNUSED const ScForm *form)
 {
-    (void)form;
     return g_str_has_prefix(in->text, "Name|") && strstr(in->text, "TRES");
 }
 
@@ -62,8 +59,7 @@ static gboolean read_qos(ScTranscript *in, ScList header, ScList row)
     return TRUE;
 }
 
-void sc_read_sacctmgr_qos(ScTranscript *in, const ScForm *form)
+void sc_read_sacctmgr_qos(ScTranscript *in, G_GNUC_UNUSED const ScForm *form)
 {
-    (void)form;
     sc_read_rows(in, read_qos);
 }

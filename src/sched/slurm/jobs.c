@@ -1,6 +1,6 @@
 /* Reads the jobs that scontrol show job and squeue list. The columns of squeue are stored under the
  * keys of scontrol. */
-#include "sched/slurm/jobs.h"
+#include "sched/slurm/readers.h"
 
 #include "base/error.h"
 #include "base/text.h"

@@ -130,7 +130,7 @@ static gboolean is_named(const char *shown, const char *name)
 static void note_shares(ScResult *result, const ScCluster *cluster, gboolean is_cause)
 {
     const ScJob *job = result->job;
-    ScList records = cluster->records.by_kind[SC_REC_SHARE];
+    ScList records = cluster->records.by_kind[SC_REC_FAIRSHARE];
     ScList accounts = {0}; /* the user's, if the job does not show its own */
     SC_EACH (const ScRecord, record, records) {
         if (!job->foreign->account &&

@@ -1,10 +1,7 @@
 /* What the reason, the start time and the fair share of a pending Slurm job mean for it. */
-#ifndef SC_SCHED_SLURM_PENDING_H
-#define SC_SCHED_SLURM_PENDING_H
+#pragma once
 
 #include "cluster/cluster.h"
 #include "result/result.h"
 
 void sc_slurm_explain_pending(ScResult *result, const ScCluster *cluster);
-
-#endif

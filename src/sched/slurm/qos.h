@@ -1,6 +1,5 @@
 /* The limits of a Slurm QOS, from the output of sacctmgr, as limit records. */
-#ifndef SC_SCHED_SLURM_QOS_H
-#define SC_SCHED_SLURM_QOS_H
+#pragma once
 
 #include "cluster/cluster.h"
 #include "result/result.h"
@@ -11,5 +10,3 @@ ScReason *sc_qos_reason(ScResult *result, const ScCluster *cluster, const char *
                         const char *column, const char *pending_reason);
 /* Makes the verdict "never" if the job by itself is above any limit of `qos`, which may be NULL. */
 void sc_qos_check(ScResult *result, const ScCluster *cluster, const char *qos);
-
-#endif

@@ -1,6 +1,5 @@
 /* Slurm's reason codes in plain words. */
-#ifndef SC_SCHED_SLURM_REASONS_H
-#define SC_SCHED_SLURM_REASONS_H
+#pragma once
 
 #include <glib.h>
 
@@ -22,5 +21,3 @@ typedef struct {
 
 /* NULL for a code that is not known. */
 const ScSlurmReason *sc_slurm_reason(const char *code);
-
-#endif

@@ -1,9 +1,6 @@
 /* What Slurm's QOS, its allocations and its pending reasons add to the verdict on a job. */
-#ifndef SC_SCHED_SLURM_RULES_H
-#define SC_SCHED_SLURM_RULES_H
+#pragma once
 
 #include "sched/case.h"
 
 extern const ScForeignRules sc_slurm_rules;
-
-#endif

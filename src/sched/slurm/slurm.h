@@ -1,6 +1,5 @@
 /* What Slurm's readers share. */
-#ifndef SC_SCHED_SLURM_SLURM_H
-#define SC_SCHED_SLURM_SLURM_H
+#pragma once
 
 #include "sched/foreign.h"
 
@@ -13,5 +12,3 @@ ScList sc_slurm_split_nodes(ScArena *arena, const char *list);
 /* In equivalents.c: the options that do not change the number of CPUs. */
 void sc_slurm_equate_component(ScForeign *job, ScComponent *component);
 void sc_slurm_equate_job(ScForeign *job);
-
-#endif

@@ -1,6 +1,5 @@
 /* The calls that every way into slotcalc ends in, for a request or a job of any scheduler. */
-#ifndef SC_SCHED_VERDICT_EVALUATE_H
-#define SC_SCHED_VERDICT_EVALUATE_H
+#pragma once
 
 #include "cluster/cluster.h"
 #include "eval/context.h"
@@ -12,5 +11,3 @@ ScResult *sc_evaluate(const ScRequest *request, const ScCluster *cluster, const 
 /* The same for a job that has been submitted to a scheduler other than LSF. */
 ScResult *sc_explain_foreign(const ScJob *job, const ScCluster *cluster, const ScContext *context,
                              GError **error);
-
-#endif

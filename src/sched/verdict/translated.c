@@ -21,8 +21,7 @@ const ScForeignRules *sc_foreign_rules(const ScScheduler *scheduler)
 
 static void add_replacement(ScArena *arena, ScList *list, const char *lsf, const char *own)
 {
-    ScReplacement replacement = {lsf, own};
-    sc_list_add(arena, list, SC_COPY(arena, ScReplacement, &replacement));
+    SC_ADD(arena, list, ScReplacement, lsf, own);
 }
 
 static const ScVocabulary *vocabulary_of(ScArena *arena, const ScForeign *job)
@@ -128,7 +127,7 @@ static void note_not_checked(const ScForeignCase *in, ScResult *result)
         SC_SAY(result->arena,
                in->cluster->user_limits.length ? sc_say_text : "{text} (--limit N gives one)",
                .text = in->job->scheduler->unknown_rules));
-    if (in->cluster->made_up_hosts.length) {
+    if (in->cluster->option_hosts.length) {
         note_host_choices(result, in->job->equivalents);
         SC_EACH (const ScComponent, component, in->job->components)
             note_host_choices(result, component->conditions);

@@ -1,9 +1,15 @@
-/* Reads the jobs that Slurm lists. */
-#ifndef SC_SCHED_SLURM_JOBS_H
-#define SC_SCHED_SLURM_JOBS_H
+/* The readers of Slurm's output. */
+#pragma once
 
+#include "read/commands/command_reader.h"
 #include "sched/record.h"
 
+/* In commands.c. The readers of Slurm's sshare -l and sacctmgr show qos -P, for the table in
+ * load/readers.c. */
+ScOutputTest sc_starts_sshare, sc_starts_sacctmgr_qos;
+ScOutputReader sc_read_sshare, sc_read_sacctmgr_qos;
+
+/* In jobs.c. Reads the jobs that Slurm lists. */
 extern const ScForeignJobFormat sc_slurm_job_format;
 
 /* Each returns TRUE if the line belongs to a job. */
@@ -11,5 +17,3 @@ gboolean sc_read_squeue_line(ScForeignListing *in, const char *text);
 gboolean sc_read_scontrol_line(ScForeignListing *in, const char *text);
 /* Whether the request `job` could have led to the number of nodes that the record shows. */
 gboolean sc_slurm_nodes_agree(const ScForeignRecord *record, const ScForeign *job);
-
-#endif
