@@ -53,18 +53,14 @@ static ScUnit unit_of_letter(char letter)
 gboolean sc_unit_parse(const char *text, gsize length, ScUnit *unit)
 {
     *unit = length ? unit_of_letter(text[0]) : SC_BARE;
-    if (length == 0)
-        return TRUE;
-    return *unit != SC_BARE && (length == 1 || (length == 2 && g_ascii_toupper(text[1]) == 'B'));
+    gsize letters = length == 2 && g_ascii_toupper(text[1]) == 'B' ? 1 : length;
+    return length == 0 || (*unit != SC_BARE && letters == 1);
 }
 
 ScUnit sc_unit_guess(const char *text, gsize length)
 {
-    for (gsize i = 0; i < length; i++) {
-        if (!g_ascii_isalpha(text[i]))
-            return SC_BARE;
-    }
-    ScUnit unit = length ? unit_of_letter(text[0]) : SC_BARE;
+    gboolean is_word = length && strspn(text, G_CSET_a_2_z G_CSET_A_2_Z) >= length;
+    ScUnit unit = is_word ? unit_of_letter(text[0]) : SC_BARE;
     return unit <= SC_TB ? unit : SC_BARE;
 }
 

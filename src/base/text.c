@@ -70,16 +70,6 @@ static gboolean is_printable(const char *text)
     return TRUE;
 }
 
-/* An interactive shell expands history at "!", unless "=" follows. */
-static gboolean is_safe_in_double_quotes(const char *text)
-{
-    for (const char *bang = strchr(text, '!'); bang; bang = strchr(bang + 1, '!')) {
-        if (bang[1] != '=')
-            return FALSE;
-    }
-    return !strpbrk(text, "\"$`\\");
-}
-
 const char *sc_text_shell_word(ScArena *arena, const char *text)
 {
     if (*text && !text[strspn(text, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "_-+,.:/@%")])
@@ -94,7 +84,8 @@ const char *sc_text_shell_word(ScArena *arena, const char *text)
         }
         return sc_string_finish(arena, g_string_append_c(word, '\''));
     }
-    if (strchr(text, '\'') && is_safe_in_double_quotes(text))
+    /* Between double quotes, an interactive shell also expands "!", unless "=" follows. */
+    if (strchr(text, '\'') && !g_regex_match_simple("[\"$`\\\\]|!(?!=)", text, G_REGEX_RAW, 0))
         return sc_printf(arena, "\"%s\"", text);
     return sc_arena_own(arena, g_shell_quote(text), g_free);
 }
@@ -162,14 +153,13 @@ void sc_text_clean(GString *out, const char *text, gsize length)
 
 ScMailLine sc_text_unquote(const char *text, guint max_quotes)
 {
-    ScMailLine line = {.text = text};
-    for (;
-         *line.text == ' ' || *line.text == '\t' || (*line.text == '>' && line.quotes < max_quotes);
-         line.text++) {
-        line.quotes += *line.text == '>';
-        line.indent += *line.text == '\t' ? TAB_WIDTH - line.indent % TAB_WIDTH : 1;
+    gsize indent = 0;
+    guint quotes = 0;
+    for (; *text == ' ' || *text == '\t' || (*text == '>' && quotes < max_quotes); text++) {
+        quotes += *text == '>';
+        indent += *text == '\t' ? TAB_WIDTH - indent % TAB_WIDTH : 1;
     }
-    return line;
+    return (ScMailLine){text, indent, quotes};
 }
 
 static gboolean is_quote(char c)
@@ -254,4 +244,16 @@ gboolean sc_text_has_unquoted(const char *command, char wanted)
             quote = '\0';
     }
     return FALSE;
+}
+
+const char *sc_text_after_last(const char *text, char mark)
+{
+    return strchr(text, mark) ? strrchr(text, mark) + 1 : text;
+}
+
+const char *sc_text_lookup(const char *const pairs[][2], const char *key, const char *otherwise)
+{
+    while (pairs[0][0] && strcmp(pairs[0][0], key) != 0)
+        pairs++;
+    return pairs[0][0] ? pairs[0][1] : otherwise;
 }

@@ -9,8 +9,7 @@
 void sc_text_append_visible(GString *out, const char *text, gsize length);
 /* Returns how many columns of a terminal `length` bytes of visible text take. */
 gsize sc_text_width(const char *text, gsize length);
-/* Returns the first `length` bytes in double quotes, shortened if they are too long for
- * a message. */
+/* Returns the first `length` bytes in double quotes, shortened if too long for a message. */
 const char *sc_text_quote_part(ScArena *arena, const char *text, gsize length);
 const char *sc_text_quote(ScArena *arena, const char *text);
 /* Returns `text` as one shell word without control characters, quoted only if that is needed. */
@@ -40,6 +39,10 @@ typedef struct {
 /* Removes at most `max_quotes` of the ">" signs, because the text itself may begin with one. */
 ScMailLine sc_text_unquote(const char *text, guint max_quotes);
 
+/* Returns what follows the last `mark` in `text`, or all of `text` if it has none. */
+const char *sc_text_after_last(const char *text, char mark);
+/* Returns the value of `key` in `pairs`, which end in two NULLs, or else `otherwise`. */
+const char *sc_text_lookup(const char *const pairs[][2], const char *key, const char *otherwise);
 /* Whether a shell would find `wanted` in `command` outside quotes. */
 gboolean sc_text_has_unquoted(const char *command, char wanted);
 

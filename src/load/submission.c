@@ -42,7 +42,7 @@ static gboolean read_command_file(ScRequest *request, const char *path,
         return FALSE;
     g_autofree char *text = script.text;
     gboolean is_foreign = other_scheduler(request, &script, submission) != NULL;
-    if (!is_foreign && !sc_directives_present(text))
+    if (!is_foreign && !sc_directives_present(text, FALSE))
         return TRUE;
     if (!is_foreign && !submission->parses_scripts)
         sc_diag(&request->diags, SC_NOTE, SC_CODE_SCRIPT_AS_COMMAND, SC_NOWHERE,

@@ -29,20 +29,20 @@ static gsize skip_blanks(const ScLine *line, gsize at)
     return at;
 }
 
-/* Tells what kind of line this is. Sets `*keyword` to where "BSUB" starts, or should start. */
-static LineKind classify(const ScLine *line, gsize *keyword)
+/* Tells what kind of line this is. Sets `*keyword_end` to where "BSUB" ends, or should end. */
+static LineKind classify(const ScLine *line, gsize *keyword_end)
 {
     static const char *const typos[] = {"BSUB", "BUSB", "BSBU", "SBUB"};
     gsize hash = skip_blanks(line, 0);
     gboolean has_hash = line->text[hash] == '#';
-    *keyword = skip_blanks(line, hash + (gsize)has_hash);
-    gsize after = *keyword + KEYWORD_LENGTH;
+    gsize start = skip_blanks(line, hash + (gsize)has_hash);
+    gsize after = *keyword_end = start + KEYWORD_LENGTH;
     if (after >= line->length)
         return NO_DIRECTIVE;
-    const char *word = line->text + *keyword;
+    const char *word = line->text + start;
     gsize next = skip_blanks(line, after);
     gboolean dashed = line->text[next] == '-';
-    gboolean tight = *keyword == hash + (gsize)has_hash;
+    gboolean tight = start == hash + (gsize)has_hash;
     if (has_hash && strncmp(word, "BSUB", KEYWORD_LENGTH) == 0) {
         if (dashed)
             return DIRECTIVE;
@@ -65,19 +65,11 @@ static gboolean is_foreign(const ScLine *line)
            strncmp(line->text, "#$ -", 4) == 0;
 }
 
-gboolean sc_directives_present(const char *script)
+gboolean sc_directives_present(const char *script, gboolean only_valid)
 {
     for (ScLine line = sc_lines_start(script); sc_lines_next(&line);) {
-        if (classify(&line, &(gsize){0}) != NO_DIRECTIVE || is_foreign(&line))
-            return TRUE;
-    }
-    return FALSE;
-}
-
-gboolean sc_directives_count_for_bsub(const char *script)
-{
-    for (ScLine line = sc_lines_start(script); sc_lines_next(&line);) {
-        if (classify(&line, &(gsize){0}) == DIRECTIVE)
+        LineKind kind = classify(&line, &(gsize){0});
+        if (only_valid ? kind == DIRECTIVE : kind != NO_DIRECTIVE || is_foreign(&line))
             return TRUE;
     }
     return FALSE;
@@ -116,11 +108,11 @@ static void advance(Script *script)
 
 static void report_swallowed(Script *script)
 {
-    gsize keyword = 0;
-    if (classify(&script->line, &keyword) != DIRECTIVE)
+    gsize keyword_end = 0;
+    if (classify(&script->line, &keyword_end) != DIRECTIVE)
         return;
     ScDiag *diag =
-        add_diag(script, SC_WARNING, SC_CODE_IGNORED_DIRECTIVE, 0, keyword + KEYWORD_LENGTH,
+        add_diag(script, SC_WARNING, SC_CODE_IGNORED_DIRECTIVE, 0, keyword_end,
                  "bsub ignores this line: the backslash joins it to the line above, where its "
                  "\"#\" starts a comment");
     diag->hint = "remove that backslash";
@@ -155,9 +147,9 @@ static gboolean is_quote(char c)
 }
 
 /* Reading a word stops when that word alone is past the limit for all words together. */
-static gboolean has_room(const GString *word)
+static gboolean has_more(Script *script, const GString *word)
 {
-    return word->len <= SC_MAX_OPTION_BYTES;
+    return word->len <= SC_MAX_OPTION_BYTES && peek(script);
 }
 
 /* FALSE if the quote is not closed. */
@@ -165,7 +157,7 @@ static gboolean take_quoted(Script *script, GString *text)
 {
     Script opening = *script;
     char quote = peek(script);
-    for (advance(script); has_room(text) && peek(script) && peek(script) != quote; advance(script))
+    for (advance(script); has_more(script, text) && peek(script) != quote; advance(script))
         g_string_append_c(text, peek(script));
     if (peek(script)) {
         advance(script);
@@ -214,21 +206,12 @@ static gboolean take_word(Script *script, GString *text)
     }
     if (!peek(script) || peek(script) == '#')
         return FALSE;
-    for (; has_room(text) && peek(script) && !g_ascii_isspace(peek(script)); advance(script)) {
+    for (; has_more(script, text) && !g_ascii_isspace(peek(script)); advance(script)) {
         if (is_quote(peek(script)) && text->str[0] == '-' && sc_option_match(text->str))
             return take_glued_quote(script, text);
         g_string_append_c(text, peek(script));
     }
     return TRUE;
-}
-
-/* If an unclosed quote dropped the last option's value, the option is dropped too. It is not
- * certain enough that bsub would refuse it. */
-static void drop_bare_last_option(Script *script, gint64 broken_line)
-{
-    const ScSource *last = sc_list_last(script->words);
-    if (last && last->line == broken_line && sc_option_takes_next(last->text))
-        script->words.items[--script->words.length] = NULL;
 }
 
 static gboolean is_past_limit(const Script *script)
@@ -258,9 +241,9 @@ static gboolean read_words(Script *script, gsize start)
     return FALSE;
 }
 
-static void report_no_dash(Script *script, gsize keyword)
+static void report_no_dash(Script *script, gsize keyword_end)
 {
-    gsize start = skip_blanks(&script->line, keyword + KEYWORD_LENGTH);
+    gsize start = skip_blanks(&script->line, keyword_end);
     gsize length = 0;
     gboolean pasted = sc_text_typographic(script->line.text + start, &length) != NULL;
     if (!pasted)
@@ -281,22 +264,21 @@ static void report_no_dash(Script *script, gsize keyword)
         sc_diag_replace(&script->request->diags, diag, option);
 }
 
-static void check_position(Script *script, gsize keyword)
+static void check_position(Script *script, gsize keyword_end)
 {
-    ScDiags *diags = &script->request->diags;
-    if (keyword > 1) {
+    if (keyword_end > strlen("#BSUB")) {
         ScDiag *diag =
-            add_diag(script, SC_WARNING, SC_CODE_LOOSE_DIRECTIVE, 0, keyword + KEYWORD_LENGTH,
+            add_diag(script, SC_WARNING, SC_CODE_LOOSE_DIRECTIVE, 0, keyword_end,
                      "bsub probably reads this line as a directive, although it has extra blanks");
         diag->hint = "write #BSUB to keep it, ##BSUB to disable it";
         diag->reading = "a directive counts even when indented or written \"# BSUB\"";
-        sc_diag_replace(diags, diag, "#BSUB");
+        sc_diag_replace(&script->request->diags, diag, "#BSUB");
     }
     if (!script->after_command)
         return;
-    ScDiag *diag = add_diag(script, script->after_here_document ? SC_WARNING : SC_NOTE,
-                            SC_CODE_LATE_DIRECTIVE, 0, keyword + KEYWORD_LENGTH,
-                            "this directive counts, although it follows a command");
+    ScDiag *diag =
+        add_diag(script, script->after_here_document ? SC_WARNING : SC_NOTE, SC_CODE_LATE_DIRECTIVE,
+                 0, keyword_end, "this directive counts, although it follows a command");
     diag->reading =
         script->after_here_document ? "a directive counts even inside a here-document" : NULL;
 }
@@ -330,22 +312,20 @@ gboolean sc_directives_read(ScRequest *request, const char *text, const char *na
     gboolean has_mark = script.line.rest != text;
     gint64 broken_line = 0;
     while (sc_lines_next(&script.line)) {
-        gsize keyword = 0;
-        LineKind kind = classify(&script.line, &keyword);
+        gsize keyword_end = 0;
+        LineKind kind = classify(&script.line, &keyword_end);
         if (script.line.number == 1)
             report_saved_form(&script, has_mark, kind);
         if (kind == DIRECTIVE && !(has_mark && script.line.number == 1)) {
-            check_position(&script, keyword);
-            broken_line = read_words(&script, keyword + KEYWORD_LENGTH) ? script.line.number : 0;
+            check_position(&script, keyword_end);
+            broken_line = read_words(&script, keyword_end) ? script.line.number : 0;
         } else if (kind == NO_DASH) {
-            report_no_dash(&script, keyword);
+            report_no_dash(&script, keyword_end);
         } else if (kind == MISSPELT) {
-            sc_diag_replace(
-                &request->diags,
-                add_diag(&script, SC_WARNING, SC_CODE_IGNORED_DIRECTIVE, 0,
-                         keyword + KEYWORD_LENGTH,
-                         "bsub ignores this line, since a directive starts with exactly #BSUB"),
-                "#BSUB");
+            ScDiag *diag =
+                add_diag(&script, SC_WARNING, SC_CODE_IGNORED_DIRECTIVE, 0, keyword_end,
+                         "bsub ignores this line, since a directive starts with exactly #BSUB");
+            sc_diag_replace(&request->diags, diag, "#BSUB");
         } else {
             note_other_line(&script);
         }
@@ -364,7 +344,11 @@ gboolean sc_directives_read(ScRequest *request, const char *text, const char *na
             add_diag(&script, SC_WARNING, SC_CODE_IGNORED_DIRECTIVE, 0, end,
                      "this script is written for another scheduler, and has no #BSUB line");
     }
-    drop_bare_last_option(&script, broken_line);
+    /* If an unclosed quote dropped the last option's value, the option is dropped too. It is not
+     * certain enough that bsub would refuse it. */
+    const ScSource *last = sc_list_last(script.words);
+    if (last && last->line == broken_line && sc_option_takes_next(last->text))
+        script.words.items[--script.words.length] = NULL;
     guint stray = sc_words_read_options(request, script.words, SC_FROM_SCRIPT);
     if (stray < script.words.length)
         sc_words_report_stray(request, script.words, stray);

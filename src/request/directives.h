@@ -3,11 +3,9 @@
 
 #include "request/request.h"
 
-/* Whether `script` has a line that is, or was meant as, a directive. */
-gboolean sc_directives_present(const char *script);
-
-/* Whether `script` has a directive that bsub would read. */
-gboolean sc_directives_count_for_bsub(const char *script);
+/* Whether `script` has a line that is, or was meant as, a directive. With `only_valid`, only a
+ * #BSUB line that bsub reads counts. */
+gboolean sc_directives_present(const char *script, gboolean only_valid);
 
 /* Diagnostics about how the script `name` was saved. They serve every scheduler. */
 void sc_warn_of_utf16(ScRequest *request, const char *command, const char *name);

@@ -16,10 +16,10 @@ static void report_repeat(ScRequest *request, const ScOption *ignored, const ScO
     if (!is_size && !(differs && (winner->spec->flags & SC_OPT_EVALUATED)))
         return;
     const char *which = winner->spec->flags & SC_OPT_FIRST_WINS ? "first" : "last";
-    ScDiag *diag = sc_diag(&request->diags, SC_WARNING, SC_CODE_REPEATED_OPTION,
-                           sc_location_whole(&ignored->value),
-                           "%s is given twice; bsub probably keeps the %s, %s", winner->spec->name,
-                           which, sc_text_quote(request->arena, winner->value.text));
+    ScDiag *diag =
+        sc_request_warn(request, SC_CODE_REPEATED_OPTION, &ignored->value,
+                        "%s is given twice; bsub probably keeps the %s, %s", winner->spec->name,
+                        which, sc_text_quote(request->arena, winner->value.text));
     diag->hint = "this one is ignored";
     if (differs)
         diag->reading = sc_printf(request->arena, "the %s %s counts", which, winner->spec->name);
@@ -72,17 +72,6 @@ static gboolean report_typographic(ScRequest *request, const ScOption *option)
     return FALSE;
 }
 
-static void check_numeric(ScRequest *request, const ScOption *option)
-{
-    if (g_ascii_isdigit(option->value.text[strspn(option->value.text, " ")]))
-        return;
-    ScDiag *diag = sc_diag(
-        &request->diags, SC_WARNING, SC_CODE_NOT_A_NUMBER, sc_location_whole(&option->value),
-        "%s takes a number, so bsub will probably refuse this", option->spec->name);
-    if (strcmp(option->spec->name, "-p") == 0)
-        diag->hint = "-p limits processes; a queue is named with -q";
-}
-
 static void read_value(ScRequest *request, const ScOption *option, GError **error)
 {
     static const struct {
@@ -96,8 +85,14 @@ static void read_value(ScRequest *request, const ScOption *option, GError **erro
     };
     if (report_typographic(request, option))
         return;
-    if (option->spec->flags & SC_OPT_NUMERIC)
-        check_numeric(request, option);
+    const char *start = option->value.text + strspn(option->value.text, " ");
+    if ((option->spec->flags & SC_OPT_NUMERIC) && !g_ascii_isdigit(*start)) {
+        ScDiag *diag = sc_request_warn(request, SC_CODE_NOT_A_NUMBER, &option->value,
+                                       "%s takes a number, so bsub will probably refuse this",
+                                       option->spec->name);
+        if (strcmp(option->spec->name, "-p") == 0)
+            diag->hint = "-p limits processes; a queue is named with -q";
+    }
     for (gsize i = 0; i < G_N_ELEMENTS(readers); i++) {
         if (strcmp(readers[i].name, option->spec->name) == 0)
             readers[i].read(request, &option->value, error);
@@ -106,9 +101,8 @@ static void read_value(ScRequest *request, const ScOption *option, GError **erro
 
 static void refuse_pair(ScRequest *request, const ScOption *option, const ScOption *other)
 {
-    sc_diag(&request->diags, SC_ERROR, SC_CODE_CONFLICTING_OPTIONS,
-            sc_location_whole(&other->value), "%s cannot be used with %s", other->spec->name,
-            option->spec->name);
+    sc_request_error(request, SC_CODE_CONFLICTING_OPTIONS, &other->value,
+                     "%s cannot be used with %s", other->spec->name, option->spec->name);
 }
 
 static void check_flags(ScRequest *request)
@@ -116,20 +110,19 @@ static void check_flags(ScRequest *request)
     const ScOption *option_file = NULL;
     SC_EACH (const ScOption, option, request->options) {
         guint flags = option->spec->flags;
-        ScLocation location = sc_location_whole(&option->value);
         if ((flags & SC_OPT_FILE_OF_OPTIONS) && option_file)
             refuse_pair(request, option_file, option);
         if (flags & SC_OPT_FILE_OF_OPTIONS)
             option_file = option;
         if (flags & SC_OPT_SUBMITS_NOTHING)
-            sc_diag(&request->diags, SC_ERROR, SC_CODE_CONFLICTING_OPTIONS, location,
-                    "bsub does not submit a job when %s is given", option->spec->name);
+            sc_request_error(request, SC_CODE_CONFLICTING_OPTIONS, &option->value,
+                             "bsub does not submit a job when %s is given", option->spec->name);
         else if ((flags & SC_OPT_NOT_IN_PACK) && request->line)
-            sc_diag(&request->diags, SC_ERROR, SC_CODE_CONFLICTING_OPTIONS, location,
-                    "%s cannot be used in a pack", option->spec->name);
+            sc_request_error(request, SC_CODE_CONFLICTING_OPTIONS, &option->value,
+                             "%s cannot be used in a pack", option->spec->name);
         else if (strcmp(option->spec->name, "-pack") == 0)
-            sc_diag(&request->diags, SC_ERROR, SC_CODE_CONFLICTING_OPTIONS, location,
-                    "-pack takes no other option and no command");
+            sc_request_error(request, SC_CODE_CONFLICTING_OPTIONS, &option->value,
+                             "-pack takes no other option and no command");
         if (flags & SC_OPT_UNEVALUATED) {
             request->unevaluated = option;
             sc_warn_not_evaluated(request, &option->value, option->spec->name);
@@ -156,26 +149,21 @@ static void check_against_resreq(ScRequest *request)
 {
     const ScOption *resize = sc_request_find(request, "-ar");
     if (resize && request->resreq->branches.length > 1)
-        sc_diag(&request->diags, SC_ERROR, SC_CODE_CONFLICTING_OPTIONS,
-                sc_location_whole(&resize->value),
-                "a resizable job cannot have alternatives in -R");
+        sc_request_error(request, SC_CODE_CONFLICTING_OPTIONS, &resize->value,
+                         "a resizable job cannot have alternatives in -R");
     const ScOption *gpu = sc_request_find(request, "-gpu");
-    if (!gpu)
-        return;
     ScList simples = sc_resreq_simples(request->arena, request->resreq);
     SC_EACH (const ScSimple, simple, simples) {
-        if (sc_simple_uses(simple, "ngpus_physical")) {
-            sc_diag(&request->diags, SC_WARNING, SC_CODE_GPU_IGNORED,
-                    sc_location_whole(&gpu->value),
-                    "LSF ignores -gpu, because -R asks for GPUs too");
+        if (gpu && sc_simple_uses(simple, "ngpus_physical")) {
+            sc_request_warn(request, SC_CODE_GPU_IGNORED, &gpu->value,
+                            "LSF ignores -gpu, because -R asks for GPUs too");
             request->gpus = 0;
             return;
         }
     }
 }
 
-/* If missing quotes cut a -R short, the right fix is the whole string, not a repair of its
- * start. */
+/* If missing quotes cut a -R short, the fix is the whole string, not a repair of its start. */
 static void prefer_unsplit_fixes(ScRequest *request)
 {
     SC_EACH (ScDiag, diag, request->diags.list) {
@@ -185,15 +173,6 @@ static void prefer_unsplit_fixes(ScRequest *request)
                 diag->fix = option->unsplit;
         }
     }
-}
-
-static void report_default_resreq(ScRequest *request, const ScOption *option, gboolean used)
-{
-    ScDiag *diag =
-        sc_diag(&request->diags, SC_NOTE, SC_CODE_DEFAULT_RESREQ, sc_location_whole(&option->value),
-                used ? "the job has no -R, so this default is used"
-                     : "this default for -R is not used together with -hostfile");
-    diag->reading = used ? "LSB_DEFAULT_RESREQ is used because the job has no -R" : NULL;
 }
 
 gboolean sc_request_finalize(ScRequest *request, GError **error)
@@ -208,7 +187,12 @@ gboolean sc_request_finalize(ScRequest *request, GError **error)
         else if (!hostfile || option->origin != SC_FROM_ENVIRONMENT)
             sc_list_add(request->arena, &strings, &option->value);
         if (strcmp(option->spec->name, "-R") == 0 && option->origin == SC_FROM_ENVIRONMENT)
-            report_default_resreq(request, option, !hostfile);
+            sc_diag(&request->diags, SC_NOTE, SC_CODE_DEFAULT_RESREQ,
+                    sc_location_whole(&option->value),
+                    hostfile ? "this default for -R is not used together with -hostfile"
+                             : "the job has no -R, so this default is used")
+                ->reading =
+                hostfile ? NULL : "LSB_DEFAULT_RESREQ is used because the job has no -R";
     }
     if (!failure)
         request->resreq =

@@ -119,16 +119,12 @@ static const ScOptionSpec specs[] = {
 const ScOptionSpec *sc_option_match(const char *word)
 {
     const ScOptionSpec *longest = NULL;
-    gsize longest_length = 0;
-
     for (const ScOptionSpec *spec = specs; spec < specs + G_N_ELEMENTS(specs); spec++) {
-
         gsize length = strlen(spec->name);
-        if (length > longest_length && strncmp(word, spec->name, length) == 0 &&
-            (!word[length] || (spec->flags & SC_OPT_VALUE))) {
+        if (strncmp(word, spec->name, length) == 0 &&
+            (!longest || length > strlen(longest->name)) &&
+            (!word[length] || (spec->flags & SC_OPT_VALUE)))
             longest = spec;
-            longest_length = length;
-        }
     }
     return longest;
 }

@@ -5,9 +5,7 @@
 ScRequest *sc_request_new(void)
 {
     ScArena *arena = sc_arena_new();
-    ScRequest *request = SC_NEW(arena, ScRequest);
-    request->arena = request->diags.arena = arena;
-    return request;
+    return SC_MAKE(arena, ScRequest, .arena = arena, .diags.arena = arena);
 }
 
 void sc_request_free(ScRequest *request)
@@ -18,12 +16,11 @@ void sc_request_free(ScRequest *request)
 
 void sc_request_add(ScRequest *request, const ScOptionSpec *spec, ScSource value, ScOrigin origin)
 {
-    ScOption option = {spec, value, origin, NULL};
     if (spec->flags & SC_OPT_VALUE)
-        option.value.option = spec->name;
+        value.option = spec->name;
     else
-        option.value.text = spec->name;
-    sc_list_add(request->arena, &request->given, SC_COPY(request->arena, ScOption, &option));
+        value.text = spec->name;
+    SC_ADD(request->arena, &request->given, ScOption, spec, value, origin, NULL);
 }
 
 void sc_request_add_defaults(ScRequest *request, const char *const *environment)

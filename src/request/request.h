@@ -61,6 +61,12 @@ typedef struct SlotcalcRequest {
     const ScOption *unevaluated;
 } ScRequest;
 
+/* Each adds a diagnostic that points at the whole of `source`, and returns it. */
+#define sc_request_error(request, code, source, ...)                                               \
+    sc_diag(&(request)->diags, SC_ERROR, code, sc_location_whole(source), __VA_ARGS__)
+#define sc_request_warn(request, code, source, ...)                                                \
+    sc_diag(&(request)->diags, SC_WARNING, code, sc_location_whole(source), __VA_ARGS__)
+
 ScRequest *sc_request_new(void);
 void sc_request_free(ScRequest *request);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(ScRequest, sc_request_free)

@@ -6,18 +6,11 @@
 #include <math.h>
 #include <string.h>
 
-/* `text` without the blanks around it. */
-static const char *trimmed(ScRequest *request, const char *text)
-{
-    return g_strstrip(sc_strdup(request->arena, text));
-}
-
 static ScDiag *refuse(ScRequest *request, const ScSource *value, ScCode code,
                       const char *expectation)
 {
-    ScDiag *diag =
-        sc_diag(&request->diags, SC_ERROR, code, sc_location_whole(value), "%s %s, not %s",
-                value->option, expectation, sc_text_quote(request->arena, value->text));
+    ScDiag *diag = sc_request_error(request, code, value, "%s %s, not %s", value->option,
+                                    expectation, sc_text_quote(request->arena, value->text));
     if (strchr(value->text, '$'))
         diag->hint = "variables are not expanded in a #BSUB line or a pack file";
     return diag;
@@ -50,7 +43,7 @@ static const char *task_range_meant(ScArena *arena, const char *text)
 
 void sc_read_task_range(ScRequest *request, const ScSource *value, GError **error)
 {
-    const char *text = trimmed(request, value->text);
+    const char *text = g_strstrip(sc_strdup(request->arena, value->text));
     const char *cursor = text;
     gint64 low = scan_count(request, value, &cursor, error);
     gint64 high = low;
@@ -74,8 +67,8 @@ void sc_read_task_range(ScRequest *request, const ScSource *value, GError **erro
     request->tasks = tasks;
     if (low < 0 || high < 0 || separator == '/') {
         ScDiag *diag =
-            sc_diag(&request->diags, SC_WARNING, SC_CODE_BAD_TASK_COUNT, sc_location_whole(value),
-                    "-n is documented as min or min,max only; bsub may refuse this");
+            sc_request_warn(request, SC_CODE_BAD_TASK_COUNT, value,
+                            "-n is documented as min or min,max only; bsub may refuse this");
         diag->fix = tasks.min == tasks.max
                         ? sc_range_text(request->arena, tasks)
                         : sc_printf(request->arena, SC_COUNT "," SC_COUNT, tasks.min, tasks.max);
@@ -111,7 +104,7 @@ void sc_read_run_limit(ScRequest *request, const ScSource *value, GError **error
 {
     ScArena *arena = request->arena;
     gsize length = strcspn(value->text, "/");
-    const char *time = trimmed(request, sc_strndup(arena, value->text, length));
+    const char *time = g_strstrip(sc_strndup(arena, value->text, length));
     gint64 minutes = 0;
     if (sc_minutes_parse(time, &minutes)) {
         if (strcmp(value->option, "-W") == 0) {
@@ -126,11 +119,11 @@ void sc_read_run_limit(ScRequest *request, const ScSource *value, GError **error
     gboolean half_empty = colon && colon == strrchr(time, ':') && (colon == time || !colon[1]) &&
                           time[1] && !time[strspn(time, G_CSET_DIGITS ":")];
     double meant = ceil(foreign_minutes(colon == time ? sc_printf(arena, "0%s", time) : time));
-    ScDiag *diag =
-        half_empty
-            ? sc_diag(&request->diags, SC_WARNING, SC_CODE_BAD_TIME, sc_location_whole(value),
-                      "%s takes minutes or hours:minutes; bsub may refuse this", value->option)
-            : refuse(request, value, SC_CODE_BAD_TIME, "takes minutes or hours:minutes");
+    ScDiag *diag = half_empty
+                       ? sc_request_warn(request, SC_CODE_BAD_TIME, value,
+                                         "%s takes minutes or hours:minutes; bsub may refuse this",
+                                         value->option)
+                       : refuse(request, value, SC_CODE_BAD_TIME, "takes minutes or hours:minutes");
     if (colon != strrchr(time, ':') || strchr(time, '-'))
         diag->hint = "LSF takes no seconds and no days";
     else if (!time[strspn(time, G_CSET_DIGITS ".")])
@@ -146,8 +139,8 @@ void sc_read_other_time(ScRequest *request, const ScSource *value, G_GNUC_UNUSED
     double meant = ceil(foreign_minutes(value->text));
     if (strchr(value->text, ':') != strrchr(value->text, ':') && meant > 0 &&
         meant <= (double)SC_MAX_COUNT)
-        sc_diag(&request->diags, SC_WARNING, SC_CODE_BAD_TIME, sc_location_whole(value),
-                "%s takes minutes or hours:minutes; bsub may refuse seconds", value->option)
+        sc_request_warn(request, SC_CODE_BAD_TIME, value,
+                        "%s takes minutes or hours:minutes; bsub may refuse seconds", value->option)
             ->fix = sc_minutes_argument(request->arena, (gint64)meant);
 }
 
@@ -188,8 +181,8 @@ void sc_read_memory_limit(ScRequest *request, const ScSource *value, GError **er
 static void warn_of_commas(ScRequest *request, const ScSource *value, const char *items)
 {
     ScList names = sc_text_split(request->arena, value->text, "," SC_BLANKS);
-    sc_diag(&request->diags, SC_WARNING, SC_CODE_BAD_LIST, sc_location_whole(value),
-            "%s are separated by blanks, not commas", items)
+    sc_request_warn(request, SC_CODE_BAD_LIST, value, "%s are separated by blanks, not commas",
+                    items)
         ->fix = sc_list_join(request->arena, names, " ");
 }
 
@@ -197,8 +190,7 @@ void sc_read_queues(ScRequest *request, const ScSource *value, G_GNUC_UNUSED GEr
 {
     request->queues = sc_text_split(request->arena, value->text, SC_BLANKS);
     if (!request->queues.length)
-        sc_diag(&request->diags, SC_WARNING, SC_CODE_MISSING_VALUE, sc_location_whole(value),
-                "the value of -q is empty");
+        sc_request_warn(request, SC_CODE_MISSING_VALUE, value, "the value of -q is empty");
     else if (strchr(value->text, ','))
         warn_of_commas(request, value, "queues");
 }
@@ -212,10 +204,10 @@ void sc_read_hosts(ScRequest *request, const ScSource *value, G_GNUC_UNUSED GErr
         if (memchr(text + at, '+', end - at) && memchr(text + at, '!', end - at))
             sc_diag(&request->diags, SC_ERROR, SC_CODE_BAD_HOST_LIST,
                     sc_location(value, name_end, end), "a host cannot have both \"!\" and \"+\"");
-        ScName name = {sc_strndup(request->arena, text + at, name_end - at),
-                       sc_location(value, at, name_end)};
         if (name_end > at)
-            sc_list_add(request->arena, &request->hosts, SC_COPY(request->arena, ScName, &name));
+            SC_ADD(request->arena, &request->hosts, ScName,
+                   sc_strndup(request->arena, text + at, name_end - at),
+                   sc_location(value, at, name_end));
         at = end;
     }
     const ScName *first = sc_list_first(request->hosts);

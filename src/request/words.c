@@ -12,38 +12,29 @@ static const ScSource *word_at(ScList words, guint index)
 /* What to write for an option that other schedulers have, or that bsub might be expected to. */
 static const char *native_option(const char *word)
 {
-    static const char *const foreign[][2] = {
-        {"mem", "-R 'rusage[mem=...]' and -M"},
-        {"memory", "-R 'rusage[mem=...]' and -M"},
-        {"mem-per-cpu", "-R 'rusage[mem=.../task]'"},
-        {"nodes", "-n with -R 'span[ptile=...]'"},
-        {"ntasks", "-n"},
-        {"np", "-n"},
-        {"ncpus", "-n"},
-        {"cores", "-n"},
-        {"pe", "-n"},
-        {"ntasks-per-node", "-R 'span[ptile=...]'"},
-        {"cpus-per-task", "-R 'affinity[core(...)]'"},
-        {"time", "-W"},
-        {"walltime", "-W"},
-        {"queue", "-q"},
-        {"partition", "-q"},
-        {"job-name", "-J"},
-        {"name", "-J"},
-        {"array", "-J 'name[1-10]'"},
-        {"output", "-o"},
-        {"error", "-e"},
-        {"exclusive", "-x"},
-        {"gres", "-gpu"},
-        {"gpus", "-gpu"},
-        {"account", "-P"},
-        {"project", "-P"},
+    /* Each row has bsub's option, and then the other names for it. */
+    static const char *const rows[][7] = {
+        {"-R 'rusage[mem=...]' and -M", "mem", "memory"},
+        {"-R 'rusage[mem=.../task]'", "mem-per-cpu"},
+        {"-n with -R 'span[ptile=...]'", "nodes"},
+        {"-n", "ntasks", "np", "ncpus", "cores", "pe"},
+        {"-R 'span[ptile=...]'", "ntasks-per-node"},
+        {"-R 'affinity[core(...)]'", "cpus-per-task"},
+        {"-W", "time", "walltime"},
+        {"-q", "queue", "partition"},
+        {"-J", "job-name", "name"},
+        {"-J 'name[1-10]'", "array"},
+        {"-o", "output"},
+        {"-e", "error"},
+        {"-x", "exclusive"},
+        {"-gpu", "gres", "gpus"},
+        {"-P", "account", "project"},
     };
     word += strspn(word, "-");
-    gsize length = strcspn(word, "=");
-    for (gsize i = 0; i < G_N_ELEMENTS(foreign); i++) {
-        if (strncmp(foreign[i][0], word, length) == 0 && !foreign[i][0][length])
-            return foreign[i][1];
+    g_autofree char *name = g_strndup(word, strcspn(word, "="));
+    for (gsize i = 0; i < G_N_ELEMENTS(rows); i++) {
+        if (g_strv_contains(rows[i] + 1, name))
+            return rows[i][0];
     }
     return NULL;
 }
@@ -60,9 +51,8 @@ static gboolean is_bundle(const char *word)
 
 static void report_unknown(ScRequest *request, const ScSource *word)
 {
-    ScDiag *diag =
-        sc_diag(&request->diags, SC_ERROR, SC_CODE_UNKNOWN_OPTION, sc_location_whole(word),
-                "bsub has no option %s", sc_text_quote(request->arena, word->text));
+    ScDiag *diag = sc_request_error(request, SC_CODE_UNKNOWN_OPTION, word, "bsub has no option %s",
+                                    sc_text_quote(request->arena, word->text));
     /* A later fix pack, or a cluster's own wrapper around bsub, may have it. */
     diag->unsure = TRUE;
     const char *native = native_option(word->text);
@@ -85,9 +75,9 @@ static void add_glued(ScRequest *request, const ScOptionSpec *spec, const ScSour
     value.indent += word->line ? (guint)length : 0;
     const char *native = native_option(word->text);
     if (native)
-        sc_diag(&request->diags, SC_WARNING, SC_CODE_UNKNOWN_OPTION, sc_location_whole(word),
-                "bsub has no such option, and reads this as %s with the value %s", spec->name,
-                sc_text_quote(request->arena, value.text))
+        sc_request_warn(request, SC_CODE_UNKNOWN_OPTION, word,
+                        "bsub has no such option, and reads this as %s with the value %s",
+                        spec->name, sc_text_quote(request->arena, value.text))
             ->hint = sc_printf(request->arena, "use %s", native);
     sc_request_add(request, spec, value, origin);
 }
@@ -132,13 +122,11 @@ static guint add_with_next(ScRequest *request, const ScOptionSpec *spec, ScList 
         return index;
     }
     ScSource value = *word_at(words, ++index);
-    if (sc_option_named(value.text) || (value.text[0] == '-' && value.line != word->line)) {
-        ScDiag *diag =
-            sc_diag(&request->diags, SC_WARNING, SC_CODE_MISSING_VALUE, sc_location_whole(word),
-                    "%s has no value of its own, so it takes the next option, %s, as one",
-                    spec->name, sc_text_quote(request->arena, value.text));
-        diag->reading = "an option without a value takes the next word";
-    }
+    if (sc_option_named(value.text) || (value.text[0] == '-' && value.line != word->line))
+        sc_request_warn(request, SC_CODE_MISSING_VALUE, word,
+                        "%s has no value of its own, so it takes the next option, %s, as one",
+                        spec->name, sc_text_quote(request->arena, value.text))
+            ->reading = "an option without a value takes the next word";
     if (strcmp(spec->name, "-R") == 0)
         index = rejoin_curly_quotes(request, words, index, &value);
     sc_request_add(request, spec, value, origin);
@@ -231,8 +219,7 @@ static gboolean explain_word(ScRequest *request, ScList words, guint index, ScDi
 
 void sc_words_check_command(ScRequest *request, ScList words, guint index)
 {
-    ScDiag diag = {.severity = SC_WARNING,
-                   .code = SC_CODE_STRAY_WORD,
+    ScDiag diag = {SC_WARNING, SC_CODE_STRAY_WORD,
                    .location = sc_location_whole(word_at(words, index))};
     if (!explain_word(request, words, index, &diag))
         return;
@@ -260,8 +247,7 @@ void sc_words_report_stray(ScRequest *request, ScList words, guint index)
     gint64 lost = 0;
     for (guint later = index + 1; later < words.length; later++)
         lost += sc_option_match(word_at(words, later)->text) != NULL;
-    ScDiag diag = {
-        .severity = SC_WARNING, .code = SC_CODE_STRAY_WORD, .location = sc_location_whole(word)};
+    ScDiag diag = {SC_WARNING, SC_CODE_STRAY_WORD, .location = sc_location_whole(word)};
     const char *options = lost > 1 ? sc_count_of(request->arena, lost, "option") : "option";
     const char *rest = lost ? sc_printf(request->arena, " and the %s after it", options) : "";
     diag.message = sc_printf(request->arena, "%s belongs to no option, so bsub drops it%s",
@@ -315,20 +301,19 @@ ScList sc_words_split(ScRequest *request, const ScSource *line)
 
 void sc_report_missing_value(ScRequest *request, const ScSource *option)
 {
-    sc_diag(&request->diags, SC_ERROR, SC_CODE_MISSING_VALUE, sc_location_whole(option),
-            "%s needs a value", option->text);
+    sc_request_error(request, SC_CODE_MISSING_VALUE, option, "%s needs a value", option->text);
 }
 
 void sc_warn_of_script_argument(ScRequest *request, const ScSource *word)
 {
-    sc_diag(&request->diags, SC_WARNING, SC_CODE_STRAY_WORD, sc_location_whole(word),
-            "%s follows the script, so it is the script's own argument",
-            sc_text_quote(request->arena, word->text))
+    sc_request_warn(request, SC_CODE_STRAY_WORD, word,
+                    "%s follows the script, so it is the script's own argument",
+                    sc_text_quote(request->arena, word->text))
         ->hint = "options go before the script";
 }
 
 void sc_warn_not_evaluated(ScRequest *request, const ScSource *value, const char *option)
 {
-    sc_diag(&request->diags, SC_WARNING, SC_CODE_NOT_EVALUATED, sc_location_whole(value),
-            "%s can change the job's size, and slotcalc does not evaluate it", option);
+    sc_request_warn(request, SC_CODE_NOT_EVALUATED, value,
+                    "%s can change the job's size, and slotcalc does not evaluate it", option);
 }

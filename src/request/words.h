@@ -9,8 +9,7 @@ guint sc_words_read_options(ScRequest *request, ScList words, ScOrigin origin);
 
 /* Warns if the word at `index`, which bsub takes as the command, looks like a mistake. */
 void sc_words_check_command(ScRequest *request, ScList words, guint index);
-/* Warns of options among the command's arguments, from `index`, that were probably meant to count.
- */
+/* Warns if a word of the command's arguments, from `index`, was probably meant as an option. */
 void sc_words_check_arguments(ScRequest *request, ScList words, guint index, gboolean after_script);
 /* Warns that the word at `index` ends a script's options, and of what is lost after it. */
 void sc_words_report_stray(ScRequest *request, ScList words, guint index);

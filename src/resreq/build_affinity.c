@@ -71,11 +71,9 @@ static int unit_option(ScParser *p, ScExtent keyword)
 {
     static const char *const options[] = {"same", "exclusive", NULL};
     int index = sc_parser_keyword(p, keyword, options, "processor unit option");
-    if (index < 0)
-        return -1;
-    if (sc_build_repeats(p, SAME + index, keyword))
+    if (index >= 0 && sc_build_repeats(p, SAME + index, keyword))
         draft_affinity(p, keyword)->ambiguous = TRUE;
-    return SAME + index;
+    return index < 0 ? -1 : SAME + index;
 }
 
 void sc_build_unit_same(ScParser *p, ScExtent keyword, ScExtent level)

@@ -1,26 +1,18 @@
 /* Turns braces into alternatives and compound terms, and refuses the nesting that LSF refuses. */
 #include "resreq/build.h"
 
-static ScBlock *new_block(ScParser *p, ScBlockKind kind, ScExtent extent)
-{
-    return SC_MAKE(p->arena, ScBlock, .kind = kind, .extent = extent, .count = SC_THE_REST);
-}
-
 ScBlock *sc_build_leaf(ScParser *p, ScSimple *simple, ScExtent extent)
 {
-    ScBlock *leaf = new_block(p, SC_BLOCK_LEAF, extent);
-    leaf->simple = simple;
-    return leaf;
+    return SC_MAKE(p->arena, ScBlock, SC_BLOCK_LEAF, extent, simple, .count = SC_THE_REST);
 }
 
 ScBlock *sc_build_braces(ScParser *p, const ScExtent *count, ScBlock *inner, ScExtent extent)
 {
-    ScBlock *braces = new_block(p, SC_BLOCK_BRACES, extent);
-    braces->inner = inner;
+    ScBlock *braces =
+        SC_MAKE(p->arena, ScBlock, SC_BLOCK_BRACES, extent, .inner = inner, .count = SC_THE_REST);
     if (count) {
-        ScExtent digits = {count->start, count->start};
-        while (g_ascii_isdigit(p->source->text[digits.end]) || p->source->text[digits.end] == '.')
-            digits.end++;
+        gsize length = strspn(p->source->text + count->start, G_CSET_DIGITS ".");
+        ScExtent digits = {count->start, count->start + (guint)length};
         braces->count = sc_parser_count(p, digits, 0, "a term's count");
         if (sc_parser_is(p, digits, "0"))
             sc_parser_warn(p, SC_CODE_EMPTY_TERM, digits, "the count is 0, which bsub may refuse")
@@ -47,17 +39,12 @@ ScBlock *sc_build_join(ScParser *p, ScBlockKind kind, ScBlock *left, ScBlock *ri
 {
     ScBlock *joined = left;
     if (left->kind != kind) {
-        joined = new_block(p, kind, left->extent);
+        joined = SC_MAKE(p->arena, ScBlock, kind, left->extent, .count = SC_THE_REST);
         sc_list_add(p->arena, &joined->parts, left);
     }
     sc_list_add(p->arena, &joined->parts, right);
     joined->extent.end = right->extent.end;
     return joined;
-}
-
-static gboolean has_delay(const ScBlock *block)
-{
-    return block->delay.end > 0;
 }
 
 static gboolean is_plain_braces(const ScBlock *block)
@@ -73,7 +60,7 @@ static gboolean is_compound(const ScBlock *block)
 
 static void refuse_delay(ScParser *p, const ScBlock *block)
 {
-    if (has_delay(block))
+    if (block->delay.end)
         sc_parser_error(p, SC_CODE_BAD_DELAY, block->delay,
                         "only the second and later alternatives can have a delay (@N)");
 }
@@ -91,17 +78,17 @@ static void refuse_trailer(ScParser *p, const ScBlock *block)
 
 static void add_term(ScParser *p, ScBranch *branch, const ScBlock *block, gboolean last)
 {
+    branch->compound = TRUE;
     refuse_delay(p, block);
     refuse_trailer(p, block);
     if (block->count == SC_THE_REST && !last)
         sc_parser_error(p, SC_CODE_MISSING_COUNT, block->extent,
                         "every term except the last needs a count, as in 2*{...}");
-    if (block->inner->kind != SC_BLOCK_LEAF) {
+    if (block->inner->kind != SC_BLOCK_LEAF)
         sc_parser_error(p, SC_CODE_NESTED_BRACES, block->inner->extent,
                         "a term cannot contain other terms or alternatives");
-        return;
-    }
-    SC_ADD(p->arena, &branch->terms, ScTerm, block->count, block->inner->simple);
+    else
+        SC_ADD(p->arena, &branch->terms, ScTerm, block->count, block->inner->simple);
 }
 
 static gboolean is_only_same(const ScSimple *sections)
@@ -121,11 +108,9 @@ static void fill_branch(ScParser *p, ScBranch *branch, const ScBlock *block)
         sc_parser_error(p, SC_CODE_NESTED_BRACES, block->extent,
                         "an alternative cannot contain other alternatives");
     } else if (block->kind == SC_BLOCK_SUM) {
-        branch->compound = TRUE;
         SC_EACH (const ScBlock, part, block->parts)
             add_term(p, branch, part, part == sc_list_last(block->parts));
     } else if (is_compound(block)) {
-        branch->compound = TRUE;
         add_term(p, branch, block, TRUE);
     } else {
         refuse_delay(p, block);
@@ -157,7 +142,7 @@ static void add_alternative(ScParser *p, const ScBlock *block, gint64 *latest_de
     ScBranch *branch = add_branch(p, block->inner, block->extent);
     if (p->result->branches.length == 1) {
         refuse_delay(p, block);
-    } else if (has_delay(block)) {
+    } else if (block->delay.end) {
         branch->delay = sc_parser_count(p, block->delay, 1, "a delay");
         if (branch->delay < *latest_delay)
             sc_parser_error(p, SC_CODE_BAD_DELAY, block->delay,

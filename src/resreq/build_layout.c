@@ -18,11 +18,6 @@ static ScSpan *draft_span(ScParser *p)
     return draft->span;
 }
 
-static int span_keyword(ScParser *p, ScExtent keyword)
-{
-    return sc_parser_keyword(p, keyword, span_keywords, "span keyword");
-}
-
 static void need_value(ScParser *p, ScExtent keyword, const char *example)
 {
     const char *word = sc_parser_text(p, keyword);
@@ -47,7 +42,7 @@ static void set_span(ScParser *p, int index, ScExtent keyword, ScExtent value, g
 
 void sc_build_span_item(ScParser *p, ScExtent keyword, const ScExtent *value)
 {
-    int index = span_keyword(p, keyword);
+    int index = sc_parser_keyword(p, keyword, span_keywords, "span keyword");
     if (index < 0)
         return;
     if (!value && index != STRIPE)
@@ -76,22 +71,13 @@ void sc_build_tile(ScParser *p, ScExtent name, ScExtent tasks)
 
 void sc_build_span_tiles(ScParser *p, ScExtent keyword, ScExtent tiles)
 {
-    int index = span_keyword(p, keyword);
+    int index = sc_parser_keyword(p, keyword, span_keywords, "span keyword");
     gboolean by_host = strchr("!'\"", p->source->text[tiles.start]) != NULL;
     gboolean listed = memchr(p->source->text + tiles.start, ':', tiles.end - tiles.start) != NULL;
     if (index == PTILE || (index == GTILE && !listed))
         set_span(p, index, keyword, tiles, by_host ? SC_TILE_BY_HOST : 0);
     else if (index >= 0)
         sc_parser_count(p, tiles, 1, span_keywords[index]);
-}
-
-static ScCu *draft_cu(ScParser *p, ScExtent keyword)
-{
-    ScSimple *draft = sc_build_draft(p);
-    if (!draft->cu)
-        draft->cu =
-            SC_MAKE(p->arena, ScCu, .usable_slots = -1, .location = sc_parser_location(p, keyword));
-    return draft->cu;
 }
 
 static void set_cu_value(ScParser *p, ScCu *cu, int index, ScExtent value)
@@ -115,7 +101,11 @@ void sc_build_cu_item(ScParser *p, ScExtent keyword, const ScExtent *value)
     int index = sc_parser_keyword(p, keyword, cu_keywords, "cu keyword");
     if (index < 0)
         return;
-    ScCu *cu = draft_cu(p, keyword);
+    ScSimple *draft = sc_build_draft(p);
+    if (!draft->cu)
+        draft->cu =
+            SC_MAKE(p->arena, ScCu, .usable_slots = -1, .location = sc_parser_location(p, keyword));
+    ScCu *cu = draft->cu;
     if (sc_build_repeats(p, index, keyword) && index < BALANCE)
         cu->ambiguous = TRUE;
     if (index >= BALANCE && value) {

@@ -143,13 +143,12 @@ void sc_build_use(ScParser *p, ScExtent name, ScList values, const ScExtent *met
 {
     gboolean has_method = method && method->end > method->start;
     int modifier = sc_parser_find_keyword(p, name, modifiers);
-    if (modifier >= 0 && (!values.length || has_method)) {
-        sc_parser_error(p, SC_CODE_BAD_RUSAGE, has_method ? *method : name,
-                        "%s takes a plain number", modifiers[modifier]);
-        return;
-    }
     if (modifier >= 0) {
-        add_modifier(p, modifier, name, values);
+        if (values.length && !has_method)
+            add_modifier(p, modifier, name, values);
+        else
+            sc_parser_error(p, SC_CODE_BAD_RUSAGE, has_method ? *method : name,
+                            "%s takes a plain number", modifiers[modifier]);
         return;
     }
     ScUse *use = SC_MAKE(p->arena, ScUse, .name = *sc_parser_name(p, name));
@@ -164,27 +163,13 @@ void sc_build_use(ScParser *p, ScExtent name, ScList values, const ScExtent *met
     sc_list_add(p->arena, &current_choice(p)->uses, use);
 }
 
-static gboolean is_mig_size(const char *text)
-{
-    static const char *const sizes[] = {"1",   "2",   "3",   "4",   "7",   "1/1", "2/1",
-                                        "2/2", "3/1", "3/2", "3/3", "4/1", "4/2", "4/4",
-                                        "7/1", "7/2", "7/3", "7/4", "7/7", NULL};
-    return g_strv_contains(sizes, text);
-}
-
-static gboolean has_link(const ScUse *use)
-{
-    SC_EACH (const char, qualifier, use->qualifiers) {
-        if (g_str_has_prefix(qualifier, "glink=") || g_str_has_prefix(qualifier, "nvlink="))
-            return TRUE;
-    }
-    return FALSE;
-}
-
 void sc_build_gpu_word(ScParser *p, ScExtent name, ScExtent value)
 {
     static const char *const qualifiers[] = {"glink", "nvlink", "mig", "gmodel", "gvendor", NULL};
     enum { GLINK, NVLINK, MIG };
+    static const char *const mig_sizes[] = {"1",   "2",   "3",   "4",   "7",   "1/1", "2/1",
+                                            "2/2", "3/1", "3/2", "3/3", "4/1", "4/2", "4/4",
+                                            "7/1", "7/2", "7/3", "7/4", "7/7", NULL};
     int index = sc_parser_find_keyword(p, name, qualifiers);
     if (index < 0) {
         sc_parser_error(p, SC_CODE_BAD_RUSAGE, name, "%s belongs to the -gpu option, not to rusage",
@@ -195,10 +180,13 @@ void sc_build_gpu_word(ScParser *p, ScExtent name, ScExtent value)
     if (!use)
         return;
     const char *text = sc_parser_text(p, value);
-    if (index == MIG && !is_mig_size(text))
+    if (index == MIG && !g_strv_contains(mig_sizes, text))
         sc_parser_warn(p, SC_CODE_BAD_GPU, value, "%s is not a MIG size",
                        sc_parser_quote(p, value));
-    if (index <= NVLINK && has_link(use))
+    gboolean has_link = FALSE;
+    SC_EACH (const char, given, use->qualifiers)
+        has_link |= g_str_has_prefix(given, "glink=") || g_str_has_prefix(given, "nvlink=");
+    if (index <= NVLINK && has_link)
         sc_parser_warn(p, SC_CODE_BAD_GPU, name, "glink replaces nvlink; give only one of them");
     sc_list_add(p->arena, &use->qualifiers, sc_printf(p->arena, "%s=%s", qualifiers[index], text));
 }

@@ -16,8 +16,7 @@ ScSimple *sc_build_draft(ScParser *p)
 static ScSimple *finish_draft(ScParser *p, ScSection section, ScExtent extent)
 {
     ScSimple *simple = sc_build_draft(p);
-    ScLocation location = sc_parser_location(p, extent);
-    simple->written[section] = SC_COPY(p->arena, ScLocation, &location);
+    simple->written[section] = SC_MAKE(p->arena, ScLocation, p->source, extent);
     p->draft = NULL;
     p->keywords_seen = 0;
     return simple;

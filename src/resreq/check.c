@@ -4,17 +4,23 @@
 
 #include <string.h>
 
+/* Warns that `name` has `problem`, unless `meant`, which is what to write instead, is NULL. */
+static void offer_name(ScDiags *diags, const char *name, ScLocation location, const char *meant,
+                       const char *problem)
+{
+    if (meant)
+        sc_diag_offer(diags,
+                      sc_diag(diags, SC_WARNING, SC_CODE_SUSPECT_NAME, location, "%s %s",
+                              sc_text_quote(diags->arena, name), problem),
+                      meant);
+}
+
 /* Warns if `name` looks like a mistyped name of a built-in resource. */
 static void lint_name(const char *name, ScLocation location, ScDiags *diags)
 {
-    const char *meant = sc_builtin_meant(name);
-    if (meant)
-        sc_diag_offer(diags,
-                      sc_diag(diags, SC_WARNING, SC_CODE_SUSPECT_NAME, location,
-                              "%s is not one of LSF's own resources, so bsub refuses it unless "
-                              "your cluster defines it",
-                              sc_text_quote(diags->arena, name)),
-                      meant);
+    offer_name(diags, name, location, sc_builtin_meant(name),
+               "is not one of LSF's own resources, so bsub refuses it unless "
+               "your cluster defines it");
 }
 
 static ScLocation operator_location(const ScExpr *chain, guint index)
@@ -35,15 +41,11 @@ static void lint_lone_name(const ScExpr *expr, ScDiags *diags)
     if (g_strv_contains(sc_section_names, name))
         sc_diag(diags, SC_WARNING, SC_CODE_SUSPECT_NAME, expr->location,
                 "\"%s\" without [...] is read as the name of a resource", name);
-    /* Only multiples of 500 from 1000: clusters do have Boolean resources named mem256 or
-     * mem1024. */
+    /* Only multiples of 500 from 1000: clusters do have Boolean resources such as mem1024. */
     else if (g_str_has_prefix(name, "mem") && sc_count_parse(name + 3, &amount) && amount >= 1000 &&
              amount % 500 == 0)
-        sc_diag_offer(diags,
-                      sc_diag(diags, SC_WARNING, SC_CODE_SUSPECT_NAME, expr->location,
-                              "%s is read as the name of a resource",
-                              sc_text_quote(diags->arena, name)),
-                      sc_printf(diags->arena, "mem>%s", name + 3));
+        offer_name(diags, name, expr->location, sc_printf(diags->arena, "mem>%s", name + 3),
+                   "is read as the name of a resource");
 }
 
 /* Checks an expression that is used as true or false, without being compared with anything. */
@@ -60,8 +62,7 @@ static void lint_condition(const ScExpr *expr, ScDiags *diags)
 
 static void lint_misplaced_keyword(const ScExpr *expr, const char *name, ScDiags *diags)
 {
-    static const char *const span_keywords[] = {"hosts", "ptile", NULL};
-    if (!g_strv_contains(span_keywords, name))
+    if (strcmp(name, "hosts") != 0 && strcmp(name, "ptile") != 0)
         return;
     ScDiag *diag =
         sc_diag(diags, SC_WARNING, SC_CODE_SUSPECT_NAME, expr->location,
@@ -96,7 +97,8 @@ static void lint_comparison(const ScExpr *expr, ScComparison test, ScDiags *diag
     }
 }
 
-static void lint_chain(const ScExpr *expr, ScDiags *diags)
+/* Warns about an expression that is valid, but probably not what its author meant. */
+static void lint_chain(const ScExpr *expr, void *diags)
 {
     gboolean logical = expr->kind == SC_EXPR_OR || expr->kind == SC_EXPR_AND;
     gboolean compares = expr->kind == SC_EXPR_EQUALITY || expr->kind == SC_EXPR_RELATION;
@@ -120,19 +122,6 @@ static void lint_chain(const ScExpr *expr, ScDiags *diags)
             ->hint = "write a < b && b < c";
     if (simple_test)
         lint_comparison(expr, test, diags);
-}
-
-static void lint_node(const ScExpr *expr, void *diags)
-{
-    if (sc_expr_is_chain(expr))
-        lint_chain(expr, diags);
-}
-
-/* Warns about a select expression that is valid, but probably not what its author meant. */
-static void lint_select(const ScExpr *select, ScDiags *diags)
-{
-    lint_condition(select, diags);
-    sc_expr_walk(select, lint_node, diags);
 }
 
 static void check_cu(const ScSimple *simple, gboolean in_braces, ScDiags *diags)
@@ -163,12 +152,8 @@ static void check_rusage(const ScSimple *simple, gboolean in_braces, ScDiags *di
     SC_EACH (const ScChoice, choice, simple->rusage) {
         SC_EACH (const ScUse, use, choice->uses) {
             const char *meant = sc_text_nearest(use->name.text, modifiers);
-            if (meant)
-                sc_diag_offer(diags,
-                              sc_diag(diags, SC_WARNING, SC_CODE_SUSPECT_NAME, use->name.location,
-                                      "%s is read as the name of a resource of this cluster",
-                                      sc_text_quote(diags->arena, use->name.text)),
-                              meant);
+            offer_name(diags, use->name.text, use->name.location, meant,
+                       "is read as the name of a resource of this cluster");
             lint_name(use->name.text, use->name.location, diags);
         }
     }
@@ -185,17 +170,8 @@ static void check_term_select(const ScExpr *select, ScDiags *diags)
     const ScExpr *either = NULL;
     sc_expr_walk(select, find_or, &either);
     if (either)
-        sc_diag(diags, SC_WARNING, SC_CODE_OR_IN_TERM,
-                (ScLocation){either->location.source, sc_expr_link(either, 1)->op_extent},
+        sc_diag(diags, SC_WARNING, SC_CODE_OR_IN_TERM, operator_location(either, 1),
                 "IBM's manual does not allow \"||\" in a compound string, so bsub may refuse it");
-}
-
-static void check_span(const ScSpan *span, ScDiags *diags)
-{
-    if (sc_span_layouts(span) > 1)
-        sc_diag(diags, SC_WARNING, SC_CODE_TWO_LAYOUTS, span->location,
-                "span takes only one of hosts, ptile, block and stripe, so bsub may refuse this")
-            ->reading = "both span keywords apply; if they conflict, LSF may use either one";
 }
 
 void sc_resreq_check_string(const ScResreq *resreq, ScDiags *diags)
@@ -204,36 +180,30 @@ void sc_resreq_check_string(const ScResreq *resreq, ScDiags *diags)
         gboolean in_braces = branch->compound || resreq->branches.length > 1;
         SC_EACH (const ScTerm, term, branch->terms) {
             const ScSimple *simple = term->simple;
-            if (simple->select)
-                lint_select(simple->select, diags);
+            if (simple->select) {
+                lint_condition(simple->select, diags);
+                sc_expr_walk(simple->select, lint_chain, diags);
+            }
             if (simple->select && branch->compound)
                 check_term_select(simple->select, diags);
             if (simple->rusage.length)
                 check_rusage(simple, in_braces, diags);
-            if (simple->span)
-                check_span(simple->span, diags);
+            if (simple->span && sc_span_layouts(simple->span) > 1)
+                sc_diag(diags, SC_WARNING, SC_CODE_TWO_LAYOUTS, simple->span->location,
+                        "span takes only one of hosts, ptile, block and stripe, so bsub may refuse "
+                        "this")
+                    ->reading =
+                    "both span keywords apply; if they conflict, LSF may use either one";
             if (simple->cu)
                 check_cu(simple, in_braces, diags);
         }
     }
 }
 
-static gboolean binds(const ScBranch *branch, const ScSimple *simple, const char *resource)
-{
-    const ScList lists[] = {branch->same, simple->same};
-    for (gsize i = 0; i < G_N_ELEMENTS(lists); i++) {
-        SC_EACH (const ScName, name, lists[i]) {
-            if (strcmp(name->text, resource) == 0)
-                return TRUE;
-        }
-    }
-    return FALSE;
-}
-
 static void check_tile_list(const ScBranch *branch, const ScSimple *simple, ScDiags *diags)
 {
-    gboolean type = binds(branch, simple, "type");
-    gboolean model = binds(branch, simple, "model");
+    gboolean type = sc_names_have(branch->same, "type") || sc_names_have(simple->same, "type");
+    gboolean model = sc_names_have(branch->same, "model") || sc_names_have(simple->same, "model");
     gboolean has_default = simple->span->ptile == SC_TILE_BY_HOST;
     const char *problem = NULL;
     if (!type && !model)

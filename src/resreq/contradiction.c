@@ -26,13 +26,9 @@ typedef struct Scope {
 
 static gboolean can_hold(const ScExpr *expr, gboolean negated, const Scope *outer);
 
-static ScOp opposite(ScOp op)
-{
-    static const ScOp opposites[] = {
-        [SC_OP_EQ] = SC_OP_NE, [SC_OP_NE] = SC_OP_EQ, [SC_OP_LT] = SC_OP_GE,
-        [SC_OP_LE] = SC_OP_GT, [SC_OP_GT] = SC_OP_LE, [SC_OP_GE] = SC_OP_LT};
-    return opposites[op];
-}
+static const ScOp opposites[] = {
+    [SC_OP_EQ] = SC_OP_NE, [SC_OP_NE] = SC_OP_EQ, [SC_OP_LT] = SC_OP_GE,
+    [SC_OP_LE] = SC_OP_GT, [SC_OP_GT] = SC_OP_LE, [SC_OP_GE] = SC_OP_LT};
 
 /* Skips leading "!" and "-" signs. Each "!" flips `*negated`; a "-" does not change the truth. */
 static const ScExpr *strip_signs(const ScExpr *expr, gboolean *negated)
@@ -68,7 +64,7 @@ static gboolean read_claim(const ScExpr *clause, gboolean negated, ScScale scale
     } else {
         return FALSE;
     }
-    claim->op = negated ? opposite(claim->op) : claim->op;
+    claim->op = negated ? opposites[claim->op] : claim->op;
     return TRUE;
 }
 
@@ -125,8 +121,11 @@ static gboolean agrees(const Claim *claim, const Scope *scope)
     return TRUE;
 }
 
-static void record(const Claim *claim, Scope *scope)
+/* FALSE if the claim contradicts what is known. */
+static gboolean record(const Claim *claim, Scope *scope)
 {
+    if (!agrees(claim, scope))
+        return FALSE;
     if (!scope->bounds)
         scope->bounds = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, g_free);
     Bounds *bounds = g_hash_table_lookup(scope->bounds, claim->resource);
@@ -142,6 +141,7 @@ static void record(const Claim *claim, Scope *scope)
     if (bounds_above(claim) && (!bounds->upper.clause || claim->number < bounds->upper.number ||
                                 (claim->number == bounds->upper.number && claim->op == SC_OP_LT)))
         bounds->upper = *claim;
+    return TRUE;
 }
 
 static gboolean is_conjunction(const ScExpr *expr, gboolean negated)
@@ -153,19 +153,11 @@ static gboolean is_conjunction(const ScExpr *expr, gboolean negated)
 static gboolean record_bounds(const ScExpr *clause, gboolean negated, Scope *scope)
 {
     Claim claim;
-    if (read_claim(clause, negated, scope->scale, &claim)) {
-        if (claim.op == SC_OP_NE)
-            return TRUE;
-        if (!agrees(&claim, scope))
-            return FALSE;
-        record(&claim, scope);
-        return TRUE;
-    }
+    if (read_claim(clause, negated, scope->scale, &claim))
+        return claim.op == SC_OP_NE || record(&claim, scope);
     const ScExpr *expr = strip_signs(clause, &negated);
-    if (!is_conjunction(expr, negated))
-        return TRUE;
     SC_EACH (const ScLink, link, expr->links) {
-        if (!record_bounds(link->operand, negated, scope))
+        if (is_conjunction(expr, negated) && !record_bounds(link->operand, negated, scope))
             return FALSE;
     }
     return TRUE;
@@ -178,18 +170,13 @@ static gboolean check_rest(const ScExpr *clause, gboolean negated, const Scope *
     if (read_claim(clause, negated, scope->scale, &claim))
         return claim.op != SC_OP_NE || agrees(&claim, scope);
     const ScExpr *expr = strip_signs(clause, &negated);
-    gboolean holds = TRUE;
-    if (is_conjunction(expr, negated)) {
-        SC_EACH (const ScLink, link, expr->links) {
-            if (!check_rest(link->operand, negated, scope))
-                return FALSE;
-        }
-    } else if (is_conjunction(expr, !negated)) {
-        holds = FALSE;
-        SC_EACH (const ScLink, link, expr->links)
-            holds = holds || can_hold(link->operand, negated, scope);
-    } else if (expr->kind == SC_EXPR_NUMBER) {
-        holds = (expr->amount.value != 0) != negated;
+    gboolean is_either = is_conjunction(expr, !negated);
+    gboolean holds =
+        expr->kind == SC_EXPR_NUMBER ? (expr->amount.value != 0) != negated : !is_either;
+    SC_EACH (const ScLink, link, expr->links) {
+        if (is_conjunction(expr, negated) && !check_rest(link->operand, negated, scope))
+            return FALSE;
+        holds = holds || can_hold(link->operand, negated, scope);
     }
     if (!holds)
         *scope->conflict = (ScConflict){clause, NULL};
@@ -200,8 +187,7 @@ static gboolean can_hold(const ScExpr *expr, gboolean negated, const Scope *oute
 {
     Scope scope = {outer, NULL, outer->scale, outer->conflict};
     gboolean holds = record_bounds(expr, negated, &scope) && check_rest(expr, negated, &scope);
-    if (scope.bounds)
-        g_hash_table_unref(scope.bounds);
+    g_clear_pointer(&scope.bounds, g_hash_table_unref);
     return holds;
 }
 

@@ -30,23 +30,21 @@ static ScExpr *absorb_select(ScArena *arena, ScExpr *select, ScExpr *more)
 static void absorb_choice(ScArena *arena, ScChoice *choice, const ScChoice *more, ScDiags *diags)
 {
     SC_EACH (ScUse, use, more->uses) {
-        guint at = 0;
-        while (at < choice->uses.length &&
-               strcmp(((ScUse *)choice->uses.items[at])->name.text, use->name.text) != 0)
-            at++;
-        if (at < choice->uses.length) {
-            ScDiag *diag =
-                sc_diag(diags, SC_WARNING, SC_CODE_DUPLICATE_RESOURCE, use->name.location,
-                        "%s is reserved in two rusage sections; the last is taken",
-                        sc_text_quote(arena, use->name.text));
-            diag->reading = "if a resource is reserved twice, the last amount counts";
-            /* Closing the gap keeps each group's uses side by side. */
-            memmove(choice->uses.items + at, choice->uses.items + at + 1,
-                    (choice->uses.length - at - 1) * sizeof(void *));
-            choice->uses.items[choice->uses.length - 1] = use;
-        } else {
+        const ScUse *earlier = sc_choice_find(choice, use->name.text);
+        if (!earlier) {
             sc_list_add(arena, &choice->uses, use);
+            continue;
         }
+        sc_diag(diags, SC_WARNING, SC_CODE_DUPLICATE_RESOURCE, use->name.location,
+                "%s is reserved in two rusage sections; the last is taken",
+                sc_text_quote(arena, use->name.text))
+            ->reading = "if a resource is reserved twice, the last amount counts";
+        /* Closing the gap keeps each group's uses side by side. */
+        void **item = choice->uses.items;
+        while (*item != earlier)
+            item++;
+        for (; *item; item++)
+            *item = item[1] ? item[1] : use;
     }
 }
 

@@ -33,9 +33,9 @@ static void note(Merge *merge, const char *text)
         if (known->owner == merge->level.owner && strcmp(known->text, text) == 0)
             return;
     }
-    ScAddition addition = {text, merge->level.owner, merge->level.location};
     if (*text)
-        sc_list_add(merge->arena, merge->additions, SC_COPY(merge->arena, ScAddition, &addition));
+        SC_ADD(merge->arena, merge->additions, ScAddition, text, merge->level.owner,
+               merge->level.location);
 }
 
 static ScExpr *both(ScArena *arena, ScExpr *upper, ScExpr *lower)
@@ -49,13 +49,6 @@ static ScExpr *both(ScArena *arena, ScExpr *upper, ScExpr *lower)
     SC_EACH (ScExpr, clause, clauses)
         SC_ADD(arena, &all->links, ScLink, .op = SC_OP_AND, .operand = clause);
     return all;
-}
-
-/* What is reserved once for a job must not be reserved again for each later term. */
-static gboolean is_for_every_term(const ScUse *use)
-{
-    return use->method == SC_PER_DEFAULT ? sc_builtin_find(use->name.text) != NULL
-                                         : use->method != SC_PER_JOB;
 }
 
 static ScChoice *merge_choice(Merge *merge, const ScChoice *upper, const ScChoice *lower,
@@ -73,14 +66,16 @@ static ScChoice *merge_choice(Merge *merge, const ScChoice *upper, const ScChoic
         sc_list_add(merge->arena, &choice->uses, merged);
     }
     SC_EACH (const ScUse, use, lower->uses) {
-        if (!sc_choice_find(upper, use->name.text) && (first_term || is_for_every_term(use)))
+        /* What is reserved once for a job must not be reserved again for each later term. */
+        gboolean is_once = use->method == SC_PER_DEFAULT ? !sc_builtin_find(use->name.text)
+                                                         : use->method == SC_PER_JOB;
+        if (!sc_choice_find(upper, use->name.text) && (first_term || !is_once))
             sc_list_add(merge->arena, &added.uses, use);
     }
     sc_list_extend(merge->arena, &choice->uses, added.uses);
-    ScSimple shown = {0};
+    ScSimple shown = {.rusage = sc_list_of(merge->arena, &added)};
     if (added.uses.length)
-        sc_list_add(merge->arena, &shown.rusage, &added);
-    note(merge, sc_simple_text(merge->arena, &shown));
+        note(merge, sc_simple_text(merge->arena, &shown));
     return choice;
 }
 

@@ -1,50 +1,33 @@
 #include "resreq/names.h"
 
+#include "base/text.h"
+
 #include <string.h>
 
+/* The row of a resource whose values have no unit. */
+// clang-format off
+#define PLAIN(name, kind) {name, SC_BUILTIN_##kind, SC_MEASURE_PLAIN}
 static const ScBuiltin builtins[] = {
     {"mem", SC_BUILTIN_LOAD, SC_MEASURE_MEMORY},
-    {"type", SC_BUILTIN_STRING, SC_MEASURE_PLAIN},
+    PLAIN("type", STRING),
     {"swp", SC_BUILTIN_LOAD, SC_MEASURE_MEMORY},
     {"tmp", SC_BUILTIN_LOAD, SC_MEASURE_DISK},
-    {"hname", SC_BUILTIN_STRING, SC_MEASURE_PLAIN},
-    {"model", SC_BUILTIN_STRING, SC_MEASURE_PLAIN},
-    {"status", SC_BUILTIN_STRING, SC_MEASURE_PLAIN},
-    {"r15s", SC_BUILTIN_LOAD, SC_MEASURE_PLAIN},
-    {"r1m", SC_BUILTIN_LOAD, SC_MEASURE_PLAIN},
-    {"r15m", SC_BUILTIN_LOAD, SC_MEASURE_PLAIN},
-    {"ut", SC_BUILTIN_LOAD, SC_MEASURE_PLAIN},
-    {"pg", SC_BUILTIN_LOAD, SC_MEASURE_PLAIN},
-    {"ls", SC_BUILTIN_LOAD, SC_MEASURE_PLAIN},
-    {"io", SC_BUILTIN_LOAD, SC_MEASURE_PLAIN},
-    {"it", SC_BUILTIN_LOAD, SC_MEASURE_PLAIN},
+    PLAIN("hname", STRING), PLAIN("model", STRING), PLAIN("status", STRING),
+    PLAIN("r15s", LOAD), PLAIN("r1m", LOAD), PLAIN("r15m", LOAD), PLAIN("ut", LOAD),
+    PLAIN("pg", LOAD), PLAIN("ls", LOAD), PLAIN("io", LOAD), PLAIN("it", LOAD),
     {"maxmem", SC_BUILTIN_STATIC, SC_MEASURE_MEMORY},
     {"maxswp", SC_BUILTIN_STATIC, SC_MEASURE_MEMORY},
     {"maxtmp", SC_BUILTIN_STATIC, SC_MEASURE_DISK},
-    {"cpuf", SC_BUILTIN_STATIC, SC_MEASURE_PLAIN},
-    {"rexpri", SC_BUILTIN_STATIC, SC_MEASURE_PLAIN},
-    {"ncpus", SC_BUILTIN_STATIC, SC_MEASURE_PLAIN},
-    {"ndisks", SC_BUILTIN_STATIC, SC_MEASURE_PLAIN},
-    {"nprocs", SC_BUILTIN_STATIC, SC_MEASURE_PLAIN},
-    {"ncores", SC_BUILTIN_STATIC, SC_MEASURE_PLAIN},
-    {"nthreads", SC_BUILTIN_STATIC, SC_MEASURE_PLAIN},
-    {"server", SC_BUILTIN_STATIC, SC_MEASURE_PLAIN},
-    {"slots", SC_BUILTIN_SLOTS, SC_MEASURE_PLAIN},
-    {"maxslots", SC_BUILTIN_SLOTS, SC_MEASURE_PLAIN},
-    {"ngpus", SC_BUILTIN_GPU, SC_MEASURE_PLAIN},
-    {"ngpus_physical", SC_BUILTIN_GPU, SC_MEASURE_PLAIN},
+    PLAIN("cpuf", STATIC), PLAIN("rexpri", STATIC), PLAIN("ncpus", STATIC), PLAIN("ndisks", STATIC),
+    PLAIN("nprocs", STATIC), PLAIN("ncores", STATIC), PLAIN("nthreads", STATIC),
+    PLAIN("server", STATIC),
+    PLAIN("slots", SLOTS), PLAIN("maxslots", SLOTS),
+    PLAIN("ngpus", GPU), PLAIN("ngpus_physical", GPU),
 };
-
-typedef struct {
-    const char *written, *meant;
-} Synonym;
-
-static const Synonym aliases[] = {
-    {"swap", "swp"}, {"idle", "it"}, {"login", "ls"}, {"logins", "ls"}, {"cpu", "r1m"},
-};
+// clang-format on
 
 /* Common typos. They are listed one by one, because clusters define similar names such as vmem. */
-static const Synonym typos[] = {
+static const char *const typos[][2] = {
     {"memory", "mem"},     {"men", "mem"},
     {"mme", "mem"},        {"emm", "mem"},
     {"meme", "mem"},       {"memm", "mem"},
@@ -53,15 +36,14 @@ static const Synonym typos[] = {
     {"host", "hname"},     {"ncpu", "ncpus"},
     {"max_mem", "maxmem"}, {"tpye", "type"},
     {"modle", "model"},    {"ngpu_physical", "ngpus_physical"},
+    {NULL, NULL},
 };
 
 const char *sc_builtin_canonical(const char *name)
 {
-    for (gsize i = 0; i < G_N_ELEMENTS(aliases); i++) {
-        if (strcmp(aliases[i].written, name) == 0)
-            return aliases[i].meant;
-    }
-    return name;
+    static const char *const aliases[][2] = {{"swap", "swp"},  {"idle", "it"}, {"login", "ls"},
+                                             {"logins", "ls"}, {"cpu", "r1m"}, {NULL, NULL}};
+    return sc_text_lookup(aliases, name, name);
 }
 
 const ScBuiltin *sc_builtin_find(const char *name)
@@ -95,15 +77,10 @@ const char *sc_builtin_meant(const char *name)
 {
     if (sc_builtin_find(name))
         return NULL;
-    for (gsize i = 0; i < G_N_ELEMENTS(typos); i++) {
-        if (g_ascii_strcasecmp(typos[i].written, name) == 0)
-            return typos[i].meant;
-    }
-    for (gsize i = 0; i < G_N_ELEMENTS(builtins); i++) {
-        if (strlen(name) > 2 && g_ascii_strcasecmp(builtins[i].name, name) == 0)
-            return builtins[i].name;
-    }
-    return NULL;
+    g_autofree char *lower = g_ascii_strdown(name, -1);
+    const ScBuiltin *builtin = strlen(name) > 2 ? sc_builtin_find(lower) : NULL;
+    return sc_text_lookup(typos, lower,
+                          builtin && g_str_equal(builtin->name, lower) ? builtin->name : NULL);
 }
 
 gboolean sc_value_matches(const char *resource, const char *a, const char *b)

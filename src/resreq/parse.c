@@ -9,11 +9,11 @@
 
 enum { MOST_REPAIRS = 12 };
 
-static gboolean fail_too_long(ScArena *arena, const ScSource *source, GError **error)
+static void *fail_too_long(ScArena *arena, const ScSource *source, GError **error)
 {
-    return sc_fail(error, SC_FAILURE_LIMIT,
-                   "%s: the requirement is past slotcalc's limit of 64 KiB",
-                   sc_source_label(arena, source));
+    sc_fail(error, SC_FAILURE_LIMIT, "%s: the requirement is past slotcalc's limit of 64 KiB",
+            sc_source_label(arena, source));
+    return NULL;
 }
 
 /* A second layer of quotes, as left by a wrapper script, would make all of it one string. */
@@ -22,7 +22,7 @@ static void skip_outer_quotes(ScParser *p)
     const char *text = p->source->text;
     if (p->end < 3 || !strchr("'\"", text[0]) || strchr(text + 1, text[0]) != text + p->end - 1)
         return;
-    ScDiag *diag = sc_parser_warn(p, SC_CODE_EXTRA_QUOTES, (ScExtent){0, 1},
+    ScDiag *diag = sc_parser_warn(p, SC_CODE_EXTRA_QUOTES, ((ScExtent){0, 1}),
                                   "the string has a second pair of quotes, which bsub may refuse");
     diag->fix = sc_strndup(p->arena, text + 1, p->end - 2);
     diag->reading = "bsub drops the second pair of quotes";
@@ -30,52 +30,36 @@ static void skip_outer_quotes(ScParser *p)
     p->end--;
 }
 
-static void warn_of_angle_brackets(ScParser *p)
-{
-    ScDiag *diag = sc_parser_warn(p, SC_CODE_ANGLE_BRACKETS, p->first_angle,
-                                  "bsub needs braces around a term, not angle brackets");
-    diag->fix = p->with_braces;
-    diag->reading = "the angle brackets stand for braces";
-}
-
-static void offer_canonical_text(ScParser *p)
-{
-    const char *text = sc_resreq_text(p->arena, p->result);
-    SC_EACH (ScDiag, diag, p->diags->list) {
-        if (diag->code == SC_CODE_DUPLICATE_SECTION || diag->code == SC_CODE_RUSAGE_CHOICES)
-            diag->fix = text;
-    }
-}
-
 /* `found` must be empty. */
 static ScResreq *parse_once(const ScSource *source, gboolean joined, ScDiags *found, GError **error)
 {
     gsize length = strlen(source->text);
-    if (length > SC_MAX_RESREQ_BYTES) {
-        fail_too_long(found->arena, source, error);
-        return NULL;
-    }
-    ScParser p = {.arena = found->arena,
-                  .diags = found,
-                  .source = source,
-                  .joined = joined,
-                  .end = (guint)length,
-                  .inside = SC_SECTIONS};
+    if (length > SC_MAX_RESREQ_BYTES)
+        return fail_too_long(found->arena, source, error);
+    ScParser p = {found->arena, found, source, joined, .end = (guint)length, .inside = SC_SECTIONS};
     skip_outer_quotes(&p);
     sc_scan_and_parse(&p, p.end - p.offset);
     if (!sc_pass_on_failure(error, &p.error))
         return NULL;
-    if (p.with_braces)
-        warn_of_angle_brackets(&p);
-    if (p.result && p.fix_is_canonical && found->errors <= MOST_REPAIRS)
-        offer_canonical_text(&p);
+    if (p.with_braces) {
+        ScDiag *diag = sc_parser_warn(&p, SC_CODE_ANGLE_BRACKETS, p.first_angle,
+                                      "bsub needs braces around a term, not angle brackets");
+        diag->fix = p.with_braces;
+        diag->reading = "the angle brackets stand for braces";
+    }
+    if (p.result && p.fix_is_canonical && found->errors <= MOST_REPAIRS) {
+        const char *canonical = sc_resreq_text(p.arena, p.result);
+        SC_EACH (ScDiag, diag, found->list) {
+            if (diag->code == SC_CODE_DUPLICATE_SECTION || diag->code == SC_CODE_RUSAGE_CHOICES)
+                diag->fix = canonical;
+        }
+    }
     if (p.result && !found->errors)
         sc_resreq_check_string(p.result, found);
     return found->errors ? NULL : p.result;
 }
 
-/* Applies further fixes to a corrected string until it parses. Returns NULL if an error has no
- * fix. */
+/* Applies further fixes to a corrected string until it parses. NULL if an error has no fix. */
 static const char *complete_fix(ScArena *arena, const char *fix)
 {
     g_autoptr(ScArena) scratch = sc_arena_new();
@@ -84,13 +68,10 @@ static const char *complete_fix(ScArena *arena, const char *fix)
         ScDiags found = {.arena = scratch};
         if (parse_once(&source, FALSE, &found, NULL))
             return sc_strdup(arena, fix);
-        fix = NULL;
-        SC_EACH (const ScDiag, diag, found.list) {
-            if (diag->severity == SC_ERROR) {
-                fix = diag->fix;
-                break;
-            }
-        }
+        const ScDiag *first = NULL;
+        SC_EACH (const ScDiag, diag, found.list)
+            first = !first && diag->severity == SC_ERROR ? diag : first;
+        fix = first ? first->fix : NULL;
     }
     return NULL;
 }

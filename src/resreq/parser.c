@@ -33,26 +33,6 @@ gboolean sc_parser_is(const ScParser *p, ScExtent extent, const char *word)
            g_ascii_strncasecmp(p->source->text + extent.start, word, length) == 0;
 }
 
-ScDiag *sc_parser_error(ScParser *p, ScCode code, ScExtent extent, const char *format, ...)
-{
-    va_list arguments;
-    va_start(arguments, format);
-    ScDiag *diag =
-        sc_diag_valist(p->diags, SC_ERROR, code, sc_parser_location(p, extent), format, arguments);
-    va_end(arguments);
-    return diag;
-}
-
-ScDiag *sc_parser_warn(ScParser *p, ScCode code, ScExtent extent, const char *format, ...)
-{
-    va_list arguments;
-    va_start(arguments, format);
-    ScDiag *diag = sc_diag_valist(p->diags, SC_WARNING, code, sc_parser_location(p, extent), format,
-                                  arguments);
-    va_end(arguments);
-    return diag;
-}
-
 gboolean sc_parser_fix(ScParser *p, ScSeverity severity, ScCode code, ScExtent extent,
                        const char *replacement, const char *format, ...)
 {

@@ -46,10 +46,10 @@ ScName *sc_parser_name(ScParser *p, ScExtent extent);
 gboolean sc_parser_is(const ScParser *p, ScExtent extent, const char *word);
 
 /* Each adds a diagnostic about the text at `extent`, from a printf format, and returns it. */
-ScDiag *sc_parser_error(ScParser *p, ScCode code, ScExtent extent, const char *format, ...)
-    G_GNUC_PRINTF(4, 5);
-ScDiag *sc_parser_warn(ScParser *p, ScCode code, ScExtent extent, const char *format, ...)
-    G_GNUC_PRINTF(4, 5);
+#define sc_parser_error(p, code, extent, ...)                                                      \
+    sc_diag((p)->diags, SC_ERROR, code, sc_parser_location(p, extent), __VA_ARGS__)
+#define sc_parser_warn(p, code, extent, ...)                                                       \
+    sc_diag((p)->diags, SC_WARNING, code, sc_parser_location(p, extent), __VA_ARGS__)
 /* Adds a diagnostic whose fix is to write `replacement`, unless that is NULL. Returns TRUE. */
 gboolean sc_parser_fix(ScParser *p, ScSeverity severity, ScCode code, ScExtent extent,
                        const char *replacement, const char *format, ...) G_GNUC_PRINTF(6, 7);

@@ -3,20 +3,13 @@
 #include <math.h>
 #include <string.h>
 
-static void append_expr(GString *out, const ScExpr *expr);
-
-static void append_operand(GString *out, const ScExpr *parent, const ScExpr *operand)
-{
-    gboolean enclose = operand->kind <= parent->kind;
-    g_string_append(out, enclose ? "(" : "");
-    append_expr(out, operand);
-    g_string_append(out, enclose ? ")" : "");
-}
-
-static void append_expr(GString *out, const ScExpr *expr)
+/* Adds parentheses unless `expr` binds more tightly than `parent`, which may be NULL. */
+static void append_expr(GString *out, const ScExpr *parent, const ScExpr *expr)
 {
     static const char *const operators[] = {
         " || ", " && ", "==", "!=", "<", "<=", ">", ">=", " + ", " - ", " * ", " / "};
+    gboolean enclose = parent && expr->kind <= parent->kind;
+    g_string_append(out, enclose ? "(" : "");
     switch (expr->kind) {
     case SC_EXPR_NUMBER:
         sc_amount_append(out, expr->amount);
@@ -32,15 +25,16 @@ static void append_expr(GString *out, const ScExpr *expr)
         break;
     case SC_EXPR_SIGNED:
         g_string_append(out, expr->text);
-        append_operand(out, expr, expr->operand);
+        append_expr(out, expr, expr->operand);
         break;
     default:
         for (guint i = 0; i < expr->links.length; i++) {
             const ScLink *link = sc_expr_link(expr, i);
             g_string_append(out, i ? operators[link->op] : "");
-            append_operand(out, expr, link->operand);
+            append_expr(out, expr, link->operand);
         }
     }
+    g_string_append(out, enclose ? ")" : "");
 }
 
 /* Starts an item of a section, after a colon unless it is the first. */
@@ -112,14 +106,6 @@ static void append_choice(GString *out, const ScChoice *choice)
     }
 }
 
-static void append_rusage(GString *out, ScList choices)
-{
-    for (guint i = 0; i < choices.length; i++) {
-        g_string_append(out, i ? " || " : "");
-        append_choice(out, choices.items[i]);
-    }
-}
-
 static void append_span(GString *out, const ScSpan *span)
 {
     append_count_item(out, "hosts", span->hosts);
@@ -183,18 +169,20 @@ static void append_affinity(GString *out, const ScAffinity *affinity)
 
 static void append_section(GString *out, const ScSimple *simple, ScSection section)
 {
-    g_string_append(out, sc_section_names[section]);
-    g_string_append_c(out, '[');
+    g_string_append_printf(out, "%s[", sc_section_names[section]);
     switch (section) {
     case SC_SELECT:
-        append_expr(out, simple->select);
+        append_expr(out, NULL, simple->select);
         break;
     case SC_ORDER:
         SC_EACH (const ScOrderKey, key, simple->order)
             g_string_append_printf(item(out), "%s%s", sc_order_signs(key), key->name.text);
         break;
     case SC_RUSAGE:
-        append_rusage(out, simple->rusage);
+        for (guint i = 0; i < simple->rusage.length; i++) {
+            g_string_append(out, i ? " || " : "");
+            append_choice(out, simple->rusage.items[i]);
+        }
         break;
     case SC_SPAN:
         append_span(out, simple->span);
@@ -249,13 +237,12 @@ static void append_branch(GString *out, const ScBranch *branch, const char *if_e
 const char *sc_resreq_text(ScArena *arena, const ScResreq *resreq)
 {
     GString *out = g_string_new(NULL);
-    if (resreq->branches.length == 1) {
-        append_branch(out, sc_list_first(resreq->branches), "");
-        return sc_string_finish(arena, out);
-    }
     SC_EACH (const ScBranch, branch, resreq->branches) {
-        g_string_append(out, out->len ? " || {" : "{");
-        append_branch(out, branch, "-");
+        if (resreq->branches.length == 1) {
+            append_branch(out, branch, "");
+            break;
+        }
+        append_branch(g_string_append(out, out->len ? " || {" : "{"), branch, "-");
         g_string_append_c(out, '}');
         if (branch->delay)
             g_string_append_printf(out, "@" SC_COUNT, branch->delay);
@@ -281,6 +268,6 @@ const char *sc_section_text(ScArena *arena, const ScSimple *simple, ScSection se
 const char *sc_expr_text(ScArena *arena, const ScExpr *expr)
 {
     GString *out = g_string_new(NULL);
-    append_expr(out, expr);
+    append_expr(out, NULL, expr);
     return sc_string_finish(arena, out);
 }

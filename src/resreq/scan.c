@@ -54,11 +54,9 @@ int sc_scan_heading(ScParser *p)
     const char *close = strchr(p->source->text + p->match.end, ']');
     if (p->inside == SC_AFFINITY && close && sc_parser_find_keyword(p, name, sc_level_names) >= 0) {
         ScExtent brackets = {p->match.end - 1, (guint)(close + 1 - p->source->text)};
-        sc_parser_fix(
-            p, SC_ERROR, SC_CODE_SYNTAX, brackets,
-            sc_printf(p->arena, "(%s)",
-                      sc_parser_text(p, (ScExtent){brackets.start + 1, brackets.end - 1})),
-            "the number of units goes in parentheses");
+        const char *number = sc_parser_text(p, (ScExtent){brackets.start + 1, brackets.end - 1});
+        sc_parser_fix(p, SC_ERROR, SC_CODE_SYNTAX, brackets, sc_printf(p->arena, "(%s)", number),
+                      "the number of units goes in parentheses");
         p->explained = TRUE;
         return TOK_STRAY;
     }

@@ -41,20 +41,17 @@ static ScTruth is_less(ScInterval a, ScInterval b)
 
 static ScTruth compare(ScInterval a, ScOp op, ScInterval b)
 {
-    switch (op) {
-    case SC_OP_LT:
-        return is_less(a, b);
-    case SC_OP_GT:
-        return is_less(b, a);
-    case SC_OP_LE:
-        return SC_NOT(is_less(b, a));
-    case SC_OP_GE:
-        return SC_NOT(is_less(a, b));
-    case SC_OP_NE:
-        return MAX(is_less(a, b), is_less(b, a));
-    default:
-        return SC_NOT(MAX(is_less(a, b), is_less(b, a)));
-    }
+    ScTruth less = is_less(a, b);
+    ScTruth greater = is_less(b, a);
+    const ScTruth results[] = {
+        [SC_OP_LT] = less,
+        [SC_OP_GE] = SC_NOT(less),
+        [SC_OP_GT] = greater,
+        [SC_OP_LE] = SC_NOT(greater),
+        [SC_OP_NE] = MAX(less, greater),
+        [SC_OP_EQ] = SC_NOT(MAX(less, greater)),
+    };
+    return results[op];
 }
 
 static ScValue calculate(ScInterval a, ScOp op, ScInterval b)
@@ -81,9 +78,8 @@ static ScValue calculate(ScInterval a, ScOp op, ScInterval b)
 
 static ScTruth has_text(const char *resource, ScValue value, const ScExpr *wanted)
 {
-    if (wanted->kind != SC_EXPR_NAME && wanted->kind != SC_EXPR_STRING)
-        return SC_MAYBE;
-    if (strcmp(wanted->text, "any") == 0 || strcmp(wanted->text, "local") == 0 || !value.text)
+    if ((wanted->kind != SC_EXPR_NAME && wanted->kind != SC_EXPR_STRING) || !value.text ||
+        strcmp(wanted->text, "any") == 0 || strcmp(wanted->text, "local") == 0)
         return SC_MAYBE;
     if (!sc_value_matches(resource, value.text, wanted->text))
         return SC_NO;

@@ -9,9 +9,11 @@
 
 typedef gboolean Rule(ScParser *p);
 
-static const char *text_at(const ScParser *p, const ScToken *token)
+#define FIX_SYNTAX(p, ...) sc_parser_fix(p, SC_ERROR, SC_CODE_SYNTAX, __VA_ARGS__)
+
+static const char *token_text(const ScParser *p)
 {
-    return p->source->text + token->extent.start;
+    return p->source->text + p->token.extent.start;
 }
 
 static gboolean is_heading(int kind)
@@ -45,11 +47,6 @@ static gboolean in_expression(const ScParser *p)
            (section == SC_SECTIONS && p->previous.kind != ']' && p->previous.kind != '}');
 }
 
-static ScExtent after_previous(const ScParser *p)
-{
-    return (ScExtent){p->previous.extent.end, p->previous.extent.end};
-}
-
 static ScExtent between_tokens(const ScParser *p)
 {
     return (ScExtent){p->previous.extent.end, p->token.extent.start};
@@ -63,7 +60,7 @@ static ScExtent both_tokens(const ScParser *p)
 static gboolean typographic_mark(ScParser *p)
 {
     gsize length = 0;
-    if (!sc_text_typographic(text_at(p, &p->token), &length))
+    if (!sc_text_typographic(token_text(p), &length))
         return FALSE;
     ScDiag *diag = sc_parser_error(p, SC_CODE_TYPOGRAPHIC, p->token.extent,
                                    "%s is a typographic character, as pasted from a web page",
@@ -75,7 +72,7 @@ static gboolean typographic_mark(ScParser *p)
 
 static gboolean shell_variable(ScParser *p)
 {
-    if (*text_at(p, &p->token) != '$')
+    if (*token_text(p) != '$')
         return FALSE;
     sc_parser_error(p, SC_CODE_UNEXPANDED_VARIABLE, p->token.extent,
                     "a shell variable was not expanded")
@@ -85,7 +82,7 @@ static gboolean shell_variable(ScParser *p)
 
 static gboolean unclosed_quote(ScParser *p)
 {
-    const char *quote = text_at(p, &p->token);
+    const char *quote = token_text(p);
     if (p->token.kind != TOK_STRAY || !strchr("'\"", *quote))
         return FALSE;
     ScDiag *diag =
@@ -114,8 +111,9 @@ static gboolean section_without_bracket(ScParser *p)
         const char *rest = text + mark + 1;
         gsize blanks = strspn(rest, SC_BLANKS);
         const char *close = strchr(rest, text[mark] == '(' ? ')' : '}');
-        ScDiag *diag = sc_parser_error(p, SC_CODE_SYNTAX, (ScExtent){(guint)mark, (guint)mark + 1},
-                                       "\"[\" must follow %s, not \"%c\"", name, text[mark]);
+        ScDiag *diag =
+            sc_parser_error(p, SC_CODE_SYNTAX, ((ScExtent){(guint)mark, (guint)mark + 1}),
+                            "\"[\" must follow %s, not \"%c\"", name, text[mark]);
         if (rest[blanks] == '[')
             diag->fix = sc_printf(p->arena, "%.*s%s", (int)at, text, rest + blanks);
         else if (close && strchr("({", text[mark]))
@@ -130,13 +128,12 @@ static gboolean section_without_bracket(ScParser *p)
 
 static gboolean option_inside(ScParser *p)
 {
-    const char *text = text_at(p, &p->token);
+    const char *text = token_text(p);
     if (p->token.kind != '-' || p->previous.kind != ']' || !g_ascii_isalpha(text[1]))
         return FALSE;
     ScExtent rest = {p->token.extent.start, p->end};
-    ScDiag *diag = sc_parser_error(p, SC_CODE_OPTION_INSIDE, rest,
-                                   "there is a bsub option inside the -R string");
-    diag->hint = "close the quotes before it";
+    sc_parser_error(p, SC_CODE_OPTION_INSIDE, rest, "there is a bsub option inside the -R string")
+        ->hint = "close the quotes before it";
     return TRUE;
 }
 
@@ -177,8 +174,7 @@ static gboolean wrong_operator(ScParser *p)
 
 static gboolean tilde(ScParser *p)
 {
-    const char *text = text_at(p, &p->token);
-    if (*text != '~' || !in_expression(p))
+    if (*token_text(p) != '~' || !in_expression(p))
         return FALSE;
     sc_parser_error(p, SC_CODE_BAD_OPERATOR, p->token.extent,
                     "\"~\" means \"not\" only in lists of hosts or users, not in select")
@@ -190,12 +186,10 @@ static gboolean detached_unit(ScParser *p)
 {
     ScUnit unit = SC_BARE;
     return p->previous.kind == TOK_NUMBER && p->token.kind == TOK_NAME &&
-           sc_unit_parse(text_at(p, &p->token), p->token.extent.end - p->token.extent.start,
-                         &unit) &&
-           sc_parser_fix(p, SC_ERROR, SC_CODE_SYNTAX,
-                         (ScExtent){p->previous.extent.end, p->token.extent.end},
-                         sc_parser_text(p, p->token.extent),
-                         "there must be no blank between a number and its unit");
+           sc_unit_parse(token_text(p), p->token.extent.end - p->token.extent.start, &unit) &&
+           FIX_SYNTAX(p, (ScExtent){p->previous.extent.end, p->token.extent.end},
+                      sc_parser_text(p, p->token.extent),
+                      "there must be no blank between a number and its unit");
 }
 
 static gboolean dangling_operator(ScParser *p)
@@ -203,16 +197,15 @@ static gboolean dangling_operator(ScParser *p)
     int next = p->token.kind;
     if (next != TOK_YYEOF && next != ']' && next != ')' && next != '}')
         return FALSE;
-    if (p->previous.kind == '=' || p->previous.kind == '@' || p->previous.kind == TOK_EQ ||
-        p->previous.kind == TOK_NE || p->previous.kind == '>' || p->previous.kind == '<' ||
-        p->previous.kind == TOK_GE || p->previous.kind == TOK_LE) {
+    int last = p->previous.kind;
+    if (last == '=' || last == '@' || last == TOK_NE || last == TOK_EQ || last == '>' ||
+        last == '<' || last == TOK_GE || last == TOK_LE) {
         sc_parser_error(p, SC_CODE_MISSING_VALUE, p->previous.extent, "a value must follow %s",
                         sc_parser_quote(p, p->previous.extent))
             ->hint = "was a shell variable empty?";
         return TRUE;
     }
-    if (p->previous.kind != TOK_AND && p->previous.kind != TOK_OR && p->previous.kind != '+' &&
-        p->previous.kind != ',')
+    if (last != TOK_AND && last != TOK_OR && last != '+' && last != ',')
         return FALSE;
     ScDiag *diag = sc_parser_error(p, SC_CODE_MISSING_VALUE, p->previous.extent,
                                    "nothing follows %s", sc_parser_quote(p, p->previous.extent));
@@ -242,10 +235,11 @@ static gboolean unclosed_bracket(ScParser *p)
 {
     int next = p->token.kind;
     ScSection section = section_at_token(p);
+    ScExtent after_previous = {p->previous.extent.end, p->previous.extent.end};
     if (next != TOK_YYEOF && next != ']' && next != '}' && !is_heading(next))
         return FALSE;
     if (p->depth && p->open[p->depth - 1] == '(' && p->previous.kind != '(')
-        return sc_parser_fix(p, SC_ERROR, SC_CODE_UNBALANCED, after_previous(p), ")",
+        return sc_parser_fix(p, SC_ERROR, SC_CODE_UNBALANCED, after_previous, ")",
                              "a \"(\" is not closed");
     if (section != SC_SECTIONS && next != ']') {
         if (is_heading(p->previous.kind))
@@ -259,7 +253,7 @@ static gboolean unclosed_bracket(ScParser *p)
                              "the %s section is not closed by \"]\"", sc_section_names[section]);
     }
     if (next == TOK_YYEOF && p->depth && p->open[p->depth - 1] != '(')
-        return sc_parser_fix(p, SC_ERROR, SC_CODE_UNBALANCED, after_previous(p), "}",
+        return sc_parser_fix(p, SC_ERROR, SC_CODE_UNBALANCED, after_previous, "}",
                              "a \"{\" is not closed");
     return (next == '}' || (next == ']' && section == SC_SECTIONS)) &&
            sc_parser_fix(p, SC_ERROR, SC_CODE_UNBALANCED, p->token.extent, "",
@@ -280,15 +274,14 @@ static gboolean surplus_parenthesis(ScParser *p)
 static gboolean between_blocks(ScParser *p)
 {
     if (p->previous.kind == '}' && (p->token.kind == TOK_COUNT || p->token.kind == '{'))
-        return sc_parser_fix(p, SC_ERROR, SC_CODE_SYNTAX, between_tokens(p), " + ",
-                             "terms are joined by \"+\", and alternatives by \"||\"");
+        return FIX_SYNTAX(p, between_tokens(p), " + ",
+                          "terms are joined by \"+\", and alternatives by \"||\"");
     if (p->token.kind == TOK_NUMBER && p->source->text[p->token.extent.end] == '{')
-        return sc_parser_fix(p, SC_ERROR, SC_CODE_SYNTAX,
-                             (ScExtent){p->token.extent.end, p->token.extent.end}, "*",
-                             "\"*\" is missing between the count and its braces");
+        return FIX_SYNTAX(p, (ScExtent){p->token.extent.end, p->token.extent.end}, "*",
+                          "\"*\" is missing between the count and its braces");
     if (p->previous.kind == TOK_NUMBER && p->token.kind == '{' && p->inside == SC_SECTIONS)
-        return sc_parser_fix(p, SC_ERROR, SC_CODE_SYNTAX, between_tokens(p), "*",
-                             "\"*\" is missing between the count and its braces");
+        return FIX_SYNTAX(p, between_tokens(p), "*",
+                          "\"*\" is missing between the count and its braces");
     if (p->earlier.kind != '}' || (p->previous.kind != TOK_OR && p->previous.kind != '+'))
         return FALSE;
     ScExtent rest = {p->token.extent.start, p->end};
@@ -301,22 +294,19 @@ static gboolean after_section(ScParser *p)
 {
     if (p->previous.kind != ']' || p->token.kind == TOK_YYEOF)
         return FALSE;
-    const char *text = text_at(p, &p->token);
+    const char *text = token_text(p);
     if (strchr(",:;", *text)) {
         gsize blanks = strspn(text + 1, SC_BLANKS);
         ScExtent mark = {p->token.extent.start, p->token.extent.end + (guint)blanks};
-        return sc_parser_fix(p, SC_ERROR, SC_CODE_SYNTAX, mark, " ",
-                             "sections are joined by a blank, not \"%c\"", *text);
+        return FIX_SYNTAX(p, mark, " ", "sections are joined by a blank, not \"%c\"", *text);
     }
     if (p->token.kind != TOK_NAME && p->token.kind != '!')
         return FALSE;
     ScExtent rest = {p->token.extent.start, p->token.extent.start + (guint)strcspn(text, "[}")};
-    const char *message = "a condition without select[...] must come before all sections";
-    if (p->source->text[rest.end] == '[')
-        return sc_parser_fix(p, SC_ERROR, SC_CODE_MISPLACED_SELECT, p->token.extent, NULL, "%s",
-                             message);
-    return sc_parser_fix(p, SC_ERROR, SC_CODE_MISPLACED_SELECT, rest,
-                         sc_printf(p->arena, "select[%s]", sc_parser_text(p, rest)), "%s", message);
+    gboolean is_last = p->source->text[rest.end] != '[';
+    const char *fix = is_last ? sc_printf(p->arena, "select[%s]", sc_parser_text(p, rest)) : NULL;
+    return sc_parser_fix(p, SC_ERROR, SC_CODE_MISPLACED_SELECT, is_last ? rest : p->token.extent,
+                         fix, "a condition without select[...] must come before all sections");
 }
 
 static gboolean missing_operator(ScParser *p)
@@ -334,33 +324,32 @@ static gboolean wrong_separator(ScParser *p)
         return FALSE;
     const char *message =
         sc_printf(p->arena, "items of %s are joined by \":\"", sc_section_names[section]);
-    const char *text = text_at(p, &p->token);
+    const char *text = token_text(p);
     gboolean item_ended = is_operand(p->previous.kind) || p->previous.kind == ')';
     if (section == SC_RUSAGE && p->earlier.kind == TOK_NUMBER && p->previous.kind == ',' &&
         p->token.kind == TOK_NUMBER)
-        return sc_parser_fix(p, SC_ERROR, SC_CODE_SYNTAX, p->previous.extent,
-                             p->token.extent.end - p->token.extent.start == 3 ? "" : ".",
-                             "a number cannot contain a comma");
+        return FIX_SYNTAX(p, p->previous.extent,
+                          p->token.extent.end - p->token.extent.start == 3 ? "" : ".",
+                          "a number cannot contain a comma");
     if (p->earlier.kind == TOK_NAME && p->previous.kind == ':' && p->token.kind == TOK_NUMBER) {
         /* Drop the earlier diagnostic, which says that the keyword has no value. */
         p->diags->list = (ScList){0};
-        return sc_parser_fix(p, SC_ERROR, SC_CODE_SYNTAX, p->previous.extent, "=",
-                             "write \"=\" before a value, not \":\"");
+        return FIX_SYNTAX(p, p->previous.extent, "=", "write \"=\" before a value, not \":\"");
     }
     if (section == SC_SPAN && p->token.kind == ',' && !strstr(p->source->text, "gtile"))
-        return sc_parser_fix(p, SC_ERROR, SC_CODE_SYNTAX, p->token.extent, NULL,
-                             "span takes just one of hosts, ptile, block and stripe");
+        return FIX_SYNTAX(p, p->token.extent, NULL,
+                          "span takes just one of hosts, ptile, block and stripe");
     if (section == SC_AFFINITY && p->previous.kind == ')' && p->token.kind == ',' &&
         (strstr(text, "same") == text + 1 || strstr(text, "exclusive") == text + 1))
-        return sc_parser_fix(p, SC_ERROR, SC_CODE_SYNTAX, both_tokens(p), ",",
-                             "same= and exclusive= go inside the unit's parentheses");
+        return FIX_SYNTAX(p, both_tokens(p), ",",
+                          "same= and exclusive= go inside the unit's parentheses");
     if (item_ended && (p->token.kind == TOK_AND || (*text && strchr(",;", *text)))) {
         ScExtent gap = {p->previous.extent.end, p->token.extent.end};
         gap.end += (guint)strspn(p->source->text + gap.end, SC_BLANKS);
-        return sc_parser_fix(p, SC_ERROR, SC_CODE_SYNTAX, gap, ":", "%s", message);
+        return FIX_SYNTAX(p, gap, ":", "%s", message);
     }
     return item_ended && p->token.kind == TOK_NAME &&
-           sc_parser_fix(p, SC_ERROR, SC_CODE_SYNTAX, between_tokens(p), ":", "%s", message);
+           FIX_SYNTAX(p, between_tokens(p), ":", "%s", message);
 }
 
 static gboolean comparison_outside_select(ScParser *p)
@@ -372,31 +361,17 @@ static gboolean comparison_outside_select(ScParser *p)
         return FALSE;
     gboolean takes_names = section == SC_ORDER || section == SC_SAME;
     const char *takes = takes_names ? "plain names" : "\"=\"";
-    return sc_parser_fix(p, SC_ERROR, SC_CODE_SYNTAX, p->token.extent, takes_names ? NULL : "=",
-                         "%s takes %s; comparisons belong in select", sc_section_names[section],
-                         takes);
+    return FIX_SYNTAX(p, p->token.extent, takes_names ? NULL : "=",
+                      "%s takes %s; comparisons belong in select", sc_section_names[section],
+                      takes);
 }
 
 static gboolean unit_with_equals(ScParser *p)
 {
     return p->inside == SC_AFFINITY && p->previous.kind == '=' && p->token.kind == TOK_NUMBER &&
-           sc_parser_fix(p, SC_ERROR, SC_CODE_SYNTAX, both_tokens(p),
-                         sc_printf(p->arena, "(%s)", sc_parser_text(p, p->token.extent)),
-                         "the number of units goes in parentheses");
-}
-
-static void unexpected_token(ScParser *p, const char *const *expected)
-{
-    const guint most_listed = 5;
-    ScSection section = section_at_token(p);
-    const char *what =
-        p->token.kind == TOK_YYEOF ? "end of the string" : sc_parser_quote(p, p->token.extent);
-    const char *where =
-        section == SC_SECTIONS ? "" : sc_printf(p->arena, " in %s", sc_section_names[section]);
-    ScDiag *diag =
-        sc_parser_error(p, SC_CODE_SYNTAX, p->token.extent, "unexpected %s%s", what, where);
-    if (*expected && g_strv_length((char **)expected) <= most_listed)
-        diag->hint = sc_printf(p->arena, "expected %s", sc_text_either(p->arena, expected));
+           FIX_SYNTAX(p, both_tokens(p),
+                      sc_printf(p->arena, "(%s)", sc_parser_text(p, p->token.extent)),
+                      "the number of units goes in parentheses");
 }
 
 void sc_explain_syntax_error(ScParser *p, const char *const *expected)
@@ -420,5 +395,14 @@ void sc_explain_syntax_error(ScParser *p, const char *const *expected)
         if (rules[i](p))
             return;
     }
-    unexpected_token(p, expected);
+    const guint most_listed = 5;
+    ScSection section = section_at_token(p);
+    const char *what =
+        p->token.kind == TOK_YYEOF ? "end of the string" : sc_parser_quote(p, p->token.extent);
+    const char *where =
+        section == SC_SECTIONS ? "" : sc_printf(p->arena, " in %s", sc_section_names[section]);
+    ScDiag *diag =
+        sc_parser_error(p, SC_CODE_SYNTAX, p->token.extent, "unexpected %s%s", what, where);
+    if (*expected && g_strv_length((char **)expected) <= most_listed)
+        diag->hint = sc_printf(p->arena, "expected %s", sc_text_either(p->arena, expected));
 }

@@ -81,13 +81,19 @@ gboolean sc_simple_has_phases(const ScSimple *simple)
     return FALSE;
 }
 
+gboolean sc_names_have(ScList names, const char *text)
+{
+    SC_EACH (const ScName, name, names) {
+        if (strcmp(name->text, text) == 0)
+            return TRUE;
+    }
+    return FALSE;
+}
+
 void sc_names_unite(ScArena *arena, ScList *names, ScList more)
 {
     SC_EACH (const ScName, name, more) {
-        gboolean known = FALSE;
-        SC_EACH (const ScName, other, *names)
-            known = known || strcmp(other->text, name->text) == 0;
-        if (!known)
+        if (!sc_names_have(*names, name->text))
             sc_list_add(arena, names, name);
     }
 }

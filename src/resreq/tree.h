@@ -213,6 +213,7 @@ gboolean sc_simple_has(const ScSimple *simple, ScSection section);
 const ScUse *sc_choice_find(const ScChoice *choice, const char *resource);
 gboolean sc_simple_uses(const ScSimple *simple, const char *resource);
 gboolean sc_simple_has_phases(const ScSimple *simple);
+gboolean sc_names_have(ScList names, const char *text);
 /* Adds those of `more` (ScName) that `names` lacks. */
 void sc_names_unite(ScArena *arena, ScList *names, ScList more);
 guint sc_span_layouts(const ScSpan *span);

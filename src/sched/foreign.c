@@ -7,8 +7,8 @@
 
 ScForeign *sc_foreign_start(ScRequest *request, const ScScheduler *scheduler)
 {
-    ScForeign *job = SC_MAKE(request->arena, ScForeign, .scheduler = scheduler, .request = request,
-                             .arena = request->arena, .nouns = scheduler->nouns);
+    ScForeign *job = SC_MAKE(request->arena, ScForeign, scheduler, request, request->arena,
+                             .nouns = scheduler->nouns);
     request->foreign = job;
     return job;
 }
@@ -67,23 +67,20 @@ const char *sc_as_written(ScForeign *job, const ScForeignOption *option)
     return sc_foreign_text(job->arena, job->scheduler, option->value.option, option->value.text);
 }
 
-static ScEquivalent *add_equivalent(ScForeign *job, ScList *list, const ScForeignOption *option,
-                                    const char *bsub, const char *value)
-{
-    SC_ADD(job->arena, list, ScEquivalent, bsub, value, sc_as_written(job, option), {0});
-    return sc_list_last(*list);
-}
-
 ScEquivalent *sc_equate(ScForeign *job, const ScForeignOption *option, const char *bsub,
                         const char *value)
 {
-    return add_equivalent(job, &job->equivalents, option, bsub, value);
+    SC_ADD(job->arena, &job->equivalents, ScEquivalent, bsub, value, sc_as_written(job, option),
+           {0});
+    return sc_list_last(job->equivalents);
 }
 
 ScEquivalent *sc_add_condition(ScForeign *job, ScComponent *component,
                                const ScForeignOption *option, const char *clause)
 {
-    return add_equivalent(job, &component->conditions, option, "-R", clause);
+    SC_ADD(job->arena, &component->conditions, ScEquivalent, "-R", clause,
+           sc_as_written(job, option), {0});
+    return sc_list_last(component->conditions);
 }
 
 void sc_leave_out(ScForeign *job, const ScForeignOption *option, const char *why)

@@ -3,6 +3,7 @@
 #include "sched/jobs.h"
 
 #include "base/error.h"
+#include "base/text.h"
 #include "read/words.h"
 #include "request/words.h"
 #include "sched/gridengine/readers.h"
@@ -41,8 +42,7 @@ static void free_script(void *script)
     g_string_free(script, TRUE);
 }
 
-/* Returns the submission that the next command or directive belongs to; NULL if there are
- * too many. */
+/* The submission that the next command or directive belongs to; NULL if there are too many. */
 static Submission *submission_for(Reader *in, const ScScheduler *scheduler, gboolean is_command)
 {
     Submission *last = sc_list_last(in->submission);
@@ -54,11 +54,6 @@ static Submission *submission_for(Reader *in, const ScScheduler *scheduler, gboo
     SC_ADD(in->arena, &in->submission, Submission, scheduler, NULL,
            sc_arena_own(in->arena, g_string_new(NULL), free_script));
     return sc_list_last(in->submission);
-}
-
-static const char *last_word(const char *text)
-{
-    return strchr(text, ' ') ? strrchr(text, ' ') + 1 : text;
 }
 
 static void note_command(Reader *in, const char *text, const char *prompted)
@@ -76,7 +71,7 @@ static void note_command(Reader *in, const char *text, const char *prompted)
     /* One script may be submitted twice. */
     if (before && before != submission && before->arguments &&
         before->scheduler == submission->scheduler &&
-        strcmp(last_word(before->arguments), last_word(arguments)) == 0)
+        strcmp(sc_text_after_last(before->arguments, ' '), sc_text_after_last(arguments, ' ')) == 0)
         g_string_assign(submission->script, before->script->str);
 }
 
@@ -131,10 +126,8 @@ static const char *unused_prefix(const void *state)
 {
     const Reader *in = state;
     const Submission *submission = sc_list_last(in->submission);
-    return submission && submission->script->len && !in->listing.closed &&
-                   !sc_foreign_listing_in_job(&in->listing)
-               ? submission->scheduler->prefix
-               : NULL;
+    gboolean has_job = in->listing.closed || sc_foreign_listing_in_job(&in->listing);
+    return submission && submission->script->len && !has_job ? submission->scheduler->prefix : NULL;
 }
 
 /* Returns NULL if the submission exceeds a limit of slotcalc. */
@@ -143,11 +136,11 @@ static ScRequest *request_of(const Submission *submission)
     g_autoptr(ScRequest) request = sc_request_new();
     ScSource *line = SC_NEW(request->arena, ScSource);
     line->text = sc_strdup(request->arena, submission->arguments ? submission->arguments : "");
-    return sc_read_foreign_words(request, submission->scheduler, sc_words_split(request, line),
-                                 submission->script->len ? submission->script->str : NULL, NULL,
-                                 NULL)
-               ? g_steal_pointer(&request)
-               : NULL;
+    const char *script = submission->script->len ? submission->script->str : NULL;
+    ScList words = sc_words_split(request, line);
+    gboolean is_read =
+        sc_read_foreign_words(request, submission->scheduler, words, script, NULL, NULL);
+    return is_read ? g_steal_pointer(&request) : NULL;
 }
 
 static void deliver_submission(Reader *in, const Submission *submission)

@@ -76,12 +76,6 @@ ScDiag *sc_refuse(ScForeign *job, ScLocation location, ScCode code, const char *
     return diag;
 }
 
-ScDiag *sc_refuse_value(ScForeign *job, const ScForeignOption *option, ScCode code,
-                        const char *expectation)
-{
-    return sc_refuse(job, sc_location_whole(&option->value), code, expectation);
-}
-
 const char *sc_option_meant(ScForeign *job, const char *name)
 {
     ScList names = {0};
@@ -101,12 +95,6 @@ void sc_refuse_unknown(ScForeign *job, const ScSource *word, gsize name_length)
     /* Another version of the scheduler, or a plugin, may have it. */
     diag->unsure = TRUE;
     sc_diag_offer(&job->request->diags, diag, sc_option_meant(job, name));
-}
-
-gboolean sc_read_count_at(ScForeign *job, const ScSource *source, const char **cursor,
-                          gint64 *count)
-{
-    return sc_source_scan_count(job->arena, source, cursor, count, &job->error);
 }
 
 gint64 sc_read_positive(ScForeign *job, const ScForeignOption *option)

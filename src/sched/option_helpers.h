@@ -26,8 +26,8 @@ enum { SC_TIME_FIELDS = 3 };
  * there are, or 0 if the text has another form. */
 guint sc_split_time(const char *text, gboolean empty_is_zero, gint64 numbers[SC_TIME_FIELDS]);
 /* Reads the count at `*cursor`, which points into `source`. FALSE if there is none. */
-gboolean sc_read_count_at(ScForeign *job, const ScSource *source, const char **cursor,
-                          gint64 *count);
+#define sc_read_count_at(job, source, cursor, count)                                               \
+    sc_source_scan_count((job)->arena, source, cursor, count, &(job)->error)
 /* Reads a value that must be a count above 0. Returns 0 if `option` is NULL, or after an error. */
 gint64 sc_read_positive(ScForeign *job, const ScForeignOption *option);
 
@@ -36,8 +36,8 @@ gboolean sc_says_yes(const ScForeignOption *option);
 
 /* Each reports the error "OPTION takes EXPECTATION, not VALUE". */
 ScDiag *sc_refuse(ScForeign *job, ScLocation location, ScCode code, const char *expectation);
-ScDiag *sc_refuse_value(ScForeign *job, const ScForeignOption *option, ScCode code,
-                        const char *expectation);
+#define sc_refuse_value(job, option, code, expectation)                                            \
+    sc_refuse(job, sc_location_whole(&(option)->value), code, expectation)
 /* Returns the option that `name` may be a typo for, or NULL. */
 const char *sc_option_meant(ScForeign *job, const char *name);
 /* Reports an unknown option as an error, and offers the nearest known one. */

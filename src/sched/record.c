@@ -12,11 +12,8 @@ enum { MAX_FIELDS = 500, MAX_HELD = 100, MAX_HELD_NODES = 1000 };
 ScForeignRecord *sc_foreign_record_new(const ScForeignJobFormat *format)
 {
     ScJobDraft *draft = sc_draft_new();
-    ScForeignRecord *record =
-        SC_MAKE(draft->arena, ScForeignRecord, .draft = draft, .format = format,
-                .fields = g_hash_table_new(g_str_hash, g_str_equal));
-    sc_arena_own(draft->arena, record->fields, (GDestroyNotify)g_hash_table_unref);
-    return record;
+    return SC_MAKE(draft->arena, ScForeignRecord, draft, format,
+                   .fields = sc_text_table(draft->arena));
 }
 
 void sc_foreign_record_set(ScForeignRecord *record, const char *key, const char *value)

@@ -1,5 +1,6 @@
 #include "sched/schedulers.h"
 
+#include "base/text.h"
 #include "request/directives.h"
 
 #include <string.h>
@@ -15,7 +16,7 @@ static guint command_length(const ScScheduler *scheduler, const char *const *wor
     g_auto(GStrv) command = g_strsplit(scheduler->command, " ", 2);
     g_autofree char *with_suffix =
         g_strconcat(command[0], scheduler->is_windows_command ? ".exe" : "", NULL);
-    const char *name = strchr(*words, '/') ? strrchr(*words, '/') + 1 : *words;
+    const char *name = sc_text_after_last(*words, '/');
     if (compare(name, command[0]) != 0 && compare(name, with_suffix) != 0)
         return 0;
     return !command[1] || (words[1] && compare(words[1], command[1]) == 0) ? g_strv_length(command)
@@ -47,7 +48,7 @@ const ScScheduler *sc_scheduler_of_text(const char *text)
         if (schedulers[i]->is_job_file && schedulers[i]->is_job_file(text))
             return schedulers[i];
     }
-    if (sc_directives_count_for_bsub(text))
+    if (sc_directives_present(text, TRUE))
         return NULL;
     gint64 directives[G_N_ELEMENTS(schedulers)] = {0};
     for (ScLine line = sc_lines_start(text); sc_lines_next(&line);) {

@@ -36,10 +36,8 @@ static ScDiag *warn_ignored(Script *script, const ScLine *line, gsize prefix_end
 static void cut_comment(const ScScheduler *scheduler, char *text)
 {
     for (char quote = '\0'; *text; text++) {
-        if (*text == '#' && (!quote || scheduler->comments_in_quotes)) {
-            *text = '\0';
-            return;
-        }
+        if (*text == '#' && (!quote || scheduler->comments_in_quotes))
+            break;
         if (*text == '\\' && text[1])
             text++;
         else if (*text == quote)
@@ -47,6 +45,7 @@ static void cut_comment(const ScScheduler *scheduler, char *text)
         else if (!quote && strchr("\"'", *text))
             quote = *text;
     }
+    *text = '\0';
 }
 
 static ScList words_after(Script *script, const ScLine *line, gsize prefix_end)
@@ -95,12 +94,11 @@ static void read_line(Script *script, const ScLine *line)
     } else if (is_directive(script, text, prefix_end)) {
         read_directive(script, line);
     } else if (prefix_end) {
-        ScDiag *diag = warn_ignored(
-            script, line, prefix_end,
-            sc_printf(job->arena, "a directive starts with exactly %s", script->prefix));
-        sc_diag_replace(
-            &job->request->diags, diag,
-            sc_printf(job->arena, "%s%s", script->prefix, text[prefix_end] == '-' ? " " : ""));
+        const char *why =
+            sc_printf(job->arena, "a directive starts with exactly %s", script->prefix);
+        const char *fix =
+            sc_printf(job->arena, text[prefix_end] == '-' ? "%s " : "%s", script->prefix);
+        sc_diag_replace(&job->request->diags, warn_ignored(script, line, prefix_end, why), fix);
     } else if (other && !script->warned_of_other) {
         script->warned_of_other = TRUE;
         warn_ignored(script, line, strcspn(text, " \t"),
@@ -120,8 +118,7 @@ static void read_directives(ScForeign *job, const char *text, const char *name)
 {
     job->component = 0;
     const ScForeignOption *own_prefix = sc_peek(job, job->scheduler->prefix_option);
-    Script script = {.job = job,
-                     .name = sc_strdup(job->arena, name),
+    Script script = {job, sc_strdup(job->arena, name),
                      .prefix = own_prefix ? own_prefix->value.text : job->scheduler->prefix};
     for (ScLine line = sc_lines_start(text); *script.prefix && sc_lines_next(&line);) {
         if (line.number == 1 && line.ends_in_cr)
@@ -151,21 +148,18 @@ static void read_directives(ScForeign *job, const char *text, const char *name)
     guint taken = job->scheduler->read_words(job, script.words, SC_FROM_SCRIPT);
     if (taken < script.words.length) {
         const ScSource *word = script.words.items[taken];
-        sc_diag(&job->request->diags, SC_ERROR, SC_CODE_STRAY_WORD, sc_location_whole(word),
-                "%s belongs to no option", sc_text_quote(job->arena, word->text))
+        sc_request_error(job->request, SC_CODE_STRAY_WORD, word, "%s belongs to no option",
+                         sc_text_quote(job->arena, word->text))
             ->unsure = !job->scheduler->refuses_stray_words;
     }
 }
 
 static void read_text(ScForeign *job, const ScFileText *file, const char *name)
 {
-    if (job->scheduler->read_job_file) {
-        job->scheduler->read_job_file(job, file->text, name);
-        return;
-    }
-    if (file->was_utf16)
-        sc_warn_of_utf16(job->request, job->scheduler->command, name);
-    read_directives(job, file->text, name);
+    const ScScheduler *scheduler = job->scheduler;
+    if (file->was_utf16 && !scheduler->read_job_file)
+        sc_warn_of_utf16(job->request, scheduler->command, name);
+    (scheduler->read_job_file ? scheduler->read_job_file : read_directives)(job, file->text, name);
 }
 
 static gboolean read_path(ScForeign *job, const char *path, GError **error)
@@ -235,9 +229,8 @@ gboolean sc_read_foreign_words(ScRequest *request, const ScScheduler *scheduler,
     gboolean has_pasted_dash = command && sc_warn_of_pasted_dash(job, words.items[index]);
     check_arguments(job, words, index);
     if (command && !has_pasted_dash && sc_peek(job, job->scheduler->command_option))
-        sc_diag(&request->diags, SC_ERROR, SC_CODE_CONFLICTING_OPTIONS,
-                sc_location_whole(words.items[index]), "%s cannot be used together with a script",
-                scheduler->command_option)
+        sc_request_error(request, SC_CODE_CONFLICTING_OPTIONS, words.items[index],
+                         "%s cannot be used together with a script", scheduler->command_option)
             ->unsure = TRUE;
     if (job_file && !read_path(job, job_file->value.text, error))
         return FALSE;

@@ -1,5 +1,7 @@
 #include "sched/translate.h"
 
+#include "base/text.h"
+
 #include <string.h>
 
 typedef struct {
@@ -27,10 +29,8 @@ static gboolean is_accepted(const char *option, const char *value)
 static gboolean is_usable(Translator *in, const ScEquivalent *equivalent, const char *value)
 {
     static const char *const nouns[][2] = {
-        {"-q", "queue"}, {"-m", "host or group"}, {"-R", "resource"}};
-    const char *noun = "";
-    for (gsize i = 0; i < G_N_ELEMENTS(nouns); i++)
-        noun = strcmp(nouns[i][0], equivalent->option) == 0 ? nouns[i][1] : noun;
+        {"-q", "queue"}, {"-m", "host or group"}, {"-R", "resource"}, {NULL, NULL}};
+    const char *noun = sc_text_lookup(nouns, equivalent->option, "");
     SC_EACH (const char, name, equivalent->names) {
         if (!in->target.may_have || in->target.may_have(in->target.data, equivalent->option, name))
             continue;
@@ -86,6 +86,7 @@ static gboolean allows_any_layout(const ScComponent *component)
 static const char *span_of(Translator *in, const ScComponent *component)
 {
     ScRange nodes = nodes_of(component);
+    const char *host = in->out->original->nouns.host;
     gint64 tasks = component->tasks.min;
     if (allows_any_layout(component))
         return NULL;
@@ -100,16 +101,13 @@ static const char *span_of(Translator *in, const ScComponent *component)
     if (!sc_range_equal(tiled, nodes)) {
         in->out->lost_layout = TRUE;
         leave_out(in,
-                  sc_printf(in->arena, "the spread over %s",
-                            sc_range_of(in->arena, nodes, in->out->original->nouns.host)),
+                  sc_printf(in->arena, "the spread over %s", sc_range_of(in->arena, nodes, host)),
                   sc_printf(in->arena, "ptile=" SC_COUNT " takes %s", tile,
                             sc_range_text(in->arena, tiled)));
     }
     if (component->fills_nodes && tile > 1 && nodes.min < nodes.max) {
         in->out->lost_layout = TRUE;
-        leave_out(in,
-                  sc_printf(in->arena, "exactly " SC_COUNT " on each %s", tile,
-                            in->out->original->nouns.host),
+        leave_out(in, sc_printf(in->arena, "exactly " SC_COUNT " on each %s", tile, host),
                   "with ptile, the last host may get fewer");
     }
     return sc_printf(in->arena, "span[ptile=" SC_COUNT "]", tile);
@@ -192,10 +190,9 @@ static void restore_exact_values(const ScComponent *component, ScSimple *simple)
 ScTranslation *sc_translate(ScArena *arena, const ScForeign *job, ScList components,
                             ScTarget target, GError **error)
 {
-    ScTranslation *out = SC_NEW(arena, ScTranslation);
+    ScTranslation *out =
+        SC_MAKE(arena, ScTranslation, job, .nouns = target.own_rules ? &job->nouns : NULL);
     Translator in = {arena, target, out, {0}};
-    out->original = job;
-    out->nouns = target.own_rules ? &job->nouns : NULL;
     out->request = sc_arena_own(arena, sc_request_new(), (GDestroyNotify)sc_request_free);
     if (!job->unsized)
         add_size(&in, components);

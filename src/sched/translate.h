@@ -11,8 +11,7 @@ typedef struct {
     /* Whether it may have the queue (-q), hosts (-m) or resource (-R) `name`. NULL for any. */
     gboolean (*may_have)(const void *data, const char *option, const char *name);
     const void *data;
-    /* Evaluate by the rules of the request's own scheduler, where bsub's options differ from
-     * them. */
+    /* Evaluate by the rules of the request's own scheduler, where they differ from bsub's. */
     gboolean own_rules;
 } ScTarget;
 

@@ -27,7 +27,7 @@ typedef struct {
 typedef struct {
     const ScProblemTerm *term;
     Offer *offers;
-    guint count;
+    guint count, end; /* `end` is the index of the next group among all offers */
     const ScJobCap *job_cap;
     gboolean most; /* look for the highest cost, not the lowest */
     gboolean exact;
@@ -95,8 +95,9 @@ static void add_item(GArray *items, gint64 width, gint64 count, double price)
         g_array_append_val(items, item);
 }
 
-/* How many tasks the `wanted` largest hosts, or compute units, hold. Offers are sorted by unit. */
-static gint64 capacity_of_best(const HostGroup *group, gint64 wanted, gboolean by_unit)
+/* How many tasks the `wanted` largest hosts, or compute units, hold, up to `most`. Offers are
+ * sorted by unit. */
+static gint64 capacity_of_best(const HostGroup *group, gint64 wanted, gboolean by_unit, gint64 most)
 {
     g_autoptr(GArray) items = g_array_new(FALSE, FALSE, sizeof(ScItem));
     for (const Offer *offer = group->offers; offer < group->offers + group->count; offer++) {
@@ -109,7 +110,7 @@ static gint64 capacity_of_best(const HostGroup *group, gint64 wanted, gboolean b
             add_item(items, 1, 1, all);
     }
     double tasks = highest_costs(items, wanted);
-    return (gint64)MIN(tasks, (double)group->term->tasks.max);
+    return tasks < (double)most ? (gint64)tasks : most;
 }
 
 static gint64 capacity(const HostGroup *group)
@@ -128,24 +129,20 @@ static gint64 capacity(const HostGroup *group)
             total = sc_add(total, sc_multiply(offer->tasks, offer->count));
     }
     total = MIN(sc_add(total, largest_short), term->tasks.max);
-    gint64 on_hosts =
-        term->layout.hosts ? capacity_of_best(group, term->layout.hosts, FALSE) : total;
-    gint64 in_units = term->max_compute_units > 1
-                          ? capacity_of_best(group, term->max_compute_units, TRUE)
-                          : total;
-    return has_first_host && hosts >= MIN(term->layout.least_hosts, term->tasks.min)
-               ? MIN(total, MIN(on_hosts, in_units))
-               : 0;
+    if (term->layout.hosts)
+        total = capacity_of_best(group, term->layout.hosts, FALSE, total);
+    if (term->max_compute_units > 1)
+        total = capacity_of_best(group, term->max_compute_units, TRUE, total);
+    return has_first_host && hosts >= MIN(term->layout.least_hosts, term->tasks.min) ? total : 0;
 }
 
 static double on_one_host(const HostGroup *group, ScRange tasks)
 {
     double best = group->most ? 0 : INFINITY;
     for (const Offer *offer = group->offers; offer < group->offers + group->count; offer++) {
+        gint64 taken = group->most ? MIN(offer->tasks, tasks.max) : tasks.min;
         if (offer->tasks >= tasks.min)
-            best =
-                better(group, best,
-                       cost(group, offer, group->most ? MIN(offer->tasks, tasks.max) : tasks.min));
+            best = better(group, best, cost(group, offer, taken));
     }
     return best;
 }
@@ -323,11 +320,8 @@ static GArray *gather_offers(const ScProblem *problem, guint index, gboolean *ex
         const ScTermFit *fit = &host_class->fits[index];
         gint64 tasks = MIN(MIN(fit->tasks, term->tasks.max),
                            kind == SC_TILED_BY_HOST ? fit->tile : term->layout.tile);
-        Offer offer = {.host_class = i,
-                       .fit = fit,
-                       .count = MIN(host_class->count, term->tasks.max),
-                       .tasks = tasks - tasks % term->layout.block,
-                       .group = sc_term_group(term, fit)};
+        Offer offer = {i, fit, MIN(host_class->count, term->tasks.max),
+                       tasks - tasks % term->layout.block, .group = sc_term_group(term, fit)};
         if (offer.tasks > 0 && (fit->can_be_first || !one_host)) {
             *exact &= fit->can_be_first;
             g_array_append_val(offers, offer);
@@ -342,15 +336,14 @@ static GArray *gather_offers(const ScProblem *problem, guint index, gboolean *ex
 /* Moves `group` to the next group among `offers`. FALSE after the last. */
 static gboolean next_group(GArray *offers, HostGroup *group)
 {
-    guint start = group->offers
-                      ? (guint)(group->offers - &g_array_index(offers, Offer, 0)) + group->count
-                      : 0;
+    guint start = group->end;
     if (start == offers->len)
         return FALSE;
     group->offers = &g_array_index(offers, Offer, start);
     for (group->count = 1; start + group->count < offers->len &&
                            group->offers[group->count].group == group->offers->group;)
         group->count++;
+    group->end += group->count;
     return TRUE;
 }
 
@@ -394,9 +387,8 @@ double sc_bound_least(const ScProblem *problem, guint term, const ScJobCap *job_
     double least = group.term->tasks.min ? INFINITY : 0;
     while (next_group(offers, &group)) {
         ScRange tasks = {group.term->tasks.min, capacity(&group)};
-        double here =
-            sc_range_is_empty(tasks) ? INFINITY : best_cost(&group, job_cap, FALSE, tasks);
-        least = MIN(least, here);
+        if (!sc_range_is_empty(tasks))
+            least = fmin(least, best_cost(&group, job_cap, FALSE, tasks));
     }
     return least;
 }

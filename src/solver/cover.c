@@ -31,8 +31,7 @@ static void merge_equal(GArray *items)
     g_array_set_size(items, kept);
 }
 
-/* Takes items in order. For `min` a fraction of the last item may be taken; for `max` it may not.
- */
+/* Takes items in order. `min` may take a fraction of the last item; `max` may not. */
 static ScInterval fill_greedily(const GArray *items, gint64 target)
 {
     ScInterval cost = {0, 0};
@@ -56,7 +55,7 @@ static gint64 common_divisor(gint64 a, gint64 b)
 /* Equal items are tried in bundles of 1, 2, 4 and so on, so n of them need only log n rounds. */
 static double fill_table(const GArray *items, gint64 target, gint64 divisor)
 {
-    double *cheapest = g_new0(double, (gsize)target + 1);
+    g_autofree double *cheapest = g_new0(double, (gsize)target + 1);
     for (gint64 width = 1; width <= target; width++)
         cheapest[width] = INFINITY;
     for (guint i = 0; i < items->len; i++) {
@@ -71,9 +70,7 @@ static double fill_table(const GArray *items, gint64 target, gint64 divisor)
             }
         }
     }
-    double cost = cheapest[target];
-    g_free(cheapest);
-    return cost;
+    return cheapest[target];
 }
 
 double sc_cheapest_cover(GArray *items, gint64 target, gboolean *exact)

@@ -47,9 +47,9 @@ static gint64 hosts_for(const Attempt *attempt, const ScClassAllocation *allocat
     const ScProblem *problem = attempt->problem;
     ScClassAllocation with = *allocation;
     with.tasks[attempt->term] = tasks;
-    double hosts = sc_class_holds(problem, &problem->classes[allocation->host_class], with.tasks)
-                       ? (double)allocation->count
-                       : 0;
+    if (!sc_class_holds(problem, &problem->classes[allocation->host_class], with.tasks))
+        return 0;
+    double hosts = (double)allocation->count;
     for (guint i = 0; i < problem->job_cap_count; i++) {
         double each = added_cost(attempt, allocation, tasks, &problem->job_caps[i]);
         hosts = each > 0 ? MIN(hosts, floor((attempt->left[i] + 1e-6) / each)) : hosts;
@@ -95,9 +95,8 @@ static void sort_groups(Attempt *attempt)
     for (guint i = 0; i < attempt->groups->len; i++) {
         Group *group = &g_array_index(attempt->groups, Group, i);
         group->room = tasks_for(attempt, &group->allocation);
-        group->price = group->room ? added_cost(attempt, &group->allocation, group->room, &slots) /
-                                         (double)group->room
-                                   : INFINITY;
+        double cost = added_cost(attempt, &group->allocation, group->room, &slots);
+        group->price = group->room ? cost / (double)group->room : INFINITY;
         group->compute_unit = fit_of(attempt, &group->allocation)->compute_unit;
     }
     g_array_sort(attempt->groups, by_preference);
@@ -112,19 +111,18 @@ static void fill_group(Attempt *attempt, guint index)
         if (!tasks)
             return;
         Group filled = g_array_index(attempt->groups, Group, index);
-        filled.allocation.count =
-            MIN(hosts_for(attempt, allocation, tasks), attempt->wanted / tasks);
+        gint64 hosts = MIN(hosts_for(attempt, allocation, tasks), attempt->wanted / tasks);
         if (attempt->hosts_needed > 0)
-            filled.allocation.count =
-                MIN(filled.allocation.count, attempt->wanted - (tasks - 1) * attempt->hosts_needed);
-        attempt->hosts_needed -= filled.allocation.count;
+            hosts = MIN(hosts, attempt->wanted - (tasks - 1) * attempt->hosts_needed);
+        attempt->hosts_needed -= hosts;
+        filled.allocation.count = hosts;
         filled.allocation.tasks[attempt->term] = tasks;
         for (guint i = 0; i < attempt->problem->job_cap_count; i++)
             attempt->left[i] -=
                 added_cost(attempt, allocation, tasks, &attempt->problem->job_caps[i]) *
-                (double)filled.allocation.count;
-        attempt->wanted -= tasks * filled.allocation.count;
-        allocation->count -= filled.allocation.count;
+                (double)hosts;
+        attempt->wanted -= tasks * hosts;
+        allocation->count -= hosts;
         g_array_append_val(attempt->groups, filled);
     }
 }
@@ -243,13 +241,9 @@ static ScList place_on(ScArena *arena, const ScProblem *problem, guint same)
 
 ScList sc_place_greedily(ScArena *arena, const ScProblem *problem)
 {
-    guint keys = 0;
-    for (guint host_class = 0; host_class < problem->class_count; host_class++)
-        keys = MAX(keys, problem->classes[host_class].same);
+    guint keys = problem->term_count <= SC_MOST_JOINT_TERMS ? sc_same_count(problem) : 0;
     ScList allocations = {0};
-    for (guint same = 1; same <= MIN(keys, MOST_ATTEMPTS) && !allocations.length &&
-                         problem->term_count <= SC_MOST_JOINT_TERMS;
-         same++)
+    for (guint same = 1; same <= MIN(keys, MOST_ATTEMPTS) && !allocations.length; same++)
         allocations = place_on(arena, problem, same);
     return allocations;
 }

@@ -118,3 +118,11 @@ guint64 sc_term_group(const ScProblemTerm *term, const ScTermFit *fit)
 {
     return (guint64)fit->same << 32 | (term->max_compute_units == 1 ? fit->compute_unit : 0);
 }
+
+guint sc_same_count(const ScProblem *problem)
+{
+    guint count = 0;
+    for (guint i = 0; i < problem->class_count; i++)
+        count = MAX(count, problem->classes[i].same);
+    return count;
+}

@@ -99,3 +99,5 @@ gboolean sc_exceeds(double need, double have);
 gboolean sc_term_has_compute_unit_rules(const ScProblemTerm *term);
 /* A number that all hosts of `term` must have in common, because of same[] and cu[maxcus=1]. */
 guint64 sc_term_group(const ScProblemTerm *term, const ScTermFit *fit);
+/* The highest `same` number of any host class. */
+guint sc_same_count(const ScProblem *problem);

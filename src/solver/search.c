@@ -6,7 +6,6 @@
 #include "solver/methods.h"
 
 #include <math.h>
-#include <stdlib.h>
 #include <string.h>
 
 enum { MOST_TRIES = 400000, MOST_JOB_CAPS = 16, STEPS_PER_UNIT = 1024 };
@@ -95,10 +94,8 @@ static void keep(Search *search, GHashTable *table, State *state, gboolean copy)
 
 static gboolean agree(gint64 *chosen, guint same)
 {
-    if (*chosen && *chosen != same)
-        return FALSE;
-    *chosen = same;
-    return TRUE;
+    *chosen = *chosen ? *chosen : same;
+    return *chosen == same;
 }
 
 /* Gives `tasks` of a term to one host. FALSE if the layout does not allow that. */
@@ -214,8 +211,7 @@ static gboolean close_unit(const ScProblemTerm *term, gint64 *fields)
            fields[HIGHEST] - fields[LOWEST] <= 1;
 }
 
-/* Applies the rules of each compute unit that ends between two classes. `next` is NULL at the end.
- */
+/* Applies the rules of each compute unit that ends between `last` and `next`, which may be NULL. */
 static void close_units(Search *search, const ScHostClass *last, const ScHostClass *next)
 {
     const ScProblem *problem = search->problem;
@@ -223,13 +219,11 @@ static void close_units(Search *search, const ScHostClass *last, const ScHostCla
         if (!sc_term_has_compute_unit_rules(&problem->terms[i]) ||
             (next && next->fits[i].compute_unit == last->fits[i].compute_unit))
             continue;
-        GHashTableIter iter;
-        void *state = NULL;
-        for (g_hash_table_iter_init(&iter, search->states);
-             g_hash_table_iter_next(&iter, &state, NULL);) {
+        g_autofree void **states = g_hash_table_get_keys_as_array(search->states, NULL);
+        for (void **state = states; *state; state++) {
             search->tries++;
-            if (close_unit(&problem->terms[i], fields_of(state, i)))
-                keep(search, search->fresh, state, FALSE);
+            if (close_unit(&problem->terms[i], fields_of(*state, i)))
+                keep(search, search->fresh, *state, FALSE);
         }
         GHashTable *spent = search->states;
         search->states = search->fresh;
@@ -271,11 +265,9 @@ static ScSearchResult make_result(Search *search, ScArena *arena)
 {
     const ScProblem *problem = search->problem;
     const State *smallest = NULL;
-    GHashTableIter iter;
-    void *entry = NULL;
-    for (g_hash_table_iter_init(&iter, search->states);
-         g_hash_table_iter_next(&iter, &entry, NULL);) {
-        State *state = entry;
+    g_autofree void **states = g_hash_table_get_keys_as_array(search->states, NULL);
+    for (void **entry = states; *entry; entry++) {
+        State *state = *entry;
         if (!is_complete(problem, state))
             continue;
         if (smallest)
@@ -330,11 +322,8 @@ static gboolean choose_hosts(const ScProblem *problem, gint64 *hosts)
     for (guint i = 0; i < problem->term_count; i++) {
         const ScProblemTerm *term = &problem->terms[i];
         tasks += term->tasks.max;
-        states *=
-            (double)(term->layout.kind == SC_ON_ONE_HOST ? term->tasks.max - term->tasks.min + 1
-                                                         : term->tasks.max) /
-                (double)term->layout.block / 2 +
-            1;
+        gint64 skipped = term->layout.kind == SC_ON_ONE_HOST ? term->tasks.min - 1 : 0;
+        states *= (double)(term->tasks.max - skipped) / (double)term->layout.block / 2 + 1;
     }
     g_autoptr(GArray) kinds = g_array_new(FALSE, FALSE, sizeof(guint));
     double tries = 0;
@@ -372,19 +361,17 @@ ScSearchResult sc_search(ScArena *arena, const ScProblem *problem)
         return (ScSearchResult){.feasible = SC_MAYBE};
     g_autoptr(GHashTable) states = g_hash_table_new(hash_state, same_state);
     g_autoptr(GHashTable) fresh = g_hash_table_new(hash_state, same_state);
-    Search search = {problem, scratch, states, fresh,
-                     .draft =
-                         sc_arena_alloc(scratch, sizeof(State) + LONGEST_KEY * sizeof(gint64))};
+    State *draft = sc_arena_alloc(scratch, sizeof(State) + LONGEST_KEY * sizeof(gint64));
+    Search search = {problem, scratch, states, fresh, .draft = draft};
     search.draft->length = problem->term_count * TERM_FIELDS + 1 + problem->job_cap_count;
     keep(&search, search.states, search.draft, TRUE);
     const ScHostClass *last = NULL;
-    for (guint host_class = 0; host_class < problem->class_count && search.tries <= MOST_TRIES;
-         host_class++) {
-        if (last && hosts[host_class])
-            close_units(&search, last, &problem->classes[host_class]);
-        last = hosts[host_class] ? &problem->classes[host_class] : last;
-        for (gint64 i = 0; i < hosts[host_class] && search.tries <= MOST_TRIES; i++)
-            add_host(&search, host_class);
+    for (guint i = 0; i < problem->class_count && search.tries <= MOST_TRIES; i++) {
+        if (last && hosts[i])
+            close_units(&search, last, &problem->classes[i]);
+        last = hosts[i] ? &problem->classes[i] : last;
+        for (gint64 host = 0; host < hosts[i] && search.tries <= MOST_TRIES; host++)
+            add_host(&search, i);
     }
     gboolean finished = search.tries <= MOST_TRIES;
     close_units(&search, last, NULL);

@@ -6,8 +6,6 @@
 #include "base/bisect.h"
 #include "solver/methods.h"
 
-#include <math.h>
-
 static gboolean terms_share_hosts(const ScProblem *problem)
 {
     for (guint host_class = 0; host_class < problem->class_count; host_class++) {
@@ -15,16 +13,6 @@ static gboolean terms_share_hosts(const ScProblem *problem)
         for (guint i = 0; i < problem->term_count; i++)
             terms += problem->classes[host_class].fits[i].tasks > 0;
         if (terms > 1)
-            return TRUE;
-    }
-    return FALSE;
-}
-
-static gboolean terms_must_agree(const ScProblem *problem)
-{
-    for (guint host_class = 0; host_class < problem->class_count && problem->term_count > 1;
-         host_class++) {
-        if (problem->classes[host_class].same > 1)
             return TRUE;
     }
     return FALSE;
@@ -63,13 +51,12 @@ static void bound_by_total_slots(const ScProblem *problem, ScPlacementRanges *ra
     gint64 hosts = 0;
     gint64 slots = 0;
     gint64 most = 0;
-    for (const ScHostClass *host_class = problem->classes;
-         host_class < problem->classes + problem->class_count; host_class++) {
+    for (guint index = 0; index < problem->class_count; index++) {
+        const ScHostClass *host_class = &problem->classes[index];
         gint64 most_charged = 0;
         for (guint i = 0; i < problem->term_count; i++)
-            most_charged = host_class->fits[i].tasks
-                               ? MAX(most_charged, host_class->fits[i].charge.most)
-                               : most_charged;
+            if (host_class->fits[i].tasks)
+                most_charged = MAX(most_charged, host_class->fits[i].charge.most);
         ScItem item = {MIN(host_class->slots, needed), host_class->count, 1};
         if (!most_charged || !item.width)
             continue;
@@ -80,9 +67,8 @@ static void bound_by_total_slots(const ScProblem *problem, ScPlacementRanges *ra
     }
     gboolean exact = TRUE;
     ranges->feasible = slots >= needed;
-    gint64 fewest = ranges->feasible && needed < SC_OVERFLOW
-                        ? (gint64)sc_cheapest_cover(items, needed, &exact)
-                        : 0;
+    gboolean is_countable = ranges->feasible && needed < SC_OVERFLOW;
+    gint64 fewest = is_countable ? (gint64)sc_cheapest_cover(items, needed, &exact) : 0;
     ranges->hosts = sc_range_overlap(ranges->hosts, (ScRange){fewest, hosts});
     ranges->slots =
         sc_range_overlap(ranges->slots, (ScRange){needed, most == SC_OVERFLOW ? SC_OPEN : most});
@@ -100,8 +86,8 @@ static ScPlacementRanges bound_all(ScArena *arena, const ScProblem *problem)
     ScBounds *terms = SC_NEW_ARRAY(arena, ScBounds, problem->term_count);
     gboolean shared = terms_share_hosts(problem);
     gboolean additive = !shared || charges_add_up(problem);
-    ScPlacementRanges ranges = {
-        .feasible = TRUE, .exact = !shared && !terms_must_agree(problem), .terms = terms};
+    gboolean must_agree = problem->term_count > 1 && sc_same_count(problem) > 1;
+    ScPlacementRanges ranges = {.feasible = TRUE, .exact = !shared && !must_agree, .terms = terms};
     for (guint i = 0; i < problem->term_count; i++) {
         ScBounds bounds = terms[i] = sc_bound_term(problem, i);
         const ScProblemTerm *term = &problem->terms[i];

@@ -21,9 +21,7 @@ static const char *const option_names[SC_JOB_FIELDS] = {
 ScJobDraft *sc_draft_new(void)
 {
     ScArena *arena = sc_arena_new();
-    ScJobDraft *draft = SC_NEW(arena, ScJobDraft);
-    draft->arena = arena;
-    return draft;
+    return SC_MAKE(arena, ScJobDraft, .arena = arena);
 }
 
 void sc_draft_free(ScJobDraft *draft)
@@ -66,8 +64,7 @@ void sc_draft_add_share(ScJobDraft *draft, const char *host, gint64 slots)
         draft->shares = sc_text_table(draft->arena);
     ScHostShare *share = g_hash_table_lookup(draft->shares, host);
     if (!share) {
-        share = SC_NEW(draft->arena, ScHostShare);
-        share->host = sc_strdup(draft->arena, host);
+        share = SC_MAKE(draft->arena, ScHostShare, .host = sc_strdup(draft->arena, host));
         g_hash_table_insert(draft->shares, (char *)share->host, share);
         sc_list_add(draft->arena, &draft->job.allocation, share);
     }
@@ -100,11 +97,9 @@ static ScRequest *parse_submission(const ScJobDraft *draft, GError **error)
         return NULL;
     }
     g_autoptr(ScRequest) request = sc_request_new();
-    ScSource line = {.text = draft->command};
+    ScSource *line = SC_MAKE(request->arena, ScSource, .text = draft->command);
     if (draft->command)
-        sc_words_read_options(request,
-                              sc_words_split(request, SC_COPY(request->arena, ScSource, &line)),
-                              SC_FROM_COMMAND_LINE);
+        sc_words_read_options(request, sc_words_split(request, line), SC_FROM_COMMAND_LINE);
     /* Only the directives were kept, so ":" stands in for the script's commands. */
     const char *script =
         sc_printf(request->arena, "%s\n:\n", sc_list_join(request->arena, draft->directives, "\n"));
@@ -191,10 +186,8 @@ static ScRequest *request_of(const ScJobDraft *draft, guint fields)
             sc_request_add(request, sc_option_named(option_names[field]),
                            (ScSource){.text = draft->values[field]}, SC_FROM_COMMAND_LINE);
     }
-    g_autoptr(GError) error = NULL;
-    if (!sc_request_finalize(request, &error) || request->diags.errors)
-        return NULL;
-    return g_steal_pointer(&request);
+    gboolean is_valid = sc_request_finalize(request, NULL) && !request->diags.errors;
+    return is_valid ? g_steal_pointer(&request) : NULL;
 }
 
 /* LSF accepted the job, so an error comes from the paste or from slotcalc. Only the value that
@@ -223,20 +216,15 @@ static ScRequest *request_of_readable(ScJobDraft *draft)
     return request;
 }
 
-/* LSF keeps a job's affinity when it merges, so a Combined string without it was cut short. */
-static void drop_cut_combined(ScJobDraft *draft)
+static ScRequest *request_from_listing(ScJobDraft *draft)
 {
     const char *combined = draft->values[SC_JOB_COMBINED];
     const char *requested = draft->values[SC_JOB_REQUESTED];
-    if (!combined || !requested || !strstr(requested, "affinity[") || strstr(combined, "affinity"))
-        return;
-    draft->values[SC_JOB_COMBINED] = NULL;
-    sc_draft_warn(draft, "the Combined requirement seems cut short and is left out");
-}
-
-static ScRequest *request_from_listing(ScJobDraft *draft)
-{
-    drop_cut_combined(draft);
+    /* LSF keeps a job's affinity when it merges, so a Combined string without it was cut short. */
+    if (combined && requested && strstr(requested, "affinity[") && !strstr(combined, "affinity")) {
+        draft->values[SC_JOB_COMBINED] = NULL;
+        sc_draft_warn(draft, "the Combined requirement seems cut short and is left out");
+    }
     ScRequest *request = request_of(draft, G_MAXUINT);
     if (!request)
         request = request_of_readable(draft);

@@ -55,20 +55,18 @@ static void close_entry(Reader *in)
 /* Starts a new entry. It always returns TRUE, which tells the caller that the line is a job's. */
 static gboolean open_entry(Reader *in, ScEntryKind kind, ScMailLine line)
 {
-    ScEntry *entry = &in->entry;
     /* bjobs indents the lines of a block by one column. */
     gsize inset =
         kind == SC_ENTRY_COMBINED || kind == SC_ENTRY_REASON || kind == SC_ENTRY_LONE_REASON;
-    entry->kind = kind;
-    entry->margin = line.indent - MIN(inset, line.indent);
-    entry->width = inset + strlen(line.text);
-    entry->quotes = line.quotes;
-    g_string_assign(entry->text, line.text);
+    in->entry.kind = kind;
+    in->entry.margin = line.indent - MIN(inset, line.indent);
+    in->entry.width = inset + strlen(line.text);
+    in->entry.quotes = line.quotes;
+    g_string_assign(in->entry.text, line.text);
     return TRUE;
 }
 
-/* Whether the line is a pending reason, and not the words of the ticket's author after
- * the block. */
+/* Whether the line is a pending reason, and not what the ticket's author wrote after the block. */
 static gboolean is_listed_reason(const Reader *in, ScMailLine line)
 {
     return g_ascii_isalpha(*line.text) && line.quotes >= in->entry.quotes &&
@@ -118,10 +116,9 @@ static gboolean read_table_line(Reader *in, ScMailLine line)
         (g_str_has_suffix(line.text, ";") || sc_looks_like_pending_reason(line.text)))
         return open_entry(in, SC_ENTRY_REASON, line);
     /* The rows continue after a gap or a notice. */
-    if (!line.text[strspn(line.text, ".-")] || strstr(line.text, "Please wait") ||
-        sc_after_prefix(line.text, "Job <"))
-        return FALSE;
-    in->section = IN_PROSE;
+    if (line.text[strspn(line.text, ".-")] && !strstr(line.text, "Please wait") &&
+        !sc_after_prefix(line.text, "Job <"))
+        in->section = IN_PROSE;
     return FALSE;
 }
 
@@ -143,8 +140,7 @@ static char *bsub_arguments(const char *text, const char *at_prompt)
     return NULL;
 }
 
-/* Whether the #BSUB line repeats an option that a script has only once, and so begins a
- * new script. */
+/* Whether the #BSUB line begins a new script, by repeating an option that a script has once. */
 static gboolean repeats_option(const ScJobDraft *submission, const char *directive)
 {
     const char *option = sc_next_word(directive);
@@ -191,9 +187,7 @@ static gboolean read_submission_line(Reader *in, ScMailLine line, const char *at
 static gboolean starts_json(const char *text)
 {
     const char *key = *text == '{' || *text == '"' ? strstr(text, "\"COMMAND\"") : NULL;
-    if (!key)
-        return FALSE;
-    key += strlen("\"COMMAND\"");
+    key = key ? key + strlen("\"COMMAND\"") : "";
     return g_str_has_prefix(key + strspn(key, ": \t"), "\"bjobs\"");
 }
 
@@ -202,18 +196,12 @@ static const char *json_cell(const void *record, const char *key)
     return json_string_value(json_object_get(record, key));
 }
 
-static void note_broken_json(Reader *in)
-{
-    in->matcher.unread_count++;
-    sc_fail(&in->matcher.unread, SC_FAILURE_INPUT,
-            "%s:" SC_COUNT ": the JSON from bjobs is cut short or damaged",
-            sc_stream_name(in->matcher.stream), sc_stream_line_number(in->matcher.stream));
-}
+static const char broken_json[] = "the JSON from bjobs is cut short or damaged";
 
 static void close_json(Reader *in)
 {
     if (in->json.in_records)
-        note_broken_json(in);
+        sc_matcher_note_error(&in->matcher, broken_json);
     in->json = (ScJsonSplitter){.record = in->json.record};
 }
 
@@ -224,7 +212,7 @@ static void scan_json(Reader *in, const char *text)
         if (record)
             sc_job_record_read(record, json_cell, &in->matcher);
         else
-            note_broken_json(in);
+            sc_matcher_note_error(&in->matcher, broken_json);
         json_decref(record);
     }
     in->section = in->json.ended ? IN_PROSE : IN_JSON;
@@ -282,8 +270,7 @@ static gboolean read_line(Reader *in, const char *raw)
         in->section = IN_PROSE;
         in->wide = sc_query_parse(in->commands, command).wide || strstr(command, " -W");
     }
-    /* A row of the default table is easy to recognise, even after a remark has interrupted the
-     * table. */
+    /* A row of the default table is easy to recognise, even if a remark has interrupted it. */
     if (in->section == IN_PROSE && g_ascii_isdigit(*line.text) &&
         sc_job_table_is_standard(in->table))
         in->section = IN_TABLE;
@@ -296,8 +283,7 @@ static gboolean read_line(Reader *in, const char *raw)
     return sc_looks_like_pending_reason(line.text) && open_entry(in, SC_ENTRY_LONE_REASON, line);
 }
 
-/* Removes the opening brace of JSON from `rest`. Only the next line shows that it was
- * about jobs. */
+/* Removes the opening brace of JSON from `rest`, once the next line shows it is about jobs. */
 static void drop_opening_brace(GString *rest)
 {
     if (rest->len < 2 || rest->str[rest->len - 2] != '{')

@@ -47,18 +47,15 @@ static gboolean is_phrase(const char *text, const char *phrase)
     return after && !*after;
 }
 
-/* A value may contain ">", so it ends only at a ">" before another label or the end of
- * the entry. */
+/* A value may contain ">", so it ends only at a ">" before another label or the entry's end. */
 static const char *value_end(const char *value)
 {
     for (const char *at = strchr(value, '>'); at; at = strchr(at + 1, '>')) {
         const char *next = sc_skip_blanks(at + 1);
         if (!*next || (*next == ';' && (!next[1] || next[1] == ' ')))
             return at;
-        if (*next != ',')
-            continue;
-        next = sc_skip_blanks(next + 1);
-        if (!*next || g_ascii_isupper(*next) || g_ascii_isdigit(*next))
+        const char *label = sc_skip_blanks(next + 1);
+        if (*next == ',' && (!*label || g_ascii_isupper(*label) || g_ascii_isdigit(*label)))
             return at;
     }
     return value + strlen(value);
@@ -118,20 +115,10 @@ const char *sc_listing_event(const char *text)
         if (!g_str_has_prefix(text, days[i]))
             continue;
         const char *day = sc_next_word(sc_next_word(text));
-        const char *end = day + strspn(day, G_CSET_DIGITS ": ");
-        const char *colon = g_strrstr_len(day, end - day, ": ");
+        const char *colon = g_strrstr_len(day, (gssize)strspn(day, G_CSET_DIGITS ": "), ": ");
         return g_ascii_isdigit(*day) && colon ? sc_skip_blanks(colon + 1) : NULL;
     }
     return NULL;
-}
-
-static void read_task_count(ScJobDraft *draft, const char *label)
-{
-    gsize length = strspn(label, G_CSET_DIGITS "-");
-    if (length &&
-        (after_phrase(label + length, "Task") || after_phrase(label + length, "Processor")))
-        sc_draft_set(draft, SC_JOB_TASKS,
-                     g_strdelimit(sc_strndup(draft->arena, label, length), "-", ','));
 }
 
 static void read_submission(ScJobDraft *draft, const char *text)
@@ -147,7 +134,11 @@ static void read_submission(ScJobDraft *draft, const char *text)
         if (is_phrase(item.label, "Specified Hosts"))
             sc_draft_set(draft, SC_JOB_HOSTS,
                          sc_list_join(arena, sc_text_split(arena, item.value, "<>, "), " "));
-        read_task_count(draft, item.label);
+        gsize length = strspn(item.label, G_CSET_DIGITS "-");
+        if (length && (after_phrase(item.label + length, "Task") ||
+                       after_phrase(item.label + length, "Processor")))
+            sc_draft_set(draft, SC_JOB_TASKS,
+                         g_strdelimit(sc_strndup(draft->arena, item.label, length), "-", ','));
         read_labelled(draft, item);
     }
 }

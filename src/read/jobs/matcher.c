@@ -95,11 +95,11 @@ ScJobDraft *sc_matcher_open_job(ScJobMatcher *matcher, const char *id)
     return matcher->job;
 }
 
-void sc_matcher_note_error(ScJobMatcher *matcher, const char *id, const char *message)
+void sc_matcher_note_error(ScJobMatcher *matcher, const char *message)
 {
     matcher->unread_count++;
-    sc_fail(&matcher->unread, SC_FAILURE_INPUT, "%s:" SC_COUNT ": of job %s bjobs says only \"%s\"",
-            sc_stream_name(matcher->stream), sc_stream_line_number(matcher->stream), id, message);
+    sc_fail(&matcher->unread, SC_FAILURE_INPUT, "%s:" SC_COUNT ": %s",
+            sc_stream_name(matcher->stream), sc_stream_line_number(matcher->stream), message);
 }
 
 ScJobDraft *sc_matcher_open_submission(ScJobMatcher *matcher)

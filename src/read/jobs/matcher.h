@@ -24,8 +24,8 @@ typedef struct {
 
 /* Returns the draft to fill in for the job `id`. It is valid until the next call. */
 ScJobDraft *sc_matcher_open_job(ScJobMatcher *matcher, const char *id);
-/* Takes the error message that bjobs printed in place of the job `id`. */
-void sc_matcher_note_error(ScJobMatcher *matcher, const char *id, const char *message);
+/* Notes that the current line cannot be read, so a job may be missing. */
+void sc_matcher_note_error(ScJobMatcher *matcher, const char *message);
 ScJobDraft *sc_matcher_open_submission(ScJobMatcher *matcher);
 void sc_matcher_close_submission(ScJobMatcher *matcher);
 /* Takes the arguments of a bsub line. */

@@ -1,7 +1,6 @@
 /* Tells pending reasons from ordinary text, and separates each reason from its hosts. */
 #include "read/jobs/readers.h"
 
-#include "base/error.h"
 #include "read/words.h"
 
 #include <string.h>
@@ -13,10 +12,10 @@ static gint64 counted_hosts(const char *text)
 {
     gsize digits = strspn(text, G_CSET_DIGITS);
     const char *after = digits ? sc_after_prefix(text + digits, " host") : NULL;
-    if (!after || after[strspn(after, "(s); ")])
-        return 0;
-    gint64 count = g_ascii_strtoll(text, NULL, 10);
-    return MIN(count, SC_MAX_COUNT);
+    gint64 count = 0;
+    if (after && !after[strspn(after, "(s); ")])
+        sc_count_scan(&text, &count);
+    return count;
 }
 
 /* Counts the names in "a, b, c". Returns 0 if `text` is not such a list. */

@@ -32,8 +32,7 @@ static const char *cell_under(Cells cells, const char *heading)
     return value && *value && strcmp(value, "-") != 0 ? value : NULL;
 }
 
-/* Returns "5001" or "5001[3]". Without JOBINDEX, the index is found at the end of the
- * job's name. */
+/* Returns "5001" or "5001[3]". Without JOBINDEX, the end of the job's name gives the index. */
 static char *full_id(Cells cells, const char *id)
 {
     const char *index = cell_under(cells, "JOBINDEX");
@@ -75,7 +74,9 @@ ScJobDraft *sc_job_record_read(const void *record, ScCellFinder *cell, ScJobMatc
         return NULL;
     const char *refusal = cell_under(cells, "ERROR");
     if (refusal) {
-        sc_matcher_note_error(matcher, number, refusal);
+        g_autofree char *message =
+            g_strdup_printf("of job %s bjobs says only \"%s\"", number, refusal);
+        sc_matcher_note_error(matcher, message);
         return NULL;
     }
     g_autofree char *id = full_id(cells, number);

@@ -21,12 +21,6 @@ static gboolean starts_entry(const char *text)
            g_str_has_prefix(text, "Effective:");
 }
 
-static gboolean has_open_bracket(const char *text)
-{
-    const char *open = strrchr(text, '(');
-    return open && !strchr(open, ')');
-}
-
 static gboolean has_open_quote(const char *text)
 {
     gboolean open = FALSE;
@@ -40,24 +34,25 @@ gboolean sc_wrap_continues(const ScEntry *entry, ScMailLine line, gboolean is_pr
     const char *text = entry->text->str;
     if (entry->kind == SC_ENTRY_NONE || entry->text->len > SC_MAX_LINE_BYTES)
         return FALSE;
+    gboolean is_reason = entry->kind == SC_ENTRY_REASON || entry->kind == SC_ENTRY_LONE_REASON;
+    gboolean is_full = entry->width == WRAP_WIDTH || entry->width == WRAP_WIDTH - 1;
     /* Some mail programs put an empty line after every line. */
     if (!*line.text)
-        return entry->kind != SC_ENTRY_COMMAND && entry->kind != SC_ENTRY_REASON &&
-               entry->kind != SC_ENTRY_LONE_REASON &&
-               (entry->width == WRAP_WIDTH || entry->width == WRAP_WIDTH - 1);
+        return entry->kind != SC_ENTRY_COMMAND && !is_reason && is_full;
     if (entry->kind == SC_ENTRY_COMMAND)
         return g_str_has_suffix(text, "\\") || (has_open_quote(text) && has_open_quote(line.text));
     gboolean deep = line.indent >= entry->margin + SC_CONTINUATION_INDENT;
+    const char *open = is_reason ? strrchr(text, '(') : NULL;
     gboolean ended = g_str_has_suffix(text, ";");
-    if (entry->kind == SC_ENTRY_REASON || entry->kind == SC_ENTRY_LONE_REASON)
-        return !ended && (deep || has_open_bracket(text) || g_str_has_suffix(text, ",") ||
+    if (is_reason)
+        return !ended && (deep || (open && !strchr(open, ')')) || g_str_has_suffix(text, ",") ||
                           (g_str_has_suffix(line.text, ";") && !g_ascii_isupper(*line.text)));
     if (deep)
         return TRUE;
     /* Web forms drop the indent, and mail programs wrap long lines in their own way. */
     if (ended || starts_entry(line.text))
         return FALSE;
-    if (entry->width == WRAP_WIDTH || entry->width == WRAP_WIDTH - 1)
+    if (is_full)
         return TRUE;
     if (entry->kind == SC_ENTRY_COMBINED)
         return strpbrk(line.text, "[]") && !g_ascii_isupper(*line.text) && *line.text != '[' &&

@@ -17,8 +17,7 @@ typedef struct {
 static ScLocation key_location(const JsonFile *file, const char *key)
 {
     ScArena *arena = file->request->arena;
-    ScSource source = {.text = sc_strdup(arena, key), .file = file->path};
-    return sc_location_whole(SC_COPY(arena, ScSource, &source));
+    return sc_location_whole(SC_MAKE(arena, ScSource, sc_strdup(arena, key), .file = file->path));
 }
 
 static void add_json_value(JsonFile *file, const ScOptionSpec *spec, const char *key,
@@ -70,25 +69,23 @@ static void add_json_member(JsonFile *file, const char *key, const json_t *value
 
 static void add_json_object(JsonFile *file, json_t *object, gboolean is_top)
 {
-    for (void *member = json_object_iter(object); member;
-         member = json_object_iter_next(object, member)) {
-        json_t *value = json_object_iter_value(member);
+    for (void *at = json_object_iter(object); at; at = json_object_iter_next(object, at)) {
+        json_t *value = json_object_iter_value(at);
         if (is_top && json_is_object(value))
             add_json_object(file, value, FALSE);
         else
-            add_json_member(file, json_object_iter_key(member), value);
+            add_json_member(file, json_object_iter_key(at), value);
     }
 }
 
 gboolean sc_read_json_options(ScRequest *request, const char *path, const char **command,
                               GError **error)
 {
-    /* A parsed tree takes many times the room of its text. */
-    const gsize largest = SC_MAX_LINE_BYTES;
     g_autofree char *text = sc_file_text(path, error);
     if (!text)
         return FALSE;
-    if (strlen(text) > largest)
+    /* A parsed tree takes many times the room of its text. */
+    if (strlen(text) > SC_MAX_LINE_BYTES)
         return sc_fail(error, SC_FAILURE_LIMIT,
                        "%s is past slotcalc's limit of 1 MiB for a -json file", path);
     json_error_t read_error;
@@ -168,8 +165,7 @@ static gboolean read_host_line(Hostfile *file, const ScLine *line, GError **erro
     g_autofree char *key = g_ascii_strdown(name, (gssize)name_length);
     ScHostShare *share = g_hash_table_lookup(file->shares, key);
     if (!share) {
-        share = SC_NEW(arena, ScHostShare);
-        share->host = sc_strdup(arena, key);
+        share = SC_MAKE(arena, ScHostShare, .host = sc_strdup(arena, key));
         g_hash_table_insert(file->shares, (char *)share->host, share);
         sc_list_add(arena, &file->request->hostfile, share);
     }
@@ -187,16 +183,14 @@ gboolean sc_read_hostfile(ScRequest *request, const ScSource *path, GError **err
     g_autofree char *text = sc_file_text(path->text, error);
     if (!text)
         return FALSE;
-    g_autoptr(GHashTable) shares = g_hash_table_new(g_str_hash, g_str_equal);
-    Hostfile file = {request, path->text, shares, 0};
+    Hostfile file = {request, path->text, sc_text_table(request->arena), 0};
     guint errors = request->diags.errors;
     for (ScLine line = sc_lines_start(text); sc_lines_next(&line);) {
         if (!read_host_line(&file, &line, error))
             return FALSE;
     }
     if (!file.total && request->diags.errors == errors)
-        sc_diag(&request->diags, SC_ERROR, SC_CODE_BAD_HOSTFILE, sc_location_whole(path),
-                "the host file names no host")
+        sc_request_error(request, SC_CODE_BAD_HOSTFILE, path, "the host file names no host")
             ->unsure = TRUE;
     return TRUE;
 }

@@ -27,7 +27,7 @@ static gboolean scan_slots(ScForeign *job, const ScSource *value, const char *at
 static void read_environment(ScForeign *job, ScComponent *component, const ScForeignOption *option)
 {
     const char *text = option->value.text;
-    const char *range = strrchr(text, ' ') ? strrchr(text, ' ') + 1 : text;
+    const char *range = sc_text_after_last(text, ' ');
     gsize start = (gsize)(range - text);
     ScRange slots = {0, 0};
     if (!start || !scan_slots(job, &option->value, range, &slots)) {
@@ -80,20 +80,14 @@ static void equate_file(ScForeign *job, const ScForeignOption *option, const cha
     sc_equate_file(job, option, bsub, strchr(path, '$') ? NULL : path);
 }
 
-static void equate_queues(ScForeign *job, const ScForeignOption *option)
-{
-    if (strpbrk(option->value.text, "@*?[|!&"))
-        sc_leave_out(job, option, "-q takes plain names of queues, and -m those of hosts");
-    else
-        sc_equate_names(job, option, "-q", sc_text_split(job->arena, option->value.text, ", "));
-}
-
 static void equate_the_rest(ScForeign *job)
 {
     const ScForeignOption *option = sc_take(job, "-t");
     sc_equate_job_name(job, sc_take(job, "-N"), option, option ? array_indices(job, option) : NULL);
-    if ((option = sc_take(job, "-q")))
-        equate_queues(job, option);
+    if ((option = sc_take(job, "-q")) && strpbrk(option->value.text, "@*?[|!&"))
+        sc_leave_out(job, option, "-q takes plain names of queues, and -m those of hosts");
+    else if (option)
+        sc_equate_names(job, option, "-q", sc_text_split(job->arena, option->value.text, ", "));
     if ((option = sc_take(job, "-o")))
         equate_file(job, option, "-o");
     /* Without -e, LSF joins the two streams. */

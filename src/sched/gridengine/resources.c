@@ -45,8 +45,7 @@ static double read_size(ScForeign *job, const Resource *resource)
     if (!sc_grid_engine_size(resource->value, &mb)) {
         ScDiag *diag =
             sc_refuse(job, resource->location, SC_CODE_BAD_AMOUNT, "a size such as 4G or 500M");
-        /* Each cluster defines the type of "mem" itself, and PBS has a resource of that name
-         * too. */
+        /* Each cluster defines the type of "mem" itself, and PBS has such a resource too. */
         diag->unsure = strcmp(resource->name, "mem") == 0;
         if (sc_number_scan(&unit, &mb) && *unit && strchr("kKmMgGtT", *unit))
             sc_diag_replace(diags, diag,
@@ -79,19 +78,10 @@ static void equate_run_time(ScForeign *job, const Resource *resource)
                   "seconds or hours:minutes:seconds for h_rt");
 }
 
-static const char *full_name(const char *name)
-{
-    static const char *const shortcuts[][2] = {{"mf", "mem_free"},
-                                               {"vf", "virtual_free"},
-                                               {"mt", "mem_total"},
-                                               {"h", "hostname"},
-                                               {"excl", "exclusive"}};
-    for (gsize i = 0; i < G_N_ELEMENTS(shortcuts); i++) {
-        if (strcmp(shortcuts[i][0], name) == 0)
-            return shortcuts[i][1];
-    }
-    return name;
-}
+static const char *const shortcuts[][2] = {
+    {"mf", "mem_free"}, {"vf", "virtual_free"}, {"mt", "mem_total"},
+    {"h", "hostname"},  {"excl", "exclusive"},  {NULL, NULL},
+};
 
 static Resource *find(ScList resources, const char *name)
 {
@@ -109,8 +99,9 @@ static void split_list(ScForeign *job, const ScForeignOption *option, ScList *re
     for (gsize at = strspn(text, ", "); text[at] && !job->error; at += strspn(text + at, ", ")) {
         gsize end = at + strcspn(text + at, ", ");
         gsize name_end = at + strcspn(text + at, "=, ");
-        Resource resource = {*option, full_name(sc_strndup(job->arena, text + at, name_end - at)),
-                             NULL, sc_location(&option->value, MIN(name_end + 1, end), end)};
+        const char *name = sc_strndup(job->arena, text + at, name_end - at);
+        Resource resource = {*option, sc_text_lookup(shortcuts, name, name), NULL,
+                             sc_location(&option->value, MIN(name_end + 1, end), end)};
         resource.value = sc_location_text(job->arena, resource.location);
         resource.option.value.text = sc_strndup(job->arena, text + at, end - at);
         Resource *earlier = find(*resources, resource.name);

@@ -73,18 +73,13 @@ static gint64 read_attribute(ScForeign *job, const ScForeignOption *option)
     return count ? count : AUTOMATIC;
 }
 
-static ScRange read_attributes(ScForeign *job, Pair pair)
-{
-    return (ScRange){read_attribute(job, sc_take(job, pair.least)),
-                     read_attribute(job, sc_take(job, pair.most))};
-}
-
 /* Checks the attributes of every unit, and returns the range that is given for `unit`. */
 static ScRange read_size_attributes(ScForeign *job, Unit unit)
 {
     ScRange ranges[UNITS];
     for (Unit each = CORES; each < UNITS; each++)
-        ranges[each] = read_attributes(job, units[each].pair);
+        ranges[each] = (ScRange){read_attribute(job, sc_take(job, units[each].pair.least)),
+                                 read_attribute(job, sc_take(job, units[each].pair.most))};
     return ranges[unit];
 }
 
@@ -171,8 +166,8 @@ static Unit read_size(ScForeign *job, ScComponent *component)
     const ScForeignOption *flag = take_size_flag(job, &unit);
     Unit stated_unit = read_unit_type(job, sc_take(job, "UnitType"));
     unit = flag ? unit : stated_unit;
-    ScRange from_pending_reason = stated_in_xml(job, stated_unit);
-    ScRange size = flag ? read_flag_range(job, flag, 0) : from_pending_reason;
+    ScRange stated = stated_in_xml(job, stated_unit);
+    ScRange size = flag ? read_flag_range(job, flag, 0) : stated;
     ScRange tasks = size_of_tasks(job, unit, size.min == AUTOMATIC || size.max == AUTOMATIC);
     if (size.max != AUTOMATIC && tasks.min > size.max)
         sc_diag(&job->request->diags, SC_WARNING, SC_CODE_TASK_MISMATCH, SC_NOWHERE,
@@ -201,7 +196,9 @@ static void equate_filter(ScForeign *job, ScComponent *component, Pair pair, con
 {
     const ScForeignOption *flag = sc_take(job, pair.flag);
     const ScForeignOption *const attributes[] = {sc_take(job, pair.least), sc_take(job, pair.most)};
-    ScRange range = flag ? read_flag_range(job, flag, AUTOMATIC) : read_attributes(job, pair);
+    ScRange range =
+        flag ? read_flag_range(job, flag, AUTOMATIC)
+             : (ScRange){read_attribute(job, attributes[0]), read_attribute(job, attributes[1])};
     if (range.min > 1)
         sc_add_condition(job, component, flag ? flag : attributes[0],
                          sc_printf(job->arena, "%s>=" SC_COUNT "%s", resource, range.min, unit));
@@ -255,7 +252,6 @@ static void equate_run_time(ScForeign *job, const ScForeignOption *option)
 
 static void equate_the_rest(ScForeign *job)
 {
-    const gint64 minute = 60;
     const ScForeignOption *option = sc_take(job, "/jobtemplate");
     if (option && g_ascii_strcasecmp(option->value.text, "Default") != 0)
         sc_equate_names(job, option, "-q", sc_text_split(job->arena, option->value.text, ""));
@@ -263,9 +259,8 @@ static void equate_the_rest(ScForeign *job)
         g_ascii_strcasecmp(option->value.text, "Normal") != 0)
         sc_leave_out(job, option, "-sp takes a number, in a range that the cluster sets");
     if ((option = sc_take(job, "RuntimeSeconds")))
-        sc_equate_run_time(
-            job, option,
-            sc_divide_up(MAX(g_ascii_strtoll(option->value.text, NULL, 10), 0), minute));
+        sc_equate_run_time(job, option,
+                           sc_divide_up(MAX(g_ascii_strtoll(option->value.text, NULL, 10), 0), 60));
     if ((option = sc_take(job, "/runtime")))
         equate_run_time(job, option);
     sc_equate_job_name(job, sc_take(job, "/jobname"), NULL, NULL);

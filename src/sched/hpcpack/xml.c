@@ -17,18 +17,13 @@ typedef struct {
     GHashTable *task_kinds; /* from a task's size attributes to its /parametric option */
 } Document;
 
-static const char *local_name(const char *name)
-{
-    return strchr(name, ':') ? strrchr(name, ':') + 1 : name;
-}
-
 gboolean sc_job_xml_is(const char *text)
 {
     text = sc_lines_start(text).rest;
     for (text += strspn(text, SC_BLANKS); *text == '<'; text += strspn(text, SC_BLANKS)) {
         if (text[1] != '?' && text[1] != '!') {
             g_autofree char *name = g_strndup(text + 1, strcspn(text + 1, SC_BLANKS "/>"));
-            return strcmp(local_name(name), "Job") == 0;
+            return strcmp(sc_text_after_last(name, ':'), "Job") == 0;
         }
         const char *end = strstr(text, g_str_has_prefix(text, "<!--") ? "-->" : ">");
         if (!end)
@@ -42,12 +37,8 @@ gboolean sc_job_xml_is(const char *text)
 static ScSource source_of(const Document *document, const char *attribute, const char *value)
 {
     ScArena *arena = document->job->arena;
-    ScSource source = {sc_strdup(arena, value),
-                       sc_printf(arena, "%s=", attribute),
-                       document->name,
-                       document->line.number,
-                       0,
-                       FALSE};
+    ScSource source = {sc_strdup(arena, value), sc_printf(arena, "%s=", attribute), document->name,
+                       .line = document->line.number};
     ScLine line = document->tag_line;
     do {
         const char *found =
@@ -145,7 +136,7 @@ static void start_element(G_GNUC_UNUSED GMarkupParseContext *context, const char
                           const char **names, const char **values, void *data, GError **error)
 {
     Document *document = data;
-    gboolean is_job = strcmp(local_name(element), "Job") == 0;
+    gboolean is_job = strcmp(sc_text_after_last(element, ':'), "Job") == 0;
 
     if (document->depth++ == 0 && !is_job)
         sc_fail(error, SC_FAILURE_INPUT, "its first element is %s, not Job", element);
@@ -155,7 +146,7 @@ static void start_element(G_GNUC_UNUSED GMarkupParseContext *context, const char
                 SC_MAX_NESTING);
     else if (document->depth == 1)
         read_job(document, names, values);
-    else if (strcmp(local_name(element), "Task") == 0)
+    else if (strcmp(sc_text_after_last(element, ':'), "Task") == 0)
         read_task(document, names, values);
 }
 
@@ -163,17 +154,6 @@ static void end_element(G_GNUC_UNUSED GMarkupParseContext *context,
                         G_GNUC_UNUSED const char *element, void *data, G_GNUC_UNUSED GError **error)
 {
     ((Document *)data)->depth--;
-}
-
-static void report_malformed(const Document *document, int column, const GError *error)
-{
-    ScForeign *job = document->job;
-    gsize at = (gsize)MAX(column - 2, 0);
-    sc_diag(
-        &job->request->diags, SC_ERROR, SC_CODE_BAD_XML,
-        sc_location_in_line(job->arena, document->name, &document->line, LONGEST_SHOWN, at, at + 1),
-        "this is not valid job XML: %s", error->message)
-        ->unsure = TRUE;
 }
 
 void sc_job_xml_read(ScForeign *job, const char *text, const char *name)
@@ -186,8 +166,7 @@ void sc_job_xml_read(ScForeign *job, const char *text, const char *name)
         return;
     }
     g_autofree char *valid = g_utf8_make_valid(text, -1);
-    g_autoptr(GHashTable) task_kinds = g_hash_table_new(g_str_hash, g_str_equal);
-    Document document = {.job = job, .name = sc_strdup(job->arena, name), .task_kinds = task_kinds};
+    Document document = {job, sc_strdup(job->arena, name), .task_kinds = sc_text_table(job->arena)};
     g_autoptr(GMarkupParseContext) context =
         g_markup_parse_context_new(&parser, 0, &document, NULL);
     g_autoptr(GError) error = NULL;
@@ -202,6 +181,11 @@ void sc_job_xml_read(ScForeign *job, const char *text, const char *name)
     int column = G_MAXINT;
     if (error)
         g_markup_parse_context_get_position(context, NULL, &column);
+    gsize at = (gsize)MAX(column - 2, 0);
     if (error || !g_markup_parse_context_end_parse(context, &error))
-        report_malformed(&document, column, error);
+        sc_diag(&job->request->diags, SC_ERROR, SC_CODE_BAD_XML,
+                sc_location_in_line(job->arena, document.name, &document.line, LONGEST_SHOWN, at,
+                                    at + 1),
+                "this is not valid job XML: %s", error->message)
+            ->unsure = TRUE;
 }

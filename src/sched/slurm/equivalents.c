@@ -19,10 +19,9 @@ static void equate_constraint(ScForeign *job, ScComponent *component, const ScFo
     SC_EACH (const char, name, names)
         plain &= g_ascii_isalpha(*name) && !name[strspn(name, NAME_CHARACTERS)];
     const char *clause = sc_list_join(job->arena, names, any ? " || " : " && ");
+    clause = any ? sc_printf(job->arena, "(%s)", clause) : clause;
     if (plain)
-        sc_add_condition(job, component, option,
-                         any ? sc_printf(job->arena, "(%s)", clause) : clause)
-            ->names = names;
+        sc_add_condition(job, component, option, clause)->names = names;
     else
         sc_leave_out(job, option, NULL);
 }
@@ -65,7 +64,7 @@ static void read_threads(ScForeign *job, const char *name, const char *one_threa
 static void equate_gpus(ScForeign *job, const ScForeignOption *option, const char *text,
                         const char *method)
 {
-    const char *last = strchr(text, ':') ? strrchr(text, ':') + 1 : text;
+    const char *last = sc_text_after_last(text, ':');
     gint64 count = 1;
     gboolean counted = sc_count_parse(last, &count);
     if (strchr(text, ',') || !method) {
@@ -216,9 +215,9 @@ static void equate_mail(ScForeign *job, const ScForeignOption *option)
     ScMailEvents mail = {.begin = all || sc_list_has_string(events, "BEGIN"),
                          .end = all || sc_list_has_string(events, "END"),
                          .fail = sc_list_has_string(events, "FAIL")};
+    static const char *const known[] = {"ALL", "BEGIN", "END", "FAIL", "NONE", NULL};
     SC_EACH (const char, event, events)
-        mail.other |= !g_strv_contains(
-            (const char *const[]){"ALL", "BEGIN", "END", "FAIL", "NONE", NULL}, event);
+        mail.other |= !g_strv_contains(known, event);
     sc_equate_mail(job, option, mail);
 }
 

@@ -228,22 +228,24 @@ gboolean sc_read_scontrol_line(ScForeignListing *in, const char *text)
 
 static void set_squeue_cell(ScForeignRecord *record, const char *heading, char *cell)
 {
-    static const char *const keys[][2] = {{"JOBID", "JobId"},    {"PARTITION", "Partition"},
-                                          {"USER", "UserId"},    {"ST", "JobState"},
-                                          {"STATE", "JobState"}, {"NODES", "NumNodes"},
-                                          {"CPUS", "NumCPUs"},   {"START_TIME", "StartTime"},
-                                          {"REASON", "Reason"},  {"NODELIST", "NodeList"},
-                                          {"QOS", "QOS"},        {"ACCOUNT", "Account"}};
+    static const char *const keys[][2] = {
+        {"JOBID", "JobId"},    {"PARTITION", "Partition"},
+        {"USER", "UserId"},    {"ST", "JobState"},
+        {"STATE", "JobState"}, {"NODES", "NumNodes"},
+        {"CPUS", "NumCPUs"},   {"START_TIME", "StartTime"},
+        {"REASON", "Reason"},  {"NODELIST", "NodeList"},
+        {"QOS", "QOS"},        {"ACCOUNT", "Account"},
+        {NULL, NULL},
+    };
     if (strcmp(heading, "NODELIST(REASON)") == 0) {
         gboolean is_reason = *cell == '(' && g_str_has_suffix(cell, ")");
         if (is_reason)
             cell[strlen(cell) - 1] = '\0';
         sc_foreign_record_set(record, is_reason ? "Reason" : "NodeList", cell + is_reason);
     }
-    for (gsize i = 0; i < G_N_ELEMENTS(keys); i++) {
-        if (strcmp(keys[i][0], heading) == 0)
-            sc_foreign_record_set(record, keys[i][1], cell);
-    }
+    const char *key = sc_text_lookup(keys, heading, NULL);
+    if (key)
+        sc_foreign_record_set(record, key, cell);
 }
 
 /* A name, and a reason in parentheses, may hold blanks. */

@@ -118,10 +118,9 @@ static void add(ScForeign *job, const ScForeignSpec *spec, const char *name, con
         }
         value = *(const ScSource *)words.items[++*index];
         if (value.line != word->line)
-            sc_diag(&job->request->diags, SC_WARNING, SC_CODE_MISSING_VALUE,
-                    sc_location_whole(word),
-                    "%s has no value of its own, so it takes %s from a later line", name,
-                    sc_text_quote(job->arena, value.text));
+            sc_request_warn(job->request, SC_CODE_MISSING_VALUE, word,
+                            "%s has no value of its own, so it takes %s from a later line", name,
+                            sc_text_quote(job->arena, value.text));
     }
     value.option = name;
     sc_foreign_add(job, spec, value, origin);
@@ -213,45 +212,35 @@ static guint read_words(ScForeign *job, ScList words, ScOrigin origin)
 
 static void read_environment(ScForeign *job, const char *const *environment)
 {
-    static const char *const variables[][2] = {
-        {"SBATCH_ACCOUNT", "--account"},
-        {"SBATCH_ARRAY_INX", "--array"},
-        {"SBATCH_CONSTRAINT", "--constraint"},
-        {"SBATCH_CPUS_PER_GPU", "--cpus-per-gpu"},
-        {"SBATCH_EXCLUSIVE", "--exclusive"},
-        {"SBATCH_GPUS", "--gpus"},
-        {"SBATCH_GPUS_PER_NODE", "--gpus-per-node"},
-        {"SBATCH_GPUS_PER_TASK", "--gpus-per-task"},
-        {"SBATCH_GRES", "--gres"},
-        {"SBATCH_JOB_NAME", "--job-name"},
-        {"SBATCH_MEM_PER_CPU", "--mem-per-cpu"},
-        {"SBATCH_MEM_PER_GPU", "--mem-per-gpu"},
-        {"SBATCH_MEM_PER_NODE", "--mem"},
-        {"SBATCH_OVERCOMMIT", "--overcommit"},
-        {"SBATCH_PARTITION", "--partition"},
-        {"SBATCH_QOS", "--qos"},
-        {"SBATCH_RESERVATION", "--reservation"},
-        {"SBATCH_THREADS_PER_CORE", "--threads-per-core"},
-        {"SBATCH_TIMELIMIT", "--time"},
-    };
+    ScList names =
+        sc_text_split(job->arena,
+                      "ACCOUNT ARRAY_INX CONSTRAINT CPUS_PER_GPU EXCLUSIVE GPUS GPUS_PER_NODE "
+                      "GPUS_PER_TASK GRES JOB_NAME MEM_PER_CPU MEM_PER_GPU MEM_PER_NODE OVERCOMMIT "
+                      "PARTITION QOS RESERVATION THREADS_PER_CORE TIMELIMIT",
+                      " ");
+    /* The other variables are named after their options: SBATCH_JOB_NAME sets --job-name. */
+    static const char *const irregular[][2] = {
+        {"ARRAY_INX", "array"}, {"MEM_PER_NODE", "mem"}, {"TIMELIMIT", "time"}, {NULL, NULL}};
     job->component = 0;
-    for (gsize i = 0; i < G_N_ELEMENTS(variables); i++) {
-        const char *text = g_environ_getenv((char **)environment, variables[i][0]);
-        const ScForeignSpec *spec = text ? sc_foreign_spec(&sc_slurm, variables[i][1]) : NULL;
+    SC_EACH (const char, name, names) {
+        const char *variable = sc_printf(job->arena, "SBATCH_%s", name);
+        g_autofree char *lower = g_strdelimit(g_ascii_strdown(name, -1), "_", '-');
+        const char *option = sc_printf(job->arena, "--%s", sc_text_lookup(irregular, name, lower));
+        const char *text = g_environ_getenv((char **)environment, variable);
+        const ScForeignSpec *spec = text ? sc_foreign_spec(&sc_slurm, option) : NULL;
         if (!spec || (!*text && (spec->flags & SC_TAKES_VALUE)))
             continue;
-        ScSource value = {.text = sc_strdup(job->arena, text), .file = variables[i][0]};
+        ScSource value = {.text = sc_strdup(job->arena, text), .file = variable};
         sc_foreign_add(job, spec, value, SC_FROM_ENVIRONMENT);
         sc_diag(&job->request->diags, SC_NOTE, SC_CODE_OVERRIDDEN, SC_NOWHERE,
-                "%s is set, which means %s unless the command line has that option too",
-                variables[i][0], sc_as_written(job, sc_list_last(job->options)));
+                "%s is set, which means %s unless the command line has that option too", variable,
+                sc_as_written(job, sc_list_last(job->options)));
     }
 }
 
 /* sbatch reads #BSUB lines too. It uses -n, and refuses -R. */
 static void read_bsub_words(ScForeign *job, ScList words)
 {
-    ScDiags *diags = &job->request->diags;
     for (guint i = 0; i < words.length && !sc_peek(job, "--ignore-pbs"); i++) {
         const ScSource *word = words.items[i];
         const ScOptionSpec *spec = sc_option_match(word->text);
@@ -266,11 +255,12 @@ static void read_bsub_words(ScForeign *job, ScList words)
         const char *effect = counted ? "and uses the last number of this option as --ntasks"
                                      : "but slotcalc counts only their -n";
         const char *rest = refused ? "and refuses -R" : effect;
-        ScDiag *diag = sc_diag(diags, refused ? SC_ERROR : SC_WARNING, SC_CODE_LOOSE_DIRECTIVE,
-                               sc_location_whole(word), "sbatch reads #BSUB lines too, %s", rest);
+        ScDiag *diag =
+            sc_diag(&job->request->diags, refused ? SC_ERROR : SC_WARNING, SC_CODE_LOOSE_DIRECTIVE,
+                    sc_location_whole(word), "sbatch reads #BSUB lines too, %s", rest);
         diag->hint = "--ignore-pbs makes it ignore them";
         diag->unsure = refused;
-        value.text = strchr(value.text, ',') ? strrchr(value.text, ',') + 1 : value.text;
+        value.text = sc_text_after_last(value.text, ',');
         value.option = spec->name;
         if (counted)
             sc_foreign_add(job, sc_foreign_spec(&sc_slurm, "--ntasks"), value, SC_FROM_OPTION_FILE);

@@ -5,9 +5,10 @@
 #include "sched/slurm/reasons.h"
 #include "sched/slurm/slurm.h"
 
-/* Where a core has several threads, Slurm may round the job's CPUs up to whole cores. */
-static void assume_single_threads(ScForeignCase *in, const ScResult *result)
+static void complete(ScForeignCase *in, ScResult *result)
 {
+    sc_qos_check(result, in->cluster, in->job->qos);
+    /* Where a core has several threads, Slurm may round the job's CPUs up to whole cores. */
     const ScClusterState *state = sc_cluster_state_at(in->cluster, 0);
     gint64 threads = state->host_count ? 1 : 2;
     SC_EACH (const ScAlikeHosts, group, state->alike_hosts)
@@ -22,12 +23,6 @@ static void assume_single_threads(ScForeignCase *in, const ScResult *result)
                    .count = threads,
                    .figures = {SC_SLOTS, (double)cpus,
                                (double)(sc_divide_up(cpus, threads) * threads)}));
-}
-
-static void complete(ScForeignCase *in, ScResult *result)
-{
-    sc_qos_check(result, in->cluster, in->job->qos);
-    assume_single_threads(in, result);
 }
 
 static void check_allocation(ScResult *result)

@@ -11,12 +11,11 @@
 static gboolean scan_node_count(ScForeign *job, const ScSource *value, const char **cursor,
                                 gint64 *count)
 {
-    const gint64 kilo = 1024;
     if (!sc_read_count_at(job, value, cursor, count))
         return FALSE;
     ScUnit unit = sc_unit_guess(*cursor, 1);
     if (unit == SC_KB || unit == SC_MB) {
-        *count *= unit == SC_KB ? kilo : kilo * kilo;
+        *count *= unit == SC_KB ? 1024 : 1024 * 1024;
         ++*cursor;
     }
     return TRUE;
@@ -48,8 +47,6 @@ static gboolean scan_nodes(ScForeign *job, const ScSource *value, ScRange *nodes
 static gboolean read_nodes(ScForeign *job, const ScForeignOption *option, ScComponent *component)
 {
     ScRange nodes = {0, 0};
-    if (!option)
-        return FALSE;
     if (!scan_nodes(job, &option->value, &nodes)) {
         sc_refuse_value(job, option, SC_CODE_BAD_COUNT,
                         "a number of nodes above 0, or a range such as 2-4");
@@ -101,14 +98,6 @@ ScList sc_slurm_split_nodes(ScArena *arena, const char *list)
     return sc_text_split(arena, names, " ");
 }
 
-static void equate_node_list(ScForeign *job, const ScForeignOption *option, gboolean is_all)
-{
-    if (is_all)
-        sc_equate_names(job, option, "-m", sc_slurm_split_nodes(job->arena, option->value.text));
-    else
-        sc_leave_out(job, option, "-m would allow only these nodes");
-}
-
 static void fit_nodes_to_tasks(ScForeign *job, ScComponent *component, const ScForeignOption *nodes,
                                const ScForeignOption *per_node)
 {
@@ -146,7 +135,7 @@ static gboolean read_tasks(ScForeign *job, ScComponent *component)
     gint64 tasks = sc_read_positive(job, tasks_option);
     gint64 per_node = sc_read_positive(job, per_node_option);
     gint64 listed = list ? count_listed(list->value.text) : 0;
-    gboolean has_nodes = read_nodes(job, nodes_option, component);
+    gboolean has_nodes = nodes_option && read_nodes(job, nodes_option, component);
     if (!has_nodes)
         component->nodes = (ScRange){MAX(listed, 1), tasks ? SC_OPEN : MAX(listed, 1)};
     if (tasks) {
@@ -163,8 +152,10 @@ static gboolean read_tasks(ScForeign *job, ScComponent *component)
                 "--nodelist is past slotcalc's limit of a million names");
     else if (list && !listed && !has_nodes)
         sc_not_evaluated(job, list);
+    else if (list && listed >= component->nodes.max)
+        sc_equate_names(job, list, "-m", sc_slurm_split_nodes(job->arena, list->value.text));
     else if (list)
-        equate_node_list(job, list, listed >= component->nodes.max);
+        sc_leave_out(job, list, "-m would allow only these nodes");
     add_count_adjustable(job, tasks_option, tasks);
     if (has_nodes && tasks)
         sc_add_adjustable(job, (ScAdjustable){"--nodes", .count = component->nodes.max,
@@ -189,10 +180,8 @@ static double read_memory(ScForeign *job, const ScForeignOption *option)
         return 0;
     amount.unit = sc_unit_guess(text, strlen(text));
     if (amount.unit != SC_BARE || !*text) {
-        char *argument =
-            sc_strdup(job->arena, sc_memory_argument(job->arena, sc_amount_mb(amount, SC_MB)));
-        argument[strlen(argument) - 1] = '\0';
-        diag->fix = argument;
+        const char *argument = sc_memory_argument(job->arena, sc_amount_mb(amount, SC_MB));
+        diag->fix = sc_strndup(job->arena, argument, strlen(argument) - strlen("B"));
         diag->unsure = TRUE;
     }
     return 0;
@@ -321,9 +310,8 @@ void sc_slurm_interpret(ScForeign *job)
             sc_not_evaluated(job, sc_take(job, "--nodes"));
         sc_slurm_equate_job(job);
     }
-    for (job->component = 0;
-         job->component <= last && exclusive_components && exclusive_components <= last;
-         job->component++) {
+    gboolean is_mixed = exclusive_components && exclusive_components <= last;
+    for (job->component = 0; is_mixed && job->component <= last; job->component++) {
         const ScForeignOption *exclusive = sc_take(job, "--exclusive");
         if (exclusive)
             sc_not_evaluated(job, exclusive);
