@@ -38,7 +38,8 @@ const char sc_usage[] =
     "What to print:\n"
     "  --json           one JSON object for each request\n"
     "  --print FIELD    only one value of the JSON, such as slots.min\n"
-    "  --color WHEN     auto, always or never\n"
+    "  --explain        also the rules and facts that the verdict rests on\n"
+    "  --color WHEN      auto, always or never\n"
     "  --help, --version\n"
     "\n"
     "Exit status: 0 fits, waits or unchecked; 1 never; 2 rejected; 3 an error.\n"
@@ -47,10 +48,10 @@ const char sc_usage[] =
     "  slotcalc --limit 16 -n 4 -R 'affinity[core(6)]'\n";
 
 /* Options without a value come first, then those that store their value, then the others. */
-typedef enum { JSON, HELP, VERSION, LIVE, AUDIT, PRINT, AT, USER, OUTPUT, COLOR } Option;
-static const char *const names[] = {"--json",  "--help", "--version", "--live",   "--audit",
-                                    "--print", "--at",   "--user",    "--output", "--color",
-                                    "--limit", "--set",  "--cluster", "--hosts",  NULL};
+typedef enum { JSON, HELP, VERSION, LIVE, AUDIT, EXPLAIN, PRINT, AT, USER, OUTPUT, COLOR } Option;
+static const char *const names[] = {
+    "--json", "--help",   "--version", "--live",  "--audit", "--explain", "--print", "--at",
+    "--user", "--output", "--color",   "--limit", "--set",   "--cluster", "--hosts", NULL};
 
 static gboolean terminal_wants_color(void)
 {
@@ -71,11 +72,9 @@ static gboolean set_color(ScOptions *options, const char *when, GError **error)
 
 static gboolean apply(ScOptions *options, Option option, const char *value, GError **error)
 {
-    gboolean *flags[] = {[JSON] = &options->json,
-                         [HELP] = &options->help,
-                         [VERSION] = &options->version,
-                         [LIVE] = &options->live,
-                         [AUDIT] = &options->audit};
+    gboolean *flags[] = {
+        [JSON] = &options->json, [HELP] = &options->help,   [VERSION] = &options->version,
+        [LIVE] = &options->live, [AUDIT] = &options->audit, [EXPLAIN] = &options->explain};
     const char **texts[] = {[PRINT] = &options->field,
                             [AT] = &options->at,
                             [USER] = &options->user,

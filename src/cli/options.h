@@ -8,7 +8,7 @@ typedef struct {
     const char *user, *at;
     ScCluster *cluster;
     ScContext context;
-    gboolean json, color, help, version;
+    gboolean json, explain, color, help, version;
     gboolean audit, live;
     const char *output;
     const char *field;   /* --print */

@@ -3,6 +3,7 @@
 
 #include "base/error.h"
 #include "base/text.h"
+#include "report/explain.h"
 #include "report/json.h"
 #include "report/text.h"
 
@@ -43,5 +44,7 @@ gboolean sc_output_format(GString *out, const ScOptions *options, const ScResult
         sc_report_json(out, result);
     else
         sc_report_text(out, result, options->color);
+    if (options->explain && !options->json)
+        sc_report_explanation(out, result, options->color);
     return TRUE;
 }

@@ -50,7 +50,7 @@ gboolean sc_state_can_check(const ScClusterState *state, const char *queue)
         (queue && sc_queue_config_find(state->queues, queue)))
         return TRUE;
     SC_EACH (const ScLimit, limit, state->limits) {
-        if (limit->style <= SC_STYLE_OPTION)
+        if (!sc_limit_is_older_style(limit))
             return TRUE;
     }
     return FALSE;
@@ -63,4 +63,15 @@ guint sc_state_compute_unit_type(const ScClusterState *state, const char *name)
             return i;
     }
     return state->default_compute_unit_type;
+}
+
+gboolean sc_limit_is_older_style(const ScLimit *limit)
+{
+    return limit->style != SC_STYLE_SECTION && limit->style != SC_STYLE_OPTION;
+}
+
+gboolean sc_limit_counts_queue(const ScLimit *limit)
+{
+    return sc_limit_is_older_style(limit) && limit->consumers[SC_BY_QUEUE].names.length &&
+           !limit->consumers[SC_BY_USER].names.length && !limit->host_names.names.length;
 }

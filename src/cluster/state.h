@@ -194,6 +194,8 @@ typedef struct ScClusterState {
     GHashTable *user_usage, *queue_usage; /* name to ScUsage; groups are among the users */
     ScList limit_usage;                   /* ScUsage */
 
+    gboolean is_peer; /* lsid names volclava or OpenLava, not IBM LSF */
+
     /* If saved output and the configuration disagree: the state that results from trusting the
      * saved output instead. Otherwise NULL. */
     const struct ScClusterState *by_saved_output;
@@ -213,3 +215,7 @@ guint sc_state_compute_unit_type(const ScClusterState *state, const char *name);
 guint sc_state_compute_unit(const ScClusterState *state, guint unit, guint type);
 /* Whether anything is known that a job in `queue`, which may be NULL, could be checked against. */
 gboolean sc_state_can_check(const ScClusterState *state, const char *queue);
+/* Whether the limit is a keyword such as UJOB_LIMIT or MAX_JOBS, not a Limit section or --limit. */
+gboolean sc_limit_is_older_style(const ScLimit *limit);
+/* Whether it is an older-style limit on all jobs of a queue together, as QJOB_LIMIT is. */
+gboolean sc_limit_counts_queue(const ScLimit *limit);

@@ -9,14 +9,15 @@ typedef struct {
     const ScInput *input;
     ScArena *scratch; /* also owns the evaluations that are only looked at */
     int minute;
-    guint consulted; /* the assumptions that any of the evaluations has used */
+    ScList refusals;     /* ScEvaluation: the queues that refused the job before one took it */
+    ScRuleSet consulted; /* by any of the evaluations */
 } Choice;
 
 static ScEvaluation *evaluate(Choice *choice, int minute, const char *queue)
 {
     ScEvaluation *eval = sc_evaluation_new(choice->input, minute);
     sc_evaluate_queue(eval, queue);
-    choice->consulted |= eval->consulted;
+    sc_rules_unite(&choice->consulted, eval->consulted);
     return eval;
 }
 
@@ -50,9 +51,11 @@ static void try_later_queues(Choice *choice, ScEvaluation *eval, ScList queues, 
         g_autoptr(ScEvaluation) later = evaluate(choice, choice->minute, queues.items[i]);
         if (sc_verdict_blocks(later->result->verdict))
             continue;
-        sc_result_doubt_all(result,
-                            SC_SAY(eval->arena, sc_say_assume_first_queue, .queue = result->queue,
-                                   .other = sc_strdup(eval->arena, queues.items[i])));
+        SC_EACH (ScReason, reason, result->reasons)
+            sc_reason_uses(reason, SC_RULE_QUEUE_CHOICE);
+        sc_result_assume(result,
+                         SC_SAY(eval->arena, sc_say_assume_first_queue, .queue = result->queue,
+                                .other = sc_strdup(eval->arena, queues.items[i])));
         return;
     }
 }
@@ -64,16 +67,13 @@ static void note_refusal(ScEvaluation *eval, const ScResult *refusal)
     if (refusal != eval->result)
         SC_DIAGNOSE(eval, SC_NOTE, SC_CODE_QUEUE_PASSED_OVER, SC_NOWHERE, sc_say_queue_passed_over,
                     .queue = refusal->queue, .part = first->statement);
-    SC_EACH (ScReason, reason, eval->result->reasons) {
-        for (guint i = 0; i < first->grounds.doubts.length; i++)
-            sc_reason_doubt(eval->arena, reason, first->grounds.doubts.items[i]);
-    }
+    SC_EACH (ScReason, reason, eval->result->reasons)
+        sc_grounds_unite(eval->arena, &reason->grounds, &first->grounds);
 }
 
 /* bsub takes the first queue that accepts the job, even one in which it will never start. */
-static ScEvaluation *first_that_accepts(Choice *choice)
+static ScEvaluation *first_that_accepts(Choice *choice, ScList queues)
 {
-    ScList queues = queues_to_try(choice);
     if (queues.length < 2 || choice->input->request->diags.errors)
         return evaluate(choice, choice->minute, sc_list_first(queues));
     ScList refusals = {0};
@@ -85,8 +85,14 @@ static ScEvaluation *first_that_accepts(Choice *choice)
         else
             chosen = eval;
     }
-    chosen = chosen ? chosen : sc_list_first(refusals);
-    SC_EACH (ScEvaluation, refusal, refusals) {
+    choice->refusals = refusals;
+    return chosen ? chosen : sc_list_first(refusals);
+}
+
+/* Records how the result depends on the queues before and after the chosen one. */
+static void note_other_queues(Choice *choice, ScEvaluation *chosen, ScList queues)
+{
+    SC_EACH (ScEvaluation, refusal, choice->refusals) {
         note_refusal(chosen, refusal->result);
         if (refusal != chosen)
             sc_result_keep(chosen->result, refusal->result);
@@ -96,8 +102,7 @@ static ScEvaluation *first_that_accepts(Choice *choice)
             sc_doubt(chosen, reason, sc_say_doubt_too_many_cases);
     }
     if (chosen->result->verdict == SC_NEVER)
-        try_later_queues(choice, chosen, queues, refusals.length + 1);
-    return chosen;
+        try_later_queues(choice, chosen, queues, choice->refusals.length + 1);
 }
 
 /* The minutes until the configuration's #if time() blocks let the job start; -1 if they never do.
@@ -164,14 +169,16 @@ static ScEvaluation *try_opening_time(Choice *choice, ScEvaluation *eval)
 ScEvaluation *sc_choose_queue(const ScInput *input)
 {
     g_autoptr(ScArena) scratch = sc_arena_new();
-    Choice choice = {input, scratch, sc_week_minute_of(input->context->time), 0};
-    ScEvaluation *eval = first_that_accepts(&choice);
+    Choice choice = {input, scratch, .minute = sc_week_minute_of(input->context->time)};
+    ScList queues = queues_to_try(&choice);
+    ScEvaluation *eval = first_that_accepts(&choice, queues);
     if (input->cluster->states.length > 1 && !input->request->diags.errors) {
         if (sc_verdict_blocks(eval->result->verdict))
             try_other_times(&choice, eval);
         else if (!sc_queue_is_open(eval->queue, eval->minute))
             eval = try_opening_time(&choice, eval);
     }
+    note_other_queues(&choice, eval, queues);
     eval->consulted = choice.consulted;
     return eval;
 }

@@ -128,7 +128,7 @@ static void place_choices(ScEvaluation *eval, ScPlan *plan, ScList choices, ScLi
 static void evaluate_plans(ScEvaluation *eval)
 {
     ScResult *result = eval->result;
-    ScList caps = sc_find_caps(eval);
+    ScList caps = eval->caps = sc_find_caps(eval);
     SC_EACH (ScPlan, plan, result->plans) {
         sc_size_plan(eval, plan);
         sc_find_contradictions(eval, plan);
@@ -148,19 +148,37 @@ static void evaluate_plans(ScEvaluation *eval)
     result->grant = all.grant;
     result->placement = all.placement;
     result->tightest = all.tightest;
-    sc_list_extend(eval->arena, &result->reasons, all.reasons);
+    SC_EACH (ScReason, reason, all.reasons) {
+        /* What bsub refuses because of the number of tasks does not depend on slots and hosts. */
+        if (reason->code != SC_CODE_TASK_LIMIT && reason->code != SC_CODE_SIZE_LIST)
+            sc_rules_unite(&reason->grounds.rules, result->grounds.rules);
+        sc_list_add(eval->arena, &result->reasons, reason);
+    }
 }
 
-/* The worst effect first. Among limits on slots that the job is above, the lowest first. */
-static int by_weight(const void *a, const void *b, G_GNUC_UNUSED void *unused)
+/* The worst effect first. The sort is stable, so other reasons keep their order. */
+static int by_effect(const void *a, const void *b, G_GNUC_UNUSED void *unused)
 {
     const ScReason *x = *(ScReason *const *)a;
     const ScReason *y = *(ScReason *const *)b;
-    if (x->effect != y->effect)
-        return x->effect > y->effect ? -1 : 1;
-    if (x->alternative != y->alternative || x->code != SC_CODE_LIMIT_SLOTS || y->code != x->code)
-        return 0;
-    return (x->figures.have > y->figures.have) - (x->figures.have < y->figures.have);
+    return (int)y->effect - (int)x->effect;
+}
+
+/* Sorts the limits on slots among themselves, so that the lowest is named first. */
+static void put_lowest_limit_first(ScList reasons)
+{
+    ScReason **items = (ScReason **)reasons.items;
+    for (guint i = 0; i < reasons.length; i++) {
+        for (guint j = i + 1; j < reasons.length && items[i]->code == SC_CODE_LIMIT_SLOTS; j++) {
+            ScReason *later = items[j];
+            if (later->code == SC_CODE_LIMIT_SLOTS && later->effect == items[i]->effect &&
+                later->alternative == items[i]->alternative &&
+                later->figures.have < items[i]->figures.have) {
+                items[j] = items[i];
+                items[i] = later;
+            }
+        }
+    }
 }
 
 static void draw_verdict(ScEvaluation *eval)
@@ -173,8 +191,9 @@ static void draw_verdict(ScEvaluation *eval)
             reason->lsf_text = NULL;
         }
     }
-    g_qsort_with_data(result->reasons.items, (int)result->reasons.length, sizeof(void *), by_weight,
+    g_qsort_with_data(result->reasons.items, (int)result->reasons.length, sizeof(void *), by_effect,
                       NULL);
+    put_lowest_limit_first(result->reasons);
     result->verdict = sc_reasons_verdict(result->reasons);
     gboolean has_facts =
         eval->context->limits.length || sc_state_can_check(eval->state, result->queue);

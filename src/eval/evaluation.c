@@ -3,9 +3,8 @@
 const ScClusterState *sc_input_state(const ScInput *input, int minute)
 {
     const ScClusterState *state = sc_cluster_state_at(input->cluster, minute);
-    return state->by_saved_output && input->assumed.value[SC_ASSUME_SOURCES]
-               ? state->by_saved_output
-               : state;
+    return state->by_saved_output && input->readings.of[SC_RULE_SOURCES] ? state->by_saved_output
+                                                                         : state;
 }
 
 ScEvaluation *sc_evaluation_new(const ScInput *input, int minute)
@@ -25,7 +24,7 @@ ScEvaluation *sc_evaluation_new(const ScInput *input, int minute)
                          .possible_groups = sc_membership_new(arena, state, user, SC_MAYBE)};
     result->read_errors = state->read_errors;
     if (sc_cluster_state_at(input->cluster, minute)->by_saved_output)
-        sc_assumed(&eval, SC_ASSUME_SOURCES);
+        sc_reading(&eval, SC_RULE_SOURCES);
     return SC_COPY(arena, ScEvaluation, &eval);
 }
 
@@ -35,10 +34,15 @@ void sc_evaluation_free(ScEvaluation *eval)
         sc_result_free(eval->result);
 }
 
-guint sc_assumed(ScEvaluation *eval, ScAssumption assumption)
+guint sc_reading(ScEvaluation *eval, ScRule rule)
 {
-    eval->consulted |= 1U << assumption;
-    return eval->input.assumed.value[assumption];
+    sc_rules_add(&eval->consulted, rule);
+    return eval->input.readings.of[rule];
+}
+
+void sc_uses(ScEvaluation *eval, ScRule rule)
+{
+    sc_rules_add(&eval->result->grounds.rules, rule);
 }
 
 ScReason *sc_add_reason(ScEvaluation *eval, ScList *reasons, ScVerdict effect, ScCode code,

@@ -1,18 +1,22 @@
-/* The state of one evaluation: one request, in one queue, at one time of the week, with one value
- * for each assumption. The steps in the folders below read it and fill in its result. */
+/* The state of one evaluation: one request, in one queue, at one time of the week, with one
+ * reading of each rule. The steps in the folders below read it and fill in its result. */
 #pragma once
 
 #include "cluster/cluster.h"
-#include "eval/assumptions.h"
 #include "eval/context.h"
 #include "result/result.h"
+
+/* Which reading of each rule is applied. Reading 0 is the likeliest. */
+typedef struct {
+    guint8 of[SC_RULES];
+} ScReadings;
 
 /* What is to be evaluated. */
 typedef struct {
     const ScRequest *request;
     const ScCluster *cluster;
     const ScContext *context;
-    ScAssumed assumed;
+    ScReadings readings;
     gboolean verdict_only; /* the sizes on the cluster's hosts and the grant are not wanted */
 } ScInput;
 
@@ -25,23 +29,28 @@ typedef struct {
     ScResult *result;
     ScArena *arena; /* the result's, which also holds this struct */
 
-    guint consulted;                          /* a bit for each assumption that was used */
+    ScRuleSet consulted;                      /* the rules whose reading was asked for */
     const ScQueueConfig *queue, *application; /* NULL when not known */
     const ScHostSet *chosen_hosts;            /* of -m or -hostfile */
     ScMembership certain_groups;              /* names absent from lsb.users count as users */
     ScMembership possible_groups;             /* such names may be the user's UNIX groups */
-    gboolean unproved; /* nothing was found that stops the job, but no placement either */
+    ScList caps;                              /* ScCap: the limits that apply to the job */
+    ScList unchecked_resources; /* names that the job asks for, and of which too little is known */
+    gboolean unproved;          /* nothing was found that stops the job, but no placement either */
 } ScEvaluation;
 
-/* The cluster at a minute of the week, as the input's assumptions take it. */
+/* The cluster at a minute of the week, as the input's readings take it. */
 const ScClusterState *sc_input_state(const ScInput *input, int minute);
 /* An evaluation with an empty result. Freeing that result frees the evaluation too. */
 ScEvaluation *sc_evaluation_new(const ScInput *input, int minute);
 void sc_evaluation_free(ScEvaluation *eval);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(ScEvaluation, sc_evaluation_free)
 
-/* The value to use for an assumption. Asking records that the result may depend on it. */
-guint sc_assumed(ScEvaluation *eval, ScAssumption assumption);
+/* The reading of a rule to apply. Ask only where the readings differ, because asking makes slotcalc
+ * evaluate the job again under each of them. */
+guint sc_reading(ScEvaluation *eval, ScRule rule);
+/* Records that the job's size or placement depends on a rule, and so every reason about them. */
+void sc_uses(ScEvaluation *eval, ScRule rule);
 /* Adds a new reason to `reasons`, which are the result's or a plan's, and returns it. */
 ScReason *sc_add_reason(ScEvaluation *eval, ScList *reasons, ScVerdict effect, ScCode code,
                         const ScStatement *statement);

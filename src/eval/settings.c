@@ -8,18 +8,18 @@ static gboolean is_known(const ScEvaluation *eval, ScSettingFile file, const cha
     return settings->seen[file] || sc_settings_get(settings, name);
 }
 
-static gboolean is_on(ScEvaluation *eval, ScSettingFile file, const char *name,
-                      ScAssumption assumption, gboolean likeliest)
+static gboolean is_on(ScEvaluation *eval, ScSettingFile file, const char *name, ScRule rule,
+                      gboolean likeliest)
 {
     if (is_known(eval, file, name))
         return sc_settings_is_on(&eval->state->settings, name);
-    return sc_assumed(eval, assumption) == 0 ? likeliest : !likeliest;
+    return sc_reading(eval, rule) == 0 ? likeliest : !likeliest;
 }
 
 gboolean sc_charges_allocation(ScEvaluation *eval)
 {
     return eval->context->charges_allocation || eval->context->foreign_rules ||
-           is_on(eval, SC_LSF_CONF, "LSB_ENABLE_HPC_ALLOCATION", SC_ASSUME_HPC_ALLOCATION, TRUE);
+           is_on(eval, SC_LSF_CONF, "LSB_ENABLE_HPC_ALLOCATION", SC_RULE_HPC_ALLOCATION, TRUE);
 }
 
 ScLevel sc_slot_level(ScEvaluation *eval)
@@ -31,7 +31,7 @@ ScLevel sc_slot_level(ScEvaluation *eval)
     if (eval->context->foreign_rules)
         return SC_CORE;
     if (!is_known(eval, SC_LSF_CONF, "EGO_DEFINE_NCPUS"))
-        return levels[sc_assumed(eval, SC_ASSUME_NCPUS)].level;
+        return levels[sc_reading(eval, SC_RULE_NCPUS)].level;
     const char *value = sc_settings_value(&eval->state->settings, "EGO_DEFINE_NCPUS");
     for (gsize i = 0; value && i < G_N_ELEMENTS(levels); i++) {
         if (g_ascii_strcasecmp(value, levels[i].value) == 0)
@@ -43,7 +43,7 @@ ScLevel sc_slot_level(ScEvaluation *eval)
 gboolean sc_schedules_by_slot(ScEvaluation *eval)
 {
     return eval->context->foreign_rules ||
-           is_on(eval, SC_LSB_PARAMS, "PARALLEL_SCHED_BY_SLOT", SC_ASSUME_BY_SLOT, FALSE);
+           is_on(eval, SC_LSB_PARAMS, "PARALLEL_SCHED_BY_SLOT", SC_RULE_BY_SLOT, FALSE);
 }
 
 ScMethod sc_reservation_method(ScEvaluation *eval, const char *resource, ScMethod written)
@@ -55,9 +55,12 @@ ScMethod sc_reservation_method(ScEvaluation *eval, const char *resource, ScMetho
         if (own && own->method != SC_PER_DEFAULT)
             return own->method;
         if (!own || !own->per_host)
-            return SC_PER_JOB;
+            return sc_settings_is_on(&eval->state->settings, "RESOURCE_RESERVE_PER_TASK") &&
+                           sc_reading(eval, SC_RULE_SHARED_PER_TASK)
+                       ? SC_PER_TASK
+                       : SC_PER_JOB;
     }
-    return is_on(eval, SC_LSB_PARAMS, "RESOURCE_RESERVE_PER_TASK", SC_ASSUME_PER_TASK, FALSE)
+    return is_on(eval, SC_LSB_PARAMS, "RESOURCE_RESERVE_PER_TASK", SC_RULE_PER_TASK, FALSE)
                ? SC_PER_TASK
                : SC_PER_HOST;
 }
@@ -70,7 +73,7 @@ ScTruth sc_user_is_in(ScEvaluation *eval, ScList names, ScTruth harmful)
         return truth;
     if (truth == SC_NO && sc_lists_unknown_name(eval->state, names))
         return SC_MAYBE;
-    return truth == harmful && sc_assumed(eval, SC_ASSUME_UNIX_GROUPS) ? SC_MAYBE : truth;
+    return truth == harmful && sc_reading(eval, SC_RULE_UNIX_GROUPS) ? SC_MAYBE : truth;
 }
 
 gboolean sc_bare_unit_is_known(const ScEvaluation *eval)
@@ -82,14 +85,14 @@ ScUnit sc_bare_unit(ScEvaluation *eval, ScAmountUse use)
 {
     static const ScUnit units[] = {SC_MB, SC_KB, SC_GB, SC_TB};
     if (!sc_bare_unit_is_known(eval))
-        return units[sc_assumed(eval, SC_ASSUME_UNIT)];
+        return units[sc_reading(eval, SC_RULE_UNIT)];
     const ScSetting *setting = sc_settings_get(&eval->state->settings, "LSF_UNIT_FOR_LIMITS");
     ScUnit unit = SC_BARE;
     if (setting && *setting->value && sc_unit_parse(setting->value, strlen(setting->value), &unit))
         return unit;
     /* For -R, IBM's manual says KB while its examples mean MB. */
     if (use == SC_IN_RESREQ)
-        return units[sc_assumed(eval, SC_ASSUME_RESREQ_UNIT)];
+        return units[sc_reading(eval, SC_RULE_RESREQ_UNIT)];
     return use == SC_IN_MEMORY_LIMIT ? SC_KB : SC_MB;
 }
 
@@ -112,4 +115,25 @@ static double amount_in_select(void *eval, const char *resource, ScAmount amount
 ScScale sc_select_scale(ScEvaluation *eval)
 {
     return (ScScale){amount_in_select, eval};
+}
+
+/* Finds name=number, and a minus sign directly before a name. */
+static void find_old_syntax(const ScExpr *expr, void *found)
+{
+    if (expr->kind == SC_EXPR_SIGNED)
+        *(gboolean *)found |= strchr(expr->text, '-') && expr->operand->kind != SC_EXPR_NUMBER;
+    for (guint i = 1; expr->kind == SC_EXPR_EQUALITY && i < expr->links.length; i++) {
+        const ScLink *link = sc_expr_link(expr, i);
+        *(gboolean *)found |= link->op_extent.end - link->op_extent.start == 1 &&
+                              link->operand->kind == SC_EXPR_NUMBER;
+    }
+}
+
+gboolean sc_select_in_old_syntax(ScEvaluation *eval, const ScExpr *expr)
+{
+    gboolean found = FALSE;
+    if (!sc_settings_is_on(&eval->state->settings, "LSF_STRICT_RESREQ") &&
+        !eval->context->foreign_rules)
+        sc_expr_walk(expr, find_old_syntax, &found);
+    return found && sc_reading(eval, SC_RULE_STRICT_SELECT);
 }

@@ -27,3 +27,6 @@ double sc_resource_amount(ScEvaluation *eval, const char *resource, ScAmount amo
                           ScAmountUse use);
 /* The same conversion for the amounts in select. */
 ScScale sc_select_scale(ScEvaluation *eval);
+/* Whether `expr` is to be read in the old syntax of select, where that gives it another meaning.
+ * slotcalc does not evaluate that syntax, so such an expression rules no host out. */
+gboolean sc_select_in_old_syntax(ScEvaluation *eval, const ScExpr *expr);

@@ -4,6 +4,7 @@
 #include "base/text.h"
 #include "resreq/print.h"
 #include "result/certain.h"
+#include "result/rests_on.h"
 #include "result/wording.h"
 
 #include <math.h>
@@ -84,6 +85,21 @@ static json_t *words(ScArena *arena, const ScResult *result, const ScStatement *
     return string(sc_wording(arena, result->vocabulary, statement));
 }
 
+static json_t *rests_on_json(ScArena *arena, const ScResult *result, const ScReason *reason)
+{
+    json_t *array = json_array();
+    ScList list = sc_rests_on(arena, result, &reason->grounds, reason->effect);
+    SC_EACH (const ScBasis, basis, list)
+        json_array_append_new(
+            array, json_pack("{sosososososososb}", "type", string(basis->type), "name",
+                             string(basis->name), "text", string(basis->text), "evidence",
+                             string(basis->evidence), "source", string(basis->source),
+                             "other_reading", string(basis->other), "age_seconds",
+                             sc_json_number(basis->age < 0 ? NAN : (double)basis->age), "holds",
+                             basis->holds));
+    return array;
+}
+
 static json_t *reason_json(ScArena *arena, const ScResult *result, const ScReason *reason)
 {
     json_t *object = json_object();
@@ -103,6 +119,7 @@ static json_t *reason_json(ScArena *arena, const ScResult *result, const ScReaso
         json_array_append_new(funnel, json_pack("{sIso}", "hosts", (json_int_t)step->hosts, "label",
                                                 words(arena, result, step->label)));
     put(object, "funnel", funnel);
+    put(object, "rests_on", rests_on_json(arena, result, reason));
     put(object, "alternative", count_or_null(reason->alternative));
     return object;
 }
@@ -211,6 +228,7 @@ static void put_lists(ScArena *arena, json_t *object, const ScResult *result)
     put(object, "diagnostics", diagnostics);
     put(object, "assumptions",
         strings(sc_wording_list(arena, result->vocabulary, result->assumptions)));
+    put(object, "caveats", strings(sc_wording_list(arena, result->vocabulary, result->caveats)));
     put(object, "not_checked",
         strings(sc_wording_list(arena, result->vocabulary, result->not_checked)));
 }

@@ -36,13 +36,21 @@ static const char *summary(const ScPage *page, const ScResult *result)
                          .queue = result->queue, .part = &inner);
 }
 
+static void write_answer(ScPage *page, const ScResult *result, const char *text)
+{
+    sc_page_wrap(page, INDENT,
+                 result->caveats.length ? SC_PAGE_WORDS(page, sc_say_with_caveats, .text = text,
+                                                        .parts = result->caveats)
+                                        : text);
+}
+
 static void write_headline(ScPage *page, const ScResult *result)
 {
     static const ScStyle styles[] = {SC_GREEN, SC_YELLOW, SC_CYAN, SC_RED, SC_RED};
     sc_page_write(page, styles[result->verdict], sc_verdict_name(result->verdict));
     sc_page_write(page, SC_PLAIN, ": ");
     const ScReason *first = sc_list_first(result->reasons);
-    sc_page_wrap(page, INDENT,
+    write_answer(page, result,
                  first && first->effect == result->verdict
                      ? sc_reason_headline(page->arena, result, first)
                      : summary(page, result));
@@ -219,7 +227,7 @@ void sc_report_brief(GString *out, const ScResult *result, gboolean color, GPtrA
         sc_page_write(&page, result->verdict == SC_FITS ? SC_GREEN : SC_CYAN,
                       sc_verdict_name(result->verdict));
         sc_page_write(&page, SC_PLAIN, ": ");
-        sc_page_wrap(&page, INDENT,
+        write_answer(&page, result,
                      sc_printf(arena, "%s, %s", sc_range_of(arena, result->size.tasks, "task"),
                                sc_range_of(arena, result->size.slots, "slot")));
     } else {

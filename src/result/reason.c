@@ -25,7 +25,13 @@ ScReason *sc_reason_new(ScArena *arena, ScVerdict effect, ScCode code, const ScS
         reason.figures.need = reason.figures.have = NAN;
     if (reason.figures.used <= 0)
         reason.figures.used = NAN;
+    sc_reason_uses(&reason, sc_code_rules[code]);
     return SC_COPY(arena, ScReason, &reason);
+}
+
+void sc_reason_uses(ScReason *reason, ScRule rule)
+{
+    sc_rules_add(&reason->grounds.rules, rule);
 }
 
 void sc_reason_extend(ScReason *reason, ScStatement *outer)
@@ -49,6 +55,7 @@ void sc_reason_doubt(ScArena *arena, ScReason *reason, const ScStatement *assump
 
 void sc_grounds_unite(ScArena *arena, ScGrounds *grounds, const ScGrounds *other)
 {
+    sc_rules_unite(&grounds->rules, other->rules);
     grounds->kinds |= other->kinds;
     grounds->needs_host_list |= other->needs_host_list;
     for (guint i = 0; i < other->doubts.length; i++)

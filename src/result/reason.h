@@ -13,9 +13,20 @@ typedef struct {
     const ScStatement *label;
 } ScFunnelStep;
 
-/* What a reason depends on. Whether it is certain follows from this alone: see certain.h. */
+/* A file, or the output of a command, that a reason has used. */
 typedef struct {
-    guint kinds;              /* a bit for each ScRecordKind that was used */
+    const char *name;
+    const ScStatement *description; /* what was taken from it, and how old that is */
+    gint64 age;                     /* in seconds; -1 if it is not known */
+    const ScStatement *flaw;        /* what must be assumed if it is old or not whole; else NULL */
+} ScFact;
+
+/* What a reason rests on. Whether it is certain follows from this alone: see certain.h. */
+typedef struct {
+    ScRuleSet rules;
+    ScRuleSet tested; /* those of the rules under whose other readings the reason stands too */
+    ScList facts;     /* ScFact; eval/certainty fills them in from `kinds` */
+    guint kinds;      /* a bit for each ScRecordKind that was used */
     gboolean needs_host_list; /* a host that slotcalc does not know might undo the reason */
     gboolean replaceable;     /* a Limit section might replace the reason's limit */
     ScList doubts;            /* ScStatement: what had to be assumed, and may be wrong */
@@ -42,13 +53,15 @@ int sc_verdict_exit_status(ScVerdict verdict);
 /* Whether the verdict is "never" or "rejected". */
 gboolean sc_verdict_blocks(ScVerdict verdict);
 
-/* The reason takes its figures from the statement. */
+/* The reason takes its figures from the statement, and its first rule from the code. */
 ScReason *sc_reason_new(ScArena *arena, ScVerdict effect, ScCode code,
                         const ScStatement *statement);
 /* Makes the reason's statement the inner part of `outer`, which replaces it. */
 void sc_reason_extend(ScReason *reason, ScStatement *outer);
 /* A copy of a reason that the job is within a limit, as the reason why it waits for that limit. */
 ScReason *sc_reason_as_wait(ScArena *arena, const ScReason *within);
+/* Records that the reason rests on `rule`, besides the rule of its code. */
+void sc_reason_uses(ScReason *reason, ScRule rule);
 /* Records that the reason stands only if `assumption` is true. */
 void sc_reason_doubt(ScArena *arena, ScReason *reason, const ScStatement *assumption);
 /* Adds all that `other` depends on to `grounds`. */

@@ -52,8 +52,10 @@ void sc_result_add_errors(ScResult *result)
         reason->diag = diag;
         reason->grounds.kinds = diag->kinds;
         reason->grounds.needs_host_list = diag->needs_host_list;
-        if (diag->unsure)
-            sc_reason_doubt(arena, reason, SC_SAY(arena, sc_say_doubt_undocumented));
+        if (diag->unsure && diag->kinds)
+            sc_reason_doubt(arena, reason, SC_SAY(arena, sc_say_doubt_list_complete));
+        else if (diag->unsure)
+            sc_reason_uses(reason, SC_RULE_DOUBTFUL_SYNTAX);
         if (diag->location.source)
             reason->limit_location = sc_source_file_line(arena, diag->location.source);
         sc_list_add(arena, &reasons, reason);
@@ -68,6 +70,8 @@ void sc_result_lead_with(ScResult *result, const ScReason *reason)
     sc_list_extend(result->arena, &reasons, result->reasons);
     result->reasons = reasons;
     result->verdict = reason->effect;
+    if (reason->effect > SC_WAITS)
+        result->caveats = (ScList){0};
     /* A wait for another cause does not make this one any surer. */
     if (!sc_verdict_blocks(reason->effect))
         sc_list_extend(result->arena, &result->doubts, reason->grounds.doubts);
@@ -81,6 +85,12 @@ void sc_result_assume(ScResult *result, const ScStatement *assumption)
 void sc_result_not_checked(ScResult *result, const ScStatement *what)
 {
     sc_statements_add(result->arena, &result->not_checked, what);
+}
+
+void sc_result_caveat(ScResult *result, const ScStatement *caveat)
+{
+    if (result->verdict == SC_FITS || result->verdict == SC_WAITS)
+        sc_statements_add(result->arena, &result->caveats, caveat);
 }
 
 void sc_result_doubt_reason(ScResult *result, ScReason *reason, const ScStatement *assumption)

@@ -99,7 +99,10 @@ typedef struct SlotcalcResult {
     ScList suggestions;       /* ScSuggestion */
     ScDiags diags;
     ScList assumptions, not_checked; /* ScStatement */
-    ScList doubts;      /* ScStatement: why the verdict may be wrong, whatever its reasons say */
+    ScList doubts; /* ScStatement: why the verdict may be wrong, whatever its reasons say */
+    /* ScStatement: what may yet stop a job that seems able to run. The first line says these. */
+    ScList caveats;
+    ScGrounds grounds;  /* of the job's size and placement, and so of a verdict without reasons */
     ScList read_errors; /* ScReadError: all that could not be read of the cluster */
 
     const char *queue;
@@ -139,6 +142,8 @@ void sc_result_add_errors(ScResult *result);
 void sc_result_lead_with(ScResult *result, const ScReason *reason);
 void sc_result_assume(ScResult *result, const ScStatement *assumption);
 void sc_result_not_checked(ScResult *result, const ScStatement *what);
+/* Does nothing unless the verdict is "fits" or "waits". */
+void sc_result_caveat(ScResult *result, const ScStatement *caveat);
 /* Records that `reason` stands only if `assumption` is true, and lists that assumption. */
 void sc_result_doubt_reason(ScResult *result, ScReason *reason, const ScStatement *assumption);
 /* The same for every reason of the result. */

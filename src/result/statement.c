@@ -22,9 +22,12 @@ static gboolean say_the_same(const ScStatement *a, const ScStatement *b)
     return a->sentence == b->sentence && g_strcmp0(a->name, b->name) == 0 &&
            g_strcmp0(a->queue, b->queue) == 0 && g_strcmp0(a->text, b->text) == 0 &&
            g_strcmp0(a->other, b->other) == 0 && g_strcmp0(a->location, b->location) == 0 &&
-           a->count == b->count && a->figures.need == b->figures.need &&
-           a->figures.have == b->figures.have && a->figures.used == b->figures.used &&
-           a->cap == b->cap && say_the_same(a->part, b->part);
+           g_strcmp0(a->kind, b->kind) == 0 &&
+           g_strcmp0(a->figures.resource, b->figures.resource) == 0 && a->count == b->count &&
+           sc_range_equal(a->range, b->range) && a->amount == b->amount &&
+           a->names.items == b->names.items && a->parts.items == b->parts.items &&
+           a->figures.need == b->figures.need && a->figures.have == b->figures.have &&
+           a->figures.used == b->figures.used && a->cap == b->cap && say_the_same(a->part, b->part);
 }
 
 void sc_statements_add(ScArena *arena, ScList *list, const ScStatement *statement)
@@ -34,4 +37,9 @@ void sc_statements_add(ScArena *arena, ScList *list, const ScStatement *statemen
             return;
     }
     sc_list_add(arena, list, statement);
+}
+
+const ScStatement *sc_rule_statement(ScArena *arena, ScRule rule)
+{
+    return SC_SAY(arena, sc_say_text, .text = sc_rules[rule].text);
 }

@@ -60,3 +60,5 @@ typedef struct ScStatement {
 ScFigures sc_figures_of(const char *resource, double need, double have);
 /* Adds `statement` to `list`, unless the list has one that says the same. */
 void sc_statements_add(ScArena *arena, ScList *list, const ScStatement *statement);
+/* The statement that `rule` is true. */
+const ScStatement *sc_rule_statement(ScArena *arena, ScRule rule);

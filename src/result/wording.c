@@ -93,10 +93,12 @@ static const char *write_amount(const Writer *writer)
 
 static const char *joined(const Writer *writer, ScList texts)
 {
-    static const ScReplacement separators[] = {{"", ", "}, {";", "; "}, {"but", " but "}};
+    static const struct {
+        const char *form, *separator;
+    } separators[] = {{"", ", "}, {";", "; "}, {"but", " but "}};
     for (gsize i = 0; i < G_N_ELEMENTS(separators); i++) {
-        if (g_str_equal(writer->form, separators[i].lsf))
-            return sc_list_join(writer->arena, texts, separators[i].own);
+        if (g_str_equal(writer->form, separators[i].form))
+            return sc_list_join(writer->arena, texts, separators[i].separator);
     }
     return texts.length ? sc_text_either(writer->arena, (const char *const *)texts.items) : "";
 }
@@ -193,7 +195,7 @@ static const char *write_holds(const Writer *writer)
         return sc_printf(writer->arena, "group %s holds", cap->group);
     if (cap->limit->consumers[SC_BY_USER].each || names_only_this_user(cap))
         return "you hold";
-    if (cap->limit->style == SC_STYLE_QJOB)
+    if (sc_limit_counts_queue(cap->limit))
         return sc_printf(writer->arena, "the jobs of queue %s hold", cap->names[SC_BY_QUEUE]);
     return "other jobs hold";
 }
@@ -271,7 +273,7 @@ const char *sc_wording(ScArena *arena, const ScVocabulary *vocabulary, const ScS
         char *inside = sc_strndup(arena, open + 1, length);
         const char *value = *open == '{' ? fill(&writer, inside) : noun(&writer, inside);
         g_string_append(g_string_append_len(out, rest, open - rest), value ? value : "");
-        rest = open + length + 2;
+        rest = open + 1 + length + (open[1 + length] != '\0');
     }
     return sc_string_finish(arena, g_string_append(out, rest));
 }

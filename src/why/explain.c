@@ -10,7 +10,7 @@ static void show_started(const ScJob *job, ScResult *result)
     gint64 slots = sc_job_slots(job);
     result->verdict = SC_FITS;
     result->confirmed = TRUE;
-    result->reasons = result->suggestions = result->not_checked = (ScList){0};
+    result->reasons = result->caveats = result->suggestions = result->not_checked = (ScList){0};
     result->sized = result->sized && (slots || (job->tasks_known && job->resreq_known));
     if (!slots)
         return;

@@ -133,10 +133,11 @@ static void take_listed_size(const ScVariants *variants, ScList sizes)
     gint64 below = 0;
     gint64 above = 0;
     SC_EACH (const gint64, size, sizes) {
+        gint64 *side = *size < asked ? &below : &above;
         gboolean nearer = *size < asked ? *size > below : !above || *size < above;
         if (nearer &&
             !sc_verdict_blocks(sc_variant_verdict(variants, with_tasks(eval, eval->arena, *size))))
-            *(*size < asked ? &below : &above) = *size;
+            *side = *size;
     }
     gboolean above_first = above && above - asked < asked - below;
     offer_tasks(variants, above_first ? above : below);

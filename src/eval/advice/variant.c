@@ -46,7 +46,7 @@ static ScVerdict evaluate(const ScVariants *variants, ScList changes, ScSuggesti
         return SC_REJECTED;
     ScContext context = context_for(scratch, eval, request);
     g_autoptr(ScEvaluation) variant = sc_choose_queue(
-        &(ScInput){request, eval->input.cluster, &context, eval->input.assumed, !suggestion});
+        &(ScInput){request, eval->input.cluster, &context, eval->input.readings, !suggestion});
     const ScResult *result = variant->result;
     if (suggestion) {
         suggestion->words = sc_request_words(eval->arena, request, 0);

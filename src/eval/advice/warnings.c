@@ -11,8 +11,8 @@ static void check_span(ScEvaluation *eval, const ScPlan *plan, const ScTermPlan 
     if (span->hosts > 1) {
         ScDiag *diag =
             SC_DIAGNOSE(eval, SC_WARNING, SC_CODE_SPAN_HOSTS, span->location, sc_say_span_hosts);
-        diag->hint = sc_say_hint_ptile;
-        diag->reading = sc_say_assume_span_hosts;
+        diag->hint = SC_WORDS(eval, sc_say_hint_ptile);
+        diag->reading = SC_WORDS(eval, sc_say_assume_span_hosts);
         if (alone)
             sc_diag_replace(
                 diags, diag,
@@ -23,7 +23,7 @@ static void check_span(ScEvaluation *eval, const ScPlan *plan, const ScTermPlan 
             SC_DIAGNOSE(eval, SC_WARNING, SC_CODE_PTILE_ABOVE_TASKS, span->location,
                         plan->branch->compound ? sc_say_ptile_above_term : sc_say_ptile_above_job,
                         .count = span->ptile, .range = tasks);
-        diag->hint = sc_say_hint_slots;
+        diag->hint = SC_WORDS(eval, sc_say_hint_slots);
         if (alone)
             sc_diag_replace(diags, diag, "hosts=1");
     }
@@ -43,7 +43,7 @@ static void check_cpu_filter(ScEvaluation *eval, const ScExpr *select)
             (test.op == SC_OP_GT || test.op == SC_OP_GE) && test.value->amount.value > 1 &&
             sc_location_is_in_request(clause->location))
             SC_DIAGNOSE(eval, SC_NOTE, SC_CODE_CPU_FILTER, clause->location, sc_say_cpu_filter)
-                ->hint = sc_say_hint_cpus;
+                ->hint = SC_WORDS(eval, sc_say_hint_cpus);
     }
 }
 
@@ -70,24 +70,16 @@ static void check_plan(ScEvaluation *eval, const ScPlan *plan)
 static void check_range_above_limit(ScEvaluation *eval)
 {
     const ScOption *option = sc_request_find(eval->request, "-n");
-    const ScReason *limit = eval->result->tightest;
     ScRange tasks = eval->result->size.tasks;
-    if (option && limit && limit->statement->cap->limit->style == SC_STYLE_QJOB &&
-        (double)tasks.max > limit->figures.have)
-        SC_DIAGNOSE(eval, SC_WARNING, SC_CODE_RANGE_ABOVE_LIMIT, sc_location_whole(&option->value),
-                    sc_say_range_above_limit)
-            ->fix =
-            sc_printf(eval->arena, SC_COUNT "," SC_COUNT, tasks.min, (gint64)limit->figures.have);
-}
-
-static gboolean wants_gpus(ScEvaluation *eval)
-{
-    ScList simples = sc_resreq_simples(eval->arena, eval->result->effective);
-    SC_EACH (const ScSimple, simple, simples) {
-        if (sc_simple_uses(simple, "ngpus_physical"))
-            return TRUE;
+    SC_EACH (const ScCap, cap, eval->caps) {
+        if (option && sc_limit_counts_queue(cap->limit) && (double)tasks.max > cap->amount &&
+            (double)tasks.min <= cap->amount)
+            SC_DIAGNOSE(eval, SC_WARNING, SC_CODE_RANGE_ABOVE_LIMIT,
+                        sc_location_whole(&option->value), sc_say_range_above_limit,
+                        .name = cap->limit->name)
+                ->fix =
+                sc_printf(eval->arena, SC_COUNT "," SC_COUNT, tasks.min, (gint64)cap->amount);
     }
-    return eval->request->gpus > 0;
 }
 
 /* Whether a keyword of the queue that slotcalc does not apply might refuse this job. */
@@ -127,8 +119,7 @@ static void note_unchecked_options(ScEvaluation *eval)
 {
     if (!eval->application && sc_request_find(eval->request, "-app"))
         SC_NOT_CHECKED(eval, sc_say_skip_application);
-    if (eval->state->host_count && wants_gpus(eval))
-        SC_NOT_CHECKED(eval, sc_say_skip_gpus);
+
     if (eval->result->verdict == SC_FITS && eval->result->open_cause)
         SC_NOT_CHECKED(eval, sc_say_skip_host_charge);
     if (sc_request_find(eval->request, "-w"))

@@ -10,10 +10,81 @@
 enum { MOST_EVALUATIONS = 200 };
 
 typedef struct {
-    ScEvaluation *first; /* the evaluation under the likeliest values */
+    ScEvaluation *first; /* the evaluation under the likeliest readings */
     guint evaluations_left;
-    guint decisive; /* a bit for each assumption under whose other value a reason fell */
+    ScRuleSet decisive; /* the rules under whose other reading a reason fell */
 } Search;
+
+static gboolean stands_in(const ScReason *reason, const ScResult *other)
+{
+    SC_EACH (const ScReason, same, other->reasons) {
+        if (sc_reason_is_certain(same) &&
+            sc_verdict_blocks(same->effect) == sc_verdict_blocks(reason->effect) &&
+            same->alternative == reason->alternative && same->code == reason->code &&
+            g_strcmp0(same->limit, reason->limit) == 0)
+            return TRUE;
+    }
+    return FALSE;
+}
+
+static gboolean has_reasons_to_test(const Search *search)
+{
+    SC_EACH (const ScReason, reason, search->first->result->reasons) {
+        if (sc_reason_is_certain(reason))
+            return TRUE;
+    }
+    return FALSE;
+}
+
+/* A reason that `other` lacks depends on the rules that `other` reads differently. */
+static void compare_reasons(Search *search, const ScEvaluation *other)
+{
+    SC_EACH (ScReason, reason, search->first->result->reasons) {
+        if (!sc_reason_is_certain(reason) ||
+            (search->evaluations_left > 0 && stands_in(reason, other->result)))
+            continue;
+        for (ScRule rule = 0; rule < SC_RULES; rule++) {
+            if (!other->input.readings.of[rule])
+                continue;
+            sc_reason_uses(reason, rule);
+            sc_rules_add(&search->decisive, rule);
+        }
+    }
+}
+
+/* Tries each combination of readings once, for the rules that are really used. A reason may fall
+ * only when two change together, and one changed reading may bring further rules into use. `fixed`
+ * has the rules that the caller varies itself. */
+static void try_combinations(Search *search, const ScEvaluation *eval, ScRuleSet fixed)
+{
+    SC_EACH_RULE (rule, eval->consulted) {
+        if (sc_rules_have(fixed, rule))
+            continue;
+        sc_rules_add(&fixed, rule);
+        ScInput input = eval->input;
+        while (input.readings.of[rule]++ < sc_rules[rule].other_readings &&
+               has_reasons_to_test(search)) {
+            g_autoptr(ScEvaluation) other = sc_choose_queue(&input);
+            search->evaluations_left--;
+            compare_reasons(search, other);
+            try_combinations(search, other, fixed);
+        }
+    }
+}
+
+/* Returns the rules that a reason was found to depend on. */
+static ScRuleSet test_reasons(ScEvaluation *eval)
+{
+    Search search = {eval, .evaluations_left = MOST_EVALUATIONS};
+    try_combinations(&search, eval, (ScRuleSet){0});
+    SC_EACH (ScReason, reason, eval->result->reasons) {
+        if (!sc_reason_is_certain(reason) || reason->diag)
+            continue;
+        sc_rules_unite(&reason->grounds.rules, eval->consulted);
+        sc_rules_unite(&reason->grounds.tested, eval->consulted);
+    }
+    return search.decisive;
+}
 
 static gboolean same_answer(const ScResult *a, const ScResult *b)
 {
@@ -25,117 +96,57 @@ static gboolean same_answer(const ScResult *a, const ScResult *b)
            a->memory.limit == b->memory.limit;
 }
 
-static gboolean changes_answer(const ScEvaluation *eval, ScAssumption assumption)
+/* Whether another reading of `rule` changes the verdict or any figure. If it stops a job that can
+ * otherwise run, that becomes a caveat, unless the rule is only a setting that is not known. */
+static gboolean changes_answer(ScEvaluation *eval, ScRule rule)
 {
     ScInput input = eval->input;
-    for (guint value = 1; value < sc_assumptions[assumption].values; value++) {
-        input.assumed.value[assumption] = (guint8)value;
+    while (input.readings.of[rule]++ < sc_rules[rule].other_readings) {
         g_autoptr(ScEvaluation) other = sc_choose_queue(&input);
+        if (sc_verdict_blocks(other->result->verdict) && sc_rules[rule].evidence != SC_ASSUMED)
+            sc_result_caveat(eval->result, SC_SAY(eval->arena, sc_say_caveat_reading,
+                                                  .text = sc_rules[rule].other));
         if (!same_answer(eval->result, other->result))
             return TRUE;
     }
     return FALSE;
 }
 
-static gboolean certainly_blocks(const ScReason *reason)
-{
-    return sc_reason_is_certain(reason) && sc_verdict_blocks(reason->effect);
-}
-
-static gboolean stands_in(const ScReason *reason, const ScResult *other)
-{
-    SC_EACH (const ScReason, same, other->reasons) {
-        if (certainly_blocks(same) && same->alternative == reason->alternative &&
-            same->code == reason->code && g_strcmp0(same->limit, reason->limit) == 0)
-            return TRUE;
-    }
-    return FALSE;
-}
-
-static gboolean has_reasons_to_test(const Search *search)
-{
-    SC_EACH (const ScReason, reason, search->first->result->reasons) {
-        if (certainly_blocks(reason))
-            return TRUE;
-    }
-    return FALSE;
-}
-
-/* A reason that `other` lacks depends on the assumptions that `other` has changed. */
-static void compare_reasons(Search *search, const ScEvaluation *other)
-{
-    SC_EACH (ScReason, reason, search->first->result->reasons) {
-        if (!certainly_blocks(reason) ||
-            (search->evaluations_left > 0 && stands_in(reason, other->result)))
-            continue;
-        for (ScAssumption assumption = 0; assumption < SC_ASSUMPTIONS; assumption++) {
-            if (!other->input.assumed.value[assumption])
-                continue;
-            sc_doubt(search->first, reason, sc_assumptions[assumption].sentence);
-            search->decisive |= 1U << assumption;
-        }
-    }
-}
-
-/* Tries each combination of values once, for the assumptions that are really used. A reason may
- * fall only when two change together, and one changed value may bring further assumptions into use.
- * `fixed` has a bit for each assumption that the caller varies itself. */
-static void try_combinations(Search *search, const ScEvaluation *eval, guint fixed)
-{
-    for (ScAssumption assumption = 0; assumption < SC_ASSUMPTIONS; assumption++) {
-        if (!(eval->consulted & ~fixed & (1U << assumption)))
-            continue;
-        fixed |= 1U << assumption;
-        ScInput input = eval->input;
-        for (guint value = 1;
-             value < sc_assumptions[assumption].values && has_reasons_to_test(search); value++) {
-            input.assumed.value[assumption] = (guint8)value;
-            g_autoptr(ScEvaluation) other = sc_choose_queue(&input);
-            search->evaluations_left--;
-            compare_reasons(search, other);
-            try_combinations(search, other, fixed);
-        }
-    }
-}
-
 /* Cites the disagreements about the job's own queue, and the first that is not about a queue. */
-static const ScStatement *with_disagreements(ScEvaluation *eval, const ScStatement *assumption)
+static void cite_disagreements(ScEvaluation *eval)
 {
-    ScList cited = {0};
     const char *other = NULL;
     SC_EACH (const ScDisagreement, disagreement, eval->state->disagreements) {
         if (!disagreement->queue && !other)
             other = disagreement->text;
         else if (disagreement->queue && g_strcmp0(disagreement->queue, eval->result->queue) == 0)
-            sc_list_add(eval->arena, &cited, disagreement->text);
+            sc_result_assume(eval->result, SC_SAY(eval->arena, sc_say_assume_trusted_source,
+                                                  .text = disagreement->text));
     }
     if (other)
-        sc_list_add(eval->arena, &cited, other);
-    if (!cited.length)
-        return assumption;
-    return SC_SAY(eval->arena, sc_say_with_details, .part = assumption, .names = cited);
+        sc_result_assume(eval->result,
+                         SC_SAY(eval->arena, sc_say_assume_trusted_source, .text = other));
 }
 
-static void list_assumptions(ScEvaluation *eval)
+/* Lists each reading that matters, even if only for a figure. */
+static void list_readings(ScEvaluation *eval, ScRuleSet decisive)
 {
-    Search search = {eval, MOST_EVALUATIONS, 0};
-    try_combinations(&search, eval, 0);
-    for (ScAssumption assumption = 0; assumption < SC_ASSUMPTIONS; assumption++) {
-        guint bit = 1U << assumption;
-        if (!(search.decisive & bit) &&
-            !((eval->consulted & bit) && changes_answer(eval, assumption)))
-            continue;
-        const ScStatement *statement = SC_SAY(eval->arena, sc_assumptions[assumption].sentence);
-        sc_result_assume(eval->result, assumption == SC_ASSUME_SOURCES
-                                           ? with_disagreements(eval, statement)
-                                           : statement);
+    ScGrounds *grounds = &eval->result->grounds;
+    SC_EACH_RULE (rule, eval->consulted) {
+        sc_rules_add(&grounds->rules, rule);
+        sc_rules_add(changes_answer(eval, rule) ? &decisive : &grounds->tested, rule);
+    }
+    SC_EACH_RULE (rule, decisive) {
+        sc_result_assume(eval->result, sc_rule_statement(eval->arena, rule));
+        if (rule == SC_RULE_SOURCES)
+            cite_disagreements(eval);
     }
 }
 
 /* Some text can be read in several ways, and its diagnostic says which was taken. Any reason may
  * depend on that. An error in the value of one option does so only if the words themselves might be
  * split differently. */
-static void doubt_readings(ScEvaluation *eval)
+static void doubt_unclear_text(ScEvaluation *eval)
 {
     SC_EACH (const ScDiag, diag, eval->result->diags.list) {
         if (!diag->reading)
@@ -149,6 +160,45 @@ static void doubt_readings(ScEvaluation *eval)
                 sc_reason_doubt(eval->arena, reason, reading);
         }
     }
+}
+
+/* IBM's manual is no proof of what volclava does, where volclava was seen to do otherwise. */
+static void doubt_rules_of_ibm(ScEvaluation *eval)
+{
+    SC_EACH (ScReason, reason, eval->result->reasons) {
+        SC_EACH_RULE (rule, reason->grounds.rules) {
+            if (eval->state->is_peer && sc_rules[rule].peer_differs)
+                sc_reason_doubt(
+                    eval->arena, reason,
+                    SC_SAY(eval->arena, sc_say_assume_peer_agrees, .text = sc_rules[rule].text));
+        }
+    }
+}
+
+static gboolean wants_gpus(ScEvaluation *eval)
+{
+    ScList simples = eval->result->effective
+                         ? sc_resreq_simples(eval->arena, eval->result->effective)
+                         : (ScList){0};
+    SC_EACH (const ScSimple, simple, simples) {
+        if (sc_simple_uses(simple, "ngpus_physical"))
+            return TRUE;
+    }
+    return eval->request->gpus > 0;
+}
+
+/* What the job asks for by name, and was not checked, belongs in the first line. */
+static void add_caveats(ScEvaluation *eval)
+{
+    ScResult *result = eval->result;
+    if (result->verdict != SC_FITS && result->verdict != SC_WAITS)
+        return;
+    if (wants_gpus(eval)) {
+        SC_NOT_CHECKED(eval, sc_say_skip_gpus);
+        sc_result_caveat(result, SC_SAY(eval->arena, sc_say_caveat_gpus));
+    }
+    SC_EACH (const char, name, eval->unchecked_resources)
+        sc_result_caveat(result, SC_SAY(eval->arena, sc_say_caveat_resource, .name = name));
 }
 
 static void put_certain_reason_first(ScResult *result)
@@ -165,8 +215,15 @@ static void put_certain_reason_first(ScResult *result)
 
 void sc_find_doubts(ScEvaluation *eval)
 {
-    list_assumptions(eval);
-    doubt_readings(eval);
+    ScResult *result = eval->result;
+    add_caveats(eval);
+    list_readings(eval, test_reasons(eval));
+    doubt_unclear_text(eval);
+    doubt_rules_of_ibm(eval);
     sc_doubt_incomplete_data(eval);
-    put_certain_reason_first(eval->result);
+    sc_result_list_assumptions(result);
+    put_certain_reason_first(result);
+    /* A picture of the job on its hosts would claim more than was checked. */
+    if (result->caveats.length)
+        result->placement = (ScList){0};
 }

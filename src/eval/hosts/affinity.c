@@ -68,7 +68,7 @@ static void charge_exclusive_units(ScEvaluation *eval, const Sizes *sizes, gint6
     charge->most_per_task = MAX(charge->most_per_task, sc_multiply(unit_slots, own));
     if (charge->most != SC_OPEN && charge->most >= unit_slots)
         charge->most -= charge->most % unit_slots;
-    if (!scopes || sc_assumed(eval, SC_ASSUME_ALL_JOBS))
+    if (!scopes || sc_reading(eval, SC_RULE_ALL_JOBS))
         return;
     charge->unit_slots = unit_slots;
     if (scopes & SC_IN_JOB) {
@@ -90,8 +90,12 @@ static void charge_affinity(ScEvaluation *eval, const ScHostSpec *spec, const Si
     ScCharge *charge = &fit->charge;
     gint64 slot = sc_slot_threads(eval, spec);
     charge->most_per_task = charge->per_task = sc_divide_up(fit->threads, slot);
-    if (fit->threads > slot && fit->threads % slot && sc_assumed(eval, SC_ASSUME_ROUNDING))
+    if (fit->threads > slot && fit->threads % slot && sc_reading(eval, SC_RULE_ROUNDING))
         charge->per_task--;
+    gint64 cpus = sc_host_cpus(eval, spec);
+    if (spec->mxj > 0 && spec->mxj < cpus && charge->per_task > 1 &&
+        sc_reading(eval, SC_RULE_AFFINITY_MXJ))
+        charge->per_task = MAX(charge->per_task * spec->mxj / cpus, 1);
     /* Processor units that are smaller than a slot may each lie in a different slot. */
     if (sc_level_threads(eval, spec, affinity->unit) < slot &&
         !(sizes->same && sizes->same <= slot))
@@ -137,6 +141,8 @@ ScTermFit sc_host_fit(ScEvaluation *eval, const ScHostSpec *spec, const ScSimple
     gint64 cpus = sc_host_cpus(eval, spec);
     gint64 whole = spec->mxj == SC_OPEN && cpus ? cpus : sc_host_mxj(eval, spec);
     fit.charge.whole = whole == SC_OPEN ? 0 : whole;
+    if (cpus && spec->mxj > cpus && sc_reading(eval, SC_RULE_EXCLUSIVE_MXJ))
+        fit.charge.whole = spec->mxj == SC_OPEN ? 0 : cpus;
     fit.charge.most = fit.charge.most_per_task = whole;
     return fit;
 }

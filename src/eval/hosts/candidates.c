@@ -1,6 +1,7 @@
 #include "eval/hosts/candidates.h"
 
 #include "eval/hosts/select_values.h"
+#include "eval/settings.h"
 
 #include <string.h>
 
@@ -72,10 +73,10 @@ static guint first_failure(ScEvaluation *eval, const ScCandidate *candidate, con
         return SC_STAGE_QUEUE;
     if (!sc_host_set_has(eval->chosen_hosts, candidate->host))
         return SC_STAGE_CHOSEN;
-    if (is_reserved_for_others(spec, simple) && sc_assumed(eval, SC_ASSUME_RESERVED_HOSTS) == 0)
+    if (is_reserved_for_others(spec, simple) && sc_reading(eval, SC_RULE_RESERVED_HOSTS) == 0)
         return SC_STAGE_RESERVED;
     if (simple->affinity && spec->affinity == SC_NO &&
-        !(spec->affinity_unset && sc_assumed(eval, SC_ASSUME_AFFINITY)))
+        !(spec->affinity_unset && sc_reading(eval, SC_RULE_AFFINITY)))
         return SC_STAGE_AFFINITY;
     if (simple->cu && !eval->state->compute_units_unknown &&
         !sc_host_compute_unit(eval, spec, simple->cu))
@@ -271,7 +272,12 @@ ScCandidates sc_find_candidates(ScEvaluation *eval, const ScPlan *plan, ScList c
         const ScExpr *select = sc_plan_term(plan, i)->simple->select;
         if (!select)
             continue;
-        sc_expr_clauses(eval->arena, select, &finder.found.clauses[i]);
+        ScList clauses = {0};
+        sc_expr_clauses(eval->arena, select, &clauses);
+        SC_EACH (const ScExpr, clause, clauses) {
+            if (!sc_select_in_old_syntax(eval, clause))
+                sc_list_add(eval->arena, &finder.found.clauses[i], clause);
+        }
         sc_expr_walk(select, note_host_name, &finder);
     }
     if (finder.tests_names || eval->chosen_hosts) {

@@ -16,7 +16,7 @@ gint64 sc_level_threads(ScEvaluation *eval, const ScHostSpec *spec, ScLevel leve
     if (all == SC_OPEN)
         return 0;
     if (level == SC_CORE && spec->threads > 1 && eval->context->counts_threads &&
-        sc_assumed(eval, SC_ASSUME_THREADS) == 0)
+        sc_reading(eval, SC_RULE_THREADS) == 0)
         return 1;
     const gint64 sizes[] = {[SC_NO_LEVEL] = 0,
                             [SC_THREAD] = 1,
@@ -61,15 +61,18 @@ gint64 sc_host_mxj(ScEvaluation *eval, const ScHostSpec *spec)
     if (spec->mxj >= 0)
         return spec->mxj;
     gint64 cpus = sc_host_cpus(eval, spec);
-    ScAssumption assumption = eval->context->foreign_rules ? SC_ASSUME_HOST_SLOTS : SC_ASSUME_MXJ;
-    return cpus && (spec->mxj == SC_MXJ_CPUS || sc_assumed(eval, assumption) == 0) ? cpus : SC_OPEN;
+    ScRule rule = eval->context->foreign_rules ? SC_RULE_HOST_SLOTS : SC_RULE_MXJ;
+    return cpus && (spec->mxj == SC_MXJ_CPUS || sc_reading(eval, rule) == 0) ? cpus : SC_OPEN;
 }
 
 gint64 sc_host_slots(ScEvaluation *eval, const ScHostSpec *spec)
 {
     gint64 mxj = sc_host_mxj(eval, spec);
     gint64 cpus = sc_host_cpus(eval, spec);
-    return cpus && cpus < mxj && !sc_schedules_by_slot(eval) ? cpus : mxj;
+    if (!cpus || cpus >= mxj || sc_schedules_by_slot(eval))
+        return mxj;
+    sc_uses(eval, SC_RULE_CPUS_BOUND_HOST);
+    return cpus;
 }
 
 gint64 sc_host_processors(ScEvaluation *eval, const ScHostSpec *spec)
@@ -78,7 +81,7 @@ gint64 sc_host_processors(ScEvaluation *eval, const ScHostSpec *spec)
     if (spec->mxj < 0 || spec->mxj == SC_OPEN || spec->mxj == cpus)
         return cpus;
     /* Where the CPUs are not known, MXJ is the likelier of the two. */
-    return sc_assumed(eval, SC_ASSUME_PROCESSORS) == (cpus != 0) ? spec->mxj : cpus;
+    return sc_reading(eval, SC_RULE_PROCESSORS) == (cpus != 0) ? spec->mxj : cpus;
 }
 
 double sc_host_room(const ScEvaluation *eval, const ScHostSpec *spec, const char *resource)

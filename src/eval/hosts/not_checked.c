@@ -54,6 +54,16 @@ static void note_resource(ScEvaluation *eval, const char *name)
 {
     if (eval->result->not_checked.length < MOST_LISTED)
         SC_NOT_CHECKED(eval, sc_say_skip_resource, .name = name);
+    const ScBuiltin *builtin = sc_builtin_find(name);
+    /* GPUs have a caveat of their own. */
+    if (!builtin && eval->unchecked_resources.length < MOST_LISTED)
+        sc_list_add_once(eval->arena, &eval->unchecked_resources, name);
+}
+
+/* Without the cluster's own hosts, the note on host sizes covers all built-in resources. */
+static gboolean knows_hosts(const ScProblemBuild *build)
+{
+    return !build->candidates.open && !build->eval->state->from_hosts_option;
 }
 
 /* A host's load changes by itself, so only resources that last are mentioned. */
@@ -61,14 +71,17 @@ static void note_selected(const ScExpr *name, void *data)
 {
     const ScProblemBuild *build = data;
     const ScBuiltin *builtin = sc_builtin_find(name->text);
-    const ScCandidate *candidate = sc_list_first(build->usable);
-    if (builtin && (builtin->kind == SC_BUILTIN_LOAD || builtin->kind == SC_BUILTIN_SLOTS ||
-                    g_str_equal(name->text, "hname")))
+    if (builtin && (!knows_hosts(build) || builtin->kind == SC_BUILTIN_LOAD ||
+                    builtin->kind == SC_BUILTIN_SLOTS || g_str_equal(name->text, "hname")))
         return;
-    ScValue value = sc_host_value(build->eval, candidate->spec, NULL, name->text);
-    if (value.is_text ? !value.text && !builtin
-                      : value.defined == SC_MAYBE || isinf(value.number.max))
-        note_resource(build->eval, name->text);
+    /* One host whose value is known, and which passed select, is enough. */
+    SC_EACH (const ScCandidate, candidate, build->usable) {
+        ScValue value = sc_host_value(build->eval, candidate->spec, NULL, name->text);
+        if (value.is_text ? value.text || builtin
+                          : value.defined != SC_MAYBE && isfinite(value.number.max))
+            return;
+    }
+    note_resource(build->eval, name->text);
 }
 
 static void note_resources(const ScProblemBuild *build)
@@ -81,8 +94,9 @@ static void note_resources(const ScProblemBuild *build)
         const ScResource *resource =
             g_hash_table_lookup(build->eval->state->resources, build->resources[i]);
         const ScBuiltin *builtin = sc_builtin_find(build->resources[i]);
-        gboolean is_load = builtin && builtin->measure == SC_MEASURE_PLAIN;
-        if (!is_load && isinf(build->problem.classes->room[i]) &&
+        gboolean needs_no_note =
+            builtin && (builtin->measure == SC_MEASURE_PLAIN || !knows_hosts(build));
+        if (!needs_no_note && isinf(build->problem.classes->room[i]) &&
             (!resource || isinf(resource->most)))
             note_resource(build->eval, build->resources[i]);
     }
@@ -91,9 +105,9 @@ static void note_resources(const ScProblemBuild *build)
 void sc_note_unknown_hosts(const ScProblemBuild *build)
 {
     note_sizes(build);
-    if (build->candidates.open || build->eval->state->from_hosts_option)
-        return;
     note_resources(build);
+    if (!knows_hosts(build))
+        return;
     SC_EACH (const ScCandidate, candidate, build->usable) {
         if (sc_candidate_is_unsure(build->eval, candidate)) {
             SC_NOT_CHECKED(build->eval, sc_say_skip_group_members);

@@ -57,13 +57,13 @@ static ScProblemTerm build_term(ScProblemBuild *build, const ScTermPlan *planned
     term.tasks.max -= term.tasks.max % term.layout.block;
     for (guint i = 0; choice && i < choice->uses.length; i++) {
         const char *resource = ((const ScUse *)choice->uses.items[i])->name.text;
-        add_demand(build, &term, resource, sc_reservation_of(eval, choice, resource));
+        add_demand(build, &term, resource, sc_demand_of(eval, planned, choice, resource));
     }
     if (cu && !cu->ambiguous && !eval->state->compute_units_unknown && !build->candidates.open) {
         gint64 per_task = sc_task_slots(eval, planned->simple).max;
         term.max_compute_units = cu->max_compute_units;
         term.usable_tasks = cu->usable_slots > 0 ? sc_divide_up(cu->usable_slots, per_task) : 0;
-        term.balance = cu->balance;
+        term.balance = cu->balance && !sc_reading(eval, SC_RULE_BALANCE_EVENLY);
     } else if (cu) {
         SC_NOT_CHECKED(eval, sc_say_skip_compute_units);
     }
@@ -212,18 +212,26 @@ static void apply_same(ScProblemBuild *build, ScHostClass *classes)
     }
 }
 
+/* A host that is down and of unknown size is left out, unless no other host matches the job. */
 static void choose_usable(ScProblemBuild *build)
 {
+    ScList down = {0};
     SC_EACH (const ScCandidate, candidate, build->candidates.all) {
         gboolean eligible = FALSE;
         for (guint i = 0; i < build->plan->terms.length; i++)
             eligible |= candidate->stage[i] == SC_ELIGIBLE;
         if (eligible && candidate->spec->state == SC_HOST_DOWN &&
             !sc_host_spec_has_size(candidate->spec))
-            build->left_out += candidate->count;
+            sc_list_add(build->eval->arena, &down, candidate);
         else if (eligible)
             sc_list_add(build->eval->arena, &build->usable, candidate);
     }
+    if (!build->usable.length) {
+        build->usable = down;
+        return;
+    }
+    SC_EACH (const ScCandidate, candidate, down)
+        build->left_out += candidate->count;
 }
 
 ScProblemBuild *sc_build_problem(ScEvaluation *eval, const ScPlan *plan, ScCandidates candidates)

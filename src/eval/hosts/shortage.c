@@ -192,6 +192,20 @@ static ScReason *count_hosts(Funnel *funnel)
     return never(funnel, SC_CODE_TOO_FEW_HOSTS, statement);
 }
 
+/* bhosts shows such a host with more slots than one job can get, which would puzzle the user. */
+static void name_cpu_bound(const ScProblemBuild *build, ScReason *reason)
+{
+    gint64 largest = 0;
+    for (guint i = 0; i < build->problem.class_count; i++) {
+        const ScHostSpec *spec = ((const ScCandidate *)build->usable.items[i])->spec;
+        if (spec->mxj != SC_OPEN && spec->mxj > build->problem.classes[i].slots)
+            largest = MAX(largest, spec->mxj);
+    }
+    if (largest)
+        sc_reason_extend(reason,
+                         SC_SAY(build->eval->arena, sc_say_bound_by_cpus, .count = largest));
+}
+
 static ScReason *explain_term(const ScProblemBuild *build, guint index)
 {
     /* Each returns NULL if hosts are left. The last always gives a reason. */
@@ -212,6 +226,8 @@ static ScReason *explain_term(const ScProblemBuild *build, guint index)
     for (gsize i = 0; !reason; i++)
         reason = conditions[i](&funnel);
     reason->funnel = funnel.steps;
+    if (reason->code == SC_CODE_HOST_SLOTS || reason->code == SC_CODE_TOO_FEW_HOSTS)
+        name_cpu_bound(build, reason);
     if (build->problem.term_count > 1)
         sc_reason_extend(reason, SC_SAY(arena, sc_say_for_term, .count = index + 1));
     return reason;

@@ -103,6 +103,15 @@ static const char *pending_text(const ScCap *cap)
     }
 }
 
+static gboolean has_only_exclusions(ScList names)
+{
+    SC_EACH (const char, name, names) {
+        if (*name != '~')
+            return FALSE;
+    }
+    return names.length > 0;
+}
+
 ScReason *sc_cap_reason(ScArena *arena, const ScCap *cap, ScVerdict effect, ScStatement *statement)
 {
     const ScLimit *limit = cap->limit;
@@ -117,11 +126,21 @@ ScReason *sc_cap_reason(ScArena *arena, const ScCap *cap, ScVerdict effect, ScSt
 
     ScGrounds *grounds = &reason->grounds;
     ScList users = limit->consumers[SC_BY_USER].names;
-    grounds->replaceable = limit->style > SC_STYLE_OPTION;
+    grounds->replaceable = sc_limit_is_older_style(limit);
     grounds->needs_host_list = limit->host_names.names.length > 0;
     grounds->kinds = SC_KIND(SC_REC_LIMIT) | SC_KIND(SC_REC_QUEUE) | SC_KIND(SC_REC_APPLICATION);
     if (users.length && !sc_list_is_all(users))
         grounds->kinds |= SC_USER_KINDS;
+    if (limit->style == SC_STYLE_SECTION && !limit->from_pending_reason)
+        sc_reason_uses(reason, SC_RULE_LIMIT_SECTION);
+    for (ScConsumerKind kind = 0; kind < SC_CONSUMERS; kind++) {
+        if (limit->consumers[kind].names.length && kind >= SC_BY_APP)
+            sc_reason_uses(reason, SC_RULE_LIMIT_APPS);
+        if (has_only_exclusions(limit->consumers[kind].names))
+            sc_reason_uses(reason, SC_RULE_LIMIT_ONLY_EXCLUSIONS);
+    }
+    if (has_only_exclusions(limit->host_names.names))
+        sc_reason_uses(reason, SC_RULE_LIMIT_ONLY_EXCLUSIONS);
     if (limit->resource)
         grounds->kinds |= SC_KIND(SC_REC_RESERVATION_USAGE);
     if (grounds->needs_host_list)

@@ -103,7 +103,8 @@ static void add_together(Check *check)
     ScStatement *statement = SC_SAY(arena, sc_say_limits_together);
     ScReason *together = sc_add_reason(check->eval, &check->plan->reasons, SC_NEVER,
                                        SC_CODE_LIMITS_TOGETHER, statement);
-    together->grounds = (ScGrounds){SC_HOST_KINDS, .needs_host_list = TRUE, .replaceable = TRUE};
+    together->grounds.kinds = SC_HOST_KINDS;
+    together->grounds.needs_host_list = together->grounds.replaceable = TRUE;
     SC_EACH (const ScReason, reason, reasons) {
         const char *sentence = reason->limit_location ? sc_say_named_at : sc_say_name;
         if (statement->parts.length < MOST_NAMED)
@@ -114,7 +115,7 @@ static void add_together(Check *check)
     }
 }
 
-/* Adds a reason if one limit by itself leaves the job no placement. */
+/* `capped` is set to the problem under `cap` alone. */
 static gboolean stops_job(const ScProblemBuild *build, const ScCap *cap, ScProblem *capped)
 {
     ScArena *arena = build->eval->arena;
@@ -252,14 +253,29 @@ static void add_job_caps(Check *check)
     check->problem.job_cap_count = kept.length;
 }
 
+static gboolean reserves(const ScPlan *plan, const char *resource)
+{
+    SC_EACH (const ScTermPlan, term, plan->terms) {
+        if (sc_simple_uses(term->simple, resource))
+            return TRUE;
+    }
+    return FALSE;
+}
+
 ScProblem sc_check_limits(const ScProblemBuild *build, ScPlan *plan, ScList caps)
 {
     Check check = {build, build->eval, plan, .problem = build->problem};
     const ScQueueConfig *queue = build->eval->queue;
     ScList on_hosts = {0};
     ScList on_job = {0};
-    SC_EACH (const ScCap, cap, caps)
+    SC_EACH (ScCap, cap, caps) {
+        const char *resource = cap->limit->resource;
+        if (!cap->on_each_host && resource && sc_capacity_named(resource) &&
+            plan->size.hosts.max > 1 && reserves(plan, resource) &&
+            sc_reading(build->eval, SC_RULE_LIMIT_SUMS_HOSTS))
+            cap->on_each_host = TRUE;
         sc_list_add(build->eval->arena, cap->on_each_host ? &on_hosts : &on_job, cap);
+    }
     check_host_caps(&check, on_hosts);
     SC_EACH (const ScCap, cap, on_job)
         check_job_cap(&check, cap);

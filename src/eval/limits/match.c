@@ -172,7 +172,7 @@ static void add_user_caps(Match *match, ScLimitStyle style)
     SC_EACH (const ScUserGroup, group, eval->state->user_group_list) {
         if (!sc_list_has_string(groups_with_rows, group->name) &&
             user_is_in_group(eval, group->name) == SC_YES &&
-            sc_assumed(eval, SC_ASSUME_DEFAULT_GROUP) == 0)
+            sc_reading(eval, SC_RULE_DEFAULT_GROUP) == 0)
             add_row_cap(match, fallback, style, group->name);
     }
 }
@@ -188,7 +188,7 @@ static gboolean is_replaced(const Match *match, const ScLimit *old)
         best = MAX(best, old->hosts && cap->limit->hosts ? MIN(likeness, SC_SIMILAR) : likeness);
     }
     return best == SC_EQUIVALENT ||
-           (best == SC_SIMILAR && sc_assumed(match->eval, SC_ASSUME_EQUIVALENCE));
+           (best == SC_SIMILAR && sc_reading(match->eval, SC_RULE_EQUIVALENCE));
 }
 
 /* Whether a row of blimits shows this job's counter. A PER_ limit has a row for each consumer. */
@@ -214,7 +214,7 @@ static const ScUsage *find_usage(const ScClusterState *state, const ScCap *cap)
     const char *user = cap->group ? cap->group : cap->names[SC_BY_USER];
     if ((style == SC_STYLE_MAX_JOBS || style == SC_STYLE_OPTION) && user)
         return g_hash_table_lookup(state->user_usage, user);
-    if (style == SC_STYLE_QJOB && cap->names[SC_BY_QUEUE])
+    if (sc_limit_counts_queue(cap->limit) && cap->names[SC_BY_QUEUE])
         return g_hash_table_lookup(state->queue_usage, cap->names[SC_BY_QUEUE]);
     SC_EACH (const ScUsage, usage, state->limit_usage) {
         if (style == SC_STYLE_SECTION && is_row_of(usage, cap))
@@ -267,7 +267,7 @@ ScList sc_find_caps(ScEvaluation *eval)
     ScList in_force = {0};
     SC_EACH (ScCap, cap, match.caps) {
         cap->usage = find_usage(eval->state, cap);
-        if (cap->limit->style <= SC_STYLE_OPTION || !is_replaced(&match, cap->limit))
+        if (!sc_limit_is_older_style(cap->limit) || !is_replaced(&match, cap->limit))
             sc_list_add(eval->arena, &in_force, cap);
     }
     return in_force;

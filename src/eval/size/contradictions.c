@@ -7,11 +7,11 @@
 #include <math.h>
 
 /* The least memory that one of the term's hosts must have free. */
-static double least_host_memory(ScEvaluation *eval, const ScSimple *simple, gint64 fullest)
+static double least_host_memory(ScEvaluation *eval, const ScTermPlan *term, gint64 fullest)
 {
-    double least = simple->rusage.length ? INFINITY : 0;
-    SC_EACH (const ScChoice, choice, simple->rusage) {
-        ScReservation reservation = sc_reservation_of(eval, choice, "mem");
+    double least = term->simple->rusage.length ? INFINITY : 0;
+    SC_EACH (const ScChoice, choice, term->simple->rusage) {
+        ScReservation reservation = sc_demand_of(eval, term, choice, "mem");
         double times = reservation.method == SC_PER_TASK ? (double)fullest : 1;
         least = MIN(least, reservation.amount * times);
     }
@@ -62,6 +62,8 @@ static void check_select(ScEvaluation *eval, ScPlan *plan, const ScTermPlan *ter
 {
     ScArena *arena = eval->arena;
     ScConflict found;
+    if (sc_select_in_old_syntax(eval, term->simple->select))
+        return;
     if (sc_select_contradicts(term->simple->select, sc_select_scale(eval), &found)) {
         blame_clause(eval, plan, found.clause,
                      found.other ? SC_SAY(arena, sc_say_clauses_conflict,
@@ -71,7 +73,7 @@ static void check_select(ScEvaluation *eval, ScPlan *plan, const ScTermPlan *ter
     }
     ScList clauses = {0};
     sc_expr_clauses(arena, term->simple->select, &clauses);
-    double memory = least_host_memory(eval, term->simple, fullest);
+    double memory = least_host_memory(eval, term, fullest);
     SC_EACH (const ScExpr, clause, clauses) {
         ScStatement *conflict = clause_conflict(eval, term, clause, fullest, memory);
         if (conflict) {

@@ -43,12 +43,16 @@ static Charge task_charge(ScEvaluation *eval, const ScSimple *simple)
     if (!(simple->affinity || eval->request->exclusive || whole_compute_units) ||
         !sc_charges_allocation(eval))
         return charge;
-    if (simple->affinity)
+    if (simple->affinity) {
+        sc_uses(eval, SC_RULE_AFFINITY_CHARGE);
         charge = affinity_charge(eval, simple->affinity);
-    if (eval->request->exclusive)
+    }
+    if (eval->request->exclusive) {
+        sc_uses(eval, SC_RULE_EXCLUSIVE_CHARGE);
         charge.open_cause.sentence = sc_say_open_exclusive;
-    else if (whole_compute_units)
+    } else if (whole_compute_units) {
         charge.open_cause.sentence = sc_say_open_exclusive_units;
+    }
     if (charge.open_cause.sentence)
         charge.slots.max = SC_OPEN;
     return charge;
@@ -66,6 +70,10 @@ void sc_size_plan(ScEvaluation *eval, ScPlan *plan)
     SC_EACH (ScTermPlan, term, plan->terms) {
         ScSize *size = &term->size;
         Charge charge = task_charge(eval, term->simple);
+        if (term->simple->affinity && term->simple->affinity->repeat > 1)
+            sc_uses(eval, SC_RULE_AFFINITY_REPEAT);
+        if (term->simple->span && term->simple->span->ptile > size->tasks.max)
+            sc_uses(eval, SC_RULE_PTILE_ABOVE_TASKS);
         size->slots = sc_range_multiply(size->tasks, charge.slots);
         size->hosts =
             eval->request->hostfile.length
@@ -82,4 +90,22 @@ void sc_size_plan(ScEvaluation *eval, ScPlan *plan)
         whole->memory.min += size->memory.min;
         whole->memory.max += size->memory.max;
     }
+}
+
+ScReservation sc_demand_of(ScEvaluation *eval, const ScTermPlan *term, const ScChoice *choice,
+                           const char *resource)
+{
+    ScReservation demand = sc_reservation_of(eval, choice, resource);
+    const ScResource *own = g_hash_table_lookup(eval->state->resources, resource);
+    gboolean on_hosts = sc_capacity_named(resource) || (own && own->per_host);
+    if (demand.amount <= 0 || eval->context->foreign_rules)
+        return demand;
+    /* However the amount is divided, one of the job's hosts gets at least an even share. */
+    if (demand.method == SC_PER_JOB && on_hosts && term->size.hosts.max > 1 &&
+        sc_reading(eval, SC_RULE_PER_JOB_ON_ONE_HOST))
+        demand.amount /= (double)term->size.hosts.max;
+    gint64 slots = demand.method == SC_PER_TASK ? sc_task_slots(eval, term->simple).min : 1;
+    if (slots > 1 && sc_reading(eval, SC_RULE_PER_TASK_SLOTS))
+        demand.amount *= (double)slots;
+    return demand;
 }

@@ -67,13 +67,12 @@ static void check_users(ScEvaluation *eval, const ScQueueConfig *queue)
     check_access(eval, queue->fairshare_users, "FAIRSHARE", queue->shares_location);
 }
 
-static void refuse_exclusive(ScEvaluation *eval, const char *sentence, gboolean documented)
+static void refuse_exclusive(ScEvaluation *eval, const char *sentence, ScRule rule)
 {
     ScReason *reason =
         sc_refuse_job(eval, SC_CODE_QUEUE_EXCLUSIVE, "EXCLUSIVE", eval->queue->location,
                       SC_SAY(eval->arena, sentence, .queue = eval->queue->name));
-    if (!documented)
-        sc_doubt(eval, reason, sc_say_doubt_undocumented);
+    sc_reason_uses(reason, rule);
 }
 
 static void check_exclusive(ScEvaluation *eval, const ScQueueConfig *queue)
@@ -88,14 +87,15 @@ static void check_exclusive(ScEvaluation *eval, const ScQueueConfig *queue)
         cu = simple->cu && simple->cu->exclusive ? simple->cu : cu;
     }
     if (queue->exclusive == SC_NO && eval->request->exclusive)
-        refuse_exclusive(eval, sc_say_no_exclusive_jobs, TRUE);
+        refuse_exclusive(eval, sc_say_no_exclusive_jobs, SC_RULE_EXCLUSIVE);
     if (queue->exclusive == SC_NO && all_jobs)
-        refuse_exclusive(eval, sc_say_no_alljobs, FALSE);
+        refuse_exclusive(eval, sc_say_no_alljobs, SC_RULE_EXCLUSIVE_ALLJOBS);
     if (cu && queue->exclusive != SC_MAYBE &&
         (!queue->exclusive_compute_units ||
          sc_state_compute_unit_type(eval->state, cu->type.text) >
              sc_state_compute_unit_type(eval->state, queue->exclusive_compute_units)))
-        refuse_exclusive(eval, sc_say_no_exclusive_units, queue->exclusive == SC_NO);
+        refuse_exclusive(eval, sc_say_no_exclusive_units,
+                         queue->exclusive == SC_NO ? SC_RULE_EXCLUSIVE : SC_RULE_EXCLUSIVE_CU_TYPE);
 }
 
 static const ScStatement *above_maximum(ScEvaluation *eval, const ScQueueConfig *config,
@@ -105,7 +105,6 @@ static const ScStatement *above_maximum(ScEvaluation *eval, const ScQueueConfig 
                   .name = config->name, .figures = figures);
 }
 
-/* Only a queue's maximum is documented as refusing a job, and only without CPU factors. */
 static void check_run_limit(ScEvaluation *eval, const ScQueueConfig *config)
 {
     ScFigures minutes = {SC_MINUTES, .need = (double)eval->request->run_minutes,
@@ -115,8 +114,10 @@ static void check_run_limit(ScEvaluation *eval, const ScQueueConfig *config)
     ScReason *reason = sc_refuse_job(eval, SC_CODE_RUN_LIMIT, "RUNLIMIT", config->run_location,
                                      above_maximum(eval, config, "-W", minutes));
     reason->lsf_text = config == eval->queue ? sc_say_lsf_run_limit : NULL;
-    if (config != eval->queue || config->run_scaled || eval->request->run_scaled)
-        sc_doubt(eval, reason, sc_say_doubt_undocumented);
+    if (config != eval->queue)
+        sc_reason_uses(reason, SC_RULE_APPLICATION_MAXIMUM);
+    if (config->run_scaled || eval->request->run_scaled)
+        sc_reason_uses(reason, SC_RULE_RUN_LIMIT_SCALING);
 }
 
 static void check_memory_limit(ScEvaluation *eval, const ScQueueConfig *config)
@@ -133,7 +134,7 @@ static void check_memory_limit(ScEvaluation *eval, const ScQueueConfig *config)
         sc_refuse_job(eval, SC_CODE_MEMORY_LIMIT, "MEMLIMIT", config->memory_location,
                       above_maximum(eval, config, "-M", mb));
     if (config != eval->queue)
-        sc_doubt(eval, reason, sc_say_doubt_undocumented);
+        sc_reason_uses(reason, SC_RULE_APPLICATION_MAXIMUM);
 }
 
 /* It is enough that one of the hosts of -m is in the queue. */

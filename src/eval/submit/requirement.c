@@ -90,12 +90,12 @@ static ScReason *check_ceiling(ScEvaluation *eval, const ScUse *use, ScList queu
         reason =
             refuse_amount(eval, use, amount_of(eval, largest), "RES_REQ", queue->resreq_location);
         if (use->method != largest->method)
-            sc_doubt(eval, reason, sc_say_doubt_undocumented);
+            sc_reason_uses(reason, SC_RULE_RESERVATION_CEILING);
     } else if (largest && duration_of(largest) > 0 && duration_of(use) > duration_of(largest)) {
         reason = sc_refuse_job(eval, SC_CODE_RESERVATION_LIMIT, "RES_REQ", queue->resreq_location,
                                SC_SAY(eval->arena, sc_say_reserves_too_long, .name = use->name.text,
                                       .queue = queue->name));
-        sc_doubt(eval, reason, sc_say_doubt_undocumented);
+        sc_reason_uses(reason, SC_RULE_RESERVATION_CEILING);
     }
     return reason;
 }
@@ -116,10 +116,8 @@ static void check_reservations(ScEvaluation *eval, const ScResreq *own, const Sc
                                    eval->queue->reservation_location);
             reason->lsf_text = sc_say_lsf_reservation_range;
         }
-        /* It is not documented whether bsub refuses a job of which only one choice is out of range.
-         */
         if (reason && (!simple || simple->rusage.length > 1))
-            sc_doubt(eval, reason, sc_say_doubt_undocumented);
+            sc_reason_uses(reason, SC_RULE_RESERVATION_CHOICES);
     }
 }
 
@@ -152,6 +150,12 @@ static const ScResreq *with_automatic_core(ScEvaluation *eval, const ScResreq *r
     return sc_resreq_of_simple(eval->arena, simple);
 }
 
+/* Whether it has terms, alternatives or rusage choices. `resreq` may be NULL. */
+static gboolean is_complex(const ScResreq *resreq)
+{
+    return resreq && (!sc_resreq_simple(resreq) || sc_resreq_simple(resreq)->rusage.length > 1);
+}
+
 void sc_merge_requirements(ScEvaluation *eval)
 {
     const ScResreq *job = eval->request->resreq;
@@ -161,6 +165,9 @@ void sc_merge_requirements(ScEvaluation *eval)
     }
     ScLevelResreq application = level_of(eval, eval->application);
     ScLevelResreq queue = queue_level(eval);
+    if (queue.resreq && (is_complex(job) || is_complex(application.resreq)) &&
+        sc_reading(eval, SC_RULE_MERGE_COMPLEX))
+        queue = (ScLevelResreq){0};
     const ScResreq *merged =
         sc_resreq_merge_levels(eval->arena, job, application, queue, &eval->result->additions);
     if (!merged) {

@@ -53,6 +53,9 @@ static ScReason *refuse_size(ScEvaluation *eval, ScPlan *plan, const ScQueueConf
     statement->name = config->name;
     ScReason *reason = sc_add_reason(eval, &plan->reasons, SC_REJECTED, code, statement);
     reason->grounds.kinds = SC_KIND(SC_REC_QUEUE) | SC_KIND(SC_REC_APPLICATION);
+    const ScQueueConfig *other = config == eval->queue ? eval->application : eval->queue;
+    if (other && other->sizes.length)
+        sc_reason_uses(reason, SC_RULE_SIZES_OF_BOTH);
     return reason;
 }
 
@@ -75,6 +78,8 @@ static void apply_task_limit(ScEvaluation *eval, ScPlan *plan, const ScQueueConf
     ScRange tasks = plan->size.tasks;
     ScRange allowed = whole_blocks(sc_range_overlap(tasks, config->tasks), plan->step);
     if (!sc_range_is_empty(allowed)) {
+        if (config->tasks.min > tasks.min && sc_reading(eval, SC_RULE_TASKLIMIT_RANGE))
+            allowed.min = tasks.min;
         plan->size.tasks = allowed;
         return;
     }
@@ -88,11 +93,6 @@ static void apply_task_limit(ScEvaluation *eval, ScPlan *plan, const ScQueueConf
     reason->limit = "TASKLIMIT";
     reason->limit_location = config->tasks_location;
     reason->lsf_text = too_few ? NULL : sc_say_lsf_too_many_tasks;
-    /* It is not documented whether a queue's TASKLIMIT holds beside an application's JOB_SIZE_LIST,
-     * or the reverse. */
-    const ScQueueConfig *other = config == eval->queue ? eval->application : eval->queue;
-    if (other && other->sizes.length)
-        sc_doubt(eval, reason, sc_say_doubt_undocumented);
 }
 
 /* JOB_SIZE_LIST overrides the TASKLIMIT beside it. A queue that forwards jobs applies no TASKLIMIT.
@@ -121,7 +121,7 @@ static ScRange branch_tasks(ScEvaluation *eval, const ScBranch *branch)
         asked = sc_exactly(takes_rest ? MAX(own.min, default_tasks(eval)) : own.min);
     ScRange tasks = whole_blocks(sc_range_overlap(own, asked), block_of(branch));
     if (last->simple->cu && last->simple->cu->balance && tasks.min < tasks.max &&
-        sc_assumed(eval, SC_ASSUME_BALANCE) == 0)
+        sc_reading(eval, SC_RULE_BALANCE) == 0)
         tasks.max = tasks.min;
     return tasks;
 }
@@ -131,6 +131,10 @@ static void add_plan(ScEvaluation *eval, const ScBranch *branch, guint number, S
     ScPlan *plan = SC_MAKE(eval->arena, ScPlan, .branch = branch, .number = number,
                            .step = block_of(branch), .size.tasks = tasks);
     apply_size_rules(eval, plan);
+    ScRange asked = eval->request->tasks;
+    if (branch->compound && eval->request->has_tasks &&
+        (asked.min < asked.max || last_term(branch)->count == SC_THE_REST))
+        sc_uses(eval, SC_RULE_TERM_COUNTS_IN_RANGE);
     gint64 counted = sc_branch_counted(branch);
     ScRange rest = {plan->size.tasks.min - counted, plan->size.tasks.max - counted};
     SC_EACH (const ScTerm, written, branch->terms) {

@@ -35,13 +35,15 @@ static void check_queue_windows(ScEvaluation *eval, const ScQueueConfig *queue)
                           length > 1 ? sc_say_window_too_short : sc_say_windows_never_overlap,
                           sc_minutes_text(eval->arena, length));
         reason->effect = SC_NEVER;
-        sc_result_doubt_reason(eval->result, reason, SC_SAY(eval->arena, sc_say_assume_run_window));
+
     } else {
         const char *until = sc_week_time_text(eval->arena, eval->minute, wait);
         gboolean is_open = !by_dispatch && sc_week_has(queue->run_window, eval->minute);
         reason = add_wait(eval, SC_CODE_QUEUE_WINDOW,
                           is_open ? sc_say_window_would_close : sc_say_window_closed, until);
         reason->until = until;
+        if (is_open)
+            sc_reason_uses(reason, SC_RULE_RUN_WINDOW_LENGTH);
     }
     reason->limit = by_dispatch ? "DISPATCH_WINDOW" : "RUN_WINDOW";
     reason->limit_location = by_dispatch ? queue->dispatch_location : queue->run_window_location;

@@ -22,7 +22,7 @@ static void show_started(ScResult *result, const ScJob *job)
     gint64 hosts = facts->hosts.min ? facts->hosts.min : job->allocation.length;
     result->verdict = SC_FITS;
     result->confirmed = TRUE;
-    result->reasons = result->not_checked = result->assumptions = (ScList){0};
+    result->reasons = result->caveats = result->not_checked = result->assumptions = (ScList){0};
     result->open_cause = NULL;
     if (!slots)
         return;

@@ -2,6 +2,7 @@
 
 #include "cluster/host_list.h"
 #include "eval/evaluate.h"
+#include "result/certain.h"
 #include "sched/gridengine/rules.h"
 #include "sched/slurm/rules.h"
 #include "sched/translate.h"
@@ -136,6 +137,15 @@ static void note_not_checked(const ScForeignCase *in, ScResult *result)
         sc_result_not_checked(result, SC_SAY(result->arena, sc_say_skip_gpus));
 }
 
+/* IBM's manuals are no evidence of what another scheduler does. */
+static void cite_own_manuals(ScGrounds *grounds)
+{
+    ScRuleSet rules = grounds->rules;
+    grounds->rules = (ScRuleSet){0};
+    SC_EACH_RULE (rule, rules)
+        sc_rules_add(&grounds->rules, sc_rule_is_proven(rule) ? SC_RULE_OTHER_SCHEDULER : rule);
+}
+
 static void apply_own_rules(ScForeignCase *in, ScResult *result)
 {
     const ScForeignRules *rules = sc_foreign_rules(in->job->scheduler);
@@ -150,6 +160,9 @@ static void apply_own_rules(ScForeignCase *in, ScResult *result)
         sc_result_lead_with(result, in->obstacle);
     if (rules->complete)
         rules->complete(in, result);
+    cite_own_manuals(&result->grounds);
+    SC_EACH (ScReason, reason, result->reasons)
+        cite_own_manuals(&reason->grounds);
     if (in->job->sharing_tasks)
         result->size.tasks = sc_exactly(in->job->sharing_tasks);
 }
@@ -263,6 +276,9 @@ ScResult *sc_evaluate_translated(const ScRequest *request, const ScCluster *clus
         result = sc_result_new(request);
         result->verdict = SC_REJECTED;
         merge_diags(result, &in);
+        SC_EACH (ScReason, reason, result->reasons)
+            cite_own_manuals(&reason->grounds);
+        sc_result_list_assumptions(result);
     } else {
         result = translate_and_evaluate(&in, &as_bsub, error);
     }
