@@ -163,3 +163,13 @@ ScList sc_list_of(ScArena *arena, const void *item)
     sc_list_add(arena, &list, item);
     return list;
 }
+
+ScList sc_list_of_keys(ScArena *arena, GHashTable *table)
+{
+    ScList keys = {0};
+    GHashTableIter iter;
+    void *key = NULL;
+    for (g_hash_table_iter_init(&iter, table); g_hash_table_iter_next(&iter, &key, NULL);)
+        sc_list_add(arena, &keys, key);
+    return keys;
+}

@@ -43,6 +43,8 @@ void sc_list_add(ScArena *arena, ScList *list, const void *item);
 void sc_list_extend(ScArena *arena, ScList *list, ScList more);
 /* A new list of one item. */
 ScList sc_list_of(ScArena *arena, const void *item);
+/* A new list of the keys of a table, in no particular order. */
+ScList sc_list_of_keys(ScArena *arena, GHashTable *table);
 /* NULL for an empty list. */
 static inline void *sc_list_first(ScList list)
 {

@@ -3,73 +3,16 @@
  * `location` is the file and line that a value came from, such as "lsb.queues:12". */
 #pragma once
 
-#include "cluster/host.h"
+#include "cluster/queue_config.h"
 #include "cluster/records.h"
-#include "resreq/tree.h"
-
-typedef enum { SC_RESOURCE_BOOLEAN, SC_RESOURCE_NUMERIC, SC_RESOURCE_STRING } ScResourceType;
-
-/* A resource that the cluster defines for itself, such as a licence. */
-typedef struct {
-    const char *name;
-    ScResourceType type;
-    gboolean on_hosts;    /* the resource list of each host tells whether it has it, and how much */
-    gboolean per_host;    /* each host has its own, rather than sharing one */
-    double most;          /* the total, or the most on one host if per_host; INFINITY if unknown */
-    const char *location; /* of that amount */
-    ScMethod method;      /* from ReservationUsage */
-} ScResource;
+#include "cluster/resource.h"
+#include "cluster/user_config.h"
 
 typedef struct {
     const char *name;
     guint type;   /* an index into the state's compute_unit_types */
     guint parent; /* the unit that contains it, from 1; 0 for none */
 } ScComputeUnit;
-
-/* One item of RESRSV_LIMIT. */
-typedef struct {
-    const char *resource;
-    ScAmount min, max;
-} ScReservationRange;
-
-/* A queue or an application profile. A location is NULL if its keyword is not set. */
-typedef struct {
-    const char *kind, *name, *location; /* `kind` is "queue" or "application" */
-    gboolean name_truncated;            /* output may have truncated the name */
-    gboolean detailed;                  /* more is known than the table of bqueues shows */
-
-    ScRange tasks; /* TASKLIMIT */
-    gint64 default_tasks;
-    const char *tasks_location;
-    ScList sizes; /* gint64: JOB_SIZE_LIST, the default first */
-    const char *sizes_location;
-    const ScResreq *resreq;
-    const char *resreq_location;
-    ScAmount memory_limit;
-    const char *memory_location;
-    gint64 run_minutes;
-    gboolean run_scaled; /* RUNLIMIT names a host or model, so it depends on CPU speed */
-    const char *run_location;
-
-    /* Of queues only */
-    ScList users, administrators, fairshare_users; /* names; the last are those in FAIRSHARE */
-    const char *users_location, *shares_location;
-    const ScHostSet *hosts;
-    const char *hosts_location;
-    gint64 host_limit; /* HOSTLIMIT_PER_JOB */
-    const char *host_limit_location;
-    ScList reservation_ranges; /* ScReservationRange */
-    const char *reservation_location;
-    ScTruth exclusive;
-    /* The type in EXCLUSIVE=CU[type]; "" for the default type; NULL without CU. */
-    const char *exclusive_compute_units;
-    const ScWeek *dispatch_window, *run_window;
-    const char *dispatch_location, *run_window_location;
-    gboolean closed, inactive, is_default;
-    const char *status_location;
-    gboolean forwards, borrows; /* it sends jobs to other clusters; it uses hosts from elsewhere */
-    ScList not_evaluated;       /* ScField: rules that slotcalc does not check */
-} ScQueueConfig;
 
 /* A consumer is what a limit applies to: users, queues, projects and so on. */
 typedef enum {
@@ -139,19 +82,6 @@ typedef struct {
     gboolean is_size; /* `used` and `amount` are in a unit that blimits does not show */
 } ScUsage;
 
-typedef struct {
-    const char *name;
-    ScList members; /* words */
-} ScUserGroup;
-
-/* A row of lsb.users. A negative amount is no limit. */
-typedef struct {
-    const char *name; /* without its "@" */
-    gboolean each;    /* "group@": the limits are for each member of the group */
-    double max_jobs, per_cpu;
-    const char *location;
-} ScUserRow;
-
 /* Two sources, such as lsb.queues and saved output of bqueues, give different values. */
 typedef struct {
     const char *queue; /* NULL if it is not about a queue */
@@ -194,7 +124,9 @@ typedef struct ScClusterState {
     GHashTable *user_usage, *queue_usage; /* name to ScUsage; groups are among the users */
     ScList limit_usage;                   /* ScUsage */
 
-    gboolean is_peer; /* lsid names volclava or OpenLava, not IBM LSF */
+    gboolean dynamic_hosts;  /* hosts may join the cluster at any time */
+    ScList skipped_keywords; /* ScSkippedKeyword: those that are set, but not evaluated */
+    gboolean is_peer;        /* lsid names volclava or OpenLava, not IBM LSF */
 
     /* If saved output and the configuration disagree: the state that results from trusting the
      * saved output instead. Otherwise NULL. */

@@ -211,6 +211,7 @@ void sc_evaluate_queue(ScEvaluation *eval, const char *queue)
     result->queue = sc_strdup(eval->arena, queue);
     copy_request_diags(eval);
     sc_resolve_names(eval);
+    sc_check_resource_names(eval);
     excuse_errors(eval);
     if (!result->diags.errors && !eval->request->unevaluated)
         sc_merge_requirements(eval);

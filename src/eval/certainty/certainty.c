@@ -1,6 +1,8 @@
 #include "eval/certainty/certainty.h"
 
+#include "eval/certainty/facts.h"
 #include "eval/certainty/incomplete_data.h"
+#include "eval/certainty/keywords.h"
 #include "eval/choose_queue.h"
 #include "result/certain.h"
 
@@ -221,6 +223,8 @@ void sc_find_doubts(ScEvaluation *eval)
     doubt_unclear_text(eval);
     doubt_rules_of_ibm(eval);
     sc_doubt_incomplete_data(eval);
+    sc_record_facts(eval);
+    sc_doubt_skipped_keywords(eval);
     sc_result_list_assumptions(result);
     put_certain_reason_first(result);
     /* A picture of the job on its hosts would claim more than was checked. */

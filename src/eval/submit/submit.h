@@ -3,9 +3,11 @@
 
 #include "eval/evaluation.h"
 
-/* In names.c. The names in a request against those that the cluster has. Looks up the queue, the
- * application, the hosts of -m and the resources of -R. */
+/* In names.c. Looks up the queue, the application and the hosts of -m. */
 void sc_resolve_names(ScEvaluation *eval);
+
+/* In resource_names.c. Looks up the resources of -R. */
+void sc_check_resource_names(ScEvaluation *eval);
 /* Whether the cluster's files say if `name` is a resource, so that its spelling does not matter. */
 gboolean sc_cluster_decides_name(const ScEvaluation *eval, const char *name);
 
