@@ -10,23 +10,29 @@
 /* A record is one section of KEY = value lines, or one row of a table. Its keys are LSF's keywords
  * in upper case. Output of commands uses the keywords of the configuration where there are any. */
 typedef enum {
-    SC_REC_CONF,              /* lsf.conf: one record a file */
-    SC_REC_PARAMETERS,        /* lsb.params */
-    SC_REC_QUEUE,             /* lsb.queues; bqueues adds STATUS, IS_DEFAULT and its counters */
-    SC_REC_APPLICATION,       /* lsb.applications */
-    SC_REC_LIMIT,             /* lsb.resources */
-    SC_REC_RESERVATION_USAGE, /* lsb.resources */
-    SC_REC_USER_GROUP,        /* lsb.users */
-    SC_REC_USER,              /* lsb.users; busers adds RUN, SSUSP and USUSP */
-    SC_REC_BATCH_HOST,        /* lsb.hosts: Host */
-    SC_REC_HOST_GROUP,        /* lsb.hosts */
-    SC_REC_COMPUTE_UNIT,      /* lsb.hosts */
-    SC_REC_RESOURCE,          /* lsf.shared */
-    SC_REC_HOST_TYPE,         /* lsf.shared */
-    SC_REC_HOST_MODEL,        /* lsf.shared */
-    SC_REC_CLUSTER_HOST,      /* lsf.cluster.*: Host */
-    SC_REC_RESOURCE_MAP,      /* lsf.cluster.* */
-    SC_REC_CLUSTER_ADMINS,    /* lsf.cluster.* */
+    SC_REC_CONF,                /* lsf.conf: one record a file */
+    SC_REC_PARAMETERS,          /* lsb.params */
+    SC_REC_QUEUE,               /* lsb.queues; bqueues adds STATUS, IS_DEFAULT and its counters */
+    SC_REC_APPLICATION,         /* lsb.applications */
+    SC_REC_LIMIT,               /* lsb.resources */
+    SC_REC_RESERVATION_USAGE,   /* lsb.resources */
+    SC_REC_USER_GROUP,          /* lsb.users */
+    SC_REC_USER,                /* lsb.users; busers adds RUN, SSUSP and USUSP */
+    SC_REC_BATCH_HOST,          /* lsb.hosts: Host */
+    SC_REC_HOST_GROUP,          /* lsb.hosts */
+    SC_REC_COMPUTE_UNIT,        /* lsb.hosts */
+    SC_REC_RESOURCE,            /* lsf.shared */
+    SC_REC_HOST_TYPE,           /* lsf.shared */
+    SC_REC_HOST_MODEL,          /* lsf.shared */
+    SC_REC_CLUSTER_HOST,        /* lsf.cluster.*: Host */
+    SC_REC_RESOURCE_MAP,        /* lsf.cluster.* */
+    SC_REC_CLUSTER_ADMINS,      /* lsf.cluster.* */
+    SC_REC_HOST_PARTITION,      /* lsb.hosts */
+    SC_REC_GUARANTEED_POOL,     /* lsb.resources: GuaranteedResourcePool */
+    SC_REC_GLOBAL_RESOURCE,     /* lsb.globalpolicies: Resource */
+    SC_REC_GLOBAL_RESOURCE_MAP, /* lsb.globalpolicies: ResourceMap */
+    SC_REC_LICENSE_FEATURE,     /* lsf.licensescheduler: Feature */
+    SC_REC_HOST_ALIASES,        /* hosts: HOST_NAME, and ALIASES with blanks between them */
     /* lshosts, and the trees of lshosts -T and bhosts -aff: HOST_NAME TYPE MODEL CPUF NCPUS MAXMEM
      * MAXSWP MAXTMP (each with its unit) SERVER RESOURCES NPROCS NCORES (of a socket) NTHREADS (of
      * a core) NNUMA (of the host). What is unknown is left out. */
@@ -87,7 +93,8 @@ typedef struct {
 } ScReadError;
 
 #define SC_KIND(kind) (1U << (kind))
-#define SC_ALL_KINDS (SC_KIND(SC_RECORD_KINDS) - 1)
+G_STATIC_ASSERT(SC_RECORD_KINDS <= 32);
+#define SC_ALL_KINDS (G_MAXUINT32 >> (32 - SC_RECORD_KINDS))
 #define SC_HOST_KINDS                                                                              \
     (SC_KIND(SC_REC_BATCH_HOST) | SC_KIND(SC_REC_HOST_GROUP) | SC_KIND(SC_REC_COMPUTE_UNIT) |      \
      SC_KIND(SC_REC_CLUSTER_HOST) | SC_KIND(SC_REC_HOST_SIZE) | SC_KIND(SC_REC_HOST_STATE))

@@ -5,6 +5,7 @@
 #include "base/error.h"
 #include "base/lines.h"
 #include "read/config/choose.h"
+#include "read/config/host_aliases.h"
 #include "read/config/lines.h"
 #include "read/config/words.h"
 
@@ -55,6 +56,18 @@ gboolean sc_read_config_text(ScRecords *records, const char *path, const char *t
     return read_text(records, path, sc_strdup(records->arena, text), NULL, error);
 }
 
+/* A file that cannot be loaded is a read error, unless it is past a limit. */
+static gboolean report_unloaded(ScRecords *records, const char *path, guint kinds,
+                                const GError *failure, GError **error)
+{
+    if (failure->code == SC_FAILURE_LIMIT)
+        return sc_fail(error, SC_FAILURE_LIMIT, "%s", failure->message);
+    ScReadError read_error = {.kinds = kinds,
+                              .file = sc_strdup(records->arena, sc_base_name(path))};
+    sc_read_error_add(records->arena, &records->read_errors, read_error, "%s", failure->message);
+    return TRUE;
+}
+
 static gboolean read_found(const ScConfigSearch *search, const ScFoundFile *found, GError **error)
 {
     ScRecords *records = search->scan->records;
@@ -62,11 +75,20 @@ static gboolean read_found(const ScConfigSearch *search, const ScFoundFile *foun
     char *text = sc_config_load(records, found->path, &failure);
     if (text)
         return read_text(records, found->path, text, search->scan->by_name, error);
-    if (failure->code == SC_FAILURE_LIMIT)
-        return sc_fail(error, SC_FAILURE_LIMIT, "%s", failure->message);
-    ScReadError read_error = {.kinds = sc_config_file_kinds(found->file),
-                              .file = sc_strdup(records->arena, sc_base_name(found->path))};
-    sc_read_error_add(records->arena, &records->read_errors, read_error, "%s", failure->message);
+    return report_unloaded(records, found->path, sc_config_file_kinds(found->file), failure, error);
+}
+
+/* "hosts" is a common name, so only the file beside lsf.shared is taken for LSF's. */
+static gboolean read_host_aliases(ScRecords *records, const ScFoundFile *shared, GError **error)
+{
+    const char *path = sc_path_join(records->arena, shared->directory, "hosts");
+    if (!g_file_test(path, G_FILE_TEST_IS_REGULAR))
+        return TRUE;
+    g_autoptr(GError) failure = NULL;
+    char *text = sc_config_load(records, path, &failure);
+    if (!text)
+        return report_unloaded(records, path, SC_KIND(SC_REC_HOST_ALIASES), failure, error);
+    sc_config_read_host_aliases(records, path, text);
     return TRUE;
 }
 
@@ -91,7 +113,7 @@ static const char *directory_setting(const ScConfigSearch *search, const char *n
 
 static gboolean is_base_file(ScConfigFile file)
 {
-    return file == SC_FILE_SHARED || file == SC_FILE_CLUSTER;
+    return file == SC_FILE_SHARED || file == SC_FILE_CLUSTER || file == SC_FILE_LICENSE_SCHEDULER;
 }
 
 static ScList filter(const ScConfigSearch *search, ScList found,
@@ -255,7 +277,9 @@ static gboolean read_other_files(ScConfigSearch *search, GError **error)
         const ScFoundFile *found = sc_choose_file(search, file);
         if (!found)
             absent |= sc_config_file_kinds(file);
-        else if (!read_found(search, found, error))
+        else if (!read_found(search, found, error) ||
+                 (file == SC_FILE_SHARED &&
+                  !read_host_aliases(search->scan->records, found, error)))
             return FALSE;
     }
     /* Every lsb.* file is optional. A missing one counts as empty only if lsf.conf and lsb.queues

@@ -11,14 +11,19 @@ static const struct {
     [SC_FILE_CLUSTER] = {"lsf.cluster.", SC_KIND(SC_REC_CLUSTER_HOST) |
                                              SC_KIND(SC_REC_RESOURCE_MAP) |
                                              SC_KIND(SC_REC_CLUSTER_ADMINS)},
+    [SC_FILE_LICENSE_SCHEDULER] = {"lsf.licensescheduler", SC_KIND(SC_REC_LICENSE_FEATURE)},
     [SC_FILE_PARAMS] = {"lsb.params", SC_KIND(SC_REC_PARAMETERS)},
     [SC_FILE_QUEUES] = {"lsb.queues", SC_KIND(SC_REC_QUEUE)},
-    [SC_FILE_RESOURCES] = {"lsb.resources",
-                           SC_KIND(SC_REC_LIMIT) | SC_KIND(SC_REC_RESERVATION_USAGE)},
+    [SC_FILE_RESOURCES] = {"lsb.resources", SC_KIND(SC_REC_LIMIT) |
+                                                SC_KIND(SC_REC_RESERVATION_USAGE) |
+                                                SC_KIND(SC_REC_GUARANTEED_POOL)},
     [SC_FILE_USERS] = {"lsb.users", SC_KIND(SC_REC_USER_GROUP) | SC_KIND(SC_REC_USER)},
     [SC_FILE_HOSTS] = {"lsb.hosts", SC_KIND(SC_REC_BATCH_HOST) | SC_KIND(SC_REC_HOST_GROUP) |
-                                        SC_KIND(SC_REC_COMPUTE_UNIT)},
+                                        SC_KIND(SC_REC_COMPUTE_UNIT) |
+                                        SC_KIND(SC_REC_HOST_PARTITION)},
     [SC_FILE_APPLICATIONS] = {"lsb.applications", SC_KIND(SC_REC_APPLICATION)},
+    [SC_FILE_GLOBAL_POLICIES] = {"lsb.globalpolicies", SC_KIND(SC_REC_GLOBAL_RESOURCE) |
+                                                           SC_KIND(SC_REC_GLOBAL_RESOURCE_MAP)},
 };
 
 static const ScSectionType sections[] = {
@@ -38,6 +43,11 @@ static const ScSectionType sections[] = {
     {"Host", "HOSTNAME", SC_REC_CLUSTER_HOST, SC_BAD_ROW_PADDED},
     {"ResourceMap", "RESOURCENAME", SC_REC_RESOURCE_MAP, SC_BAD_ROW_KEPT},
     {"ClusterAdmins", NULL, SC_REC_CLUSTER_ADMINS, SC_BAD_ROW_KEPT},
+    {"HostPartition", "HPART_NAME", SC_REC_HOST_PARTITION, SC_BAD_ROW_KEPT},
+    {"GuaranteedResourcePool", "NAME", SC_REC_GUARANTEED_POOL, SC_BAD_ROW_KEPT},
+    {"Resource", "RESOURCENAME", SC_REC_GLOBAL_RESOURCE, SC_BAD_ROW_KEPT},
+    {"ResourceMap", "RESOURCENAME", SC_REC_GLOBAL_RESOURCE_MAP, SC_BAD_ROW_KEPT},
+    {"Feature", "NAME", SC_REC_LICENSE_FEATURE, SC_BAD_ROW_KEPT},
 };
 
 gboolean sc_config_is_backup(const char *name)
@@ -98,7 +108,8 @@ guint sc_config_file_kinds(ScConfigFile file)
 {
     if (file != SC_FILE_OTHER)
         return files[file].kinds;
-    return files[SC_FILE_SHARED].kinds | files[SC_FILE_CLUSTER].kinds | sc_config_batch_kinds();
+    return files[SC_FILE_SHARED].kinds | files[SC_FILE_CLUSTER].kinds |
+           files[SC_FILE_LICENSE_SCHEDULER].kinds | sc_config_batch_kinds();
 }
 
 const ScSectionType *sc_section_type(const char *name, guint kinds)

@@ -7,12 +7,14 @@ typedef enum {
     SC_FILE_CONF,
     SC_FILE_SHARED,
     SC_FILE_CLUSTER,
+    SC_FILE_LICENSE_SCHEDULER,
     SC_FILE_PARAMS, /* the first of the lsb.* files */
     SC_FILE_QUEUES,
     SC_FILE_RESOURCES,
     SC_FILE_USERS,
     SC_FILE_HOSTS,
     SC_FILE_APPLICATIONS,
+    SC_FILE_GLOBAL_POLICIES,
     SC_FILE_OTHER
 } ScConfigFile;
 

@@ -114,7 +114,8 @@ static void begin_section(ScSections *sections, const char *name, ScConfigLocati
     const ScSectionType *type = sc_section_type(name, sections->kinds);
     sections->open = (Section){.name = name, .type = type, .begin = location};
     const ScSectionType *elsewhere = type ? NULL : sc_section_type(name, SC_ALL_KINDS);
-    if (elsewhere && elsewhere->kind != SC_REC_PARAMETERS)
+    if (elsewhere && elsewhere->kind != SC_REC_PARAMETERS &&
+        sections->file != SC_FILE_GLOBAL_POLICIES)
         sc_sections_error(sections, location, "LSF reads no %s section in this file",
                           elsewhere->name);
 }
