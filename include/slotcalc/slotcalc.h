@@ -16,7 +16,7 @@
 extern "C" {
 #endif
 
-#define SLOTCALC_VERSION "0.1.0"
+#define SLOTCALC_VERSION "0.2.0"
 
 /* As a time: the moment of each evaluation. */
 #define SLOTCALC_NOW (-1LL)

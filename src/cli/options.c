@@ -39,7 +39,7 @@ const char sc_usage[] =
     "  --json           one JSON object for each request\n"
     "  --print FIELD    only one value of the JSON, such as slots.min\n"
     "  --explain        also the rules and facts that the verdict rests on\n"
-    "  --color WHEN      auto, always or never\n"
+    "  --color WHEN     auto, always or never\n"
     "  --help, --version\n"
     "\n"
     "Exit status: 0 fits, waits or unchecked; 1 never; 2 rejected; 3 an error.\n"

@@ -9,7 +9,10 @@ enum { INDENT = 2, TEXT = 8, MOST_REASONS = 12 };
 static void write_basis(ScPage *page, const ScBasis *basis)
 {
     sc_page_pad(page, INDENT);
-    sc_page_write(page, basis->holds ? SC_GREEN : SC_YELLOW, basis->holds ? "ok" : "doubt");
+    if (basis->holds)
+        sc_page_write(page, SC_GREEN, "ok");
+    else
+        sc_page_write(page, SC_YELLOW, "doubt");
     if (!basis->evidence) {
         sc_page_paragraph(page, TEXT, TEXT,
                           basis->name ? basis->text

@@ -186,13 +186,14 @@ gboolean sc_request_finalize(ScRequest *request, GError **error)
             read_value(request, option, &failure);
         else if (!hostfile || option->origin != SC_FROM_ENVIRONMENT)
             sc_list_add(request->arena, &strings, &option->value);
-        if (strcmp(option->spec->name, "-R") == 0 && option->origin == SC_FROM_ENVIRONMENT)
-            sc_diag(&request->diags, SC_NOTE, SC_CODE_DEFAULT_RESREQ,
-                    sc_location_whole(&option->value),
-                    hostfile ? "this default for -R is not used together with -hostfile"
-                             : "the job has no -R, so this default is used")
-                ->reading =
-                hostfile ? NULL : "LSB_DEFAULT_RESREQ is used because the job has no -R";
+        if (strcmp(option->spec->name, "-R") != 0 || option->origin != SC_FROM_ENVIRONMENT)
+            continue;
+        ScDiag *note = sc_diag(&request->diags, SC_NOTE, SC_CODE_DEFAULT_RESREQ,
+                               sc_location_whole(&option->value),
+                               hostfile ? "this default for -R is not used together with -hostfile"
+                                        : "the job has no -R, so this default is used");
+        if (!hostfile)
+            note->reading = "LSB_DEFAULT_RESREQ is used because the job has no -R";
     }
     if (!failure)
         request->resreq =

@@ -87,7 +87,7 @@ static double foreign_minutes(const char *text)
         if (!sc_number_scan(&text, &number))
             return -1;
         char mark = g_ascii_tolower(*text);
-        double unit = sc_seconds_in(mark == '-' ? 'd' : mark, 0);
+        double unit = sc_seconds_in((char)(mark == '-' ? 'd' : mark), 0);
         if (unit > 0)
             minutes += number * (unit / 60);
         else if (mark == ':' || !mark)

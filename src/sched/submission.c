@@ -120,7 +120,9 @@ static void read_directives(ScForeign *job, const char *text, const char *name)
     const ScForeignOption *own_prefix = sc_peek(job, job->scheduler->prefix_option);
     Script script = {job, sc_strdup(job->arena, name),
                      .prefix = own_prefix ? own_prefix->value.text : job->scheduler->prefix};
-    for (ScLine line = sc_lines_start(text); *script.prefix && sc_lines_next(&line);) {
+    if (!script.prefix || !*script.prefix)
+        return;
+    for (ScLine line = sc_lines_start(text); sc_lines_next(&line);) {
         if (line.number == 1 && line.ends_in_cr)
             sc_note_carriage_returns(job->request, name);
         else if (line.number == 1 && line.text != text)

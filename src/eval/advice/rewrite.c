@@ -37,9 +37,9 @@ void sc_edit_processor_units(ScArena *arena, ScSimple *simple, gint64 value)
 void sc_edit_tile(ScArena *arena, ScSimple *simple, gint64 value)
 {
     /* hosts=-1 also cancels a span that the queue would add. */
-    ScSpan span = {.hosts = value || simple->span ? 0 : -1,
-                   .ptile = value,
-                   .gtile = simple->span ? simple->span->gtile : 0};
+    ScSpan span = {.hosts = value || simple->span ? 0 : -1, .ptile = value};
+    if (simple->span)
+        span.gtile = simple->span->gtile;
     simple->span = span.hosts || span.ptile || span.gtile ? SC_COPY(arena, ScSpan, &span) : NULL;
 }
 

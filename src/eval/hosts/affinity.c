@@ -47,8 +47,9 @@ static gint64 most_tasks(const Sizes *sizes)
     if (!tasks || !sizes->exclusive || !(affinity->scopes & (SC_IN_TASK | SC_IN_JOB)))
         return tasks;
     gint64 available = sc_divide_up(sizes->region, sizes->exclusive);
-    gint64 least = exclusive_units(sizes);
-    gint64 own = MAX(least, 1);
+    gint64 own = exclusive_units(sizes);
+    if (own < 1)
+        own = 1;
     if (!(affinity->scopes & SC_IN_JOB))
         return own <= available ? tasks : 0;
     if (affinity->repeat == 1 && sizes->same > sizes->exclusive && sizes->same < sizes->region)

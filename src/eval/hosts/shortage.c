@@ -177,12 +177,13 @@ static ScReason *count_hosts(Funnel *funnel)
     const ScProblemTerm *term = funnel->term;
     gint64 hosts = sc_layout_hosts(term->layout, term->tasks).min;
     gint64 held = sc_bound_term(funnel->problem, funnel->index).capacity;
-    ScStatement *statement = SC_SAY(arena, sc_say_hosts_hold_too_few,
-                                    .figures = {SC_TASKS, (double)term->tasks.min, (double)held});
+    ScStatement *statement =
+        SC_SAY(arena, sc_say_hosts_hold_too_few,
+               .figures = {.counted = SC_TASKS, (double)term->tasks.min, (double)held});
     if (hosts > funnel->hosts) {
         statement = SC_SAY(arena, sc_say_span_needs_hosts, .count = term->tasks.min,
                            .text = sc_section_text(arena, funnel->simple, SC_SPAN),
-                           .figures = {SC_HOSTS, (double)hosts, (double)funnel->hosts});
+                           .figures = {.counted = SC_HOSTS, (double)hosts, (double)funnel->hosts});
     } else if (funnel->simple->same.length || funnel->build->plan->branch->same.length ||
                term->max_compute_units) {
         statement->sentence = sc_say_no_group_large_enough;

@@ -27,8 +27,8 @@ static void add_wait(ScEvaluation *eval, ScPlan *plan, const ScCap *cap, double 
     ScArena *arena = eval->arena;
     ScFigures figures = usage_figures(cap, need);
     double lacking = figures.used + need - cap->amount;
-    const ScStatement *when = SC_SAY(arena, lacking > 0 ? sc_say_amount_freed : sc_say_more_freed,
-                                     .figures = sc_cap_figures(cap, lacking, 0),
+    const char *sentence = lacking > 0 ? sc_say_amount_freed : sc_say_more_freed;
+    const ScStatement *when = SC_SAY(arena, sentence, .figures = sc_cap_figures(cap, lacking, 0),
                                      .count = lacking == 1 ? 1 : 2 /* singular or plural */);
     sc_list_add(
         arena, &plan->reasons,

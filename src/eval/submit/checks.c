@@ -18,10 +18,11 @@ static void check_array(ScEvaluation *eval, G_GNUC_UNUSED const ScQueueConfig *c
     gboolean known = value ? sc_count_parse(value, &most) : settings->seen[SC_LSB_PARAMS];
     if (array->top_index <= most)
         return;
-    ScDiag *diag = SC_DIAGNOSE(eval, known ? SC_ERROR : SC_WARNING, SC_CODE_ARRAY_TOO_LARGE,
-                               array->location, sc_say_array_too_large,
-                               .figures = {SC_JOBS, (double)array->top_index, (double)most},
-                               .part = known ? NULL : SC_SAY(eval->arena, sc_say_unless_raised));
+    ScDiag *diag =
+        SC_DIAGNOSE(eval, known ? SC_ERROR : SC_WARNING, SC_CODE_ARRAY_TOO_LARGE, array->location,
+                    sc_say_array_too_large,
+                    .figures = {.counted = SC_JOBS, (double)array->top_index, (double)most},
+                    .part = known ? NULL : SC_SAY(eval->arena, sc_say_unless_raised));
     diag->lsf_text = sc_say_lsf_array_index;
     diag->kinds = SC_KIND(SC_REC_PARAMETERS);
 }

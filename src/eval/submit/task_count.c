@@ -85,10 +85,12 @@ static void apply_task_limit(ScEvaluation *eval, ScPlan *plan, const ScQueueConf
     }
     gboolean too_few = tasks.max < config->tasks.min;
     ScStatement *statement =
-        too_few ? SC_SAY(eval->arena, sc_say_too_few_tasks,
-                         .figures = {SC_TASKS, (double)tasks.max, (double)config->tasks.min})
-                : SC_SAY(eval->arena, sc_say_too_many_tasks,
-                         .figures = {SC_TASKS, (double)tasks.min, (double)config->tasks.max});
+        too_few
+            ? SC_SAY(eval->arena, sc_say_too_few_tasks,
+                     .figures = {.counted = SC_TASKS, (double)tasks.max, (double)config->tasks.min})
+            : SC_SAY(
+                  eval->arena, sc_say_too_many_tasks,
+                  .figures = {.counted = SC_TASKS, (double)tasks.min, (double)config->tasks.max});
     ScReason *reason = refuse_size(eval, plan, config, SC_CODE_TASK_LIMIT, statement);
     reason->limit = "TASKLIMIT";
     reason->limit_location = config->tasks_location;

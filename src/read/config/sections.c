@@ -209,10 +209,11 @@ static void report_bad_row(ScSections *sections, ScConfigLocation location)
         column_of(sections, section->type->name_key) == 0 && sc_is_keyword(row->cells[0].text) &&
         !row->cells[0].parenthesised)
         subject = row->cells[0].text;
-    g_autofree char *message =
-        row->unclosed ? g_strdup("a bracket in this row is not closed")
-                      : g_strdup_printf("the row has %u cell%s, but the header has %u", row->count,
-                                        row->count == 1 ? "" : "s", section->columns);
+    const char *cells = row->count == 1 ? "cell" : "cells";
+    g_autofree char *message = row->unclosed
+                                   ? g_strdup("a bracket in this row is not closed")
+                                   : g_strdup_printf("the row has %u %s, but the header has %u",
+                                                     row->count, cells, section->columns);
     add_read_error(sections, SC_KIND(section->type->kind), subject, location, message);
 }
 

@@ -21,7 +21,8 @@ static void complete(ScForeignCase *in, ScResult *result)
                    "CPUs are given out singly; in whole cores of {count} threads, the {need} "
                    "requested would be allocated as {have}",
                    .count = threads,
-                   .figures = {SC_SLOTS, (double)cpus,
+                   .figures = {.counted = SC_SLOTS,
+                               (double)cpus,
                                (double)(sc_divide_up(cpus, threads) * threads)}));
 }
 
