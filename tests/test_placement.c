@@ -24,8 +24,7 @@ static const char *compare(const ScResult *result, const Truth *truth)
     if (!sc_range_equal(size->slots, truth->slots) || !sc_range_equal(size->hosts, truth->hosts) ||
         !sc_range_equal(memory, truth->memory))
         return "ranges";
-    if (truth->within_limits &&
-        (truth->inexact_charge ? result->grant < truth->grant : result->grant != truth->grant))
+    if (truth->within_limits && result->grant != truth->grant)
         return "grant";
     return NULL;
 }

@@ -17,6 +17,9 @@ typedef struct {
 /* search.c: the exact answer to any problem that is small enough. The result's `allocations` are
  * stored in `arena`. */
 ScSearchResult sc_search(ScArena *arena, const ScProblem *problem);
+/* The same, but a host's tasks may take more exclusive units than they must only as far as the job
+ * caps allow. This makes the highest number of slots exact, and takes longer. */
+ScSearchResult sc_search_units(ScArena *arena, const ScProblem *problem);
 
 typedef struct {
     gint64 width, count;

@@ -16,7 +16,10 @@ gint64 sc_charge_most(const ScCharge *charge, gint64 tasks)
 {
     gint64 least = sc_charge_least(charge, tasks);
     gint64 ranges = sc_multiply(charge->most_per_task, tasks);
-    return MAX(least, MIN(charge->most, ranges));
+    gint64 most = MIN(charge->most, ranges);
+    if (charge->unit_slots && most != SC_OPEN)
+        most -= most % charge->unit_slots;
+    return MAX(least, most);
 }
 
 gint64 sc_charge_tasks_within(const ScCharge *charge, gint64 slots)
@@ -125,4 +128,15 @@ guint sc_same_count(const ScProblem *problem)
     for (guint i = 0; i < problem->class_count; i++)
         count = MAX(count, problem->classes[i].same);
     return count;
+}
+
+ScHostClass *sc_copy_classes(ScArena *arena, ScProblem *problem)
+{
+    ScHostClass *classes =
+        sc_arena_copy(arena, problem->classes, problem->class_count * sizeof(ScHostClass));
+    for (guint i = 0; i < problem->class_count; i++)
+        classes[i].fits =
+            sc_arena_copy(arena, classes[i].fits, problem->term_count * sizeof(ScTermFit));
+    problem->classes = classes;
+    return classes;
 }

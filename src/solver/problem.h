@@ -13,7 +13,8 @@
 enum { SC_MOST_RESOURCES = 8, SC_MOST_JOINT_TERMS = 12 };
 
 /* How many slots k tasks are charged on one host. The minimum is the largest of per_task * k,
- * unit_slots * ceil(k * units / tasks) and whole. The maximum is min(most, most_per_task * k). */
+ * unit_slots * ceil(k * units / tasks) and whole. The maximum is min(most, most_per_task * k),
+ * in whole units. */
 typedef struct {
     gint64 per_task;
     gint64 unit_slots, units, tasks; /* for exclusive cores or sockets; else unit_slots is 0 */
@@ -101,3 +102,6 @@ gboolean sc_term_has_compute_unit_rules(const ScProblemTerm *term);
 guint64 sc_term_group(const ScProblemTerm *term, const ScTermFit *fit);
 /* The highest `same` number of any host class. */
 guint sc_same_count(const ScProblem *problem);
+
+/* Gives `problem` a copy of its host classes that may be changed, and returns that. */
+ScHostClass *sc_copy_classes(ScArena *arena, ScProblem *problem);

@@ -43,6 +43,7 @@ typedef struct {
     State *draft;
     gint64 tries;
     gint64 tasks[SC_MOST_JOINT_TERMS];
+    gboolean counts_units; /* each number of exclusive units on a host is tried by itself */
 } Search;
 
 static guint hash_state(const void *data)
@@ -113,15 +114,17 @@ static gboolean advance_term(const ScProblemTerm *term, const ScTermFit *fit, gi
            agree(&fields[SAME], fit->same);
 }
 
-static gboolean advance_job_caps(Search *search, guint host_class, gint64 *taken)
+static gboolean advance_job_caps(Search *search, guint host_class, gint64 slots, gint64 *taken)
 {
     const ScProblem *problem = search->problem;
     for (guint i = 0; i < problem->job_cap_count; i++) {
         const ScJobCap *job_cap = &problem->job_caps[i];
         if (!sc_job_cap_counts(job_cap, host_class))
             continue;
-        double amount =
-            sc_class_takes(problem, &problem->classes[host_class], search->tasks, job_cap->measure);
+        double amount = job_cap->measure == SC_JOB_CAP_SLOTS
+                            ? (double)slots
+                            : sc_class_takes(problem, &problem->classes[host_class], search->tasks,
+                                             job_cap->measure);
         double total = (double)taken[i] + floor(amount * STEPS_PER_UNIT);
         if (sc_exceeds(total / STEPS_PER_UNIT + sc_job_cap_once(problem, job_cap), job_cap->amount))
             return FALSE;
@@ -130,7 +133,7 @@ static gboolean advance_job_caps(Search *search, guint host_class, gint64 *taken
     return TRUE;
 }
 
-static void try_host(Search *search, const State *from, guint index)
+static void try_charge(Search *search, const State *from, guint index, ScRange slots)
 {
     const ScProblem *problem = search->problem;
     const ScHostClass *host_class = &problem->classes[index];
@@ -148,14 +151,35 @@ static void try_host(Search *search, const State *from, guint index)
     }
     gint64 *shared = fields_of(next, problem->term_count);
     if (!any || !sc_class_holds(problem, host_class, search->tasks) ||
-        !agree(shared, host_class->same) || !advance_job_caps(search, index, shared + 1))
+        !agree(shared, host_class->same) || !advance_job_caps(search, index, slots.min, shared + 1))
         return;
     next->parent = from;
     next->host_class = index;
-    next->slots = sc_range_add(from->slots, sc_class_charge(problem, host_class, search->tasks));
+    next->slots = sc_range_add(from->slots, slots);
     next->hosts = sc_range_add(from->hosts, sc_exactly(1));
     next->memory = (ScInterval){from->memory.min + memory, from->memory.max + memory};
     keep(search, search->fresh, next, TRUE);
+}
+
+static void try_host(Search *search, const State *from, guint index)
+{
+    const ScHostClass *host_class = &search->problem->classes[index];
+    ScRange slots = sc_class_charge(search->problem, host_class, search->tasks);
+    gint64 unit = 0;
+    guint present = 0;
+    for (guint i = 0; search->counts_units && i < search->problem->term_count; i++) {
+        present += search->tasks[i] > 0;
+        unit = search->tasks[i] ? host_class->fits[i].charge.unit_slots : unit;
+    }
+    /* How terms would share exclusive units is not known. */
+    if (present != 1 || !unit || slots.max == SC_OPEN) {
+        try_charge(search, from, index, slots);
+        return;
+    }
+    for (gint64 charge = slots.min; charge <= slots.max; charge += unit - charge % unit) {
+        search->tries++;
+        try_charge(search, from, index, sc_exactly(charge));
+    }
 }
 
 static gint64 most_on_host(const ScProblemTerm *term, const ScTermFit *fit)
@@ -352,7 +376,7 @@ static gboolean choose_hosts(const ScProblem *problem, gint64 *hosts)
     return tries <= MOST_TRIES;
 }
 
-ScSearchResult sc_search(ScArena *arena, const ScProblem *problem)
+static ScSearchResult run(ScArena *arena, const ScProblem *problem, gboolean counts_units)
 {
     g_autoptr(ScArena) scratch = sc_arena_new();
     gint64 *hosts = SC_NEW_ARRAY(scratch, gint64, problem->class_count);
@@ -362,7 +386,7 @@ ScSearchResult sc_search(ScArena *arena, const ScProblem *problem)
     g_autoptr(GHashTable) states = g_hash_table_new(hash_state, same_state);
     g_autoptr(GHashTable) fresh = g_hash_table_new(hash_state, same_state);
     State *draft = sc_arena_alloc(scratch, sizeof(State) + LONGEST_KEY * sizeof(gint64));
-    Search search = {problem, scratch, states, fresh, .draft = draft};
+    Search search = {problem, scratch, states, fresh, .draft = draft, .counts_units = counts_units};
     search.draft->length = problem->term_count * TERM_FIELDS + 1 + problem->job_cap_count;
     keep(&search, search.states, search.draft, TRUE);
     const ScHostClass *last = NULL;
@@ -376,4 +400,14 @@ ScSearchResult sc_search(ScArena *arena, const ScProblem *problem)
     gboolean finished = search.tries <= MOST_TRIES;
     close_units(&search, last, NULL);
     return finished ? make_result(&search, arena) : (ScSearchResult){.feasible = SC_MAYBE};
+}
+
+ScSearchResult sc_search(ScArena *arena, const ScProblem *problem)
+{
+    return run(arena, problem, FALSE);
+}
+
+ScSearchResult sc_search_units(ScArena *arena, const ScProblem *problem)
+{
+    return run(arena, problem, TRUE);
 }

@@ -189,6 +189,42 @@ static gint64 most_tasks(ScArena *arena, const ScProblem *problem, gint64 capaci
     return blocks.min * block;
 }
 
+/* A number that the slots of every placement are a multiple of. */
+static gint64 common_unit(const ScProblem *problem)
+{
+    gint64 common = 0;
+    for (guint i = 0; i < problem->class_count && problem->term_count == 1; i++) {
+        const ScTermFit *fit = problem->classes[i].fits;
+        gint64 unit = fit->charge.whole ? fit->charge.whole : MAX(fit->charge.unit_slots, 1);
+        while (fit->tasks && unit) {
+            gint64 rest = common % unit;
+            common = unit;
+            unit = rest;
+        }
+    }
+    return MAX(common, 1);
+}
+
+/* A copy of the problem in which no host is charged more than any job cap that counts it. */
+static ScProblem with_capped_charges(ScArena *arena, const ScProblem *problem)
+{
+    ScProblem capped = *problem;
+    ScHostClass *classes = NULL;
+    for (const ScJobCap *job_cap = problem->job_caps;
+         job_cap < problem->job_caps + problem->job_cap_count; job_cap++) {
+        for (guint i = 0; job_cap->measure == SC_JOB_CAP_SLOTS && i < problem->class_count; i++) {
+            for (guint term = 0; term < problem->term_count; term++) {
+                if (!sc_job_cap_counts(job_cap, i) ||
+                    (double)capped.classes[i].fits[term].charge.most <= job_cap->amount)
+                    continue;
+                classes = classes ? classes : sc_copy_classes(arena, &capped);
+                classes[i].fits[term].charge.most = (gint64)job_cap->amount;
+            }
+        }
+    }
+    return capped;
+}
+
 gint64 sc_solve_most_slots(ScArena *arena, const ScProblem *problem)
 {
     guint last = problem->term_count - 1;
@@ -214,6 +250,8 @@ gint64 sc_solve_most_slots(ScArena *arena, const ScProblem *problem)
         return least;
     if (ranges.exact && !others_bind && ranges.slots.max <= cap)
         return ranges.slots.max;
-    ScSearchResult found = sc_search(arena, &allowed);
-    return MIN(cap, found.feasible == SC_YES ? found.slots.max : ranges.slots.max);
+    allowed = with_capped_charges(arena, &allowed);
+    ScSearchResult found = sc_search_units(arena, &allowed);
+    gint64 most = found.feasible == SC_YES ? found.slots.max : bound_all(arena, &allowed).slots.max;
+    return most <= cap ? most : cap - cap % common_unit(problem);
 }

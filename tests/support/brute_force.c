@@ -120,14 +120,31 @@ static ScRange charge_of_host(const Deal *deal, int h, int *memory)
     return deal->world->exclusive && cores ? sc_exactly(cpus(host)) : charge;
 }
 
+/* The most slots within the limits, if the hosts from `h` on may each take any number of whole
+ * sockets in their range of `charges`. -1 if the limits allow none. */
+static gint64 most_slots(const World *world, const ScRange *charges, int h, gint64 slots,
+                         gint64 pooled)
+{
+    if (h == world->host_count)
+        return slots <= world->user_slots && pooled <= world->pool_slots ? slots : -1;
+    const Host *host = &world->hosts[h];
+    gint64 most = -1;
+    for (gint64 own = charges[h].min; own <= MIN(charges[h].max, world->host_slots);
+         own += host->cores) {
+        gint64 all =
+            most_slots(world, charges, h + 1, slots + own, pooled + (host->pooled ? own : 0));
+        most = MAX(most, all);
+    }
+    return most;
+}
+
 static void judge_deal(const Deal *deal)
 {
     const World *world = deal->world;
     ScRange slots = {0, 0};
     gint64 hosts = 0;
     gint64 memory = 0;
-    gint64 pooled = 0;
-    gboolean within = TRUE;
+    ScRange charges[MOST_HOSTS];
     for (int h = 0; h < world->host_count; h++) {
         int reserved = 0;
         ScRange charge = charge_of_host(deal, h, &reserved);
@@ -136,8 +153,7 @@ static void judge_deal(const Deal *deal)
         slots = sc_range_add(slots, charge);
         hosts += charge.max > 0;
         memory += reserved;
-        pooled += world->hosts[h].pooled ? charge.min : 0;
-        within &= charge.min <= world->host_slots;
+        charges[h] = charge;
     }
     if (!keeps_terms(deal))
         return;
@@ -149,11 +165,10 @@ static void judge_deal(const Deal *deal)
     truth->memory =
         truth->any ? sc_range_cover(truth->memory, sc_exactly(memory)) : sc_exactly(memory);
     truth->any = TRUE;
-    truth->inexact_charge |= slots.min != slots.max;
-    if (within && slots.min <= world->user_slots && pooled <= world->pool_slots &&
-        memory <= world->memory && hosts <= world->host_limit) {
+    gint64 grant = most_slots(world, charges, 0, 0, 0);
+    if (grant >= 0 && memory <= world->memory && hosts <= world->host_limit) {
         truth->within_limits = TRUE;
-        truth->grant = MAX(truth->grant, slots.min);
+        truth->grant = MAX(truth->grant, grant);
     }
 }
 

@@ -4,7 +4,7 @@
 #include "world.h"
 
 typedef struct {
-    gboolean any, within_limits, inexact_charge;
+    gboolean any, within_limits;
     ScRange slots, hosts, memory;
     gint64 grant;
 } Truth;

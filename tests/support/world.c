@@ -81,6 +81,13 @@ World random_world(GRand *rand)
     world.memory = sometimes(rand, 4, pick(rand, 2, 16), NONE);
     world.host_limit = sometimes(rand, 6, pick(rand, 2, 3), NONE);
     random_request(rand, &world);
+    /* Whole sockets under a limit that is not a multiple of a socket would otherwise be rare. */
+    Term *first = world.branches[0].terms;
+    if (world.branches[0].term_count == 1 && first->cu != USABLE && pick(rand, 1, 8) == 1) {
+        first->affinity = WHOLE_SOCKETS;
+        first->cores = 1;
+        *(pick(rand, 0, 1) ? &world.host_slots : &world.pool_slots) = pick(rand, 3, 11);
+    }
     return world;
 }
 

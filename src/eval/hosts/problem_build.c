@@ -253,17 +253,6 @@ ScProblemBuild *sc_build_problem(ScEvaluation *eval, const ScPlan *plan, ScCandi
     return build;
 }
 
-ScHostClass *sc_copy_classes(ScArena *arena, ScProblem *problem)
-{
-    ScHostClass *classes =
-        sc_arena_copy(arena, problem->classes, problem->class_count * sizeof(ScHostClass));
-    for (guint i = 0; i < problem->class_count; i++)
-        classes[i].fits =
-            sc_arena_copy(arena, classes[i].fits, problem->term_count * sizeof(ScTermFit));
-    problem->classes = classes;
-    return classes;
-}
-
 const gboolean *sc_build_pool(const ScProblemBuild *build, const ScHostSet *hosts)
 {
     gboolean *pool =

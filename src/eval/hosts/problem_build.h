@@ -26,8 +26,6 @@ int sc_build_resource(const ScProblemBuild *build, const char *name);
 /* For each host class, whether it is surely in `hosts`; NULL if all are. */
 const gboolean *sc_build_pool(const ScProblemBuild *build, const ScHostSet *hosts);
 
-/* Gives `problem` a copy of its host classes that may be changed, and returns that. */
-ScHostClass *sc_copy_classes(ScArena *arena, ScProblem *problem);
 /* Lowers the tasks that each term can have on the class, after its slots or room were lowered.
  * `bounds` has an entry for each term, or is NULL. */
 void sc_refit_class(const ScProblem *problem, ScHostClass *host_class, ScTaskBounds *bounds);
