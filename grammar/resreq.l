@@ -59,7 +59,8 @@ HEADING   {NAME}{BLANK}*"["
 
 <ITEMS>{
     {NAME}([-.][A-Za-z0-9_]+)*    { return TOK_NAME; }
-    [:,<>]                        { return yytext[0]; }
+    [:<>]                         { return yytext[0]; }
+    ","                           { if (!sc_scan_trailing_comma(yyextra)) return ','; }
 }
 
     /* After "hname==", "gmodel=" and their like, where punctuation does not end the value. */

@@ -117,9 +117,10 @@ typedef struct ScClusterState {
     ScList other_limits;                      /* the limits that are in none of these tables */
     GHashTable *user_groups;                  /* name to ScUserGroup */
     ScList user_group_list;
-    GHashTable *known_users; /* names that the files use as members or give a row */
-    ScList user_rows;        /* ScUserRow */
-    ScList administrators;   /* words */
+    GHashTable *known_users;                /* names that the files use as members or give a row */
+    ScList user_rows;                       /* ScUserRow */
+    gboolean user_columns[SC_USER_COLUMNS]; /* whether any row has a limit in that column */
+    ScList administrators;                  /* words */
 
     GHashTable *user_usage, *queue_usage; /* name to ScUsage; groups are among the users */
     ScList limit_usage;                   /* ScUsage */

@@ -5,13 +5,26 @@
 
 typedef struct {
     const char *name;
-    ScList members; /* words */
+    const char *marked; /* "name/", which cannot be taken for a user */
+    ScList members;     /* words */
 } ScUserGroup;
 
-/* A row of lsb.users. A negative amount is no limit. */
+typedef enum {
+    SC_USER_SLOTS,
+    SC_USER_SLOTS_PER_CPU,
+    SC_USER_PENDING_JOBS,
+    SC_USER_PENDING_SLOTS,
+    SC_USER_COLUMNS
+} ScUserColumn;
+
+/* The heading of each ScUserColumn, such as "MAX_JOBS". */
+extern const char *const sc_user_columns[SC_USER_COLUMNS];
+
+/* A row of the User section. */
 typedef struct {
-    const char *name; /* without its "@" */
-    gboolean each;    /* "group@": the limits are for each member of the group */
-    double max_jobs, per_cpu;
+    const char *written;
+    const char *name;                /* without its "/" or "@" */
+    gboolean each;                   /* "group@": the limits are for each member of the group */
+    double amounts[SC_USER_COLUMNS]; /* INFINITY is no limit */
     const char *location;
 } ScUserRow;

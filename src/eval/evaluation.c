@@ -1,5 +1,7 @@
 #include "eval/evaluation.h"
 
+#include "eval/users/membership.h"
+
 const ScClusterState *sc_input_state(const ScInput *input, int minute)
 {
     const ScClusterState *state = sc_cluster_state_at(input->cluster, minute);
@@ -12,20 +14,15 @@ ScEvaluation *sc_evaluation_new(const ScInput *input, int minute)
     ScResult *result = sc_result_new(input->request);
     ScArena *arena = result->arena;
     const ScClusterState *state = sc_input_state(input, minute);
-    const ScUser *user = &input->context->user;
-    ScEvaluation eval = {*input,
-                         input->request,
-                         input->context,
-                         minute,
-                         state,
-                         result,
-                         arena,
-                         .certain_groups = sc_membership_new(arena, state, user, SC_NO),
-                         .possible_groups = sc_membership_new(arena, state, user, SC_MAYBE)};
+
+    ScEvaluation eval = {*input, input->request, input->context, minute,
+                         state,  result,         .arena = arena};
     result->read_errors = state->read_errors;
     if (sc_cluster_state_at(input->cluster, minute)->by_saved_output)
         sc_reading(&eval, SC_RULE_SOURCES);
-    return SC_COPY(arena, ScEvaluation, &eval);
+    ScEvaluation *kept = SC_COPY(arena, ScEvaluation, &eval);
+    sc_find_user(kept);
+    return kept;
 }
 
 void sc_evaluation_free(ScEvaluation *eval)

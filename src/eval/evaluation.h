@@ -32,6 +32,7 @@ typedef struct {
     ScRuleSet consulted;                      /* the rules whose reading was asked for */
     const ScQueueConfig *queue, *application; /* NULL when not known */
     const ScHostSet *chosen_hosts;            /* of -m or -hostfile */
+    const ScUser *user;                       /* the context's, or the one that -user names */
     ScMembership certain_groups;              /* names absent from lsb.users count as users */
     ScMembership possible_groups;             /* such names may be the user's UNIX groups */
     ScList caps;                              /* ScCap: the limits that apply to the job */

@@ -65,17 +65,6 @@ ScMethod sc_reservation_method(ScEvaluation *eval, const char *resource, ScMetho
                : SC_PER_HOST;
 }
 
-ScTruth sc_user_is_in(ScEvaluation *eval, ScList names, ScTruth harmful)
-{
-    ScTruth truth = sc_member_of_list(&eval->certain_groups, names);
-    if (eval->context->user.groups_known ||
-        truth == sc_member_of_list(&eval->possible_groups, names))
-        return truth;
-    if (truth == SC_NO && sc_lists_unknown_name(eval->state, names))
-        return SC_MAYBE;
-    return truth == harmful && sc_reading(eval, SC_RULE_UNIX_GROUPS) ? SC_MAYBE : truth;
-}
-
 gboolean sc_bare_unit_is_known(const ScEvaluation *eval)
 {
     return is_known(eval, SC_LSF_CONF, "LSF_UNIT_FOR_LIMITS");

@@ -13,8 +13,6 @@ ScLevel sc_slot_level(ScEvaluation *eval);
 gboolean sc_schedules_by_slot(ScEvaluation *eval);
 /* Whether rusage reserves `resource` for each task, host or job. Never SC_PER_DEFAULT. */
 ScMethod sc_reservation_method(ScEvaluation *eval, const char *resource, ScMethod written);
-/* Whether the user is among `names`. `harmful` is the answer that would count against the job. */
-ScTruth sc_user_is_in(ScEvaluation *eval, ScList names, ScTruth harmful);
 
 /* Where an amount is written. That decides its unit when LSF_UNIT_FOR_LIMITS is unset. */
 typedef enum { SC_IN_RESREQ, SC_IN_MEMORY_LIMIT, SC_IN_LIMIT_SECTION } ScAmountUse;

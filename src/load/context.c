@@ -34,18 +34,24 @@ static gboolean has_rules_for_users(const ScCluster *cluster)
     return FALSE;
 }
 
-/* Returns "" for a group without a name, and NULL if the look-up fails. A group's entry holds all
- * its members, so it may need a large buffer. */
-static const char *group_name(ScArena *arena, gid_t id)
+/* Adds a group to the user's, or makes it the primary one. FALSE if the look-up fails. A group's
+ * entry holds all its members, so it may need a large buffer. */
+static gboolean read_group(ScArena *arena, ScUser *user, gid_t id, gboolean is_primary)
 {
     for (gsize size = USUAL_GROUP_BYTES; size <= LARGEST_GROUP_BYTES; size *= 8) {
         g_autoptr(ScArena) scratch = sc_arena_new();
         struct group entry;
         struct group *found = NULL;
-        if (getgrgid_r(id, &entry, sc_arena_alloc(scratch, size), size, &found) == 0)
-            return found ? sc_strdup(arena, found->gr_name) : "";
+        if (getgrgid_r(id, &entry, sc_arena_alloc(scratch, size), size, &found) != 0)
+            continue;
+        if (found && is_primary &&
+            !(found->gr_mem && g_strv_contains((const char *const *)found->gr_mem, user->name)))
+            user->primary = sc_strdup(arena, found->gr_name);
+        else if (found)
+            sc_list_add(arena, &user->groups, sc_strdup(arena, found->gr_name));
+        return TRUE;
     }
-    return NULL;
+    return FALSE;
 }
 
 static void read_groups(ScArena *arena, ScUser *user, gid_t primary)
@@ -58,11 +64,39 @@ static void read_groups(ScArena *arena, ScUser *user, gid_t primary)
             return;
     }
     user->groups_known = TRUE;
-    for (int i = 0; i < count; i++) {
-        const char *name = group_name(arena, ids[i]);
-        if (name)
-            sc_list_add(arena, &user->groups, name);
-        user->groups_known &= name != NULL;
+    for (int i = 0; i < count; i++)
+        user->groups_known &= read_group(arena, user, ids[i], ids[i] == primary);
+}
+
+/* The user's UNIX groups, and those groups of lsb.users that include the user. */
+static ScList all_groups(ScArena *arena, const ScUser *user, const ScCluster *cluster)
+{
+    static const guint8 likeliest[SC_RULES] = {0};
+    ScRuleSet used = {0};
+    ScList names = {0};
+    sc_list_extend(arena, &names, user->groups);
+    SC_EACH (const ScClusterState, state, cluster->states) {
+        ScMembership membership =
+            sc_membership_new(arena, (ScMembership){state, user, SC_NO, likeliest, .used = &used});
+        SC_EACH (const ScUserGroup, group, state->user_group_list) {
+            if (sc_member_of_list(&membership, sc_list_of(arena, group->marked)) == SC_YES)
+                sc_list_add_once(arena, &names, group->name);
+        }
+    }
+    return names;
+}
+
+static void find_namesakes(ScArena *arena, ScUser *user, const ScCluster *cluster)
+{
+    g_autoptr(ScArena) scratch = sc_arena_new();
+    ScList names = all_groups(scratch, user, cluster);
+    SC_EACH (const char, name, names) {
+        char buffer[ENTRY_BYTES];
+        struct passwd entry;
+        struct passwd *found = NULL;
+        getpwnam_r(name, &entry, buffer, sizeof buffer, &found);
+        if (found)
+            sc_list_add(arena, &user->namesakes, sc_strdup(arena, name));
     }
 }
 
@@ -82,6 +116,7 @@ ScUser sc_read_user(ScArena *arena, const char *name, const ScCluster *cluster)
         user.name = sc_strdup(arena, found->pw_name);
         read_groups(arena, &user, found->pw_gid);
     }
+    find_namesakes(arena, &user, cluster);
     return user;
 }
 

@@ -103,6 +103,7 @@ static const ScOptionSpec specs[] = {
     {"-U", "rsvId", SC_OPT_VALUE},
     {"-u", "mailUser", SC_OPT_VALUE},
     {"-ul", "userLimit", 0},
+    {"-user", NULL, SC_OPT_VALUE | SC_OPT_EVALUATED}, /* not in the manual */
     {"-V", "version", SC_OPT_SUBMITS_NOTHING},
     {"-v", "swapLimit", SC_OPT_VALUE | SC_OPT_NUMERIC},
     {"-W", "runtimeLimit", SC_OPT_VALUE | SC_OPT_FIRST_WINS | SC_OPT_EVALUATED},

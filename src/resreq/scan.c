@@ -167,3 +167,12 @@ gboolean sc_scan_closing_semicolon(ScParser *p)
     sc_diag_replace(p->diags, diag, "");
     return TRUE;
 }
+
+gboolean sc_scan_trailing_comma(ScParser *p)
+{
+    const char *rest = what_follows(p);
+    if (*rest != ']' && *rest != ')' && !g_str_has_prefix(rest, "||"))
+        return FALSE;
+    return sc_parser_fix(p, SC_WARNING, SC_CODE_TRAILING_COLON, p->match, "",
+                         "nothing follows \",\", which bsub may refuse");
+}

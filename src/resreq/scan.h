@@ -23,3 +23,5 @@ int sc_scan_shorthand(ScParser *p, char mark);
 
 /* Whether the current ";" is at the end of the string, and so can be ignored with a warning. */
 gboolean sc_scan_closing_semicolon(ScParser *p);
+/* Whether this comma ends a list. If so, it is reported and is to be skipped. */
+gboolean sc_scan_trailing_comma(ScParser *p);

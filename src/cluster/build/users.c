@@ -1,6 +1,13 @@
 /* Builds the user groups and the users' limits of lsb.users, and the list of administrators. */
 #include "cluster/build/steps.h"
 
+#include "cluster/members.h"
+
+#include <math.h>
+
+const char *const sc_user_columns[SC_USER_COLUMNS] = {"MAX_JOBS", "JL/P", "MAX_PEND_JOBS",
+                                                      "MAX_PEND_SLOTS"};
+
 static void build_groups(ScBuilder *builder)
 {
     ScClusterState *state = builder->state;
@@ -8,7 +15,8 @@ static void build_groups(ScBuilder *builder)
     SC_EACH (const ScRecord, record, list) {
         ScEntry entry = {builder, SC_REC_USER_GROUP, record, NULL};
         ScUserGroup group = {sc_entry_required(&entry, "GROUP_NAME"),
-                             sc_field_words(builder, sc_entry_field(&entry, "GROUP_MEMBER"))};
+                             .members =
+                                 sc_field_words(builder, sc_entry_field(&entry, "GROUP_MEMBER"))};
         if (!group.name)
             continue;
         if (g_hash_table_contains(state->user_groups, group.name)) {
@@ -16,6 +24,7 @@ static void build_groups(ScBuilder *builder)
                 sc_entry_redefines(&entry, sc_list_first(list), "group", group.name);
             continue;
         }
+        group.marked = sc_printf(builder->arena, "%s/", group.name);
         sc_list_add(builder->arena, &state->user_group_list,
                     SC_COPY(builder->arena, ScUserGroup, &group));
         g_hash_table_insert(state->user_groups, (char *)group.name,
@@ -48,6 +57,28 @@ static void compare_rows(const ScEntry *entry, const ScRecord *trusted, const ch
                             other);
 }
 
+static void add_row(const ScEntry *entry, const char *name)
+{
+    ScArena *arena = entry->builder->arena;
+    ScClusterState *state = entry->builder->state;
+    ScUserRow *row =
+        SC_MAKE(arena, ScUserRow, name, sc_arena_own(arena, sc_member_name(name), g_free),
+                g_str_has_suffix(name, "@") || g_str_has_suffix(name, "@/"),
+                .location = sc_file_line_text(arena, entry->record->file, entry->record->line));
+    for (ScUserColumn column = 0; column < SC_USER_COLUMNS; column++) {
+        const ScField *field = sc_entry_field(entry, sc_user_columns[column]);
+        gint64 count = 0;
+        double number = 0;
+        gboolean is_set = column == SC_USER_SLOTS_PER_CPU ? sc_entry_number(entry, field, &number)
+                                                          : sc_entry_count(entry, field, &count);
+        row->amounts[column] = is_set ? number + (double)count : INFINITY;
+        state->user_columns[column] |= is_set;
+    }
+    sc_list_add(arena, &state->user_rows, row);
+    if (strcmp(row->name, name) == 0 && entry->record->rank == SC_RANK_CONFIG)
+        g_hash_table_add(state->known_users, (char *)name);
+}
+
 static void build_rows(ScBuilder *builder)
 {
     g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
@@ -64,18 +95,7 @@ static void build_rows(ScBuilder *builder)
         if (earlier || adds_nothing(builder, record, name))
             continue;
         g_hash_table_insert(seen, (char *)name, (void *)record);
-        ScUserRow row = {sc_strndup(builder->arena, name, strcspn(name, "@")),
-                         g_str_has_suffix(name, "@"), -1, -1,
-                         sc_file_line_text(builder->arena, record->file, record->line)};
-        gint64 slots = 0;
-        if (sc_entry_count(&entry, sc_entry_field(&entry, "MAX_JOBS"), &slots))
-            row.max_jobs = (double)slots;
-        if (!sc_entry_number(&entry, sc_entry_field(&entry, "JL/P"), &row.per_cpu))
-            row.per_cpu = -1;
-        sc_list_add(builder->arena, &builder->state->user_rows,
-                    SC_COPY(builder->arena, ScUserRow, &row));
-        if (!row.each && record->rank == SC_RANK_CONFIG)
-            g_hash_table_add(builder->state->known_users, (char *)row.name);
+        add_row(&entry, name);
     }
 }
 

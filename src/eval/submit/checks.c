@@ -135,6 +135,7 @@ static const struct {
 } checks[] = {
     {OF_JOB, check_array},
     {OF_JOB, sc_check_user_group},
+    {OF_JOB, sc_check_pending_limits},
     {OF_APPLICATION, check_run_limit},
     {OF_APPLICATION, check_memory_limit},
     {OF_QUEUE, sc_check_users},

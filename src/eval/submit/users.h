@@ -5,3 +5,5 @@
 
 void sc_check_user_group(ScEvaluation *eval, const ScQueueConfig *config);
 void sc_check_users(ScEvaluation *eval, const ScQueueConfig *queue);
+/* MAX_PEND_JOBS and MAX_PEND_SLOTS, of lsb.users and of lsb.params. */
+void sc_check_pending_limits(ScEvaluation *eval, const ScQueueConfig *config);
