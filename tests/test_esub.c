@@ -52,8 +52,47 @@ static void every_file_is_read_as_meant(void **state)
     assert_int_equal(files, 59);
 }
 
+static void every_key_gives_its_option(void **state)
+{
+    (void)state;
+    static const char *const files[][2] = {
+        {"LSB_SUB_INTERACTIVE=Y\n", "-I"},
+        {"LSB_SUB_INTERACTIVE=Y\nLSB_SUB_PTY=Y\n", "-Ip"},
+        {"LSB_SUB_INTERACTIVE=Y\nLSB_SUB_PTY=Y\nLSB_SUB_PTY_SHELL=Y\n", "-Is"},
+        {"LSB_SUB_USER_GROUP=\"~chem\"\n", "-G '~chem'"},
+        {"LSB_SUB_HOSTS=\"f01! thin+2 others \"\n", "-m 'f01! thin+2 others'"},
+        {"LSB_SUB_JOB_NAME=\"a[1-900]%4\"\n", "-J 'a[1-900]%4'"},
+        {"LSB_SUB2_LICENSE_PROJECT=\"cad\"\n", "-Lp cad"},
+        {"LSB_SUB3_APP=\"mpi\"\n", "-app mpi"},
+        {"LSB_SUB4_GPU_REQ=\"num=2/task\"\n", "-gpu num=2/task"},
+        {"LSB_SUB_RLIMIT_RUN=5400\nLSB_SUB_HOST_SPEC=\"Fat\"\n", "-W 1:30/Fat"},
+    };
+    g_autoptr(ScArena) arena = sc_arena_new();
+    for (gsize i = 0; i < G_N_ELEMENTS(files); i++) {
+        ScEsubParams params = sc_esub_params_read(arena, files[i][0]);
+        g_autoptr(ScRequest) request = sc_esub_params_request(&params, NULL, TRUE, NULL);
+        assert_non_null(request);
+        assert_int_equal(request->diags.list.length, 0);
+        check_options(files[i][0], request, files[i][1]);
+    }
+}
+
+static void a_file_that_is_cut_inside_a_line_is_doubted(void **state)
+{
+    (void)state;
+    static const char text[] =
+        "LSB_SUB_NUM_PROCESSORS=128\nLSB_SUB_QUEUE=\"long\"\nLSB_SUB_HOLD=Y\n";
+    g_autoptr(ScArena) arena = sc_arena_new();
+    for (gsize length = 1; length < sizeof text; length++) {
+        ScEsubParams params = sc_esub_params_read(arena, sc_strndup(arena, text, length));
+        assert_int_equal(params.assumptions.length == 0, text[length - 1] == '\n');
+    }
+}
+
 int main(void)
 {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(every_file_is_read_as_meant)};
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(every_file_is_read_as_meant), cmocka_unit_test(every_key_gives_its_option),
+        cmocka_unit_test(a_file_that_is_cut_inside_a_line_is_doubted)};
     return cmocka_run_group_tests_name("esub", tests, NULL, NULL);
 }

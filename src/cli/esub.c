@@ -81,10 +81,10 @@ static gboolean answer_is_valid(const ScHookAnswer *answer)
            (!answer->blocks || (*answer->message && *answer->finding && !*answer->failure));
 }
 
-static void check_in_subprocess(Submission *submission, const char *path)
+static void check_in_subprocess(Submission *submission, const ScHookCall *call)
 {
     gint64 start = g_get_monotonic_time();
-    g_auto(ScSubprocess) subprocess = sc_subprocess_start(sc_esub_check_job, path, FALSE);
+    g_auto(ScSubprocess) subprocess = sc_subprocess_start(sc_esub_check_job, call, FALSE);
     ScHookSetup setup = {0};
     ScHookAnswer answer = {0};
     const char *step = "reading the settings";
@@ -105,7 +105,7 @@ static void check_in_subprocess(Submission *submission, const char *path)
                                      : "the answer of the child process is not valid");
 }
 
-int sc_command_esub(void)
+int sc_command_esub(const char *name)
 {
     const char *path = g_getenv("LSB_SUB_PARM_FILE");
     if (sc_hook_is_bypassed() || !path || !*path)
@@ -113,7 +113,7 @@ int sc_command_esub(void)
     sc_subprocess_protect_caller();
     Submission submission = {.setup.timeout_ms = SC_HOOK_DEFAULT_TIMEOUT_MS};
     const ScHookAnswer *answer = &submission.answer;
-    check_in_subprocess(&submission, path);
+    check_in_subprocess(&submission, &(ScHookCall){name, path});
     /* The log comes last, so that it tells what really happened. */
     if (*answer->message)
         write_in_subprocess(&submission, print_message, "writing to stderr");

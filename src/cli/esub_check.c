@@ -2,7 +2,7 @@
 #include "cli/commands.h"
 
 #include "cli/output.h"
-#include "esub/settings.h"
+#include "esub/chain.h"
 #include "report/page.h"
 
 #include <errno.h>
@@ -17,8 +17,8 @@ const char sc_esub_usage[] =
     "never start, it warns the user or stops the job. Its settings are in\n"
     "$LSF_ENVDIR/slotcalc.conf.\n"
     "\n"
-    "  --check  show the settings, what was and was not read, the other esubs and\n"
-    "           the age of the snapshot\n"
+    "  --check  show the settings, what was and was not read, the order of the\n"
+    "           esubs and the age of the snapshot\n"
     "\n"
     "See slotcalc-esub(8) and slotcalc.conf(5).\n";
 
@@ -105,18 +105,40 @@ static const char *log_problem(ScArena *arena, const char *path)
                : "some users cannot write to the log, and their jobs are never blocked";
 }
 
+static void write_order(ScPage *page, const ScEsubChain *chain)
+{
+    ScList rows = {0};
+    SC_EACH (const char, file, chain->order) {
+        const char *role = "runs earlier, so slotcalc sees its changes";
+        if (sc_list_has_string(chain->own, file))
+            role = "this program";
+        else if (!chain->own.length)
+            role = "another program";
+        else if (sc_list_has_string(chain->later, file))
+            role = "may run later, so slotcalc cannot see its changes";
+        sc_list_add(page->arena, &rows,
+                    sc_printf(page->arena, "%u. %s: %s", rows.length + 1, file, role));
+    }
+    write_section(page, "Esubs, in the order in which LSF runs them", rows);
+}
+
 static void write_other_esubs_and_notes(ScPage *page, const ScHookSettings *settings)
 {
     g_auto(GStrv) environment = g_get_environ();
-    ScList others =
-        sc_hook_other_esubs(page->arena, settings, (const char *const *)environment, NULL);
-    write_section(page, "Other esubs", others);
+    ScEsubChain chain =
+        sc_esub_chain(page->arena, settings, (const char *const *)environment, NULL, NULL);
+    write_order(page, &chain);
     ScList notes = {0};
     const char *problem = settings->log ? log_problem(page->arena, settings->log) : NULL;
-    if (others.length && settings->other_esubs_rewrite)
-        sc_list_add(
-            page->arena, &notes,
-            "other esubs might repair a job, so none is blocked unless other_esubs_rewrite=no");
+    if (!chain.own.length)
+        sc_list_add(page->arena, &notes,
+                    "slotcalc is not in LSB_ESUB_METHOD, so it runs only for bsub -a slotcalc");
+    else if (chain.later.length && settings->other_esubs_rewrite)
+        sc_list_add(page->arena, &notes,
+                    sc_printf(page->arena,
+                              "a later esub might repair a job, so findings are only logged (%s); "
+                              "put slotcalc last in LSB_ESUB_METHOD, or set other_esubs_rewrite=no",
+                              sc_list_join(page->arena, chain.later, ", ")));
     if (!g_getenv("LSF_SERVERDIR"))
         sc_list_add(
             page->arena, &notes,

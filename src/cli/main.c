@@ -31,10 +31,12 @@ static int run(char **arguments, GError **error)
                                                         : SC_EXIT_TROUBLE;
 }
 
-static gboolean is_named_esub(const char *program)
+/* The file name of `program` if it is that of an esub; else NULL. */
+static const char *esub_name(const char *program)
 {
-    g_autofree char *name = g_path_get_basename(program);
-    return strcmp(name, "esub") == 0 || g_str_has_prefix(name, "esub.");
+    const char *slash = strrchr(program, '/');
+    const char *name = slash ? slash + 1 : program;
+    return strcmp(name, "esub") == 0 || g_str_has_prefix(name, "esub.") ? name : NULL;
 }
 
 int main(int argc, char **argv)
@@ -42,8 +44,9 @@ int main(int argc, char **argv)
     gboolean esub = argc > 1 && strcmp(argv[1], "esub") == 0;
     gboolean esub_check = esub && g_strcmp0(argv[2], "--check") == 0;
     gboolean esub_help = esub && g_strcmp0(argv[2], "--help") == 0;
-    if ((argc > 0 && is_named_esub(argv[0])) || (esub && !esub_check && !esub_help))
-        return sc_command_esub();
+    const char *name = argc > 0 ? esub_name(argv[0]) : NULL;
+    if (name || (esub && !esub_check && !esub_help))
+        return sc_command_esub(name);
     g_autoptr(GError) error = NULL;
     int status = 0;
     if (esub_help)

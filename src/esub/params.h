@@ -12,6 +12,8 @@ typedef struct {
 
 /* This never fails: a line that makes no sense adds an assumption. */
 ScEsubParams sc_esub_params_read(ScArena *arena, const char *text);
+/* Adds an assumption. The text completes the sentence "it is assumed that ...". */
+void sc_esub_assume(ScEsubParams *params, const char *format, ...) G_GNUC_PRINTF(2, 3);
 
 /* Returns the request, which must not outlive the arena of `params`; or NULL if it is past a limit.
  * If anything was assumed, no verdict on it is certain. The unit of -M in the file is not

@@ -4,7 +4,9 @@
 #include "base/file.h"
 #include "esub/log.h"
 #include "esub/message.h"
-#include "esub/params.h"
+
+#include "esub/chain.h"
+#include "esub/changes.h"
 #include "esub/settings.h"
 #include "eval/evaluate.h"
 #include "load/context.h"
@@ -18,9 +20,11 @@
 typedef struct {
     ScArena *arena;
     const char *const *environment;
+    const ScHookCall *call;
     ScHookSettings settings;
     ScCluster *cluster;
     ScContext context;
+    gboolean changed; /* an earlier esub has changed the job */
 } Hook;
 
 int sc_esub_abort_status(void)
@@ -30,11 +34,11 @@ int sc_esub_abort_status(void)
     return text && sc_count_parse(text, &status) && status <= G_MAXUINT8 ? (int)status : 0;
 }
 
-static ScResult *evaluate(Hook *hook, const ScEsubParams *params, gboolean with_memory_limit,
+static ScResult *evaluate(Hook *hook, const ScChangedJob *job, gboolean with_memory_limit,
                           GError **error)
 {
     ScRequest *request =
-        sc_esub_params_request(params, hook->environment, with_memory_limit, error);
+        sc_esub_params_request(&job->params, job->environment, with_memory_limit, error);
     if (!request)
         return NULL;
     sc_arena_own(hook->arena, request, (GDestroyNotify)sc_request_free);
@@ -43,12 +47,12 @@ static ScResult *evaluate(Hook *hook, const ScEsubParams *params, gboolean with_
 }
 
 /* The unit of -M in the file is unknown, so a finding is certain only if it holds without -M. */
-static const ScResult *evaluate_job(Hook *hook, const ScEsubParams *params, GError **error)
+static ScResult *evaluate_job(Hook *hook, const ScChangedJob *job, GError **error)
 {
-    ScResult *result = evaluate(hook, params, TRUE, error);
+    ScResult *result = evaluate(hook, job, TRUE, error);
     if (!result || !sc_verdict_blocks(result->verdict) || !sc_request_find(result->request, "-M"))
         return result;
-    const ScResult *without = evaluate(hook, params, FALSE, error);
+    ScResult *without = evaluate(hook, job, FALSE, error);
     if (!without)
         return NULL;
     if (!sc_verdict_blocks(without->verdict)) {
@@ -58,6 +62,36 @@ static const ScResult *evaluate_job(Hook *hook, const ScEsubParams *params, GErr
     gboolean same = without->verdict == SC_NEVER && result->verdict == SC_NEVER &&
                     sc_result_is_certain(without) == sc_result_is_certain(result);
     return same ? result : without;
+}
+
+/* Returns the option for which a job is never blocked; or NULL. */
+static const char *passing_option(const ScResult *result)
+{
+    static const char *const options[] = {"-U", "-sla", "-H"};
+    for (gsize i = 0; i < G_N_ELEMENTS(options); i++) {
+        if (sc_request_find(result->request, options[i]))
+            return options[i];
+    }
+    return NULL;
+}
+
+/* A finding is certain only if every reading of the earlier esubs' changes gives it. */
+static const ScResult *evaluate_changed_job(Hook *hook, const ScEsubParams *params, GError **error)
+{
+    ScEsubChanges changes = sc_esub_changes_read(hook->arena, hook->environment);
+    ScChangedJob job = sc_esub_changes_apply(changes, params, hook->environment, 0);
+    ScResult *result = evaluate_job(hook, &job, error);
+    hook->changed = job.changed;
+    if (!result || !sc_verdict_blocks(result->verdict))
+        return result;
+    for (guint reading = job.unclear; reading; reading = (reading - 1) & job.unclear) {
+        ScChangedJob other_job = sc_esub_changes_apply(changes, params, hook->environment, reading);
+        const ScResult *other = evaluate_job(hook, &other_job, NULL);
+        if (!other || !sc_verdict_blocks(other->verdict) || !sc_result_is_certain(other) ||
+            (passing_option(other) && !passing_option(result)))
+            sc_result_doubt(result, SC_SAY(result->arena, sc_say_assume_changes_as_read));
+    }
+    return result;
 }
 
 static gboolean has_blocking_reason(const Hook *hook, const ScResult *result, guint alternative)
@@ -98,35 +132,39 @@ static const char *cause_for_silence(const Hook *hook, const ScResult *result)
             sc_list_has_string(result->request->queues, queue))
             return "exempt_queues";
     }
-    return NULL;
+    if (!settings->other_esubs_rewrite)
+        return NULL;
+    ScEsubChain chain = sc_esub_chain(hook->arena, settings, hook->environment, hook->call->name,
+                                      sc_request_value(result->request, "-a"));
+    return chain.later.length ? "other esubs" : NULL;
 }
 
 /* Returns the reason not to block the job even in reject mode; or NULL. */
-static const char *cause_not_to_block(const Hook *hook, const ScResult *result, gboolean rewritable)
+static const char *cause_not_to_block(const Hook *hook, const ScResult *result)
 {
-    static const char *const options_that_pass[] = {"-U", "-sla", "-H"};
     if (result->verdict != SC_NEVER)
         return "left to LSF";
-    for (gsize i = 0; i < G_N_ELEMENTS(options_that_pass); i++) {
-        if (sc_request_find(result->request, options_that_pass[i]))
-            return options_that_pass[i];
-    }
-    if (rewritable)
-        return "other esubs";
+    if (passing_option(result))
+        return passing_option(result);
     if (!codes_may_block(hook, result))
         return "reject_codes";
     return sc_esub_abort_status() ? NULL : "no LSB_SUB_ABORT_VALUE";
 }
 
+/* Returns the last line of the message; or NULL. */
+static const char *remark_on(const Hook *hook, const ScResult *result, gboolean blocks)
+{
+    if (blocks || result->verdict != SC_NEVER)
+        return hook->changed ? "this is about the job as another esub has changed it" : NULL;
+    return hook->changed ? "this is only a warning, about the job as another esub has changed it"
+                         : "this is only a warning, but this job will stay pending for ever";
+}
+
 static void decide(const Hook *hook, const ScResult *result, ScHookAnswer *answer)
 {
     const ScHookSettings *settings = &hook->settings;
-    gboolean rewritable = settings->other_esubs_rewrite &&
-                          sc_hook_other_esubs(hook->arena, settings, hook->environment,
-                                              sc_request_value(result->request, "-a"))
-                              .length;
     const char *silence = cause_for_silence(hook, result);
-    const char *spared = silence ? silence : cause_not_to_block(hook, result, rewritable);
+    const char *spared = silence ? silence : cause_not_to_block(hook, result);
     answer->blocks = !spared && settings->mode == SC_HOOK_REJECT;
 
     g_autoptr(GString) text = g_string_new(NULL);
@@ -135,11 +173,7 @@ static void decide(const Hook *hook, const ScResult *result, ScHookAnswer *answe
     g_strlcpy(answer->finding, text->str, sizeof answer->finding);
     if (silence || settings->mode == SC_HOOK_LOG)
         return;
-    const char *remark = NULL;
-    if (rewritable)
-        remark = "this is only a warning: another esub may still change the request";
-    else if (!answer->blocks && result->verdict == SC_NEVER)
-        remark = "this is only a warning, but this job will stay pending for ever";
+    const char *remark = remark_on(hook, result, answer->blocks);
     sc_hook_message(g_string_truncate(text, 0), result, remark, settings->help_text);
     g_strlcpy(answer->message, text->str, sizeof answer->message);
 }
@@ -153,9 +187,9 @@ static ScUser read_submitter(const Hook *hook)
     return user;
 }
 
-static void check_job(Hook *hook, const char *path, ScHookAnswer *answer, GError **error)
+static void check_job(Hook *hook, ScHookAnswer *answer, GError **error)
 {
-    g_autofree char *text = sc_file_text(path, error);
+    g_autofree char *text = sc_file_text(hook->call->path, error);
     if (!text)
         return;
     ScEsubParams params = sc_esub_params_read(hook->arena, text);
@@ -170,14 +204,15 @@ static void check_job(Hook *hook, const char *path, ScHookAnswer *answer, GError
     }
     hook->context.user = read_submitter(hook);
     sc_read_time(NULL, &hook->context.time, NULL);
-    const ScResult *result = evaluate_job(hook, &params, error);
+    const ScResult *result = evaluate_changed_job(hook, &params, error);
     if (result && sc_verdict_blocks(result->verdict))
         decide(hook, result, answer);
 }
 
 void sc_esub_check_job(int channel, const void *data)
 {
-    Hook hook = {.arena = sc_arena_new(), .environment = (const char *const *)g_get_environ()};
+    Hook hook = {
+        .arena = sc_arena_new(), .call = data, .environment = (const char *const *)g_get_environ()};
     hook.settings = sc_hook_settings_read(hook.arena, g_getenv("LSF_ENVDIR"));
     ScHookSetup setup = {.timeout_ms = hook.settings.timeout_ms};
     g_strlcpy(setup.log, hook.settings.log ? hook.settings.log : "", sizeof setup.log);
@@ -187,7 +222,7 @@ void sc_esub_check_job(int channel, const void *data)
     g_autoptr(GError) error = NULL;
     const char *problem = sc_list_first(hook.settings.read_errors);
     if (hook.settings.mode != SC_HOOK_OFF && !problem)
-        check_job(&hook, data, &answer, &error);
+        check_job(&hook, &answer, &error);
     if (hook.settings.mode != SC_HOOK_OFF && (problem || error))
         g_strlcpy(answer.failure, problem ? problem : error->message, sizeof answer.failure);
     sc_write_all(channel, &answer, sizeof answer);

@@ -20,7 +20,12 @@ typedef struct {
     char failure[1024]; /* why the job could not be checked */
 } ScHookAnswer;
 
-/* Its data is the path of the parameter file. */
+typedef struct {
+    const char *name; /* "esub" or "esub.NAME", as LSF started it; NULL for "slotcalc esub" */
+    const char *path; /* of the parameter file */
+} ScHookCall;
+
+/* Its data is an ScHookCall. */
 ScSubprocessWork sc_esub_check_job;
 
 /* The exit status that stops a submission; 0 if LSF has given no usable one. */

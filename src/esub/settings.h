@@ -1,5 +1,4 @@
-/* The settings of the esub hook in slotcalc.conf, the cluster that they name, and the other esubs.
- */
+/* The settings of the esub hook in slotcalc.conf, and the cluster that they name. */
 #pragma once
 
 #include "cluster/cluster.h"
@@ -32,7 +31,3 @@ ScCluster *sc_hook_read_cluster(const ScHookSettings *settings, GError **error);
 const char *sc_hook_unread_file(ScArena *arena, const ScCluster *cluster);
 /* Whether the submitter has switched the hook off with SLOTCALC_ESUB=off. */
 gboolean sc_hook_is_bypassed(void);
-
-/* The file names of the other esubs that run for a job whose -a is `additional` (or NULL). */
-ScList sc_hook_other_esubs(ScArena *arena, const ScHookSettings *settings,
-                           const char *const *environment, const char *additional);

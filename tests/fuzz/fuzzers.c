@@ -3,6 +3,8 @@
 #include "sandbox.h"
 
 #include "cli/commands.h"
+#include "esub/chain.h"
+#include "esub/changes.h"
 #include "esub/log.h"
 #include "esub/message.h"
 #include "esub/params.h"
@@ -127,15 +129,21 @@ static void fuzz_esub(const Input *input)
         settings.clusters.length ? sc_hook_read_cluster(&settings, NULL) : NULL;
     const ScCluster *cluster = own ? own : input->cluster;
     ScEsubParams params = sc_esub_params_read(arena, input->text);
+    /* The second half of the input also serves as the changes of earlier esubs. */
+    const char *changes = input->text + strlen(input->text) / 2;
+    changes += strcspn(changes, "\n");
+    ScChangedJob job = sc_esub_changes_apply((ScEsubChanges){changes, changes}, &params,
+                                             environment, input->size % 4);
     g_autoptr(ScRequest) request =
-        sc_esub_params_request(&params, environment, input->size % 3 > 0, NULL);
+        sc_esub_params_request(&job.params, job.environment, input->size % 3 > 0, NULL);
     g_autoptr(ScResult) result = request ? sc_evaluate(request, cluster, &context, NULL) : NULL;
     g_autoptr(GString) finding = g_string_new(NULL);
     g_autoptr(GString) out = g_string_new(NULL);
     if (result)
         inspect_result(result);
     if (result && sc_verdict_blocks(result->verdict)) {
-        sc_hook_other_esubs(arena, &settings, environment, sc_request_value(request, "-a"));
+        sc_esub_chain(arena, &settings, environment, "esub.slotcalc",
+                      sc_request_value(request, "-a"));
         sc_hook_message(out, result, NULL, settings.help_text);
         inspect_text(out->str);
         sc_hook_log_finding(finding, result, "ann", sc_hook_mode_names[settings.mode], NULL);

@@ -12,12 +12,15 @@ printf '[esub]\nmode=reject\nlog=log\ntimeout=60\n' >slotcalc.conf
 : >log
 : >syslog
 export LSF_ENVDIR=$PWD LSF_SERVERDIR=$PWD/bin LSB_SUB_PARM_FILE=$PWD/parm LSB_SUB_ABORT_VALUE=97
+export LSB_SUB_MODIFY_FILE=$PWD/changes LSB_SUB_MODIFY_ENVFILE=$PWD/variables
 export MOCK_SYSLOG=$PWD/syslog ASAN_OPTIONS=verify_asan_link_order=0
 
 conf() { printf '%s\n' "$@" >>slotcalc.conf; }
 also() { printf 'LSB_SUB%s\n' "$@" >>parm; }
 job() { : >parm && also "$@"; }
-start() { LD_PRELOAD=$mock exec bin/esub.slotcalc -r; }
+change() { printf 'LSB_SUB%s\n' "$@" >>changes; }
+method() { echo "LSB_ESUB_METHOD=\"$*\"" >>lsf.conf; }
+start() { LD_PRELOAD=$mock exec "bin/${as:-esub.slotcalc}" -r; }
 
 # Prints the logs and returns the hook's status, or 1 if it wrote to stdout or said too much.
 finish() {
