@@ -63,6 +63,7 @@ typedef struct {
     const char *lsf_text;   /* bsub's own message, where it is known */
     gboolean unsure;        /* an error that some clusters may accept */
     guint kinds;            /* the kinds of cluster data that the error depends on */
+    ScRule rule; /* what the error rests on, besides the rule of its code; or SC_RULE_NONE */
     gboolean needs_host_list;
     gboolean overflow; /* there are too many with this code, so this one is not kept */
     guint more;        /* how many later ones were not kept */

@@ -84,11 +84,8 @@ ScHostResource sc_host_spec_resource(const ScHostSpec *spec, const char *name)
         at = word + strcspn(word, SC_BLANKS);
         if (strncmp(word, name, length) != 0)
             continue;
-        if (word + length == at)
-            return (ScHostResource){TRUE, exclusive, NULL, 0};
-        if (word[length] == '=')
-            return (ScHostResource){TRUE, exclusive, word + length + 1,
-                                    (gsize)(at - word) - length - 1};
+        if (word + length == at || word[length] == '=')
+            return (ScHostResource){TRUE, exclusive};
     }
     return (ScHostResource){0};
 }

@@ -14,16 +14,18 @@ typedef enum { SC_HOST_OPEN, SC_HOST_BUSY, SC_HOST_CLOSED, SC_HOST_DOWN } ScHost
 
 /* All that is known about a host except its name. Hosts that are equal in all this share one. */
 typedef struct {
-    const char *type, *model;           /* NULL when unknown */
-    const char *resources;              /* as in lsf.cluster; NULL when unknown */
-    const ScWeek *window;               /* when it accepts jobs; NULL for always */
-    ScInterval capacity[SC_CAPACITIES]; /* MB; a range, since lshosts rounds; open if unknown */
-    double cpuf;                        /* this and the next five are 0 when unknown */
+    const char *type, *model;               /* NULL when unknown */
+    const char *resources;                  /* as in lsf.cluster; NULL when unknown */
+    const struct ScInstanceLink *instances; /* of the resources that have values; see resource.h */
+    const ScWeek *window;                   /* when it accepts jobs; NULL for always */
+    ScInterval capacity[SC_CAPACITIES];     /* MB; a range, since lshosts rounds; open if unknown */
+    double cpuf;                            /* this and the next five are 0 when unknown */
     gint64 ncpus, sockets, cores, threads, numa;
     gint64 mxj;
     gint64 used; /* slots in use */
     ScTruth affinity;
     gboolean affinity_unset; /* its row in lsb.hosts has no value for AFFINITY */
+    gboolean has_name;       /* it is a known host of the cluster, which lists can name */
     ScHostState state;
     guint compute_unit; /* the smallest one that it is in, from 1; 0 for none */
 } ScHostSpec;
@@ -83,8 +85,7 @@ gboolean sc_host_spec_has_size(const ScHostSpec *spec);
 /* One name in the resource list of a host. `exclusive` is the mark "!" before it. */
 typedef struct {
     gboolean present, exclusive;
-    const char *value; /* after "=", not terminated; or NULL */
-    gsize value_length;
+
 } ScHostResource;
 
 ScHostResource sc_host_spec_resource(const ScHostSpec *spec, const char *name);

@@ -54,6 +54,8 @@ ScMethod sc_reservation_method(ScEvaluation *eval, const char *resource, ScMetho
         const ScResource *own = g_hash_table_lookup(eval->state->resources, resource);
         if (own && own->method != SC_PER_DEFAULT)
             return own->method;
+        if (own && own->per_host && own->names_hosts && sc_reading(eval, SC_RULE_OWN_INSTANCE))
+            return SC_PER_JOB;
         if (!own || !own->per_host)
             return sc_settings_is_on(&eval->state->settings, "RESOURCE_RESERVE_PER_TASK") &&
                            sc_reading(eval, SC_RULE_SHARED_PER_TASK)

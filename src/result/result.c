@@ -52,6 +52,8 @@ void sc_result_add_errors(ScResult *result)
         reason->diag = diag;
         reason->grounds.kinds = diag->kinds;
         reason->grounds.needs_host_list = diag->needs_host_list;
+        if (diag->rule)
+            sc_reason_uses(reason, diag->rule);
         if (diag->unsure && diag->kinds)
             sc_reason_doubt(arena, reason, SC_SAY(arena, sc_say_doubt_list_complete));
         else if (diag->unsure)

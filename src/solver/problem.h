@@ -47,9 +47,10 @@ typedef struct {
     ScRange tasks; /* min and max may differ only in the last term */
     ScLayout layout;
     double per_task[SC_MOST_RESOURCES], per_host[SC_MOST_RESOURCES], per_job[SC_MOST_RESOURCES];
-    gint64 max_compute_units; /* 0 for any number */
-    gint64 usable_tasks;      /* the fewest tasks in each compute unit but one */
-    gboolean balance;         /* the tasks in any two compute units differ by at most 1 */
+    double on_first_host[SC_MOST_RESOURCES]; /* the part of per_job that one host must have */
+    gint64 max_compute_units;                /* 0 for any number */
+    gint64 usable_tasks;                     /* the fewest tasks in each compute unit but one */
+    gboolean balance; /* the tasks in any two compute units differ by at most 1 */
 } ScProblemTerm;
 
 enum { SC_JOB_CAP_SLOTS = -2, SC_JOB_CAP_HOSTS = -1 };

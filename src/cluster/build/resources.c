@@ -1,15 +1,16 @@
 /* Builds the resources that the cluster defines for itself, from lsf.shared, the hosts' own lists,
- * the ResourceMap of lsf.cluster, and the ReservationUsage of lsb.resources. */
+ * the ResourceMap of lsf.cluster, and the ReservationUsage of lsb.resources. Global resources and
+ * License Scheduler tokens are among them. */
+#include "cluster/build/resource_map.h"
 #include "cluster/build/steps.h"
-
-#include <math.h>
 
 static ScResource *resource_named(ScBuilder *builder, const char *name, ScResourceType type)
 {
     ScResource *resource = g_hash_table_lookup(builder->state->resources, name);
     if (!resource) {
         resource = SC_NEW(builder->arena, ScResource);
-        *resource = (ScResource){.name = name, .type = type, .most = INFINITY};
+        *resource =
+            (ScResource){.name = name, .type = type, .consumable = type == SC_RESOURCE_NUMERIC};
         g_hash_table_insert(builder->state->resources, (char *)name, resource);
     }
     return resource;
@@ -24,93 +25,108 @@ static ScResourceType declared_type(const char *type)
     return letter == 'S' ? SC_RESOURCE_STRING : SC_RESOURCE_BOOLEAN;
 }
 
-static void define_resources(ScBuilder *builder, GHashTable *dynamic)
+static void define_resources(ScBuilder *builder, ScRecordKind kind)
 {
-    ScList list = sc_builder_records(builder, SC_REC_RESOURCE);
+    ScList list = sc_builder_records(builder, kind);
     SC_EACH (const ScRecord, record, list) {
-        ScEntry entry = {builder, SC_REC_RESOURCE, record, NULL};
+        ScEntry entry = {builder, kind, record, NULL};
         const char *name = sc_entry_required(&entry, "RESOURCENAME");
-        ScResourceType type = declared_type(sc_entry_text(&entry, "TYPE"));
+        const char *consumable = sc_entry_text(&entry, "CONSUMABLE");
         if (!name)
             continue;
-        ScResource *resource = resource_named(builder, name, type);
+        ScResource *resource =
+            resource_named(builder, name, declared_type(sc_entry_text(&entry, "TYPE")));
+        if (kind == SC_REC_GLOBAL_RESOURCE)
+            resource->origin = SC_RESOURCE_GLOBAL;
+        resource->declared = TRUE;
+        resource->consumable &= !consumable || g_ascii_toupper(*consumable) != 'N';
         if (sc_entry_text(&entry, "INTERVAL"))
-            g_hash_table_add(dynamic, (char *)name);
+            resource->dynamic = TRUE;
         /* lsinfo does not tell a static resource from a dynamic one. */
-        else if (resource->type == SC_RESOURCE_BOOLEAN && record->rank == SC_RANK_CONFIG)
+        else if (resource->type == SC_RESOURCE_BOOLEAN && record->rank == SC_RANK_CONFIG &&
+                 kind == SC_REC_RESOURCE)
             resource->on_hosts = TRUE;
     }
 }
 
+/* License Scheduler decides how many tokens there are, whatever the cluster's own files say. */
+static void define_tokens(ScBuilder *builder)
+{
+    ScList list = sc_builder_records(builder, SC_REC_LICENSE_FEATURE);
+    SC_EACH (const ScRecord, record, list) {
+        const char *name =
+            sc_entry_required(&(ScEntry){builder, SC_REC_LICENSE_FEATURE, record, NULL}, "NAME");
+        if (name)
+            *resource_named(builder, name, SC_RESOURCE_NUMERIC) =
+                (ScResource){name, SC_RESOURCE_NUMERIC, SC_RESOURCE_TOKEN, .consumable = TRUE};
+    }
+}
+
 /* A name in the resource list of a host is a resource, even if lsf.shared was not read. Unless it
- * is dynamic, a host that does not list it does not have it. */
-static void learn_from_hosts(ScBuilder *builder, GHashTable *dynamic)
+ * is dynamic, a host that does not list it does not have it. Returns the list's values. */
+static const ScInstanceLink *learn_from_list(ScBuilder *builder, const char *text)
+{
+    const ScInstanceLink *links = NULL;
+    ScList words = sc_text_split(builder->arena, text, "!" SC_BLANKS);
+    SC_EACH (char, word, words) {
+        char *value = strchr(word, '=');
+        ScResourceType type = SC_RESOURCE_BOOLEAN;
+        if (value) {
+            *value++ = '\0';
+            type = g_ascii_isdigit(*value) ? SC_RESOURCE_NUMERIC : SC_RESOURCE_STRING;
+        }
+        ScResource *resource = resource_named(builder, word, type);
+        resource->per_host = TRUE;
+        if (resource->dynamic)
+            continue;
+        resource->on_hosts |= value || resource->type == SC_RESOURCE_BOOLEAN;
+        /* lshosts may repeat a name without the value that lsf.cluster gives it. */
+        const ScInstanceLink *earlier = links;
+        while (earlier && earlier->resource != resource)
+            earlier = earlier->next;
+        if (resource->type != SC_RESOURCE_BOOLEAN && !earlier)
+            links = SC_MAKE(builder->arena, ScInstanceLink, resource,
+                            value ? sc_add_instance(builder->arena, resource, value, TRUE) : NULL,
+                            links);
+    }
+    return links;
+}
+
+static void learn_from_hosts(ScBuilder *builder)
 {
     g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
     for (guint host = 0; host < builder->state->host_count; host++) {
-        const char *text = builder->specs[host].resources;
-        if (!text || !g_hash_table_add(seen, (char *)text))
-            continue;
-        ScList words = sc_text_split(builder->arena, text, "!" SC_BLANKS);
-        SC_EACH (char, word, words) {
-            char *value = strchr(word, '=');
-            ScResourceType type = SC_RESOURCE_BOOLEAN;
-            if (value) {
-                *value++ = '\0';
-                type = g_ascii_isdigit(*value) ? SC_RESOURCE_NUMERIC : SC_RESOURCE_STRING;
-            }
-            ScResource *resource = resource_named(builder, word, type);
-            resource->on_hosts = !g_hash_table_contains(dynamic, word) &&
-                                 (value || resource->type == SC_RESOURCE_BOOLEAN);
-            resource->per_host = TRUE;
+        ScHostSpec *spec = &builder->specs[host];
+        void *links = NULL;
+        if (spec->resources && !g_hash_table_lookup_extended(seen, spec->resources, NULL, &links)) {
+            links = (void *)learn_from_list(builder, spec->resources);
+            g_hash_table_insert(seen, (char *)spec->resources, links);
         }
+        spec->instances = links;
+        spec->has_name = !builder->state->from_hosts_option;
     }
 }
 
-/* LOCATION lists instances of the resource: 5@[all] is 5 that all hosts share, and [default] gives
- * each host an instance of its own. */
-static void read_location(ScBuilder *builder, ScResource *resource, const ScField *location)
+static void map_resources(ScBuilder *builder, ScRecordKind kind)
 {
-    double sum = 0;
-    double largest = 0;
-    gboolean all_valued = TRUE;
-    gboolean any_default = FALSE;
-    gboolean all_default = TRUE;
-    ScList instances = sc_text_split(builder->arena, location->value, "]");
-    SC_EACH (const char, instance, instances) {
-        double amount = 0;
-        const char *rest = instance + strspn(instance, "()" SC_BLANKS);
-        if (!*rest)
-            continue;
-        all_valued &= sc_number_scan(&rest, &amount) && *rest == '@';
-        any_default |= strstr(instance, "default") != NULL;
-        all_default &= strstr(instance, "default") != NULL;
-        sum += amount;
-        largest = MAX(largest, amount);
-    }
-    gboolean listed_too = resource->on_hosts && resource->type != SC_RESOURCE_BOOLEAN;
-    resource->on_hosts = FALSE;
-    resource->per_host = all_default;
-    if (all_valued && any_default == all_default && !listed_too &&
-        resource->type == SC_RESOURCE_NUMERIC) {
-        resource->most = all_default ? largest : sum;
-        resource->location = sc_field_location(builder, location);
-    }
-}
-
-static void map_resources(ScBuilder *builder, GHashTable *dynamic)
-{
-    ScList list = sc_builder_records(builder, SC_REC_RESOURCE_MAP);
+    ScList list = sc_builder_records(builder, kind);
     SC_EACH (const ScRecord, record, list) {
-        ScEntry entry = {builder, SC_REC_RESOURCE_MAP, record, NULL};
+        ScEntry entry = {builder, kind, record, NULL};
         const char *name = sc_entry_required(&entry, "RESOURCENAME");
         const ScField *location = sc_entry_set_field(&entry, "LOCATION");
         if (!name || !location)
             continue;
         ScResource *resource = resource_named(builder, name, SC_RESOURCE_NUMERIC);
-        read_location(builder, resource, location);
-        if (g_hash_table_contains(dynamic, name))
-            resource->most = INFINITY;
+        gboolean has_values = resource->location || resource->instances;
+        resource->on_hosts = FALSE;
+        resource->location = sc_field_location(builder, location);
+        if (kind == SC_REC_GLOBAL_RESOURCE_MAP)
+            resource->origin = SC_RESOURCE_GLOBAL;
+        /* It is not known which values LSF takes if it is given them in two places. */
+        if (has_values)
+            resource->instances = 0;
+        else
+            sc_map_resource(&entry, location, resource);
     }
 }
 
@@ -136,10 +152,12 @@ static void read_methods(ScBuilder *builder)
 
 void sc_build_resources(ScBuilder *builder)
 {
-    g_autoptr(GHashTable) dynamic = g_hash_table_new(g_str_hash, g_str_equal);
     builder->state->resources = sc_text_table(builder->arena);
-    define_resources(builder, dynamic);
-    learn_from_hosts(builder, dynamic);
-    map_resources(builder, dynamic);
+    define_resources(builder, SC_REC_RESOURCE);
+    define_resources(builder, SC_REC_GLOBAL_RESOURCE);
+    learn_from_hosts(builder);
+    map_resources(builder, SC_REC_RESOURCE_MAP);
+    map_resources(builder, SC_REC_GLOBAL_RESOURCE_MAP);
+    define_tokens(builder);
     read_methods(builder);
 }

@@ -42,7 +42,8 @@ gint64 sc_slot_threads(ScEvaluation *eval, const ScHostSpec *spec)
     for (ScLevel level = SC_THREAD; level <= SC_SOCKET; level++) {
         gint64 size = sc_level_threads(eval, spec, level);
         gboolean shown = spec->ncpus * size == sc_host_threads(spec) && !ncpus_is_overridden(eval);
-        if (shown || sc_host_spec_resource(spec, overrides[level]).present)
+        if (shown || (sc_host_spec_resource(spec, overrides[level]).present &&
+                      sc_reading(eval, SC_RULE_HOST_NCPUS) == 0))
             return MAX(size, 1);
     }
     gint64 size = sc_level_threads(eval, spec, sc_slot_level(eval));
@@ -84,15 +85,32 @@ gint64 sc_host_processors(ScEvaluation *eval, const ScHostSpec *spec)
     return sc_reading(eval, SC_RULE_PROCESSORS) == (cpus != 0) ? spec->mxj : cpus;
 }
 
-double sc_host_room(const ScEvaluation *eval, const ScHostSpec *spec, const char *resource)
+gboolean sc_host_lacks(ScEvaluation *eval, const ScHostSpec *spec, const char *resource)
 {
+    const ScResource *known = g_hash_table_lookup(eval->state->resources, resource);
+    const ScInstance *instance = NULL;
+    return known && known->consumable && sc_resource_instance(known, spec, &instance) == SC_NO &&
+           sc_reading(eval, SC_RULE_NO_INSTANCE) == 0;
+}
+
+double sc_host_room(ScEvaluation *eval, const ScHostSpec *spec, const char *resource)
+{
+    const ScClusterState *state = eval->state;
     const ScCapacity *capacity = sc_capacity_named(resource);
     if (capacity && g_str_equal(capacity->name, resource))
         return spec->capacity[capacity->id].max;
-    const ScResource *known = g_hash_table_lookup(eval->state->resources, resource);
-    if (!known || !known->per_host)
+    if (sc_host_lacks(eval, spec, resource))
+        return 0;
+    const ScResource *known = g_hash_table_lookup(state->resources, resource);
+    /* A single shared instance is a cap on the whole job, and not on any host. */
+    if (!known || !known->consumable || !known->instances ||
+        (known->instances == 1 && !known->per_host))
         return INFINITY;
-    const char *own = known->on_hosts ? sc_host_spec_resource(spec, resource).value : NULL;
-    double amount = 0;
-    return own && sc_number_scan(&own, &amount) ? amount : known->most;
+    /* Beside a whole list of hosts, one without a name stands for "anywhere". */
+    if (!spec->has_name && state->hosts_listed && !state->from_hosts_option)
+        return INFINITY;
+    const ScInstance *instance = NULL;
+    if (sc_resource_instance(known, spec, &instance) == SC_YES)
+        return instance->amount;
+    return known->on_hosts ? INFINITY : known->largest;
 }

@@ -17,5 +17,8 @@ gint64 sc_host_threads(const ScHostSpec *spec);
 gint64 sc_level_threads(ScEvaluation *eval, const ScHostSpec *spec, ScLevel level);
 /* The threads in one slot of a host whose sockets, cores and threads are known. */
 gint64 sc_slot_threads(ScEvaluation *eval, const ScHostSpec *spec);
-/* How much of `resource` the host has for itself; INFINITY when that is unknown or shared. */
-double sc_host_room(const ScEvaluation *eval, const ScHostSpec *spec, const char *resource);
+/* Whether `resource` has instances, and the host is in none of them. */
+gboolean sc_host_lacks(ScEvaluation *eval, const ScHostSpec *spec, const char *resource);
+/* The most of `resource` that a job can reserve on the host. INFINITY when that is unknown, or if
+ * the cluster has only one amount, which hosts share. */
+double sc_host_room(ScEvaluation *eval, const ScHostSpec *spec, const char *resource);

@@ -2,6 +2,7 @@
 
 #include "eval/hosts/hardware.h"
 #include "eval/hosts/select_values.h"
+#include "solver/solve.h"
 
 #include <math.h>
 
@@ -52,8 +53,10 @@ static void note_sizes(const ScProblemBuild *build)
 
 static void note_resource(ScEvaluation *eval, const char *name)
 {
+    const ScResource *resource = g_hash_table_lookup(eval->state->resources, name);
+    gboolean is_token = resource && resource->origin == SC_RESOURCE_TOKEN;
     if (eval->result->not_checked.length < MOST_LISTED)
-        SC_NOT_CHECKED(eval, sc_say_skip_resource, .name = name);
+        SC_NOT_CHECKED(eval, is_token ? sc_say_skip_token : sc_say_skip_resource, .name = name);
     const ScBuiltin *builtin = sc_builtin_find(name);
     /* GPUs have a caveat of their own. */
     if (!builtin && eval->unchecked_resources.length < MOST_LISTED)
@@ -66,39 +69,95 @@ static gboolean knows_hosts(const ScProblemBuild *build)
     return !build->candidates.open && !build->eval->state->from_hosts_option;
 }
 
+/* Whether the job needs a host for which `unknown`, with one entry for each host class, is set. */
+static gboolean needs_unknown_host(const ScProblemBuild *build, guint term, const gboolean *unknown)
+{
+    ScArena *arena = build->eval->arena;
+    ScProblem known = build->problem;
+    ScHostClass *classes = NULL;
+    for (guint i = 0; i < known.class_count; i++) {
+        if (!unknown[i])
+            continue;
+        classes = classes ? classes : sc_copy_classes(arena, &known);
+        classes[i].fits[term].tasks = 0;
+    }
+    return classes && sc_solve_any(arena, &known, &(ScList){0}) == SC_NO;
+}
+
+/* One of the conditions that a term's select joins with &&. */
+typedef struct {
+    const ScProblemBuild *build;
+    guint term;
+    const ScExpr *expr;
+    gboolean *unknown; /* room for one entry for each host class */
+} Clause;
+
 /* A host's load changes by itself, so only resources that last are mentioned. */
 static void note_selected(const ScExpr *name, void *data)
 {
-    const ScProblemBuild *build = data;
+    const Clause *clause = data;
+    const ScProblemBuild *build = clause->build;
     const ScBuiltin *builtin = sc_builtin_find(name->text);
     if (builtin && (!knows_hosts(build) || builtin->kind == SC_BUILTIN_LOAD ||
-                    builtin->kind == SC_BUILTIN_SLOTS || g_str_equal(name->text, "hname")))
+                    builtin->kind == SC_BUILTIN_SLOTS || builtin->kind == SC_BUILTIN_STRING))
         return;
-    /* One host whose value is known, and which passed select, is enough. */
-    SC_EACH (const ScCandidate, candidate, build->usable) {
-        ScValue value = sc_host_value(build->eval, candidate->spec, NULL, name->text);
-        if (value.is_text ? value.text || builtin
-                          : value.defined != SC_MAYBE && isfinite(value.number.max))
-            return;
+    for (guint i = 0; i < build->usable.length; i++) {
+        const ScHostSpec *spec = ((const ScCandidate *)build->usable.items[i])->spec;
+        ScValue value = sc_host_value(build->eval, spec, NULL, name->text);
+        gboolean known = value.is_text ? value.text != NULL
+                                       : value.defined != SC_MAYBE && isfinite(value.number.max);
+        clause->unknown[i] =
+            !known && sc_host_meets(build->eval, spec, NULL, clause->expr) != SC_YES;
     }
-    note_resource(build->eval, name->text);
+    if (needs_unknown_host(build, clause->term, clause->unknown))
+        note_resource(build->eval, name->text);
+}
+
+static gboolean amount_is_known(const ScEvaluation *eval, const ScHostSpec *spec, const char *name)
+{
+    const ScCapacity *capacity = sc_capacity_named(name);
+    const ScResource *resource = g_hash_table_lookup(eval->state->resources, name);
+    const ScInstance *instance = NULL;
+    if (capacity)
+        return isfinite(spec->capacity[capacity->id].max);
+    return resource &&
+           (!resource->consumable || (sc_resource_instance(resource, spec, &instance) == SC_YES &&
+                                      isfinite(instance->amount)));
+}
+
+/* The note on host sizes covers memory. */
+static void note_reserved(const ScProblemBuild *build, guint term, const ScUse *use,
+                          gboolean *unknown)
+{
+    const char *name = use->name.text;
+    const ScBuiltin *builtin = sc_builtin_find(name);
+    const ScQuantity *amount = sc_list_first(use->amounts);
+    int index = sc_build_resource(build, name);
+    if (index == 0 || !amount || amount->amount.value <= 0 ||
+        (builtin && (builtin->measure == SC_MEASURE_PLAIN || !knows_hosts(build))))
+        return;
+    for (guint i = 0; i < build->usable.length; i++)
+        unknown[i] = index < 0 ||
+                     !amount_is_known(build->eval,
+                                      ((const ScCandidate *)build->usable.items[i])->spec, name);
+    if (needs_unknown_host(build, term, unknown))
+        note_resource(build->eval, name);
 }
 
 static void note_resources(const ScProblemBuild *build)
 {
-    SC_EACH (const ScTermPlan, term, build->plan->terms) {
-        if (term->simple->select)
-            sc_select_resources(term->simple->select, note_selected, (void *)build);
-    }
-    for (int i = 1; build->resources[i]; i++) {
-        const ScResource *resource =
-            g_hash_table_lookup(build->eval->state->resources, build->resources[i]);
-        const ScBuiltin *builtin = sc_builtin_find(build->resources[i]);
-        gboolean needs_no_note =
-            builtin && (builtin->measure == SC_MEASURE_PLAIN || !knows_hosts(build));
-        if (!needs_no_note && isinf(build->problem.classes->room[i]) &&
-            (!resource || isinf(resource->most)))
-            note_resource(build->eval, build->resources[i]);
+    ScArena *arena = build->eval->arena;
+    gboolean *unknown = SC_NEW_ARRAY(arena, gboolean, build->usable.length);
+    for (guint term = 0; term < build->plan->terms.length; term++) {
+        const ScSimple *simple = sc_plan_term(build->plan, term)->simple;
+        const ScChoice *choice = sc_list_first(simple->rusage);
+        ScList clauses = {0};
+        if (simple->select)
+            sc_expr_clauses(arena, simple->select, &clauses);
+        SC_EACH (const ScExpr, clause, clauses)
+            sc_select_resources(clause, note_selected, &(Clause){build, term, clause, unknown});
+        for (guint i = 0; choice && i < choice->uses.length; i++)
+            note_reserved(build, term, choice->uses.items[i], unknown);
     }
 }
 

@@ -16,7 +16,7 @@ gint64 sc_term_fullest(const ScProblemTerm *term)
 
 double sc_term_need(const ScProblemTerm *term, int resource)
 {
-    return term->per_job[resource] + term->per_host[resource] +
+    return term->on_first_host[resource] + term->per_host[resource] +
            term->per_task[resource] * (double)sc_term_fullest(term);
 }
 
@@ -45,6 +45,7 @@ static void add_demand(ScProblemBuild *build, ScProblemTerm *term, const char *r
     }
     build->resources[index] = resource;
     amounts[reservation.method][index] = reservation.amount;
+    term->on_first_host[index] = reservation.on_one_host;
 }
 
 static ScProblemTerm build_term(ScProblemBuild *build, const ScTermPlan *planned)
@@ -90,7 +91,8 @@ void sc_refit_class(const ScProblem *problem, ScHostClass *host_class, ScTaskBou
         fit->charge.most = MIN(fit->charge.most, host_class->slots);
         for (int resource = 0; resource < SC_MOST_RESOURCES; resource++) {
             fit->tasks = MIN(fit->tasks, tasks_within(term, resource, host_class->room[resource]));
-            fit->can_be_first &= !sc_exceeds(term->per_job[resource], host_class->room[resource]);
+            fit->can_be_first &=
+                !sc_exceeds(term->on_first_host[resource], host_class->room[resource]);
         }
         if (bounds)
             bounds[i] = own;
@@ -118,6 +120,10 @@ static ScTermFit build_fit(ScProblemBuild *build, const ScCandidate *candidate, 
     ScProblemTerm *term = &build->problem.terms[index];
     ScTermFit fit = sc_host_fit(eval, candidate->spec, simple);
     fit.tasks = candidate->stage[index] == SC_ELIGIBLE ? MIN(fit.tasks, candidate->pinned) : 0;
+    for (int i = 0; build->resources[i]; i++) {
+        if (term->per_job[i] > 0 && sc_host_lacks(eval, candidate->spec, build->resources[i]))
+            fit.tasks = 0;
+    }
     /* -x is charged all of MXJ, even where the job's tasks may use only the CPUs. */
     if (fit.charge.whole > slots)
         fit.tasks = MIN(fit.tasks, slots / fit.charge.per_task);

@@ -69,25 +69,39 @@ static ScValue builtin_value(const Host *host, const ScBuiltin *builtin)
 }
 
 /* A resource that the cluster's administrators have defined. */
-static ScValue defined_value(const Host *host, const ScResource *resource)
+static ScValue boolean_value(const ScHostSpec *spec, const ScResource *resource,
+                             ScTruth in_instance)
 {
-    ScHostResource own = sc_host_spec_resource(host->spec, resource->name);
-    const char *written = resource->on_hosts ? own.value : NULL;
-    double number = 0;
-    if (resource->type == SC_RESOURCE_STRING) {
-        const char *text =
-            written ? sc_strndup(host->eval->arena, written, own.value_length) : NULL;
-        return (ScValue){{-INFINITY, INFINITY}, TRUE, text, own.present ? SC_YES : SC_MAYBE};
-    }
-    /* The reservations of other jobs may have lowered the number. */
-    if (resource->type == SC_RESOURCE_NUMERIC && written && sc_number_scan(&written, &number))
-        return sc_value_between(0, number);
-    if (resource->type == SC_RESOURCE_NUMERIC)
-        return (ScValue){.number = {-INFINITY, resource->most}, .defined = SC_MAYBE};
-    ScTruth has = own.present ? SC_YES : SC_NO;
-    if (!resource->on_hosts || !host->spec->resources)
+    ScTruth has = sc_host_spec_resource(spec, resource->name).present ? SC_YES : SC_NO;
+    gboolean list_decides = resource->on_hosts || (in_instance == SC_NO && has == SC_NO);
+    if (!list_decides || !spec->resources)
         has = SC_MAYBE;
     return (ScValue){.number = {has == SC_YES, has != SC_NO}, .defined = has};
+}
+
+/* A resource that the cluster's administrators have defined. A host that lacks it has 0, or an
+ * empty text. */
+static ScValue defined_value(const Host *host, const ScResource *resource)
+{
+    const ScInstance *instance = NULL;
+    ScTruth has = sc_resource_instance(resource, host->spec, &instance);
+    if (resource->type == SC_RESOURCE_BOOLEAN)
+        return boolean_value(host->spec, resource, has);
+    ScValue value = {{-INFINITY, INFINITY}, resource->type == SC_RESOURCE_STRING, .defined = has};
+    if (resource->origin == SC_RESOURCE_GLOBAL) {
+        value.defined = SC_MAYBE;
+    } else if (value.is_text) {
+        value.text = instance ? instance->value : NULL;
+        value.text = has == SC_NO ? "" : value.text;
+    } else if (has == SC_NO) {
+        value.number = (ScInterval){0, 0};
+    } else if (instance && isfinite(instance->amount)) {
+        gboolean may_be_less = resource->consumable && sc_reading(host->eval, SC_RULE_STATIC_VALUE);
+        value.number = (ScInterval){may_be_less ? 0 : instance->amount, instance->amount};
+    } else if (resource->instances && !resource->on_hosts) {
+        value.number.max = resource->largest;
+    }
+    return value;
 }
 
 static ScValue value_of(void *data, const ScExpr *name)

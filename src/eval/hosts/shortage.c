@@ -149,6 +149,7 @@ static ScReason *follow_resource(Funnel *funnel, int resource)
         sc_figures_of(funnel->build->resources[resource], sc_term_need(funnel->term, resource), 0);
     /* For what is reserved once for the job, one host with enough of it will do. */
     gboolean once = funnel->term->per_job[resource] > 0;
+    gboolean any_enough = FALSE;
     gint64 hosts = 0;
     for (guint i = 0; i < funnel->problem->class_count; i++) {
         const ScHostClass *host_class = &funnel->problem->classes[i];
@@ -156,10 +157,11 @@ static ScReason *follow_resource(Funnel *funnel, int resource)
             continue;
         gboolean enough = !sc_exceeds(figures.need, host_class->room[resource]);
         figures.have = MAX(figures.have, host_class->room[resource]);
-        hosts += enough ? host_class->count : 0;
-        funnel->left[i] = enough || once;
+        any_enough |= enough;
+        funnel->left[i] = enough || (once && host_class->fits[funnel->index].tasks);
+        hosts += funnel->left[i] ? host_class->count : 0;
     }
-    return hosts && once ? NULL : step_amount(funnel, hosts, SC_CODE_HOST_RESOURCE, figures);
+    return step_amount(funnel, any_enough ? hosts : 0, SC_CODE_HOST_RESOURCE, figures);
 }
 
 static ScReason *follow_resources(Funnel *funnel)

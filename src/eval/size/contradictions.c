@@ -13,7 +13,9 @@ static double least_host_memory(ScEvaluation *eval, const ScTermPlan *term, gint
     SC_EACH (const ScChoice, choice, term->simple->rusage) {
         ScReservation reservation = sc_demand_of(eval, term, choice, "mem");
         double times = reservation.method == SC_PER_TASK ? (double)fullest : 1;
-        least = MIN(least, reservation.amount * times);
+        double need =
+            reservation.method == SC_PER_JOB ? reservation.on_one_host : reservation.amount * times;
+        least = MIN(least, need);
     }
     return least;
 }

@@ -13,9 +13,9 @@ ScReservation sc_reservation_of(ScEvaluation *eval, const ScChoice *choice, cons
     const ScUse *use = sc_choice_find(choice, resource);
     const ScQuantity *first = use ? sc_list_first(use->amounts) : NULL;
     if (!first)
-        return (ScReservation){0, SC_PER_JOB, NULL};
+        return (ScReservation){.method = SC_PER_JOB};
     return (ScReservation){sc_resource_amount(eval, resource, first->amount, SC_IN_RESREQ),
-                           sc_reservation_method(eval, resource, use->method), first};
+                           sc_reservation_method(eval, resource, use->method), .written = first};
 }
 
 /* Widens `interval` so that it holds `amount` times any of `count`. */

@@ -7,6 +7,8 @@ typedef struct {
     double amount; /* at the job's start; 0 if the resource is not reserved */
     ScMethod method;
     const ScQuantity *written; /* NULL if the resource is not reserved */
+    double
+        on_one_host; /* of an amount for the whole job, what one host must have; see sc_demand_of */
 } ScReservation;
 
 ScReservation sc_reservation_of(ScEvaluation *eval, const ScChoice *choice, const char *resource);

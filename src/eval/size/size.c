@@ -92,18 +92,32 @@ void sc_size_plan(ScEvaluation *eval, ScPlan *plan)
     }
 }
 
+/* Among how many hosts an amount that is reserved once for the job may be divided. */
+static gint64 dividing_hosts(ScEvaluation *eval, const ScTermPlan *term, const ScUse *use)
+{
+    const ScClusterState *state = eval->state;
+    const ScResource *own = g_hash_table_lookup(state->resources, use->name.text);
+    gboolean stated = use->method == SC_PER_JOB || (own && own->method == SC_PER_JOB);
+    gboolean on_hosts = own && own->per_host ? stated : own && own->instances > 1;
+    gint64 hosts = term->size.hosts.max;
+    if (state->hosts_listed && state->host_count && !state->dynamic_hosts)
+        hosts = MIN(hosts, state->host_count);
+    return (on_hosts || sc_capacity_named(use->name.text)) && hosts > 1 &&
+                   sc_reading(eval, SC_RULE_PER_JOB_ON_ONE_HOST)
+               ? hosts
+               : 1;
+}
+
 ScReservation sc_demand_of(ScEvaluation *eval, const ScTermPlan *term, const ScChoice *choice,
                            const char *resource)
 {
     ScReservation demand = sc_reservation_of(eval, choice, resource);
-    const ScResource *own = g_hash_table_lookup(eval->state->resources, resource);
-    gboolean on_hosts = sc_capacity_named(resource) || (own && own->per_host);
+    demand.on_one_host = demand.method == SC_PER_JOB ? demand.amount : 0;
     if (demand.amount <= 0 || eval->context->foreign_rules)
         return demand;
     /* However the amount is divided, one of the job's hosts gets at least an even share. */
-    if (demand.method == SC_PER_JOB && on_hosts && term->size.hosts.max > 1 &&
-        sc_reading(eval, SC_RULE_PER_JOB_ON_ONE_HOST))
-        demand.amount /= (double)term->size.hosts.max;
+    if (demand.method == SC_PER_JOB)
+        demand.on_one_host /= (double)dividing_hosts(eval, term, sc_choice_find(choice, resource));
     gint64 slots = demand.method == SC_PER_TASK ? sc_task_slots(eval, term->simple).min : 1;
     if (slots > 1 && sc_reading(eval, SC_RULE_PER_TASK_SLOTS))
         demand.amount *= (double)slots;

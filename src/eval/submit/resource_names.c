@@ -1,6 +1,8 @@
 /* Checks the resources that -R names against those that the cluster has. */
 #include "base/text.h"
 #include "eval/submit/submit.h"
+#include "resreq/parse.h"
+#include "resreq/print.h"
 #include "resreq/select.h"
 
 #include <string.h>
@@ -18,6 +20,20 @@ gboolean sc_cluster_decides_name(const ScEvaluation *eval, const char *name)
     return g_hash_table_contains(eval->state->resources, name) ||
            (eval->state->coverage[SC_REC_RESOURCE] == SC_COVERS_ALL &&
             !is_resource(eval->state, name));
+}
+
+/* Whether LSF may know resources from a file or a daemon that slotcalc did not read. */
+static gboolean may_have_other_resources(const ScEvaluation *eval)
+{
+    static const char *const daemons[] = {"LSF_LIC_SCHED_HOSTS", "LSB_GPD_CLUSTER", "LSB_GPD_PORT"};
+    const ScClusterState *state = eval->state;
+    for (gsize i = 0; i < G_N_ELEMENTS(daemons); i++) {
+        if (sc_settings_get(&state->settings, daemons[i]))
+            return TRUE;
+    }
+    return !state->settings.seen[SC_LSF_CONF] ||
+           state->coverage[SC_REC_GLOBAL_RESOURCE] != SC_COVERS_ALL ||
+           (eval->queue && (eval->queue->forwards || eval->queue->borrows));
 }
 
 /* With `may_pass`, bsub may accept the name even if the cluster's files lack it. */
@@ -39,7 +55,8 @@ static void check_resource(ScEvaluation *eval, const char *name, ScLocation loca
     const char *sentence = listed ? sc_say_no_such_resource : sc_say_resource_not_known;
     ScDiag *diag = SC_DIAGNOSE(eval, listed && !may_pass ? SC_ERROR : SC_WARNING,
                                SC_CODE_UNKNOWN_RESOURCE, location, sentence, .text = name);
-    diag->kinds = SC_KIND(SC_REC_RESOURCE);
+    diag->kinds = SC_RESOURCE_KINDS;
+    diag->unsure = may_have_other_resources(eval);
     if (location.extent.end - location.extent.start == strlen(name))
         sc_diag_offer(&eval->result->diags, diag, meant);
 }
@@ -94,17 +111,80 @@ static void check_tile_list(ScEvaluation *eval, const ScSpan *span)
         SC_DIAGNOSE(eval, SC_ERROR, SC_CODE_BAD_TILE_LIST, span->location, sc_say_mixed_tile_list);
 }
 
+/* Moves the resources that cannot be reserved from the rusage of `simple` to its select. Returns
+ * the text of the result, or NULL if one of them is a string, whose value rusage cannot give. */
+static const char *moved_to_select(ScEvaluation *eval, ScSimple *simple)
+{
+    ScArena *arena = eval->arena;
+    ScChoice *choice = sc_list_first(simple->rusage);
+    ScList tests = {0};
+    ScList kept = {0};
+    if (simple->select)
+        sc_list_add(arena, &tests,
+                    sc_printf(arena, simple->select->kind == SC_EXPR_OR ? "(%s)" : "%s",
+                              sc_expr_text(arena, simple->select)));
+    SC_EACH (const ScUse, use, choice->uses) {
+        const ScResource *resource = g_hash_table_lookup(eval->state->resources, use->name.text);
+        const ScQuantity *amount = sc_list_first(use->amounts);
+        if (!resource || resource->consumable)
+            sc_list_add(arena, &kept, use);
+        else if (resource->type == SC_RESOURCE_STRING)
+            return NULL;
+        else if (resource->type == SC_RESOURCE_BOOLEAN || !amount)
+            sc_list_add(arena, &tests, resource->name);
+        else
+            sc_list_add(arena, &tests,
+                        sc_printf(arena, "%s>=%s", resource->name,
+                                  sc_number_text(arena, amount->amount.value)));
+    }
+    choice->uses = kept;
+    simple->rusage = kept.length ? simple->rusage : (ScList){0};
+    simple->select = NULL;
+    return g_strchomp(sc_printf(arena, "select[%s] %s", sc_list_join(arena, tests, " && "),
+                                sc_simple_text(arena, simple)));
+}
+
+/* The corrected text of one -R. NULL if it has braces or choices, which select cannot express. */
+static const char *corrected(ScEvaluation *eval, const ScSource *source)
+{
+    ScResreq *own = source ? sc_resreq_parse(source, &(ScDiags){.arena = eval->arena}, NULL) : NULL;
+    ScSimple *simple = own ? sc_resreq_simple(own) : NULL;
+    return simple && simple->rusage.length == 1 ? moved_to_select(eval, simple) : NULL;
+}
+
+static void check_consumable(ScEvaluation *eval, const ScUse *use)
+{
+    static const char *const sentences[] = {[SC_RESOURCE_BOOLEAN] = sc_say_boolean_not_consumable,
+                                            [SC_RESOURCE_NUMERIC] = sc_say_number_not_consumable,
+                                            [SC_RESOURCE_STRING] = sc_say_string_not_consumable};
+    const ScResource *resource = g_hash_table_lookup(eval->state->resources, use->name.text);
+    if (!resource || resource->consumable || sc_builtin_find(resource->name) ||
+        eval->context->foreign_rules)
+        return;
+    ScDiag *diag = SC_DIAGNOSE(eval, SC_ERROR, SC_CODE_NOT_CONSUMABLE, use->name.location,
+                               sentences[resource->type], .text = resource->name);
+    diag->hint = SC_WORDS(eval, sc_say_hint_test_in_select);
+    diag->fix = diag->overflow ? NULL : corrected(eval, use->name.location.source);
+    diag->lsf_text = sc_say_lsf_not_consumable;
+    diag->kinds = SC_RESOURCE_KINDS;
+    diag->unsure = !resource->declared;
+    if (!sc_settings_is_on(&eval->state->settings, "LSF_STRICT_RESREQ"))
+        diag->rule = SC_RULE_NOT_CONSUMABLE;
+}
+
 static void check_simple(ScEvaluation *eval, const ScSimple *simple)
 {
-    /* License Scheduler defines its tokens in a file that slotcalc does not read. */
+    /* The daemon of License Scheduler may have tokens that are in no file here. */
     gboolean has_tokens = sc_settings_get(&eval->state->settings, "LSF_LIC_SCHED_HOSTS") != NULL;
     if (simple->select)
         sc_select_resources(simple->select, check_selected, eval);
     SC_EACH (const ScOrderKey, key, simple->order)
         check_resource(eval, key->name.text, key->name.location, FALSE);
     SC_EACH (const ScChoice, choice, simple->rusage) {
-        SC_EACH (const ScUse, use, choice->uses)
+        SC_EACH (const ScUse, use, choice->uses) {
             check_resource(eval, use->name.text, use->name.location, has_tokens);
+            check_consumable(eval, use);
+        }
     }
     check_resources(eval, simple->same);
     if (simple->cu)

@@ -1,0 +1,19 @@
+#include "cluster/resource.h"
+
+ScTruth sc_resource_instance(const ScResource *resource, const ScHostSpec *spec,
+                             const ScInstance **instance)
+{
+    *instance = NULL;
+    if (!resource->instances)
+        return SC_MAYBE;
+    for (const ScInstanceLink *link = spec->instances; link; link = link->next) {
+        if (link->resource == resource) {
+            *instance = link->instance;
+            return link->instance ? SC_YES : SC_MAYBE;
+        }
+    }
+    if ((resource->names_hosts && !spec->has_name) || (resource->on_hosts && !spec->resources))
+        return SC_MAYBE;
+    *instance = resource->rest;
+    return resource->rest ? SC_YES : SC_NO;
+}
