@@ -107,6 +107,8 @@ void sc_build_scope(ScParser *p, ScExtent scope)
     int bit = sc_parser_keyword(p, scope, sc_scope_names, "scope");
     if (bit >= 0)
         draft_affinity(p, scope)->scopes |= 1U << (guint)bit;
+    else
+        sc_parser_doubt(p);
 }
 
 void sc_build_binding(ScParser *p, ScExtent keyword, ScExtent value)
@@ -125,6 +127,8 @@ void sc_build_binding(ScParser *p, ScExtent keyword, ScExtent value)
         affinity->membind = policy < 0 ? NULL : memory_policies[policy];
     } else {
         int policy = sc_parser_keyword(p, value, distributions, "distribution");
+        if (policy < 0)
+            sc_parser_doubt(p);
         affinity->distribute = policy < 0 ? NULL : distributions[policy];
         affinity->pack_level = SC_NO_LEVEL;
     }

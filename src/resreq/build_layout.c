@@ -58,9 +58,11 @@ void sc_build_span_item(ScParser *p, ScExtent keyword, const ScExtent *value)
 void sc_build_tile_by_host(ScParser *p, ScExtent bang)
 {
     ScExtent inside = {bang.start + 1, bang.end - 1};
-    if (bang.end - bang.start > 1 && !sc_parser_is(p, inside, "!"))
+    if (bang.end - bang.start > 1 && !sc_parser_is(p, inside, "!")) {
         sc_parser_fix(p, SC_ERROR, SC_CODE_BAD_COUNT, bang, sc_parser_text(p, inside),
                       "only '!' may be written in quotes here");
+        sc_parser_doubt(p);
+    }
 }
 
 void sc_build_tile(ScParser *p, ScExtent name, ScExtent tasks)

@@ -97,6 +97,7 @@ ScSimple *sc_build_append_or(ScParser *p, ScSimple *sections, ScExtent joint, Sc
     if (!sections || !sections->written[SC_RUSAGE] || !section->written[SC_RUSAGE]) {
         ScDiag *diag = sc_parser_error(p, SC_CODE_MISSING_BRACES, joint,
                                        "each side of \"||\" between sections needs braces");
+        diag->unsure = TRUE;
         const char *text = p->source->text;
         if (!diag->overflow && !strchr(text, '{'))
             diag->fix = sc_printf(p->arena, "{%s} || {%s}",
@@ -142,9 +143,13 @@ void sc_build_order_key(ScParser *p, const ScExtent *signs, ScExtent name)
     key->resort = bang != NULL;
     key->reversed = minus != NULL;
     if (bang != strrchr(text, '!') || minus != strrchr(text, '-') ||
-        (bang && minus && minus < bang))
+        (bang && minus && minus < bang)) {
         sc_parser_fix(p, SC_ERROR, SC_CODE_SYNTAX, *signs, sc_order_signs(key),
                       "an order key can begin with \"!\", \"-\" or \"!-\" only");
+        /* Only a second "!" is known to be refused. */
+        if (bang == strrchr(text, '!'))
+            sc_parser_doubt(p);
+    }
 }
 
 void sc_build_same(ScParser *p, ScExtent name)

@@ -83,11 +83,13 @@ static void lint_comparison(const ScExpr *expr, ScComparison test, ScDiags *diag
         lint_misplaced_keyword(expr, test.name->text, diags);
     } else if (test.op == SC_OP_EQ && builtin->kind == SC_BUILTIN_LOAD &&
                builtin->measure != SC_MEASURE_PLAIN) {
+        ScLocation op = operator_location(expr, 1);
+        /* In the old syntax a single "=" means "at least". The rule strict-select covers that. */
         ScDiag *diag =
-            sc_diag(diags, SC_WARNING, SC_CODE_EXACT_AMOUNT, operator_location(expr, 1),
-                    "this selects only hosts with exactly that much %s free", builtin->name);
-        if (diag->location.extent.end - diag->location.extent.start == 1)
-            diag->reading = "\"=\" in select means \"==\", as in strict mode, and not \"at least\"";
+            sc_diag(diags, SC_WARNING, SC_CODE_EXACT_AMOUNT, op,
+                    "%sthis selects only hosts with exactly that much %s free",
+                    op.extent.end - op.extent.start == 1 ? "where LSF_STRICT_RESREQ=Y, " : "",
+                    builtin->name);
         sc_diag_offer(diags, diag, test.name == sc_expr_link(expr, 0)->operand ? ">=" : "<=");
     } else if (strcmp(builtin->name, "ut") == 0 && value > 1) {
         ScDiag *diag = sc_diag(diags, SC_WARNING, SC_CODE_OUT_OF_RANGE, test.value->location,

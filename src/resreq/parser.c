@@ -46,6 +46,14 @@ gboolean sc_parser_fix(ScParser *p, ScSeverity severity, ScCode code, ScExtent e
     return TRUE;
 }
 
+gboolean sc_parser_doubt(ScParser *p)
+{
+    ScDiag *latest = sc_list_last(p->diags->list);
+    if (latest && latest->severity == SC_ERROR)
+        latest->unsure = TRUE;
+    return TRUE;
+}
+
 void sc_parser_too_deep(ScParser *p)
 {
     sc_fail(&p->error, SC_FAILURE_LIMIT,
@@ -110,6 +118,8 @@ gint64 sc_parser_count(ScParser *p, ScExtent extent, gint64 least, const char *w
     ScDiag *diag =
         sc_parser_error(p, SC_CODE_BAD_COUNT, extent, "%s must be a whole number %s, not %s", what,
                         bound, sc_parser_quote(p, extent));
+    /* Inside a section, the manuals do not say what 0 means. */
+    diag->unsure = cursor == end && p->draft;
     double value = 0;
     cursor = start;
     if (sc_number_scan(&cursor, &value) && cursor == end && ceil(value) >= (double)least)

@@ -62,3 +62,5 @@ int sc_parser_keyword(ScParser *p, ScExtent extent, const char *const *keywords,
 /* Reads the whole number at `extent`. Returns `least` after an error. */
 gint64 sc_parser_count(ScParser *p, ScExtent extent, gint64 least, const char *what);
 ScQuantity *sc_parser_quantity(ScParser *p, ScExtent extent);
+/* Marks the latest error as one that rests only on a rule that is not confirmed. Returns TRUE. */
+gboolean sc_parser_doubt(ScParser *p);

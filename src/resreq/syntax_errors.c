@@ -179,7 +179,7 @@ static gboolean tilde(ScParser *p)
     sc_parser_error(p, SC_CODE_BAD_OPERATOR, p->token.extent,
                     "\"~\" means \"not\" only in lists of hosts or users, not in select")
         ->hint = "write hname!='host' or !resource";
-    return TRUE;
+    return sc_parser_doubt(p);
 }
 
 static gboolean detached_unit(ScParser *p)
@@ -211,6 +211,8 @@ static gboolean dangling_operator(ScParser *p)
                                    "nothing follows %s", sc_parser_quote(p, p->previous.extent));
     diag->fix = sc_location_replace(
         p->arena, sc_location(p->source, p->earlier.extent.end, p->token.extent.start), "");
+    /* The old syntax of select has lists, and a list may end in its separator. */
+    diag->unsure = strchr(",:", p->source->text[p->previous.extent.start]) != NULL;
     return TRUE;
 }
 
@@ -228,7 +230,7 @@ static gboolean parentheses_for_braces(ScParser *p)
     sc_parser_error(p, SC_CODE_MISSING_BRACES, p->previous.extent,
                     "a term goes in braces, not parentheses")
         ->fix = sc_string_finish(p->arena, fix);
-    return TRUE;
+    return sc_parser_doubt(p);
 }
 
 static gboolean unclosed_bracket(ScParser *p)
@@ -298,7 +300,8 @@ static gboolean after_section(ScParser *p)
     if (strchr(",:;", *text)) {
         gsize blanks = strspn(text + 1, SC_BLANKS);
         ScExtent mark = {p->token.extent.start, p->token.extent.end + (guint)blanks};
-        return FIX_SYNTAX(p, mark, " ", "sections are joined by a blank, not \"%c\"", *text);
+        return FIX_SYNTAX(p, mark, " ", "sections are joined by a blank, not \"%c\"", *text) &&
+               sc_parser_doubt(p);
     }
     if (p->token.kind != TOK_NAME && p->token.kind != '!')
         return FALSE;
@@ -314,7 +317,14 @@ static gboolean missing_operator(ScParser *p)
     return in_expression(p) && (is_operand(p->previous.kind) || p->previous.kind == ')') &&
            (is_operand(p->token.kind) || p->token.kind == '!') &&
            sc_parser_fix(p, SC_ERROR, SC_CODE_MISSING_OPERATOR, between_tokens(p), " && ",
-                         "an operator is missing between two conditions");
+                         "an operator is missing between two conditions") &&
+           sc_parser_doubt(p);
+}
+
+/* In span and cu, ":" is known only from job scripts, so another mark may work too. */
+static gboolean doubt_separator(ScParser *p, ScSection section)
+{
+    return (section != SC_SPAN && section != SC_CU) || sc_parser_doubt(p);
 }
 
 static gboolean wrong_separator(ScParser *p)
@@ -338,7 +348,8 @@ static gboolean wrong_separator(ScParser *p)
     }
     if (section == SC_SPAN && p->token.kind == ',' && !strstr(p->source->text, "gtile"))
         return FIX_SYNTAX(p, p->token.extent, NULL,
-                          "span takes just one of hosts, ptile, block and stripe");
+                          "span takes just one of hosts, ptile, block and stripe") &&
+               sc_parser_doubt(p);
     if (section == SC_AFFINITY && p->previous.kind == ')' && p->token.kind == ',' &&
         (strstr(text, "same") == text + 1 || strstr(text, "exclusive") == text + 1))
         return FIX_SYNTAX(p, both_tokens(p), ",",
@@ -346,10 +357,10 @@ static gboolean wrong_separator(ScParser *p)
     if (item_ended && (p->token.kind == TOK_AND || (*text && strchr(",;", *text)))) {
         ScExtent gap = {p->previous.extent.end, p->token.extent.end};
         gap.end += (guint)strspn(p->source->text + gap.end, SC_BLANKS);
-        return FIX_SYNTAX(p, gap, ":", "%s", message);
+        return FIX_SYNTAX(p, gap, ":", "%s", message) && doubt_separator(p, section);
     }
     return item_ended && p->token.kind == TOK_NAME &&
-           FIX_SYNTAX(p, between_tokens(p), ":", "%s", message);
+           FIX_SYNTAX(p, between_tokens(p), ":", "%s", message) && doubt_separator(p, section);
 }
 
 static gboolean comparison_outside_select(ScParser *p)
@@ -403,6 +414,8 @@ void sc_explain_syntax_error(ScParser *p, const char *const *expected)
         section == SC_SECTIONS ? "" : sc_printf(p->arena, " in %s", sc_section_names[section]);
     ScDiag *diag =
         sc_parser_error(p, SC_CODE_SYNTAX, p->token.extent, "unexpected %s%s", what, where);
+    /* It is not confirmed that select has no escapes, and that a function takes only one name. */
+    diag->unsure = in_expression(p) && (*token_text(p) == '\\' || *token_text(p) == ',');
     if (*expected && g_strv_length((char **)expected) <= most_listed)
         diag->hint = sc_printf(p->arena, "expected %s", sc_text_either(p->arena, expected));
 }
