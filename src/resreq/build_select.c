@@ -103,7 +103,8 @@ ScExpr *sc_build_name(ScParser *p, ScExtent extent)
 
 ScExpr *sc_build_call(ScParser *p, ScExtent function, ScExtent argument, ScExtent extent)
 {
-    sc_parser_keyword(p, function, (const char *const[]){"defined", NULL}, "function");
+    if (sc_parser_keyword(p, function, (const char *const[]){"defined", NULL}, "function") < 0)
+        sc_parser_doubt(p);
     ScExpr *expr = sc_build_name(p, argument);
     expr->kind = SC_EXPR_DEFINED;
     expr->location.extent = extent;

@@ -118,8 +118,8 @@ gint64 sc_parser_count(ScParser *p, ScExtent extent, gint64 least, const char *w
     ScDiag *diag =
         sc_parser_error(p, SC_CODE_BAD_COUNT, extent, "%s must be a whole number %s, not %s", what,
                         bound, sc_parser_quote(p, extent));
-    /* Inside a section, the manuals do not say what 0 means. */
-    diag->unsure = cursor == end && p->draft;
+    /* The manuals forbid 0 only as a delay, which alone is read after the result is made. */
+    diag->unsure = cursor == end && !p->result;
     double value = 0;
     cursor = start;
     if (sc_number_scan(&cursor, &value) && cursor == end && ceil(value) >= (double)least)

@@ -79,6 +79,17 @@ static void add_row(const ScEntry *entry, const char *name)
         g_hash_table_add(state->known_users, (char *)name);
 }
 
+/* busers may show as "name/" a group that lsb.users writes without the slash. */
+static const ScRecord *find_earlier(GHashTable *seen, const ScRecord *record, const char *name)
+{
+    const ScRecord *same = g_hash_table_lookup(seen, name);
+    g_autofree char *other_spelling = g_str_has_suffix(name, "/")
+                                          ? g_strndup(name, strlen(name) - 1)
+                                          : g_strconcat(name, "/", NULL);
+    const ScRecord *other = g_hash_table_lookup(seen, other_spelling);
+    return !same && other && other->rank != record->rank ? other : same;
+}
+
 static void build_rows(ScBuilder *builder)
 {
     g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
@@ -88,7 +99,7 @@ static void build_rows(ScBuilder *builder)
         const char *name = sc_entry_required(&entry, "USER_NAME");
         if (!name)
             continue;
-        const ScRecord *earlier = g_hash_table_lookup(seen, name);
+        const ScRecord *earlier = find_earlier(seen, record, name);
         sc_entry_redefines(&entry, earlier, "user", name);
         if (earlier)
             compare_rows(&entry, earlier, name);

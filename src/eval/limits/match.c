@@ -112,6 +112,10 @@ static const ScUsage *find_usage(const ScClusterState *state, const ScCap *cap)
 {
     ScLimitStyle style = cap->limit->style;
     const char *user = cap->group ? cap->group : cap->names[SC_BY_USER];
+    /* busers may mark a group with a slash. */
+    g_autofree char *marked = cap->group ? g_strconcat(cap->group, "/", NULL) : NULL;
+    if (marked && g_hash_table_contains(state->user_usage, marked))
+        user = marked;
     if ((style == SC_STYLE_MAX_JOBS || style == SC_STYLE_OPTION) && user)
         return g_hash_table_lookup(state->user_usage, user);
     if (sc_limit_counts_queue(cap->limit) && cap->names[SC_BY_QUEUE])

@@ -10,7 +10,7 @@ enum {
 /* A group may be marked with a slash. */
 static const char *read_user(ScArena *arena, const char *cell)
 {
-    return sc_cell_name(arena, sc_strndup(arena, cell, strcspn(cell, "/")));
+    return sc_cell_name(arena, sc_strndup(arena, cell, strcspn(cell, "/"))) ? cell : NULL;
 }
 
 static const ScColumn busers_columns[] = {
@@ -23,9 +23,9 @@ static const ScColumn busers_columns[] = {
     {"SSUSP", "SSUSP", sc_cell_count, 0, 0},
     {"USUSP", "USUSP", sc_cell_count, 0, 0},
     {"RSV", NULL, sc_cell_count, 0, 0},
-    {"MPEND", NULL, sc_cell_count, 0, 0},
+    {"MPEND", "MAX_PEND_SLOTS", sc_cell_count, SC_COLUMN_DASH_UNSET, 0},
     {"PJOBS", NULL, sc_cell_count, 0, 0},
-    {"MPJOBS", NULL, sc_cell_count, 0, 0},
+    {"MPJOBS", "MAX_PEND_JOBS", sc_cell_count, SC_COLUMN_DASH_UNSET, 0},
     {0},
 };
 
