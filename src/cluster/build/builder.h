@@ -23,8 +23,9 @@ typedef struct {
 
     ScList size_rows, state_rows; /* ScHostRow: of lshosts, and of bhosts */
     ScHostSpec *specs;            /* one for each host; the last step merges equal ones */
-    GHashTable *sets_by_text;     /* from the text of a host list to its ScHostSet */
-    ScList used_sets;             /* ScHostSet: every set that a queue or a limit refers to */
+    gboolean *mxj_replaced;   /* for each host, whether a Limit section has set it; may be NULL */
+    GHashTable *sets_by_text; /* from the text of a host list to its ScHostSet */
+    ScList used_sets;         /* ScHostSet: every set that a queue or a limit refers to */
 } ScBuilder;
 
 /* The records of `kind` that are in force, the most trusted first. */

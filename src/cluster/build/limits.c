@@ -37,7 +37,8 @@ static void add_amount(const ScEntry *entry, ScLimit limit, ScAmount amount)
                 SC_COPY(entry->builder->arena, ScLimit, &limit));
 }
 
-/* A limit on the slots of one host, with no other consumer, replaces that host's MXJ. */
+/* A limit on the slots of one host, with no other consumer, replaces that host's MXJ. Of
+ * several such limits, the smallest does. */
 static void replace_host_slots(ScBuilder *builder, const ScLimit *limit, gint64 slots)
 {
     for (ScConsumerKind kind = 0; kind < SC_CONSUMERS; kind++) {
@@ -47,8 +48,14 @@ static void replace_host_slots(ScBuilder *builder, const ScLimit *limit, gint64 
     guint host = limit->host_names.names.length == 1
                      ? sc_state_host(builder->state, sc_list_first(limit->host_names.names))
                      : SC_UNLISTED;
-    if (host != SC_UNLISTED)
-        builder->specs[host].mxj = slots;
+    if (host == SC_UNLISTED)
+        return;
+    if (!builder->mxj_replaced)
+        builder->mxj_replaced =
+            SC_NEW_ARRAY(builder->scratch, gboolean, builder->state->host_count);
+    gint64 *mxj = &builder->specs[host].mxj;
+    *mxj = builder->mxj_replaced[host] ? MIN(*mxj, slots) : slots;
+    builder->mxj_replaced[host] = TRUE;
 }
 
 static void read_count(const ScEntry *entry, const ScField *field, ScLimit limit)
