@@ -17,3 +17,8 @@ ScTruth sc_resource_instance(const ScResource *resource, const ScHostSpec *spec,
     *instance = resource->rest;
     return resource->rest ? SC_YES : SC_NO;
 }
+
+gboolean sc_resource_runs_out(const ScResource *resource)
+{
+    return resource->consumable && !resource->increasing && resource->instances;
+}

@@ -30,6 +30,7 @@ typedef struct {
     gboolean declared;   /* its type was read, and not guessed from its use */
     gboolean dynamic;    /* an ELIM supplies its values */
     gboolean consumable; /* rusage can reserve it */
+    gboolean increasing; /* a reservation raises its value, rather than lowers it */
     gboolean on_hosts;   /* the resource list of each host tells whether it has it */
     gboolean per_host;   /* each host has its own, rather than sharing one */
     ScMethod method;     /* from ReservationUsage */
@@ -52,3 +53,5 @@ typedef struct ScInstanceLink {
  */
 ScTruth sc_resource_instance(const ScResource *resource, const ScHostSpec *spec,
                              const ScInstance **instance);
+/* Whether the amounts of its instances bound what rusage can reserve. */
+gboolean sc_resource_runs_out(const ScResource *resource);

@@ -31,6 +31,7 @@ static void define_resources(ScBuilder *builder, ScRecordKind kind)
     SC_EACH (const ScRecord, record, list) {
         ScEntry entry = {builder, kind, record, NULL};
         const char *name = sc_entry_required(&entry, "RESOURCENAME");
+        const char *increasing = sc_entry_text(&entry, "INCREASING");
         const char *consumable = sc_entry_text(&entry, "CONSUMABLE");
         if (!name)
             continue;
@@ -39,6 +40,7 @@ static void define_resources(ScBuilder *builder, ScRecordKind kind)
         if (kind == SC_REC_GLOBAL_RESOURCE)
             resource->origin = SC_RESOURCE_GLOBAL;
         resource->declared = TRUE;
+        resource->increasing |= increasing && g_ascii_toupper(*increasing) == 'Y';
         resource->consumable &= !consumable || g_ascii_toupper(*consumable) != 'N';
         if (sc_entry_text(&entry, "INTERVAL"))
             resource->dynamic = TRUE;

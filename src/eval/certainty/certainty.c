@@ -17,12 +17,19 @@ typedef struct {
     ScRuleSet decisive; /* the rules under whose other reading a reason fell */
 } Search;
 
+/* Hosts that are too small stay so, whichever of their sizes is the first to fall short. */
+static gboolean same_kind(ScCode a, ScCode b)
+{
+    return a == b ||
+           (sc_code_rules[a] == SC_RULE_HOST_SIZE && sc_code_rules[b] == SC_RULE_HOST_SIZE);
+}
+
 static gboolean stands_in(const ScReason *reason, const ScResult *other)
 {
     SC_EACH (const ScReason, same, other->reasons) {
         if (sc_reason_is_certain(same) &&
             sc_verdict_blocks(same->effect) == sc_verdict_blocks(reason->effect) &&
-            same->alternative == reason->alternative && same->code == reason->code &&
+            same->alternative == reason->alternative && same_kind(same->code, reason->code) &&
             g_strcmp0(same->limit, reason->limit) == 0)
             return TRUE;
     }

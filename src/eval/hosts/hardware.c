@@ -103,14 +103,14 @@ double sc_host_room(ScEvaluation *eval, const ScHostSpec *spec, const char *reso
         return 0;
     const ScResource *known = g_hash_table_lookup(state->resources, resource);
     /* A single shared instance is a cap on the whole job, and not on any host. */
-    if (!known || !known->consumable || !known->instances ||
-        (known->instances == 1 && !known->per_host))
+    if (!known || !sc_resource_runs_out(known) || (known->instances == 1 && !known->per_host))
         return INFINITY;
     /* Beside a whole list of hosts, one without a name stands for "anywhere". */
     if (!spec->has_name && state->hosts_listed && !state->from_hosts_option)
         return INFINITY;
     const ScInstance *instance = NULL;
-    if (sc_resource_instance(known, spec, &instance) == SC_YES)
+    ScTruth has = sc_resource_instance(known, spec, &instance);
+    if (instance)
         return instance->amount;
-    return known->on_hosts ? INFINITY : known->largest;
+    return has == SC_MAYBE && known->on_hosts ? INFINITY : known->largest;
 }

@@ -121,7 +121,8 @@ static gboolean amount_is_known(const ScEvaluation *eval, const ScHostSpec *spec
     if (capacity)
         return isfinite(spec->capacity[capacity->id].max);
     return resource &&
-           (!resource->consumable || (sc_resource_instance(resource, spec, &instance) == SC_YES &&
+           (!resource->consumable || (sc_resource_runs_out(resource) &&
+                                      sc_resource_instance(resource, spec, &instance) == SC_YES &&
                                       isfinite(instance->amount)));
 }
 

@@ -120,10 +120,7 @@ static ScTermFit build_fit(ScProblemBuild *build, const ScCandidate *candidate, 
     ScProblemTerm *term = &build->problem.terms[index];
     ScTermFit fit = sc_host_fit(eval, candidate->spec, simple);
     fit.tasks = candidate->stage[index] == SC_ELIGIBLE ? MIN(fit.tasks, candidate->pinned) : 0;
-    for (int i = 0; build->resources[i]; i++) {
-        if (term->per_job[i] > 0 && sc_host_lacks(eval, candidate->spec, build->resources[i]))
-            fit.tasks = 0;
-    }
+
     /* -x is charged all of MXJ, even where the job's tasks may use only the CPUs. */
     if (fit.charge.whole > slots)
         fit.tasks = MIN(fit.tasks, slots / fit.charge.per_task);
@@ -153,6 +150,14 @@ static ScHostClass build_class(ScProblemBuild *build, const ScCandidate *candida
         built.fits[i] = build_fit(build, candidate, i, built.slots);
     built.slots = MAX(built.slots, built.fits->charge.whole);
     sc_refit_class(&build->problem, &built, bounds);
+    /* Even what is reserved once for the job must exist on each of its hosts. */
+    for (guint term = 0; term < build->problem.term_count; term++) {
+        for (int i = 0; build->resources[i]; i++) {
+            if (build->problem.terms[term].per_job[i] > 0 &&
+                sc_host_lacks(eval, spec, build->resources[i]))
+                built.fits[term].tasks = 0;
+        }
+    }
     return built;
 }
 
@@ -161,6 +166,10 @@ static const char *same_value(ScEvaluation *eval, const ScCandidate *candidate,
                               const char *resource)
 {
     ScValue value = sc_host_value(eval, candidate->spec, NULL, resource);
+    /* A host that lacks a number or a string need not agree on it. */
+    const ScResource *own = g_hash_table_lookup(eval->state->resources, resource);
+    if (own && own->type != SC_RESOURCE_BOOLEAN && value.defined == SC_NO)
+        return NULL;
     /* Totals that lshosts has rounded to the same figure count as equal. */
     gboolean is_total = g_str_has_prefix(resource, "max") && isfinite(value.number.max);
     if (value.is_text || (value.number.min != value.number.max && !is_total))

@@ -96,9 +96,11 @@ static ScValue defined_value(const Host *host, const ScResource *resource)
     } else if (has == SC_NO) {
         value.number = (ScInterval){0, 0};
     } else if (instance && isfinite(instance->amount)) {
-        gboolean may_be_less = resource->consumable && sc_reading(host->eval, SC_RULE_STATIC_VALUE);
-        value.number = (ScInterval){may_be_less ? 0 : instance->amount, instance->amount};
-    } else if (resource->instances && !resource->on_hosts) {
+        value.number = (ScInterval){instance->amount, instance->amount};
+        if (resource->consumable && sc_reading(host->eval, SC_RULE_STATIC_VALUE))
+            value.number = resource->increasing ? (ScInterval){instance->amount, INFINITY}
+                                                : (ScInterval){0, instance->amount};
+    } else if (resource->instances && !resource->on_hosts && !resource->increasing) {
         value.number.max = resource->largest;
     }
     return value;

@@ -257,7 +257,7 @@ static void check_shared_resource(Check *check, int index)
 {
     const ScResource *resource =
         g_hash_table_lookup(check->eval->state->resources, check->build->resources[index]);
-    if (!resource || resource->per_host || !resource->consumable || !resource->instances)
+    if (!resource || resource->per_host || !sc_resource_runs_out(resource))
         return;
     guint before = check->plan->reasons.length;
     check_amount(check, resource, (ScJobCap){index, resource->total, NULL});

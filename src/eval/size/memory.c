@@ -44,6 +44,15 @@ ScRange sc_fullest_host(const ScTermPlan *term, ScRange tasks)
     return sc_layout_fullest(sc_layout_of(term->simple->span, tasks), tasks);
 }
 
+double sc_memory_limit_mb(ScEvaluation *eval, ScAmount amount)
+{
+    double mb = sc_resource_amount(eval, "mem", amount, SC_IN_MEMORY_LIMIT);
+    if (!sc_bare_unit_is_known(eval) || eval->context->foreign_rules)
+        return mb;
+    double unit = sc_amount_mb((ScAmount){1, SC_BARE}, sc_bare_unit(eval, SC_IN_MEMORY_LIMIT));
+    return ceil(mb / unit) * unit;
+}
+
 ScLimitScope sc_memory_limit_scope(const ScEvaluation *eval)
 {
     const ScSettings *settings = &eval->state->settings;
@@ -93,7 +102,7 @@ void sc_summarise_memory(ScEvaluation *eval)
     memory.task.min = MIN(memory.task.min, memory.task.max);
     memory.host.min = MIN(memory.host.min, memory.host.max);
     if (limit) {
-        memory.limit = sc_resource_amount(eval, "mem", limit->amount, SC_IN_MEMORY_LIMIT);
+        memory.limit = sc_memory_limit_mb(eval, limit->amount);
         memory.limit_scope = SC_SAY(eval->arena, scopes[sc_memory_limit_scope(eval)]);
     }
     eval->result->memory = memory;

@@ -17,6 +17,9 @@ ScInterval sc_reservation_total(ScEvaluation *eval, const ScTermPlan *term, cons
 /* The least and the most tasks on the host that has most of the term's `tasks`. */
 ScRange sc_fullest_host(const ScTermPlan *term, ScRange tasks);
 
+/* The amount of -M or MEMLIMIT. LSF rounds it up to a whole number of the cluster's unit. */
+double sc_memory_limit_mb(ScEvaluation *eval, ScAmount amount);
+
 /* What the amount of -M applies to. */
 typedef enum {
     SC_LIMITS_PROCESS,

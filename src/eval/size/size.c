@@ -63,15 +63,32 @@ ScRange sc_task_slots(ScEvaluation *eval, const ScSimple *simple)
     return task_charge(eval, simple).slots;
 }
 
+/* Gives the term the affinity that the other readings of its rules amount to. */
+static void apply_affinity_readings(ScEvaluation *eval, ScTermPlan *term)
+{
+    const ScAffinity *written = term->simple->affinity;
+    if (!written || eval->context->foreign_rules)
+        return;
+    gboolean once = written->repeat > 1 && sc_reading(eval, SC_RULE_AFFINITY_REPEAT);
+    gboolean all_jobs = written->exclusive > written->unit && !(written->scopes & SC_ALL_JOBS) &&
+                        sc_charges_allocation(eval) && sc_reading(eval, SC_RULE_OTHER_SCOPES);
+    if (!once && !all_jobs)
+        return;
+    ScSimple *simple = SC_COPY(eval->arena, ScSimple, term->simple);
+    simple->affinity = SC_COPY(eval->arena, ScAffinity, written);
+    simple->affinity->repeat = once ? 1 : written->repeat;
+    simple->affinity->scopes |= all_jobs ? SC_ALL_JOBS : 0;
+    term->simple = simple;
+}
+
 void sc_size_plan(ScEvaluation *eval, ScPlan *plan)
 {
     ScSize *whole = &plan->size;
     *whole = (ScSize){.tasks = whole->tasks};
     SC_EACH (ScTermPlan, term, plan->terms) {
         ScSize *size = &term->size;
+        apply_affinity_readings(eval, term);
         Charge charge = task_charge(eval, term->simple);
-        if (term->simple->affinity && term->simple->affinity->repeat > 1)
-            sc_uses(eval, SC_RULE_AFFINITY_REPEAT);
         if (term->simple->span && term->simple->span->ptile > size->tasks.max)
             sc_uses(eval, SC_RULE_PTILE_ABOVE_TASKS);
         size->slots = sc_range_multiply(size->tasks, charge.slots);

@@ -1,6 +1,7 @@
 #include "eval/submit/submit.h"
 
 #include "eval/settings.h"
+#include "eval/size/memory.h"
 #include "eval/submit/refuse.h"
 #include "eval/submit/users.h"
 
@@ -85,9 +86,8 @@ static void check_memory_limit(ScEvaluation *eval, const ScQueueConfig *config)
     const ScQuantity *asked = eval->request->memory_limit;
     if (!config->memory_location || !asked)
         return;
-    ScFigures mb = {
-        SC_MEGABYTES, .need = sc_resource_amount(eval, "mem", asked->amount, SC_IN_MEMORY_LIMIT),
-        .have = sc_resource_amount(eval, "mem", config->memory_limit, SC_IN_MEMORY_LIMIT)};
+    ScFigures mb = {SC_MEGABYTES, .need = sc_memory_limit_mb(eval, asked->amount),
+                    .have = sc_memory_limit_mb(eval, config->memory_limit)};
     if (mb.need <= mb.have)
         return;
     ScReason *reason =
