@@ -14,7 +14,8 @@ static const char *const keywords[SC_CONSUMERS][2] = {
     [SC_BY_APP] = {"APPS", "PER_APP"},
     [SC_BY_LICENSE_PROJECT] = {"LIC_PROJECTS", "PER_LIC_PROJECT"},
 };
-static const char *const listed[] = {"a", "b", "c", "a", "b", "c", "all", "~a", "~b"};
+static const char *const listed[] = {"a",   "b",  "c",  "a", "b",  "c",
+                                     "all", "~a", "~b", "A", "c/", "team"};
 static const char *const asked[] = {"a", "b", "c", "d", "", NULL};
 
 #define PICK(random, array) (array)[g_rand_int_range(random, 0, G_N_ELEMENTS(array))]
@@ -36,9 +37,14 @@ static void write_limits(GRand *random, const char *path)
     assert_true(g_file_set_contents(path, text->str, -1, NULL));
 }
 
-/* The users of a limit are left out of this test, because the index does not look at them. */
-static gboolean applies(const ScLimit *limit, const char *const *names)
+/* A limit that may apply to the user counts too, since a report names it. */
+static gboolean applies(ScMembership *user, const ScLimit *limit, const char *const *names)
 {
+    ScList users = limit->consumers[SC_BY_USER].names;
+    if (users.length && sc_member_of_list(user, users) == SC_NO &&
+        (sc_knows_all_groups(user->state, user->user) ||
+         !sc_lists_unknown_name(user->state, users)))
+        return FALSE;
     for (ScConsumerKind kind = SC_BY_QUEUE; kind < SC_CONSUMERS; kind++) {
         ScList list = limit->consumers[kind].names;
         if (list.length &&
@@ -48,11 +54,12 @@ static gboolean applies(const ScLimit *limit, const char *const *names)
     return TRUE;
 }
 
-static const char *those_that_apply(ScArena *arena, ScList limits, const char *const *names)
+static const char *those_that_apply(ScArena *arena, ScMembership *user, ScList limits,
+                                    const char *const *names)
 {
     ScList found = {0};
     SC_EACH (const ScLimit, limit, limits) {
-        if (applies(limit, names))
+        if (applies(user, limit, names))
             sc_list_add(arena, &found, limit->name);
     }
     return sc_list_join(arena, found, " ");
@@ -64,12 +71,16 @@ static void the_index_finds_every_limit_that_applies(void **state)
     g_auto(Scratch) scratch = scratch_new();
     g_autoptr(GRand) random = g_rand_new_with_seed(SEED);
     g_autofree char *path = g_build_filename(scratch.path, "lsb.resources", NULL);
+    g_autofree char *users = g_build_filename(scratch.path, "lsb.users", NULL);
+    assert_true(g_file_set_contents(
+        users, "Begin UserGroup\nGROUP_NAME GROUP_MEMBER\nteam (a)\nEnd UserGroup\n", -1, NULL));
+    static const guint8 readings[SC_RULES] = {[SC_RULE_USER_NAME_CASE] = 1};
     int with_limits = 0;
     int with_fewer_tried = 0;
     for (int round = 0; round < CLUSTERS; round++) {
         write_limits(random, path);
-        g_autoptr(ScCluster) cluster =
-            sc_read_cluster((const char *const[]){"--cluster", path, NULL}, NULL, NULL);
+        g_autoptr(ScCluster) cluster = sc_read_cluster(
+            (const char *const[]){"--cluster", path, "--cluster", users, NULL}, NULL, NULL);
         assert_non_null(cluster);
         const ScClusterState *loaded = sc_cluster_state_at(cluster, 0);
         for (int job = 0; job < JOBS; job++) {
@@ -77,9 +88,15 @@ static void the_index_finds_every_limit_that_applies(void **state)
             const char *names[SC_CONSUMERS];
             for (ScConsumerKind kind = 0; kind < SC_CONSUMERS; kind++)
                 names[kind] = PICK(random, asked);
-            ScList near = sc_limits_to_try(arena, loaded, names);
-            const char *expected = those_that_apply(arena, loaded->limits, names);
-            assert_string_equal(those_that_apply(arena, near, names), expected);
+            ScRuleSet used = {0};
+            const char *group = PICK(random, listed);
+            ScUser user = {names[SC_BY_USER] && *names[SC_BY_USER] ? names[SC_BY_USER] : NULL,
+                           g_rand_boolean(random), .groups = sc_list_of(arena, group)};
+            ScMembership member = sc_membership_new(
+                arena, (ScMembership){loaded, &user, SC_NO, readings, .used = &used});
+            ScList near = sc_limits_to_try(arena, loaded, &user, names);
+            const char *expected = those_that_apply(arena, &member, loaded->limits, names);
+            assert_string_equal(those_that_apply(arena, &member, near, names), expected);
             with_limits += *expected != '\0';
             with_fewer_tried += near.length < loaded->limits.length;
         }

@@ -1,5 +1,5 @@
-/* Stores each limit under the queues, projects or applications that it names, so that a job need
- * not try every limit. tests/test_limit_index.c shows that no limit is missed. */
+/* Stores each limit under the queues, projects, applications or users that it names, so that a job
+ * need not try every limit. tests/test_limit_index.c shows that no limit is missed. */
 #include "cluster/limit_index.h"
 
 #include "cluster/build/builder.h"
@@ -16,25 +16,56 @@ static gboolean has_only_names(ScList names)
     return names.length > 0;
 }
 
-static void add_to_index(ScBuilder *builder, ScLimit *limit)
+/* Limits on users are stored under this name too, if they have a name that may be a group. */
+static const char any_group[] = "";
+
+static void store(ScBuilder *builder, ScConsumerKind kind, const char *name, ScLimit *limit)
 {
     ScClusterState *state = builder->state;
+    if (!state->limits_by_name[kind])
+        state->limits_by_name[kind] = sc_text_table(builder->arena);
+    ScList *list = g_hash_table_lookup(state->limits_by_name[kind], name);
+    if (!list)
+        g_hash_table_insert(state->limits_by_name[kind], (char *)name,
+                            list = SC_NEW(builder->arena, ScList));
+    if (sc_list_last(*list) != limit)
+        sc_list_add(builder->arena, list, limit);
+}
+
+/* Whether each name is that of a user or a UNIX group, with no mark. */
+static gboolean has_only_users(const ScClusterState *state, ScList names)
+{
+    SC_EACH (const char, name, names) {
+        if (strpbrk(name, "/@[!") || g_hash_table_contains(state->user_groups, name))
+            return FALSE;
+    }
+    return has_only_names(names);
+}
+
+/* Users are stored in lower case, as one reading of their names ignores letter case. */
+static char *user_key(ScArena *arena, const char *name)
+{
+    return sc_arena_own(arena, g_ascii_strdown(name, -1), g_free);
+}
+
+static void add_to_index(ScBuilder *builder, ScLimit *limit)
+{
     for (ScConsumerKind kind = SC_CONSUMERS - 1; kind > SC_BY_USER; kind--) {
         if (!has_only_names(limit->consumers[kind].names))
             continue;
-        if (!state->limits_by_name[kind])
-            state->limits_by_name[kind] = sc_text_table(builder->arena);
-        SC_EACH (char, name, limit->consumers[kind].names) {
-            ScList *list = g_hash_table_lookup(state->limits_by_name[kind], name);
-            if (!list)
-                g_hash_table_insert(state->limits_by_name[kind], name,
-                                    list = SC_NEW(builder->arena, ScList));
-            if (sc_list_last(*list) != limit)
-                sc_list_add(builder->arena, list, limit);
-        }
+        SC_EACH (const char, name, limit->consumers[kind].names)
+            store(builder, kind, name, limit);
         return;
     }
-    sc_list_add(builder->arena, &state->other_limits, limit);
+    ScList users = limit->consumers[SC_BY_USER].names;
+    if (!has_only_users(builder->state, users)) {
+        sc_list_add(builder->arena, &builder->state->other_limits, limit);
+        return;
+    }
+    SC_EACH (const char, name, users)
+        store(builder, SC_BY_USER, user_key(builder->arena, name), limit);
+    if (sc_lists_unknown_name(builder->state, users))
+        store(builder, SC_BY_USER, any_group, limit);
 }
 
 void sc_build_limit_index(ScBuilder *builder)
@@ -55,23 +86,39 @@ static ScList merged(ScArena *arena, ScList a, ScList b)
     for (guint i = 0, j = 0; i < a.length || j < b.length;) {
         const ScLimit *x = a.items[i];
         const ScLimit *y = b.items[j];
+        if (x == y) {
+            j++;
+            continue;
+        }
         sc_list_add(arena, &all,
                     !y || (x && x->position < y->position) ? a.items[i++] : b.items[j++]);
     }
     return all;
 }
 
-ScList sc_limits_to_try(ScArena *arena, const ScClusterState *state,
+static ScList with_named(ScArena *arena, ScList limits, GHashTable *index, const char *name)
+{
+    const ScList *named = index && name ? g_hash_table_lookup(index, name) : NULL;
+    return named ? merged(arena, limits, *named) : limits;
+}
+
+ScList sc_limits_to_try(ScArena *arena, const ScClusterState *state, const ScUser *user,
                         const char *const names[SC_CONSUMERS])
 {
-
-    ScList limits = state->other_limits;
-    for (ScConsumerKind kind = SC_BY_QUEUE; kind < SC_CONSUMERS; kind++) {
-        const ScList *named = state->limits_by_name[kind] && names[kind]
-                                  ? g_hash_table_lookup(state->limits_by_name[kind], names[kind])
-                                  : NULL;
-        if (named)
-            limits = merged(arena, limits, *named);
+    GHashTable *by_user = state->limits_by_name[SC_BY_USER];
+    if (by_user && !user->name)
+        return state->limits;
+    ScList limits = {0};
+    if (by_user) {
+        limits = with_named(arena, limits, by_user, user_key(arena, user->name));
+        if (user->primary)
+            limits = with_named(arena, limits, by_user, user_key(arena, user->primary));
+        SC_EACH (const char, group, user->groups)
+            limits = with_named(arena, limits, by_user, user_key(arena, group));
+        if (!sc_knows_all_groups(state, user))
+            limits = with_named(arena, limits, by_user, any_group);
     }
-    return limits;
+    for (ScConsumerKind kind = SC_BY_QUEUE; kind < SC_CONSUMERS; kind++)
+        limits = with_named(arena, limits, state->limits_by_name[kind], names[kind]);
+    return merged(arena, limits, state->other_limits);
 }

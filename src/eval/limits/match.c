@@ -160,7 +160,7 @@ static void add_context_caps(Match *match)
 ScList sc_find_caps(ScEvaluation *eval)
 {
     Match match = {eval, consumer_names(eval), sc_group_choice(eval), {0}};
-    ScList limits = sc_limits_to_try(eval->arena, eval->state, match.names);
+    ScList limits = sc_limits_to_try(eval->arena, eval->state, eval->user, match.names);
     SC_EACH (const ScLimit, limit, limits) {
         if (applies(&match, limit))
             add_cap(&match, limit);

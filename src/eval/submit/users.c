@@ -22,12 +22,16 @@ static void check_unlisted_group(ScEvaluation *eval, const char *name)
     if (coverage < SC_COVERS_PROBABLY_ALL ||
         sc_member_of_list(&eval->certain_groups, sc_list_of(eval->arena, word)) != SC_NO)
         return;
-    if (eval->user->groups_known && coverage == SC_COVERS_ALL)
+    if (eval->user->groups_known && coverage == SC_COVERS_ALL) {
         refuse_group(eval, sc_say_no_such_user_group, name);
-    else
-        SC_DIAGNOSE(eval, SC_WARNING, SC_CODE_USER_GROUP,
-                    sc_location_whole(&sc_request_find(eval->request, "-G")->value),
-                    sc_say_unlisted_user_group, .name = sc_user_name(eval), .text = name);
+        return;
+    }
+    sc_result_assume(eval->result, SC_SAY(eval->arena, sc_say_assume_unix_group,
+                                          .name = sc_user_name(eval), .text = name));
+
+    SC_DIAGNOSE(eval, SC_WARNING, SC_CODE_USER_GROUP,
+                sc_location_whole(&sc_request_find(eval->request, "-G")->value),
+                sc_say_unlisted_user_group, .name = sc_user_name(eval), .text = name);
 }
 
 static void check_listed_group(ScEvaluation *eval, const ScUserGroup *group)
