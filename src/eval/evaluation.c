@@ -1,12 +1,24 @@
 #include "eval/evaluation.h"
 
-#include "eval/users/membership.h"
-
 const ScClusterState *sc_input_state(const ScInput *input, int minute)
 {
     const ScClusterState *state = sc_cluster_state_at(input->cluster, minute);
     return state->by_saved_output && input->readings.of[SC_RULE_SOURCES] ? state->by_saved_output
                                                                          : state;
+}
+
+static void find_user(ScEvaluation *eval)
+{
+    const char *named = sc_request_value(eval->request, "-user");
+    eval->user = &eval->context->user;
+    if (named && g_strcmp0(named, eval->user->name) != 0 &&
+        sc_reading(eval, SC_RULE_OTHER_USER) == 0)
+        eval->user = SC_MAKE(eval->arena, ScUser, .name = named);
+    ScMembership membership = {eval->state, eval->user, SC_NO, eval->input.readings.of,
+                               .used = &eval->consulted};
+    eval->certain_groups = sc_membership_new(eval->arena, membership);
+    membership.unknown_name = SC_MAYBE;
+    eval->possible_groups = sc_membership_new(eval->arena, membership);
 }
 
 ScEvaluation *sc_evaluation_new(const ScInput *input, int minute)
@@ -21,7 +33,7 @@ ScEvaluation *sc_evaluation_new(const ScInput *input, int minute)
     if (sc_cluster_state_at(input->cluster, minute)->by_saved_output)
         sc_reading(&eval, SC_RULE_SOURCES);
     ScEvaluation *kept = SC_COPY(arena, ScEvaluation, &eval);
-    sc_find_user(kept);
+    find_user(kept);
     return kept;
 }
 

@@ -4,20 +4,6 @@
 
 #include <string.h>
 
-void sc_find_user(ScEvaluation *eval)
-{
-    const char *named = sc_request_value(eval->request, "-user");
-    eval->user = &eval->context->user;
-    if (named && g_strcmp0(named, eval->user->name) != 0 &&
-        sc_reading(eval, SC_RULE_OTHER_USER) == 0)
-        eval->user = SC_MAKE(eval->arena, ScUser, .name = named);
-    ScMembership membership = {eval->state, eval->user, SC_NO, eval->input.readings.of,
-                               .used = &eval->consulted};
-    eval->certain_groups = sc_membership_new(eval->arena, membership);
-    membership.unknown_name = SC_MAYBE;
-    eval->possible_groups = sc_membership_new(eval->arena, membership);
-}
-
 const char *sc_user_name(const ScEvaluation *eval)
 {
     return eval->user->name ? eval->user->name : sc_say_this_user;

@@ -1,10 +1,8 @@
-/* Whose job it is, which lists include that user, and which of the user's groups limit the job. */
+/* Which lists include the job's user, and which of the user's groups limit the job. */
 #pragma once
 
 #include "eval/evaluation.h"
 
-/* Sets the evaluation's user and memberships. */
-void sc_find_user(ScEvaluation *eval);
 /* The user's name, for a statement. */
 const char *sc_user_name(const ScEvaluation *eval);
 /* The value of -G, or NULL. */
