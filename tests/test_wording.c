@@ -31,8 +31,9 @@ static void nouns_change_and_names_do_not(void **state)
     (void)state;
     g_autoptr(ScArena) arena = sc_arena_new();
     const ScVocabulary slurm = {.nouns = {"CPU", "node", "partition", "task"}};
-    const ScStatement *statement = SC_SAY(
-        arena, sc_say_too_many_hosts, .queue = "host-{name}-<slot>", .figures = {SC_HOSTS, 3, 2});
+    const ScStatement *statement =
+        SC_SAY(arena, sc_say_too_many_hosts, .queue = "host-{name}-<slot>",
+               .figures = {.counted = SC_HOSTS, 3, 2});
     assert_string_equal(sc_wording(arena, &slurm, statement),
                         "this job needs 3 nodes, but partition host-{name}-<slot> allows a job 2");
     assert_string_equal(sc_wording(arena, &slurm, SC_SAY(arena, sc_say_skip_numa)), "NUMA nodes");

@@ -1,7 +1,8 @@
 #include "base/rules.h"
 
 const ScRuleSpec sc_rules[SC_RULES] = {
-#define SC_RULE(constant, ...) [SC_RULE_##constant] = {.name = __VA_ARGS__},
+#define SC_RULE(constant, key, proof, ...)                                                         \
+    [SC_RULE_##constant] = {.evidence = (proof), .name = (key), __VA_ARGS__},
 #include "base/rules.def"
 #undef SC_RULE
 };

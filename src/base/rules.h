@@ -24,10 +24,10 @@ typedef enum {
 
 typedef struct {
     const char *name;
-    ScEvidence evidence;
     const char *text;
     const char *source;
-    const char *other;          /* what may be true instead; NULL for a rule that is proven */
+    const char *other; /* what may be true instead; NULL for a rule that is proven */
+    ScEvidence evidence;
     guint other_readings;       /* how many other readings slotcalc can evaluate */
     gboolean other_is_stricter; /* no other reading lets a job run that this one stops */
     gboolean peer_differs;      /* volclava or OpenLava was seen to break it */

@@ -176,7 +176,7 @@ void sc_running_jobs_look_up(const ScOptions *options, ScResult *result)
     if ((!options->live || sc_why_input_open(&input, no_words, listing, &failure)) &&
         sc_why_input_read(&input, note_job, &search, NULL, &failure) >= 0)
         sc_name_running_jobs(result, search.running_jobs);
-    else
+    else if (failure)
         sc_result_not_checked(result, SC_SAY(result->arena, sc_say_skip_running_jobs,
                                              .text = sc_strdup(result->arena, failure->message)));
 }

@@ -15,7 +15,7 @@ gsize sc_word_length(const char *text);
 const char *sc_next_word(const char *text);
 /* If `text` begins with `prefix`, returns what follows it; otherwise NULL. A blank in `prefix`
  * matches any number of blanks. */
-const char *sc_after_prefix(const char *text, const char *prefix);
+const char *sc_after_prefix(const char *text, const char *prefix) __attribute__((nonnull));
 /* The same, but only whole words match, and the result points at the next word. */
 const char *sc_after_words(const char *text, const char *words);
 gboolean sc_has_word(const char *text, const char *words);

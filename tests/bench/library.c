@@ -16,7 +16,7 @@ double hosts_per_second(const char *resreq)
         sc_read_cluster((const char *const[]){"--set", "LSF_UNIT_FOR_LIMITS=MB", NULL}, NULL, NULL);
     const ScExpr *select =
         sc_resreq_simple(sc_resreq_parse(&source, &(ScDiags){.arena = arena}, NULL))->select;
-    ScEvaluation eval = {.cluster = cluster,
+    ScEvaluation eval = {.input.cluster = cluster,
                          .state = sc_cluster_state_at(cluster, 0),
                          .context = &(ScContext){.time = 0},
                          .arena = arena};

@@ -29,9 +29,9 @@ static gint64 step(const ScForeign *job, const ScCluster *cluster, const char *o
     return g_str_equal(option, "-pe") && slots ? slots : 1;
 }
 
-static void apply_fixed_rule(ScForeignCase *in, ScComponent *component, const ScField *rule)
+static void apply_fixed_rule(ScForeignCase *in, ScComponent *component, const ScField *rule,
+                             gint64 per_host)
 {
-    gint64 per_host = fixed_slots(rule);
     ScRange tasks = component->tasks;
     ScRange whole = {sc_divide_up(tasks.min, per_host) * per_host,
                      tasks.max == SC_OPEN ? SC_OPEN : tasks.max / per_host * per_host};
@@ -84,10 +84,11 @@ static void apply_environment(ScForeignCase *in)
     apply_slot_limit(in, component, environment_field(in->job, in->cluster, "slots"));
     const ScField *rule = environment_field(in->job, in->cluster, "allocation_rule");
     const char *value = rule ? rule->value : "";
+    gint64 per_host = fixed_slots(rule);
     if (g_str_equal(value, "$pe_slots")) {
         component->nodes = sc_exactly(1);
-    } else if (fixed_slots(rule)) {
-        apply_fixed_rule(in, component, rule);
+    } else if (per_host) {
+        apply_fixed_rule(in, component, rule, per_host);
     } else if (g_str_equal(value, "$round_robin")) {
         sc_list_add(arena, &in->left_out,
                     "allocation_rule $round_robin (span[stripe] comes near it)");

@@ -122,8 +122,10 @@ static void equate_time(ScForeign *job, const ScForeignOption *option)
         count &&
         (!dash || sc_count_parse(sc_strndup(job->arena, lower, (gsize)(dash - lower)), &days));
     gint64 seconds = days * day;
-    for (guint i = 0; i < count; i++)
-        seconds += numbers[i] * seconds_in[i + (!dash && count < SC_TIME_FIELDS)];
+    /* Without days, a time of one or two fields begins with minutes. */
+    guint first = !dash && count < SC_TIME_FIELDS;
+    for (guint i = first; i < G_N_ELEMENTS(seconds_in); i++)
+        seconds += numbers[i - first] * seconds_in[i];
     if (valid)
         sc_equate_run_time(job, option, sc_divide_up(seconds, seconds_in[1]));
     else

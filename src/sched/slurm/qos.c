@@ -30,7 +30,9 @@ static ScLimit *read_limit(ScArena *arena, const ScRecord *record, const char *c
                            const Tres *tres)
 {
     const ScField *cell = record ? sc_record_field(record, column, 0) : NULL;
-    ScList items = sc_text_split(arena, cell ? cell->value : "", ",");
+    if (!cell)
+        return NULL;
+    ScList items = sc_text_split(arena, cell->value, ",");
     SC_EACH (const char, item, items) {
         ScLimit limit = {.name = column, .limited = tres->limited, .resource = tres->resource};
         if (!g_str_has_prefix(item, tres->key) ||
