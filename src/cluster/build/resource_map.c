@@ -220,7 +220,7 @@ void sc_map_resource(const ScEntry *entry, const ScField *location, ScResource *
             resource->instances = 0;
             return;
         } else {
-            if (!resource->names_hosts) {
+            if (!map.of_host) {
                 map.of_host = SC_NEW_ARRAY(scratch, const ScInstance *, count);
                 map.listed = sc_host_set_new(scratch, count);
             }
@@ -228,6 +228,6 @@ void sc_map_resource(const ScEntry *entry, const ScField *location, ScResource *
             add_listed(&map, written);
         }
     }
-    if (resource->names_hosts && !builder->state->from_hosts_option)
+    if (map.of_host && !builder->state->from_hosts_option)
         link_hosts(&map);
 }
