@@ -399,8 +399,8 @@ static void stamps_a_snapshot(void **state)
     assert_int_equal(record->line, 4);
     assert_string_equal(record->file, "saved.txt");
     static const char *const faults[][2] = {
-        {"# slotcalc snapshot 2 2026-03-02T14:00\n" BHOSTS,
-         "unrecognized snapshot format \"2\"; this slotcalc reads format 1"},
+        {"# slotcalc snapshot 3 2026-03-02T14:00\n" BHOSTS,
+         "unrecognized snapshot format \"3\"; this slotcalc reads formats 1 to 2"},
         {"# slotcalc snapshot 1 today\n" BHOSTS, "invalid snapshot time \"today\""},
     };
     for (gsize i = 0; i < G_N_ELEMENTS(faults); i++) {

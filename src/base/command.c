@@ -34,14 +34,15 @@ static gboolean read_timeout(double *seconds, GError **error)
                    text);
 }
 
-/* Leaves out variables such as LSB_BJOBS_FORMAT, which would change the columns that the readers
- * need. */
+/* Leaves out variables such as LSB_BJOBS_FORMAT and LSF_LSHOSTS_FORMAT, which would change the
+ * columns that the readers need. */
 static char **plain_environment(void)
 {
     char **environment = g_get_environ();
     g_auto(GStrv) names = g_listenv();
     for (char **name = names; *name; name++) {
-        if (g_str_has_prefix(*name, "LSB_B") && g_str_has_suffix(*name, "_FORMAT"))
+        if ((g_str_has_prefix(*name, "LSB_") || g_str_has_prefix(*name, "LSF_")) &&
+            g_str_has_suffix(*name, "_FORMAT"))
             environment = g_environ_unsetenv(environment, *name);
     }
     return environment;
@@ -156,6 +157,7 @@ static void collect_exit_status(Child *child)
         g_autofree char *cause =
             WIFEXITED(status) ? g_strdup_printf("failed with exit status %d", WEXITSTATUS(status))
                               : g_strdup_printf("was ended by signal %d", WTERMSIG(status));
+        child->run->refused = WIFEXITED(status);
         fail(child, cause, first_stderr_line(child));
     }
 }

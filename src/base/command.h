@@ -8,7 +8,8 @@ typedef struct {
     const char *const *argv;
     GString *output; /* receives standard output; if NULL, `descriptor` does */
     int descriptor;
-    GError *error;          /* names the command and the cause, if it failed; the caller frees it */
+    GError *error;    /* names the command and the cause, if it failed; the caller frees it */
+    gboolean refused; /* it failed by its exit status, as a command does that lacks an option */
     char stderr_start[256]; /* after a failure, the first line that it printed on stderr */
 } ScCommandRun;
 

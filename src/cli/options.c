@@ -183,7 +183,10 @@ gboolean sc_options_load(ScOptions *options, const char *text, const char *name,
     g_autoptr(ScCluster) cluster =
         sc_read_cluster_records((const char *const *)options->cluster_options->pdata,
                                 (const char *const *)environment, error);
-    if (!cluster || (options->live && !sc_read_live(&cluster->records, options->user, error)))
+    if (!cluster)
+        return FALSE;
+    cluster->records.now = options->context.time;
+    if (options->live && !sc_read_live(&cluster->records, options->user, error))
         return FALSE;
     if (text)
         sc_read_output(&cluster->records, text, name, SC_RANK_SAVED);

@@ -2,7 +2,7 @@
  * files and of commands' output, and make records. src/cluster/build gives the records meaning. */
 #pragma once
 
-#include "cluster/settings.h"
+#include "cluster/output.h"
 #include "cluster/week.h"
 
 #include <string.h>
@@ -69,8 +69,9 @@ typedef struct ScRecord {
     const char *file;
     gint64 line; /* of "Begin", or of the row */
     const ScWeek *when;
-    gint64 output_time; /* when the output was taken, as Unix time; 0 if that is not known */
-    ScList fields;      /* ScField, in the order written, repeats included */
+    gint64 output_time;     /* when the output was taken, as Unix time; 0 if that is not known */
+    ScList fields;          /* ScField, in the order written, repeats included */
+    const ScOutput *output; /* NULL for the configuration */
 } ScRecord;
 
 /* Whether the records of one kind describe all such things in the cluster, for example all queues.
@@ -107,9 +108,12 @@ typedef struct {
     ScArena *arena;
     ScList by_kind[SC_RECORD_KINDS]; /* ScRecord, in the order read */
     ScCoverage coverage[SC_RECORD_KINDS];
-    ScList weeks;        /* ScWeek: every distinct `when` */
-    ScList read_errors;  /* ScReadError */
-    ScList paths;        /* strings: every file that was read */
+    ScList weeks;       /* ScWeek: every distinct `when` */
+    ScList read_errors; /* ScReadError */
+    ScList paths;       /* strings: every file that was read */
+    ScList outputs;     /* ScOutput, in the order read */
+    gint64 now; /* Unix time: output that is stamped later is not trusted; 0 for the clock's time */
+    gboolean is_peer;    /* lsid names volclava or OpenLava */
     gboolean overflowed; /* there are too many records, so loading will fail */
 } ScRecords;
 
@@ -118,6 +122,8 @@ ScRecord *sc_records_add(ScRecords *records, ScRecordKind kind, ScRecord record)
 void sc_record_add(ScRecords *records, ScRecord *record, ScField field);
 /* Raises the coverage of a kind; it never falls. */
 void sc_records_cover(ScRecords *records, ScRecordKind kind, ScCoverage coverage);
+/* The kinds, as SC_KIND bits, that the configuration files describe in full. */
+guint sc_records_configured(const ScRecords *records);
 /* A copy of `week` in the records' arena. Equal weeks share one copy. */
 const ScWeek *sc_records_week(ScRecords *records, const ScWeek *week);
 /* Adds an error to `read_errors`. After a thousand, the last one stands for all further errors. */

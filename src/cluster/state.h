@@ -60,6 +60,9 @@ typedef struct {
     gboolean percent;             /* of each host's total */
     gboolean from_pending_reason; /* it is known only from a pending reason, which does not say who
                                      shares it */
+    gboolean
+        from_blimits; /* it is known only from a row of blimits, which shows no PER_ keywords */
+    gboolean may_be_per_host; /* that row has more than one host under HOSTS */
     /* ScLimit: the limits that were folded into this one because they differ only in their hosts.
      * Empty for an ordinary limit. */
     ScList folded;
@@ -91,6 +94,8 @@ typedef struct {
 typedef struct ScClusterState {
     ScSettings settings;
     const ScCoverage *coverage; /* by ScRecordKind */
+    ScList sources;             /* ScDataSource */
+    guint configured_kinds;     /* SC_KIND bits: what the configuration files describe in full */
     ScList read_errors;         /* ScReadError: those of the readers, then bad values */
 
     ScHost *hosts;
@@ -105,6 +110,7 @@ typedef struct ScClusterState {
     const char
         *host_list_assumption; /* what `hosts_listed` assumes, as a clause for the user; or NULL */
     gint64 host_output_time;   /* when the newest output about hosts was taken; or 0 */
+    gint64 host_usage_time;    /* the same for the least trusted output that shows slots in use */
     ScList compute_units;      /* ScComputeUnit */
     ScList compute_unit_types; /* strings, the smallest type first */
     guint default_compute_unit_type;

@@ -6,6 +6,7 @@
 #include "base/text.h"
 #include "cluster/build/build.h"
 #include "load/readers.h"
+#include "read/commands/parts.h"
 #include "read/config/config.h"
 
 #include <string.h>
@@ -128,6 +129,9 @@ static gboolean read_file(ScCluster *cluster, const char *path, GError **error)
     g_autofree char *text = sc_file_text(path, error);
     if (!text)
         return FALSE;
+    const char *too_new = sc_snapshot_format_error(cluster->arena, text);
+    if (too_new)
+        return sc_fail(error, SC_FAILURE_INPUT, "%s: %s", path, too_new);
     guint parts =
         sc_config_is_named(path)
             ? 0
@@ -155,6 +159,8 @@ static gboolean read_snapshot(ScCluster *cluster, const char *path, GError **err
         return sc_fail(error, SC_FAILURE_LIMIT, "%s", failure->message);
     ScReadError problem = {SC_KIND(SC_REC_HOST_SIZE) | SC_KIND(SC_REC_HOST_STATE), NULL,
                            base_name(cluster, path), 0, NULL};
+    SC_ADD(cluster->arena, &cluster->records.outputs, ScOutput, problem.file, "", .cut = TRUE,
+           .is_lost = TRUE);
     sc_read_error_add(cluster->arena, &cluster->records.read_errors, problem, "%s",
                       failure->message);
     return TRUE;

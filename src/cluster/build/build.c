@@ -3,6 +3,7 @@
 #include "cluster/build/build.h"
 
 #include "base/error.h"
+#include "cluster/build/newest.h"
 #include "cluster/build/steps.h"
 
 enum { MOST_STATES = 64 };
@@ -11,10 +12,10 @@ static ScClusterState *build_state(ScCluster *cluster, int minute, gboolean trus
                                    GError **error)
 {
     static void (*const steps[])(ScBuilder *) = {
-        sc_build_settings,    sc_build_hosts,     sc_build_host_specs, sc_build_host_groups,
-        sc_build_batch_hosts, sc_build_resources, sc_build_users,      sc_build_queues,
-        sc_build_limits,      sc_build_usage,     sc_fold_limits,      sc_build_limit_index,
-        sc_build_alike_hosts};
+        sc_build_settings,    sc_build_hosts,      sc_build_host_specs, sc_build_host_groups,
+        sc_build_batch_hosts, sc_build_resources,  sc_build_users,      sc_build_queues,
+        sc_build_limits,      sc_build_usage,      sc_build_sources,    sc_fold_limits,
+        sc_build_limit_index, sc_build_alike_hosts};
     ScClusterState *state = SC_NEW(cluster->arena, ScClusterState);
     state->coverage = cluster->records.coverage;
     SC_EACH (const ScReadError, read_error, cluster->records.read_errors)
@@ -68,6 +69,7 @@ gboolean sc_cluster_finish(ScCluster *cluster, GError **error)
                        "the cluster is past slotcalc's limit of a million hosts, users or groups, "
                        "or of %d queues, applications or limits",
                        SC_MAX_SECTIONS);
+    sc_keep_newest_records(&cluster->records);
     choose_scheduler(cluster);
     int first_minutes[MOST_STATES] = {0};
     guint count = 1;

@@ -13,5 +13,6 @@ void sc_build_users(ScBuilder *builder);
 void sc_build_queues(ScBuilder *builder);
 void sc_build_limits(ScBuilder *builder);
 void sc_build_usage(ScBuilder *builder);
+void sc_build_sources(ScBuilder *builder);
 void sc_fold_limits(ScBuilder *builder);
 void sc_build_alike_hosts(ScBuilder *builder);

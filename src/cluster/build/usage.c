@@ -9,8 +9,8 @@ static ScUsage usage_of(ScBuilder *builder, const ScRecord *record)
                      .location = sc_file_line_text(builder->arena, record->file, record->line)};
 }
 
-/* Adds up the slots of running and suspended jobs for each name. Of two rows for one name, the
- * newer is used; if their times are not known, the more trusted one. */
+/* Adds up the slots of running and suspended jobs for each name. Of two rows for one name, the more
+ * trusted one is used. */
 static GHashTable *gather_counters(ScBuilder *builder, ScRecordKind kind, const char *name_key)
 {
     static const char *const held[] = {"RUN", "SUSP", "SSUSP", "USUSP"};
@@ -20,8 +20,7 @@ static GHashTable *gather_counters(ScBuilder *builder, ScRecordKind kind, const 
         const ScField *name = sc_record_field(record, name_key, builder->minute);
         if (!name || !sc_record_field(record, "RUN", builder->minute))
             continue;
-        const ScUsage *known = g_hash_table_lookup(counters, name->value);
-        if (known && (!known->output_time || known->output_time >= record->output_time))
+        if (g_hash_table_contains(counters, name->value))
             continue;
         ScUsage usage = usage_of(builder, record);
         for (gsize i = 0; i < G_N_ELEMENTS(held); i++) {
@@ -68,6 +67,10 @@ static const ScLimit *add_shown_limit(const ScEntry *entry, const ScUsage *usage
     const ScField *hosts = sc_entry_set_field(entry, "HOSTS");
     limit->host_names.names = sc_field_words(builder, hosts);
     limit->hosts = sc_entry_hosts(entry, hosts);
+    limit->from_blimits = TRUE;
+    limit->may_be_per_host =
+        hosts && (sc_state_host(builder->state, hosts->value) == SC_UNLISTED ||
+                  g_hash_table_contains(builder->state->host_groups, hosts->value));
     sc_list_add(builder->arena, &builder->state->limits, limit);
     return limit;
 }
@@ -92,19 +95,12 @@ static void read_row(const ScEntry *entry, gboolean defines, GHashTable *seen)
             continue;
         set_limited(&usage, field->key);
         char *cell_key = sc_printf(arena, "%s %s", key, field->key);
-        ScUsage *known = g_hash_table_lookup(seen, cell_key);
-        if (known && known->output_time && known->output_time < usage.output_time) {
-            usage.limit = known->limit;
-            *known = usage;
-        }
-        if (known)
+        if (!g_hash_table_add(seen, cell_key))
             continue;
         /* blimits does not show the unit of a size, and a wrong unit would refuse good jobs. */
         if (defines && !unclear && !usage.is_size)
             usage.limit = add_shown_limit(entry, &usage);
-        known = SC_COPY(arena, ScUsage, &usage);
-        g_hash_table_insert(seen, cell_key, known);
-        sc_list_add(arena, &entry->builder->state->limit_usage, known);
+        sc_list_add(arena, &entry->builder->state->limit_usage, SC_COPY(arena, ScUsage, &usage));
     }
 }
 
@@ -128,10 +124,16 @@ void sc_build_usage(ScBuilder *builder)
     builder->state->user_usage = gather_counters(builder, SC_REC_USER, "USER_NAME");
     builder->state->queue_usage = gather_counters(builder, SC_REC_QUEUE, "QUEUE_NAME");
     read_limit_rows(builder);
+    SC_EACH (const ScHostRow, row, builder->state_rows) {
+        if (row->record->output_time && sc_record_field(row->record, "NJOBS", builder->minute))
+            builder->state->host_usage_time = row->record->output_time;
+    }
     SC_EACH (const ScRecord, record, builder->records->by_kind[SC_REC_HOST_DOWN]) {
         const ScField *name = sc_list_first(record->fields);
         guint host = sc_state_host(builder->state, name->value);
-        if (host != SC_UNLISTED)
+        gboolean outdated =
+            record->output_time && record->output_time < builder->state->host_usage_time;
+        if (host != SC_UNLISTED && !outdated)
             builder->specs[host].state = SC_HOST_DOWN;
     }
 }

@@ -74,17 +74,13 @@ static void doubt_read_errors(ScEvaluation *eval)
 /* What must be assumed for the known hosts to be all that the job could use; NULL if nothing. */
 static const ScStatement *host_list_assumption(ScEvaluation *eval)
 {
-    const gint64 day = (gint64)SC_DAY_MINUTES * 60;
     const ScClusterState *state = eval->state;
     const ScQueueConfig *queue = eval->queue;
-    gint64 age = state->host_output_time ? eval->context->time - state->host_output_time : 0;
     if (queue && (queue->borrows || queue->forwards))
         return SC_SAY(eval->arena,
                       queue->forwards ? sc_say_assume_no_remote_hosts
                                       : sc_say_assume_no_borrowed_hosts,
                       .queue = queue->name);
-    if (age > day)
-        return SC_SAY(eval->arena, sc_say_assume_hosts_unchanged, .count = age / day);
     return state->host_list_assumption
                ? SC_SAY(eval->arena, sc_say_text, .text = state->host_list_assumption)
                : NULL;

@@ -12,6 +12,8 @@ const ScStatement *sc_usage_age(ScEvaluation *eval, gint64 output_time)
         const char *unit;
     } units[] = {{2L * DAY, DAY, "day"}, {2L * HOUR, HOUR, "hour"}, {MINUTE, MINUTE, "minute"}};
     gint64 age = eval->context->time - output_time;
+    if (sc_time_is_future(output_time, eval->context->time))
+        return SC_SAY(eval->arena, sc_say_age_in_future);
     for (gsize i = 0; output_time && i < G_N_ELEMENTS(units); i++) {
         if (age >= units[i].from)
             return SC_SAY(eval->arena, sc_say_age, .count = age / units[i].seconds,
@@ -23,7 +25,9 @@ const ScStatement *sc_usage_age(ScEvaluation *eval, gint64 output_time)
 /* The slots in use change every minute, so old figures would only mislead. */
 gboolean sc_usage_is_fresh(ScEvaluation *eval, gint64 output_time, const char *sentence)
 {
-    if (eval->context->submitted || !output_time || eval->context->time - output_time <= FRESH_FOR)
+    gint64 now = eval->context->time;
+    if (eval->context->submitted || !output_time ||
+        (now - output_time <= FRESH_FOR && !sc_time_is_future(output_time, now)))
         return TRUE;
     SC_NOT_CHECKED(eval, sentence, .part = sc_usage_age(eval, output_time));
     return FALSE;
@@ -71,7 +75,7 @@ gboolean sc_keep_available_hosts(const ScProblemBuild *build, ScProblem *problem
         used |= candidate->spec->used || candidate->spec->state == SC_HOST_BUSY;
     return keep_free_slots(
         build, problem, eval->minute,
-        used && sc_usage_is_fresh(eval, eval->state->host_output_time, sc_say_skip_old_host_usage));
+        used && sc_usage_is_fresh(eval, eval->state->host_usage_time, sc_say_skip_old_host_usage));
 }
 
 /* Whether the job could start at `minute` if no other jobs were running. */
@@ -104,7 +108,7 @@ static int wait_for_windows(const ScProblemBuild *build, const ScProblem *idle)
     return -1;
 }
 
-ScReason *sc_explain_host_wait(const ScProblemBuild *build, const ScProblem *idle)
+static ScReason *find_wait(const ScProblemBuild *build, const ScProblem *idle)
 {
     ScEvaluation *eval = build->eval;
     ScArena *arena = eval->arena;
@@ -130,4 +134,12 @@ ScReason *sc_explain_host_wait(const ScProblemBuild *build, const ScProblem *idl
     return sc_reason_new(
         arena, SC_WAITS, SC_CODE_HOSTS_CLOSED,
         SC_SAY(arena, closed > 1 ? sc_say_hosts_closed : sc_say_host_closed, .name = example));
+}
+
+ScReason *sc_explain_host_wait(const ScProblemBuild *build, const ScProblem *idle)
+{
+    ScReason *reason = find_wait(build, idle);
+    if (reason->code != SC_CODE_HOST_WINDOW)
+        reason->grounds.kinds |= SC_KIND(SC_REC_HOST_STATE) | SC_KIND(SC_REC_HOST_DOWN);
+    return reason;
 }

@@ -58,6 +58,7 @@ static ScCap *add_cap(Match *match, const ScLimit *limit)
 {
     ScEvaluation *eval = match->eval;
     ScCap cap = {limit, limit->host_names.each, limit->amount.value, .names = match->names};
+    cap.on_each_host |= limit->may_be_per_host && sc_reading(eval, SC_RULE_BLIMITS_HOSTS);
     if (limit->limited == SC_LIMITS_RESOURCE && !limit->percent)
         cap.amount = sc_resource_amount(eval, limit->resource, limit->amount, SC_IN_LIMIT_SECTION);
     sc_list_add(eval->arena, &match->caps, SC_COPY(eval->arena, ScCap, &cap));

@@ -55,6 +55,17 @@ static ScProblem with_job_cap(ScArena *arena, ScProblem problem, ScJobCap job_ca
     return problem;
 }
 
+/* Whether the figure in a row of blimits may be that of another member of a group. */
+static gboolean may_be_of_another(const ScCap *cap)
+{
+    for (ScConsumerKind kind = 0; cap->limit->from_blimits && kind < SC_CONSUMERS; kind++) {
+        const char *shown = cap->usage->consumers[kind];
+        if (shown && g_strcmp0(shown, cap->names[kind]) != 0)
+            return TRUE;
+    }
+    return FALSE;
+}
+
 static void apply_cap(const ScProblemBuild *build, ScPlan *plan, const ScCap *cap,
                       ScProblem *problem)
 {
@@ -93,7 +104,7 @@ void sc_apply_usage(const ScProblemBuild *build, ScPlan *plan, ScList caps, ScPr
             continue;
         if (cap->on_each_host)
             SC_NOT_CHECKED(eval, sc_say_skip_usage_on_hosts, .name = cap->limit->name);
-        else
+        else if (!may_be_of_another(cap) || !sc_reading(eval, SC_RULE_BLIMITS_MEMBERS))
             apply_cap(build, plan, cap, problem);
     }
 }

@@ -15,7 +15,8 @@ typedef void ScOutputReader(ScTranscript *in, const ScForm *form);
 typedef struct {
     const char *command; /* the name to look for at prompts, or ""; NULL ends the table */
     /* The arguments with which snapshot and --live run the command, as one would type them. NULL
-     * if they do not run it for this row. */
+     * if they do not run it for this row. After each "|" come the arguments to try next, for a
+     * scheduler that lacks an option. */
     const char *arguments;
     ScOutputTest *starts; /* may be NULL */
     ScOutputReader *read; /* NULL if the output is recognised but not used */
@@ -23,6 +24,10 @@ typedef struct {
     const char *header;   /* in place of `starts`: the words with which the output begins */
     const char *option;   /* an option that selects this output, and is therefore not a filter */
     /* Only for a command that reports on users: the words before one user's name, and the words
-     * that ask for all users. Either may be "". */
+     * that ask for all users. Either may be "". A row with only `one_user` is not for snapshots. */
     const char *one_user, *all_users;
+    guint same_as; /* SC_KIND bits: it tells no more than the configuration of these kinds does */
+    gboolean never_empty; /* if it prints nothing, it has failed */
+    gboolean dispensable; /* its failure is not worth a message */
+    gboolean peers_lack;  /* volclava and OpenLava have no such command or option */
 } ScCommandReader;

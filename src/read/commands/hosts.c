@@ -5,7 +5,7 @@
 /* Leaves out a type or model that LSF could not detect. The table may cut UNKNOWN_AUTO_DETECT. */
 static const char *read_detected(ScArena *arena G_GNUC_UNUSED, const char *cell)
 {
-    return sc_after_prefix(cell, "UNKNOWN") ? "" : cell;
+    return sc_after_prefix(cell, "UNKN") ? "" : cell;
 }
 
 static const char *read_server(ScArena *arena G_GNUC_UNUSED, const char *cell)
@@ -30,6 +30,60 @@ static const char *read_status(ScArena *arena G_GNUC_UNUSED, const char *cell)
 {
     static const char *const states[] = {"closed", "unavail", "unreach", "unlicen", NULL};
     return sc_after_words(cell, "ok") || sc_starts_with_any(cell, states) ? cell : NULL;
+}
+
+static const char *cell_value(const ScRow *row, const char *key)
+{
+    for (const ScCell *cell = row->cells; cell < row->cells + row->count; cell++) {
+        if (g_strcmp0(cell->key, key) == 0)
+            return cell->value;
+    }
+    return "";
+}
+
+static double cell_number(const ScRow *row, const char *key)
+{
+    return g_ascii_strtod(cell_value(row, key), NULL);
+}
+
+static void drop_cell(ScRow *row, const char *key)
+{
+    for (ScCell *cell = row->cells; cell < row->cells + row->count; cell++) {
+        if (g_strcmp0(cell->key, key) == 0)
+            cell->key = NULL;
+    }
+}
+
+/* For a host that is down, lshosts shows no size, and defaults in place of what it would detect. */
+static void drop_size_placeholders(ScArena *arena G_GNUC_UNUSED, ScRow *row)
+{
+    static const char *const words[] = {"TYPE", "MODEL"};
+    static const char *const sizes[] = {"NCPUS", "MAXMEM", "MAXSWP", "MAXTMP"};
+    if (cell_number(row, "NCPUS") > 0 || cell_number(row, "MAXMEM") > 0)
+        return;
+    for (gsize i = 0; i < G_N_ELEMENTS(words); i++) {
+        if (sc_after_words(cell_value(row, words[i]), "DEFAULT"))
+            drop_cell(row, words[i]);
+    }
+    for (gsize i = 0; i < G_N_ELEMENTS(sizes); i++) {
+        if (cell_number(row, sizes[i]) <= 0)
+            drop_cell(row, sizes[i]);
+    }
+    if (cell_number(row, "CPUF") <= 1)
+        drop_cell(row, "CPUF");
+}
+
+/* For a host that is down, bhosts shows "-", 0 or 1 and not the real number of slots. Without -w it
+ * shortens closed_LIM to "closed". */
+static void drop_slot_placeholder(ScArena *arena G_GNUC_UNUSED, ScRow *row)
+{
+    static const char *const down[] = {"unavail", "unreach", "unlicen", "closed_LIM", NULL};
+    const char *status = cell_value(row, "STATUS");
+    double slots = cell_number(row, "MAX");
+    gboolean may_be_down =
+        sc_after_words(status, "closed") && slots == 1 && cell_number(row, "NJOBS") <= 0;
+    if (may_be_down || (sc_starts_with_any(status, down) && slots <= 1))
+        drop_cell(row, "MAX");
 }
 
 static const ScColumn lshosts_columns[] = {
@@ -57,6 +111,7 @@ const ScForm sc_lshosts_form = {
     .columns = lshosts_columns,
     .default_header = "HOST_NAME type model cpuf ncpus maxmem maxswp server RESOURCES",
     .wide_header = "HOST_NAME                ",
+    .combine = drop_size_placeholders,
 };
 
 static const ScColumn bhosts_columns[] = {
@@ -84,6 +139,7 @@ const ScForm sc_bhosts_form = {
     .columns = bhosts_columns,
     .default_header = "HOST_NAME STATUS JL/U MAX",
     .wide_header = "HOST_NAME          STATUS          JL/U",
+    .combine = drop_slot_placeholder,
 };
 
 /* The tables of GPUs, of shared resources and of the resource connector. Once their header has been

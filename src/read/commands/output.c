@@ -1,38 +1,14 @@
 /* Finds the output of each command in a text, and calls its reader. */
 #include "read/commands/readers.h"
 
-#include "base/range.h"
-#include "base/text.h"
-
-static void read_stamp(ScTranscript *in)
-{
-    ScArena *arena = in->records->arena;
-    ScReadError read_error = {
-        .kinds = SC_KIND(SC_REC_QUEUE) | SC_KIND(SC_REC_HOST_SIZE) | SC_KIND(SC_REC_HOST_STATE),
-        .file = in->file,
-        .line = in->line.number,
-    };
-    const char *rest = sc_after_words(in->text, SC_SNAPSHOT_MARK);
-    const char *time = sc_next_word(rest);
-    gint64 format = 0;
-    in->output_time = 0;
-    if (!sc_count_parse(sc_strndup(arena, rest, sc_word_length(rest)), &format) ||
-        format != SC_SNAPSHOT_FORMAT)
-        sc_read_error_add(arena, &in->records->read_errors, read_error,
-                          "unrecognized snapshot format %s; this slotcalc reads format %d",
-                          sc_text_quote_part(arena, rest, sc_word_length(rest)),
-                          SC_SNAPSHOT_FORMAT);
-    else if (!sc_time_parse(time, &in->output_time))
-        sc_read_error_add(arena, &in->records->read_errors, read_error, "invalid snapshot time %s",
-                          sc_text_quote(arena, time));
-}
+#include "read/commands/parts.h"
 
 /* Reads a line that is not output, such as a prompt, and notes what it says about the
  * next output. */
-static void read_between_parts(ScTranscript *in)
+static void read_between_parts(ScParts *parts)
 {
+    ScTranscript *in = parts->in;
     if (in->kind == SC_LINE_STAMP) {
-        read_stamp(in);
         in->command = (ScQuery){0};
     } else if (in->kind == SC_LINE_PROMPT) {
         in->command = sc_query_parse(in->readers, sc_prompt_command(in->readers, in->text));
@@ -43,6 +19,7 @@ static void read_between_parts(ScTranscript *in)
          * is kept only if it warns that the output is incomplete. */
         in->command = (ScQuery){0};
     }
+    sc_parts_note_line(parts);
     sc_transcript_advance(in);
 }
 
@@ -60,20 +37,24 @@ guint sc_read_commands(const ScCommandReader *readers, ScRecords *records, const
         .buffer = buffer,
         .peek_buffer = peek_buffer,
     };
-    guint parts = 0;
+    ScParts parts = {.in = &in, .text = text};
+    guint count = 0;
     sc_transcript_advance(&in);
     while (in.kind != SC_LINE_END) {
         const ScCommandReader *reader = sc_transcript_reader(&in);
         if (!reader) {
-            read_between_parts(&in);
+            read_between_parts(&parts);
             continue;
         }
+        sc_parts_note_reader(&parts, reader->command);
         if (reader->read)
             reader->read(&in, reader->form);
         else
             sc_transcript_advance(&in);
         in.command = (ScQuery){0};
-        parts++;
+        count++;
     }
-    return parts;
+    if (count)
+        sc_parts_finish(&parts);
+    return count;
 }

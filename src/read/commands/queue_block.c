@@ -310,6 +310,7 @@ static void read_block(ScTranscript *in, const ScForm *form)
     }
     gboolean ended = block.has_hosts || block.has_parameters || is_separator(in->text);
     in->command.partial |= !ended;
+    in->output->cut |= !ended && in->kind == SC_LINE_END;
     if (!ended || !block.has_statistics || !block.has_schedule || block.has_gap ||
         in->command.piped)
         return;

@@ -37,9 +37,9 @@ ScOutputReader sc_read_users, sc_read_groups;
 ScOutputTest sc_starts_limit_table, sc_starts_limit_sections;
 ScOutputReader sc_read_limit_table, sc_read_limit_sections;
 
-/* system.c: bparams, lsinfo and lsload. */
-ScOutputTest sc_starts_parameters;
-ScOutputReader sc_read_parameters, sc_read_resources, sc_read_load;
+/* system.c: lsid, bparams, lsinfo and lsload. */
+ScOutputTest sc_starts_peer_name, sc_starts_parameters;
+ScOutputReader sc_read_peer_name, sc_read_parameters, sc_read_resources, sc_read_load;
 /* If the current line is "KEY = value", returns the value, which is valid until the position
  * changes. Otherwise returns NULL. */
 const char *sc_read_assignment(ScTranscript *in, const char **key);

@@ -1,4 +1,4 @@
-/* Reads bparams, lsinfo and lsload, which describe the cluster as a whole. */
+/* Reads lsid, bparams, lsinfo and lsload, which describe the cluster as a whole. */
 #include "read/commands/readers.h"
 
 const char *sc_read_assignment(ScTranscript *in, const char **key)
@@ -9,6 +9,21 @@ const char *sc_read_assignment(ScTranscript *in, const char **key)
         return NULL;
     *key = sc_strndup(in->records->arena, in->text, length);
     return sc_skip_blanks(sign + 1);
+}
+
+/* The first line of lsid, such as "volclava project 2.2, Dec 25 2026". */
+gboolean sc_starts_peer_name(ScTranscript *in, const ScForm *form G_GNUC_UNUSED)
+{
+    static const char *const peers[] = {"volclava", "openlava", NULL};
+    return sc_starts_with_any(in->text, peers) &&
+           (sc_transcript_ran(in, "lsid") || sc_after_words(sc_next_word(in->text), "project") ||
+            sc_after_words(sc_transcript_peek(in).text, "My cluster name is"));
+}
+
+void sc_read_peer_name(ScTranscript *in, const ScForm *form G_GNUC_UNUSED)
+{
+    in->records->is_peer = TRUE;
+    sc_transcript_advance(in);
 }
 
 /* Assignments alone are not enough, because a configuration file or a script has them too. */

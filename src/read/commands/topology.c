@@ -136,6 +136,7 @@ static void read_tree(ScTranscript *in, const char *host)
     read_nodes(in, &tree);
     gboolean cut_short = is_cut_short(in, &tree, memory ? size_at(memory) : 0);
     in->command.partial |= cut_short;
+    in->output->cut |= cut_short && in->kind == SC_LINE_END;
     if (tree.broken || cut_short)
         return;
     if (tree.cores) {

@@ -33,7 +33,9 @@ static ScLineKind kind_of(const ScCommandReader *readers, const char *text)
         return SC_LINE_BLANK;
     if (is_gap(text))
         return SC_LINE_GAP;
-    if (sc_after_words(text, SC_SNAPSHOT_MARK))
+    if (*text == '#' &&
+        (sc_after_words(text, SC_SNAPSHOT_MARK) || sc_after_words(text, SC_SNAPSHOT_END) ||
+         sc_after_words(text, SC_SNAPSHOT_KEPT)))
         return SC_LINE_STAMP;
     return sc_prompt_command(readers, text) ? SC_LINE_PROMPT : SC_LINE_TEXT;
 }
@@ -106,12 +108,18 @@ void sc_transcript_cover(ScTranscript *in, const char *command, ScRecordKind kin
     if (sc_transcript_ran(in, command))
         coverage = SC_COVERS_ALL;
     sc_records_cover(in->records, kind, in->command.partial ? SC_COVERS_SOME : coverage);
+    if (!in->command.partial && coverage >= SC_COVERS_PROBABLY_ALL)
+        in->output->listed_kinds |= SC_KIND(kind);
 }
 
 ScRecord *sc_transcript_record(ScTranscript *in, ScRecordKind kind, gint64 line)
 {
-    ScRecord record = {
-        .rank = in->rank, .file = in->file, .line = line, .output_time = in->output_time};
+    ScRecord record = {.rank = in->rank,
+                       .file = in->file,
+                       .line = line,
+                       .output_time = in->output->time,
+                       .output = in->output};
+    in->output->record_count++;
     return sc_records_add(in->records, kind, record);
 }
 

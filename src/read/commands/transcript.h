@@ -8,14 +8,17 @@
 #include "read/words.h"
 
 #define SC_SNAPSHOT_MARK "# slotcalc snapshot"
-enum { SC_SNAPSHOT_FORMAT = 1 };
+#define SC_SNAPSHOT_END "# end of snapshot"
+#define SC_SNAPSHOT_KEPT "# kept from snapshot" /* gives the time of the next output */
+#define SC_SNAPSHOT_LEFT_OUT "# left out:"
+enum { SC_SNAPSHOT_FORMAT = 2 };
 
 typedef enum {
     SC_LINE_TEXT,
     SC_LINE_BLANK,
     SC_LINE_GAP, /* "..." in place of what was left out */
     SC_LINE_PROMPT,
-    SC_LINE_STAMP, /* the line that begins a snapshot */
+    SC_LINE_STAMP, /* a line that begins or ends a snapshot, or gives a time in it */
     SC_LINE_END,
 } ScLineKind;
 
@@ -23,8 +26,8 @@ struct ScTranscript {
     ScRecords *records;
     const char *file;
     ScRank rank;
-    gint64 output_time;
-    ScQuery command; /* the command that printed the current output */
+    ScOutput *output; /* the one that is being read */
+    ScQuery command;  /* the command that printed the current output */
     const ScCommandReader *readers;
 
     ScLine line; /* to look several lines ahead, keep a copy and seek back to it */
