@@ -108,7 +108,7 @@ static void reads_lshosts(void **state)
         SC_REC_HOST_SIZE,
         "HOST_NAME=n01;TYPE=X86_64;MODEL=Thin;CPUF=60.0;NCPUS=24;MAXMEM=30.7G;"
         "MAXSWP=8192M;SERVER=Yes;RESOURCES=ib ssd;\n"
-        "HOST_NAME=n02;CPUF=1.0;SERVER=Dyn;RESOURCES=-;\n"
+        "HOST_NAME=n02;SERVER=Dyn;RESOURCES=-;\n"
         "HOST_NAME=compute-000;CPUF=12.5;NCPUS=4;MAXMEM=910M;SERVER=No;RESOURCES=mg;cut\n");
     assert_reads("ncores,RESOURCES,HOST_NAME,maxtmp\n12,(a b),n01,1T\n", SC_REC_HOST_SIZE,
                  "NCORES=12;RESOURCES=a b;HOST_NAME=n01;MAXTMP=1T;\n");

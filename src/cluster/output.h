@@ -7,6 +7,7 @@ typedef struct ScOutput {
     const char *file;
     const char *program; /* such as "bhosts"; "" if it is not known */
     const char *command; /* as it was typed, or NULL */
+    ScRank rank;
     gint64 line, last_line;
     gsize offset, length; /* in the text of the file, with the command line */
     gint64 time;          /* when it was taken, as Unix time; 0 if that is not known */

@@ -86,15 +86,26 @@ static const ScStatement *flaw_of(ScEvaluation *eval, const ScDataSource *source
     return NULL;
 }
 
+static const char *sentence_for(const ScDataSource *source)
+{
+    if (source->output->is_lost)
+        return sc_say_fact_lost;
+    if (source->output->rank == SC_RANK_LIVE)
+        return sc_say_fact_live_output;
+    return source->cut ? sc_say_fact_cut_output : sc_say_fact_output;
+}
+
 static ScFact fact_of(ScEvaluation *eval, const ScDataSource *source)
 {
     const ScOutput *output = source->output;
     if (!output)
-        return (ScFact){source->file, SC_SAY(eval->arena, sc_say_fact_configuration), -1, NULL};
-    const char *sentence = source->cut ? sc_say_fact_cut_output : sc_say_fact_output;
+        return (ScFact){source->file,
+                        SC_SAY(eval->arena, sc_say_fact_configuration, .text = source->file), -1,
+                        NULL};
+
     gboolean has_age = output->time && !sc_time_is_future(output->time, eval->context->time);
     return (ScFact){source->file,
-                    SC_SAY(eval->arena, output->is_lost ? sc_say_fact_lost : sentence,
+                    SC_SAY(eval->arena, sentence_for(source), .text = source->file,
                            .name = *output->program ? output->program : "a command",
                            .part = sc_usage_age(eval, output->time)),
                     has_age ? MAX(eval->context->time - output->time, 0) : -1,

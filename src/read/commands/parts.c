@@ -22,7 +22,7 @@ static void begin_output(ScParts *parts, const char *program, const char *comman
     ScTranscript *in = parts->in;
     ScArena *arena = in->records->arena;
     end_output(parts);
-    in->output = SC_MAKE(arena, ScOutput, in->file, program, sc_strdup(arena, command),
+    in->output = SC_MAKE(arena, ScOutput, in->file, program, sc_strdup(arena, command), in->rank,
                          in->line.number, .offset = (gsize)(in->line.text - parts->text),
                          .time = parts->kept_time ? parts->kept_time : parts->time);
     sc_list_add(arena, &parts->outputs, in->output);

@@ -40,7 +40,7 @@ limit() {
 
 # check ARGUMENTS...: on 2 March 2026.
 check() {
-    slotcalc --cluster d --at 2026-03-02T14:00:00Z --user ann "$@"
+    slotcalc --cluster d --at 2026-03-02T14:00:00Z --user ann --set PARALLEL_SCHED_BY_SLOT=N "$@"
 }
 
 # cuts FILE ARGUMENTS...: prints each length of FILE at which the job is blocked for certain.
@@ -50,8 +50,7 @@ cuts() {
     text=$(cat "$file")
     for ((length = 0; length <= ${#text}; length++)); do
         printf %s "${text:0:length}" >"$file"
-        case $(check "$@") in
-        *'"verdict":"'[nr]*'"certain":true,"'*) echo "$length" ;;
-        esac
+        check "$@" 2>&1 | grep -qE '"verdict": "(never|rejected)", "certain": true' && echo "$length"
     done
+    return 0
 }
