@@ -29,7 +29,8 @@ static gboolean stands_in(const ScReason *reason, const ScResult *other)
     SC_EACH (const ScReason, same, other->reasons) {
         if (sc_reason_is_certain(same) &&
             sc_verdict_blocks(same->effect) == sc_verdict_blocks(reason->effect) &&
-            same->alternative == reason->alternative && same_kind(same->code, reason->code) &&
+            same->alternative == reason->alternative &&
+            (reason->limit || same_kind(same->code, reason->code)) &&
             g_strcmp0(same->limit, reason->limit) == 0)
             return TRUE;
     }
