@@ -96,7 +96,7 @@ static void compose(GString *out, const ScSnapshot *snapshot, ScRecords *records
     sc_snapshot_append_stamp(out, snapshot->time);
     SC_EACH (const ScAnswer, answer, snapshot->answers) {
         gboolean is_kept = answer->failure && keep_output(kept, earlier, answer->row);
-        if (sc_answer_is_missed(answer, records))
+        if (answer->failure && sc_answer_is_missed(answer, records))
             report_failure(out, answer->failure, is_kept);
     }
     /* A size that is in the kept output must not be copied too, or it would seem to be new. */

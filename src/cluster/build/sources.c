@@ -134,7 +134,7 @@ static guint lost_kinds(const Sources *sources, const ScOutput *lost)
 static gboolean lacks_a_host(const ScBuilder *builder, const ScOutput *output, ScRecordKind kind)
 {
     gboolean of_bhosts = kind == SC_REC_HOST_STATE;
-    g_autofree gboolean *listed = g_new0(gboolean, builder->state->host_count + 1);
+    gboolean *listed = SC_NEW_ARRAY(builder->scratch, gboolean, builder->state->host_count);
     ScList rows = of_bhosts ? builder->state_rows : builder->size_rows;
     guint count = 0;
     SC_EACH (const ScHostRow, row, rows) {
