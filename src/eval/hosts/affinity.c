@@ -44,12 +44,11 @@ static gint64 most_tasks(const Sizes *sizes)
     if (sizes->same && sizes->same < sizes->request)
         return 0;
     gint64 tasks = requests_in(sizes, sizes->region) / affinity->repeat;
-    if (!tasks || !sizes->exclusive || !(affinity->scopes & (SC_IN_TASK | SC_IN_JOB)))
+    if (!tasks || sizes->exclusive < 1 || !(affinity->scopes & (SC_IN_TASK | SC_IN_JOB)))
         return tasks;
     gint64 available = sc_divide_up(sizes->region, sizes->exclusive);
-    gint64 own = exclusive_units(sizes);
-    if (own < 1)
-        own = 1;
+    gint64 least = exclusive_units(sizes);
+    gint64 own = MAX(least, 1);
     if (!(affinity->scopes & SC_IN_JOB))
         return own <= available ? tasks : 0;
     if (affinity->repeat == 1 && sizes->same > sizes->exclusive && sizes->same < sizes->region)
