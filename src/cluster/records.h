@@ -93,6 +93,15 @@ typedef struct {
     const char *message;
 } ScReadError;
 
+/* A Begin/End section of which no records are made. */
+typedef struct {
+    const char *name, *file; /* `name` is as written */
+    gint64 line;
+    const ScWeek *when;
+    guint kinds;        /* SC_KIND bits: the records that its file defines */
+    gboolean is_global; /* it is in lsb.globalpolicies */
+} ScUnreadSection;
+
 #define SC_KIND(kind) (1U << (kind))
 G_STATIC_ASSERT(SC_RECORD_KINDS <= 32);
 #define SC_ALL_KINDS (G_MAXUINT32 >> (32 - SC_RECORD_KINDS))
@@ -108,10 +117,11 @@ typedef struct {
     ScArena *arena;
     ScList by_kind[SC_RECORD_KINDS]; /* ScRecord, in the order read */
     ScCoverage coverage[SC_RECORD_KINDS];
-    ScList weeks;       /* ScWeek: every distinct `when` */
-    ScList read_errors; /* ScReadError */
-    ScList paths;       /* strings: every file that was read */
-    ScList outputs;     /* ScOutput, in the order read */
+    ScList weeks;           /* ScWeek: every distinct `when` */
+    ScList read_errors;     /* ScReadError */
+    ScList unread_sections; /* ScUnreadSection */
+    ScList paths;           /* strings: every file that was read */
+    ScList outputs;         /* ScOutput, in the order read */
     gint64 now; /* Unix time: output that is stamped later is not trusted; 0 for the clock's time */
     gboolean is_peer;    /* lsid names volclava or OpenLava */
     gboolean overflowed; /* there are too many records, so loading will fail */

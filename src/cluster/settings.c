@@ -3,6 +3,7 @@
 
 #include "base/range.h"
 #include "base/text.h"
+#include "cluster/keywords.h"
 
 #include <string.h>
 
@@ -112,6 +113,7 @@ const char *sc_setting_nearest(const char *name)
     const char *names[G_N_ELEMENTS(known) + 1] = {NULL};
     for (gsize i = 0; i < G_N_ELEMENTS(known); i++)
         names[i] = known[i].name;
-    const char *nearest = sc_text_nearest(name, names);
-    return nearest && g_ascii_strcasecmp(nearest, name) != 0 ? nearest : NULL;
+    g_autofree char *upper = g_ascii_strup(name, -1);
+    gboolean is_real = sc_keyword_row(SC_PLACE_SETTING, upper)->class != SC_KEYWORD_UNKNOWN;
+    return is_real ? NULL : sc_text_nearest(name, names);
 }

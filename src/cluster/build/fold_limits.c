@@ -1,10 +1,11 @@
 /* Some clusters repeat the same limit for each of thousands of hosts. Limits that differ only in
  * their hosts are folded into one PER_HOST limit, which keeps the originals as its `members`. */
 #include "cluster/build/steps.h"
+#include "cluster/keywords.h"
 
 /* A text that is equal for limits that can be folded together. NULL if the limit cannot be folded,
  * for example because several hosts share its amount. */
-static const char *folding_key(ScBuilder *builder, const ScLimit *limit)
+static const char *folding_key(ScBuilder *builder, const ScLimit *limit, GHashTable *doubtful)
 {
     ScList hosts = limit->host_names.names;
     if (limit->style != SC_STYLE_SECTION || !limit->hosts || limit->from_pending_reason)
@@ -20,7 +21,8 @@ static const char *folding_key(ScBuilder *builder, const ScLimit *limit)
         SC_EACH (const char, name, consumer->names)
             g_string_append_c(g_string_append(key, name), ' ');
     }
-    g_string_append_printf(key, "\n%u %d ", (guint)limit->limited, limit->percent);
+    g_string_append_printf(key, "\n%u %d %d ", (guint)limit->limited, limit->percent,
+                           limit->location && g_hash_table_contains(doubtful, limit->location));
     sc_amount_append(key, limit->amount);
     return sc_string_finish(builder->scratch, key);
 }
@@ -37,9 +39,22 @@ static ScLimit *folded(ScBuilder *builder, ScList alike)
     return limit;
 }
 
+/* The locations of the limits with a keyword that might keep a job out of them. These are folded
+ * only with each other, because a reason names just a few of the limits that were folded. */
+static GHashTable *doubtful_limits(ScBuilder *builder)
+{
+    GHashTable *locations = sc_text_table(builder->scratch);
+    SC_EACH (const ScSkippedKeyword, skipped, builder->state->skipped_keywords) {
+        if (skipped->place == SC_REC_LIMIT && skipped->row->class != SC_KEYWORD_TIGHTENS)
+            g_hash_table_add(locations, (char *)skipped->subject);
+    }
+    return locations;
+}
+
 void sc_fold_limits(ScBuilder *builder)
 {
     ScList limits = builder->state->limits;
+    GHashTable *doubtful = doubtful_limits(builder);
     g_autoptr(GHashTable) by_key = g_hash_table_new(g_str_hash, g_str_equal);
     ScList **alike = SC_NEW_ARRAY(builder->scratch, ScList *, limits.length);
     /* blimits shows usage by the name of a limit, so a limit that is in use is not folded. */
@@ -50,7 +65,7 @@ void sc_fold_limits(ScBuilder *builder)
     }
     for (guint i = 0; i < limits.length; i++) {
         const ScLimit *limit = limits.items[i];
-        const char *key = folding_key(builder, limit);
+        const char *key = folding_key(builder, limit, doubtful);
         if (!key || (limit->name && g_hash_table_contains(in_use, limit->name)))
             continue;
         alike[i] = g_hash_table_lookup(by_key, key);

@@ -37,17 +37,22 @@ static void add_amount(const ScEntry *entry, ScLimit limit, ScAmount amount)
                 SC_COPY(entry->builder->arena, ScLimit, &limit));
 }
 
-/* A limit on the slots of one host, with no other consumer, replaces that host's MXJ. Of
- * several such limits, the smallest does. */
-static void replace_host_slots(ScBuilder *builder, const ScLimit *limit, gint64 slots)
+/* A limit on the slots of one host, with no other consumer, replaces that host's MXJ. */
+guint sc_limit_replaced_host(const ScClusterState *state, const ScLimit *limit)
 {
     for (ScConsumerKind kind = 0; kind < SC_CONSUMERS; kind++) {
         if (limit->consumers[kind].names.length)
-            return;
+            return SC_UNLISTED;
     }
-    guint host = limit->host_names.names.length == 1
-                     ? sc_state_host(builder->state, sc_list_first(limit->host_names.names))
-                     : SC_UNLISTED;
+    return limit->limited == SC_LIMITS_SLOTS && limit->host_names.names.length == 1
+               ? sc_state_host(state, sc_list_first(limit->host_names.names))
+               : SC_UNLISTED;
+}
+
+/* Of several limits that replace one host's MXJ, the smallest does. */
+static void replace_host_slots(ScBuilder *builder, const ScLimit *limit, gint64 slots)
+{
+    guint host = sc_limit_replaced_host(builder->state, limit);
     if (host == SC_UNLISTED)
         return;
     if (!builder->mxj_replaced)
@@ -64,8 +69,7 @@ static void read_count(const ScEntry *entry, const ScField *field, ScLimit limit
     if (!sc_entry_count(entry, field, &count))
         return;
     add_amount(entry, limit, (ScAmount){(double)count, SC_BARE});
-    if (limit.limited == SC_LIMITS_SLOTS)
-        replace_host_slots(entry->builder, &limit, count);
+    replace_host_slots(entry->builder, &limit, count);
 }
 
 /* "!" means one slot for each CPU. */
@@ -142,8 +146,8 @@ static const ScField *amount_per_host(const ScEntry *entry)
     return NULL;
 }
 
-/* Unknown keywords are ignored elsewhere. Here a misspelt consumer is reported, because without it
- * the limit would apply to everyone. */
+/* A misspelt consumer is an error, and not only an unknown keyword, because without it the limit
+ * applies to everyone. */
 static void check_spelling(const ScEntry *entry)
 {
     const char *known[2 * (SC_CONSUMERS + 1) + 1] = {NULL};

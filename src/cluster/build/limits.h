@@ -17,3 +17,6 @@ const ScLimitKeyword *sc_limit_keyword(const char *key);
 
 /* For each consumer and then for hosts: the keyword for a shared limit, and its PER_ form. */
 extern const char *const sc_consumer_keys[SC_CONSUMERS + 1][2];
+
+/* The host whose MXJ the limit replaces, or SC_UNLISTED. */
+guint sc_limit_replaced_host(const ScClusterState *state, const ScLimit *limit);

@@ -12,6 +12,7 @@ void sc_build_resources(ScBuilder *builder);
 void sc_build_users(ScBuilder *builder);
 void sc_build_queues(ScBuilder *builder);
 void sc_build_limits(ScBuilder *builder);
+void sc_build_keywords(ScBuilder *builder);
 void sc_build_usage(ScBuilder *builder);
 void sc_build_sources(ScBuilder *builder);
 void sc_fold_limits(ScBuilder *builder);

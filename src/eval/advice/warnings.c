@@ -82,18 +82,6 @@ static void check_range_above_limit(ScEvaluation *eval)
     }
 }
 
-/* Whether a keyword of the queue that slotcalc does not apply might refuse this job. */
-static gboolean might_refuse(const ScRequest *request, const ScField *field)
-{
-    if (!g_str_equal(field->key, "INTERACTIVE"))
-        return sc_request_find(request, g_str_equal(field->key, "CPULIMIT") ? "-c" : "-v") != NULL;
-    gboolean interactive = FALSE;
-    SC_EACH (const ScOption, option, request->options)
-        interactive |= g_str_has_prefix(option->spec->name, "-I");
-    char answer = g_ascii_toupper(*field->value); /* of YES, NO or ONLY */
-    return answer != 'Y' && (answer == 'O') != interactive;
-}
-
 static void note_unknown_rules(ScEvaluation *eval)
 {
     const ScClusterState *state = eval->state;
@@ -107,12 +95,6 @@ static void note_unknown_rules(ScEvaluation *eval)
         SC_NOT_CHECKED(eval, sc_say_skip_default_queue);
     else if (!queue || !queue->detailed)
         SC_NOT_CHECKED(eval, queue ? sc_say_skip_queue_details : sc_say_skip_queue);
-    for (guint i = 0; queue && i < queue->not_evaluated.length; i++) {
-        const ScField *field = queue->not_evaluated.items[i];
-        if (might_refuse(eval->request, field))
-            SC_NOT_CHECKED(eval, sc_say_skip_keyword, .name = field->key, .text = field->value,
-                           .location = sc_file_line_text(eval->arena, field->file, field->line));
-    }
 }
 
 static void note_unchecked_options(ScEvaluation *eval)

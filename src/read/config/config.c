@@ -36,14 +36,23 @@ static void cover(ScRecords *records, guint kinds)
     }
 }
 
+/* The kinds of record of which the file is known to hold all. A file with only comments may have
+ * been cut before its first section, so it does not prove that a name or a setting is absent. The
+ * exception is lsb.resources, which LSF installs that way and which defines no names. */
+static guint kinds_covered(ScConfigFile file, ScConfigContent content)
+{
+    ScConfigContent least = file == SC_FILE_RESOURCES ? SC_CONTENT_COMMENTS : SC_CONTENT_LINES;
+    return file != SC_FILE_OTHER && content >= least ? sc_config_file_kinds(file) : 0;
+}
+
 static gboolean read_text(ScRecords *records, const char *path, char *text, GHashTable *copies,
                           GError **error)
 {
     guint hosts_before = records->by_kind[SC_REC_CLUSTER_HOST].length;
-    if (!sc_config_read_lines(records, path, text, copies, error))
+    ScConfigContent content = SC_CONTENT_NOTHING;
+    if (!sc_config_read_lines(records, path, text, copies, &content, error))
         return FALSE;
-    ScConfigFile file = sc_config_file_named(sc_base_name(path));
-    guint kinds = file == SC_FILE_OTHER ? 0 : sc_config_file_kinds(file);
+    guint kinds = kinds_covered(sc_config_file_named(sc_base_name(path)), content);
     /* Every cluster has hosts, so an lsf.cluster file without any does not list them all. */
     if (records->by_kind[SC_REC_CLUSTER_HOST].length == hosts_before)
         kinds &= ~SC_KIND(SC_REC_CLUSTER_HOST);

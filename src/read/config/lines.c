@@ -24,9 +24,11 @@ typedef struct {
     ScRecords *records;
     ScSections *sections;
     guint kinds;
+    gboolean is_required; /* LSF cannot run if the file holds only comments */
     GHashTable *copies;
     guint includes;
     gsize included_bytes;
+    ScConfigContent content; /* the least that any of the files holds */
     GError **error;
 } Reader;
 
@@ -47,6 +49,8 @@ typedef struct OpenFile {
     /* The logical line being gathered; `start` is NULL if there is none. */
     char *start, *end;
     ScConfigLocation start_location;
+    ScConfigContent content;
+    gint64 whole_line; /* the latest #endif or #INCLUDE "path", which is whole without a newline */
 } OpenFile;
 
 static gboolean read_open_file(OpenFile *in, char *text);
@@ -70,6 +74,8 @@ static void finish_line(OpenFile *in)
 static void gather_line(OpenFile *in, char *text)
 {
     gsize length = sc_cut_comment(text);
+    if (length > 0)
+        in->content = SC_CONTENT_LINES;
     gboolean continues = length > 0 && text[length - 1] == '\\';
     if (continues)
         text[length - 1] = '\0';
@@ -141,6 +147,7 @@ static void end_block(OpenFile *in)
         return;
     }
     in->location.when = block->location.when;
+    in->whole_line = in->location.line;
     g_array_set_size(in->blocks, in->blocks->len - 1);
 }
 
@@ -244,6 +251,9 @@ static gboolean read_include(OpenFile *in, char *argument)
         return TRUE;
     }
     *end = '\0';
+    in->content = SC_CONTENT_LINES;
+    if (is_quoted)
+        in->whole_line = in->location.line;
     return include_file(in, name);
 }
 
@@ -252,6 +262,7 @@ static gboolean read_include(OpenFile *in, char *argument)
 static gboolean read_hash_line(OpenFile *in, char *text)
 {
     const char *word = g_strchomp(text) + 1;
+    in->content = MAX(in->content, SC_CONTENT_COMMENTS);
     gboolean in_block = innermost_block(in) != NULL;
     char *rest = NULL;
     if ((rest = sc_after_keyword(word, "include")) && is_include_argument(rest)) {
@@ -272,9 +283,49 @@ static gboolean read_hash_line(OpenFile *in, char *text)
     return TRUE;
 }
 
+/* Whether anything but blanks follows the last newline. */
+static gboolean ends_inside_line(const char *text)
+{
+    const char *end = text + strlen(text);
+    while (end > text && (end[-1] == ' ' || end[-1] == '\t'))
+        end--;
+    return end > text && end[-1] != '\n' && end[-1] != '\r';
+}
+
+static void report_for_whole_file(const OpenFile *in, gint64 line, const char *message)
+{
+    ScRecords *records = in->reader->records;
+    ScReadError read_error = {.kinds = in->reader->kinds, .file = in->location.file, .line = line};
+    sc_read_error_add(records->arena, &records->read_errors, read_error, "%s", message);
+}
+
+/* Reports the signs that the file was emptied, or is still being written. */
+static void finish_file(OpenFile *in, gboolean lacks_newline)
+{
+    Reader *reader = in->reader;
+    gboolean is_continued = in->start != NULL;
+    finish_line(in);
+    reader->content = MIN(reader->content, in->content);
+    const IfBlock *unended = innermost_block(in);
+    if (unended)
+        report_for_whole_file(in, unended->location.line, "#if has no #endif");
+    if (!sc_sections_end_file(reader->sections, in->location.file))
+        return;
+    gboolean is_whole =
+        in->whole_line == in->location.line || sc_sections_ended_at(reader->sections, in->location);
+    if (in->content == SC_CONTENT_NOTHING)
+        report_for_whole_file(in, 0, "the file is empty");
+    else if (in->content == SC_CONTENT_COMMENTS && !in->includer && reader->is_required)
+        report_for_whole_file(in, 0, "the file holds only comments");
+    else if (is_continued || (lacks_newline && !is_whole))
+        report_for_whole_file(in, in->location.line,
+                              "the file ends inside this line, so it may be cut short");
+}
+
 static gboolean read_open_file(OpenFile *in, char *text)
 {
     ScRecords *records = in->reader->records;
+    gboolean lacks_newline = ends_inside_line(text);
     g_autoptr(GArray) blocks = g_array_new(FALSE, FALSE, sizeof(IfBlock));
     in->blocks = blocks;
     in->path = sc_strdup(records->arena, in->path);
@@ -292,29 +343,25 @@ static gboolean read_open_file(OpenFile *in, char *text)
         else if (!read_hash_line(in, start))
             return FALSE;
     }
-    finish_line(in);
-    const IfBlock *unended = innermost_block(in);
-    if (unended)
-        sc_read_error_add(records->arena, &records->read_errors,
-                          (ScReadError){.kinds = in->reader->kinds,
-                                        .file = unended->location.file,
-                                        .line = unended->location.line},
-                          "#if has no #endif");
+    finish_file(in, lacks_newline);
     return TRUE;
 }
 
 gboolean sc_config_read_lines(ScRecords *records, const char *path, char *text, GHashTable *copies,
-                              GError **error)
+                              ScConfigContent *content, GError **error)
 {
     const char *name = sc_strdup(records->arena, sc_base_name(path));
     ScConfigFile file = sc_config_file_resembled(name);
     Reader reader = {.records = records,
                      .sections = sc_sections_begin(records, file, name),
                      .kinds = sc_config_file_kinds(file),
+                     .is_required = file <= SC_FILE_CLUSTER,
                      .copies = copies,
+                     .content = SC_CONTENT_LINES,
                      .error = error};
     gboolean ok = read_open_file(&(OpenFile){.reader = &reader, .path = path}, text);
     sc_sections_finish(reader.sections);
+    *content = reader.content;
     return ok;
 }
 

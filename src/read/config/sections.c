@@ -23,7 +23,8 @@ struct ScSections {
     guint kinds;
     Section open;
     gboolean outside_section;
-    ScRecord *settings; /* of lsf.conf */
+    ScConfigLocation last_end; /* of the latest End that names its section */
+    ScRecord *settings;        /* of lsf.conf */
     const char *keys[SC_MAX_COLUMNS];
     ScRow row;
 };
@@ -113,9 +114,13 @@ static void begin_section(ScSections *sections, const char *name, ScConfigLocati
     close_unended_section(sections);
     const ScSectionType *type = sc_section_type(name, sections->kinds);
     sections->open = (Section){.name = name, .type = type, .begin = location};
-    const ScSectionType *elsewhere = type ? NULL : sc_section_type(name, SC_ALL_KINDS);
-    if (elsewhere && elsewhere->kind != SC_REC_PARAMETERS &&
-        sections->file != SC_FILE_GLOBAL_POLICIES)
+    if (type)
+        return;
+    gboolean is_global = sections->file == SC_FILE_GLOBAL_POLICIES;
+    SC_ADD(sections->records->arena, &sections->records->unread_sections, ScUnreadSection, name,
+           location.file, location.line, location.when, sections->kinds, is_global);
+    const ScSectionType *elsewhere = sc_section_type(name, SC_ALL_KINDS);
+    if (elsewhere && elsewhere->kind != SC_REC_PARAMETERS && !is_global)
         sc_sections_error(sections, location, "LSF reads no %s section in this file",
                           elsewhere->name);
 }
@@ -128,7 +133,9 @@ static void end_section(ScSections *sections, const char *name, ScConfigLocation
                        "End has no Begin");
         return;
     }
-    if (*name && g_ascii_strcasecmp(name, sections->open.name) != 0)
+    if (g_ascii_strcasecmp(name, sections->open.name) == 0)
+        sections->last_end = location;
+    else if (*name)
         sc_sections_error(sections, location, "section %s ends with the End of %s",
                           quoted(sections, sections->open.name), quoted(sections, name));
     close_section(sections);
@@ -334,8 +341,25 @@ ScSections *sc_sections_begin(ScRecords *records, ScConfigFile file, const char 
     return sections;
 }
 
+gboolean sc_sections_ended_at(const ScSections *sections, ScConfigLocation location)
+{
+    return sections->last_end.file == location.file && sections->last_end.line == location.line;
+}
+
+gboolean sc_sections_end_file(ScSections *sections, const char *file)
+{
+    const Section *section = &sections->open;
+    if (!section->name || section->begin.file != file)
+        return TRUE;
+    ScConfigLocation begin = section->begin;
+    const char *name = quoted(sections, section->name);
+    close_section(sections);
+    /* The file may be cut short, so any of the things that it defines may be missing. */
+    sc_sections_error(sections, begin, "section %s has no End", name);
+    return FALSE;
+}
+
 void sc_sections_finish(ScSections *sections)
 {
-    close_unended_section(sections);
     g_free(sections);
 }

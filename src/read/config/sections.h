@@ -20,5 +20,10 @@ void sc_sections_add_line(ScSections *sections, char *line, ScConfigLocation loc
 /* Adds a read error for the open section, or for the whole file if none is open. */
 void sc_sections_error(ScSections *sections, ScConfigLocation location, const char *format, ...)
     G_GNUC_PRINTF(3, 4);
-/* Closes what is still open and frees `sections`. */
+/* Whether the line at `location` is the whole End line of a section. */
+gboolean sc_sections_ended_at(const ScSections *sections, ScConfigLocation location);
+/* Call it at the end of each file, with the `file` of its locations. If a section that began in the
+ * file is still open, it closes that, adds a read error and returns FALSE. */
+gboolean sc_sections_end_file(ScSections *sections, const char *file);
+/* Frees `sections`. */
 void sc_sections_finish(ScSections *sections);
