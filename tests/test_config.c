@@ -223,7 +223,7 @@ static void errors_name_their_location_and_subject(void **state)
                         "lsb.queues:7 [b] section \"Queue\" ends with the End of \"Limit\"\n"
                         "lsb.queues:8 [] \"stray\" is outside any section\n"
                         "lsb.queues:10 [] End has no Begin\n"
-                        "lsb.queues:11 [c] section \"Queue\" has no End\n");
+                        "lsb.queues:11 [] section \"Queue\" has no End\n");
 }
 
 static void keeps_every_branch_of_a_time_condition(void **state)
@@ -278,7 +278,7 @@ static void includes_files_anywhere(void **state)
 {
     Fixture *fixture = *state;
     put(fixture, "parts/common", "NICE = 1\n#include \"more\"\n#INCLUDE \"../parts/common\"\n");
-    put(fixture, "parts/more", "USERS = ann");
+    put(fixture, "parts/more", "USERS = ann\n");
     assert_true(read_text(fixture, "lsb.queues",
                           "Begin Queue\n#Include \"parts/common\"\n#INCLUDE \"gone\"\n"
                           "QUEUE_NAME = a\nEnd Queue\n"));
@@ -384,7 +384,7 @@ static void reports_a_tree_of_two_clusters(void **state)
 static void only_what_was_asked_for_must_be_readable(void **state)
 {
     Fixture *fixture = *state;
-    put(fixture, "t/lsf.conf", "");
+    put(fixture, "t/lsf.conf", "A=1\n");
     put(fixture, "t/lsb.queues", QUEUE("a"));
     shell(fixture, "mkfifo t/lsb.params");
     read_tree(fixture, "t", TRUE);
@@ -401,6 +401,57 @@ static void only_what_was_asked_for_must_be_readable(void **state)
     assert_false(
         sc_read_config_tree(&fixture->records, gone, FALSE, fixture->snapshots, &fixture->error));
     assert_true(g_error_matches(fixture->error, SC_FAILURE, SC_FAILURE_INPUT));
+}
+
+static void reads_the_files_that_define_more_names(void **state)
+{
+    Fixture *fixture = *state;
+    put(fixture, "t/lsf.shared", "Begin Resource\nRESOURCENAME\nlocal\nEnd Resource\n");
+    put(fixture, "t/hosts",
+        "\xEF\xBB\xBF# names\r\n10.0.0.1\tn1  n1-ib login # two\r\n\r\n10.0.0.2 "
+        "n2\r\n10.0.0.3\r\n");
+    put(fixture, "t/ansible/hosts", "[all]\n");
+    put(fixture, "t/lsf.licensescheduler", "Begin Feature\nNAME = sim\nEnd Feature\n");
+    put(fixture, "t/lsb.globalpolicies",
+        "Begin Resource\nRESOURCENAME\nglobal\nEnd Resource\nBegin Limit\nSLOTS = 1\nEnd Limit\n");
+    read_tree(fixture, "t", FALSE);
+    assert_string_equal(
+        records(fixture, SC_REC_HOST_ALIASES),
+        "hosts:2 HOST_NAME=n1|ALIASES=n1-ib login\nhosts:4 HOST_NAME=n2|ALIASES=-\n");
+    assert_string_equal(read_errors(fixture, SC_KIND(SC_REC_HOST_ALIASES)),
+                        "hosts:5 [] expected an address and a host name, not \"10.0.0.3\"\n");
+    assert_string_equal(records(fixture, SC_REC_LICENSE_FEATURE),
+                        "lsf.licensescheduler:1 NAME=sim\n");
+    assert_string_equal(records(fixture, SC_REC_GLOBAL_RESOURCE),
+                        "lsb.globalpolicies:3 RESOURCENAME=global\n");
+    assert_string_equal(records(fixture, SC_REC_RESOURCE), "lsf.shared:3 RESOURCENAME=local\n");
+    assert_string_equal(records(fixture, SC_REC_LIMIT), "");
+}
+
+static gboolean doubts_all_queues(const Fixture *fixture)
+{
+    SC_EACH (const ScReadError, error, fixture->records.read_errors) {
+        if (!error->subject && (error->kinds & SC_KIND(SC_REC_QUEUE)))
+            return TRUE;
+    }
+    return fixture->records.coverage[SC_REC_QUEUE] != SC_COVERS_ALL;
+}
+
+static void notices_every_cut_but_those_between_sections(void **state)
+{
+    Fixture *fixture = *state;
+    const char *text = "# queues\n" QUEUE("a") "Begin Other\nx\nEnd Other\n" QUEUE("b");
+    for (gsize length = 0; length <= strlen(text); length++) {
+        g_autofree char *cut = g_strndup(text, length);
+        put(fixture, "part", cut);
+        assert_true(read_text(fixture, "lsb.queues", cut));
+        g_strchomp(cut);
+        gboolean seems_whole =
+            g_str_has_suffix(cut, "End Queue") || g_str_has_suffix(cut, "End Other");
+        assert_int_equal(doubts_all_queues(fixture), !seems_whole);
+        assert_true(read_text(fixture, "lsb.queues", "#INCLUDE \"part\"\n" QUEUE("c")));
+        assert_int_equal(doubts_all_queues(fixture), !seems_whole);
+    }
 }
 
 #define SITE_TEST(test) cmocka_unit_test_setup_teardown(test, set_up, tear_down)
@@ -422,6 +473,8 @@ int main(void)
         SITE_TEST(searches_a_copied_tree),
         SITE_TEST(reports_a_tree_of_two_clusters),
         SITE_TEST(only_what_was_asked_for_must_be_readable),
+        SITE_TEST(reads_the_files_that_define_more_names),
+        SITE_TEST(notices_every_cut_but_those_between_sections),
     };
     return cmocka_run_group_tests_name("config", tests, NULL, NULL);
 }

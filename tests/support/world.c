@@ -212,7 +212,7 @@ ScCluster *cluster_of(const World *world, GString *shown)
     write_limit(text, "PER_HOST = all", "SLOTS", world->host_slots);
     write_limit(text, "HOSTS = pool3", "SLOTS", world->pool_slots);
     write_limit(text, "QUEUES = q", "MEM", world->memory);
-    add_file(records, "lsb.resources", text, shown);
+    add_file(records, "lsb.resources", g_string_append(text, "# No further limits\n"), shown);
     assert_true(sc_cluster_finish(cluster, NULL));
     assert_int_equal(sc_cluster_state_at(cluster, 0)->read_errors.length, 0);
     return cluster;

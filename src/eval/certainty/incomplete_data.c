@@ -7,11 +7,26 @@ static gboolean concerns_job(const ScEvaluation *eval, const ScReadError *error)
 {
     const char *application =
         eval->application ? eval->application->name : sc_request_value(eval->request, "-app");
+    if (!error->subject && error->kinds == SC_KIND(SC_REC_APPLICATION))
+        return application || sc_settings_get(&eval->state->settings, "DEFAULT_APPLICATION");
     if (!error->subject || (error->kinds & SC_KIND(SC_REC_LIMIT)))
         return TRUE;
     return g_strcmp0(error->subject, eval->result->queue) == 0 ||
            g_strcmp0(error->subject, application) == 0 ||
            sc_list_has_string(eval->request->queues, error->subject);
+}
+
+/* A Limit section can replace a host's MXJ, and ReservationUsage can lower what several tasks need
+ * of a host. A reason about the size of hosts names neither, but assumes that none was missed. */
+static gboolean could_make_room(const ScResult *result, const ScReadError *error,
+                                const ScReason *reason)
+{
+    ScCounted counted = reason->figures.counted;
+    gboolean of_size = reason->grounds.needs_host_list &&
+                       (counted != SC_NO_FIGURES || reason->code == SC_CODE_NO_PLACEMENT);
+    return of_size && !error->subject &&
+           (error->kinds & (SC_KIND(SC_REC_LIMIT) | SC_KIND(SC_REC_RESERVATION_USAGE))) &&
+           (result->size.tasks.min > 1 || counted == SC_SLOTS);
 }
 
 static gboolean could_undo(const ScReadError *error, const ScReason *reason)
@@ -33,7 +48,8 @@ static gboolean doubt_read_error(ScEvaluation *eval, const ScReadError *error)
     gboolean may_hide_a_limit = !sc_verdict_blocks(result->verdict) && result->sized;
     gboolean matters = may_hide_a_limit;
     SC_EACH (ScReason, reason, result->reasons) {
-        if (may_hide_a_limit || could_undo(error, reason)) {
+        if (may_hide_a_limit || could_undo(error, reason) ||
+            could_make_room(result, error, reason)) {
             sc_doubt(eval, reason, sc_say_assume_unread_harmless);
             matters = TRUE;
         }

@@ -39,6 +39,11 @@ void sc_config_read_host_aliases(ScRecords *records, const char *path, char *tex
 {
     sc_list_add_once(records->arena, &records->paths, path);
     sc_records_cover(records, SC_REC_HOST_ALIASES, SC_COVERS_ALL);
+    if (!*text || sc_ends_inside_line(text))
+        sc_read_error_add(
+            records->arena, &records->read_errors,
+            (ScReadError){.kinds = SC_KIND(SC_REC_HOST_ALIASES), .file = sc_base_name(path)},
+            "the file %s", *text ? "ends inside a line, so it may be cut short" : "is empty");
     for (ScLine line = sc_lines_start(text); !records->overflowed && sc_lines_next(&line);) {
         text[line.text + line.length - text] = '\0';
         char *start = sc_config_skip_blanks(line.text);

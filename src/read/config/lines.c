@@ -283,15 +283,6 @@ static gboolean read_hash_line(OpenFile *in, char *text)
     return TRUE;
 }
 
-/* Whether anything but blanks follows the last newline. */
-static gboolean ends_inside_line(const char *text)
-{
-    const char *end = text + strlen(text);
-    while (end > text && (end[-1] == ' ' || end[-1] == '\t'))
-        end--;
-    return end > text && end[-1] != '\n' && end[-1] != '\r';
-}
-
 static void report_for_whole_file(const OpenFile *in, gint64 line, const char *message)
 {
     ScRecords *records = in->reader->records;
@@ -325,7 +316,7 @@ static void finish_file(OpenFile *in, gboolean lacks_newline)
 static gboolean read_open_file(OpenFile *in, char *text)
 {
     ScRecords *records = in->reader->records;
-    gboolean lacks_newline = ends_inside_line(text);
+    gboolean lacks_newline = sc_ends_inside_line(text);
     g_autoptr(GArray) blocks = g_array_new(FALSE, FALSE, sizeof(IfBlock));
     in->blocks = blocks;
     in->path = sc_strdup(records->arena, in->path);

@@ -153,3 +153,11 @@ void sc_cut_row(char *line, ScRow *row)
             row->cells[row->count] = cell;
     }
 }
+
+gboolean sc_ends_inside_line(const char *text)
+{
+    const char *end = text + strlen(text);
+    while (end > text && (end[-1] == ' ' || end[-1] == '\t'))
+        end--;
+    return end > text && end[-1] != '\n' && end[-1] != '\r';
+}

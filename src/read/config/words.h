@@ -14,6 +14,9 @@ const char *sc_section_marker(const char *line, const char *keyword);
 /* Cuts off the comment and trailing blanks, and returns the length that is left. */
 gsize sc_cut_comment(char *line);
 
+/* Whether anything but blanks follows the last newline of a file's text. */
+gboolean sc_ends_inside_line(const char *text);
+
 gboolean sc_is_keyword(const char *text);
 /* Returns `text`. */
 char *sc_to_upper(char *text);
