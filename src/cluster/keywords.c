@@ -62,3 +62,10 @@ const char *sc_keyword_nearest(ScArena *arena, guint place, const char *name)
     }
     return sc_text_nearest(name, (const char *const *)names.items);
 }
+
+const char *sc_keyword_setting_meant(const char *name)
+{
+    g_autofree char *upper = g_ascii_strup(name, -1);
+    gboolean is_real = sc_keyword_row(SC_PLACE_SETTING, upper)->class != SC_KEYWORD_UNKNOWN;
+    return is_real ? NULL : sc_setting_nearest(name);
+}

@@ -51,3 +51,5 @@ const ScKeywordRow *sc_keyword_row(guint place, const char *name);
 gboolean sc_keywords_listed(ScRecordKind kind);
 /* The keyword of `place` that `name` may be a misspelling of, or NULL. */
 const char *sc_keyword_nearest(ScArena *arena, guint place, const char *name);
+/* If `name`, in any case, is not a setting but is close to one that slotcalc uses, that one. */
+const char *sc_keyword_setting_meant(const char *name);

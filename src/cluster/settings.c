@@ -3,7 +3,6 @@
 
 #include "base/range.h"
 #include "base/text.h"
-#include "cluster/keywords.h"
 
 #include <string.h>
 
@@ -31,6 +30,8 @@ static const struct {
     {"MAX_PEND_SLOTS", COUNT},
     {"DEFAULT_USER_GROUP", TEXT},
     {"COMPUTE_UNIT_TYPES", TEXT},
+    {"ABS_RUNLIMIT", SWITCH},
+    {"DEFAULT_HOST_SPEC", TEXT},
     {"DEFAULT_APPLICATION", TEXT},
     {"DEFAULT_PROJECT", TEXT},
     {"DEFAULT_QUEUE", TEXT},
@@ -113,7 +114,5 @@ const char *sc_setting_nearest(const char *name)
     const char *names[G_N_ELEMENTS(known) + 1] = {NULL};
     for (gsize i = 0; i < G_N_ELEMENTS(known); i++)
         names[i] = known[i].name;
-    g_autofree char *upper = g_ascii_strup(name, -1);
-    gboolean is_real = sc_keyword_row(SC_PLACE_SETTING, upper)->class != SC_KEYWORD_UNKNOWN;
-    return is_real ? NULL : sc_text_nearest(name, names);
+    return sc_text_nearest(name, names);
 }

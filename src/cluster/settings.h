@@ -31,5 +31,5 @@ gboolean sc_settings_is_on(const ScSettings *settings, const char *name);
 
 /* If `value` is invalid for the setting, says what it should be, such as "Y or N". Else NULL. */
 const char *sc_setting_expected_value(const char *name, const char *value);
-/* If `name` looks like a misspelling of a setting that slotcalc uses, that setting. Else NULL. */
+/* The setting that slotcalc uses whose name is equal or close to `name`, or NULL. */
 const char *sc_setting_nearest(const char *name);

@@ -5,6 +5,7 @@
 #include "base/file.h"
 #include "base/text.h"
 #include "cluster/build/build.h"
+#include "cluster/keywords.h"
 #include "load/readers.h"
 #include "read/commands/parts.h"
 #include "read/config/config.h"
@@ -33,7 +34,7 @@ static gboolean add_setting(ScCluster *cluster, const char *assignment, GError *
     ScField field = {
         .key = g_strstrip(sc_strndup(cluster->arena, assignment, (gsize)(equals - assignment))),
         .value = g_strstrip(g_strdelimit(sc_strdup(cluster->arena, equals + 1), "\"", ' '))};
-    const char *meant = sc_setting_nearest(field.key);
+    const char *meant = sc_keyword_setting_meant(field.key);
     if (meant)
         return sc_fail(error, SC_FAILURE_USAGE, "--set: unrecognized setting %s; did you mean %s?",
                        field.key, meant);
