@@ -60,10 +60,18 @@ static void write_settings(ScPage *page, const ScHookSettings *settings)
 
 static const char *snapshot_age(ScArena *arena, const ScCluster *cluster)
 {
-    gint64 output_time = sc_cluster_state_at(cluster, 0)->host_output_time;
-    if (!output_time)
+    const ScClusterState *state = sc_cluster_state_at(cluster, 0);
+    gint64 now = g_get_real_time() / G_USEC_PER_SEC;
+    SC_EACH (const ScDataSource, source, state->sources) {
+        if (source->output && source->cut)
+            return sc_printf(arena, "%s is not whole, so it cannot make a finding certain",
+                             source->file);
+    }
+    if (!state->host_output_time)
         return "unknown, because no snapshot of the hosts has a time stamp";
-    gint64 age = MAX(g_get_real_time() / G_USEC_PER_SEC - output_time, 0);
+    if (sc_time_is_future(state->host_output_time, now))
+        return "its time is in the future, so it cannot make a finding certain";
+    gint64 age = MAX(now - state->host_output_time, 0);
     if (age > DAY)
         return sc_printf(arena, "%s, too old to make a finding certain",
                          sc_count_of(arena, age / DAY, "day"));
