@@ -40,6 +40,8 @@ void sc_host_set_unite(ScHostSet *set, const ScHostSet *other)
         set->maybe[i] |= other->maybe[i];
     }
     set->unlisted = MAX(set->unlisted, other->unlisted);
+    set->has_all |= other->has_all;
+    set->has_remote |= other->has_remote;
 }
 
 void sc_host_set_remove(ScHostSet *set, const ScHostSet *other)

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/range.h"
+#include "base/rules.h"
 #include "base/truth.h"
 #include "cluster/capacity.h"
 #include "cluster/week.h"
@@ -27,7 +28,13 @@ typedef struct {
     gboolean affinity_unset; /* its row in lsb.hosts has no value for AFFINITY */
     gboolean has_name;       /* it is a known host of the cluster, which lists can name */
     ScHostState state;
-    guint compute_unit; /* the smallest one that it is in, from 1; 0 for none */
+    guint compute_unit;    /* the smallest one that it is in, from 1; 0 for none */
+    gboolean has_cpu_list; /* AFFINITY leaves only some CPUs to jobs */
+    /* The unproven rule by which it got its row of lsb.hosts, or SC_RULE_NONE; and what the other
+     * reading of that rule gives. */
+    ScRule row_rule;
+    ScTruth other_affinity;
+    gint64 other_mxj;
 } ScHostSpec;
 
 typedef struct {
@@ -55,6 +62,8 @@ typedef struct {
     guint words;
     guint64 *sure, *maybe; /* a bit for each host; `maybe` includes `sure` */
     ScTruth unlisted;      /* the answer for SC_UNLISTED */
+    gboolean has_all;      /* it was made with the word "all" */
+    gboolean has_remote;   /* it was made with a name for hosts of another cluster */
 } ScHostSet;
 
 ScHostSet *sc_host_set_new(ScArena *arena, guint hosts);

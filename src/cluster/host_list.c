@@ -152,7 +152,10 @@ ScPatternStatus sc_host_list_add(const ScClusterState *state, ScHostSet *set, co
     const guint most_wildcards = 256;
     g_autofree char *name = bare_name(word);
     const ScHostSet *group = g_hash_table_lookup(state->host_groups, name);
-    if (strcmp(name, "none") == 0 || strchr(name, '@') || g_str_has_prefix(name, "allremote"))
+    gboolean is_remote = strchr(name, '@') || g_str_has_prefix(name, "allremote");
+    set->has_remote |= is_remote;
+    set->has_all |= g_ascii_strcasecmp(name, "all") == 0;
+    if (is_remote || strcmp(name, "none") == 0)
         return SC_PATTERN_OK;
     if (g_ascii_strcasecmp(name, "all") == 0 || strcmp(name, "others") == 0) {
         sc_host_set_fill(set, SC_YES);
@@ -172,4 +175,35 @@ ScPatternStatus sc_host_list_add(const ScClusterState *state, ScHostSet *set, co
         return status;
     }
     return SC_PATTERN_OK;
+}
+
+static gboolean marks_first_host(const char *word)
+{
+    return *word != '~' && strchr(word + 1, '!');
+}
+
+ScFirstHosts sc_host_list_first_hosts(ScArena *arena, const ScClusterState *state, ScList words)
+{
+    ScHostSet *marked = NULL;
+    SC_EACH (const char, word, words) {
+        if (!marks_first_host(word))
+            continue;
+        gboolean known = TRUE;
+        marked = marked ? marked : sc_host_set_new(arena, state->host_count);
+        sc_host_list_add(state, marked, word, &known);
+        if (!known || marked->has_remote)
+            sc_host_set_fill(marked, SC_MAYBE);
+    }
+    if (!marked)
+        return (ScFirstHosts){0};
+    ScHostSet *plain = sc_host_set_new(arena, state->host_count);
+    SC_EACH (const char, word, words) {
+        g_autofree char *name = bare_name(word);
+        if (!marks_first_host(word) && *word != '~' && strcmp(name, "others") != 0)
+            sc_host_list_add(state, plain, word, &(gboolean){TRUE});
+    }
+    ScHostSet *only_marked = sc_host_set_new(arena, state->host_count);
+    sc_host_set_unite(only_marked, marked);
+    sc_host_set_remove(only_marked, plain);
+    return (ScFirstHosts){marked, only_marked};
 }

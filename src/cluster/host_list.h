@@ -15,3 +15,5 @@ ScPatternStatus sc_host_pattern_expand(const char *pattern, ScNameVisitor *visit
 /* Adds what one word stands for to `set`. `*known` is cleared if it names nothing that is known. */
 ScPatternStatus sc_host_list_add(const ScClusterState *state, ScHostSet *set, const char *word,
                                  gboolean *known);
+/* The hosts that the `words` of a list mark with "!". */
+ScFirstHosts sc_host_list_first_hosts(ScArena *arena, const ScClusterState *state, ScList words);

@@ -51,7 +51,7 @@ static ScLikeness compare(const ScConsumer *section, const ScConsumer *old, gboo
 ScLikeness sc_limit_likeness(const ScLimit *section, const ScLimit *old)
 {
     if (section->style != SC_STYLE_SECTION || !sc_limit_is_older_style(old) ||
-        section->limited != old->limited)
+        old->style == SC_STYLE_SLOT_POOL || section->limited != old->limited)
         return SC_DIFFERENT;
     gboolean shared_by_group = !old->consumers[SC_BY_USER].each;
     ScLikeness likeness =

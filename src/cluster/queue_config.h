@@ -10,6 +10,15 @@ typedef struct {
     ScAmount min, max;
 } ScReservationRange;
 
+/* The hosts that a list marks with "!". A job gets one of them as its first host. */
+typedef struct {
+    const ScHostSet *marked;      /* NULL if the list marks none */
+    const ScHostSet *only_marked; /* those of them that it does not also name without the mark */
+} ScFirstHosts;
+
+/* The values of INTERACTIVE: YES, NO and ONLY. */
+typedef enum { SC_TAKES_ANY_JOB, SC_TAKES_ONLY_BATCH, SC_TAKES_ONLY_INTERACTIVE } ScInteractive;
+
 /* A queue or an application profile. A location is NULL if its keyword is not set. */
 typedef struct {
     const char *kind, *name, *location; /* `kind` is "queue" or "application" */
@@ -26,15 +35,24 @@ typedef struct {
     ScAmount memory_limit;
     const char *memory_location;
     gint64 run_minutes;
-    gboolean run_scaled; /* RUNLIMIT names a host or model, so it depends on CPU speed */
+    const char *run_host;  /* the host or model that RUNLIMIT names, or NULL */
+    gboolean run_absolute; /* of an application: ABS_RUNLIMIT=Y */
     const char *run_location;
 
     /* Of queues only */
     ScList users, administrators, fairshare_users; /* names; the last are those in FAIRSHARE */
     const char *users_location, *shares_location;
     const ScHostSet *hosts;
+    ScFirstHosts first_hosts;
     const char *hosts_location;
-    gint64 host_limit; /* HOSTLIMIT_PER_JOB */
+    const char *default_host; /* DEFAULT_HOST_SPEC, or NULL */
+    ScInteractive interactive;
+    const char *interactive_location;
+    const char *slot_pool; /* SLOT_POOL, or NULL */
+    gint64 pool_slots;     /* the MAX_SLOTS_IN_POOL that this queue states */
+    const char *pool_slots_location;
+    ScList cloud_resources; /* the words of RC_HOSTS */
+    gint64 host_limit;      /* HOSTLIMIT_PER_JOB */
     const char *host_limit_location;
     ScList reservation_ranges; /* ScReservationRange */
     const char *reservation_location;

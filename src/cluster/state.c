@@ -1,6 +1,7 @@
 /* Looks up hosts, queues and compute units in a state. */
 #include "cluster/state.h"
 
+#include <math.h>
 #include <string.h>
 
 guint sc_state_host(const ScClusterState *state, const char *name)
@@ -13,6 +14,14 @@ guint sc_state_host(const ScClusterState *state, const char *name)
     if (!found)
         found = g_hash_table_lookup(dot ? state->host_index : state->short_host_index, key);
     return found ? GPOINTER_TO_UINT(found) - 1 : SC_UNLISTED;
+}
+
+ScInterval sc_state_cpu_factor(const ScClusterState *state, const char *model, double own)
+{
+    if (own > 0)
+        return (ScInterval){own, own};
+    const ScInterval *of_model = model ? g_hash_table_lookup(state->model_factors, model) : NULL;
+    return of_model ? *of_model : (ScInterval){0, INFINITY};
 }
 
 const ScQueueConfig *sc_queue_config_find(ScList configs, const char *name)

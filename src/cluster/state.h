@@ -14,6 +14,15 @@ typedef struct {
     guint parent; /* the unit that contains it, from 1; 0 for none */
 } ScComputeUnit;
 
+/* A HostPartition of lsb.hosts, or a GuaranteedResourcePool of lsb.resources. */
+typedef struct {
+    const char *name, *location;
+    const ScHostSet *hosts;
+    ScList users;         /* of a partition: the names that have a share; empty for everyone */
+    const ScExpr *select; /* of a pool: its RES_SELECT, or NULL */
+    const char *resource; /* of a pool of a shared resource: its name; otherwise NULL */
+} ScHostPool;
+
 /* A consumer is what a limit applies to: users, queues, projects and so on. */
 typedef enum {
     SC_BY_USER,
@@ -115,6 +124,9 @@ typedef struct ScClusterState {
     ScList compute_unit_types; /* strings, the smallest type first */
     guint default_compute_unit_type;
     gboolean compute_units_unknown; /* it is not fully known which hosts are in which unit */
+    ScList host_partitions, guaranteed_pools; /* ScHostPool */
+    ScInterval cpu_factors;    /* of all hosts, clients included; open if one is not known */
+    GHashTable *model_factors; /* from the name of a host model to its ScInterval */
 
     GHashTable *resources;                    /* name to ScResource */
     ScList queues, applications;              /* ScQueueConfig */
@@ -143,6 +155,9 @@ typedef struct ScClusterState {
 
 /* The index of a host, or SC_UNLISTED. Letter case and a missing domain do not matter. */
 guint sc_state_host(const ScClusterState *state, const char *name);
+
+/* The CPU factor of a host whose `model` may be NULL, and whose `own` factor is 0 if not known. */
+ScInterval sc_state_cpu_factor(const ScClusterState *state, const char *model, double own);
 
 /* The queue or application with this name, or with a truncated form of it; or NULL. */
 const ScQueueConfig *sc_queue_config_find(ScList configs, const char *name);

@@ -18,6 +18,8 @@ typedef struct {
     const ScContext *context;
     ScReadings readings;
     gboolean verdict_only; /* the sizes on the cluster's hosts and the grant are not wanted */
+    gboolean
+        was_interactive; /* the request varies a job that is interactive, but does not say so */
 } ScInput;
 
 typedef struct {
@@ -33,6 +35,9 @@ typedef struct {
     const ScQueueConfig *queue, *application; /* NULL when not known */
     const ScHostSet *chosen_hosts;            /* of -m or -hostfile */
     const ScUser *user;                       /* the context's, or the one that -user names */
+    const ScHostSet *queue_hosts;             /* the queue's, unless -m lets the job leave them */
+    ScFirstHosts first_hosts;                 /* of -m, or else of the queue */
+    ScList caveats;                           /* ScStatement: for the result, if the job can run */
     ScMembership certain_groups;              /* names absent from lsb.users count as users */
     ScMembership possible_groups;             /* such names may be the user's UNIX groups */
     ScList caps;                              /* ScCap: the limits that apply to the job */

@@ -2,7 +2,10 @@
 
 #include "eval/hosts/availability.h"
 #include "eval/hosts/explain.h"
+#include "eval/hosts/first_host.h"
 #include "eval/hosts/hardware.h"
+#include "eval/hosts/pools.h"
+#include "eval/hosts/remote.h"
 #include "eval/limits/limits.h"
 #include "eval/settings.h"
 #include "solver/solve.h"
@@ -117,14 +120,28 @@ static void place_now(const ScProblemBuild *build, ScPlan *plan, ScList caps, co
     plan->grant = sc_solve_most_slots(eval->arena, &now);
 }
 
-void sc_place_plan(ScEvaluation *eval, ScPlan *plan, ScList caps)
+/* Records what the plan's reasons assume about hosts of which too little is known. */
+static void doubt_hosts(const ScProblemBuild *build, ScPlan *plan)
 {
-    plan->own_least_slots = plan->size.slots.min;
-    const ScProblemBuild *on_hosts =
-        sc_build_problem(eval, plan,
-                         sc_reasons_have(plan->reasons, SC_CODE_CONTRADICTION)
-                             ? sc_unknown_candidates(eval, plan)
-                             : sc_find_candidates(eval, plan, caps));
+    ScEvaluation *eval = build->eval;
+    SC_EACH (ScReason, reason, plan->reasons) {
+        if (reason->grounds.needs_host_list && build->left_out)
+            sc_result_doubt_reason(
+                eval->result, reason,
+                SC_SAY(eval->arena, sc_say_assume_down_hosts_no_help, .count = build->left_out));
+        /* JL/U comes from a host's row in lsb.hosts, and is not changed by another reading. */
+        if (g_strcmp0(reason->limit, "JL/U") != 0 && reason->code != SC_CODE_LIMITS_TOGETHER)
+            continue;
+        SC_EACH (const ScCandidate, candidate, build->usable) {
+            if (candidate->spec->row_rule && candidate->spec->row_rule != SC_RULE_ROW_UNLIMITED)
+                sc_reason_uses(reason, candidate->spec->row_rule);
+        }
+    }
+}
+
+static void place_on(ScEvaluation *eval, ScPlan *plan, ScList caps, ScCandidates candidates)
+{
+    const ScProblemBuild *on_hosts = sc_build_problem(eval, plan, candidates);
     const ScProblemBuild *build = on_hosts;
     /* When the sizes are not wanted, too few hosts are found by place_now instead. */
     gboolean measured =
@@ -140,14 +157,58 @@ void sc_place_plan(ScEvaluation *eval, ScPlan *plan, ScList caps)
         set_size(build, plan, &ranges);
     }
     ScProblem idle = sc_check_limits(build, plan, caps);
-    SC_EACH (ScReason, reason, plan->reasons) {
-        if (reason->grounds.needs_host_list && on_hosts->left_out)
-            sc_result_doubt_reason(
-                eval->result, reason,
-                SC_SAY(eval->arena, sc_say_assume_down_hosts_no_help, .count = on_hosts->left_out));
+    if (!plan->reasons.length && ranges.feasible) {
+        ScReason *no_first_host = sc_require_first_host(build, &idle);
+        if (!no_first_host) {
+            sc_note_unknown_hosts(build);
+            sc_note_kept_hosts(build, &idle);
+            place_now(build, plan, caps, &idle);
+        } else if (!sc_reasons_have(eval->result->reasons, SC_CODE_QUEUE_HOSTS)) {
+            sc_list_add(eval->arena, &plan->reasons, no_first_host);
+        }
     }
-    if (plan->reasons.length || !ranges.feasible)
-        return;
-    sc_note_unknown_hosts(build);
-    place_now(build, plan, caps, &idle);
+    doubt_hosts(on_hosts, plan);
+}
+
+static gboolean lacks_hosts(const ScPlan *plan)
+{
+    SC_EACH (const ScReason, reason, plan->reasons) {
+        if (reason->effect == SC_NEVER && reason->grounds.needs_host_list)
+            return TRUE;
+    }
+    return FALSE;
+}
+
+/* Places `plan` again, on hosts of which nothing is known. `unplaced` is how it was before. */
+static void place_on_remote_hosts(ScEvaluation *eval, ScPlan *plan, const ScPlan *unplaced,
+                                  ScList caps)
+{
+    *plan = *unplaced;
+    place_on(eval, plan, caps, sc_unknown_candidates(eval, plan));
+    if (!sc_verdict_blocks(sc_reasons_verdict(plan->reasons)))
+        sc_add_reason(
+            eval, &plan->reasons, SC_WAITS, SC_CODE_REMOTE_HOSTS,
+            SC_SAY(eval->arena, sc_say_waits_for_remote_hosts, .queue = eval->queue->name));
+}
+
+static ScPlan copy_of(ScArena *arena, const ScPlan *plan)
+{
+    ScPlan copy = *plan;
+    copy.terms = copy.reasons = (ScList){0};
+    SC_EACH (const ScTermPlan, term, plan->terms)
+        sc_list_add(arena, &copy.terms, SC_COPY(arena, ScTermPlan, term));
+    sc_list_extend(arena, &copy.reasons, plan->reasons);
+    return copy;
+}
+
+void sc_place_plan(ScEvaluation *eval, ScPlan *plan, ScList caps)
+{
+    plan->own_least_slots = plan->size.slots.min;
+    ScPlan unplaced = copy_of(eval->arena, plan);
+    place_on(eval, plan, caps,
+             sc_reasons_have(plan->reasons, SC_CODE_CONTRADICTION)
+                 ? sc_unknown_candidates(eval, plan)
+                 : sc_find_candidates(eval, plan, caps));
+    if (lacks_hosts(plan) && sc_asks_for_remote_hosts(eval, plan))
+        place_on_remote_hosts(eval, plan, &unplaced, caps);
 }

@@ -54,9 +54,8 @@ typedef struct SlotcalcRequest {
     ScArray array;
     ScQuantity *memory_limit; /* -M */
     gboolean hard_memory_limit;
-    gint64 run_minutes;  /* -W; 0 when absent */
-    gboolean run_scaled; /* -W names a host or model to scale by */
-    gint64 gpus;         /* -gpu; 0 when absent */
+    gint64 run_minutes; /* -W; 0 when absent */
+    gint64 gpus;        /* -gpu; 0 when absent */
     ScMethod gpu_method;
     const ScOption *unevaluated;
 } ScRequest;

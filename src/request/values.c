@@ -109,7 +109,6 @@ void sc_read_run_limit(ScRequest *request, const ScSource *value, GError **error
     if (sc_minutes_parse(time, &minutes)) {
         if (strcmp(value->option, "-W") == 0) {
             request->run_minutes = minutes;
-            request->run_scaled = value->text[length] == '/';
         }
         return;
     }

@@ -168,7 +168,8 @@ static const char *write_allows(const Writer *writer)
     const char *owner = cap->limit->owner;
     if (cap->limit->from_pending_reason && !subject)
         owner = "the limit that LSF names";
-    else if (cap->limit->consumers[SC_BY_QUEUE].names.length && cap->names[SC_BY_QUEUE])
+    else if (cap->limit->style != SC_STYLE_SLOT_POOL &&
+             cap->limit->consumers[SC_BY_QUEUE].names.length && cap->names[SC_BY_QUEUE])
         owner = sc_printf(writer->arena, "%s %s", noun(writer, "queue"), cap->names[SC_BY_QUEUE]);
     if (!subject)
         return sc_printf(writer->arena, "%s allows", owner ? owner : "the cluster");

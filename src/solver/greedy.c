@@ -16,6 +16,7 @@ typedef struct {
     ScClassAllocation allocation;
     double price; /* slots per task */
     guint compute_unit;
+    gboolean can_be_first;
     gint64 room; /* tasks of the current term that one host can take */
 } Group;
 
@@ -84,6 +85,8 @@ static int by_preference(const void *a, const void *b)
     const Group *y = b;
     if (x->compute_unit != y->compute_unit)
         return x->compute_unit < y->compute_unit ? -1 : 1;
+    if (x->can_be_first != y->can_be_first)
+        return x->can_be_first ? -1 : 1;
     if (x->price != y->price)
         return x->price < y->price ? -1 : 1;
     return (x->room < y->room) - (x->room > y->room);
@@ -98,6 +101,7 @@ static void sort_groups(Attempt *attempt)
         double cost = added_cost(attempt, &group->allocation, group->room, &slots);
         group->price = group->room ? cost / (double)group->room : INFINITY;
         group->compute_unit = fit_of(attempt, &group->allocation)->compute_unit;
+        group->can_be_first = fit_of(attempt, &group->allocation)->can_be_first;
     }
     g_array_sort(attempt->groups, by_preference);
 }

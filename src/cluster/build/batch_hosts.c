@@ -12,13 +12,15 @@ typedef struct {
     const ScField *slots, *user_slots;
     gint64 mxj;
     ScTruth affinity;
-    gboolean affinity_unset;
+    gboolean affinity_unset, has_cpu_list;
+    gboolean names_many; /* its name is a pattern or a host group */
     const ScWeek *window;
 } Row;
 
 /* What has been found for one host so far. */
 typedef struct {
     const Row *row;
+    const Row *rival; /* the largest of the other rows that match it, apart from "default" */
     gboolean has_status, has_max, has_user_limit; /* each is taken from one row of bhosts only */
 } Found;
 
@@ -44,14 +46,31 @@ static Row *read_row(ScBuilder *builder, const ScRecord *record)
     const char *affinity = sc_entry_text(&row->entry, "AFFINITY");
     row->affinity = affinity && g_ascii_toupper(*affinity) != 'N' ? SC_YES : SC_NO;
     row->affinity_unset = !affinity;
+    row->has_cpu_list = affinity && g_ascii_toupper(*affinity) == 'C';
+    const char *name = sc_entry_text(&row->entry, "HOST_NAME");
+    row->names_many =
+        name && (strpbrk(name, "*[") || g_hash_table_contains(builder->state->host_groups, name));
     row->window = sc_entry_windows(&row->entry, sc_entry_field(&row->entry, "DISPATCH_WINDOW"));
     return row;
 }
 
+static gboolean rows_agree(const Row *a, const Row *b)
+{
+    return a->mxj == b->mxj && a->affinity == b->affinity &&
+           g_strcmp0(sc_entry_text(&a->entry, "JL/U"), sc_entry_text(&b->entry, "JL/U")) == 0;
+}
+
 static void give_row(Batch *batch, guint host)
 {
-    if (host != SC_UNLISTED && !batch->hosts[host].row)
-        batch->hosts[host].row = batch->current;
+    if (host == SC_UNLISTED)
+        return;
+    Found *found = &batch->hosts[host];
+    const Row *row = batch->current;
+    if (!found->row)
+        found->row = row;
+    else if (row != batch->fallback && !rows_agree(row, found->row) &&
+             (!found->rival || row->mxj > found->rival->mxj))
+        found->rival = row;
 }
 
 static void give_row_by_name(const char *name, void *data)
@@ -121,6 +140,19 @@ static void add_user_limit(Batch *batch, guint host, const ScEntry *entry, const
     sc_host_set_add(set, host, SC_YES);
 }
 
+/* Records what the host would get if it had its row by another reading of the rules. */
+static void note_other_row(Batch *batch, guint host)
+{
+    const Found *found = &batch->hosts[host];
+    const Row *other = found->rival ? found->rival : batch->fallback;
+    if (!other || !(found->rival || found->row->names_many) || rows_agree(found->row, other))
+        return;
+    ScHostSpec *spec = &batch->builder->specs[host];
+    spec->row_rule = found->rival ? SC_RULE_ROW_PRECEDENCE : SC_RULE_ROW_PATTERNS;
+    spec->other_mxj = other->mxj;
+    spec->other_affinity = other->affinity;
+}
+
 static void apply_rows(Batch *batch, ScList rows)
 {
     ScBuilder *builder = batch->builder;
@@ -145,10 +177,15 @@ static void apply_rows(Batch *batch, ScList rows)
             spec->mxj = row->mxj;
             spec->affinity = row->affinity;
             spec->affinity_unset = row->affinity_unset;
+            spec->has_cpu_list = row->has_cpu_list;
             spec->window = row->window;
+            note_other_row(batch, host);
         } else if (builder->state->coverage[SC_REC_BATCH_HOST] == SC_COVERS_ALL) {
             /* A host that is missing from the Host section runs no batch jobs. */
             spec->mxj = rows.length ? 0 : SC_OPEN;
+            spec->row_rule = rows.length ? SC_RULE_ROW_MISSING : SC_RULE_ROW_UNLIMITED;
+            spec->other_mxj = rows.length ? SC_OPEN : SC_MXJ_CPUS;
+            spec->other_affinity = spec->affinity;
         }
     }
 }
@@ -195,6 +232,8 @@ static void apply_saved_slots(Batch *batch, const ScEntry *entry, guint host)
             field);
     if (!configured || beats_configuration(builder, entry->record))
         spec->mxj = slots;
+    if (spec->row_rule)
+        spec->other_mxj = slots;
 }
 
 static void apply_saved_state(Batch *batch, const ScHostRow *saved)

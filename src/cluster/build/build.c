@@ -12,10 +12,11 @@ static ScClusterState *build_state(ScCluster *cluster, int minute, gboolean trus
                                    GError **error)
 {
     static void (*const steps[])(ScBuilder *) = {
-        sc_build_settings,    sc_build_hosts,       sc_build_host_specs, sc_build_host_groups,
-        sc_build_batch_hosts, sc_build_resources,   sc_build_users,      sc_build_queues,
-        sc_build_limits,      sc_build_keywords,    sc_build_usage,      sc_build_sources,
-        sc_fold_limits,       sc_build_limit_index, sc_build_alike_hosts};
+        sc_build_settings,    sc_build_hosts,       sc_build_host_specs,  sc_build_host_groups,
+        sc_build_host_pools,  sc_build_cpu_factors, sc_build_batch_hosts, sc_build_resources,
+        sc_build_users,       sc_build_queues,      sc_build_slot_pools,  sc_build_limits,
+        sc_build_keywords,    sc_build_usage,       sc_build_sources,     sc_fold_limits,
+        sc_build_limit_index, sc_build_alike_hosts};
     ScClusterState *state = SC_NEW(cluster->arena, ScClusterState);
     state->coverage = cluster->records.coverage;
     SC_EACH (const ScReadError, read_error, cluster->records.read_errors)

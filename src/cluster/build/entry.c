@@ -201,3 +201,23 @@ const ScHostSet *sc_entry_hosts(const ScEntry *entry, const ScField *field)
     }
     return set;
 }
+
+ScList sc_field_share_holders(ScBuilder *builder, const ScField *field)
+{
+    ScList names = {0};
+    const char *text = sc_field_is_set(field) ? field->value : "";
+    for (const char *at = strchr(text, '['); at; at = strchr(at + 1, '[')) {
+        const char *name = at + 1 + strspn(at + 1, SC_BLANKS);
+        gsize length = strcspn(name, ",[]" SC_BLANKS);
+        if (length)
+            sc_list_add(builder->arena, &names, sc_strndup(builder->arena, name, length));
+    }
+    gboolean everyone = sc_list_has_string(names, "default") || sc_list_has_string(names, "others");
+    return everyone ? (ScList){0} : names;
+}
+
+gboolean sc_entry_is_client(const ScEntry *entry)
+{
+    const char *server = sc_entry_text(entry, "SERVER");
+    return server && (strcmp(server, "0") == 0 || g_ascii_strcasecmp(server, "no") == 0);
+}

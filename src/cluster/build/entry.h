@@ -34,6 +34,9 @@ gboolean sc_entry_redefines(const ScEntry *entry, const ScRecord *earlier, const
  * returns FALSE and the build fails. */
 gboolean sc_entry_may_expand(const ScEntry *entry, const char *pattern);
 
+/* Whether a row of lsf.cluster or lshosts is of a host that runs no jobs. */
+gboolean sc_entry_is_client(const ScEntry *entry);
+
 const char *sc_field_location(ScBuilder *builder, const ScField *field);
 
 /* In the rest, `field` may be NULL or not set. The result is then FALSE, NULL or empty. */
@@ -45,3 +48,5 @@ const ScWeek *sc_entry_windows(const ScEntry *entry, const ScField *field);
 ScHostSet *sc_entry_new_host_set(const ScEntry *entry, const ScField *field);
 /* For the hosts of a queue or a limit; NULL means all. The set is added to `used_sets`. */
 const ScHostSet *sc_entry_hosts(const ScEntry *entry, const ScField *field);
+/* The names in a list of [name, shares]. Empty if everyone has a share. */
+ScList sc_field_share_holders(ScBuilder *builder, const ScField *field);

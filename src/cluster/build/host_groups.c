@@ -97,6 +97,8 @@ static void link_unit(ScBuilder *builder, guint number)
         guint *link = &builder->specs[host].compute_unit;
         while (*link && ((ScComputeUnit *)state->compute_units.items[*link - 1])->type < unit->type)
             link = &((ScComputeUnit *)state->compute_units.items[*link - 1])->parent;
+        /* If a host is in two units of one type, it is not known which one LSF takes. */
+        state->compute_units_unknown |= *link && *link != number;
         *link = *link ? *link : number;
     }
 }
@@ -131,7 +133,8 @@ void sc_build_host_groups(ScBuilder *builder)
     const ScList *list = builder->records->by_kind;
     builder->state->host_groups_known =
         builder->state->coverage[SC_REC_HOST_GROUP] == SC_COVERS_ALL &&
-        (list[SC_REC_HOST_GROUP].length || list[SC_REC_BATCH_HOST].length);
+        (list[SC_REC_HOST_GROUP].length || list[SC_REC_HOST_PARTITION].length ||
+         list[SC_REC_BATCH_HOST].length);
     g_autoptr(GHashTable) groups = g_hash_table_new(g_str_hash, g_str_equal);
     ScList in_order = {0};
     collect_groups(builder, SC_REC_HOST_GROUP, groups, &in_order);

@@ -105,3 +105,67 @@ void sc_build_host_specs(ScBuilder *builder)
         describe(&(ScEntry){builder, SC_REC_HOST_SIZE, row->record, NULL},
                  &builder->specs[row->host]);
 }
+
+static void widen(ScInterval *range, ScInterval other)
+{
+    *range = (ScInterval){MIN(range->min, other.min), MAX(range->max, other.max)};
+}
+
+static void put_factor(ScBuilder *builder, const char *model, double factor)
+{
+    if (!model || factor <= 0)
+        return;
+    ScInterval *known = g_hash_table_lookup(builder->state->model_factors, model);
+    if (known)
+        widen(known, (ScInterval){factor, factor});
+    else
+        g_hash_table_insert(builder->state->model_factors, (char *)model,
+                            SC_MAKE(builder->arena, ScInterval, factor, factor));
+}
+
+static void put_model_factors(ScBuilder *builder)
+{
+    ScList records = sc_builder_records(builder, SC_REC_HOST_MODEL);
+    SC_EACH (const ScRecord, record, records) {
+        ScEntry entry = {builder, SC_REC_HOST_MODEL, record, NULL};
+        double factor = 0;
+        if (sc_entry_number(&entry, sc_entry_field(&entry, "CPUFACTOR"), &factor))
+            put_factor(builder, sc_entry_text(&entry, "MODELNAME"), factor);
+    }
+}
+
+static void add_factor(ScBuilder *builder, const char *model, double factor)
+{
+    put_factor(builder, model, factor);
+    widen(&builder->state->cpu_factors, sc_state_cpu_factor(builder->state, model, factor));
+}
+
+static void add_client_factors(ScBuilder *builder, ScRecordKind kind)
+{
+    ScList records = sc_builder_records(builder, kind);
+    SC_EACH (const ScRecord, record, records) {
+        ScEntry entry = {builder, kind, record, NULL};
+        double factor = 0;
+        if (!sc_entry_is_client(&entry))
+            continue;
+        sc_entry_number(&entry, sc_entry_field(&entry, "CPUF"), &factor);
+        add_factor(builder, sc_entry_text(&entry, "MODEL"), factor);
+    }
+}
+
+/* LSF scales run limits by these. Clients count too, because a job may be submitted from one. */
+void sc_build_cpu_factors(ScBuilder *builder)
+{
+    ScClusterState *state = builder->state;
+    state->model_factors = sc_text_table(builder->arena);
+    put_model_factors(builder);
+    state->cpu_factors =
+        state->hosts_listed ? (ScInterval){INFINITY, 0} : (ScInterval){0, INFINITY};
+    for (guint host = 0; host < state->host_count; host++) {
+        const ScHostSpec *spec = &builder->specs[host];
+        if (!host || spec->cpuf != spec[-1].cpuf || g_strcmp0(spec->model, spec[-1].model) != 0)
+            add_factor(builder, spec->model, spec->cpuf);
+    }
+    gboolean listed = state->coverage[SC_REC_HOST_SIZE] >= SC_COVERS_PROBABLY_ALL;
+    add_client_factors(builder, listed ? SC_REC_HOST_SIZE : SC_REC_CLUSTER_HOST);
+}

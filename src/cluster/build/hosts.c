@@ -11,7 +11,55 @@ typedef struct {
     GHashTable *clients;   /* names of hosts that run no jobs */
     GHashTable *not_hosts; /* names of groups, types and models */
     GHashTable *unmatched; /* from a truncated name to the hosts it may still stand for */
+    GHashTable *aliases;   /* from each upper-case name of a host to the ScList of all of them */
+    ScList *names;         /* the list that is being filled */
 } HostList;
+
+static void add_alias(const char *name, void *data)
+{
+    HostList *list = data;
+    ScArena *arena = list->builder->arena;
+    char *key = sc_arena_own(arena, g_ascii_strup(name, -1), g_free);
+    if (g_hash_table_contains(list->aliases, key))
+        return;
+    sc_list_add(list->builder->scratch, list->names, key);
+    g_hash_table_insert(list->aliases, key, list->names);
+}
+
+/* A host with several addresses has several lines, all with the same official name. */
+static void collect_aliases(HostList *list)
+{
+    ScBuilder *builder = list->builder;
+    ScList records = sc_builder_records(builder, SC_REC_HOST_ALIASES);
+    SC_EACH (const ScRecord, record, records) {
+        ScEntry entry = {builder, SC_REC_HOST_ALIASES, record, NULL};
+        const char *official = sc_entry_required(&entry, "HOST_NAME");
+        if (!official)
+            continue;
+        g_autofree char *key = g_ascii_strup(official, -1);
+        ScList *known = g_hash_table_lookup(list->aliases, key);
+        list->names = known ? known : SC_NEW(builder->scratch, ScList);
+        add_alias(official, list);
+        const ScField *field = sc_entry_field(&entry, "ALIASES");
+        ScList words = sc_field_words(builder, field);
+        SC_EACH (const char, word, words) {
+            if (sc_entry_may_expand(&entry, word) &&
+                sc_host_pattern_expand(word, add_alias, list) != SC_PATTERN_OK)
+                sc_entry_bad_value(&entry, field, "names, or patterns such as n[01-16]");
+        }
+    }
+}
+
+/* Lets the newest host be found by each of its other names. */
+static void index_aliases(HostList *list, const char *key)
+{
+    GHashTable *index = list->builder->state->host_index;
+    const ScList *names = g_hash_table_lookup(list->aliases, key);
+    for (guint i = 0; names && i < names->length; i++) {
+        if (!g_hash_table_contains(index, names->items[i]))
+            g_hash_table_insert(index, names->items[i], GUINT_TO_POINTER(list->hosts->len));
+    }
+}
 
 static guint add_host(HostList *list, const char *name, gboolean cut)
 {
@@ -34,6 +82,8 @@ static guint add_host(HostList *list, const char *name, gboolean cut)
     if (strchr(key, '.'))
         g_hash_table_insert(state->short_host_index, sc_strndup(arena, key, strcspn(key, ".")),
                             GUINT_TO_POINTER(list->hosts->len));
+    if (!cut)
+        index_aliases(list, key);
     state->has_truncated_names |= cut;
     return list->hosts->len - 1;
 }
@@ -47,19 +97,13 @@ static void add_if_new(const char *name, void *data)
         add_host(list, name, FALSE);
 }
 
-static gboolean is_client(const ScEntry *entry)
-{
-    const char *server = sc_entry_text(entry, "SERVER");
-    return server && (strcmp(server, "0") == 0 || g_ascii_strcasecmp(server, "no") == 0);
-}
-
 static void add_hosts_of(HostList *list, ScRecordKind kind, const char *key)
 {
     ScList records = sc_builder_records(list->builder, kind);
     SC_EACH (const ScRecord, record, records) {
         ScEntry entry = {list->builder, kind, record, NULL};
         const char *name = sc_entry_required(&entry, key);
-        if (name && is_client(&entry))
+        if (name && sc_entry_is_client(&entry))
             g_hash_table_add(list->clients, (char *)name);
         else if (name && !record->name_truncated && !strchr(name, '*') &&
                  g_ascii_strcasecmp(name, "default") != 0 && sc_entry_may_expand(&entry, name) &&
@@ -104,7 +148,7 @@ static void match_rows(HostList *list, ScRecordKind kind)
         if (!previous || previous->file != record->file || record->line - previous->line > 1)
             g_hash_table_remove_all(list->unmatched);
         previous = record;
-        if (!name || is_client(&entry) || g_hash_table_contains(list->not_hosts, name))
+        if (!name || sc_entry_is_client(&entry) || g_hash_table_contains(list->not_hosts, name))
             continue;
         ScHostRow row = {record, record->name_truncated
                                      ? host_of_cut_row(list, name)
@@ -151,6 +195,17 @@ static void add_batch_hosts(HostList *list)
             "the names in lsb.hosts are hosts, not host types or models";
 }
 
+/* lshosts shows "Dyn" for a host that has joined by itself. */
+static gboolean has_dynamic_hosts(ScBuilder *builder)
+{
+    SC_EACH (const ScHostRow, row, builder->size_rows) {
+        const ScField *server = sc_record_field(row->record, "SERVER", builder->minute);
+        if (server && g_ascii_strcasecmp(server->value, "Dyn") == 0)
+            return TRUE;
+    }
+    return sc_settings_get(&builder->state->settings, "LSF_DYNAMIC_HOST_WAIT_TIME") != NULL;
+}
+
 static void add_real_hosts(HostList *list)
 {
     ScBuilder *builder = list->builder;
@@ -161,6 +216,7 @@ static void add_real_hosts(HostList *list)
     collect_names(builder, SC_REC_COMPUTE_UNIT, "NAME", list->not_hosts);
     collect_names(builder, SC_REC_HOST_TYPE, "TYPENAME", list->not_hosts);
     collect_names(builder, SC_REC_HOST_MODEL, "MODELNAME", list->not_hosts);
+    collect_aliases(list);
     add_hosts_of(list, SC_REC_CLUSTER_HOST, "HOSTNAME");
     add_hosts_of(list, SC_REC_HOST_SIZE, "HOST_NAME");
     add_hosts_of(list, SC_REC_HOST_STATE, "HOST_NAME");
@@ -169,8 +225,7 @@ static void add_real_hosts(HostList *list)
     state->hosts_listed = output_lists || coverage[SC_REC_CLUSTER_HOST] == SC_COVERS_ALL;
     if (!state->hosts_listed)
         add_batch_hosts(list);
-    else if (!output_lists && sc_settings_get(&state->settings, "LSF_DYNAMIC_HOST_WAIT_TIME"))
-        state->host_list_assumption = "no dynamic host has joined those in lsf.cluster";
+
     if (!state->hosts_listed && !builder->records->by_kind[SC_REC_BATCH_HOST].length &&
         MAX(coverage[SC_REC_HOST_SIZE], coverage[SC_REC_HOST_STATE]) == SC_COVERS_PERHAPS_ALL) {
         state->hosts_listed = TRUE;
@@ -178,6 +233,10 @@ static void add_real_hosts(HostList *list)
     }
     match_rows(list, SC_REC_HOST_SIZE);
     match_rows(list, SC_REC_HOST_STATE);
+    state->dynamic_hosts = has_dynamic_hosts(builder);
+    if (state->dynamic_hosts)
+        state->host_list_assumption =
+            "no dynamic host that would help joins the cluster (LSF_DYNAMIC_HOST_WAIT_TIME)";
 }
 
 static void add_option_hosts(HostList *list)
@@ -200,8 +259,12 @@ void sc_build_hosts(ScBuilder *builder)
     state->short_host_index = sc_text_table(builder->arena);
     g_autoptr(GHashTable) unmatched =
         g_hash_table_new_full(g_str_hash, g_str_equal, NULL, (GDestroyNotify)g_array_unref);
-    HostList list = {builder, g_array_new(FALSE, FALSE, sizeof(ScHost)),
-                     sc_text_table(builder->scratch), sc_text_table(builder->scratch), unmatched};
+    HostList list = {builder,
+                     g_array_new(FALSE, FALSE, sizeof(ScHost)),
+                     sc_text_table(builder->scratch),
+                     sc_text_table(builder->scratch),
+                     unmatched,
+                     .aliases = sc_text_table(builder->scratch)};
     if (builder->cluster->option_hosts.length)
         add_option_hosts(&list);
     else

@@ -3,6 +3,7 @@
  * a function that stores its value. */
 #include "cluster/build/steps.h"
 
+#include "cluster/host_list.h"
 #include "resreq/parse.h"
 
 /* One queue or application, and its records with the most trusted first. */
@@ -91,11 +92,24 @@ static void read_run_limit(ScQueueConfig *config, const Value *value)
     char *most = sc_list_last(value->words);
     if (!most)
         return;
-    config->run_scaled = strchr(most, '/') != NULL;
-    most[strcspn(most, "/")] = '\0';
+    char *slash = strchr(most, '/');
+    if (slash) {
+        *slash = '\0';
+        config->run_host = slash + 1;
+    }
     if (sc_minutes_parse(most, &config->run_minutes) ||
         bad_value(value, "[default] maximum, as [hours:]minutes"))
         config->run_location = value->location;
+}
+
+static void read_absolute(ScQueueConfig *application, const Value *value)
+{
+    application->run_absolute = g_ascii_toupper(*value->field->value) == 'Y';
+}
+
+static void read_default_host(ScQueueConfig *queue, const Value *value)
+{
+    queue->default_host = sc_list_first(value->words);
 }
 
 static void read_reservation_ranges(ScQueueConfig *queue, const Value *value)
@@ -129,27 +143,20 @@ static void read_administrators(ScQueueConfig *queue, const Value *value)
     queue->administrators = value->words;
 }
 
-/* Keeps the names in USER_SHARES[[name, shares] ...], unless everyone has a share. */
 static void read_shares(ScQueueConfig *queue, const Value *value)
 {
-    ScArena *arena = value->entry.builder->arena;
-    ScList names = {0};
-    for (const char *at = strchr(value->field->value, '['); at; at = strchr(at + 1, '[')) {
-        const char *name = at + 1 + strspn(at + 1, SC_BLANKS);
-        gsize length = strcspn(name, ",[]" SC_BLANKS);
-        if (length)
-            sc_list_add(arena, &names, sc_strndup(arena, name, length));
-    }
-    if (!sc_list_has_string(names, "default") && !sc_list_has_string(names, "others"))
-        queue->fairshare_users = names;
+    queue->fairshare_users = sc_field_share_holders(value->entry.builder, value->field);
     queue->shares_location = value->location;
 }
 
 static void read_hosts(ScQueueConfig *queue, const Value *value)
 {
+    ScBuilder *builder = value->entry.builder;
     queue->hosts = sc_entry_hosts(&value->entry, value->field);
     queue->hosts_location = value->location;
-    queue->borrows |= strchr(value->field->value, '@') || strstr(value->field->value, "allremote");
+    queue->borrows |= queue->hosts && queue->hosts->has_remote;
+    if (!builder->error)
+        queue->first_hosts = sc_host_list_first_hosts(builder->arena, builder->state, value->words);
 }
 
 static void set_forwards(ScQueueConfig *queue, const Value *value G_GNUC_UNUSED)
@@ -157,9 +164,44 @@ static void set_forwards(ScQueueConfig *queue, const Value *value G_GNUC_UNUSED)
     queue->forwards = TRUE;
 }
 
-static void set_borrows(ScQueueConfig *queue, const Value *value G_GNUC_UNUSED)
+static void read_cloud_resources(ScQueueConfig *queue, const Value *value)
 {
+    if (g_ascii_strcasecmp(value->field->value, "none") == 0)
+        return;
     queue->borrows = TRUE;
+    queue->cloud_resources = value->words;
+}
+
+static void read_interactive(ScQueueConfig *queue, const Value *value)
+{
+    static const struct {
+        const char *word;
+        ScInteractive meaning;
+    } words[] = {{"Y", SC_TAKES_ANY_JOB},
+                 {"YES", SC_TAKES_ANY_JOB},
+                 {"N", SC_TAKES_ONLY_BATCH},
+                 {"NO", SC_TAKES_ONLY_BATCH},
+                 {"ONLY", SC_TAKES_ONLY_INTERACTIVE}};
+    for (gsize i = 0; i < G_N_ELEMENTS(words) && value->words.length == 1; i++) {
+        if (g_ascii_strcasecmp(sc_list_first(value->words), words[i].word) == 0) {
+            queue->interactive = words[i].meaning;
+            queue->interactive_location = value->location;
+            return;
+        }
+    }
+    bad_value(value, "YES, NO or ONLY");
+}
+
+static void read_slot_pool(ScQueueConfig *queue, const Value *value)
+{
+    queue->slot_pool = sc_list_first(value->words);
+}
+
+static void read_pool_slots(ScQueueConfig *queue, const Value *value)
+{
+    if (sc_entry_count(&value->entry, value->field, &queue->pool_slots) &&
+        (queue->pool_slots > 0 || bad_value(value, "a whole number above 0")))
+        queue->pool_slots_location = value->location;
 }
 
 static void set_default(ScQueueConfig *queue, const Value *value G_GNUC_UNUSED)
@@ -239,13 +281,15 @@ static const Keyword keywords[] = {
     {"RES_REQ", read_resreq, .kinds = BOTH},
     {"MEMLIMIT", read_memory_limit, .kinds = BOTH},
     {"RUNLIMIT", read_run_limit, .kinds = BOTH},
+    {"ABS_RUNLIMIT", read_absolute, SC_KIND(SC_REC_APPLICATION), .first_wins = TRUE},
+    {"DEFAULT_HOST_SPEC", read_default_host, QUEUES, .first_wins = TRUE},
     {"RESRSV_LIMIT", read_reservation_ranges, .kinds = QUEUES},
     {"USERS", read_users, .kinds = QUEUES},
     {"ADMINISTRATORS", read_administrators, QUEUES, .first_wins = TRUE},
     {"FAIRSHARE", read_shares, QUEUES, .first_wins = TRUE},
     {"HOSTS", read_hosts, .kinds = QUEUES},
     {"SNDJOBS_TO", set_forwards, QUEUES, .first_wins = TRUE},
-    {"RC_HOSTS", set_borrows, QUEUES, .first_wins = TRUE},
+    {"RC_HOSTS", read_cloud_resources, QUEUES, .first_wins = TRUE},
     {"EXCLUSIVE", read_exclusive, QUEUES, .even_unset = TRUE},
     {"DISPATCH_WINDOW", read_dispatch_window, .kinds = QUEUES},
     {"RUN_WINDOW", read_run_window, .kinds = QUEUES},
@@ -255,7 +299,9 @@ static const Keyword keywords[] = {
 #include "cluster/limit_styles.def"
 #undef SC_LIMIT_STYLE
     {"HOSTLIMIT_PER_JOB", read_host_limit, .kinds = QUEUES},
-    {"INTERACTIVE", note_not_evaluated, QUEUES, .first_wins = TRUE},
+    {"INTERACTIVE", read_interactive, .kinds = QUEUES},
+    {"SLOT_POOL", read_slot_pool, .kinds = QUEUES},
+    {"MAX_SLOTS_IN_POOL", read_pool_slots, .kinds = QUEUES},
     {"CPULIMIT", note_not_evaluated, QUEUES, .first_wins = TRUE},
     {"SWAPLIMIT", note_not_evaluated, QUEUES, .first_wins = TRUE},
 };
@@ -377,5 +423,6 @@ static ScList build_kind(ScBuilder *builder, ScRecordKind kind)
 void sc_build_queues(ScBuilder *builder)
 {
     builder->state->queues = build_kind(builder, SC_REC_QUEUE);
+
     builder->state->applications = build_kind(builder, SC_REC_APPLICATION);
 }

@@ -1,4 +1,4 @@
-/* The steps that build a state. Each is in the file of its name; build.c gives their order. */
+/* The steps that build a state. Most are in the file of their name; build.c gives their order. */
 #pragma once
 
 #include "cluster/build/entry.h"
@@ -7,10 +7,13 @@ void sc_build_settings(ScBuilder *builder);
 void sc_build_hosts(ScBuilder *builder);
 void sc_build_host_specs(ScBuilder *builder);
 void sc_build_host_groups(ScBuilder *builder);
+void sc_build_host_pools(ScBuilder *builder);
+void sc_build_cpu_factors(ScBuilder *builder);
 void sc_build_batch_hosts(ScBuilder *builder);
 void sc_build_resources(ScBuilder *builder);
 void sc_build_users(ScBuilder *builder);
 void sc_build_queues(ScBuilder *builder);
+void sc_build_slot_pools(ScBuilder *builder);
 void sc_build_limits(ScBuilder *builder);
 void sc_build_keywords(ScBuilder *builder);
 void sc_build_usage(ScBuilder *builder);

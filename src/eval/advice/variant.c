@@ -45,8 +45,11 @@ static ScVerdict evaluate(const ScVariants *variants, ScList changes, ScSuggesti
     if (!request)
         return SC_REJECTED;
     ScContext context = context_for(scratch, eval, request);
-    g_autoptr(ScEvaluation) variant = sc_choose_queue(
-        &(ScInput){request, eval->input.cluster, &context, eval->input.readings, !suggestion});
+    gboolean was_interactive = eval->context->submitted && eval->queue &&
+                               eval->queue->interactive == SC_TAKES_ONLY_INTERACTIVE;
+    g_autoptr(ScEvaluation) variant =
+        sc_choose_queue(&(ScInput){request, eval->input.cluster, &context, eval->input.readings,
+                                   !suggestion, was_interactive});
     const ScResult *result = variant->result;
     if (suggestion) {
         suggestion->words = sc_request_words(eval->arena, request, 0);

@@ -203,6 +203,8 @@ static void add_caveats(ScEvaluation *eval)
     ScResult *result = eval->result;
     if (result->verdict != SC_FITS && result->verdict != SC_WAITS)
         return;
+    SC_EACH (const ScStatement, caveat, eval->caveats)
+        sc_result_caveat(result, caveat);
     if (wants_gpus(eval)) {
         SC_NOT_CHECKED(eval, sc_say_skip_gpus);
         sc_result_caveat(result, SC_SAY(eval->arena, sc_say_caveat_gpus));

@@ -1,5 +1,6 @@
 #include "eval/hosts/candidates.h"
 
+#include "eval/hosts/partitions.h"
 #include "eval/hosts/select_values.h"
 #include "eval/settings.h"
 
@@ -10,6 +11,7 @@ enum { MOST_PAIRS = 1000 * 1000 };
 /* How many candidates of the same spec a group of hosts is compared with before it becomes its own.
  */
 enum { MOST_COMPARED = 8 };
+enum { ROLES = 5 };
 
 typedef struct {
     ScEvaluation *eval;
@@ -17,14 +19,16 @@ typedef struct {
     ScCandidates found;
     /* The hosts that the request names, by index + 1. The value is their ScHostShare, or NULL. */
     GHashTable *named;
-    gboolean tests_names; /* select tests hname */
+    gboolean tests_names;  /* select tests hname */
+    GHashTable *aliases;   /* by index + 1: the alias by which select names a host */
+    gboolean unknown_name; /* the clause that is being read tests hname with an unknown name */
 } Finder;
 
 gboolean sc_candidate_is_unsure(const ScEvaluation *eval, const ScCandidate *candidate)
 {
     return !eval->state->from_hosts_option &&
            (sc_host_set_has(eval->chosen_hosts, candidate->host) == SC_MAYBE ||
-            (eval->queue && sc_host_set_has(eval->queue->hosts, candidate->host) == SC_MAYBE));
+            sc_host_set_has(eval->queue_hosts, candidate->host) == SC_MAYBE);
 }
 
 guint sc_host_compute_unit(const ScEvaluation *eval, const ScHostSpec *spec, const ScCu *cu)
@@ -65,14 +69,27 @@ static gboolean is_reserved_for_others(const ScHostSpec *spec, const ScSimple *s
     return !search.named;
 }
 
-static guint first_failure(ScEvaluation *eval, const ScCandidate *candidate, const ScSimple *simple,
-                           ScList clauses)
+/* The name to compare hname with; NULL if it is not known. */
+static const char *name_in_select(const Finder *finder, guint host)
 {
+    const ScClusterState *state = finder->eval->state;
+    if (host == SC_UNLISTED || state->hosts[host].name_truncated)
+        return NULL;
+    const char *alias = g_hash_table_lookup(finder->aliases, GUINT_TO_POINTER(host + 1));
+    return alias ? alias : state->hosts[host].name;
+}
+
+static guint first_failure(const Finder *finder, const ScCandidate *candidate,
+                           const ScSimple *simple, ScList clauses)
+{
+    ScEvaluation *eval = finder->eval;
     const ScHostSpec *spec = candidate->spec;
-    if (eval->queue && !sc_host_set_has(eval->queue->hosts, candidate->host))
+    if (!sc_host_set_has(eval->queue_hosts, candidate->host))
         return SC_STAGE_QUEUE;
     if (!sc_host_set_has(eval->chosen_hosts, candidate->host))
         return SC_STAGE_CHOSEN;
+    if (candidate->partition)
+        return SC_STAGE_PARTITION;
     if (is_reserved_for_others(spec, simple) && sc_reading(eval, SC_RULE_RESERVED_HOSTS) == 0)
         return SC_STAGE_RESERVED;
     if (simple->affinity && spec->affinity == SC_NO &&
@@ -81,9 +98,7 @@ static guint first_failure(ScEvaluation *eval, const ScCandidate *candidate, con
     if (simple->cu && !eval->state->compute_units_unknown &&
         !sc_host_compute_unit(eval, spec, simple->cu))
         return SC_STAGE_COMPUTE_UNIT;
-    const char *name = NULL;
-    if (candidate->host != SC_UNLISTED && !eval->state->hosts[candidate->host].name_truncated)
-        name = eval->state->hosts[candidate->host].name;
+    const char *name = name_in_select(finder, candidate->host);
     for (guint i = 0; i < clauses.length; i++) {
         if (sc_host_meets(eval, spec, name, clauses.items[i]) == SC_NO)
             return SC_STAGE_CLAUSES + i;
@@ -91,17 +106,29 @@ static guint first_failure(ScEvaluation *eval, const ScCandidate *candidate, con
     return SC_ELIGIBLE;
 }
 
+/* The spec under the reading of the rule by which the host got its row of lsb.hosts. */
+static const ScHostSpec *spec_as_read(ScEvaluation *eval, const ScHostSpec *spec)
+{
+    if (!spec->row_rule || sc_reading(eval, spec->row_rule) == 0)
+        return spec;
+    ScHostSpec *other = SC_COPY(eval->arena, ScHostSpec, spec);
+    other->mxj = spec->other_mxj;
+    other->affinity = spec->other_affinity;
+    return other;
+}
+
 /* Adds a candidate that has no hosts yet, and whose first will be `host`. */
 static ScCandidate *add_candidate(Finder *finder, const ScHostSpec *spec, guint host)
 {
     ScArena *arena = finder->eval->arena;
     guint terms = finder->plan->terms.length;
-    ScCandidate *candidate = SC_MAKE(arena, ScCandidate, spec, host, .pinned = SC_OPEN,
-                                     .stage = SC_NEW_ARRAY(arena, guint, terms));
+    ScCandidate *candidate =
+        SC_MAKE(arena, ScCandidate, spec_as_read(finder->eval, spec), host, .pinned = SC_OPEN,
+                .partition = sc_closed_partition(finder->eval, host),
+                .stage = SC_NEW_ARRAY(arena, guint, terms));
     for (guint i = 0; i < terms; i++)
-        candidate->stage[i] =
-            first_failure(finder->eval, candidate, sc_plan_term(finder->plan, i)->simple,
-                          finder->found.clauses[i]);
+        candidate->stage[i] = first_failure(
+            finder, candidate, sc_plan_term(finder->plan, i)->simple, finder->found.clauses[i]);
     sc_list_add(arena, &finder->found.all, candidate);
     return candidate;
 }
@@ -121,27 +148,41 @@ static ScCandidate *add_hosts(Finder *finder, const ScHostSpec *spec, guint *hos
     return candidate;
 }
 
-/* Each host that the request names becomes its own candidate. The rest are split by -m. */
+/* What -m and the "!" marks make of a host, as a number below ROLES. */
+static guint role_of(const ScEvaluation *eval, guint host)
+{
+    if (!sc_host_set_has(eval->chosen_hosts, host))
+        return 0;
+    if (!eval->first_hosts.marked)
+        return 1;
+    return 1 + sc_host_set_has(eval->first_hosts.marked, host) +
+           (sc_host_set_has(eval->first_hosts.only_marked, host) == SC_YES);
+}
+
+/* Each host that the request names becomes its own candidate. The rest are split by their role. */
 static void split_group(Finder *finder, const ScAlikeHosts *group)
 {
     ScEvaluation *eval = finder->eval;
-    guint *sorted = SC_NEW_ARRAY(eval->arena, guint, 2 * (gsize)group->count);
-    guint counts[2] = {0, 0};
+    guint *sorted[ROLES] = {0};
+    guint counts[ROLES] = {0};
     for (guint *host = group->hosts; host < group->hosts + group->count; host++) {
         void *share = NULL;
-        gboolean chosen = sc_host_set_has(eval->chosen_hosts, *host) != SC_NO;
         if (g_hash_table_lookup_extended(finder->named, GUINT_TO_POINTER(*host + 1), NULL,
                                          &share) ||
             (finder->tests_names && eval->state->hosts[*host].name_truncated &&
-             !eval->state->from_hosts_option))
+             !eval->state->from_hosts_option)) {
             add_hosts(finder, group->spec, host, 1)->pinned =
                 share ? ((const ScHostShare *)share)->tasks : SC_OPEN;
-        else
-            sorted[(chosen ? group->count : 0) + counts[chosen]++] = *host;
+            continue;
+        }
+        guint role = role_of(eval, *host);
+        if (!sorted[role])
+            sorted[role] = SC_NEW_ARRAY(eval->arena, guint, group->count);
+        sorted[role][counts[role]++] = *host;
     }
-    for (guint i = 0; i < G_N_ELEMENTS(counts); i++) {
-        if (counts[i])
-            add_hosts(finder, group->spec, sorted + (gsize)i * group->count, counts[i]);
+    for (guint role = 0; role < ROLES; role++) {
+        if (counts[role])
+            add_hosts(finder, group->spec, sorted[role], counts[role]);
     }
 }
 
@@ -160,17 +201,29 @@ static ScCandidate *find_alike(ScList candidates, ScList sets, guint host)
     return NULL;
 }
 
+static void add_pool_sets(const ScEvaluation *eval, ScList *sets)
+{
+    const ScList lists[] = {eval->state->host_partitions, eval->state->guaranteed_pools};
+    for (gsize i = 0; i < G_N_ELEMENTS(lists); i++) {
+        SC_EACH (const ScHostPool, pool, lists[i]) {
+            if (pool->hosts)
+                sc_list_add(eval->arena, sets, pool->hosts);
+        }
+    }
+}
+
 /* Joins the groups that differ only in the queues and limits of other jobs. */
 static void join_groups(Finder *finder, ScList caps)
 {
     ScEvaluation *eval = finder->eval;
     const ScClusterState *state = eval->state;
-    const ScHostSet *usable = eval->queue ? eval->queue->hosts : NULL;
+    const ScHostSet *usable = eval->queue_hosts;
     ScList sets = usable ? sc_list_of(eval->arena, usable) : (ScList){0};
     SC_EACH (const ScCap, cap, caps) {
         if (cap->limit->hosts)
             sc_list_add(eval->arena, &sets, cap->limit->hosts);
     }
+    add_pool_sets(eval, &sets);
     ScList *by_spec = SC_NEW_ARRAY(eval->arena, ScList, state->alike_hosts.length);
     ScCandidate *outside = NULL; /* all hosts outside the queue */
     SC_EACH (const ScAlikeHosts, group, state->alike_hosts) {
@@ -196,8 +249,21 @@ static void note_host_name(const ScExpr *expr, void *data)
         return;
     finder->tests_names = TRUE;
     guint host = sc_state_host(finder->eval->state, test.value->text);
-    if (host != SC_UNLISTED && !g_hash_table_contains(finder->named, GUINT_TO_POINTER(host + 1)))
+    finder->unknown_name |= host == SC_UNLISTED;
+    if (host == SC_UNLISTED)
+        return;
+    if (!g_hash_table_contains(finder->named, GUINT_TO_POINTER(host + 1)))
         g_hash_table_insert(finder->named, GUINT_TO_POINTER(host + 1), NULL);
+    if (!sc_value_matches("hname", finder->eval->state->hosts[host].name, test.value->text))
+        g_hash_table_insert(finder->aliases, GUINT_TO_POINTER(host + 1), (char *)test.value->text);
+}
+
+/* Whether the clause tests hname with a name that is taken for an alias of some host. */
+static gboolean note_host_names(Finder *finder, const ScExpr *clause)
+{
+    finder->unknown_name = FALSE;
+    sc_expr_walk(clause, note_host_name, finder);
+    return finder->unknown_name && sc_reading(finder->eval, SC_RULE_NO_OTHER_NAMES);
 }
 
 static const ScHostSpec *unknown_spec(ScArena *arena)
@@ -239,7 +305,7 @@ static gboolean has_only_remote_hosts(const ScEvaluation *eval)
     if (!queue || !(queue->forwards || queue->borrows))
         return FALSE;
     SC_EACH (const ScAlikeHosts, group, eval->state->alike_hosts) {
-        if (sc_host_set_has(queue->hosts, group->hosts[0]))
+        if (sc_host_set_has(eval->queue_hosts, group->hosts[0]))
             return FALSE;
     }
     return TRUE;
@@ -260,7 +326,8 @@ ScCandidates sc_find_candidates(ScEvaluation *eval, const ScPlan *plan, ScList c
         has_only_remote_hosts(eval))
         return sc_unknown_candidates(eval, plan);
     g_autoptr(GHashTable) named = g_hash_table_new(NULL, NULL);
-    Finder finder = {eval, plan, .named = named,
+    g_autoptr(GHashTable) aliases = g_hash_table_new(NULL, NULL);
+    Finder finder = {eval, plan, .named = named, .aliases = aliases,
                      .found.clauses = SC_NEW_ARRAY(eval->arena, ScList, plan->terms.length)};
     SC_EACH (const ScHostShare, share, eval->request->hostfile) {
         guint host = sc_state_host(state, share->host);
@@ -275,12 +342,11 @@ ScCandidates sc_find_candidates(ScEvaluation *eval, const ScPlan *plan, ScList c
         ScList clauses = {0};
         sc_expr_clauses(eval->arena, select, &clauses);
         SC_EACH (const ScExpr, clause, clauses) {
-            if (!sc_select_in_old_syntax(eval, clause))
+            if (!note_host_names(&finder, clause) && !sc_select_in_old_syntax(eval, clause))
                 sc_list_add(eval->arena, &finder.found.clauses[i], clause);
         }
-        sc_expr_walk(select, note_host_name, &finder);
     }
-    if (finder.tests_names || eval->chosen_hosts) {
+    if (finder.tests_names || eval->chosen_hosts || eval->first_hosts.marked) {
         SC_EACH (const ScAlikeHosts, group, state->alike_hosts)
             split_group(&finder, group);
     } else {

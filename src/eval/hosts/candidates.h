@@ -8,6 +8,7 @@
 enum {
     SC_STAGE_QUEUE,
     SC_STAGE_CHOSEN,
+    SC_STAGE_PARTITION,
     SC_STAGE_RESERVED,
     SC_STAGE_AFFINITY,
     SC_STAGE_COMPUTE_UNIT,
@@ -22,6 +23,8 @@ typedef struct {
     gint64 pinned; /* the tasks that -hostfile gives the host; otherwise SC_OPEN */
     guint *stage;  /* for each term: the condition that the hosts fail, or SC_ELIGIBLE */
     ScList groups; /* ScAlikeHosts: all its hosts */
+    const ScHostPool
+        *partition; /* a host partition that it is in, and in which the user has no share */
 } ScCandidate;
 
 typedef struct {

@@ -227,26 +227,42 @@ static void apply_same(ScProblemBuild *build, ScHostClass *classes)
     }
 }
 
-/* A host that is down and of unknown size is left out, unless no other host matches the job. */
+static gboolean is_down_and_unknown(const ScCandidate *candidate)
+{
+    return candidate->spec->state == SC_HOST_DOWN && !sc_host_spec_has_size(candidate->spec);
+}
+
+/* A job needs a host for each of its terms, and then, as one more need, a first host. */
+static gboolean meets_need(const ScProblemBuild *build, const ScCandidate *candidate, guint need)
+{
+    if (need < build->plan->terms.length)
+        return candidate->stage[need] == SC_ELIGIBLE;
+    return candidate->stage[0] == SC_ELIGIBLE &&
+           sc_host_set_has(build->eval->first_hosts.marked, candidate->host);
+}
+
+/* A host that is down and of unknown size is left out, unless it meets a need that no other does.
+ */
 static void choose_usable(ScProblemBuild *build)
 {
-    ScList down = {0};
+    guint needs = build->plan->terms.length + 1;
+    gboolean *met = SC_NEW_ARRAY(build->eval->arena, gboolean, needs);
+    SC_EACH (const ScCandidate, candidate, build->candidates.all) {
+        for (guint need = 0; need < needs; need++)
+            met[need] |= meets_need(build, candidate, need) && !is_down_and_unknown(candidate);
+    }
     SC_EACH (const ScCandidate, candidate, build->candidates.all) {
         gboolean eligible = FALSE;
-        for (guint i = 0; i < build->plan->terms.length; i++)
-            eligible |= candidate->stage[i] == SC_ELIGIBLE;
-        if (eligible && candidate->spec->state == SC_HOST_DOWN &&
-            !sc_host_spec_has_size(candidate->spec))
-            sc_list_add(build->eval->arena, &down, candidate);
+        gboolean needed = FALSE;
+        for (guint need = 0; need < needs; need++) {
+            eligible |= meets_need(build, candidate, need);
+            needed |= meets_need(build, candidate, need) && !met[need];
+        }
+        if (eligible && is_down_and_unknown(candidate) && !needed)
+            build->left_out += candidate->count;
         else if (eligible)
             sc_list_add(build->eval->arena, &build->usable, candidate);
     }
-    if (!build->usable.length) {
-        build->usable = down;
-        return;
-    }
-    SC_EACH (const ScCandidate, candidate, down)
-        build->left_out += candidate->count;
 }
 
 ScProblemBuild *sc_build_problem(ScEvaluation *eval, const ScPlan *plan, ScCandidates candidates)

@@ -39,6 +39,7 @@ static const struct {
 } stages[] = {
     [SC_STAGE_QUEUE] = {sc_say_step_queue, sc_say_queue_has_no_hosts},
     [SC_STAGE_CHOSEN] = {sc_say_step_chosen, sc_say_chosen_hosts_unusable},
+    [SC_STAGE_PARTITION] = {sc_say_step_partition, sc_say_no_share_in_partition},
     [SC_STAGE_RESERVED] = {sc_say_step_not_reserved, sc_say_hosts_reserved},
     [SC_STAGE_AFFINITY] = {sc_say_step_affinity, sc_say_affinity_off},
     [SC_STAGE_COMPUTE_UNIT] = {sc_say_step_compute_unit, sc_say_no_compute_unit},
@@ -50,7 +51,10 @@ static ScReason *follow_stages(Funnel *funnel)
     const ScProblemBuild *build = funnel->build;
     ScList clauses = build->candidates.clauses[funnel->index];
     gint64 *removed = SC_NEW_ARRAY(funnel->arena, gint64, SC_STAGE_CLAUSES + clauses.length);
+    const char *partition = NULL;
     SC_EACH (const ScCandidate, candidate, build->candidates.all) {
+        if (candidate->stage[funnel->index] == SC_STAGE_PARTITION)
+            partition = candidate->partition->name;
         if (candidate->host != SC_UNLISTED && candidate->stage[funnel->index] != SC_ELIGIBLE)
             removed[candidate->stage[funnel->index]] += candidate->count;
     }
@@ -69,11 +73,12 @@ static ScReason *follow_stages(Funnel *funnel)
         return never(funnel, SC_CODE_NO_HOST,
                      SC_SAY(funnel->arena,
                             after_others ? sc_say_no_usable_host_meets : stages[row].reason,
-                            .queue = label->queue, .text = label->text));
+                            .queue = label->queue, .name = partition, .text = label->text));
     }
     return NULL;
 }
 
+/* This never removes the last host: a host that is down is left out only if another matches. */
 static ScReason *follow_known_size(Funnel *funnel)
 {
     gint64 hosts = 0;
@@ -82,9 +87,8 @@ static ScReason *follow_known_size(Funnel *funnel)
         funnel->left[i] = candidate->stage[funnel->index] == SC_ELIGIBLE;
         hosts += funnel->left[i] ? candidate->count : 0;
     }
-    if (funnel->hosts && !step(funnel, hosts, SC_SAY(funnel->arena, sc_say_step_known_size)))
-        return NULL;
-    return never(funnel, SC_CODE_NO_HOST, SC_SAY(funnel->arena, sc_say_hosts_down_and_unknown));
+    step(funnel, hosts, SC_SAY(funnel->arena, sc_say_step_known_size));
+    return NULL;
 }
 
 static const ScTaskBounds *bounds_of(const Funnel *funnel, guint host_class)
@@ -236,6 +240,16 @@ static ScReason *explain_term(const ScProblemBuild *build, guint index)
     return reason;
 }
 
+void sc_rest_on_hosts(const ScProblemBuild *build, ScReason *reason)
+{
+    reason->grounds.kinds = SC_HOST_KINDS | SC_KIND(SC_REC_QUEUE) | SC_KIND(SC_REC_APPLICATION) |
+                            SC_KIND(SC_REC_RESOURCE) | SC_KIND(SC_REC_RESOURCE_MAP);
+    reason->grounds.needs_host_list = TRUE;
+    if (build->eval->state->host_partitions.length)
+        reason->grounds.kinds |=
+            SC_KIND(SC_REC_HOST_PARTITION) | SC_USER_KINDS | SC_KIND(SC_REC_CLUSTER_ADMINS);
+}
+
 ScReason *sc_explain_shortage(const ScProblemBuild *build)
 {
     ScArena *arena = build->eval->arena;
@@ -247,8 +261,6 @@ ScReason *sc_explain_shortage(const ScProblemBuild *build)
         reason = sc_reason_new(
             arena, SC_NEVER, SC_CODE_NO_PLACEMENT,
             SC_SAY(arena, terms > 1 ? sc_say_terms_do_not_fit_together : sc_say_layout_impossible));
-    reason->grounds.kinds = SC_HOST_KINDS | SC_KIND(SC_REC_QUEUE) | SC_KIND(SC_REC_APPLICATION) |
-                            SC_KIND(SC_REC_RESOURCE) | SC_KIND(SC_REC_RESOURCE_MAP);
-    reason->grounds.needs_host_list = TRUE;
+    sc_rest_on_hosts(build, reason);
     return reason;
 }

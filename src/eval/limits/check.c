@@ -48,15 +48,18 @@ static gboolean need_varies(ScSize size, const char *resource)
     return size.hosts.min < size.hosts.max || size.tasks.min < size.tasks.max;
 }
 
-/* bsub itself compares the tasks with UJOB_LIMIT and with the user's MAX_JOBS. */
+/* bsub itself compares the tasks with UJOB_LIMIT, MAX_SLOTS_IN_POOL and the user's MAX_JOBS. */
 static void refuse_at_submission(const Check *check, const ScCap *cap, ScReason *reason)
 {
     ScLimitStyle style = cap->limit->style;
-    if ((style != SC_STYLE_UJOB && (style != SC_STYLE_MAX_JOBS || cap->group)) ||
+    if ((style != SC_STYLE_UJOB && style != SC_STYLE_SLOT_POOL &&
+         (style != SC_STYLE_MAX_JOBS || cap->group)) ||
         (double)check->plan->size.tasks.min <= cap->amount)
         return;
     reason->effect = SC_REJECTED;
     reason->lsf_text = style == SC_STYLE_UJOB ? sc_say_lsf_refuses_user_slots : NULL;
+    if (style == SC_STYLE_SLOT_POOL)
+        reason->lsf_text = sc_say_lsf_refuses_pool_slots;
 }
 
 static void check_job_cap(Check *check, const ScCap *cap)

@@ -2,7 +2,9 @@
 
 #include "eval/settings.h"
 #include "eval/size/memory.h"
+#include "eval/submit/chosen_hosts.h"
 #include "eval/submit/refuse.h"
+#include "eval/submit/run_limit.h"
 #include "eval/submit/users.h"
 
 /* `config` is the queue or the application that the check is for; NULL in a check of the job alone.
@@ -26,6 +28,30 @@ static void check_array(ScEvaluation *eval, G_GNUC_UNUSED const ScQueueConfig *c
                     .part = known ? NULL : SC_SAY(eval->arena, sc_say_unless_raised));
     diag->lsf_text = sc_say_lsf_array_index;
     diag->kinds = SC_KIND(SC_REC_PARAMETERS);
+}
+
+/* The option that makes the job interactive, such as "-Is"; or NULL. */
+static const char *interactive_option(const ScEvaluation *eval)
+{
+    SC_EACH (const ScOption, option, eval->request->options) {
+        if (g_str_has_prefix(option->spec->name, "-I"))
+            return option->spec->name;
+    }
+    return eval->input.was_interactive ? "-I" : NULL;
+}
+
+static void check_interactive(ScEvaluation *eval, const ScQueueConfig *queue)
+{
+    const char *option = interactive_option(eval);
+    if (queue->interactive != (option ? SC_TAKES_ONLY_BATCH : SC_TAKES_ONLY_INTERACTIVE))
+        return;
+    ScReason *reason = sc_refuse_job(
+        eval, SC_CODE_QUEUE_INTERACTIVE, "INTERACTIVE", queue->interactive_location,
+        SC_SAY(eval->arena, option ? sc_say_no_interactive_jobs : sc_say_only_interactive_jobs,
+               .queue = queue->name, .text = option));
+    reason->lsf_text = option ? sc_say_lsf_no_interactive_jobs : sc_say_lsf_only_interactive_jobs;
+    if (!option && sc_request_find(eval->request, "-XF"))
+        sc_reason_uses(reason, SC_RULE_X11_IS_BATCH);
 }
 
 static void refuse_exclusive(ScEvaluation *eval, const char *sentence, ScRule rule)
@@ -59,28 +85,6 @@ static void check_exclusive(ScEvaluation *eval, const ScQueueConfig *queue)
                          queue->exclusive == SC_NO ? SC_RULE_EXCLUSIVE : SC_RULE_EXCLUSIVE_CU_TYPE);
 }
 
-static const ScStatement *above_maximum(ScEvaluation *eval, const ScQueueConfig *config,
-                                        const char *option, ScFigures figures)
-{
-    return SC_SAY(eval->arena, sc_say_above_maximum, .text = option, .kind = config->kind,
-                  .name = config->name, .figures = figures);
-}
-
-static void check_run_limit(ScEvaluation *eval, const ScQueueConfig *config)
-{
-    ScFigures minutes = {SC_MINUTES, .need = (double)eval->request->run_minutes,
-                         .have = (double)config->run_minutes};
-    if (!config->run_location || minutes.need <= minutes.have)
-        return;
-    ScReason *reason = sc_refuse_job(eval, SC_CODE_RUN_LIMIT, "RUNLIMIT", config->run_location,
-                                     above_maximum(eval, config, "-W", minutes));
-    reason->lsf_text = config == eval->queue ? sc_say_lsf_run_limit : NULL;
-    if (config != eval->queue)
-        sc_reason_uses(reason, SC_RULE_APPLICATION_MAXIMUM);
-    if (config->run_scaled || eval->request->run_scaled)
-        sc_reason_uses(reason, SC_RULE_RUN_LIMIT_SCALING);
-}
-
 static void check_memory_limit(ScEvaluation *eval, const ScQueueConfig *config)
 {
     const ScQuantity *asked = eval->request->memory_limit;
@@ -92,27 +96,10 @@ static void check_memory_limit(ScEvaluation *eval, const ScQueueConfig *config)
         return;
     ScReason *reason =
         sc_refuse_job(eval, SC_CODE_MEMORY_LIMIT, "MEMLIMIT", config->memory_location,
-                      above_maximum(eval, config, "-M", mb));
+                      SC_SAY(eval->arena, sc_say_above_maximum, .text = "-M", .kind = config->kind,
+                             .name = config->name, .figures = mb));
     if (config != eval->queue)
         sc_reason_uses(reason, SC_RULE_APPLICATION_MAXIMUM);
-}
-
-/* It is enough that one of the hosts of -m is in the queue. */
-static void check_chosen_hosts(ScEvaluation *eval, const ScQueueConfig *queue)
-{
-    const ScHostSet *chosen = eval->chosen_hosts;
-    if (!chosen || !queue->hosts ||
-        (!eval->state->hosts_listed && chosen->unlisted && queue->hosts->unlisted))
-        return;
-    for (guint host = 0; host < eval->state->host_count; host++) {
-        if (sc_host_set_has(chosen, host) && sc_host_set_has(queue->hosts, host))
-            return;
-    }
-    ScReason *reason =
-        sc_refuse_job(eval, SC_CODE_QUEUE_HOSTS, "HOSTS", queue->hosts_location,
-                      SC_SAY(eval->arena, sc_say_hosts_not_in_queue, .queue = queue->name));
-    reason->grounds.kinds |= SC_HOST_KINDS;
-    reason->grounds.needs_host_list = TRUE;
 }
 
 /* An administrator may have opened the queue again since the output was saved. */
@@ -136,13 +123,14 @@ static const struct {
     {OF_JOB, check_array},
     {OF_JOB, sc_check_user_group},
     {OF_JOB, sc_check_pending_limits},
-    {OF_APPLICATION, check_run_limit},
+    {OF_APPLICATION, sc_check_run_limit},
     {OF_APPLICATION, check_memory_limit},
     {OF_QUEUE, sc_check_users},
+    {OF_QUEUE, check_interactive},
     {OF_QUEUE, check_exclusive},
-    {OF_QUEUE, check_run_limit},
+    {OF_QUEUE, sc_check_run_limit},
     {OF_QUEUE, check_memory_limit},
-    {OF_QUEUE, check_chosen_hosts},
+    {OF_QUEUE, sc_check_chosen_hosts},
     {OF_QUEUE, check_open},
 };
 

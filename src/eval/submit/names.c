@@ -1,8 +1,7 @@
 #include "eval/submit/submit.h"
 
 #include "base/text.h"
-#include "cluster/host_list.h"
-#include "resreq/select.h"
+#include "eval/submit/chosen_hosts.h"
 
 #include <string.h>
 
@@ -57,54 +56,6 @@ static const ScQueueConfig *find_config(ScEvaluation *eval, const ConfigKind *ki
     return NULL;
 }
 
-static void report_unknown_host(ScEvaluation *eval, const char *name, ScLocation location)
-{
-    const ScClusterState *state = eval->state;
-    ScList names = sc_list_of_keys(eval->arena, state->host_groups);
-    for (guint host = 0; host < state->host_count; host++)
-        sc_list_add(eval->arena, &names, state->hosts[host].name);
-    const char *meant = sc_text_nearest(name, (const char *const *)names.items);
-    gboolean refused = state->hosts_listed && state->coverage[SC_REC_HOST_GROUP] == SC_COVERS_ALL;
-    if (!refused && !meant) {
-        SC_NOT_CHECKED(eval, sc_say_skip_host_group, .text = name);
-        return;
-    }
-    const char *sentence = refused ? sc_say_no_such_host : sc_say_host_not_known;
-    ScDiag *diag = SC_DIAGNOSE(eval, refused ? SC_ERROR : SC_WARNING, SC_CODE_UNKNOWN_HOST,
-                               location, sentence, .text = name);
-    diag->unsure = !state->host_groups_known;
-    diag->kinds = SC_HOST_KINDS;
-    diag->needs_host_list = TRUE;
-    if (location.source && strcmp(location.source->option, "-m") == 0)
-        sc_diag_offer(&eval->result->diags, diag, meant);
-}
-
-static void choose_host(ScEvaluation *eval, ScHostSet *chosen, const char *name,
-                        ScLocation location)
-{
-    gboolean known = TRUE;
-    sc_host_list_add(eval->state, chosen, name, &known);
-    if (!known && eval->state->host_count && eval->result->diags.errors < MOST_LISTED)
-        report_unknown_host(eval, name, location);
-    /* A name that is not known here, or is of another cluster, might stand for any host. */
-    if (!known || strchr(name, '@'))
-        sc_host_set_fill(chosen, SC_MAYBE);
-}
-
-static void choose_hosts(ScEvaluation *eval)
-{
-    const ScRequest *request = eval->request;
-    if (!request->hosts.length && !request->hostfile.length)
-        return;
-    ScHostSet *chosen = sc_host_set_new(eval->arena, eval->state->host_count);
-    SC_EACH (const ScName, name, request->hosts)
-        choose_host(eval, chosen, name->text, name->location);
-    SC_EACH (const ScHostShare, share, request->hostfile)
-        choose_host(eval, chosen, share->host,
-                    sc_location_whole(&sc_request_find(request, "-hostfile")->value));
-    eval->chosen_hosts = chosen;
-}
-
 void sc_resolve_names(ScEvaluation *eval)
 {
     const ScClusterState *state = eval->state;
@@ -113,5 +64,5 @@ void sc_resolve_names(ScEvaluation *eval)
         application = sc_settings_value(&state->settings, "DEFAULT_APPLICATION");
     eval->queue = find_config(eval, &queues, state->queues, eval->result->queue);
     eval->application = find_config(eval, &applications, state->applications, application);
-    choose_hosts(eval);
+    sc_choose_hosts(eval);
 }

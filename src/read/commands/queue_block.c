@@ -176,6 +176,10 @@ static void read_policies(Block *block, const char *policies)
         value = end ? sc_strndup(block->in->records->arena, unit, (gsize)(end + 1 - unit)) : "Y";
     }
     put(block, "EXCLUSIVE", value, block->in->line.number);
+    if (sc_has_word(policies, "NO_INTERACTIVE"))
+        put(block, "INTERACTIVE", "NO", block->in->line.number);
+    if (sc_has_word(policies, "ONLY_INTERACTIVE"))
+        put(block, "INTERACTIVE", "ONLY", block->in->line.number);
 }
 
 /* Returns the value in a line such as "RES_REQ: value", or NULL. `*length` is that of the label. */
@@ -293,8 +297,8 @@ static gboolean ends_block(const Block *block, gboolean after_blank_line)
 
 static void read_block(ScTranscript *in, const ScForm *form)
 {
-    static const char *const printed_when_set[] = {"TASKLIMIT", "MEMLIMIT", "RUNLIMIT", "RES_REQ",
-                                                   "EXCLUSIVE"};
+    static const char *const printed_when_set[] = {"TASKLIMIT", "MEMLIMIT",  "RUNLIMIT",
+                                                   "RES_REQ",   "EXCLUSIVE", "INTERACTIVE"};
     Block block = {
         .in = in,
         .form = form,

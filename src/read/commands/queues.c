@@ -157,6 +157,8 @@ static const ScColumn columns[] = {
     {"SNDJOBS_TO", "SNDJOBS_TO", sc_cell_text, TEXT, 0},
     {"SEND_JOBS_TO", "SNDJOBS_TO", sc_cell_text, TEXT, 0},
     {"RC_HOSTS", "RC_HOSTS", sc_cell_text, TEXT, 0},
+    {"SLOT_POOL", "SLOT_POOL", sc_cell_text, TEXT, 0},
+    {"MAX_SLOTS_IN_POOL", "MAX_SLOTS_IN_POOL", sc_cell_count, LIMIT | SC_COLUMN_LABEL, 0},
     {0},
 };
 

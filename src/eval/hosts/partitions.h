@@ -1,0 +1,8 @@
+/* Host partitions, whose hosts are only for the users who have a share in them. */
+#pragma once
+
+#include "eval/evaluation.h"
+
+ScTruth sc_has_share(ScEvaluation *eval, const ScHostPool *partition);
+/* The host partition that `host` is in, if the user has no share in it; otherwise NULL. */
+const ScHostPool *sc_closed_partition(ScEvaluation *eval, guint host);
