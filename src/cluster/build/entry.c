@@ -52,9 +52,9 @@ void sc_entry_error(const ScEntry *entry, const ScField *field, const char *form
     va_start(arguments, format);
     g_autofree char *message = g_strdup_vprintf(format, arguments);
     va_end(arguments);
-    ScReadError read_error = {SC_KIND(entry->kind), entry->subject,
-                              field ? field->file : entry->record->file,
-                              field ? field->line : entry->record->line, NULL};
+    ScField place =
+        field ? *field : (ScField){.file = entry->record->file, .line = entry->record->line};
+    ScReadError read_error = {SC_KIND(entry->kind), entry->subject, place.file, place.line, NULL};
     ScList *read_errors = &entry->builder->state->read_errors;
     const ScReadError *last = sc_list_last(*read_errors);
     if (!last || last->line != read_error.line || strcmp(last->message, message) != 0)

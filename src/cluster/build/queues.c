@@ -257,19 +257,14 @@ static void read_host_limit(ScQueueConfig *queue, const Value *value)
         queue->host_limit_location = value->location;
 }
 
-static void note_not_evaluated(ScQueueConfig *queue, const Value *value)
-{
-    sc_list_add(value->entry.builder->arena, &queue->not_evaluated, value->field);
-}
-
 typedef struct {
     const char *key;
     void (*read)(ScQueueConfig *config, const Value *value);
     guint kinds;         /* the kinds of record that have this keyword */
     gboolean first_wins; /* use the first record that has it, and compare no others */
     gboolean even_unset; /* call `read` also if the keyword is known not to be set */
-    const char *old_key; /* its name in older versions of LSF */
     ScLimitStyle style;  /* for read_old_limit */
+    const char *old_key; /* its name in older versions of LSF */
 } Keyword;
 
 enum { QUEUES = SC_KIND(SC_REC_QUEUE), BOTH = QUEUES | SC_KIND(SC_REC_APPLICATION) };
@@ -302,21 +297,20 @@ static const Keyword keywords[] = {
     {"INTERACTIVE", read_interactive, .kinds = QUEUES},
     {"SLOT_POOL", read_slot_pool, .kinds = QUEUES},
     {"MAX_SLOTS_IN_POOL", read_pool_slots, .kinds = QUEUES},
-    {"CPULIMIT", note_not_evaluated, QUEUES, .first_wins = TRUE},
-    {"SWAPLIMIT", note_not_evaluated, QUEUES, .first_wins = TRUE},
+
 };
 
 /* Ignores the ways in which output and files spell one value differently. A false difference does
  * no harm: the job is then checked against both values. */
 static gboolean same_value(const ScField *a, const ScField *b)
 {
-    const char *texts[] = {sc_field_is_set(a) ? a->value : "all",
-                           sc_field_is_set(b) ? b->value : "all"};
-    for (;; texts[0]++, texts[1]++) {
-        texts[0] += strspn(texts[0], "/\"" SC_BLANKS);
-        texts[1] += strspn(texts[1], "/\"" SC_BLANKS);
-        if (!*texts[0] || g_ascii_tolower(*texts[0]) != g_ascii_tolower(*texts[1]))
-            return *texts[0] == *texts[1];
+    const char *left = sc_field_is_set(a) ? a->value : "all";
+    const char *right = sc_field_is_set(b) ? b->value : "all";
+    for (;; left++, right++) {
+        left += strspn(left, "/\"" SC_BLANKS);
+        right += strspn(right, "/\"" SC_BLANKS);
+        if (!*left || g_ascii_tolower(*left) != g_ascii_tolower(*right))
+            return *left == *right;
     }
 }
 

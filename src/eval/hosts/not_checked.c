@@ -88,8 +88,9 @@ static gboolean needs_unknown_host(const ScProblemBuild *build, guint term, cons
 typedef struct {
     const ScProblemBuild *build;
     guint term;
-    const ScExpr *expr;
-    gboolean *unknown; /* room for one entry for each host class */
+    /* Each has one entry for each host class. */
+    const gboolean *surely_met;
+    gboolean *unknown;
 } Clause;
 
 /* A host's load changes by itself, so only resources that last are mentioned. */
@@ -106,8 +107,7 @@ static void note_selected(const ScExpr *name, void *data)
         ScValue value = sc_host_value(build->eval, spec, NULL, name->text);
         gboolean known = value.is_text ? value.text != NULL
                                        : value.defined != SC_MAYBE && isfinite(value.number.max);
-        clause->unknown[i] =
-            !known && sc_host_meets(build->eval, spec, NULL, clause->expr) != SC_YES;
+        clause->unknown[i] = !known && !clause->surely_met[i];
     }
     if (needs_unknown_host(build, clause->term, clause->unknown))
         note_resource(build->eval, name->text);
@@ -149,14 +149,20 @@ static void note_resources(const ScProblemBuild *build)
 {
     ScArena *arena = build->eval->arena;
     gboolean *unknown = SC_NEW_ARRAY(arena, gboolean, build->usable.length);
+    gboolean *met = SC_NEW_ARRAY(arena, gboolean, build->usable.length);
     for (guint term = 0; term < build->plan->terms.length; term++) {
         const ScSimple *simple = sc_plan_term(build->plan, term)->simple;
         const ScChoice *choice = sc_list_first(simple->rusage);
         ScList clauses = {0};
         if (simple->select)
             sc_expr_clauses(arena, simple->select, &clauses);
-        SC_EACH (const ScExpr, clause, clauses)
-            sc_select_resources(clause, note_selected, &(Clause){build, term, clause, unknown});
+        SC_EACH (const ScExpr, clause, clauses) {
+            for (guint i = 0; i < build->usable.length; i++) {
+                const ScCandidate *candidate = build->usable.items[i];
+                met[i] = sc_host_meets(build->eval, candidate->spec, NULL, clause) == SC_YES;
+            }
+            sc_select_resources(clause, note_selected, &(Clause){build, term, met, unknown});
+        }
         for (guint i = 0; choice && i < choice->uses.length; i++)
             note_reserved(build, term, choice->uses.items[i], unknown);
     }

@@ -43,7 +43,10 @@ static ScLineKind kind_of(const ScCommandReader *readers, const char *text)
 void sc_transcript_seek(ScTranscript *in, ScLine line)
 {
     in->line = line;
-    sc_text_clean(in->buffer, line.text ? line.text : "", line.text ? line.length : 0);
+    if (line.text)
+        sc_text_clean(in->buffer, line.text, line.length);
+    else
+        g_string_truncate(in->buffer, 0);
     in->text = sc_text_unquote(g_strchomp(in->buffer->str), G_MAXUINT).text;
     in->kind = line.text ? kind_of(in->readers, in->text) : SC_LINE_END;
 }
