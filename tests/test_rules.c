@@ -59,8 +59,8 @@ static void each_rule_is_complete_and_used(G_GNUC_UNUSED void **state)
     };
     g_autofree char *root = g_get_current_dir();
     g_auto(Outcome) uses =
-        run_shell(&(Scratch){root}, "grep -rohE 'SC_RULE_[A-Z_]+' src | cut -c9-; grep -oE "
-                                    "'[A-Z_]+\\)$' src/base/codes.def | tr -d ')'");
+        run_shell(&(Scratch){root}, "grep -rohE 'SC_RULE_[A-Z0-9_]+' src | cut -c9-; grep -oE "
+                                    "'[A-Z0-9_]+\\)$' src/base/codes.def | tr -d ')'");
     g_auto(GStrv) used = g_strsplit(uses.out, "\n", -1);
     for (ScRule rule = SC_RULE_NONE + 1; rule < SC_RULES; rule++) {
         const ScRuleSpec *spec = &sc_rules[rule];

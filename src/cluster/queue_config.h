@@ -64,5 +64,4 @@ typedef struct {
     gboolean closed, inactive, is_default;
     const char *status_location;
     gboolean forwards, borrows; /* it sends jobs to other clusters; it uses hosts from elsewhere */
-
 } ScQueueConfig;

@@ -223,13 +223,12 @@ static void apply_saved_slots(Batch *batch, const ScEntry *entry, guint host)
     batch->hosts[host].has_max = TRUE;
     gboolean configured = spec->mxj >= 0 && slots != spec->mxj;
     const Row *row = batch->hosts[host].row;
+    const ScRecord *record = row ? row->entry.record : &(ScRecord){.file = "lsb.hosts"};
     if (configured)
         sc_builder_disagree(
             builder, NULL,
             sc_printf(builder->arena, "the slots of %s", builder->state->hosts[host].name),
-            &(ScField){.file = row ? row->entry.record->file : "lsb.hosts",
-                       .line = row ? row->entry.record->line : 0},
-            field);
+            &(ScField){.file = record->file, .line = record->line}, field);
     if (!configured || beats_configuration(builder, entry->record))
         spec->mxj = slots;
     if (spec->row_rule)

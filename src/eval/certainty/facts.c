@@ -104,9 +104,9 @@ static ScFact fact_of(ScEvaluation *eval, const ScDataSource *source)
                         NULL};
 
     gboolean has_age = output->time && !sc_time_is_future(output->time, eval->context->time);
+    const char *program = *output->program ? output->program : "a command";
     return (ScFact){source->file,
-                    SC_SAY(eval->arena, sentence_for(source), .text = source->file,
-                           .name = *output->program ? output->program : "a command",
+                    SC_SAY(eval->arena, sentence_for(source), .text = source->file, .name = program,
                            .part = sc_usage_age(eval, output->time)),
                     has_age ? MAX(eval->context->time - output->time, 0) : -1,
                     flaw_of(eval, source)};

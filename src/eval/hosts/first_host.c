@@ -49,10 +49,10 @@ ScReason *sc_require_first_host(const ScProblemBuild *build, ScProblem *problem)
     if (!none_suits && !is_impossible(eval, problem))
         return NULL;
     gboolean of_queue = eval->queue && eval->first_hosts.marked == eval->queue->first_hosts.marked;
-    ScReason *reason = sc_reason_new(
-        eval->arena, SC_NEVER, SC_CODE_FIRST_HOST,
-        SC_SAY(eval->arena, none_suits ? sc_say_no_first_host : sc_say_only_one_first_host,
-               .text = of_queue ? "HOSTS" : "-m"));
+    const char *sentence = none_suits ? sc_say_no_first_host : sc_say_only_one_first_host;
+    ScReason *reason =
+        sc_reason_new(eval->arena, SC_NEVER, SC_CODE_FIRST_HOST,
+                      SC_SAY(eval->arena, sentence, .text = of_queue ? "HOSTS" : "-m"));
     if (of_queue) {
         reason->limit = "HOSTS";
         reason->limit_location = eval->queue->hosts_location;
