@@ -87,7 +87,7 @@ static void append_choice(GString *out, const ScChoice *choice)
     gboolean phased = FALSE;
     for (guint i = 0; i < choice->uses.length; i++) {
         const ScUse *use = choice->uses.items[i];
-        const ScUse *next = choice->uses.items[i + 1];
+        const ScUse *next = i + 1 < choice->uses.length ? choice->uses.items[i + 1] : NULL;
         g_string_append(out, use->name.text);
         append_values(out, "", use->amounts, FALSE, sc_amount_append);
         if (use->method != SC_PER_DEFAULT)

@@ -55,7 +55,7 @@ static gint64 common_divisor(gint64 a, gint64 b)
 /* Equal items are tried in bundles of 1, 2, 4 and so on, so n of them need only log n rounds. */
 static double fill_table(const GArray *items, gint64 target, gint64 divisor)
 {
-    g_autofree double *cheapest = g_new0(double, (gsize)target + 1);
+    double *cheapest = g_new0(double, (gsize)target + 1);
     for (gint64 width = 1; width <= target; width++)
         cheapest[width] = INFINITY;
     for (guint i = 0; i < items->len; i++) {
@@ -70,7 +70,9 @@ static double fill_table(const GArray *items, gint64 target, gint64 divisor)
             }
         }
     }
-    return cheapest[target];
+    double least = cheapest[target];
+    g_free(cheapest);
+    return least;
 }
 
 double sc_cheapest_cover(GArray *items, gint64 target, gboolean *exact)

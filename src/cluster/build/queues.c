@@ -212,7 +212,7 @@ static void set_default(ScQueueConfig *queue, const Value *value G_GNUC_UNUSED)
 /* The value is Y, N, CU or CU[type]. */
 static void read_exclusive(ScQueueConfig *queue, const Value *value)
 {
-    int letter = g_ascii_toupper(*value->field->value);
+    char letter = g_ascii_toupper(*value->field->value);
     queue->exclusive = letter == 'Y' || letter == 'C' ? SC_YES : SC_NO;
     ScList words = sc_text_split(value->entry.builder->arena, value->field->value, "[]" SC_BLANKS);
     if (letter == 'C')
