@@ -194,7 +194,7 @@ static void reads_a_queue_block(void **state)
         "UJOB_LIMIT=8;PJOB_LIMIT=-;HJOB_LIMIT=-;NJOBS=3;PEND=1;RUN=2;SSUSP=0;USUSP=0;RSV=0;"
         "RUNLIMIT=91/Thin;TASKLIMIT=2 4 12;MEMLIMIT=250G;HOSTLIMIT_PER_JOB=3;"
         "EXCLUSIVE=CU[rack];RUN_WINDOW=20:00-6:00;USERS=ann chem/;HOSTS=all ~test/;"
-        "JOB_SIZE_LIST=4 8;RES_REQ=select[a > 1];\n");
+        "JOB_SIZE_LIST=4 8;RES_REQ=select[a > 1];INTERACTIVE=-;\n");
     assert_int_equal(sc_record_field(record_at(SC_REC_QUEUE, 0), "MEMLIMIT", 0)->line, 18);
 }
 

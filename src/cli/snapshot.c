@@ -40,6 +40,7 @@ static gboolean replace_file(const char *path, const GString *text, GError **err
 typedef struct {
     const char *text;
     ScRecords records;
+    gint64 modified; /* stands for the time of output that has no time stamp */
 } Earlier;
 
 /* A file that is not whole may hold wrong values, so nothing is kept from it. */
@@ -51,6 +52,8 @@ static Earlier read_earlier(ScArena *arena, const char *path)
     if (!text)
         return none;
     earlier.text = sc_arena_own(arena, text, g_free);
+    struct stat status;
+    earlier.modified = stat(path, &status) == 0 ? status.st_mtime : 0;
     if (sc_snapshot_format_error(arena, text))
         return none;
     sc_read_output(&earlier.records, text, path, SC_RANK_SAVED);
@@ -66,9 +69,10 @@ static Earlier read_earlier(ScArena *arena, const char *path)
 static gboolean keep_output(GString *out, const Earlier *earlier, const ScCommandReader *row)
 {
     SC_EACH (const ScOutput, output, earlier->records.outputs) {
-        if (!output->time || !sc_snapshot_asks(row, output->command))
+        if (!sc_snapshot_asks(row, output->command))
             continue;
-        sc_snapshot_append_time(out, SC_SNAPSHOT_KEPT, output->time);
+        sc_snapshot_append_time(out, SC_SNAPSHOT_KEPT,
+                                output->time ? output->time : earlier->modified);
         g_string_append_len(out, earlier->text + output->offset, (gssize)output->length);
         if (out->str[out->len - 1] != '\n')
             g_string_append_c(out, '\n');
@@ -99,12 +103,15 @@ static void compose(GString *out, const ScSnapshot *snapshot, ScRecords *records
         if (answer->failure && sc_answer_is_missed(answer, records))
             report_failure(out, answer->failure, is_kept);
     }
-    /* A size that is in the kept output must not be copied too, or it would seem to be new. */
+    /* A size that is in the kept output need not be copied too. */
     sc_read_output(records, kept->str, "", SC_RANK_SAVED);
-    if (sc_append_last_sizes(sizes, records, &earlier->records))
-        g_string_append(out, "# the first table is from earlier snapshots: it has the last known "
+    gint64 last_seen = sc_append_last_sizes(sizes, records, &earlier->records);
+    if (sizes->len) {
+        g_string_append(out, "# the last table is from earlier snapshots: it has the last known "
                              "sizes of hosts that gave none\n");
-    g_string_append(out, sizes->str);
+        sc_snapshot_append_time(kept, SC_SNAPSHOT_KEPT, last_seen ? last_seen : earlier->modified);
+        g_string_append(kept, sizes->str);
+    }
     SC_EACH (const ScAnswer, answer, snapshot->answers)
         g_string_append(out, answer->text ? answer->text : "");
     g_string_append(g_string_append(out, kept->str), SC_SNAPSHOT_END "\n");

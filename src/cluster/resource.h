@@ -33,6 +33,7 @@ typedef struct {
     gboolean increasing; /* a reservation raises its value, rather than lowers it */
     gboolean on_hosts;   /* the resource list of each host tells whether it has it */
     gboolean per_host;   /* each host has its own, rather than sharing one */
+    gboolean some_own;   /* at least one host has its own */
     ScMethod method;     /* from ReservationUsage */
 
     guint instances;        /* how many are known */

@@ -4,6 +4,7 @@
 #include "eval/hosts/explain.h"
 #include "eval/hosts/first_host.h"
 #include "eval/hosts/hardware.h"
+#include "eval/hosts/partitions.h"
 #include "eval/hosts/pools.h"
 #include "eval/hosts/remote.h"
 #include "eval/limits/limits.h"
@@ -79,7 +80,8 @@ static ScList name_hosts(const ScProblemBuild *build, const ScProblem *problem, 
     SC_EACH (const ScClassAllocation, share, shares) {
         guint index = share->host_class;
         const ScCandidate *candidate = build->usable.items[index];
-        if (!sc_host_spec_has_size(candidate->spec) || sc_candidate_is_unsure(eval, candidate))
+        if (!sc_host_spec_has_size(candidate->spec) || sc_candidate_is_unsure(eval, candidate) ||
+            !sc_partitions_admit(eval, candidate->host))
             return (ScList){0};
         ScHostAllocation allocation = {
             eval->state->hosts[sc_candidate_host(candidate, taken[index])].name, share->count, 0,

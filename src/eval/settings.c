@@ -56,7 +56,9 @@ ScMethod sc_reservation_method(ScEvaluation *eval, const char *resource, ScMetho
             return own->method;
         if (own && own->per_host && own->names_hosts && sc_reading(eval, SC_RULE_OWN_INSTANCE))
             return SC_PER_JOB;
-        if (!own || !own->per_host)
+        gboolean on_each_host =
+            own && (own->per_host || (own->some_own && sc_reading(eval, SC_RULE_MIXED_INSTANCES)));
+        if (!on_each_host)
             return sc_settings_is_on(&eval->state->settings, "RESOURCE_RESERVE_PER_TASK") &&
                            sc_reading(eval, SC_RULE_SHARED_PER_TASK)
                        ? SC_PER_TASK

@@ -70,16 +70,18 @@ static gboolean collect(ScArena *arena, ScCommandRun *run, ScList words, ScAnswe
         answer->failure = answer->text ? NULL : sc_strdup(arena, error->message);
         return run->refused;
     }
-    if (!output->len && answer->row->never_empty) {
-        answer->failure = answer->text ? NULL : sc_printf(arena, "%s printed nothing", command);
-        return TRUE;
-    }
     if (output->len && output->str[output->len - 1] != '\n')
         g_string_append_c(output, '\n');
+    /* A single line is a header without rows, or a complaint about an option. */
+    gboolean one_line = output->len && !strchr(output->str, '\n')[1];
+    if ((!output->len || one_line) && answer->row->never_empty) {
+        const char *what = one_line ? "only one line" : "nothing";
+        answer->failure = answer->text ? NULL : sc_printf(arena, "%s printed %s", command, what);
+        return TRUE;
+    }
     answer->text = sc_printf(arena, "$ %s\n%s", command, output->str);
     answer->failure = NULL;
-    /* A single line is a header without rows, or a complaint about an option. */
-    return output->len && !strchr(output->str, '\n')[1];
+    return one_line;
 }
 
 /* Runs the commands of `wanted` together, and leaves in it those that are to be asked again. */

@@ -217,8 +217,10 @@ static void apply_saved_slots(Batch *batch, const ScEntry *entry, guint host)
     if (!field || batch->hosts[host].has_max ||
         (sc_field_is_set(field) && !sc_entry_count(entry, field, &slots)))
         return;
-    /* For a host that is down, bhosts shows 0 or 1 and not the real number of slots. */
-    if (spec->state == SC_HOST_DOWN && (slots <= 1 || slots == SC_OPEN))
+    /* For a host that is down, bhosts shows 0 or 1 and not the real number of slots. A host that
+     * was closed first keeps that status, but has no size in lshosts. */
+    gboolean may_be_down = spec->state == SC_HOST_CLOSED && slots == 1 && spec->ncpus <= 0;
+    if (may_be_down || (spec->state == SC_HOST_DOWN && (slots <= 1 || slots == SC_OPEN)))
         return;
     batch->hosts[host].has_max = TRUE;
     gboolean configured = spec->mxj >= 0 && slots != spec->mxj;

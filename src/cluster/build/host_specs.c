@@ -140,13 +140,16 @@ static void add_factor(ScBuilder *builder, const char *model, double factor)
     widen(&builder->state->cpu_factors, sc_state_cpu_factor(builder->state, model, factor));
 }
 
-static void add_client_factors(ScBuilder *builder, ScRecordKind kind)
+/* Skips the clients that are already in `seen`, and adds the others to it. */
+static void add_client_factors(ScBuilder *builder, ScRecordKind kind, const char *name_key,
+                               GHashTable *seen)
 {
     ScList records = sc_builder_records(builder, kind);
     SC_EACH (const ScRecord, record, records) {
         ScEntry entry = {builder, kind, record, NULL};
+        const char *name = sc_entry_is_client(&entry) ? sc_entry_text(&entry, name_key) : NULL;
         double factor = 0;
-        if (!sc_entry_is_client(&entry))
+        if (!name || !g_hash_table_add(seen, (char *)name))
             continue;
         sc_entry_number(&entry, sc_entry_field(&entry, "CPUF"), &factor);
         add_factor(builder, sc_entry_text(&entry, "MODEL"), factor);
@@ -166,6 +169,7 @@ void sc_build_cpu_factors(ScBuilder *builder)
         if (!host || spec->cpuf != spec[-1].cpuf || g_strcmp0(spec->model, spec[-1].model) != 0)
             add_factor(builder, spec->model, spec->cpuf);
     }
-    gboolean listed = state->coverage[SC_REC_HOST_SIZE] >= SC_COVERS_PROBABLY_ALL;
-    add_client_factors(builder, listed ? SC_REC_HOST_SIZE : SC_REC_CLUSTER_HOST);
+    GHashTable *clients = sc_text_table(builder->scratch);
+    add_client_factors(builder, SC_REC_HOST_SIZE, "HOST_NAME", clients);
+    add_client_factors(builder, SC_REC_CLUSTER_HOST, "HOSTNAME", clients);
 }

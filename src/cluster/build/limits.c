@@ -188,22 +188,65 @@ static void read_limit(const ScEntry *entry, const char *name)
     }
 }
 
+/* Notes the amounts on which two sources of the same limit differ. */
+static void compare_amounts(const ScEntry *entry, const ScRecord *trusted)
+{
+    SC_EACH (const ScField, field, entry->record->fields) {
+        const ScField *own = sc_record_field(trusted, field->key, entry->builder->minute);
+        if (own && g_ascii_isdigit(*own->value) && strcmp(own->value, field->value) != 0)
+            sc_builder_disagree(entry->builder, NULL,
+                                sc_printf(entry->builder->arena, "limit %s", entry->subject), own,
+                                field);
+    }
+}
+
+/* Whether to apply a limit that the output of a command shows, and that lsb.resources lacks. It may
+ * have been removed since then, or LSF may not have read the file again. */
+static gboolean outlives_configuration(const ScEntry *entry)
+{
+    ScBuilder *builder = entry->builder;
+    const ScRecord *record = entry->record;
+    sc_builder_disagree(builder, NULL, sc_printf(builder->arena, "limit %s", entry->subject),
+                        &(ScField){.file = "lsb.resources"},
+                        &(ScField){.file = record->file, .line = record->line});
+    return builder->trust_saved;
+}
+
+static const char *limit_name(const ScEntry *entry, guint *unnamed)
+{
+    const char *name = sc_entry_text(entry, "NAME");
+    return name ? name : sc_printf(entry->builder->arena, "NONAME%03u", (*unnamed)++);
+}
+
 void sc_build_limits(ScBuilder *builder)
 {
     g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
+    g_autoptr(GHashTable) configured = g_hash_table_new(g_str_hash, g_str_equal);
     guint unnamed[SC_RANK_SAVED + 1] = {0}; /* each source numbers its unnamed limits from 0 */
+    gboolean all_configured = FALSE;
+    SC_EACH (const char, path, builder->records->paths)
+        all_configured |= g_str_has_suffix(path, "lsb.resources");
+    ScList entries = {0};
     ScList list = sc_builder_records(builder, SC_REC_LIMIT);
     SC_EACH (const ScRecord, record, list) {
         ScEntry entry = {builder, SC_REC_LIMIT, record, NULL};
-        const char *name = sc_entry_text(&entry, "NAME");
-        name = entry.subject =
-            name ? name : sc_printf(builder->arena, "NONAME%03u", unnamed[record->rank]++);
+        entry.subject = limit_name(&entry, &unnamed[record->rank]);
+        sc_list_add(builder->scratch, &entries, SC_COPY(builder->scratch, ScEntry, &entry));
+        if (record->rank == SC_RANK_CONFIG)
+            g_hash_table_add(configured, (char *)entry.subject);
+    }
+    SC_EACH (const ScEntry, entry, entries) {
+        const char *name = entry->subject;
         const ScRecord *earlier = g_hash_table_lookup(seen, name);
-        sc_entry_redefines(&entry, earlier, "limit", name);
-        if (!earlier) {
-            g_hash_table_insert(seen, (char *)name, (void *)record);
-            read_limit(&entry, name);
+        if (earlier) {
+            if (!sc_entry_redefines(entry, earlier, "limit", name))
+                compare_amounts(entry, earlier);
+            continue;
         }
+        g_hash_table_insert(seen, (char *)name, (void *)entry->record);
+        if (!all_configured || entry->record->rank != SC_RANK_SAVED ||
+            g_hash_table_contains(configured, name) || outlives_configuration(entry))
+            read_limit(entry, name);
     }
     SC_EACH (const gint64, slots, builder->cluster->user_limits)
         sc_builder_add_old_limit(builder, SC_STYLE_OPTION, (double)*slots, NULL);

@@ -1,6 +1,9 @@
 #include "cluster/build/newest.h"
 
+#include "base/amount.h"
 #include "base/text.h"
+
+#include <math.h>
 
 /* The kinds of record that LSF's commands give. */
 static const struct {
@@ -171,12 +174,66 @@ static gboolean times_differ(const ScRecords *records)
     return FALSE;
 }
 
-void sc_keep_newest_records(ScRecords *records)
+/* Output rounds an amount of memory in more than one way. */
+static gboolean amounts_differ(const ScField *a, const ScField *b)
 {
-    if (!records->now)
-        records->now = g_get_real_time() / G_USEC_PER_SEC;
-    if (!times_differ(records))
-        return;
+    const double tolerance = 0.02;
+    ScAmount first;
+    ScAmount second;
+    return sc_amount_parse(a->value, &first) && sc_amount_parse(b->value, &second) &&
+           fabs(sc_amount_mb(first, SC_MB) - sc_amount_mb(second, SC_MB)) >
+               tolerance * sc_amount_mb(first, SC_MB);
+}
+
+/* Two files may give a host different sizes without time stamps that tell which is newer. */
+static gboolean has_true_time(const ScRecords *records, const ScRecord *record)
+{
+    return record->output->time && !sc_time_is_future(record->output->time, records->now);
+}
+
+static gboolean can_be_ordered(const ScRecords *records, const ScRecord *a, const ScRecord *b)
+{
+    return has_true_time(records, a) && has_true_time(records, b) &&
+           a->output->time != b->output->time;
+}
+
+/* Two files may give a host different sizes without time stamps that tell which is newer. */
+static void report_conflict(ScRecords *records, ScRecordKind kind, const char *key)
+{
+    g_autoptr(GHashTable) by_name = g_hash_table_new(g_str_hash, g_str_equal);
+    SC_EACH (const ScRecord, record, records->by_kind[kind]) {
+        const ScField *field = sc_record_field(record, key, 0);
+        if (!field || !record->output || record->rank != SC_RANK_SAVED || record->name_truncated)
+            continue;
+        const char *name = sc_record_name(record, kind);
+        const ScRecord *best = g_hash_table_lookup(by_name, name);
+        if (best && strcmp(best->file, record->file) != 0 &&
+            !can_be_ordered(records, best, record) &&
+            amounts_differ(sc_record_field(best, key, 0), field)) {
+            sc_read_error_add(
+                records->arena, &records->read_errors,
+                (ScReadError){.kinds = SC_KIND(kind), .file = field->file, .line = field->line},
+                "%s has another %s in %s, and no time stamp tells which file is newer", name, key,
+                best->file);
+            return;
+        }
+        if (!best || trust_in(records, record->output) > trust_in(records, best->output))
+            g_hash_table_insert(by_name, (char *)name, (void *)record);
+    }
+}
+
+static gboolean files_differ(const ScRecords *records)
+{
+    const ScOutput *first = sc_list_first(records->outputs);
+    SC_EACH (const ScOutput, output, records->outputs) {
+        if (strcmp(output->file, first->file) != 0)
+            return TRUE;
+    }
+    return FALSE;
+}
+
+static void remove_replaced(ScRecords *records)
+{
     g_autoptr(ScArena) scratch = sc_arena_new();
     Newest newest = {records, scratch, .by_command = sc_text_table(scratch)};
     find_newest_outputs(&newest);
@@ -184,4 +241,18 @@ void sc_keep_newest_records(ScRecords *records)
         if ((kinds[kind].name_key || kinds[kind].by_name) && records->by_kind[kind].length)
             keep_newest_of(&newest, kind);
     }
+}
+
+void sc_keep_newest_records(ScRecords *records)
+{
+    if (!records->now)
+        records->now = g_get_real_time() / G_USEC_PER_SEC;
+
+    if (files_differ(records)) {
+        report_conflict(records, SC_REC_HOST_SIZE, "NCPUS");
+        report_conflict(records, SC_REC_HOST_SIZE, "MAXMEM");
+        report_conflict(records, SC_REC_HOST_STATE, "MAX");
+    }
+    if (times_differ(records))
+        remove_replaced(records);
 }

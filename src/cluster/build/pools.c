@@ -73,37 +73,43 @@ void sc_build_host_pools(ScBuilder *builder)
         add_guaranteed_pool(&(ScEntry){builder, SC_REC_GUARANTEED_POOL, record, NULL});
 }
 
-/* Reports a second value, unless it is the same. The larger one cannot stop a job wrongly. */
-static const ScQueueConfig *larger(ScBuilder *builder, const ScQueueConfig *a,
-                                   const ScQueueConfig *b)
+/* It is not documented what LSF does with a value in any other queue than the pool's first. So a
+ * verdict on `queue` is not certain if such a value is the only one, or differs from the first. */
+static void report_misplaced_size(ScBuilder *builder, const ScQueueConfig *queue,
+                                  const ScQueueConfig *first, const ScQueueConfig *size)
 {
-    if (a && a->pool_slots != b->pool_slots)
-        sc_read_error_add(
-            builder->arena, &builder->state->read_errors,
-            (ScReadError){.kinds = SC_KIND(SC_REC_QUEUE),
-                          .subject = a->pool_slots < b->pool_slots ? a->name : b->name,
-                          .file = b->pool_slots_location},
-            "slot pool %s has another MAX_SLOTS_IN_POOL at %s; slotcalc uses the larger",
-            b->slot_pool, a->pool_slots_location);
-    return a && a->pool_slots >= b->pool_slots ? a : b;
+    gboolean differs = queue->pool_slots_location && queue->pool_slots != size->pool_slots;
+    if (size == first && !differs)
+        return;
+    sc_read_error_add(
+        builder->arena, &builder->state->read_errors,
+        (ScReadError){.kinds = SC_KIND(SC_REC_QUEUE),
+                      .subject = queue->name,
+                      .file = (differs ? queue : size)->pool_slots_location},
+        "MAX_SLOTS_IN_POOL belongs in %s, the first queue of slot pool %s; for queue %s, "
+        "slotcalc uses the value at %s",
+        first->name, queue->slot_pool, queue->name, size->pool_slots_location);
 }
 
-/* MAX_SLOTS_IN_POOL bounds all queues of a SLOT_POOL, although only one of them need state it. */
+/* MAX_SLOTS_IN_POOL in the first queue of a SLOT_POOL bounds all queues of the pool. */
 void sc_build_slot_pools(ScBuilder *builder)
 {
-    /* From the name of a pool to the queue that states its size. */
+    /* From the name of a pool to its first queue, and to the first that states its size. */
+    g_autoptr(GHashTable) firsts = g_hash_table_new(g_str_hash, g_str_equal);
     g_autoptr(GHashTable) sizes = g_hash_table_new(g_str_hash, g_str_equal);
     SC_EACH (const ScQueueConfig, queue, builder->state->queues) {
-        if (queue->slot_pool && queue->pool_slots_location)
-            g_hash_table_insert(
-                sizes, (char *)queue->slot_pool,
-                (void *)larger(builder, g_hash_table_lookup(sizes, queue->slot_pool), queue));
+        if (queue->slot_pool && !g_hash_table_contains(firsts, queue->slot_pool))
+            g_hash_table_insert(firsts, (char *)queue->slot_pool, (void *)queue);
+        if (queue->slot_pool && queue->pool_slots_location &&
+            !g_hash_table_contains(sizes, queue->slot_pool))
+            g_hash_table_insert(sizes, (char *)queue->slot_pool, (void *)queue);
     }
     SC_EACH (const ScQueueConfig, queue, builder->state->queues) {
         const ScQueueConfig *size =
             queue->slot_pool ? g_hash_table_lookup(sizes, queue->slot_pool) : NULL;
         if (!size)
             continue;
+        report_misplaced_size(builder, queue, g_hash_table_lookup(firsts, queue->slot_pool), size);
         ScLimit *limit = sc_builder_add_old_limit(
             builder, SC_STYLE_SLOT_POOL, (double)size->pool_slots, size->pool_slots_location);
         limit->owner = sc_printf(builder->arena, "slot pool %s", queue->slot_pool);

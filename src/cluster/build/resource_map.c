@@ -34,6 +34,7 @@ ScInstance *sc_add_instance(ScArena *arena, ScResource *resource, const char *va
     resource->largest = first ? amount : MAX(resource->largest, amount);
     resource->total = first ? amount : resource->total + amount;
     resource->per_host = each_host && (first || resource->per_host);
+    resource->some_own |= each_host;
     return SC_MAKE(arena, ScInstance, value, amount, each_host);
 }
 

@@ -181,7 +181,7 @@ static void split_group(Finder *finder, const ScAlikeHosts *group)
         sorted[role][counts[role]++] = *host;
     }
     for (guint role = 0; role < ROLES; role++) {
-        if (counts[role])
+        if (sorted[role])
             add_hosts(finder, group->spec, sorted[role], counts[role]);
     }
 }
@@ -266,6 +266,18 @@ static gboolean note_host_names(Finder *finder, const ScExpr *clause)
     return finder->unknown_name && sc_reading(finder->eval, SC_RULE_NO_OTHER_NAMES);
 }
 
+/* In the old syntax, -name means !name. NULL for its other forms, which then rule out no host. */
+static const ScExpr *clause_as_read(ScEvaluation *eval, const ScExpr *clause)
+{
+    if (!sc_select_in_old_syntax(eval, clause))
+        return clause;
+    if (clause->kind != SC_EXPR_SIGNED || clause->operand->kind != SC_EXPR_NAME)
+        return NULL;
+    ScExpr *negated = SC_COPY(eval->arena, ScExpr, clause);
+    negated->text = g_strdelimit(sc_strdup(eval->arena, clause->text), "-", '!');
+    return negated;
+}
+
 static const ScHostSpec *unknown_spec(ScArena *arena)
 {
     ScHostSpec *spec = SC_NEW(arena, ScHostSpec);
@@ -342,8 +354,10 @@ ScCandidates sc_find_candidates(ScEvaluation *eval, const ScPlan *plan, ScList c
         ScList clauses = {0};
         sc_expr_clauses(eval->arena, select, &clauses);
         SC_EACH (const ScExpr, clause, clauses) {
-            if (!note_host_names(&finder, clause) && !sc_select_in_old_syntax(eval, clause))
-                sc_list_add(eval->arena, &finder.found.clauses[i], clause);
+            const ScExpr *test =
+                note_host_names(&finder, clause) ? NULL : clause_as_read(eval, clause);
+            if (test)
+                sc_list_add(eval->arena, &finder.found.clauses[i], test);
         }
     }
     if (finder.tests_names || eval->chosen_hosts || eval->first_hosts.marked) {

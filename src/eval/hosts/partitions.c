@@ -21,3 +21,12 @@ const ScHostPool *sc_closed_partition(ScEvaluation *eval, guint host)
     }
     return NULL;
 }
+
+gboolean sc_partitions_admit(ScEvaluation *eval, guint host)
+{
+    SC_EACH (const ScHostPool, partition, eval->state->host_partitions) {
+        if (sc_host_set_has(partition->hosts, host) && sc_has_share(eval, partition) != SC_YES)
+            return FALSE;
+    }
+    return TRUE;
+}

@@ -35,14 +35,19 @@ static void choose_host(ScEvaluation *eval, ScHostSet *chosen, const char *name,
     gboolean known = TRUE;
     gboolean had_all = chosen->has_all;
     sc_host_list_add(eval->state, chosen, name, &known);
-    /* Only a group can bring "all" that takes the job out of the queue's hosts. */
-    if (!g_hash_table_contains(eval->state->host_groups, name))
+    /* It is documented only for a group that "all" takes the job out of the queue's hosts. */
+    if (!g_hash_table_contains(eval->state->host_groups, name) &&
+        !(g_ascii_strcasecmp(name, "all") == 0 && eval->queue_hosts &&
+          sc_reading(eval, SC_RULE_BARE_ALL)))
         chosen->has_all = had_all;
     if (!known && !eval->state->host_groups_known && eval->queue_hosts &&
         sc_reading(eval, SC_RULE_GROUP_WITHOUT_ALL))
         chosen->has_all = TRUE;
     if (!known && eval->state->host_count && eval->result->diags.errors < MOST_REPORTED)
         report_unknown_host(eval, name, location);
+    if (strchr(name, '@') && eval->caveats.length < MOST_REPORTED)
+        sc_list_add(eval->arena, &eval->caveats,
+                    SC_SAY(eval->arena, sc_say_caveat_remote_host, .name = name));
     /* A name that is not known here, or is of another cluster, might stand for any host. */
     if (!known || strchr(name, '@'))
         sc_host_set_fill(chosen, SC_MAYBE);

@@ -36,9 +36,19 @@ static gboolean may_have_other_resources(const ScEvaluation *eval)
            (eval->queue && (eval->queue->forwards || eval->queue->borrows));
 }
 
-/* With `may_pass`, bsub may accept the name even if the cluster's files lack it. */
-static void check_resource(ScEvaluation *eval, const char *name, ScLocation location,
-                           gboolean may_pass)
+static gboolean can_be_reserved(const ScClusterState *state, const char *name)
+{
+    const ScBuiltin *builtin = sc_builtin_find(name);
+    const ScResource *resource = g_hash_table_lookup(state->resources, name);
+    if (builtin)
+        return builtin->kind == SC_BUILTIN_LOAD || builtin->kind == SC_BUILTIN_GPU;
+    return resource && resource->consumable;
+}
+
+/* With MAY_PASS, bsub may accept the name even if the cluster's files lack it. */
+enum { MAY_PASS = 1, IN_RUSAGE = 2 };
+
+static void check_resource(ScEvaluation *eval, const char *name, ScLocation location, guint how)
 {
     const ScClusterState *state = eval->state;
     gboolean listed = state->coverage[SC_REC_RESOURCE] == SC_COVERS_ALL;
@@ -50,10 +60,12 @@ static void check_resource(ScEvaluation *eval, const char *name, ScLocation loca
     const char *meant = listed && sc_builtin_meant(name)
                             ? sc_builtin_meant(name)
                             : sc_text_nearest(name, (const char *const *)names.items);
+    if (meant && (how & IN_RUSAGE) && !can_be_reserved(state, meant))
+        meant = NULL;
     if (!listed && !meant)
         return;
     const char *sentence = listed ? sc_say_no_such_resource : sc_say_resource_not_known;
-    ScDiag *diag = SC_DIAGNOSE(eval, listed && !may_pass ? SC_ERROR : SC_WARNING,
+    ScDiag *diag = SC_DIAGNOSE(eval, listed && !(how & MAY_PASS) ? SC_ERROR : SC_WARNING,
                                SC_CODE_UNKNOWN_RESOURCE, location, sentence, .text = name);
     diag->kinds = SC_RESOURCE_KINDS;
     diag->unsure = may_have_other_resources(eval);
@@ -63,13 +75,13 @@ static void check_resource(ScEvaluation *eval, const char *name, ScLocation loca
 
 static void check_selected(const ScExpr *name, void *eval)
 {
-    check_resource(eval, name->text, name->location, name->kind == SC_EXPR_DEFINED);
+    check_resource(eval, name->text, name->location, name->kind == SC_EXPR_DEFINED ? MAY_PASS : 0);
 }
 
 static void check_resources(ScEvaluation *eval, ScList names)
 {
     SC_EACH (const ScName, name, names)
-        check_resource(eval, name->text, name->location, FALSE);
+        check_resource(eval, name->text, name->location, 0);
 }
 
 static void check_compute_unit_type(ScEvaluation *eval, const ScName *type)
@@ -179,10 +191,11 @@ static void check_simple(ScEvaluation *eval, const ScSimple *simple)
     if (simple->select)
         sc_select_resources(simple->select, check_selected, eval);
     SC_EACH (const ScOrderKey, key, simple->order)
-        check_resource(eval, key->name.text, key->name.location, FALSE);
+        check_resource(eval, key->name.text, key->name.location, 0);
     SC_EACH (const ScChoice, choice, simple->rusage) {
         SC_EACH (const ScUse, use, choice->uses) {
-            check_resource(eval, use->name.text, use->name.location, has_tokens);
+            check_resource(eval, use->name.text, use->name.location,
+                           IN_RUSAGE | (has_tokens ? MAY_PASS : 0));
             check_consumable(eval, use);
         }
     }

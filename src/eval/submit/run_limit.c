@@ -69,8 +69,11 @@ void sc_check_run_limit(ScEvaluation *eval, const ScQueueConfig *config)
         SC_MINUTES, .need = (double)eval->request->run_minutes,
         .have = floor(written * CLAMP(1, scaling.ratio.min, scaling.ratio.max) + rounding)};
     if (minutes.need <= minutes.have) {
-        if (scaling.named && minutes.need > written * scaling.ratio.min + rounding)
+        if (scaling.named && minutes.need > written * scaling.ratio.min + rounding) {
             SC_NOT_CHECKED(eval, sc_say_skip_scaled_run_limit, .location = config->run_location);
+            sc_list_add(eval->arena, &eval->caveats,
+                        SC_SAY(eval->arena, sc_say_caveat_scaled_run_limit));
+        }
         return;
     }
     ScReason *reason =

@@ -58,8 +58,9 @@ static void drop_cell(ScRow *row, const char *key)
 static void drop_size_placeholders(ScArena *arena G_GNUC_UNUSED, ScRow *row)
 {
     static const char *const words[] = {"TYPE", "MODEL"};
-    static const char *const sizes[] = {"NCPUS", "MAXMEM", "MAXSWP", "MAXTMP"};
-    if (cell_number(row, "NCPUS") > 0 || cell_number(row, "MAXMEM") > 0)
+    static const char *const sizes[] = {"MAXMEM", "MAXSWP", "MAXTMP"};
+    gboolean undetected = sc_after_words(cell_value(row, "MODEL"), "DEFAULT") != NULL;
+    if (cell_number(row, "NCPUS") > (undetected ? 1 : 0) || cell_number(row, "MAXMEM") > 0)
         return;
     for (gsize i = 0; i < G_N_ELEMENTS(words); i++) {
         if (sc_after_words(cell_value(row, words[i]), "DEFAULT"))
@@ -69,6 +70,7 @@ static void drop_size_placeholders(ScArena *arena G_GNUC_UNUSED, ScRow *row)
         if (cell_number(row, sizes[i]) <= 0)
             drop_cell(row, sizes[i]);
     }
+    drop_cell(row, "NCPUS");
     if (cell_number(row, "CPUF") <= 1)
         drop_cell(row, "CPUF");
 }

@@ -12,6 +12,7 @@ static const char *const columns[COLUMNS + 1] = {"ncpus",  "maxmem",   "maxswp",
 typedef struct {
     const char *name;
     const char *cells[COLUMNS];
+    gint64 time; /* when its CPUs or its memory were last seen; 0 if that is not known */
 } Size;
 
 static void fill(Size *size, const ScRecord *record)
@@ -20,8 +21,11 @@ static void fill(Size *size, const ScRecord *record)
         if (!*field->value || strcmp(field->value, SC_UNSET) == 0 || strcmp(field->value, "0") == 0)
             continue;
         for (int i = 0; i < COLUMNS; i++) {
-            if (!size->cells[i] && g_ascii_strcasecmp(field->key, columns[i]) == 0)
-                size->cells[i] = field->value;
+            if (size->cells[i] || g_ascii_strcasecmp(field->key, columns[i]) != 0)
+                continue;
+            size->cells[i] = field->value;
+            if (i <= MAXMEM && record->output)
+                size->time = record->output->time;
         }
     }
 }
@@ -73,7 +77,7 @@ static void append_table(GString *out, ScList sizes)
     }
 }
 
-guint sc_append_last_sizes(GString *out, const ScRecords *now, const ScRecords *old)
+gint64 sc_append_last_sizes(GString *out, const ScRecords *now, const ScRecords *old)
 {
     g_autoptr(ScArena) arena = sc_arena_new();
     GHashTable *present = sc_text_table(arena);
@@ -82,13 +86,16 @@ guint sc_append_last_sizes(GString *out, const ScRecords *now, const ScRecords *
     sc_list_extend(arena, &hosts, gather(arena, present, now, SC_REC_HOST_STATE));
     gather(arena, past, old, SC_REC_HOST_SIZE);
     ScList kept = {0};
+    gint64 oldest = 0;
     SC_EACH (Size, host, hosts) {
         const Size *last = g_hash_table_lookup(past, host->name);
-        if (last && ((!host->cells[NCPUS] && last->cells[NCPUS]) ||
-                     (!host->cells[MAXMEM] && last->cells[MAXMEM])))
-            sc_list_add(arena, &kept, complete(host, last));
+        if (!last || !((!host->cells[NCPUS] && last->cells[NCPUS]) ||
+                       (!host->cells[MAXMEM] && last->cells[MAXMEM])))
+            continue;
+        oldest = kept.length ? MIN(oldest, last->time) : last->time;
+        sc_list_add(arena, &kept, complete(host, last));
     }
     if (kept.length)
         append_table(out, kept);
-    return kept.length;
+    return oldest;
 }

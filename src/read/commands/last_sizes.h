@@ -5,5 +5,5 @@
 #include "cluster/records.h"
 
 /* Appends the sizes that `old` has for the hosts that `now` lists without a size, written as output
- * of lshosts. Returns the number of such hosts. */
-guint sc_append_last_sizes(GString *out, const ScRecords *now, const ScRecords *old);
+ * of lshosts. Returns when the oldest of them was seen, or 0 if that is not known. */
+gint64 sc_append_last_sizes(GString *out, const ScRecords *now, const ScRecords *old);
