@@ -176,6 +176,19 @@ static ScReason *follow_resources(Funnel *funnel)
     return reason;
 }
 
+/* The resource that runs out on some host before its slots do; or NULL. */
+static const char *scarce_resource(const Funnel *funnel)
+{
+    for (int resource = 0; funnel->build->resources[resource]; resource++) {
+        for (guint i = 0; i < funnel->problem->class_count; i++) {
+            double need = funnel->term->per_task[resource] * (double)bounds_of(funnel, i)->by_slots;
+            if (funnel->left[i] && sc_exceeds(need, funnel->problem->classes[i].room[resource]))
+                return funnel->build->resources[resource];
+        }
+    }
+    return NULL;
+}
+
 /* Hosts are left, but too few of them. */
 static ScReason *count_hosts(Funnel *funnel)
 {
@@ -195,6 +208,9 @@ static ScReason *count_hosts(Funnel *funnel)
         statement->sentence = sc_say_no_group_large_enough;
         statement->text =
             term->max_compute_units ? sc_section_text(arena, funnel->simple, SC_CU) : "same[...]";
+    } else if (scarce_resource(funnel)) {
+        statement->sentence = sc_say_hosts_lack_resource;
+        statement->name = scarce_resource(funnel);
     }
     return never(funnel, SC_CODE_TOO_FEW_HOSTS, statement);
 }

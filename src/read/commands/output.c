@@ -8,13 +8,12 @@
 static void read_between_parts(ScParts *parts)
 {
     ScTranscript *in = parts->in;
-    if (in->kind == SC_LINE_STAMP) {
-        in->command = (ScQuery){0};
-    } else if (in->kind == SC_LINE_PROMPT) {
+    if (in->kind == SC_LINE_PROMPT) {
         in->command = sc_query_parse(in->readers, sc_prompt_command(in->readers, in->text));
     } else if (in->kind == SC_LINE_GAP) {
         in->command.partial = TRUE;
-    } else if (in->kind == SC_LINE_TEXT && !(in->command.name && in->command.partial)) {
+    } else if (in->kind == SC_LINE_STAMP ||
+               (in->kind == SC_LINE_TEXT && !(in->command.name && in->command.partial))) {
         /* Output after ordinary text may come from another command, so the command is forgotten. It
          * is kept only if it warns that the output is incomplete. */
         in->command = (ScQuery){0};
