@@ -1,7 +1,7 @@
 /* Times the evaluation of a select against many hosts. */
 #include "library.h"
 
-#include "eval/hosts/hardware.h"
+#include "eval/hosts/select_values.h"
 #include "load/cluster.h"
 #include "measure.h"
 #include "resreq/parse.h"

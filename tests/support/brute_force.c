@@ -144,7 +144,7 @@ static void judge_deal(const Deal *deal)
     ScRange slots = {0, 0};
     gint64 hosts = 0;
     gint64 memory = 0;
-    ScRange charges[MOST_HOSTS];
+    ScRange charges[MOST_HOSTS] = {0};
     for (int h = 0; h < world->host_count; h++) {
         int reserved = 0;
         ScRange charge = charge_of_host(deal, h, &reserved);
