@@ -40,7 +40,7 @@ support_sources = $(wildcard tests/support/*.c)
 sources = $(library_sources) $(hook_sources) $(program_sources) $(test_sources) $(support_sources) \
 	$(wildcard tests/mocks/*.c tests/bench/*.c tests/fuzz/*.c examples/*.c)
 headers = $(wildcard include/*/*.h src/*/*.h src/*/*/*.h tests/*/*.h)
-scripts = .ci/run packaging/install-deps tests/data/esub/hook.sh tests/data/live/lsf.sh
+scripts = .ci/run packaging/install-deps tests/data/esub/hook.sh $(wildcard tests/data/live/*.sh)
 scripts += $(wildcard packaging/make-* tests/install/*.sh) packaging/slotcalc.bash.in
 scripts += tests/coverage tests/edges tests/layers tests/fuzz/make-seeds
 
