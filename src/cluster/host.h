@@ -5,6 +5,7 @@
 #include "base/rules.h"
 #include "base/truth.h"
 #include "cluster/capacity.h"
+#include "cluster/gpus.h"
 #include "cluster/week.h"
 
 /* MXJ is the number of slots of a host. It is a count, SC_OPEN for no limit, or one of these.
@@ -18,6 +19,7 @@ typedef struct {
     const char *type, *model;               /* NULL when unknown */
     const char *resources;                  /* as in lsf.cluster; NULL when unknown */
     const struct ScInstanceLink *instances; /* of the resources that have values; see resource.h */
+    const ScHostGpus *gpus;                 /* NULL when unknown */
     const ScWeek *window;                   /* when it accepts jobs; NULL for always */
     ScInterval capacity[SC_CAPACITIES];     /* MB; a range, since lshosts rounds; open if unknown */
     double cpuf;                            /* this and the next five are 0 when unknown */

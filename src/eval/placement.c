@@ -43,7 +43,8 @@ static void set_size(const ScProblemBuild *build, ScPlan *plan, const ScPlacemen
 {
     plan->placed = TRUE;
     plan->inexact = !ranges->exact;
-    plan->size = (ScSize){plan->size.tasks, ranges->slots, ranges->hosts, ranges->memory};
+    plan->size =
+        (ScSize){plan->size.tasks, ranges->slots, ranges->hosts, ranges->memory, plan->size.gpus};
     for (guint i = 0; i < plan->terms.length; i++) {
         ScTermPlan *term = plan->terms.items[i];
         term->size.slots = plan->terms.length > 1 ? ranges->terms[i].slots : ranges->slots;

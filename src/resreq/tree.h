@@ -4,6 +4,7 @@
 #include "base/amount.h"
 #include "base/diag.h"
 #include "base/range.h"
+#include "resreq/gpu.h"
 #include "resreq/names.h"
 
 typedef struct {
@@ -88,6 +89,7 @@ typedef struct {
     ScMethod method;
     ScList qualifiers; /* strings such as "threshold=5" and "gmem=10GB" */
     ScTiming *timing;  /* shared by the uses of a group; may be NULL */
+    ScGpuNeed gpu;     /* of SC_GPUS only */
 } ScUse;
 
 typedef struct {

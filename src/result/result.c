@@ -139,5 +139,6 @@ ScSize sc_size_cover(ScSize a, ScSize b)
     return (ScSize){sc_range_cover(a.tasks, b.tasks),
                     sc_range_cover(a.slots, b.slots),
                     sc_range_cover(a.hosts, b.hosts),
-                    {MIN(a.memory.min, b.memory.min), MAX(a.memory.max, b.memory.max)}};
+                    {MIN(a.memory.min, b.memory.min), MAX(a.memory.max, b.memory.max)},
+                    sc_range_cover(a.gpus, b.gpus)};
 }

@@ -16,6 +16,7 @@ typedef struct {
 typedef struct {
     ScRange tasks, slots, hosts;
     ScInterval memory; /* MB reserved */
+    ScRange gpus;      /* 0 if the job asks for none */
 } ScSize;
 
 typedef struct {
