@@ -102,7 +102,7 @@ static const char *records(Fixture *fixture, ScRecordKind kind)
 }
 
 /* As "file:line [subject] message" lines, without the scratch directory. Each must have `kinds`. */
-static const char *read_errors(Fixture *fixture, guint kinds)
+static const char *read_errors(Fixture *fixture, ScKinds kinds)
 {
     GString *out = g_string_new(NULL);
     SC_EACH (const ScReadError, read_error, fixture->records.read_errors) {

@@ -5,6 +5,9 @@
 #include "base/codes.h"
 #include "base/lines.h"
 
+/* A set of kinds of cluster data: SC_KIND bits (see cluster/records.h). */
+typedef guint64 ScKinds;
+
 /* A piece of text and where it came from. */
 typedef struct {
     const char *text;
@@ -62,7 +65,7 @@ typedef struct {
     const char *reading;    /* what was assumed about unclear text, if the result depends on it */
     const char *lsf_text;   /* bsub's own message, where it is known */
     gboolean unsure;        /* an error that some clusters may accept */
-    guint kinds;            /* the kinds of cluster data that the error depends on */
+    ScKinds kinds;          /* the kinds of cluster data that the error depends on */
     ScRule rule; /* what the error rests on, besides the rule of its code; or SC_RULE_NONE */
     gboolean needs_host_list;
     gboolean overflow; /* there are too many with this code, so this one is not kept */

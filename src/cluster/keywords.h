@@ -28,7 +28,7 @@ typedef struct {
     const char *effect; /* what it can do, as the rest of a sentence; NULL if it does nothing */
     const char *option; /* it can stop only a job that has this option; NULL for any job */
     /* Each of these, if it is set, narrows the reasons that the keyword can undo. */
-    guint kinds;          /* those that used one of these SC_KIND bits */
+    ScKinds kinds;        /* those that used one of these SC_KIND bits */
     ScRule rule;          /* those that depend on this rule */
     gboolean only_starts; /* those that keep an accepted job from starting */
 } ScKeywordRow;
@@ -41,7 +41,7 @@ typedef struct {
     const char *location;
     /* The name of its queue or application, or the location of its limit. Otherwise NULL. */
     const char *subject;
-    guint kinds;      /* SC_KIND bits: the records that it may change */
+    ScKinds kinds;    /* SC_KIND bits: the records that it may change */
     gboolean has_cap; /* its Limit section has an amount, so it is known which jobs that is for */
 } ScSkippedKeyword;
 

@@ -1,6 +1,7 @@
 /* Where records came from: the output of one command, with its age and whether it is whole. */
 #pragma once
 
+#include "base/diag.h"
 #include "cluster/settings.h"
 
 typedef struct ScOutput {
@@ -11,7 +12,7 @@ typedef struct ScOutput {
     gint64 line, last_line;
     gsize offset, length; /* in the text of the file, with the command line */
     gint64 time;          /* when it was taken, as Unix time; 0 if that is not known */
-    guint listed_kinds;   /* SC_KIND bits: it seems to list all things of these kinds */
+    ScKinds listed_kinds; /* SC_KIND bits: it seems to list all things of these kinds */
     guint record_count;
     gboolean cut;        /* it, or the snapshot that holds it, is not whole */
     gboolean may_be_cut; /* the file ends here, and has no end line to prove that this is all */
@@ -24,9 +25,9 @@ typedef struct {
     const ScOutput *output; /* NULL for the configuration */
     gint64 last_line;
     gboolean cut;
-    guint kinds;        /* SC_KIND bits: its records that no newer output has replaced */
-    guint needed_kinds; /* those of them that say more than the configuration does */
-    GHashTable *names;  /* the queues, applications and limits that the configuration lacks */
+    ScKinds kinds;        /* SC_KIND bits: its records that no newer output has replaced */
+    ScKinds needed_kinds; /* those of them that say more than the configuration does */
+    GHashTable *names;    /* the queues, applications and limits that the configuration lacks */
 } ScDataSource;
 
 /* The clocks of two hosts may differ a little. */

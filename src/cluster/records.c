@@ -26,12 +26,12 @@ void sc_records_cover(ScRecords *records, ScRecordKind kind, ScCoverage coverage
     records->coverage[kind] = MAX(records->coverage[kind], coverage);
 }
 
-guint sc_records_configured(const ScRecords *records)
+ScKinds sc_records_configured(const ScRecords *records)
 {
-    guint listed = 0;
+    ScKinds listed = 0;
     SC_EACH (const ScOutput, output, records->outputs)
         listed |= output->listed_kinds;
-    guint configured = 0;
+    ScKinds configured = 0;
     for (ScRecordKind kind = 0; kind < SC_RECORD_KINDS; kind++) {
         gboolean has_file = !(listed & SC_KIND(kind));
         SC_EACH (const ScRecord, record, records->by_kind[kind])

@@ -43,6 +43,10 @@ typedef enum {
      * UNCLEAR is set if the consumers could not be told apart. */
     SC_REC_LIMIT_USE,
     SC_REC_HOST_DOWN, /* lsload: the HOST_NAME of a host that is unavail */
+    /* One GPU, from lshosts -gpu, bhosts -gpu or lsload -gpuload: HOST_NAME GPU_ID, and some of
+     * MODEL (MODEL_START if it may be truncated) VENDOR NUMA_ID MTOTAL NJOBS. Or all GPUs of a
+     * host: HOST_NAME, and some of NGPUS NGPUS_ALLOC NGPUS_SHARED_AVAIL NGPUS_EXCL_AVAIL. */
+    SC_REC_HOST_GPU,
     /* The rest are other schedulers', with their own keys. */
     SC_REC_GRID_HOST,   /* qhost, in the keys of SC_REC_HOST_SIZE */
     SC_REC_ENVIRONMENT, /* qconf -sp: pe_name slots allocation_rule */
@@ -86,7 +90,7 @@ typedef enum {
 
 /* Something that could not be read. */
 typedef struct {
-    guint kinds;         /* SC_KIND bits: the records that may be wrong because of it */
+    ScKinds kinds;       /* SC_KIND bits: the records that may be wrong because of it */
     const char *subject; /* the queue, application or limit it belongs to, or NULL for any */
     const char *file;
     gint64 line; /* 0 for the whole file */
@@ -98,13 +102,13 @@ typedef struct {
     const char *name, *file; /* `name` is as written */
     gint64 line;
     const ScWeek *when;
-    guint kinds;        /* SC_KIND bits: the records that its file defines */
+    ScKinds kinds;      /* SC_KIND bits: the records that its file defines */
     gboolean is_global; /* it is in lsb.globalpolicies */
 } ScUnreadSection;
 
-#define SC_KIND(kind) (1U << (kind))
-G_STATIC_ASSERT(SC_RECORD_KINDS <= 32);
-#define SC_ALL_KINDS (G_MAXUINT32 >> (32 - SC_RECORD_KINDS))
+#define SC_KIND(kind) ((ScKinds)1 << (kind))
+G_STATIC_ASSERT(SC_RECORD_KINDS < 64);
+#define SC_ALL_KINDS (SC_KIND(SC_RECORD_KINDS) - 1)
 #define SC_HOST_KINDS                                                                              \
     (SC_KIND(SC_REC_BATCH_HOST) | SC_KIND(SC_REC_HOST_GROUP) | SC_KIND(SC_REC_COMPUTE_UNIT) |      \
      SC_KIND(SC_REC_CLUSTER_HOST) | SC_KIND(SC_REC_HOST_SIZE) | SC_KIND(SC_REC_HOST_STATE))
@@ -133,7 +137,7 @@ void sc_record_add(ScRecords *records, ScRecord *record, ScField field);
 /* Raises the coverage of a kind; it never falls. */
 void sc_records_cover(ScRecords *records, ScRecordKind kind, ScCoverage coverage);
 /* The kinds, as SC_KIND bits, that the configuration files describe in full. */
-guint sc_records_configured(const ScRecords *records);
+ScKinds sc_records_configured(const ScRecords *records);
 /* A copy of `week` in the records' arena. Equal weeks share one copy. */
 const ScWeek *sc_records_week(ScRecords *records, const ScWeek *week);
 /* Adds an error to `read_errors`. After a thousand, the last one stands for all further errors. */

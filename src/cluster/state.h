@@ -104,7 +104,7 @@ typedef struct ScClusterState {
     ScSettings settings;
     const ScCoverage *coverage; /* by ScRecordKind */
     ScList sources;             /* ScDataSource */
-    guint configured_kinds;     /* SC_KIND bits: what the configuration files describe in full */
+    ScKinds configured_kinds;   /* SC_KIND bits: what the configuration files describe in full */
     ScList read_errors;         /* ScReadError: those of the readers, then bad values */
 
     ScHost *hosts;

@@ -1,5 +1,5 @@
 /* Finishes a cluster: turns the records that were read into states that jobs can be checked
- * against. This is the only header of this folder that other folders include. */
+ * against. This is the only header of this folder that folders outside cluster/ include. */
 #pragma once
 
 #include "cluster/cluster.h"

@@ -260,7 +260,7 @@ static void read_host_limit(ScQueueConfig *queue, const Value *value)
 typedef struct {
     const char *key;
     void (*read)(ScQueueConfig *config, const Value *value);
-    guint kinds;         /* the kinds of record that have this keyword */
+    ScKinds kinds;       /* the kinds of record that have this keyword */
     gboolean first_wins; /* use the first record that has it, and compare no others */
     gboolean even_unset; /* call `read` also if the keyword is known not to be set */
     ScLimitStyle style;  /* for read_old_limit */

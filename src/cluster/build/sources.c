@@ -6,7 +6,7 @@
 typedef struct {
     ScBuilder *builder;
     GHashTable *by_origin; /* from an ScOutput, or the name of a file, to its ScDataSource */
-    guint configured;      /* the kinds that the configuration describes in full */
+    ScKinds configured;    /* the kinds that the configuration describes in full */
     gboolean slots_configured;
 } Sources;
 
@@ -67,7 +67,7 @@ static gboolean slots_are_configured(const Sources *sources)
 
 /* The kinds, as bits, for which a record of output says more than the configuration. `known` has
  * the names that the configuration defines. */
-static guint needed_for(const Sources *sources, ScRecordKind kind, gboolean known)
+static ScKinds needed_for(const Sources *sources, ScRecordKind kind, gboolean known)
 {
     switch (kind) {
     case SC_REC_PARAMETERS:
@@ -101,7 +101,7 @@ static void add_records(const Sources *sources, ScRecordKind kind)
     SC_EACH (const ScRecord, record, records->by_kind[kind]) {
         ScDataSource *source = source_of(sources, record);
         const char *name = sc_record_name(record, kind);
-        guint needed = SC_KIND(kind);
+        ScKinds needed = SC_KIND(kind);
         if (record->output && record->rank != SC_RANK_LIVE)
             needed = needed_for(sources, kind, g_hash_table_contains(known, name));
         else if (kind == SC_REC_LIMIT_USE)
@@ -114,12 +114,12 @@ static void add_records(const Sources *sources, ScRecordKind kind)
 }
 
 /* What the missing part of a file might have told, that nothing else tells. */
-static guint lost_kinds(const Sources *sources, const ScOutput *lost)
+static ScKinds lost_kinds(const Sources *sources, const ScOutput *lost)
 {
     const ScRecords *records = sources->builder->records;
-    const guint hosts = SC_KIND(SC_REC_HOST_SIZE) | SC_KIND(SC_REC_HOST_STATE);
-    guint kinds = SC_SUBJECT_KINDS | SC_USER_KINDS | SC_KIND(SC_REC_PARAMETERS) |
-                  SC_KIND(SC_REC_HOST_GROUP) | SC_KIND(SC_REC_RESOURCE) | hosts;
+    const ScKinds hosts = SC_KIND(SC_REC_HOST_SIZE) | SC_KIND(SC_REC_HOST_STATE);
+    ScKinds kinds = SC_SUBJECT_KINDS | SC_USER_KINDS | SC_KIND(SC_REC_PARAMETERS) |
+                    SC_KIND(SC_REC_HOST_GROUP) | SC_KIND(SC_REC_RESOURCE) | hosts;
     SC_EACH (const ScOutput, output, records->outputs) {
         /* A newer snapshot that lists the hosts is taken to replace all of the file. */
         if (!output->cut && (output->listed_kinds & hosts) &&

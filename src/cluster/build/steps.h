@@ -1,4 +1,5 @@
-/* The steps that build a state. Most are in the file of their name; build.c gives their order. */
+/* The steps that build a state. Most are in the file of their name, here or in cluster/hosts.
+ * build.c gives their order. */
 #pragma once
 
 #include "cluster/build/entry.h"

@@ -13,7 +13,7 @@ enum { DAY = SC_DAY_MINUTES * 60 };
 typedef struct {
     ScEvaluation *eval;
     const ScReason *reason; /* NULL for a verdict that has no reasons */
-    guint kinds;
+    ScKinds kinds;
     gboolean can_run; /* it says that the job can run, which anything might disprove */
 } Claim;
 
@@ -55,7 +55,7 @@ static gboolean limits_matter(const Claim *claim, const ScDataSource *source)
 static gboolean uses(const Claim *claim, const ScDataSource *source)
 {
     const ScEvaluation *eval = claim->eval;
-    guint kinds = claim->kinds & source->needed_kinds;
+    ScKinds kinds = claim->kinds & source->needed_kinds;
     if (!source->output)
         return kinds != 0;
     if (!describes(claim, source, SC_REC_QUEUE, eval->queue))

@@ -31,8 +31,8 @@ static gboolean could_make_room(const ScResult *result, const ScReadError *error
 
 static gboolean could_undo(const ScReadError *error, const ScReason *reason)
 {
-    const guint settings = SC_KIND(SC_REC_CONF) | SC_KIND(SC_REC_PARAMETERS);
-    guint shared = error->kinds & (reason->grounds.kinds ? reason->grounds.kinds | settings : 0);
+    const ScKinds settings = SC_KIND(SC_REC_CONF) | SC_KIND(SC_REC_PARAMETERS);
+    ScKinds shared = error->kinds & (reason->grounds.kinds ? reason->grounds.kinds | settings : 0);
     /* Another limit can only stop more jobs, unless it replaces this one. */
     if (shared == SC_KIND(SC_REC_LIMIT) && error->subject && !reason->grounds.replaceable)
         return g_strcmp0(error->subject, reason->limit) == 0;

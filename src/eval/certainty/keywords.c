@@ -61,7 +61,7 @@ static gboolean could_undo(const ScSkippedKeyword *skipped, const ScReason *reas
 {
     const ScKeywordRow *row = skipped->row;
     const ScGrounds *grounds = &reason->grounds;
-    const guint affect_all = SC_KIND(SC_REC_PARAMETERS);
+    const ScKinds affect_all = SC_KIND(SC_REC_PARAMETERS);
     /* A reason that used no record, such as a syntax error, is about the request alone. */
     if (!grounds->kinds || row->class == SC_KEYWORD_TIGHTENS)
         return FALSE;

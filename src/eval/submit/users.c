@@ -108,7 +108,7 @@ static gint64 least_tasks(const ScResult *result)
 
 /* `whose` says who shares the limit, and `kinds` where it was read. */
 static void check_pending(ScEvaluation *eval, ScUserColumn column, const ScRowLimit *limit,
-                          const char *whose, guint kinds)
+                          const char *whose, ScKinds kinds)
 {
     gint64 jobs = MAX(eval->request->array.elements, 1);
     gint64 tasks = least_tasks(eval->result);

@@ -2,7 +2,7 @@
  * readers is in load/readers.c. */
 #pragma once
 
-#include <glib.h>
+#include "base/diag.h"
 
 typedef struct ScTranscript ScTranscript;
 typedef struct ScForm ScForm;
@@ -26,7 +26,7 @@ typedef struct {
     /* Only for a command that reports on users: the words before one user's name, and the words
      * that ask for all users. Either may be "". A row with only `one_user` is not for snapshots. */
     const char *one_user, *all_users;
-    guint same_as; /* SC_KIND bits: it tells no more than the configuration of these kinds does */
+    ScKinds same_as; /* SC_KIND bits: it tells no more than the configuration of these kinds does */
     gboolean never_empty; /* if it prints nothing, it has failed */
     gboolean dispensable; /* its failure is not worth a message */
     gboolean peers_lack;  /* volclava and OpenLava have no such command or option */

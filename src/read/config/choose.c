@@ -99,7 +99,7 @@ static gboolean extends_another_name(const ScConfigSearch *search, const char *c
     return stem && has_cluster_file(search, stem);
 }
 
-static void report_choice(const ScConfigSearch *search, guint kinds, const char *name,
+static void report_choice(const ScConfigSearch *search, ScKinds kinds, const char *name,
                           const char *chosen, const char *other)
 {
     ScRecords *records = search->scan->records;
@@ -132,7 +132,7 @@ void sc_choose_cluster(ScConfigSearch *search)
     search->cluster = sc_list_first(names);
     if (names.length < 2)
         return;
-    guint kinds = sc_config_file_kinds(SC_FILE_CLUSTER);
+    ScKinds kinds = sc_config_file_kinds(SC_FILE_CLUSTER);
     if (has_batch_files(search, search->cluster))
         kinds |= sc_config_batch_kinds();
     report_choice(search, kinds, search->conf ? search->conf->file : "lsf.cluster.*",

@@ -28,7 +28,7 @@ gboolean sc_config_recognise(const char *text)
     return FALSE;
 }
 
-static void cover(ScRecords *records, guint kinds)
+static void cover(ScRecords *records, ScKinds kinds)
 {
     for (ScRecordKind kind = 0; kind < SC_RECORD_KINDS; kind++) {
         if (kinds & SC_KIND(kind))
@@ -39,7 +39,7 @@ static void cover(ScRecords *records, guint kinds)
 /* The kinds of record of which the file is known to hold all. A file with only comments may have
  * been cut before its first section, so it does not prove that a name or a setting is absent. The
  * exception is lsb.resources, which LSF installs that way and which defines no names. */
-static guint kinds_covered(ScConfigFile file, ScConfigContent content)
+static ScKinds kinds_covered(ScConfigFile file, ScConfigContent content)
 {
     ScConfigContent least = file == SC_FILE_RESOURCES ? SC_CONTENT_COMMENTS : SC_CONTENT_LINES;
     return file != SC_FILE_OTHER && content >= least ? sc_config_file_kinds(file) : 0;
@@ -52,7 +52,7 @@ static gboolean read_text(ScRecords *records, const char *path, char *text, GHas
     ScConfigContent content = SC_CONTENT_NOTHING;
     if (!sc_config_read_lines(records, path, text, copies, &content, error))
         return FALSE;
-    guint kinds = kinds_covered(sc_config_file_named(sc_base_name(path)), content);
+    ScKinds kinds = kinds_covered(sc_config_file_named(sc_base_name(path)), content);
     /* Every cluster has hosts, so an lsf.cluster file without any does not list them all. */
     if (records->by_kind[SC_REC_CLUSTER_HOST].length == hosts_before)
         kinds &= ~SC_KIND(SC_REC_CLUSTER_HOST);
@@ -66,7 +66,7 @@ gboolean sc_read_config_text(ScRecords *records, const char *path, const char *t
 }
 
 /* A file that cannot be loaded is a read error, unless it is past a limit. */
-static gboolean report_unloaded(ScRecords *records, const char *path, guint kinds,
+static gboolean report_unloaded(ScRecords *records, const char *path, ScKinds kinds,
                                 const GError *failure, GError **error)
 {
     if (failure->code == SC_FAILURE_LIMIT)
@@ -137,7 +137,7 @@ static ScList filter(const ScConfigSearch *search, ScList found,
 }
 
 /* The files of `directory`, which is not listed again if lsf.conf is in it. */
-static ScList files_in(const ScConfigSearch *search, const char *directory, guint kinds)
+static ScList files_in(const ScConfigSearch *search, const char *directory, ScKinds kinds)
 {
     if (sc_is_same_file(directory, search->home))
         return search->found;
@@ -157,7 +157,7 @@ static ScList batch_files_under(const ScConfigSearch *search, const char *direct
     return filter(search, found, sc_config_file_is_batch);
 }
 
-static void report_missing_directory(const ScConfigSearch *search, const char *name, guint kinds)
+static void report_missing_directory(const ScConfigSearch *search, const char *name, ScKinds kinds)
 {
     ScRecords *records = search->scan->records;
     const ScField *setting = sc_search_setting(search, name);
@@ -170,7 +170,7 @@ static void report_missing_directory(const ScConfigSearch *search, const char *n
 
 static ScList follow_to_base_files(const ScConfigSearch *search)
 {
-    guint kinds = sc_config_file_kinds(SC_FILE_SHARED) | sc_config_file_kinds(SC_FILE_CLUSTER);
+    ScKinds kinds = sc_config_file_kinds(SC_FILE_SHARED) | sc_config_file_kinds(SC_FILE_CLUSTER);
     const char *confdir = directory_setting(search, "LSF_CONFDIR");
     ScList found = {0};
     if (confdir)
@@ -280,7 +280,7 @@ static gboolean read_conf(ScConfigSearch *search, GError **error)
 
 static gboolean read_other_files(ScConfigSearch *search, GError **error)
 {
-    guint absent = 0;
+    ScKinds absent = 0;
     sc_choose_cluster(search);
     for (ScConfigFile file = SC_FILE_SHARED; file < SC_FILE_OTHER; file++) {
         const ScFoundFile *found = sc_choose_file(search, file);

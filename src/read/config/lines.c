@@ -23,7 +23,7 @@ enum {
 typedef struct {
     ScRecords *records;
     ScSections *sections;
-    guint kinds;
+    ScKinds kinds;
     gboolean is_required; /* LSF cannot run if the file holds only comments */
     GHashTable *copies;
     guint includes;

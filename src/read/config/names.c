@@ -3,7 +3,7 @@
 
 static const struct {
     const char *name;
-    guint kinds;
+    ScKinds kinds;
 } files[SC_FILE_OTHER] = {
     [SC_FILE_CONF] = {"lsf.conf", SC_KIND(SC_REC_CONF)},
     [SC_FILE_SHARED] = {"lsf.shared", SC_KIND(SC_REC_RESOURCE) | SC_KIND(SC_REC_HOST_TYPE) |
@@ -96,15 +96,15 @@ gboolean sc_config_file_is_batch(ScConfigFile file)
     return file >= SC_FILE_PARAMS && file < SC_FILE_OTHER;
 }
 
-guint sc_config_batch_kinds(void)
+ScKinds sc_config_batch_kinds(void)
 {
-    guint kinds = 0;
+    ScKinds kinds = 0;
     for (ScConfigFile file = SC_FILE_PARAMS; file < SC_FILE_OTHER; file++)
         kinds |= files[file].kinds;
     return kinds;
 }
 
-guint sc_config_file_kinds(ScConfigFile file)
+ScKinds sc_config_file_kinds(ScConfigFile file)
 {
     if (file != SC_FILE_OTHER)
         return files[file].kinds;
@@ -112,7 +112,7 @@ guint sc_config_file_kinds(ScConfigFile file)
            files[SC_FILE_LICENSE_SCHEDULER].kinds | sc_config_batch_kinds();
 }
 
-const ScSectionType *sc_section_type(const char *name, guint kinds)
+const ScSectionType *sc_section_type(const char *name, ScKinds kinds)
 {
     for (gsize i = 0; i < G_N_ELEMENTS(sections); i++) {
         if ((kinds & SC_KIND(sections[i].kind)) && g_ascii_strcasecmp(name, sections[i].name) == 0)

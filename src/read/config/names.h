@@ -24,8 +24,8 @@ ScConfigFile sc_config_file_named(const char *name);
 ScConfigFile sc_config_file_resembled(const char *name);
 gboolean sc_config_file_is_batch(ScConfigFile file);
 /* The kinds of record that it defines; for SC_FILE_OTHER, all that come in sections. */
-guint sc_config_file_kinds(ScConfigFile file);
-guint sc_config_batch_kinds(void);
+ScKinds sc_config_file_kinds(ScConfigFile file);
+ScKinds sc_config_batch_kinds(void);
 /* The NAME in lsf.cluster.NAME. */
 const char *sc_config_cluster_of(const char *name);
 gboolean sc_config_is_backup(const char *name);
@@ -45,4 +45,4 @@ typedef struct {
 } ScSectionType;
 
 /* The section called `name`, in any case, among those of `kinds`; or NULL. */
-const ScSectionType *sc_section_type(const char *name, guint kinds);
+const ScSectionType *sc_section_type(const char *name, ScKinds kinds);

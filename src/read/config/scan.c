@@ -98,7 +98,7 @@ static int note_files(ScScan *scan, const char *directory, ScList *found)
     return failure;
 }
 
-static void report_unlisted(ScScan *scan, const char *directory, int failure, guint kinds)
+static void report_unlisted(ScScan *scan, const char *directory, int failure, ScKinds kinds)
 {
     if (!failure || failure == ENOENT || failure == ENOTDIR)
         return;
@@ -125,7 +125,7 @@ gboolean sc_scan_directory(ScScan *scan, const char *directory, ScList *found, G
     return check_scan(scan, directory, note_files(scan, directory, found), error);
 }
 
-void sc_scan_optional_directory(ScScan *scan, const char *directory, guint kinds, ScList *found)
+void sc_scan_optional_directory(ScScan *scan, const char *directory, ScKinds kinds, ScList *found)
 {
     report_unlisted(scan, directory, note_files(scan, directory, found), kinds);
 }
@@ -133,7 +133,7 @@ void sc_scan_optional_directory(ScScan *scan, const char *directory, guint kinds
 void sc_scan_configdirs(ScScan *scan, const char *directory, ScList *found)
 {
     ScList entries = {0};
-    guint kinds = sc_config_batch_kinds();
+    ScKinds kinds = sc_config_batch_kinds();
     report_unlisted(scan, directory, list_entries(scan, directory, &entries), kinds);
     SC_EACH (const char, path, entries) {
         if (g_file_test(path, G_FILE_TEST_IS_DIR) && !sc_config_is_backup(sc_base_name(path)))

@@ -24,7 +24,7 @@ typedef struct {
 gboolean sc_scan_directory(ScScan *scan, const char *directory, ScList *found, GError **error);
 /* The same for a directory that need not exist. If it exists but cannot be listed, that is a read
  * error for the records of `kinds`. */
-void sc_scan_optional_directory(ScScan *scan, const char *directory, guint kinds, ScList *found);
+void sc_scan_optional_directory(ScScan *scan, const char *directory, ScKinds kinds, ScList *found);
 /* Every `directory`/NAME/configdir, likewise. */
 void sc_scan_configdirs(ScScan *scan, const char *directory, ScList *found);
 /* `directory` and those below it, the nearest first. Also fails if there are too many files. */

@@ -20,7 +20,7 @@ typedef struct {
 struct ScSections {
     ScRecords *records;
     ScConfigFile file;
-    guint kinds;
+    ScKinds kinds;
     Section open;
     gboolean outside_section;
     ScConfigLocation last_end; /* of the latest End that names its section */
@@ -51,7 +51,7 @@ static const char *quoted(const ScSections *sections, const char *text)
     return sc_text_quote(sections->records->arena, text);
 }
 
-static void add_read_error(ScSections *sections, guint kinds, const char *subject,
+static void add_read_error(ScSections *sections, ScKinds kinds, const char *subject,
                            ScConfigLocation location, const char *message)
 {
     ScRecords *records = sections->records;
