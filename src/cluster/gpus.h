@@ -4,6 +4,9 @@
 #include "base/range.h"
 #include "resreq/gpu.h"
 
+/* LSF allows far fewer; this only bounds what slotcalc accepts. */
+enum { SC_MAX_HOST_GPUS = 1024 };
+
 /* GPUs of one host that are alike. */
 typedef struct {
     gint64 count;
@@ -14,7 +17,8 @@ typedef struct {
     gint64 in_use;     /* how many of them have a job; -1 when unknown */
 } ScGpuGroup;
 
-/* Hosts with the same GPUs share one of these. A host without GPUs has one with no groups. */
+/* Hosts with the same GPUs share one of these. A host without GPUs has one with no groups.
+ * A reason that uses it must have SC_KIND(SC_REC_HOST_GPU) among the kinds of its grounds. */
 typedef struct {
     ScList groups;  /* ScGpuGroup */
     ScRange count;  /* of all groups; the maximum is SC_OPEN if the host may have more */

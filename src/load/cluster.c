@@ -6,6 +6,7 @@
 #include "base/text.h"
 #include "cluster/build/build.h"
 #include "cluster/keywords.h"
+#include "load/option_hosts.h"
 #include "load/readers.h"
 #include "read/commands/parts.h"
 #include "read/config/config.h"
@@ -43,64 +44,6 @@ static gboolean add_setting(ScCluster *cluster, const char *assignment, GError *
         return sc_fail(error, SC_FAILURE_USAGE, "--set: %s takes %s, not \"%s\"", field.key,
                        expected, field.value);
     sc_list_add(cluster->arena, &cluster->assignments, SC_COPY(cluster->arena, ScField, &field));
-    return TRUE;
-}
-
-static gboolean read_host_item(ScOptionHosts *hosts, char *item, GError **error)
-{
-    static const char *const keys[] = {"count", "sockets", "cores", "threads", "numa"};
-    gint64 *const counts[] = {&hosts->count, &hosts->spec.sockets, &hosts->spec.cores,
-                              &hosts->spec.threads, &hosts->spec.numa};
-    char *value = item + strcspn(item, "=");
-    if (*value)
-        *value++ = '\0';
-    for (gsize i = 0; i < G_N_ELEMENTS(counts); i++) {
-        if (g_ascii_strcasecmp(item, keys[i]) == 0)
-            return (sc_count_parse(value, counts[i]) && *counts[i] > 0) ||
-                   sc_fail(error, SC_FAILURE_USAGE,
-                           "--hosts: %s takes a whole number from 1 to 2147483647, not \"%s\"",
-                           item, value);
-    }
-    if (g_ascii_strcasecmp(item, "mem") != 0)
-        return sc_fail(error, SC_FAILURE_USAGE,
-                       "--hosts: unrecognized key \"%s\"; expected count, sockets, cores, threads, "
-                       "numa or mem",
-                       item);
-    ScAmount amount = {0};
-    if (!sc_amount_parse(value, &amount))
-        return sc_fail(error, SC_FAILURE_USAGE,
-                       "--hosts: mem takes a size such as 256G, not \"%s\"", value);
-    hosts->spec.capacity[SC_MEMORY].min = hosts->spec.capacity[SC_MEMORY].max =
-        sc_amount_mb(amount, SC_MB);
-    return TRUE;
-}
-
-static gboolean add_hosts(ScCluster *cluster, const char *description, GError **error)
-{
-    ScOptionHosts *hosts = SC_NEW(cluster->arena, ScOptionHosts);
-    ScHostSpec *spec = &hosts->spec;
-    sc_host_spec_init(spec);
-    hosts->count = spec->sockets = spec->cores = spec->threads = 1;
-    spec->mxj = SC_MXJ_CPUS;
-    spec->affinity = SC_YES;
-    ScList items = sc_text_split(cluster->arena, description, "," SC_BLANKS);
-    SC_EACH (char, item, items) {
-        if (!read_host_item(hosts, item, error))
-            return FALSE;
-    }
-    if (sc_multiply(spec->sockets * spec->cores, spec->threads) > SC_MAX_HOST_THREADS)
-        return sc_fail(error, SC_FAILURE_LIMIT,
-                       "--hosts: past slotcalc's limit of %d threads on a host",
-                       SC_MAX_HOST_THREADS);
-    if (hosts->count > SC_MAX_HOSTS)
-        return sc_fail(error, SC_FAILURE_LIMIT,
-                       "--hosts: past slotcalc's limit of a million hosts");
-    spec->numa = spec->numa ? spec->numa : spec->sockets;
-    if (spec->sockets * spec->cores % spec->numa)
-        return sc_fail(error, SC_FAILURE_USAGE,
-                       "--hosts: " SC_COUNT " cores do not divide among " SC_COUNT " NUMA nodes",
-                       spec->sockets * spec->cores, spec->numa);
-    sc_list_add(cluster->arena, &cluster->option_hosts, hosts);
     return TRUE;
 }
 
@@ -215,7 +158,7 @@ static gboolean add_option(ScCluster *cluster, const char *name, const char *val
     if (strcmp(name, "--set") == 0)
         return add_setting(cluster, value, error);
     if (strcmp(name, "--hosts") == 0)
-        return add_hosts(cluster, value, error);
+        return sc_add_option_hosts(cluster, value, error);
     return sc_fail(error, SC_FAILURE_USAGE, "unrecognized option %s", name);
 }
 
