@@ -12,6 +12,23 @@ ScList sc_changes_with(ScArena *arena, ScList changes, const char *name, const c
     return longer;
 }
 
+ScList sc_one_change(ScArena *arena, const char *name, const char *value)
+{
+    return sc_changes_with(arena, (ScList){0}, name, value);
+}
+
+ScList sc_resreq_change(ScArena *arena, const char *text)
+{
+    if (!text)
+        return (ScList){0};
+    return sc_one_change(arena, "-R", *text ? text : NULL);
+}
+
+ScList sc_edit_change(const ScEvaluation *eval, ScArena *arena, ScSimpleEdit *edit, gint64 value)
+{
+    return sc_resreq_change(arena, sc_rewrite_each(arena, eval->request->resreq, edit, value));
+}
+
 gboolean sc_has_enough_suggestions(const ScResult *result)
 {
     return result->suggestions.length >= SC_MOST_SUGGESTIONS;
@@ -91,6 +108,11 @@ ScSuggestion *sc_variant_offer(const ScVariants *variants, ScList changes, const
     sc_list_extend(arena, &suggestion.steps, variants->steps);
     sc_list_add(arena, &result->suggestions, SC_COPY(arena, ScSuggestion, &suggestion));
     return sc_list_last(result->suggestions);
+}
+
+ScSuggestion *sc_offer(const ScVariants *variants, ScList changes, const ScStatement *step)
+{
+    return changes.length ? sc_variant_offer(variants, changes, step) : NULL;
 }
 
 static gboolean runs_with(const ScVariants *variants, ScChanger *changer, gint64 value)

@@ -2,6 +2,7 @@
  * those that can run as suggestions. */
 #pragma once
 
+#include "eval/advice/rewrite.h"
 #include "eval/evaluation.h"
 
 /* The changes that all variants of one search have in common. */
@@ -17,10 +18,18 @@ typedef ScList ScChanger(const ScEvaluation *eval, ScArena *arena, gint64 value)
 
 /* `changes` with one more. A NULL value removes the option. */
 ScList sc_changes_with(ScArena *arena, ScList changes, const char *name, const char *value);
+ScList sc_one_change(ScArena *arena, const char *name, const char *value);
+/* `text` is the new -R: "" to remove it, or NULL if it has not changed. */
+ScList sc_resreq_change(ScArena *arena, const char *text);
+/* The change of -R that applies `edit` to each term; none if that changes nothing. */
+ScList sc_edit_change(const ScEvaluation *eval, ScArena *arena, ScSimpleEdit *edit, gint64 value);
+
 gboolean sc_has_enough_suggestions(const ScResult *result);
 /* SC_REJECTED also for a variant that could not be shown to have a placement. */
 ScVerdict sc_variant_verdict(const ScVariants *variants, ScList changes);
 /* NULL if the variant cannot run, or if there are enough suggestions. `step` may be NULL. */
 ScSuggestion *sc_variant_offer(const ScVariants *variants, ScList changes, const ScStatement *step);
+/* The same, but it offers nothing if `changes` is empty. */
+ScSuggestion *sc_offer(const ScVariants *variants, ScList changes, const ScStatement *step);
 /* The largest of `values` with which the job can run, given that smaller ones are easier; or 0. */
 gint64 sc_variant_largest(const ScVariants *variants, ScChanger *changer, ScRange values);
