@@ -2,7 +2,7 @@
 #pragma once
 
 #include "cluster/host.h"
-#include "resreq/tree.h"
+#include "resreq/gpu_string.h"
 
 /* One item of RESRSV_LIMIT. */
 typedef struct {
@@ -32,6 +32,8 @@ typedef struct {
     const char *sizes_location;
     const ScResreq *resreq;
     const char *resreq_location;
+    const ScGpuString *gpus; /* GPU_REQ */
+    const char *gpus_location;
     ScAmount memory_limit;
     const char *memory_location;
     gint64 run_minutes;

@@ -50,10 +50,10 @@ ScMethod sc_reservation_method(ScEvaluation *eval, const char *resource, ScMetho
 {
     if (written != SC_PER_DEFAULT)
         return written;
-    if (!sc_builtin_find(resource)) {
-        const ScResource *own = g_hash_table_lookup(eval->state->resources, resource);
-        if (own && own->method != SC_PER_DEFAULT)
-            return own->method;
+    const ScResource *own = g_hash_table_lookup(eval->state->resources, resource);
+    if (own && own->method != SC_PER_DEFAULT)
+        return own->method;
+    if (!sc_builtin_find(resource) && !sc_is_older_gpu_resource(resource)) {
         if (own && own->per_host && own->names_hosts && sc_reading(eval, SC_RULE_OWN_INSTANCE))
             return SC_PER_JOB;
         gboolean on_each_host =
@@ -64,9 +64,18 @@ ScMethod sc_reservation_method(ScEvaluation *eval, const char *resource, ScMetho
                        ? SC_PER_TASK
                        : SC_PER_JOB;
     }
-    return is_on(eval, SC_LSB_PARAMS, "RESOURCE_RESERVE_PER_TASK", SC_RULE_PER_TASK, FALSE)
-               ? SC_PER_TASK
-               : SC_PER_HOST;
+    if (!is_on(eval, SC_LSB_PARAMS, "RESOURCE_RESERVE_PER_TASK", SC_RULE_PER_TASK, FALSE))
+        return SC_PER_HOST;
+    return strcmp(resource, SC_GPUS) == 0 && sc_reading(eval, SC_RULE_GPUS_PER_TASK) ? SC_PER_HOST
+                                                                                     : SC_PER_TASK;
+}
+
+gboolean sc_merges_gpu_keys(ScEvaluation *eval)
+{
+    if (!is_known(eval, SC_LSB_PARAMS, "GPU_REQ_MERGE"))
+        return sc_reading(eval, SC_RULE_GPU_MERGE_SETTING) != 0;
+    return sc_settings_is_on(&eval->state->settings, "GPU_REQ_MERGE") ||
+           sc_reading(eval, SC_RULE_GPU_MERGE);
 }
 
 gboolean sc_bare_unit_is_known(const ScEvaluation *eval)

@@ -13,6 +13,9 @@ ScLevel sc_slot_level(ScEvaluation *eval);
 gboolean sc_schedules_by_slot(ScEvaluation *eval);
 /* Whether rusage reserves `resource` for each task, host or job. Never SC_PER_DEFAULT. */
 ScMethod sc_reservation_method(ScEvaluation *eval, const char *resource, ScMethod written);
+/* Whether -gpu and each GPU_REQ are merged key by key, rather than the highest replacing the rest.
+ */
+gboolean sc_merges_gpu_keys(ScEvaluation *eval);
 
 /* Where an amount is written. That decides its unit when LSF_UNIT_FOR_LIMITS is unset. */
 typedef enum { SC_IN_RESREQ, SC_IN_MEMORY_LIMIT, SC_IN_LIMIT_SECTION } ScAmountUse;

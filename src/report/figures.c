@@ -186,12 +186,6 @@ void sc_figures_extras(ScPage *page, const ScResult *result)
         write_labelled(page, "memory limit",
                        sc_printf(arena, "%s %s", sc_memory_text(arena, result->memory.limit),
                                  sc_wording(arena, page->vocabulary, result->memory.limit_scope)));
-    if (request->gpus)
-        write_labelled(page, "GPUs",
-                       SC_PAGE_WORDS(page,
-                                     request->gpu_method == SC_PER_TASK ? "{count} for each <task>"
-                                                                        : "{count} on each <host>",
-                                     .count = request->gpus));
     if (request->array.elements)
         write_labelled(page, "array", array_text(page, result));
 }

@@ -306,6 +306,7 @@ static json_t *result_json(const ScResult *result)
     put(object, "slots", range(result->sized && !result->slots_unknown, result->size.slots));
     put(object, "hosts", range(result->sized && !result->slots_unknown, result->size.hosts));
     put(object, "memory_mb", interval(result->memory.reserved, result->size.memory));
+    put(object, "gpus", range(result->sized && result->size.gpus.max > 0, result->size.gpus));
     put(object, "grant", sc_json_number(result->grant < 0 ? NAN : (double)result->grant));
     put(object, "effective",
         string(result->effective ? sc_resreq_text(arena, result->effective) : NULL));

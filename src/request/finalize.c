@@ -151,16 +151,6 @@ static void check_against_resreq(ScRequest *request)
     if (resize && request->resreq->branches.length > 1)
         sc_request_error(request, SC_CODE_CONFLICTING_OPTIONS, &resize->value,
                          "a resizable job cannot have alternatives in -R");
-    const ScOption *gpu = sc_request_find(request, "-gpu");
-    ScList simples = sc_resreq_simples(request->arena, request->resreq);
-    SC_EACH (const ScSimple, simple, simples) {
-        if (gpu && sc_simple_uses(simple, "ngpus_physical")) {
-            sc_request_warn(request, SC_CODE_GPU_IGNORED, &gpu->value,
-                            "LSF ignores -gpu, because -R asks for GPUs too");
-            request->gpus = 0;
-            return;
-        }
-    }
 }
 
 /* If missing quotes cut a -R short, the fix is the whole string, not a repair of its start. */

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "request/option_table.h"
-#include "resreq/tree.h"
+#include "resreq/gpu_string.h"
 
 /* An option from an earlier origin hides the same option from a later one. */
 typedef enum {
@@ -54,9 +54,8 @@ typedef struct SlotcalcRequest {
     ScArray array;
     ScQuantity *memory_limit; /* -M */
     gboolean hard_memory_limit;
-    gint64 run_minutes; /* -W; 0 when absent */
-    gint64 gpus;        /* -gpu; 0 when absent */
-    ScMethod gpu_method;
+    gint64 run_minutes;      /* -W; 0 when absent */
+    const ScGpuString *gpus; /* -gpu; NULL when absent */
     const ScOption *unevaluated;
 } ScRequest;
 

@@ -217,46 +217,7 @@ void sc_read_hosts(ScRequest *request, const ScSource *value, G_GNUC_UNUSED GErr
         warn_of_commas(request, value, "hosts");
 }
 
-static void read_gpu_count(ScRequest *request, ScLocation location, GError **error)
-{
-    const char *cursor = sc_location_text(request->arena, location);
-    gint64 count = scan_count(request, location.source, &cursor, error);
-    request->gpu_method = SC_PER_DEFAULT;
-    for (ScMethod method = SC_PER_HOST; method <= SC_PER_TASK && *cursor == '/'; method++) {
-        if (strcmp(cursor + 1, sc_method_names[method - SC_PER_JOB]) == 0)
-            request->gpu_method = method;
-    }
-    request->gpus = MAX(count, 0);
-    if (count < 0 || (*cursor && request->gpu_method == SC_PER_DEFAULT))
-        sc_diag(&request->diags, SC_WARNING, SC_CODE_BAD_GPU, location,
-                "num takes a whole number, then /task or /host; bsub may refuse this");
-}
-
 void sc_read_gpu(ScRequest *request, const ScSource *value, GError **error)
 {
-    static const char *const keys[] = {"num",   "mode",  "mps",     "j_exclusive", "aff",
-                                       "block", "gpack", "gvendor", "gmodel",      "gtile",
-                                       "gmem",  "glink", "nvlink",  "mig",         NULL};
-    const char *text = value->text;
-    request->gpus = 1;
-    if (strcmp(text, "-") == 0)
-        return;
-    for (gsize at = strspn(text, ": "); text[at]; at += strspn(text + at, ": ")) {
-        gsize end = at + strcspn(text + at, ":");
-        ScLocation key_location = sc_location(value, at, at + strcspn(text + at, ":= "));
-        const char *key = sc_location_text(request->arena, key_location);
-        gint64 count = 0;
-        if (strcmp(key, "num") == 0) {
-            read_gpu_count(request, sc_location(value, MIN(key_location.extent.end + 1, end), end),
-                           error);
-        } else if (!g_strv_contains(keys, key)) {
-            ScDiag *diag = sc_diag(&request->diags, SC_WARNING, SC_CODE_BAD_GPU, key_location,
-                                   "unrecognized -gpu keyword %s, which bsub may refuse",
-                                   sc_text_quote(request->arena, key));
-            sc_diag_offer(&request->diags, diag,
-                          sc_count_parse(key, &count) ? sc_printf(request->arena, "num=%s", key)
-                                                      : sc_text_nearest(key, keys));
-        }
-        at = end;
-    }
+    request->gpus = sc_gpu_string_parse(value, &request->diags, error);
 }

@@ -1,6 +1,8 @@
 /* Builds the rusage section, which reserves resources. */
 #include "resreq/build.h"
 
+#include "resreq/gpu_keys.h"
+
 #include <math.h>
 #include <string.h>
 
@@ -36,6 +38,20 @@ static ScUse *modified_use(ScParser *p, ScExtent modifier)
         diag->fix = sc_location_replace(p->arena, sc_location(p->source, at, modifier.start), ":");
     }
     return NULL;
+}
+
+/* The use of SC_GPUS that a key such as gmem describes: the latest in the group, or else `last`. */
+static ScUse *gpu_use(ScParser *p, ScUse *last, ScExtent key)
+{
+    for (guint i = p->choice->uses.length; i > p->group_start; i--) {
+        ScUse *use = p->choice->uses.items[i - 1];
+        if (strcmp(use->name.text, SC_GPUS) == 0)
+            return use;
+    }
+    sc_parser_warn(p, SC_CODE_BAD_GPU, key, "%s must follow " SC_GPUS "=N and \":\"",
+                   sc_parser_quote(p, key))
+        ->hint = "or give it in -gpu";
+    return last;
 }
 
 static ScQuantity *read_duration(ScParser *p, ScExtent extent)
@@ -108,7 +124,10 @@ static void add_modifier(ScParser *p, int modifier, ScExtent keyword, ScList val
     if (values.length > 1)
         sc_parser_error(p, SC_CODE_BAD_RUSAGE, keyword, "%s takes one amount", modifiers[modifier]);
     GString *text = g_string_append_c(g_string_new(modifiers[modifier]), '=');
-    sc_amount_append(text, sc_parser_quantity(p, *(ScExtent *)values.items[0])->amount);
+    ScAmount amount = sc_parser_quantity(p, *(ScExtent *)values.items[0])->amount;
+    sc_amount_append(text, amount);
+    if (modifier == GMEM)
+        gpu_use(p, use, keyword)->gpu.memory = amount;
     sc_list_add(p->arena, &use->qualifiers, sc_string_finish(p->arena, text));
 }
 
@@ -167,13 +186,8 @@ void sc_build_use(ScParser *p, ScExtent name, ScList values, const ScExtent *met
 
 void sc_build_gpu_word(ScParser *p, ScExtent name, ScExtent value)
 {
-    static const char *const qualifiers[] = {"glink", "nvlink", "mig", "gmodel", "gvendor", NULL};
-    enum { GLINK, NVLINK, MIG };
-    static const char *const mig_sizes[] = {"1",   "2",   "3",   "4",   "7",   "1/1", "2/1",
-                                            "2/2", "3/1", "3/2", "3/3", "4/1", "4/2", "4/4",
-                                            "7/1", "7/2", "7/3", "7/4", "7/7", NULL};
-    int index = sc_parser_find_keyword(p, name, qualifiers);
-    if (index < 0) {
+    int index = sc_parser_find_keyword(p, name, sc_gpu_key_names);
+    if (index < SC_GPU_GMODEL) {
         sc_parser_error(p, SC_CODE_BAD_RUSAGE, name, "%s belongs to the -gpu option, not to rusage",
                         sc_parser_quote(p, name));
         return;
@@ -182,15 +196,19 @@ void sc_build_gpu_word(ScParser *p, ScExtent name, ScExtent value)
     if (!use)
         return;
     const char *text = sc_parser_text(p, value);
-    if (index == MIG && !g_strv_contains(mig_sizes, text))
-        sc_parser_warn(p, SC_CODE_BAD_GPU, value, "%s is not a MIG size",
-                       sc_parser_quote(p, value));
-    gboolean has_link = FALSE;
-    SC_EACH (const char, given, use->qualifiers)
-        has_link |= g_str_has_prefix(given, "glink=") || g_str_has_prefix(given, "nvlink=");
-    if (index <= NVLINK && has_link)
+    ScGpuKey key = (ScGpuKey)index;
+    const char *meant = sc_gpu_value_meant(p->arena, key, text);
+    if (g_strcmp0(meant, text) != 0)
+        sc_diag_offer(p->diags,
+                      sc_parser_warn(p, SC_CODE_BAD_GPU, value, "%s takes %s; bsub may refuse this",
+                                     sc_gpu_key_names[key], sc_gpu_key_takes(p->arena, key)),
+                      meant);
+    if ((key == SC_GPU_GLINK || key == SC_GPU_NVLINK) && use->gpu.link)
         sc_parser_warn(p, SC_CODE_BAD_GPU, name, "glink replaces nvlink; give only one of them");
-    sc_list_add(p->arena, &use->qualifiers, sc_printf(p->arena, "%s=%s", qualifiers[index], text));
+    if (meant)
+        sc_gpu_need_add(p->arena, &gpu_use(p, use, name)->gpu, key, meant);
+    sc_list_add(p->arena, &use->qualifiers,
+                sc_printf(p->arena, "%s=%s", sc_gpu_key_names[key], text));
 }
 
 static void check_phases(ScParser *p, const ScUse *use)

@@ -68,6 +68,12 @@ ScMeasure sc_builtin_measure(const char *name)
     return builtin ? builtin->measure : SC_MEASURE_PLAIN;
 }
 
+gboolean sc_is_older_gpu_resource(const char *name)
+{
+    static const char *const names[] = {"ngpus_excl_p", "ngpus_excl_t", "ngpus_shared", NULL};
+    return g_strv_contains(names, name);
+}
+
 const char *sc_builtin_name(guint index)
 {
     return index < G_N_ELEMENTS(builtins) ? builtins[index].name : NULL;

@@ -26,6 +26,8 @@ const ScBuiltin *sc_builtin_find(const char *name);
 const char *sc_builtin_canonical(const char *name);
 gboolean sc_builtin_is_string(const char *name);
 ScMeasure sc_builtin_measure(const char *name);
+/* Whether it is one of the resources by which jobs reserved GPUs before LSF had -gpu. */
+gboolean sc_is_older_gpu_resource(const char *name);
 /* The name of the `index`-th, or NULL past the last. */
 const char *sc_builtin_name(guint index);
 /* The built-in name that `name` is very probably a typo for, or NULL. */

@@ -78,6 +78,19 @@ static void read_resreq(ScQueueConfig *config, const Value *value)
                        error ? error->message : first->message);
 }
 
+static void read_gpus(ScQueueConfig *config, const Value *value)
+{
+    const ScField *field = value->field;
+    ScSource source = {
+        .text = field->value, .option = "GPU_REQ", .file = field->file, .line = field->line};
+    ScDiags diags = {.arena = value->entry.builder->arena};
+    config->gpus = sc_gpu_string_parse(SC_COPY(diags.arena, ScSource, &source), &diags, NULL);
+    config->gpus_location = value->location;
+    const ScDiag *first = sc_list_first(diags.list);
+    if (first)
+        sc_entry_error(&value->entry, field, "GPU_REQ: %s", first->message);
+}
+
 /* MEMLIMIT and RUNLIMIT are "[default] maximum". Only the maximum can refuse a job. */
 static void read_memory_limit(ScQueueConfig *config, const Value *value)
 {
@@ -274,6 +287,7 @@ static const Keyword keywords[] = {
     {"TASKLIMIT", read_task_limit, BOTH, .even_unset = TRUE, .old_key = "PROCLIMIT"},
     {"JOB_SIZE_LIST", read_sizes, .kinds = BOTH},
     {"RES_REQ", read_resreq, .kinds = BOTH},
+    {"GPU_REQ", read_gpus, .kinds = BOTH},
     {"MEMLIMIT", read_memory_limit, .kinds = BOTH},
     {"RUNLIMIT", read_run_limit, .kinds = BOTH},
     {"ABS_RUNLIMIT", read_absolute, SC_KIND(SC_REC_APPLICATION), .first_wins = TRUE},

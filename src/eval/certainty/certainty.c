@@ -103,7 +103,7 @@ static gboolean same_answer(const ScResult *a, const ScResult *b)
            sc_range_equal(a->size.slots, b->size.slots) &&
            sc_range_equal(a->size.hosts, b->size.hosts) &&
            a->size.memory.min == b->size.memory.min && a->size.memory.max == b->size.memory.max &&
-           a->memory.limit == b->memory.limit;
+           a->memory.limit == b->memory.limit && sc_range_equal(a->size.gpus, b->size.gpus);
 }
 
 /* Whether another reading of `rule` changes the verdict or any figure. If it stops a job that can
@@ -194,7 +194,7 @@ static gboolean wants_gpus(ScEvaluation *eval)
         if (sc_simple_uses(simple, "ngpus_physical"))
             return TRUE;
     }
-    return eval->request->gpus > 0;
+    return FALSE;
 }
 
 /* What the job asks for by name, and was not checked, belongs in the first line. */

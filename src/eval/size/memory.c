@@ -25,16 +25,20 @@ static void widen(ScInterval *interval, double amount, ScRange count)
     interval->max = MAX(interval->max, amount * (double)count.max);
 }
 
-ScInterval sc_reservation_total(ScEvaluation *eval, const ScTermPlan *term, const char *resource)
+ScRange sc_reservation_times(const ScTermPlan *term, ScMethod method)
 {
     ScRange tasks = term->size.tasks;
-    const ScRange times[] = {[SC_PER_JOB] = {MIN(tasks.min, 1), MIN(tasks.max, 1)},
-                             [SC_PER_HOST] = term->size.hosts,
-                             [SC_PER_TASK] = tasks};
+    if (method == SC_PER_JOB)
+        return (ScRange){MIN(tasks.min, 1), MIN(tasks.max, 1)};
+    return method == SC_PER_HOST ? term->size.hosts : tasks;
+}
+
+ScInterval sc_reservation_total(ScEvaluation *eval, const ScTermPlan *term, const char *resource)
+{
     ScInterval total = term->simple->rusage.length ? nothing_yet : (ScInterval){0, 0};
     SC_EACH (const ScChoice, choice, term->simple->rusage) {
         ScReservation reservation = sc_reservation_of(eval, choice, resource);
-        widen(&total, reservation.amount, times[reservation.method]);
+        widen(&total, reservation.amount, sc_reservation_times(term, reservation.method));
     }
     return total;
 }

@@ -12,6 +12,8 @@ typedef struct {
 } ScReservation;
 
 ScReservation sc_reservation_of(ScEvaluation *eval, const ScChoice *choice, const char *resource);
+/* How many times a term reserves an amount that has this method. */
+ScRange sc_reservation_times(const ScTermPlan *term, ScMethod method);
 /* The least and the most that a term reserves in all, over the choices of its rusage. */
 ScInterval sc_reservation_total(ScEvaluation *eval, const ScTermPlan *term, const char *resource);
 /* The least and the most tasks on the host that has most of the term's `tasks`. */

@@ -1,6 +1,7 @@
 #include "eval/size/size.h"
 
 #include "eval/settings.h"
+#include "eval/size/gpus.h"
 #include "eval/size/memory.h"
 #include "solver/layout.h"
 
@@ -97,10 +98,12 @@ void sc_size_plan(ScEvaluation *eval, ScPlan *plan)
                 ? sc_exactly(eval->request->hostfile.length)
                 : sc_layout_hosts(sc_layout_of(term->simple->span, size->tasks), size->tasks);
         size->memory = sc_reservation_total(eval, term, "mem");
+        size->gpus = sc_term_gpus(eval, term);
         if (!plan->open_cause && charge.open_cause.sentence)
             plan->open_cause = SC_COPY(eval->arena, ScStatement, &charge.open_cause);
 
         whole->slots = sc_range_add(whole->slots, size->slots);
+        whole->gpus = sc_range_add(whole->gpus, size->gpus);
         /* Terms may share hosts, so their least hosts do not add up. */
         whole->hosts.min = MAX(whole->hosts.min, size->hosts.min);
         whole->hosts.max = sc_add(whole->hosts.max, size->hosts.max);

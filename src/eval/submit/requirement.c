@@ -1,6 +1,7 @@
 #include "eval/submit/submit.h"
 
 #include "eval/settings.h"
+#include "eval/submit/gpus.h"
 #include "eval/submit/refuse.h"
 
 #include <string.h>
@@ -160,7 +161,7 @@ void sc_merge_requirements(ScEvaluation *eval)
 {
     const ScResreq *job = eval->request->resreq;
     if (eval->context->merged) {
-        eval->result->effective = job;
+        eval->result->effective = sc_merge_gpus(eval, job);
         return;
     }
     ScLevelResreq application = level_of(eval, eval->application);
@@ -176,7 +177,7 @@ void sc_merge_requirements(ScEvaluation *eval)
             SC_SAY(eval->arena, sc_say_choices_with_braces, .queue = eval->result->queue));
         return;
     }
-    eval->result->effective = with_automatic_core(eval, merged);
+    eval->result->effective = sc_merge_gpus(eval, with_automatic_core(eval, merged));
     if (!eval->context->submitted && eval->queue &&
         (eval->queue->reservation_ranges.length || queue.resreq))
         check_reservations(
