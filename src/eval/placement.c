@@ -3,13 +3,17 @@
 #include "eval/hosts/availability.h"
 #include "eval/hosts/explain.h"
 #include "eval/hosts/first_host.h"
+#include "eval/hosts/gpu_room.h"
 #include "eval/hosts/hardware.h"
 #include "eval/hosts/partitions.h"
 #include "eval/hosts/pools.h"
 #include "eval/hosts/remote.h"
 #include "eval/limits/limits.h"
 #include "eval/settings.h"
+#include "eval/size/gpus.h"
 #include "solver/solve.h"
+
+#include <math.h>
 
 /* cu[excl] may be charged every slot of its compute units. This gives the slots of the `count`
  * largest that the job could use. */
@@ -38,17 +42,27 @@ static gint64 slots_of_compute_units(const ScProblemBuild *build, const ScCu *cu
     return most;
 }
 
+static ScRange whole_gpus(ScInterval amount)
+{
+    const double most = 9e18;
+    return (ScRange){amount.min < most ? (gint64)ceil(amount.min) : SC_OVERFLOW,
+                     amount.max < most ? (gint64)ceil(amount.max) : SC_OVERFLOW};
+}
+
 /* Replaces the size that the request alone gives with the size on the cluster's hosts. */
 static void set_size(const ScProblemBuild *build, ScPlan *plan, const ScPlacementRanges *ranges)
 {
     plan->placed = TRUE;
     plan->inexact = !ranges->exact;
-    plan->size =
-        (ScSize){plan->size.tasks, ranges->slots, ranges->hosts, ranges->memory, plan->size.gpus};
+    plan->size = (ScSize){plan->size.tasks, ranges->slots, ranges->hosts, ranges->amounts[0],
+                          plan->size.gpus};
+    ScRange gpus = {0, 0};
     for (guint i = 0; i < plan->terms.length; i++) {
         ScTermPlan *term = plan->terms.items[i];
         term->size.slots = plan->terms.length > 1 ? ranges->terms[i].slots : ranges->slots;
         term->size.hosts = plan->terms.length > 1 ? ranges->terms[i].hosts : ranges->hosts;
+        term->size.gpus = sc_term_gpus(build->eval, term);
+        gpus = sc_range_add(gpus, term->size.gpus);
         const ScCu *cu = term->simple->cu;
         if (cu && cu->exclusive && sc_charges_allocation(build->eval)) {
             gint64 allowed = cu->max_compute_units ? cu->max_compute_units : SC_OPEN;
@@ -56,6 +70,8 @@ static void set_size(const ScProblemBuild *build, ScPlan *plan, const ScPlacemen
             plan->size.slots.max = term->size.slots.max = MAX(most, plan->size.slots.max);
         }
     }
+    /* The older resources for GPUs are not among those that the solver measures. */
+    plan->size.gpus = build->has_gpus ? whole_gpus(ranges->amounts[SC_GPU_RESOURCE]) : gpus;
     if (plan->size.slots.max != SC_OPEN)
         plan->open_cause = NULL;
 }
@@ -64,7 +80,8 @@ static void add_allocation(ScArena *arena, ScList *placement, ScHostAllocation a
 {
     SC_EACH (ScHostAllocation, known, *placement) {
         if (known->tasks == added.tasks && known->slots == added.slots &&
-            known->host_slots == added.host_slots) {
+            known->host_slots == added.host_slots && known->gpus == added.gpus &&
+            known->host_gpus == added.host_gpus) {
             known->hosts += added.hosts;
             return;
         }
@@ -87,7 +104,12 @@ static ScList name_hosts(const ScProblemBuild *build, const ScProblem *problem, 
         ScHostAllocation allocation = {
             eval->state->hosts[sc_candidate_host(candidate, taken[index])].name, share->count, 0,
             sc_class_charge(problem, &problem->classes[index], share->tasks).min,
-            build->problem.classes[index].slots};
+            .host_slots = build->problem.classes[index].slots};
+        if (build->has_gpus && candidate->spec->gpus) {
+            allocation.gpus = (gint64)ceil(
+                sc_class_takes(problem, &problem->classes[index], share->tasks, SC_GPU_RESOURCE));
+            allocation.host_gpus = candidate->spec->gpus->count.min;
+        }
         for (guint i = 0; i < problem->term_count; i++)
             allocation.tasks += share->tasks[i];
         taken[index] += share->count;
@@ -102,8 +124,10 @@ static void place_now(const ScProblemBuild *build, ScPlan *plan, ScList caps, co
     ScEvaluation *eval = build->eval;
     ScProblem now = *idle;
     sc_apply_usage(build, plan, caps, &now);
-    if (plan->reasons.length)
+    if (plan->reasons.length) {
+        sc_note_gpus(build, idle);
         return;
+    }
     gboolean some_unavailable = sc_keep_available_hosts(build, &now);
     ScList shares = {0};
     ScTruth starts = sc_solve_any(eval->arena, &now, &shares);
@@ -111,14 +135,19 @@ static void place_now(const ScProblemBuild *build, ScPlan *plan, ScList caps, co
         gboolean waits = some_unavailable && sc_solve_any(eval->arena, idle, &shares) != SC_NO;
         sc_list_add(eval->arena, &plan->reasons,
                     waits ? sc_explain_host_wait(build, idle) : sc_explain_shortage(build));
+        if (waits)
+            sc_note_gpus(build, idle);
         return;
     }
+    ScProblem on_known_gpus = sc_note_gpus(build, &now);
     if (starts == SC_MAYBE && !build->candidates.open) {
         eval->unproved = TRUE;
         SC_NOT_CHECKED(eval, sc_say_skip_many_placements);
     }
     if (eval->input.verdict_only)
         return;
+    if (build->has_gpus)
+        sc_solve_any(eval->arena, &on_known_gpus, &shares);
     plan->placement = name_hosts(build, &now, shares);
     plan->grant = sc_solve_most_slots(eval->arena, &now);
 }
@@ -132,6 +161,10 @@ static void doubt_hosts(const ScProblemBuild *build, ScPlan *plan)
             sc_result_doubt_reason(
                 eval->result, reason,
                 SC_SAY(eval->arena, sc_say_assume_down_hosts_no_help, .count = build->left_out));
+        if (reason->code == SC_CODE_LIMIT_RESOURCE && reason->statement->cap &&
+            g_strcmp0(reason->statement->cap->limit->resource, SC_GPUS) == 0 &&
+            sc_shares_gpus(build))
+            sc_reason_uses(reason, SC_RULE_SHARED_GPU_LIMIT);
         /* JL/U comes from a host's row in lsb.hosts, and is not changed by another reading. */
         if (g_strcmp0(reason->limit, "JL/U") != 0 && reason->code != SC_CODE_LIMITS_TOGETHER)
             continue;

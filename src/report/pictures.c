@@ -42,7 +42,8 @@ void sc_picture_bar(ScPage *page, const ScReason *reason)
 
     static const char *const units[SC_AMOUNTS + 1] = {
         [SC_TASKS] = " <task>s", [SC_HOSTS] = " <host>s", [SC_MINUTES] = " minutes"};
-    ScStatement unit = {.sentence = units[figures.counted]};
+    gboolean of_gpus = g_strcmp0(figures.resource, SC_GPUS) == 0;
+    ScStatement unit = {.sentence = of_gpus ? " GPUs" : units[figures.counted]};
     ScFigures shown = {in_mb ? SC_MEGABYTES : SC_AMOUNTS, figures.need, figures.have, .used = used};
     const char *sentence = used > 0 ? "{used} + {need} of {have}{part}" : "{need} of {have}{part}";
     sc_page_printf(
@@ -122,9 +123,13 @@ void sc_picture_placement(ScPage *page, ScList placement)
         ScStatement tasks = {", {count:task}", .count = share->tasks};
         gboolean differ = share->tasks != share->slots && g_str_equal(nouns->task, "task");
         const char *sentence = sized ? "{range} of {count:slot}{part}" : "{range:slot}{part}";
-        sc_page_wrap(page, INDENT + INDENT,
-                     SC_PAGE_WORDS(page, sentence, .range = sc_exactly(share->slots),
-                                   .count = share->host_slots, .part = differ ? &tasks : NULL));
+        const char *text =
+            SC_PAGE_WORDS(page, sentence, .range = sc_exactly(share->slots),
+                          .count = share->host_slots, .part = differ ? &tasks : NULL);
+        if (share->gpus)
+            text = SC_PAGE_WORDS(page, "{text}, {range} of {count:GPU}", .text = text,
+                                 .range = sc_exactly(share->gpus), .count = share->host_gpus);
+        sc_page_wrap(page, INDENT + INDENT, text);
     }
     sc_page_more(page, placement.length, MOST_ROWS, "different shares");
 }

@@ -11,6 +11,8 @@ typedef struct {
     const char *first_host;
     gint64 hosts, tasks, slots;
     gint64 host_slots; /* all slots of one such host; SC_OPEN when unknown */
+    gint64 gpus,
+        host_gpus; /* the job's on one such host, and all of that host; 0 if it takes none */
 } ScHostAllocation;
 
 typedef struct {

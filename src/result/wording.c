@@ -41,6 +41,8 @@ static const char *figure(const Writer *writer, double value)
     if (!figures->resource)
         return sc_count_of(writer->arena, (gint64)value,
                            noun(writer, sc_counted_noun(figures->counted)));
+    if (g_str_equal(figures->resource, SC_GPUS))
+        return sc_printf(writer->arena, "%s GPU%s", number, value == 1 ? "" : "s");
     const ScCapacity *capacity = sc_capacity_named(figures->resource);
     return sc_printf(writer->arena, "%s of %s", number,
                      capacity ? capacity->word : figures->resource);

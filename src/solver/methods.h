@@ -10,7 +10,7 @@ ScList sc_place_greedily(ScArena *arena, const ScProblem *problem);
 typedef struct {
     ScTruth feasible; /* SC_MAYBE: it would have taken too long */
     ScRange slots, hosts;
-    ScInterval memory;
+    ScInterval amounts[SC_MEASURED_RESOURCES];
     ScList allocations; /* ScClassAllocation: one placement with the fewest tasks */
 } ScSearchResult;
 

@@ -1,6 +1,8 @@
 /* What tasks take on one host. All the methods of the solver use these sums. */
 #include "solver/problem.h"
 
+#include <math.h>
+
 gint64 sc_charge_least(const ScCharge *charge, gint64 tasks)
 {
     if (!tasks)
@@ -32,6 +34,26 @@ gint64 sc_charge_tasks_within(const ScCharge *charge, gint64 slots)
                           ? sc_multiply(slots / charge->unit_slots, charge->tasks) / charge->units
                           : SC_OPEN;
     return MIN(slots / charge->per_task, in_units);
+}
+
+gint64 sc_term_fullest(const ScProblemTerm *term)
+{
+    return MAX(sc_layout_fullest(term->layout, term->tasks).min, 1);
+}
+
+double sc_term_need(const ScProblemTerm *term, int resource)
+{
+    return term->on_first_host[resource] + term->per_host[resource] +
+           term->per_task[resource] * (double)sc_term_fullest(term);
+}
+
+gint64 sc_tasks_within(const ScProblemTerm *term, int resource, double room)
+{
+    double each = term->per_task[resource];
+    if (sc_exceeds(term->per_host[resource] + each, room))
+        return 0;
+    double tasks = each > 0 ? floor(room / each + 1e-9) : INFINITY;
+    return tasks < (double)G_MAXINT32 ? (gint64)tasks : SC_OPEN;
 }
 
 /* Terms may share an exclusive core, socket or host, so only the charges per task surely add up. */

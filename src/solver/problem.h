@@ -9,8 +9,9 @@
 #include "base/truth.h"
 #include "solver/layout.h"
 
-/* Resource 0 is always memory. */
-enum { SC_MOST_RESOURCES = 8, SC_MOST_JOINT_TERMS = 12 };
+/* Resource 0 is always memory. Of the first SC_MEASURED_RESOURCES, the solver also finds the least
+ * and the most that the whole job takes. */
+enum { SC_MOST_RESOURCES = 8, SC_MEASURED_RESOURCES = 2, SC_MOST_JOINT_TERMS = 12 };
 
 /* How many slots k tasks are charged on one host. The minimum is the largest of per_task * k,
  * unit_slots * ceil(k * units / tasks) and whole. The maximum is min(most, most_per_task * k),
@@ -82,6 +83,13 @@ gint64 sc_charge_least(const ScCharge *charge, gint64 tasks);
 gint64 sc_charge_most(const ScCharge *charge, gint64 tasks);
 /* The most tasks whose least charge is within `slots`. */
 gint64 sc_charge_tasks_within(const ScCharge *charge, gint64 slots);
+
+/* The most tasks of the term for which `room` of a resource is enough on one host. */
+gint64 sc_tasks_within(const ScProblemTerm *term, int resource, double room);
+/* The fewest tasks that the term's fullest host must take, and at least 1. */
+gint64 sc_term_fullest(const ScProblemTerm *term);
+/* What the term needs of a resource on that host. */
+double sc_term_need(const ScProblemTerm *term, int resource);
 
 /* These three are about one host, with `tasks[i]` tasks of term i on it. */
 gboolean sc_class_holds(const ScProblem *problem, const ScHostClass *host_class,

@@ -1,7 +1,7 @@
 /* Dynamic programming over the hosts, one at a time. A state holds all that later hosts need to
  * know about the earlier ones, such as the tasks placed and the amount of each job cap used. Each
  * new host is tried with every number of tasks in every state. Equal states are merged, and keep
- * the range of slots, hosts and memory with which they can be reached. The search gives up after
+ * the range of slots, hosts and resources with which they can be reached. The search gives up after
  * MOST_TRIES steps. */
 #include "solver/methods.h"
 
@@ -32,7 +32,7 @@ typedef struct State {
     guint host_class; /* of the host that led here from the parent */
     guint length;
     ScRange slots, hosts;
-    ScInterval memory;
+    ScInterval amounts[SC_MEASURED_RESOURCES];
     gint64 key[];
 } State;
 
@@ -80,8 +80,9 @@ static void widen(State *state, const State *other)
 {
     state->slots = sc_range_cover(state->slots, other->slots);
     state->hosts = sc_range_cover(state->hosts, other->hosts);
-    state->memory = (ScInterval){MIN(state->memory.min, other->memory.min),
-                                 MAX(state->memory.max, other->memory.max)};
+    for (int i = 0; i < SC_MEASURED_RESOURCES; i++)
+        state->amounts[i] = (ScInterval){MIN(state->amounts[i].min, other->amounts[i].min),
+                                         MAX(state->amounts[i].max, other->amounts[i].max)};
 }
 
 static void keep(Search *search, GHashTable *table, State *state, gboolean copy)
@@ -139,12 +140,10 @@ static void try_charge(Search *search, const State *from, guint index, ScRange s
     const ScHostClass *host_class = &problem->classes[index];
     State *next = memcpy(search->draft, from, size_of(from));
     gboolean any = FALSE;
-    double memory = sc_class_takes(problem, host_class, search->tasks, 0);
     for (guint i = 0; i < problem->term_count; i++) {
         if (!search->tasks[i])
             continue;
         any = TRUE;
-        memory += placed(from, i) ? 0 : problem->terms[i].per_job[0];
         if (!advance_term(&problem->terms[i], &host_class->fits[i], fields_of(next, i),
                           search->tasks[i]))
             return;
@@ -157,7 +156,13 @@ static void try_charge(Search *search, const State *from, guint index, ScRange s
     next->host_class = index;
     next->slots = sc_range_add(from->slots, slots);
     next->hosts = sc_range_add(from->hosts, sc_exactly(1));
-    next->memory = (ScInterval){from->memory.min + memory, from->memory.max + memory};
+    for (int resource = 0; resource < SC_MEASURED_RESOURCES; resource++) {
+        double added = sc_class_takes(problem, host_class, search->tasks, resource);
+        for (guint i = 0; i < problem->term_count; i++)
+            added += search->tasks[i] && !placed(from, i) ? problem->terms[i].per_job[resource] : 0;
+        next->amounts[resource].min += added;
+        next->amounts[resource].max += added;
+    }
     keep(search, search->fresh, next, TRUE);
 }
 
@@ -304,8 +309,10 @@ static ScSearchResult make_result(Search *search, ScArena *arena)
     }
     if (!smallest)
         return (ScSearchResult){.feasible = SC_NO};
-    return (ScSearchResult){SC_YES, search->draft->slots, search->draft->hosts,
-                            search->draft->memory, trace_placement(arena, problem, smallest)};
+    ScSearchResult found = {SC_YES, search->draft->slots, search->draft->hosts,
+                            .allocations = trace_placement(arena, problem, smallest)};
+    memcpy(found.amounts, search->draft->amounts, sizeof found.amounts);
+    return found;
 }
 
 /* Whether two classes are equal for this job. Resources beyond what it could use do not count. */

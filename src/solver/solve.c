@@ -6,6 +6,8 @@
 #include "base/bisect.h"
 #include "solver/methods.h"
 
+#include <string.h>
+
 static gboolean terms_share_hosts(const ScProblem *problem)
 {
     for (guint host_class = 0; host_class < problem->class_count; host_class++) {
@@ -74,10 +76,10 @@ static void bound_by_total_slots(const ScProblem *problem, ScPlacementRanges *ra
         sc_range_overlap(ranges->slots, (ScRange){needed, most == SC_OVERFLOW ? SC_OPEN : most});
 }
 
-static double memory_of(const ScProblemTerm *term, gint64 tasks, gint64 hosts)
+static double amount_of(const ScProblemTerm *term, int resource, gint64 tasks, gint64 hosts)
 {
-    return tasks ? term->per_job[0] + term->per_task[0] * (double)tasks +
-                       term->per_host[0] * (double)hosts
+    return tasks ? term->per_job[resource] + term->per_task[resource] * (double)tasks +
+                       term->per_host[resource] * (double)hosts
                  : 0;
 }
 
@@ -99,8 +101,11 @@ static ScPlacementRanges bound_all(ScArena *arena, const ScProblem *problem)
                                   : sc_add(ranges.hosts.min, bounds.hosts.min);
         ranges.slots.max = sc_add(ranges.slots.max, bounds.slots.max);
         ranges.hosts.max = sc_add(ranges.hosts.max, bounds.hosts.max);
-        ranges.memory.min += memory_of(term, term->tasks.min, bounds.hosts.min);
-        ranges.memory.max += memory_of(term, bounds.capacity, bounds.hosts.max);
+        for (int resource = 0; resource < SC_MEASURED_RESOURCES; resource++) {
+            ScInterval *amount = &ranges.amounts[resource];
+            amount->min += amount_of(term, resource, term->tasks.min, bounds.hosts.min);
+            amount->max += amount_of(term, resource, bounds.capacity, bounds.hosts.max);
+        }
     }
     if (shared && ranges.feasible)
         bound_by_total_slots(problem, &ranges);
@@ -117,8 +122,10 @@ ScPlacementRanges sc_solve_ranges(ScArena *arena, const ScProblem *problem)
     ScSearchResult found = sc_search(arena, &uncapped);
     if (found.feasible == SC_MAYBE)
         return ranges;
-    return (ScPlacementRanges){
-        found.feasible == SC_YES, TRUE, found.slots, found.hosts, found.memory, ranges.terms};
+    ranges = (ScPlacementRanges){found.feasible == SC_YES, TRUE, found.slots, found.hosts,
+                                 .terms = ranges.terms};
+    memcpy(ranges.amounts, found.amounts, sizeof ranges.amounts);
+    return ranges;
 }
 
 double sc_solve_least(const ScProblem *problem, const ScJobCap *job_cap)

@@ -8,7 +8,7 @@ typedef struct {
     gboolean feasible; /* FALSE only when that is proved */
     gboolean exact;    /* if FALSE, the true ranges lie within these */
     ScRange slots, hosts;
-    ScInterval memory;
+    ScInterval amounts[SC_MEASURED_RESOURCES];
     const ScBounds *terms;
 } ScPlacementRanges;
 

@@ -205,7 +205,7 @@ static void add_caveats(ScEvaluation *eval)
         return;
     SC_EACH (const ScStatement, caveat, eval->caveats)
         sc_result_caveat(result, caveat);
-    if (wants_gpus(eval)) {
+    if (!eval->gpus_examined && wants_gpus(eval)) {
         SC_NOT_CHECKED(eval, sc_say_skip_gpus);
         sc_result_caveat(result, SC_SAY(eval->arena, sc_say_caveat_gpus));
     }

@@ -1,5 +1,6 @@
 #include "eval/hosts/availability.h"
 
+#include "eval/hosts/gpu_room.h"
 #include "eval/hosts/hardware.h"
 #include "solver/solve.h"
 
@@ -67,15 +68,28 @@ static gboolean keep_free_slots(const ScProblemBuild *build, ScProblem *problem,
     return classes != NULL;
 }
 
+static gboolean keep_free_gpus(const ScProblemBuild *build, ScProblem *problem)
+{
+    ScEvaluation *eval = build->eval;
+    ScProblem left = *problem;
+    if (!sc_keep_gpus(build, &left, SC_GPUS_FREE) ||
+        !sc_usage_is_fresh(eval, eval->state->host_usage_time, sc_say_skip_old_host_usage))
+        return FALSE;
+    *problem = left;
+    return TRUE;
+}
+
 gboolean sc_keep_available_hosts(const ScProblemBuild *build, ScProblem *problem)
 {
     ScEvaluation *eval = build->eval;
     gboolean used = FALSE;
     SC_EACH (const ScCandidate, candidate, build->usable)
         used |= candidate->spec->used || candidate->spec->state == SC_HOST_BUSY;
-    return keep_free_slots(
-        build, problem, eval->minute,
-        used && sc_usage_is_fresh(eval, eval->state->host_usage_time, sc_say_skip_old_host_usage));
+    gboolean gpus_used = keep_free_gpus(build, problem);
+    return keep_free_slots(build, problem, eval->minute,
+                           used && sc_usage_is_fresh(eval, eval->state->host_usage_time,
+                                                     sc_say_skip_old_host_usage)) ||
+           gpus_used;
 }
 
 /* Whether the job could start at `minute` if no other jobs were running. */
@@ -112,8 +126,13 @@ static ScReason *find_wait(const ScProblemBuild *build, const ScProblem *idle)
 {
     ScEvaluation *eval = build->eval;
     ScArena *arena = eval->arena;
-    if (can_start_at(build, *idle, eval->minute))
-        return sc_reason_new(arena, SC_WAITS, SC_CODE_HOSTS_BUSY, SC_SAY(arena, sc_say_hosts_busy));
+    if (can_start_at(build, *idle, eval->minute)) {
+        ScProblem left = *idle;
+        gboolean for_gpus =
+            keep_free_gpus(build, &left) && !can_start_at(build, left, eval->minute);
+        return sc_reason_new(arena, SC_WAITS, SC_CODE_HOSTS_BUSY,
+                             SC_SAY(arena, for_gpus ? sc_say_gpus_busy : sc_say_hosts_busy));
+    }
     int wait = wait_for_windows(build, idle);
     if (wait > 0) {
         const char *until = sc_week_time_text(arena, eval->minute, wait);

@@ -99,6 +99,9 @@ double sc_host_room(ScEvaluation *eval, const ScHostSpec *spec, const char *reso
     const ScCapacity *capacity = sc_capacity_named(resource);
     if (capacity && g_str_equal(capacity->name, resource))
         return spec->capacity[capacity->id].max;
+    if (g_str_equal(resource, SC_GPUS))
+        return spec->gpus && spec->gpus->count.max != SC_OPEN ? (double)spec->gpus->count.max
+                                                              : INFINITY;
     if (sc_host_lacks(eval, spec, resource))
         return 0;
     const ScResource *known = g_hash_table_lookup(state->resources, resource);

@@ -53,12 +53,16 @@ static void note_sizes(const ScProblemBuild *build)
 
 static void note_resource(ScEvaluation *eval, const char *name)
 {
+    const ScBuiltin *builtin = sc_builtin_find(name);
+    if (builtin && builtin->kind == SC_BUILTIN_GPU) {
+        SC_NOT_CHECKED(eval, sc_say_skip_gpus);
+        sc_statements_add(eval->arena, &eval->caveats, SC_SAY(eval->arena, sc_say_caveat_gpus));
+        return;
+    }
     const ScResource *resource = g_hash_table_lookup(eval->state->resources, name);
     gboolean is_token = resource && resource->origin == SC_RESOURCE_TOKEN;
     if (eval->result->not_checked.length < MOST_LISTED)
         SC_NOT_CHECKED(eval, is_token ? sc_say_skip_token : sc_say_skip_resource, .name = name);
-    const ScBuiltin *builtin = sc_builtin_find(name);
-    /* GPUs have a caveat of their own. */
     if (!builtin && eval->unchecked_resources.length < MOST_LISTED)
         sc_list_add_once(eval->arena, &eval->unchecked_resources, name);
 }
@@ -99,8 +103,9 @@ static void note_selected(const ScExpr *name, void *data)
     const Clause *clause = data;
     const ScProblemBuild *build = clause->build;
     const ScBuiltin *builtin = sc_builtin_find(name->text);
-    if (builtin && (!knows_hosts(build) || builtin->kind == SC_BUILTIN_LOAD ||
-                    builtin->kind == SC_BUILTIN_SLOTS || builtin->kind == SC_BUILTIN_STRING))
+    if (builtin && builtin->kind != SC_BUILTIN_GPU &&
+        (!knows_hosts(build) || builtin->kind == SC_BUILTIN_LOAD ||
+         builtin->kind == SC_BUILTIN_SLOTS || builtin->kind == SC_BUILTIN_STRING))
         return;
     for (guint i = 0; i < build->usable.length; i++) {
         const ScHostSpec *spec = ((const ScCandidate *)build->usable.items[i])->spec;

@@ -1,6 +1,7 @@
 #include "eval/hosts/problem_build.h"
 
 #include "eval/hosts/affinity.h"
+#include "eval/hosts/gpu_room.h"
 #include "eval/hosts/hardware.h"
 #include "eval/hosts/select_values.h"
 #include "eval/size/memory.h"
@@ -9,17 +10,6 @@
 #include <math.h>
 #include <string.h>
 
-gint64 sc_term_fullest(const ScProblemTerm *term)
-{
-    return MAX(sc_layout_fullest(term->layout, term->tasks).min, 1);
-}
-
-double sc_term_need(const ScProblemTerm *term, int resource)
-{
-    return term->on_first_host[resource] + term->per_host[resource] +
-           term->per_task[resource] * (double)sc_term_fullest(term);
-}
-
 int sc_build_resource(const ScProblemBuild *build, const char *name)
 {
     for (int i = 0; build->resources[i]; i++) {
@@ -27,6 +17,11 @@ int sc_build_resource(const ScProblemBuild *build, const char *name)
             return i;
     }
     return -1;
+}
+
+gboolean sc_build_is_gpus(const ScProblemBuild *build, int resource)
+{
+    return build->has_gpus && resource == SC_GPU_RESOURCE;
 }
 
 /* Every resource that a job reserves, of whatever kind, enters the problem here. */
@@ -60,6 +55,10 @@ static ScProblemTerm build_term(ScProblemBuild *build, const ScTermPlan *planned
         const char *resource = ((const ScUse *)choice->uses.items[i])->name.text;
         add_demand(build, &term, resource, sc_demand_of(eval, planned, choice, resource));
     }
+    /* A total for the job may be divided among its hosts. */
+    if (build->has_gpus)
+        term.on_first_host[SC_GPU_RESOURCE] =
+            ceil(term.per_job[SC_GPU_RESOURCE] / (double)MAX(planned->size.hosts.max, 1));
     if (cu && !cu->ambiguous && !eval->state->compute_units_unknown && !build->candidates.open) {
         gint64 per_task = sc_task_slots(eval, planned->simple).max;
         term.max_compute_units = cu->max_compute_units;
@@ -69,15 +68,6 @@ static ScProblemTerm build_term(ScProblemBuild *build, const ScTermPlan *planned
         SC_NOT_CHECKED(eval, sc_say_skip_compute_units);
     }
     return term;
-}
-
-static gint64 tasks_within(const ScProblemTerm *term, int resource, double room)
-{
-    double each = term->per_task[resource];
-    if (sc_exceeds(term->per_host[resource] + each, room))
-        return 0;
-    double tasks = each > 0 ? floor(room / each + 1e-9) : INFINITY;
-    return tasks < (double)G_MAXINT32 ? (gint64)tasks : SC_OPEN;
 }
 
 void sc_refit_class(const ScProblem *problem, ScHostClass *host_class, ScTaskBounds *bounds)
@@ -90,7 +80,8 @@ void sc_refit_class(const ScProblem *problem, ScHostClass *host_class, ScTaskBou
         fit->tasks = MIN(fit->tasks, own.by_slots);
         fit->charge.most = MIN(fit->charge.most, host_class->slots);
         for (int resource = 0; resource < SC_MOST_RESOURCES; resource++) {
-            fit->tasks = MIN(fit->tasks, tasks_within(term, resource, host_class->room[resource]));
+            fit->tasks =
+                MIN(fit->tasks, sc_tasks_within(term, resource, host_class->room[resource]));
             fit->can_be_first &=
                 !sc_exceeds(term->on_first_host[resource], host_class->room[resource]);
         }
@@ -144,8 +135,9 @@ static ScHostClass build_class(ScProblemBuild *build, const ScCandidate *candida
                          .same = 1,
                          .fits = SC_NEW_ARRAY(eval->arena, ScTermFit, build->problem.term_count)};
     for (int i = 0; i < SC_MOST_RESOURCES; i++)
-        built.room[i] =
-            build->resources[i] ? sc_host_room(eval, spec, build->resources[i]) : INFINITY;
+        built.room[i] = build->resources[i] && !sc_build_is_gpus(build, i)
+                            ? sc_host_room(eval, spec, build->resources[i])
+                            : INFINITY;
     for (guint i = 0; i < build->problem.term_count; i++)
         built.fits[i] = build_fit(build, candidate, i, built.slots);
     built.slots = MAX(built.slots, built.fits->charge.whole);
@@ -153,7 +145,7 @@ static ScHostClass build_class(ScProblemBuild *build, const ScCandidate *candida
     /* Even what is reserved once for the job must exist on each of its hosts. */
     for (guint term = 0; term < build->problem.term_count; term++) {
         for (int i = 0; build->resources[i]; i++) {
-            if (build->problem.terms[term].per_job[i] > 0 &&
+            if (build->problem.terms[term].per_job[i] > 0 && !sc_build_is_gpus(build, i) &&
                 sc_host_lacks(eval, spec, build->resources[i]))
                 built.fits[term].tasks = 0;
         }
@@ -227,9 +219,11 @@ static void apply_same(ScProblemBuild *build, ScHostClass *classes)
     }
 }
 
-static gboolean is_down_and_unknown(const ScCandidate *candidate)
+static gboolean is_down_and_unknown(const ScProblemBuild *build, const ScCandidate *candidate)
 {
-    return candidate->spec->state == SC_HOST_DOWN && !sc_host_spec_has_size(candidate->spec);
+    const ScHostSpec *spec = candidate->spec;
+    return spec->state == SC_HOST_DOWN &&
+           (!sc_host_spec_has_size(spec) || (build->has_gpus && !spec->gpus));
 }
 
 /* A job needs a host for each of its terms, and then, as one more need, a first host. */
@@ -249,7 +243,8 @@ static void choose_usable(ScProblemBuild *build)
     gboolean *met = SC_NEW_ARRAY(build->eval->arena, gboolean, needs);
     SC_EACH (const ScCandidate, candidate, build->candidates.all) {
         for (guint need = 0; need < needs; need++)
-            met[need] |= meets_need(build, candidate, need) && !is_down_and_unknown(candidate);
+            met[need] |=
+                meets_need(build, candidate, need) && !is_down_and_unknown(build, candidate);
     }
     SC_EACH (const ScCandidate, candidate, build->candidates.all) {
         gboolean eligible = FALSE;
@@ -258,7 +253,7 @@ static void choose_usable(ScProblemBuild *build)
             eligible |= meets_need(build, candidate, need);
             needed |= meets_need(build, candidate, need) && !met[need];
         }
-        if (eligible && is_down_and_unknown(candidate) && !needed)
+        if (eligible && is_down_and_unknown(build, candidate) && !needed)
             build->left_out += candidate->count;
         else if (eligible)
             sc_list_add(build->eval->arena, &build->usable, candidate);
@@ -269,6 +264,9 @@ ScProblemBuild *sc_build_problem(ScEvaluation *eval, const ScPlan *plan, ScCandi
 {
     ScProblemBuild *build =
         SC_MAKE(eval->arena, ScProblemBuild, eval, plan, candidates, .resources = {"mem"});
+    SC_EACH (const ScTermPlan, term, plan->terms)
+        build->has_gpus |= sc_term_gpu_need(term) != NULL;
+    build->resources[SC_GPU_RESOURCE] = build->has_gpus ? SC_GPUS : NULL;
     choose_usable(build);
     guint terms = plan->terms.length;
     guint count = build->usable.length;
@@ -281,6 +279,7 @@ ScProblemBuild *sc_build_problem(ScEvaluation *eval, const ScPlan *plan, ScCandi
     for (guint i = 0; i < count; i++)
         classes[i] = build_class(build, build->usable.items[i], build->bounds + (gsize)i * terms);
     apply_same(build, classes);
+    sc_keep_gpus(build, &build->problem, SC_GPUS_POSSIBLE);
     return build;
 }
 

@@ -52,6 +52,16 @@ static ScValue field_value(const Host *host, const ScBuiltin *builtin)
     return sc_value_unknown();
 }
 
+/* ngpus is the number of GPUs that the host has. ngpus_physical falls as jobs reserve them. */
+static ScValue gpus_value(const Host *host, const ScBuiltin *builtin)
+{
+    const ScHostGpus *gpus = host->spec->gpus;
+    if (!gpus)
+        return sc_value_unknown();
+    return sc_value_between(g_str_equal(builtin->name, SC_GPUS) ? 0 : (double)gpus->count.min,
+                            sc_host_room(host->eval, host->spec, SC_GPUS));
+}
+
 static ScValue builtin_value(const Host *host, const ScBuiltin *builtin)
 {
     const ScCapacity *capacity = sc_capacity_named(builtin->name);
@@ -63,6 +73,8 @@ static ScValue builtin_value(const Host *host, const ScBuiltin *builtin)
         ScInterval all = counted((double)sc_host_mxj(host->eval, host->spec)).number;
         return sc_value_between(g_str_equal(builtin->name, "maxslots") ? all.min : 0, all.max);
     }
+    if (builtin->kind == SC_BUILTIN_GPU)
+        return gpus_value(host, builtin);
     if (builtin->kind == SC_BUILTIN_LOAD)
         return sc_value_between(0, INFINITY);
     return g_str_equal(builtin->name, "ncpus") ? ncpus_value(host) : field_value(host, builtin);

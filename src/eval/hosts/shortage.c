@@ -3,33 +3,11 @@
  */
 #include "eval/hosts/explain.h"
 
+#include "eval/hosts/funnel.h"
 #include "resreq/print.h"
 #include "solver/bounds.h"
 
-typedef struct {
-    const ScProblemBuild *build;
-    const ScProblem *problem;
-    ScArena *arena;
-    guint index; /* of the term */
-    const ScSimple *simple;
-    const ScProblemTerm *term;
-    gint64 fullest; /* the tasks that one host must take */
-    gboolean *left; /* for each host class: whether it has passed all conditions so far */
-    gint64 hosts;   /* that are left */
-    ScList steps;   /* ScFunnelStep */
-} Funnel;
-
-/* Records a step if it removes hosts. Returns whether it removed the last of them. */
-static gboolean step(Funnel *funnel, gint64 hosts, const ScStatement *label)
-{
-    if (hosts == funnel->hosts && funnel->steps.length)
-        return FALSE;
-    SC_ADD(funnel->arena, &funnel->steps, ScFunnelStep, hosts, label);
-    funnel->hosts = hosts;
-    return hosts == 0;
-}
-
-static ScReason *never(const Funnel *funnel, ScCode code, const ScStatement *statement)
+static ScReason *never(const ScFunnel *funnel, ScCode code, const ScStatement *statement)
 {
     return sc_reason_new(funnel->arena, SC_NEVER, code, statement);
 }
@@ -46,7 +24,7 @@ static const struct {
     [SC_STAGE_CLAUSES] = {sc_say_step_clause, sc_say_no_host_meets},
 };
 
-static ScReason *follow_stages(Funnel *funnel)
+static ScReason *follow_stages(ScFunnel *funnel)
 {
     const ScProblemBuild *build = funnel->build;
     ScList clauses = build->candidates.clauses[funnel->index];
@@ -58,7 +36,7 @@ static ScReason *follow_stages(Funnel *funnel)
         if (candidate->host != SC_UNLISTED && candidate->stage[funnel->index] != SC_ELIGIBLE)
             removed[candidate->stage[funnel->index]] += candidate->count;
     }
-    step(funnel, build->eval->state->host_count, SC_SAY(funnel->arena, sc_say_step_all));
+    sc_funnel_step(funnel, build->eval->state->host_count, SC_SAY(funnel->arena, sc_say_step_all));
     for (guint stage = 0; stage < SC_STAGE_CLAUSES + clauses.length; stage++) {
         if (!removed[stage])
             continue;
@@ -67,7 +45,7 @@ static ScReason *follow_stages(Funnel *funnel)
             SC_SAY(funnel->arena, stages[row].label, .queue = build->eval->result->queue);
         if (row == SC_STAGE_CLAUSES)
             label->text = sc_expr_text(funnel->arena, clauses.items[stage - row]);
-        if (!step(funnel, funnel->hosts - removed[stage], label))
+        if (!sc_funnel_step(funnel, funnel->hosts - removed[stage], label))
             continue;
         gboolean after_others = row == SC_STAGE_CLAUSES && funnel->steps.length > 2;
         return never(funnel, SC_CODE_NO_HOST,
@@ -79,7 +57,7 @@ static ScReason *follow_stages(Funnel *funnel)
 }
 
 /* This never removes the last host: a host that is down is left out only if another matches. */
-static ScReason *follow_known_size(Funnel *funnel)
+static ScReason *follow_known_size(ScFunnel *funnel)
 {
     gint64 hosts = 0;
     for (guint i = 0; i < funnel->problem->class_count; i++) {
@@ -87,23 +65,24 @@ static ScReason *follow_known_size(Funnel *funnel)
         funnel->left[i] = candidate->stage[funnel->index] == SC_ELIGIBLE;
         hosts += funnel->left[i] ? candidate->count : 0;
     }
-    step(funnel, hosts, SC_SAY(funnel->arena, sc_say_step_known_size));
+    sc_funnel_step(funnel, hosts, SC_SAY(funnel->arena, sc_say_step_known_size));
     return NULL;
 }
 
-static const ScTaskBounds *bounds_of(const Funnel *funnel, guint host_class)
+static const ScTaskBounds *bounds_of(const ScFunnel *funnel, guint host_class)
 {
     return &funnel->build->bounds[(gsize)host_class * funnel->problem->term_count + funnel->index];
 }
 
-static ScReason *step_amount(Funnel *funnel, gint64 hosts, ScCode code, ScFigures figures)
+static ScReason *step_amount(ScFunnel *funnel, gint64 hosts, ScCode code, ScFigures figures)
 {
-    if (!step(funnel, hosts, SC_SAY(funnel->arena, sc_say_step_amount, .figures = figures)))
+    if (!sc_funnel_step(funnel, hosts,
+                        SC_SAY(funnel->arena, sc_say_step_amount, .figures = figures)))
         return NULL;
     return never(funnel, code, SC_SAY(funnel->arena, sc_say_host_too_small, .figures = figures));
 }
 
-static ScReason *follow_slots(Funnel *funnel)
+static ScReason *follow_slots(ScFunnel *funnel)
 {
     gint64 hosts = 0;
     gint64 need = SC_OPEN; /* on the largest host */
@@ -124,7 +103,7 @@ static ScReason *follow_slots(Funnel *funnel)
                        sc_figures_of(NULL, (double)need, (double)largest));
 }
 
-static ScReason *follow_processor_units(Funnel *funnel)
+static ScReason *follow_processor_units(ScFunnel *funnel)
 {
     ScArena *arena = funnel->arena;
     gboolean has_affinity = funnel->simple->affinity != NULL;
@@ -137,8 +116,9 @@ static ScReason *follow_processor_units(Funnel *funnel)
         funnel->left[i] = bounds_of(funnel, i)->by_processor_units >= funnel->fullest;
         hosts += funnel->left[i] ? funnel->problem->classes[i].count : 0;
     }
-    if (!step(funnel, hosts,
-              SC_SAY(arena, has_affinity ? sc_say_step_processor_units : sc_say_step_cpus)))
+    if (!sc_funnel_step(
+            funnel, hosts,
+            SC_SAY(arena, has_affinity ? sc_say_step_processor_units : sc_say_step_cpus)))
         return NULL;
     const ScStatement *largest = most ? SC_SAY(arena, sc_say_largest_takes, .count = most) : NULL;
     return never(funnel, SC_CODE_HOST_UNITS,
@@ -147,7 +127,7 @@ static ScReason *follow_processor_units(Funnel *funnel)
                         .text = sc_section_text(arena, funnel->simple, SC_AFFINITY)));
 }
 
-static ScReason *follow_resource(Funnel *funnel, int resource)
+static ScReason *follow_resource(ScFunnel *funnel, int resource)
 {
     ScFigures figures =
         sc_figures_of(funnel->build->resources[resource], sc_term_need(funnel->term, resource), 0);
@@ -168,16 +148,17 @@ static ScReason *follow_resource(Funnel *funnel, int resource)
     return step_amount(funnel, any_enough ? hosts : 0, SC_CODE_HOST_RESOURCE, figures);
 }
 
-static ScReason *follow_resources(Funnel *funnel)
+static ScReason *follow_resources(ScFunnel *funnel)
 {
     ScReason *reason = NULL;
     for (int resource = 0; !reason && funnel->build->resources[resource]; resource++)
-        reason = follow_resource(funnel, resource);
+        reason =
+            sc_build_is_gpus(funnel->build, resource) ? NULL : follow_resource(funnel, resource);
     return reason;
 }
 
 /* The resource that runs out on some host before its slots do; or NULL. */
-static const char *scarce_resource(const Funnel *funnel)
+static const char *scarce_resource(const ScFunnel *funnel)
 {
     for (int resource = 0; funnel->build->resources[resource]; resource++) {
         for (guint i = 0; i < funnel->problem->class_count; i++) {
@@ -190,7 +171,7 @@ static const char *scarce_resource(const Funnel *funnel)
 }
 
 /* Hosts are left, but too few of them. */
-static ScReason *count_hosts(Funnel *funnel)
+static ScReason *count_hosts(ScFunnel *funnel)
 {
     ScArena *arena = funnel->arena;
     const ScProblemTerm *term = funnel->term;
@@ -211,6 +192,8 @@ static ScReason *count_hosts(Funnel *funnel)
     } else if (scarce_resource(funnel)) {
         statement->sentence = sc_say_hosts_lack_resource;
         statement->name = scarce_resource(funnel);
+        if (g_str_equal(statement->name, SC_GPUS))
+            statement->sentence = sc_say_hosts_lack_gpus;
     }
     return never(funnel, SC_CODE_TOO_FEW_HOSTS, statement);
 }
@@ -232,19 +215,19 @@ static void name_cpu_bound(const ScProblemBuild *build, ScReason *reason)
 static ScReason *explain_term(const ScProblemBuild *build, guint index)
 {
     /* Each returns NULL if hosts are left. The last always gives a reason. */
-    static ScReason *(*const conditions[])(Funnel *) = {follow_stages,    follow_known_size,
-                                                        follow_slots,     follow_processor_units,
-                                                        follow_resources, count_hosts};
+    static ScReason *(*const conditions[])(ScFunnel *) = {
+        follow_stages,  follow_known_size, follow_slots, follow_processor_units,
+        sc_follow_gpus, follow_resources,  count_hosts};
     ScArena *arena = build->eval->arena;
     const ScProblemTerm *term = &build->problem.terms[index];
-    Funnel funnel = {build,
-                     &build->problem,
-                     arena,
-                     index,
-                     sc_plan_term(build->plan, index)->simple,
-                     term,
-                     sc_term_fullest(term),
-                     .left = SC_NEW_ARRAY(arena, gboolean, build->problem.class_count)};
+    ScFunnel funnel = {build,
+                       &build->problem,
+                       arena,
+                       index,
+                       sc_plan_term(build->plan, index)->simple,
+                       term,
+                       sc_term_fullest(term),
+                       .left = SC_NEW_ARRAY(arena, gboolean, build->problem.class_count)};
     ScReason *reason = NULL;
     for (gsize i = 0; !reason; i++)
         reason = conditions[i](&funnel);

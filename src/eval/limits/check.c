@@ -46,6 +46,8 @@ static gboolean need_varies(ScSize size, const char *resource)
         return size.slots.min < size.slots.max;
     if (g_str_equal(resource, "mem"))
         return size.memory.min < size.memory.max;
+    if (g_str_equal(resource, SC_GPUS))
+        return size.gpus.min < size.gpus.max;
     return size.hosts.min < size.hosts.max || size.tasks.min < size.tasks.max;
 }
 
