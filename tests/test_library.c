@@ -171,6 +171,9 @@ static void sizes_are_ranges(void **state)
     assert_true(memory.min_mb == 2048 && memory.max_mb == 4096);
     assert_int_equal(slotcalc_result_grant(check.result), 12);
     assert_string_equal(slotcalc_result_queue(check.result), "hpc");
+    assert_false(slotcalc_result_gpus(check.result, &range));
+    g_auto(Check) gpus = check_on(CAMPUS, WORDS("-n", "2", "-R", "span[ptile=1]", "-gpu", "num=2"));
+    assert_true(slotcalc_result_gpus(gpus.result, &range) && range.min == 4 && range.max == 4);
 }
 
 static void a_size_may_be_open_or_unknown(void **state)

@@ -91,6 +91,8 @@ char *slotcalc_result_field(const SlotcalcResult *result, const char *field, cha
 int slotcalc_result_tasks(const SlotcalcResult *result, SlotcalcRange *range);
 int slotcalc_result_slots(const SlotcalcResult *result, SlotcalcRange *range);
 int slotcalc_result_hosts(const SlotcalcResult *result, SlotcalcRange *range);
+/* The GPUs of the whole job. Returns 0 if it asks for none. */
+int slotcalc_result_gpus(const SlotcalcResult *result, SlotcalcRange *range);
 /* All the memory that the job reserves. Returns 0 if it reserves none. */
 int slotcalc_result_memory(const SlotcalcResult *result, SlotcalcMemoryRange *range);
 /* The slots that the job would be given; -1 unless it fits. */

@@ -204,6 +204,11 @@ int slotcalc_result_hosts(const SlotcalcResult *result, SlotcalcRange *range)
     return give_range(result->sized && !result->slots_unknown, result->size.hosts, range);
 }
 
+int slotcalc_result_gpus(const SlotcalcResult *result, SlotcalcRange *range)
+{
+    return give_range(result->sized && result->size.gpus.max > 0, result->size.gpus, range);
+}
+
 int slotcalc_result_memory(const SlotcalcResult *result, SlotcalcMemoryRange *range)
 {
     if (result->memory.reserved)

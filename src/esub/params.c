@@ -119,6 +119,10 @@ static void add_as_it_is(ScRequest *request, ScEsubParams *params, const char *k
     /* An unset variable in a script gives an empty -J or -a, which asks for nothing. */
     if (!*value && (strcmp(name, "-J") == 0 || strcmp(name, "-a") == 0))
         return;
+    if (!*value && strcmp(name, "-gpu") == 0) {
+        sc_esub_assume(params, "the empty %s stands for \"-gpu -\"", key);
+        value = sc_strdup(request->arena, "-");
+    }
     if (sc_option_takes_next(name) ? *value : strcmp(value, "Y") == 0)
         add(request, name, value);
     else

@@ -1,6 +1,7 @@
 #include "report/figures.h"
 
 #include "base/text.h"
+#include "report/gpu_figures.h"
 
 #include <math.h>
 #include <string.h>
@@ -112,7 +113,10 @@ void sc_figures_arithmetic(ScPage *page, const ScResult *result)
             sc_page_end_line(page);
         }
         write_plan(page, plan, plan->number ? 2 * INDENT : INDENT);
+        sc_gpu_figures_plan(page, plan, plan->number ? 2 * INDENT : INDENT);
     }
+    if (!plans && result->plans.length)
+        sc_gpu_figures_plan(page, sc_list_first(result->plans), INDENT);
     sc_page_more(page, result->plans.length, MOST_ROWS, "alternatives");
     SC_EACH (const ScAddition, addition, result->additions)
         sc_page_paragraph(page, INDENT, INDENT + INDENT,
@@ -186,6 +190,9 @@ void sc_figures_extras(ScPage *page, const ScResult *result)
         write_labelled(page, "memory limit",
                        sc_printf(arena, "%s %s", sc_memory_text(arena, result->memory.limit),
                                  sc_wording(arena, page->vocabulary, result->memory.limit_scope)));
+    const char *gpu = is_for_lsf(page) ? sc_gpu_figures_kind(page, result) : NULL;
+    if (gpu)
+        write_labelled(page, "each GPU", gpu);
     if (request->array.elements)
         write_labelled(page, "array", array_text(page, result));
 }

@@ -152,6 +152,7 @@ static json_t *size_json(ScSize size)
     put(object, "tasks", range(TRUE, size.tasks));
     put(object, "slots", range(TRUE, size.slots));
     put(object, "hosts", range(TRUE, size.hosts));
+    put(object, "gpus", range(size.gpus.max > 0, size.gpus));
     return object;
 }
 

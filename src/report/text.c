@@ -9,13 +9,20 @@
 
 enum { INDENT = 2, MOST_REASONS = 12 };
 
+/* " and 2 GPUs", or nothing. */
+static const char *and_gpus(ScArena *arena, const ScResult *result)
+{
+    ScRange gpus = result->size.gpus;
+    return gpus.max > 0 ? sc_printf(arena, " and %s", sc_range_of(arena, gpus, "GPU")) : "";
+}
+
 /* The first line of a result that has no reason for its verdict. */
 static const char *summary(const ScPage *page, const ScResult *result)
 {
     const ScJob *job = result->job;
     ScRange slots = result->size.slots;
     ScStatement inner = {"{range:host}", .range = result->size.hosts};
-    const char *sentence = "this job needs {range:slot}, and nothing known rules it out";
+    const char *sentence = "this job needs {range:slot}{text}, and nothing known rules it out";
     if (job && job->foreign && job->foreign->accounted && result->sized)
         sentence = "this job ran with {range:slot}";
     else if (job && sc_job_has_started(job))
@@ -25,15 +32,15 @@ static const char *summary(const ScPage *page, const ScResult *result)
     else if (!result->sized)
         sentence = "the size of this job is not known";
     else if (result->verdict == SC_UNCHECKED)
-        sentence = "this job needs {range:slot}; no limit is known to check it against";
+        sentence = "this job needs {range:slot}{text}; no limit is known to check it against";
     else if (result->tightest && slots.min == slots.max)
         return sc_reason_message(page->arena, result, result->tightest);
     else if (!result->open_cause && result->grant >= 0 && slots.min != slots.max)
         sentence = "this job takes {range:slot}, and can get up to {count}";
     else if (result->queue && page->vocabulary == &sc_lsf_vocabulary)
-        sentence = "this job needs {range:slot}, and nothing known rules it out in queue {queue}";
+        sentence = "this job needs {range:slot}{text}, and nothing known rules it out in queue {queue}";
     return SC_PAGE_WORDS(page, sentence, .range = slots, .count = result->grant,
-                         .queue = result->queue, .part = &inner);
+                         .queue = result->queue, .part = &inner, .text = and_gpus(page->arena, result));
 }
 
 static void write_answer(ScPage *page, const ScResult *result, const char *text)
@@ -228,8 +235,8 @@ void sc_report_brief(GString *out, const ScResult *result, gboolean color, GPtrA
                       sc_verdict_name(result->verdict));
         sc_page_write(&page, SC_PLAIN, ": ");
         write_answer(&page, result,
-                     sc_printf(arena, "%s, %s", sc_range_of(arena, result->size.tasks, "task"),
-                               sc_range_of(arena, result->size.slots, "slot")));
+                     sc_printf(arena, "%s, %s%s", sc_range_of(arena, result->size.tasks, "task"),
+ sc_range_of(arena, result->size.slots, "slot"), and_gpus(arena, result)));
     } else {
         write_headline(&page, result);
     }

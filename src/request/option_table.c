@@ -36,7 +36,7 @@ static const ScOptionSpec specs[] = {
     {"-freq", "frequency", SC_OPT_VALUE},
     {"-G", "userGroup", SC_OPT_VALUE | SC_OPT_EVALUATED},
     {"-g", "jobGroupName", SC_OPT_VALUE},
-    {"-gpu", NULL, SC_OPT_VALUE | SC_OPT_EVALUATED},
+    {"-gpu", NULL, SC_OPT_VALUE | SC_OPT_EVALUATED | SC_OPT_FIRST_WINS},
     {"-H", "hold", 0},
     {"-h", NULL, SC_OPT_SUBMITS_NOTHING},
     {"-help", NULL, SC_OPT_SUBMITS_NOTHING},

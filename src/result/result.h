@@ -21,10 +21,20 @@ typedef struct {
     ScRange gpus;      /* 0 if the job asks for none */
 } ScSize;
 
+/* What a term's number of GPUs is made of. */
+typedef struct {
+    ScRange each;               /* for each host, task or job, over the choices of rusage */
+    ScMethod method;            /* SC_PER_DEFAULT if the choices differ in it */
+    gboolean method_of_cluster; /* the request does not say /host or /task */
+    const ScGpuNeed *need;      /* NULL with several choices, and for the older resources */
+    double memory;              /* MB of gmem */
+} ScGpuCount;
+
 typedef struct {
     const ScSimple *simple;
     gboolean takes_rest; /* it has no count, and gets the tasks that the other terms leave */
     ScSize size;
+    ScGpuCount gpus;
 } ScTermPlan;
 
 /* One way to run the job: one alternative of its -R, or the whole -R if it has no alternatives. */

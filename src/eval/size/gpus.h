@@ -3,5 +3,5 @@
 
 #include "eval/evaluation.h"
 
-/* The least and the most GPUs of a term whose tasks and hosts are known. */
-ScRange sc_term_gpus(ScEvaluation *eval, const ScTermPlan *term);
+/* Fills in the `gpus` of a term whose tasks and hosts are known, and those of its size. */
+void sc_count_gpus(ScEvaluation *eval, ScTermPlan *term);

@@ -98,7 +98,7 @@ void sc_size_plan(ScEvaluation *eval, ScPlan *plan)
                 ? sc_exactly(eval->request->hostfile.length)
                 : sc_layout_hosts(sc_layout_of(term->simple->span, size->tasks), size->tasks);
         size->memory = sc_reservation_total(eval, term, "mem");
-        size->gpus = sc_term_gpus(eval, term);
+        sc_count_gpus(eval, term);
         if (!plan->open_cause && charge.open_cause.sentence)
             plan->open_cause = SC_COPY(eval->arena, ScStatement, &charge.open_cause);
 

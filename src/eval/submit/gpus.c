@@ -160,6 +160,21 @@ static void warn_of_ignored_keys(ScEvaluation *eval, ScList simples, const ScUse
     }
 }
 
+/* Each ScUse of a resource by which jobs reserved GPUs before LSF had -gpu. */
+static ScList older_uses(ScArena *arena, ScList simples)
+{
+    ScList uses = {0};
+    SC_EACH (const ScSimple, simple, simples) {
+        SC_EACH (const ScChoice, choice, simple->rusage) {
+            SC_EACH (const ScUse, use, choice->uses) {
+                if (sc_is_older_gpu_resource(use->name.text))
+                    sc_list_add(arena, &uses, use);
+            }
+        }
+    }
+    return uses;
+}
+
 /* The fix packs differ, so this setting never causes more than a warning. */
 static void check_syntax_setting(ScEvaluation *eval, ScList simples)
 {
@@ -179,18 +194,34 @@ static void check_syntax_setting(ScEvaluation *eval, ScList simples)
             sc_result_diagnose(eval->result, SC_WARNING, SC_CODE_BAD_GPU, own->values[key].location,
                                &refusal);
     }
-    SC_EACH (const ScSimple, simple, simples) {
-        SC_EACH (const ScChoice, choice, simple->rusage) {
-            SC_EACH (const ScUse, use, choice->uses) {
-                refusal.name = use->name.text;
-                if ((level == 'Y' || level == 'E') && sc_is_older_gpu_resource(use->name.text) &&
-                    sc_location_is_in_request(use->name.location))
-                    sc_result_diagnose(eval->result, SC_WARNING, SC_CODE_BAD_GPU,
-                                       use->name.location, &refusal)
-                        ->hint = SC_WORDS(eval, sc_say_hint_use_gpu_option);
-            }
-        }
+    ScList older = level == 'Y' || level == 'E' ? older_uses(eval->arena, simples) : (ScList){0};
+    SC_EACH (const ScUse, use, older) {
+        refusal.name = use->name.text;
+        if (sc_location_is_in_request(use->name.location))
+            sc_result_diagnose(eval->result, SC_WARNING, SC_CODE_BAD_GPU, use->name.location, &refusal)
+                ->hint = SC_WORDS(eval, sc_say_hint_use_gpu_option);
     }
+}
+
+static void find_gpu_test(const ScExpr *expr, void *found)
+{
+    if (expr->kind == SC_EXPR_NAME && g_str_has_prefix(expr->text, "ngpus") &&
+        sc_location_is_in_request(expr->location))
+        *(const ScExpr **)found = expr;
+}
+
+/* For a job without SC_GPUS. It may want hosts with GPUs, or without, so this is only a note. */
+static void note_unreserved_gpus(ScEvaluation *eval, ScList simples)
+{
+    const ScExpr *test = NULL;
+    SC_EACH (const ScSimple, simple, simples) {
+        if (simple->select)
+            sc_expr_walk(simple->select, find_gpu_test, &test);
+    }
+    if (test && !older_uses(eval->arena, simples).length && !eval->context->submitted)
+        SC_DIAGNOSE(eval, SC_NOTE, SC_CODE_GPU_NOT_RESERVED, test->location,
+                    sc_say_gpus_only_selected, .name = test->text)
+            ->hint = SC_WORDS(eval, sc_say_hint_use_gpu_option);
 }
 
 const ScResreq *sc_merge_gpus(ScEvaluation *eval, const ScResreq *resreq)
@@ -201,8 +232,10 @@ const ScResreq *sc_merge_gpus(ScEvaluation *eval, const ScResreq *resreq)
     gboolean in_rusage = first_gpu_use(simples) != NULL;
     ScList levels = in_rusage ? (ScList){0} : levels_of(eval);
     check_syntax_setting(eval, simples);
-    if (!in_rusage && !levels.length)
+    if (!in_rusage && !levels.length) {
+        note_unreserved_gpus(eval, simples);
         return resreq;
+    }
 
     const ScUse *option = own ? sc_gpu_string_use(arena, own) : NULL;
     if (!in_rusage) {

@@ -140,7 +140,7 @@ static void add_plan(ScEvaluation *eval, const ScBranch *branch, guint number, S
     gint64 counted = sc_branch_counted(branch);
     ScRange rest = {plan->size.tasks.min - counted, plan->size.tasks.max - counted};
     SC_EACH (const ScTerm, written, branch->terms) {
-        ScTermPlan term = {written->simple, written->count == SC_THE_REST, {.tasks = rest}};
+        ScTermPlan term = {written->simple, written->count == SC_THE_REST, .size.tasks = rest};
         if (!term.takes_rest)
             term.size.tasks = sc_exactly(written->count);
         if (term.size.tasks.max > 0)

@@ -214,6 +214,13 @@ static void read_label(Block *block)
     sc_transcript_advance(in);
     if (!wanted)
         return;
+    /* The string of GPU_REQ may stand on a line of its own. */
+    if (!*value && strcmp(column->key, "GPU_REQ") == 0 && in->kind == SC_LINE_TEXT &&
+        in->text[strcspn(in->text, "=:")] == '=') {
+        line = in->line;
+        value = sc_strdup(arena, in->text);
+        sc_transcript_advance(in);
+    }
     block->has_hosts |= strcmp(column->key, "HOSTS") == 0;
     if (!continues_line(in, line.length))
         put_cell(block, column, value, line.number);

@@ -149,6 +149,7 @@ static const ScColumn columns[] = {
     {"USERS", "USERS", read_members, TEXT, 0},
     {"HOSTS", "HOSTS", read_members, TEXT, 0},
     {"RES_REQ", "RES_REQ", sc_cell_text, TEXT, 0},
+    {"GPU_REQ", "GPU_REQ", sc_cell_text, TEXT, 0},
     {"ADMINISTRATORS", "ADMINISTRATORS", sc_cell_text, TEXT, 0},
     {"RUN_WINDOW", "RUN_WINDOW", sc_cell_text, TEXT, 0},
     {"RUN_WINDOWS", "RUN_WINDOW", sc_cell_text, TEXT, 0},
