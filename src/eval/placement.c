@@ -61,7 +61,7 @@ static void set_size(const ScProblemBuild *build, ScPlan *plan, const ScPlacemen
         ScTermPlan *term = plan->terms.items[i];
         term->size.slots = plan->terms.length > 1 ? ranges->terms[i].slots : ranges->slots;
         term->size.hosts = plan->terms.length > 1 ? ranges->terms[i].hosts : ranges->hosts;
-        term->size.gpus = sc_term_gpus(build->eval, term);
+        sc_count_gpus(build->eval, term);
         gpus = sc_range_add(gpus, term->size.gpus);
         const ScCu *cu = term->simple->cu;
         if (cu && cu->exclusive && sc_charges_allocation(build->eval)) {

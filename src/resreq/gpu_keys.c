@@ -41,7 +41,6 @@ static const char *listed_value(ScArena *arena, const char *value, const char *c
                                               {"excl", "exclusive_process"},
                                               {"exclusive", "exclusive_process"},
                                               {"exclusive_thread", "exclusive_process"},
-                                              {"gpu", "host"},
                                               {"node", "host"},
                                               {NULL, NULL}};
     return word_meant(arena, value, words, synonyms);
@@ -128,14 +127,14 @@ static const struct {
     const char *(*meant)(ScArena *arena, const char *value);
     const char *takes;
 } keys[SC_GPU_KEYS] = {
-    [SC_GPU_NUM] = {NULL, count_meant, "a whole number above 0, which /task or /host may follow"},
+    [SC_GPU_NUM] = {NULL, count_meant, "a whole number above 0, as in 2, 2/host or 2/task"},
     [SC_GPU_MODE] = {.words = modes},
     [SC_GPU_MPS] = {NULL, mps_meant,
-                    "no, or else yes, per_socket or per_gpu, which ,shared and ,nocvd may follow"},
+                    "no, yes, per_socket or per_gpu, as in yes or yes,shared,nocvd"},
     [SC_GPU_J_EXCLUSIVE] = {.words = yes_or_no},
     [SC_GPU_GMODEL] =
         {NULL, model_meant,
-         "a model as \"lshosts -gpu -w\" spells it, which a size like -32G may follow"},
+         "a model as \"lshosts -gpu -w\" spells it, as in TeslaK80 or TeslaK80-12G"},
     [SC_GPU_GMEM] = {NULL, memory_meant, "an amount of memory, such as 16G"},
     [SC_GPU_GTILE] = {NULL, tile_meant, "the number of GPUs on each socket, or '!'"},
     [SC_GPU_GLINK] = {.words = only_yes},

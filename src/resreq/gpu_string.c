@@ -95,16 +95,21 @@ static void read_lone_word(Reader *reader, ScLocation item)
     ScGpuKey key = sc_gpu_key_meant(arena, word);
     const char *value =
         key < SC_GPU_KEYS && key != SC_GPU_GMODEL ? sc_gpu_value_meant(arena, key, "yes") : NULL;
+    /* Slurm's form is gpu:2. There the next item has the number. */
+    gboolean needless = key == SC_GPU_NUM && item.source->text[item.extent.end] == ':' &&
+                        g_ascii_isdigit(item.source->text[item.extent.end + 1]);
     for (gsize i = 0; !value && i < G_N_ELEMENTS(by_value); i++)
         value = sc_gpu_value_meant(arena, key = by_value[i], word);
     ScDiag *diag = WARN(reader, item, "%s is not of the form keyword=value; bsub may refuse it",
                         sc_text_quote(arena, word));
-    if (!value) {
+    if (needless) {
+        correct(reader, diag, NULL);
+    } else if (!value) {
         skip_item(reader, diag, item);
-        return;
+    } else {
+        correct(reader, diag, sc_printf(arena, "%s=%s", sc_gpu_key_names[key], value));
+        keep_item(reader, key, value, item);
     }
-    correct(reader, diag, sc_printf(arena, "%s=%s", sc_gpu_key_names[key], value));
-    keep_item(reader, key, value, item);
 }
 
 static void read_item(Reader *reader, ScLocation item)
@@ -130,7 +135,13 @@ static void read_item(Reader *reader, ScLocation item)
         }
         correct(reader, diag, sc_gpu_key_names[key]);
     }
-    read_value(reader, key, trimmed(source, at + 1, item.extent.end), item);
+    ScLocation value = trimmed(source, at + 1, item.extent.end);
+    if (value.extent.start > name.extent.end + 1)
+        correct(reader,
+                WARN(reader, sc_location(source, name.extent.end, value.extent.start),
+                     "bsub may refuse blanks beside \"=\""),
+                NULL);
+    read_value(reader, key, value, item);
 }
 
 /* Where the item at `at` ends: at ":", or at a wrong separator before the next "keyword=". Sets
