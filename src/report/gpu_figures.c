@@ -54,13 +54,14 @@ static const char *kind_text(ScArena *arena, const ScGpuCount *count)
     if (need->model)
         sc_list_add(arena, &parts, sc_printf(arena, "model %s", need->model));
     if (need->model_memory.value > 0)
-        sc_list_add(arena, &parts, sc_printf(arena, "size %s", amount_text(arena, need->model_memory)));
+        sc_list_add(arena, &parts,
+                    sc_printf(arena, "size %s", amount_text(arena, need->model_memory)));
     if (need->mig)
         sc_list_add(arena, &parts, sc_printf(arena, "MIG slice %s", need->mig));
     if (count->memory > 0)
         sc_list_add(arena, &parts,
                     sc_printf(arena, "%s reserved", sc_memory_text(arena, count->memory)));
-    sc_list_add(arena, &parts, need->exclusive ? "for this job alone" : "other jobs may share it");
+    sc_list_add(arena, &parts, need->exclusive ? "for this job alone" : "may be shared");
     return sc_list_join(arena, parts, ", ");
 }
 

@@ -38,9 +38,11 @@ static const char *summary(const ScPage *page, const ScResult *result)
     else if (!result->open_cause && result->grant >= 0 && slots.min != slots.max)
         sentence = "this job takes {range:slot}, and can get up to {count}";
     else if (result->queue && page->vocabulary == &sc_lsf_vocabulary)
-        sentence = "this job needs {range:slot}{text}, and nothing known rules it out in queue {queue}";
+        sentence =
+            "this job needs {range:slot}{text}, and nothing known rules it out in queue {queue}";
     return SC_PAGE_WORDS(page, sentence, .range = slots, .count = result->grant,
-                         .queue = result->queue, .part = &inner, .text = and_gpus(page->arena, result));
+                         .queue = result->queue, .part = &inner,
+                         .text = and_gpus(page->arena, result));
 }
 
 static void write_answer(ScPage *page, const ScResult *result, const char *text)
@@ -236,7 +238,8 @@ void sc_report_brief(GString *out, const ScResult *result, gboolean color, GPtrA
         sc_page_write(&page, SC_PLAIN, ": ");
         write_answer(&page, result,
                      sc_printf(arena, "%s, %s%s", sc_range_of(arena, result->size.tasks, "task"),
- sc_range_of(arena, result->size.slots, "slot"), and_gpus(arena, result)));
+                               sc_range_of(arena, result->size.slots, "slot"),
+                               and_gpus(arena, result)));
     } else {
         write_headline(&page, result);
     }

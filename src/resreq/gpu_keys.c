@@ -132,9 +132,8 @@ static const struct {
     [SC_GPU_MPS] = {NULL, mps_meant,
                     "no, yes, per_socket or per_gpu, as in yes or yes,shared,nocvd"},
     [SC_GPU_J_EXCLUSIVE] = {.words = yes_or_no},
-    [SC_GPU_GMODEL] =
-        {NULL, model_meant,
-         "a model as \"lshosts -gpu -w\" spells it, as in TeslaK80 or TeslaK80-12G"},
+    [SC_GPU_GMODEL] = {NULL, model_meant,
+                       "a model as \"lshosts -gpu -w\" spells it, as in TeslaK80 or TeslaK80-12G"},
     [SC_GPU_GMEM] = {NULL, memory_meant, "an amount of memory, such as 16G"},
     [SC_GPU_GTILE] = {NULL, tile_meant, "the number of GPUs on each socket, or '!'"},
     [SC_GPU_GLINK] = {.words = only_yes},

@@ -7,7 +7,8 @@
 #include <math.h>
 #include <string.h>
 
-/* The use that counts whole GPUs, or NULL. The older ngpus_shared does not: jobs ask for 20 of it. */
+/* The use that counts whole GPUs, or NULL. The older ngpus_shared does not: jobs ask for 20 of it.
+ */
 static const ScUse *counted_use(ScEvaluation *eval, const ScChoice *choice)
 {
     static const char *const counted[] = {SC_GPUS, "ngpus_excl_p", "ngpus_excl_t"};
@@ -21,6 +22,8 @@ static const ScUse *counted_use(ScEvaluation *eval, const ScChoice *choice)
     }
     if (sc_choice_find(choice, "ngpus_shared"))
         SC_NOT_CHECKED(eval, sc_say_skip_shared_gpus);
+    if (sc_choice_find(choice, "ngpus"))
+        SC_NOT_CHECKED(eval, sc_say_skip_reserved_ngpus);
     return NULL;
 }
 
@@ -37,7 +40,8 @@ void sc_count_gpus(ScEvaluation *eval, ScTermPlan *term)
         }
         ScReservation gpus = sc_reservation_of(eval, choice, use->name.text);
         ScRange each = sc_exactly((gint64)ceil(MIN(gpus.amount, (double)SC_MAX_COUNT)));
-        count.method = count.each.max == 0 || count.method == gpus.method ? gpus.method : SC_PER_DEFAULT;
+        count.method =
+            count.each.max == 0 || count.method == gpus.method ? gpus.method : SC_PER_DEFAULT;
         count.method_of_cluster = use->method == SC_PER_DEFAULT;
         count.each = sc_range_cover(count.each, each);
         total =

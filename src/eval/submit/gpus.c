@@ -198,7 +198,8 @@ static void check_syntax_setting(ScEvaluation *eval, ScList simples)
     SC_EACH (const ScUse, use, older) {
         refusal.name = use->name.text;
         if (sc_location_is_in_request(use->name.location))
-            sc_result_diagnose(eval->result, SC_WARNING, SC_CODE_BAD_GPU, use->name.location, &refusal)
+            sc_result_diagnose(eval->result, SC_WARNING, SC_CODE_BAD_GPU, use->name.location,
+                               &refusal)
                 ->hint = SC_WORDS(eval, sc_say_hint_use_gpu_option);
     }
 }
