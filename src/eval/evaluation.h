@@ -34,13 +34,14 @@ typedef struct {
     ScRuleSet consulted;                      /* the rules whose reading was asked for */
     const ScQueueConfig *queue, *application; /* NULL when not known */
     const ScHostSet *chosen_hosts;            /* of -m or -hostfile */
-    const ScUser *user;                       /* the context's, or the one that -user names */
-    const ScHostSet *queue_hosts;             /* the queue's, unless -m lets the job leave them */
-    ScFirstHosts first_hosts;                 /* of -m, or else of the queue */
-    ScList caveats;                           /* ScStatement: for the result, if the job can run */
-    ScMembership certain_groups;              /* names absent from lsb.users count as users */
-    ScMembership possible_groups;             /* such names may be the user's UNIX groups */
-    ScList caps;                              /* ScCap: the limits that apply to the job */
+    const ScGpuString *gpus;      /* -gpu merged with GPU_REQ; NULL if that gives the job no GPUs */
+    const ScUser *user;           /* the context's, or the one that -user names */
+    const ScHostSet *queue_hosts; /* the queue's, unless -m lets the job leave them */
+    ScFirstHosts first_hosts;     /* of -m, or else of the queue */
+    ScList caveats;               /* ScStatement: for the result, if the job can run */
+    ScMembership certain_groups;  /* names absent from lsb.users count as users */
+    ScMembership possible_groups; /* such names may be the user's UNIX groups */
+    ScList caps;                  /* ScCap: the limits that apply to the job */
     ScList unchecked_resources; /* names that the job asks for, and of which too little is known */
     gboolean gpus_examined;     /* the caveats say what was not checked of its GPUs */
     gboolean unproved;          /* nothing was found that stops the job, but no placement either */

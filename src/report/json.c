@@ -220,6 +220,11 @@ static void put_lists(ScArena *arena, json_t *object, const ScResult *result)
             put(entry, "change", strings(suggestion->own_words));
         put(entry, "message", string(sc_suggestion_message(arena, result, suggestion)));
         put(entry, "slots", range(TRUE, suggestion->slots));
+        if (suggestion->gpus.max)
+            put(entry, "gpus", range(TRUE, suggestion->gpus));
+        if (suggestion->caveats.length)
+            put(entry, "caveats",
+                strings(sc_wording_list(arena, result->vocabulary, suggestion->caveats)));
         json_array_append_new(suggestions, entry);
     }
     put(object, "suggestions", suggestions);

@@ -130,8 +130,19 @@ const char *sc_reason_headline(ScArena *arena, const ScResult *result, const ScR
 const char *sc_suggestion_message(ScArena *arena, const ScResult *result,
                                   const ScSuggestion *suggestion)
 {
-    return sc_list_join(arena, sc_wording_list(arena, result->vocabulary, suggestion->steps),
-                        ", and ");
+    const char *steps = sc_list_join(
+        arena, sc_wording_list(arena, result->vocabulary, suggestion->steps), ", and ");
+    ScList remarks = sc_suggestion_remarks(arena, result, suggestion);
+    return remarks.length ? sc_printf(arena, "%s (%s)", steps, sc_list_join(arena, remarks, "; "))
+                          : steps;
+}
+
+ScList sc_suggestion_remarks(ScArena *arena, const ScResult *result, const ScSuggestion *suggestion)
+{
+    ScList remarks = sc_wording_list(arena, result->vocabulary, suggestion->remarks);
+    sc_list_extend(arena, &remarks,
+                   sc_wording_list(arena, result->vocabulary, suggestion->caveats));
+    return remarks;
 }
 
 ScSize sc_size_cover(ScSize a, ScSize b)

@@ -76,9 +76,11 @@ typedef struct {
     ScList evaluated_words; /* those among them that can change the verdict */
     ScList steps;           /* ScStatement: what was changed */
     ScList changes;         /* ScChange: the same as values of options */
+    ScList remarks;         /* ScStatement: what it gives up */
+    ScList caveats;         /* ScStatement: what the job asks for by name, and was not checked */
     ScList command;         /* words of the bmod or bswitch that changes a submitted job */
     ScList own_words;       /* the option to change, in a request to another scheduler */
-    ScRange slots;
+    ScRange slots, gpus;
     gint64 least_tasks;
     gboolean waits;         /* it can run, but not at once */
     gboolean only_corrects; /* it only applies the fixes that the diagnostics show already */
@@ -169,5 +171,8 @@ const char *sc_reason_message(ScArena *arena, const ScResult *result, const ScRe
 const char *sc_reason_headline(ScArena *arena, const ScResult *result, const ScReason *reason);
 const char *sc_suggestion_message(ScArena *arena, const ScResult *result,
                                   const ScSuggestion *suggestion);
+/* What it gives up and what was not checked, as strings. */
+ScList sc_suggestion_remarks(ScArena *arena, const ScResult *result,
+                             const ScSuggestion *suggestion);
 /* The smallest ranges that hold both sizes. */
 ScSize sc_size_cover(ScSize a, ScSize b);

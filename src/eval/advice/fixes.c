@@ -1,28 +1,64 @@
 #include "eval/advice/advice.h"
 
 #include "eval/advice/families.h"
+#include "eval/advice/gpu_queues.h"
 
 /* A fix of the first stage keeps the job's size and its limits. One of the second gives something
- * up, and also lowers each option that is above the queue's maximum. The third stage is tried only
- * if nothing else was found. */
-typedef enum { SAME_JOB, SMALLER_JOB, LAST_RESORT } Stage;
+ * up, and also lowers each option that is above the queue's maximum. */
+typedef enum { SAME_JOB, SMALLER_JOB } Stage;
+typedef enum { ANY_JOB, GPU_JOB, OTHER_JOB } Jobs;
 
-/* The fixes, in the order they are offered. */
+/* The fixes, in the order they are offered. For a job with GPUs the span comes before the tasks,
+ * because fewer tasks often mean fewer GPUs. */
 static const struct {
     Stage stage;
+    Jobs jobs;
     ScFix *find;
 } fixes[] = {
-    {SAME_JOB, sc_write_unit},           {SAME_JOB, sc_change_queue},
-    {SMALLER_JOB, sc_change_tasks},      {SMALLER_JOB, sc_lower_processor_units},
-    {SMALLER_JOB, sc_change_span},       {SMALLER_JOB, sc_change_memory},
-    {SMALLER_JOB, sc_leave_out_options}, {LAST_RESORT, sc_change_queue},
+    {SAME_JOB, ANY_JOB, sc_write_unit},
+    {SAME_JOB, GPU_JOB, sc_write_gpu_memory_unit},
+    {SAME_JOB, GPU_JOB, sc_count_gpus_per_host},
+    {SAME_JOB, GPU_JOB, sc_divide_gpu_total},
+    {SAME_JOB, GPU_JOB, sc_use_real_gpu_memory},
+    {SAME_JOB, GPU_JOB, sc_correct_gpu_model},
+    {SAME_JOB, ANY_JOB, sc_count_licences_per_job},
+    {SAME_JOB, ANY_JOB, sc_change_queue},
+
+    {SMALLER_JOB, GPU_JOB, sc_spread_gpus},
+    {SMALLER_JOB, GPU_JOB, sc_change_span},
+    {SMALLER_JOB, ANY_JOB, sc_change_tasks},
+    {SMALLER_JOB, ANY_JOB, sc_lower_processor_units},
+    {SMALLER_JOB, OTHER_JOB, sc_change_span},
+    {SMALLER_JOB, ANY_JOB, sc_change_memory},
+    {SMALLER_JOB, ANY_JOB, sc_leave_out_options},
+    {SMALLER_JOB, ANY_JOB, sc_lower_licences},
+    {SMALLER_JOB, GPU_JOB, sc_change_gpu_model},
+    {SMALLER_JOB, GPU_JOB, sc_lower_gpu_memory},
+    {SMALLER_JOB, GPU_JOB, sc_lower_gpus},
 };
+
+/* With each of these, all fixes are tried once more. */
+enum { MOST_QUEUES_COMBINED = 8 };
 
 static void try_stage(const ScVariants *variants, Stage stage)
 {
+    Jobs jobs = sc_is_gpu_job(variants->eval) ? GPU_JOB : OTHER_JOB;
     for (gsize i = 0; i < G_N_ELEMENTS(fixes); i++) {
-        if (fixes[i].stage == stage && !sc_has_enough_suggestions(variants->eval->result))
+        if (fixes[i].stage == stage && (fixes[i].jobs == ANY_JOB || fixes[i].jobs == jobs) &&
+            !sc_has_enough_suggestions(variants->eval->result))
             fixes[i].find(variants);
+    }
+}
+
+/* For a job that is in a queue without GPUs, and does not fit into any other queue as it is. */
+static void try_stage_in_gpu_queues(const ScVariants *variants, Stage stage)
+{
+    const ScEvaluation *eval = variants->eval;
+    guint tried = 0;
+    SC_EACH (const ScQueueConfig, queue, eval->state->queues) {
+        ScVariants moved;
+        if (sc_move_to_queue(variants, queue, &moved) && tried++ < MOST_QUEUES_COMBINED)
+            try_stage(&moved, stage);
     }
 }
 
@@ -44,5 +80,9 @@ void sc_find_fixes(ScEvaluation *eval)
         return;
     try_stage(&cured, SMALLER_JOB);
     if (!result->suggestions.length && cured.changes.length)
-        try_stage(&cured, LAST_RESORT);
+        try_stage(&cured, SAME_JOB);
+    for (Stage stage = SAME_JOB; stage <= SMALLER_JOB; stage++) {
+        if (!result->suggestions.length && sc_is_gpu_job(eval))
+            try_stage_in_gpu_queues(&unchanged, stage);
+    }
 }

@@ -1,22 +1,46 @@
 /* Fixes that move the job to another queue. */
 #include "eval/advice/families.h"
 
+#include "eval/advice/gpu_queues.h"
+#include "eval/advice/gpu_rewrite.h"
+
+gboolean sc_move_to_queue(const ScVariants *variants, const ScQueueConfig *queue, ScVariants *moved)
+{
+    ScEvaluation *eval = variants->eval;
+    ScArena *arena = eval->arena;
+    if (queue == eval->queue || queue->name_truncated ||
+        g_str_equal(queue->name, "lost_and_found") || !sc_queue_suits_gpus(eval, queue))
+        return FALSE;
+    *moved = (ScVariants){
+        .eval = eval,
+        .queue = queue,
+        .changes = sc_one_change(arena, "-q", queue->name),
+        .steps = sc_list_of(arena, SC_SAY(arena, sc_say_fix_queue, .queue = queue->name))};
+    sc_list_extend(arena, &moved->changes, sc_keep_queue_gpus(eval, arena));
+    sc_list_extend(arena, &moved->changes, variants->changes);
+    sc_list_extend(arena, &moved->steps, variants->steps);
+    return TRUE;
+}
+
 /* The first queue in which the job starts at once, or else the first in which it starts at all. */
 void sc_change_queue(const ScVariants *variants)
 {
     ScEvaluation *eval = variants->eval;
-    const char *best = NULL;
+    ScList later = {0};
+    if (variants->queue)
+        return;
     SC_EACH (const ScQueueConfig, queue, eval->state->queues) {
-        if (queue == eval->queue || queue->name_truncated ||
-            g_str_equal(queue->name, "lost_and_found"))
+        ScVariants moved;
+        if (!sc_move_to_queue(variants, queue, &moved))
             continue;
-        ScVerdict verdict =
-            sc_variant_verdict(variants, sc_one_change(eval->arena, "-q", queue->name));
-        best = verdict == SC_FITS || (!best && !sc_verdict_blocks(verdict)) ? queue->name : best;
-        if (verdict == SC_FITS)
-            break;
+        ScVerdict verdict = sc_variant_verdict(&moved, (ScList){0});
+        if (verdict == SC_FITS && sc_variant_offer(&moved, (ScList){0}, NULL))
+            return;
+        if (verdict != SC_FITS && !sc_verdict_blocks(verdict))
+            sc_list_add(eval->arena, &later, SC_COPY(eval->arena, ScVariants, &moved));
     }
-    if (best)
-        sc_offer(variants, sc_one_change(eval->arena, "-q", best),
-                 SC_SAY(eval->arena, sc_say_fix_queue, .queue = best));
+    SC_EACH (const ScVariants, moved, later) {
+        if (sc_variant_offer(moved, (ScList){0}, NULL))
+            return;
+    }
 }

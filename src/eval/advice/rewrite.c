@@ -8,8 +8,7 @@
 
 #include <string.h>
 
-static const char *text_if_changed(ScArena *arena, const ScResreq *changed,
-                                   const ScResreq *original)
+const char *sc_text_if_changed(ScArena *arena, const ScResreq *changed, const ScResreq *original)
 {
     const char *text = sc_resreq_text(arena, changed);
     return strcmp(text, sc_resreq_text(arena, original)) != 0 ? text : NULL;
@@ -22,7 +21,7 @@ const char *sc_rewrite_each(ScArena *arena, const ScResreq *resreq, ScSimpleEdit
     ScList simples = sc_resreq_simples(arena, copy);
     SC_EACH (ScSimple, simple, simples)
         edit(arena, simple, value);
-    return text_if_changed(arena, copy, resreq);
+    return sc_text_if_changed(arena, copy, resreq);
 }
 
 void sc_edit_processor_units(ScArena *arena, ScSimple *simple, gint64 value)
@@ -43,29 +42,38 @@ void sc_edit_tile(ScArena *arena, ScSimple *simple, gint64 value)
     simple->span = span.hosts || span.ptile || span.gtile ? SC_COPY(arena, ScSpan, &span) : NULL;
 }
 
-static void edit_reservations(ScArena *arena, ScSimple *simple, ScUnit unit, gint64 mb)
+static void edit_uses_of(ScArena *arena, ScSimple *simple, ScUseEdit *edit, const void *data)
 {
     ScList choices = {0};
     SC_EACH (const ScChoice, choice, simple->rusage) {
         ScChoice *edited = SC_NEW(arena, ScChoice);
         SC_EACH (const ScUse, use, choice->uses) {
             ScUse *copy = SC_COPY(arena, ScUse, use);
-            const ScQuantity *old = use->amounts.length == 1 && strcmp(use->name.text, "mem") == 0
-                                        ? sc_list_first(use->amounts)
-                                        : NULL;
-            if (old && (mb || old->amount.unit == SC_BARE)) {
-                ScQuantity *amount = SC_NEW(arena, ScQuantity);
-                amount->amount = (ScAmount){old->amount.value, unit};
-                if (mb)
-                    sc_amount_parse(sc_memory_argument(arena, (double)mb), &amount->amount);
-                copy->amounts = (ScList){0};
-                sc_list_add(arena, &copy->amounts, amount);
-            }
+            edit(arena, copy, data);
             sc_list_add(arena, &edited->uses, copy);
         }
         sc_list_add(arena, &choices, edited);
     }
     simple->rusage = choices;
+}
+
+void sc_edit_uses(ScArena *arena, ScResreq *copy, ScUseEdit *edit, const void *data)
+{
+    ScList simples = sc_resreq_simples(arena, copy);
+    SC_EACH (ScSimple, simple, simples)
+        edit_uses_of(arena, simple, edit, data);
+}
+
+/* `data` is the new ScAmount. If its value is 0, it only gives the unit for a bare number. */
+static void edit_reserved_memory(ScArena *arena, ScUse *use, const void *data)
+{
+    ScAmount amount = *(const ScAmount *)data;
+    const ScQuantity *old = sc_list_first(use->amounts);
+    if (use->amounts.length != 1 || strcmp(use->name.text, "mem") != 0 ||
+        (amount.value == 0 && old->amount.unit != SC_BARE))
+        return;
+    amount.value = amount.value == 0 ? old->amount.value : amount.value;
+    use->amounts = sc_list_of(arena, SC_MAKE(arena, ScQuantity, .amount = amount));
 }
 
 static ScExpr *with_memory_unit(ScArena *arena, ScExpr *expr, ScUnit unit)
@@ -91,14 +99,16 @@ static ScExpr *with_memory_unit(ScArena *arena, ScExpr *expr, ScUnit unit)
 
 void sc_edit_memory_unit(ScArena *arena, ScSimple *simple, gint64 value)
 {
-    edit_reservations(arena, simple, (ScUnit)value, 0);
+    edit_uses_of(arena, simple, edit_reserved_memory, &(ScAmount){0, (ScUnit)value});
     if (simple->select)
         simple->select = with_memory_unit(arena, simple->select, (ScUnit)value);
 }
 
 void sc_edit_memory(ScArena *arena, ScSimple *simple, gint64 value)
 {
-    edit_reservations(arena, simple, SC_MB, value);
+    ScAmount amount = {(double)value, SC_MB};
+    sc_amount_parse(sc_memory_argument(arena, (double)value), &amount);
+    edit_uses_of(arena, simple, edit_reserved_memory, &amount);
 }
 
 const char *sc_rewrite_counts(ScArena *arena, const ScResreq *resreq, gint64 tasks)
@@ -113,5 +123,5 @@ const char *sc_rewrite_counts(ScArena *arena, const ScResreq *resreq, gint64 tas
             surplus -= cut;
         }
     }
-    return text_if_changed(arena, copy, resreq);
+    return sc_text_if_changed(arena, copy, resreq);
 }

@@ -96,7 +96,8 @@ void sc_lower_processor_units(const ScVariants *variants)
                  SC_SAY(eval->arena, sc_say_fix_processor_units, .count = units, .kind = level));
 }
 
-/* Tries an even split over a few more hosts, and a few more tasks on each host, in turn. */
+/* Tries an even split over a few more hosts, and a few more tasks on each host, in turn. GPUs
+ * often count for each host, so a job with GPUs tries an even split over fewer hosts instead. */
 void sc_change_span(const ScVariants *variants)
 {
     const gint64 most_tried = 16;
@@ -109,9 +110,11 @@ void sc_change_span(const ScVariants *variants)
     gint64 hosts =
         sc_layout_hosts(sc_layout_of(simple->span, sc_exactly(tasks)), sc_exactly(tasks)).min;
     gint64 old_tile = sc_divide_up(tasks, hosts);
+    gboolean has_gpus = eval->result->size.gpus.max > 0;
     for (gint64 more = 1; more <= most_tried && !sc_has_enough_suggestions(eval->result); more++) {
         const gint64 tiles[] = {
-            hosts + more <= tasks ? sc_divide_up(tasks, hosts + more) : old_tile, old_tile + more};
+            hosts + more <= tasks ? sc_divide_up(tasks, hosts + more) : old_tile,
+            has_gpus ? sc_divide_up(tasks, MAX(hosts - more, 1)) : old_tile + more};
         for (gsize i = 0; i < G_N_ELEMENTS(tiles); i++) {
             if (tiles[i] != old_tile && tiles[i] <= tasks &&
                 sc_offer(variants, sc_edit_change(eval, arena, sc_edit_tile, tiles[i]),

@@ -1,6 +1,9 @@
 #include "eval/advice/variant.h"
 
 #include "base/bisect.h"
+#include "eval/advice/advice.h"
+#include "eval/advice/gpu_queues.h"
+#include "eval/certainty/certainty.h"
 #include "eval/choose_queue.h"
 
 ScList sc_changes_with(ScArena *arena, ScList changes, const char *name, const char *value)
@@ -50,14 +53,67 @@ static ScContext context_for(ScArena *arena, const ScEvaluation *eval, const ScR
     return context;
 }
 
+/* `changes`, and then those of `common` for the other options. */
+static ScList joined(ScArena *arena, ScList changes, ScList common)
+{
+    ScList all = {0};
+    sc_list_extend(arena, &all, changes);
+    SC_EACH (const ScChange, change, common) {
+        gboolean replaced = FALSE;
+        SC_EACH (const ScChange, own, changes)
+            replaced |= g_str_equal(own->name, change->name);
+        if (!replaced)
+            sc_list_add(arena, &all, change);
+    }
+    return all;
+}
+
+static gboolean has_new_warning(const ScResult *variant, const ScResult *original)
+{
+    SC_EACH (const ScDiag, diag, variant->diags.list) {
+        gboolean is_new = diag->severity == SC_WARNING;
+        SC_EACH (const ScDiag, known, original->diags.list)
+            is_new &= known->code != diag->code;
+        if (is_new)
+            return TRUE;
+    }
+    return FALSE;
+}
+
+/* Judges a variant of a job with GPUs as fully as the job itself, and records in `suggestion` what
+ * it gives up and what was not checked. FALSE if it should not be offered. */
+static gboolean review_gpu_variant(const ScEvaluation *eval, ScEvaluation *variant,
+                                   ScSuggestion *suggestion)
+{
+    ScArena *arena = eval->arena;
+    ScSize before = eval->result->size;
+    ScSize after = variant->result->size;
+    sc_add_warnings(variant);
+    if (!sc_is_gpu_job(variant) || has_new_warning(variant->result, eval->result))
+        return FALSE;
+    sc_find_doubts(variant);
+    if (before.gpus.max && (after.gpus.min != before.gpus.min || after.gpus.max < before.gpus.min))
+        sc_list_add(arena, &suggestion->remarks,
+                    SC_SAY(arena, sc_say_remark_gpus, .range = after.gpus,
+                           .part = SC_SAY(arena, sc_say_range, .range = before.gpus)));
+    if (before.hosts.max == 1 && after.hosts.max > 1)
+        sc_list_add(arena, &suggestion->remarks,
+                    SC_SAY(arena, sc_say_remark_hosts, .range = after.hosts));
+    /* The statements of the variant are freed with it. */
+    SC_EACH (const ScStatement, caveat, variant->result->caveats)
+        sc_list_add(arena, &suggestion->caveats,
+                    SC_SAY(arena, sc_say_text, .text = sc_result_words(eval->result, caveat)));
+    if (variant->result->verdict == SC_UNCHECKED)
+        sc_list_add(arena, &suggestion->caveats, SC_SAY(arena, sc_say_caveat_gpus));
+    return TRUE;
+}
+
 /* Fills in `suggestion`, unless that is NULL. */
 static ScVerdict evaluate(const ScVariants *variants, ScList changes, ScSuggestion *suggestion)
 {
     const ScEvaluation *eval = variants->eval;
     g_autoptr(ScArena) scratch = sc_arena_new();
-    ScList all = {0};
-    sc_list_extend(scratch, &all, changes);
-    sc_list_extend(scratch, &all, variants->changes);
+    ScList all = joined(scratch, changes, variants->changes);
     g_autoptr(ScRequest) request = all.length ? sc_request_vary(eval->request, all) : NULL;
     if (!request)
         return SC_REJECTED;
@@ -68,15 +124,21 @@ static ScVerdict evaluate(const ScVariants *variants, ScList changes, ScSuggesti
         sc_choose_queue(&(ScInput){request, eval->input.cluster, &context, eval->input.readings,
                                    !suggestion, was_interactive});
     const ScResult *result = variant->result;
+    if (!result->sized || variant->unproved || sc_verdict_blocks(result->verdict))
+        return SC_REJECTED;
+    if (suggestion && !eval->request->diags.errors && sc_is_gpu_job(eval) &&
+        !review_gpu_variant(eval, variant, suggestion))
+        return SC_REJECTED;
     if (suggestion) {
         suggestion->words = sc_request_words(eval->arena, request, 0);
         suggestion->evaluated_words = sc_request_words(eval->arena, request, SC_OPT_EVALUATED);
         suggestion->slots = result->size.slots;
+        suggestion->gpus = result->size.gpus;
         suggestion->least_tasks = result->size.tasks.min;
         suggestion->waits = result->verdict == SC_WAITS;
         sc_list_extend(eval->arena, &suggestion->changes, all);
     }
-    return result->sized && !variant->unproved ? result->verdict : SC_REJECTED;
+    return result->verdict;
 }
 
 ScVerdict sc_variant_verdict(const ScVariants *variants, ScList changes)

@@ -8,8 +8,9 @@
 /* The changes that all variants of one search have in common. */
 typedef struct {
     ScEvaluation *eval;
-    ScList changes; /* ScChange */
-    ScList steps;   /* ScStatement: the same for people */
+    ScList changes;             /* ScChange */
+    ScList steps;               /* ScStatement: the same for people */
+    const ScQueueConfig *queue; /* the one that they move the job to, or NULL */
 } ScVariants;
 
 /* The changes (ScChange) that set one thing, such as the tasks, to `value`; none if that cannot be.
@@ -25,7 +26,7 @@ ScList sc_resreq_change(ScArena *arena, const char *text);
 ScList sc_edit_change(const ScEvaluation *eval, ScArena *arena, ScSimpleEdit *edit, gint64 value);
 
 gboolean sc_has_enough_suggestions(const ScResult *result);
-/* SC_REJECTED also for a variant that could not be shown to have a placement. */
+/* SC_REJECTED for any variant that cannot run, or could not be shown to have a placement. */
 ScVerdict sc_variant_verdict(const ScVariants *variants, ScList changes);
 /* NULL if the variant cannot run, or if there are enough suggestions. `step` may be NULL. */
 ScSuggestion *sc_variant_offer(const ScVariants *variants, ScList changes, const ScStatement *step);

@@ -241,6 +241,7 @@ const ScResreq *sc_merge_gpus(ScEvaluation *eval, const ScResreq *resreq)
     const ScUse *option = own ? sc_gpu_string_use(arena, own) : NULL;
     if (!in_rusage) {
         ScGpuString merged = merge_levels(eval, levels);
+        eval->gpus = SC_COPY(arena, ScGpuString, &merged);
         option = sc_gpu_string_use(arena, &merged);
     } else if (own && !eval->context->merged) {
         warn_of_ignored_keys(eval, simples, option);
