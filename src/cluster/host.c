@@ -71,6 +71,17 @@ void sc_host_spec_init(ScHostSpec *spec)
     spec->affinity = SC_MAYBE;
 }
 
+gboolean sc_listed_size(const char *text, ScInterval *size)
+{
+    ScAmount amount = {0};
+    if (!sc_amount_parse(text, &amount))
+        return FALSE;
+    double slack = strchr(text, '.') ? sc_amount_mb((ScAmount){0.1, amount.unit}, SC_MB) : 0;
+    double mb = sc_amount_mb(amount, SC_MB);
+    *size = (ScInterval){MAX(mb - slack / 2, 0), mb + slack};
+    return TRUE;
+}
+
 gboolean sc_host_spec_has_size(const ScHostSpec *spec)
 {
     return spec->ncpus || (spec->sockets && spec->cores && spec->threads) ||

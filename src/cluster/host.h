@@ -90,6 +90,9 @@ gboolean sc_host_sets_overlap(const ScHostSet *a, const ScHostSet *b);
  */
 void sc_host_spec_init(ScHostSpec *spec);
 
+/* Reads a size as MB. LSF's commands round or truncate, so "30.7G" is from 30.65G to 30.8G. */
+gboolean sc_listed_size(const char *text, ScInterval *size);
+
 /* Whether the number of CPUs or slots is known. */
 gboolean sc_host_spec_has_size(const ScHostSpec *spec);
 

@@ -43,9 +43,11 @@ typedef enum {
      * UNCLEAR is set if the consumers could not be told apart. */
     SC_REC_LIMIT_USE,
     SC_REC_HOST_DOWN, /* lsload: the HOST_NAME of a host that is unavail */
-    /* One GPU, from lshosts -gpu, bhosts -gpu or lsload -gpuload: HOST_NAME GPU_ID, and some of
-     * MODEL (MODEL_START if it may be truncated) VENDOR NUMA_ID MTOTAL NJOBS. Or all GPUs of a
-     * host: HOST_NAME, and some of NGPUS NGPUS_ALLOC NGPUS_SHARED_AVAIL NGPUS_EXCL_AVAIL. */
+    /* The GPUs of a host: HOST_NAME, and some of the following.
+     * Numbers: NGPUS ("-" if its row is empty) NGPUS_ALLOC NGPUS_SHARED_AVAIL NGPUS_EXCL_AVAIL, and
+     * NGPUS_UNRESERVED NGPUS_RESERVED from bhosts -l.
+     * Lists with a word, or "-", for each id from 0: GPU_ID MODEL VENDOR NUMA_ID MTOTAL NJOBS.
+     * MODEL_START replaces MODEL if a name may be truncated; such a name ends in "*". */
     SC_REC_HOST_GPU,
     /* The rest are other schedulers', with their own keys. */
     SC_REC_GRID_HOST,   /* qhost, in the keys of SC_REC_HOST_SIZE */

@@ -13,7 +13,7 @@ static ScClusterState *build_state(ScCluster *cluster, int minute, gboolean trus
 {
     static void (*const steps[])(ScBuilder *) = {
         sc_build_settings,    sc_build_hosts,       sc_build_host_specs,  sc_build_host_groups,
-        sc_build_host_pools,  sc_build_cpu_factors, sc_build_batch_hosts, sc_build_resources,
+        sc_build_host_pools,  sc_build_cpu_factors, sc_build_batch_hosts, sc_build_host_gpus, sc_build_resources,
         sc_build_users,       sc_build_queues,      sc_build_slot_pools,  sc_build_limits,
         sc_build_keywords,    sc_build_usage,       sc_build_sources,     sc_fold_limits,
         sc_build_limit_index, sc_build_alike_hosts};
@@ -23,7 +23,9 @@ static ScClusterState *build_state(ScCluster *cluster, int minute, gboolean trus
         sc_list_add(cluster->arena, &state->read_errors,
                     SC_COPY(cluster->arena, ScReadError, read_error));
     g_autoptr(ScArena) scratch = sc_arena_new();
-    ScBuilder builder = {.cluster = cluster,
+    g_autoptr(GHashTable) gpu_outputs = g_hash_table_new(NULL, NULL);
+    ScBuilder builder = {.gpu_outputs = gpu_outputs,
+.cluster = cluster,
                          .scratch = scratch,
                          .records = &cluster->records,
                          .arena = cluster->arena,

@@ -38,3 +38,10 @@ ScLimit *sc_builder_add_old_limit(ScBuilder *builder, ScLimitStyle style, double
     sc_list_add(builder->arena, &builder->state->limits, limit);
     return limit;
 }
+
+guint sc_builder_gpu_flags(ScBuilder *builder, const ScOutput *output, guint flags)
+{
+    flags |= GPOINTER_TO_UINT(g_hash_table_lookup(builder->gpu_outputs, output));
+    g_hash_table_insert(builder->gpu_outputs, (void *)output, GUINT_TO_POINTER(flags));
+    return flags;
+}

@@ -10,6 +10,13 @@ typedef struct {
     guint host;
 } ScHostRow;
 
+/* What building has found out about an output that lists GPUs. */
+typedef enum {
+    SC_GPUS_COUNTED = 1 << 0,   /* it gives the number of some host's GPUs, which may be 0 */
+    SC_GPUS_AT_END = 1 << 1,    /* that number is right only if no rows are missing at its end */
+    SC_GPUS_STRANGERS = 1 << 2, /* it has a name that may stand for hosts with other names */
+} ScGpuOutputFlags;
+
 typedef struct {
     const ScCluster *cluster;
     const ScRecords *records;
@@ -22,6 +29,8 @@ typedef struct {
     gint64 pattern_names; /* how many names the host patterns have expanded to so far */
 
     ScList size_rows, state_rows; /* ScHostRow: of lshosts, and of bhosts */
+    ScList gpu_rows; /* ScHostRow; one without a record says that a record may be about the host */
+    GHashTable *gpu_outputs; /* from an ScOutput to its ScGpuOutputFlags */
     ScHostSpec *specs;            /* one for each host; the last step merges equal ones */
     gboolean *mxj_replaced;   /* for each host, whether a Limit section has set it; may be NULL */
     GHashTable *sets_by_text; /* from the text of a host list to its ScHostSet */
@@ -30,6 +39,8 @@ typedef struct {
 
 /* The records of `kind` that are in force, the most trusted first. */
 ScList sc_builder_records(ScBuilder *builder, ScRecordKind kind);
+/* Adds `flags` to the ScGpuOutputFlags of `output`, and returns them all. */
+guint sc_builder_gpu_flags(ScBuilder *builder, const ScOutput *output, guint flags);
 /* Notes that two sources give different values for `what`. `queue` may be NULL. */
 void sc_builder_disagree(ScBuilder *builder, const char *queue, const char *what,
                          const ScField *trusted, const ScField *other);

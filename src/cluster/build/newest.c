@@ -25,6 +25,7 @@ static const struct {
     [SC_REC_HOST_STATE] = {"HOST_NAME", TRUE, TRUE, FALSE, NULL},
     [SC_REC_LIMIT_USE] = {"NAME", FALSE, FALSE, TRUE, NULL},
     [SC_REC_HOST_DOWN] = {"HOST_NAME", TRUE, FALSE, TRUE, NULL},
+    [SC_REC_HOST_GPU] = {"HOST_NAME", TRUE, TRUE, FALSE, NULL},
     [SC_REC_GRID_HOST] = {"HOST_NAME", TRUE, TRUE, FALSE, NULL},
 };
 
@@ -252,6 +253,7 @@ void sc_keep_newest_records(ScRecords *records)
         report_conflict(records, SC_REC_HOST_SIZE, "NCPUS");
         report_conflict(records, SC_REC_HOST_SIZE, "MAXMEM");
         report_conflict(records, SC_REC_HOST_STATE, "MAX");
+        report_conflict(records, SC_REC_HOST_GPU, "NGPUS");
     }
     if (times_differ(records))
         remove_replaced(records);

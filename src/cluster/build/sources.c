@@ -119,7 +119,7 @@ static ScKinds lost_kinds(const Sources *sources, const ScOutput *lost)
     const ScRecords *records = sources->builder->records;
     const ScKinds hosts = SC_KIND(SC_REC_HOST_SIZE) | SC_KIND(SC_REC_HOST_STATE);
     ScKinds kinds = SC_SUBJECT_KINDS | SC_USER_KINDS | SC_KIND(SC_REC_PARAMETERS) |
-                    SC_KIND(SC_REC_HOST_GROUP) | SC_KIND(SC_REC_RESOURCE) | hosts;
+                    SC_KIND(SC_REC_HOST_GROUP) | SC_KIND(SC_REC_HOST_GPU) | SC_KIND(SC_REC_RESOURCE) | hosts;
     SC_EACH (const ScOutput, output, records->outputs) {
         /* A newer snapshot that lists the hosts is taken to replace all of the file. */
         if (!output->cut && (output->listed_kinds & hosts) &&
@@ -170,6 +170,12 @@ static void add_output(const Sources *sources, const ScOutput *output)
     ScDataSource *source = source_of_output(sources, output);
     if (output->is_lost)
         source->kinds = source->needed_kinds = lost_kinds(sources, output);
+    guint gpu_flags = sc_builder_gpu_flags(sources->builder, output, 0);
+    if (gpu_flags & SC_GPUS_COUNTED) {
+        source->kinds |= SC_KIND(SC_REC_HOST_GPU);
+        source->needed_kinds |= SC_KIND(SC_REC_HOST_GPU);
+    }
+    source->may_lack_gpus |= (gpu_flags & SC_GPUS_AT_END) != 0;
     source->cut |= output->may_be_cut && lacks_cores(sources->builder, output);
     for (ScRecordKind kind = SC_REC_HOST_SIZE; kind <= SC_REC_HOST_STATE; kind++) {
         if (output->may_be_cut && (output->listed_kinds & SC_KIND(kind)))

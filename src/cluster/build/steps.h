@@ -11,6 +11,7 @@ void sc_build_host_groups(ScBuilder *builder);
 void sc_build_host_pools(ScBuilder *builder);
 void sc_build_cpu_factors(ScBuilder *builder);
 void sc_build_batch_hosts(ScBuilder *builder);
+void sc_build_host_gpus(ScBuilder *builder);
 void sc_build_resources(ScBuilder *builder);
 void sc_build_users(ScBuilder *builder);
 void sc_build_queues(ScBuilder *builder);

@@ -28,16 +28,8 @@ static void take_count(const ScEntry *entry, const char *key, gint64 *count)
 static void take_size(const ScEntry *entry, const char *key, ScInterval *size)
 {
     const ScField *field = sc_entry_set_field(entry, key);
-    ScAmount amount = {0};
-    if (!field || isfinite(size->max) ||
-        (!sc_amount_parse(field->value, &amount) &&
-         !sc_entry_bad_value(entry, field, "a size such as 128G")))
-        return;
-    /* lshosts rounds or truncates sizes, so "30.7G" means from 30.65G to 30.8G. */
-    double slack =
-        strchr(field->value, '.') ? sc_amount_mb((ScAmount){0.1, amount.unit}, SC_MB) : 0;
-    double mb = sc_amount_mb(amount, SC_MB);
-    *size = (ScInterval){MAX(mb - slack / 2, 0), mb + slack};
+    if (field && !isfinite(size->max) && !sc_listed_size(field->value, size))
+        sc_entry_bad_value(entry, field, "a size such as 128G");
 }
 
 /* Joins the lists of all rows: lsf.cluster has the values and the "!" marks, and lshosts adds the

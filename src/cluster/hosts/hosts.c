@@ -3,7 +3,9 @@
 #include "cluster/build/steps.h"
 
 #include "base/error.h"
+#include "cluster/build/newest.h"
 #include "cluster/host_list.h"
+#include "cluster/hosts/gpu_rows.h"
 
 typedef struct {
     ScBuilder *builder;
@@ -195,6 +197,42 @@ static void add_batch_hosts(HostList *list)
             "the names in lsb.hosts are hosts, not host types or models";
 }
 
+/* Notes a record of GPUs whose name no host has, and says whether it is of a further host. If all
+ * hosts were known, the name may be an alias or a group, and then stands for some of them. */
+static gboolean is_further_gpu_host(HostList *list, const ScRecord *record)
+{
+    ScBuilder *builder = list->builder;
+    const char *name = sc_record_name(record, SC_REC_HOST_GPU);
+    gboolean is_group = g_hash_table_contains(list->not_hosts, name);
+    if (!*name || g_hash_table_contains(list->clients, name))
+        return FALSE;
+    if (is_group || builder->state->hosts_listed)
+        sc_builder_gpu_flags(builder, record->output, SC_GPUS_STRANGERS);
+    SC_EACH (const ScOutput, output, builder->records->outputs) {
+        if ((output->listed_kinds & SC_HOST_KINDS) &&
+            sc_output_replaces(builder->records, output, record->output))
+            return FALSE;
+    }
+    return !is_group;
+}
+
+static guint add_cut_gpu_host(const ScRecord *record, void *list)
+{
+    return is_further_gpu_host(list, record)
+               ? add_host(list, sc_record_name(record, SC_REC_HOST_GPU), TRUE)
+               : SC_UNLISTED;
+}
+
+static void add_gpu_hosts(HostList *list)
+{
+    SC_EACH (const ScRecord, record, list->builder->records->by_kind[SC_REC_HOST_GPU]) {
+        const char *name = sc_record_name(record, SC_REC_HOST_GPU);
+        if (!record->name_truncated && sc_state_host(list->builder->state, name) == SC_UNLISTED &&
+            is_further_gpu_host(list, record))
+            add_host(list, name, FALSE);
+    }
+}
+
 /* lshosts shows "Dyn" for a host that has joined by itself. */
 static gboolean has_dynamic_hosts(ScBuilder *builder)
 {
@@ -231,8 +269,10 @@ static void add_real_hosts(HostList *list)
         state->hosts_listed = TRUE;
         state->host_list_assumption = "the cluster has no hosts but the one in the saved output";
     }
+    add_gpu_hosts(list);
     match_rows(list, SC_REC_HOST_SIZE);
     match_rows(list, SC_REC_HOST_STATE);
+    sc_match_gpu_rows(builder, add_cut_gpu_host, list);
     state->dynamic_hosts = has_dynamic_hosts(builder);
     if (state->dynamic_hosts)
         state->host_list_assumption =

@@ -65,7 +65,7 @@ static gboolean uses(const Claim *claim, const ScDataSource *source)
     if (!limits_matter(claim, source))
         kinds &= ~SC_KIND(SC_REC_LIMIT);
     if (eval->state->from_hosts_option)
-        kinds &= ~HOST_OUTPUT_KINDS;
+        kinds &= ~(HOST_OUTPUT_KINDS | SC_KIND(SC_REC_HOST_GPU));
     /* The configuration never tells which hosts are closed or down. */
     if (claim->reason && claim->reason->effect == SC_WAITS)
         kinds |= claim->reason->grounds.kinds & source->kinds & HOST_OUTPUT_KINDS;
@@ -119,6 +119,8 @@ static void record(ScEvaluation *eval, const ScReason *reason, ScGrounds *ground
         claim.kinds = SC_ALL_KINDS;
     else if (claim.kinds)
         claim.kinds |= SC_KIND(SC_REC_CONF) | SC_KIND(SC_REC_PARAMETERS);
+    if (!eval->result->size.gpus.max)
+        claim.kinds &= ~SC_KIND(SC_REC_HOST_GPU) | grounds->kinds;
     if (grounds->needs_host_list)
         claim.kinds |= SC_HOST_KINDS;
     if (!eval->application && !sc_request_find(eval->request, "-app"))
@@ -127,6 +129,10 @@ static void record(ScEvaluation *eval, const ScReason *reason, ScGrounds *ground
         if (!uses(&claim, source))
             continue;
         ScFact fact = fact_of(eval, source);
+        /* GPUs that are missing from a list cannot stop a job that fits without them. */
+        if (!fact.flaw && source->may_lack_gpus && reason && reason->effect != SC_FITS &&
+            (grounds->kinds & SC_KIND(SC_REC_HOST_GPU)))
+            fact.flaw = SC_SAY(eval->arena, sc_say_assume_nothing_lost, .name = source->file);
         sc_list_add(eval->arena, &grounds->facts, SC_COPY(eval->arena, ScFact, &fact));
     }
 }

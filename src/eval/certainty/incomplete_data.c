@@ -9,6 +9,8 @@ static gboolean concerns_job(const ScEvaluation *eval, const ScReadError *error)
         eval->application ? eval->application->name : sc_request_value(eval->request, "-app");
     if (!error->subject && error->kinds == SC_KIND(SC_REC_APPLICATION))
         return application || sc_settings_get(&eval->state->settings, "DEFAULT_APPLICATION");
+    if (error->kinds == SC_KIND(SC_REC_HOST_GPU))
+        return eval->result->size.gpus.max > 0;
     if (!error->subject || (error->kinds & SC_KIND(SC_REC_LIMIT)))
         return TRUE;
     return g_strcmp0(error->subject, eval->result->queue) == 0 ||

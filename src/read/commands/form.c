@@ -37,8 +37,17 @@ gboolean sc_row_put(ScArena *arena, ScRow *row, const ScColumn *column, const ch
     if (column->flags & SC_COLUMN_NAME)
         row->name = value;
     if (*value && column->key && row->count < SC_MAX_COLUMNS)
-        row->cells[row->count++] = (ScCell){column->key, value, line};
+        row->cells[row->count++] = (ScCell){column->key, value, line, (column->flags & SC_COLUMN_GPUS) != 0};
     return TRUE;
+}
+
+const char *sc_row_value(const ScRow *row, const char *key)
+{
+    for (const ScCell *cell = row->cells; cell < row->cells + row->count; cell++) {
+        if (g_strcmp0(cell->key, key) == 0)
+            return cell->value;
+    }
+    return "";
 }
 
 void sc_row_store(ScTranscript *in, const ScForm *form, ScRow *row, ScRecord *record)
@@ -46,9 +55,15 @@ void sc_row_store(ScTranscript *in, const ScForm *form, ScRow *row, ScRecord *re
     if (form->combine)
         form->combine(in->records->arena, row);
     record->name_truncated |= row->name_truncated;
+    ScRecord *gpus = NULL;
     for (const ScCell *cell = row->cells; cell < row->cells + row->count; cell++) {
+        if (cell->is_about_gpus && !gpus) {
+            gpus = sc_transcript_record(in, SC_REC_HOST_GPU, record->line);
+            gpus->name_truncated = row->name_truncated;
+            sc_transcript_put(in, gpus, "HOST_NAME", row->name ? row->name : "");
+        }
         if (cell->key)
-            sc_transcript_field(in, record, cell->key, cell->value, cell->line);
+            sc_transcript_field(in, cell->is_about_gpus ? gpus : record, cell->key, cell->value, cell->line);
     }
 }
 

@@ -15,6 +15,7 @@ typedef enum {
     SC_COLUMN_DASH_UNSET = 1 << 4,  /* "-" or an empty cell means "not set" */
     SC_COLUMN_EMPTY_UNSET = 1 << 5, /* only an empty cell means "not set" */
     SC_COLUMN_LABEL = 1 << 6,       /* -l prints it as "HEADER: value" */
+    SC_COLUMN_GPUS = 1 << 7, /* goes into a record of the host's GPUs */
 } ScColumnFlags;
 
 typedef struct {
@@ -28,6 +29,7 @@ typedef struct {
 typedef struct {
     const char *key, *value;
     gint64 line;
+    gboolean is_about_gpus;
 } ScCell;
 
 /* The values of one row or JSON record. */
@@ -56,6 +58,8 @@ const ScColumn *sc_form_column(const ScForm *form, const char *header, gsize len
 /* Adds `cell` without copying it. If it is invalid, sets the row's error and returns FALSE. */
 gboolean sc_row_put(ScArena *arena, ScRow *row, const ScColumn *column, const char *cell,
                     gint64 line);
+/* The value of the cell with `key`, or "". */
+const char *sc_row_value(const ScRow *row, const char *key);
 /* Adds the row's fields to `record`. */
 void sc_row_store(ScTranscript *in, const ScForm *form, ScRow *row, ScRecord *record);
 

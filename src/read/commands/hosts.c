@@ -1,4 +1,4 @@
-/* The columns of lshosts and bhosts, and the blocks of bhosts -l. */
+/* The columns of lshosts and bhosts, and the blocks of bhosts -l and bhosts -gpu -l. */
 #include "read/commands/readers.h"
 #include "read/commands/table.h"
 
@@ -32,18 +32,9 @@ static const char *read_status(ScArena *arena G_GNUC_UNUSED, const char *cell)
     return sc_after_words(cell, "ok") || sc_starts_with_any(cell, states) ? cell : NULL;
 }
 
-static const char *cell_value(const ScRow *row, const char *key)
-{
-    for (const ScCell *cell = row->cells; cell < row->cells + row->count; cell++) {
-        if (g_strcmp0(cell->key, key) == 0)
-            return cell->value;
-    }
-    return "";
-}
-
 static double cell_number(const ScRow *row, const char *key)
 {
-    return g_ascii_strtod(cell_value(row, key), NULL);
+    return g_ascii_strtod(sc_row_value(row, key), NULL);
 }
 
 static void drop_cell(ScRow *row, const char *key)
@@ -59,11 +50,11 @@ static void drop_size_placeholders(ScArena *arena G_GNUC_UNUSED, ScRow *row)
 {
     static const char *const words[] = {"TYPE", "MODEL"};
     static const char *const sizes[] = {"MAXMEM", "MAXSWP", "MAXTMP"};
-    gboolean undetected = sc_after_words(cell_value(row, "MODEL"), "DEFAULT") != NULL;
+    gboolean undetected = sc_after_words(sc_row_value(row, "MODEL"), "DEFAULT") != NULL;
     if (cell_number(row, "NCPUS") > (undetected ? 1 : 0) || cell_number(row, "MAXMEM") > 0)
         return;
     for (gsize i = 0; i < G_N_ELEMENTS(words); i++) {
-        if (sc_after_words(cell_value(row, words[i]), "DEFAULT"))
+        if (sc_after_words(sc_row_value(row, words[i]), "DEFAULT"))
             drop_cell(row, words[i]);
     }
     for (gsize i = 0; i < G_N_ELEMENTS(sizes); i++) {
@@ -80,7 +71,7 @@ static void drop_size_placeholders(ScArena *arena G_GNUC_UNUSED, ScRow *row)
 static void drop_slot_placeholder(ScArena *arena G_GNUC_UNUSED, ScRow *row)
 {
     static const char *const down[] = {"unavail", "unreach", "unlicen", "closed_LIM", NULL};
-    const char *status = cell_value(row, "STATUS");
+    const char *status = sc_row_value(row, "STATUS");
     double slots = cell_number(row, "MAX");
     gboolean may_be_down =
         sc_after_words(status, "closed") && slots == 1 && cell_number(row, "NJOBS") <= 0;
@@ -128,6 +119,13 @@ static const ScColumn bhosts_columns[] = {
     {"SSUSP", "SSUSP", sc_cell_count, 0, 0},
     {"USUSP", "USUSP", sc_cell_count, 0, 0},
     {"RSV", "RSV", sc_cell_count, 0, 0},
+    {"NGPUS", "NGPUS", sc_cell_number, SC_COLUMN_GPUS | SC_COLUMN_DASH_UNSET, 0},
+    {"NGPUS_ALLOC", "NGPUS_ALLOC", sc_cell_number, SC_COLUMN_GPUS, 0},
+    {"NGPUS_EXCL_AVAIL", "NGPUS_EXCL_AVAIL", sc_cell_number, SC_COLUMN_GPUS, 0},
+    {"NGPUS_SHARED_AVAIL", "NGPUS_SHARED_AVAIL", sc_cell_number, SC_COLUMN_GPUS, 0},
+    {"NGPUS_EXCL_ALLOC", NULL, sc_cell_number, 0, 0},
+    {"NGPUS_SHARED_ALLOC", NULL, sc_cell_number, 0, 0},
+    {"NGPUS_SHARED_JEXCL_ALLOC", NULL, sc_cell_number, 0, 0},
     {"DISPATCH_WINDOW", "DISPATCH_WINDOW", sc_cell_text,
      SC_COLUMN_WORDS | SC_COLUMN_LOOSE | SC_COLUMN_DASH_UNSET | SC_COLUMN_COMMON, 0},
     {"DISPATCH_WINDOWS", "DISPATCH_WINDOW", sc_cell_text,
@@ -144,7 +142,7 @@ const ScForm sc_bhosts_form = {
     .combine = drop_slot_placeholder,
 };
 
-/* The tables of GPUs, of shared resources and of the resource connector. Once their header has been
+/* The tables of shared resources and of the resource connector. Once their header has been
  * skipped, no reader recognises their rows. */
 gboolean sc_starts_unused_host_table(ScTranscript *in, const ScForm *form G_GNUC_UNUSED)
 {
@@ -152,8 +150,7 @@ gboolean sc_starts_unused_host_table(ScTranscript *in, const ScForm *form G_GNUC
         return sc_has_word(in->text, "LOCATION") &&
                (sc_has_word(in->text, "VALUE") || sc_has_word(in->text, "TOTAL"));
     return sc_after_words(in->text, "HOST_NAME") &&
-           (sc_has_word(in->text, "GPU_ID") || sc_has_word(in->text, "MUSED") ||
-            sc_has_word(in->text, "RC_STATUS") || sc_has_word(in->text, "PROV_STATUS"));
+           (            sc_has_word(in->text, "RC_STATUS") || sc_has_word(in->text, "PROV_STATUS"));
 }
 
 gboolean sc_starts_host_block(ScTranscript *in, const ScForm *form G_GNUC_UNUSED)
@@ -165,6 +162,19 @@ gboolean sc_starts_host_block(ScTranscript *in, const ScForm *form G_GNUC_UNUSED
     return sc_after_words(next, "STATUS") && sc_has_word(next, "NJOBS");
 }
 
+static void read_rest_of_block(ScTranscript *in, const char *name)
+{
+    ScRecord *gpus = NULL;
+    while (!sc_transcript_at_boundary(in)) {
+        if (in->kind == SC_LINE_GAP) {
+            in->command.partial = TRUE;
+            name = NULL; /* the lines after it may be another host's */
+        }
+        if (!name || !(sc_read_nameless_tree(in, name) || sc_read_gpu_details(in, name, &gpus)))
+            sc_transcript_advance(in);
+    }
+}
+
 static void read_host_block(ScTranscript *in, const ScForm *form)
 {
     const char *name = sc_strdup(in->records->arena, sc_next_word(in->text));
@@ -172,14 +182,7 @@ static void read_host_block(ScTranscript *in, const ScForm *form)
     sc_transcript_put(in, record, "HOST_NAME", name);
     sc_transcript_advance_to_text(in);
     sc_table_read_single(in, form, record, name);
-    while (!sc_transcript_at_boundary(in)) {
-        if (in->kind == SC_LINE_GAP) {
-            in->command.partial = TRUE;
-            name = NULL; /* a tree after it may be another host's */
-        }
-        if (!name || !sc_read_nameless_tree(in, name))
-            sc_transcript_advance(in);
-    }
+    read_rest_of_block(in, name);
 }
 
 void sc_read_host_blocks(ScTranscript *in, const ScForm *form)
@@ -188,4 +191,22 @@ void sc_read_host_blocks(ScTranscript *in, const ScForm *form)
     for (; sc_starts_host_block(in, form); blocks++)
         read_host_block(in, form);
     sc_transcript_cover(in, form->command, form->kind, blocks == 1);
+}
+
+gboolean sc_starts_gpu_block(ScTranscript *in, const ScForm *form G_GNUC_UNUSED)
+{
+    const char *name = sc_after_words(in->text, "HOST:");
+    return name && *name && !*sc_next_word(name) &&
+           sc_after_words(sc_transcript_peek(in).text, "NGPUS");
+}
+
+void sc_read_gpu_blocks(ScTranscript *in, const ScForm *form)
+{
+    while (sc_starts_gpu_block(in, form)) {
+        const char *name = sc_strdup(in->records->arena, sc_next_word(in->text));
+        sc_transcript_advance_to_text(in);
+        read_rest_of_block(in, name);
+    }
+    in->command.partial |= !in->command.gpus_only;
+    sc_transcript_cover(in, form->command, SC_REC_HOST_GPU, TRUE);
 }

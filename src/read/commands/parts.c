@@ -175,6 +175,9 @@ static gboolean ends_before_rows(const ScParts *parts, const ScOutput *output)
     static const char *const listings[] = {"lshosts", "bhosts", "bqueues", NULL};
     if (output->record_count || !g_strv_contains(listings, output->program))
         return FALSE;
+    /* A cluster may have no GPUs. */
+    if (output->command && strstr(output->command, " -gpu"))
+        return FALSE;
     guint lines = 0;
     for (ScLine line = sc_lines_start(parts->text + output->offset); sc_lines_next(&line);)
         lines += line.length > 0;

@@ -78,6 +78,8 @@ static void read_arguments(const ScCommandReader *readers, ScQuery *query, char 
             read_format(query, *++words);
         else if (word[0] == '-' && word[1] && !word[1 + strspn(word + 1, "alrwX")])
             query->wide |= strchr(word, 'w') != NULL;
+        else if (g_str_equal(word, "-gpu") || g_str_equal(word, "-gpuload"))
+            query->gpus_only = TRUE;
         else if (!g_strv_contains(layouts, word) && !selects_output(readers, query->name, word))
             query->partial = TRUE;
     }

@@ -16,6 +16,16 @@ ScOutputReader sc_read_listing, sc_read_json;
 extern const ScForm sc_lshosts_form, sc_bhosts_form;
 ScOutputTest sc_starts_host_block, sc_starts_unused_host_table;
 ScOutputReader sc_read_host_blocks;
+ScOutputTest sc_starts_gpu_block;
+ScOutputReader sc_read_gpu_blocks;
+
+/* gpus.c: lshosts -gpu, bhosts -gpu, lsload -gpu and lsload -gpuload. */
+extern const ScForm sc_lshosts_gpu_form, sc_bhosts_gpu_form, sc_lsload_gpu_form;
+ScOutputTest sc_starts_gpu_listing;
+ScOutputReader sc_read_gpu_listing;
+/* If lines about GPUs begin here in the block of the host `name`, reads them into `record`, which
+ * is made if it is NULL. */
+gboolean sc_read_gpu_details(ScTranscript *in, const char *name, ScRecord **record);
 
 /* topology.c: lshosts -T and bhosts -aff. */
 ScOutputTest sc_starts_tree;

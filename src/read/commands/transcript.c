@@ -110,8 +110,9 @@ void sc_transcript_cover(ScTranscript *in, const char *command, ScRecordKind kin
     ScCoverage coverage = single ? SC_COVERS_PERHAPS_ALL : SC_COVERS_PROBABLY_ALL;
     if (sc_transcript_ran(in, command))
         coverage = SC_COVERS_ALL;
-    sc_records_cover(in->records, kind, in->command.partial ? SC_COVERS_SOME : coverage);
-    if (!in->command.partial && coverage >= SC_COVERS_PROBABLY_ALL)
+    gboolean partial = in->command.partial || (in->command.gpus_only && kind != SC_REC_HOST_GPU);
+    sc_records_cover(in->records, kind, partial ? SC_COVERS_SOME : coverage);
+    if (!partial && coverage >= SC_COVERS_PROBABLY_ALL)
         in->output->listed_kinds |= SC_KIND(kind);
 }
 
