@@ -26,9 +26,9 @@ typedef struct {
     gint64 last_line;
     gboolean cut;
     gboolean may_lack_gpus; /* a list of GPUs ends the file, and nothing shows that it is whole */
-    ScKinds kinds;        /* SC_KIND bits: its records that no newer output has replaced */
-    ScKinds needed_kinds; /* those of them that say more than the configuration does */
-    GHashTable *names;    /* the queues, applications and limits that the configuration lacks */
+    ScKinds kinds;          /* SC_KIND bits: its records that no newer output has replaced */
+    ScKinds needed_kinds;   /* those of them that say more than the configuration does */
+    GHashTable *names;      /* the queues, applications and limits that the configuration lacks */
 } ScDataSource;
 
 /* The clocks of two hosts may differ a little. */

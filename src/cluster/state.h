@@ -120,7 +120,7 @@ typedef struct ScClusterState {
         *host_list_assumption; /* what `hosts_listed` assumes, as a clause for the user; or NULL */
     gint64 host_output_time;   /* when the newest output about hosts was taken; or 0 */
     gint64 host_usage_time;    /* the same for the least trusted output that shows slots in use */
-    gint64 gpu_usage_time; /* the same for the oldest output that shows GPUs in use */
+    gint64 gpu_usage_time;     /* the same for the oldest output that shows GPUs in use */
     ScList compute_units;      /* ScComputeUnit */
     ScList compute_unit_types; /* strings, the smallest type first */
     guint default_compute_unit_type;

@@ -12,11 +12,11 @@ static ScClusterState *build_state(ScCluster *cluster, int minute, gboolean trus
                                    GError **error)
 {
     static void (*const steps[])(ScBuilder *) = {
-        sc_build_settings,    sc_build_hosts,       sc_build_host_specs,  sc_build_host_groups,
-        sc_build_host_pools,  sc_build_cpu_factors, sc_build_batch_hosts, sc_build_host_gpus, sc_build_resources,
-        sc_build_users,       sc_build_queues,      sc_build_slot_pools,  sc_build_limits,
-        sc_build_keywords,    sc_build_usage,       sc_build_sources,     sc_fold_limits,
-        sc_build_limit_index, sc_build_alike_hosts};
+        sc_build_settings,   sc_build_hosts,       sc_build_host_specs,  sc_build_host_groups,
+        sc_build_host_pools, sc_build_cpu_factors, sc_build_batch_hosts, sc_build_host_gpus,
+        sc_build_resources,  sc_build_users,       sc_build_queues,      sc_build_slot_pools,
+        sc_build_limits,     sc_build_keywords,    sc_build_usage,       sc_build_sources,
+        sc_fold_limits,      sc_build_limit_index, sc_build_alike_hosts};
     ScClusterState *state = SC_NEW(cluster->arena, ScClusterState);
     state->coverage = cluster->records.coverage;
     SC_EACH (const ScReadError, read_error, cluster->records.read_errors)
@@ -25,7 +25,7 @@ static ScClusterState *build_state(ScCluster *cluster, int minute, gboolean trus
     g_autoptr(ScArena) scratch = sc_arena_new();
     g_autoptr(GHashTable) gpu_outputs = g_hash_table_new(NULL, NULL);
     ScBuilder builder = {.gpu_outputs = gpu_outputs,
-.cluster = cluster,
+                         .cluster = cluster,
                          .scratch = scratch,
                          .records = &cluster->records,
                          .arena = cluster->arena,

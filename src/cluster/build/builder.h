@@ -30,8 +30,8 @@ typedef struct {
 
     ScList size_rows, state_rows; /* ScHostRow: of lshosts, and of bhosts */
     ScList gpu_rows; /* ScHostRow; one without a record says that a record may be about the host */
-    GHashTable *gpu_outputs; /* from an ScOutput to its ScGpuOutputFlags */
-    ScHostSpec *specs;            /* one for each host; the last step merges equal ones */
+    GHashTable *gpu_outputs;  /* from an ScOutput to its ScGpuOutputFlags */
+    ScHostSpec *specs;        /* one for each host; the last step merges equal ones */
     gboolean *mxj_replaced;   /* for each host, whether a Limit section has set it; may be NULL */
     GHashTable *sets_by_text; /* from the text of a host list to its ScHostSet */
     ScList used_sets;         /* ScHostSet: every set that a queue or a limit refers to */

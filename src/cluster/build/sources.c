@@ -119,7 +119,8 @@ static ScKinds lost_kinds(const Sources *sources, const ScOutput *lost)
     const ScRecords *records = sources->builder->records;
     const ScKinds hosts = SC_KIND(SC_REC_HOST_SIZE) | SC_KIND(SC_REC_HOST_STATE);
     ScKinds kinds = SC_SUBJECT_KINDS | SC_USER_KINDS | SC_KIND(SC_REC_PARAMETERS) |
-                    SC_KIND(SC_REC_HOST_GROUP) | SC_KIND(SC_REC_HOST_GPU) | SC_KIND(SC_REC_RESOURCE) | hosts;
+                    SC_KIND(SC_REC_HOST_GROUP) | SC_KIND(SC_REC_HOST_GPU) |
+                    SC_KIND(SC_REC_RESOURCE) | hosts;
     SC_EACH (const ScOutput, output, records->outputs) {
         /* A newer snapshot that lists the hosts is taken to replace all of the file. */
         if (!output->cut && (output->listed_kinds & hosts) &&

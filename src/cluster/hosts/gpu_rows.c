@@ -67,7 +67,8 @@ void sc_match_gpu_rows(ScBuilder *builder, ScHostAdder *add, void *data)
     }
     SC_EACH (const ScRecord, record, records) {
         const char *name = sc_record_name(record, SC_REC_HOST_GPU);
-        const ScList *same = record->name_truncated ? namesakes_of(builder, namesakes, record) : NULL;
+        const ScList *same =
+            record->name_truncated ? namesakes_of(builder, namesakes, record) : NULL;
         if (!same)
             add_row(builder, record, sc_state_host(builder->state, name));
         else if (record == sc_list_first(*same))

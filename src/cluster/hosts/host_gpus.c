@@ -13,17 +13,17 @@ typedef struct {
 
 /* What is known about one host. */
 typedef struct {
-    ScList records;              /* of its GPUs, the most trusted first */
-    const ScOutput *seen_up[2];  /* output of lshosts, and of bhosts, that shows it to be up */
+    ScList records;               /* of its GPUs, the most trusted first */
+    const ScOutput *seen_up[2];   /* output of lshosts, and of bhosts, that shows it to be up */
     gboolean is_down, is_unclear; /* unclear: a truncated name may stand for it */
 } Host;
 
 typedef struct {
     ScBuilder *builder;
-    GHashTable *words;      /* from the text of a list to the ScList of its words */
-    GHashTable *shared;     /* from a description of a host's GPUs to its ScHostGpus */
-    GHashTable *last;       /* from an output to its last record */
-    ScList whole_listings;  /* ScOutput: those that name every host that is up and has GPUs */
+    GHashTable *words;     /* from the text of a list to the ScList of its words */
+    GHashTable *shared;    /* from a description of a host's GPUs to its ScHostGpus */
+    GHashTable *last;      /* from an output to its last record */
+    ScList whole_listings; /* ScOutput: those that name every host that is up and has GPUs */
 } Inventory;
 
 static const char *value_of(const ScRecord *record, const char *key)
@@ -141,9 +141,11 @@ static void take_word(const char **known, ScList words, guint id)
         *known = word;
 }
 
-static void describe_gpus(const Inventory *inventory, const ScRecord *record, Gpu *gpus, guint count)
+static void describe_gpus(const Inventory *inventory, const ScRecord *record, Gpu *gpus,
+                          guint count)
 {
-    ScList models = words_of(inventory, record, value_of(record, "MODEL") ? "MODEL" : "MODEL_START");
+    ScList models =
+        words_of(inventory, record, value_of(record, "MODEL") ? "MODEL" : "MODEL_START");
     ScList vendors = words_of(inventory, record, "VENDOR");
     ScList nodes = words_of(inventory, record, "NUMA_ID");
     ScList sizes = words_of(inventory, record, "MTOTAL");
@@ -178,8 +180,8 @@ static void add_to_groups(ScArena *arena, ScList *groups, ScGpuGroup one)
 {
     SC_EACH (ScGpuGroup, group, *groups) {
         if (g_strcmp0(group->model, one.model) == 0 && group->vendor == one.vendor &&
-            group->model_truncated == one.model_truncated &&
-            group->memory.min == one.memory.min && group->memory.max == one.memory.max) {
+            group->model_truncated == one.model_truncated && group->memory.min == one.memory.min &&
+            group->memory.max == one.memory.max) {
             group->count++;
             group->in_use = MIN(group->in_use, one.in_use) < 0 ? -1 : group->in_use + one.in_use;
             return;
@@ -216,7 +218,8 @@ static const ScRecord *newest_usage(const Host *host)
 {
     SC_EACH (const ScRecord, record, host->records) {
         if (value_of(record, "NJOBS") || count_of(record, "NGPUS_ALLOC") >= 0 ||
-            count_of(record, "NGPUS_EXCL_AVAIL") >= 0 || count_of(record, "NGPUS_SHARED_AVAIL") >= 0)
+            count_of(record, "NGPUS_EXCL_AVAIL") >= 0 ||
+            count_of(record, "NGPUS_SHARED_AVAIL") >= 0)
             return record;
     }
     return NULL;
@@ -279,7 +282,8 @@ static const ScHostGpus *gpus_of(const Inventory *inventory, const Host *host)
     Count count =
         host->records.length ? count_gpus(inventory, host) : count_by_absence(inventory, host);
     if (count.output)
-        sc_builder_gpu_flags(builder, count.output, SC_GPUS_COUNTED | (count.ends_file ? SC_GPUS_AT_END : 0));
+        sc_builder_gpu_flags(builder, count.output,
+                             SC_GPUS_COUNTED | (count.ends_file ? SC_GPUS_AT_END : 0));
     if (count.range.max == 0 || (count.range.min == 0 && !count.output))
         return count.output ? &none : NULL;
     guint known = (guint)count.range.min;

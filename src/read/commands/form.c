@@ -37,7 +37,8 @@ gboolean sc_row_put(ScArena *arena, ScRow *row, const ScColumn *column, const ch
     if (column->flags & SC_COLUMN_NAME)
         row->name = value;
     if (*value && column->key && row->count < SC_MAX_COLUMNS)
-        row->cells[row->count++] = (ScCell){column->key, value, line, (column->flags & SC_COLUMN_GPUS) != 0};
+        row->cells[row->count++] =
+            (ScCell){column->key, value, line, (column->flags & SC_COLUMN_GPUS) != 0};
     return TRUE;
 }
 
@@ -63,7 +64,8 @@ void sc_row_store(ScTranscript *in, const ScForm *form, ScRow *row, ScRecord *re
             sc_transcript_put(in, gpus, "HOST_NAME", row->name ? row->name : "");
         }
         if (cell->key)
-            sc_transcript_field(in, cell->is_about_gpus ? gpus : record, cell->key, cell->value, cell->line);
+            sc_transcript_field(in, cell->is_about_gpus ? gpus : record, cell->key, cell->value,
+                                cell->line);
     }
 }
 

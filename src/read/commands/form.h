@@ -15,7 +15,7 @@ typedef enum {
     SC_COLUMN_DASH_UNSET = 1 << 4,  /* "-" or an empty cell means "not set" */
     SC_COLUMN_EMPTY_UNSET = 1 << 5, /* only an empty cell means "not set" */
     SC_COLUMN_LABEL = 1 << 6,       /* -l prints it as "HEADER: value" */
-    SC_COLUMN_GPUS = 1 << 7, /* goes into a record of the host's GPUs */
+    SC_COLUMN_GPUS = 1 << 7,        /* goes into a record of the host's GPUs */
 } ScColumnFlags;
 
 typedef struct {

@@ -150,7 +150,7 @@ gboolean sc_starts_unused_host_table(ScTranscript *in, const ScForm *form G_GNUC
         return sc_has_word(in->text, "LOCATION") &&
                (sc_has_word(in->text, "VALUE") || sc_has_word(in->text, "TOTAL"));
     return sc_after_words(in->text, "HOST_NAME") &&
-           (            sc_has_word(in->text, "RC_STATUS") || sc_has_word(in->text, "PROV_STATUS"));
+           (sc_has_word(in->text, "RC_STATUS") || sc_has_word(in->text, "PROV_STATUS"));
 }
 
 gboolean sc_starts_host_block(ScTranscript *in, const ScForm *form G_GNUC_UNUSED)

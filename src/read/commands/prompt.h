@@ -11,7 +11,7 @@ typedef struct {
     gboolean partial; /* names, a filter, a pipe or a gap may have left out some of the output */
     gboolean piped;
     gboolean wide;
-    gboolean gpus_only; /* -gpu or -gpuload: hosts without GPUs may be left out */
+    gboolean gpus_only;            /* -gpu or -gpuload: hosts without GPUs may be left out */
     guint fields;                  /* how many fields -o named */
     guint8 widths[SC_MAX_COLUMNS]; /* the widths of those fields; 0 if one is never cut */
 } ScQuery;
