@@ -100,9 +100,15 @@ static void read_size(const ScEntry *entry, const ScField *field, ScLimit limit)
         add_amount(entry, limit, amount);
 }
 
+/* The names and amounts of RESOURCE, in turn. */
+static ScList resource_words(ScArena *arena, const ScField *field)
+{
+    return sc_text_split(arena, field->value, "()[]," SC_BLANKS);
+}
+
 static void read_resources(const ScEntry *entry, const ScField *field, ScLimit limit)
 {
-    ScList words = sc_text_split(entry->builder->arena, field->value, "()[]," SC_BLANKS);
+    ScList words = resource_words(entry->builder->arena, field);
     for (guint i = 0; i < words.length; i += 2) {
         ScAmount amount = {0};
         if (!words.items[i + 1] || !sc_amount_parse(words.items[i + 1], &amount)) {
@@ -188,12 +194,29 @@ static void read_limit(const ScEntry *entry, const char *name)
     }
 }
 
+static gboolean amounts_differ(ScArena *arena, const ScField *a, const ScField *b)
+{
+    if (strcmp(a->key, "RESOURCE") != 0)
+        return g_ascii_isdigit(*a->value) && strcmp(a->value, b->value) != 0;
+    ScList first = resource_words(arena, a);
+    ScList second = resource_words(arena, b);
+    for (guint i = 0; i + 1 < first.length; i += 2) {
+        for (guint j = 0; j + 1 < second.length; j += 2) {
+            if (g_str_equal(first.items[i], second.items[j]) &&
+                g_ascii_strtod(first.items[i + 1], NULL) !=
+                    g_ascii_strtod(second.items[j + 1], NULL))
+                return TRUE;
+        }
+    }
+    return FALSE;
+}
+
 /* Notes the amounts on which two sources of the same limit differ. */
 static void compare_amounts(const ScEntry *entry, const ScRecord *trusted)
 {
     SC_EACH (const ScField, field, entry->record->fields) {
         const ScField *own = sc_record_field(trusted, field->key, entry->builder->minute);
-        if (own && g_ascii_isdigit(*own->value) && strcmp(own->value, field->value) != 0)
+        if (own && amounts_differ(entry->builder->scratch, own, field))
             sc_builder_disagree(entry->builder, NULL,
                                 sc_printf(entry->builder->arena, "limit %s", entry->subject), own,
                                 field);

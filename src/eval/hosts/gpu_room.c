@@ -75,16 +75,22 @@ static double as_room(gint64 count)
     return count == SC_OPEN ? INFINITY : (double)count;
 }
 
-double sc_usable_gpus(ScEvaluation *eval, const ScTermPlan *term, const ScHostGpus *gpus,
+/* The most that it can be; SC_OPEN when unknown. */
+static gint64 sockets_with_gpus(const ScHostSpec *spec)
+{
+    if (spec->gpus && spec->gpus->sockets && spec->gpus->count.max != SC_OPEN)
+        return spec->gpus->sockets;
+    return spec->sockets ? spec->sockets : SC_OPEN;
+}
+
+double sc_usable_gpus(ScEvaluation *eval, const ScTermPlan *term, const ScHostSpec *spec,
                       gint64 count)
 {
     /* With mig, the number may count slices, of which one GPU has several. */
     if (sc_term_gpu_need(term)->mig)
         return count ? INFINITY : 0;
     gint64 tile = sc_gpu_tile(term);
-    gint64 tiled = tile > 0 && gpus && gpus->sockets && gpus->count.max != SC_OPEN
-                       ? sc_multiply(tile, gpus->sockets)
-                       : SC_OPEN;
+    gint64 tiled = tile > 0 && spec ? sc_multiply(tile, sockets_with_gpus(spec)) : SC_OPEN;
     return as_room(tiled < count && !sc_reading(eval, SC_RULE_GPU_SOCKETS) ? tiled : count);
 }
 
@@ -124,7 +130,8 @@ gboolean sc_keep_gpus(const ScProblemBuild *build, ScProblem *problem, ScGpuView
     gboolean lowered = FALSE;
     ScHostClass *classes = sc_copy_classes(eval->arena, problem);
     for (guint i = 0; i < problem->class_count; i++) {
-        const ScHostGpus *gpus = ((const ScCandidate *)build->usable.items[i])->spec->gpus;
+        const ScHostSpec *spec = ((const ScCandidate *)build->usable.items[i])->spec;
+        const ScHostGpus *gpus = spec->gpus;
         double together = reused ? INFINITY : as_room(count_in_view(eval, gpus, needs, view));
         for (guint term = 0; term < problem->term_count; term++) {
             const ScTermPlan *planned = sc_plan_term(build->plan, term);
@@ -134,7 +141,7 @@ gboolean sc_keep_gpus(const ScProblemBuild *build, ScProblem *problem, ScGpuView
             ScTermFit *fit = &classes[i].fits[term];
             ScTermFit before = *fit;
             gint64 own = count_in_view(eval, gpus, sc_list_of(eval->arena, need), view);
-            fit_term(&problem->terms[term], fit, sc_usable_gpus(eval, planned, gpus, own), reused);
+            fit_term(&problem->terms[term], fit, sc_usable_gpus(eval, planned, spec, own), reused);
             lowered |= fit->tasks < before.tasks || fit->can_be_first != before.can_be_first;
             together = need->mig ? INFINITY : together;
         }
@@ -195,15 +202,40 @@ static void note_wiring(const ScProblemBuild *build, guint index)
         leave_unchecked(eval, sc_say_caveat_gpu_sockets, sc_say_skip_gpu_affinity);
 }
 
+/* Whether a total of GPUs for the job might not be there, although an even share of it is. It is
+ * there if the job has a placement in which each of its fewest hosts has such a share, or in which
+ * one host has all. */
+static gboolean doubts_total(const ScProblemBuild *build, const ScProblem *problem,
+                             gboolean on_one_host)
+{
+    ScArena *arena = build->eval->arena;
+    ScProblem strict = *problem;
+    strict.terms =
+        sc_arena_copy(arena, problem->terms, problem->term_count * sizeof(ScProblemTerm));
+    gboolean divided = FALSE;
+    for (ScProblemTerm *term = strict.terms; term < strict.terms + strict.term_count; term++) {
+        double total = term->per_job[SC_GPU_RESOURCE];
+        if (total <= term->on_first_host[SC_GPU_RESOURCE] && (total <= 0 || strict.term_count == 1))
+            continue;
+        divided = TRUE;
+        gint64 hosts = on_one_host ? 1 : MAX(sc_layout_hosts(term->layout, term->tasks).min, 1);
+        (on_one_host ? term->on_first_host : term->per_host)[SC_GPU_RESOURCE] =
+            ceil(total / (double)hosts);
+        term->per_job[SC_GPU_RESOURCE] = on_one_host ? total : 0;
+    }
+    if (!divided || (on_one_host && strict.term_count > 1))
+        return divided;
+    sc_keep_gpus(build, &strict, SC_GPUS_SURE);
+    return sc_solve_any(arena, &strict, &(ScList){0}) == SC_NO;
+}
+
 /* Whether sc_keep_gpus may have allowed too much. */
-static gboolean is_loosely_checked(const ScProblemBuild *build, ScList needs)
+static gboolean is_loosely_checked(const ScProblemBuild *build, const ScProblem *problem,
+                                   ScList needs)
 {
     ScEvaluation *eval = build->eval;
-    for (guint i = 0; i < build->problem.term_count; i++) {
-        const ScProblemTerm *term = &build->problem.terms[i];
-        if (term->per_job[SC_GPU_RESOURCE] > term->on_first_host[SC_GPU_RESOURCE])
-            return TRUE;
-    }
+    if (doubts_total(build, problem, TRUE) && doubts_total(build, problem, FALSE))
+        return TRUE;
     for (guint i = 0; needs.length > 2 && i < build->usable.length; i++) {
         const ScHostGpus *gpus = ((const ScCandidate *)build->usable.items[i])->spec->gpus;
         gint64 all = count_in_view(eval, gpus, needs, SC_GPUS_POSSIBLE);
@@ -214,6 +246,19 @@ static gboolean is_loosely_checked(const ScProblemBuild *build, ScList needs)
         }
     }
     return FALSE;
+}
+
+/* A GPU that has a job can be shared only if that job allows it, which not every listing shows. */
+static void note_sharing(const ScProblemBuild *build)
+{
+    SC_EACH (const ScCandidate, candidate, build->usable) {
+        const ScHostGpus *gpus = candidate->spec->gpus;
+        ScList groups = gpus && gpus->free_shared < 0 ? gpus->groups : (ScList){0};
+        SC_EACH (const ScGpuGroup, group, groups) {
+            if (group->in_use > 0)
+                SC_NOT_CHECKED(build->eval, sc_say_skip_gpu_sharing);
+        }
+    }
 }
 
 ScProblem sc_note_gpus(const ScProblemBuild *build, const ScProblem *problem)
@@ -228,9 +273,11 @@ ScProblem sc_note_gpus(const ScProblemBuild *build, const ScProblem *problem)
                      sc_solve_any(eval->arena, &sure, &(ScList){0}) != SC_NO;
     if (!known)
         note_unknown(build, needs);
-    else if (is_loosely_checked(build, needs))
+    else if (is_loosely_checked(build, &sure, needs))
         leave_unchecked(eval, sc_say_caveat_gpu_division, sc_say_skip_gpu_division);
     for (guint i = 0; i < problem->term_count; i++)
         note_wiring(build, i);
+    if (sc_shares_gpus(build))
+        note_sharing(build);
     return known ? sure : *problem;
 }

@@ -18,8 +18,9 @@ const ScGpuNeed *sc_term_gpu_need(const ScTermPlan *term);
 gboolean sc_shares_gpus(const ScProblemBuild *build);
 /* The GPUs that the fullest host of a term must have. */
 double sc_gpus_on_fullest_host(const ScProblemBuild *build, guint term);
-/* How many of `count` GPUs of a host the term can use, after gtile and mig. May be INFINITY. */
-double sc_usable_gpus(ScEvaluation *eval, const ScTermPlan *term, const ScHostGpus *gpus,
+/* How many of `count` GPUs of a host the term can use, after gtile and mig. May be INFINITY. If
+ * `spec` is NULL, gtile is left aside. */
+double sc_usable_gpus(ScEvaluation *eval, const ScTermPlan *term, const ScHostSpec *spec,
                       gint64 count);
 /* The term's gtile, from -gpu or from span; 0 if it has none. */
 gint64 sc_gpu_tile(const ScTermPlan *term);

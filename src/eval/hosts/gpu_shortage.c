@@ -40,10 +40,11 @@ static gboolean keep_hosts(Search *search, ScGpuTest last, gboolean tiled, const
     search->most = search->largest = 0;
     search->models = (ScList){0};
     for (guint i = 0; i < funnel->problem->class_count; i++) {
-        const ScHostGpus *gpus = ((const ScCandidate *)funnel->build->usable.items[i])->spec->gpus;
+        const ScHostSpec *spec = ((const ScCandidate *)funnel->build->usable.items[i])->spec;
+        const ScHostGpus *gpus = spec->gpus;
         if (!funnel->left[i])
             continue;
-        double room = sc_usable_gpus(search->eval, search->term, tiled ? gpus : NULL,
+        double room = sc_usable_gpus(search->eval, search->term, tiled ? spec : NULL,
                                      sc_gpus_matching(search->eval, gpus, needs, last).max);
         search->most = MAX(search->most, room);
         if (gpus)
@@ -51,7 +52,9 @@ static gboolean keep_hosts(Search *search, ScGpuTest last, gboolean tiled, const
         funnel->left[i] = room > 0 && !sc_exceeds(search->count, room);
         hosts += funnel->left[i] ? funnel->problem->classes[i].count : 0;
     }
-    return sc_funnel_step(funnel, hosts, label);
+    return sc_funnel_step(
+        funnel, hosts,
+        last == SC_ANY_GPU ? label : SC_SAY(funnel->arena, sc_say_step_such_gpus, .part = label));
 }
 
 static ScFigures counts(const Search *search)

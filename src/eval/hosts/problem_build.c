@@ -43,6 +43,17 @@ static void add_demand(ScProblemBuild *build, ScProblemTerm *term, const char *r
     term->on_first_host[index] = reservation.on_one_host;
 }
 
+/* However a total of GPUs is divided among the hosts of a term, one host gets at least so many. */
+static double even_share(const ScProblemBuild *build, const ScTermPlan *planned, double total)
+{
+    gint64 hosts = 0;
+    SC_EACH (const ScCandidate, candidate, build->usable) {
+        const ScHostGpus *gpus = candidate->spec->gpus;
+        hosts = sc_add(hosts, !gpus || gpus->count.max ? candidate->count : 0);
+    }
+    return ceil(total / (double)MAX(MIN(hosts, planned->size.hosts.max), 1));
+}
+
 static ScProblemTerm build_term(ScProblemBuild *build, const ScTermPlan *planned)
 {
     ScEvaluation *eval = build->eval;
@@ -55,10 +66,9 @@ static ScProblemTerm build_term(ScProblemBuild *build, const ScTermPlan *planned
         const char *resource = ((const ScUse *)choice->uses.items[i])->name.text;
         add_demand(build, &term, resource, sc_demand_of(eval, planned, choice, resource));
     }
-    /* A total for the job may be divided among its hosts. */
     if (build->has_gpus)
         term.on_first_host[SC_GPU_RESOURCE] =
-            ceil(term.per_job[SC_GPU_RESOURCE] / (double)MAX(planned->size.hosts.max, 1));
+            even_share(build, planned, term.per_job[SC_GPU_RESOURCE]);
     if (cu && !cu->ambiguous && !eval->state->compute_units_unknown && !build->candidates.open) {
         gint64 per_task = sc_task_slots(eval, planned->simple).max;
         term.max_compute_units = cu->max_compute_units;

@@ -73,7 +73,8 @@ static void check_shared_resource(Check *check, int index)
 {
     const ScResource *resource =
         g_hash_table_lookup(check->build->eval->state->resources, check->build->resources[index]);
-    if (!resource || resource->per_host || !sc_resource_runs_out(resource))
+    if (!resource || resource->per_host || sc_build_is_gpus(check->build, index) ||
+        !sc_resource_runs_out(resource))
         return;
     check->exceeded = FALSE;
     check_amount(check, resource, (ScJobCap){index, resource->total, NULL});

@@ -72,9 +72,13 @@ static void apply_cap(const ScProblemBuild *build, ScPlan *plan, const ScCap *ca
     ScEvaluation *eval = build->eval;
     double left = MAX(cap->amount - usage_figures(cap, 0).used, 0);
     gboolean on_jobs = cap->limit->limited == SC_LIMITS_JOBS;
+    gboolean on_gpus = g_strcmp0(cap->limit->resource, SC_GPUS) == 0;
+    /* The job's size shows the most that it can take of slots and GPUs. */
+    gboolean in_size = on_gpus || !cap->limit->resource;
+    ScRange taken = on_gpus ? plan->size.gpus : plan->size.slots;
     ScJobCap job_cap;
     if (!sc_cap_on_job(build, cap, left, &job_cap) ||
-        (!cap->limit->resource && !on_jobs && left >= (double)plan->size.slots.max))
+        (in_size && !on_jobs && left >= (double)taken.max))
         return;
     double need = sc_least_taken(build, problem, &job_cap);
     ScProblem lowered = with_job_cap(eval->arena, *problem, job_cap);
@@ -83,7 +87,7 @@ static void apply_cap(const ScProblemBuild *build, ScPlan *plan, const ScCap *ca
         return;
     }
     *problem = lowered;
-    if (!cap->limit->resource)
+    if (in_size)
         assume_usage(eval, cap);
 }
 

@@ -87,20 +87,40 @@ gboolean sc_starts_limit_sections(ScTranscript *in, const ScForm *form G_GNUC_UN
     return sc_transcript_ran(in, "blimits") && sc_after_words(in->text, "Begin Limit");
 }
 
+/* blimits -c may print RESOURCE = [ngpus_physical,2] as "ngpus_physical = 2". Appends such a line
+ * to `items` in the first form. */
+static gboolean read_resource_line(ScTranscript *in, GString *items)
+{
+    ScList sides = sc_text_split(in->records->arena, in->text, "=" SC_BLANKS);
+    ScAmount amount = {0};
+    if (sides.length != 2 || !strchr(in->text, '=') || !sc_amount_parse(sides.items[1], &amount))
+        return FALSE;
+    g_string_append_printf(items, "[%s,%s] ", (char *)sides.items[0], (char *)sides.items[1]);
+    return TRUE;
+}
+
 /* A section that lacks a line might apply to more jobs than it should, so it is left out. */
 static void read_section(ScTranscript *in)
 {
     ScArena *arena = in->records->arena;
     gint64 line = in->line.number;
     ScList fields = {0};
+    g_autoptr(GString) resources = g_string_new(NULL);
     for (sc_transcript_advance_to_text(in); in->kind == SC_LINE_TEXT;
          sc_transcript_advance_to_text(in)) {
         ScField field = {.file = in->file, .line = in->line.number};
         field.value = sc_strdup(arena, sc_read_assignment(in, &field.key));
-        if (!field.value)
+        if (field.value && g_str_equal(field.key, "RESOURCE"))
+            g_string_append_printf(resources, "%s ", field.value);
+        else if (field.value)
+            sc_list_add(arena, &fields, SC_COPY(arena, ScField, &field));
+        else if (!read_resource_line(in, resources))
             break;
-        sc_list_add(arena, &fields, SC_COPY(arena, ScField, &field));
     }
+    if (resources->len)
+        SC_ADD(arena, &fields, ScField, .key = "RESOURCE",
+               .value = g_strchomp(sc_strdup(arena, resources->str)), .file = in->file,
+               .line = line);
     if (in->kind != SC_LINE_TEXT || !sc_after_words(in->text, "End Limit")) {
         in->command.partial = TRUE;
         sc_transcript_error(in, SC_REC_LIMIT, NULL, line, "cannot read this Limit section");
