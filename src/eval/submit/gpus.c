@@ -204,22 +204,32 @@ static void check_syntax_setting(ScEvaluation *eval, ScList simples)
     }
 }
 
-static void find_gpu_test(const ScExpr *expr, void *found)
+/* The name in a condition such as ngpus>0, or a tag such as gpu that the cluster's files do not
+ * explain. NULL for any other condition. */
+static const ScExpr *gpu_test(const ScEvaluation *eval, const ScExpr *clause)
 {
-    if (expr->kind == SC_EXPR_NAME && g_str_has_prefix(expr->text, "ngpus") &&
-        sc_location_is_in_request(expr->location))
-        *(const ScExpr **)found = expr;
+    ScComparison comparison;
+    const ScExpr *name = sc_expr_comparison(clause, &comparison) ? comparison.name : clause;
+    if (name->kind != SC_EXPR_NAME || !sc_location_is_in_request(name->location))
+        return NULL;
+    gboolean is_tag = g_str_has_prefix(name->text, "gpu") &&
+                      !g_hash_table_contains(eval->state->resources, name->text);
+    return is_tag || g_str_has_prefix(name->text, "ngpus") ? name : NULL;
 }
 
-/* For a job without SC_GPUS. It may want hosts with GPUs, or without, so this is only a note. */
+/* For a job without SC_GPUS. It may have a reason to choose such hosts, so this is only a note. */
 static void note_unreserved_gpus(ScEvaluation *eval, ScList simples)
 {
-    const ScExpr *test = NULL;
+    ScList clauses = {0};
     SC_EACH (const ScSimple, simple, simples) {
         if (simple->select)
-            sc_expr_walk(simple->select, find_gpu_test, &test);
+            sc_expr_clauses(eval->arena, simple->select, &clauses);
     }
-    if (test && !older_uses(eval->arena, simples).length && !eval->context->submitted)
+    const ScExpr *test = NULL;
+    SC_EACH (const ScExpr, clause, clauses)
+        test = test ? test : gpu_test(eval, clause);
+    if (test && !older_uses(eval->arena, simples).length && !eval->context->submitted &&
+        !eval->context->foreign_rules)
         SC_DIAGNOSE(eval, SC_NOTE, SC_CODE_GPU_NOT_RESERVED, test->location,
                     sc_say_gpus_only_selected, .name = test->text)
             ->hint = SC_WORDS(eval, sc_say_hint_use_gpu_option);
