@@ -95,6 +95,34 @@ static void a_cut_file_never_blocks_a_job_that_fitted(void **state)
     assert_exercised("that only a doubt saved", counts[TELLING], 20);
 }
 
+static const char *gpu_job(Trial *trial)
+{
+    static const char *const kinds[] = {"", ":gmem=60G", ":gmodel=NVIDIAA100_SXM4_80GB"};
+    return sc_printf(trial->arena, "LSB_SUB4_GPU_REQ=\"num=%d%s\"\n",
+                     g_rand_int_range(trial->rand, 1, 5),
+                     kinds[g_rand_int_range(trial->rand, 0, G_N_ELEMENTS(kinds))]);
+}
+
+/* Only examples/campus has GPUs. Its default queue is given their hosts. */
+static void cut_with_gpu_jobs(Trial *trial, int *counts)
+{
+    const SiteFile *queues = file_named(trial, "lsb.queues");
+    trial_change(trial, queues, replaced(trial->arena, queues->text, "thin fat", "thin fat gpus"));
+    trial->files = trial->changed_files;
+    for (int i = 0; i < TRIAL_JOBS; i++)
+        trial->jobs[i] = gpu_job(trial);
+    cut_each_file(trial, counts);
+}
+
+static void a_cut_file_never_blocks_a_job_with_gpus(void **state)
+{
+    (void)state;
+    int counts[COUNTS] = {0};
+    run_campus_trial(cut_with_gpu_jobs, counts);
+    assert_exercised("jobs with GPUs that fitted before a cut", counts[COMPARED], 1000);
+    assert_exercised("that only a doubt saved", counts[TELLING], 10);
+}
+
 /* Adds a line to the section that starts at `begin`, or a column if the section is a table. */
 static const char *with_keyword(ScArena *arena, const char *text, const char *begin)
 {
@@ -371,6 +399,7 @@ static void the_real_hook_agrees_with_these_tests(void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {cmocka_unit_test(a_cut_file_never_blocks_a_job_that_fitted),
+cmocka_unit_test(a_cut_file_never_blocks_a_job_with_gpus),
                                        cmocka_unit_test(an_unknown_keyword_never_adds_certainty),
                                        cmocka_unit_test(more_room_never_stops_a_job),
                                        cmocka_unit_test(the_way_limits_are_written_changes_nothing),

@@ -147,6 +147,11 @@ void run_trials(TrialTest *test, int rounds, int *counts)
         run_round(test, round, counts);
 }
 
+void run_campus_trial(TrialTest *test, int *counts)
+{
+    run_round(test, 0, counts);
+}
+
 void assert_exercised(const char *what, int count, int least)
 {
     print_message("%d %s\n", count, what);

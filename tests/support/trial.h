@@ -34,6 +34,8 @@ typedef struct {
  * times as many rounds, and PROPERTY_ROUND=N only that one. */
 typedef void TrialTest(Trial *trial, int *counts);
 void run_trials(TrialTest *test, int rounds, int *counts);
+/* The same for round 0 alone. */
+void run_campus_trial(TrialTest *test, int *counts);
 /* Fails if the property was put to the test fewer than `least` times. */
 void assert_exercised(const char *what, int count, int least);
 

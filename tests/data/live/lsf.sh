@@ -15,6 +15,16 @@ down() {
     sed -i "s/^$1 .*/$1 unavail - - 0 0 0 0 0/" lsf/bhosts-w
 }
 
+# with_gpus: f01 has two GPUs, of which one has a job.
+with_gpus() {
+    printf '%s\n' 'HOST_NAME gpu_id gpu_model gpu_driver gpu_factor numa_id' \
+        'f01 0 TeslaK80 550.54 3.7 0' '1 TeslaK80 550.54 3.7 0' >lsf/lshosts-gpu
+    printf '%s\n' 'HOST_NAME gpuid gpu_model gpu_mtotal' \
+        'f01 0 TeslaK80 11.1G' '1 TeslaK80 11.1G' >lsf/lsload-gpuload
+    printf '%s\n' 'HOST_NAME GPU_ID MODEL MUSED MRSV NJOBS RUN SUSP RSV' \
+        'f01 0 TeslaK80 2G 0M 1 1 0 0' '1 TeslaK80 0M 0M 0 0 0 0' >lsf/bhosts-gpu
+}
+
 snapshot() {
     command slotcalc snapshot "$@"
 }

@@ -20,6 +20,19 @@ hosts() {
     done
 }
 
+# gpus COUNT...: lshosts -gpu, for hosts n1, n2 and so on.
+gpus() {
+    local host=0 count id name
+    printf '%s\n' '$ lshosts -gpu -w' 'HOST_NAME gpu_id gpu_model gpu_driver gpu_factor numa_id'
+    for count; do
+        name=n$((++host))
+        for ((id = 0; id < count; id++)); do
+            echo "$name $id TeslaK80 550.54 3.7 0"
+            name=
+        done
+    done
+}
+
 # states ROW...: bhosts. A row is a name, a status, JL/U, MAX and NJOBS.
 states() {
     printf '%s\n' '$ bhosts -w' 'HOST_NAME STATUS JL/U MAX NJOBS RUN SSUSP USUSP RSV'
