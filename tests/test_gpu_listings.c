@@ -23,7 +23,8 @@
     "HOST g1\nSTATUS CPUF JL/U MAX NJOBS RUN SSUSP USUSP RSV DISPATCH_WINDOW\n" status             \
     " 6.00 - 2 0 0 0 0 0 -\n\n CURRENT LOAD USED FOR SCHEDULING:\n"                                \
     "  mem ngpus_physical gpu_mode0\n Total 1G " total " 0.0\n Reserved 0M " reserved " -\n"
-#define AT(hour, text) "# slotcalc snapshot 2 2026-03-02T" hour ":00:00Z\n" text "# end of snapshot\n"
+#define AT(hour, text)                                                                             \
+    "# slotcalc snapshot 2 2026-03-02T" hour ":00:00Z\n" text "# end of snapshot\n"
 
 static void append_gpus(GString *out, const ScHostGpus *gpus)
 {
@@ -35,8 +36,8 @@ static void append_gpus(GString *out, const ScHostGpus *gpus)
         g_string_append_printf(out, "-" SC_COUNT, gpus->count.max);
     SC_EACH (const ScGpuGroup, group, gpus->groups) {
         g_string_append_printf(out, " (" SC_COUNT " %s%s%s", group->count,
-                               group->model ? group->model : "?", group->model_truncated ? "..." : "",
-                               vendors[group->vendor]);
+                               group->model ? group->model : "?",
+                               group->model_truncated ? "..." : "", vendors[group->vendor]);
         if (isfinite(group->memory.max))
             g_string_append_printf(out, " %.0f-%.0f", group->memory.min, group->memory.max);
         if (group->in_use >= 0)
@@ -83,9 +84,11 @@ static void reads_each_listing(void **state)
 {
     (void)state;
     static const char *const rows[][2] = {
-        {MODELS FIRST SECOND "g2 0 P100 550.54 6.0 -1\n", "g1: 2 (2 K80) sockets=2; g2: 1 (1 P100)"},
+        {MODELS FIRST SECOND "g2 0 P100 550.54 6.0 -1\n",
+         "g1: 2 (2 K80) sockets=2; g2: 1 (1 P100)"},
         {"HOST_NAME gpu_id gpu_model gpu_driver gpu_factor numa_id vendor mig\n"
-         "g1 0 K80 550.54 3.7 0 Nvidia N\n 1 MI100 5.6.12 - 0 AMD -\n 2 K80 550.54 3.7 0 Nvidia N\n",
+         "g1 0 K80 550.54 3.7 0 Nvidia N\n 1 MI100 5.6.12 - 0 AMD -\n 2 K80 550.54 3.7 0 Nvidia "
+         "N\n",
          "g1: 3 (2 K80 nvidia) (1 MI100 amd) sockets=1"},
         {LOADS LOAD("g1 0 K80", "11.5G") LOAD("1 K80", "-"), "g1: 2 (1 K80 11725-11878) (1 K80)"},
         {JOBS "g1 0 K80 2G 0G 3 3 0 0\n 1 K80 0M 0M 0 0 0 0\n", "g1: 2 (2 K80 used=1) free=-1/1"},

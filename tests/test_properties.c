@@ -399,7 +399,7 @@ static void the_real_hook_agrees_with_these_tests(void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {cmocka_unit_test(a_cut_file_never_blocks_a_job_that_fitted),
-cmocka_unit_test(a_cut_file_never_blocks_a_job_with_gpus),
+                                       cmocka_unit_test(a_cut_file_never_blocks_a_job_with_gpus),
                                        cmocka_unit_test(an_unknown_keyword_never_adds_certainty),
                                        cmocka_unit_test(more_room_never_stops_a_job),
                                        cmocka_unit_test(the_way_limits_are_written_changes_nothing),

@@ -119,7 +119,7 @@ gboolean sc_starts_gpu_listing(ScTranscript *in, const ScForm *form)
                  (sc_transcript_ran(in, "lsload") && sc_has_word(rest, "ngpus"))));
     if (form == &sc_bhosts_gpu_form)
         return sc_after_words(rest, "GPU_ID MODEL") || sc_after_words(rest, "ID MODEL");
-    return sc_after_words(rest, "gpu_id") != NULL;
+    return sc_after_words(rest, "gpu_id") && !sc_after_words(rest, "GPU_ID MODEL");
 }
 
 static Host *add_host(Listing *listing, const char *name)
