@@ -36,6 +36,8 @@ ScFix sc_lower_gpus;
 /* Takes gmem for the size that a GPU is sold with, and lowers it to what the GPU reports. */
 ScFix sc_use_real_gpu_memory;
 ScFix sc_write_gpu_memory_unit, sc_lower_gpu_memory, sc_correct_gpu_model, sc_change_gpu_model;
+/* If nothing else was found, changes the count, the model and the memory together. */
+ScFix sc_take_gpus_of_a_host;
 
 /* In licence_fixes.c */
 ScFix sc_count_licences_per_job, sc_lower_licences;

@@ -35,6 +35,7 @@ static const struct {
     {SMALLER_JOB, GPU_JOB, sc_change_gpu_model},
     {SMALLER_JOB, GPU_JOB, sc_lower_gpu_memory},
     {SMALLER_JOB, GPU_JOB, sc_lower_gpus},
+    {SMALLER_JOB, GPU_JOB, sc_take_gpus_of_a_host},
 };
 
 /* With each of these, all fixes are tried once more. */

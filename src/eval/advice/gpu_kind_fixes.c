@@ -9,7 +9,7 @@
 #include <math.h>
 #include <string.h>
 
-enum { MB_IN_GB = 1024, LONGEST_WORD = 64 };
+enum { MB_IN_GB = 1024, LONGEST_WORD = 64, MOST_GROUPS_TRIED = 16 };
 
 /* A GPU reports up to a tenth less memory than it is sold with: one of 16 GB may show 14.6 GB. */
 static const double least_part_of_nominal = 0.9;
@@ -32,6 +32,11 @@ static double memory_below(const ScVariants *variants, double asked, double at_l
     return best;
 }
 
+static const ScStatement *memory_remark(ScArena *arena, double mb, double asked)
+{
+    return SC_SAY(arena, sc_say_remark_gpu_memory, .amount = mb, .text = sc_memory_text(arena, asked));
+}
+
 /* Tries each size of GPU that has at least `least_part` of what the job asks for, largest first. */
 static void lower_memory(const ScVariants *variants, double least_part, const char *sentence)
 {
@@ -48,8 +53,7 @@ static void lower_memory(const ScVariants *variants, double least_part, const ch
                                             SC_SAY(arena, sentence, .amount = mb));
         if (suggestion) {
             sc_list_add(arena, &suggestion->remarks,
-                        SC_SAY(arena, sc_say_remark_gpu_memory, .amount = mb,
-                               .text = sc_memory_text(arena, asked)));
+                        memory_remark(arena, mb, asked));
             return;
         }
     }
@@ -169,4 +173,41 @@ void sc_change_gpu_model(const ScVariants *variants)
         nearest_model(eval, hosts_of(variants), use->gpu.model, (guint)strlen(use->gpu.model) / 2);
     if (!model || !offer_model(variants, model, TRUE))
         offer_model(variants, "", TRUE);
+}
+
+/* Asks for no more than the GPUs of `group`. FALSE if the job cannot run even so. */
+static gboolean offer_group(const ScVariants *variants, const ScUse *use, const ScGpuGroup *group)
+{
+    ScEvaluation *eval = variants->eval;
+    ScArena *arena = eval->arena;
+    double asked = sc_resource_amount(eval, "mem", use->gpu.memory, SC_IN_RESREQ);
+    double mb = floor(group->memory.min / MB_IN_GB) * MB_IN_GB;
+    ScGpuEdit edit = {.most = group->count};
+    ScList remarks = {0};
+    if (mb > 0 && asked > group->memory.min) {
+        edit.memory = sc_memory_argument(arena, mb);
+        sc_list_add(arena, &remarks, memory_remark(arena, mb, asked));
+    }
+    if (use->gpu.model && group->model && changes_to_find(use->gpu.model, group->model)) {
+        edit.model = group->model_truncated ? "" : group->model;
+        sc_list_add(arena, &remarks, SC_SAY(arena, sc_say_remark_gpu_model));
+    }
+    ScSuggestion *suggestion = remarks.length ? sc_offer(variants, sc_gpu_changes(eval, arena, edit),
+                                        SC_SAY(arena, sc_say_fix_gpus_of_host)) : NULL;
+    if (suggestion)
+        sc_list_extend(arena, &suggestion->remarks, remarks);
+    return suggestion != NULL;
+}
+
+void sc_take_gpus_of_a_host(const ScVariants *variants)
+{
+    const ScEvaluation *eval = variants->eval;
+    const ScUse *use = sc_largest_gpu_use(eval);
+    if (!use || eval->result->suggestions.length)
+        return;
+    ScList groups = sc_gpus_on(eval, hosts_of(variants));
+    for (guint i = 0; i < MIN(groups.length, MOST_GROUPS_TRIED); i++) {
+        if (offer_group(variants, use, groups.items[i]))
+            return;
+    }
 }

@@ -129,7 +129,11 @@ static const ScGpuString *edited_option(const ScEvaluation *eval, ScArena *arena
         string = with_key(arena, string, SC_GPU_GMODEL, *edit->model ? edit->model : NULL);
     if (edit->memory)
         string = with_key(arena, string, SC_GPU_GMEM, edit->memory);
-    return edit->unbound ? with_key(arena, string, SC_GPU_AFF, "no") : string;
+    /* A -gpu that has lost its only key would be "-", which brings in those of GPU_REQ. */
+    if (use && string && string->only_defaults && edit->model)
+        string = with_key(arena, string, SC_GPU_NUM,
+                          num_value(arena, sc_gpu_use_count(use), use->method));
+    return string;
 }
 
 static ScList with_option(const ScEvaluation *eval, ScArena *arena, ScList changes,

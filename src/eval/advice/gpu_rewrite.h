@@ -11,7 +11,6 @@ typedef struct {
     const char *model;  /* the value of gmodel; "" leaves it out */
     const char *memory; /* the value of gmem */
     gint64 tile;        /* the tasks on each host */
-    gboolean unbound;   /* adds aff=no to -gpu */
 } ScGpuEdit;
 
 /* The reservation of GPUs that asks for most of them, after merging; NULL if there is none. */

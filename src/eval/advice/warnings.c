@@ -1,7 +1,5 @@
 #include "eval/advice/advice.h"
 
-#include "eval/advice/gpu_rewrite.h"
-
 #include <string.h>
 
 static void check_span(ScEvaluation *eval, const ScPlan *plan, const ScTermPlan *term)
@@ -84,25 +82,6 @@ static void check_range_above_limit(ScEvaluation *eval)
     }
 }
 
-/* slotcalc does not know which cores and GPUs are free, so aff=no is a hint and not a fix. */
-static void note_gpu_affinity(ScEvaluation *eval)
-{
-    if (!eval->gpus || eval->gpus->values[SC_GPU_AFF].text)
-        return;
-    ScList simples = sc_resreq_simples(eval->arena, eval->result->effective);
-    SC_EACH (const ScSimple, simple, simples) {
-        const ScChoice *choice = sc_list_first(simple->rusage);
-        const ScUse *use = choice ? sc_choice_find(choice, SC_GPUS) : NULL;
-        if (!simple->affinity || !use || use->gpu.unbound || use->gpu.tile)
-            continue;
-        const ScChange *change =
-            sc_list_last(sc_gpu_changes(eval, eval->arena, (ScGpuEdit){.unbound = TRUE}));
-        SC_DIAGNOSE(eval, SC_NOTE, SC_CODE_GPU_AFFINITY, SC_NOWHERE, sc_say_gpu_affinity,
-                    .text = change->value);
-        return;
-    }
-}
-
 static void note_unknown_rules(ScEvaluation *eval)
 {
     const ScClusterState *state = eval->state;
@@ -142,7 +121,6 @@ void sc_add_warnings(ScEvaluation *eval)
         return;
     }
     check_range_above_limit(eval);
-    note_gpu_affinity(eval);
     note_unknown_rules(eval);
     note_unchecked_options(eval);
 }

@@ -1,0 +1,201 @@
+/* What must hold for every fix, tried on random clusters with GPUs. A round's number is its seed. */
+#include "support/harness.h"
+#include "support/site.h"
+#include "support/trial.h"
+
+#include "base/text.h"
+#include "eval/evaluate.h"
+
+#include <string.h>
+
+enum { HOSTS = 6, QUEUES = 4, JOBS = 12 };
+enum { FIXES, OF_GPUS, MOVES, OF_OTHER_JOBS, COUNTS };
+
+/* Hosts 2k and 2k+1 are in queue k. Queue 0 has no GPUs, and queue 3 has all hosts. */
+static const char *const queue_hosts[QUEUES] = {"h0 h1", "h2 h3", "h4 h5", "all"};
+static const struct {
+    const char *model, *memory;
+} cards[] = {{"TeslaV100_SXM2_32GB", "31.7G"}, {"NVIDIAA100_SXM4_80GB", "79.1G"}, {"TeslaT4", "14.7G"}};
+
+static int between(GRand *rand, int least, int most)
+{
+    return g_rand_int_range(rand, least, most + 1);
+}
+
+static const char *random_snapshot(ScArena *arena, GRand *rand)
+{
+    GString *out = g_string_new("HOST_NAME type model cpuf ncpus maxmem maxswp server RESOURCES\n");
+    for (int host = 0; host < HOSTS; host++)
+        g_string_append_printf(out, "h%d X86_64 Xeon 1.0 16 128G 4G Yes ()\n", host);
+    GString *load = g_string_new("\n$ lsload -gpuload -w\nHOST_NAME gpuid gpu_model gpu_mode "
+                                 "gpu_temp gpu_ecc gpu_ut gpu_mut gpu_mtotal gpu_mused gpu_pstate "
+                                 "gpu_status gpu_error\n");
+    g_string_append(out, "\n$ lshosts -gpu -w\n"
+                         "HOST_NAME gpu_id gpu_model gpu_driver gpu_factor numa_id\n");
+    for (int host = 2; host < HOSTS; host++) {
+        int card = between(rand, 0, G_N_ELEMENTS(cards) - 1);
+        int count = 1 << between(rand, 0, 3);
+        for (int id = 0; id < count; id++) {
+            const char *name = id ? "  " : sc_printf(arena, "h%d", host);
+            g_string_append_printf(out, "%s        %d %s 535.104 7.0 0\n", name, id, cards[card].model);
+            g_string_append_printf(load, "%s        %d %s 0.0 33C 0.0 0%% 0%% %s 0M 0 ok -\n", name,
+                                   id, cards[card].model, cards[card].memory);
+        }
+    }
+    return sc_printf(arena, "$ lshosts -w\n%s%s", sc_string_finish(arena, out),
+                     sc_string_finish(arena, load));
+}
+
+static const char *random_queues(ScArena *arena, GRand *rand)
+{
+    GString *out = g_string_new(NULL);
+    for (int queue = 0; queue < QUEUES; queue++) {
+        gboolean has_gpus = queue == 1 || queue == 2;
+        g_string_append_printf(out, "Begin Queue\nQUEUE_NAME = q%d\nHOSTS = %s\n%s%sEnd Queue\n", queue,
+                               queue_hosts[queue],
+                               has_gpus ? PICK(rand, "", "", "GPU_REQ = num=4:j_exclusive=yes\n",
+                                               "RES_REQ = rusage[ngpus_physical=2]\n")
+                                        : "",
+                               PICK(rand, "", "", "RUNLIMIT = 60\n", "UJOB_LIMIT = 8\n"));
+    }
+    return sc_string_finish(arena, out);
+}
+
+static ScList random_files(const Trial *trial)
+{
+    ScArena *arena = trial->arena;
+    GRand *rand = trial->rand;
+    const SiteFile own[] = {
+        {"lsf.conf", "LSF_UNIT_FOR_LIMITS=MB\nLSB_ENABLE_HPC_ALLOCATION=Y\nEGO_DEFINE_NCPUS=cores\n"},
+        {"lsb.hosts", "Begin Host\nHOST_NAME MXJ AFFINITY\ndefault ! (Y)\nEnd Host\n"},
+        {"lsb.queues", random_queues(arena, rand)},
+        {"lsb.params", sc_printf(arena, "Begin Parameters\nDEFAULT_QUEUE = q0\n%s%sEnd Parameters\n",
+                                 PICK(rand, "", "", "RESOURCE_RESERVE_PER_TASK = Y\n"),
+                                 PICK(rand, "", "GPU_REQ_MERGE = Y\n"))},
+        {"lsb.resources", sc_printf(arena, "Begin Limit\nNAME = each\nPER_USER = all\n"
+                                           "RESOURCE = [ngpus_physical,%d]\nEnd Limit\n",
+                                    between(rand, 2, 16))},
+        {"lsf.cluster.site", "Begin Host\nHOSTNAME model type server RESOURCES\nh0 ! ! 1 ()\nh1 ! ! 1 ()\n"
+                             "h2 ! ! 1 ()\nh3 ! ! 1 ()\nh4 ! ! 1 ()\nh5 ! ! 1 ()\nEnd Host\n"},
+        {"hosts.snapshot", random_snapshot(arena, rand)}};
+    ScList files = {0};
+    for (gsize i = 0; i < G_N_ELEMENTS(own); i++)
+        sc_list_add(arena, &files, SC_COPY(arena, SiteFile, &own[i]));
+    return files;
+}
+
+/* Options of bsub, joined by commas. */
+static const char *random_options(ScArena *arena, GRand *rand)
+{
+    const char *count = sc_printf(arena, "%d%s", 1 << between(rand, 0, 4),
+                                  PICK(rand, "", "", "", "/task", "/host"));
+    const char *kind = PICK(rand, "", "", "", ":gmem=32G", ":gmem=40G", ":gmodel=A100",
+                            ":gmodel=TeslaV10O_SXM2", ":gmodel=H100");
+    const char *span = PICK(rand, "", "span[hosts=1]", "span[ptile=1]", "span[ptile=2]", "span[ptile=4]");
+    const char *const resreqs[] = {
+        sc_printf(arena, "-R,select[type==any] %s", span),
+        sc_printf(arena, "-R,%s rusage[ngpus_physical=%s%s]", span, count, kind),
+        sc_printf(arena, "-R,select[type==any] %s,-gpu,num=%s%s%s", span, count, kind,
+                  PICK(rand, "", ":j_exclusive=yes"))};
+    return sc_printf(arena, "-q,q%d,-n,%d,%s%s", between(rand, 0, QUEUES - 1),
+                     1 << between(rand, 0, 5), resreqs[between(rand, 0, 2)],
+                     PICK(rand, "", "", ",-W,120"));
+}
+
+static ScResult *judge(const Trial *trial, ScList words)
+{
+    ScRequest *request = sc_arena_own(trial->arena, sc_request_new(), (GDestroyNotify)sc_request_free);
+    for (guint i = 0; i < words.length; i += 2)
+        sc_request_add(request, sc_option_named(words.items[i]), (ScSource){.text = words.items[i + 1]},
+                       SC_FROM_COMMAND_LINE);
+    assert_true(sc_request_finalize(request, NULL));
+    ScContext context = {.user = trial->user, .time = g_get_real_time() / G_USEC_PER_SEC};
+    ScResult *result = sc_evaluate_bsub(request, trial->cluster, &context, NULL);
+    assert_non_null(result);
+    return result;
+}
+
+static gboolean has_diag(const ScResult *result, ScCode code)
+{
+    SC_EACH (const ScDiag, diag, result->diags.list) {
+        if (diag->code == code)
+            return TRUE;
+    }
+    return FALSE;
+}
+
+/* NULL if the fix is as it should be. */
+static const char *fault_of(const ScResult *job, const ScSuggestion *fix, const ScResult *fixed)
+{
+    gboolean moved = strcmp(job->queue, fixed->queue) != 0;
+    SC_EACH (const ScDiag, diag, fixed->diags.list) {
+        if (diag->severity != SC_NOTE && !has_diag(job, diag->code))
+            return diag->message;
+    }
+    if (fixed->verdict != SC_FITS)
+        return "it does not fit";
+    if (fixed->caveats.length != fix->caveats.length)
+        return "it does not say what was not checked";
+    if (!sc_range_equal(fixed->size.gpus, fix->gpus))
+        return "it has other GPUs than it says";
+    if ((job->size.gpus.max > 0) != (fixed->size.gpus.max > 0))
+        return "it gives GPUs to a job without any, or takes all away";
+    if (fixed->size.gpus.min < job->size.gpus.min && !fix->remarks.length)
+        return "it does not say that it has fewer GPUs";
+    if (moved && !job->size.gpus.max && strchr("12", fixed->queue[1]))
+        return "it sends a job without GPUs to a queue for GPUs";
+    return NULL;
+}
+
+static gboolean changes(const ScSuggestion *fix, const char *option)
+{
+    SC_EACH (const ScChange, change, fix->changes) {
+        if (g_str_equal(change->name, option))
+            return TRUE;
+    }
+    return FALSE;
+}
+
+static void apply_each_fix(Trial *trial, int *counts)
+{
+    ScArena *arena = trial->arena;
+    trial->directory = sc_printf(arena, "%s/../gpus", trial->directory);
+    assert_int_equal(g_mkdir_with_parents(trial->directory, 0700), 0);
+    trial->files = random_files(trial);
+    trial->changed_files = (ScList){0};
+    trial_load(trial, trial->files);
+    assert_non_null(trial->cluster);
+    for (int i = 0; i < JOBS; i++) {
+        const char *options = random_options(arena, trial->rand);
+        g_autoptr(ScResult) job = judge(trial, sc_text_split(arena, options, ","));
+        SC_EACH (const ScSuggestion, fix, job->suggestions) {
+            g_autoptr(ScResult) fixed = judge(trial, fix->words);
+            const char *fault = fault_of(job, fix, fixed);
+            if (fault)
+                trial_fail(trial, sc_printf(arena, "%s\nfix: %s\n%s\n", options,
+                                            sc_list_join(arena, fix->words, ","), fault),
+                           (Answer){.verdict = job->verdict}, (Answer){.verdict = fixed->verdict});
+            counts[FIXES]++;
+            counts[OF_GPUS] += changes(fix, "-gpu");
+            counts[MOVES] += changes(fix, "-q");
+            counts[OF_OTHER_JOBS] += !job->size.gpus.max;
+        }
+    }
+}
+
+static void each_fix_runs_and_draws_no_new_warning(void **state)
+{
+    (void)state;
+    int counts[COUNTS] = {0};
+    run_trials(apply_each_fix, 25, counts);
+    assert_exercised("fixes", counts[FIXES], 150);
+    assert_exercised("that change -gpu", counts[OF_GPUS], 40);
+    assert_exercised("that change the queue", counts[MOVES], 40);
+    assert_exercised("of jobs without GPUs", counts[OF_OTHER_JOBS], 10);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {cmocka_unit_test(each_fix_runs_and_draws_no_new_warning)};
+    return cmocka_run_group_tests_name("gpu_fixes", tests, NULL, NULL);
+}
