@@ -1,4 +1,5 @@
-/* What must hold for every fix, tried on random clusters with GPUs. A round's number is its seed. */
+/* What must hold for every fix, tried on random clusters with GPUs. A round's number is its seed.
+ */
 #include "support/harness.h"
 #include "support/site.h"
 #include "support/trial.h"
@@ -15,7 +16,8 @@ enum { FIXES, OF_GPUS, MOVES, OF_OTHER_JOBS, COUNTS };
 static const char *const queue_hosts[QUEUES] = {"h0 h1", "h2 h3", "h4 h5", "all"};
 static const struct {
     const char *model, *memory;
-} cards[] = {{"TeslaV100_SXM2_32GB", "31.7G"}, {"NVIDIAA100_SXM4_80GB", "79.1G"}, {"TeslaT4", "14.7G"}};
+} cards[] = {
+    {"TeslaV100_SXM2_32GB", "31.7G"}, {"NVIDIAA100_SXM4_80GB", "79.1G"}, {"TeslaT4", "14.7G"}};
 
 static int between(GRand *rand, int least, int most)
 {
@@ -37,7 +39,8 @@ static const char *random_snapshot(ScArena *arena, GRand *rand)
         int count = 1 << between(rand, 0, 3);
         for (int id = 0; id < count; id++) {
             const char *name = id ? "  " : sc_printf(arena, "h%d", host);
-            g_string_append_printf(out, "%s        %d %s 535.104 7.0 0\n", name, id, cards[card].model);
+            g_string_append_printf(out, "%s        %d %s 535.104 7.0 0\n", name, id,
+                                   cards[card].model);
             g_string_append_printf(load, "%s        %d %s 0.0 33C 0.0 0%% 0%% %s 0M 0 ok -\n", name,
                                    id, cards[card].model, cards[card].memory);
         }
@@ -51,8 +54,8 @@ static const char *random_queues(ScArena *arena, GRand *rand)
     GString *out = g_string_new(NULL);
     for (int queue = 0; queue < QUEUES; queue++) {
         gboolean has_gpus = queue == 1 || queue == 2;
-        g_string_append_printf(out, "Begin Queue\nQUEUE_NAME = q%d\nHOSTS = %s\n%s%sEnd Queue\n", queue,
-                               queue_hosts[queue],
+        g_string_append_printf(out, "Begin Queue\nQUEUE_NAME = q%d\nHOSTS = %s\n%s%sEnd Queue\n",
+                               queue, queue_hosts[queue],
                                has_gpus ? PICK(rand, "", "", "GPU_REQ = num=4:j_exclusive=yes\n",
                                                "RES_REQ = rusage[ngpus_physical=2]\n")
                                         : "",
@@ -66,17 +69,21 @@ static ScList random_files(const Trial *trial)
     ScArena *arena = trial->arena;
     GRand *rand = trial->rand;
     const SiteFile own[] = {
-        {"lsf.conf", "LSF_UNIT_FOR_LIMITS=MB\nLSB_ENABLE_HPC_ALLOCATION=Y\nEGO_DEFINE_NCPUS=cores\n"},
+        {"lsf.conf",
+         "LSF_UNIT_FOR_LIMITS=MB\nLSB_ENABLE_HPC_ALLOCATION=Y\nEGO_DEFINE_NCPUS=cores\n"},
         {"lsb.hosts", "Begin Host\nHOST_NAME MXJ AFFINITY\ndefault ! (Y)\nEnd Host\n"},
         {"lsb.queues", random_queues(arena, rand)},
-        {"lsb.params", sc_printf(arena, "Begin Parameters\nDEFAULT_QUEUE = q0\n%s%sEnd Parameters\n",
-                                 PICK(rand, "", "", "RESOURCE_RESERVE_PER_TASK = Y\n"),
-                                 PICK(rand, "", "GPU_REQ_MERGE = Y\n"))},
-        {"lsb.resources", sc_printf(arena, "Begin Limit\nNAME = each\nPER_USER = all\n"
-                                           "RESOURCE = [ngpus_physical,%d]\nEnd Limit\n",
+        {"lsb.params",
+         sc_printf(arena, "Begin Parameters\nDEFAULT_QUEUE = q0\n%s%sEnd Parameters\n",
+                   PICK(rand, "", "", "RESOURCE_RESERVE_PER_TASK = Y\n"),
+                   PICK(rand, "", "GPU_REQ_MERGE = Y\n"))},
+        {"lsb.resources", sc_printf(arena,
+                                    "Begin Limit\nNAME = each\nPER_USER = all\n"
+                                    "RESOURCE = [ngpus_physical,%d]\nEnd Limit\n",
                                     between(rand, 2, 16))},
-        {"lsf.cluster.site", "Begin Host\nHOSTNAME model type server RESOURCES\nh0 ! ! 1 ()\nh1 ! ! 1 ()\n"
-                             "h2 ! ! 1 ()\nh3 ! ! 1 ()\nh4 ! ! 1 ()\nh5 ! ! 1 ()\nEnd Host\n"},
+        {"lsf.cluster.site",
+         "Begin Host\nHOSTNAME model type server RESOURCES\nh0 ! ! 1 ()\nh1 ! ! 1 ()\n"
+         "h2 ! ! 1 ()\nh3 ! ! 1 ()\nh4 ! ! 1 ()\nh5 ! ! 1 ()\nEnd Host\n"},
         {"hosts.snapshot", random_snapshot(arena, rand)}};
     ScList files = {0};
     for (gsize i = 0; i < G_N_ELEMENTS(own); i++)
@@ -91,7 +98,8 @@ static const char *random_options(ScArena *arena, GRand *rand)
                                   PICK(rand, "", "", "", "/task", "/host"));
     const char *kind = PICK(rand, "", "", "", ":gmem=32G", ":gmem=40G", ":gmodel=A100",
                             ":gmodel=TeslaV10O_SXM2", ":gmodel=H100");
-    const char *span = PICK(rand, "", "span[hosts=1]", "span[ptile=1]", "span[ptile=2]", "span[ptile=4]");
+    const char *span =
+        PICK(rand, "", "span[hosts=1]", "span[ptile=1]", "span[ptile=2]", "span[ptile=4]");
     const char *const resreqs[] = {
         sc_printf(arena, "-R,select[type==any] %s", span),
         sc_printf(arena, "-R,%s rusage[ngpus_physical=%s%s]", span, count, kind),
@@ -104,10 +112,11 @@ static const char *random_options(ScArena *arena, GRand *rand)
 
 static ScResult *judge(const Trial *trial, ScList words)
 {
-    ScRequest *request = sc_arena_own(trial->arena, sc_request_new(), (GDestroyNotify)sc_request_free);
+    ScRequest *request =
+        sc_arena_own(trial->arena, sc_request_new(), (GDestroyNotify)sc_request_free);
     for (guint i = 0; i < words.length; i += 2)
-        sc_request_add(request, sc_option_named(words.items[i]), (ScSource){.text = words.items[i + 1]},
-                       SC_FROM_COMMAND_LINE);
+        sc_request_add(request, sc_option_named(words.items[i]),
+                       (ScSource){.text = words.items[i + 1]}, SC_FROM_COMMAND_LINE);
     assert_true(sc_request_finalize(request, NULL));
     ScContext context = {.user = trial->user, .time = g_get_real_time() / G_USEC_PER_SEC};
     ScResult *result = sc_evaluate_bsub(request, trial->cluster, &context, NULL);
@@ -172,8 +181,9 @@ static void apply_each_fix(Trial *trial, int *counts)
             g_autoptr(ScResult) fixed = judge(trial, fix->words);
             const char *fault = fault_of(job, fix, fixed);
             if (fault)
-                trial_fail(trial, sc_printf(arena, "%s\nfix: %s\n%s\n", options,
-                                            sc_list_join(arena, fix->words, ","), fault),
+                trial_fail(trial,
+                           sc_printf(arena, "%s\nfix: %s\n%s\n", options,
+                                     sc_list_join(arena, fix->words, ","), fault),
                            (Answer){.verdict = job->verdict}, (Answer){.verdict = fixed->verdict});
             counts[FIXES]++;
             counts[OF_GPUS] += changes(fix, "-gpu");

@@ -51,14 +51,17 @@ static void try_stage(const ScVariants *variants, Stage stage)
     }
 }
 
-/* For a job that is in a queue without GPUs, and does not fit into any other queue as it is. */
-static void try_stage_in_gpu_queues(const ScVariants *variants, Stage stage)
+/* A job with GPUs may need both another queue and another fix. This is tried while it has none. */
+static void try_stage_in_other_queues(const ScVariants *variants, Stage stage)
 {
     const ScEvaluation *eval = variants->eval;
     guint tried = 0;
+    if (!sc_is_gpu_job(eval))
+        return;
     SC_EACH (const ScQueueConfig, queue, eval->state->queues) {
         ScVariants moved;
-        if (sc_move_to_queue(variants, queue, &moved) && tried++ < MOST_QUEUES_COMBINED)
+        if (!eval->result->suggestions.length && sc_move_to_queue(variants, queue, &moved) &&
+            tried++ < MOST_QUEUES_COMBINED)
             try_stage(&moved, stage);
     }
 }
@@ -74,6 +77,7 @@ void sc_find_fixes(ScEvaluation *eval)
     if (eval->request->diags.errors || result->suggestions.length)
         return;
     try_stage(&unchanged, SAME_JOB);
+    try_stage_in_other_queues(&unchanged, SAME_JOB);
 
     ScVariants cured = sc_with_only_cures(eval);
     if (!result->plans.length ||
@@ -82,8 +86,5 @@ void sc_find_fixes(ScEvaluation *eval)
     try_stage(&cured, SMALLER_JOB);
     if (!result->suggestions.length && cured.changes.length)
         try_stage(&cured, SAME_JOB);
-    for (Stage stage = SAME_JOB; stage <= SMALLER_JOB; stage++) {
-        if (!result->suggestions.length && sc_is_gpu_job(eval))
-            try_stage_in_gpu_queues(&unchanged, stage);
-    }
+    try_stage_in_other_queues(&unchanged, SMALLER_JOB);
 }

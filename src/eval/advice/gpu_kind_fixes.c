@@ -34,7 +34,8 @@ static double memory_below(const ScVariants *variants, double asked, double at_l
 
 static const ScStatement *memory_remark(ScArena *arena, double mb, double asked)
 {
-    return SC_SAY(arena, sc_say_remark_gpu_memory, .amount = mb, .text = sc_memory_text(arena, asked));
+    return SC_SAY(arena, sc_say_remark_gpu_memory, .amount = mb,
+                  .text = sc_memory_text(arena, asked));
 }
 
 /* Tries each size of GPU that has at least `least_part` of what the job asks for, largest first. */
@@ -52,8 +53,7 @@ static void lower_memory(const ScVariants *variants, double least_part, const ch
         ScSuggestion *suggestion = sc_offer(variants, sc_gpu_changes(eval, arena, edit),
                                             SC_SAY(arena, sentence, .amount = mb));
         if (suggestion) {
-            sc_list_add(arena, &suggestion->remarks,
-                        memory_remark(arena, mb, asked));
+            sc_list_add(arena, &suggestion->remarks, memory_remark(arena, mb, asked));
             return;
         }
     }
@@ -192,8 +192,10 @@ static gboolean offer_group(const ScVariants *variants, const ScUse *use, const 
         edit.model = group->model_truncated ? "" : group->model;
         sc_list_add(arena, &remarks, SC_SAY(arena, sc_say_remark_gpu_model));
     }
-    ScSuggestion *suggestion = remarks.length ? sc_offer(variants, sc_gpu_changes(eval, arena, edit),
-                                        SC_SAY(arena, sc_say_fix_gpus_of_host)) : NULL;
+    ScSuggestion *suggestion = remarks.length
+                                   ? sc_offer(variants, sc_gpu_changes(eval, arena, edit),
+                                              SC_SAY(arena, sc_say_fix_gpus_of_host))
+                                   : NULL;
     if (suggestion)
         sc_list_extend(arena, &suggestion->remarks, remarks);
     return suggestion != NULL;

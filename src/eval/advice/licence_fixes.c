@@ -67,7 +67,8 @@ void sc_count_licences_per_job(const ScVariants *variants)
     const ScResource *resource = g_hash_table_lookup(eval->state->resources, name);
     double amount = amount_of(use).value;
     /* Whoever writes 1/task means one for each task, and not one in all. */
-    if ((resource && resource->per_host) || sc_is_older_gpu_resource(name) || (use->method != SC_PER_DEFAULT && amount <= 1) ||
+    if ((resource && resource->per_host) || sc_is_older_gpu_resource(name) ||
+        (use->method != SC_PER_DEFAULT && amount <= 1) ||
         sc_reservation_method(eval, name, use->method) == SC_PER_JOB)
         return;
     ScSuggestion *suggestion =
