@@ -43,6 +43,10 @@ typedef enum {
      * UNCLEAR is set if the consumers could not be told apart. */
     SC_REC_LIMIT_USE,
     SC_REC_HOST_DOWN, /* lsload: the HOST_NAME of a host that is unavail */
+    /* A row of lshosts -s or lsload -s: RESOURCENAME VALUE LOCATION, and COMMAND if it is known.
+     * INCOMPLETE is set if the output may lack rows. */
+    SC_REC_SHARED_VALUE,
+    SC_REC_SHARED_USE, /* bhosts -s: the same, with TOTAL and RESERVED in place of VALUE */
     /* The GPUs of a host: HOST_NAME, and some of the following.
      * Numbers: NGPUS ("-" if its row is empty) NGPUS_ALLOC NGPUS_SHARED_AVAIL NGPUS_EXCL_AVAIL, and
      * NGPUS_UNRESERVED NGPUS_RESERVED from bhosts -l.

@@ -1,5 +1,7 @@
 #include "cluster/resource.h"
 
+#include <math.h>
+
 ScTruth sc_resource_instance(const ScResource *resource, const ScHostSpec *spec,
                              const ScInstance **instance)
 {
@@ -16,6 +18,15 @@ ScTruth sc_resource_instance(const ScResource *resource, const ScHostSpec *spec,
         return SC_MAYBE;
     *instance = resource->rest;
     return resource->rest ? SC_YES : SC_NO;
+}
+
+const ScInstance *sc_resource_now(const ScResource *resource, const ScHostSpec *spec)
+{
+    const ScResource *now = resource ? resource->now : NULL;
+    const ScInstance *instance = NULL;
+    if (now && sc_resource_instance(now, spec, &instance) == SC_MAYBE && now->instances == 1)
+        instance = now->first;
+    return instance && isfinite(instance->free) ? instance : NULL;
 }
 
 gboolean sc_resource_runs_out(const ScResource *resource)

@@ -1,5 +1,6 @@
 #include "eval/evaluate_queue.h"
 
+#include "eval/hosts/shared_resources.h"
 #include "eval/limits/limits.h"
 #include "eval/placement.h"
 #include "eval/size/memory.h"
@@ -224,6 +225,7 @@ void sc_evaluate_queue(ScEvaluation *eval, const char *queue)
     if (result->plans.length)
         evaluate_plans(eval);
     sc_summarise_memory(eval);
+    sc_summarise_reservations(eval);
     sc_check_windows(eval);
     draw_verdict(eval);
 }

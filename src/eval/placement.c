@@ -8,6 +8,7 @@
 #include "eval/hosts/partitions.h"
 #include "eval/hosts/pools.h"
 #include "eval/hosts/remote.h"
+#include "eval/hosts/shared_resources.h"
 #include "eval/limits/limits.h"
 #include "eval/settings.h"
 #include "eval/size/gpus.h"
@@ -124,6 +125,7 @@ static void place_now(const ScProblemBuild *build, ScPlan *plan, ScList caps, co
     ScEvaluation *eval = build->eval;
     ScProblem now = *idle;
     sc_apply_usage(build, plan, caps, &now);
+    sc_apply_shared_use(build, plan, idle, &now);
     if (plan->reasons.length) {
         sc_note_gpus(build, idle);
         return;

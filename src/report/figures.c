@@ -193,6 +193,8 @@ void sc_figures_extras(ScPage *page, const ScResult *result)
     const char *gpu = is_for_lsf(page) ? sc_gpu_figures_kind(page, result) : NULL;
     if (gpu)
         write_labelled(page, "each GPU", gpu);
+    SC_EACH (const ScStatement, reservation, result->reservations)
+        write_labelled(page, "reserved", sc_wording(arena, page->vocabulary, reservation));
     if (request->array.elements)
         write_labelled(page, "array", array_text(page, result));
 }

@@ -127,6 +127,7 @@ typedef struct SlotcalcResult {
     gboolean sized;            /* the fields from here to `placement` are known */
     ScSize size;
     ScMemory memory;
+    ScList reservations; /* ScStatement: the arithmetic for each resource of the site */
     const ScStatement *open_cause;
     gint64 grant; /* -1 unless the job fits */
     gboolean inexact;

@@ -22,6 +22,7 @@ typedef struct {
     double need, have, used;
     const char *resource; /* NULL unless they are amounts of a resource */
     gboolean at_least;    /* the job may need more than `need` */
+    gboolean are_licences; /* the resource is known to count licences */
 } ScFigures;
 
 /* A limit that applies to one job, as a cap on the whole job or on each of its hosts. */

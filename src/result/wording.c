@@ -43,6 +43,8 @@ static const char *figure(const Writer *writer, double value)
                            noun(writer, sc_counted_noun(figures->counted)));
     if (g_str_equal(figures->resource, SC_GPUS))
         return sc_printf(writer->arena, "%s GPU%s", number, value == 1 ? "" : "s");
+    if (figures->are_licences && !g_str_has_prefix(figures->resource, "licen"))
+        number = sc_printf(writer->arena, "%s licence%s", number, value == 1 ? "" : "s");
     const ScCapacity *capacity = sc_capacity_named(figures->resource);
     return sc_printf(writer->arena, "%s of %s", number,
                      capacity ? capacity->word : figures->resource);

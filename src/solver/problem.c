@@ -162,3 +162,25 @@ ScHostClass *sc_copy_classes(ScArena *arena, ScProblem *problem)
     problem->classes = classes;
     return classes;
 }
+
+static gboolean same_pool(const ScProblem *problem, const gboolean *a, const gboolean *b)
+{
+    return a == b || (a && b && memcmp(a, b, problem->class_count * sizeof *a) == 0);
+}
+
+ScProblem sc_with_job_cap(ScArena *arena, ScProblem problem, ScJobCap job_cap)
+{
+    ScJobCap *job_caps = SC_NEW_ARRAY(arena, ScJobCap, problem.job_cap_count + 1);
+    guint count = 0;
+    for (guint i = 0; i < problem.job_cap_count; i++) {
+        const ScJobCap *old = &problem.job_caps[i];
+        if (old->measure == job_cap.measure && same_pool(&problem, old->pool, job_cap.pool))
+            job_cap.amount = MIN(job_cap.amount, old->amount);
+        else
+            job_caps[count++] = *old;
+    }
+    job_caps[count++] = job_cap;
+    problem.job_caps = job_caps;
+    problem.job_cap_count = count;
+    return problem;
+}

@@ -114,3 +114,5 @@ guint sc_same_count(const ScProblem *problem);
 
 /* Gives `problem` a copy of its host classes that may be changed, and returns that. */
 ScHostClass *sc_copy_classes(ScArena *arena, ScProblem *problem);
+/* `problem` with one more job cap, which replaces a higher one on the same thing. */
+ScProblem sc_with_job_cap(ScArena *arena, ScProblem problem, ScJobCap job_cap);

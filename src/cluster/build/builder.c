@@ -22,13 +22,19 @@ ScList sc_builder_records(ScBuilder *builder, ScRecordKind kind)
 void sc_builder_disagree(ScBuilder *builder, const char *queue, const char *what,
                          const ScField *trusted, const ScField *other)
 {
+    sc_builder_disagree_at(builder, queue, what,
+                           sc_file_line_text(builder->scratch, trusted->file, trusted->line),
+                           sc_file_line_text(builder->scratch, other->file, other->line));
+}
+
+void sc_builder_disagree_at(ScBuilder *builder, const char *queue, const char *what,
+                            const char *trusted, const char *other)
+{
     const guint most_kept = 500;
     if (builder->state->disagreements.length >= most_kept)
         return;
     SC_ADD(builder->arena, &builder->state->disagreements, ScDisagreement, queue,
-           sc_printf(builder->arena, "%s and %s differ on %s",
-                     sc_file_line_text(builder->arena, trusted->file, trusted->line),
-                     sc_file_line_text(builder->arena, other->file, other->line), what));
+           sc_printf(builder->arena, "%s and %s differ on %s", trusted, other, what));
 }
 
 ScLimit *sc_builder_add_old_limit(ScBuilder *builder, ScLimitStyle style, double amount,

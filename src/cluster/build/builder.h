@@ -44,6 +44,9 @@ guint sc_builder_gpu_flags(ScBuilder *builder, const ScOutput *output, guint fla
 /* Notes that two sources give different values for `what`. `queue` may be NULL. */
 void sc_builder_disagree(ScBuilder *builder, const char *queue, const char *what,
                          const ScField *trusted, const ScField *other);
+/* The same for two locations, such as "lsf.cluster.c:12". */
+void sc_builder_disagree_at(ScBuilder *builder, const char *queue, const char *what,
+                            const char *trusted, const char *other);
 /* Adds a limit made by sc_limit_new_old to the state, and returns it. */
 ScLimit *sc_builder_add_old_limit(ScBuilder *builder, ScLimitStyle style, double amount,
                                   const char *location);

@@ -8,6 +8,7 @@
 typedef struct {
     const char *value; /* NULL if there is none */
     ScList words;
+    double free, reserved;
 } Written;
 
 typedef struct {
@@ -35,7 +36,18 @@ ScInstance *sc_add_instance(ScArena *arena, ScResource *resource, const char *va
     resource->total = first ? amount : resource->total + amount;
     resource->per_host = each_host && (first || resource->per_host);
     resource->some_own |= each_host;
-    return SC_MAKE(arena, ScInstance, value, amount, each_host);
+    ScInstance *instance = SC_MAKE(arena, ScInstance, value, amount, each_host, .free = INFINITY);
+    resource->first = first ? instance : resource->first;
+    return instance;
+}
+
+static const ScInstance *add_written(const Map *map, const Written *written, gboolean each_host)
+{
+    ScInstance *instance =
+        sc_add_instance(map->entry->builder->arena, map->resource, written->value, each_host);
+    instance->free = written->free;
+    instance->reserved = written->reserved;
+    return instance;
 }
 
 /* The "]" that closes the "[" at `open`, or NULL. A host pattern has brackets of its own. */
@@ -61,7 +73,7 @@ static ScList split_instances(ScBuilder *builder, const char *text)
             return (ScList){0};
         char *value = g_strchomp(sc_strndup(builder->arena, text, (gsize)(open - text)));
         const char *hosts = sc_strndup(builder->scratch, open + 1, (gsize)(close - open) - 1);
-        Written written = {.words = sc_text_split(builder->scratch, hosts, SC_BLANKS)};
+        Written written = {.words = sc_text_split(builder->scratch, hosts, SC_BLANKS), .free = INFINITY};
         if (!written.words.length || (*value && (*value == '@' || !g_str_has_suffix(value, "@"))))
             return (ScList){0};
         if (*value) {
@@ -84,11 +96,11 @@ static gboolean is_for_the_rest(const Written *written)
     return is_only(written, "all") || is_only(written, "others") || is_only(written, "default");
 }
 
-/* LSF skips a name that is not a host, so that changes no answer. */
+/* LSF skips a name that is not a host, so that changes no answer. Output has only true names. */
 static void report_unknown(const Map *map, const char *name)
 {
     ScBuilder *builder = map->entry->builder;
-    if (builder->state->hosts_listed && builder->state->host_groups_known)
+    if (!map->entry->record->output && builder->state->hosts_listed && builder->state->host_groups_known)
         sc_read_error_add(builder->arena, &builder->state->read_errors,
                           (ScReadError){.file = map->location->file, .line = map->location->line},
                           "%s is not the name of a host or a host group",
@@ -138,8 +150,8 @@ static void add_listed(Map *map, const Written *written)
         (first == count || next_host(set, first + 1, count) == count ||
          (sc_host_set_has(set, first) == SC_MAYBE && !strpbrk(written->words.items[0], "[*")));
     const ScInstance *instance =
-        sc_add_instance(builder->arena, map->resource, written->value, alone);
-    const char *key = instance->value ? instance->value : "";
+        add_written(map, written, alone);
+    const char *key = sc_printf(builder->scratch, "%s %a %a", instance->value ? instance->value : "", instance->free, instance->reserved);
     if (alone && !g_hash_table_contains(map->own_by_value, key))
         g_hash_table_insert(map->own_by_value, (char *)key, (void *)instance);
     instance = alone ? g_hash_table_lookup(map->own_by_value, key) : instance;
@@ -202,19 +214,17 @@ static gboolean check_instances(const Map *map, ScList instances)
            sc_entry_bad_value(map->entry, map->location, "instances such as 5@[all] or [default]");
 }
 
-void sc_map_resource(const ScEntry *entry, const ScField *location, ScResource *resource)
+/* `instances` is a list of Written. */
+static void add_instances(Map map, ScList instances)
 {
-    ScBuilder *builder = entry->builder;
+    ScBuilder *builder = map.entry->builder;
+    ScResource *resource = map.resource;
     guint count = builder->state->host_count;
     g_autoptr(ScArena) scratch = sc_arena_new();
-    Map map = {entry, location, resource, .own_by_value = sc_text_table(scratch)};
-    ScList instances = split_instances(builder, location->value);
-    if (!check_instances(&map, instances))
-        return;
+    map.own_by_value = sc_text_table(scratch);
     SC_EACH (const Written, written, instances) {
         if (is_for_the_rest(written)) {
-            resource->rest = sc_add_instance(builder->arena, resource, written->value,
-                                             is_only(written, "default"));
+            resource->rest = add_written(&map, written,                                             is_only(written, "default"));
             resource->total = resource->rest->each_host ? INFINITY : resource->total;
         } else if (resource->origin == SC_RESOURCE_GLOBAL) {
             /* The names are those of clusters, so it is not known which instance is this one's. */
@@ -231,4 +241,23 @@ void sc_map_resource(const ScEntry *entry, const ScField *location, ScResource *
     }
     if (map.of_host && !builder->state->from_hosts_option)
         link_hosts(&map);
+}
+
+void sc_map_resource(const ScEntry *entry, const ScField *location, ScResource *resource)
+{
+    Map map = {entry, location, .resource = resource};
+    ScList instances = split_instances(entry->builder, location->value);
+    if (check_instances(&map, instances))
+        add_instances(map, instances);
+}
+
+void sc_map_shown_resource(const ScEntry *entry, ScList rows, ScResource *resource)
+{
+    ScArena *scratch = entry->builder->scratch;
+    const ScShownInstance *first = sc_list_first(rows);
+    ScList instances = {0};
+    SC_EACH (const ScShownInstance, row, rows)
+        SC_ADD(scratch, &instances, Written, row->value,
+               sc_text_split(scratch, row->location->value, SC_BLANKS), row->free, row->reserved);
+    add_instances((Map){entry, first->location, .resource = resource}, instances);
 }

@@ -4,13 +4,21 @@
 #include "cluster/build/resource_map.h"
 #include "cluster/build/steps.h"
 
-static ScResource *resource_named(ScBuilder *builder, const char *name, ScResourceType type)
+/* Names such as simlic, lic_fluent and licence, but not public or replica. */
+static gboolean names_a_licence(const char *name)
+{
+    g_autofree char *lower = g_ascii_strdown(name, -1);
+    return strstr(lower, "licen") || g_str_has_prefix(lower, "lic_") || strstr(lower, "_lic_") ||
+           (g_str_has_suffix(lower, "lic") && !g_str_has_suffix(lower, "public"));
+}
+
+ScResource *sc_resource_named(ScBuilder *builder, const char *name, ScResourceType type)
 {
     ScResource *resource = g_hash_table_lookup(builder->state->resources, name);
     if (!resource) {
         resource = SC_NEW(builder->arena, ScResource);
         *resource =
-            (ScResource){.name = name, .type = type, .consumable = type == SC_RESOURCE_NUMERIC};
+            (ScResource){.name = name, .type = type, .consumable = type == SC_RESOURCE_NUMERIC, .is_licence = names_a_licence(name)};
         g_hash_table_insert(builder->state->resources, (char *)name, resource);
     }
     return resource;
@@ -33,15 +41,18 @@ static void define_resources(ScBuilder *builder, ScRecordKind kind)
         const char *name = sc_entry_required(&entry, "RESOURCENAME");
         const char *increasing = sc_entry_text(&entry, "INCREASING");
         const char *consumable = sc_entry_text(&entry, "CONSUMABLE");
+        const char *description = sc_entry_text(&entry, "DESCRIPTION");
         if (!name)
             continue;
         ScResource *resource =
-            resource_named(builder, name, declared_type(sc_entry_text(&entry, "TYPE")));
+            sc_resource_named(builder, name, declared_type(sc_entry_text(&entry, "TYPE")));
         if (kind == SC_REC_GLOBAL_RESOURCE)
             resource->origin = SC_RESOURCE_GLOBAL;
         resource->declared = TRUE;
         resource->increasing |= increasing && g_ascii_toupper(*increasing) == 'Y';
         resource->consumable &= !consumable || g_ascii_toupper(*consumable) != 'N';
+        resource->is_static |= record->rank == SC_RANK_CONFIG && !sc_entry_text(&entry, "INTERVAL");
+        resource->is_licence |= description && (strstr(description, "licen") || strstr(description, "Licen"));
         if (sc_entry_text(&entry, "INTERVAL"))
             resource->dynamic = TRUE;
         /* lsinfo does not tell a static resource from a dynamic one. */
@@ -59,7 +70,7 @@ static void define_tokens(ScBuilder *builder)
         const char *name =
             sc_entry_required(&(ScEntry){builder, SC_REC_LICENSE_FEATURE, record, NULL}, "NAME");
         if (name)
-            *resource_named(builder, name, SC_RESOURCE_NUMERIC) =
+            *sc_resource_named(builder, name, SC_RESOURCE_NUMERIC) =
                 (ScResource){name, SC_RESOURCE_NUMERIC, SC_RESOURCE_TOKEN, .consumable = TRUE};
     }
 }
@@ -77,7 +88,7 @@ static const ScInstanceLink *learn_from_list(ScBuilder *builder, const char *tex
             *value++ = '\0';
             type = g_ascii_isdigit(*value) ? SC_RESOURCE_NUMERIC : SC_RESOURCE_STRING;
         }
-        ScResource *resource = resource_named(builder, word, type);
+        ScResource *resource = sc_resource_named(builder, word, type);
         resource->per_host = TRUE;
         if (resource->dynamic)
             continue;
@@ -118,7 +129,7 @@ static void map_resources(ScBuilder *builder, ScRecordKind kind)
         const ScField *location = sc_entry_set_field(&entry, "LOCATION");
         if (!name || !location)
             continue;
-        ScResource *resource = resource_named(builder, name, SC_RESOURCE_NUMERIC);
+        ScResource *resource = sc_resource_named(builder, name, SC_RESOURCE_NUMERIC);
         gboolean has_values = resource->location || resource->instances;
         resource->on_hosts = FALSE;
         resource->location = sc_field_location(builder, location);
@@ -147,7 +158,7 @@ static void read_methods(ScBuilder *builder)
         if (index == G_N_ELEMENTS(methods))
             sc_entry_bad_value(&entry, method, "PER_JOB, PER_HOST or PER_TASK");
         else if (name && method)
-            resource_named(builder, name, SC_RESOURCE_NUMERIC)->method =
+            sc_resource_named(builder, name, SC_RESOURCE_NUMERIC)->method =
                 (ScMethod)MIN(SC_PER_JOB + index, SC_PER_TASK);
     }
 }
@@ -162,4 +173,5 @@ void sc_build_resources(ScBuilder *builder)
     map_resources(builder, SC_REC_GLOBAL_RESOURCE_MAP);
     define_tokens(builder);
     read_methods(builder);
+    sc_build_shown_resources(builder);
 }

@@ -76,6 +76,9 @@ static ScKinds needed_for(const Sources *sources, ScRecordKind kind, gboolean kn
         return SC_KIND(kind) & ~sources->configured;
     case SC_REC_HOST_STATE:
         return sources->slots_configured ? 0 : SC_KIND(kind);
+    case SC_REC_SHARED_VALUE:
+    case SC_REC_SHARED_USE:
+        return SC_KIND(SC_REC_RESOURCE_MAP) & ~sources->configured;
     case SC_REC_HOST_DOWN:
         return 0;
     case SC_REC_GRID_HOST:

@@ -13,6 +13,7 @@ void sc_build_cpu_factors(ScBuilder *builder);
 void sc_build_batch_hosts(ScBuilder *builder);
 void sc_build_host_gpus(ScBuilder *builder);
 void sc_build_resources(ScBuilder *builder);
+void sc_build_shown_resources(ScBuilder *builder);
 void sc_build_users(ScBuilder *builder);
 void sc_build_queues(ScBuilder *builder);
 void sc_build_slot_pools(ScBuilder *builder);

@@ -197,6 +197,21 @@ static gboolean wants_gpus(ScEvaluation *eval)
     return FALSE;
 }
 
+/* Whether bhosts -s would tell more of a resource that the job reserves. */
+static gboolean is_counted(const ScEvaluation *eval, const char *name)
+{
+    const ScResource *resource = g_hash_table_lookup(eval->state->resources, name);
+    if (resource && (resource->origin != SC_RESOURCE_LOCAL || resource->increasing))
+        return FALSE;
+    SC_EACH (const ScPlan, plan, eval->result->plans) {
+        SC_EACH (const ScTermPlan, term, plan->terms) {
+            if (sc_simple_uses(term->simple, name))
+                return TRUE;
+        }
+    }
+    return FALSE;
+}
+
 /* What the job asks for by name, and was not checked, belongs in the first line. */
 static void add_caveats(ScEvaluation *eval)
 {
@@ -210,7 +225,7 @@ static void add_caveats(ScEvaluation *eval)
         sc_result_caveat(result, SC_SAY(eval->arena, sc_say_caveat_gpus));
     }
     SC_EACH (const char, name, eval->unchecked_resources)
-        sc_result_caveat(result, SC_SAY(eval->arena, sc_say_caveat_resource, .name = name));
+        sc_result_caveat(result, SC_SAY(eval->arena, is_counted(eval, name) ? sc_say_caveat_amount : sc_say_caveat_resource, .name = name));
 }
 
 static void put_certain_reason_first(ScResult *result)

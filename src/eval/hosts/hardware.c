@@ -85,6 +85,11 @@ gint64 sc_host_processors(ScEvaluation *eval, const ScHostSpec *spec)
     return sc_reading(eval, SC_RULE_PROCESSORS) == (cpus != 0) ? spec->mxj : cpus;
 }
 
+gboolean sc_amounts_hold(ScEvaluation *eval, const ScResource *resource)
+{
+    return !resource->assumed || sc_reading(eval, resource->assumed) == 0;
+}
+
 gboolean sc_host_lacks(ScEvaluation *eval, const ScHostSpec *spec, const char *resource)
 {
     const ScResource *known = g_hash_table_lookup(eval->state->resources, resource);
@@ -110,6 +115,8 @@ double sc_host_room(ScEvaluation *eval, const ScHostSpec *spec, const char *reso
         return INFINITY;
     /* Beside a whole list of hosts, one without a name stands for "anywhere". */
     if (!spec->has_name && state->hosts_listed && !state->from_hosts_option)
+        return INFINITY;
+    if (!sc_amounts_hold(eval, known))
         return INFINITY;
     const ScInstance *instance = NULL;
     ScTruth has = sc_resource_instance(known, spec, &instance);

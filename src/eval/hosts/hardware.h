@@ -17,6 +17,8 @@ gint64 sc_host_threads(const ScHostSpec *spec);
 gint64 sc_level_threads(ScEvaluation *eval, const ScHostSpec *spec, ScLevel level);
 /* The threads in one slot of a host whose sockets, cores and threads are known. */
 gint64 sc_slot_threads(ScEvaluation *eval, const ScHostSpec *spec);
+/* Whether the amounts of its instances are taken to be all that there is of `resource`. */
+gboolean sc_amounts_hold(ScEvaluation *eval, const ScResource *resource);
 /* Whether `resource` has instances, and the host is in none of them. */
 gboolean sc_host_lacks(ScEvaluation *eval, const ScHostSpec *spec, const char *resource);
 /* The most of `resource` that a job can reserve on the host. INFINITY when that is unknown, or if

@@ -107,11 +107,14 @@ static void note_selected(const ScExpr *name, void *data)
         (!knows_hosts(build) || builtin->kind == SC_BUILTIN_LOAD ||
          builtin->kind == SC_BUILTIN_SLOTS || builtin->kind == SC_BUILTIN_STRING))
         return;
+    const ScResource *resource = g_hash_table_lookup(build->eval->state->resources, name->text);
     for (guint i = 0; i < build->usable.length; i++) {
         const ScHostSpec *spec = ((const ScCandidate *)build->usable.items[i])->spec;
         ScValue value = sc_host_value(build->eval, spec, NULL, name->text);
         gboolean known = value.is_text ? value.text != NULL
                                        : value.defined != SC_MAYBE && isfinite(value.number.max);
+        /* The present value of a dynamic resource is checked in shared_use.c. */
+        known |= resource && resource->dynamic && sc_resource_now(resource, spec);
         clause->unknown[i] = !known && !clause->surely_met[i];
     }
     if (needs_unknown_host(build, clause->term, clause->unknown))
@@ -125,6 +128,9 @@ static gboolean amount_is_known(const ScEvaluation *eval, const ScHostSpec *spec
     const ScInstance *instance = NULL;
     if (capacity)
         return isfinite(spec->capacity[capacity->id].max);
+    /* What is free of a dynamic resource is checked in shared_use.c. */
+    if (sc_resource_now(resource, spec))
+        return TRUE;
     return resource &&
            (!resource->consumable || (sc_resource_runs_out(resource) &&
                                       sc_resource_instance(resource, spec, &instance) == SC_YES &&

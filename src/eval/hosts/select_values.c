@@ -9,6 +9,7 @@ typedef struct {
     ScEvaluation *eval;
     const ScHostSpec *spec;
     const char *name;
+    gboolean now; /* a dynamic resource has the value that the output shows */
 } Host;
 
 /* 0 and SC_OPEN stand for a count that is not known. */
@@ -100,7 +101,7 @@ static ScValue defined_value(const Host *host, const ScResource *resource)
     if (resource->type == SC_RESOURCE_BOOLEAN)
         return boolean_value(host->spec, resource, has);
     ScValue value = {{-INFINITY, INFINITY}, resource->type == SC_RESOURCE_STRING, .defined = has};
-    if (resource->origin == SC_RESOURCE_GLOBAL) {
+    if (resource->origin == SC_RESOURCE_GLOBAL || !sc_amounts_hold(host->eval, resource)) {
         value.defined = SC_MAYBE;
     } else if (value.is_text) {
         value.text = instance ? instance->value : NULL;
@@ -124,19 +125,28 @@ static ScValue value_of(void *data, const ScExpr *name)
     if (name->builtin)
         return builtin_value(host, name->builtin);
     const ScResource *resource = g_hash_table_lookup(host->eval->state->resources, name->text);
+    const ScInstance *now = host->now ? sc_resource_now(resource, host->spec) : NULL;
+    if (now && resource->dynamic)
+        return sc_value_between(now->free, now->free);
     return resource ? defined_value(host, resource) : sc_value_unknown();
 }
 
 ScValue sc_host_value(ScEvaluation *eval, const ScHostSpec *spec, const char *name,
                       const char *resource)
 {
-    return value_of(&(Host){eval, spec, name},
+    return value_of(&(Host){eval, spec, name, FALSE},
                     &(ScExpr){.text = resource, .builtin = sc_builtin_find(resource)});
 }
 
 ScTruth sc_host_meets(ScEvaluation *eval, const ScHostSpec *spec, const char *name,
                       const ScExpr *select)
 {
-    Host host = {eval, spec, name};
+    Host host = {eval, spec, name, FALSE};
+    return sc_select_holds(select, &(ScHostView){value_of, &host, sc_select_scale(eval)});
+}
+
+ScTruth sc_host_meets_now(ScEvaluation *eval, const ScHostSpec *spec, const ScExpr *select)
+{
+    Host host = {eval, spec, NULL, TRUE};
     return sc_select_holds(select, &(ScHostView){value_of, &host, sc_select_scale(eval)});
 }

@@ -10,3 +10,5 @@ ScValue sc_host_value(ScEvaluation *eval, const ScHostSpec *spec, const char *na
                       const char *resource);
 ScTruth sc_host_meets(ScEvaluation *eval, const ScHostSpec *spec, const char *name,
                       const ScExpr *select);
+/* The same, but the site's dynamic resources have the values that bhosts -s or lsload -s shows. */
+ScTruth sc_host_meets_now(ScEvaluation *eval, const ScHostSpec *spec, const ScExpr *select);

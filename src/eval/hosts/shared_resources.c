@@ -1,5 +1,8 @@
 #include "eval/hosts/shared_resources.h"
 
+#include "eval/hosts/hardware.h"
+#include "eval/size/memory.h"
+#include "resreq/names.h"
 #include "solver/solve.h"
 
 #include <math.h>
@@ -11,17 +14,36 @@ typedef struct {
     gboolean exceeded; /* by the resource that is being checked */
 } Check;
 
+ScFigures sc_shared_figures(const ScResource *resource, double need, double have)
+{
+    ScFigures figures = sc_figures_of(resource->name, need, have);
+    figures.are_licences = resource->is_licence;
+    return figures;
+}
+
+/* Whether some placements need more of the resource than others. */
+static gboolean need_varies(const ScProblemBuild *build, int resource)
+{
+    for (guint i = 0; i < build->problem.term_count; i++) {
+        const ScProblemTerm *term = &build->problem.terms[i];
+        ScRange hosts = sc_plan_term(build->plan, i)->size.hosts;
+        if ((term->per_host[resource] > 0 && hosts.min < hosts.max) ||
+            (term->per_task[resource] > 0 && term->tasks.min < term->tasks.max))
+            return TRUE;
+    }
+    return FALSE;
+}
+
 static void check_amount(Check *check, const ScResource *resource, ScJobCap job_cap)
 {
     ScArena *arena = check->build->eval->arena;
     ScFigures figures =
-        sc_figures_of(resource->name, sc_solve_least(check->problem, &job_cap), job_cap.amount);
+        sc_shared_figures(resource, sc_solve_least(check->problem, &job_cap), job_cap.amount);
     /* If there is no placement at all, another reason says so. */
     if (isinf(figures.need) || isinf(figures.have))
         return;
-    ScSize size = check->build->plan->size;
     figures.at_least =
-        job_cap.pool || size.hosts.min < size.hosts.max || size.tasks.min < size.tasks.max;
+        job_cap.pool || need_varies(check->build, job_cap.measure);
     const char *sentence = job_cap.pool ? sc_say_instance_too_scarce : sc_say_resource_too_scarce;
     ScReason *reason = sc_reason_new(arena, SC_NEVER, SC_CODE_SHARED_RESOURCE,
                                      SC_SAY(arena, sentence, .figures = figures));
@@ -37,29 +59,6 @@ static void check_amount(Check *check, const ScResource *resource, ScJobCap job_
     SC_ADD(arena, &check->bounds, ScSharedBound, job_cap, reason);
 }
 
-/* The hosts of each instance share its amount, and a job may draw on each instance. */
-static void check_instances(Check *check, const ScResource *resource, int index)
-{
-    ScList usable = check->build->usable;
-    g_autoptr(GHashTable) pools = g_hash_table_new(NULL, NULL);
-    ScList instances = {0};
-    for (guint i = 0; i < usable.length; i++) {
-        const ScInstance *instance = NULL;
-        sc_resource_instance(resource, ((const ScCandidate *)usable.items[i])->spec, &instance);
-        if (!instance || instance->each_host)
-            continue;
-        if (!g_hash_table_contains(pools, instance)) {
-            g_hash_table_insert(pools, (void *)instance,
-                                SC_NEW_ARRAY(check->build->eval->arena, gboolean, usable.length));
-            sc_list_add(check->build->eval->arena, &instances, instance);
-        }
-        ((gboolean *)g_hash_table_lookup(pools, instance))[i] = TRUE;
-    }
-    SC_EACH (const ScInstance, instance, instances)
-        check_amount(check, resource,
-                     (ScJobCap){index, instance->amount, g_hash_table_lookup(pools, instance)});
-}
-
 static gboolean grows_with_job(const ScProblem *problem, int resource)
 {
     for (guint i = 0; i < problem->term_count; i++) {
@@ -69,17 +68,45 @@ static gboolean grows_with_job(const ScProblem *problem, int resource)
     return FALSE;
 }
 
+ScList sc_shared_pools(const ScProblemBuild *build, const ScResource *resource, int index)
+{
+    ScArena *arena = build->eval->arena;
+    ScList usable = build->usable;
+    ScList pools = {0};
+    if (!grows_with_job(&build->problem, index))
+        return pools;
+    g_autoptr(GHashTable) by_instance = g_hash_table_new(NULL, NULL);
+    for (guint i = 0; i < usable.length; i++) {
+        const ScInstance *instance = NULL;
+        sc_resource_instance(resource, ((const ScCandidate *)usable.items[i])->spec, &instance);
+        if (!instance || instance->each_host)
+            continue;
+        ScSharedPool *pool = g_hash_table_lookup(by_instance, instance);
+        if (!pool) {
+            pool = SC_MAKE(arena, ScSharedPool, instance, SC_NEW_ARRAY(arena, gboolean, usable.length));
+            g_hash_table_insert(by_instance, (void *)instance, pool);
+            sc_list_add(arena, &pools, pool);
+        }
+        pool->classes[i] = TRUE;
+    }
+    return pools;
+}
+
 static void check_shared_resource(Check *check, int index)
 {
     const ScResource *resource =
         g_hash_table_lookup(check->build->eval->state->resources, check->build->resources[index]);
     if (!resource || resource->per_host || sc_build_is_gpus(check->build, index) ||
-        !sc_resource_runs_out(resource))
+        !sc_resource_runs_out(resource) || !sc_amounts_hold(check->build->eval, resource))
         return;
     check->exceeded = FALSE;
     check_amount(check, resource, (ScJobCap){index, resource->total, NULL});
-    if (resource->instances > 1 && !check->exceeded && grows_with_job(check->problem, index))
-        check_instances(check, resource, index);
+    if (resource->instances == 1 || check->exceeded)
+        return;
+    /* The hosts of each instance share its amount, and a job may draw on each instance. */
+    ScList pools = sc_shared_pools(check->build, resource, index);
+    SC_EACH (const ScSharedPool, pool, pools)
+        check_amount(check, resource, (ScJobCap){index, pool->instance->amount, pool->classes});
 }
 
 ScList sc_shared_bounds(const ScProblemBuild *build, const ScProblem *problem)
@@ -88,4 +115,38 @@ ScList sc_shared_bounds(const ScProblemBuild *build, const ScProblem *problem)
     for (int i = 0; build->resources[i]; i++)
         check_shared_resource(&check, i);
     return check.bounds;
+}
+
+/* An amount that is reserved once for the job needs no arithmetic. */
+static void summarise_use(ScEvaluation *eval, const ScTermPlan *term, const ScChoice *choice,
+                          const char *name)
+{
+    ScReservation reservation = sc_reservation_of(eval, choice, name);
+    gboolean per_task = reservation.method == SC_PER_TASK;
+    ScRange times = per_task ? term->size.tasks : term->size.hosts;
+    if (reservation.method == SC_PER_JOB || reservation.amount <= 0 || times.max <= 1 || times.max == SC_OPEN)
+        return;
+    const ScResource *resource = g_hash_table_lookup(eval->state->resources, name);
+    ScFigures figures = sc_figures_of(name, reservation.amount * (double)times.max, 0);
+    figures.are_licences = resource && resource->is_licence;
+    const ScStatement *least = SC_SAY(eval->arena, sc_say_range_from, .amount = reservation.amount * (double)times.min);
+    sc_statements_add(eval->arena, &eval->result->reservations,
+                      SC_SAY(eval->arena, per_task ? sc_say_reserved_for_tasks : sc_say_reserved_on_hosts, .range = times,
+                             .amount = reservation.amount, .figures = figures,
+                             .part = times.min < times.max ? least : NULL));
+}
+
+void sc_summarise_reservations(ScEvaluation *eval)
+{
+    const guint most_shown = 8;
+    SC_EACH (const ScPlan, plan, eval->result->plans) {
+        SC_EACH (const ScTermPlan, term, plan->terms) {
+            const ScChoice *choice = sc_list_first(term->simple->rusage);
+            for (guint i = 0; choice && i < choice->uses.length; i++) {
+                const char *name = ((const ScUse *)choice->uses.items[i])->name.text;
+                if (!sc_builtin_find(name) && eval->result->reservations.length < most_shown)
+                    summarise_use(eval, term, choice, name);
+            }
+        }
+    }
 }

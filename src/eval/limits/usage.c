@@ -37,24 +37,6 @@ static void add_wait(ScEvaluation *eval, ScPlan *plan, const ScCap *cap, double 
     assume_usage(eval, cap);
 }
 
-/* `problem` with one more job cap, which replaces a higher one on the same thing. */
-static ScProblem with_job_cap(ScArena *arena, ScProblem problem, ScJobCap job_cap)
-{
-    ScJobCap *job_caps = SC_NEW_ARRAY(arena, ScJobCap, problem.job_cap_count + 1);
-    guint count = 0;
-    for (guint i = 0; i < problem.job_cap_count; i++) {
-        const ScJobCap *old = &problem.job_caps[i];
-        if (old->measure == job_cap.measure && old->pool == job_cap.pool)
-            job_cap.amount = MIN(job_cap.amount, old->amount);
-        else
-            job_caps[count++] = *old;
-    }
-    job_caps[count++] = job_cap;
-    problem.job_caps = job_caps;
-    problem.job_cap_count = count;
-    return problem;
-}
-
 /* Whether the figure in a row of blimits may be that of another member of a group. */
 static gboolean may_be_of_another(const ScCap *cap)
 {
@@ -81,7 +63,7 @@ static void apply_cap(const ScProblemBuild *build, ScPlan *plan, const ScCap *ca
         (in_size && !on_jobs && left >= (double)taken.max))
         return;
     double need = sc_least_taken(build, problem, &job_cap);
-    ScProblem lowered = with_job_cap(eval->arena, *problem, job_cap);
+    ScProblem lowered = sc_with_job_cap(eval->arena, *problem, job_cap);
     if (sc_exceeds(need, left) || sc_solve_any(eval->arena, &lowered, &(ScList){0}) == SC_NO) {
         add_wait(eval, plan, cap, on_jobs ? 1 : need);
         return;

@@ -146,9 +146,6 @@ const ScForm sc_bhosts_form = {
  * skipped, no reader recognises their rows. */
 gboolean sc_starts_unused_host_table(ScTranscript *in, const ScForm *form G_GNUC_UNUSED)
 {
-    if (sc_after_words(in->text, "RESOURCE"))
-        return sc_has_word(in->text, "LOCATION") &&
-               (sc_has_word(in->text, "VALUE") || sc_has_word(in->text, "TOTAL"));
     return sc_after_words(in->text, "HOST_NAME") &&
            (sc_has_word(in->text, "RC_STATUS") || sc_has_word(in->text, "PROV_STATUS"));
 }

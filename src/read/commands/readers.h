@@ -47,6 +47,9 @@ ScOutputReader sc_read_users, sc_read_groups;
 ScOutputTest sc_starts_limit_table, sc_starts_limit_sections;
 ScOutputReader sc_read_limit_table, sc_read_limit_sections;
 
+/* shared_resources.c: lshosts -s and lsload -s; bhosts -s. */
+ScOutputReader sc_read_shared_values, sc_read_shared_use;
+
 /* system.c: lsid, bparams, lsinfo and lsload. */
 ScOutputTest sc_starts_peer_name, sc_starts_parameters;
 ScOutputReader sc_read_peer_name, sc_read_parameters, sc_read_resources, sc_read_load;

@@ -71,6 +71,8 @@ void sc_read_resources(ScTranscript *in, const ScForm *form G_GNUC_UNUSED)
         ScRecord *record = sc_transcript_record(in, SC_REC_RESOURCE, in->line.number);
         put_word(in, record, "RESOURCENAME", in->text);
         put_word(in, record, "TYPE", type);
+        if (sc_after_words(sc_next_word(type), "Inc"))
+            sc_transcript_put(in, record, "INCREASING", "Y");
     }
     /* lsinfo cuts long names, so a resource that is not listed may still exist. */
     sc_records_cover(in->records, SC_REC_RESOURCE, SC_COVERS_SOME);
