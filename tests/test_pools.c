@@ -5,6 +5,7 @@
 #include "cluster/build/build.h"
 #include "load/readers.h"
 #include "load/submission.h"
+#include "sched/verdict/evaluate.h"
 
 enum { SEED = 12, ROUNDS = 3000, HOSTS = 4, MOST_SLOTS = 3, RESOURCES = 2, POOLS = 3 };
 enum { FOR_JOB, FOR_HOST, FOR_TASK, METHODS };
@@ -24,21 +25,26 @@ typedef struct {
 
 static Case random_case(GRand *rand)
 {
-    Case made = {.least = g_rand_int_range(rand, 1, 5), .on_one_host = g_rand_int_range(rand, 0, 6) == 0};
+    Case made = {.least = g_rand_int_range(rand, 1, 5),
+                 .on_one_host = g_rand_int_range(rand, 0, 6) == 0};
     made.most = made.least + g_rand_int_range(rand, 0, 5);
     for (int host = 0; host < HOSTS; host++)
         made.slots[host] = g_rand_int_range(rand, 1, MOST_SLOTS + 1);
     for (Resource *resource = made.resources; resource < made.resources + RESOURCES; resource++) {
         int pools = g_rand_int_range(rand, 1, POOLS + 1);
         for (int host = 0; host < HOSTS; host++)
-            resource->pool_of[host] = host && g_rand_int_range(rand, 0, 8) == 0 ? POOLS : g_rand_int_range(rand, 0, pools);
+            resource->pool_of[host] = host && g_rand_int_range(rand, 0, 8) == 0
+                                          ? POOLS
+                                          : g_rand_int_range(rand, 0, pools);
         for (int pool = 0; pool < POOLS; pool++) {
             resource->total[pool] = g_rand_int_range(rand, 1, 9);
-            resource->reserved[pool] = g_rand_boolean(rand) ? g_rand_int_range(rand, 0, resource->total[pool] + 1) : 0;
+            resource->reserved[pool] =
+                g_rand_boolean(rand) ? g_rand_int_range(rand, 0, resource->total[pool] + 1) : 0;
         }
         resource->amount = g_rand_int_range(rand, 1, 3);
         /* Both amounts for the whole job would have to be on the same first host. */
-        resource->method = g_rand_int_range(rand, resource == made.resources ? FOR_JOB : FOR_HOST, METHODS);
+        resource->method =
+            g_rand_int_range(rand, resource == made.resources ? FOR_JOB : FOR_HOST, METHODS);
     }
     return made;
 }
@@ -86,7 +92,8 @@ static gboolean suffices(const Resource *resource, const int *tasks, gboolean no
 {
     int taken[POOLS + 1] = {0};
     for (int host = 0; host < HOSTS; host++)
-        taken[resource->pool_of[host]] += resource->method == FOR_TASK ? tasks[host] : tasks[host] > 0;
+        taken[resource->pool_of[host]] +=
+            resource->method == FOR_TASK ? tasks[host] : tasks[host] > 0;
     gboolean in_one = FALSE;
     gboolean in_all = TRUE;
     for (int pool = 0; pool < POOLS; pool++) {
@@ -133,7 +140,9 @@ static void pools_agree_with_brute_force(void **state)
         g_autoptr(GString) shown = g_string_new(NULL);
         g_autoptr(ScCluster) cluster = cluster_of(&given, shown);
         g_autofree char *tasks = g_strdup_printf("%d,%d", given.least, given.most);
-        g_autofree char *resreq = g_strdup_printf("rusage[res0=%d/%s:res1=%d/%s]%s", uses[0].amount, methods[uses[0].method], uses[1].amount, methods[uses[1].method], given.on_one_host ? " span[hosts=1]" : "");
+        g_autofree char *resreq = g_strdup_printf(
+            "rusage[res0=%d/%s:res1=%d/%s]%s", uses[0].amount, methods[uses[0].method],
+            uses[1].amount, methods[uses[1].method], given.on_one_host ? " span[hosts=1]" : "");
         const char *arguments[] = {"-n", tasks, "-R", resreq, NULL};
         g_autoptr(ScRequest) request = sc_read_arguments(arguments, &(ScSubmission){0}, NULL);
         g_autoptr(ScResult) result = sc_evaluate(request, cluster, &(ScContext){0}, NULL);
@@ -142,7 +151,10 @@ static void pools_agree_with_brute_force(void **state)
         verdict = grant ? SC_FITS : verdict;
         verdicts[verdict]++;
         if ((result->verdict != verdict || (grant && result->grant != grant)) && ++failures)
-            g_printerr("round %d: -n %s -R \"%s\"\n%sgot %s, grant " SC_COUNT "; true: %s, grant %d\n\n", round, tasks, resreq, shown->str, sc_verdict_name(result->verdict), result->grant, sc_verdict_name(verdict), grant);
+            g_printerr("round %d: -n %s -R \"%s\"\n%sgot %s, grant " SC_COUNT
+                       "; true: %s, grant %d\n\n",
+                       round, tasks, resreq, shown->str, sc_verdict_name(result->verdict),
+                       result->grant, sc_verdict_name(verdict), grant);
     }
     assert_int_equal(failures, 0);
     assert_true(MIN(verdicts[SC_FITS], MIN(verdicts[SC_WAITS], verdicts[SC_NEVER])) > ROUNDS / 10);

@@ -8,7 +8,8 @@
 /* The kinds of record that define resources and give them values. */
 #define SC_RESOURCE_KINDS                                                                          \
     (SC_KIND(SC_REC_RESOURCE) | SC_KIND(SC_REC_RESOURCE_MAP) | SC_KIND(SC_REC_GLOBAL_RESOURCE) |   \
-     SC_KIND(SC_REC_GLOBAL_RESOURCE_MAP) | SC_KIND(SC_REC_LICENSE_FEATURE) | SC_KIND(SC_REC_SHARED_VALUE) | SC_KIND(SC_REC_SHARED_USE))
+     SC_KIND(SC_REC_GLOBAL_RESOURCE_MAP) | SC_KIND(SC_REC_LICENSE_FEATURE) |                       \
+     SC_KIND(SC_REC_SHARED_VALUE) | SC_KIND(SC_REC_SHARED_USE))
 
 typedef enum { SC_RESOURCE_BOOLEAN, SC_RESOURCE_NUMERIC, SC_RESOURCE_STRING } ScResourceType;
 
@@ -17,9 +18,9 @@ typedef enum { SC_RESOURCE_LOCAL, SC_RESOURCE_GLOBAL, SC_RESOURCE_TOKEN } ScReso
 
 /* One value of a resource, such as 5@[h1 h2] in a ResourceMap or scratch=100 in a host's list. */
 typedef struct {
-    const char *value;  /* NULL if an ELIM supplies it */
-    double amount;      /* INFINITY if the value is not a known number */
-    gboolean each_host; /* each of its hosts has the whole amount; otherwise they share it */
+    const char *value;     /* NULL if an ELIM supplies it */
+    double amount;         /* INFINITY if the value is not a known number */
+    gboolean each_host;    /* each of its hosts has the whole amount; otherwise they share it */
     double free, reserved; /* only in a resource's `now`; `free` is INFINITY if it is not known */
 } ScInstance;
 
@@ -43,9 +44,9 @@ typedef struct ScResource {
     gboolean names_hosts;   /* an instance in the ResourceMap lists its hosts */
     const ScInstance *rest; /* that of the hosts that no other instance lists; or NULL */
     const ScInstance *first;
-    double largest, total;  /* of the instances' amounts; INFINITY if unknown */
-    const char *location;   /* of the ResourceMap's row or the output's first row, or NULL */
-    ScRule assumed; /* the amounts are totals only if this rule holds; or SC_RULE_NONE */
+    double largest, total; /* of the instances' amounts; INFINITY if unknown */
+    const char *location;  /* of the ResourceMap's row or the output's first row, or NULL */
+    ScRule assumed;        /* the amounts are totals only if this rule holds; or SC_RULE_NONE */
 
     /* The same resource with the instances of bhosts -s, which tell what is free. It may be this
      * one itself, and is NULL if that is not known. The rest of the fields are set only there. */

@@ -20,8 +20,8 @@ typedef enum {
 typedef struct {
     ScCounted counted;
     double need, have, used;
-    const char *resource; /* NULL unless they are amounts of a resource */
-    gboolean at_least;    /* the job may need more than `need` */
+    const char *resource;  /* NULL unless they are amounts of a resource */
+    gboolean at_least;     /* the job may need more than `need` */
     gboolean are_licences; /* the resource is known to count licences */
 } ScFigures;
 

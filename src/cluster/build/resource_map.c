@@ -73,7 +73,8 @@ static ScList split_instances(ScBuilder *builder, const char *text)
             return (ScList){0};
         char *value = g_strchomp(sc_strndup(builder->arena, text, (gsize)(open - text)));
         const char *hosts = sc_strndup(builder->scratch, open + 1, (gsize)(close - open) - 1);
-        Written written = {.words = sc_text_split(builder->scratch, hosts, SC_BLANKS), .free = INFINITY};
+        Written written = {.words = sc_text_split(builder->scratch, hosts, SC_BLANKS),
+                           .free = INFINITY};
         if (!written.words.length || (*value && (*value == '@' || !g_str_has_suffix(value, "@"))))
             return (ScList){0};
         if (*value) {
@@ -100,7 +101,8 @@ static gboolean is_for_the_rest(const Written *written)
 static void report_unknown(const Map *map, const char *name)
 {
     ScBuilder *builder = map->entry->builder;
-    if (!map->entry->record->output && builder->state->hosts_listed && builder->state->host_groups_known)
+    if (!map->entry->record->output && builder->state->hosts_listed &&
+        builder->state->host_groups_known)
         sc_read_error_add(builder->arena, &builder->state->read_errors,
                           (ScReadError){.file = map->location->file, .line = map->location->line},
                           "%s is not the name of a host or a host group",
@@ -149,9 +151,10 @@ static void add_listed(Map *map, const Written *written)
         written->words.length == 1 &&
         (first == count || next_host(set, first + 1, count) == count ||
          (sc_host_set_has(set, first) == SC_MAYBE && !strpbrk(written->words.items[0], "[*")));
-    const ScInstance *instance =
-        add_written(map, written, alone);
-    const char *key = sc_printf(builder->scratch, "%s %a %a", instance->value ? instance->value : "", instance->free, instance->reserved);
+    const ScInstance *instance = add_written(map, written, alone);
+    const char *key =
+        sc_printf(builder->scratch, "%s %a %a", instance->value ? instance->value : "",
+                  instance->free, instance->reserved);
     if (alone && !g_hash_table_contains(map->own_by_value, key))
         g_hash_table_insert(map->own_by_value, (char *)key, (void *)instance);
     instance = alone ? g_hash_table_lookup(map->own_by_value, key) : instance;
@@ -224,7 +227,7 @@ static void add_instances(Map map, ScList instances)
     map.own_by_value = sc_text_table(scratch);
     SC_EACH (const Written, written, instances) {
         if (is_for_the_rest(written)) {
-            resource->rest = add_written(&map, written,                                             is_only(written, "default"));
+            resource->rest = add_written(&map, written, is_only(written, "default"));
             resource->total = resource->rest->each_host ? INFINITY : resource->total;
         } else if (resource->origin == SC_RESOURCE_GLOBAL) {
             /* The names are those of clusters, so it is not known which instance is this one's. */

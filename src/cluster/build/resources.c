@@ -17,8 +17,10 @@ ScResource *sc_resource_named(ScBuilder *builder, const char *name, ScResourceTy
     ScResource *resource = g_hash_table_lookup(builder->state->resources, name);
     if (!resource) {
         resource = SC_NEW(builder->arena, ScResource);
-        *resource =
-            (ScResource){.name = name, .type = type, .consumable = type == SC_RESOURCE_NUMERIC, .is_licence = names_a_licence(name)};
+        *resource = (ScResource){.name = name,
+                                 .type = type,
+                                 .consumable = type == SC_RESOURCE_NUMERIC,
+                                 .is_licence = names_a_licence(name)};
         g_hash_table_insert(builder->state->resources, (char *)name, resource);
     }
     return resource;
@@ -52,7 +54,8 @@ static void define_resources(ScBuilder *builder, ScRecordKind kind)
         resource->increasing |= increasing && g_ascii_toupper(*increasing) == 'Y';
         resource->consumable &= !consumable || g_ascii_toupper(*consumable) != 'N';
         resource->is_static |= record->rank == SC_RANK_CONFIG && !sc_entry_text(&entry, "INTERVAL");
-        resource->is_licence |= description && (strstr(description, "licen") || strstr(description, "Licen"));
+        resource->is_licence |=
+            description && (strstr(description, "licen") || strstr(description, "Licen"));
         if (sc_entry_text(&entry, "INTERVAL"))
             resource->dynamic = TRUE;
         /* lsinfo does not tell a static resource from a dynamic one. */

@@ -151,7 +151,8 @@ static gboolean is_on_all_hosts(const ScBuilder *builder, const ScResource *reso
     return resource->rest || builder->state->host_count;
 }
 
-/* A copy of `base` with the instances of `rows` (ScRecord) in place of its own; NULL for no rows. */
+/* A copy of `base` with the instances of `rows` (ScRecord) in place of its own; NULL for no rows.
+ */
 static ScResource *as_shown(ScBuilder *builder, const ScResource *base, ScList rows,
                             ScRecordKind kind)
 {
@@ -172,8 +173,8 @@ static ScResource *as_shown(ScBuilder *builder, const ScResource *base, ScList r
     }
     sc_map_shown_resource(&(ScEntry){builder, kind, first, NULL}, instances, shown);
     const ScRecord *last = sc_list_last(rows);
-    gboolean ends_file = last->output->may_be_cut &&
-                         last == sc_list_last(builder->records->by_kind[kind]);
+    gboolean ends_file =
+        last->output->may_be_cut && last == sc_list_last(builder->records->by_kind[kind]);
     if (!shown->assumed && (text_of(first, "INCOMPLETE") || ends_file) &&
         !is_on_all_hosts(builder, shown))
         shown->assumed = SC_RULE_ALL_INSTANCES;

@@ -225,7 +225,10 @@ static void add_caveats(ScEvaluation *eval)
         sc_result_caveat(result, SC_SAY(eval->arena, sc_say_caveat_gpus));
     }
     SC_EACH (const char, name, eval->unchecked_resources)
-        sc_result_caveat(result, SC_SAY(eval->arena, is_counted(eval, name) ? sc_say_caveat_amount : sc_say_caveat_resource, .name = name));
+        sc_result_caveat(
+            result, SC_SAY(eval->arena,
+                           is_counted(eval, name) ? sc_say_caveat_amount : sc_say_caveat_resource,
+                           .name = name));
 }
 
 static void put_certain_reason_first(ScResult *result)

@@ -42,8 +42,7 @@ static void check_amount(Check *check, const ScResource *resource, ScJobCap job_
     /* If there is no placement at all, another reason says so. */
     if (isinf(figures.need) || isinf(figures.have))
         return;
-    figures.at_least =
-        job_cap.pool || need_varies(check->build, job_cap.measure);
+    figures.at_least = job_cap.pool || need_varies(check->build, job_cap.measure);
     const char *sentence = job_cap.pool ? sc_say_instance_too_scarce : sc_say_resource_too_scarce;
     ScReason *reason = sc_reason_new(arena, SC_NEVER, SC_CODE_SHARED_RESOURCE,
                                      SC_SAY(arena, sentence, .figures = figures));
@@ -83,7 +82,8 @@ ScList sc_shared_pools(const ScProblemBuild *build, const ScResource *resource, 
             continue;
         ScSharedPool *pool = g_hash_table_lookup(by_instance, instance);
         if (!pool) {
-            pool = SC_MAKE(arena, ScSharedPool, instance, SC_NEW_ARRAY(arena, gboolean, usable.length));
+            pool = SC_MAKE(arena, ScSharedPool, instance,
+                           SC_NEW_ARRAY(arena, gboolean, usable.length));
             g_hash_table_insert(by_instance, (void *)instance, pool);
             sc_list_add(arena, &pools, pool);
         }
@@ -124,15 +124,18 @@ static void summarise_use(ScEvaluation *eval, const ScTermPlan *term, const ScCh
     ScReservation reservation = sc_reservation_of(eval, choice, name);
     gboolean per_task = reservation.method == SC_PER_TASK;
     ScRange times = per_task ? term->size.tasks : term->size.hosts;
-    if (reservation.method == SC_PER_JOB || reservation.amount <= 0 || times.max <= 1 || times.max == SC_OPEN)
+    if (reservation.method == SC_PER_JOB || reservation.amount <= 0 || times.max <= 1 ||
+        times.max == SC_OPEN)
         return;
     const ScResource *resource = g_hash_table_lookup(eval->state->resources, name);
     ScFigures figures = sc_figures_of(name, reservation.amount * (double)times.max, 0);
     figures.are_licences = resource && resource->is_licence;
-    const ScStatement *least = SC_SAY(eval->arena, sc_say_range_from, .amount = reservation.amount * (double)times.min);
+    const ScStatement *least =
+        SC_SAY(eval->arena, sc_say_range_from, .amount = reservation.amount * (double)times.min);
     sc_statements_add(eval->arena, &eval->result->reservations,
-                      SC_SAY(eval->arena, per_task ? sc_say_reserved_for_tasks : sc_say_reserved_on_hosts, .range = times,
-                             .amount = reservation.amount, .figures = figures,
+                      SC_SAY(eval->arena,
+                             per_task ? sc_say_reserved_for_tasks : sc_say_reserved_on_hosts,
+                             .range = times, .amount = reservation.amount, .figures = figures,
                              .part = times.min < times.max ? least : NULL));
 }
 

@@ -29,4 +29,5 @@ void sc_summarise_reservations(ScEvaluation *eval);
 
 /* In shared_use.c. Lowers `problem` to what other jobs have left of these resources. If the job
  * must then wait, adds the reasons to `plan`. `idle` is the problem when no other job runs. */
-void sc_apply_shared_use(const ScProblemBuild *build, ScPlan *plan, const ScProblem *idle, ScProblem *problem);
+void sc_apply_shared_use(const ScProblemBuild *build, ScPlan *plan, const ScProblem *idle,
+                         ScProblem *problem);

@@ -56,7 +56,8 @@ static ScProblem within(const Use *use, ScProblem problem, Share share)
     ScArena *arena = use->build->eval->arena;
     ScInstance sum = sum_instances(use, &problem);
     if (isfinite(sum.free) && !use->now->per_host)
-        problem = sc_with_job_cap(arena, problem, (ScJobCap){use->index, share_of(&sum, share), NULL});
+        problem =
+            sc_with_job_cap(arena, problem, (ScJobCap){use->index, share_of(&sum, share), NULL});
     if (use->now->instances == 1 && !use->now->per_host)
         return problem;
     ScHostClass *classes = sc_copy_classes(arena, &problem);
@@ -92,10 +93,11 @@ static ScFigures figures_of(const Use *use, const ScProblem *problem)
 static void assume_use(const Use *use, ScFigures figures)
 {
     ScEvaluation *eval = use->build->eval;
-    sc_result_assume(eval->result, SC_SAY(eval->arena, sc_say_assume_free_amount,
-                                          .figures = sc_shared_figures(use->resource, 0, figures.have - figures.used),
-                                          .location = use->now->location,
-                                          .part = sc_usage_age(eval, use->now->output_time)));
+    sc_result_assume(
+        eval->result,
+        SC_SAY(eval->arena, sc_say_assume_free_amount,
+               .figures = sc_shared_figures(use->resource, 0, figures.have - figures.used),
+               .location = use->now->location, .part = sc_usage_age(eval, use->now->output_time)));
 }
 
 static const ScStatement *describe_wait(const Use *use, ScFigures figures, gboolean exists)
@@ -104,11 +106,14 @@ static const ScStatement *describe_wait(const Use *use, ScFigures figures, gbool
     double free = figures.have - figures.used;
     double lacking = figures.need - free;
     if (!isfinite(free))
-        return SC_SAY(arena, sc_say_too_little_free_on_hosts, .figures = sc_shared_figures(use->resource, figures.need, NAN));
+        return SC_SAY(arena, sc_say_too_little_free_on_hosts,
+                      .figures = sc_shared_figures(use->resource, figures.need, NAN));
     if (!exists || use->resource->dynamic || figures.used <= 0)
         return SC_SAY(arena, lacking > 0 ? sc_say_too_little_free : sc_say_too_little_free_on_hosts,
                       .figures = figures, .amount = free, .count = free == 1 ? 1 : 2,
-                      .part = figures.used > 0 ? SC_SAY(arena, sc_say_others_reserved, .amount = figures.used) : NULL);
+                      .part = figures.used > 0
+                                  ? SC_SAY(arena, sc_say_others_reserved, .amount = figures.used)
+                                  : NULL);
     return SC_SAY(arena, sc_say_waits_for_shared_amount, .figures = figures,
                   .part = SC_SAY(arena, lacking > 0 ? sc_say_amount_freed : sc_say_more_freed,
                                  .figures = sc_shared_figures(use->resource, lacking, 0),
@@ -124,7 +129,8 @@ static ScReason *new_wait(ScEvaluation *eval, ScPlan *plan, const ScResource *re
         SC_NOT_CHECKED(eval, sc_say_skip_dynamic_total, .name = resource->name);
         sc_statements_add(eval->arena, &eval->caveats, caveat);
     }
-    ScReason *reason = sc_add_reason(eval, &plan->reasons, SC_WAITS, SC_CODE_RESOURCE_IN_USE, statement);
+    ScReason *reason =
+        sc_add_reason(eval, &plan->reasons, SC_WAITS, SC_CODE_RESOURCE_IN_USE, statement);
     reason->limit = resource->name;
     reason->limit_location = resource->now->location;
     reason->grounds.kinds = SC_RESOURCE_KINDS | SC_KIND(SC_REC_RESERVATION_USAGE);
@@ -134,7 +140,8 @@ static ScReason *new_wait(ScEvaluation *eval, ScPlan *plan, const ScResource *re
 static void add_wait(const Use *use, ScPlan *plan, const ScProblem *problem, gboolean exists)
 {
     ScFigures figures = figures_of(use, problem);
-    ScReason *reason = new_wait(use->build->eval, plan, use->resource, exists, describe_wait(use, figures, exists));
+    ScReason *reason = new_wait(use->build->eval, plan, use->resource, exists,
+                                describe_wait(use, figures, exists));
     if (figures.used > 0 && !use->now->sum_is_confirmed)
         sc_reason_uses(reason, SC_RULE_TOTAL_IS_FREE);
     if (isfinite(figures.have))
@@ -208,7 +215,8 @@ static void apply_select(const ScProblemBuild *build, ScPlan *plan, guint term, 
     } else if (starts) {
         *problem = lowered;
     } else {
-        new_wait(eval, plan, resource, FALSE, SC_SAY(eval->arena, sc_say_selected_not_free, .name = resource->name));
+        new_wait(eval, plan, resource, FALSE,
+                 SC_SAY(eval->arena, sc_say_selected_not_free, .name = resource->name));
     }
 }
 
@@ -219,7 +227,7 @@ void sc_apply_shared_use(const ScProblemBuild *build, ScPlan *plan, const ScProb
         const ScResource *resource =
             g_hash_table_lookup(build->eval->state->resources, build->resources[i]);
         /* A job that has no placement even on an idle cluster is not waiting for other jobs. */
-        if (resource && resource->now && can_start(build, *problem))
+        if (resource && resource->now && !sc_build_is_gpus(build, i) && can_start(build, *problem))
             apply_use(&(Use){build, resource, resource->now, i}, plan, idle, problem);
     }
     for (guint term = 0; term < problem->term_count && !plan->reasons.length; term++)

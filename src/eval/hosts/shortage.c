@@ -131,7 +131,8 @@ static ScReason *follow_resource(ScFunnel *funnel, int resource)
 {
     ScFigures figures =
         sc_figures_of(funnel->build->resources[resource], sc_term_need(funnel->term, resource), 0);
-    const ScResource *own = g_hash_table_lookup(funnel->build->eval->state->resources, figures.resource);
+    const ScResource *own =
+        g_hash_table_lookup(funnel->build->eval->state->resources, figures.resource);
     figures.are_licences = own && own->is_licence;
     /* For what is reserved once for the job, one host with enough of it will do. */
     gboolean once = funnel->term->per_job[resource] > 0;

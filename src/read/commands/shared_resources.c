@@ -118,20 +118,19 @@ static gboolean read_line(Table *table, gboolean after_blank)
     gboolean has_name = sc_cell_name(arena, copy_word(arena, in->text)) != NULL;
     gboolean is_deep = indent_of(in) >= table->indent + DEEP_INDENT;
     gboolean has_amount = *value && is_amount(arena, copy_word(arena, value));
-    gboolean lists_hosts =
-        !has_amount && (is_deep || (table->record && !table->hosts.length) ||
-                        (looks_like_hosts(in->text) && !has_columns(in->text)));
+    gboolean lists_hosts = !has_amount && (is_deep || (table->record && !table->hosts.length) ||
+                                           (looks_like_hosts(in->text) && !has_columns(in->text)));
     if (lists_hosts) {
         if (table->record)
             add_hosts(table, in->text);
         return TRUE;
     }
     /* A row whose blanks were squeezed is told from a sentence by its other words. */
-    gboolean is_row =
-        has_columns(in->text) ||
-        (*value && looks_like_hosts(sc_next_word(value)) && *sc_next_word(value)) ||
-        (!after_blank && (g_ascii_isdigit(*value) || has_amount)) ||
-        (has_amount && (sc_has_word(value, "ALL") || is_amount(arena, copy_word(arena, sc_next_word(value)))));
+    gboolean is_row = has_columns(in->text) ||
+                      (*value && looks_like_hosts(sc_next_word(value)) && *sc_next_word(value)) ||
+                      (!after_blank && (g_ascii_isdigit(*value) || has_amount)) ||
+                      (has_amount && (sc_has_word(value, "ALL") ||
+                                      is_amount(arena, copy_word(arena, sc_next_word(value)))));
     if (has_name && is_row)
         begin_row(table);
     return has_name && is_row;
