@@ -17,8 +17,7 @@ typedef struct {
     gint64 in_use;     /* how many of them have a job; -1 when unknown */
 } ScGpuGroup;
 
-/* Hosts with the same GPUs share one of these. A host without GPUs has one with no groups.
- * A reason that uses it must have SC_KIND(SC_REC_HOST_GPU) among the kinds of its grounds. */
+/* Hosts with the same GPUs share one of these. A host without GPUs has one with no groups. */
 typedef struct {
     ScList groups;  /* ScGpuGroup */
     ScRange count;  /* of all groups; the maximum is SC_OPEN if the host may have more */

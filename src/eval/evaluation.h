@@ -43,6 +43,7 @@ typedef struct {
     ScMembership possible_groups; /* such names may be the user's UNIX groups */
     ScList caps;                  /* ScCap: the limits that apply to the job */
     ScList unchecked_resources; /* names that the job asks for, and of which too little is known */
+    gboolean selects_by_gpus;   /* select[] has read the number of GPUs of a host */
     gboolean gpus_examined;     /* the caveats say what was not checked of its GPUs */
     gboolean unproved;          /* nothing was found that stops the job, but no placement either */
 } ScEvaluation;

@@ -27,9 +27,10 @@ typedef struct {
     ScRuleSet tested; /* those of the rules under whose other readings the reason stands too */
     ScList facts;     /* ScFact; eval/certainty fills them in from `kinds` */
     ScKinds kinds;    /* a bit for each ScRecordKind that was used */
-    gboolean needs_host_list; /* a host that slotcalc does not know might undo the reason */
-    gboolean replaceable;     /* a Limit section might replace the reason's limit */
-    ScList doubts;            /* ScStatement: what had to be assumed, and may be wrong */
+    gboolean needs_host_list;    /* a host that slotcalc does not know might undo the reason */
+    gboolean holds_without_gpus; /* it would stand if the job asked for no GPUs */
+    gboolean replaceable;        /* a Limit section might replace the reason's limit */
+    ScList doubts;               /* ScStatement: what had to be assumed, and may be wrong */
 } ScGrounds;
 
 typedef struct {

@@ -250,6 +250,7 @@ void sc_find_doubts(ScEvaluation *eval)
     list_readings(eval, test_reasons(eval));
     doubt_unclear_text(eval);
     doubt_rules_of_ibm(eval);
+    sc_rest_on_gpu_listings(eval);
     sc_doubt_incomplete_data(eval);
     sc_record_facts(eval);
     sc_doubt_skipped_keywords(eval);

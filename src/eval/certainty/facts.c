@@ -112,6 +112,26 @@ static ScFact fact_of(ScEvaluation *eval, const ScDataSource *source)
                     flaw_of(eval, source)};
 }
 
+gboolean sc_uses_host_gpus(const ScEvaluation *eval)
+{
+    return eval->result->size.gpus.max > 0 || eval->selects_by_gpus;
+}
+
+void sc_rest_on_gpu_listings(ScEvaluation *eval)
+{
+    if (!sc_uses_host_gpus(eval))
+        return;
+    SC_EACH (ScReason, reason, eval->result->reasons) {
+        ScGrounds *grounds = &reason->grounds;
+        gboolean is_about_hosts =
+            reason->effect == SC_NEVER
+                ? grounds->needs_host_list
+                : reason->effect == SC_WAITS && (grounds->kinds & SC_KIND(SC_REC_HOST_DOWN));
+        if (is_about_hosts && (!grounds->holds_without_gpus || eval->selects_by_gpus))
+            grounds->kinds |= SC_KIND(SC_REC_HOST_GPU);
+    }
+}
+
 static void record(ScEvaluation *eval, const ScReason *reason, ScGrounds *grounds)
 {
     Claim claim = {eval, reason, grounds->kinds, !reason || !sc_verdict_blocks(reason->effect)};
@@ -119,7 +139,7 @@ static void record(ScEvaluation *eval, const ScReason *reason, ScGrounds *ground
         claim.kinds = SC_ALL_KINDS;
     else if (claim.kinds)
         claim.kinds |= SC_KIND(SC_REC_CONF) | SC_KIND(SC_REC_PARAMETERS);
-    if (!eval->result->size.gpus.max)
+    if (!sc_uses_host_gpus(eval))
         claim.kinds &= ~SC_KIND(SC_REC_HOST_GPU) | grounds->kinds;
     if (grounds->needs_host_list)
         claim.kinds |= SC_HOST_KINDS;
@@ -132,7 +152,7 @@ static void record(ScEvaluation *eval, const ScReason *reason, ScGrounds *ground
         /* GPUs that are missing from a list cannot stop a job that fits without them. */
         if (!fact.flaw && source->may_lack_gpus && reason && reason->effect != SC_FITS &&
             (grounds->kinds & SC_KIND(SC_REC_HOST_GPU)))
-            fact.flaw = SC_SAY(eval->arena, sc_say_assume_nothing_lost, .name = source->file);
+            fact.flaw = SC_SAY(eval->arena, sc_say_assume_all_gpus_listed, .name = source->file);
         sc_list_add(eval->arena, &grounds->facts, SC_COPY(eval->arena, ScFact, &fact));
     }
 }

@@ -1,5 +1,7 @@
 #include "eval/certainty/incomplete_data.h"
 
+#include "eval/certainty/facts.h"
+
 enum { MOST_SHOWN = 3 };
 
 /* An error inside a queue or an application matters only to jobs that use it. */
@@ -10,7 +12,7 @@ static gboolean concerns_job(const ScEvaluation *eval, const ScReadError *error)
     if (!error->subject && error->kinds == SC_KIND(SC_REC_APPLICATION))
         return application || sc_settings_get(&eval->state->settings, "DEFAULT_APPLICATION");
     if (error->kinds == SC_KIND(SC_REC_HOST_GPU))
-        return eval->result->size.gpus.max > 0;
+        return sc_uses_host_gpus(eval);
     if (!error->subject || (error->kinds & SC_KIND(SC_REC_LIMIT)))
         return TRUE;
     return g_strcmp0(error->subject, eval->result->queue) == 0 ||

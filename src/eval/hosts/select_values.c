@@ -59,6 +59,7 @@ static ScValue gpus_value(const Host *host, const ScBuiltin *builtin)
     const ScHostGpus *gpus = host->spec->gpus;
     if (!gpus)
         return sc_value_unknown();
+    host->eval->selects_by_gpus = TRUE;
     return sc_value_between(g_str_equal(builtin->name, SC_GPUS) ? 0 : (double)gpus->count.min,
                             sc_host_room(host->eval, host->spec, SC_GPUS));
 }

@@ -232,8 +232,14 @@ static ScReason *explain_term(const ScProblemBuild *build, guint index)
                        sc_term_fullest(term),
                        .left = SC_NEW_ARRAY(arena, gboolean, build->problem.class_count)};
     ScReason *reason = NULL;
-    for (gsize i = 0; !reason; i++)
+    gboolean gpus_matter = FALSE;
+    for (gsize i = 0; !reason; i++) {
+        gint64 hosts = funnel.hosts;
         reason = conditions[i](&funnel);
+        gpus_matter |= conditions[i] == count_hosts ||
+                       (conditions[i] == sc_follow_gpus && funnel.hosts < hosts);
+    }
+    reason->grounds.holds_without_gpus = !gpus_matter;
     reason->funnel = funnel.steps;
     if (reason->code == SC_CODE_HOST_SLOTS || reason->code == SC_CODE_TOO_FEW_HOSTS)
         name_cpu_bound(build, reason);
