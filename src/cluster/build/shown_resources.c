@@ -65,6 +65,9 @@ static void add_row(ScBuilder *builder, ScList *rows, const ScRecord *row, ScRec
             return;
         }
         *rows = (ScList){0};
+    } else if (first && g_str_equal(text_of(first, "LOCATION"), text_of(row, "LOCATION"))) {
+        /* The table was pasted again, with no command line between. */
+        *rows = (ScList){0};
     }
     sc_list_add(builder->scratch, rows, row);
 }
@@ -202,7 +205,7 @@ static gboolean disagree(const ScBuilder *builder, const ScResource *known, cons
 static ScResource *trusted(ScBuilder *builder, ScResource *configured, ScResource *shown,
                            const ScRecord *row)
 {
-    if (!configured->instances)
+    if (!configured->instances || (configured->dynamic && isfinite(configured->largest)))
         return shown;
     if (!disagree(builder, configured, shown))
         return configured;

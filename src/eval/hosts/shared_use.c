@@ -100,24 +100,21 @@ static void assume_use(const Use *use, ScFigures figures)
                .location = use->now->location, .part = sc_usage_age(eval, use->now->output_time)));
 }
 
-static const ScStatement *describe_wait(const Use *use, ScFigures figures, gboolean exists)
+/* Without a total, the job's need is compared with what is free. */
+static const ScStatement *describe_wait(const Use *use, ScFigures figures, gboolean has_total)
 {
     ScArena *arena = use->build->eval->arena;
-    double free = figures.have - figures.used;
-    double lacking = figures.need - free;
-    if (!isfinite(free))
-        return SC_SAY(arena, sc_say_too_little_free_on_hosts,
-                      .figures = sc_shared_figures(use->resource, figures.need, NAN));
-    if (!exists || use->resource->dynamic || figures.used <= 0)
-        return SC_SAY(arena, lacking > 0 ? sc_say_too_little_free : sc_say_too_little_free_on_hosts,
-                      .figures = figures, .amount = free, .count = free == 1 ? 1 : 2,
-                      .part = figures.used > 0
-                                  ? SC_SAY(arena, sc_say_others_reserved, .amount = figures.used)
-                                  : NULL);
-    return SC_SAY(arena, sc_say_waits_for_shared_amount, .figures = figures,
-                  .part = SC_SAY(arena, lacking > 0 ? sc_say_amount_freed : sc_say_more_freed,
-                                 .figures = sc_shared_figures(use->resource, lacking, 0),
-                                 .count = lacking == 1 ? 1 : 2 /* singular or plural */));
+    double left = figures.have - figures.used;
+    double lacking = figures.need - left;
+    if (has_total && isfinite(left))
+        return SC_SAY(arena, sc_say_waits_for_shared_amount, .figures = figures,
+                      .part = SC_SAY(arena, lacking > 0 ? sc_say_amount_freed : sc_say_more_freed,
+                                     .figures = sc_shared_figures(use->resource, lacking, 0),
+                                     .count = lacking == 1 ? 1 : 2 /* singular or plural */));
+    const ScStatement *reserved = SC_SAY(arena, sc_say_others_reserved, .amount = figures.used);
+    return SC_SAY(arena, lacking > 0 ? sc_say_too_little_free : sc_say_too_little_free_on_hosts,
+                  .figures = isfinite(left) ? sc_shared_figures(use->resource, figures.need, left) : sc_shared_figures(use->resource, NAN, NAN),
+                  .name = use->resource->name, .count = left == 1 ? 1 : 2, .part = figures.used > 0 ? reserved : NULL);
 }
 
 /* With `exists`, the cluster is known to have what the job needs. */
@@ -141,8 +138,8 @@ static void add_wait(const Use *use, ScPlan *plan, const ScProblem *problem, gbo
 {
     ScFigures figures = figures_of(use, problem);
     ScReason *reason = new_wait(use->build->eval, plan, use->resource, exists,
-                                describe_wait(use, figures, exists));
-    if (figures.used > 0 && !use->now->sum_is_confirmed)
+                                describe_wait(use, figures, exists && !use->resource->dynamic));
+    if (exists && figures.used > 0 && !use->now->sum_is_confirmed)
         sc_reason_uses(reason, SC_RULE_TOTAL_IS_FREE);
     if (isfinite(figures.have))
         assume_use(use, figures);
