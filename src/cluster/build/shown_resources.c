@@ -7,6 +7,8 @@
 
 #include <math.h>
 
+enum { MOST_TEXT_INSTANCES = 500 };
+
 /* The rows that describe one resource. Each list has ScRecord, all from the same output. */
 typedef struct {
     const char *name;
@@ -224,6 +226,9 @@ static void add_shown(ScBuilder *builder, const Rows *rows)
     }
     /* License Scheduler moves tokens between clusters, and bhosts shows only this one's share. */
     if (base->type == SC_RESOURCE_BOOLEAN || base->origin != SC_RESOURCE_LOCAL)
+        return;
+    /* A text that differs on every host, such as an id, would make all jobs slower to check. */
+    if (base->type == SC_RESOURCE_STRING && rows->values.length > MOST_TEXT_INSTANCES)
         return;
     ScTruth fixed = is_static(builder, base, rows);
     base->dynamic = fixed == SC_NO;

@@ -113,8 +113,10 @@ static const ScStatement *describe_wait(const Use *use, ScFigures figures, gbool
                                      .count = lacking == 1 ? 1 : 2 /* singular or plural */));
     const ScStatement *reserved = SC_SAY(arena, sc_say_others_reserved, .amount = figures.used);
     return SC_SAY(arena, lacking > 0 ? sc_say_too_little_free : sc_say_too_little_free_on_hosts,
-                  .figures = isfinite(left) ? sc_shared_figures(use->resource, figures.need, left) : sc_shared_figures(use->resource, NAN, NAN),
-                  .name = use->resource->name, .count = left == 1 ? 1 : 2, .part = figures.used > 0 ? reserved : NULL);
+                  .figures = isfinite(left) ? sc_shared_figures(use->resource, figures.need, left)
+                                            : sc_shared_figures(use->resource, NAN, NAN),
+                  .name = use->resource->name, .count = left == 1 ? 1 : 2,
+                  .part = figures.used > 0 ? reserved : NULL);
 }
 
 /* With `exists`, the cluster is known to have what the job needs. */
