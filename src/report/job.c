@@ -29,8 +29,11 @@ void sc_report_allocation(ScPage *page, const ScJob *job)
         const ScHostShare *share = job->allocation.items[i];
         sc_page_printf(page, "  %s", share->host);
         sc_page_pad(page, INDENT + width + INDENT);
+        const char *slots = sc_count_of(page->arena, share->tasks, page->vocabulary->nouns.slot);
         sc_page_wrap(page, INDENT,
-                     sc_count_of(page->arena, share->tasks, page->vocabulary->nouns.slot));
+                     share->gpus ? sc_printf(page->arena, "%s, %s", slots,
+                                             sc_count_of(page->arena, share->gpus, "GPU"))
+                                 : slots);
     }
     sc_page_more(page, job->allocation.length, MOST_ROWS, SC_PAGE_WORDS(page, "<host>s"));
 }

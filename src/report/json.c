@@ -282,9 +282,13 @@ static void put_job(json_t *object, const ScResult *result)
     }
     put(object, "lsf_reasons", reasons);
     json_t *allocation = json_array();
-    SC_EACH (const ScHostShare, share, job->allocation)
-        json_array_append_new(allocation, json_pack("{sosI}", "host", string(share->host), "slots",
-                                                    (json_int_t)share->tasks));
+    SC_EACH (const ScHostShare, share, job->allocation) {
+        json_t *host =
+            json_pack("{sosI}", "host", string(share->host), "slots", (json_int_t)share->tasks);
+        if (share->gpus)
+            put(host, "gpus", json_integer(share->gpus));
+        json_array_append_new(allocation, host);
+    }
     put(object, "allocation", allocation);
 }
 

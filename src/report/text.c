@@ -28,7 +28,7 @@ static const char *summary(const ScPage *page, const ScResult *result)
         sentence = "this job ran with {range:slot}";
     else if (job && sc_job_has_started(job))
         sentence = job->allocation.length || (job->foreign && result->sized)
-                       ? "this job has started, with {range:slot} on {part}"
+                       ? "this job has started, with {range:slot}{text} on {part}"
                        : "this job has started";
     else if (!result->sized)
         sentence = "the size of this job is not known";

@@ -18,3 +18,11 @@ gint64 sc_job_slots(const ScJob *job)
         slots = sc_add(slots, share->tasks);
     return slots;
 }
+
+ScRange sc_job_gpus(const ScJob *job)
+{
+    ScRange gpus = {0, job->allocation.length ? 0 : SC_OPEN};
+    SC_EACH (const ScHostShare, share, job->allocation)
+        gpus = sc_range_add(gpus, (ScRange){share->gpus, share->gpus ? share->gpus : SC_OPEN});
+    return gpus;
+}

@@ -30,6 +30,7 @@ typedef struct {
 typedef struct {
     const char *host;
     gint64 tasks;
+    gint64 gpus; /* that a started job got there; 0 if bjobs shows none */
 } ScHostShare;
 
 typedef struct SlotcalcRequest {

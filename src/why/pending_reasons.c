@@ -35,7 +35,8 @@ static const struct {
     {"fairshare",
      {SC_CAUSE_OUTSIDE, "fairshare puts other users first", "bqueues -l shows the priorities"}},
     {"licens",
-     {SC_CAUSE_OUTSIDE, "it waits for a software licence", "blstat shows who holds them"}},
+     {SC_CAUSE_LICENCE, "too few software licences are free",
+      "it starts when enough are free, unless too few exist; blstat shows who holds them"}},
     {"inactivated by its time windows",
      {SC_CAUSE_OUTSIDE, "the queue is outside its hours", "bqueues -l shows its windows"}},
     {"inactivated by",
@@ -127,8 +128,63 @@ static const char *detail(ScArena *arena, const char *text, const char *key)
     return g_strstrip(sc_strndup(arena, at, strcspn(at, ",)")));
 }
 
+/* The name in "(Resource: name" or "resource (name)". Free it with g_free. */
+static char *named_resource(const char *text)
+{
+    static const char *const openings[] = {"(Resource:", "esource ("};
+    for (gsize i = 0; i < G_N_ELEMENTS(openings); i++) {
+        const char *at = strstr(text, openings[i]);
+        if (at) {
+            at += strlen(openings[i]);
+            return g_strstrip(g_strndup(at, strcspn(at, ",)")));
+        }
+    }
+    return NULL;
+}
+
+/* The same as sc_reason_resource. Free it with g_free. */
+static char *counted_resource(const char *text)
+{
+    static const char *const others[] = {"", "slot", "slots", "job", "jobs", "swap", NULL};
+    g_autofree char *name = named_resource(text);
+    if (!name)
+        return strstr(text, "GPU") && !strchr(text, '(') ? g_strdup(SC_GPUS) : NULL;
+    g_autofree char *lower = g_ascii_strdown(name, -1);
+    if (g_str_equal(lower, SC_GPUS))
+        return g_steal_pointer(&lower);
+    gboolean is_other = g_strv_contains(others, lower) || sc_builtin_find(lower) ||
+                        g_str_has_prefix(lower, "slots") || strchr(name, ' ');
+    return is_other ? NULL : g_steal_pointer(&name);
+}
+
+const char *sc_reason_resource(ScArena *arena, const ScPendingReason *reason)
+{
+    g_autofree char *name = counted_resource(reason->text);
+    return name ? sc_strdup(arena, name) : NULL;
+}
+
+static ScMeaning resource_meaning(const char *text, const char *resource)
+{
+    gboolean gpus = g_str_equal(resource, SC_GPUS);
+    if (strstr(text, "limit defined"))
+        return (ScMeaning){strstr(text, "defined on host") ? SC_CAUSE_BUSY_HOSTS : SC_CAUSE_LIMIT,
+                           gpus ? "a limit on GPUs is full, or too small for this job"
+                                : "a limit on this resource is full, or too small for this job",
+                           wait_for_others};
+    if (gpus)
+        return (ScMeaning){SC_CAUSE_BUSY_HOSTS,
+                           "the hosts have too few free GPUs of the kind that the job asks for",
+                           "it starts when enough are free, unless no host has that many"};
+    return (ScMeaning){SC_CAUSE_BUSY_HOSTS,
+                       "less of this licence or other resource is free than the job reserves",
+                       "it starts when enough is free, unless the cluster has too little"};
+}
+
 ScMeaning sc_reason_meaning(const ScPendingReason *reason)
 {
+    g_autofree char *resource = counted_resource(reason->text);
+    if (resource)
+        return resource_meaning(reason->text, resource);
     g_autofree char *lower = g_ascii_strdown(reason->text, -1);
     /* A limit's own name could be mistaken for any fragment. */
     char *name = strstr(lower, "limit name:");
@@ -156,9 +212,10 @@ ScLimit *sc_reason_limit(ScArena *arena, const ScPendingReason *reason)
     gboolean on_slots = resource
                             ? g_ascii_strncasecmp(resource, "slot", 4) == 0 && strlen(resource) <= 5
                             : cause == SC_CAUSE_SLOT_LIMIT || strstr(reason->text, "(slot)");
-    gint64 slots = 0;
-    if ((cause != SC_CAUSE_LIMIT && cause != SC_CAUSE_SLOT_LIMIT) || !on_slots || reason->hosts ||
-        names_hosts(arena, reason->text) || !value || !sc_count_parse(value, &slots))
+    const char *counted = sc_reason_resource(arena, reason);
+    gint64 amount = 0;
+    if ((cause != SC_CAUSE_LIMIT && cause != SC_CAUSE_SLOT_LIMIT) || !(on_slots || counted) || reason->hosts ||
+        names_hosts(arena, reason->text) || !value || !sc_count_parse(value, &amount))
         return NULL;
     const char *name = detail(arena, reason->text, "Limit Name:");
     const char *queue = detail(arena, reason->text, "Queue:");
@@ -166,7 +223,9 @@ ScLimit *sc_reason_limit(ScArena *arena, const ScPendingReason *reason)
     *limit = (ScLimit){.name = name && strcmp(name, "N/A") != 0 ? name : "the limit",
                        .location = "LSF's pending reason",
                        .from_pending_reason = TRUE,
-                       .amount = {(double)slots, SC_BARE}};
+                       .limited = counted ? SC_LIMITS_RESOURCE : SC_LIMITS_SLOTS,
+.resource = counted,
+.amount = {(double)amount, SC_BARE}};
     if (queue || strstr(reason->text, "queue"))
         sc_list_add(arena, &limit->consumers[SC_BY_QUEUE].names, queue ? queue : "all");
     if (strstr(reason->text, "user")) {

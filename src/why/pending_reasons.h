@@ -7,7 +7,8 @@
 typedef enum {
     SC_CAUSE_UNKNOWN,
     SC_CAUSE_PASSING,    /* ends by itself, whatever the job's size */
-    SC_CAUSE_OUTSIDE,    /* nothing to do with slots: a hold, a dependency, fairshare, a licence */
+    SC_CAUSE_OUTSIDE,    /* nothing to do with slots: a hold, a dependency, fairshare */
+    SC_CAUSE_LICENCE, /* licences that are in use, or too few; the reason does not name them */
     SC_CAUSE_SLOT_LIMIT, /* a limit on slots that is full, or too small */
     SC_CAUSE_LIMIT,      /* a limit whose resource the details name */
     SC_CAUSE_BUSY_HOSTS, /* hosts that are full, or too small */
@@ -21,7 +22,9 @@ typedef struct {
 } ScMeaning;
 
 ScMeaning sc_reason_meaning(const ScPendingReason *reason);
+/* The resource that `reason` is about, if that is SC_GPUS or one of the site's own; else NULL. */
+const char *sc_reason_resource(ScArena *arena, const ScPendingReason *reason);
 
-/* The limit on the whole job's slots that `reason` states, or NULL. A limit on jobs, on another
- * resource or on each host says nothing of how many slots a job may have. */
+/* The limit that `reason` states on the whole job's slots, or on its sc_reason_resource; or NULL.
+ * A limit on jobs, on memory or on each host gives NULL. */
 ScLimit *sc_reason_limit(ScArena *arena, const ScPendingReason *reason);

@@ -3,6 +3,7 @@
 
 #include "base/error.h"
 #include "base/text.h"
+#include "read/jobs/gpus.h"
 #include "request/directives.h"
 #include "request/words.h"
 
@@ -15,7 +16,7 @@ static const char *const option_names[SC_JOB_FIELDS] = {
     [SC_JOB_QUEUE] = "-q",      [SC_JOB_EXCLUSIVE] = "-x",     [SC_JOB_HOSTS] = "-m",
     [SC_JOB_PROJECT] = "-P",    [SC_JOB_APPLICATION] = "-app", [SC_JOB_USER_GROUP] = "-G",
     [SC_JOB_DEPENDENCY] = "-w", [SC_JOB_RESERVATION] = "-U",   [SC_JOB_SERVICE_CLASS] = "-sla",
-    [SC_JOB_NAME] = "-J",
+    [SC_JOB_NAME] = "-J", [SC_JOB_GPU_COMBINED] = "-gpu", [SC_JOB_GPU] = "-gpu",
 };
 
 ScJobDraft *sc_draft_new(void)
@@ -32,7 +33,7 @@ void sc_draft_free(ScJobDraft *draft)
 
 void sc_draft_set(ScJobDraft *draft, ScJobField field, const char *value)
 {
-    if (!value || !*value || strcmp(value, "-") == 0)
+    if (!value || !*value || (strcmp(value, "-") == 0 && field != SC_JOB_GPU))
         return;
     /* The name of an array element would be read as a whole array, and "*" marks a cut name. */
     if (field == SC_JOB_NAME && strpbrk(value, "[]*%"))
@@ -54,6 +55,7 @@ void sc_draft_warn(ScJobDraft *draft, const char *format, ...)
 void sc_draft_clear_allocation(ScJobDraft *draft)
 {
     draft->job.allocation = (ScList){0};
+    draft->gpu_ids = NULL;
     if (draft->shares)
         g_hash_table_remove_all(draft->shares);
 }
@@ -146,7 +148,7 @@ static void fill_options(ScJobDraft *draft, const ScJobDraft *submission)
         return;
     }
     for (ScJobField field = 0; field < SC_JOB_FIELDS; field++) {
-        gboolean known = draft->values[field] || field == SC_JOB_COMBINED ||
+        gboolean known = draft->values[field] || field == SC_JOB_COMBINED || field == SC_JOB_GPU_COMBINED ||
                          (field == SC_JOB_TASKS && draft->job.tasks_known) ||
                          (field == SC_JOB_REQUESTED && draft->job.resreq_known);
         if (!known)
@@ -181,6 +183,8 @@ static ScRequest *request_of(const ScJobDraft *draft, guint fields)
     request->joined_resreq = TRUE;
     if (draft->values[SC_JOB_COMBINED] && (fields & BIT(SC_JOB_COMBINED)))
         fields &= ~BIT(SC_JOB_REQUESTED);
+    if (draft->values[SC_JOB_GPU_COMBINED] && (fields & BIT(SC_JOB_GPU_COMBINED)))
+        fields &= ~BIT(SC_JOB_GPU);
     for (ScJobField field = 0; field < SC_JOB_FIELDS; field++) {
         if (draft->values[field] && (fields & BIT(field)))
             sc_request_add(request, sc_option_named(option_names[field]),
@@ -225,6 +229,7 @@ static ScRequest *request_from_listing(ScJobDraft *draft)
         draft->values[SC_JOB_COMBINED] = NULL;
         sc_draft_warn(draft, "the Combined requirement seems cut short and is left out");
     }
+    sc_separate_gpu_request(draft);
     ScRequest *request = request_of(draft, G_MAXUINT);
     if (!request)
         request = request_of_readable(draft);
@@ -270,6 +275,8 @@ void sc_draft_set_request(ScJobDraft *draft, ScRequest *request)
 
 void sc_draft_finalize(ScJobDraft *draft)
 {
+    if (draft->gpu_ids)
+        sc_count_allocated_gpus(draft);
     sc_draft_set_request(draft, sc_draft_has_submission(draft) ? request_from_submission(draft)
                                                                : request_from_listing(draft));
 }

@@ -8,6 +8,8 @@ typedef enum {
     SC_JOB_TASKS,
     SC_JOB_COMBINED,
     SC_JOB_REQUESTED,
+    SC_JOB_GPU_COMBINED,
+    SC_JOB_GPU,
     SC_JOB_QUEUE,
     SC_JOB_EXCLUSIVE,
     SC_JOB_HOSTS,
@@ -28,6 +30,8 @@ typedef struct {
     gboolean queue_may_be_cut;
     gboolean reasons_are_old; /* they are from an earlier entry, so new reasons replace them */
     GHashTable *shares;       /* job.allocation by host */
+    GHashTable *gpu_ids; /* from a host to the set of its GPUs that the job got; may be NULL */
+    const char *gpu_host; /* of the latest row in the table of those GPUs */
     const char *command;      /* what follows "bsub" */
     ScList directives;        /* #BSUB lines */
     gboolean outdated;        /* a bmod or bswitch came after the submission */
@@ -40,7 +44,7 @@ typedef void ScDraftReceiver(void *data, ScJobDraft *draft);
 ScJobDraft *sc_draft_new(void);
 void sc_draft_free(ScJobDraft *draft);
 
-/* Copies `value`, unless it is empty or "-". */
+/* Copies `value`, unless it is empty or "-". Only for -gpu is "-" a value. */
 void sc_draft_set(ScJobDraft *draft, ScJobField field, const char *value);
 /* Adds a warning about input that was left out. */
 void sc_draft_warn(ScJobDraft *draft, const char *format, ...) G_GNUC_PRINTF(2, 3);

@@ -3,6 +3,7 @@
 
 #include "base/error.h"
 #include "read/commands/prompt.h"
+#include "read/jobs/gpus.h"
 #include "read/jobs/readers.h"
 #include "read/jobs/wrapped_lines.h"
 #include "read/json_records.h"
@@ -13,7 +14,7 @@
 enum { MAX_MIB_BETWEEN_JOBS = 32, MAX_LINES_BETWEEN_JOBS = 500000 };
 
 typedef enum { IN_PROSE, IN_LISTING, IN_TABLE, IN_JSON } Section;
-typedef enum { OTHER_BLOCK, REASON_BLOCK, REQUIREMENT_BLOCK, OTHER_TEXT } Block;
+typedef enum { OTHER_BLOCK, REASON_BLOCK, REQUIREMENT_BLOCK, GPU_REQUIREMENT_BLOCK, GPU_ALLOCATION_BLOCK, MESSAGE_BLOCK, OTHER_TEXT } Block;
 
 typedef struct {
     ScJobMatcher matcher;
@@ -41,6 +42,8 @@ static void close_entry(Reader *in)
         sc_listing_read_job_header(&in->matcher, text);
     else if (in->entry.kind == SC_ENTRY_EVENT)
         sc_listing_read_event(in->matcher.job, text);
+    else if (in->entry.kind == SC_ENTRY_COMBINED && in->block == GPU_REQUIREMENT_BLOCK)
+        sc_listing_read_gpu_details(in->matcher.job, text);
     else if (in->entry.kind == SC_ENTRY_COMBINED)
         sc_draft_set(in->matcher.job, SC_JOB_COMBINED, sc_skip_blanks(strchr(text, ':') + 1));
     else if (in->entry.kind == SC_ENTRY_REASON)
@@ -74,6 +77,24 @@ static gboolean is_listed_reason(const Reader *in, ScMailLine line)
             (line.indent > in->entry.margin && !in->after_blank_line));
 }
 
+/* Whether the line is the heading of a block that is read. If so, that block begins. */
+static gboolean open_block(Reader *in, const char *text)
+{
+    static const char *const headings[] = {
+        [REASON_BLOCK] = "PENDING REASONS:",
+        [REQUIREMENT_BLOCK] = "RESOURCE REQUIREMENT DETAILS:",
+        [GPU_REQUIREMENT_BLOCK] = "GPU REQUIREMENT DETAILS:",
+        [GPU_ALLOCATION_BLOCK] = "GPU_ALLOCATION:",
+        [MESSAGE_BLOCK] = "EXTERNAL MESSAGES:"};
+    for (Block block = REASON_BLOCK; block < OTHER_TEXT; block++) {
+        if (sc_after_prefix(text, headings[block])) {
+            in->block = block;
+            return TRUE;
+        }
+    }
+    return FALSE;
+}
+
 static gboolean read_listing_line(Reader *in, ScMailLine line)
 {
     const char *text = line.text;
@@ -81,15 +102,20 @@ static gboolean read_listing_line(Reader *in, ScMailLine line)
         in->block = OTHER_BLOCK;
         return open_entry(in, SC_ENTRY_EVENT, line);
     }
-    if (sc_after_prefix(text, "PENDING REASONS:"))
-        in->block = REASON_BLOCK;
-    else if (sc_after_prefix(text, "RESOURCE REQUIREMENT DETAILS:"))
-        in->block = REQUIREMENT_BLOCK;
-    else if (in->block == REQUIREMENT_BLOCK && g_str_has_prefix(text, "Combined:"))
+    if (open_block(in, text) ||
+        (in->block == GPU_ALLOCATION_BLOCK && sc_read_gpu_row(in->matcher.job, text)))
+        return TRUE;
+    if (in->block == MESSAGE_BLOCK && (g_ascii_isdigit(*text) || sc_after_words(text, "MSG_ID"))) {
+        sc_read_gpu_message(in->matcher.job, text);
+        return TRUE;
+    }
+    gboolean of_gpus = in->block == GPU_REQUIREMENT_BLOCK;
+    if (((in->block == REQUIREMENT_BLOCK || of_gpus) && g_str_has_prefix(text, "Combined:")) ||
+        (of_gpus && g_str_has_prefix(text, "Effective:")))
         return open_entry(in, SC_ENTRY_COMBINED, line);
-    else if (in->block == OTHER_TEXT)
+    if (in->block == OTHER_TEXT)
         return FALSE;
-    else if (sc_wrap_is_heading(text) && (line.indent > in->entry.margin || strchr(text, ':')))
+    if (sc_wrap_is_heading(text) && (line.indent > in->entry.margin || strchr(text, ':')))
         in->block = OTHER_BLOCK;
     else if (in->block == REASON_BLOCK ? is_listed_reason(in, line)
                                        : g_str_has_prefix(text, "Resource limit defined"))

@@ -121,6 +121,19 @@ const char *sc_listing_event(const char *text)
     return NULL;
 }
 
+/* If a paste was edited, joining its lines can put a blank inside a word. */
+static const char *without_blanks(ScArena *arena, const char *text)
+{
+    return sc_list_join(arena, sc_text_split(arena, text, " \t"), "");
+}
+
+void sc_listing_read_gpu_details(ScJobDraft *draft, const char *text)
+{
+    if (g_str_has_prefix(text, "Combined:") || !draft->values[SC_JOB_GPU_COMBINED])
+        sc_draft_set(draft, SC_JOB_GPU_COMBINED,
+                     without_blanks(draft->arena, strchr(text, ':') + 1));
+}
+
 static void read_submission(ScJobDraft *draft, const char *text)
 {
     ScArena *arena = draft->arena;
@@ -134,6 +147,10 @@ static void read_submission(ScJobDraft *draft, const char *text)
         if (is_phrase(item.label, "Specified Hosts"))
             sc_draft_set(draft, SC_JOB_HOSTS,
                          sc_list_join(arena, sc_text_split(arena, item.value, "<>, "), " "));
+        /* The label stands alone after "-gpu -", but also where a paste was cut. */
+        if (is_phrase(item.label, "Requested GPU") && (*item.value || *text))
+            sc_draft_set(draft, SC_JOB_GPU,
+                         *item.value ? without_blanks(arena, item.value) : "-");
         gsize length = strspn(item.label, G_CSET_DIGITS "-");
         if (length && (after_phrase(item.label + length, "Task") ||
                        after_phrase(item.label + length, "Processor")))
@@ -158,9 +175,7 @@ static void read_start(ScJobDraft *draft, const char *text)
                 tasks > 0 && g_ascii_strtoll(allocated, NULL, 10) > tasks;
         if ((started || allocated) && *item.value) {
             sc_draft_clear_allocation(draft);
-            /* If a paste was edited, joining its lines can put a blank inside a name. */
-            ScList pieces = sc_text_split(draft->arena, item.value, " ");
-            sc_draft_allocate(draft, sc_list_join(draft->arena, pieces, ""));
+            sc_draft_allocate(draft, without_blanks(draft->arena, item.value));
         }
     }
 }

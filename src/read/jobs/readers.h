@@ -9,6 +9,8 @@ gboolean sc_listing_is_job_header(const char *text);
 const char *sc_listing_event(const char *text);
 void sc_listing_read_job_header(ScJobMatcher *matcher, const char *text);
 void sc_listing_read_event(ScJobDraft *draft, const char *text);
+/* Takes the line "Combined:" or "Effective:" under GPU REQUIREMENT DETAILS. */
+void sc_listing_read_gpu_details(ScJobDraft *draft, const char *text);
 
 /* table.c: the tables of bjobs. */
 typedef struct ScJobTable ScJobTable;

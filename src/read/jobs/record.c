@@ -46,6 +46,20 @@ static char *full_id(Cells cells, const char *id)
     return g_strconcat(id, digits && strcmp(bracket + 1 + digits, "]") == 0 ? bracket : "", NULL);
 }
 
+/* The number of GPUs is taken from the combined -R. It is not known what GPU_NUM is counted for. */
+static void read_gpu_sharing(ScJobDraft *draft, Cells cells)
+{
+    const char *combined = draft->values[SC_JOB_COMBINED];
+    const char *mode = cell_under(cells, "GPU_MODE");
+    const char *exclusive = cell_under(cells, "J_EXCLUSIVE");
+    if (!combined || !strstr(combined, SC_GPUS) || draft->values[SC_JOB_GPU])
+        return;
+    if (mode && g_ascii_strcasecmp(mode, "exclusive_process") == 0)
+        sc_draft_set(draft, SC_JOB_GPU, "mode=exclusive_process");
+    else if (exclusive && g_ascii_toupper(*exclusive) == 'Y')
+        sc_draft_set(draft, SC_JOB_GPU, "j_exclusive=yes");
+}
+
 static void read_request(ScJobDraft *draft, Cells cells)
 {
     ScArena *arena = draft->arena;
@@ -53,6 +67,7 @@ static void read_request(ScJobDraft *draft, Cells cells)
         sc_draft_set(draft, plain_fields[i].field, cell_under(cells, plain_fields[i].heading));
     if (!draft->values[SC_JOB_COMBINED])
         sc_draft_set(draft, SC_JOB_COMBINED, cell_under(cells, "EFFECTIVE_RESREQ"));
+    read_gpu_sharing(draft, cells);
     const char *min = cell_under(cells, "MIN_REQ_PROC");
     const char *max = cell_under(cells, "MAX_REQ_PROC");
     sc_draft_set(draft, SC_JOB_TASKS,
