@@ -31,6 +31,11 @@ typedef struct {
     gboolean taken;  /* it has been translated or left out */
 } ScForeignOption;
 
+typedef struct {
+    gint64 count;    /* 0 for none */
+    ScMethod method; /* SC_PER_JOB is a total, which the nodes share in any way */
+} ScGpuDemand;
+
 /* Tasks that are alike: the whole job, or one component of a heterogeneous one. */
 typedef struct {
     ScRange tasks;
@@ -40,6 +45,8 @@ typedef struct {
     gint64 per_node;         /* the most tasks on a node; SC_OPEN for any number */
     gboolean fills_nodes;    /* each node has exactly that many */
     double task_mb, node_mb; /* reserved */
+    ScGpuDemand gpus;
+    double gpu_mb; /* of the node's memory, reserved for each GPU */
     ScList conditions;       /* ScEquivalent: clauses of select */
 } ScComponent;
 
@@ -118,6 +125,7 @@ struct ScForeign {
     const char *open_cause;  /* why the maximum number of tasks is not known */
     const char *environment; /* the parallel environment, if the scheduler has them */
     const char *qos;         /* the quality of service, if the scheduler has them */
+    const char *typed_gpus; /* the option that asks for a type of GPU, or NULL */
     ScList equivalents;      /* ScEquivalent */
     ScList left_out;         /* strings: what bsub has no option for */
     ScList assumptions;      /* strings */

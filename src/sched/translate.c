@@ -113,7 +113,36 @@ static const char *span_of(Translator *in, const ScComponent *component)
     return sc_printf(in->arena, "span[ptile=" SC_COUNT "]", tile);
 }
 
-static const char *requirement_of(Translator *in, const ScComponent *component)
+static double memory_of(const ScComponent *component)
+{
+    return MAX(MAX(component->task_mb, component->node_mb),
+               component->gpu_mb * (double)component->gpus.count);
+}
+
+/* Without "/host", a cluster's settings could make bsub count the GPUs for each task. */
+static const char *gpu_count_of(ScArena *arena, const ScComponent *component)
+{
+    const char *method = component->gpus.method == SC_PER_TASK ? "/task" : "/host";
+    return sc_printf(arena, SC_COUNT "%s", component->gpus.count,
+                     component->per_node == 1 || component->tasks.max == 1 ? "" : method);
+}
+
+/* The terms of a compound -R can have different GPUs only `with_gpus` in their rusage. */
+static const char *rusage_of(ScArena *arena, const ScComponent *component, gboolean with_gpus)
+{
+    ScList uses = {0};
+    gboolean per_task = component->task_mb > 0 ||
+                        (component->gpu_mb > 0 && component->gpus.method == SC_PER_TASK);
+    if (memory_of(component) > 0)
+        sc_list_add(arena, &uses,
+                    sc_printf(arena, "mem=%s/%s", sc_memory_argument(arena, memory_of(component)),
+                              per_task ? "task" : "host"));
+    if (with_gpus && component->gpus.count)
+        sc_list_add(arena, &uses, sc_printf(arena, SC_GPUS "=%s", gpu_count_of(arena, component)));
+    return uses.length ? sc_printf(arena, "rusage[%s]", sc_list_join(arena, uses, ":")) : NULL;
+}
+
+static const char *requirement_of(Translator *in, const ScComponent *component, gboolean is_term)
 {
     ScArena *arena = in->arena;
     ScList sections = {0};
@@ -125,11 +154,9 @@ static const char *requirement_of(Translator *in, const ScComponent *component)
     if (clauses.length)
         sc_list_add(arena, &sections,
                     sc_printf(arena, "select[%s]", sc_list_join(arena, clauses, " && ")));
-    double mb = MAX(component->task_mb, component->node_mb);
-    if (mb > 0)
-        sc_list_add(arena, &sections,
-                    sc_printf(arena, "rusage[mem=%s/%s]", sc_memory_argument(arena, mb),
-                              component->task_mb > 0 ? "task" : "host"));
+    const char *rusage = rusage_of(arena, component, is_term);
+    if (rusage)
+        sc_list_add(arena, &sections, rusage);
     const char *span = span_of(in, component);
     if (span)
         sc_list_add(arena, &sections, span);
@@ -154,7 +181,7 @@ static void add_size(Translator *in, ScList components)
     ScRange tasks = {0, 0};
     ScList terms = {0};
     SC_EACH (const ScComponent, component, components) {
-        const char *text = requirement_of(in, component);
+        const char *text = requirement_of(in, component, components.length > 1);
         tasks = sc_range_add(tasks, tasks_of(component));
         if (components.length > 1)
             text = sc_printf(in->arena, SC_COUNT "*{%s}", component->tasks.min,
@@ -173,6 +200,20 @@ static void add_size(Translator *in, ScList components)
         add(in, "-R", resreq);
 }
 
+/* The other schedulers give a GPU to one job at a time. */
+static void add_gpus(Translator *in, ScList components)
+{
+    SC_EACH (const ScComponent, component, components) {
+        if (!component->gpus.count)
+            continue;
+        add(in, "-gpu",
+            components.length > 1 ? "j_exclusive=yes"
+                                  : sc_printf(in->arena, "num=%s:j_exclusive=yes",
+                                              gpu_count_of(in->arena, component)));
+        return;
+    }
+}
+
 /* -R can express some layouts and amounts only roughly. This puts the exact ones in the tree. */
 static void restore_exact_values(const ScComponent *component, ScSimple *simple)
 {
@@ -182,9 +223,10 @@ static void restore_exact_values(const ScComponent *component, ScSimple *simple)
         simple->span->whole_tiles = component->fills_nodes;
     }
     const ScChoice *choice = sc_list_first(simple->rusage);
-    ScQuantity *memory = choice ? sc_list_first(sc_choice_find(choice, "mem")->amounts) : NULL;
+    const ScUse *use = choice ? sc_choice_find(choice, "mem") : NULL;
+    ScQuantity *memory = use ? sc_list_first(use->amounts) : NULL;
     if (memory)
-        memory->amount = (ScAmount){MAX(component->task_mb, component->node_mb), SC_MB};
+        memory->amount = (ScAmount){memory_of(component), SC_MB};
 }
 
 ScTranslation *sc_translate(ScArena *arena, const ScForeign *job, ScList components,
@@ -194,8 +236,10 @@ ScTranslation *sc_translate(ScArena *arena, const ScForeign *job, ScList compone
         SC_MAKE(arena, ScTranslation, job, .nouns = target.own_rules ? &job->nouns : NULL);
     Translator in = {arena, target, out, {0}};
     out->request = sc_arena_own(arena, sc_request_new(), (GDestroyNotify)sc_request_free);
-    if (!job->unsized)
+    if (!job->unsized) {
         add_size(&in, components);
+        add_gpus(&in, components);
+    }
     choose_equivalents(&in);
     SC_EACH (const ScEquivalent, equivalent, in.kept)
         add(&in, equivalent->option, equivalent->value);

@@ -60,25 +60,6 @@ static void read_threads(ScForeign *job, const char *name, const char *one_threa
     }
 }
 
-/* "2", "a100:2" or "a100", which is one. */
-static void equate_gpus(ScForeign *job, const ScForeignOption *option, const char *text,
-                        const char *method)
-{
-    const char *last = sc_text_after_last(text, ':');
-    gint64 count = 1;
-    gboolean counted = sc_count_parse(last, &count);
-    if (strchr(text, ',') || !method) {
-        sc_leave_out(job, option,
-                     "-gpu can ask for only one kind of GPU, and counts per host or per task");
-        return;
-    }
-    if (count)
-        sc_equate(job, option, "-gpu", sc_printf(job->arena, "num=" SC_COUNT "%s", count, method));
-    if (last > text || (*text && !counted))
-        sc_leave_out(job, option,
-                     "the type of GPU is left out, because LSF's gmodel uses other names");
-}
-
 void sc_slurm_equate_component(ScForeign *job, ScComponent *component)
 {
     const ScForeignOption *option = NULL;
@@ -90,19 +71,6 @@ void sc_slurm_equate_component(ScForeign *job, ScComponent *component)
     equate_least(job, component, "--cores-per-socket", "ncores");
     read_threads(job, "--threads-per-core", "1");
     read_threads(job, "--hint", "nomultithread");
-    if ((option = sc_take(job, "--gres"))) {
-        const char *text = option->value.text;
-        if (strcmp(text, "gpu") == 0 || g_str_has_prefix(text, "gpu:"))
-            equate_gpus(job, option, text + MIN(strlen(text), strlen("gpu:")), "");
-        else
-            sc_leave_out(job, option, NULL);
-    }
-    if ((option = sc_take(job, "--gpus-per-node")))
-        equate_gpus(job, option, option->value.text, "");
-    if ((option = sc_take(job, "--gpus-per-task")))
-        equate_gpus(job, option, option->value.text, "/task");
-    if ((option = sc_take(job, "--gpus")))
-        equate_gpus(job, option, option->value.text, component->nodes.max == 1 ? "" : NULL);
 }
 
 /* M, M:S, H:M:S, D-H, D-H:M or D-H:M:S. */

@@ -8,6 +8,8 @@
 #include "read/words.h"
 #include "sched/slurm/slurm.h"
 
+#include <string.h>
+
 typedef struct {
     ScForeignRecord *record;
     gint64 cpus;
@@ -54,6 +56,23 @@ static const char *memory_at(const ScForeignRecord *record, const char *key)
     return sc_printf(record->draft->arena, "%.0f", sc_amount_mb(amount, SC_MB));
 }
 
+/* The GPUs in a list such as "cpu=8,gres/gpu:a100:2", as "a100:2"; NULL if it has none. */
+static const char *gpus_at(const ScForeignRecord *record, const char *key)
+{
+    ScArena *arena = record->draft->arena;
+    const char *text = sc_foreign_record_get(record, key);
+    ScList items = sc_text_split(arena, text ? text : "", ",");
+    ScList gpus = {0};
+    SC_EACH (char, item, items) {
+        const char *name = g_strdelimit(item, "/=", ':');
+        name += g_str_has_prefix(name, "gres:") ? strlen("gres:") : 0;
+        const char *count = g_str_equal(name, "gpu") ? "1" : sc_after_prefix(name, "gpu:");
+        if (count)
+            sc_list_add(arena, &gpus, count);
+    }
+    return gpus.length ? sc_list_join(arena, gpus, ",") : NULL;
+}
+
 /* Returns the options of sbatch. If Slurm has added CPUs, by rounding up or by giving whole nodes,
  * each CPU is counted as a task. */
 static ScList sbatch_words(const ScForeignRecord *record, const ScForeignFacts *details)
@@ -70,6 +89,14 @@ static ScList sbatch_words(const ScForeignRecord *record, const ScForeignFacts *
         sc_add_option_word(arena, &words,
                            "--cpus-per-task=", sc_printf(arena, SC_COUNT, adds_up ? per_task : 1));
     }
+    const char *total = gpus_at(record, "TresPerJob");
+    const char *nodes = sc_foreign_record_get(record, "NumNodes");
+    /* Until such a job starts, a single number of nodes is only the least that it needs. */
+    gboolean may_grow = total && !details->started && !(nodes && strchr(nodes, '-'));
+    const char *on_node = gpus_at(record, "TresPerNode");
+    sc_add_option_word(arena, &words, "--gpus=", may_grow ? NULL : total);
+    sc_add_option_word(arena, &words, "--gpus-per-node=", on_node ? on_node : gpus_at(record, "Gres"));
+    sc_add_option_word(arena, &words, "--gpus-per-task=", adds_up ? gpus_at(record, "TresPerTask") : NULL);
     if (details->hosts.min && details->hosts.min <= tasks)
         sc_add_option_word(
             arena, &words, "--nodes=",

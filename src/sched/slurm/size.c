@@ -187,7 +187,7 @@ static double read_memory(ScForeign *job, const ScForeignOption *option)
     return 0;
 }
 
-static void drop_overridden(ScForeign *job, const ScForeignOption **a, const ScForeignOption **b)
+void sc_slurm_drop_overridden(ScForeign *job, const ScForeignOption **a, const ScForeignOption **b)
 {
     if (!*a || !*b)
         return;
@@ -208,11 +208,14 @@ static void read_memories(ScForeign *job, ScComponent *component)
 {
     const ScForeignOption *per_node = sc_take(job, "--mem");
     const ScForeignOption *per_cpu = sc_take(job, "--mem-per-cpu");
-    drop_overridden(job, &per_node, &per_cpu);
-    const ScForeignOption *option = per_node ? per_node : per_cpu;
+    const ScForeignOption *per_gpu = sc_take(job, "--mem-per-gpu");
+    sc_slurm_drop_overridden(job, &per_node, &per_cpu);
+    sc_slurm_drop_overridden(job, per_node ? &per_node : &per_cpu, &per_gpu);
+    const ScForeignOption *option = per_node ? per_node : per_cpu ? per_cpu : per_gpu;
     double mb = read_memory(job, option);
     component->node_mb = per_node ? mb : 0;
-    component->task_mb = per_node ? 0 : mb * (double)component->units;
+    component->task_mb = per_cpu ? mb * (double)component->units : 0;
+    component->gpu_mb = per_gpu ? mb : 0;
     if (option && mb == 0)
         sc_leave_out(job, option, "all the memory of each node");
     else if (option)
@@ -259,9 +262,6 @@ static void read_cpus(ScForeign *job, ScComponent *component, gboolean has_tasks
         sc_multiply(component->units, component->fills_nodes ? component->per_node : 1);
     if (sc_read_positive(job, least) > on_each_node)
         sc_not_evaluated(job, least);
-    const ScForeignOption *per_task = has_tasks ? NULL : sc_peek(job, "--gpus-per-task");
-    if (per_task && sc_peek(job, "--gpus"))
-        sc_not_evaluated(job, per_task);
     if (per_socket && !has_tasks && component->per_node == 1)
         sc_not_evaluated(job, per_socket);
     else if (per_socket)
@@ -275,6 +275,8 @@ static void read_cpus(ScForeign *job, ScComponent *component, gboolean has_tasks
 /* With --overcommit each node gets the CPUs of one task, and all its tasks share them. */
 static void overcommit(ScForeign *job, ScComponent *component, const ScForeignOption *option)
 {
+    if (component->gpus.method == SC_PER_TASK)
+        sc_not_evaluated(job, option);
     if (component->tasks.min == component->tasks.max && job->components.length == 1)
         job->sharing_tasks = component->tasks.min;
     component->nodes.max = sc_take(job, "--nodes") ? component->nodes.max : component->nodes.min;
@@ -301,12 +303,16 @@ void sc_slurm_interpret(ScForeign *job)
         ScComponent *component = sc_add_component(job);
         read_exclusive(job, &exclusive_components);
         read_cpus(job, component, read_tasks(job, component));
+        sc_slurm_read_gpus(job, component);
         const ScForeignOption *sharing = sc_take(job, "--overcommit");
         if (sharing)
             overcommit(job, component, sharing);
         read_memories(job, component);
         sc_slurm_equate_component(job, component);
-        if (last && component->tasks.min < component->tasks.max)
+        const ScForeignOption *total = sc_peek(job, "--gpus");
+        if (last && total && component->nodes.min < component->nodes.max && component->gpus.method == SC_PER_JOB)
+            sc_not_evaluated(job, total);
+        else if (last && component->tasks.min < component->tasks.max)
             sc_not_evaluated(job, sc_take(job, "--nodes"));
         sc_slurm_equate_job(job);
     }

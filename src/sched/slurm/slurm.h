@@ -9,6 +9,10 @@ extern const ScScheduler sc_slurm;
 void sc_slurm_interpret(ScForeign *job);
 /* The names and patterns in a host list such as "n[01,04],m1". */
 ScList sc_slurm_split_nodes(ScArena *arena, const char *list);
+/* For two options that exclude each other: if both are given, says so and sets one to NULL. */
+void sc_slurm_drop_overridden(ScForeign *job, const ScForeignOption **a, const ScForeignOption **b);
+/* In gpus.c. It comes after the tasks, nodes and CPUs have been read, and may change them. */
+void sc_slurm_read_gpus(ScForeign *job, ScComponent *component);
 /* In equivalents.c: the options that do not change the number of CPUs. */
 void sc_slurm_equate_component(ScForeign *job, ScComponent *component);
 void sc_slurm_equate_job(ScForeign *job);

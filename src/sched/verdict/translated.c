@@ -6,6 +6,7 @@
 #include "sched/gridengine/rules.h"
 #include "sched/slurm/rules.h"
 #include "sched/translate.h"
+#include "sched/verdict/gpu_total.h"
 
 #include <math.h>
 
@@ -32,6 +33,7 @@ static const ScVocabulary *vocabulary_of(ScArena *arena, const ScForeign *job)
         {sc_say_held, "the job is held until it is released"},
         {sc_say_open_exclusive, "the job gets every <slot> of each of its <host>s"},
         {sc_say_span_needs_hosts, "this job needs {need:full}, but only {have} can be used"},
+        {sc_say_skip_gpus, "the GPUs of the <host>s (gpus= in --hosts gives them)"},
         {sc_say_skip_host_sizes, host_sizes ? host_sizes : "<host> sizes (--hosts gives them)"},
     };
     ScVocabulary vocabulary = {.nouns = job->nouns};
@@ -133,7 +135,7 @@ static void note_not_checked(const ScForeignCase *in, ScResult *result)
         SC_EACH (const ScComponent, component, in->job->components)
             note_host_choices(result, component->conditions);
     }
-    if (result->request->gpus)
+    if (result->request->gpus && result->verdict == SC_UNCHECKED)
         sc_result_not_checked(result, SC_SAY(result->arena, sc_say_skip_gpus));
 }
 
@@ -230,6 +232,16 @@ static ScResult *evaluate(ScForeignCase *in, const ScTranslation *translation, S
     return result;
 }
 
+/* Each site chooses its own names for the types, so they cannot be compared with a model. */
+static void note_gpu_type(ScResult *result, const ScForeign *job)
+{
+    if (!job->typed_gpus || sc_verdict_blocks(result->verdict))
+        return;
+    sc_result_caveat(result, SC_SAY(result->arena, "the type of its GPUs was not checked"));
+    sc_result_not_checked(result, SC_SAY(result->arena, "which <host>s have the GPUs of {text}", .text = job->typed_gpus));
+    result->placement = (ScList){0};
+}
+
 static ScResult *translate_and_evaluate(ScForeignCase *in, ScAsBsub *as_bsub, GError **error)
 {
     const ScForeign *job = in->job;
@@ -240,10 +252,19 @@ static ScResult *translate_and_evaluate(ScForeignCase *in, ScAsBsub *as_bsub, GE
     ScTarget target = {on_lsf ? may_have : NULL, sc_cluster_state_at(in->cluster, 0), !on_lsf};
     in->context.foreign_rules = !on_lsf;
     in->context.counts_threads = !on_lsf && job->scheduler->counts_threads && !job->counts_cores;
+    ScGpuTotal gpu_total = sc_divide_gpus(in, target);
     ScTranslation *translation = sc_translate(in->arena, job, in->components, target, error);
     ScResult *result = translation ? evaluate(in, translation, target, error) : NULL;
     if (!result)
         return NULL;
+    sc_restore_gpu_total(in, gpu_total, result);
+    note_gpu_type(result, job);
+    if (gpu_total.for_bsub)
+        translation = sc_translate(in->arena, job, sc_list_of(in->arena, gpu_total.for_bsub), target, error);
+    if (!translation) {
+        sc_result_free(result);
+        return NULL;
+    }
     as_bsub->words = translation->words;
     as_bsub->left_out = translation->left_out;
     as_bsub->lost_layout = translation->lost_layout;
