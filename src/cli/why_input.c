@@ -140,15 +140,19 @@ gboolean sc_job_holds_slots(const ScJob *job)
 
 void sc_running_jobs_add(ScArena *arena, ScList *running_jobs, const ScJob *job)
 {
-    if (!job->id || !sc_job_holds_slots(job) || !sc_job_slots(job) ||
-        running_jobs->length > SC_MOST_RUNNING_JOBS)
+    if (!job->id || !sc_job_holds_slots(job) || !sc_job_slots(job))
         return;
+    gint64 gpus = sc_job_gpus(job).min;
+    guint alike = 0;
     SC_EACH (const ScRunningJob, known, *running_jobs) {
         if (g_str_equal(known->id, job->id))
             return;
+        alike += !known->gpus == !gpus;
     }
+    if (alike > SC_MOST_RUNNING_JOBS)
+        return;
     SC_ADD(arena, running_jobs, ScRunningJob, sc_strdup(arena, job->id),
-           sc_strdup(arena, sc_list_first(job->request->queues)), sc_job_slots(job));
+           sc_strdup(arena, sc_list_first(job->request->queues)), sc_job_slots(job), gpus);
 }
 
 static gboolean note_job(const ScJob *job, void *data, G_GNUC_UNUSED GError **error)
@@ -162,7 +166,7 @@ static gboolean note_job(const ScJob *job, void *data, G_GNUC_UNUSED GError **er
 void sc_running_jobs_look_up(const ScOptions *options, ScResult *result)
 {
     Search search = {result->arena, options->context.user.name, {0}};
-    if (!sc_waits_for_slots(result) || !search.user || *search.user == '-')
+    if (!sc_waits_for_own_jobs(result) || !search.user || *search.user == '-')
         return;
     ScWhyInput input = {.arena = result->arena};
     SC_EACH (const char, path, options->cluster->records.paths) {

@@ -2,8 +2,24 @@
 
 #include "eval/evaluate.h"
 #include "result/certain.h"
+#include "why/named_resources.h"
 #include "why/pending.h"
 #include "why/pending_reasons.h"
+
+/* The GPUs that bjobs lists, or else those of the request on the hosts that the job got. */
+static ScRange gpus_of_started(const ScJob *job, const ScResult *result)
+{
+    ScRange listed = sc_job_gpus(job);
+    ScRange asked = result->sized && job->resreq_known ? result->size.gpus : sc_exactly(0);
+    if (listed.max != SC_OPEN || !asked.max)
+        return listed.min ? listed : asked;
+    const ScPlan *plan = sc_list_first(result->plans);
+    const ScTermPlan *term =
+        result->plans.length == 1 && plan->terms.length == 1 ? sc_plan_term(plan, 0) : NULL;
+    if (term && term->gpus.method == SC_PER_HOST)
+        asked = sc_range_multiply(term->gpus.each, sc_exactly(job->allocation.length));
+    return (ScRange){MAX(asked.min, listed.min), MAX(asked.max, listed.min)};
+}
 
 static void show_started(const ScJob *job, ScResult *result)
 {
@@ -15,6 +31,7 @@ static void show_started(const ScJob *job, ScResult *result)
     if (!slots)
         return;
     ScRange tasks = job->tasks_known && result->sized ? result->size.tasks : (ScRange){1, slots};
+    result->size.gpus = gpus_of_started(job, result);
     result->size.tasks = (ScRange){tasks.min, MAX(MIN(tasks.max, slots), tasks.min)};
     result->size.slots = sc_exactly(slots);
     result->size.hosts = sc_exactly(job->allocation.length);
@@ -42,17 +59,37 @@ static void hide_unknown_size(const ScJob *job, ScResult *result)
                                                                          : sc_say_skip_job_size));
 }
 
-gboolean sc_waits_for_slots(const ScResult *result)
+static gboolean waits_for_gpu_limit(const ScResult *result)
 {
     const ScReason *first = sc_list_first(result->reasons);
-    return result->verdict == SC_WAITS && first && first->code == SC_CODE_LIMIT_SLOTS;
+    if (result->verdict != SC_WAITS || !first)
+        return FALSE;
+    return first->code == SC_CODE_ITS_TURN
+               ? sc_has_reason_of_gpu_limit(result)
+               : first->limit && g_strcmp0(first->figures.resource, SC_GPUS) == 0;
 }
 
-void sc_name_running_jobs(ScResult *result, ScList running)
+gboolean sc_waits_for_own_jobs(const ScResult *result)
 {
-    if (!sc_waits_for_slots(result) || !running.length)
+    const ScReason *first = sc_list_first(result->reasons);
+    return waits_for_gpu_limit(result) ||
+           (result->verdict == SC_WAITS && first && first->code == SC_CODE_LIMIT_SLOTS);
+}
+
+void sc_name_running_jobs(ScResult *result, ScList all)
+{
+    if (!sc_waits_for_own_jobs(result))
         return;
-    ScStatement note = {.sentence = running.length > SC_MOST_RUNNING_JOBS ? sc_say_some_running_jobs
+    gboolean of_gpus = waits_for_gpu_limit(result);
+    ScList running = {0};
+    SC_EACH (const ScRunningJob, job, all) {
+        if (job->gpus || !of_gpus)
+            sc_list_add(result->arena, &running, job);
+    }
+    if (!running.length)
+        return;
+    gboolean is_part = running.length > SC_MOST_RUNNING_JOBS || running.length < all.length;
+    ScStatement note = {.sentence = is_part ? sc_say_some_running_jobs
                                                                           : sc_say_running_jobs};
     for (guint i = 0; i < MIN(running.length, SC_MOST_RUNNING_JOBS); i++) {
         const ScRunningJob *job = running.items[i];
@@ -60,7 +97,7 @@ void sc_name_running_jobs(ScResult *result, ScList running)
         sc_list_add(result->arena, &note.parts,
                     SC_SAY(result->arena,
                            elsewhere ? sc_say_running_job_elsewhere : sc_say_running_job,
-                           .name = job->id, .count = job->slots, .queue = job->queue));
+                           .name = job->id, .count = of_gpus ? job->gpus : job->slots, .kind = of_gpus ? "GPU" : "slot", .queue = job->queue));
     }
     sc_result_diagnose(result, SC_NOTE, SC_CODE_RUNNING_JOBS, SC_NOWHERE, &note);
 }
@@ -147,7 +184,7 @@ ScResult *sc_explain(const ScJob *job, const ScCluster *cluster, const ScContext
         if (result->verdict == SC_NEVER)
             result->reasons = (ScList){0};
         hide_unknown_size(job, result);
-        sc_conclude_pending(result, own.limits.length > 0);
+        sc_conclude_pending(result, sc_cluster_state_at(cluster, 0), own.limits);
         sc_name_running_jobs(result, running);
     }
     SC_EACH (ScSuggestion, suggestion, result->suggestions) {

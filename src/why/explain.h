@@ -8,14 +8,15 @@
 /* A running job, which may hold the slots that another job waits for. */
 typedef struct {
     const char *id, *queue;
-    gint64 slots;
+    gint64 slots, gpus; /* the GPUs are 0 unless bjobs shows some */
 } ScRunningJob;
 
 enum { SC_MOST_RUNNING_JOBS = 8 }; /* that a report names */
 
-gboolean sc_waits_for_slots(const ScResult *result);
-/* Adds a note that names `running` (ScRunningJob), if the job waits for a limit on slots. */
-void sc_name_running_jobs(ScResult *result, ScList running);
+/* Whether it waits for a limit on slots or on GPUs. */
+gboolean sc_waits_for_own_jobs(const ScResult *result);
+/* Adds a note that names those of `all` (ScRunningJob) that use such a limit, if the job waits for one. */
+void sc_name_running_jobs(ScResult *result, ScList all);
 /* `running` (ScRunningJob) are the jobs of the same user. Fails as sc_evaluate_bsub does. */
 ScResult *sc_explain(const ScJob *job, const ScCluster *cluster, const ScContext *context,
                      ScList running, GError **error);

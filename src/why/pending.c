@@ -1,5 +1,6 @@
 #include "why/pending.h"
 
+#include "why/named_resources.h"
 #include "why/pending_reasons.h"
 
 #define CAUSE(name) (1U << SC_CAUSE_##name)
@@ -55,20 +56,36 @@ static void conclude_undecided(ScResult *result, guint causes)
                               SC_SAY(result->arena, sc_say_skip_pending_reason, .name = job->id));
 }
 
-void sc_conclude_pending(ScResult *result, gboolean limit_stated)
+static gboolean limits_slots(ScList limits)
+{
+    SC_EACH (const ScLimit, limit, limits) {
+        if (limit->limited == SC_LIMITS_SLOTS)
+            return TRUE;
+    }
+    return FALSE;
+}
+
+void sc_conclude_pending(ScResult *result, const ScClusterState *state, ScList stated)
 {
     const ScJob *job = result->job;
     guint causes = causes_of(job);
     gboolean size_known = job->tasks_known && job->resreq_known && result->sized;
+    const ScStatement *unchecked = sc_find_unchecked_resource(result, state, stated);
+    const ScStatement *awaited = sc_awaited_resource(result);
     if (causes & CAUSE(STUCK)) {
         sc_conclude(result, SC_NEVER, SC_CODE_TASK_LIMIT,
                     meaning_of(result, SC_CAUSE_STUCK, sc_say_text));
+    } else if (unchecked) {
+        result->caveats = (ScList){0};
+        sc_conclude(result, SC_UNCHECKED, SC_CODE_FACT_MISSING, unchecked);
     } else if (causes & CAUSE(OUTSIDE)) {
         sc_conclude(result, SC_WAITS, SC_CODE_OUTSIDE_CAUSE,
                     meaning_of(result, SC_CAUSE_OUTSIDE, sc_say_outside_cause));
     } else if (result->verdict == SC_WAITS && size_known) {
         return;
-    } else if (size_known && limit_stated && result->tightest &&
+    } else if (size_known && awaited) {
+        sc_conclude(result, SC_WAITS, SC_CODE_ITS_TURN, awaited);
+    } else if (size_known && limits_slots(stated) && result->tightest &&
                result->size.slots.max != SC_OPEN) {
         ScReason *reason = sc_reason_as_wait(result->arena, result->tightest);
         sc_list_extend(result->arena, &reason->grounds.doubts, result->assumptions);

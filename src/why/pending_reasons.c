@@ -163,11 +163,23 @@ const char *sc_reason_resource(ScArena *arena, const ScPendingReason *reason)
     return name ? sc_strdup(arena, name) : NULL;
 }
 
-static ScMeaning resource_meaning(const char *text, const char *resource)
+gboolean sc_reason_is_of_limit(const ScPendingReason *reason)
+{
+    return strstr(reason->text, "limit defined") != NULL;
+}
+
+gboolean sc_reason_may_name(const char *text, const char *limit)
+{
+    g_autoptr(ScArena) scratch = sc_arena_new();
+    const char *name = detail(scratch, text, "Limit Name:");
+    return !name || g_str_equal(name, "N/A") || g_str_equal(name, limit);
+}
+
+static ScMeaning resource_meaning(const ScPendingReason *reason, const char *resource)
 {
     gboolean gpus = g_str_equal(resource, SC_GPUS);
-    if (strstr(text, "limit defined"))
-        return (ScMeaning){strstr(text, "defined on host") ? SC_CAUSE_BUSY_HOSTS : SC_CAUSE_LIMIT,
+    if (sc_reason_is_of_limit(reason))
+        return (ScMeaning){strstr(reason->text, "defined on host") ? SC_CAUSE_BUSY_HOSTS : SC_CAUSE_LIMIT,
                            gpus ? "a limit on GPUs is full, or too small for this job"
                                 : "a limit on this resource is full, or too small for this job",
                            wait_for_others};
@@ -184,7 +196,7 @@ ScMeaning sc_reason_meaning(const ScPendingReason *reason)
 {
     g_autofree char *resource = counted_resource(reason->text);
     if (resource)
-        return resource_meaning(reason->text, resource);
+        return resource_meaning(reason, resource);
     g_autofree char *lower = g_ascii_strdown(reason->text, -1);
     /* A limit's own name could be mistaken for any fragment. */
     char *name = strstr(lower, "limit name:");

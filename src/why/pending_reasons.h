@@ -24,6 +24,10 @@ typedef struct {
 ScMeaning sc_reason_meaning(const ScPendingReason *reason);
 /* The resource that `reason` is about, if that is SC_GPUS or one of the site's own; else NULL. */
 const char *sc_reason_resource(ScArena *arena, const ScPendingReason *reason);
+/* Whether it is about a Limit section. */
+gboolean sc_reason_is_of_limit(const ScPendingReason *reason);
+/* Whether the reason `text` gives `limit` as the name of its limit, or gives no name. */
+gboolean sc_reason_may_name(const char *text, const char *limit);
 
 /* The limit that `reason` states on the whole job's slots, or on its sc_reason_resource; or NULL.
  * A limit on jobs, on memory or on each host gives NULL. */

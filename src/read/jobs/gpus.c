@@ -36,7 +36,7 @@ gboolean sc_read_gpu_row(ScJobDraft *draft, const char *text)
     guint model = first;
     while (model < words.length && is_number(words.items[model]))
         model++;
-    if (model == 2 * first || model - first > 2 || model == words.length)
+    if (model <= 2 * first || model - first > 2 || model == words.length)
         return FALSE;
     if (first)
         draft->gpu_host = sc_strdup(draft->arena, sc_list_first(words));
@@ -174,11 +174,28 @@ static gboolean names_gpus(const char *resreq)
     return resreq && strstr(resreq, SC_GPUS);
 }
 
+/* The combined -gpu has LSF's defaults filled in. A fix should not repeat them. */
+static const char *without_defaults(ScArena *arena, const char *combined, const char *requested)
+{
+    static const char *const defaults[] = {"mode=shared", "mps=no", "j_exclusive=no", "gvendor=nvidia", NULL};
+    ScList kept = {0};
+    ScList items = sc_text_split(arena, combined, ":");
+    SC_EACH (const char, item, items) {
+        gboolean is_implied = g_str_equal(item, "j_exclusive=yes") &&
+                              sc_list_has_string(items, "mode=exclusive_process");
+        if (!(is_implied || g_strv_contains(defaults, item)) || (requested && strstr(requested, item)))
+            sc_list_add(arena, &kept, item);
+    }
+    return kept.length ? sc_list_join(arena, kept, ":") : "-";
+}
+
 void sc_separate_gpu_request(ScJobDraft *draft)
 {
     ScArena *arena = draft->arena;
     const char **values = draft->values;
     ScJobField field = values[SC_JOB_GPU_COMBINED] ? SC_JOB_GPU_COMBINED : SC_JOB_GPU;
+    if (field == SC_JOB_GPU_COMBINED)
+        values[field] = without_defaults(arena, values[field], values[SC_JOB_GPU]);
     gboolean is_own = names_gpus(values[SC_JOB_REQUESTED]);
     if (!values[field] || (!is_own && !names_gpus(values[SC_JOB_COMBINED])))
         return;

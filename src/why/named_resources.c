@@ -1,0 +1,149 @@
+#include "why/named_resources.h"
+
+#include "why/pending_reasons.h"
+
+#include <string.h>
+
+static gboolean is_gpus(const char *resource)
+{
+    return g_strcmp0(resource, SC_GPUS) == 0;
+}
+
+/* The names of all that the job's rusage reserves. */
+static ScList reserved_names(const ScResult *result)
+{
+    ScList names = {0};
+    ScList simples = result->effective ? sc_resreq_simples(result->arena, result->effective) : names;
+    SC_EACH (const ScSimple, simple, simples) {
+        SC_EACH (const ScChoice, choice, simple->rusage) {
+            SC_EACH (const ScUse, use, choice->uses)
+                sc_list_add(result->arena, &names, use->name.text);
+        }
+    }
+    return names;
+}
+
+static gboolean is_about_gpus(const ScStatement *skipped)
+{
+    static const char *const sentences[] = {
+        sc_say_skip_gpus,       sc_say_skip_gpu_model,    sc_say_skip_gpu_memory,
+        sc_say_skip_gpu_slices, sc_say_skip_gpu_links,    sc_say_skip_gpu_tile,
+        sc_say_skip_gpu_affinity, sc_say_skip_gpu_division};
+    for (gsize i = 0; i < G_N_ELEMENTS(sentences); i++) {
+        if (skipped->sentence == sentences[i])
+            return TRUE;
+    }
+    return FALSE;
+}
+
+static gboolean was_checked(const ScResult *result, const char *resource)
+{
+    SC_EACH (const ScStatement, skipped, result->not_checked) {
+        if (g_strcmp0(skipped->name, resource) == 0 ||
+            skipped->sentence == sc_say_skip_many_resources ||
+            skipped->sentence == sc_say_skip_many_choices ||
+            (is_gpus(resource) && is_about_gpus(skipped)))
+            return FALSE;
+    }
+    return result->verdict == SC_FITS || result->verdict == SC_WAITS;
+}
+
+static gboolean has_limit_on(ScList limits, const char *resource, const char *reason)
+{
+    SC_EACH (const ScLimit, limit, limits) {
+        if (limit->limited == SC_LIMITS_RESOURCE && g_strcmp0(limit->resource, resource) == 0 &&
+            (limit->from_pending_reason || (limit->name && sc_reason_may_name(reason, limit->name))))
+            return TRUE;
+    }
+    return FALSE;
+}
+
+static const ScStatement *words_for(ScArena *arena, const char *resource)
+{
+    return SC_SAY(arena, is_gpus(resource) ? sc_say_awaited_gpus : sc_say_awaited_resource,
+                  .name = resource);
+}
+
+static const ScStatement *skip_resource(ScResult *result, const char *resource)
+{
+    ScArena *arena = result->arena;
+    if (was_checked(result, resource))
+        return NULL;
+    if (result->verdict == SC_UNCHECKED)
+        sc_result_not_checked(result, is_gpus(resource)
+                                          ? SC_SAY(arena, sc_say_skip_gpus)
+                                          : SC_SAY(arena, sc_say_skip_resource, .name = resource));
+    return SC_SAY(arena, is_gpus(resource) ? sc_say_gpus_missing : sc_say_resource_missing, .name = resource);
+}
+
+/* A reason about licences does not name them, so it may be about any resource of the site. */
+static const ScStatement *skip_licences(ScResult *result, ScList reserved)
+{
+    gboolean any = FALSE;
+    SC_EACH (const char, name, reserved) {
+        const ScStatement *missing = sc_builtin_find(name) ? NULL : skip_resource(result, name);
+        if (missing)
+            return missing;
+        any |= !sc_builtin_find(name);
+    }
+    if (any)
+        return NULL;
+    sc_result_not_checked(result, SC_SAY(result->arena, sc_say_skip_licences));
+    return SC_SAY(result->arena, sc_say_licence_missing);
+}
+
+const ScStatement *sc_find_unchecked_resource(ScResult *result, const ScClusterState *state,
+                                              ScList stated)
+{
+    ScArena *arena = result->arena;
+    const ScJob *job = result->job;
+    const ScStatement *missing = NULL;
+    for (guint i = 0; i < job->reasons.length && !missing; i++) {
+        const ScPendingReason *reason = job->reasons.items[i];
+        const char *resource = sc_reason_resource(arena, reason);
+        if (!resource) {
+            if (sc_reason_meaning(reason).cause == SC_CAUSE_LICENCE)
+                missing = skip_licences(result, reserved_names(result));
+        } else if (!job->tasks_known || !job->resreq_known) {
+            missing = SC_SAY(arena, sc_say_request_missing);
+        } else if (!sc_list_has_string(reserved_names(result), resource)) {
+            sc_result_not_checked(result, SC_SAY(arena, sc_say_skip_merged_request,
+                                                 .name = job->id ? job->id : "JOBID"));
+            missing = SC_SAY(arena, sc_say_demand_missing, .part = words_for(arena, resource));
+        } else if (!sc_reason_is_of_limit(reason)) {
+            missing = skip_resource(result, resource);
+        } else if (!has_limit_on(stated, resource, reason->text) &&
+                   !has_limit_on(state->limits, resource, reason->text)) {
+            const ScStatement *what = words_for(arena, resource);
+            sc_result_not_checked(result, SC_SAY(arena, sc_say_skip_resource_limit, .part = what));
+            missing = SC_SAY(arena, sc_say_limit_missing);
+        }
+    }
+    return missing;
+}
+
+const ScStatement *sc_awaited_resource(const ScResult *result)
+{
+    ScArena *arena = result->arena;
+    SC_EACH (const ScPendingReason, reason, result->job->reasons) {
+        const char *resource = sc_reason_resource(arena, reason);
+        if (resource)
+            return SC_SAY(arena,
+                          sc_reason_is_of_limit(reason) ? sc_say_waits_for_resource_limit
+                                                        : sc_say_waits_for_resource,
+                          .part = words_for(arena, resource));
+        if (sc_reason_meaning(reason).cause == SC_CAUSE_LICENCE)
+            return SC_SAY(arena, sc_say_waits_for_resource,
+                          .part = SC_SAY(arena, sc_say_awaited_licences));
+    }
+    return NULL;
+}
+
+gboolean sc_has_reason_of_gpu_limit(const ScResult *result)
+{
+    SC_EACH (const ScPendingReason, reason, result->job->reasons) {
+        if (sc_reason_is_of_limit(reason) && is_gpus(sc_reason_resource(result->arena, reason)))
+            return TRUE;
+    }
+    return FALSE;
+}
