@@ -43,5 +43,6 @@ typedef struct {
 gboolean sc_job_has_started(const ScJob *job);
 /* The slots that the job was given; 0 when the text does not show them. */
 gint64 sc_job_slots(const ScJob *job);
-/* The GPUs that the job was given. The maximum is SC_OPEN unless the text shows some on each host. */
+/* The GPUs that the job was given. The maximum is SC_OPEN unless the text shows some on each host.
+ */
 ScRange sc_job_gpus(const ScJob *job);

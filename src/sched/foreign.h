@@ -46,8 +46,8 @@ typedef struct {
     gboolean fills_nodes;    /* each node has exactly that many */
     double task_mb, node_mb; /* reserved */
     ScGpuDemand gpus;
-    double gpu_mb; /* of the node's memory, reserved for each GPU */
-    ScList conditions;       /* ScEquivalent: clauses of select */
+    double gpu_mb;     /* of the node's memory, reserved for each GPU */
+    ScList conditions; /* ScEquivalent: clauses of select */
 } ScComponent;
 
 /* What bsub has for an option. */
@@ -125,7 +125,7 @@ struct ScForeign {
     const char *open_cause;  /* why the maximum number of tasks is not known */
     const char *environment; /* the parallel environment, if the scheduler has them */
     const char *qos;         /* the quality of service, if the scheduler has them */
-    const char *typed_gpus; /* the option that asks for a type of GPU, or NULL */
+    const char *typed_gpus;  /* the option that asks for a type of GPU, or NULL */
     ScList equivalents;      /* ScEquivalent */
     ScList left_out;         /* strings: what bsub has no option for */
     ScList assumptions;      /* strings */

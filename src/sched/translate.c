@@ -131,8 +131,8 @@ static const char *gpu_count_of(ScArena *arena, const ScComponent *component)
 static const char *rusage_of(ScArena *arena, const ScComponent *component, gboolean with_gpus)
 {
     ScList uses = {0};
-    gboolean per_task = component->task_mb > 0 ||
-                        (component->gpu_mb > 0 && component->gpus.method == SC_PER_TASK);
+    gboolean per_task =
+        component->task_mb > 0 || (component->gpu_mb > 0 && component->gpus.method == SC_PER_TASK);
     if (memory_of(component) > 0)
         sc_list_add(arena, &uses,
                     sc_printf(arena, "mem=%s/%s", sc_memory_argument(arena, memory_of(component)),

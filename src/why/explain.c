@@ -89,15 +89,15 @@ void sc_name_running_jobs(ScResult *result, ScList all)
     if (!running.length)
         return;
     gboolean is_part = running.length > SC_MOST_RUNNING_JOBS || running.length < all.length;
-    ScStatement note = {.sentence = is_part ? sc_say_some_running_jobs
-                                                                          : sc_say_running_jobs};
+    ScStatement note = {.sentence = is_part ? sc_say_some_running_jobs : sc_say_running_jobs};
     for (guint i = 0; i < MIN(running.length, SC_MOST_RUNNING_JOBS); i++) {
         const ScRunningJob *job = running.items[i];
         gboolean elsewhere = job->queue && g_strcmp0(job->queue, result->queue) != 0;
         sc_list_add(result->arena, &note.parts,
                     SC_SAY(result->arena,
                            elsewhere ? sc_say_running_job_elsewhere : sc_say_running_job,
-                           .name = job->id, .count = of_gpus ? job->gpus : job->slots, .kind = of_gpus ? "GPU" : "slot", .queue = job->queue));
+                           .name = job->id, .count = of_gpus ? job->gpus : job->slots,
+                           .kind = of_gpus ? "GPU" : "slot", .queue = job->queue));
     }
     sc_result_diagnose(result, SC_NOTE, SC_CODE_RUNNING_JOBS, SC_NOWHERE, &note);
 }

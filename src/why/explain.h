@@ -15,7 +15,8 @@ enum { SC_MOST_RUNNING_JOBS = 8 }; /* that a report names */
 
 /* Whether it waits for a limit on slots or on GPUs. */
 gboolean sc_waits_for_own_jobs(const ScResult *result);
-/* Adds a note that names those of `all` (ScRunningJob) that use such a limit, if the job waits for one. */
+/* Adds a note that names those of `all` (ScRunningJob) that use such a limit, if the job waits for
+ * one. */
 void sc_name_running_jobs(ScResult *result, ScList all);
 /* `running` (ScRunningJob) are the jobs of the same user. Fails as sc_evaluate_bsub does. */
 ScResult *sc_explain(const ScJob *job, const ScCluster *cluster, const ScContext *context,

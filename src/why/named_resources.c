@@ -13,7 +13,8 @@ static gboolean is_gpus(const char *resource)
 static ScList reserved_names(const ScResult *result)
 {
     ScList names = {0};
-    ScList simples = result->effective ? sc_resreq_simples(result->arena, result->effective) : names;
+    ScList simples =
+        result->effective ? sc_resreq_simples(result->arena, result->effective) : names;
     SC_EACH (const ScSimple, simple, simples) {
         SC_EACH (const ScChoice, choice, simple->rusage) {
             SC_EACH (const ScUse, use, choice->uses)
@@ -25,10 +26,10 @@ static ScList reserved_names(const ScResult *result)
 
 static gboolean is_about_gpus(const ScStatement *skipped)
 {
-    static const char *const sentences[] = {
-        sc_say_skip_gpus,       sc_say_skip_gpu_model,    sc_say_skip_gpu_memory,
-        sc_say_skip_gpu_slices, sc_say_skip_gpu_links,    sc_say_skip_gpu_tile,
-        sc_say_skip_gpu_affinity, sc_say_skip_gpu_division};
+    static const char *const sentences[] = {sc_say_skip_gpus,         sc_say_skip_gpu_model,
+                                            sc_say_skip_gpu_memory,   sc_say_skip_gpu_slices,
+                                            sc_say_skip_gpu_links,    sc_say_skip_gpu_tile,
+                                            sc_say_skip_gpu_affinity, sc_say_skip_gpu_division};
     for (gsize i = 0; i < G_N_ELEMENTS(sentences); i++) {
         if (skipped->sentence == sentences[i])
             return TRUE;
@@ -52,7 +53,8 @@ static gboolean has_limit_on(ScList limits, const char *resource, const char *re
 {
     SC_EACH (const ScLimit, limit, limits) {
         if (limit->limited == SC_LIMITS_RESOURCE && g_strcmp0(limit->resource, resource) == 0 &&
-            (limit->from_pending_reason || (limit->name && sc_reason_may_name(reason, limit->name))))
+            (limit->from_pending_reason ||
+             (limit->name && sc_reason_may_name(reason, limit->name))))
             return TRUE;
     }
     return FALSE;
@@ -73,7 +75,8 @@ static const ScStatement *skip_resource(ScResult *result, const char *resource)
         sc_result_not_checked(result, is_gpus(resource)
                                           ? SC_SAY(arena, sc_say_skip_gpus)
                                           : SC_SAY(arena, sc_say_skip_resource, .name = resource));
-    return SC_SAY(arena, is_gpus(resource) ? sc_say_gpus_missing : sc_say_resource_missing, .name = resource);
+    return SC_SAY(arena, is_gpus(resource) ? sc_say_gpus_missing : sc_say_resource_missing,
+                  .name = resource);
 }
 
 /* A reason about licences does not name them, so it may be about any resource of the site. */

@@ -179,7 +179,8 @@ static ScMeaning resource_meaning(const ScPendingReason *reason, const char *res
 {
     gboolean gpus = g_str_equal(resource, SC_GPUS);
     if (sc_reason_is_of_limit(reason))
-        return (ScMeaning){strstr(reason->text, "defined on host") ? SC_CAUSE_BUSY_HOSTS : SC_CAUSE_LIMIT,
+        return (ScMeaning){strstr(reason->text, "defined on host") ? SC_CAUSE_BUSY_HOSTS
+                                                                   : SC_CAUSE_LIMIT,
                            gpus ? "a limit on GPUs is full, or too small for this job"
                                 : "a limit on this resource is full, or too small for this job",
                            wait_for_others};
@@ -226,8 +227,9 @@ ScLimit *sc_reason_limit(ScArena *arena, const ScPendingReason *reason)
                             : cause == SC_CAUSE_SLOT_LIMIT || strstr(reason->text, "(slot)");
     const char *counted = sc_reason_resource(arena, reason);
     gint64 amount = 0;
-    if ((cause != SC_CAUSE_LIMIT && cause != SC_CAUSE_SLOT_LIMIT) || !(on_slots || counted) || reason->hosts ||
-        names_hosts(arena, reason->text) || !value || !sc_count_parse(value, &amount))
+    if ((cause != SC_CAUSE_LIMIT && cause != SC_CAUSE_SLOT_LIMIT) || !(on_slots || counted) ||
+        reason->hosts || names_hosts(arena, reason->text) || !value ||
+        !sc_count_parse(value, &amount))
         return NULL;
     const char *name = detail(arena, reason->text, "Limit Name:");
     const char *queue = detail(arena, reason->text, "Queue:");
@@ -236,8 +238,8 @@ ScLimit *sc_reason_limit(ScArena *arena, const ScPendingReason *reason)
                        .location = "LSF's pending reason",
                        .from_pending_reason = TRUE,
                        .limited = counted ? SC_LIMITS_RESOURCE : SC_LIMITS_SLOTS,
-.resource = counted,
-.amount = {(double)amount, SC_BARE}};
+                       .resource = counted,
+                       .amount = {(double)amount, SC_BARE}};
     if (queue || strstr(reason->text, "queue"))
         sc_list_add(arena, &limit->consumers[SC_BY_QUEUE].names, queue ? queue : "all");
     if (strstr(reason->text, "user")) {

@@ -8,7 +8,7 @@ typedef enum {
     SC_CAUSE_UNKNOWN,
     SC_CAUSE_PASSING,    /* ends by itself, whatever the job's size */
     SC_CAUSE_OUTSIDE,    /* nothing to do with slots: a hold, a dependency, fairshare */
-    SC_CAUSE_LICENCE, /* licences that are in use, or too few; the reason does not name them */
+    SC_CAUSE_LICENCE,    /* licences that are in use, or too few; the reason does not name them */
     SC_CAUSE_SLOT_LIMIT, /* a limit on slots that is full, or too small */
     SC_CAUSE_LIMIT,      /* a limit whose resource the details name */
     SC_CAUSE_BUSY_HOSTS, /* hosts that are full, or too small */

@@ -164,7 +164,8 @@ ScReason *sc_limit_compare(ScArena *arena, const ScLimit *limit, ScSize size)
 {
     gboolean of_gpus = g_strcmp0(limit->resource, SC_GPUS) == 0;
     const double needs[] = {[SC_LIMITS_SLOTS] = (double)size.slots.min,
-                            [SC_LIMITS_RESOURCE] = of_gpus ? (double)size.gpus.min : size.memory.min,
+                            [SC_LIMITS_RESOURCE] =
+                                of_gpus ? (double)size.gpus.min : size.memory.min,
                             [SC_LIMITS_HOSTS] = (double)size.hosts.min};
     ScCap cap = {limit, .amount = sc_amount_mb(limit->amount, SC_MB),
                  .names = SC_NEW_ARRAY(arena, const char *, SC_CONSUMERS)};

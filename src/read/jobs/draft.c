@@ -12,11 +12,11 @@
 #define BIT(field) (1U << (guint)(field))
 
 static const char *const option_names[SC_JOB_FIELDS] = {
-    [SC_JOB_TASKS] = "-n",      [SC_JOB_COMBINED] = "-R",      [SC_JOB_REQUESTED] = "-R",
-    [SC_JOB_QUEUE] = "-q",      [SC_JOB_EXCLUSIVE] = "-x",     [SC_JOB_HOSTS] = "-m",
-    [SC_JOB_PROJECT] = "-P",    [SC_JOB_APPLICATION] = "-app", [SC_JOB_USER_GROUP] = "-G",
-    [SC_JOB_DEPENDENCY] = "-w", [SC_JOB_RESERVATION] = "-U",   [SC_JOB_SERVICE_CLASS] = "-sla",
-    [SC_JOB_NAME] = "-J", [SC_JOB_GPU_COMBINED] = "-gpu", [SC_JOB_GPU] = "-gpu",
+    [SC_JOB_TASKS] = "-n",      [SC_JOB_COMBINED] = "-R",       [SC_JOB_REQUESTED] = "-R",
+    [SC_JOB_QUEUE] = "-q",      [SC_JOB_EXCLUSIVE] = "-x",      [SC_JOB_HOSTS] = "-m",
+    [SC_JOB_PROJECT] = "-P",    [SC_JOB_APPLICATION] = "-app",  [SC_JOB_USER_GROUP] = "-G",
+    [SC_JOB_DEPENDENCY] = "-w", [SC_JOB_RESERVATION] = "-U",    [SC_JOB_SERVICE_CLASS] = "-sla",
+    [SC_JOB_NAME] = "-J",       [SC_JOB_GPU_COMBINED] = "-gpu", [SC_JOB_GPU] = "-gpu",
 };
 
 ScJobDraft *sc_draft_new(void)
@@ -148,7 +148,8 @@ static void fill_options(ScJobDraft *draft, const ScJobDraft *submission)
         return;
     }
     for (ScJobField field = 0; field < SC_JOB_FIELDS; field++) {
-        gboolean known = draft->values[field] || field == SC_JOB_COMBINED || field == SC_JOB_GPU_COMBINED ||
+        gboolean known = draft->values[field] || field == SC_JOB_COMBINED ||
+                         field == SC_JOB_GPU_COMBINED ||
                          (field == SC_JOB_TASKS && draft->job.tasks_known) ||
                          (field == SC_JOB_REQUESTED && draft->job.resreq_known);
         if (!known)

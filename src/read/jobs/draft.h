@@ -30,8 +30,8 @@ typedef struct {
     gboolean queue_may_be_cut;
     gboolean reasons_are_old; /* they are from an earlier entry, so new reasons replace them */
     GHashTable *shares;       /* job.allocation by host */
-    GHashTable *gpu_ids; /* from a host to the set of its GPUs that the job got; may be NULL */
-    const char *gpu_host; /* of the latest row in the table of those GPUs */
+    GHashTable *gpu_ids;      /* from a host to the set of its GPUs that the job got; may be NULL */
+    const char *gpu_host;     /* of the latest row in the table of those GPUs */
     const char *command;      /* what follows "bsub" */
     ScList directives;        /* #BSUB lines */
     gboolean outdated;        /* a bmod or bswitch came after the submission */

@@ -177,13 +177,15 @@ static gboolean names_gpus(const char *resreq)
 /* The combined -gpu has LSF's defaults filled in. A fix should not repeat them. */
 static const char *without_defaults(ScArena *arena, const char *combined, const char *requested)
 {
-    static const char *const defaults[] = {"mode=shared", "mps=no", "j_exclusive=no", "gvendor=nvidia", NULL};
+    static const char *const defaults[] = {"mode=shared", "mps=no", "j_exclusive=no",
+                                           "gvendor=nvidia", NULL};
     ScList kept = {0};
     ScList items = sc_text_split(arena, combined, ":");
     SC_EACH (const char, item, items) {
         gboolean is_implied = g_str_equal(item, "j_exclusive=yes") &&
                               sc_list_has_string(items, "mode=exclusive_process");
-        if (!(is_implied || g_strv_contains(defaults, item)) || (requested && strstr(requested, item)))
+        if (!(is_implied || g_strv_contains(defaults, item)) ||
+            (requested && strstr(requested, item)))
             sc_list_add(arena, &kept, item);
     }
     return kept.length ? sc_list_join(arena, kept, ":") : "-";
@@ -216,8 +218,8 @@ void sc_separate_gpu_request(ScJobDraft *draft)
         if (method == SC_PER_DEFAULT || strchr(number, '/'))
             return;
         /* The combined -R is the only place that shows what the number is for. */
-        items = sc_list_of(arena, sc_printf(arena, "num=%s/%s", number,
-                                            sc_method_names[method - SC_PER_JOB]));
+        items = sc_list_of(
+            arena, sc_printf(arena, "num=%s/%s", number, sc_method_names[method - SC_PER_JOB]));
         sc_list_extend(arena, &items, others);
         others = items;
     }

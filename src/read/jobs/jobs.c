@@ -14,7 +14,15 @@
 enum { MAX_MIB_BETWEEN_JOBS = 32, MAX_LINES_BETWEEN_JOBS = 500000 };
 
 typedef enum { IN_PROSE, IN_LISTING, IN_TABLE, IN_JSON } Section;
-typedef enum { OTHER_BLOCK, REASON_BLOCK, REQUIREMENT_BLOCK, GPU_REQUIREMENT_BLOCK, GPU_ALLOCATION_BLOCK, MESSAGE_BLOCK, OTHER_TEXT } Block;
+typedef enum {
+    OTHER_BLOCK,
+    REASON_BLOCK,
+    REQUIREMENT_BLOCK,
+    GPU_REQUIREMENT_BLOCK,
+    GPU_ALLOCATION_BLOCK,
+    MESSAGE_BLOCK,
+    OTHER_TEXT
+} Block;
 
 typedef struct {
     ScJobMatcher matcher;
@@ -80,12 +88,11 @@ static gboolean is_listed_reason(const Reader *in, ScMailLine line)
 /* Whether the line is the heading of a block that is read. If so, that block begins. */
 static gboolean open_block(Reader *in, const char *text)
 {
-    static const char *const headings[] = {
-        [REASON_BLOCK] = "PENDING REASONS:",
-        [REQUIREMENT_BLOCK] = "RESOURCE REQUIREMENT DETAILS:",
-        [GPU_REQUIREMENT_BLOCK] = "GPU REQUIREMENT DETAILS:",
-        [GPU_ALLOCATION_BLOCK] = "GPU_ALLOCATION:",
-        [MESSAGE_BLOCK] = "EXTERNAL MESSAGES:"};
+    static const char *const headings[] = {[REASON_BLOCK] = "PENDING REASONS:",
+                                           [REQUIREMENT_BLOCK] = "RESOURCE REQUIREMENT DETAILS:",
+                                           [GPU_REQUIREMENT_BLOCK] = "GPU REQUIREMENT DETAILS:",
+                                           [GPU_ALLOCATION_BLOCK] = "GPU_ALLOCATION:",
+                                           [MESSAGE_BLOCK] = "EXTERNAL MESSAGES:"};
     for (Block block = REASON_BLOCK; block < OTHER_TEXT; block++) {
         if (sc_after_prefix(text, headings[block])) {
             in->block = block;

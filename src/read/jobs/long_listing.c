@@ -149,8 +149,7 @@ static void read_submission(ScJobDraft *draft, const char *text)
                          sc_list_join(arena, sc_text_split(arena, item.value, "<>, "), " "));
         /* The label stands alone after "-gpu -", but also where a paste was cut. */
         if (is_phrase(item.label, "Requested GPU") && (*item.value || *text))
-            sc_draft_set(draft, SC_JOB_GPU,
-                         *item.value ? without_blanks(arena, item.value) : "-");
+            sc_draft_set(draft, SC_JOB_GPU, *item.value ? without_blanks(arena, item.value) : "-");
         gsize length = strspn(item.label, G_CSET_DIGITS "-");
         if (length && (after_phrase(item.label + length, "Task") ||
                        after_phrase(item.label + length, "Processor")))

@@ -115,7 +115,8 @@ gboolean sc_looks_like_pending_reason(const char *text)
         "There are no suitable hosts", "Not enough ",
         "The user has reached",        "User has reached",
         "The queue has reached",       "Job's requirement",
-        "Job's resource requirement",  "Affinity resource requirement", "Job requirements for", "Host's available GPU"};
+        "Job's resource requirement",  "Affinity resource requirement",
+        "Job requirements for",        "Host's available GPU"};
     if (!g_ascii_isupper(*text))
         return FALSE;
     const char *colon = strrchr(text, ':');

@@ -1,4 +1,5 @@
-/* Works out the GPUs that sbatch's options ask for, and the tasks and CPUs that follow from them. */
+/* Works out the GPUs that sbatch's options ask for, and the tasks and CPUs that follow from them.
+ */
 #include "sched/slurm/slurm.h"
 
 #include "base/error.h"
@@ -104,7 +105,7 @@ static void fill_nodes(ScComponent *component, gint64 per_node)
 }
 
 static void narrow_nodes(ScForeign *job, ScComponent *component, ScRange nodes,
-                           const ScForeignOption *cause)
+                         const ScForeignOption *cause)
 {
     nodes = sc_range_overlap(component->nodes, nodes);
     if (sc_range_is_empty(nodes)) {
@@ -127,8 +128,7 @@ static void set_tasks(ScForeign *job, ScComponent *component, gint64 tasks,
         component->per_node = SC_OPEN;
     component->fills_nodes = FALSE;
     component->tasks = sc_exactly(tasks);
-    narrow_nodes(job, component, (ScRange){sc_divide_up(tasks, component->per_node), tasks},
-                          cause);
+    narrow_nodes(job, component, (ScRange){sc_divide_up(tasks, component->per_node), tasks}, cause);
 }
 
 /* Whether `part` divides the total. If not, the job is not evaluated. */

@@ -95,8 +95,10 @@ static ScList sbatch_words(const ScForeignRecord *record, const ScForeignFacts *
     gboolean may_grow = total && !details->started && !(nodes && strchr(nodes, '-'));
     const char *on_node = gpus_at(record, "TresPerNode");
     sc_add_option_word(arena, &words, "--gpus=", may_grow ? NULL : total);
-    sc_add_option_word(arena, &words, "--gpus-per-node=", on_node ? on_node : gpus_at(record, "Gres"));
-    sc_add_option_word(arena, &words, "--gpus-per-task=", adds_up ? gpus_at(record, "TresPerTask") : NULL);
+    sc_add_option_word(arena, &words,
+                       "--gpus-per-node=", on_node ? on_node : gpus_at(record, "Gres"));
+    sc_add_option_word(arena, &words,
+                       "--gpus-per-task=", adds_up ? gpus_at(record, "TresPerTask") : NULL);
     if (details->hosts.min && details->hosts.min <= tasks)
         sc_add_option_word(
             arena, &words, "--nodes=",

@@ -15,7 +15,7 @@ typedef struct {
 static const Tres resources[] = {{"cpu=", "Cpu", SC_LIMITS_SLOTS, NULL},
                                  {"node=", "Node", SC_LIMITS_HOSTS, NULL},
                                  {"mem=", "Mem", SC_LIMITS_RESOURCE, "mem"},
-{"gres/gpu=", "GRES", SC_LIMITS_RESOURCE, SC_GPUS}};
+                                 {"gres/gpu=", "GRES", SC_LIMITS_RESOURCE, SC_GPUS}};
 
 static const ScRecord *find_qos(const ScCluster *cluster, const char *qos)
 {

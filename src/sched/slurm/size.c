@@ -310,7 +310,8 @@ void sc_slurm_interpret(ScForeign *job)
         read_memories(job, component);
         sc_slurm_equate_component(job, component);
         const ScForeignOption *total = sc_peek(job, "--gpus");
-        if (last && total && component->nodes.min < component->nodes.max && component->gpus.method == SC_PER_JOB)
+        if (last && total && component->nodes.min < component->nodes.max &&
+            component->gpus.method == SC_PER_JOB)
             sc_not_evaluated(job, total);
         else if (last && component->tasks.min < component->tasks.max)
             sc_not_evaluated(job, sc_take(job, "--nodes"));

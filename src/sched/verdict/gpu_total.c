@@ -26,8 +26,9 @@ static const ScResult *try_component(ScForeignCase *in, ScTarget target, const S
 {
     const ScTranslation *translation =
         sc_translate(in->arena, in->job, sc_list_of(in->arena, part), target, NULL);
-    ScResult *result =
-        translation ? sc_evaluate_bsub(translation->request, in->cluster, &in->context, NULL) : NULL;
+    ScResult *result = translation
+                           ? sc_evaluate_bsub(translation->request, in->cluster, &in->context, NULL)
+                           : NULL;
     return result ? sc_arena_own(in->arena, result, (GDestroyNotify)sc_result_free) : NULL;
 }
 
@@ -60,8 +61,8 @@ static gint64 most_gpus(const ScClusterState *state, gint64 nodes)
 }
 
 /* Returns the even division on the fewest nodes that can run, or else on the most nodes. */
-static const ScComponent *find_division(ScForeignCase *in, ScTarget target, const ScComponent *whole,
-                                        ScGpuTotal *total)
+static const ScComponent *find_division(ScForeignCase *in, ScTarget target,
+                                        const ScComponent *whole, ScGpuTotal *total)
 {
     const ScClusterState *state = sc_cluster_state_at(in->cluster, 0);
     gint64 most = total->nodes.max;
@@ -171,7 +172,10 @@ void sc_restore_gpu_total(const ScForeignCase *in, ScGpuTotal total, ScResult *r
     }
     if (total.for_bsub && result->verdict == SC_NEVER)
         sc_result_diagnose(result, SC_NOTE, SC_CODE_TASK_MISMATCH, SC_NOWHERE,
-                           SC_SAY(arena, "each <host> of the job must get one of its GPUs, so it can use at most {count:host}", .count = total.count));
+                           SC_SAY(arena,
+                                  "each <host> of the job must get one of its GPUs, so it can use "
+                                  "at most {count:host}",
+                                  .count = total.count));
     if (total.available < total.count)
         restate_shortage(result, total);
     if (!total.count || !result->sized)

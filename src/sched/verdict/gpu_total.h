@@ -7,9 +7,9 @@
 
 /* What became of the total. */
 typedef struct {
-    gint64 count;        /* 0 if the job gives no total */
-    ScRange nodes; /* that it can be spread over */
-    gint64 available; /* the most GPUs that so many nodes have; SC_OPEN if it is not known */
+    gint64 count;      /* 0 if the job gives no total */
+    ScRange nodes;     /* that it can be spread over */
+    gint64 available;  /* the most GPUs that so many nodes have; SC_OPEN if it is not known */
     gboolean unproved; /* no even division can run, but an uneven one may */
     /* The even division, if the job is evaluated with only one GPU on each node; otherwise NULL. */
     const ScComponent *for_bsub;

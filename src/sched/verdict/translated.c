@@ -238,7 +238,8 @@ static void note_gpu_type(ScResult *result, const ScForeign *job)
     if (!job->typed_gpus || sc_verdict_blocks(result->verdict))
         return;
     sc_result_caveat(result, SC_SAY(result->arena, "the type of its GPUs was not checked"));
-    sc_result_not_checked(result, SC_SAY(result->arena, "which <host>s have the GPUs of {text}", .text = job->typed_gpus));
+    sc_result_not_checked(result, SC_SAY(result->arena, "which <host>s have the GPUs of {text}",
+                                         .text = job->typed_gpus));
     result->placement = (ScList){0};
 }
 
@@ -260,7 +261,8 @@ static ScResult *translate_and_evaluate(ScForeignCase *in, ScAsBsub *as_bsub, GE
     sc_restore_gpu_total(in, gpu_total, result);
     note_gpu_type(result, job);
     if (gpu_total.for_bsub)
-        translation = sc_translate(in->arena, job, sc_list_of(in->arena, gpu_total.for_bsub), target, error);
+        translation =
+            sc_translate(in->arena, job, sc_list_of(in->arena, gpu_total.for_bsub), target, error);
     if (!translation) {
         sc_result_free(result);
         return NULL;
