@@ -3,7 +3,7 @@
 
 #include "base/error.h"
 #include "base/text.h"
-#include "read/jobs/gpus.h"
+#include "read/jobs/gpu_request.h"
 #include "request/directives.h"
 #include "request/words.h"
 
@@ -221,6 +221,17 @@ static ScRequest *request_of_readable(ScJobDraft *draft)
     return request;
 }
 
+static void separate_gpus(ScJobDraft *draft)
+{
+    const char **values = draft->values;
+    ScShownRequest shown = {values[SC_JOB_REQUESTED], values[SC_JOB_COMBINED], values[SC_JOB_GPU],
+                            values[SC_JOB_GPU_COMBINED]};
+    sc_separate_gpu_request(draft->arena, &shown);
+    values[SC_JOB_COMBINED] = shown.combined_resreq;
+    values[SC_JOB_GPU] = shown.gpu;
+    values[SC_JOB_GPU_COMBINED] = shown.combined_gpu;
+}
+
 static ScRequest *request_from_listing(ScJobDraft *draft)
 {
     const char *combined = draft->values[SC_JOB_COMBINED];
@@ -230,7 +241,7 @@ static ScRequest *request_from_listing(ScJobDraft *draft)
         draft->values[SC_JOB_COMBINED] = NULL;
         sc_draft_warn(draft, "the Combined requirement seems cut short and is left out");
     }
-    sc_separate_gpu_request(draft);
+    separate_gpus(draft);
     ScRequest *request = request_of(draft, G_MAXUINT);
     if (!request)
         request = request_of_readable(draft);
@@ -274,10 +285,37 @@ void sc_draft_set_request(ScJobDraft *draft, ScRequest *request)
     draft->job.request = request;
 }
 
+/* The table of GPUs cuts a host's name at this width. */
+enum { HOST_WIDTH = 16 };
+
+static guint gpus_under(const ScJobDraft *draft, const char *host)
+{
+    GHashTable *ids = g_hash_table_lookup(draft->gpu_ids, host);
+    return ids ? g_hash_table_size(ids) : 0;
+}
+
+/* Sets the GPUs of each host in the job's allocation. */
+static void count_gpus(ScJobDraft *draft)
+{
+    g_autoptr(GHashTable) counted = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    SC_EACH (ScHostShare, share, draft->job.allocation) {
+        share->gpus = gpus_under(draft, share->host);
+        char *cut = g_strndup(share->host, HOST_WIDTH);
+        guint under_cut_name = gpus_under(draft, cut);
+        /* If several hosts have the same cut name, it is not known which of them a row is about. */
+        if (!g_hash_table_add(counted, cut) && !share->gpus && under_cut_name) {
+            SC_EACH (ScHostShare, other, draft->job.allocation)
+                other->gpus = 0;
+            return;
+        }
+        share->gpus = share->gpus ? share->gpus : under_cut_name;
+    }
+}
+
 void sc_draft_finalize(ScJobDraft *draft)
 {
     if (draft->gpu_ids)
-        sc_count_allocated_gpus(draft);
+        count_gpus(draft);
     sc_draft_set_request(draft, sc_draft_has_submission(draft) ? request_from_submission(draft)
                                                                : request_from_listing(draft));
 }

@@ -3,7 +3,7 @@
 
 #include "base/error.h"
 #include "read/commands/prompt.h"
-#include "read/jobs/gpus.h"
+#include "read/jobs/gpu_allocation.h"
 #include "read/jobs/readers.h"
 #include "read/jobs/wrapped_lines.h"
 #include "read/json_records.h"

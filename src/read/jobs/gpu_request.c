@@ -1,104 +1,10 @@
-#include "read/jobs/gpus.h"
+#include "read/jobs/gpu_request.h"
 
 #include "base/text.h"
-#include "read/words.h"
 #include "resreq/parse.h"
 #include "resreq/print.h"
 
 #include <string.h>
-
-static gboolean is_number(const char *word)
-{
-    return *word && !word[strspn(word, G_CSET_DIGITS)];
-}
-
-/* bjobs lists a GPU once for each task that uses it, and in more than one block. */
-static void add_gpu(ScJobDraft *draft, const char *host, const char *id)
-{
-    if (!draft->gpu_ids)
-        draft->gpu_ids = sc_text_table(draft->arena);
-    GHashTable *ids = g_hash_table_lookup(draft->gpu_ids, host);
-    if (!ids) {
-        ids = sc_text_table(draft->arena);
-        g_hash_table_insert(draft->gpu_ids, sc_strdup(draft->arena, host), ids);
-    }
-    g_hash_table_add(ids, sc_strdup(draft->arena, id));
-}
-
-gboolean sc_read_gpu_row(ScJobDraft *draft, const char *text)
-{
-    if (sc_after_words(text, "HOST TASK"))
-        return TRUE;
-    g_autoptr(ScArena) scratch = sc_arena_new();
-    ScList words = sc_text_split(scratch, text, " \t");
-    /* The host, and then the task, are left out where they are those of the row above. */
-    guint first = is_number(sc_list_first(words)) ? 0 : 1;
-    guint model = first;
-    while (model < words.length && is_number(words.items[model]))
-        model++;
-    if (model <= 2 * first || model - first > 2 || model == words.length)
-        return FALSE;
-    if (first)
-        draft->gpu_host = sc_strdup(draft->arena, sc_list_first(words));
-    if (draft->gpu_host)
-        add_gpu(draft, draft->gpu_host, words.items[model - 1]);
-    return TRUE;
-}
-
-/* Reads "a:gpus=0,1;b:gpus=0". */
-static void read_ids(ScJobDraft *draft, const char *text)
-{
-    g_autoptr(ScArena) scratch = sc_arena_new();
-    ScList entries = sc_text_split(scratch, text, "; \t");
-    SC_EACH (char, entry, entries) {
-        char *colon = strstr(entry, ":gpus=");
-        if (!colon || colon == entry)
-            continue;
-        *colon = '\0';
-        const char *list = colon + strlen(":gpus=");
-        ScList ids = sc_text_split(scratch, list, ",");
-        for (guint i = 0; !list[strspn(list, G_CSET_DIGITS ",")] && i < ids.length; i++)
-            add_gpu(draft, entry, ids.items[i]);
-    }
-}
-
-void sc_read_gpu_message(ScJobDraft *draft, const char *text)
-{
-    const char *start = strstr(text, ":gpus=");
-    /* The column cuts a long message, so a list is whole only if its ";" is there. */
-    const char *end = start ? strrchr(start, ';') : NULL;
-    if (!end)
-        return;
-    while (start > text && !sc_is_blank(start[-1]))
-        start--;
-    read_ids(draft, sc_strndup(draft->arena, start, (gsize)(end - start)));
-}
-
-/* The table of GPUs cuts a host's name at this width. */
-enum { HOST_WIDTH = 16 };
-
-static guint gpus_under(const ScJobDraft *draft, const char *host)
-{
-    GHashTable *ids = g_hash_table_lookup(draft->gpu_ids, host);
-    return ids ? g_hash_table_size(ids) : 0;
-}
-
-void sc_count_allocated_gpus(ScJobDraft *draft)
-{
-    g_autoptr(GHashTable) counted = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    SC_EACH (ScHostShare, share, draft->job.allocation) {
-        share->gpus = gpus_under(draft, share->host);
-        char *cut = g_strndup(share->host, HOST_WIDTH);
-        guint under_cut_name = gpus_under(draft, cut);
-        /* If several hosts have the same cut name, it is not known which of them a row is about. */
-        if (!g_hash_table_add(counted, cut) && !share->gpus && under_cut_name) {
-            SC_EACH (ScHostShare, other, draft->job.allocation)
-                other->gpus = 0;
-            return;
-        }
-        share->gpus = share->gpus ? share->gpus : under_cut_name;
-    }
-}
 
 static gboolean is_added_clause(ScArena *arena, const ScExpr *clause)
 {
@@ -191,19 +97,17 @@ static const char *without_defaults(ScArena *arena, const char *combined, const 
     return kept.length ? sc_list_join(arena, kept, ":") : "-";
 }
 
-void sc_separate_gpu_request(ScJobDraft *draft)
+void sc_separate_gpu_request(ScArena *arena, ScShownRequest *shown)
 {
-    ScArena *arena = draft->arena;
-    const char **values = draft->values;
-    ScJobField field = values[SC_JOB_GPU_COMBINED] ? SC_JOB_GPU_COMBINED : SC_JOB_GPU;
-    if (field == SC_JOB_GPU_COMBINED)
-        values[field] = without_defaults(arena, values[field], values[SC_JOB_GPU]);
-    gboolean is_own = names_gpus(values[SC_JOB_REQUESTED]);
-    if (!values[field] || (!is_own && !names_gpus(values[SC_JOB_COMBINED])))
+    if (shown->combined_gpu)
+        shown->combined_gpu = without_defaults(arena, shown->combined_gpu, shown->gpu);
+    const char **gpu = shown->combined_gpu ? &shown->combined_gpu : &shown->gpu;
+    gboolean is_own = names_gpus(shown->resreq);
+    if (!*gpu || (!is_own && !names_gpus(shown->combined_resreq)))
         return;
     const char *number = "";
     ScList others = {0};
-    ScList items = sc_text_split(arena, values[field], ":");
+    ScList items = sc_text_split(arena, *gpu, ":");
     SC_EACH (const char, item, items) {
         if (g_str_has_prefix(item, "num="))
             number = item + strlen("num=");
@@ -212,9 +116,9 @@ void sc_separate_gpu_request(ScJobDraft *draft)
     }
     ScMethod method = SC_PER_DEFAULT;
     gint64 count = g_ascii_strtoll(number, NULL, 10);
-    const char *rest = is_own ? NULL : without_gpus(arena, values[SC_JOB_COMBINED], count, &method);
+    const char *rest = is_own ? NULL : without_gpus(arena, shown->combined_resreq, count, &method);
     if (rest) {
-        values[SC_JOB_COMBINED] = rest;
+        shown->combined_resreq = rest;
         if (method == SC_PER_DEFAULT || strchr(number, '/'))
             return;
         /* The combined -R is the only place that shows what the number is for. */
@@ -223,6 +127,6 @@ void sc_separate_gpu_request(ScJobDraft *draft)
         sc_list_extend(arena, &items, others);
         others = items;
     }
-    values[SC_JOB_GPU] = NULL;
-    values[field] = others.length ? sc_list_join(arena, others, ":") : NULL;
+    shown->gpu = NULL;
+    *gpu = others.length ? sc_list_join(arena, others, ":") : NULL;
 }
