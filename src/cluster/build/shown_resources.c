@@ -19,7 +19,7 @@ typedef struct {
 static const char *text_of(const ScRecord *row, const char *key)
 {
     const ScField *field = row ? sc_record_field(row, key, 0) : NULL;
-    return sc_field_is_set(field) ? field->value : NULL;
+    return field && sc_field_is_set(field) ? field->value : NULL;
 }
 
 /* NAN if the cell is "-" or a text. */
@@ -236,6 +236,7 @@ static void add_shown(ScBuilder *builder, const Rows *rows)
     ScResource *values = as_shown(builder, base, rows->values, SC_REC_SHARED_VALUE);
     ScResource *uses = as_shown(builder, base, rows->uses, SC_REC_SHARED_USE);
     base->assumed = SC_RULE_NONE;
+    g_assert(values || uses);
     ScResource *resource = trusted(builder, base, values ? values : uses,
                                    sc_list_first(values ? rows->values : rows->uses));
     if (sc_resource_runs_out(resource))

@@ -20,7 +20,7 @@ typedef enum { FREE_IF_TOTAL_HAS_RESERVED = -1, FREE = 0, FREE_AND_RESERVED = 1 
 
 static double share_of(const ScInstance *instance, Share share)
 {
-    return MAX(instance->free + share * instance->reserved, 0);
+    return MAX(instance->free + (double)share * instance->reserved, 0);
 }
 
 /* NULL if the output does not show which instance the host class is in. */
