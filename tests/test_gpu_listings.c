@@ -145,6 +145,8 @@ static void reports_rows_that_cannot_be_read(void **state)
     static const char *const rows[][2] = {
         {HOSTS LSHOSTS FIRST "1 K80 550.54 3.7 x\n",
          "c1: ?; g1: 1+ (1 K80) sockets=1; line 8: invalid numa_id \"x\""},
+        {HOSTS LSHOSTS FIRST "I K80 550.54 3.7 0\n",
+         "c1: ?; g1: 1+ (1 K80) sockets=1; line 8: the row has 5 columns, but its header has 6"},
         {HOSTS LSHOSTS FIRST SECOND SECOND,
          "c1: ?; g1: 2+ (2 K80) sockets=2; line 9: cannot tell which host has this GPU"},
         {HOSTS MODELS SECOND, "c1: ?; g1: ?; line 6: cannot tell which host has this GPU"},

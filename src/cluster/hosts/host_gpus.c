@@ -84,9 +84,9 @@ static Count count_in(const Inventory *inventory, const Host *host, const ScReco
     Count count = {{MAX(rows, MAX(stated, unreserved)), SC_OPEN}, NULL, FALSE};
     gboolean is_last = rows && stated == rows && !value_of(record, "NGPUS_SHARED_AVAIL") &&
                        g_hash_table_lookup(inventory->last, record->output) == record;
-    if (stated >= 0 && !(is_last && record->output->cut))
-        count.range.max = count.range.min;
-    else if (stated < 0 && value_of(record, "NGPUS") && was_up(host, record->output))
+    gboolean has_empty_row = stated < 0 && value_of(record, "NGPUS");
+    if (has_empty_row ? was_up(host, record->output)
+                      : stated >= 0 && !(is_last && record->output->cut))
         count.range.max = count.range.min;
     else if (unreserved >= 0 && value_of(record, "NGPUS_RESERVED"))
         count.range.max = count.range.min + MAX(count_of(record, "NGPUS_RESERVED"), 0);

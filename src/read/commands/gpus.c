@@ -199,7 +199,12 @@ static LineKind read_row(const Listing *listing, ScRow *row)
     }
     if (match.whole && !row->error)
         return GOOD_ROW;
-    return *sc_row_value(row, listing->lists_each_gpu ? "GPU_ID" : "NGPUS") ? BAD_ROW : OTHER_TEXT;
+    guint words = 0;
+    for (const char *word = in->text; *word; word = sc_next_word(word))
+        words++;
+    gboolean like_row = words == listing->named.count || words == listing->nameless.count ||
+                        *sc_row_value(row, listing->lists_each_gpu ? "GPU_ID" : "NGPUS");
+    return like_row ? BAD_ROW : OTHER_TEXT;
 }
 
 static gboolean rows_resume(const Listing *listing)

@@ -23,6 +23,8 @@ with_gpus() {
         'f01 0 TeslaK80 11.1G' '1 TeslaK80 11.1G' >lsf/lsload-gpuload
     printf '%s\n' 'HOST_NAME GPU_ID MODEL MUSED MRSV NJOBS RUN SUSP RSV' \
         'f01 0 TeslaK80 2G 0M 1 1 0 0' '1 TeslaK80 0M 0M 0 0 0 0' >lsf/bhosts-gpu
+    printf '%s\n' 'HOST_NAME NGPUS NGPUS_EXCL_AVAIL NGPUS_SHARED_AVAIL' \
+        'n01 - - -' 'f01 2 1 2' >lsf/bhosts-o
 }
 
 snapshot() {
