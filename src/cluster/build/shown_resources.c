@@ -236,7 +236,8 @@ static void add_shown(ScBuilder *builder, const Rows *rows)
     ScResource *values = as_shown(builder, base, rows->values, SC_REC_SHARED_VALUE);
     ScResource *uses = as_shown(builder, base, rows->uses, SC_REC_SHARED_USE);
     base->assumed = SC_RULE_NONE;
-    g_assert(values || uses);
+    if (!values && !uses)
+        return;
     ScResource *resource = trusted(builder, base, values ? values : uses,
                                    sc_list_first(values ? rows->values : rows->uses));
     if (sc_resource_runs_out(resource))
@@ -244,12 +245,12 @@ static void add_shown(ScBuilder *builder, const Rows *rows)
     if (uses && uses != resource && !base->dynamic)
         uses->sum_is_confirmed = !disagree(builder, resource, uses);
     /* Without a configuration, lshosts -s and bhosts -s may still disagree. */
-    if (resource == values && uses && !base->dynamic && !uses->sum_is_confirmed) {
+    if (values && resource == values && uses && !base->dynamic && !uses->sum_is_confirmed) {
         sc_builder_disagree_at(builder, NULL, base->name, values->location, uses->location);
         uses->now = values->now;
         resource = builder->trust_saved ? uses : values;
     }
-    g_hash_table_insert(builder->state->resources, (char *)resource->name, resource);
+    g_hash_table_insert(builder->state->resources, (char *)base->name, resource);
 }
 
 void sc_build_shown_resources(ScBuilder *builder)
