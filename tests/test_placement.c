@@ -5,7 +5,7 @@
 #include "load/submission.h"
 #include "support/brute_force.h"
 
-enum { SEED = 22, ROUNDS = 10000 };
+enum { SEED = 22, ROUNDS = 10000, GPU_ROUNDS = 4000 };
 
 /* What is wrong with the result, or NULL. */
 static const char *compare(const ScResult *result, const Truth *truth)
@@ -22,21 +22,23 @@ static const char *compare(const ScResult *result, const Truth *truth)
     if (result->inexact)
         return "exactness";
     if (!sc_range_equal(size->slots, truth->slots) || !sc_range_equal(size->hosts, truth->hosts) ||
-        !sc_range_equal(memory, truth->memory))
+        !sc_range_equal(memory, truth->memory) || !sc_range_equal(size->gpus, truth->gpus))
         return "ranges";
     if (truth->within_limits && result->grant != truth->grant)
         return "grant";
     return NULL;
 }
 
-static void placement_agrees_with_brute_force(void **state)
+/* Returns how many of the jobs could be placed. */
+static int compare_worlds(int rounds, gboolean with_gpus)
 {
-    (void)state;
     g_autoptr(GRand) rand = g_rand_new_with_seed(SEED);
     int placeable = 0;
     int failures = 0;
-    for (int round = 0; round < ROUNDS && failures < 4; round++) {
+    for (int round = 0; round < rounds && failures < 4; round++) {
         World world = random_world(rand);
+        if (with_gpus)
+            add_random_gpus(rand, &world);
         g_autoptr(GString) shown = g_string_new(NULL);
         g_autoptr(GString) resreq = g_string_new(NULL);
         g_autoptr(ScCluster) cluster = cluster_of(&world, shown);
@@ -60,11 +62,26 @@ static void placement_agrees_with_brute_force(void **state)
                        sc_range_text(result->arena, truth.hosts), truth.grant);
     }
     assert_int_equal(failures, 0);
+    return placeable;
+}
+
+static void placement_agrees_with_brute_force(void **state)
+{
+    (void)state;
+    int placeable = compare_worlds(ROUNDS, FALSE);
     assert_in_range(placeable, ROUNDS / 4, ROUNDS * 3 / 4);
+}
+
+static void placement_of_gpus_agrees_with_brute_force(void **state)
+{
+    (void)state;
+    int placeable = compare_worlds(GPU_ROUNDS, TRUE);
+    assert_in_range(placeable, GPU_ROUNDS / 8, GPU_ROUNDS * 3 / 4);
 }
 
 int main(void)
 {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(placement_agrees_with_brute_force)};
+    const struct CMUnitTest tests[] = {cmocka_unit_test(placement_agrees_with_brute_force),
+                                       cmocka_unit_test(placement_of_gpus_agrees_with_brute_force)};
     return cmocka_run_group_tests_name("placement", tests, NULL, NULL);
 }

@@ -154,11 +154,35 @@ static void place_now(const ScProblemBuild *build, ScPlan *plan, ScList caps, co
     plan->grant = sc_solve_most_slots(eval->arena, &now);
 }
 
+static void find_gpu_count(const ScExpr *name, void *found)
+{
+    *(gboolean *)found |= name->builtin && name->builtin->kind == SC_BUILTIN_GPU;
+}
+
+/* Whether the hosts' GPUs may have a part in a reason about the hosts. A funnel that leaves no host
+ * shows all that has a part. */
+static gboolean depends_on_gpus(const ScProblemBuild *build, const ScReason *reason)
+{
+    const ScFunnelStep *last = sc_list_last(reason->funnel);
+    gboolean found = build->has_gpus && (!last || last->hosts > 0);
+    SC_EACH (const ScFunnelStep, step, reason->funnel)
+        found |= step->label->sentence == sc_say_step_such_gpus ||
+                 g_strcmp0(step->label->figures.resource, SC_GPUS) == 0;
+    SC_EACH (const ScTermPlan, term, build->plan->terms) {
+        if (term->simple->select)
+            sc_expr_walk(term->simple->select, find_gpu_count, &found);
+    }
+    return found;
+}
+
 /* Records what the plan's reasons assume about hosts of which too little is known. */
 static void doubt_hosts(const ScProblemBuild *build, ScPlan *plan)
 {
     ScEvaluation *eval = build->eval;
     SC_EACH (ScReason, reason, plan->reasons) {
+        if ((reason->grounds.needs_host_list || (reason->grounds.kinds & SC_HOST_KINDS)) &&
+            depends_on_gpus(build, reason))
+            reason->grounds.kinds |= SC_KIND(SC_REC_HOST_GPU);
         if (reason->grounds.needs_host_list && build->left_out)
             sc_result_doubt_reason(
                 eval->result, reason,
@@ -205,6 +229,7 @@ static void place_on(ScEvaluation *eval, ScPlan *plan, ScList caps, ScCandidates
             sc_list_add(eval->arena, &plan->reasons, no_first_host);
         }
     }
+    eval->gpus_examined |= build->has_gpus && sc_verdict_blocks(sc_reasons_verdict(plan->reasons));
     doubt_hosts(on_hosts, plan);
 }
 
@@ -242,6 +267,7 @@ static ScPlan copy_of(ScArena *arena, const ScPlan *plan)
 void sc_place_plan(ScEvaluation *eval, ScPlan *plan, ScList caps)
 {
     plan->own_least_slots = plan->size.slots.min;
+    plan->own_least_gpus = plan->size.gpus.min;
     ScPlan unplaced = copy_of(eval->arena, plan);
     place_on(eval, plan, caps,
              sc_reasons_have(plan->reasons, SC_CODE_CONTRADICTION)

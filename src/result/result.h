@@ -48,10 +48,11 @@ typedef struct {
     ScList reasons;                /* ScReason */
     gint64 grant;                  /* the most slots that it could get now */
     gint64 own_least_slots;        /* as the request alone gives them, whatever the hosts */
-    gboolean placed;               /* its size comes from placements on the cluster's hosts */
-    gboolean inexact;              /* those were too many to try, so the size is a safe bound */
-    ScList placement;              /* ScHostAllocation: one placement of its fewest tasks */
-    const ScReason *tightest;      /* the tightest limit on slots that it stays within */
+    gint64 own_least_gpus;
+    gboolean placed;          /* its size comes from placements on the cluster's hosts */
+    gboolean inexact;         /* those were too many to try, so the size is a safe bound */
+    ScList placement;         /* ScHostAllocation: one placement of its fewest tasks */
+    const ScReason *tightest; /* the tightest limit on slots that it stays within */
 } ScPlan;
 
 static inline const ScTermPlan *sc_plan_term(const ScPlan *plan, guint index)

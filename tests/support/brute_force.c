@@ -138,6 +138,50 @@ static gint64 most_slots(const World *world, const ScRange *charges, int h, gint
     return most;
 }
 
+static int gpus_of_term(const Deal *deal, int t, int h)
+{
+    const Term *term = &deal->branch->terms[t];
+    return term->gpus * (term->gpus_for_task ? deal->tasks[t][h] : deal->tasks[t][h] > 0);
+}
+
+/* Whether the terms from `t` on can each pick their GPUs from those that are left on host `h`. */
+static gboolean finds_gpus(const Deal *deal, int t, int h, int small, int large)
+{
+    if (small < 0 || large < 0 || t == deal->branch->term_count)
+        return small >= 0 && large >= 0;
+    int kind = deal->branch->terms[t].gpu_kind;
+    int wanted = gpus_of_term(deal, t, h);
+    for (int own_small = 0; own_small <= wanted; own_small++) {
+        gboolean suits = kind == ANY_GPU || own_small == (kind == SMALL_BY_MODEL ? wanted : 0);
+        if (suits && finds_gpus(deal, t + 1, h, small - own_small, large - (wanted - own_small)))
+            return TRUE;
+    }
+    return FALSE;
+}
+
+/* The GPUs of the whole job; -1 if a host lacks them. */
+static int count_gpus(const Deal *deal, gboolean *within_limits)
+{
+    const World *world = deal->world;
+    int all = 0;
+    int pooled = 0;
+    int fullest = 0;
+    for (int h = 0; h < world->host_count; h++) {
+        const Host *host = &world->hosts[h];
+        if (!finds_gpus(deal, 0, h, host->gpus[SMALL_GPU], host->gpus[LARGE_GPU]))
+            return -1;
+        int own = 0;
+        for (int t = 0; t < deal->branch->term_count; t++)
+            own += gpus_of_term(deal, t, h);
+        all += own;
+        pooled += host->pooled ? own : 0;
+        fullest = MAX(fullest, own);
+    }
+    *within_limits =
+        all <= world->user_gpus && fullest <= world->host_gpus && pooled <= world->pool_gpus;
+    return all;
+}
+
 static void judge_deal(const Deal *deal)
 {
     const World *world = deal->world;
@@ -155,7 +199,9 @@ static void judge_deal(const Deal *deal)
         memory += reserved;
         charges[h] = charge;
     }
-    if (!keeps_terms(deal))
+    gboolean gpus_allowed = FALSE;
+    int gpus = count_gpus(deal, &gpus_allowed);
+    if (gpus < 0 || !keeps_terms(deal))
         return;
     for (int t = 0; t < deal->branch->term_count; t++)
         memory += deal->branch->terms[t].method == FOR_JOB ? deal->branch->terms[t].memory : 0;
@@ -164,9 +210,10 @@ static void judge_deal(const Deal *deal)
     truth->hosts = truth->any ? sc_range_cover(truth->hosts, sc_exactly(hosts)) : sc_exactly(hosts);
     truth->memory =
         truth->any ? sc_range_cover(truth->memory, sc_exactly(memory)) : sc_exactly(memory);
+    truth->gpus = truth->any ? sc_range_cover(truth->gpus, sc_exactly(gpus)) : sc_exactly(gpus);
     truth->any = TRUE;
     gint64 grant = most_slots(world, charges, 0, 0, 0);
-    if (grant >= 0 && memory <= world->memory && hosts <= world->host_limit) {
+    if (grant >= 0 && gpus_allowed && memory <= world->memory && hosts <= world->host_limit) {
         truth->within_limits = TRUE;
         truth->grant = MAX(truth->grant, grant);
     }

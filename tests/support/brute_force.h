@@ -5,7 +5,7 @@
 
 typedef struct {
     gboolean any, within_limits;
-    ScRange slots, hosts, memory;
+    ScRange slots, hosts, memory, gpus;
     gint64 grant;
 } Truth;
 

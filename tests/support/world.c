@@ -2,6 +2,7 @@
 
 #include "cluster/build/build.h"
 #include "harness.h"
+#include "load/readers.h"
 #include "read/config/config.h"
 
 static int pick(GRand *rand, int low, int high)
@@ -60,7 +61,10 @@ static void random_request(GRand *rand, World *world)
 
 World random_world(GRand *rand)
 {
-    World world = {.host_count = pick(rand, 1, MOST_HOSTS)};
+    World world = {.host_count = pick(rand, 1, MOST_HOSTS),
+                   .user_gpus = NONE,
+                   .host_gpus = NONE,
+                   .pool_gpus = NONE};
     for (Host *host = world.hosts; host < world.hosts + world.host_count; host++) {
         if (host > world.hosts && pick(rand, 0, 2) == 0) {
             *host = host[-1];
@@ -91,6 +95,45 @@ World random_world(GRand *rand)
     return world;
 }
 
+void add_random_gpus(GRand *rand, World *world)
+{
+    world->has_gpus = TRUE;
+    for (Host *host = world->hosts; host < world->hosts + world->host_count; host++) {
+        gboolean alike = host > world->hosts && pick(rand, 0, 1);
+        for (int model = 0; model < GPU_MODELS; model++)
+            host->gpus[model] =
+                alike ? host[-1].gpus[model] : sometimes(rand, 4, 0, pick(rand, 1, 4));
+    }
+    world->hosts[0].gpus[SMALL_GPU] = MAX(world->hosts[0].gpus[SMALL_GPU], 1);
+    for (Branch *branch = world->branches; branch < world->branches + world->branch_count;
+         branch++) {
+        for (Term *term = branch->terms; term < branch->terms + branch->term_count; term++) {
+            term->gpus_for_task = pick(rand, 0, 1);
+            term->gpus = sometimes(rand, 8, 0, pick(rand, 1, term->gpus_for_task ? 2 : 4));
+            term->gpu_kind = pick(rand, 0, GPU_KINDS - 1);
+        }
+    }
+    world->user_gpus = sometimes(rand, 3, pick(rand, 1, 10), NONE);
+    world->host_gpus = sometimes(rand, 5, pick(rand, 1, 5), NONE);
+    world->pool_gpus = sometimes(rand, 5, pick(rand, 0, 6), NONE);
+}
+
+static void write_rusage(GString *out, const Term *term)
+{
+    static const char *const methods[] = {"", "task", "host", "job"};
+    static const char *const kinds[] = {"", ":gmodel=Small", ":gmodel=Large", ":gmem=20GB"};
+    if (!term->method && !term->gpus)
+        return;
+    g_string_append(out, "rusage[");
+    if (term->method)
+        g_string_append_printf(out, "mem=%dGB/%s%s", term->memory, methods[term->method],
+                               term->gpus ? ":" : "");
+    if (term->gpus)
+        g_string_append_printf(out, "ngpus_physical=%d/%s%s", term->gpus,
+                               term->gpus_for_task ? "task" : "host", kinds[term->gpu_kind]);
+    g_string_append_c(out, ']');
+}
+
 static void write_term(GString *out, const Term *term)
 {
     static const char *const spans[] = {
@@ -102,7 +145,6 @@ static void write_term(GString *out, const Term *term)
                                           "",
                                           ",same=socket,exclusive=(socket,injob)",
                                           ",same=socket,exclusive=(socket,alljobs)"};
-    static const char *const methods[] = {"", "task", "host", "job"};
     g_string_append_printf(out, "%s%s span[%s", term->ib ? "select[ib]" : "",
                            term->same ? "same[model]" : "", spans[term->span]);
     if (term->span >= PTILE && term->span <= STRIPE)
@@ -112,8 +154,7 @@ static void write_term(GString *out, const Term *term)
         g_string_append(out, term->affinity == SOCKET ? "affinity[socket]" : "affinity[numa]");
     else if (term->affinity)
         g_string_append_printf(out, "affinity[core(%d%s)]", term->cores, options[term->affinity]);
-    if (term->method)
-        g_string_append_printf(out, "rusage[mem=%dGB/%s]", term->memory, methods[term->method]);
+    write_rusage(out, term);
     if (term->cu == BALANCE)
         g_string_append(out, "cu[balance]");
     else if (term->cu)
@@ -140,6 +181,48 @@ static void write_limit(GString *out, const char *consumer, const char *resource
     if (amount != NONE)
         g_string_append_printf(out, "Begin Limit\n%s\n%s = %d\nEnd Limit\n", consumer, resource,
                                amount);
+}
+
+static void write_gpu_limit(GString *out, const char *consumer, int amount)
+{
+    if (amount != NONE)
+        g_string_append_printf(out, "Begin Limit\n%s\nRESOURCE = [ngpus_physical,%d]\nEnd Limit\n",
+                               consumer, amount);
+}
+
+/* The rows of a listing of GPUs. `cells` has the end of the row for each model. */
+static void write_gpus(GString *out, const World *world, const char *const cells[GPU_MODELS])
+{
+    for (int h = 0; h < world->host_count; h++) {
+        const int *gpus = world->hosts[h].gpus;
+        g_autofree char *name = g_strdup_printf("h%d", h);
+        for (int id = 0; id < gpus[SMALL_GPU] + gpus[LARGE_GPU]; id++)
+            g_string_append_printf(out, "%-9s %6d %s\n", id ? "" : name, id,
+                                   cells[id >= gpus[SMALL_GPU]]);
+    }
+}
+
+static void add_gpus(ScRecords *records, const World *world, GString *shown)
+{
+    static const char *const models[] = {"    Small     550.54        7.0       0",
+                                         "    Large     550.54        7.0       0"};
+    static const char *const loads[] = {"    Small 0.0 33C 0.0 0% 0% 15.7G 0M 0 ok -",
+                                        "    Large 0.0 33C 0.0 0% 0% 31.7G 0M 0 ok -"};
+    g_autoptr(GString) text =
+        g_string_new("$ bhosts -w\nHOST_NAME STATUS JL/U MAX NJOBS RUN SSUSP USUSP RSV\n");
+    /* Only a host that is up is known to have no GPUs when the listings lack it. */
+    for (int h = 0; h < world->host_count; h++)
+        g_string_append_printf(text, "h%d ok - %d 0 0 0 0 0\n", h,
+                               world->hosts[h].sockets * world->hosts[h].cores);
+    g_string_append(
+        text, "$ lshosts -gpu -w\nHOST_NAME gpu_id gpu_model gpu_driver gpu_factor numa_id\n");
+    write_gpus(text, world, models);
+    g_string_append(text,
+                    "$ lsload -gpuload -w\nHOST_NAME gpuid gpu_model gpu_mode gpu_temp gpu_ecc "
+                    "gpu_ut gpu_mut gpu_mtotal gpu_mused gpu_pstate gpu_status gpu_error\n");
+    write_gpus(text, world, loads);
+    assert_int_equal(sc_read_output(records, text->str, "gpus", SC_RANK_SAVED), 3);
+    g_string_append(shown, text->str);
 }
 
 static void add_hosts(ScRecords *records, const World *world, GString *shown)
@@ -179,6 +262,8 @@ ScCluster *cluster_of(const World *world, GString *shown)
     ScRecords *records = &cluster->records;
     g_autoptr(GString) text = g_string_new("LSB_ENABLE_HPC_ALLOCATION=Y\nLSF_UNIT_FOR_LIMITS=GB\n");
     add_hosts(records, world, shown);
+    if (world->has_gpus)
+        add_gpus(records, world, shown);
     add_file(records, "lsf.conf", text, shown);
     add_file(records, "lsf.shared",
              g_string_assign(text, "Begin Resource\nRESOURCENAME TYPE\nib Boolean\nEnd Resource\n"),
@@ -212,6 +297,9 @@ ScCluster *cluster_of(const World *world, GString *shown)
     write_limit(text, "PER_HOST = all", "SLOTS", world->host_slots);
     write_limit(text, "HOSTS = pool3", "SLOTS", world->pool_slots);
     write_limit(text, "QUEUES = q", "MEM", world->memory);
+    write_gpu_limit(text, "PER_USER = all", world->user_gpus);
+    write_gpu_limit(text, "PER_HOST = all", world->host_gpus);
+    write_gpu_limit(text, "HOSTS = pool3", world->pool_gpus);
     add_file(records, "lsb.resources", g_string_append(text, "# No further limits\n"), shown);
     assert_true(sc_cluster_finish(cluster, NULL));
     assert_int_equal(sc_cluster_state_at(cluster, 0)->read_errors.length, 0);

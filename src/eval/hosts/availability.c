@@ -73,7 +73,7 @@ static gboolean keep_free_gpus(const ScProblemBuild *build, ScProblem *problem)
     ScEvaluation *eval = build->eval;
     ScProblem left = *problem;
     if (!sc_keep_gpus(build, &left, SC_GPUS_FREE) ||
-        !sc_usage_is_fresh(eval, eval->state->gpu_usage_time, sc_say_skip_old_host_usage))
+        !sc_usage_is_fresh(eval, eval->state->gpu_usage_time, sc_say_skip_old_gpu_usage))
         return FALSE;
     *problem = left;
     return TRUE;

@@ -80,9 +80,11 @@ static void check_job_cap(Check *check, const ScCap *cap)
     ScReason *reason = sc_cap_compare(check->eval->arena, cap, figures, job_cap.pool != NULL);
     /* If the need comes from the hosts and not from the request alone, other hosts could lower it.
      */
+    gboolean on_all_gpus = g_strcmp0(resource, SC_GPUS) == 0 && !job_cap.pool;
     double own_need = resource ? 0 : (double)plan->own_least_slots;
+    own_need = on_all_gpus ? (double)plan->own_least_gpus : own_need;
     if (need > own_need && !check->build->candidates.open &&
-        !(on_all_slots && own_need > cap->amount)) {
+        !((on_all_slots || on_all_gpus) && own_need > cap->amount)) {
         reason->grounds.kinds |= SC_HOST_KINDS;
         reason->grounds.needs_host_list = TRUE;
     }
