@@ -38,7 +38,8 @@ static const ScStatement *memory_remark(ScArena *arena, double mb, double asked)
                   .text = sc_memory_text(arena, asked));
 }
 
-/* Offers the largest size of GPU that lets the job run, if that is `least_part` of its gmem or more. */
+/* Offers the largest size of GPU that lets the job run, if that is `least_part` of its gmem or
+ * more. */
 static void lower_memory(const ScVariants *variants, double least_part, const char *sentence)
 {
     ScEvaluation *eval = variants->eval;
@@ -49,10 +50,12 @@ static void lower_memory(const ScVariants *variants, double least_part, const ch
     double asked = sc_resource_amount(eval, "mem", use->gpu.memory, SC_IN_RESREQ);
     double mb = asked;
     while ((mb = memory_below(variants, mb, asked * least_part)) > 0) {
-        ScList changes = sc_gpu_changes(eval, arena, (ScGpuEdit){.memory = sc_memory_argument(arena, mb)});
+        ScList changes =
+            sc_gpu_changes(eval, arena, (ScGpuEdit){.memory = sc_memory_argument(arena, mb)});
         if (sc_verdict_blocks(sc_variant_verdict(variants, changes)))
             continue;
-        ScSuggestion *suggestion = sc_offer(variants, changes, SC_SAY(arena, sentence, .amount = mb));
+        ScSuggestion *suggestion =
+            sc_offer(variants, changes, SC_SAY(arena, sentence, .amount = mb));
         if (suggestion)
             sc_list_add(arena, &suggestion->remarks, memory_remark(arena, mb, asked));
         return;
@@ -138,8 +141,9 @@ static gboolean offer_model(const ScVariants *variants, const char *model, gbool
 {
     ScArena *arena = variants->eval->arena;
     ScList changes = sc_gpu_changes(variants->eval, arena, (ScGpuEdit){.model = model});
-    ScSuggestion *suggestion = sc_offer(variants, changes,
-                 SC_SAY(arena, *model ? sc_say_fix_gpu_model : sc_say_fix_any_gpu_model, .name = model));
+    ScSuggestion *suggestion = sc_offer(
+        variants, changes,
+        SC_SAY(arena, *model ? sc_say_fix_gpu_model : sc_say_fix_any_gpu_model, .name = model));
     if (suggestion && is_other_kind)
         sc_list_add(arena, &suggestion->remarks, SC_SAY(arena, sc_say_remark_gpu_model));
     return suggestion || !sc_verdict_blocks(sc_variant_verdict(variants, changes));
