@@ -51,9 +51,12 @@ ScMethod sc_reservation_method(ScEvaluation *eval, const char *resource, ScMetho
     if (written != SC_PER_DEFAULT)
         return written;
     const ScResource *own = g_hash_table_lookup(eval->state->resources, resource);
-    if (own && own->method != SC_PER_DEFAULT)
+    const ScBuiltin *builtin = sc_builtin_find(resource);
+    if (own && own->method != SC_PER_DEFAULT &&
+        (!builtin || builtin->kind == SC_BUILTIN_GPU ||
+         sc_reading(eval, SC_RULE_BUILTIN_METHOD) == 0))
         return own->method;
-    if (!sc_builtin_find(resource) && !sc_is_older_gpu_resource(resource)) {
+    if (!builtin && !sc_is_older_gpu_resource(resource)) {
         if (own && own->per_host && own->names_hosts && sc_reading(eval, SC_RULE_OWN_INSTANCE))
             return SC_PER_JOB;
         gboolean on_each_host =
