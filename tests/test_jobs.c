@@ -71,7 +71,7 @@ static void prefers_the_combined_string_and_allocated_slots(void **state)
                           "Slot(s) on Host(s) <4*a> <4*b>;\n\n"
                           " RESOURCE REQUIREMENT DETAILS:\n Combined: select[mem>4]\n\n GPU "
                           "REQUIREMENT DETAILS:\n Combined: num=1\n",
-           "7 PEND ann -n=2,8 -R=select[mem>4] -q=hpc merged charged 4*a 4*b\n", NULL);
+           "7 PEND ann -n=2,8 -R=select[mem>4] -gpu=num=1 -q=hpc merged charged 4*a 4*b\n", NULL);
 }
 
 static void leaves_unreadable_values_unknown(void **state)
