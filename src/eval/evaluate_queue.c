@@ -107,6 +107,9 @@ static void place_choices(ScEvaluation *eval, ScPlan *plan, ScList choices, ScLi
     ScPlan all = combine(eval, plans);
     if (too_many) {
         all.size.memory = plan->size.memory;
+        all.size.gpus = plan->size.gpus;
+        if (plan->size.gpus.max)
+            sc_statements_add(eval->arena, &eval->caveats, SC_SAY(eval->arena, sc_say_caveat_gpus));
         SC_NOT_CHECKED(eval, sc_say_skip_many_choices);
     }
     /* If every choice fails, only the first one's reasons are shown, but they depend on all. */

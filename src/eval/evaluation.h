@@ -44,7 +44,6 @@ typedef struct {
     ScList caps;                  /* ScCap: the limits that apply to the job */
     ScList unchecked_resources; /* names that the job asks for, and of which too little is known */
     gboolean selects_by_gpus;   /* select[] has read the number of GPUs of a host */
-    gboolean gpus_examined;     /* the caveats say what was not checked of its GPUs */
     gboolean unproved;          /* nothing was found that stops the job, but no placement either */
 } ScEvaluation;
 

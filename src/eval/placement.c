@@ -229,7 +229,6 @@ static void place_on(ScEvaluation *eval, ScPlan *plan, ScList caps, ScCandidates
             sc_list_add(eval->arena, &plan->reasons, no_first_host);
         }
     }
-    eval->gpus_examined |= build->has_gpus && sc_verdict_blocks(sc_reasons_verdict(plan->reasons));
     doubt_hosts(on_hosts, plan);
 }
 

@@ -185,18 +185,6 @@ static void doubt_rules_of_ibm(ScEvaluation *eval)
     }
 }
 
-static gboolean wants_gpus(ScEvaluation *eval)
-{
-    ScList simples = eval->result->effective
-                         ? sc_resreq_simples(eval->arena, eval->result->effective)
-                         : (ScList){0};
-    SC_EACH (const ScSimple, simple, simples) {
-        if (sc_simple_uses(simple, "ngpus_physical"))
-            return TRUE;
-    }
-    return FALSE;
-}
-
 /* Whether bhosts -s would tell more of a resource that the job reserves. */
 static gboolean is_counted(const ScEvaluation *eval, const char *name)
 {
@@ -220,10 +208,6 @@ static void add_caveats(ScEvaluation *eval)
         return;
     SC_EACH (const ScStatement, caveat, eval->caveats)
         sc_result_caveat(result, caveat);
-    if (!eval->gpus_examined && wants_gpus(eval)) {
-        SC_NOT_CHECKED(eval, sc_say_skip_gpus);
-        sc_result_caveat(result, SC_SAY(eval->arena, sc_say_caveat_gpus));
-    }
     SC_EACH (const char, name, eval->unchecked_resources)
         sc_result_caveat(
             result, SC_SAY(eval->arena,

@@ -159,6 +159,17 @@ static void leave_unchecked(ScEvaluation *eval, const char *caveat, const char *
     sc_statements_add(eval->arena, &eval->caveats, SC_SAY(eval->arena, caveat));
 }
 
+static gboolean knows_gpu_memory(const ScProblemBuild *build)
+{
+    SC_EACH (const ScCandidate, candidate, build->usable) {
+        SC_EACH (const ScGpuGroup, group, candidate->spec->gpus->groups) {
+            if (isinf(group->memory.max))
+                return FALSE;
+        }
+    }
+    return TRUE;
+}
+
 /* Names the first thing that the job asks of its GPUs, and that is not known of some host. */
 static void note_unknown(const ScProblemBuild *build, ScList needs)
 {
@@ -180,7 +191,10 @@ static void note_unknown(const ScProblemBuild *build, ScList needs)
             }
         }
     }
-    leave_unchecked(eval, sentences[first][0], sentences[first][1]);
+    if (first == SC_GPU_MEMORY && knows_gpu_memory(build))
+        leave_unchecked(eval, sc_say_caveat_gpu_rounding, sc_say_skip_gpu_rounding);
+    else
+        leave_unchecked(eval, sentences[first][0], sentences[first][1]);
 }
 
 /* No listing that slotcalc reads shows how the GPUs are wired to each other and to the CPUs. */
@@ -266,7 +280,6 @@ ScProblem sc_note_gpus(const ScProblemBuild *build, const ScProblem *problem)
     ScEvaluation *eval = build->eval;
     if (!build->has_gpus)
         return *problem;
-    eval->gpus_examined = TRUE;
     ScList needs = needs_of(build);
     ScProblem sure = *problem;
     gboolean known = !sc_keep_gpus(build, &sure, SC_GPUS_SURE) ||
