@@ -114,7 +114,8 @@ typedef struct SlotcalcResult {
     const ScReason *tightest; /* the tightest limit on slots that the job stays within */
     ScList suggestions;       /* ScSuggestion */
     ScDiags diags;
-    ScList assumptions, not_checked; /* ScStatement */
+    ScList assumptions; /* ScStatement */
+    ScList not_checked; /* ScStatement; one about a resource, such as SC_GPUS, has it as its name */
     ScList doubts; /* ScStatement: why the verdict may be wrong, whatever its reasons say */
     /* ScStatement: what may yet stop a job that seems able to run. The first line says these. */
     ScList caveats;

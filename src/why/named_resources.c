@@ -24,26 +24,13 @@ static ScList reserved_names(const ScResult *result)
     return names;
 }
 
-static gboolean is_about_gpus(const ScStatement *skipped)
-{
-    static const char *const sentences[] = {sc_say_skip_gpus,         sc_say_skip_gpu_model,
-                                            sc_say_skip_gpu_memory,   sc_say_skip_gpu_slices,
-                                            sc_say_skip_gpu_links,    sc_say_skip_gpu_tile,
-                                            sc_say_skip_gpu_affinity, sc_say_skip_gpu_division};
-    for (gsize i = 0; i < G_N_ELEMENTS(sentences); i++) {
-        if (skipped->sentence == sentences[i])
-            return TRUE;
-    }
-    return FALSE;
-}
-
+/* A statement of what was not checked has the name of the resource that it is about. */
 static gboolean was_checked(const ScResult *result, const char *resource)
 {
     SC_EACH (const ScStatement, skipped, result->not_checked) {
         if (g_strcmp0(skipped->name, resource) == 0 ||
             skipped->sentence == sc_say_skip_many_resources ||
-            skipped->sentence == sc_say_skip_many_choices ||
-            (is_gpus(resource) && is_about_gpus(skipped)))
+            skipped->sentence == sc_say_skip_many_choices)
             return FALSE;
     }
     return result->verdict == SC_FITS || result->verdict == SC_WAITS;
@@ -72,9 +59,7 @@ static const ScStatement *skip_resource(ScResult *result, const char *resource)
     if (was_checked(result, resource))
         return NULL;
     if (result->verdict == SC_UNCHECKED)
-        sc_result_not_checked(result, is_gpus(resource)
-                                          ? SC_SAY(arena, sc_say_skip_gpus)
-                                          : SC_SAY(arena, sc_say_skip_resource, .name = resource));
+        sc_result_not_checked(result, SC_SAY(arena, is_gpus(resource) ? sc_say_skip_gpus : sc_say_skip_resource, .name = resource));
     return SC_SAY(arena, is_gpus(resource) ? sc_say_gpus_missing : sc_say_resource_missing,
                   .name = resource);
 }

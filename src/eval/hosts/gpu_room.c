@@ -155,7 +155,7 @@ gboolean sc_keep_gpus(const ScProblemBuild *build, ScProblem *problem, ScGpuView
 /* `caveat` goes into the first line of the answer, and `skipped` into the list at its end. */
 static void leave_unchecked(ScEvaluation *eval, const char *caveat, const char *skipped)
 {
-    SC_NOT_CHECKED(eval, skipped);
+    SC_NOT_CHECKED(eval, skipped, .name = SC_GPUS);
     sc_statements_add(eval->arena, &eval->caveats, SC_SAY(eval->arena, caveat));
 }
 

@@ -55,7 +55,7 @@ static void note_resource(ScEvaluation *eval, const char *name)
 {
     const ScBuiltin *builtin = sc_builtin_find(name);
     if (builtin && builtin->kind == SC_BUILTIN_GPU) {
-        SC_NOT_CHECKED(eval, sc_say_skip_gpus);
+        SC_NOT_CHECKED(eval, sc_say_skip_gpus, .name = SC_GPUS);
         sc_statements_add(eval->arena, &eval->caveats, SC_SAY(eval->arena, sc_say_caveat_gpus));
         return;
     }

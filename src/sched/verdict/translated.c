@@ -136,7 +136,7 @@ static void note_not_checked(const ScForeignCase *in, ScResult *result)
             note_host_choices(result, component->conditions);
     }
     if (result->request->gpus && result->verdict == SC_UNCHECKED)
-        sc_result_not_checked(result, SC_SAY(result->arena, sc_say_skip_gpus));
+        sc_result_not_checked(result, SC_SAY(result->arena, sc_say_skip_gpus, .name = SC_GPUS));
 }
 
 /* IBM's manuals are no evidence of what another scheduler does. */
