@@ -33,6 +33,9 @@ static gboolean was_checked(const ScResult *result, const char *resource)
             skipped->sentence == sc_say_skip_many_choices)
             return FALSE;
     }
+    /* What a cluster has of a licence may be known although its hosts and limits are not. */
+    if (result->verdict == SC_UNCHECKED)
+        return result->sized && !is_gpus(resource);
     return result->verdict == SC_FITS || result->verdict == SC_WAITS;
 }
 

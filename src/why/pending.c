@@ -22,6 +22,27 @@ static guint causes_of(const ScJob *job)
     return causes;
 }
 
+static gboolean knows_hosts(const ScResult *result)
+{
+    SC_EACH (const ScPlan, plan, result->plans) {
+        if (plan->placed)
+            return TRUE;
+    }
+    return FALSE;
+}
+
+/* Whether LSF also gives a reason about the hosts, or an unknown one, while no hosts are known. A
+ * wait for GPUs or licences is then only a part of the answer. */
+static gboolean has_unchecked_host_reason(const ScResult *result)
+{
+    guint causes = 0;
+    SC_EACH (const ScPendingReason, reason, result->job->reasons) {
+        if (!sc_reason_resource(result->arena, reason))
+            causes |= 1U << sc_reason_meaning(reason).cause;
+    }
+    return (causes & (CAUSE(BUSY_HOSTS) | CAUSE(UNFIT_HOSTS) | CAUSE(UNKNOWN))) && !knows_hosts(result);
+}
+
 /* `sentence` with the meaning of the first reason that has `cause`. */
 static const ScStatement *meaning_of(const ScResult *result, ScCause cause, const char *sentence)
 {
@@ -41,16 +62,19 @@ static gboolean is_placed(const ScResult *result)
 static void conclude_undecided(ScResult *result, guint causes)
 {
     const ScJob *job = result->job;
+    const ScStatement *caveat = sc_list_first(result->caveats);
     const char *sentence = causes ? sc_say_host_sizes_missing : sc_say_reason_missing;
     if (!job->tasks_known || !job->resreq_known)
         sentence = sc_say_request_missing;
     else if ((causes & (CAUSE(LIMIT) | CAUSE(SLOT_LIMIT))) && !result->open_cause)
         sentence = sc_say_limit_missing;
+    else if (causes && knows_hosts(result) && caveat)
+        sentence = sc_say_check_missing;
     if (is_placed(result) && job->resreq_known)
         sc_conclude(result, SC_UNCHECKED, SC_CODE_REASONS_DIFFER,
                     SC_SAY(result->arena, sc_say_lsf_finds_no_host));
     else
-        sc_conclude(result, SC_UNCHECKED, SC_CODE_FACT_MISSING, SC_SAY(result->arena, sentence));
+        sc_conclude(result, SC_UNCHECKED, SC_CODE_FACT_MISSING, SC_SAY(result->arena, sentence, .part = caveat));
     if (!causes && job->id)
         sc_result_not_checked(result,
                               SC_SAY(result->arena, sc_say_skip_pending_reason, .name = job->id));
@@ -81,6 +105,9 @@ void sc_conclude_pending(ScResult *result, const ScClusterState *state, ScList s
     } else if (causes & CAUSE(OUTSIDE)) {
         sc_conclude(result, SC_WAITS, SC_CODE_OUTSIDE_CAUSE,
                     meaning_of(result, SC_CAUSE_OUTSIDE, sc_say_outside_cause));
+    } else if ((awaited || sc_reasons_have(result->reasons, SC_CODE_RESOURCE_IN_USE)) &&
+               has_unchecked_host_reason(result)) {
+        conclude_undecided(result, causes);
     } else if (result->verdict == SC_WAITS && size_known) {
         return;
     } else if (size_known && awaited) {
