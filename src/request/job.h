@@ -34,6 +34,7 @@ typedef struct {
     gboolean tasks_known;          /* the request's -n, or its absence, is the job's */
     gboolean resreq_known;         /* the same for -R */
     gboolean resreq_merged;        /* -R is LSF's "Combined" string, with the queue's part in it */
+    gboolean gpu_option_unknown;   /* the GPUs in that string may have come from -R or from -gpu */
     gboolean charges_allocation;   /* the wording shows that LSB_ENABLE_HPC_ALLOCATION is on */
     ScList reasons;                /* ScPendingReason */
     ScList allocation;             /* ScHostShare, one for each host; `tasks` holds the slots */

@@ -47,13 +47,21 @@ static char *full_id(Cells cells, const char *id)
 }
 
 /* The number of GPUs is taken from the combined -R. It is not known what GPU_NUM is counted for. */
-static void read_gpu_sharing(ScJobDraft *draft, Cells cells)
+static void read_gpus(ScJobDraft *draft, Cells cells)
 {
     const char *combined = draft->values[SC_JOB_COMBINED];
     const char *mode = cell_under(cells, "GPU_MODE");
     const char *exclusive = cell_under(cells, "J_EXCLUSIVE");
-    if (!combined || !strstr(combined, SC_GPUS) || draft->values[SC_JOB_GPU])
+    const char *count = cell_under(cells, "GPU_NUM");
+    if (!combined || draft->values[SC_JOB_GPU])
         return;
+    if (count && g_ascii_strtoll(count, NULL, 10) > 0 && !strstr(combined, "ngpus_")) {
+        draft->values[SC_JOB_COMBINED] = NULL;
+        sc_draft_warn(draft, "the job's requirement is left out, because it lacks the GPUs that GPU_NUM shows; bjobs -l shows the whole request");
+    }
+    if (!strstr(combined, SC_GPUS))
+        return;
+    draft->job.gpu_option_unknown = TRUE;
     if (mode && g_ascii_strcasecmp(mode, "exclusive_process") == 0)
         sc_draft_set(draft, SC_JOB_GPU, "mode=exclusive_process");
     else if (exclusive && g_ascii_toupper(*exclusive) == 'Y')
@@ -67,7 +75,7 @@ static void read_request(ScJobDraft *draft, Cells cells)
         sc_draft_set(draft, plain_fields[i].field, cell_under(cells, plain_fields[i].heading));
     if (!draft->values[SC_JOB_COMBINED])
         sc_draft_set(draft, SC_JOB_COMBINED, cell_under(cells, "EFFECTIVE_RESREQ"));
-    read_gpu_sharing(draft, cells);
+    read_gpus(draft, cells);
     const char *min = cell_under(cells, "MIN_REQ_PROC");
     const char *max = cell_under(cells, "MAX_REQ_PROC");
     sc_draft_set(draft, SC_JOB_TASKS,
