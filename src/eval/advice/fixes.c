@@ -66,7 +66,7 @@ static void try_stage_in_other_queues(const ScVariants *variants, Stage stage)
     }
 }
 
-void sc_find_fixes(ScEvaluation *eval)
+static void find_fixes(ScEvaluation *eval)
 {
     const ScResult *result = eval->result;
     ScVariants unchanged = {.eval = eval};
@@ -87,4 +87,18 @@ void sc_find_fixes(ScEvaluation *eval)
     if (!result->suggestions.length && cured.changes.length)
         try_stage(&cured, SAME_JOB);
     try_stage_in_other_queues(&unchanged, SMALLER_JOB);
+}
+
+static int by_caveats(const void *a, const void *b, G_GNUC_UNUSED void *unused)
+{
+    return (int)(*(const ScSuggestion *const *)a)->caveats.length -
+           (int)(*(const ScSuggestion *const *)b)->caveats.length;
+}
+
+void sc_find_fixes(ScEvaluation *eval)
+{
+    find_fixes(eval);
+    /* A fix that was checked comes before one that only may run. The sort is stable. */
+    ScList found = eval->result->suggestions;
+    g_qsort_with_data(found.items, (int)found.length, sizeof(void *), by_caveats, NULL);
 }
