@@ -126,6 +126,7 @@ struct ScForeign {
     const char *environment; /* the parallel environment, if the scheduler has them */
     const char *qos;         /* the quality of service, if the scheduler has them */
     const char *typed_gpus;  /* the option that asks for a type of GPU, or NULL */
+    ScList other_resources;  /* strings: licences and the like that it asks for, as written */
     ScList equivalents;      /* ScEquivalent */
     ScList left_out;         /* strings: what bsub has no option for */
     ScList assumptions;      /* strings */

@@ -18,7 +18,7 @@ static gint64 read_item(ScForeign *job, const ScForeignOption *option, const cha
 {
     const char *end = item + strcspn(item, ",");
     const char *number = end;
-    while (number > item && number[-1] != ':')
+    while (number > item && !strchr(":=", number[-1]))
         number--;
     gint64 count = 1;
     gboolean counted = number < end && number + strspn(number, G_CSET_DIGITS) == end;
@@ -43,20 +43,37 @@ static gint64 read_item(ScForeign *job, const ScForeignOption *option, const cha
     return count;
 }
 
-/* Adds up a list with commas. In that of --gres, only the items that begin with "gpu" count. */
+/* What follows "gpu:" in an item of --gres or --tres-per-task; NULL if it is about something else. */
+static const char *after_gpu(const char *item)
+{
+    if (g_str_has_prefix(item, "gres/") || g_str_has_prefix(item, "gres:"))
+        item += strlen("gres/");
+    gsize length = strcspn(item, ":=,");
+    if (length != strlen("gpu") || !g_str_has_prefix(item, "gpu"))
+        return NULL;
+    return item + length + (item[length] && item[length] != ',');
+}
+
+static void leave_out_resource(ScForeign *job, const ScForeignOption *option, const char *item)
+{
+    const char *resource = sc_strndup(job->arena, item, strcspn(item, ","));
+    if (!*resource || g_ascii_strcasecmp(resource, "none") == 0)
+        return;
+    sc_leave_out(job, option, "bsub has an option only for its GPUs");
+    sc_list_add_once(job->arena, &job->other_resources, resource);
+}
+
+/* Adds up a list with commas. In a list of any resources, only the items about GPUs count. */
 static Ask read_ask(ScForeign *job, const char *name)
 {
     Ask ask = {sc_take(job, name), 0};
-    gboolean is_gres = g_str_equal(name, "--gres");
+    gboolean only_gpus = g_str_has_prefix(name, "--gpus");
     for (const char *item = ask.option ? ask.option->value.text : ""; *item;) {
-        gsize length = strcspn(item, ":,");
-        if (!is_gres)
-            ask.count = sc_add(ask.count, read_item(job, ask.option, item));
-        else if (length == strlen("gpu") && g_str_has_prefix(item, "gpu"))
-            ask.count = sc_add(ask.count,
-                               read_item(job, ask.option, item + length + (item[length] == ':')));
-        else if (g_ascii_strcasecmp(item, "none") != 0)
-            sc_leave_out(job, ask.option, "bsub has an option only for the GPUs of --gres");
+        const char *gpus = only_gpus ? item : after_gpu(item);
+        if (gpus)
+            ask.count = sc_add(ask.count, read_item(job, ask.option, gpus));
+        else
+            leave_out_resource(job, ask.option, item);
         item += strcspn(item, ",");
         item += *item == ',';
     }
@@ -90,6 +107,15 @@ static Ask read_per_node(ScForeign *job)
             sc_leave_out(job, asks[i].option, "another option asks for fewer GPUs on each node");
     }
     return least;
+}
+
+static Ask read_per_task(ScForeign *job)
+{
+    Ask gpus = read_ask(job, "--gpus-per-task");
+    Ask resources = read_ask(job, "--tres-per-task");
+    if (gpus.count && resources.count && gpus.count != resources.count)
+        sc_not_evaluated(job, resources.option);
+    return gpus.count ? gpus : resources;
 }
 
 static gboolean gives_tasks(const ScForeign *job)
@@ -226,14 +252,19 @@ void sc_slurm_read_gpus(ScForeign *job, ScComponent *component)
 {
     Ask total = read_ask(job, "--gpus");
     Ask node = read_per_node(job);
-    Ask task = read_ask(job, "--gpus-per-task");
+    Ask task = read_per_task(job);
     if (total.count)
         apply_total(job, component, total, node, task);
     read_tasks_per_gpu(job, component, &total, node, task);
     /* With both, the GPUs of a node are those of its tasks. */
     if (node.count && task.count && component->fills_nodes && !gives_tasks(job))
         fill_nodes(component, MAX(node.count / task.count, 1));
-    if (node.count && task.count)
+    if (node.count && sc_multiply(task.count, component->tasks.min) > sc_multiply(node.count, component->nodes.max))
+        sc_option_diag(job, SC_ERROR, SC_CODE_TASK_MISMATCH, task.option,
+                       "with %s the tasks need more GPUs than %s gives the job's nodes",
+                       sc_as_written(job, task.option), sc_as_written(job, node.option))
+            ->unsure = TRUE;
+    else if (node.count && task.count)
         sc_leave_out(job, task.option, "-gpu counts for each host or for each task, but not both");
     if (node.count)
         component->gpus = (ScGpuDemand){node.count, SC_PER_HOST};
@@ -243,4 +274,7 @@ void sc_slurm_read_gpus(ScForeign *job, ScComponent *component)
         component->gpus =
             (ScGpuDemand){total.count, component->nodes.max == 1 ? SC_PER_HOST : SC_PER_JOB};
     read_cpus_per_gpu(job, component);
+    const ScForeignOption *licences = sc_peek(job, "--licenses");
+    if (licences)
+        sc_list_add_once(job->arena, &job->other_resources, licences->value.text);
 }

@@ -268,8 +268,6 @@ static void read_cpus(ScForeign *job, ScComponent *component, gboolean has_tasks
         sc_leave_out(job, per_socket, NULL);
     if (resources && strstr(resources->value.text, "cpu"))
         sc_not_evaluated(job, resources);
-    else if (resources)
-        sc_leave_out(job, resources, NULL);
 }
 
 /* With --overcommit each node gets the CPUs of one task, and all its tasks share them. */

@@ -243,6 +243,17 @@ static void note_gpu_type(ScResult *result, const ScForeign *job)
     result->placement = (ScList){0};
 }
 
+/* Nothing that slotcalc reads shows what such a cluster has of these. */
+static void note_other_resources(ScResult *result, const ScForeign *job)
+{
+    if (!job->other_resources.length || sc_verdict_blocks(result->verdict))
+        return;
+    const char *names = sc_list_join(result->arena, job->other_resources, ",");
+    sc_result_caveat(result, SC_SAY(result->arena, "its request for {text} was not checked", .text = names));
+    sc_result_not_checked(result, SC_SAY(result->arena, "whether the cluster has {text}", .text = names));
+    result->placement = (ScList){0};
+}
+
 static ScResult *translate_and_evaluate(ScForeignCase *in, ScAsBsub *as_bsub, GError **error)
 {
     const ScForeign *job = in->job;
@@ -260,6 +271,7 @@ static ScResult *translate_and_evaluate(ScForeignCase *in, ScAsBsub *as_bsub, GE
         return NULL;
     sc_restore_gpu_total(in, gpu_total, result);
     note_gpu_type(result, job);
+    note_other_resources(result, job);
     if (gpu_total.for_bsub)
         translation =
             sc_translate(in->arena, job, sc_list_of(in->arena, gpu_total.for_bsub), target, error);
