@@ -89,16 +89,22 @@ static void find_fixes(ScEvaluation *eval)
     try_stage_in_other_queues(&unchanged, SMALLER_JOB);
 }
 
-static int by_caveats(const void *a, const void *b, G_GNUC_UNUSED void *unused)
+/* Whether it drops -m, and so leaves hosts that rule the job out for hosts that are not known. */
+static gboolean is_guess(const ScSuggestion *suggestion)
 {
-    return (int)(*(const ScSuggestion *const *)a)->caveats.length -
-           (int)(*(const ScSuggestion *const *)b)->caveats.length;
+    const ScChange *change = sc_list_first(suggestion->changes);
+    return suggestion->caveats.length && change && g_str_equal(change->name, "-m");
+}
+
+static int guesses_last(const void *a, const void *b, G_GNUC_UNUSED void *unused)
+{
+    return is_guess(*(const ScSuggestion *const *)a) - is_guess(*(const ScSuggestion *const *)b);
 }
 
 void sc_find_fixes(ScEvaluation *eval)
 {
     find_fixes(eval);
-    /* A fix that was checked comes before one that only may run. The sort is stable. */
+    /* The sort is stable. */
     ScList found = eval->result->suggestions;
-    g_qsort_with_data(found.items, (int)found.length, sizeof(void *), by_caveats, NULL);
+    g_qsort_with_data(found.items, (int)found.length, sizeof(void *), guesses_last, NULL);
 }
