@@ -41,3 +41,6 @@ ScFix sc_take_gpus_of_a_host;
 
 /* In licence_fixes.c */
 ScFix sc_count_licences_per_job, sc_lower_licences;
+
+/* Tries `other` on the job with as many licences as the cluster can give it. */
+void sc_lower_licences_and(const ScVariants *variants, ScFix *other);

@@ -66,6 +66,12 @@ static void try_stage_in_other_queues(const ScVariants *variants, Stage stage)
     }
 }
 
+static void try_both_stages(const ScVariants *variants)
+{
+    try_stage(variants, SAME_JOB);
+    try_stage(variants, SMALLER_JOB);
+}
+
 static void find_fixes(ScEvaluation *eval)
 {
     const ScResult *result = eval->result;
@@ -87,6 +93,8 @@ static void find_fixes(ScEvaluation *eval)
     if (!result->suggestions.length && cured.changes.length)
         try_stage(&cured, SAME_JOB);
     try_stage_in_other_queues(&unchanged, SMALLER_JOB);
+    if (!result->suggestions.length && sc_is_gpu_job(eval))
+        sc_lower_licences_and(&cured, try_both_stages);
 }
 
 /* Whether it drops -m, and so leaves hosts that rule the job out for hosts that are not known. */

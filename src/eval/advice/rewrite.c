@@ -42,6 +42,12 @@ void sc_edit_tile(ScArena *arena, ScSimple *simple, gint64 value)
     simple->span = span.hosts || span.ptile || span.gtile ? SC_COPY(arena, ScSpan, &span) : NULL;
 }
 
+static const char *choice_text(ScArena *arena, const ScChoice *choice)
+{
+    return sc_simple_text(arena, &(ScSimple){.rusage = sc_list_of(arena, choice)});
+}
+
+/* Choices that the edit makes equal are kept once. */
 static void edit_uses_of(ScArena *arena, ScSimple *simple, ScUseEdit *edit, const void *data)
 {
     ScList choices = {0};
@@ -52,7 +58,9 @@ static void edit_uses_of(ScArena *arena, ScSimple *simple, ScUseEdit *edit, cons
             edit(arena, copy, data);
             sc_list_add(arena, &edited->uses, copy);
         }
-        sc_list_add(arena, &choices, edited);
+        if (!choices.length ||
+            !g_str_equal(choice_text(arena, edited), choice_text(arena, sc_list_last(choices))))
+            sc_list_add(arena, &choices, edited);
     }
     simple->rusage = choices;
 }

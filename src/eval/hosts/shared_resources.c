@@ -147,7 +147,9 @@ void sc_summarise_reservations(ScEvaluation *eval)
             const ScChoice *choice = sc_list_first(term->simple->rusage);
             for (guint i = 0; choice && i < choice->uses.length; i++) {
                 const char *name = ((const ScUse *)choice->uses.items[i])->name.text;
-                if (!sc_builtin_find(name) && eval->result->reservations.length < most_shown)
+                /* The arithmetic of the GPUs is shown already. */
+                gboolean is_gpus = term->size.gpus.max && g_str_has_prefix(name, "ngpus_excl_");
+                if (!sc_builtin_find(name) && !is_gpus && eval->result->reservations.length < most_shown)
                     summarise_use(eval, term, choice, name);
             }
         }
