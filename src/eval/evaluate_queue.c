@@ -199,9 +199,9 @@ static void draw_verdict(ScEvaluation *eval)
                       NULL);
     put_lowest_limit_first(result->reasons);
     result->verdict = sc_reasons_verdict(result->reasons);
-    gboolean has_facts =
-        eval->context->limits.length || sc_state_can_check(eval->state, result->queue) ||
-        sc_reasons_have(result->reasons, SC_CODE_RESOURCE_IN_USE);
+    gboolean has_facts = eval->context->limits.length ||
+                         sc_state_can_check(eval->state, result->queue) ||
+                         sc_reasons_have(result->reasons, SC_CODE_RESOURCE_IN_USE);
     if (!sc_verdict_blocks(result->verdict) && !(result->sized && has_facts))
         result->verdict = SC_UNCHECKED;
     if (result->verdict != SC_FITS || result->grant == SC_OPEN)

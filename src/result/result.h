@@ -116,7 +116,7 @@ typedef struct SlotcalcResult {
     ScDiags diags;
     ScList assumptions; /* ScStatement */
     ScList not_checked; /* ScStatement; one about a resource, such as SC_GPUS, has it as its name */
-    ScList doubts; /* ScStatement: why the verdict may be wrong, whatever its reasons say */
+    ScList doubts;      /* ScStatement: why the verdict may be wrong, whatever its reasons say */
     /* ScStatement: what may yet stop a job that seems able to run. The first line says these. */
     ScList caveats;
     ScGrounds grounds;  /* of the job's size and placement, and so of a verdict without reasons */

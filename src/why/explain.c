@@ -118,7 +118,8 @@ static void replace_gpu_option(ScArena *arena, const ScJob *job, ScSuggestion *s
     if (!job->gpu_option_unknown || !changes_option(suggestion, "-R") ||
         changes_option(suggestion, "-gpu"))
         return;
-    SC_ADD(arena, &suggestion->changes, ScChange, "-gpu", sc_request_value(job->request, "-gpu"), NULL);
+    SC_ADD(arena, &suggestion->changes, ScChange, "-gpu", sc_request_value(job->request, "-gpu"),
+           NULL);
     sc_list_add(arena, &suggestion->remarks, SC_SAY(arena, sc_say_remark_gpu_option));
 }
 

@@ -62,7 +62,9 @@ static const ScStatement *skip_resource(ScResult *result, const char *resource)
     if (was_checked(result, resource))
         return NULL;
     if (result->verdict == SC_UNCHECKED)
-        sc_result_not_checked(result, SC_SAY(arena, is_gpus(resource) ? sc_say_skip_gpus : sc_say_skip_resource, .name = resource));
+        sc_result_not_checked(
+            result, SC_SAY(arena, is_gpus(resource) ? sc_say_skip_gpus : sc_say_skip_resource,
+                           .name = resource));
     return SC_SAY(arena, is_gpus(resource) ? sc_say_gpus_missing : sc_say_resource_missing,
                   .name = resource);
 }

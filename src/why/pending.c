@@ -40,7 +40,8 @@ static gboolean has_unchecked_host_reason(const ScResult *result)
         if (!sc_reason_resource(result->arena, reason))
             causes |= 1U << sc_reason_meaning(reason).cause;
     }
-    return (causes & (CAUSE(BUSY_HOSTS) | CAUSE(UNFIT_HOSTS) | CAUSE(UNKNOWN))) && !knows_hosts(result);
+    return (causes & (CAUSE(BUSY_HOSTS) | CAUSE(UNFIT_HOSTS) | CAUSE(UNKNOWN))) &&
+           !knows_hosts(result);
 }
 
 /* `sentence` with the meaning of the first reason that has `cause`. */
@@ -74,7 +75,8 @@ static void conclude_undecided(ScResult *result, guint causes)
         sc_conclude(result, SC_UNCHECKED, SC_CODE_REASONS_DIFFER,
                     SC_SAY(result->arena, sc_say_lsf_finds_no_host));
     else
-        sc_conclude(result, SC_UNCHECKED, SC_CODE_FACT_MISSING, SC_SAY(result->arena, sentence, .part = caveat));
+        sc_conclude(result, SC_UNCHECKED, SC_CODE_FACT_MISSING,
+                    SC_SAY(result->arena, sentence, .part = caveat));
     if (!causes && job->id)
         sc_result_not_checked(result,
                               SC_SAY(result->arena, sc_say_skip_pending_reason, .name = job->id));

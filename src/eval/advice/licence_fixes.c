@@ -129,6 +129,7 @@ void sc_lower_licences_and(const ScVariants *variants, ScFix *other)
     for (guint i = known; i < eval->result->suggestions.length; i++) {
         ScSuggestion *suggestion = eval->result->suggestions.items[i];
         sc_list_add(arena, &suggestion->remarks,
-                    SC_SAY(arena, sc_say_remark_named_amount, .name = use->name.text, .count = amount, .amount = asked));
+                    SC_SAY(arena, sc_say_remark_named_amount, .name = use->name.text,
+                           .count = amount, .amount = asked));
     }
 }

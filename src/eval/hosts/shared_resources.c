@@ -149,7 +149,8 @@ void sc_summarise_reservations(ScEvaluation *eval)
                 const char *name = ((const ScUse *)choice->uses.items[i])->name.text;
                 /* The arithmetic of the GPUs is shown already. */
                 gboolean is_gpus = term->size.gpus.max && g_str_has_prefix(name, "ngpus_excl_");
-                if (!sc_builtin_find(name) && !is_gpus && eval->result->reservations.length < most_shown)
+                if (!sc_builtin_find(name) && !is_gpus &&
+                    eval->result->reservations.length < most_shown)
                     summarise_use(eval, term, choice, name);
             }
         }

@@ -58,7 +58,8 @@ static void read_gpus(ScJobDraft *draft, Cells cells)
     if (count && g_ascii_strtoll(count, NULL, 10) > 0 && !strstr(combined, "ngpus_")) {
         draft->values[SC_JOB_COMBINED] = NULL;
         draft->job.resreq_known = draft->values[SC_JOB_REQUESTED] != NULL;
-        sc_draft_warn(draft, "the job's requirement is left out, because it lacks the GPUs that GPU_NUM shows; bjobs -l shows the whole request");
+        sc_draft_warn(draft, "the job's requirement is left out, because it lacks the GPUs that "
+                             "GPU_NUM shows; bjobs -l shows the whole request");
     }
     if (!strstr(combined, SC_GPUS))
         return;

@@ -43,7 +43,8 @@ static gint64 read_item(ScForeign *job, const ScForeignOption *option, const cha
     return count;
 }
 
-/* What follows "gpu:" in an item of --gres or --tres-per-task; NULL if it is about something else. */
+/* What follows "gpu:" in an item of --gres or --tres-per-task; NULL if it is about something else.
+ */
 static const char *after_gpu(const char *item)
 {
     if (g_str_has_prefix(item, "gres/") || g_str_has_prefix(item, "gres:"))
@@ -259,7 +260,8 @@ void sc_slurm_read_gpus(ScForeign *job, ScComponent *component)
     /* With both, the GPUs of a node are those of its tasks. */
     if (node.count && task.count && component->fills_nodes && !gives_tasks(job))
         fill_nodes(component, MAX(node.count / task.count, 1));
-    if (node.count && sc_multiply(task.count, component->tasks.min) > sc_multiply(node.count, component->nodes.max))
+    if (node.count && sc_multiply(task.count, component->tasks.min) >
+                          sc_multiply(node.count, component->nodes.max))
         sc_option_diag(job, SC_ERROR, SC_CODE_TASK_MISMATCH, task.option,
                        "with %s the tasks need more GPUs than %s gives the job's nodes",
                        sc_as_written(job, task.option), sc_as_written(job, node.option))

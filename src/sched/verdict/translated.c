@@ -249,8 +249,10 @@ static void note_other_resources(ScResult *result, const ScForeign *job)
     if (!job->other_resources.length || sc_verdict_blocks(result->verdict))
         return;
     const char *names = sc_list_join(result->arena, job->other_resources, ",");
-    sc_result_caveat(result, SC_SAY(result->arena, "its request for {text} was not checked", .text = names));
-    sc_result_not_checked(result, SC_SAY(result->arena, "whether the cluster has {text}", .text = names));
+    sc_result_caveat(
+        result, SC_SAY(result->arena, "its request for {text} was not checked", .text = names));
+    sc_result_not_checked(result,
+                          SC_SAY(result->arena, "whether the cluster has {text}", .text = names));
     result->placement = (ScList){0};
 }
 
