@@ -27,6 +27,8 @@ gboolean sc_pass_on_failure(GError **error, GError **failure)
 {
     if (!*failure)
         return TRUE;
-    g_propagate_error(error, g_steal_pointer(failure));
+    if (error && !*error)
+        *error = g_steal_pointer(failure);
+    g_clear_error(failure);
     return FALSE;
 }

@@ -32,5 +32,6 @@ gboolean sc_fail(GError **error, ScFailureKind code, const char *format, ...) G_
 /* Fails because the number at the start of `text`, given in `location`, is above SC_MAX_COUNT. */
 gboolean sc_fail_count(GError **error, const char *location, const char *text);
 
-/* Moves `*failure` into `error` and returns FALSE. Returns TRUE if there is no failure. */
+/* Moves `*failure` into `error`, unless that holds an earlier one, and returns FALSE. Returns TRUE
+ * if there is no failure. */
 gboolean sc_pass_on_failure(GError **error, GError **failure);

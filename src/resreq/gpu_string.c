@@ -1,5 +1,6 @@
 #include "resreq/gpu_string.h"
 
+#include "base/error.h"
 #include "base/text.h"
 
 #include <string.h>
@@ -220,8 +221,7 @@ const ScGpuString *sc_gpu_string_parse(const ScSource *source, ScDiags *diags, G
         diag->fix = fix;
         diag->reading = sc_printf(arena, "%s means %s", source->option, sc_text_quote(arena, fix));
     }
-    if (reader.error)
-        g_propagate_error(error, reader.error);
+    sc_pass_on_failure(error, &reader.error);
     return reader.string;
 }
 

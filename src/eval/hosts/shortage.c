@@ -240,7 +240,8 @@ static ScReason *explain_term(const ScProblemBuild *build, guint index)
                        (conditions[i] == sc_follow_gpus && funnel.hosts < hosts);
     }
     reason->grounds.holds_without_gpus = !gpus_matter;
-    reason->funnel = funnel.steps;
+    /* Hosts that are not known cannot be counted. */
+    reason->funnel = build->candidates.open ? (ScList){0} : funnel.steps;
     if (reason->code == SC_CODE_HOST_SLOTS || reason->code == SC_CODE_TOO_FEW_HOSTS)
         name_cpu_bound(build, reason);
     if (build->problem.term_count > 1)
