@@ -41,6 +41,7 @@ static const ScColumn lshosts_columns[] = {
     {"numa_id", "NUMA_ID", read_numa, 0, 0},
     {"vendor", "VENDOR", read_word, 0, 0},
     UNUSED("gpu_driver"), UNUSED("mig"),
+    UNUSED("devid"), UNUSED("gid"), UNUSED("cid"), UNUSED("inst_name"),
     {0},
 };
 
@@ -97,6 +98,8 @@ typedef struct {
     ScArena *scratch;
     ScTable named, nameless; /* the columns of a host's first row, and of its other rows */
     gboolean lists_each_gpu;
+    /* lshosts -gpu -mig has a row for each slice of a GPU, and may leave out GPUs without slices. */
+    gboolean lists_slices;
     ScList hosts; /* Host */
     Host *host;   /* the one to which a row without a name belongs, or NULL */
     gsize longest_name, longest_model;
@@ -235,17 +238,27 @@ static void lose_rows(Listing *listing, const char *error)
     in->command.partial = TRUE;
 }
 
+/* Whether the row describes the same GPU as the row before it. */
+static gboolean is_further_slice(const Listing *listing, const ScRow *row)
+{
+    const char *last = listing->host ? sc_list_last(listing->host->lists[ID]) : NULL;
+    return listing->lists_slices && !row->name && g_strcmp0(last, sc_row_value(row, "GPU_ID")) == 0;
+}
+
 static void take_row(Listing *listing, const ScRow *row)
 {
     ScTranscript *in = listing->in;
+    if (is_further_slice(listing, row))
+        return;
     if (row->name) {
         listing->host = add_host(listing, row->name);
+        listing->host->lacks_rows = listing->lists_slices;
         listing->host->record->name_truncated = row->name_truncated;
     }
     if (row->name && !*sc_row_value(row, "GPU_ID")) {
         const char *count = sc_row_value(row, "NGPUS");
         /* The row of a host that is down says nothing about its GPUs. */
-        if (*count || (!row->count && !sc_has_word(in->text, "unavail")))
+        if (*count || (!row->count && !listing->lists_slices && !sc_has_word(in->text, "unavail")))
             sc_transcript_put(in, listing->host->record, "NGPUS", *count ? count : SC_UNSET);
         listing->host = NULL;
     } else if (listing->host ? !add_gpu(listing, listing->host, row) : !in->command.partial) {
@@ -275,6 +288,7 @@ static gboolean read_header(Listing *listing)
     if (!sc_table_read_header(named, listing->in, listing->form) || named->delimiter)
         return FALSE;
     listing->lists_each_gpu = has_key(&named->headings[1], "GPU_ID");
+    listing->lists_slices = sc_has_word(listing->in->text, "inst_name");
     listing->nameless = *named;
     memmove(listing->nameless.headings, named->headings + 1,
             --listing->nameless.count * sizeof(ScHeading));
@@ -305,7 +319,7 @@ void sc_read_gpu_listing(ScTranscript *in, const ScForm *form)
             sc_transcript_put_count(in, host->record, "NGPUS", host->lists[ID].length);
     }
     /* Only its command line shows that a listing was not limited to some hosts. */
-    in->command.partial |= !in->command.gpus_only;
+    in->command.partial |= !in->command.gpus_only || listing.lists_slices;
     sc_transcript_cover(in, form->command, SC_REC_HOST_GPU, TRUE);
 }
 
