@@ -62,6 +62,21 @@ static void compare_reasons(Search *search, const ScEvaluation *other)
     }
 }
 
+/* Before a lost reason is put down to all the rules that `other` reads differently, tries whether
+ * `rule` is enough by itself. */
+static void try_alone(Search *search, const ScEvaluation *other, ScRule rule)
+{
+    gboolean is_lost = FALSE;
+    SC_EACH (const ScReason, reason, search->first->result->reasons)
+        is_lost |= sc_reason_is_certain(reason) && !stands_in(reason, other->result);
+    if (!is_lost)
+        return;
+    ScInput input = search->first->input;
+    input.readings.of[rule] = other->input.readings.of[rule];
+    g_autoptr(ScEvaluation) alone = sc_choose_queue(&input);
+    compare_reasons(search, alone);
+}
+
 /* Tries each combination of readings once, for the rules that are really used. A reason may fall
  * only when two change together, and one changed reading may bring further rules into use. `fixed`
  * has the rules that the caller varies itself. */
@@ -75,6 +90,8 @@ static void try_combinations(Search *search, const ScEvaluation *eval, ScRuleSet
         while (input.readings.of[rule]++ < sc_rules[rule].other_readings &&
                has_reasons_to_test(search)) {
             g_autoptr(ScEvaluation) other = sc_choose_queue(&input);
+            if (eval != search->first)
+                try_alone(search, other, rule);
             search->evaluations_left--;
             compare_reasons(search, other);
             try_combinations(search, other, fixed);
