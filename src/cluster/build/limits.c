@@ -223,9 +223,7 @@ static void compare_amounts(const ScEntry *entry, const ScRecord *trusted)
     }
 }
 
-/* Whether to apply a limit that the output of a command shows, and that lsb.resources lacks. It may
- * have been removed since then, or LSF may not have read the file again. */
-static gboolean outlives_configuration(const ScEntry *entry)
+gboolean sc_limit_outlives_configuration(const ScEntry *entry)
 {
     ScBuilder *builder = entry->builder;
     const ScRecord *record = entry->record;
@@ -268,7 +266,7 @@ void sc_build_limits(ScBuilder *builder)
         }
         g_hash_table_insert(seen, (char *)name, (void *)entry->record);
         if (!all_configured || entry->record->rank != SC_RANK_SAVED ||
-            g_hash_table_contains(configured, name) || outlives_configuration(entry))
+            g_hash_table_contains(configured, name) || sc_limit_outlives_configuration(entry))
             read_limit(entry, name);
     }
     SC_EACH (const gint64, slots, builder->cluster->user_limits)

@@ -20,3 +20,6 @@ extern const char *const sc_consumer_keys[SC_CONSUMERS + 1][2];
 
 /* The host whose MXJ the limit replaces, or SC_UNLISTED. */
 guint sc_limit_replaced_host(const ScClusterState *state, const ScLimit *limit);
+/* Whether to apply a limit that saved output shows, and that lsb.resources lacks. It may have been
+ * removed since then, or LSF may not have read the file again. Notes that the two disagree. */
+gboolean sc_limit_outlives_configuration(const ScEntry *entry);
