@@ -12,9 +12,9 @@
 #define LSHOSTS "$ lshosts -gpu -w\n" MODELS
 #define FIRST "g1 0 K80 550.54 3.7 0\n"
 #define SECOND "   1 K80 550.54 3.7 8\n"
-#define SLICES \
-    "HOST_NAME gpu_id gpu_model gpu_driver gpu_factor numa_id vendor devid gid cid inst_name\n" \
-    "g1 0 A100 550.54 8.0 0 Nvidia 0 1 0 3g.20gb\n 0 A100 550.54 8.0 0 Nvidia 1 2 0 3g.20gb\n" \
+#define SLICES                                                                                     \
+    "HOST_NAME gpu_id gpu_model gpu_driver gpu_factor numa_id vendor devid gid cid inst_name\n"    \
+    "g1 0 A100 550.54 8.0 0 Nvidia 0 1 0 3g.20gb\n 0 A100 550.54 8.0 0 Nvidia 1 2 0 3g.20gb\n"     \
     " 1 A100 550.54 8.0 0 Nvidia - - - -\n"
 #define LOADS                                                                                      \
     "HOST_NAME gpuid gpu_model gpu_mode gpu_temp gpu_ecc gpu_ut gpu_mut gpu_mtotal gpu_mused "     \
@@ -96,7 +96,8 @@ static void reads_each_listing(void **state)
          "g1: 3 (2 K80 nvidia) (1 MI100 amd) sockets=1"},
         {HOSTS "$ lshosts -gpu -mig -w\n" SLICES, "c1: ?; g1: 2+ (2 A100 nvidia) sockets=1"},
         {HOSTS LSHOSTS "g1 0 A100 550.54 8.0 0\n 1 A100 550.54 8.0 0\n 2 A100 550.54 8.0 0\n"
-         "$ lshosts -gpu -mig -w\n" SLICES, "c1: 0; g1: 3 (2 A100 nvidia) (1 A100) sockets=1"},
+                       "$ lshosts -gpu -mig -w\n" SLICES,
+         "c1: 0; g1: 3 (2 A100 nvidia) (1 A100) sockets=1"},
         {LOADS LOAD("g1 0 K80", "11.5G") LOAD("1 K80", "-"), "g1: 2 (1 K80 11725-11878) (1 K80)"},
         {JOBS "g1 0 K80 2G 0G 3 3 0 0\n 1 K80 0M 0M 0 0 0 0\n", "g1: 2 (2 K80 used=1) free=-1/1"},
         {"HOST_NAME ID MODEL MUSED MRSV NJOBS RUN SUSP RSV\ng1 0 K80 0M 0M 0 0 0 0\n",

@@ -3,6 +3,7 @@
 #include "eval/hosts/shared_resources.h"
 #include "eval/limits/limits.h"
 #include "eval/placement.h"
+#include "eval/size/gpus.h"
 #include "eval/size/memory.h"
 #include "eval/size/size.h"
 #include "eval/submit/submit.h"
@@ -127,6 +128,7 @@ static void place_choices(ScEvaluation *eval, ScPlan *plan, ScList choices, ScLi
     all.terms = plan->terms;
     *plan = all;
     ((ScTermPlan *)sc_list_first(plan->terms))->size = plan->size;
+    sc_narrow_gpu_count(plan->terms.items[0]);
 }
 
 static void evaluate_plans(ScEvaluation *eval)

@@ -142,6 +142,7 @@ static void place_now(const ScProblemBuild *build, ScPlan *plan, ScList caps, co
         return;
     }
     ScProblem on_known_gpus = sc_note_gpus(build, &now);
+    sc_keep_surely_free_gpus(build, &on_known_gpus);
     if (starts == SC_MAYBE && !build->candidates.open) {
         eval->unproved = TRUE;
         SC_NOT_CHECKED(eval, sc_say_skip_many_placements);
@@ -187,10 +188,6 @@ static void doubt_hosts(const ScProblemBuild *build, ScPlan *plan)
             sc_result_doubt_reason(
                 eval->result, reason,
                 SC_SAY(eval->arena, sc_say_assume_down_hosts_no_help, .count = build->left_out));
-        if (reason->code == SC_CODE_LIMIT_RESOURCE && reason->statement->cap &&
-            g_strcmp0(reason->statement->cap->limit->resource, SC_GPUS) == 0 &&
-            sc_shares_gpus(build))
-            sc_reason_uses(reason, SC_RULE_SHARED_GPU_LIMIT);
         /* JL/U comes from a host's row in lsb.hosts, and is not changed by another reading. */
         if (g_strcmp0(reason->limit, "JL/U") != 0 && reason->code != SC_CODE_LIMITS_TOGETHER)
             continue;
@@ -263,10 +260,24 @@ static ScPlan copy_of(ScArena *arena, const ScPlan *plan)
     return copy;
 }
 
+/* Leaves out the limits on GPUs if it is not known how much the job takes of them. */
+static ScList caps_in_force(ScEvaluation *eval, const ScPlan *plan, ScList caps)
+{
+    ScList kept = {0};
+    if (plan->size.gpus.max == 0)
+        return caps;
+    SC_EACH (const ScCap, cap, caps) {
+        if (g_strcmp0(cap->limit->resource, SC_GPUS) != 0 || sc_gpus_count_in_full(eval, plan))
+            sc_list_add(eval->arena, &kept, cap);
+    }
+    return kept;
+}
+
 void sc_place_plan(ScEvaluation *eval, ScPlan *plan, ScList caps)
 {
     plan->own_least_slots = plan->size.slots.min;
     plan->own_least_gpus = plan->size.gpus.min;
+    caps = caps_in_force(eval, plan, caps);
     ScPlan unplaced = copy_of(eval->arena, plan);
     place_on(eval, plan, caps,
              sc_reasons_have(plan->reasons, SC_CODE_CONTRADICTION)

@@ -30,8 +30,10 @@ static ScUse *modified_use(ScParser *p, ScExtent modifier)
     ScDiag *diag =
         sc_parser_error(p, SC_CODE_BAD_RUSAGE, modifier, "%s must follow a resource and \":\"",
                         sc_parser_quote(p, modifier));
-    /* The manuals do not say that bsub refuses "mem=1,duration=5". */
-    diag->unsure = p->group_start > 0;
+    /* The manuals do not say that bsub refuses "mem=1,duration=5". A site may have a resource of
+     * its own called gmem. */
+    diag->unsure =
+        p->group_start > 0 || g_str_has_prefix(p->source->text + modifier.start, modifiers[GMEM]);
     const char *comma = g_strrstr_len(p->source->text, modifier.start, ",");
     if (comma && p->group_start > 0 && !diag->overflow) {
         gsize at = (gsize)(comma - p->source->text);

@@ -115,8 +115,11 @@ static void read_limit_rows(ScBuilder *builder)
     SC_EACH (const ScRecord, record, list) {
         const ScField *name = sc_list_first(record->fields);
         ScEntry entry = {builder, SC_REC_LIMIT, record, name->value};
-        read_row(&entry, !g_hash_table_contains(defined, name->value) &&
-                 (!complete || record->rank == SC_RANK_LIVE || sc_limit_outlives_configuration(&entry)), seen);
+        read_row(&entry,
+                 !g_hash_table_contains(defined, name->value) &&
+                     (!complete || record->rank == SC_RANK_LIVE ||
+                      sc_limit_outlives_configuration(&entry)),
+                 seen);
     }
 }
 

@@ -79,6 +79,24 @@ static gboolean keep_free_gpus(const ScProblemBuild *build, ScProblem *problem)
     return TRUE;
 }
 
+void sc_keep_surely_free_gpus(const ScProblemBuild *build, ScProblem *problem)
+{
+    ScEvaluation *eval = build->eval;
+    ScProblem possible = *problem;
+    sc_keep_gpus(build, &possible, SC_GPUS_FREE);
+    ScProblem sure = possible;
+    if (!sc_keep_gpus(build, &sure, SC_GPUS_SURELY_FREE) ||
+        !sc_usage_is_fresh(eval, eval->state->gpu_usage_time, sc_say_skip_old_gpu_usage))
+        return;
+    if (sc_solve_any(eval->arena, &sure, &(ScList){0}) != SC_NO) {
+        *problem = sure;
+    } else {
+        SC_NOT_CHECKED(eval, sc_say_skip_gpu_sharing);
+        sc_statements_add(eval->arena, &eval->caveats,
+                          SC_SAY(eval->arena, sc_say_caveat_gpu_sharing));
+    }
+}
+
 gboolean sc_keep_available_hosts(const ScProblemBuild *build, ScProblem *problem)
 {
     ScEvaluation *eval = build->eval;

@@ -14,3 +14,6 @@ const ScStatement *sc_usage_age(ScEvaluation *eval, gint64 output_time);
 gboolean sc_keep_available_hosts(const ScProblemBuild *build, ScProblem *problem);
 /* Why a job waits that can be placed in the problem `idle`, but not on the hosts as they are. */
 ScReason *sc_explain_host_wait(const ScProblemBuild *build, const ScProblem *idle);
+/* A GPU that has a job can be shared only if that job allows it, which not every listing shows.
+ * Lowers `problem` to the other GPUs if those are enough, and otherwise records a caveat. */
+void sc_keep_surely_free_gpus(const ScProblemBuild *build, ScProblem *problem);

@@ -10,13 +10,33 @@ static ScTruth truth_of(gboolean holds)
     return holds ? SC_YES : SC_NO;
 }
 
-/* LSF takes NVIDIA's GPUs unless the job asks for others. Most listings do not show the vendor. */
+static const struct {
+    const char *name;
+    ScGpuVendor vendor;
+} brands[] = {{"Tesla", SC_NVIDIA},
+              {"NVIDIA", SC_NVIDIA},
+              {"GeForce", SC_NVIDIA},
+              {"Quadro", SC_NVIDIA},
+              {"AMD", SC_AMD}};
+
+/* Most listings do not show the vendor, but the model may start with a brand. 0 if unknown. */
+static ScGpuVendor vendor_of(const ScGpuGroup *group)
+{
+    for (gsize i = 0; !group->vendor && group->model && i < G_N_ELEMENTS(brands); i++) {
+        if (g_str_has_prefix(group->model, brands[i].name))
+            return brands[i].vendor;
+    }
+    return group->vendor;
+}
+
+/* LSF takes NVIDIA's GPUs unless the job asks for others. */
 static ScTruth has_vendor(ScEvaluation *eval, const ScGpuGroup *group, const ScGpuNeed *need)
 {
     ScGpuVendor wanted = need->vendor ? need->vendor : SC_NVIDIA;
-    if (group->vendor == wanted || eval->context->foreign_rules)
+    ScGpuVendor vendor = vendor_of(group);
+    if (vendor == wanted || eval->context->foreign_rules)
         return SC_YES;
-    if (!group->vendor)
+    if (!vendor)
         return wanted == SC_NVIDIA ? SC_YES : SC_MAYBE;
     return truth_of(sc_reading(eval, SC_RULE_GPU_VENDOR) != 0);
 }
@@ -24,10 +44,10 @@ static ScTruth has_vendor(ScEvaluation *eval, const ScGpuGroup *group, const ScG
 /* The forms that IBM describes: the whole name (TeslaK80), its brand (Tesla) or its type (K80). */
 static gboolean is_documented_name(const char *name, const char *model)
 {
-    static const char *const brands[] = {"Tesla", "NVIDIA", "GeForce", "Quadro", "AMD"};
     for (gsize i = 0; i < G_N_ELEMENTS(brands); i++) {
-        if (g_str_has_prefix(model, brands[i]) &&
-            (g_str_equal(name, brands[i]) || g_str_equal(name, model + strlen(brands[i]))))
+        const char *brand = brands[i].name;
+        if (g_str_has_prefix(model, brand) &&
+            (g_str_equal(name, brand) || g_str_equal(name, model + strlen(brand))))
             return TRUE;
     }
     return g_str_equal(name, model);

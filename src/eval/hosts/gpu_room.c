@@ -29,7 +29,19 @@ static gboolean is_shared(const ScEvaluation *eval, const ScGpuNeed *need)
     return !need->exclusive && !eval->context->foreign_rules;
 }
 
-gboolean sc_shares_gpus(const ScProblemBuild *build)
+gboolean sc_gpus_count_in_full(ScEvaluation *eval, const ScPlan *plan)
+{
+    SC_EACH (const ScTermPlan, term, plan->terms) {
+        const ScGpuNeed *need = sc_term_gpu_need(term);
+        if (need && ((need->mig && sc_reading(eval, SC_RULE_GPU_SLICE_LIMIT)) ||
+                     (is_shared(eval, need) && sc_reading(eval, SC_RULE_SHARED_GPU_LIMIT))))
+            return FALSE;
+    }
+    return TRUE;
+}
+
+/* Whether other jobs may use some of the job's GPUs too. */
+static gboolean shares_gpus(const ScProblemBuild *build)
 {
     SC_EACH (const ScTermPlan, term, build->plan->terms) {
         const ScGpuNeed *need = sc_term_gpu_need(term);
@@ -49,7 +61,7 @@ static gboolean reuses_gpus(const ScProblemBuild *build)
         users += term->per_task[SC_GPU_RESOURCE] > 0 &&
                  sc_layout_fullest(term->layout, term->tasks).max > 1;
     }
-    return users > 1 && sc_shares_gpus(build) && sc_reading(build->eval, SC_RULE_GPU_FOR_EACH_TASK);
+    return users > 1 && shares_gpus(build) && sc_reading(build->eval, SC_RULE_GPU_FOR_EACH_TASK);
 }
 
 static double gpus_of_one_task(const ScProblemTerm *term)
@@ -98,11 +110,12 @@ static gint64 count_in_view(ScEvaluation *eval, const ScHostGpus *gpus, ScList n
                             ScGpuView view)
 {
     ScRange matching = sc_gpus_matching(eval, gpus, needs, SC_GPU_MEMORY);
-    if (view != SC_GPUS_FREE || !gpus)
+    if (view < SC_GPUS_FREE || !gpus)
         return view == SC_GPUS_SURE ? matching.min : matching.max;
     gboolean shared = FALSE;
     SC_EACH (const ScGpuNeed, need, needs)
         shared |= is_shared(eval, need);
+    shared &= view == SC_GPUS_FREE || gpus->free_shared >= 0;
     gint64 most = shared ? matching.max : sc_gpus_unused(eval, gpus, needs);
     gint64 shown = shared ? gpus->free_shared : gpus->free_exclusive;
     return shown >= 0 ? MIN(most, shown) : most;
@@ -262,19 +275,6 @@ static gboolean is_loosely_checked(const ScProblemBuild *build, const ScProblem 
     return FALSE;
 }
 
-/* A GPU that has a job can be shared only if that job allows it, which not every listing shows. */
-static void note_sharing(const ScProblemBuild *build)
-{
-    SC_EACH (const ScCandidate, candidate, build->usable) {
-        const ScHostGpus *gpus = candidate->spec->gpus;
-        ScList groups = gpus && gpus->free_shared < 0 ? gpus->groups : (ScList){0};
-        SC_EACH (const ScGpuGroup, group, groups) {
-            if (group->in_use > 0)
-                SC_NOT_CHECKED(build->eval, sc_say_skip_gpu_sharing);
-        }
-    }
-}
-
 ScProblem sc_note_gpus(const ScProblemBuild *build, const ScProblem *problem)
 {
     ScEvaluation *eval = build->eval;
@@ -290,7 +290,5 @@ ScProblem sc_note_gpus(const ScProblemBuild *build, const ScProblem *problem)
         leave_unchecked(eval, sc_say_caveat_gpu_division, sc_say_skip_gpu_division);
     for (guint i = 0; i < problem->term_count; i++)
         note_wiring(build, i);
-    if (sc_shares_gpus(build))
-        note_sharing(build);
     return known ? sure : *problem;
 }

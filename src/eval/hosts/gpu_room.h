@@ -7,15 +7,16 @@
 
 /* Which of a host's GPUs count. */
 typedef enum {
-    SC_GPUS_POSSIBLE, /* all that are not known to be of the wrong kind */
-    SC_GPUS_SURE,     /* only those that are known to suit the job */
-    SC_GPUS_FREE,     /* those of the possible ones that other jobs leave to it now */
+    SC_GPUS_POSSIBLE,    /* all that are not known to be of the wrong kind */
+    SC_GPUS_SURE,        /* only those that are known to suit the job */
+    SC_GPUS_FREE,        /* those of the possible ones that other jobs leave to it now */
+    SC_GPUS_SURELY_FREE, /* the same, without those that other jobs may refuse to share */
 } ScGpuView;
 
 /* What a term asks of its GPUs; NULL if it reserves none. */
 const ScGpuNeed *sc_term_gpu_need(const ScTermPlan *term);
-/* Whether other jobs may use some of the job's GPUs too. */
-gboolean sc_shares_gpus(const ScProblemBuild *build);
+/* Whether each GPU that the plan asks for takes a whole GPU of a limit. */
+gboolean sc_gpus_count_in_full(ScEvaluation *eval, const ScPlan *plan);
 /* The GPUs that the fullest host of a term must have. */
 double sc_gpus_on_fullest_host(const ScProblemBuild *build, guint term);
 /* How many of `count` GPUs of a host the term can use, after gtile and mig. May be INFINITY. If

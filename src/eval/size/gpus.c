@@ -54,3 +54,14 @@ void sc_count_gpus(ScEvaluation *eval, ScTermPlan *term)
     term->gpus = count;
     term->size.gpus = total;
 }
+
+void sc_narrow_gpu_count(ScTermPlan *term)
+{
+    ScRange total = term->size.gpus;
+    ScRange *each = &term->gpus.each;
+    if (each->min == each->max || term->gpus.method == SC_PER_DEFAULT)
+        return;
+    ScRange times = sc_reservation_times(term, term->gpus.method);
+    each->max = CLAMP(total.max / MAX(times.min, 1), each->min, each->max);
+    each->min = CLAMP(total.min / MAX(times.max, 1), each->min, each->max);
+}

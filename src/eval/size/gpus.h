@@ -5,3 +5,5 @@
 
 /* Fills in the `gpus` of a term whose tasks and hosts are known, and those of its size. */
 void sc_count_gpus(ScEvaluation *eval, ScTermPlan *term);
+/* Drops from the term's count the choices in rusage that cannot give the total in its size. */
+void sc_narrow_gpu_count(ScTermPlan *term);

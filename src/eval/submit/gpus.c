@@ -248,6 +248,10 @@ const ScResreq *sc_merge_gpus(ScEvaluation *eval, const ScResreq *resreq)
         return resreq;
     }
 
+    if (!in_rusage && older_uses(arena, simples).length &&
+        sc_reading(eval, SC_RULE_GPU_BESIDE_OLDER))
+        return resreq;
+
     const ScUse *option = own ? sc_gpu_string_use(arena, own) : NULL;
     if (!in_rusage) {
         ScGpuString merged = merge_levels(eval, levels);

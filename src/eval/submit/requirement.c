@@ -101,6 +101,31 @@ static ScReason *check_ceiling(ScEvaluation *eval, const ScUse *use, ScList queu
     return reason;
 }
 
+/* Returns the reason if RESRSV_LIMIT, whose nearest amount is `allowed`, refuses `use`. */
+static ScReason *check_range(ScEvaluation *eval, const ScUse *use, double allowed)
+{
+    if (allowed == amount_of(eval, use))
+        return NULL;
+    ScReason *reason =
+        refuse_amount(eval, use, allowed, "RESRSV_LIMIT", eval->queue->reservation_location);
+    reason->lsf_text = sc_say_lsf_reservation_range;
+    return reason;
+}
+
+/* The GPUs of -gpu and of an application's GPU_REQ. LSF refuses no job for the queue's own. */
+static void check_gpu_range(ScEvaluation *eval)
+{
+    const ScGpuString *of_queue = eval->queue->gpus;
+    if (!eval->gpus ||
+        (of_queue && eval->gpus->values[SC_GPU_NUM].location.source == of_queue->source))
+        return;
+    const ScUse *use = sc_gpu_string_use(eval->arena, eval->gpus);
+    double allowed = 0;
+    if (nearest_allowed(eval, use, &allowed) && allowed != amount_of(eval, use) &&
+        !sc_reading(eval, SC_RULE_GPU_RESERVATION_RANGE))
+        check_range(eval, use, allowed);
+}
+
 /* `own` is the requirement of the job and its application, without the queue's. */
 static void check_reservations(ScEvaluation *eval, const ScResreq *own, const ScResreq *of_queue)
 {
@@ -109,17 +134,13 @@ static void check_reservations(ScEvaluation *eval, const ScResreq *own, const Sc
     ScList queue_uses = uses_of(eval, of_queue && sc_resreq_simple(of_queue) ? of_queue : NULL);
     SC_EACH (const ScUse, use, uses) {
         double allowed = 0;
-        ScReason *reason = NULL;
-        if (!nearest_allowed(eval, use, &allowed)) {
-            reason = check_ceiling(eval, use, queue_uses);
-        } else if (allowed != amount_of(eval, use)) {
-            reason = refuse_amount(eval, use, allowed, "RESRSV_LIMIT",
-                                   eval->queue->reservation_location);
-            reason->lsf_text = sc_say_lsf_reservation_range;
-        }
+        ScReason *reason = nearest_allowed(eval, use, &allowed)
+                               ? check_range(eval, use, allowed)
+                               : check_ceiling(eval, use, queue_uses);
         if (reason && (!simple || simple->rusage.length > 1))
             sc_reason_uses(reason, SC_RULE_RESERVATION_CHOICES);
     }
+    check_gpu_range(eval);
 }
 
 /* LSF ignores a queue's RES_REQ if the queue's own RESRSV_LIMIT does not allow it. */

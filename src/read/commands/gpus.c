@@ -98,7 +98,8 @@ typedef struct {
     ScArena *scratch;
     ScTable named, nameless; /* the columns of a host's first row, and of its other rows */
     gboolean lists_each_gpu;
-    /* lshosts -gpu -mig has a row for each slice of a GPU, and may leave out GPUs without slices. */
+    /* lshosts -gpu -mig has a row for each slice of a GPU, and may leave out GPUs without slices.
+     */
     gboolean lists_slices;
     ScList hosts; /* Host */
     Host *host;   /* the one to which a row without a name belongs, or NULL */
