@@ -98,6 +98,7 @@ void sc_conclude_pending(ScResult *result, const ScClusterState *state, ScList s
     gboolean size_known = job->tasks_known && job->resreq_known && result->sized;
     const ScStatement *unchecked = sc_find_unchecked_resource(result, state, stated);
     const ScStatement *awaited = sc_awaited_resource(result);
+    gboolean is_partial = (awaited || sc_reasons_have(result->reasons, SC_CODE_RESOURCE_IN_USE)) && has_unchecked_host_reason(result);
     if (causes & CAUSE(STUCK)) {
         sc_conclude(result, SC_NEVER, SC_CODE_TASK_LIMIT,
                     meaning_of(result, SC_CAUSE_STUCK, sc_say_text));
@@ -107,14 +108,11 @@ void sc_conclude_pending(ScResult *result, const ScClusterState *state, ScList s
     } else if (causes & CAUSE(OUTSIDE)) {
         sc_conclude(result, SC_WAITS, SC_CODE_OUTSIDE_CAUSE,
                     meaning_of(result, SC_CAUSE_OUTSIDE, sc_say_outside_cause));
-    } else if ((awaited || sc_reasons_have(result->reasons, SC_CODE_RESOURCE_IN_USE)) &&
-               has_unchecked_host_reason(result)) {
-        conclude_undecided(result, causes);
-    } else if (result->verdict == SC_WAITS && size_known) {
+    } else if (result->verdict == SC_WAITS && size_known && !is_partial) {
         return;
-    } else if (size_known && awaited) {
+    } else if (size_known && awaited && !is_partial) {
         sc_conclude(result, SC_WAITS, SC_CODE_ITS_TURN, awaited);
-    } else if (size_known && limits_slots(stated) && result->tightest &&
+    } else if (size_known && !is_partial && limits_slots(stated) && result->tightest &&
                result->size.slots.max != SC_OPEN) {
         ScReason *reason = sc_reason_as_wait(result->arena, result->tightest);
         sc_list_extend(result->arena, &reason->grounds.doubts, result->assumptions);
