@@ -98,7 +98,8 @@ void sc_conclude_pending(ScResult *result, const ScClusterState *state, ScList s
     gboolean size_known = job->tasks_known && job->resreq_known && result->sized;
     const ScStatement *unchecked = sc_find_unchecked_resource(result, state, stated);
     const ScStatement *awaited = sc_awaited_resource(result);
-    gboolean is_partial = (awaited || sc_reasons_have(result->reasons, SC_CODE_RESOURCE_IN_USE)) && has_unchecked_host_reason(result);
+    gboolean is_partial = (awaited || sc_reasons_have(result->reasons, SC_CODE_RESOURCE_IN_USE)) &&
+                          has_unchecked_host_reason(result);
     if (causes & CAUSE(STUCK)) {
         sc_conclude(result, SC_NEVER, SC_CODE_TASK_LIMIT,
                     meaning_of(result, SC_CAUSE_STUCK, sc_say_text));

@@ -100,15 +100,28 @@ static void assume_use(const Use *use, ScFigures figures)
                .location = use->now->location, .part = sc_usage_age(eval, use->now->output_time)));
 }
 
+/* In how many instances the job's hosts are. */
+static guint counted_instances(const Use *use)
+{
+    g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
+    for (guint i = 0; i < use->build->usable.length; i++) {
+        if (instance_on(use, i))
+            g_hash_table_add(seen, (void *)instance_on(use, i));
+    }
+    return g_hash_table_size(seen);
+}
+
 /* Without a total, the job's need is compared with what is free. */
 static const ScStatement *describe_wait(const Use *use, ScFigures figures, gboolean has_total)
 {
     ScArena *arena = use->build->eval->arena;
     double left = figures.have - figures.used;
     double lacking = figures.need - left;
+    /* With several instances, it matters in which of them the amount is freed. */
+    gboolean is_enough = lacking > 0 && counted_instances(use) == 1;
     if (has_total && isfinite(left))
         return SC_SAY(arena, sc_say_waits_for_shared_amount, .figures = figures,
-                      .part = SC_SAY(arena, lacking > 0 ? sc_say_amount_freed : sc_say_more_freed,
+                      .part = SC_SAY(arena, is_enough ? sc_say_amount_freed : sc_say_more_freed,
                                      .figures = sc_shared_figures(use->resource, lacking, 0),
                                      .count = lacking == 1 ? 1 : 2 /* singular or plural */));
     const ScStatement *reserved = SC_SAY(arena, sc_say_others_reserved, .amount = figures.used);
