@@ -48,10 +48,24 @@ const char sc_usage[] =
     "  slotcalc --limit 16 -n 4 -R 'affinity[core(6)]'\n";
 
 /* Options without a value come first, then those that store their value, then the others. */
-typedef enum { JSON, HELP, VERSION, LIVE, AUDIT, EXPLAIN, PRINT, AT, USER, OUTPUT, COLOR } Option;
-static const char *const names[] = {
-    "--json", "--help",   "--version", "--live",  "--audit", "--explain", "--print", "--at",
-    "--user", "--output", "--color",   "--limit", "--set",   "--cluster", "--hosts", NULL};
+typedef enum {
+    JSON,
+    HELP,
+    VERSION,
+    LIVE,
+    AUDIT,
+    EXPLAIN,
+    REPLY,
+    PRINT,
+    AT,
+    USER,
+    OUTPUT,
+    COLOR
+} Option;
+static const char *const names[] = {"--json",    "--help",  "--version", "--live", "--audit",
+                                    "--explain", "--reply", "--print",   "--at",   "--user",
+                                    "--output",  "--color", "--limit",   "--set",  "--cluster",
+                                    "--hosts",   NULL};
 
 static gboolean terminal_wants_color(void)
 {
@@ -73,8 +87,9 @@ static gboolean set_color(ScOptions *options, const char *when, GError **error)
 static gboolean apply(ScOptions *options, Option option, const char *value, GError **error)
 {
     gboolean *flags[] = {
-        [JSON] = &options->json, [HELP] = &options->help,   [VERSION] = &options->version,
-        [LIVE] = &options->live, [AUDIT] = &options->audit, [EXPLAIN] = &options->explain};
+        [JSON] = &options->json,  [HELP] = &options->help,   [VERSION] = &options->version,
+        [LIVE] = &options->live,  [AUDIT] = &options->audit, [EXPLAIN] = &options->explain,
+        [REPLY] = &options->reply};
     const char **texts[] = {[PRINT] = &options->field,
                             [AT] = &options->at,
                             [USER] = &options->user,
@@ -171,6 +186,8 @@ gboolean sc_options_parse(ScOptions *options, char **arguments, GError **error)
         return TRUE;
     if (options->audit && g_strcmp0(options->command, "why") != 0)
         return sc_fail(error, SC_FAILURE_USAGE, "--audit is only for slotcalc why");
+    if (options->reply && g_strcmp0(options->command, "why") != 0)
+        return sc_fail(error, SC_FAILURE_USAGE, "--reply is only for slotcalc why");
     if (options->output && g_strcmp0(options->command, "snapshot") != 0)
         return sc_fail(error, SC_FAILURE_USAGE,
                        "--output is only for slotcalc snapshot; bsub's option is -o");

@@ -9,7 +9,7 @@ typedef struct {
     ScCluster *cluster;
     ScContext context;
     gboolean json, explain, color, help, version;
-    gboolean audit, live;
+    gboolean audit, live, reply;
     const char *output;
     const char *field;   /* --print */
     const char *command; /* "why", "snapshot", or NULL for a check */
