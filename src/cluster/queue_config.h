@@ -40,6 +40,11 @@ typedef struct {
     const char *run_host;  /* the host or model that RUNLIMIT names, or NULL */
     gboolean run_absolute; /* of an application: ABS_RUNLIMIT=Y */
     const char *run_location;
+    /* The first of two values in MEMLIMIT and in RUNLIMIT. The fields above hold the maximum. */
+    ScAmount default_memory_limit;
+    const char *default_memory_location;
+    gint64 default_run_minutes;
+    const char *default_run_location;
 
     /* Of queues only */
     ScList users, administrators, fairshare_users; /* names; the last are those in FAIRSHARE */

@@ -91,28 +91,54 @@ static void read_gpus(ScQueueConfig *config, const Value *value)
         sc_entry_error(&value->entry, field, "GPU_REQ: %s", first->message);
 }
 
-/* MEMLIMIT and RUNLIMIT are "[default] maximum". Only the maximum can refuse a job. */
+/* MEMLIMIT and RUNLIMIT are "[default] maximum". bqueues shows the default apart. */
+static const char *memory_location(const Value *value, char *word, ScAmount *amount)
+{
+    return word && (sc_amount_parse(g_strchomp(g_strdelimit(word, "!", ' ')), amount) ||
+                    bad_value(value, "[default] maximum, as amounts of memory"))
+               ? value->location
+               : NULL;
+}
+
+static void read_default_memory_limit(ScQueueConfig *config, const Value *value)
+{
+    if (!config->default_memory_location)
+        config->default_memory_location =
+            memory_location(value, sc_list_first(value->words), &config->default_memory_limit);
+}
+
 static void read_memory_limit(ScQueueConfig *config, const Value *value)
 {
-    char *most = sc_list_last(value->words);
-    if (most && (sc_amount_parse(g_strchomp(g_strdelimit(most, "!", ' ')), &config->memory_limit) ||
-                 bad_value(value, "[default] maximum, as amounts of memory")))
-        config->memory_location = value->location;
+    config->memory_location =
+        memory_location(value, sc_list_last(value->words), &config->memory_limit);
+    if (config->memory_location && value->words.length == 2)
+        read_default_memory_limit(config, value);
+}
+
+static const char *run_location(const Value *value, const char *word, gint64 *minutes)
+{
+    g_autofree char *time = word ? g_strndup(word, strcspn(word, "/")) : NULL;
+    return time && (sc_minutes_parse(time, minutes) ||
+                    bad_value(value, "[default] maximum, as [hours:]minutes"))
+               ? value->location
+               : NULL;
+}
+
+static void read_default_run_limit(ScQueueConfig *config, const Value *value)
+{
+    if (!config->default_run_location)
+        config->default_run_location =
+            run_location(value, sc_list_first(value->words), &config->default_run_minutes);
 }
 
 static void read_run_limit(ScQueueConfig *config, const Value *value)
 {
-    char *most = sc_list_last(value->words);
-    if (!most)
-        return;
-    char *slash = strchr(most, '/');
-    if (slash) {
-        *slash = '\0';
-        config->run_host = slash + 1;
-    }
-    if (sc_minutes_parse(most, &config->run_minutes) ||
-        bad_value(value, "[default] maximum, as [hours:]minutes"))
-        config->run_location = value->location;
+    const char *most = sc_list_last(value->words);
+    const char *slash = most ? strchr(most, '/') : NULL;
+    config->run_host = slash ? slash + 1 : NULL;
+    config->run_location = run_location(value, most, &config->run_minutes);
+    if (config->run_location && value->words.length == 2)
+        read_default_run_limit(config, value);
 }
 
 static void read_absolute(ScQueueConfig *application, const Value *value)
@@ -290,6 +316,8 @@ static const Keyword keywords[] = {
     {"GPU_REQ", read_gpus, .kinds = BOTH},
     {"MEMLIMIT", read_memory_limit, .kinds = BOTH},
     {"RUNLIMIT", read_run_limit, .kinds = BOTH},
+    {"DEFAULT_MEMLIMIT", read_default_memory_limit, QUEUES, .first_wins = TRUE},
+    {"DEFAULT_RUNLIMIT", read_default_run_limit, QUEUES, .first_wins = TRUE},
     {"ABS_RUNLIMIT", read_absolute, SC_KIND(SC_REC_APPLICATION), .first_wins = TRUE},
     {"DEFAULT_HOST_SPEC", read_default_host, QUEUES, .first_wins = TRUE},
     {"RESRSV_LIMIT", read_reservation_ranges, .kinds = QUEUES},

@@ -119,6 +119,17 @@ static gboolean is_maximum(const Block *block, const ScColumn *column)
            (block->limits == LIMITS_UNCLEAR && column->flags & SC_COLUMN_LABEL);
 }
 
+/* The column that takes the value of a limit in the current part of the block, or NULL. */
+static const ScColumn *column_to_fill(const Block *block, const ScColumn *column)
+{
+    if (!column || is_maximum(block, column))
+        return column;
+    if (block->limits != LIMITS_DEFAULT || holds_list(column))
+        return NULL;
+    g_autofree char *header = g_strconcat("DEFAULT_", column->header, NULL);
+    return sc_form_column(block->form, header, strlen(header));
+}
+
 /* Pairs the names of limits with the values on the next line. A paste often shifts columns, so the
  * values are counted: each name has one, and a list takes all the extra ones. */
 static void pair_limits(Block *block, const char *names, const char *values, gint64 line)
@@ -136,7 +147,8 @@ static void pair_limits(Block *block, const char *names, const char *values, gin
         const char *start = values;
         for (gint64 taken = 0; paired && taken <= (holds_list(column) ? extra : 0); taken++)
             values = next_value(values);
-        if (!column || !is_maximum(block, column))
+        column = column_to_fill(block, column);
+        if (!column)
             continue;
         if (paired)
             put_cell(block, column, g_strchomp(sc_strndup(arena, start, (gsize)(values - start))),
