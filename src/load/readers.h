@@ -2,7 +2,7 @@
 #pragma once
 
 #include "cluster/records.h"
-#include "read/jobs/jobs.h"
+#include "read/tickets/jobs.h"
 
 extern const ScCommandReader sc_command_readers[];
 

@@ -2,6 +2,6 @@
  * qacct -j, and in sbatch or qsub lines and scripts. */
 #pragma once
 
-#include "read/jobs/jobs.h"
+#include "read/tickets/jobs.h"
 
 extern const ScForeignJobReader sc_foreign_job_reader;

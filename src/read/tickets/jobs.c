@@ -1,0 +1,153 @@
+/* Finds the lines of a text that are about jobs, and passes each to the reader of its form. */
+#include "read/tickets/jobs.h"
+
+#include "base/error.h"
+#include "read/commands/prompt.h"
+#include "read/tickets/ticket.h"
+
+#include <string.h>
+
+enum { MAX_MIB_BETWEEN_JOBS = 32, MAX_LINES_BETWEEN_JOBS = 500000 };
+
+static gboolean read_foreign_line(ScTicket *in, ScMailLine line)
+{
+    if (!in->foreign->read_line(in->foreign_state, line.text, in->command))
+        return FALSE;
+    in->section = SC_IN_PROSE;
+    return TRUE;
+}
+
+/* A prompt ends the output before it. The line itself is left for the later readers. */
+static gboolean note_prompt(ScTicket *in, ScMailLine line G_GNUC_UNUSED)
+{
+    if (in->command) {
+        in->section = SC_IN_PROSE;
+        in->wide = sc_query_parse(in->commands, in->command).wide || strstr(in->command, " -W");
+    }
+    return FALSE;
+}
+
+/* Each line is offered to these in turn, until one takes it. */
+static ScTicketLineReader *const line_readers[] = {
+    sc_ticket_read_json,        /* bjobs -json */
+    read_foreign_line,          /* the jobs of other schedulers */
+    sc_ticket_open_table,       /* the header of a table */
+    sc_ticket_open_listing,     /* the first line of bjobs -l */
+    note_prompt,                /* a command that was typed */
+    sc_ticket_read_listing,     /* the other lines of bjobs -l */
+    sc_ticket_read_table,       /* a row of a table */
+    sc_ticket_read_submission,  /* a bsub command or a #BSUB line */
+    sc_ticket_read_lone_reason, /* a pending reason anywhere else */
+};
+
+/* Whether the line belongs to a job. */
+static gboolean read_line(ScTicket *in, const char *raw)
+{
+    sc_text_clean(in->buffer, raw, strlen(raw));
+    const char *text = g_strchomp(in->buffer->str);
+    ScMailLine line = sc_text_unquote(text, in->entry.quotes);
+    if (sc_wrap_continues(&in->entry, line, sc_prompt_command(in->commands, line.text) != NULL)) {
+        sc_wrap_extend(&in->entry, line);
+        return TRUE;
+    }
+    sc_ticket_close_entry(in);
+    line = sc_text_unquote(text, G_MAXUINT);
+    if (!*line.text)
+        return FALSE;
+    in->command = sc_prompt_command(in->commands, line.text);
+    for (gsize i = 0; i < G_N_ELEMENTS(line_readers); i++) {
+        if (line_readers[i](in, line))
+            return TRUE;
+    }
+    return FALSE;
+}
+
+/* Removes the opening brace of JSON from `rest`, once the next line shows it is about jobs. */
+static void drop_opening_brace(GString *rest)
+{
+    if (rest->len < 2 || rest->str[rest->len - 2] != '{')
+        return;
+    gsize start = rest->len - 2;
+    while (start > 0 && rest->str[start - 1] != '\n')
+        start--;
+    g_string_append_c(g_string_truncate(rest, start), '\n');
+}
+
+static void skip_line(ScTicket *in, const GError *error)
+{
+    sc_ticket_close_entry(in);
+    in->matcher.unread_count++;
+    if (!in->matcher.unread)
+        in->matcher.unread = g_error_copy(error);
+    /* The skipped line may have begun another job, whose lines must not be added to this one. */
+    in->in_rows = FALSE;
+    if (in->section == SC_IN_LISTING)
+        in->section = SC_IN_PROSE;
+}
+
+/* The number of jobs has no limit. One job, and the text that belongs to no job, are held in
+ * memory, so their size has one. */
+static void limit_text(ScTicket *in, gsize length, const GString *rest)
+{
+    const char *name = sc_stream_name(in->matcher.stream);
+    if (in->counted != in->matcher.count)
+        in->lines_since_job = in->bytes_since_job = 0;
+    in->counted = in->matcher.count;
+    in->bytes_since_job += length + 1;
+    if (++in->lines_since_job > MAX_LINES_BETWEEN_JOBS ||
+        in->bytes_since_job > (gsize)MAX_MIB_BETWEEN_JOBS << 20)
+        sc_fail(&in->matcher.failure, SC_FAILURE_LIMIT,
+                "%s is past slotcalc's limit of %d MiB or %d lines from one job to the next", name,
+                MAX_MIB_BETWEEN_JOBS, MAX_LINES_BETWEEN_JOBS);
+    if (rest && rest->len > SC_MAX_FILE_BYTES)
+        sc_fail(&in->matcher.failure, SC_FAILURE_LIMIT,
+                "%s is past slotcalc's limit of 256 MiB for text that is not about jobs", name);
+}
+
+static void read_lines(ScTicket *in, GString *rest)
+{
+    while (!in->matcher.failure) {
+        g_autoptr(GError) error = NULL;
+        const char *raw = "";
+        ScStreamStatus status = sc_stream_next(in->matcher.stream, &raw, &error);
+        if (status == SC_STREAM_FAILED)
+            in->matcher.failure = g_steal_pointer(&error);
+        if (status == SC_STREAM_FAILED || status == SC_STREAM_END)
+            return;
+        if (error)
+            skip_line(in, error);
+        gboolean taken = status == SC_STREAM_BAD_LINE || read_line(in, raw);
+        in->after_blank_line = !*sc_text_unquote(in->buffer->str, G_MAXUINT).text;
+        if (rest && taken && in->section == SC_IN_JSON)
+            drop_opening_brace(rest);
+        if (rest)
+            g_string_append_c(g_string_append(rest, taken ? "" : raw), '\n');
+        limit_text(in, error ? SC_MAX_LINE_BYTES : strlen(raw), rest);
+    }
+}
+
+gint64 sc_find_jobs(const ScCommandReader *commands, const ScForeignJobReader *foreign,
+                    ScLineStream *stream, ScJobVisitor *visit, void *data, GString *rest,
+                    GError **error)
+{
+    g_autoptr(GString) entry = g_string_new(NULL);
+    g_autoptr(GString) record = g_string_new(NULL);
+    g_autoptr(GString) buffer = g_string_new(NULL);
+    ScTicket in = {.matcher = {.stream = stream, .visit = visit, .data = data},
+                   .entry.text = entry,
+                   .json.record = record,
+                   .buffer = buffer,
+                   .commands = commands,
+                   .foreign = foreign};
+    in.foreign_state = foreign->start(sc_matcher_deliver_complete, &in.matcher);
+    read_lines(&in, rest);
+    sc_ticket_close_entry(&in);
+    sc_ticket_close_json(&in);
+    sc_matcher_finish(&in.matcher, foreign->unused_prefix(in.foreign_state));
+    foreign->finish(in.foreign_state, in.matcher.count == 0);
+    g_free(in.table);
+    if (!in.matcher.failure && in.matcher.count == 0)
+        in.matcher.failure = g_steal_pointer(&in.matcher.unread);
+    g_clear_error(&in.matcher.unread);
+    return sc_pass_on_failure(error, &in.matcher.failure) ? in.matcher.count : -1;
+}

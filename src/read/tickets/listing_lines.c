@@ -1,0 +1,75 @@
+/* Finds the lines of a long listing, such as that of bjobs -l. */
+#include "read/tickets/ticket.h"
+
+#include "read/jobs/gpu_allocation.h"
+#include "read/words.h"
+
+#include <string.h>
+
+/* Whether the line is a pending reason, and not what the ticket's author wrote after the block. */
+static gboolean is_listed_reason(const ScTicket *in, ScMailLine line)
+{
+    return g_ascii_isalpha(*line.text) && line.quotes >= in->entry.quotes &&
+           (g_str_has_suffix(line.text, ";") || sc_looks_like_pending_reason(line.text) ||
+            (line.indent > in->entry.margin && !in->after_blank_line));
+}
+
+/* Whether the line is the heading of a block that is read. If so, that block begins. */
+static gboolean open_block(ScTicket *in, const char *text)
+{
+    static const char *const headings[] = {[SC_REASON_BLOCK] = "PENDING REASONS:",
+                                           [SC_REQUIREMENT_BLOCK] = "RESOURCE REQUIREMENT DETAILS:",
+                                           [SC_GPU_REQUIREMENT_BLOCK] = "GPU REQUIREMENT DETAILS:",
+                                           [SC_GPU_ALLOCATION_BLOCK] = "GPU_ALLOCATION:",
+                                           [SC_MESSAGE_BLOCK] = "EXTERNAL MESSAGES:"};
+    for (ScListingBlock block = SC_REASON_BLOCK; block < SC_OTHER_TEXT; block++) {
+        if (sc_after_prefix(text, headings[block])) {
+            in->block = block;
+            return TRUE;
+        }
+    }
+    return FALSE;
+}
+
+gboolean sc_ticket_read_listing(ScTicket *in, ScMailLine line)
+{
+    const char *text = line.text;
+    if (in->section != SC_IN_LISTING)
+        return FALSE;
+    if (sc_listing_event(text)) {
+        in->block = SC_OTHER_BLOCK;
+        return sc_ticket_open_entry(in, SC_ENTRY_EVENT, line);
+    }
+    if (open_block(in, text) ||
+        (in->block == SC_GPU_ALLOCATION_BLOCK && sc_read_gpu_row(in->matcher.job, text)))
+        return TRUE;
+    if (in->block == SC_MESSAGE_BLOCK &&
+        (g_ascii_isdigit(*text) || sc_after_words(text, "MSG_ID"))) {
+        sc_read_gpu_message(in->matcher.job, text);
+        return TRUE;
+    }
+    gboolean of_gpus = in->block == SC_GPU_REQUIREMENT_BLOCK;
+    if (((in->block == SC_REQUIREMENT_BLOCK || of_gpus) && g_str_has_prefix(text, "Combined:")) ||
+        (of_gpus && g_str_has_prefix(text, "Effective:")))
+        return sc_ticket_open_entry(in, SC_ENTRY_COMBINED, line);
+    if (in->block == SC_OTHER_TEXT)
+        return FALSE;
+    if (sc_wrap_is_heading(text) && (line.indent > in->entry.margin || strchr(text, ':')))
+        in->block = SC_OTHER_BLOCK;
+    else if (in->block == SC_REASON_BLOCK ? is_listed_reason(in, line)
+                                          : g_str_has_prefix(text, "Resource limit defined"))
+        return sc_ticket_open_entry(in, SC_ENTRY_REASON, line);
+    else if ((line.indent <= in->entry.margin || in->block == SC_REASON_BLOCK) &&
+             text[strspn(text, "-.")])
+        in->block = SC_OTHER_TEXT;
+    return in->block != SC_OTHER_TEXT;
+}
+
+gboolean sc_ticket_open_listing(ScTicket *in, ScMailLine line)
+{
+    if (!sc_listing_is_job_header(line.text))
+        return FALSE;
+    in->section = SC_IN_LISTING;
+    in->block = SC_OTHER_BLOCK;
+    return sc_ticket_open_entry(in, SC_ENTRY_HEADER, line);
+}

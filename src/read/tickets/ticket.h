@@ -1,0 +1,65 @@
+/* What is known while the lines of a ticket are read, and the readers of those lines. */
+#pragma once
+
+#include "read/commands/command_reader.h"
+#include "read/jobs/readers.h"
+#include "read/jobs/wrapped_lines.h"
+#include "read/json_records.h"
+#include "read/tickets/foreign_reader.h"
+
+typedef enum { SC_IN_PROSE, SC_IN_LISTING, SC_IN_TABLE, SC_IN_JSON } ScTicketSection;
+typedef enum {
+    SC_OTHER_BLOCK,
+    SC_REASON_BLOCK,
+    SC_REQUIREMENT_BLOCK,
+    SC_GPU_REQUIREMENT_BLOCK,
+    SC_GPU_ALLOCATION_BLOCK,
+    SC_MESSAGE_BLOCK,
+    SC_OTHER_TEXT
+} ScListingBlock;
+
+typedef struct {
+    ScJobMatcher matcher;
+    gint64 counted; /* how many jobs had been delivered when the next two counts began */
+    gsize lines_since_job, bytes_since_job;
+    ScTicketSection section;
+    ScListingBlock block;
+    const char *command; /* what was typed, if the line is a prompt; otherwise NULL */
+    gboolean wide;       /* the latest prompt ran bjobs -w */
+    gboolean in_rows;
+    gboolean after_blank_line; /* the line before was empty */
+    gboolean past_directives;  /* other text has followed the latest #BSUB line */
+    ScEntry entry;
+    ScJobTable *table;
+    ScJsonSplitter json;
+    GString *buffer;
+    const ScCommandReader *commands;
+    const ScForeignJobReader *foreign;
+    void *foreign_state;
+} ScTicket;
+
+/* Takes a line that is not empty, without its ">" marks. Returns TRUE if the line belongs to a job
+ * and to nothing else. jobs.c has the table of these readers. */
+typedef gboolean ScTicketLineReader(ScTicket *in, ScMailLine line);
+
+/* Starts an entry, which later lines may continue. It always returns TRUE. */
+gboolean sc_ticket_open_entry(ScTicket *in, ScEntryKind kind, ScMailLine line);
+/* Reads the entry that is open, if any. */
+void sc_ticket_close_entry(ScTicket *in);
+
+/* listing_lines.c */
+ScTicketLineReader sc_ticket_open_listing, sc_ticket_read_listing;
+
+/* table_lines.c */
+ScTicketLineReader sc_ticket_open_table, sc_ticket_read_table;
+
+/* json_lines.c */
+ScTicketLineReader sc_ticket_read_json;
+/* Notes an error if the JSON ends inside its records. */
+void sc_ticket_close_json(ScTicket *in);
+
+/* submission_lines.c */
+ScTicketLineReader sc_ticket_read_submission;
+
+/* reason_lines.c */
+ScTicketLineReader sc_ticket_read_lone_reason;
