@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "base/text.h"
+#include "request/edit.h"
 #include "resreq/print.h"
 #include "result/certain.h"
 #include "result/rests_on.h"
@@ -204,6 +205,23 @@ static json_t *array_json(const ScResult *result)
     return object;
 }
 
+/* Adds nothing unless the request has a script. */
+static void put_edit(ScArena *arena, json_t *object, const ScResult *result, ScList changes)
+{
+    ScEdit edit = sc_request_edit(arena, result->request, changes);
+    if (!edit.of_script)
+        return;
+    json_t *lines = json_array();
+    SC_EACH (const ScLineEdit, line, edit.lines)
+        json_array_append_new(lines, json_pack("{sosososo}", "file",
+                                               string(result->job ? NULL : line->file), "line",
+                                               count_or_null(result->job ? 0 : line->line), "old",
+                                               string(line->before), "new", string(line->after)));
+    put(object, "lines", lines);
+    put(object, "command_line",
+        json_pack("{soso}", "use", strings(edit.options), "remove", strings(edit.left_out)));
+}
+
 static void put_lists(ScArena *arena, json_t *object, const ScResult *result)
 {
     json_t *reasons = json_array();
@@ -214,6 +232,7 @@ static void put_lists(ScArena *arena, json_t *object, const ScResult *result)
     SC_EACH (const ScSuggestion, suggestion, result->suggestions) {
         json_t *entry = json_object();
         put(entry, "args", strings(suggestion->words));
+        put_edit(arena, entry, result, suggestion->changes);
         if (suggestion->command.length)
             put(entry, "command", strings(suggestion->command));
         if (suggestion->own_words.length)

@@ -2,46 +2,87 @@
 
 #include "base/text.h"
 
-#include <string.h>
+enum { INDENT = 2, REMARK_INDENT = 6 };
 
-enum { INDENT = 2 };
-
-/* Writes `text` as shell comments on lines of their own. */
-static void write_comment(ScPage *page, const char *text)
-{
-    ScList words = sc_text_split(page->arena, text, " ");
-    SC_EACH (const char, word, words) {
-        if (word == sc_list_first(words) ||
-            page->column + 1 + sc_page_width(word) > SC_PAGE_WIDTH) {
-            sc_page_break(page, INDENT + INDENT);
-            sc_page_write(page, SC_PLAIN, "#");
-        }
-        sc_page_printf(page, " %s", word);
-    }
-}
-
-/* The remarks are a shell comment, so that the whole line can be pasted. If they do not fit there,
- * they are left out, unless they say more than the slots and the wait. */
-static void write_remarks(ScPage *page, const ScResult *result, const ScSuggestion *suggestion)
+const char *sc_fix_remark(ScArena *arena, const ScResult *result, const ScSuggestion *suggestion)
 {
     ScList parts = {0};
-    ScList remarks = sc_suggestion_remarks(page->arena, result, suggestion);
     if (!sc_range_equal(suggestion->slots, result->size.slots))
-        sc_list_add(page->arena, &parts,
-                    sc_range_of(page->arena, suggestion->slots, page->vocabulary->nouns.slot));
+        sc_list_add(arena, &parts,
+                    sc_range_of(arena, suggestion->slots, result->vocabulary->nouns.slot));
     if (suggestion->waits)
-        sc_list_add(page->arena, &parts, "after a wait");
-    sc_list_extend(page->arena, &parts, remarks);
-    const char *text = sc_list_join(page->arena, parts, ", ");
-    if (parts.length && page->column + strlen("   # ") + sc_page_width(text) <= SC_PAGE_WIDTH)
-        sc_page_printf(page, "   # %s", text);
-    else if (remarks.length)
-        write_comment(page, text);
+        sc_list_add(arena, &parts, "after a wait");
+    sc_list_extend(arena, &parts, sc_suggestion_remarks(arena, result, suggestion));
+    return sc_list_join(arena, parts, ", ");
+}
+
+static void write_command(ScPage *page, gsize indent, ScList words)
+{
+    sc_page_pad(page, indent);
+    sc_page_command(page, indent + INDENT, words);
     sc_page_end_line(page);
 }
 
-static const char *suggestions_title(ScArena *arena, ScList suggestions)
+/* A line of a script is never wrapped, and keeps its tabs as blanks. */
+static void write_script_line(ScPage *page, gsize indent, const char *label, const char *text)
 {
+    if (text)
+        sc_page_line(page, indent, "%-7s %s", label,
+                     g_strdelimit(sc_strdup(page->arena, text), "\t", ' '));
+}
+
+void sc_report_edit(ScPage *page, gsize indent, const ScEdit *edit, gboolean with_places)
+{
+    if (edit->lines.length && !with_places)
+        sc_page_line(page, indent, "in the script:");
+    SC_EACH (const ScLineEdit, line, edit->lines) {
+        if (with_places)
+            sc_page_line(page, indent, "in %s, %sline " SC_COUNT ":",
+                         g_str_equal(line->file, "stdin") ? "the script" : line->file,
+                         line->before ? "" : "before ", line->line);
+        write_script_line(page, indent + INDENT, line->after ? "change" : "remove", line->before);
+        write_script_line(page, indent + INDENT, line->before ? "to" : "add", line->after);
+    }
+    if (edit->options.length || edit->left_out.length)
+        sc_page_line(page, indent, "on the command line:");
+    if (edit->options.length) {
+        sc_page_pad(page, indent + INDENT);
+        sc_page_printf(page, "%-7s ", "use");
+        write_command(page, indent + INDENT, edit->options);
+    }
+    if (edit->left_out.length)
+        write_script_line(page, indent + INDENT, "remove",
+                          sc_list_join(page->arena, edit->left_out, " and "));
+}
+
+static ScEdit edit_of(ScArena *arena, const ScResult *result, const ScSuggestion *suggestion)
+{
+    return suggestion->command.length
+               ? (ScEdit){0}
+               : sc_request_edit(arena, result->request, suggestion->changes);
+}
+
+void sc_report_fix(ScPage *page, gsize indent, const ScResult *result,
+                   const ScSuggestion *suggestion, gboolean with_places)
+{
+    ScEdit edit = edit_of(page->arena, result, suggestion);
+    if (result->vocabulary != &sc_lsf_vocabulary)
+        sc_page_line(page, indent, "%s",
+                     suggestion->own_words.length
+                         ? sc_list_join(page->arena, suggestion->own_words, " ")
+                         : sc_suggestion_message(page->arena, result, suggestion));
+    else if (suggestion->command.length)
+        write_command(page, indent, suggestion->command);
+    else if (edit.of_script)
+        /* The script of a submitted job is only quoted, so its lines have other numbers. */
+        sc_report_edit(page, indent, &edit, with_places && !result->job);
+    else
+        write_command(page, indent, suggestion->evaluated_words);
+}
+
+static const char *suggestions_title(ScArena *arena, const ScResult *result)
+{
+    ScList suggestions = result->suggestions;
     static const char *const subjects[] = {"This", "Either of these", "Any of these"};
     const ScSuggestion *first = sc_list_first(suggestions);
     gboolean checked = TRUE;
@@ -51,7 +92,8 @@ static const char *suggestions_title(ScArena *arena, ScList suggestions)
     if (first->command.length)
         return sc_printf(arena, "%s %s it start:", subject, checked ? "lets" : "may let");
     return sc_printf(arena, "%s %s run%s:", subject, checked ? "can" : "may",
-                     first->evaluated_words.length < first->words.length
+                     first->evaluated_words.length < first->words.length &&
+                             !edit_of(arena, result, first).of_script
                          ? ", with your other options as they are"
                          : "");
 }
@@ -62,18 +104,16 @@ void sc_report_suggestions(ScPage *page, const ScResult *result)
     if (!first || first->only_corrects)
         return;
     sc_page_gap(page);
-    sc_page_line(page, 0, "%s", suggestions_title(page->arena, result->suggestions));
+    sc_page_line(page, 0, "%s", suggestions_title(page->arena, result));
     SC_EACH (const ScSuggestion, suggestion, result->suggestions) {
-        sc_page_pad(page, INDENT);
-        if (page->vocabulary != &sc_lsf_vocabulary)
-            sc_page_write(page, SC_PLAIN,
-                          suggestion->own_words.length
-                              ? sc_list_join(page->arena, suggestion->own_words, " ")
-                              : sc_suggestion_message(page->arena, result, suggestion));
-        else
-            sc_page_command(page, INDENT + INDENT,
-                            suggestion->command.length ? suggestion->command
-                                                       : suggestion->evaluated_words);
-        write_remarks(page, result, suggestion);
+        /* A fix for a script has several parts, which must not be taken for several fixes. */
+        if (suggestion != first && edit_of(page->arena, result, suggestion).of_script)
+            sc_page_line(page, 0, "or");
+        sc_report_fix(page, INDENT, result, suggestion, TRUE);
+        /* An interactive tcsh takes "#" as an argument, so a remark never follows the command. */
+        const char *remark = sc_fix_remark(page->arena, result, suggestion);
+        if (*remark)
+            sc_page_paragraph(page, REMARK_INDENT, REMARK_INDENT + 1,
+                              sc_printf(page->arena, "(%s)", remark));
     }
 }

@@ -219,6 +219,16 @@ static gboolean is_past_limit(const Script *script)
     return script->words.length > SC_MAX_OPTION_WORDS || script->bytes > SC_MAX_OPTION_BYTES;
 }
 
+static void keep_line(Script *script, const ScLine *line)
+{
+    ScRequest *request = script->request;
+    const ScSource *last = sc_list_last(request->directives);
+    if (!last || last->line != line->number)
+        SC_ADD(request->arena, &request->directives, ScSource,
+               .text = sc_strndup(request->arena, line->text, line->length), .file = script->name,
+               .line = line->number);
+}
+
 /* Reads a directive's words. Returns TRUE if a quoted word ended it early, with a warning. */
 static gboolean read_words(Script *script, gsize start)
 {
@@ -232,8 +242,10 @@ static gboolean read_words(Script *script, gsize start)
         ScSource word = {.file = script->name,
                          .line = script->line.number,
                          .indent = script->column + (guint)quoted};
+        ScLine line = script->line;
         if (!take_word(script, g_string_truncate(text, 0)))
             return quoted;
+        keep_line(script, &line);
         script->bytes += text->len;
         word.text = sc_strndup(arena, text->str, text->len);
         sc_list_add(arena, &script->words, SC_COPY(arena, ScSource, &word));

@@ -38,6 +38,7 @@ typedef struct SlotcalcRequest {
     ScDiags diags;
     gint64 line;            /* of a pack file; otherwise 0 */
     ScList given;           /* ScOption, as read */
+    ScList directives;      /* ScSource: the whole lines of the script that have options */
     ScList hostfile;        /* ScHostShare, one for each host */
     gboolean joined_resreq; /* a -R may be several that bsub has run together */
 
