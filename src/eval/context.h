@@ -2,12 +2,15 @@
 #pragma once
 
 #include "cluster/members.h"
+#include "request/job.h"
 
 typedef struct {
     ScUser user;
     gint64 time;        /* Unix time */
     gboolean submitted; /* LSF has accepted the job; usage of any age is taken as from its time */
-    gboolean merged;    /* the job's -R already contains the queue's and the application's */
+    const ScJob *job;   /* as LSF shows it; NULL before submission. A fix varies its request. */
+    gboolean merged;    /* the job's -R and `added` hold the queue's and the application's */
+    const ScResreq *added;       /* what LSF has added to the job's own -R; may be NULL */
     gboolean charges_allocation; /* the job's output shows that LSB_ENABLE_HPC_ALLOCATION is on */
     gboolean foreign_rules;      /* the job is another scheduler's: LSF's settings do not apply */
     gboolean counts_threads;     /* that scheduler probably counts each thread as a core */

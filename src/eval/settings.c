@@ -18,6 +18,8 @@ static gboolean is_on(ScEvaluation *eval, ScSettingFile file, const char *name, 
 
 gboolean sc_charges_allocation(ScEvaluation *eval)
 {
+    if (eval->context->job && eval->context->job->charges_tasks)
+        return FALSE;
     return eval->context->charges_allocation || eval->context->foreign_rules ||
            is_on(eval, SC_LSF_CONF, "LSB_ENABLE_HPC_ALLOCATION", SC_RULE_HPC_ALLOCATION, TRUE);
 }

@@ -25,17 +25,35 @@ typedef struct {
     double virtual_mb, resident_mb, process_mb; /* peaks; the last is of its largest process */
 } ScForeignFacts;
 
+typedef enum {
+    SC_LIMIT_OF_UNKNOWN_ORIGIN,
+    SC_LIMIT_TYPED,     /* the job's own: its bsub line or script has the option */
+    SC_LIMIT_NOT_TYPED, /* all options are shown, so the queue, application or an esub set it */
+} ScLimitOrigin;
+
+/* The run limit or the memory limit that is in force. Unless it is SC_LIMIT_NOT_TYPED, the request
+ * has it as -W or -M. */
+typedef struct {
+    double amount;    /* in minutes or MB; 0 if LSF's output does not show it */
+    double precision; /* LSF cuts digits off, so the true amount may differ by less than this */
+    const char *host; /* for whose CPU factor a run limit is scaled, or NULL */
+    ScLimitOrigin origin;
+} ScJobLimit;
+
 /* Everything in it lives in the request's arena. */
 typedef struct {
-    ScRequest *request;            /* settled */
-    const char *id;                /* "5001" or "5001[3]"; NULL for a bare bsub line or script */
-    const char *state;             /* "PEND", "RUN", ...; NULL when not shown */
-    const char *user;              /* NULL when not shown, or shown cut */
-    gboolean tasks_known;          /* the request's -n, or its absence, is the job's */
-    gboolean resreq_known;         /* the same for -R */
-    gboolean resreq_merged;        /* -R is LSF's "Combined" string, with the queue's part in it */
-    gboolean gpu_option_unknown;   /* the GPUs in that string may have come from -R or from -gpu */
-    gboolean charges_allocation;   /* the wording shows that LSB_ENABLE_HPC_ALLOCATION is on */
+    ScRequest *request;           /* settled */
+    const char *id;               /* "5001" or "5001[3]"; NULL for a bare bsub line or script */
+    const char *state;            /* "PEND", "RUN", ...; NULL when not shown */
+    const char *user;             /* NULL when not shown, or shown cut */
+    gboolean tasks_known;         /* the request's -n, or its absence, is the job's */
+    gboolean resreq_known;        /* the same for -R */
+    gboolean resreq_merged;       /* -R is LSF's "Combined" string, with the queue's part in it */
+    gboolean gpu_option_unknown;  /* the GPUs in that string may have come from -R or from -gpu */
+    gboolean charges_allocation;  /* the wording shows that LSB_ENABLE_HPC_ALLOCATION is on */
+    gboolean charges_tasks;       /* the wording shows that it is off */
+    const char *requested_resreq; /* the job's own -R, if `resreq_merged` and the text shows it */
+    ScJobLimit run_limit, memory_limit;
     ScList reasons;                /* ScPendingReason */
     ScList allocation;             /* ScHostShare, one for each host; `tasks` holds the slots */
     const ScForeignFacts *foreign; /* NULL for a job of LSF */

@@ -4,6 +4,7 @@
 #include "result/certain.h"
 #include "why/job_commands.h"
 #include "why/named_resources.h"
+#include "why/own_resreq.h"
 #include "why/pending.h"
 #include "why/pending_reasons.h"
 
@@ -107,10 +108,14 @@ void sc_name_running_jobs(ScResult *result, ScList all)
 static ScResult *evaluate_job(const ScJob *job, const ScCluster *cluster, ScContext *context,
                               GError **error)
 {
+    g_autoptr(ScArena) arena = sc_arena_new();
     context->merged = job->resreq_merged;
+    context->job = job =
+        sc_job_with_own_resreq(arena, job, sc_cluster_state_at(cluster, 0), &context->added);
     ScResult *result = sc_evaluate_bsub(job->request, cluster, context, error);
     if (!result)
         return NULL;
+    sc_arena_own(result->arena, g_steal_pointer(&arena), (GDestroyNotify)sc_arena_free);
     result->job = job;
     SC_EACH (const ScPendingReason, reason, job->reasons) {
         ScMeaning meaning = sc_reason_meaning(reason);

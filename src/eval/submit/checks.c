@@ -5,6 +5,7 @@
 #include "eval/submit/chosen_hosts.h"
 #include "eval/submit/refuse.h"
 #include "eval/submit/run_limit.h"
+#include "eval/submit/shown_limits.h"
 #include "eval/submit/users.h"
 
 /* `config` is the queue or the application that the check is for; NULL in a check of the job alone.
@@ -88,7 +89,7 @@ static void check_exclusive(ScEvaluation *eval, const ScQueueConfig *queue)
 static void check_memory_limit(ScEvaluation *eval, const ScQueueConfig *config)
 {
     const ScQuantity *asked = eval->request->memory_limit;
-    if (!config->memory_location || !asked)
+    if (!config->memory_location || !asked || sc_limit_is_accepted(eval, "-M"))
         return;
     ScFigures mb = {SC_MEGABYTES, .need = sc_memory_limit_mb(eval, asked->amount),
                     .have = sc_memory_limit_mb(eval, config->memory_limit)};

@@ -182,7 +182,10 @@ void sc_merge_requirements(ScEvaluation *eval)
 {
     const ScResreq *job = eval->request->resreq;
     if (eval->context->merged) {
-        eval->result->effective = sc_merge_gpus(eval, job);
+        const ScResreq *whole =
+            sc_resreq_merge_levels(eval->arena, job, (ScLevelResreq){0},
+                                   (ScLevelResreq){eval->context->added, NULL, NULL}, &(ScList){0});
+        eval->result->effective = sc_merge_gpus(eval, whole ? whole : job);
         return;
     }
     ScLevelResreq application = level_of(eval, eval->application);

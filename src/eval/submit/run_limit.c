@@ -4,6 +4,7 @@
 
 #include "base/text.h"
 #include "eval/submit/refuse.h"
+#include "eval/submit/shown_limits.h"
 
 #include <math.h>
 
@@ -55,7 +56,7 @@ static Scaling find_scaling(const ScEvaluation *eval, const ScQueueConfig *confi
 void sc_check_run_limit(ScEvaluation *eval, const ScQueueConfig *config)
 {
     if (!config->run_location || !eval->request->run_minutes ||
-        !sc_request_find(eval->request, "-W"))
+        !sc_request_find(eval->request, "-W") || sc_limit_is_accepted(eval, "-W"))
         return;
     const double rounding = 1e-6;
     Scaling scaling = find_scaling(eval, config);

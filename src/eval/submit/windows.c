@@ -1,3 +1,4 @@
+#include "eval/submit/shown_limits.h"
 #include "eval/submit/submit.h"
 
 static ScReason *add_wait(ScEvaluation *eval, ScCode code, const char *sentence, const char *text)
@@ -22,7 +23,7 @@ static ScWeek starts_within(const ScWeek *window, gint64 length)
 
 static void check_queue_windows(ScEvaluation *eval, const ScQueueConfig *queue)
 {
-    gint64 length = MAX(eval->request->run_minutes, 1);
+    gint64 length = sc_run_limit_is_own(eval) ? MAX(eval->request->run_minutes, 1) : 1;
     ScWeek starts = starts_within(queue->run_window, length);
     sc_week_intersect(&starts, queue->dispatch_window);
     int wait = sc_week_wait(&starts, eval->minute, TRUE);

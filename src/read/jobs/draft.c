@@ -4,6 +4,7 @@
 #include "base/error.h"
 #include "base/text.h"
 #include "read/jobs/gpu_request.h"
+#include "read/jobs/typed_limits.h"
 #include "request/directives.h"
 #include "request/words.h"
 
@@ -12,11 +13,16 @@
 #define BIT(field) (1U << (guint)(field))
 
 static const char *const option_names[SC_JOB_FIELDS] = {
-    [SC_JOB_TASKS] = "-n",      [SC_JOB_COMBINED] = "-R",       [SC_JOB_REQUESTED] = "-R",
-    [SC_JOB_QUEUE] = "-q",      [SC_JOB_EXCLUSIVE] = "-x",      [SC_JOB_HOSTS] = "-m",
-    [SC_JOB_PROJECT] = "-P",    [SC_JOB_APPLICATION] = "-app",  [SC_JOB_USER_GROUP] = "-G",
-    [SC_JOB_DEPENDENCY] = "-w", [SC_JOB_RESERVATION] = "-U",    [SC_JOB_SERVICE_CLASS] = "-sla",
-    [SC_JOB_NAME] = "-J",       [SC_JOB_GPU_COMBINED] = "-gpu", [SC_JOB_GPU] = "-gpu",
+    [SC_JOB_TASKS] = "-n",       [SC_JOB_COMBINED] = "-R",
+    [SC_JOB_REQUESTED] = "-R",   [SC_JOB_QUEUE] = "-q",
+    [SC_JOB_EXCLUSIVE] = "-x",   [SC_JOB_HOSTS] = "-m",
+    [SC_JOB_PROJECT] = "-P",     [SC_JOB_APPLICATION] = "-app",
+    [SC_JOB_USER_GROUP] = "-G",  [SC_JOB_DEPENDENCY] = "-w",
+    [SC_JOB_RESERVATION] = "-U", [SC_JOB_SERVICE_CLASS] = "-sla",
+    [SC_JOB_NAME] = "-J",        [SC_JOB_GPU_COMBINED] = "-gpu",
+    [SC_JOB_GPU] = "-gpu",       [SC_JOB_LICENSE_PROJECT] = "-Lp",
+    [SC_JOB_RUN_LIMIT] = "-W",   [SC_JOB_MEMORY_LIMIT] = "-M",
+    [SC_JOB_HOST_LIMIT] = "-hl",
 };
 
 ScJobDraft *sc_draft_new(void)
@@ -139,6 +145,15 @@ static gboolean contradicts(const ScJobDraft *draft, const ScRequest *submission
             g_ascii_strtoll(tasks, NULL, 10) != g_ascii_strtoll(submitted_tasks, NULL, 10));
 }
 
+static void compare_limits(ScJobDraft *draft, const ScRequest *typed, gboolean whole)
+{
+    const char **run = &draft->values[SC_JOB_RUN_LIMIT];
+    const char **memory = &draft->values[SC_JOB_MEMORY_LIMIT];
+    *run = sc_strdup(draft->arena, sc_compare_run_limit(&draft->job.run_limit, *run, typed, whole));
+    *memory = sc_strdup(draft->arena,
+                        sc_compare_memory_limit(&draft->job.memory_limit, *memory, typed, whole));
+}
+
 static void fill_options(ScJobDraft *draft, const ScJobDraft *submission)
 {
     g_autoptr(ScRequest) request = parse_submission(submission, NULL);
@@ -147,11 +162,13 @@ static void fill_options(ScJobDraft *draft, const ScJobDraft *submission)
                              "job as it is now");
         return;
     }
+    compare_limits(draft, request, shows_all_options(submission));
     for (ScJobField field = 0; field < SC_JOB_FIELDS; field++) {
         gboolean known = draft->values[field] || field == SC_JOB_COMBINED ||
                          field == SC_JOB_GPU_COMBINED ||
                          (field == SC_JOB_TASKS && draft->job.tasks_known) ||
-                         (field == SC_JOB_REQUESTED && draft->job.resreq_known);
+                         (field == SC_JOB_REQUESTED && draft->job.resreq_known &&
+                          !draft->values[SC_JOB_COMBINED]);
         if (!known)
             sc_draft_set(draft, field, joined_values(request, option_names[field]));
     }
@@ -246,6 +263,8 @@ static ScRequest *request_from_listing(ScJobDraft *draft)
     if (!request)
         request = request_of_readable(draft);
     draft->job.resreq_merged = draft->values[SC_JOB_COMBINED] != NULL;
+    if (draft->job.resreq_merged)
+        draft->job.requested_resreq = draft->values[SC_JOB_REQUESTED];
     if (draft->queue_may_be_cut)
         sc_diag(&request->diags, SC_WARNING, SC_CODE_UNREAD_INPUT, SC_NOWHERE,
                 "the queue name %s may have been cut; bjobs -w shows the whole name",
@@ -267,6 +286,7 @@ static ScRequest *request_from_submission(ScJobDraft *draft)
         g_clear_pointer(&request, sc_request_free);
     }
     if (request) {
+        compare_limits(draft, request, shows_all_options(draft));
         draft->job.tasks_known = shows_all_options(draft) || request->has_tasks;
         draft->job.resreq_known = shows_all_options(draft) || sc_request_find(request, "-R");
         return request;

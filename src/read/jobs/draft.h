@@ -19,6 +19,10 @@ typedef enum {
     SC_JOB_DEPENDENCY,
     SC_JOB_RESERVATION,
     SC_JOB_SERVICE_CLASS,
+    SC_JOB_LICENSE_PROJECT,
+    SC_JOB_RUN_LIMIT,
+    SC_JOB_MEMORY_LIMIT,
+    SC_JOB_HOST_LIMIT,
     SC_JOB_NAME,
     SC_JOB_FIELDS,
 } ScJobField;
@@ -32,6 +36,7 @@ typedef struct {
     GHashTable *shares;       /* job.allocation by host */
     GHashTable *gpu_ids;      /* from a host to the set of its GPUs that the job got; may be NULL */
     const char *gpu_host;     /* of the latest row in the table of those GPUs */
+    const char *limit_names;  /* the heading of limits whose values are on the next line */
     const char *command;      /* what follows "bsub" */
     ScList directives;        /* #BSUB lines */
     gboolean outdated;        /* a bmod or bswitch came after the submission */

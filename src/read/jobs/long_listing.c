@@ -14,6 +14,7 @@ static const struct {
     {"Project", SC_JOB_PROJECT},
     {"Application", SC_JOB_APPLICATION},
     {"User Group", SC_JOB_USER_GROUP},
+    {"License Project", SC_JOB_LICENSE_PROJECT},
     {"Queue", SC_JOB_QUEUE},
     {"Service Class", SC_JOB_SERVICE_CLASS},
     {"Requested Resources", SC_JOB_REQUESTED},
@@ -150,7 +151,10 @@ static void read_submission(ScJobDraft *draft, const char *text)
         /* The label stands alone after "-gpu -", but also where a paste was cut. */
         if (is_phrase(item.label, "Requested GPU") && (*item.value || *text))
             sc_draft_set(draft, SC_JOB_GPU, *item.value ? without_blanks(arena, item.value) : "-");
+        if (after_phrase(item.label, "memory/swap limit enforced per-job/per-host"))
+            sc_draft_set(draft, SC_JOB_HOST_LIMIT, "-hl");
         gsize length = strspn(item.label, G_CSET_DIGITS "-");
+        draft->job.charges_tasks |= length && after_phrase(item.label + length, "Processor");
         if (length && (after_phrase(item.label + length, "Task") ||
                        after_phrase(item.label + length, "Processor")))
             sc_draft_set(draft, SC_JOB_TASKS,

@@ -2,6 +2,7 @@
 #include "read/jobs/readers.h"
 
 #include "base/text.h"
+#include "read/jobs/job_limits.h"
 
 #include <string.h>
 
@@ -14,6 +15,8 @@ static const struct {
     {"PROJ_NAME", SC_JOB_PROJECT},
     {"APPLICATION", SC_JOB_APPLICATION},
     {"USER_GROUP", SC_JOB_USER_GROUP},
+    {"LIC_PROJECT", SC_JOB_LICENSE_PROJECT},
+    {"LICPROJECT", SC_JOB_LICENSE_PROJECT},
     {"SERVICE_CLASS", SC_JOB_SERVICE_CLASS},
     {"DEPENDENCY", SC_JOB_DEPENDENCY},
     {"RSVID", SC_JOB_RESERVATION},
@@ -78,6 +81,8 @@ static void read_request(ScJobDraft *draft, Cells cells)
     if (!draft->values[SC_JOB_COMBINED])
         sc_draft_set(draft, SC_JOB_COMBINED, cell_under(cells, "EFFECTIVE_RESREQ"));
     read_gpus(draft, cells);
+    sc_draft_set_run_limit(draft, cell_under(cells, "RUNTIMELIMIT"));
+    sc_draft_set_memory_limit(draft, cell_under(cells, "MEMLIMIT"));
     const char *min = cell_under(cells, "MIN_REQ_PROC");
     const char *max = cell_under(cells, "MAX_REQ_PROC");
     sc_draft_set(draft, SC_JOB_TASKS,

@@ -2,6 +2,7 @@
 #include "read/tickets/ticket.h"
 
 #include "read/jobs/gpu_allocation.h"
+#include "read/jobs/job_limits.h"
 #include "read/words.h"
 
 #include <string.h>
@@ -54,7 +55,8 @@ gboolean sc_ticket_read_listing(ScTicket *in, ScMailLine line)
         return sc_ticket_open_entry(in, SC_ENTRY_COMBINED, line);
     if (in->block == SC_OTHER_TEXT)
         return FALSE;
-    if (sc_wrap_is_heading(text) && (line.indent > in->entry.margin || strchr(text, ':')))
+    if (sc_read_limit_line(in->matcher.job, text) ||
+        (sc_wrap_is_heading(text) && (line.indent > in->entry.margin || strchr(text, ':'))))
         in->block = SC_OTHER_BLOCK;
     else if (in->block == SC_REASON_BLOCK ? is_listed_reason(in, line)
                                           : g_str_has_prefix(text, "Resource limit defined"))
