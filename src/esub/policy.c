@@ -156,8 +156,8 @@ static const char *remark_on(const Hook *hook, const ScResult *result, gboolean 
 {
     if (blocks || result->verdict != SC_NEVER)
         return hook->changed ? "this is about the job as another esub has changed it" : NULL;
-    return hook->changed ? "this is only a warning, about the job as another esub has changed it"
-                         : "this is only a warning, but this job will stay pending for ever";
+    return hook->changed ? SC_HOOK_ONLY_WARNS ", about the job as another esub has changed it"
+                         : SC_HOOK_ONLY_WARNS ", but this job will stay pending for ever";
 }
 
 static void decide(const Hook *hook, const ScResult *result, ScHookAnswer *answer)

@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "base/text.h"
+#include "report/refusal.h"
 #include "request/edit.h"
 #include "resreq/print.h"
 #include "result/certain.h"
@@ -235,6 +236,8 @@ static void put_lists(ScArena *arena, json_t *object, const ScResult *result)
         put_edit(arena, entry, result, suggestion->changes);
         if (suggestion->command.length)
             put(entry, "command", strings(suggestion->command));
+        if (suggestion->bsub_line.length)
+            put(entry, "bsub_line", string(sc_list_join(arena, suggestion->bsub_line, " ")));
         if (suggestion->own_words.length)
             put(entry, "change", strings(suggestion->own_words));
         put(entry, "message", string(sc_suggestion_message(arena, result, suggestion)));
@@ -285,6 +288,21 @@ static void put_cluster_lists(ScArena *arena, json_t *object, const ScResult *re
     put(object, "unread", unread);
 }
 
+static json_t *refusal_json(const ScResult *result)
+{
+    const ScRefusal *refusal = result->job->refusal;
+    json_t *object = json_object();
+    put(object, "program", string(refusal->program));
+    put(object, "text", string(refusal->text));
+    put(object, "lines", strings(refusal->lines));
+    put(object, "meaning", string(result->refusal->meaning));
+    put(object, "advice", strings(sc_refusal_advice(result->arena, result)));
+    put(object, "reproduced", json_boolean(result->refusal->reproduced));
+    put(object, "temporary", json_boolean(result->refusal->passes));
+    put(object, "later_job", string(refusal->later_id));
+    return object;
+}
+
 static void put_job(json_t *object, const ScResult *result)
 {
     const ScJob *job = result->job;
@@ -300,6 +318,8 @@ static void put_job(json_t *object, const ScResult *result)
                                                  string(explained->advice)));
     }
     put(object, "lsf_reasons", reasons);
+    if (result->refusal)
+        put(object, "refusal", refusal_json(result));
     json_t *allocation = json_array();
     SC_EACH (const ScHostShare, share, job->allocation) {
         json_t *host =

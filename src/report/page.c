@@ -89,27 +89,36 @@ void sc_page_wrap(ScPage *page, gsize indent, const char *text)
     sc_page_end_line(page);
 }
 
-void sc_page_command(ScPage *page, gsize indent, ScList words)
+void sc_page_shell_text(ScPage *page, gsize indent, ScList pieces)
 {
     const gsize continuation = strlen(" \\");
-    for (guint i = 0; i < words.length; i++) {
-        const char *text = sc_text_shell_word(page->arena, words.items[i]);
-        const char *next = words.items[i + 1];
-        gboolean first = i == 0;
-        /* An option stays on one line with its value. */
-        if (text[0] == '-' && next && next[0] != '-')
-            text = sc_printf(page->arena, "%s %s", text,
-                             sc_text_shell_word(page->arena, words.items[++i]));
+    for (guint i = 0; i < pieces.length; i++) {
+        const char *text = pieces.items[i];
         gsize end =
-            page->column + 1 + sc_page_width(text) + (i + 1 < words.length ? continuation : 0);
-        if (!first && end > SC_PAGE_WIDTH) {
+            page->column + 1 + sc_page_width(text) + (i + 1 < pieces.length ? continuation : 0);
+        if (i > 0 && end > SC_PAGE_WIDTH) {
             sc_page_write(page, SC_PLAIN, " \\");
             sc_page_break(page, indent);
-        } else if (!first) {
+        } else if (i > 0) {
             sc_page_write(page, SC_PLAIN, " ");
         }
         sc_page_write(page, SC_PLAIN, text);
     }
+}
+
+void sc_page_command(ScPage *page, gsize indent, ScList words)
+{
+    ScList pieces = {0};
+    for (guint i = 0; i < words.length; i++) {
+        const char *text = sc_text_shell_word(page->arena, words.items[i]);
+        const char *next = words.items[i + 1];
+        /* An option stays on one line with its value. */
+        if (text[0] == '-' && next && next[0] != '-')
+            text = sc_printf(page->arena, "%s %s", text,
+                             sc_text_shell_word(page->arena, words.items[++i]));
+        sc_list_add(page->arena, &pieces, text);
+    }
+    sc_page_shell_text(page, indent, pieces);
 }
 
 void sc_page_paragraph(ScPage *page, gsize first, gsize rest, const char *text)

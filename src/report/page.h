@@ -32,6 +32,8 @@ void sc_page_gap(ScPage *page);
 void sc_page_wrap(ScPage *page, gsize indent, const char *text);
 /* Writes `words` quoted for a shell, with a backslash wherever the line must break. */
 void sc_page_command(ScPage *page, gsize indent, ScList words);
+/* The same for `pieces` that are quoted already. A line breaks only between two of them. */
+void sc_page_shell_text(ScPage *page, gsize indent, ScList pieces);
 
 /* Writes `text` as a paragraph of its own: from column `first`, and further lines from `rest`. */
 void sc_page_paragraph(ScPage *page, gsize first, gsize rest, const char *text);

@@ -23,6 +23,13 @@ static void write_command(ScPage *page, gsize indent, ScList words)
     sc_page_end_line(page);
 }
 
+static void write_shell_text(ScPage *page, gsize indent, ScList pieces)
+{
+    sc_page_pad(page, indent);
+    sc_page_shell_text(page, indent + INDENT, pieces);
+    sc_page_end_line(page);
+}
+
 /* A line of a script is never wrapped, and keeps its tabs as blanks. */
 static void write_script_line(ScPage *page, gsize indent, const char *label, const char *text)
 {
@@ -73,6 +80,8 @@ void sc_report_fix(ScPage *page, gsize indent, const ScResult *result,
                          : sc_suggestion_message(page->arena, result, suggestion));
     else if (suggestion->command.length)
         write_command(page, indent, suggestion->command);
+    else if (suggestion->bsub_line.length)
+        write_shell_text(page, indent, suggestion->bsub_line);
     else if (edit.of_script)
         /* The script of a submitted job is only quoted, so its lines have other numbers. */
         sc_report_edit(page, indent, &edit, with_places && !result->job);
@@ -92,7 +101,7 @@ static const char *suggestions_title(ScArena *arena, const ScResult *result)
     if (first->command.length)
         return sc_printf(arena, "%s %s it start:", subject, checked ? "lets" : "may let");
     return sc_printf(arena, "%s %s run%s:", subject, checked ? "can" : "may",
-                     first->evaluated_words.length < first->words.length &&
+                     first->evaluated_words.length < first->words.length && !first->bsub_line.length &&
                              !edit_of(arena, result, first).of_script
                          ? ", with your other options as they are"
                          : "");

@@ -5,6 +5,7 @@
 #include "report/figures.h"
 #include "report/job.h"
 #include "report/pictures.h"
+#include "report/refusal.h"
 #include "report/suggestions.h"
 
 enum { INDENT = 2, MOST_REASONS = 12 };
@@ -177,6 +178,7 @@ void sc_report_text(GString *out, const ScResult *result, gboolean color)
     }
     write_reasons(&page, result);
     sc_report_pending_reasons(&page, result);
+    sc_report_refusal(&page, result);
     sc_report_suggestions(&page, result);
     if (result->as_bsub && !(job && (job->id || sc_job_has_started(job))))
         write_as_bsub(&page, result->as_bsub);

@@ -1,5 +1,10 @@
 #include "request/job.h"
 
+gboolean sc_refusal_is_of_bsub(const ScRefusal *refusal)
+{
+    return g_str_equal(refusal->program, "bsub");
+}
+
 gboolean sc_job_has_started(const ScJob *job)
 {
     static const char *const states[] = {"RUN",  "SSUSP", "USUSP", "DONE",

@@ -40,6 +40,21 @@ typedef struct {
     ScLimitOrigin origin;
 } ScJobLimit;
 
+/* What bsub printed when it refused a job, or bmod or bswitch when it refused a change. */
+typedef struct {
+    const char *program;  /* "bsub", "bmod" or "bswitch" */
+    const char *text;     /* LSF's words, on one line */
+    ScList lines;         /* strings: what was printed before them, for example by an esub */
+    const char *typed;    /* what followed "bsub"; NULL if the text does not show it */
+    const char *later_id; /* of a job that bsub accepted later in the text, or NULL */
+    gboolean is_retried;  /* bsub has not given up, and keeps trying */
+    gboolean is_mention;  /* the text has only a part of the message */
+    gboolean lacks_cause; /* that part is "Job not submitted" */
+} ScRefusal;
+
+/* The words by which slotcalc's hook says that it does not block the job. */
+#define SC_HOOK_ONLY_WARNS "this is only a warning"
+
 /* Everything in it lives in the request's arena. */
 typedef struct {
     ScRequest *request;           /* settled */
@@ -57,8 +72,10 @@ typedef struct {
     ScList reasons;                /* ScPendingReason */
     ScList allocation;             /* ScHostShare, one for each host; `tasks` holds the slots */
     const ScForeignFacts *foreign; /* NULL for a job of LSF */
+    ScRefusal *refusal; /* NULL unless LSF refused it; it then has no id */
 } ScJob;
 
+gboolean sc_refusal_is_of_bsub(const ScRefusal *refusal);
 gboolean sc_job_has_started(const ScJob *job);
 /* The slots that the job was given; 0 when the text does not show them. */
 gint64 sc_job_slots(const ScJob *job);

@@ -80,6 +80,7 @@ typedef struct {
     ScList remarks;         /* ScStatement: what it gives up */
     ScList caveats;         /* ScStatement: what the job asks for by name, and was not checked */
     ScList command;         /* words of the bmod or bswitch that changes a submitted job */
+    ScList bsub_line; /* for a refused job: the whole command, in pieces quoted for a shell */
     ScList own_words;       /* the option to change, in a request to another scheduler */
     ScRange slots, gpus;
     gint64 least_tasks;
@@ -101,6 +102,15 @@ typedef struct {
     const char *meaning, *advice; /* NULL for a reason that slotcalc does not know */
     gboolean advises_waiting;     /* so the advice is of no use to a job that can never start */
 } ScExplainedReason;
+
+/* What slotcalc makes of the job's ScRefusal. The first reason of the result has LSF's words. */
+typedef struct {
+    const char *meaning;  /* those words in plain language; NULL if slotcalc does not know them */
+    ScList advice;        /* ScStatement, each a sentence: what to do, besides the suggestions */
+    gboolean reproduced;  /* slotcalc's own check finds the same cause, and is the first reason */
+    gboolean passes;      /* the same job will be accepted later */
+    gboolean by_own_hook; /* the esub that refused was slotcalc's */
+} ScExplainedRefusal;
 
 /* It points into the request and the cluster, and must be freed before them. */
 typedef struct SlotcalcResult {
@@ -138,6 +148,7 @@ typedef struct SlotcalcResult {
     /* Of a job that has been submitted */
     const ScJob *job;               /* NULL before submission */
     ScList pending_reasons;         /* ScExplainedReason */
+    ScExplainedRefusal *refusal; /* NULL unless LSF refused the job */
     gboolean confirmed;             /* the scheduler's own output proves the verdict */
     gboolean slots_unknown;         /* of its size, only the tasks are known */
     double cores_used, memory_used; /* by a job that has ended; NAN when not known */

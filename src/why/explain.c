@@ -7,6 +7,7 @@
 #include "why/own_resreq.h"
 #include "why/pending.h"
 #include "why/pending_reasons.h"
+#include "why/refused.h"
 
 /* The GPUs that bjobs lists, or else those of the request on the hosts that the job got. */
 static ScRange gpus_of_started(const ScJob *job, const ScResult *result)
@@ -149,6 +150,8 @@ static const char *add_stated_limits(ScArena *arena, const ScJob *job, ScContext
 ScResult *sc_explain(const ScJob *job, const ScCluster *cluster, const ScContext *context,
                      ScList running, GError **error)
 {
+    if (job->refusal)
+        return sc_explain_refused(job, cluster, context, error);
     g_autoptr(ScArena) arena = sc_arena_new();
     ScContext own = *context;
     own.submitted = TRUE;

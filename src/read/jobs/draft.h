@@ -39,7 +39,7 @@ typedef struct {
     const char *limit_names;  /* the heading of limits whose values are on the next line */
     const char *command;      /* what follows "bsub" */
     ScList directives;        /* #BSUB lines */
-    gboolean outdated;        /* a bmod or bswitch came after the submission */
+    int outdated; /* how many bmod and bswitch commands changed the job after its submission */
     ScList unread;            /* warnings about input that was left out */
 } ScJobDraft;
 

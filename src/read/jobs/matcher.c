@@ -2,6 +2,7 @@
 #include "read/jobs/matcher.h"
 
 #include "base/error.h"
+#include "read/jobs/refused.h"
 
 #include <string.h>
 
@@ -72,8 +73,38 @@ static void close_job(ScJobMatcher *matcher)
         deliver(matcher, g_steal_pointer(&matcher->job));
 }
 
+static void deliver_refused(ScJobMatcher *matcher)
+{
+    ScJobDraft *refused = g_steal_pointer(&matcher->refused);
+    /* A part of a message that follows no command may be about some other day. */
+    if (refused->job.refusal->is_mention && !sc_draft_has_submission(refused) &&
+        (matcher->job || matcher->count || matcher->submission)) {
+        sc_draft_free(refused);
+        return;
+    }
+    refused->job.refusal->typed = refused->command;
+    matcher->refusals++;
+    deliver(matcher, refused);
+}
+
+/* If the text lists a job, a later submission is probably that job's. */
+static void complete_refused(ScJobMatcher *matcher)
+{
+    if (matcher->refused && sc_refused_is_shown_by(matcher->refused, matcher->submission) &&
+        (!matcher->job || sc_draft_has_submission(matcher->refused)))
+        sc_refused_take(matcher->refused, g_steal_pointer(&matcher->submission));
+}
+
+static gboolean holds_refused_job(const ScJobMatcher *matcher)
+{
+    return matcher->refused && sc_refusal_is_of_bsub(matcher->refused->job.refusal);
+}
+
 void sc_matcher_close_submission(ScJobMatcher *matcher)
 {
+    complete_refused(matcher);
+    if (matcher->submission && holds_refused_job(matcher))
+        deliver_refused(matcher);
     if (is_latest_job(matcher, matcher->submission))
         merge_submission(matcher);
     if (matcher->submission && sc_draft_has_submission(matcher->submission)) {
@@ -120,18 +151,65 @@ void sc_matcher_add_command(ScJobMatcher *matcher, const char *command)
     submission->command = sc_strdup(submission->arena, command);
 }
 
+static void count_change(ScJobMatcher *matcher, int step)
+{
+    ScJobDraft *latest = matcher->submission;
+    if (latest && sc_draft_has_submission(latest))
+        latest->outdated = MAX(latest->outdated + step, 0);
+    for (GList *link = matcher->accepted.head; link; link = link->next) {
+        ScJobDraft *accepted = link->data;
+        accepted->outdated = MAX(accepted->outdated + step, 0);
+    }
+}
+
 void sc_matcher_outdate_submission(ScJobMatcher *matcher)
 {
-    if (matcher->submission && sc_draft_has_submission(matcher->submission))
-        matcher->submission->outdated = TRUE;
-    for (GList *link = matcher->accepted.head; link; link = link->next)
-        ((ScJobDraft *)link->data)->outdated = TRUE;
+    count_change(matcher, 1);
+}
+
+void sc_matcher_add_refusal(ScJobMatcher *matcher, const ScRefusal *refusal)
+{
+    gboolean of_bsub = sc_refusal_is_of_bsub(refusal);
+    if (!of_bsub && !refusal->is_mention)
+        count_change(matcher, -1);
+    if (matcher->refused &&
+        sc_refused_is_repeated(matcher->refused, matcher->submission, refusal)) {
+        if (sc_refused_is_shown_by(matcher->refused, matcher->submission))
+            sc_refused_take(matcher->refused, g_steal_pointer(&matcher->submission));
+        sc_refused_complete(matcher->refused, refusal);
+        return;
+    }
+    if (matcher->refused)
+        deliver_refused(matcher);
+    matcher->refused = of_bsub && sc_draft_is_unanswered(matcher->submission)
+                           ? g_steal_pointer(&matcher->submission)
+                           : sc_draft_new();
+    sc_draft_set_refusal(matcher->refused, refusal);
+}
+
+void sc_matcher_note_acceptance(ScJobMatcher *matcher, const char *id)
+{
+    if (!holds_refused_job(matcher) || matcher->refused->job.refusal->later_id)
+        return;
+    ScRefusal *refusal = matcher->refused->job.refusal;
+    if ((!refusal->is_retried && !refusal->is_mention) || matcher->submission) {
+        refusal->later_id = sc_strndup(matcher->refused->arena, id, strcspn(id, ">"));
+        return;
+    }
+    /* bsub kept trying, and succeeded. */
+    matcher->refused->job.refusal = NULL;
+    if (sc_draft_has_submission(matcher->refused))
+        matcher->submission = g_steal_pointer(&matcher->refused);
+    g_clear_pointer(&matcher->refused, sc_draft_free);
 }
 
 void sc_matcher_finish(ScJobMatcher *matcher, const char *foreign_prefix)
 {
+    complete_refused(matcher);
+    if (holds_refused_job(matcher))
+        deliver_refused(matcher);
     /* A ticket that shows one job and one submission is about that one job. */
-    if (matcher->count == 0 && !matcher->accepted.length && !matcher->unread && matcher->job &&
+    if (matcher->count == matcher->refusals && !matcher->accepted.length && !matcher->unread && matcher->job &&
         matcher->submission && !matcher->submission->job.id)
         merge_submission(matcher);
     if (matcher->job && matcher->submission && !sc_draft_has_submission(matcher->submission))
@@ -144,4 +222,7 @@ void sc_matcher_finish(ScJobMatcher *matcher, const char *foreign_prefix)
     close_job(matcher);
     sc_matcher_close_submission(matcher);
     deliver_accepted(matcher, 0);
+    /* A change that was refused comes after the job that it was meant for. */
+    if (matcher->refused)
+        deliver_refused(matcher);
 }

@@ -13,12 +13,14 @@ typedef struct {
     ScJobVisitor *visit;
     void *data;
     gint64 count;    /* how many jobs were delivered */
+    gint64 refusals; /* how many of those were refused */
     GError *failure; /* ends the reading */
     GError *unread;  /* the first input left out since a job was last delivered */
     gint64 unread_count;
 
     ScJobDraft *job;        /* the latest job that has an id */
     ScJobDraft *submission; /* a bsub line or script, and reasons that follow no job */
+    ScJobDraft *refused; /* the latest refusal, with the submission that it answers */
     GQueue accepted; /* earlier submissions to which bsub gave an id; their jobs may follow */
 } ScJobMatcher;
 
@@ -32,6 +34,10 @@ void sc_matcher_close_submission(ScJobMatcher *matcher);
 void sc_matcher_add_command(ScJobMatcher *matcher, const char *command);
 /* After a bmod or a bswitch, what was typed no longer describes its job. */
 void sc_matcher_outdate_submission(ScJobMatcher *matcher);
+/* Copies `refusal`, and gives it the bsub line or script before it, if that has no answer yet. */
+void sc_matcher_add_refusal(ScJobMatcher *matcher, const ScRefusal *refusal);
+/* Tells the latest refusal that bsub has now answered with a job's number. `id` ends in ">". */
+void sc_matcher_note_acceptance(ScJobMatcher *matcher, const char *id);
 /* Delivers a job whose request is already complete. `data` is the matcher. */
 void sc_matcher_deliver_complete(void *data, ScJobDraft *draft);
 /* Delivers all remaining jobs. `foreign_prefix` is the prefix of another scheduler's directives, if

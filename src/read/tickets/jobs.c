@@ -36,6 +36,7 @@ static ScTicketLineReader *const line_readers[] = {
     note_prompt,                /* a command that was typed */
     sc_ticket_read_listing,     /* the other lines of bjobs -l */
     sc_ticket_read_table,       /* a row of a table */
+    sc_ticket_read_refusal,     /* "... Job not submitted." */
     sc_ticket_read_submission,  /* a bsub command or a #BSUB line */
     sc_ticket_read_lone_reason, /* a pending reason anywhere else */
 };
@@ -133,8 +134,10 @@ gint64 sc_find_jobs(const ScCommandReader *commands, const ScForeignJobReader *f
     g_autoptr(GString) entry = g_string_new(NULL);
     g_autoptr(GString) record = g_string_new(NULL);
     g_autoptr(GString) buffer = g_string_new(NULL);
+    g_autoptr(GString) recent = g_string_new(NULL);
     ScTicket in = {.matcher = {.stream = stream, .visit = visit, .data = data},
                    .entry.text = entry,
+.recent.text = recent,
                    .json.record = record,
                    .buffer = buffer,
                    .commands = commands,

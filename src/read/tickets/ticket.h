@@ -18,6 +18,18 @@ typedef enum {
     SC_OTHER_TEXT
 } ScListingBlock;
 
+/* The latest lines that belong to no job. A refusal may turn out to end them. */
+typedef struct {
+    GString *text;
+    guint count;
+    gboolean is_cut; /* earlier ones were dropped */
+    gint64 last_line; /* its number in the file */
+    gint64 seen; /* how many such lines the text has had */
+    const char *typed; /* "bsub", "bmod" or "bswitch", if they follow that command; else NULL */
+    gboolean after_prompt; /* they follow a command that has had no answer */
+    gsize prompt_indent;
+} ScRecentLines;
+
 typedef struct {
     ScJobMatcher matcher;
     gint64 counted; /* how many jobs had been delivered when the next two counts began */
@@ -30,6 +42,7 @@ typedef struct {
     gboolean after_blank_line; /* the line before was empty */
     gboolean past_directives;  /* other text has followed the latest #BSUB line */
     ScEntry entry;
+    ScRecentLines recent;
     ScJobTable *table;
     ScJsonSplitter json;
     GString *buffer;
@@ -57,6 +70,9 @@ ScTicketLineReader sc_ticket_open_table, sc_ticket_read_table;
 ScTicketLineReader sc_ticket_read_json;
 /* Notes an error if the JSON ends inside its records. */
 void sc_ticket_close_json(ScTicket *in);
+
+/* refusal_lines.c */
+ScTicketLineReader sc_ticket_read_refusal;
 
 /* submission_lines.c */
 ScTicketLineReader sc_ticket_read_submission;
