@@ -101,8 +101,8 @@ static const char *suggestions_title(ScArena *arena, const ScResult *result)
     if (first->command.length)
         return sc_printf(arena, "%s %s it start:", subject, checked ? "lets" : "may let");
     return sc_printf(arena, "%s %s run%s:", subject, checked ? "can" : "may",
-                     first->evaluated_words.length < first->words.length && !first->bsub_line.length &&
-                             !edit_of(arena, result, first).of_script
+                     first->evaluated_words.length < first->words.length &&
+                             !first->bsub_line.length && !edit_of(arena, result, first).of_script
                          ? ", with your other options as they are"
                          : "");
 }

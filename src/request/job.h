@@ -72,7 +72,7 @@ typedef struct {
     ScList reasons;                /* ScPendingReason */
     ScList allocation;             /* ScHostShare, one for each host; `tasks` holds the slots */
     const ScForeignFacts *foreign; /* NULL for a job of LSF */
-    ScRefusal *refusal; /* NULL unless LSF refused it; it then has no id */
+    ScRefusal *refusal;            /* NULL unless LSF refused it; it then has no id */
 } ScJob;
 
 gboolean sc_refusal_is_of_bsub(const ScRefusal *refusal);

@@ -80,7 +80,7 @@ typedef struct {
     ScList remarks;         /* ScStatement: what it gives up */
     ScList caveats;         /* ScStatement: what the job asks for by name, and was not checked */
     ScList command;         /* words of the bmod or bswitch that changes a submitted job */
-    ScList bsub_line; /* for a refused job: the whole command, in pieces quoted for a shell */
+    ScList bsub_line;       /* for a refused job: the whole command, in pieces quoted for a shell */
     ScList own_words;       /* the option to change, in a request to another scheduler */
     ScRange slots, gpus;
     gint64 least_tasks;
@@ -148,7 +148,7 @@ typedef struct SlotcalcResult {
     /* Of a job that has been submitted */
     const ScJob *job;               /* NULL before submission */
     ScList pending_reasons;         /* ScExplainedReason */
-    ScExplainedRefusal *refusal; /* NULL unless LSF refused the job */
+    ScExplainedRefusal *refusal;    /* NULL unless LSF refused the job */
     gboolean confirmed;             /* the scheduler's own output proves the verdict */
     gboolean slots_unknown;         /* of its size, only the tasks are known */
     double cores_used, memory_used; /* by a job that has ended; NAN when not known */

@@ -88,9 +88,9 @@ static ScReason *reason_from_words(ScResult *result, const ScRefusalKind *kind)
     ScArena *arena = result->arena;
     const ScRefusal *refusal = result->job->refusal;
     const char *sentence = !sc_refusal_is_of_bsub(refusal) ? sc_say_change_refused
-                           : refusal->is_retried                  ? sc_say_not_submitted_yet
-                           : result->refusal->passes              ? sc_say_refused_for_now
-                                                                  : sc_say_refused;
+                           : refusal->is_retried           ? sc_say_not_submitted_yet
+                           : result->refusal->passes       ? sc_say_refused_for_now
+                                                           : sc_say_refused;
     const ScStatement *cause = SC_SAY(arena,
                                       result->refusal->by_own_hook ? sc_say_because_of_hook
                                       : kind                       ? sc_say_because

@@ -39,8 +39,8 @@ typedef struct {
     const char *limit_names;  /* the heading of limits whose values are on the next line */
     const char *command;      /* what follows "bsub" */
     ScList directives;        /* #BSUB lines */
-    int outdated; /* how many bmod and bswitch commands changed the job after its submission */
-    ScList unread;            /* warnings about input that was left out */
+    int outdated;  /* how many bmod and bswitch commands changed the job after its submission */
+    ScList unread; /* warnings about input that was left out */
 } ScJobDraft;
 
 /* Takes over a draft whose request is complete. */

@@ -209,8 +209,8 @@ void sc_matcher_finish(ScJobMatcher *matcher, const char *foreign_prefix)
     if (holds_refused_job(matcher))
         deliver_refused(matcher);
     /* A ticket that shows one job and one submission is about that one job. */
-    if (matcher->count == matcher->refusals && !matcher->accepted.length && !matcher->unread && matcher->job &&
-        matcher->submission && !matcher->submission->job.id)
+    if (matcher->count == matcher->refusals && !matcher->accepted.length && !matcher->unread &&
+        matcher->job && matcher->submission && !matcher->submission->job.id)
         merge_submission(matcher);
     if (matcher->job && matcher->submission && !sc_draft_has_submission(matcher->submission))
         sc_draft_warn(

@@ -100,7 +100,8 @@ static gboolean read_message(ScArena *arena, const char *text, const char *endin
     const char *words_end = NULL;
     gboolean after_stop = memchr(end, '.', (gsize)(ending - end)) != NULL;
     /* An earlier line without a full stop is searched only if the last one has no known words. */
-    found->kind = sc_refusal_kind(back_to(sentence, before + (end - text), "\n"), &words, &words_end);
+    found->kind =
+        sc_refusal_kind(back_to(sentence, before + (end - text), "\n"), &words, &words_end);
     if (!found->kind || (found->kind->flags & SC_REFUSAL_NAMES))
         found->kind = sc_refusal_kind(sentence, &words, &words_end);
     /* Common words count only inside a sentence that LSF has ended. */

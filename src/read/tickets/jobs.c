@@ -137,7 +137,7 @@ gint64 sc_find_jobs(const ScCommandReader *commands, const ScForeignJobReader *f
     g_autoptr(GString) recent = g_string_new(NULL);
     ScTicket in = {.matcher = {.stream = stream, .visit = visit, .data = data},
                    .entry.text = entry,
-.recent.text = recent,
+                   .recent.text = recent,
                    .json.record = record,
                    .buffer = buffer,
                    .commands = commands,

@@ -50,13 +50,16 @@ static const char *latest_lines(const GString *text)
  * paragraph before it without the words that introduce it. */
 static ScList lines_before(ScArena *arena, const ScRecentLines *recent, const char *start)
 {
-    char *text = g_strchomp(sc_strndup(arena, recent->text->str, (gsize)(start - recent->text->str)));
+    char *text =
+        g_strchomp(sc_strndup(arena, recent->text->str, (gsize)(start - recent->text->str)));
     const char *gap = recent->after_prompt ? NULL : g_strrstr(text, "\n\n");
     ScList all = sc_text_split(arena, gap ? gap : text, "\n");
     ScList lines = recent->is_cut && !gap ? sc_list_of(arena, "[...]") : (ScList){0};
     gboolean in_sentence = start > recent->text->str && start[-1] != '\n';
     SC_EACH (const char, line, all) {
-        if (matches("^(hi|hello|dear)\\b|(^|\\s)(I|my)\\s|^(and |then |it |which )*(gives|says|prints|returns|fails)\\b", line))
+        if (matches("^(hi|hello|dear)\\b|(^|\\s)(I|my)\\s|^(and |then |it |which "
+                    ")*(gives|says|prints|returns|fails)\\b",
+                    line))
             lines = (ScList){0};
         else if (!in_sentence || line != sc_list_last(all))
             sc_list_add(arena, &lines, line);
@@ -100,7 +103,8 @@ static gboolean read_refusal(ScTicket *in, ScMailLine line)
     const char *own = end - strlen(line.text);
     if (found.start > own)
         read_command_in(in, line, own, found.start);
-    if ((flags & SC_REFUSAL_ESUB) || (recent->typed && recent->after_prompt && !refusal->is_retried))
+    if ((flags & SC_REFUSAL_ESUB) ||
+        (recent->typed && recent->after_prompt && !refusal->is_retried))
         refusal->lines = lines_before(arena, recent, found.start);
     /* bswitch prints no ending, and its answer is then the first line after the prompt. */
     refusal->is_mention &= !g_str_equal(refusal->program, "bswitch") || refusal->lacks_cause;

@@ -22,10 +22,10 @@ typedef enum {
 typedef struct {
     GString *text;
     guint count;
-    gboolean is_cut; /* earlier ones were dropped */
-    gint64 last_line; /* its number in the file */
-    gint64 seen; /* how many such lines the text has had */
-    const char *typed; /* "bsub", "bmod" or "bswitch", if they follow that command; else NULL */
+    gboolean is_cut;       /* earlier ones were dropped */
+    gint64 last_line;      /* its number in the file */
+    gint64 seen;           /* how many such lines the text has had */
+    const char *typed;     /* "bsub", "bmod" or "bswitch", if they follow that command; else NULL */
     gboolean after_prompt; /* they follow a command that has had no answer */
     gsize prompt_indent;
 } ScRecentLines;
