@@ -157,7 +157,7 @@ static void compare_limits(ScJobDraft *draft, const ScRequest *typed, gboolean w
 static void fill_options(ScJobDraft *draft, const ScJobDraft *submission)
 {
     g_autoptr(ScRequest) request = parse_submission(submission, NULL);
-    if (!request || contradicts(draft, request)) {
+    if (!request || draft->outdated || contradicts(draft, request)) {
         sc_draft_warn(draft, "the bsub line or script is left out, since it does not describe this "
                              "job as it is now");
         return;
@@ -249,12 +249,23 @@ static void separate_gpus(ScJobDraft *draft)
     values[SC_JOB_GPU_COMBINED] = shown.combined_gpu;
 }
 
+/* LSF keeps these sections of a job when it merges, so a Combined string without one was cut short.
+ */
+static gboolean lacks_section(const char *combined, const char *requested)
+{
+    static const char *const sections[] = {"rusage[", "span[", "affinity["};
+    for (gsize i = 0; i < G_N_ELEMENTS(sections); i++) {
+        if (strstr(requested, sections[i]) && !strstr(combined, sections[i]))
+            return TRUE;
+    }
+    return FALSE;
+}
+
 static ScRequest *request_from_listing(ScJobDraft *draft)
 {
     const char *combined = draft->values[SC_JOB_COMBINED];
     const char *requested = draft->values[SC_JOB_REQUESTED];
-    /* LSF keeps a job's affinity when it merges, so a Combined string without it was cut short. */
-    if (combined && requested && strstr(requested, "affinity[") && !strstr(combined, "affinity")) {
+    if (combined && requested && lacks_section(combined, requested)) {
         draft->values[SC_JOB_COMBINED] = NULL;
         sc_draft_warn(draft, "the Combined requirement seems cut short and is left out");
     }

@@ -40,6 +40,7 @@ typedef struct {
     const char *command;      /* what follows "bsub" */
     ScList directives;        /* #BSUB lines */
     int outdated;  /* how many bmod and bswitch commands changed the job after its submission */
+    guint changed; /* a bit for each ScJobField that a bmod in this listing has changed */
     ScList unread; /* warnings about input that was left out */
 } ScJobDraft;
 

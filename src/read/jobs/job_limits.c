@@ -116,9 +116,11 @@ static void read_values(ScJobDraft *draft, const char *names, const char *values
         const char *next = next_value(values);
         g_autofree char *value = g_strndup(values, (gsize)(next - values));
         g_strchomp(g_strdelimit(value, ";", ' '));
-        if (sc_after_words(names, "RUNLIMIT"))
+        /* After a bmod, bhist may still show the limits of the submission here. */
+        if (sc_after_words(names, "RUNLIMIT") && !(draft->changed & (1U << SC_JOB_RUN_LIMIT)))
             sc_draft_set_run_limit(draft, value);
-        else if (sc_after_words(names, "MEMLIMIT"))
+        else if (sc_after_words(names, "MEMLIMIT") &&
+                 !(draft->changed & (1U << SC_JOB_MEMORY_LIMIT)))
             sc_draft_set_memory_limit(draft, value);
         values = next;
     }

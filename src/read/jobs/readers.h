@@ -7,10 +7,23 @@
 gboolean sc_listing_is_job_header(const char *text);
 /* Returns what follows the date with which an event begins, or NULL if `text` is not an event. */
 const char *sc_listing_event(const char *text);
+/* The same, without the index of an array element. */
+const char *sc_listing_event_words(const char *text);
+/* FALSE if a web page has removed the id together with its brackets. */
+gboolean sc_listing_has_job_id(const char *header);
+/* Notes that the listing is from bacct, which does not show -n and -R with the submission. */
+void sc_listing_note_accounting(ScJobDraft *draft);
+/* The header must have an id. */
 void sc_listing_read_job_header(ScJobMatcher *matcher, const char *text);
 void sc_listing_read_event(ScJobDraft *draft, const char *text);
 /* Takes the line "Combined:" or "Effective:" under GPU REQUIREMENT DETAILS. */
 void sc_listing_read_gpu_details(ScJobDraft *draft, const char *text);
+
+/* job_changes.c: bhist -l. The first takes what follows SC_CHANGE_EVENT, one change on each line.
+ */
+#define SC_CHANGE_EVENT "Parameters of Job are changed"
+void sc_listing_read_changes(ScJobDraft *draft, const char *text);
+void sc_listing_read_switch(ScJobDraft *draft, const char *text);
 
 /* table.c: the tables of bjobs. */
 typedef struct ScJobTable ScJobTable;

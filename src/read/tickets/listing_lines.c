@@ -49,9 +49,11 @@ gboolean sc_ticket_read_listing(ScTicket *in, ScMailLine line)
         sc_read_gpu_message(in->matcher.job, text);
         return TRUE;
     }
+    if (sc_after_prefix(text, "Accounting information about this job"))
+        sc_listing_note_accounting(in->matcher.job);
     gboolean of_gpus = in->block == SC_GPU_REQUIREMENT_BLOCK;
-    if (((in->block == SC_REQUIREMENT_BLOCK || of_gpus) && g_str_has_prefix(text, "Combined:")) ||
-        (of_gpus && g_str_has_prefix(text, "Effective:")))
+    if (((in->block == SC_REQUIREMENT_BLOCK || of_gpus) && sc_after_prefix(text, "Combined:")) ||
+        (of_gpus && sc_after_prefix(text, "Effective:")))
         return sc_ticket_open_entry(in, SC_ENTRY_COMBINED, line);
     if (in->block == SC_OTHER_TEXT)
         return FALSE;
@@ -71,7 +73,15 @@ gboolean sc_ticket_open_listing(ScTicket *in, ScMailLine line)
 {
     if (!sc_listing_is_job_header(line.text))
         return FALSE;
+    if (!sc_listing_has_job_id(line.text)) {
+        sc_matcher_note_error(&in->matcher,
+                              "this job has lost the text between \"<\" and \">\", "
+                              "as happens on a web page; ask for it as an attached file");
+        in->section = SC_IN_PROSE;
+        return TRUE;
+    }
     in->section = SC_IN_LISTING;
     in->block = SC_OTHER_BLOCK;
+    in->entry.wrapping = (ScWrapping){0};
     return sc_ticket_open_entry(in, SC_ENTRY_HEADER, line);
 }

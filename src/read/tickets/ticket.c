@@ -7,6 +7,7 @@
 
 void sc_ticket_close_entry(ScTicket *in)
 {
+    sc_wrap_join(&in->entry);
     const char *text = in->entry.text->str;
     if (in->entry.kind == SC_ENTRY_HEADER)
         sc_listing_read_job_header(&in->matcher, text);
