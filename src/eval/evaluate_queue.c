@@ -134,7 +134,7 @@ static void place_choices(ScEvaluation *eval, ScPlan *plan, ScList choices, ScLi
 static void evaluate_plans(ScEvaluation *eval)
 {
     ScResult *result = eval->result;
-    ScList caps = eval->caps = sc_find_caps(eval);
+    ScList caps = result->caps = eval->caps = sc_find_caps(eval);
     SC_EACH (ScPlan, plan, result->plans) {
         sc_size_plan(eval, plan);
         sc_find_contradictions(eval, plan);

@@ -214,6 +214,8 @@ static void place_on(ScEvaluation *eval, ScPlan *plan, ScList caps, ScCandidates
         build = sc_build_problem(eval, plan, sc_unknown_candidates(eval, plan));
     } else if (measured) {
         set_size(build, plan, &ranges);
+        SC_EACH (const ScCandidate, candidate, build->usable)
+            plan->eligible_hosts += candidate->count;
     }
     ScProblem idle = sc_check_limits(build, plan, caps);
     if (!plan->reasons.length && ranges.feasible) {

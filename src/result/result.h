@@ -50,6 +50,7 @@ typedef struct {
     gint64 own_least_slots;        /* as the request alone gives them, whatever the hosts */
     gint64 own_least_gpus;
     gboolean placed;          /* its size comes from placements on the cluster's hosts */
+    gint64 eligible_hosts;    /* how many of them it may use, whatever their size */
     gboolean inexact;         /* those were too many to try, so the size is a safe bound */
     ScList placement;         /* ScHostAllocation: one placement of its fewest tasks */
     const ScReason *tightest; /* the tightest limit on slots that it stays within */
@@ -122,6 +123,7 @@ typedef struct SlotcalcResult {
     ScVerdict verdict;
     ScList reasons;           /* ScReason, the decisive one first */
     const ScReason *tightest; /* the tightest limit on slots that the job stays within */
+    ScList caps;              /* ScCap: the limits that apply to the job */
     ScList suggestions;       /* ScSuggestion */
     ScDiags diags;
     ScList assumptions; /* ScStatement */

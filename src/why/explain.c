@@ -105,7 +105,6 @@ void sc_name_running_jobs(ScResult *result, ScList all)
     sc_result_diagnose(result, SC_NOTE, SC_CODE_RUNNING_JOBS, SC_NOWHERE, &note);
 }
 
-/* The result of the job's request, with LSF's pending reasons in plain words. */
 static ScResult *evaluate_job(const ScJob *job, const ScCluster *cluster, ScContext *context,
                               GError **error)
 {
@@ -118,12 +117,6 @@ static ScResult *evaluate_job(const ScJob *job, const ScCluster *cluster, ScCont
         return NULL;
     sc_arena_own(result->arena, g_steal_pointer(&arena), (GDestroyNotify)sc_arena_free);
     result->job = job;
-    SC_EACH (const ScPendingReason, reason, job->reasons) {
-        ScMeaning meaning = sc_reason_meaning(reason);
-        SC_ADD(result->arena, &result->pending_reasons, ScExplainedReason, reason, meaning.meaning,
-               meaning.advice,
-               meaning.cause != SC_CAUSE_OUTSIDE && meaning.cause != SC_CAUSE_STUCK);
-    }
     return result;
 }
 
@@ -176,9 +169,10 @@ ScResult *sc_explain(const ScJob *job, const ScCluster *cluster, const ScContext
         if (result->verdict == SC_NEVER)
             result->reasons = (ScList){0};
         hide_unknown_size(job, result);
-        sc_conclude_pending(result, sc_cluster_state_at(cluster, 0), own.limits);
+        sc_conclude_pending(result, sc_cluster_state_at(cluster, 0), &own);
         sc_name_running_jobs(result, running);
     }
+    sc_explain_reasons(result);
     sc_add_job_commands(result, job->id);
     result->grant = -1;
     result->placement = (ScList){0};

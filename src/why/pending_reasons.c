@@ -2,121 +2,34 @@
 
 #include <string.h>
 
-static const char wait_for_others[] =
-    "it starts when other jobs end, unless it is larger than the limit itself";
-static const char wait_for_hosts[] = "it starts when hosts are free, unless none is large enough";
-static const char nothing[] = "you do not need to do anything";
-static const char ask[] = "ask the administrators if this lasts";
+#define WHEN_OTHERS_END                                                                            \
+    "it starts when other jobs end", .unless = "it is larger than the limit itself"
+#define WHEN_HOSTS_ARE_FREE "it starts when hosts are free", .unless = "none is large enough"
+#define WHEN_ENOUGH_IS_FREE "it starts when enough is free", .unless = "no host has that much"
+#define NOTHING "you do not need to do anything"
+#define LOOK_AGAIN "look again in a few minutes"
+#define ASK "ask the administrators if this lasts"
+#define TELL "tell the administrators"
 
-/* Sites reword these, so each is known by a fragment in lower case. The first that matches counts.
- */
 static const struct {
     const char *fragment;
     ScMeaning meaning;
 } known_reasons[] = {
-    {"new job is waiting", {SC_CAUSE_PASSING, "LSF has not looked at the job yet", nothing}},
-    {"just started a job", {SC_CAUSE_PASSING, "the host pauses between jobs", nothing}},
-    {"job array has reached",
-     {SC_CAUSE_PASSING, "the array runs as many elements as its %N allows",
-      "it starts when one ends; bmod -J %N raises that"}},
-    {"job group has reached",
-     {SC_CAUSE_PASSING, "its job group runs as many jobs as it may",
-      "it starts when one ends; bjgroup shows the limit"}},
-    {"jobs limit defined",
-     {SC_CAUSE_PASSING, "a limit on the number of running jobs is full",
-      "it starts when one of them ends"}},
-    {"specified start time",
-     {SC_CAUSE_OUTSIDE, "it was submitted with a start time",
-      "wait, or remove that with bmod -bn"}},
-    {"dependency condition",
-     {SC_CAUSE_OUTSIDE, "it depends on other jobs",
-      "bjdepinfo shows them; if one failed, bmod -wn removes the dependency"}},
-    {"suspended by", {SC_CAUSE_OUTSIDE, "it is on hold", "bresume releases it"}},
-    {"fairshare",
-     {SC_CAUSE_OUTSIDE, "fairshare puts other users first", "bqueues -l shows the priorities"}},
-    {"licens",
-     {SC_CAUSE_LICENCE, "too few software licences are free",
-      "it starts when enough are free, unless too few exist; blstat shows who holds them"}},
-    {"inactivated by its time windows",
-     {SC_CAUSE_OUTSIDE, "the queue is outside its hours", "bqueues -l shows its windows"}},
-    {"inactivated by",
-     {SC_CAUSE_OUTSIDE, "an administrator has stopped the queue",
-      "ask them, or move the job with bswitch"}},
-    {"run window is closed",
-     {SC_CAUSE_OUTSIDE, "the queue would close before the job ends",
-      "wait for its next window, or shorten the job with bmod -W"}},
-    {"no longer satisfies",
-     {SC_CAUSE_STUCK, "the limit on tasks changed after it was submitted",
-      "change its size with bmod -n, or its queue with bswitch"}},
-    {"resource limit defined on host",
-     {SC_CAUSE_BUSY_HOSTS, "a limit on these hosts is full, or too small", wait_for_others}},
-    {"limit defined",
-     {SC_CAUSE_LIMIT, "a limit is full, or too small for this job", wait_for_others}},
-    {"per-host job slot",
-     {SC_CAUSE_BUSY_HOSTS, "the queue's slots on each host are taken, or too few",
-      wait_for_others}},
-    {"per-cpu job slot",
-     {SC_CAUSE_BUSY_HOSTS, "the slots allowed for each CPU are taken, or too few",
-      wait_for_others}},
-    {"host's per-user job slot",
-     {SC_CAUSE_BUSY_HOSTS, "your slots on each host are taken, or too few", wait_for_others}},
-    {"per-user job slot",
-     {SC_CAUSE_SLOT_LIMIT, "your slots in this queue are taken, or too few", wait_for_others}},
-    {"queue has reached its job slot",
-     {SC_CAUSE_SLOT_LIMIT, "the queue's slots are taken, or too few", wait_for_others}},
-    {"queue has not enough job slots",
-     {SC_CAUSE_SLOT_LIMIT, "too few of the queue's slots are left", wait_for_others}},
-    {"user's groups has",
-     {SC_CAUSE_SLOT_LIMIT, "the slots of one of your groups are taken, or too few",
-      wait_for_others}},
-    {"user has reached his/her",
-     {SC_CAUSE_SLOT_LIMIT, "your slots are taken, or too few", wait_for_others}},
-    {"user has not enough job slots",
-     {SC_CAUSE_SLOT_LIMIT, "too few of your slots are left", wait_for_others}},
-    {"job slot limit reached",
-     {SC_CAUSE_BUSY_HOSTS, "all slots of the host are taken", wait_for_hosts}},
-    {"not enough job slot",
-     {SC_CAUSE_BUSY_HOSTS, "the host has too few free slots", wait_for_hosts}},
-    {"not enough hosts to meet",
-     {SC_CAUSE_BUSY_HOSTS, "too few hosts are free for its span",
-      "it starts when more are, unless too few exist"}},
-    {"spanning requirement",
-     {SC_CAUSE_BUSY_HOSTS, "the host has fewer free slots than its span puts there",
-      wait_for_hosts}},
-    {"affinity resource requirement",
-     {SC_CAUSE_BUSY_HOSTS, "the host has too few free cores for its affinity", wait_for_hosts}},
-    {"exclusive execution",
-     {SC_CAUSE_BUSY_HOSTS, "-x needs a host with no other job",
-      "wait, or remove that with bmod -xn"}},
-    {"running an exclusive job",
-     {SC_CAUSE_BUSY_HOSTS, "another job has the host to itself", nothing}},
-    {"reserv",
-     {SC_CAUSE_BUSY_HOSTS, "the hosts have less free than the job's rusage reserves",
-      "it starts when enough is free, unless no host has that much; check the unit"}},
-    {"compute unit",
-     {SC_CAUSE_BUSY_HOSTS, "no compute unit that suits its cu[] is free", wait_for_hosts}},
-    {"load threshold", {SC_CAUSE_BUSY_HOSTS, "the host is too heavily loaded", nothing}},
-    {"closed by lsf administrator",
-     {SC_CAUSE_BUSY_HOSTS, "an administrator has closed the host", ask}},
-    {"dispatch windows closed",
-     {SC_CAUSE_BUSY_HOSTS, "the host is outside its hours", "bhosts -l shows its windows"}},
-    {"load information unavailable", {SC_CAUSE_BUSY_HOSTS, "the host is down", ask}},
-    {"queue's resource requirements not",
-     {SC_CAUSE_UNFIT_HOSTS, "the host does not meet the queue's select[]",
-      "another queue may suit the job"}},
-    {"resource requirements not satisfied",
-     {SC_CAUSE_UNFIT_HOSTS, "the host does not meet the job's select[], for now or for good",
-      "lshosts -R with that string shows which hosts do"}},
-    {"not the same type",
-     {SC_CAUSE_UNFIT_HOSTS, "the host is of another type than the one it was submitted from",
-      "add select[type==any] if the program runs there"}},
-    {"not usable to the queue", {SC_CAUSE_UNFIT_HOSTS, "the host is not in this queue", nothing}},
-    {"not specified in job submission",
-     {SC_CAUSE_UNFIT_HOSTS, "-m leaves the host out", "bmod -mn allows all hosts"}},
-    {"no suitable hosts",
-     {SC_CAUSE_UNFIT_HOSTS, "no host suits the job, and often none ever will",
-      "bjobs -p3 shows why, host by host"}},
+#define SC_REASON(fragment, kind, words, ...)                                                      \
+    {fragment, {.cause = SC_CAUSE_##kind, .meaning = words, .advice = __VA_ARGS__}},
+#include "why/pending_reasons.def"
+#undef SC_REASON
 };
+
+gboolean sc_holds_known_reason(const char *text)
+{
+    g_autofree char *lower = g_ascii_strdown(text, -1);
+    for (gsize i = 0; i < G_N_ELEMENTS(known_reasons); i++) {
+        if (!known_reasons[i].meaning.is_loose && strstr(lower, known_reasons[i].fragment))
+            return TRUE;
+    }
+    return strstr(lower, "limit defined") && strstr(lower, "has been reached");
+}
 
 /* The value after "key: " in the parentheses that end a reason, or NULL. */
 static const char *detail(ScArena *arena, const char *text, const char *key)
@@ -179,18 +92,20 @@ static ScMeaning resource_meaning(const ScPendingReason *reason, const char *res
 {
     gboolean gpus = g_str_equal(resource, SC_GPUS);
     if (sc_reason_is_of_limit(reason))
-        return (ScMeaning){strstr(reason->text, "defined on host") ? SC_CAUSE_BUSY_HOSTS
+        return (ScMeaning){strstr(reason->text, "defined on host") ? SC_CAUSE_HOST_LIMIT
                                                                    : SC_CAUSE_LIMIT,
-                           gpus ? "a limit on GPUs is full, or too small for this job"
-                                : "a limit on this resource is full, or too small for this job",
-                           wait_for_others};
+                           gpus ? "a limit on GPUs leaves too few for this job"
+                                : "a limit on this resource leaves too little for this job",
+                           WHEN_OTHERS_END, .names_resource = TRUE};
     if (gpus)
-        return (ScMeaning){SC_CAUSE_BUSY_HOSTS,
+        return (ScMeaning){SC_CAUSE_RESERVATION,
                            "the hosts have too few free GPUs of the kind that the job asks for",
-                           "it starts when enough are free, unless no host has that many"};
-    return (ScMeaning){SC_CAUSE_BUSY_HOSTS,
+                           "it starts when enough are free", .unless = "no host has that many",
+                           .names_resource = TRUE};
+    return (ScMeaning){SC_CAUSE_RESERVATION,
                        "less of this licence or other resource is free than the job reserves",
-                       "it starts when enough is free, unless the cluster has too little"};
+                       "it starts when enough is free", .unless = "the cluster has too little",
+                       .names_resource = TRUE};
 }
 
 ScMeaning sc_reason_meaning(const ScPendingReason *reason)
@@ -208,7 +123,40 @@ ScMeaning sc_reason_meaning(const ScPendingReason *reason)
         if (strstr(counts_jobs ? "jobs limit defined" : lower, known_reasons[i].fragment))
             return known_reasons[i].meaning;
     }
-    return (ScMeaning){SC_CAUSE_UNKNOWN, NULL, NULL};
+    return (ScMeaning){.cause = SC_CAUSE_UNKNOWN};
+}
+
+/* Whether `limit` is on what the reason names, such as "slots" or "mem", if it names anything. */
+static gboolean limits_named(const char *text, const ScLimit *limit)
+{
+    g_autofree char *name = named_resource(text);
+    if (!name)
+        return limit->limited != SC_LIMITS_JOBS;
+    if (g_ascii_strncasecmp(name, "slot", strlen("slot")) == 0)
+        return limit->limited == SC_LIMITS_SLOTS || limit->limited == SC_LIMITS_SLOTS_PER_CPU;
+    const char *resource = g_ascii_strcasecmp(name, "swap") == 0 ? "swp" : name;
+    return limit->resource && g_ascii_strcasecmp(resource, limit->resource) == 0;
+}
+
+gboolean sc_reason_is_about(const ScPendingReason *reason, ScMeaning meaning, const ScCap *cap)
+{
+    const ScLimit *limit = cap->limit;
+    gboolean on_hosts = meaning.cause == SC_CAUSE_HOST_LIMIT;
+    if (limit->style == SC_STYLE_OPTION)
+        return !on_hosts && limits_named(reason->text, limit);
+    if (limit->from_pending_reason)
+        return !on_hosts && strstr(reason->text, "Limit Value:") &&
+               limits_named(reason->text, limit) && sc_reason_may_name(reason->text, limit->name);
+    if (meaning.style)
+        return limit->style == meaning.style &&
+               (meaning.style != SC_STYLE_MAX_JOBS || meaning.is_of_group == (cap->group != NULL));
+    SC_EACH (const ScLimit, folded, limit->folded) {
+        if (sc_reason_may_name(reason->text, folded->name))
+            return limits_named(reason->text, limit);
+    }
+    return limit->style == SC_STYLE_SECTION && limits_named(reason->text, limit) &&
+           sc_reason_may_name(reason->text, limit->name) &&
+           (!on_hosts || limit->host_names.names.length);
 }
 
 static gboolean names_hosts(ScArena *arena, const char *text)
