@@ -220,7 +220,7 @@ void sc_evaluate_queue(ScEvaluation *eval, const char *queue)
     sc_resolve_names(eval);
     sc_check_resource_names(eval);
     excuse_errors(eval);
-    if (!result->diags.errors && !eval->request->unevaluated)
+    if (!result->diags.errors && !eval->request->unevaluated && !eval->request->size_unknown)
         sc_merge_requirements(eval);
     if (result->effective)
         sc_plan_tasks(eval);

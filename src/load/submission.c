@@ -4,6 +4,7 @@
 #include "base/text.h"
 #include "read/submission/option_files.h"
 #include "request/directives.h"
+#include "request/misplaced.h"
 #include "request/words.h"
 #include "sched/schedulers.h"
 #include "sched/submission.h"
@@ -28,7 +29,10 @@ static gboolean read_script(ScRequest *request, const ScFileText *script, const 
         return sc_read_foreign_file(request, other, script, name, submission, error);
     if (script->was_utf16)
         sc_warn_of_utf16(request, "bsub", name);
-    return sc_directives_read(request, script->text, name, error);
+    if (!sc_directives_read(request, script->text, name, error))
+        return FALSE;
+    sc_warn_of_misplaced_options(request, script->text, name);
+    return TRUE;
 }
 
 /* A command that is a job script is read as one, since that is what its author means to check. */
@@ -42,8 +46,10 @@ static gboolean read_command_file(ScRequest *request, const char *path,
         return FALSE;
     g_autofree char *text = script.text;
     gboolean is_foreign = other_scheduler(request, &script, submission) != NULL;
-    if (!is_foreign && !sc_directives_present(text, FALSE))
+    if (!is_foreign && !sc_directives_present(text, FALSE) && !sc_script_hides_directives(text)) {
+        sc_warn_of_misplaced_options(request, text, path);
         return TRUE;
+    }
     if (!is_foreign && !submission->parses_scripts)
         sc_diag(&request->diags, SC_NOTE, SC_CODE_SCRIPT_AS_COMMAND, SC_NOWHERE,
                 "submit this with \"bsub < %s\"; without the \"<\", bsub reads #BSUB lines only "

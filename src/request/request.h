@@ -41,6 +41,7 @@ typedef struct SlotcalcRequest {
     ScList directives;      /* ScSource: the whole lines of the script that have options */
     ScList hostfile;        /* ScHostShare, one for each host */
     gboolean joined_resreq; /* a -R may be several that bsub has run together */
+    gboolean size_unknown;  /* all of the options are where bsub does not read them */
 
     /* Set for a request to another scheduler. It then has only diagnostics and bsub's defaults. */
     struct ScForeign *foreign;

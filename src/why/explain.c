@@ -162,7 +162,8 @@ ScResult *sc_explain(const ScJob *job, const ScCluster *cluster, const ScContext
     } else if (g_strcmp0(job->state, "EXIT") == 0) {
         sc_conclude(result, SC_UNCHECKED, SC_CODE_FACT_MISSING,
                     SC_SAY(result->arena, sc_say_ended_unstarted));
-    } else if (result->verdict == SC_NEVER && (job->tasks_known || !job->id)) {
+    } else if (result->verdict == SC_NEVER &&
+               (job->tasks_known || (!job->id && job->request->given.length))) {
         hide_unknown_size(job, result);
         sc_note_other_reason(result);
     } else if (result->verdict != SC_REJECTED) {

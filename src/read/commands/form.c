@@ -73,7 +73,7 @@ const char *sc_cell_name(ScArena *arena G_GNUC_UNUSED, const char *cell)
 {
     gboolean valid = g_ascii_isalnum(*cell) || *cell == '_';
     for (const char *c = cell; valid && *c; c++)
-        valid = g_ascii_isalnum(*c) || strchr("-_.@+", *c);
+        valid = g_ascii_isalnum(*c) || strchr("-_.@+!", *c);
     return valid ? cell : NULL;
 }
 

@@ -220,6 +220,10 @@ void sc_matcher_finish(ScJobMatcher *matcher, const char *foreign_prefix)
     if (foreign_prefix && last)
         sc_draft_warn(last, "the text has %s lines, which bsub ignores", foreign_prefix);
     close_job(matcher);
+    /* Pending reasons are explained even if the text has nothing else. */
+    if (!matcher->count && !matcher->accepted.length && !foreign_prefix && matcher->submission &&
+        matcher->submission->job.reasons.length && !sc_draft_has_submission(matcher->submission))
+        deliver(matcher, g_steal_pointer(&matcher->submission));
     sc_matcher_close_submission(matcher);
     deliver_accepted(matcher, 0);
     /* A change that was refused comes after the job that it was meant for. */

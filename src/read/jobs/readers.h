@@ -44,5 +44,3 @@ ScJobDraft *sc_job_record_read(const void *record, ScCellFinder *cell, ScJobMatc
  * names, not a count. */
 void sc_draft_add_reasons(ScJobDraft *draft, const char *text, gboolean named_hosts);
 gboolean sc_looks_like_pending_reason(const char *text);
-/* If a sentence quotes a reason about a limit, returns that reason. Free it with g_free. */
-char *sc_quoted_pending_reason(const char *text);

@@ -92,15 +92,6 @@ void sc_draft_add_reasons(ScJobDraft *draft, const char *text, gboolean named_ho
     add_reason(draft, g_strstrip(start), named_hosts);
 }
 
-char *sc_quoted_pending_reason(const char *text)
-{
-    const char *start = strstr(text, "Resource limit defined");
-    if (!start || start == text || !strstr(start, "Limit Value:"))
-        return NULL;
-    gsize length = strcspn(start, ";\"");
-    return g_strndup(start, length + (start[length] == ';'));
-}
-
 gboolean sc_looks_like_pending_reason(const char *text)
 {
     static const char *const phrases[] = {

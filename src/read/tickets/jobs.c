@@ -3,6 +3,7 @@
 
 #include "base/error.h"
 #include "read/commands/prompt.h"
+#include "read/tickets/markup.h"
 #include "read/tickets/ticket.h"
 
 #include <string.h>
@@ -105,8 +106,49 @@ static void limit_text(ScTicket *in, gsize length, const GString *rest)
                 "%s is past slotcalc's limit of 256 MiB for text that is not about jobs", name);
 }
 
+/* Reads a line that has no marks of a ticket system. If it is no job's, it is added to `rest`. */
+static void take_line(ScTicket *in, const char *text, GString *rest)
+{
+    gboolean taken = read_line(in, text);
+    in->after_blank_line = !*sc_text_unquote(in->buffer->str, G_MAXUINT).text;
+    if (taken || in->after_blank_line)
+        sc_ticket_close_paragraph(in);
+    if (in->after_blank_line)
+        g_string_truncate(in->unfinished, 0);
+    if (rest && taken && in->section == SC_IN_JSON)
+        drop_opening_brace(rest);
+    if (rest)
+        g_string_append_c(g_string_append(rest, taken ? "" : text), '\n');
+}
+
+static void fail_to_decode(ScTicket *in, const char *problem, gint64 line)
+{
+    const char *name = sc_stream_name(in->matcher.stream);
+    if (line)
+        sc_fail(&in->matcher.failure, SC_FAILURE_INPUT, "%s:" SC_COUNT ": %s", name, line, problem);
+    else
+        sc_fail(&in->matcher.failure, SC_FAILURE_INPUT, "%s: %s", name, problem);
+}
+
+static void take_raw_line(ScTicket *in, GString *line, GString *rest)
+{
+    gboolean in_output = in->section != SC_IN_PROSE && in->block != SC_OTHER_TEXT;
+    if (!sc_encoding_check(&in->encoding, line->str, in_output))
+        g_string_truncate(line, 0);
+    if (in->encoding.problem)
+        fail_to_decode(in, in->encoding.problem, sc_stream_line_number(in->matcher.stream));
+    sc_markup_remove(line, &in->in_backticks);
+    char *text = line->str;
+    for (char *end = NULL; (end = strchr(text, '\n')); text = end + 1) {
+        *end = '\0';
+        take_line(in, text, rest);
+    }
+    take_line(in, text, rest);
+}
+
 static void read_lines(ScTicket *in, GString *rest)
 {
+    g_autoptr(GString) line = g_string_new(NULL);
     while (!in->matcher.failure) {
         g_autoptr(GError) error = NULL;
         const char *raw = "";
@@ -117,12 +159,10 @@ static void read_lines(ScTicket *in, GString *rest)
             return;
         if (error)
             skip_line(in, error);
-        gboolean taken = status == SC_STREAM_BAD_LINE || read_line(in, raw);
-        in->after_blank_line = !*sc_text_unquote(in->buffer->str, G_MAXUINT).text;
-        if (rest && taken && in->section == SC_IN_JSON)
-            drop_opening_brace(rest);
-        if (rest)
-            g_string_append_c(g_string_append(rest, taken ? "" : raw), '\n');
+        if (status != SC_STREAM_BAD_LINE)
+            take_raw_line(in, g_string_assign(line, raw), rest);
+        else if (rest)
+            g_string_append_c(rest, '\n');
         limit_text(in, error ? SC_MAX_LINE_BYTES : strlen(raw), rest);
     }
 }
@@ -135,22 +175,29 @@ gint64 sc_find_jobs(const ScCommandReader *commands, const ScForeignJobReader *f
     g_autoptr(GString) record = g_string_new(NULL);
     g_autoptr(GString) buffer = g_string_new(NULL);
     g_autoptr(GString) recent = g_string_new(NULL);
+    g_autoptr(GString) paragraph = g_string_new(NULL);
+    g_autoptr(GString) unfinished = g_string_new(NULL);
     ScTicket in = {.matcher = {.stream = stream, .visit = visit, .data = data},
                    .entry.text = entry,
                    .recent.text = recent,
                    .json.record = record,
                    .buffer = buffer,
+                   .paragraph = paragraph,
+                   .unfinished = unfinished,
                    .commands = commands,
                    .foreign = foreign};
     in.foreign_state = foreign->start(sc_matcher_deliver_complete, &in.matcher);
     read_lines(&in, rest);
     sc_ticket_close_entry(&in);
+    sc_ticket_close_paragraph(&in);
     sc_ticket_close_json(&in);
     sc_matcher_finish(&in.matcher, foreign->unused_prefix(in.foreign_state));
     foreign->finish(in.foreign_state, in.matcher.count == 0);
     g_free(in.table);
     if (!in.matcher.failure && in.matcher.count == 0)
         in.matcher.failure = g_steal_pointer(&in.matcher.unread);
+    if (in.matcher.count == 0 && sc_encoding_suspicion(&in.encoding))
+        fail_to_decode(&in, sc_encoding_suspicion(&in.encoding), 0);
     g_clear_error(&in.matcher.unread);
     return sc_pass_on_failure(error, &in.matcher.failure) ? in.matcher.count : -1;
 }

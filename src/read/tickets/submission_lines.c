@@ -1,27 +1,14 @@
 /* Finds the bsub commands and the #BSUB lines of a ticket. */
 #include "read/tickets/ticket.h"
 
+#include "read/tickets/typed_command.h"
 #include "read/words.h"
+#include "request/directives.h"
+#include "request/misplaced.h"
 
 #include <string.h>
 
-/* Returns the arguments of a bsub command in the line. Returns NULL if it only mentions bsub. */
-static char *bsub_arguments(const char *text, const char *at_prompt)
-{
-    for (const char *at = text; (at = strstr(at, "bsub ")); at++) {
-        int before = at > text ? at[-1] : ' ';
-        const char *arguments = sc_next_word(at);
-        gboolean run = at == at_prompt || *arguments == '<' ||
-                       (*arguments == '-' && g_ascii_isalpha(arguments[1]));
-        if (run && *text != '#' && strchr(" \t/`\"'", before)) {
-            const char *end = strchr("`\"'", before) ? strrchr(arguments, before) : NULL;
-            if (before == '`')
-                end = strchr(arguments, before);
-            return g_strndup(arguments, end ? (gsize)(end - arguments) : strlen(arguments));
-        }
-    }
-    return NULL;
-}
+enum { LONGEST_REJOINED = 4000 };
 
 /* Whether the #BSUB line begins a new script, by repeating an option that a script has once. */
 static gboolean repeats_option(const ScJobDraft *submission, const char *directive)
@@ -37,6 +24,87 @@ static gboolean repeats_option(const ScJobDraft *submission, const char *directi
     return FALSE;
 }
 
+static ScJobDraft *add_directive(ScTicket *in, const char *text, gsize length)
+{
+    sc_ticket_close_paragraph(in);
+    if (in->past_directives && repeats_option(in->matcher.submission, text))
+        sc_matcher_close_submission(&in->matcher);
+    in->past_directives &= in->matcher.submission && in->matcher.submission->directives.length;
+    ScJobDraft *submission = sc_matcher_open_submission(&in->matcher);
+    sc_list_add(submission->arena, &submission->directives,
+                sc_strndup(submission->arena, text, length));
+    return submission;
+}
+
+/* Whether the line is a whole script that has lost its line breaks. In "#BSUB -n 4 #BSUB -n 8",
+ * the second part is only a comment. */
+static gboolean is_joined_script(const char *text, const char *first)
+{
+    const char *second = sc_find_directive(first + 1, strlen(first + 1));
+    const char *option = sc_next_word(first);
+    if (first > text && (g_str_has_prefix(text, "#!") || g_strstr_len(text, first - text, " #!")))
+        return TRUE;
+    return second && (first == text || *text != '#') &&
+           strncmp(option, sc_next_word(second), sc_word_length(option) + 1) != 0;
+}
+
+static void read_joined_script(ScTicket *in, const char *at)
+{
+    ScJobDraft *submission = NULL;
+    const char *end = at + strlen(at);
+    for (const char *next = NULL; at; at = next) {
+        next = sc_find_directive(at + 1, (gsize)(end - at - 1));
+        g_autofree char *part = g_strndup(at, (gsize)((next ? next : end) - at));
+        /* bjobs writes a line break as ";", and a program's log as a backslash and "n". */
+        char *line_break = strstr(part, "\\n");
+        part[MIN(strcspn(part, ";"), line_break ? (gsize)(line_break - part) : G_MAXSIZE)] = '\0';
+        const char *options_end = sc_typed_options_end(part + strlen("#BSUB"), &(gboolean){FALSE});
+        submission = add_directive(in, part, (gsize)(options_end - part));
+    }
+    if (submission)
+        sc_draft_warn(submission, "the script is on one line; it is read as if each #BSUB began a "
+                                  "new line, as bsub requires");
+}
+
+/* A mail program may break a command between two options, or before a value. If `text` is the rest
+ * of such a command, this returns the two lines joined, and forgets what the first one gave. */
+static char *rejoin_command(ScTicket *in, const char *text)
+{
+    g_autofree char *earlier = in->unfinished->len ? g_strdup(in->unfinished->str) : NULL;
+    g_string_truncate(in->unfinished, 0);
+    if (!earlier || in->command || strlen(earlier) > LONGEST_REJOINED)
+        return NULL;
+    gboolean lacks_value = FALSE;
+    sc_typed_options_end(sc_next_word(g_strrstr(earlier, "bsub ")), &lacks_value);
+    if (!(lacks_value && !g_ascii_isupper(*text)) && !(*text == '-' && g_ascii_isalpha(text[1])))
+        return NULL;
+    g_autofree char *arguments = sc_typed_arguments(earlier, NULL);
+    if (arguments && in->matcher.submission)
+        in->matcher.submission->command = NULL;
+    return g_strconcat(earlier, " ", text, NULL);
+}
+
+static gboolean read_command(ScTicket *in, ScMailLine line)
+{
+    g_autofree char *joined = rejoin_command(in, line.text);
+    const char *text = joined ? joined : line.text;
+    const char *last = g_strrstr(text, "bsub ");
+    if (!last || *text == '#' || g_str_has_prefix(text, "Subject:"))
+        return FALSE;
+    if (!*sc_typed_options_end(sc_next_word(last), &(gboolean){FALSE}))
+        g_string_assign(in->unfinished, text);
+    g_autofree char *arguments = sc_typed_arguments(text, in->command);
+    if (!arguments)
+        return FALSE;
+    sc_ticket_close_paragraph(in);
+    line.text = arguments;
+    if (g_str_has_suffix(text, arguments))
+        return sc_ticket_open_entry(in, SC_ENTRY_COMMAND, line);
+    /* The sentence goes on, and may quote what LSF said. So later readers get the line too. */
+    sc_matcher_add_command(&in->matcher, arguments);
+    return FALSE;
+}
+
 gboolean sc_ticket_read_submission(ScTicket *in, ScMailLine line)
 {
     const char *run = in->command ? in->command : line.text;
@@ -46,13 +114,14 @@ gboolean sc_ticket_read_submission(ScTicket *in, ScMailLine line)
     if (g_str_has_prefix(line.text, "#!") && in->matcher.submission &&
         in->matcher.submission->directives.length)
         sc_matcher_close_submission(&in->matcher);
-    if (g_str_has_prefix(line.text, "#BSUB")) {
-        if (in->past_directives && repeats_option(in->matcher.submission, line.text))
-            sc_matcher_close_submission(&in->matcher);
-        in->past_directives &= in->matcher.submission && in->matcher.submission->directives.length;
-        ScJobDraft *submission = sc_matcher_open_submission(&in->matcher);
-        sc_list_add(submission->arena, &submission->directives,
-                    sc_strdup(submission->arena, line.text));
+    const char *directive = sc_find_directive(line.text, strlen(line.text));
+    if (directive && is_joined_script(line.text, directive)) {
+        read_joined_script(in, directive);
+        return TRUE;
+    }
+    if (g_str_has_prefix(line.text, "#BSUB") ||
+        (*line.text == '#' && sc_directives_present(line.text, TRUE))) {
+        add_directive(in, line.text, strlen(line.text));
         return TRUE;
     }
     const char *id = sc_after_prefix(line.text, "Job <");
@@ -62,7 +131,5 @@ gboolean sc_ticket_read_submission(ScTicket *in, ScMailLine line)
             sc_strndup(in->matcher.submission->arena, id, strcspn(id, ">"));
         return TRUE;
     }
-    g_autofree char *arguments = bsub_arguments(line.text, in->command);
-    line.text = arguments;
-    return arguments && sc_ticket_open_entry(in, SC_ENTRY_COMMAND, line);
+    return read_command(in, line);
 }

@@ -5,6 +5,7 @@
 #include "read/jobs/readers.h"
 #include "read/jobs/wrapped_lines.h"
 #include "read/json_records.h"
+#include "read/tickets/encoding.h"
 #include "read/tickets/foreign_reader.h"
 
 typedef enum { SC_IN_PROSE, SC_IN_LISTING, SC_IN_TABLE, SC_IN_JSON } ScTicketSection;
@@ -41,6 +42,11 @@ typedef struct {
     gboolean in_rows;
     gboolean after_blank_line; /* the line before was empty */
     gboolean past_directives;  /* other text has followed the latest #BSUB line */
+    gboolean in_backticks;
+    gboolean under_reason_heading; /* "PENDING REASONS:" was pasted without its job */
+    ScEncoding encoding;
+    GString *paragraph;  /* the latest lines of prose, joined */
+    GString *unfinished; /* the latest line, if it ends among the options of a bsub command */
     ScEntry entry;
     ScRecentLines recent;
     ScJobTable *table;
@@ -79,3 +85,5 @@ ScTicketLineReader sc_ticket_read_submission;
 
 /* reason_lines.c */
 ScTicketLineReader sc_ticket_read_lone_reason;
+/* Reads the reasons in the sentences that were collected. */
+void sc_ticket_close_paragraph(ScTicket *in);
