@@ -104,6 +104,10 @@ const char *sc_job_cause(ScArena *arena, const ScResult *result)
         if (!first && diag->severity == SC_WARNING && result->job->foreign)
             return sc_printf(arena, "started: %s", sc_code_names[diag->code]);
     }
+    if (!first && result->ended && result->job->ending.cause)
+        return sc_printf(arena, "ended: %s", result->job->ending.cause);
+    if (!first && result->ended)
+        return result->ended->failed ? "ended with an error" : "ended";
     if (!first)
         return "started";
     const ScPendingReason *pending = sc_list_first(result->job->reasons);

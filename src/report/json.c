@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "base/text.h"
+#include "report/ended.h"
 #include "report/refusal.h"
 #include "request/edit.h"
 #include "resreq/print.h"
@@ -329,6 +330,7 @@ static void put_job(json_t *object, const ScResult *result)
         json_array_append_new(allocation, host);
     }
     put(object, "allocation", allocation);
+    put(object, "ended", sc_ended_json(result));
 }
 
 static void put_as_bsub(json_t *object, const ScResult *result)

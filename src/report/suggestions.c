@@ -98,6 +98,8 @@ static const char *suggestions_title(ScArena *arena, const ScResult *result)
     SC_EACH (const ScSuggestion, suggestion, suggestions)
         checked &= !suggestion->caveats.length;
     const char *subject = subjects[suggestions.length - 1];
+    if (result->ended)
+        return suggestions.length > 1 ? "Next time, use one of these:" : "Next time, use this:";
     if (first->command.length)
         return sc_printf(arena, "%s %s it start:", subject, checked ? "lets" : "may let");
     return sc_printf(arena, "%s %s run%s:", subject, checked ? "can" : "may",

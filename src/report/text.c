@@ -1,6 +1,7 @@
 #include "report/text.h"
 
 #include "base/text.h"
+#include "report/ended.h"
 #include "report/excerpt.h"
 #include "report/figures.h"
 #include "report/job.h"
@@ -24,6 +25,8 @@ static const char *summary(const ScPage *page, const ScResult *result)
     ScRange slots = result->size.slots;
     ScStatement inner = {"{range:host}", .range = result->size.hosts};
     const char *sentence = "this job needs {range:slot}{text}, and nothing known rules it out";
+    if (result->ended)
+        return sc_wording(page->arena, page->vocabulary, result->ended->summary);
     if (job && job->foreign && job->foreign->accounted && result->sized)
         sentence = "this job ran with {range:slot}";
     else if (job && sc_job_has_started(job))
@@ -57,7 +60,11 @@ static void write_answer(ScPage *page, const ScResult *result, const char *text)
 static void write_headline(ScPage *page, const ScResult *result)
 {
     static const ScStyle styles[] = {SC_GREEN, SC_YELLOW, SC_CYAN, SC_RED, SC_RED};
-    sc_page_write(page, styles[result->verdict], sc_verdict_name(result->verdict));
+    /* "fits" is true of a job that was killed, but it is not what its owner asks. */
+    if (result->ended && result->verdict == SC_FITS)
+        sc_page_write(page, result->ended->failed ? SC_RED : SC_GREEN, "ended");
+    else
+        sc_page_write(page, styles[result->verdict], sc_verdict_name(result->verdict));
     sc_page_write(page, SC_PLAIN, ": ");
     const ScReason *first = sc_list_first(result->reasons);
     write_answer(page, result,
@@ -164,7 +171,9 @@ void sc_report_text(GString *out, const ScResult *result, gboolean color)
         sc_report_job_heading(&page, result);
     write_headline(&page, result);
     sc_page_gap(&page);
-    if (result->job && result->job->allocation.length && sc_job_has_started(result->job)) {
+    if (result->ended && (sc_job_has_started(job) || job->ending.cause)) {
+        sc_report_ended(&page, result);
+    } else if (result->job && result->job->allocation.length && sc_job_has_started(result->job)) {
         sc_report_allocation(&page, result->job);
         sc_page_gap(&page);
     } else if (job && job->foreign && job->foreign->started) {

@@ -5,6 +5,15 @@ gboolean sc_refusal_is_of_bsub(const ScRefusal *refusal)
     return g_str_equal(refusal->program, "bsub");
 }
 
+/* A job can also be killed while it is pending, but it then reaches no limit and uses nothing. */
+static gboolean shows_a_run(const ScJob *job)
+{
+    const ScEnding *ending = &job->ending;
+    return ending->ended &&
+           (!job->id || ending->exit_code || ending->signal || ending->run_seconds > 0 ||
+            ending->peak_mb > 0 || (ending->cause && g_str_has_suffix(ending->cause, "LIMIT")));
+}
+
 gboolean sc_job_has_started(const ScJob *job)
 {
     static const char *const states[] = {"RUN",  "SSUSP", "USUSP", "DONE",
@@ -13,7 +22,8 @@ gboolean sc_job_has_started(const ScJob *job)
         return job->foreign->started;
     if (g_strcmp0(job->state, "PEND") == 0 || g_strcmp0(job->state, "PSUSP") == 0)
         return FALSE;
-    return job->allocation.length || (job->state && g_strv_contains(states, job->state));
+    return job->allocation.length || shows_a_run(job) ||
+           (job->state && g_strv_contains(states, job->state));
 }
 
 gint64 sc_job_slots(const ScJob *job)

@@ -1,6 +1,7 @@
 /* A job that has been submitted: its request, and what LSF has said of it. */
 #pragma once
 
+#include "request/ending.h"
 #include "request/request.h"
 
 typedef struct {
@@ -69,8 +70,9 @@ typedef struct {
     gboolean charges_tasks;       /* the wording shows that it is off */
     const char *requested_resreq; /* the job's own -R, if `resreq_merged` and the text shows it */
     ScJobLimit run_limit, memory_limit;
-    ScList reasons;                /* ScPendingReason */
-    ScList allocation;             /* ScHostShare, one for each host; `tasks` holds the slots */
+    ScList reasons;    /* ScPendingReason */
+    ScList allocation; /* ScHostShare, one for each host; `tasks` holds the slots */
+    ScEnding ending;
     const ScForeignFacts *foreign; /* NULL for a job of LSF */
     ScRefusal *refusal;            /* NULL unless LSF refused it; it then has no id */
 } ScJob;

@@ -3,6 +3,7 @@
 
 #include "request/job.h"
 #include "resreq/merge_levels.h"
+#include "result/ended.h"
 #include "result/reason.h"
 #include "result/vocabulary.h"
 
@@ -149,6 +150,7 @@ typedef struct SlotcalcResult {
 
     /* Of a job that has been submitted */
     const ScJob *job;               /* NULL before submission */
+    const ScEnded *ended;           /* NULL unless a job of LSF has ended */
     ScList pending_reasons;         /* ScExplainedReason */
     ScExplainedRefusal *refusal;    /* NULL unless LSF refused the job */
     gboolean confirmed;             /* the scheduler's own output proves the verdict */

@@ -2,6 +2,7 @@
 
 #include "eval/evaluate.h"
 #include "result/certain.h"
+#include "why/ended.h"
 #include "why/job_commands.h"
 #include "why/named_resources.h"
 #include "why/own_resreq.h"
@@ -175,6 +176,7 @@ ScResult *sc_explain(const ScJob *job, const ScCluster *cluster, const ScContext
     }
     sc_explain_reasons(result);
     sc_add_job_commands(result, job->id);
+    sc_explain_ending(result, cluster, &own);
     result->grant = -1;
     result->placement = (ScList){0};
     return result;

@@ -27,6 +27,16 @@ typedef enum {
     SC_JOB_FIELDS,
 } ScJobField;
 
+/* The parts of the report in a job's output, in their order. */
+typedef enum {
+    SC_NO_REPORT,
+    SC_REPORT_HEAD,
+    SC_REPORT_SCRIPT,
+    SC_REPORT_STATUS,
+    SC_REPORT_USAGE,
+    SC_REPORT_OVER
+} ScReportPart;
+
 typedef struct {
     ScArena *arena;
     ScJob job; /* without its request */
@@ -42,6 +52,10 @@ typedef struct {
     int outdated;  /* how many bmod and bswitch commands changed the job after its submission */
     guint changed; /* a bit for each ScJobField that a bmod in this listing has changed */
     ScList unread; /* warnings about input that was left out */
+
+    const char *final_state;   /* "DONE" or "EXIT", if the text shows the job's end */
+    const char *usage_heading; /* of a table of what the job used, whose row is the next line */
+    ScReportPart report_part;  /* the latest that was read */
 } ScJobDraft;
 
 /* Takes over a draft whose request is complete. */

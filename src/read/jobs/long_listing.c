@@ -2,6 +2,7 @@
 #include "read/jobs/readers.h"
 
 #include "base/text.h"
+#include "read/jobs/ending.h"
 #include "read/jobs/listing_items.h"
 #include "read/words.h"
 
@@ -267,9 +268,11 @@ const char *sc_listing_event_words(const char *text)
 
 void sc_listing_read_event(ScJobDraft *draft, const char *text)
 {
+    const char *dated = text;
     text = sc_listing_event_words(text);
     if (!text)
         return;
+    sc_ending_read_event(draft, dated, text);
     if (sc_after_phrase(text, "Submitted from"))
         read_submission(draft, text);
     else if (after_start(text))

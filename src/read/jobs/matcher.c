@@ -2,6 +2,7 @@
 #include "read/jobs/matcher.h"
 
 #include "base/error.h"
+#include "read/jobs/ending.h"
 #include "read/jobs/refused.h"
 
 #include <string.h>
@@ -30,6 +31,7 @@ static void deliver(ScJobMatcher *matcher, ScJobDraft *draft)
         sc_draft_free(draft);
         return;
     }
+    sc_ending_settle(draft);
     sc_draft_finalize(draft);
     sc_matcher_deliver_complete(matcher, draft);
 }
@@ -124,6 +126,12 @@ ScJobDraft *sc_matcher_open_job(ScJobMatcher *matcher, const char *id)
     }
     matcher->job->reasons_are_old = TRUE;
     return matcher->job;
+}
+
+ScJobDraft *sc_matcher_open_unnamed_job(ScJobMatcher *matcher)
+{
+    close_job(matcher);
+    return sc_matcher_open_job(matcher, "");
 }
 
 void sc_matcher_note_error(ScJobMatcher *matcher, const char *message)

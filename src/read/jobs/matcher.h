@@ -26,6 +26,8 @@ typedef struct {
 
 /* Returns the draft to fill in for the job `id`. It is valid until the next call. */
 ScJobDraft *sc_matcher_open_job(ScJobMatcher *matcher, const char *id);
+/* The same for a new job whose id the text does not show. */
+ScJobDraft *sc_matcher_open_unnamed_job(ScJobMatcher *matcher);
 /* Notes that the current line cannot be read, so a job may be missing. */
 void sc_matcher_note_error(ScJobMatcher *matcher, const char *message);
 ScJobDraft *sc_matcher_open_submission(ScJobMatcher *matcher);

@@ -31,14 +31,17 @@ static gboolean note_prompt(ScTicket *in, ScMailLine line G_GNUC_UNUSED)
 /* Each line is offered to these in turn, until one takes it. */
 static ScTicketLineReader *const line_readers[] = {
     sc_ticket_read_json,        /* bjobs -json */
+    sc_ticket_read_report,      /* the report in a job's output */
     read_foreign_line,          /* the jobs of other schedulers */
     sc_ticket_open_table,       /* the header of a table */
     sc_ticket_open_listing,     /* the first line of bjobs -l */
     note_prompt,                /* a command that was typed */
+    sc_ticket_read_usage,       /* what a job in a listing has used */
     sc_ticket_read_listing,     /* the other lines of bjobs -l */
     sc_ticket_read_table,       /* a row of a table */
     sc_ticket_read_refusal,     /* "... Job not submitted." */
     sc_ticket_read_submission,  /* a bsub command or a #BSUB line */
+    sc_ticket_note_cause,       /* the cause of an end, named in a sentence */
     sc_ticket_read_lone_reason, /* a pending reason anywhere else */
 };
 
@@ -191,6 +194,7 @@ gint64 sc_find_jobs(const ScCommandReader *commands, const ScForeignJobReader *f
     sc_ticket_close_entry(&in);
     sc_ticket_close_paragraph(&in);
     sc_ticket_close_json(&in);
+    sc_ticket_use_named_cause(&in);
     sc_matcher_finish(&in.matcher, foreign->unused_prefix(in.foreign_state));
     foreign->finish(in.foreign_state, in.matcher.count == 0);
     g_free(in.table);

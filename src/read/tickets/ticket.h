@@ -55,6 +55,9 @@ typedef struct {
     const ScCommandReader *commands;
     const ScForeignJobReader *foreign;
     void *foreign_state;
+    gint64 script_line;  /* the line after which the script in a report begins */
+    gsize script_margin; /* the indent of that line */
+    char *named_cause;   /* the first name such as TERM_RUNLIMIT in a sentence, or NULL */
 } ScTicket;
 
 /* Takes a line that is not empty, without its ">" marks. Returns TRUE if the line belongs to a job
@@ -68,6 +71,14 @@ void sc_ticket_close_entry(ScTicket *in);
 
 /* listing_lines.c */
 ScTicketLineReader sc_ticket_open_listing, sc_ticket_read_listing;
+
+/* report_lines.c */
+ScTicketLineReader sc_ticket_read_report;
+
+/* usage_lines.c */
+ScTicketLineReader sc_ticket_read_usage, sc_ticket_note_cause;
+/* At the end of a ticket about one job, gives that job the cause that a sentence has named. */
+void sc_ticket_use_named_cause(ScTicket *in);
 
 /* table_lines.c */
 ScTicketLineReader sc_ticket_open_table, sc_ticket_read_table;
