@@ -87,7 +87,8 @@ static void append_choice(GString *out, const ScChoice *choice)
     gboolean phased = FALSE;
     for (guint i = 0; i < choice->uses.length; i++) {
         const ScUse *use = choice->uses.items[i];
-        const ScUse *next = i + 1 < choice->uses.length ? choice->uses.items[i + 1] : NULL;
+        gboolean is_last = i + 1 == choice->uses.length;
+        const ScUse *next = choice->uses.items[i + 1];
         g_string_append(out, use->name.text);
         append_values(out, "", use->amounts, FALSE, sc_amount_append);
         if (use->method != SC_PER_DEFAULT)
@@ -95,13 +96,13 @@ static void append_choice(GString *out, const ScChoice *choice)
         SC_EACH (const char, qualifier, use->qualifiers)
             g_string_append(item(out), qualifier);
         phased = phased || use->amounts.length > 1;
-        gboolean ends_group = !next || next->timing != use->timing;
+        gboolean ends_group = is_last || next->timing != use->timing;
         if (ends_group && use->timing) {
             append_values(out, ":duration", use->timing->durations, phased, append_duration);
             append_values(out, ":decay", use->timing->decays, phased, sc_amount_append);
         }
         phased = phased && !ends_group;
-        if (next)
+        if (!is_last)
             g_string_append(out, ends_group ? ", " : ":");
     }
 }
