@@ -14,7 +14,7 @@
 #include <stdio.h>
 #include <unistd.h>
 
-enum { MOST_REPORTS = 3, PROGRESS_STEP = 1000 };
+enum { MOST_REPORTS = 3, MOST_REFUSALS = 10, PROGRESS_STEP = 1000 };
 
 /* What is known of one user of the jobs. */
 typedef struct {
@@ -29,7 +29,7 @@ typedef struct {
     GHashTable *owners;                 /* name to Owner */
     const ScCluster *other_clusters[2]; /* for jobs of Slurm, and of Grid Engine */
     const char *some_user;
-    gint64 total, done, audited, unaudited, findings;
+    gint64 total, refusals, done, audited, unaudited, findings;
     gboolean as_table;
     FILE *later_rows; /* the rows of jobs that can start, which are printed last */
     GHashTable *by_cause, *by_user;
@@ -51,6 +51,7 @@ static Owner *owner_named(Why *why, const char *name)
 static gboolean note_owner(const ScJob *job, void *data, G_GNUC_UNUSED GError **error)
 {
     Why *why = data;
+    why->refusals += job->refusal != NULL;
     if (job->user)
         sc_running_jobs_add(why->arena, &owner_named(why, job->user)->running_jobs, job);
     return TRUE;
@@ -203,8 +204,8 @@ static gboolean finish_audit(Why *why, GError **error)
 static gboolean explain_all(Why *why, const ScWhyInput *input, gboolean listed, GError **error)
 {
     const ScOptions *options = why->options;
-    why->as_table =
-        sc_options_want_report(options) && !options->audit && (listed || why->total > MOST_REPORTS);
+    why->as_table = sc_options_want_report(options) && !options->audit &&
+                    (listed || why->total - MIN(why->refusals, MOST_REFUSALS) > MOST_REPORTS);
     if (!why->as_table)
         return sc_why_input_read(input, explain_job, why, NULL, error) >= 0 &&
                (!options->audit || finish_audit(why, error));

@@ -24,12 +24,11 @@ void sc_report_refusal(ScPage *page, const ScResult *result)
     SC_EACH (const char, line, refusal->lines)
         sc_page_paragraph(page, INDENT, DEEPER, line);
     sc_page_paragraph(page, INDENT, INDENT, refusal->text);
-    if (result->refusal->reproduced && !result->refusal->by_own_hook)
+    if (result->refusal->reproduced)
         sc_page_paragraph(page, DEEPER, DEEPER,
                           sc_printf(page->arena, "that is, %s", result->refusal->meaning));
-    if (result->refusal->advice.length) {
-        sc_page_gap(page);
-        sc_page_wrap(page, 0,
-                     sc_list_join(page->arena, sc_refusal_advice(page->arena, result), " "));
-    }
+    sc_page_gap(page);
+    ScList advice = sc_refusal_advice(page->arena, result);
+    SC_EACH (const char, sentence, advice)
+        sc_page_wrap(page, INDENT, sentence);
 }

@@ -8,12 +8,14 @@
 #define RETRIES SC_REFUSAL_RETRIES
 #define PASSES SC_REFUSAL_PASSES
 #define ESUB SC_REFUSAL_ESUB
+#define OF_USER SC_REFUSAL_OF_USER
 #define OF_QUEUE SC_REFUSAL_OF_QUEUE
 /* clang-format off */
 #define CODE(name) {.code = SC_CODE_##name, .side = SC_EITHER_SIDE}
 #define ABOVE(name) {.code = SC_CODE_##name, .side = SC_ABOVE_LIMIT}
 #define BELOW(name) {.code = SC_CODE_##name, .side = SC_BELOW_LIMIT}
 #define LIMIT(name, keyword) {.code = SC_CODE_##name, .limit = (keyword), .side = SC_EITHER_SIDE}
+#define OR_ELSE(name, keyword) {.code = SC_CODE_##name, .limit = (keyword), .side = SC_EITHER_SIDE, .is_last_resort = TRUE}
 #define ERROR_IN(name) {.option = (name), .side = SC_EITHER_SIDE}
 #define NO_CAUSE {{.side = SC_NO_CAUSE}}
 /* clang-format on */

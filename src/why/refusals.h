@@ -11,6 +11,7 @@ typedef struct {
     ScCode code;
     const char *limit; /* the keyword of the limit, or NULL for any */
     enum { SC_NO_CAUSE, SC_EITHER_SIDE, SC_ABOVE_LIMIT, SC_BELOW_LIMIT } side;
+    gboolean is_last_resort; /* it counts only if all of the queue's settings are known */
 } ScRefusalCause;
 
 enum {
@@ -20,7 +21,8 @@ enum {
     SC_REFUSAL_RETRIES = 1U << 3, /* bsub may print them and keep trying */
     SC_REFUSAL_PASSES = 1U << 4,  /* the same job will be accepted later */
     SC_REFUSAL_ESUB = 1U << 5,
-    SC_REFUSAL_OF_QUEUE = 1U << 6, /* `command` takes the name of the queue */
+    SC_REFUSAL_OF_USER = 1U << 6,  /* the cause depends on whose job it is */
+    SC_REFUSAL_OF_QUEUE = 1U << 7, /* `command` takes the name of the queue */
 };
 
 enum { SC_MOST_REFUSAL_CAUSES = 4 };

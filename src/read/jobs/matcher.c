@@ -125,6 +125,7 @@ ScJobDraft *sc_matcher_open_job(ScJobMatcher *matcher, const char *id)
         matcher->job->job.id = sc_strdup(matcher->job->arena, id);
     }
     matcher->job->reasons_are_old = TRUE;
+    matcher->job_is_later = TRUE;
     return matcher->job;
 }
 
@@ -145,11 +146,13 @@ ScJobDraft *sc_matcher_open_submission(ScJobMatcher *matcher)
 {
     if (!matcher->submission)
         matcher->submission = sc_draft_new();
+    matcher->job_is_later = FALSE;
     return matcher->submission;
 }
 
 void sc_matcher_add_command(ScJobMatcher *matcher, const char *command)
 {
+    matcher->job_is_later = FALSE;
     if (matcher->submission && matcher->submission->command) {
         if (strcmp(matcher->submission->command, command) == 0)
             return;
@@ -189,9 +192,10 @@ void sc_matcher_add_refusal(ScJobMatcher *matcher, const ScRefusal *refusal)
     }
     if (matcher->refused)
         deliver_refused(matcher);
-    matcher->refused = of_bsub && sc_draft_is_unanswered(matcher->submission)
-                           ? g_steal_pointer(&matcher->submission)
-                           : sc_draft_new();
+    matcher->refused =
+        of_bsub && !matcher->job_is_later && sc_draft_is_unanswered(matcher->submission)
+            ? g_steal_pointer(&matcher->submission)
+            : sc_draft_new();
     sc_draft_set_refusal(matcher->refused, refusal);
 }
 

@@ -20,6 +20,7 @@ typedef struct {
 
     ScJobDraft *job;        /* the latest job that has an id */
     ScJobDraft *submission; /* a bsub line or script, and reasons that follow no job */
+    gboolean job_is_later;  /* the job follows that submission in the text */
     ScJobDraft *refused;    /* the latest refusal, with the submission that it answers */
     GQueue accepted; /* earlier submissions to which bsub gave an id; their jobs may follow */
 } ScJobMatcher;

@@ -37,14 +37,20 @@ static const char *last_sentence(const char *text)
     return at > text + 1 ? at : text;
 }
 
+/* The start of the line that `inside` is in, or of an earlier one that this line continues. */
+static const char *start_of_lines(const char *text, const char *inside)
+{
+    const char *start = back_to(text, inside, "\n");
+    while (start > text + 1 && g_ascii_islower(*start) && start[-2] != ':')
+        start = back_to(text, back_over(text, start, "\n"), "\n");
+    return start;
+}
+
 /* Where a message begins if all that is known is that `inside` is part of it: after the words that
  * introduce it, or else at the start of its first line. */
 static const char *guess_start(const char *text, const char *inside)
 {
-    const char *start = back_to(text, inside, "\n");
-    while (start > text && (g_ascii_islower(*start) || g_str_has_prefix(start, "RESRSV")) &&
-           start[-1] == '\n' && start - 1 > text && start[-2] != ':')
-        start = back_to(text, start - 1, "\n");
+    const char *start = start_of_lines(text, inside);
     g_autoptr(GRegex) introduction = g_regex_new(
         "\\b(gets?|got|getting|says?|said|saying|error|message|with|prints?|returns?|gives?)"
         "(:\\s+[\"'`]?|,?\\s+[\"'`])(?=[A-Z])|^[\"'`]",
@@ -89,6 +95,21 @@ static const char *on_one_line(ScArena *arena, const char *start, const char *en
     return sc_list_join(arena, sc_text_split(arena, part, SC_BLANKS), " ");
 }
 
+/* A sentence may include earlier lines that have no full stop, such as a greeting. Words in those
+ * count only if they begin a message, or run on into the last lines. */
+static const ScRefusalKind *kind_of_sentence(const char *sentence, const char **start,
+                                             const char **end)
+{
+    const char *last_lines = start_of_lines(sentence, sentence + strlen(sentence));
+    const ScRefusalKind *kind = sc_refusal_kind(sentence, start, end);
+    if (!kind || *end > last_lines)
+        return kind;
+    if (**end == ':') /* as in "Error in select section: Error near ..." */
+        return kind;
+    const ScRefusalKind *nearer = sc_refusal_kind(last_lines, start, end);
+    return nearer || (kind->flags & SC_REFUSAL_INNER) ? nearer : kind;
+}
+
 /* Takes the message before the ending, which starts at `ending`. */
 static gboolean read_message(ScArena *arena, const char *text, const char *ending,
                              const char *ending_words, ScFoundRefusal *found)
@@ -99,11 +120,7 @@ static gboolean read_message(ScArena *arena, const char *text, const char *endin
     const char *words = NULL;
     const char *words_end = NULL;
     gboolean after_stop = memchr(end, '.', (gsize)(ending - end)) != NULL;
-    /* An earlier line without a full stop is searched only if the last one has no known words. */
-    found->kind =
-        sc_refusal_kind(back_to(sentence, before + (end - text), "\n"), &words, &words_end);
-    if (!found->kind || (found->kind->flags & SC_REFUSAL_NAMES))
-        found->kind = sc_refusal_kind(sentence, &words, &words_end);
+    found->kind = kind_of_sentence(sentence, &words, &words_end);
     /* Common words count only inside a sentence that LSF has ended. */
     if (found->kind && !after_stop && *words_end && !strchr("(,", *words_end))
         found->kind = NULL;

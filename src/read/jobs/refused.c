@@ -28,8 +28,7 @@ gboolean sc_refused_is_shown_by(const ScJobDraft *refused, const ScJobDraft *lat
         return FALSE;
     if (!refused->command)
         return sc_text_has_unquoted(later->command, '<');
-    return later->command ? g_str_equal(later->command, refused->command)
-                          : sc_text_has_unquoted(refused->command, '<');
+    return !later->command || g_str_equal(later->command, refused->command);
 }
 
 void sc_refused_take(ScJobDraft *refused, ScJobDraft *later)

@@ -1,13 +1,14 @@
 /* Finds the lines in which bsub, bmod or bswitch refuses, and what an esub printed before them. */
 #include "read/tickets/ticket.h"
 
+#include "read/commands/prompt.h"
 #include "read/jobs/refusal_text.h"
 #include "read/words.h"
 
 #include <string.h>
 
 /* A refusal is wrapped over at most WRAPPED_LINES. */
-enum { MOST_LINES_KEPT = 30, WRAPPED_LINES = 6, LONGEST_LINE = 4096, LINES_SEARCHED = 300 };
+enum { MOST_LINES_KEPT = 30, WRAPPED_LINES = 10, LONGEST_LINE = 4096, LINES_SEARCHED = 300 };
 
 static gboolean matches(const char *pattern, const char *text)
 {
@@ -80,9 +81,10 @@ static void read_command_in(ScTicket *in, ScMailLine line, const char *start, co
     g_autofree char *command = g_regex_replace_literal(
         introduction, part, -1, (int)(strstr(part, "bsub ") - part), "", 0, NULL);
     line.text = command;
-    in->command = NULL;
+    in->command = sc_prompt_command(in->commands, command);
     sc_ticket_read_submission(in, line);
     sc_ticket_close_entry(in);
+    in->command = NULL;
 }
 
 static gboolean read_refusal(ScTicket *in, ScMailLine line)
@@ -91,6 +93,10 @@ static gboolean read_refusal(ScTicket *in, ScMailLine line)
     g_autoptr(ScArena) arena = sc_arena_new();
     ScFoundRefusal found;
     if (!sc_find_refusal(arena, latest_lines(recent->text), &found))
+        return FALSE;
+    /* A script may print or search for such words. */
+    if (g_regex_match_simple("(^|[;|&{]|\\bthen)\\s*(echo|printf?|grep|die|raise|if)\\b", line.text,
+                             G_REGEX_RAW, 0))
         return FALSE;
     ScRefusal *refusal = &found.refusal;
     guint flags = found.kind ? found.kind->flags : 0;
@@ -147,6 +153,24 @@ static gboolean may_end_refusal(ScRecentLines *recent, const char *text)
            strstr(text, "mitted") || strstr(text, "modified") || strstr(text, "switched");
 }
 
+/* A line of an esub's message, such as "ERROR> no project", may look like a prompt. */
+static gboolean is_prompt(const ScTicket *in, const char *text)
+{
+    return in->command &&
+           (!in->recent.typed || !in->recent.after_prompt || program_run(in->command) ||
+            *text == in->recent.prompt_start ||
+            strcspn(text, "$@%") < (gsize)(in->command - text) || in->command == text);
+}
+
+static void start_output(ScRecentLines *recent, ScMailLine line, const char *command)
+{
+    forget_lines(recent);
+    recent->typed = command ? program_run(command) : NULL;
+    recent->after_prompt = command != NULL;
+    recent->prompt_indent = line.indent;
+    recent->prompt_start = *line.text;
+}
+
 gboolean sc_ticket_read_refusal(ScTicket *in, ScMailLine line)
 {
     ScRecentLines *recent = &in->recent;
@@ -159,28 +183,22 @@ gboolean sc_ticket_read_refusal(ScTicket *in, ScMailLine line)
     gboolean is_accepted = id && strstr(id, "> is submitted");
     if (is_accepted)
         sc_matcher_note_acceptance(&in->matcher, id);
-    gboolean is_script = *line.text == '#' && line.text[1] != '#';
-    if (in->command || is_accepted || strlen(line.text) > LONGEST_LINE) {
-        recent->typed = in->command ? program_run(in->command) : NULL;
-        recent->after_prompt = in->command != NULL;
-        recent->prompt_indent = line.indent;
-        forget_lines(recent);
-        /* "bsub: ..." and "ERROR> ..." look like prompts, but a refusal may follow them. */
-        if (!in->command || recent->typed || strlen(line.text) > LONGEST_LINE)
-            return FALSE;
+    if (is_accepted || strlen(line.text) > LONGEST_LINE) {
+        start_output(recent, line, NULL);
+        return FALSE;
     }
+    const char *command = is_prompt(in, line.text) ? in->command : NULL;
+    if (command)
+        forget_lines(recent);
     remember(in, line.text);
-    if (is_example(recent, line))
+    if (!command && is_example(recent, line))
         return TRUE;
-    gboolean prints = is_script || sc_after_words(line.text, "echo") || strstr(line.text, "grep ");
-    if (!prints && may_end_refusal(recent, line.text) && read_refusal(in, line))
+    /* The refusal may be on the line of the command, if the paste has lost its line breaks. */
+    if (*line.text != '#' && may_end_refusal(recent, line.text) && read_refusal(in, line))
         return TRUE;
-    const char *typed = program_run(line.text);
-    if (typed || in->command || g_str_has_prefix(line.text, "#BSUB")) {
-        recent->after_prompt = typed || in->command;
-        recent->typed = typed;
-        recent->prompt_indent = line.indent;
-        forget_lines(recent);
-    }
+    if (command || program_run(line.text))
+        start_output(recent, line, command ? command : line.text);
+    else if (g_str_has_prefix(line.text, "#BSUB"))
+        start_output(recent, line, NULL);
     return FALSE;
 }

@@ -29,6 +29,7 @@ typedef struct {
     const char *typed;     /* "bsub", "bmod" or "bswitch", if they follow that command; else NULL */
     gboolean after_prompt; /* they follow a command that has had no answer */
     gsize prompt_indent;
+    char prompt_start; /* the first character of that command's line */
 } ScRecentLines;
 
 typedef struct {
