@@ -54,7 +54,7 @@ $(BUILD)/libslotcalc.so: $(BUILD)/$(shared_library)
 	ln -sf $(shared_library) $(@D)/$(soname)
 	ln -sf $(soname) $@
 
-$(BUILD)/slotcalc.bash: packaging/make-completion packaging/slotcalc.bash.in src/cli/options.c \
+$(BUILD)/slotcalc.bash: packaging/make-completion packaging/slotcalc.bash.in src/cli/option_table.c \
 		src/request/option_table.c
 	@mkdir -p $(@D)
 	$(say) GEN $@

@@ -77,17 +77,28 @@ const char *sc_text_shell_word(ScArena *arena, const char *text)
     if (!is_printable(text)) {
         GString *word = g_string_new("$'");
         for (const char *at = text; *at; at++) {
-            if (g_ascii_isprint(*at) && !strchr("'\\", *at))
+            if (g_ascii_isprint(*at) && !strchr("'\\!", *at))
                 g_string_append_c(word, *at);
             else
                 g_string_append_printf(word, "\\%03o", (guchar)*at);
         }
         return sc_string_finish(arena, g_string_append_c(word, '\''));
     }
-    /* Between double quotes, an interactive shell also expands "!", unless "=" follows. */
+    /* Between double quotes, an interactive bash also expands "!", unless "=" follows. */
     if (strchr(text, '\'') && !g_regex_match_simple("[\"$`\\\\]|!(?!=)", text, G_REGEX_RAW, 0))
         return sc_printf(arena, "\"%s\"", text);
-    return sc_arena_own(arena, g_shell_quote(text), g_free);
+    /* tcsh expands it between single quotes too, so it stands outside them with a backslash. */
+    GString *word = g_string_new(NULL);
+    gboolean is_open = FALSE;
+    for (const char *at = text; *at; at++) {
+        gboolean escaped =
+            *at == '\'' || (*at == '!' && (at[1] != '=' || (at > text && at[-1] == '\\')));
+        if (escaped == is_open)
+            g_string_append_c(word, '\'');
+        is_open = !escaped;
+        g_string_append_c(escaped ? g_string_append_c(word, '\\') : word, *at);
+    }
+    return sc_string_finish(arena, g_string_append(word, !*text ? "''" : is_open ? "'" : ""));
 }
 
 GHashTable *sc_text_table(ScArena *arena)

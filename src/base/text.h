@@ -12,7 +12,8 @@ gsize sc_text_width(const char *text, gsize length);
 /* Returns the first `length` bytes in double quotes, shortened if too long for a message. */
 const char *sc_text_quote_part(ScArena *arena, const char *text, gsize length);
 const char *sc_text_quote(ScArena *arena, const char *text);
-/* Returns `text` as one shell word without control characters, quoted only if that is needed. */
+/* Returns `text` as one word for bash and tcsh, without control characters. It is quoted only if
+ * that is needed. */
 const char *sc_text_shell_word(ScArena *arena, const char *text);
 
 /* Returns a new hash table with string keys, which lives as long as `arena`. */

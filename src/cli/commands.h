@@ -13,4 +13,3 @@ int sc_command_snapshot(const ScOptions *options, GError **error);
 /* LSF's hook. It returns 0, or the status that stops a submission. */
 int sc_command_esub(const char *name);
 int sc_command_esub_check(GError **error);
-extern const char sc_esub_usage[];

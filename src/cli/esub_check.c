@@ -10,18 +10,6 @@
 
 enum { INDENT = 2, VALUE_COLUMN = 23, HOUR = 60 * 60, DAY = 24 * HOUR };
 
-const char sc_esub_usage[] =
-    "usage: slotcalc esub [--check]\n"
-    "\n"
-    "LSF's submission hook, installed as the link esub.slotcalc. When a job can\n"
-    "never start, it warns the user or stops the job. Its settings are in\n"
-    "$LSF_ENVDIR/slotcalc.conf.\n"
-    "\n"
-    "  --check  show the settings, what was and was not read, the order of the\n"
-    "           esubs and the age of the snapshot\n"
-    "\n"
-    "See slotcalc-esub(8) and slotcalc.conf(5).\n";
-
 static void write_row(ScPage *page, const char *label, const char *value)
 {
     sc_page_pad(page, INDENT);

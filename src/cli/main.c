@@ -1,6 +1,7 @@
 /* The program's entry point: chooses the command, runs it, and reports a failure. */
 #include "cli/commands.h"
 
+#include "cli/help.h"
 #include "cli/output.h"
 #include "slotcalc/slotcalc.h"
 
@@ -9,23 +10,33 @@
 #include <string.h>
 #include <unistd.h>
 
+static int print_help(ScMode mode, GError **error)
+{
+    g_autofree char *help = sc_help_text(mode);
+    return sc_output_write(help, error) ? 0 : SC_EXIT_TROUBLE;
+}
+
 static int run(char **arguments, GError **error)
 {
     g_auto(ScOptions) options = {0};
     if (!sc_options_parse(&options, arguments, error))
         return SC_EXIT_TROUBLE;
-    const char *text = options.help ? sc_usage : "slotcalc " SLOTCALC_VERSION "\n";
-    if (options.help || options.version)
-        return sc_output_write(text, error) ? 0 : SC_EXIT_TROUBLE;
+    if (options.help)
+        return print_help(options.mode, error);
+    if (options.version)
+        return sc_output_write("slotcalc " SLOTCALC_VERSION "\n", error) ? 0 : SC_EXIT_TROUBLE;
     if (!*arguments && isatty(STDIN_FILENO)) {
-        (void)fputs(sc_usage, stderr);
+        g_autofree char *help = sc_help_text(SC_MODE_CHECK);
+        (void)fputs(help, stderr);
         return SC_EXIT_TROUBLE;
     }
     /* If SIGCHLD stayed ignored, the exit statuses of LSF's commands would be lost. */
     (void)signal(SIGCHLD, SIG_DFL);
-    if (g_strcmp0(options.command, "why") == 0)
+    if (options.list)
+        return sc_command_list(&options, error);
+    if (options.mode == SC_MODE_WHY)
         return sc_command_why(&options, error);
-    if (g_strcmp0(options.command, "snapshot") == 0)
+    if (options.mode == SC_MODE_SNAPSHOT)
         return sc_command_snapshot(&options, error);
     return sc_options_load(&options, NULL, NULL, error) ? sc_command_check(&options, error)
                                                         : SC_EXIT_TROUBLE;
@@ -50,7 +61,7 @@ int main(int argc, char **argv)
     g_autoptr(GError) error = NULL;
     int status = 0;
     if (esub_help)
-        sc_output_write(sc_esub_usage, &error);
+        status = print_help(SC_MODE_ESUB, &error);
     else
         status = esub_check ? sc_command_esub_check(&error) : run(argv + (argc > 0), &error);
     sc_output_flush(&error);

@@ -12,61 +12,6 @@
 #include <string.h>
 #include <unistd.h>
 
-const char sc_usage[] =
-    "usage: slotcalc [OPTIONS] [bsub] [BSUB-OPTIONS] [COMMAND... | SCRIPT | -]\n"
-    "       slotcalc [OPTIONS] sbatch|qsub|job submit ARGS...\n"
-    "       slotcalc [OPTIONS] -pack FILE\n"
-    "       slotcalc why [OPTIONS] [--audit] [JOBID... | FILE... | -]\n"
-    "                                    explain jobs already submitted\n"
-    "       slotcalc snapshot [--output FILE]\n"
-    "                                    save what LSF's query commands print\n"
-    "       slotcalc esub [--check]      LSF's submission hook; see slotcalc-esub(8)\n"
-    "\n"
-    "Counts the slots and memory of an LSF job, and says whether it can ever start.\n"
-    "Write slotcalc in place of bsub, or before it. Nothing is submitted.\n"
-    "\n"
-    "What to check against:\n"
-    "  --cluster PATH   LSF's configuration, or saved output of its commands; can be\n"
-    "                   repeated (default: $SLOTCALC_CLUSTER, else $LSF_ENVDIR)\n"
-    "  --live           also run LSF's query commands, such as bhosts\n"
-    "  --hosts SPEC     made-up hosts: count=10,sockets=2,cores=12,threads=2,mem=256G\n"
-    "  --limit N        a limit on each user's slots\n"
-    "  --set KEY=VALUE  a setting of lsf.conf or lsb.params; can be repeated\n"
-    "  --user NAME      whose job it is (default: yours)\n"
-    "  --at TIME        time of the check, such as 2026-03-02T14:00 (default: now)\n"
-    "\n"
-    "What to print:\n"
-    "  --json           one JSON object for each request\n"
-    "  --print FIELD    only one value of the JSON, such as slots.min\n"
-    "  --explain        also the rules and facts that the verdict rests on\n"
-    "  --color WHEN     auto, always or never\n"
-    "  --help, --version\n"
-    "\n"
-    "Exit status: 0 fits, waits or unchecked; 1 never; 2 rejected; 3 an error.\n"
-    "\n"
-    "Example:\n"
-    "  slotcalc --limit 16 -n 4 -R 'affinity[core(6)]'\n";
-
-/* Options without a value come first, then those that store their value, then the others. */
-typedef enum {
-    JSON,
-    HELP,
-    VERSION,
-    LIVE,
-    AUDIT,
-    EXPLAIN,
-    REPLY,
-    PRINT,
-    AT,
-    USER,
-    OUTPUT,
-    COLOR
-} Option;
-static const char *const names[] = {"--json",    "--help",  "--version", "--live", "--audit",
-                                    "--explain", "--reply", "--print",   "--at",   "--user",
-                                    "--output",  "--color", "--limit",   "--set",  "--cluster",
-                                    "--hosts",   NULL};
-
 static gboolean terminal_wants_color(void)
 {
     const char *no_color = g_getenv("NO_COLOR");
@@ -84,50 +29,54 @@ static gboolean set_color(ScOptions *options, const char *when, GError **error)
                    when);
 }
 
-static gboolean apply(ScOptions *options, Option option, const char *value, GError **error)
+static gboolean apply(ScOptions *options, const ScOwnOption *option, const char *value,
+                      GError **error)
 {
-    gboolean *flags[] = {
-        [JSON] = &options->json,  [HELP] = &options->help,   [VERSION] = &options->version,
-        [LIVE] = &options->live,  [AUDIT] = &options->audit, [EXPLAIN] = &options->explain,
-        [REPLY] = &options->reply};
-    const char **texts[] = {[PRINT] = &options->field,
-                            [AT] = &options->at,
-                            [USER] = &options->user,
-                            [OUTPUT] = &options->output};
-    if (option == COLOR)
+    if (option->noun && !*value)
+        return sc_fail(error, SC_FAILURE_USAGE, "%s needs a %s", option->name, option->noun);
+    if (option->store == SC_STORE_COLOR)
         return set_color(options, value, error);
-    if (!*value && (option == USER || option == OUTPUT))
-        return sc_fail(error, SC_FAILURE_USAGE, "%s needs a %s", names[option],
-                       option == USER ? "name" : "file name");
-    if (option < PRINT) {
-        *flags[option] = TRUE;
-    } else if (option < COLOR) {
-        *texts[option] = value;
-    } else {
-        g_ptr_array_add(options->cluster_options, (char *)names[option]);
+    if (option->store == SC_STORE_FLAG) {
+        G_STRUCT_MEMBER(gboolean, options, option->offset) = TRUE;
+    } else if (option->store == SC_STORE_TEXT) {
+        G_STRUCT_MEMBER(const char *, options, option->offset) = value;
+    } else if (option->store == SC_STORE_CLUSTER) {
+        g_ptr_array_add(options->cluster_options, (char *)option->name);
         g_ptr_array_add(options->cluster_options, (char *)value);
     }
     return TRUE;
 }
 
-/* Reads the option at `**cursor`, and leaves the cursor on its last word. */
-static gboolean read_own(ScOptions *options, char ***cursor, GError **error)
+static gboolean fail_unrecognized(const ScOptions *options, const char *name, GError **error)
+{
+    g_autoptr(GPtrArray) names = g_ptr_array_new();
+    for (const ScOwnOption *option = sc_own_options; option->name; option++)
+        g_ptr_array_add(names, (char *)option->name);
+    g_ptr_array_add(names, NULL);
+    const char *meant = sc_option_named(name + 1)
+                            ? name + 1
+                            : sc_text_nearest(name, (const char *const *)names->pdata);
+    const char *command = sc_modes[options->mode].name;
+    if (meant)
+        return sc_fail(error, SC_FAILURE_USAGE, "unrecognized option %s; did you mean %s?", name,
+                       meant);
+    return sc_fail(error, SC_FAILURE_USAGE, "unrecognized option %s; see slotcalc %s%s--help", name,
+                   command ? command : "", command ? " " : "");
+}
+
+/* Reads the option at `**cursor`, adds it to `given`, and leaves the cursor on its last word. */
+static gboolean read_own(ScOptions *options, char ***cursor, GPtrArray *given, GError **error)
 {
     const char *word = **cursor;
     const char *equals = strchr(word, '=');
     g_autofree char *name = g_strndup(word, strcspn(word, "="));
-    Option option = JSON;
-    while (names[option] && strcmp(names[option], name) != 0)
+    const ScOwnOption *option = sc_own_options;
+    while (option->name && strcmp(option->name, name) != 0)
         option++;
-    if (!names[option]) {
-        const char *meant = sc_option_named(name + 1) ? name + 1 : sc_text_nearest(name, names);
-        if (meant)
-            return sc_fail(error, SC_FAILURE_USAGE, "unrecognized option %s; did you mean %s?",
-                           name, meant);
-        return sc_fail(error, SC_FAILURE_USAGE, "unrecognized option %s; see slotcalc --help",
-                       name);
-    }
-    if (option < PRINT)
+    if (!option->name)
+        return fail_unrecognized(options, name, error);
+    g_ptr_array_add(given, (gpointer)option);
+    if (!option->value)
         return equals ? sc_fail(error, SC_FAILURE_USAGE, "%s takes no value", name)
                       : apply(options, option, "", error);
     if (!equals && !(*cursor)[1])
@@ -135,14 +84,38 @@ static gboolean read_own(ScOptions *options, char ***cursor, GError **error)
     return apply(options, option, equals ? equals + 1 : *++*cursor, error);
 }
 
+/* The options of a check are accepted here for every command. The command may still refuse them. */
+static gboolean check_mode(const ScOptions *options, const GPtrArray *given, GError **error)
+{
+    for (guint i = 0; i < given->len; i++) {
+        const ScOwnOption *option = given->pdata[i];
+        if (sc_option_is_for(option, options->mode) || sc_option_is_for(option, SC_MODE_CHECK))
+            continue;
+        return sc_fail(error, SC_FAILURE_USAGE, "%s is only for slotcalc %s%s", option->name,
+                       sc_modes[g_bit_nth_lsf(option->modes, -1)].name,
+                       g_str_equal(option->name, "--output") ? "; bsub's option is -o" : "");
+    }
+    return TRUE;
+}
+
+/* The hook is left out: it is chosen before any option is read. */
+static ScMode mode_named(const char *word)
+{
+    for (ScMode mode = 0; mode < SC_MODES; mode++) {
+        if (mode != SC_MODE_ESUB && g_strcmp0(sc_modes[mode].name, word) == 0)
+            return mode;
+    }
+    return SC_MODE_CHECK;
+}
+
 /* FALSE if `word` starts the job's own command line. */
 static gboolean read_plain_word(ScOptions *options, char *word)
 {
     gboolean is_first = !options->arguments->len && !options->named_bsub;
-    if (options->command)
+    if (options->mode != SC_MODE_CHECK)
         g_ptr_array_add(options->arguments, word);
-    else if (is_first && (strcmp(word, "why") == 0 || strcmp(word, "snapshot") == 0))
-        options->command = word;
+    else if (is_first && mode_named(word) != SC_MODE_CHECK)
+        options->mode = mode_named(word);
     else if (is_first && (strcmp(word, "bsub") == 0 || g_str_has_suffix(word, "/bsub")))
         options->named_bsub = TRUE;
     else
@@ -155,12 +128,13 @@ gboolean sc_options_parse(ScOptions *options, char **arguments, GError **error)
     *options = (ScOptions){.cluster_options = g_ptr_array_new(),
                            .color = terminal_wants_color(),
                            .arguments = g_ptr_array_new()};
+    g_autoptr(GPtrArray) given = g_ptr_array_new();
     char **cursor = arguments;
     for (; *cursor && strcmp(*cursor, "--") != 0; cursor++) {
         char *word = *cursor;
         const ScOptionSpec *spec = sc_option_named(word);
         if (g_str_has_prefix(word, "--")) {
-            if (!read_own(options, &cursor, error))
+            if (!read_own(options, &cursor, given, error))
                 return FALSE;
         } else if (spec && (spec->flags & SC_OPT_SUBMITS_NOTHING)) {
             *(strcmp(word, "-V") == 0 ? &options->version : &options->help) = TRUE;
@@ -184,14 +158,8 @@ gboolean sc_options_parse(ScOptions *options, char **arguments, GError **error)
         return sc_fail(error, SC_FAILURE_USAGE, "give --json or --print, not both");
     if (options->help || options->version)
         return TRUE;
-    if (options->audit && g_strcmp0(options->command, "why") != 0)
-        return sc_fail(error, SC_FAILURE_USAGE, "--audit is only for slotcalc why");
-    if (options->reply && g_strcmp0(options->command, "why") != 0)
-        return sc_fail(error, SC_FAILURE_USAGE, "--reply is only for slotcalc why");
-    if (options->output && g_strcmp0(options->command, "snapshot") != 0)
-        return sc_fail(error, SC_FAILURE_USAGE,
-                       "--output is only for slotcalc snapshot; bsub's option is -o");
-    return sc_read_time(options->at, &options->context.time, error);
+    return check_mode(options, given, error) &&
+           sc_read_time(options->at, &options->context.time, error);
 }
 
 gboolean sc_options_load(ScOptions *options, const char *text, const char *name, GError **error)

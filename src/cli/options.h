@@ -1,22 +1,7 @@
 /* slotcalc's own options, which have two dashes and may stand among bsub's. */
 #pragma once
 
-#include "sched/verdict/evaluate.h"
-
-typedef struct {
-    GPtrArray *cluster_options; /* --cluster, --hosts, --limit and --set, with their values */
-    const char *user, *at;
-    ScCluster *cluster;
-    ScContext context;
-    gboolean json, explain, color, help, version;
-    gboolean audit, live, reply;
-    const char *output;
-    const char *field;   /* --print */
-    const char *command; /* "why", "snapshot", or NULL for a check */
-    gboolean named_bsub;
-    GPtrArray *arguments; /* the other words, ending in NULL */
-    guint option_words;   /* how many of those come before the command */
-} ScOptions;
+#include "cli/option_table.h"
 
 /* `arguments` leaves out the program's name. Clear `options` whatever the outcome. */
 gboolean sc_options_parse(ScOptions *options, char **arguments, GError **error);
@@ -27,5 +12,3 @@ gboolean sc_options_load(ScOptions *options, const char *text, const char *name,
 gboolean sc_options_want_report(const ScOptions *options);
 void sc_options_clear(ScOptions *options);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(ScOptions, sc_options_clear)
-
-extern const char sc_usage[];

@@ -3,6 +3,7 @@
 
 #include "base/text.h"
 #include "report/figures.h"
+#include "report/suggestions.h"
 
 #include <string.h>
 
@@ -91,6 +92,7 @@ static const char *fix_lines(ScArena *arena, const ScResult *result, int lines)
         sc_page_write(&page, SC_PLAIN, "  try: ");
         sc_page_command(&page, INDENT + INDENT, suggestion->evaluated_words);
         sc_page_end_line(&page);
+        sc_report_fix_remark(&page, result, suggestion);
         const char *text = sc_string_finish(arena, page.out);
         if (can_be_typed(suggestion->evaluated_words) && lines_in(text) <= lines)
             return text;

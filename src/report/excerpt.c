@@ -1,6 +1,7 @@
 #include "report/excerpt.h"
 
 #include "base/text.h"
+#include "request/edit.h"
 
 #include <string.h>
 
@@ -109,6 +110,17 @@ void sc_excerpt_location(ScPage *page, ScLocation location, const char *hint)
         sc_page_end_line(page);
 }
 
+/* A shell's backslashes do not work in a directive of a script. */
+static const char *fixed_value(ScArena *arena, const ScDiag *diag)
+{
+    const ScSource *source = diag->location.source;
+    const char *word = source && source->line && !source->in_pack
+                           ? sc_directive_word(arena, diag->fix, '\0')
+                           : NULL;
+    const char *for_shell = sc_text_shell_word(arena, diag->fix);
+    return word && strchr(for_shell, '\\') ? word : for_shell;
+}
+
 void sc_excerpt_diag(ScPage *page, const ScDiag *diag)
 {
     sc_excerpt_location(page, diag->location, diag->hint);
@@ -116,7 +128,7 @@ void sc_excerpt_diag(ScPage *page, const ScDiag *diag)
         const char *option = diag->fix_option ? diag->fix_option : diag->location.source->option;
         if (option)
             sc_page_line(page, INDENT, "try: %s%s%s", option, blank_after(option),
-                         sc_text_shell_word(page->arena, diag->fix));
+                         fixed_value(page->arena, diag));
         else
             sc_page_line(page, INDENT, "try: %s", diag->fix);
     }

@@ -224,6 +224,17 @@ static void put_edit(ScArena *arena, json_t *object, const ScResult *result, ScL
         json_pack("{soso}", "use", strings(edit.options), "remove", strings(edit.left_out)));
 }
 
+static void put_commands(json_t *object, const ScSuggestion *suggestion)
+{
+    if (!suggestion->commands.length)
+        return;
+    json_t *commands = json_array();
+    SC_EACH (const ScList, command, suggestion->commands)
+        json_array_append_new(commands, strings(*command));
+    put(object, "commands", commands);
+    put(object, "resubmit", json_boolean(suggestion->resubmits));
+}
+
 static void put_lists(ScArena *arena, json_t *object, const ScResult *result)
 {
     json_t *reasons = json_array();
@@ -239,6 +250,7 @@ static void put_lists(ScArena *arena, json_t *object, const ScResult *result)
             put(entry, "command", strings(suggestion->command));
         if (suggestion->bsub_line.length)
             put(entry, "bsub_line", string(sc_list_join(arena, suggestion->bsub_line, " ")));
+        put_commands(entry, suggestion);
         if (suggestion->own_words.length)
             put(entry, "change", strings(suggestion->own_words));
         put(entry, "message", string(sc_suggestion_message(arena, result, suggestion)));

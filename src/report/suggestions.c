@@ -16,6 +16,15 @@ const char *sc_fix_remark(ScArena *arena, const ScResult *result, const ScSugges
     return sc_list_join(arena, parts, ", ");
 }
 
+/* An interactive tcsh takes "#" as an argument, so a remark never follows a command on its line. */
+void sc_report_fix_remark(ScPage *page, const ScResult *result, const ScSuggestion *suggestion)
+{
+    const char *remark = sc_fix_remark(page->arena, result, suggestion);
+    if (*remark)
+        sc_page_paragraph(page, REMARK_INDENT, REMARK_INDENT + 1,
+                          sc_printf(page->arena, "(%s)", remark));
+}
+
 static void write_command(ScPage *page, gsize indent, ScList words)
 {
     sc_page_pad(page, indent);
@@ -69,24 +78,44 @@ static ScEdit edit_of(ScArena *arena, const ScResult *result, const ScSuggestion
                : sc_request_edit(arena, result->request, suggestion->changes);
 }
 
+/* An "=" alone needs no quotes, and other schedulers' options nearly all have one. */
+static const char *foreign_fix(ScArena *arena, const ScResult *result,
+                               const ScSuggestion *suggestion)
+{
+    ScList words = {0};
+    SC_EACH (const char, word, suggestion->own_words) {
+        const char *rest = g_strdelimit(sc_strdup(arena, word), "=", '-');
+        sc_list_add(arena, &words,
+                    sc_text_shell_word(arena, rest) == rest ? word
+                                                            : sc_text_shell_word(arena, word));
+    }
+    return words.length ? sc_list_join(arena, words, " ")
+                        : sc_suggestion_message(arena, result, suggestion);
+}
+
 void sc_report_fix(ScPage *page, gsize indent, const ScResult *result,
                    const ScSuggestion *suggestion, gboolean with_places)
 {
     ScEdit edit = edit_of(page->arena, result, suggestion);
-    if (result->vocabulary != &sc_lsf_vocabulary)
-        sc_page_line(page, indent, "%s",
-                     suggestion->own_words.length
-                         ? sc_list_join(page->arena, suggestion->own_words, " ")
-                         : sc_suggestion_message(page->arena, result, suggestion));
-    else if (suggestion->command.length)
-        write_command(page, indent, suggestion->command);
-    else if (suggestion->bsub_line.length)
+    if (result->vocabulary != &sc_lsf_vocabulary) {
+        sc_page_line(page, indent, "%s", foreign_fix(page->arena, result, suggestion));
+        return;
+    }
+    SC_EACH (const ScList, command, suggestion->commands)
+        write_command(page, indent, *command);
+    if (suggestion->command.length)
+        return;
+    if (suggestion->resubmits)
+        sc_page_line(page, indent, "bmod cannot do this, so submit the job again%s:",
+                     edit.of_script ? "" : ", with its other options and");
+    if (suggestion->bsub_line.length)
         write_shell_text(page, indent, suggestion->bsub_line);
     else if (edit.of_script)
         /* The script of a submitted job is only quoted, so its lines have other numbers. */
         sc_report_edit(page, indent, &edit, with_places && !result->job);
     else
-        write_command(page, indent, suggestion->evaluated_words);
+        write_command(page, suggestion->resubmits ? indent + INDENT : indent,
+                      suggestion->resubmits ? suggestion->words : suggestion->evaluated_words);
 }
 
 static const char *suggestions_title(ScArena *arena, const ScResult *result)
@@ -100,7 +129,7 @@ static const char *suggestions_title(ScArena *arena, const ScResult *result)
     const char *subject = subjects[suggestions.length - 1];
     if (result->ended)
         return suggestions.length > 1 ? "Next time, use one of these:" : "Next time, use this:";
-    if (first->command.length)
+    if (first->commands.length)
         return sc_printf(arena, "%s %s it start:", subject, checked ? "lets" : "may let");
     return sc_printf(arena, "%s %s run%s:", subject, checked ? "can" : "may",
                      first->evaluated_words.length < first->words.length &&
@@ -116,15 +145,15 @@ void sc_report_suggestions(ScPage *page, const ScResult *result)
         return;
     sc_page_gap(page);
     sc_page_line(page, 0, "%s", suggestions_title(page->arena, result));
+    gboolean has_parts = FALSE;
+    SC_EACH (const ScSuggestion, suggestion, result->suggestions)
+        has_parts |= suggestion->commands.length > 1 || suggestion->resubmits ||
+                     edit_of(page->arena, result, suggestion).of_script;
     SC_EACH (const ScSuggestion, suggestion, result->suggestions) {
-        /* A fix for a script has several parts, which must not be taken for several fixes. */
-        if (suggestion != first && edit_of(page->arena, result, suggestion).of_script)
+        /* The parts of one fix must not be taken for several fixes. */
+        if (suggestion != first && has_parts)
             sc_page_line(page, 0, "or");
         sc_report_fix(page, INDENT, result, suggestion, TRUE);
-        /* An interactive tcsh takes "#" as an argument, so a remark never follows the command. */
-        const char *remark = sc_fix_remark(page->arena, result, suggestion);
-        if (*remark)
-            sc_page_paragraph(page, REMARK_INDENT, REMARK_INDENT + 1,
-                              sc_printf(page->arena, "(%s)", remark));
+        sc_report_fix_remark(page, result, suggestion);
     }
 }

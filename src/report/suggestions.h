@@ -15,3 +15,5 @@ void sc_report_fix(ScPage *page, gsize indent, const ScResult *result,
 void sc_report_edit(ScPage *page, gsize indent, const ScEdit *edit, gboolean with_places);
 /* What a fix gives up and what was not checked, such as "15 slots, after a wait"; or "". */
 const char *sc_fix_remark(ScArena *arena, const ScResult *result, const ScSuggestion *suggestion);
+/* Writes that on lines of its own, unless it is empty. */
+void sc_report_fix_remark(ScPage *page, const ScResult *result, const ScSuggestion *suggestion);

@@ -57,9 +57,7 @@ ScList sc_changed_option(ScArena *arena, const ScRequest *request, ScList change
     return words;
 }
 
-/* A directive has quotes but no escapes. Returns NULL if it cannot hold the value. `quote` is the
- * one that the old value had, or 0. */
-static const char *directive_word(ScArena *arena, const char *value, char quote)
+const char *sc_directive_word(ScArena *arena, const char *value, char quote)
 {
     if (value[0] == '#' || strpbrk(value, "\r\n") || (strchr(value, '"') && strchr(value, '\'')))
         return NULL;
@@ -109,7 +107,7 @@ static gboolean rewrite(ScArena *arena, GString *line, const ScOption *option, c
     } else if (value) {
         return TRUE;
     }
-    const char *word = value ? directive_word(arena, value, quote) : "";
+    const char *word = value ? sc_directive_word(arena, value, quote) : "";
     if (!word)
         return FALSE;
     start = value ? start : before_blanks(line->str, start);
@@ -134,6 +132,9 @@ static void edit_line(Editor *editor, const ScSource *line)
     }
     if (g_str_equal(text->str, line->text))
         return;
+    /* bsub ignores a directive whose first word has no dash. */
+    editor->edit.of_script &=
+        !g_regex_match_simple("^\\s*#\\s*BSUB\\s*\\\\$", text->str, G_REGEX_RAW, 0);
     gboolean is_empty =
         g_regex_match_simple("^\\s*#\\s*BSUB\\s*(#.*)?$", text->str, G_REGEX_RAW, 0);
     SC_ADD(editor->arena, &editor->edit.lines, ScLineEdit, line->file, line->line, line->text,
@@ -145,7 +146,7 @@ static void add_line(Editor *editor, const char *name, const char *value)
 {
     ScArena *arena = editor->arena;
     const ScSource *first = sc_list_first(editor->request->directives);
-    const char *word = directive_word(arena, value, '\0');
+    const char *word = sc_directive_word(arena, value, '\0');
     editor->edit.of_script &= word != NULL;
     if (word)
         SC_ADD(arena, &editor->edit.lines, ScLineEdit, first->file, first->line, NULL,

@@ -26,3 +26,6 @@ ScList sc_changed_option(ScArena *arena, const ScRequest *request, ScList change
                          const char *name);
 /* The names of the options that `changes` are about, each once. */
 ScList sc_changed_names(ScArena *arena, ScList changes);
+/* `value` as a word of a directive, which has quotes but no escapes; NULL if that is not possible.
+ * `quote` is the quote to use if it can be, or 0. */
+const char *sc_directive_word(ScArena *arena, const char *value, char quote);

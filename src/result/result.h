@@ -83,10 +83,12 @@ typedef struct {
     ScList caveats;         /* ScStatement: what the job asks for by name, and was not checked */
     ScList command;         /* words of the bmod or bswitch that changes a submitted job */
     ScList bsub_line;       /* for a refused job: the whole command, in pieces quoted for a shell */
+    ScList commands;        /* ScList of words: that one, and all others that must be run */
     ScList own_words;       /* the option to change, in a request to another scheduler */
     ScRange slots, gpus;
     gint64 least_tasks;
     gboolean waits;         /* it can run, but not at once */
+    gboolean resubmits;     /* bmod cannot make it, so the job must be killed and submitted again */
     gboolean only_corrects; /* it only applies the fixes that the diagnostics show already */
 } ScSuggestion;
 

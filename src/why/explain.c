@@ -175,6 +175,7 @@ ScResult *sc_explain(const ScJob *job, const ScCluster *cluster, const ScContext
         sc_name_running_jobs(result, running);
     }
     sc_explain_reasons(result);
+    sc_complete_job_fixes(result, sc_cluster_state_at(cluster, 0));
     sc_add_job_commands(result, job->id);
     sc_explain_ending(result, cluster, &own);
     result->grant = -1;

@@ -36,7 +36,9 @@ static ScReason *follow_stages(ScFunnel *funnel)
         if (candidate->host != SC_UNLISTED && candidate->stage[funnel->index] != SC_ELIGIBLE)
             removed[candidate->stage[funnel->index]] += candidate->count;
     }
-    sc_funnel_step(funnel, build->eval->state->host_count, SC_SAY(funnel->arena, sc_say_step_all));
+    sc_funnel_step(funnel, build->eval->state->host_count,
+                   SC_SAY(funnel->arena, build->eval->state->host_count == 1 ? sc_say_step_only
+                                                                             : sc_say_step_all));
     for (guint stage = 0; stage < SC_STAGE_CLAUSES + clauses.length; stage++) {
         if (!removed[stage])
             continue;

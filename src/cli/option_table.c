@@ -1,0 +1,98 @@
+#include "cli/option_table.h"
+
+#include <stddef.h>
+
+const ScModeSpec sc_modes[SC_MODES] = {
+    [SC_MODE_CHECK] =
+        {.head = "usage: slotcalc [OPTIONS] [bsub] [BSUB-OPTIONS] [COMMAND... | SCRIPT | -]\n"
+                 "       slotcalc [OPTIONS] sbatch|qsub|job submit ARGS...\n"
+                 "       slotcalc [OPTIONS] -pack FILE\n"
+                 "\n"
+                 "Counts the slots and memory of an LSF job, and says whether it can ever start.\n"
+                 "Write slotcalc in place of bsub, or before it. Nothing is submitted.\n",
+         .tail = "Exit status: 0 fits, waits or unchecked; 1 never; 2 rejected; 3 an error.\n"
+                 "\n"
+                 "Example:\n"
+                 "  slotcalc --limit 16 -n 4 -R 'affinity[core(6)]'\n"},
+    [SC_MODE_WHY] =
+        {.name = "why",
+         .summary = "explain a job that was refused, is pending or has ended",
+         .head = "usage: slotcalc why [OPTIONS] [JOBID... | FILE... | -]\n"
+                 "\n"
+                 "Explains jobs that were submitted, and says what to change. Give job numbers,\n"
+                 "or a text such as a mail with the output of bjobs -l. With neither, it explains\n"
+                 "your own pending jobs. No job is changed.\n",
+         .tail = "Exit status: 0 fits, waits or unchecked; 1 never; 2 rejected; 3 an error.\n"
+                 "\n"
+                 "Examples:\n"
+                 "  slotcalc why 5001\n"
+                 "  slotcalc why --reply ticket.txt\n"},
+    [SC_MODE_SNAPSHOT] =
+        {.name = "snapshot",
+         .summary = "save what LSF's query commands print",
+         .head = "usage: slotcalc snapshot [--output FILE]\n"
+                 "\n"
+                 "Runs LSF's query commands, such as bhosts and bqueues, and prints their output.\n"
+                 "With that text, slotcalc can check jobs without asking LSF.\n",
+         .tail = "Example:\n"
+                 "  slotcalc snapshot --output today.snapshot\n"
+                 "  slotcalc --cluster today.snapshot -n 64\n"},
+    [SC_MODE_ESUB] =
+        {.name = "esub",
+         .summary = "LSF's submission hook",
+         .head = "usage: slotcalc esub [--check]\n"
+                 "\n"
+                 "LSF's submission hook, installed as the link esub.slotcalc. When a job can\n"
+                 "never start, it warns the user or stops the job. Its settings are in\n"
+                 "$LSF_ENVDIR/slotcalc.conf.\n",
+         .tail = "See slotcalc-esub(8) and slotcalc.conf(5).\n"},
+};
+
+enum {
+    CHECK = 1 << SC_MODE_CHECK,
+    WHY = 1 << SC_MODE_WHY,
+    SNAPSHOT = 1 << SC_MODE_SNAPSHOT,
+    ESUB = 1 << SC_MODE_ESUB,
+    EVERY = (1 << SC_MODES) - 1,
+};
+
+#define FLAG(field) SC_STORE_FLAG, offsetof(ScOptions, field)
+#define TEXT(field) SC_STORE_TEXT, offsetof(ScOptions, field)
+
+const ScOwnOption sc_own_options[] = {
+    {"--cluster", "PATH", CHECK | WHY, SC_STORE_CLUSTER,
+     .help = "LSF's configuration, or saved output of its commands; can be repeated (default: "
+             "$SLOTCALC_CLUSTER, else $LSF_ENVDIR)",
+     .heading = "What to check against"},
+    {"--live", NULL, CHECK | WHY, FLAG(live),
+     .help = "also run LSF's query commands, such as bhosts"},
+    {"--hosts", "SPEC", CHECK | WHY, SC_STORE_CLUSTER,
+     .help = "made-up hosts: count=10,sockets=2,cores=12,threads=2,mem=256G"},
+    {"--limit", "N", CHECK | WHY, SC_STORE_CLUSTER, .help = "a limit on each user's slots"},
+    {"--set", "KEY=VALUE", CHECK | WHY, SC_STORE_CLUSTER,
+     .help = "a setting of lsf.conf or lsb.params; can be repeated"},
+    {"--user", "NAME", CHECK | WHY, TEXT(user), .help = "whose job it is (default: yours)",
+     .noun = "name"},
+    {"--at", "TIME", CHECK | WHY, TEXT(at),
+     .help = "time of the check, such as 2026-03-02T14:00 (default: now)"},
+
+    {"--reply", NULL, WHY, FLAG(reply), .help = "an answer that a helpdesk can send to the user",
+     .heading = "What to print"},
+    {"--audit", NULL, WHY, FLAG(audit),
+     .help = "the running jobs on which slotcalc and LSF disagree"},
+    {"--json", NULL, CHECK | WHY, FLAG(json), .help = "one JSON object for each job"},
+    {"--print", "FIELD", CHECK | WHY, TEXT(field),
+     .help = "only one value of the JSON, such as slots.min"},
+    {"--explain", NULL, CHECK | WHY, FLAG(explain),
+     .help = "also the rules and facts that the verdict rests on"},
+    {"--color", "WHEN", CHECK | WHY, SC_STORE_COLOR, .help = "auto, always or never"},
+    {"--output", "FILE", SNAPSHOT, TEXT(output), .help = "write to this file, and print nothing",
+     .noun = "file name"},
+    {"--check", NULL, ESUB, SC_STORE_NOTHING,
+     .help = "the settings, what was and was not read, the order of the esubs and the age of the "
+             "snapshot"},
+    {"--list", "WHAT", CHECK, TEXT(list), .help = "the names of the queues, fields or options"},
+    {"--help", NULL, EVERY, FLAG(help), .help = "this text"},
+    {"--version", NULL, CHECK, FLAG(version), .help = "the version"},
+    {0},
+};
