@@ -9,6 +9,7 @@
 #include "load/context.h"
 #include "report/job.h"
 #include "sched/schedulers.h"
+#include "why/arrays.h"
 #include "why/explain.h"
 
 #include <stdio.h>
@@ -28,7 +29,9 @@ typedef struct {
     ScArena *arena;
     GHashTable *owners;                 /* name to Owner */
     const ScCluster *other_clusters[2]; /* for jobs of Slurm, and of Grid Engine */
+    ScArrayGroups *arrays;
     const char *some_user;
+    gint64 joined; /* elements of arrays that are reported together with an earlier one */
     gint64 total, refusals, done, audited, unaudited, findings;
     gboolean as_table;
     FILE *later_rows; /* the rows of jobs that can start, which are printed last */
@@ -48,13 +51,13 @@ static Owner *owner_named(Why *why, const char *name)
     return owner;
 }
 
-static gboolean note_owner(const ScJob *job, void *data, G_GNUC_UNUSED GError **error)
+static gboolean note_job(const ScJob *job, void *data, GError **error)
 {
     Why *why = data;
     why->refusals += job->refusal != NULL;
     if (job->user)
         sc_running_jobs_add(why->arena, &owner_named(why, job->user)->running_jobs, job);
-    return TRUE;
+    return why->options->audit || sc_array_groups_note(why->arrays, job, error);
 }
 
 /* If a job does not name its user, the user is unknown. The caller may be the helpdesk, and not the
@@ -136,12 +139,9 @@ static ScResult *explain(Why *why, const ScJob *job, GError **error)
     return cluster ? sc_explain_foreign(job, cluster, &context, error) : NULL;
 }
 
-static gboolean explain_job(const ScJob *job, void *data, GError **error)
+static gboolean explain_job(Why *why, const ScJob *job, GError **error)
 {
-    Why *why = data;
     const ScOptions *options = why->options;
-    why->done++;
-    show_progress(why);
     if (options->audit || why->as_table)
         warn_of_unread(job);
     if (options->audit && !sc_job_holds_slots(job))
@@ -168,6 +168,22 @@ static gboolean explain_job(const ScJob *job, void *data, GError **error)
         return add_row(why, result, error);
     return sc_output_format(why->out, options, result, error) &&
            sc_output_write(why->out->str, error);
+}
+
+/* People get one answer for the elements of an array that are alike. Programs get one for each. */
+static gboolean visit_job(const ScJob *listed, void *data, GError **error)
+{
+    Why *why = data;
+    why->done++;
+    show_progress(why);
+    ScJob job = *listed;
+    job.elements = sc_array_groups_next(why->arrays, listed);
+    if (job.elements && sc_options_want_report(why->options)) {
+        if (job.elements->position > 1)
+            return TRUE;
+        job.id = job.elements->id;
+    }
+    return explain_job(why, &job, error);
 }
 
 static gboolean finish_table(Why *why, GError **error)
@@ -204,19 +220,39 @@ static gboolean finish_audit(Why *why, GError **error)
 static gboolean explain_all(Why *why, const ScWhyInput *input, gboolean listed, GError **error)
 {
     const ScOptions *options = why->options;
-    why->as_table = sc_options_want_report(options) && !options->audit &&
-                    (listed || why->total - MIN(why->refusals, MOST_REFUSALS) > MOST_REPORTS);
+    why->as_table =
+        sc_options_want_report(options) && !options->audit &&
+        (listed || why->total - why->joined - MIN(why->refusals, MOST_REFUSALS) > MOST_REPORTS);
     if (!why->as_table)
-        return sc_why_input_read(input, explain_job, why, NULL, error) >= 0 &&
+        return sc_why_input_read(input, visit_job, why, NULL, error) >= 0 &&
                (!options->audit || finish_audit(why, error));
     why->later_rows = tmpfile();
     if (!why->later_rows)
         return sc_fail(error, SC_FAILURE_INPUT, "could not make a temporary file");
     gboolean done = sc_output_write(sc_job_table_heading, error) &&
-                    sc_why_input_read(input, explain_job, why, NULL, error) >= 0 &&
+                    sc_why_input_read(input, visit_job, why, NULL, error) >= 0 &&
                     finish_table(why, error);
     (void)fclose(why->later_rows);
     return done;
+}
+
+/* `text` is what the input holds instead. */
+static gboolean answer_without_jobs(const Why *why, const ScWhyInput *input, gboolean listed,
+                                    const char *text, GError **error)
+{
+    if (input->lacks_jobs)
+        return TRUE; /* bjobs's own message has been printed */
+    g_autofree char *missing = sc_job_not_found(text);
+    if (missing)
+        return sc_fail(error, SC_FAILURE_INPUT, "%s", missing);
+    const char *answer = listed        ? sc_no_job_is_pending
+                         : input->live ? NULL
+                                       : sc_no_job_answer(text);
+    if (answer && !why->options->audit)
+        return !sc_options_want_report(why->options) || sc_output_write(answer, error);
+    return sc_fail(error, SC_FAILURE_INPUT,
+                   "there is no job in %s; ask for the output of \"bjobs -l JOBID\"",
+                   input->live ? "what bjobs printed" : input->name);
 }
 
 static gboolean run(Why *why, GError **error)
@@ -224,21 +260,19 @@ static gboolean run(Why *why, GError **error)
     ScOptions *options = why->options;
     char **words = (char **)options->arguments->pdata;
     const char *user = !options->user && options->audit ? "all" : options->user;
-    if (user && *user == '-')
-        return sc_fail(error, SC_FAILURE_USAGE, "a user's name cannot start with \"-\"");
-    const char *which = options->audit ? "-r" : "-p";
-    const char *const listing[] = {"bjobs", which, "-l", user ? "-u" : NULL, user, NULL};
+    const char *const *listing =
+        sc_why_listing(why->arena, &words, options->audit ? "-r" : "-p", user, error);
+    if (!listing)
+        return FALSE;
     ScWhyInput input = {.arena = why->arena};
     g_autoptr(GString) rest = g_string_new(NULL);
     if (!sc_why_input_open(&input, words, listing, error) ||
-        (why->total = sc_why_input_read(&input, note_owner, why, rest, error)) < 0)
+        (why->total = sc_why_input_read(&input, note_job, why, rest, error)) < 0 ||
+        (why->joined = sc_array_groups_rewind(why->arrays, error)) < 0)
         return FALSE;
-    if (!why->total && !*words && !options->audit)
-        return !sc_options_want_report(options) || sc_output_write("No job is pending.\n", error);
+    why->status = input.lacks_jobs ? SC_EXIT_TROUBLE : 0;
     if (!why->total)
-        return sc_fail(error, SC_FAILURE_INPUT,
-                       "there is no job in %s; ask for the output of \"bjobs -l JOBID\"",
-                       input.live ? "what bjobs printed" : input.name);
+        return answer_without_jobs(why, &input, !*words, rest->str, error);
     /* An audit shows what the hook would say, and the hook reads only files. So an audit asks LSF
      * about the cluster only with --live. */
     options->live |= input.live && !options->audit;
@@ -256,7 +290,9 @@ int sc_command_why(ScOptions *options, GError **error)
     g_autoptr(GHashTable) by_cause = g_hash_table_new(g_str_hash, g_str_equal);
     g_autoptr(GHashTable) by_user = g_hash_table_new(g_str_hash, g_str_equal);
     g_autoptr(GString) out = g_string_new(NULL);
+    g_autoptr(ScArrayGroups) arrays = sc_array_groups_new();
     Why why = {.options = options,
+               .arrays = arrays,
                .arena = arena,
                .owners = owners,
                .by_cause = by_cause,

@@ -67,6 +67,32 @@ static gboolean is_job_id(const char *word)
                                 0);
 }
 
+const char sc_no_job_is_pending[] = "No job is pending.\n";
+
+const char *sc_no_job_answer(const char *text)
+{
+    const GRegexCompileFlags flags = G_REGEX_RAW | G_REGEX_CASELESS;
+    if (g_regex_match_simple("\\bNo\\s+pending\\s+jobs?\\s+found", text, flags, 0))
+        return sc_no_job_is_pending;
+    if (!g_regex_match_simple("\\bNo\\s+(\\w+\\s+)?jobs?\\s+found", text, flags, 0))
+        return NULL;
+    return "bjobs found no job, so there is none to explain. \"bjobs -a\" and \"bhist -a\" also\n"
+           "list the jobs that have ended.\n";
+}
+
+char *sc_job_not_found(const char *text)
+{
+    g_autoptr(GRegex) regex = g_regex_new("Job <([0-9]+(\\[[0-9]+])?)> is not found",
+                                          G_REGEX_RAW | G_REGEX_CASELESS, 0, NULL);
+    g_autoptr(GMatchInfo) match = NULL;
+    if (!g_regex_match(regex, text, 0, &match))
+        return NULL;
+    g_autofree char *id = g_match_info_fetch(match, 1);
+    return g_strdup_printf("bjobs says: Job <%s> is not found. If that job has ended, give "
+                           "slotcalc why the output of \"bhist -l -n 0 %s\"",
+                           id, id);
+}
+
 static gboolean ask_bjobs(ScWhyInput *input, const char *const *command, GError **error)
 {
     int copy = new_temporary_file(input, error);
@@ -80,12 +106,53 @@ static gboolean ask_bjobs(ScWhyInput *input, const char *const *command, GError 
         return FALSE;
     g_autoptr(GError) failure = run.error;
     /* bjobs fails when it has nothing to list, and when one of several jobs is unknown. */
-    if (!failure || (strstr(run.stderr_start, "job found") && strstr(run.stderr_start, "No ")))
+    g_autofree char *missing = sc_job_not_found(run.stderr_start);
+    if (missing) {
+        g_clear_error(&failure);
+        sc_fail(&failure, SC_FAILURE_INPUT, "%s", missing);
+    } else if (!failure || sc_no_job_answer(run.stderr_start)) {
         return TRUE;
-    if (lseek(copy, 0, SEEK_END) <= 0)
+    } else if (lseek(copy, 0, SEEK_END) <= 0) {
         return sc_fail(error, SC_FAILURE_INPUT, "%s", failure->message);
+    }
+    input->lacks_jobs = TRUE;
     (void)sc_output_error(failure);
     return TRUE;
+}
+
+const char *const *sc_why_listing(ScArena *arena, char ***words, const char *which,
+                                  const char *user, GError **error)
+{
+    const char *queue = NULL;
+    char **word = *words;
+    for (; *word && (g_str_has_prefix(*word, "-u") || g_str_has_prefix(*word, "-q")); word++) {
+        const char *option = *word;
+        const char *value = option[2] ? option + 2 : *++word;
+        if (!value || !*value) {
+            sc_fail(error, SC_FAILURE_USAGE, "%s needs a name", option);
+            return NULL;
+        }
+        *(option[1] == 'u' ? &user : &queue) = value;
+    }
+    if (word != *words && *word) {
+        sc_fail(error, SC_FAILURE_USAGE,
+                "-u and -q choose the jobs that bjobs lists, so they cannot be given with %s",
+                *word);
+        return NULL;
+    }
+    if ((user && *user == '-') || (queue && *queue == '-')) {
+        sc_fail(error, SC_FAILURE_USAGE, "the name of a user or a queue cannot start with \"-\"");
+        return NULL;
+    }
+    *words = word;
+    const char *const all[] = {"bjobs", which, "-l", user ? "-u" : NULL, user, queue ? "-q" : NULL,
+                               queue};
+    ScList command = {0};
+    for (gsize i = 0; i < G_N_ELEMENTS(all); i++) {
+        if (all[i])
+            sc_list_add(arena, &command, all[i]);
+    }
+    return (const char *const *)command.items;
 }
 
 gboolean sc_why_input_open(ScWhyInput *input, char **words, const char *const *listing,
@@ -97,7 +164,8 @@ gboolean sc_why_input_open(ScWhyInput *input, char **words, const char *const *l
         return ask_bjobs(input, listing, error);
     for (; *words; words++) {
         if (**words == '-' && (*words)[1])
-            return sc_fail(error, SC_FAILURE_USAGE, "why takes job numbers, files or \"-\", not %s",
+            return sc_fail(error, SC_FAILURE_USAGE,
+                           "why takes job numbers, files or \"-\", or else only -u and -q; not %s",
                            *words);
         if (is_job_id(*words) && !g_file_test(*words, G_FILE_TEST_IS_REGULAR))
             sc_list_add(input->arena, &command, *words);

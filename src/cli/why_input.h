@@ -9,9 +9,20 @@
 typedef struct {
     ScArena *arena;
     ScList texts;
-    const char *name; /* of the first, for messages */
-    gboolean live;    /* bjobs was asked */
+    const char *name;    /* of the first, for messages */
+    gboolean live;       /* bjobs was asked */
+    gboolean lacks_jobs; /* it did not show all that was asked for, and a message has said so */
 } ScWhyInput;
+
+/* The bjobs command that lists the jobs of one kind, such as "-p". It takes -u USER and -q QUEUE
+ * from the start of `*words`; `user` is the default, and may be NULL. Returns NULL on bad usage. */
+const char *const *sc_why_listing(ScArena *arena, char ***words, const char *which,
+                                  const char *user, GError **error);
+extern const char sc_no_job_is_pending[];
+/* The answer if `text` holds "No pending job found" or the like; otherwise NULL. */
+const char *sc_no_job_answer(const char *text);
+/* The message if `text` holds "Job <N> is not found"; otherwise NULL. Free it with g_free. */
+char *sc_job_not_found(const char *text);
 
 /* `words` are job numbers, files or "-", and end in NULL. If there are none, the bjobs command
  * `listing` is run. */

@@ -180,6 +180,22 @@ static const char *array_text(const ScPage *page, const ScResult *result)
         .part = array->at_once && array->at_once < array->elements ? &at_once : NULL);
 }
 
+static const char *elements_text(const ScPage *page, const ScResult *result)
+{
+    gint64 count = result->job->elements->count;
+    ScStatement at_once = {.sentence = "; {name} lets at most {count} run at once"};
+    at_once.count = sc_result_most_at_once(result, &at_once.name);
+    if (result->verdict == SC_NEVER)
+        at_once.sentence = "; none of them can start";
+    else if (at_once.count < 0)
+        at_once.sentence = "";
+    else if (at_once.count >= count)
+        at_once.sentence = "; the known limits have room for all of them at once";
+    return SC_PAGE_WORDS(page, "{count:element} of this size, {range:slot} together{part}",
+                         .count = count, .part = &at_once,
+                         .range = sc_range_multiply(result->size.slots, sc_exactly(count)));
+}
+
 void sc_figures_extras(ScPage *page, const ScResult *result)
 {
     ScArena *arena = page->arena;
@@ -195,7 +211,9 @@ void sc_figures_extras(ScPage *page, const ScResult *result)
         write_labelled(page, "each GPU", gpu);
     SC_EACH (const ScStatement, reservation, result->reservations)
         write_labelled(page, "reserved", sc_wording(arena, page->vocabulary, reservation));
-    if (request->array.elements)
+    if (result->job && result->job->elements)
+        write_labelled(page, "array", elements_text(page, result));
+    else if (request->array.elements)
         write_labelled(page, "array", array_text(page, result));
 }
 

@@ -11,6 +11,8 @@ void sc_report_job_heading(ScPage *page, const ScResult *result)
     if (!job->id)
         return;
     sc_page_write(page, SC_BOLD, sc_printf(page->arena, "Job %s", job->id));
+    if (job->elements)
+        sc_page_printf(page, " (" SC_COUNT " elements)", job->elements->count);
     if (job->user)
         sc_page_printf(page, " of %s", job->user);
     if (result->queue)
@@ -23,6 +25,8 @@ void sc_report_job_heading(ScPage *page, const ScResult *result)
 void sc_report_allocation(ScPage *page, const ScJob *job)
 {
     gsize width = 0;
+    if (job->elements)
+        sc_page_wrap(page, 0, "Each element has that many. The first one runs on:");
     for (guint i = 0; i < MIN(job->allocation.length, MOST_ROWS); i++)
         width = MAX(width, sc_page_width(((const ScHostShare *)job->allocation.items[i])->host));
     for (guint i = 0; i < MIN(job->allocation.length, MOST_ROWS); i++) {
@@ -65,15 +69,25 @@ void sc_report_pending_reasons(ScPage *page, const ScResult *result)
 const char sc_job_table_heading[] =
     "JOBID              TASKS  MIN_SLOTS  MAX_SLOTS    LIMIT  VERDICT\n";
 
+static gboolean compares_slots(const ScReason *reason)
+{
+    return reason->figures.counted == SC_SLOTS && isfinite(reason->figures.have);
+}
+
+/* The number of slots that binds: the smallest that stops the job, or the one that it waits for. A
+ * job that something else holds back has none. */
 static const char *limit_cell(ScArena *arena, const ScResult *result)
 {
+    const ScReason *first = sc_list_first(result->reasons);
+    const ScReason *binding = first ? NULL : result->tightest;
     SC_EACH (const ScReason, reason, result->reasons) {
-        gboolean on_slots =
-            reason->code == SC_CODE_LIMIT_SLOTS || reason->code == SC_CODE_HOST_SLOTS;
-        if (on_slots && !isnan(reason->figures.have))
-            return sc_number_text(arena, reason->figures.have);
+        gboolean decides =
+            reason == first || (sc_verdict_blocks(reason->effect) && binding != NULL);
+        if (decides && compares_slots(reason) &&
+            (!binding || reason->figures.have < binding->figures.have))
+            binding = reason;
     }
-    return result->tightest ? sc_number_text(arena, result->tightest->figures.have) : "-";
+    return binding ? sc_number_text(arena, binding->figures.have) : "-";
 }
 
 static const char *count_cell(ScArena *arena, gboolean known, gint64 count)
@@ -91,10 +105,12 @@ void sc_report_job_row(GString *out, const ScResult *result)
     const char *tasks_cell = count_cell(arena, result->sized, tasks.min);
     if (result->sized && tasks.min != tasks.max)
         tasks_cell = sc_printf(arena, SC_COUNT "-" SC_COUNT, tasks.min, tasks.max);
-    sc_page_line(&page, 0, "%-14s %9s %10s %10s %8s  %s", result->job->id ? result->job->id : "-",
+    const ScElements *elements = result->job->elements;
+    sc_page_line(&page, 0, "%-14s %9s %10s %10s %8s  %s%s", result->job->id ? result->job->id : "-",
                  tasks_cell, count_cell(arena, has_slots, slots.min),
                  count_cell(arena, has_slots && slots.max != SC_OPEN, slots.max),
-                 limit_cell(arena, result), sc_verdict_name(result->verdict));
+                 limit_cell(arena, result), sc_verdict_name(result->verdict),
+                 elements ? sc_printf(arena, " (" SC_COUNT " elements)", elements->count) : "");
 }
 
 const char *sc_job_cause(ScArena *arena, const ScResult *result)

@@ -194,6 +194,24 @@ static json_t *memory_json(ScArena *arena, const ScResult *result)
     return object;
 }
 
+/* Each element that bjobs lists has an object of its own. This tells which of them are alike. */
+static json_t *elements_json(const ScResult *result)
+{
+    const ScElements *elements = result->job->elements;
+    if (!elements)
+        return json_null();
+    const char *limit = NULL;
+    gboolean sized = result->sized && !result->slots_unknown;
+    gint64 at_once = result->verdict == SC_NEVER ? 0
+                     : sized                     ? sc_result_most_at_once(result, &limit)
+                                                 : -1;
+    return json_pack(
+        "{sososIsIsoso}", "job", string(elements->id), "indices", string(elements->indices),
+        "count", (json_int_t)elements->count, "position", (json_int_t)elements->position, "slots",
+        range(sized, sc_range_multiply(result->size.slots, sc_exactly(elements->count))), "at_once",
+        sc_json_number(at_once < 0 ? NAN : (double)at_once));
+}
+
 static json_t *array_json(const ScResult *result)
 {
     const ScArray *array = &result->request->array;
@@ -322,6 +340,7 @@ static void put_job(json_t *object, const ScResult *result)
     put(object, "job", string(job->id));
     put(object, "state", string(job->state));
     put(object, "user", string(job->user));
+    put(object, "elements", elements_json(result));
     json_t *reasons = json_array();
     SC_EACH (const ScExplainedReason, explained, result->pending_reasons) {
         const ScPendingReason *reason = explained->reason;

@@ -56,6 +56,14 @@ typedef struct {
 /* The words by which slotcalc's hook says that it does not block the job. */
 #define SC_HOOK_ONLY_WARNS "this is only a warning"
 
+/* Elements of a job array that are alike, and are reported as one job. */
+typedef struct {
+    const char *id;      /* for all of them, as bmod takes it: "130" or "130[3-9]" */
+    const char *indices; /* "1-5,8"; NULL if they are too many to list */
+    gint64 count;
+    gint64 position; /* of this element among them, from 1 */
+} ScElements;
+
 /* Everything in it lives in the request's arena. */
 typedef struct {
     ScRequest *request;           /* settled */
@@ -73,6 +81,7 @@ typedef struct {
     ScList reasons;    /* ScPendingReason */
     ScList allocation; /* ScHostShare, one for each host; `tasks` holds the slots */
     ScEnding ending;
+    const ScElements *elements;    /* NULL unless it is one of several like it in an array */
     const ScForeignFacts *foreign; /* NULL for a job of LSF */
     ScRefusal *refusal;            /* NULL unless LSF refused it; it then has no id */
 } ScJob;

@@ -145,6 +145,30 @@ ScList sc_suggestion_remarks(ScArena *arena, const ScResult *result, const ScSug
     return remarks;
 }
 
+/* How much of `limit` the smallest form of the job takes; 0 if that is not known. */
+static gint64 least_taken(const ScSize *size, const ScLimit *limit)
+{
+    if (limit->hosts || limit->percent)
+        return 0;
+    if (limit->limited == SC_LIMITS_RESOURCE)
+        return g_str_equal(limit->resource, SC_GPUS) ? size->gpus.min : 0;
+    return limit->limited == SC_LIMITS_SLOTS ? size->slots.min : limit->limited == SC_LIMITS_JOBS;
+}
+
+gint64 sc_result_most_at_once(const ScResult *result, const char **limit)
+{
+    gint64 most = -1;
+    SC_EACH (const ScCap, cap, result->caps) {
+        gint64 each = cap->on_each_host ? 0 : least_taken(&result->size, cap->limit);
+        gint64 jobs = each > 0 && cap->amount <= G_MAXINT32 ? (gint64)cap->amount / each : -1;
+        if (jobs >= 0 && (most < 0 || jobs < most)) {
+            most = jobs;
+            *limit = cap->limit->name;
+        }
+    }
+    return most;
+}
+
 ScSize sc_size_cover(ScSize a, ScSize b)
 {
     return (ScSize){sc_range_cover(a.tasks, b.tasks),

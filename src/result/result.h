@@ -194,5 +194,8 @@ const char *sc_suggestion_message(ScArena *arena, const ScResult *result,
 /* What it gives up and what was not checked, as strings. */
 ScList sc_suggestion_remarks(ScArena *arena, const ScResult *result,
                              const ScSuggestion *suggestion);
+/* The most jobs like this one that its limits let run at once; -1 if they give no bound. `*limit`
+ * is then set to the name of the limit that decides. */
+gint64 sc_result_most_at_once(const ScResult *result, const char **limit);
 /* The smallest ranges that hold both sizes. */
 ScSize sc_size_cover(ScSize a, ScSize b);

@@ -69,6 +69,14 @@ static const ScStatement *skip_resource(ScResult *result, const char *resource)
                   .name = resource);
 }
 
+/* Whether the amounts of the resource are known, but not the hosts that they belong to. */
+static gboolean lacks_only_hosts(const ScClusterState *state, const char *name)
+{
+    const ScResource *resource = g_hash_table_lookup(state->resources, name);
+    return resource && resource->instances && !state->hosts_listed &&
+           (resource->names_hosts || !resource->rest);
+}
+
 /* A reason about licences does not name them, so it may be about any resource of the site. */
 static const ScStatement *skip_licences(ScResult *result, ScList reserved)
 {
@@ -105,6 +113,8 @@ const ScStatement *sc_find_unchecked_resource(ScResult *result, const ScClusterS
             missing = SC_SAY(arena, sc_say_demand_missing, .part = words_for(arena, resource));
         } else if (!sc_reason_is_of_limit(reason)) {
             missing = skip_resource(result, resource);
+            if (missing && lacks_only_hosts(state, resource))
+                missing = SC_SAY(arena, sc_say_hosts_of_resource_missing, .name = resource);
         } else if (!has_limit_on(stated, resource, reason->text) &&
                    !has_limit_on(state->limits, resource, reason->text)) {
             const ScStatement *what = words_for(arena, resource);

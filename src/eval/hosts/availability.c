@@ -4,6 +4,8 @@
 #include "eval/hosts/hardware.h"
 #include "solver/solve.h"
 
+#include <math.h>
+
 enum { MINUTE = 60, HOUR = 60 * MINUTE, DAY = 24 * HOUR, FRESH_FOR = 10 * MINUTE };
 
 const ScStatement *sc_usage_age(ScEvaluation *eval, gint64 output_time)
@@ -140,16 +142,42 @@ static int wait_for_windows(const ScProblemBuild *build, const ScProblem *idle)
     return -1;
 }
 
+/* `left` is the problem on the GPUs that are free. */
+static ScReason *wait_for_gpus(const ScProblemBuild *build, const ScProblem *left)
+{
+    ScEvaluation *eval = build->eval;
+    ScArena *arena = eval->arena;
+    double all = 0;
+    double most = 0;
+    for (guint i = 0; i < left->class_count; i++) {
+        const ScCandidate *candidate = build->usable.items[i];
+        double room = left->classes[i].room[SC_GPU_RESOURCE];
+        room = starts_jobs(candidate->spec, eval->minute) ? room : 0;
+        all += room * (double)left->classes[i].count;
+        most = MAX(most, room);
+    }
+    const ScStatement *figures = SC_SAY(
+        arena, sc_say_gpus_free, .count = build->plan->size.gpus.min, .amount = all,
+        .part = most < all ? SC_SAY(arena, sc_say_gpus_free_on_one_host, .amount = most) : NULL);
+    ScReason *reason =
+        sc_reason_new(arena, SC_WAITS, SC_CODE_HOSTS_BUSY,
+                      SC_SAY(arena, sc_say_gpus_busy, .part = isfinite(all) ? figures : NULL));
+    if (!eval->state->gpu_usage_time)
+        sc_reason_doubt(
+            arena, reason,
+            SC_SAY(arena, sc_say_assume_gpus_still_busy, .part = sc_usage_age(eval, 0)));
+    return reason;
+}
+
 static ScReason *find_wait(const ScProblemBuild *build, const ScProblem *idle)
 {
     ScEvaluation *eval = build->eval;
     ScArena *arena = eval->arena;
     if (can_start_at(build, *idle, eval->minute)) {
         ScProblem left = *idle;
-        gboolean for_gpus =
-            keep_free_gpus(build, &left) && !can_start_at(build, left, eval->minute);
-        return sc_reason_new(arena, SC_WAITS, SC_CODE_HOSTS_BUSY,
-                             SC_SAY(arena, for_gpus ? sc_say_gpus_busy : sc_say_hosts_busy));
+        if (keep_free_gpus(build, &left) && !can_start_at(build, left, eval->minute))
+            return wait_for_gpus(build, &left);
+        return sc_reason_new(arena, SC_WAITS, SC_CODE_HOSTS_BUSY, SC_SAY(arena, sc_say_hosts_busy));
     }
     int wait = wait_for_windows(build, idle);
     if (wait > 0) {
