@@ -2,6 +2,7 @@
 #include "read/jobs/matcher.h"
 
 #include "base/error.h"
+#include "base/text.h"
 #include "read/jobs/ending.h"
 #include "read/jobs/refused.h"
 
@@ -153,6 +154,10 @@ ScJobDraft *sc_matcher_open_submission(ScJobMatcher *matcher)
 void sc_matcher_add_command(ScJobMatcher *matcher, const char *command)
 {
     matcher->job_is_later = FALSE;
+    /* A script between a refused "bsub < job.sh" and a command that reads none is the first's. */
+    if (matcher->refused && matcher->refused->command &&
+        sc_text_has_unquoted(matcher->refused->command, '<') && !sc_text_has_unquoted(command, '<'))
+        complete_refused(matcher);
     if (matcher->submission && matcher->submission->command) {
         if (strcmp(matcher->submission->command, command) == 0)
             return;
