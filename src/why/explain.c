@@ -141,6 +141,11 @@ static const char *add_stated_limits(ScArena *arena, const ScJob *job, ScContext
     return other_queue;
 }
 
+static gboolean shows_only_reasons(const ScJob *job)
+{
+    return !job->id && !job->tasks_known && !job->request->given.length;
+}
+
 ScResult *sc_explain(const ScJob *job, const ScCluster *cluster, const ScContext *context,
                      ScList running, GError **error)
 {
@@ -164,7 +169,7 @@ ScResult *sc_explain(const ScJob *job, const ScCluster *cluster, const ScContext
         sc_conclude(result, SC_UNCHECKED, SC_CODE_FACT_MISSING,
                     SC_SAY(result->arena, sc_say_ended_unstarted));
     } else if (result->verdict == SC_NEVER &&
-               (job->tasks_known || (!job->id && job->request->given.length))) {
+               (job->tasks_known || (!job->id && !shows_only_reasons(job)))) {
         hide_unknown_size(job, result);
         sc_note_other_reason(result);
     } else if (result->verdict != SC_REJECTED) {
@@ -172,6 +177,11 @@ ScResult *sc_explain(const ScJob *job, const ScCluster *cluster, const ScContext
             result->reasons = (ScList){0};
         hide_unknown_size(job, result);
         sc_conclude_pending(result, sc_cluster_state_at(cluster, 0), &own);
+        if (result->verdict == SC_WAITS && shows_only_reasons(job)) {
+            result->reasons = (ScList){0};
+            sc_conclude(result, SC_UNCHECKED, SC_CODE_FACT_MISSING,
+                        SC_SAY(result->arena, sc_say_request_missing));
+        }
         sc_name_running_jobs(result, running);
     }
     sc_explain_reasons(result);

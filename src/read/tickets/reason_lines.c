@@ -87,7 +87,7 @@ static gsize reason_length(const char *text, char quote)
     gsize at = 0;
     for (; text[at] && at < LONGEST_REASON; at++) {
         depth += (text[at] == '(') - (text[at] == ')');
-        if (strchr(";\"`?!", text[at]) || depth < 0 ||
+        if (strchr(";\"`?!*", text[at]) || depth < 0 ||
             (quote == '\'' && text[at] == quote && !g_ascii_isalpha(text[at + 1])))
             break;
         if (!depth && host_count_length(text + at))
@@ -173,6 +173,12 @@ static gboolean is_whole_reason(const ScTicket *in, const char *text)
                 : g_str_has_suffix(text, ";") && !is_known(text));
 }
 
+static gboolean has_open_quote(const char *text)
+{
+    const char *last = strrchr(text, '"');
+    return last && (last == text || last[-1] == ' ') && g_ascii_isalpha(last[1]);
+}
+
 gboolean sc_ticket_read_lone_reason(ScTicket *in, ScMailLine line)
 {
     gboolean is_whole = is_whole_reason(in, line.text);
@@ -183,10 +189,10 @@ gboolean sc_ticket_read_lone_reason(ScTicket *in, ScMailLine line)
         return sc_ticket_open_entry(in, SC_ENTRY_LONE_REASON, line);
     }
     /* A mail program may have broken the sentence anywhere, so its lines are joined. A capital
-     * letter begins something new, except in the details of a reason. */
+     * letter begins something new, except in quotes and in the details of a reason. */
     const char *open = strrchr(in->paragraph->str, '(');
     gboolean goes_on = !g_ascii_isupper(*line.text) || (open && !strchr(open, ')')) ||
-                       sc_after_words(line.text, "LSF");
+                       sc_after_words(line.text, "LSF") || has_open_quote(in->paragraph->str);
     if (!goes_on || in->command || in->paragraph->len > LONGEST_SENTENCE)
         sc_ticket_close_paragraph(in);
     /* A row of a table has gaps between its columns, and a sentence has few. */

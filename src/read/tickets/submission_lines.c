@@ -48,6 +48,25 @@ static gboolean is_joined_script(const char *text, const char *first)
            strncmp(option, sc_next_word(second), sc_word_length(option) + 1) != 0;
 }
 
+/* bjobs writes a line break of a script as ";", and a program's log as a backslash and "n". */
+static gsize line_length(const char *text)
+{
+    gboolean quoted = FALSE;
+    const char *at = text;
+    for (; *at && (quoted || *at != ';') && !(at[0] == '\\' && at[1] == 'n'); at++)
+        quoted ^= *at == '"';
+    return (gsize)(at - text);
+}
+
+/* Whether only a line number, or words such as "My script:", come before the directive. */
+static gboolean follows_label(const char *text, const char *directive)
+{
+    while (directive > text && sc_is_blank(directive[-1]))
+        directive--;
+    return directive > text && *text != '#' &&
+           (directive[-1] == ':' || text + strspn(text, G_CSET_DIGITS ".|") == directive);
+}
+
 static void read_joined_script(ScTicket *in, const char *at)
 {
     ScJobDraft *submission = NULL;
@@ -55,9 +74,7 @@ static void read_joined_script(ScTicket *in, const char *at)
     for (const char *next = NULL; at; at = next) {
         next = sc_find_directive(at + 1, (gsize)(end - at - 1));
         g_autofree char *part = g_strndup(at, (gsize)((next ? next : end) - at));
-        /* bjobs writes a line break as ";", and a program's log as a backslash and "n". */
-        char *line_break = strstr(part, "\\n");
-        part[MIN(strcspn(part, ";"), line_break ? (gsize)(line_break - part) : G_MAXSIZE)] = '\0';
+        part[line_length(part)] = '\0';
         const char *options_end = sc_typed_options_end(part + strlen("#BSUB"), &(gboolean){FALSE});
         submission = add_directive(in, part, (gsize)(options_end - part));
     }
@@ -84,6 +101,15 @@ static char *rejoin_command(ScTicket *in, const char *text)
     return g_strconcat(earlier, " ", text, NULL);
 }
 
+/* Whether the command is a line of the script above it, and not what submitted that script. */
+static gboolean is_called_by_script(const ScTicket *in, const char *text, const char *arguments)
+{
+    const char *command = sc_typed_options_end(arguments, &(gboolean){FALSE});
+    return in->matcher.submission && in->matcher.submission->directives.length &&
+           g_str_has_prefix(text, "bsub ") && *command && !strpbrk(command, "<\\") &&
+           !g_str_has_suffix(command, ".sh") && !g_str_has_suffix(command, ".lsf");
+}
+
 static gboolean read_command(ScTicket *in, ScMailLine line)
 {
     g_autofree char *joined = rejoin_command(in, line.text);
@@ -97,6 +123,8 @@ static gboolean read_command(ScTicket *in, ScMailLine line)
     if (!arguments)
         return FALSE;
     sc_ticket_close_paragraph(in);
+    if (is_called_by_script(in, text, arguments))
+        sc_matcher_close_submission(&in->matcher);
     line.text = arguments;
     if (g_str_has_suffix(text, arguments))
         return sc_ticket_open_entry(in, SC_ENTRY_COMMAND, line);
@@ -119,6 +147,8 @@ gboolean sc_ticket_read_submission(ScTicket *in, ScMailLine line)
         read_joined_script(in, directive);
         return TRUE;
     }
+    if (directive && follows_label(line.text, directive))
+        line.text = directive;
     if (g_str_has_prefix(line.text, "#BSUB") ||
         (*line.text == '#' && sc_directives_present(line.text, TRUE))) {
         add_directive(in, line.text, strlen(line.text));

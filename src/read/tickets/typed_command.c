@@ -97,6 +97,32 @@ static gboolean is_value(const ScOptionSpec *option, const char *value, Setting 
     return *value != '-' && !(g_str_equal(option->name, "-R") && is_plain_word(value));
 }
 
+/* Whether the option at `text` is the subject of a sentence, as in "bsub -q chooses a queue". */
+static gboolean is_explained(const char *text)
+{
+    const char *verb = sc_next_word(text);
+    gsize length = strspn(verb, G_CSET_a_2_z);
+    if (!length || verb[length - 1] != 's' || verb[length] != ' ')
+        return FALSE;
+    const char *next = sc_next_word(verb);
+    return is_english(next) || sc_after_words(next, "a") || sc_after_words(next, "how") ||
+           (!sc_after_words(text, "-q") && !verb[strspn(verb, G_CSET_a_2_z " .,")]);
+}
+
+/* Removes the words that join the options in "bsub -n 8 with -R x and -q long". */
+static char *join_options(const char *arguments)
+{
+    GString *joined = g_string_new(NULL);
+    for (const char *at = arguments, *next = NULL; *at; at = next) {
+        next = sc_skip_blanks(word_end(at));
+        gboolean joins = (sc_after_words(at, "and") || sc_after_words(at, "with")) &&
+                         *next == '-' && option_at(next, &(gboolean){FALSE});
+        if (!joins)
+            g_string_append_len(joined, at, next - at);
+    }
+    return g_string_free(joined, FALSE);
+}
+
 /* An ordinary word after one option proves little: "how does bsub -q work?". */
 static gboolean is_command(const char *arguments, Setting setting)
 {
@@ -173,9 +199,9 @@ char *sc_typed_arguments(const char *line, const char *at_prompt)
             continue;
         const char *closing = closing_quote(start, before);
         g_autofree char *arguments =
-            closing ? g_strndup(start, (gsize)(closing - start)) : g_strdup(start);
+            closing ? g_strndup(start, (gsize)(closing - start)) : join_options(start);
         Setting setting = closing || at_prompt || at == line ? SET_APART : IN_SENTENCE;
-        if (!is_command(arguments, setting))
+        if (is_explained(arguments) || !is_command(arguments, setting))
             continue;
         if (closing || g_str_has_suffix(arguments, "\\"))
             return g_steal_pointer(&arguments);
