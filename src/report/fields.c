@@ -2,15 +2,14 @@
 
 #include <stddef.h>
 
-#define RANGE(name) name, name ".min", name ".max"
-
 /* tests/transcripts/completion.md compares this list with the JSON. */
 const char *const sc_json_fields[] = {
     /* The answer */
     "format", "verdict", "certain", "queue", "grant", "effective", "exact", "open_cause", "line",
     /* The size */
-    RANGE("tasks"), RANGE("slots"), RANGE("hosts"), RANGE("memory_mb"), RANGE("gpus"), "memory",
-    "memory.limit_mb", "array", "array.elements", "alternatives", "placement", "added",
+    "tasks", "tasks.min", "tasks.max", "slots", "slots.min", "slots.max", "hosts", "hosts.min",
+    "hosts.max", "memory_mb", "memory_mb.min", "memory_mb.max", "gpus", "gpus.min", "gpus.max",
+    "memory", "memory.limit_mb", "array", "array.elements", "alternatives", "placement", "added",
     /* Reasons and fixes */
     "reasons", "reasons.0.code", "reasons.0.message", "suggestions", "suggestions.0.args",
     "suggestions.0.message", "diagnostics", "assumptions", "caveats", "not_checked", "unread",
