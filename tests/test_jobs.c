@@ -175,6 +175,55 @@ static void undoes_a_mail_programs_changes(void **state)
     expect("I ran \"bsub -n 4 app\" today\n", "- - - -n=4\n", NULL);
 }
 
+#define LIMITS " RUNLIMIT\n 720.0 min\n\n CORELIMIT MEMLIMIT\n      0 M     3.9 G\n"
+
+static void reads_the_same_job_from_each_form(void **state)
+{
+    (void)state;
+    const char *job = "7 PEND ann -n=4 -q=hpc -app=mpi -G=ml -w=done(6) -Lp=cad -W=720 -M=4000MB";
+    g_autofree char *whole = g_strconcat(job, "\n", NULL);
+    g_autofree char *without_resreq = g_strconcat(job, " resreq?\n", NULL);
+    expect("Job <7>, User <ann>, Application <mpi>, User Group <ml>, License Project <cad>, "
+           "Status <PEND>, Queue <hpc>\n" SUBMITTED
+           "4 Task(s), Dependency Condition <done(6)>;\n" LIMITS,
+           whole, NULL);
+    expect("Job 7, User ann, Application mpi, User Group ml, License Project cad, Status PEND, "
+           "Queue hpc, Command a\nMon Mar  2 09:14:07: Submitted from host h, 4 Task(s), "
+           "Dependency Condition done(6);\n" LIMITS,
+           whole, NULL);
+    expect("$ bsub -n 4 -app mpi -G ml -Lp cad -w 'done(6)' -W 720 -M 4000MB a\n" TABLE
+           "7 ann PEND hpc h x Dec 25 10:23\n",
+           whole, NULL);
+    expect("JOBID|STAT|USER|QUEUE|MIN_REQ_PROC|APPLICATION|USER_GROUP|DEPENDENCY|LICPROJECT|"
+           "RUNTIMELIMIT|MEMLIMIT\n7|PEND|ann|hpc|4|mpi|ml|done(6)|cad|720.0/h1|3.9 G\n",
+           without_resreq, NULL);
+}
+
+static void tells_whose_a_limit_is(void **state)
+{
+    (void)state;
+    expect("$ bsub a\n" HEAD SUBMITTED "CWD <x>;\n" LIMITS, "7 PEND ann -q=hpc\n", NULL);
+    expect("$ bsub -W 12:00 -M 4050 a\n" HEAD SUBMITTED "CWD <x>;\n" LIMITS,
+           "7 PEND ann -q=hpc -W=12:00 -M=4050MB\n", NULL);
+    expect("$ bsub -W 10 -M 100 a\n" HEAD SUBMITTED "CWD <x>;\n" LIMITS,
+           "7 PEND ann -q=hpc -W=720 -M=4000MB\n", NULL);
+    expect(HEAD SUBMITTED "CWD <x>;\n RUNLIMIT\n 72 hours\n", "7 PEND ann -q=hpc !unread-input\n",
+           NULL);
+}
+
+static void replays_the_changes_in_bhist(void **state)
+{
+    (void)state;
+#define CHANGED HEAD SUBMITTED "4 Task(s);\nMon Mar  2 09:21:00: Parameters of Job are changed:\n"
+    expect(CHANGED WRAP "Job queue changes to : long\n" WRAP
+                        "run limit changes to : 60 (minutes)\n" WRAP
+                        "New minimal num of processors is : 2\n" WRAP
+                        "New max num of processors is : 8;\n" LIMITS,
+           "7 PEND ann -n=2,8 -q=long -W=60 -M=4000MB\n", NULL);
+    expect(CHANGED WRAP "Something new changes to : 3;\n" LIMITS,
+           "7 PEND ann -q=hpc tasks? resreq? !unread-input\n", NULL);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -184,6 +233,9 @@ int main(void)
         cmocka_unit_test(reads_default_tables),
         cmocka_unit_test(reads_chosen_columns),
         cmocka_unit_test(reads_json),
+        cmocka_unit_test(reads_the_same_job_from_each_form),
+        cmocka_unit_test(tells_whose_a_limit_is),
+        cmocka_unit_test(replays_the_changes_in_bhist),
         cmocka_unit_test(keeps_a_json_record_with_a_tab_or_a_latin_1_byte),
         cmocka_unit_test(reads_submissions),
         cmocka_unit_test(warns_of_what_it_skips),

@@ -68,28 +68,47 @@ static gboolean continues_reason(const ScEntry *entry, const char *next, gboolea
 {
     const char *text = entry->text->str;
     const char *open = strrchr(text, '(');
-    return !g_str_has_suffix(text, ";") &&
-           (deep || (open && !strchr(open, ')')) || g_str_has_suffix(text, ",") ||
-            (g_str_has_suffix(next, ";") && !g_ascii_isupper(*next)) ||
-            (entry->kind == SC_ENTRY_REASON && is_full(entry->width, entry->wrapping) &&
-             !starts_entry(next) && !sc_looks_like_pending_reason(next)));
+    gboolean ends = g_str_has_suffix(next, ";");
+    if (g_str_has_suffix(text, ";") || starts_entry(next))
+        return FALSE;
+    if (deep || (ends && !g_ascii_isupper(*next)))
+        return TRUE;
+    if ((open && !strchr(open, ')')) || g_str_has_suffix(text, ","))
+        return !entry->after_gap || strpbrk(next, ":)") || !strstr(text, "Limit Value:");
+    return *next == '(' ||
+           (entry->kind == SC_ENTRY_REASON && is_full(entry->width, entry->wrapping) &&
+            !sc_looks_like_pending_reason(next) && (!entry->after_gap || strchr(next, '(')));
+}
+
+static gboolean continues_requirement(const ScEntry *entry, const char *next)
+{
+    const char *text = entry->text->str;
+    char last = text[entry->text->len - 1];
+    if (strchr(sc_text_after_last(text, ']'), '[') || strchr("@}|+", *next) ||
+        (strchr(text, '[') && !strchr("]}", last) &&
+         !(g_ascii_isdigit(last) && g_ascii_isalpha(*next))))
+        return TRUE;
+    return g_ascii_islower(*next) ? next[strspn(next, G_CSET_a_2_z)] == '[' : *next == '{';
 }
 
 /* Web forms drop the indent, and mail programs wrap long lines in their own way. */
 static gboolean continues_unindented(const ScEntry *entry, const char *next, gboolean is_prompt)
 {
     const char *text = entry->text->str;
-    if (g_str_has_suffix(text, ";") || starts_entry(next))
-        return FALSE;
-    if (entry->kind == SC_ENTRY_COMBINED && !g_str_has_suffix(text, "]") && strchr(text, '[') &&
-        !g_str_has_suffix(text, "}"))
-        return !is_prompt;
-    if (is_full(entry->width, entry->wrapping) || strchr(",;", *next))
-        return TRUE;
-    if (entry->after_gap || is_prompt)
+    if (g_str_has_suffix(text, ";") || starts_entry(next) || sc_looks_like_pending_reason(next))
         return FALSE;
     if (entry->kind == SC_ENTRY_COMBINED)
-        return strpbrk(next, "[]") && !g_ascii_isupper(*next) && *next != '[';
+        return !is_prompt && (continues_requirement(entry, next) ||
+                              (!entry->after_gap && !g_ascii_isupper(*next) &&
+                               strpbrk(next, "[]") && !strstr(next, "bsub")));
+    if (is_full(entry->width, entry->wrapping) || strchr(",;", *next))
+        return TRUE;
+    if (is_prompt)
+        return FALSE;
+    if (entry->after_gap)
+        return (strpbrk(next, "<>") && !strstr(next, "bsub") && !g_str_has_prefix(next, "Job <")) ||
+               g_str_has_suffix(next, ";") || g_str_has_suffix(text, ",") ||
+               strpbrk(sc_text_after_last(text, '>'), "<[");
     return !g_str_has_suffix(text, ">") || *next == '<' || g_ascii_isdigit(*next);
 }
 
@@ -99,17 +118,17 @@ gboolean sc_wrap_continues(const ScEntry *entry, ScMailLine line, gboolean is_pr
     if (entry->kind == SC_ENTRY_NONE || entry->text->len > SC_MAX_LINE_BYTES)
         return FALSE;
     /* Some mail programs put an empty line after every line. */
-    if (!*line.text) {
-        gboolean ended = g_str_has_suffix(text, ";");
-        gboolean full = is_full(entry->width, entry->wrapping);
-        return is_listed(entry->kind) ? !ended || full
-                                      : entry->kind == SC_ENTRY_REASON && !ended && full;
-    }
+    if (!*line.text)
+        return (is_listed(entry->kind) || entry->kind == SC_ENTRY_REASON) &&
+               !g_str_has_suffix(text, ";");
     if (entry->kind == SC_ENTRY_COMMAND)
         return g_str_has_suffix(text, "\\") || (has_open_quote(text) && has_open_quote(line.text));
     if (is_omission(line.text))
         return FALSE;
-    gboolean deep = line.indent >= entry->margin + SC_CONTINUATION_INDENT;
+    gsize seen = entry->wrapping.indent;
+    gboolean deep = line.indent >= entry->margin + SC_CONTINUATION_INDENT ||
+                    (seen && line.indent >= entry->margin + seen && !g_str_has_suffix(text, ";") &&
+                     !starts_entry(line.text));
     if (!is_listed(entry->kind))
         return continues_reason(entry, line.text, deep);
     return deep || continues_unindented(entry, line.text, is_prompt);
@@ -123,7 +142,8 @@ static void learn(ScWrapping *wrapping, Break at)
     /* A further blank belongs to the text. */
     if (at.indent == USUAL_INDENT + 1 || at.indent == INDENT_WITH_YEAR + 1)
         at.indent--;
-    wrapping->indent = wrapping->indent ? MIN(wrapping->indent, at.indent) : at.indent;
+    if (at.indent > 1)
+        wrapping->indent = wrapping->indent ? MIN(wrapping->indent, at.indent) : at.indent;
 }
 
 void sc_wrap_extend(ScEntry *entry, ScMailLine line)
@@ -143,7 +163,7 @@ void sc_wrap_extend(ScEntry *entry, ScMailLine line)
     g_array_append_val(entry->breaks, at);
     g_string_append(entry->text, line.text);
     gsize length = strlen(line.text);
-    if (at.indent >= SC_CONTINUATION_INDENT) {
+    if (at.indent > 1) {
         entry->width = at.indent + length;
     } else if (entry->width + 1 + length == USUAL_WIDTH) {
         /* A mail program has broken one of bjobs's full lines in two. */
@@ -152,7 +172,7 @@ void sc_wrap_extend(ScEntry *entry, ScMailLine line)
         /* The line has lost its indent, which was as wide as what it lacks, or never had one. */
         gboolean was_full =
             length + USUAL_INDENT == USUAL_WIDTH || length + INDENT_WITH_YEAR == USUAL_WIDTH;
-        entry->width = was_full ? USUAL_WIDTH : USUAL_INDENT + length;
+        entry->width = was_full ? USUAL_WIDTH : at.indent + length;
     }
 }
 
@@ -219,14 +239,28 @@ static const char *between_values(const GString *before, const char *after, Brea
     return blank && (strchr(",;", last) || is_beside_operator(before, after)) ? " " : "";
 }
 
+/* Whether the break is inside details such as "(Resource: slots, Limit Value: 16)". */
+static gboolean is_in_details(const GString *before, const char *after)
+{
+    enum { LONGEST_DETAILS = 1000 };
+    const char *recent = before->str + before->len - MIN(before->len, LONGEST_DETAILS);
+    const char *open = strrchr(recent, '(');
+    return open && !strchr(open, ')') &&
+           (strchr(open, ':') || after[strspn(after, G_CSET_a_2_z G_CSET_A_2_Z " ")] == ':');
+}
+
 static const char *between_words(const GString *before, const char *after, Break at,
                                  ScWrapping wrapping)
 {
     char last = before->str[before->len - 1];
     if ((g_ascii_isdigit(last) && (g_ascii_isdigit(*after) || *after == '.')) ||
-        strchr(",;:)", *after))
+        strchr(",;:)", *after) || last == '(')
         return "";
-    return layout_has_blank(at, wrapping) || strchr(",;", last) ? " " : "";
+    if (!is_in_details(before, after))
+        return layout_has_blank(at, wrapping) || strchr(",;", last) ? " " : "";
+    /* Each word of a label has a capital, and a value has no blanks. */
+    gboolean in_label = after[strspn(after, G_CSET_a_2_z G_CSET_A_2_Z " ")] == ':';
+    return strchr(",:", last) || (in_label && g_ascii_isupper(*after)) ? " " : "";
 }
 
 typedef enum { WORDS, VALUES, CHANGES } Content;
@@ -252,7 +286,8 @@ void sc_wrap_join(ScEntry *entry)
     Content content = content_of(entry);
     for (guint i = 0; content == VALUES && i < breaks->len; i++) {
         Break at = g_array_index(breaks, Break, i);
-        if (at.indent >= SC_CONTINUATION_INDENT)
+        /* The width of a later line is known only if it has kept its indent. */
+        if (at.indent > 1 || i == 0)
             learn(&entry->wrapping, at);
     }
     g_autofree char *lines = g_strdup(entry->text->str);
