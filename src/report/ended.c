@@ -10,7 +10,7 @@ enum { INDENT = 2, VALUE_COLUMN = 12, MOST_HOSTS = 6 };
 static void write_row(ScPage *page, const char *label, const char *value)
 {
     sc_page_pad(page, INDENT);
-    sc_page_printf(page, "%s:", label);
+    sc_page_write(page, SC_PLAIN, label);
     sc_page_pad(page, VALUE_COLUMN);
     sc_page_wrap(page, VALUE_COLUMN, value);
 }
@@ -30,22 +30,18 @@ static const char *duration_text(ScArena *arena, double seconds)
 static void write_hosts(ScPage *page, const ScJob *job)
 {
     ScArena *arena = page->arena;
-    ScList hosts = {0};
+    const char *noun = job->ending.from_report ? "task" : "slot";
     for (guint i = 0; i < MIN(job->allocation.length, MOST_HOSTS); i++) {
         const ScHostShare *share = job->allocation.items[i];
-        const char *got =
-            sc_count_of(arena, share->tasks, job->ending.from_report ? "task" : "slot");
+        const char *got = sc_count_of(arena, share->tasks, noun);
         if (share->gpus)
             got = sc_printf(arena, "%s and %s", got, sc_count_of(arena, share->gpus, "GPU"));
-        sc_list_add(arena, &hosts, sc_printf(arena, "%s on %s", got, share->host));
+        write_row(page, i ? "" : "had:", sc_printf(arena, "%s on %s", got, share->host));
     }
     if (job->allocation.length > MOST_HOSTS)
-        sc_list_add(
-            arena, &hosts,
-            sc_printf(arena, "and %s",
-                      sc_count_of(arena, job->allocation.length - MOST_HOSTS, "more host")));
-    if (hosts.length)
-        write_row(page, "had", sc_list_join(arena, hosts, ", "));
+        write_row(page, "",
+                  sc_printf(arena, "... in all, %s on %u hosts",
+                            sc_count_of(arena, sc_job_slots(job), noun), job->allocation.length));
 }
 
 static void write_use(ScPage *page, const ScResult *result)
@@ -56,7 +52,7 @@ static void write_use(ScPage *page, const ScResult *result)
     ScList used = {0};
     write_hosts(page, result->job);
     if (ending->run_seconds > 0)
-        write_row(page, "ran for", duration_text(arena, ending->run_seconds));
+        write_row(page, "ran for:", duration_text(arena, ending->run_seconds));
     if (ending->peak_mb > 0)
         sc_list_add(arena, &used,
                     SC_PAGE_WORDS(page, "{amount:memory} of memory at its peak",
@@ -65,9 +61,9 @@ static void write_use(ScPage *page, const ScResult *result)
         sc_list_add(arena, &used,
                     sc_printf(arena, "%s of CPU time", duration_text(arena, ending->cpu_seconds)));
     if (used.length)
-        write_row(page, "used", sc_list_join(arena, used, ", "));
+        write_row(page, "used:", sc_list_join(arena, used, ", "));
     if (reserved.max > 0)
-        write_row(page, "reserved",
+        write_row(page, "reserved:",
                   SC_PAGE_WORDS(page,
                                 reserved.min == reserved.max
                                     ? "{have} of memory"
@@ -89,9 +85,9 @@ void sc_report_ended(ScPage *page, const ScResult *result)
         sc_page_gap(page);
     }
     if (!sc_job_has_started(result->job) && result->job->ending.cause)
-        write_row(page, "cause", sc_wording(page->arena, page->vocabulary, ended->summary));
+        write_row(page, "cause:", sc_wording(page->arena, page->vocabulary, ended->summary));
     if (ended->whose)
-        write_row(page, "limit", sc_wording(page->arena, page->vocabulary, ended->whose));
+        write_row(page, "limit:", sc_wording(page->arena, page->vocabulary, ended->whose));
     write_use(page, result);
     sc_page_gap(page);
     if (ended->advice) {

@@ -199,7 +199,7 @@ static void keep_diags_of_text(ScResult *result)
 {
     result->diags = (ScDiags){.arena = result->arena};
     SC_EACH (const ScDiag, diag, result->request->diags.list) {
-        if (diag->severity == SC_WARNING)
+        if (diag->severity == SC_WARNING && diag->code != SC_CODE_NOT_EVALUATED)
             sc_list_add(result->arena, &result->diags.list, diag);
     }
 }

@@ -34,17 +34,20 @@ static void find_setter(ScEvaluation *eval, const Evidence *evidence, ScEnded *e
     const ScDefaultLimit *implied = &evidence->implied;
     const ScJobLimit *shown = &evidence->shown;
     gboolean not_typed = shown->origin == SC_LIMIT_NOT_TYPED;
+    /* LSF shows a memory limit with few digits. */
+    double margin = MAX(shown->precision, ended->counted == SC_MEGABYTES ? shown->amount / 20 : 0);
     ScStatement whose = {sc_say_limit_of_unknown_origin, .text = evidence->option};
     if (evidence->typed > 0) {
         ended->setter = SC_SET_BY_JOB;
         whose.sentence = sc_say_limit_typed;
-    } else if (implied->config && fabs(likeliest(evidence) - implied->amount) <= shown->precision) {
+    } else if (implied->config && fabs(likeliest(evidence) - implied->amount) <= margin) {
         ended->setter = implied->is_maximum ? SC_SET_BY_MAXIMUM : SC_SET_BY_DEFAULT;
         ended->level = whose.kind = implied->config->kind;
         ended->location = whose.location = implied->location;
         whose.name = implied->config->name;
         whose.sentence = implied->is_maximum ? sc_say_limit_is_maximum : sc_say_limit_is_default;
-        if (shown->amount == 0)
+        /* The job may have asked for the same amount, or for another that is not shown. */
+        if (!not_typed)
             whose =
                 (ScStatement){sc_say_probably, .part = SC_COPY(eval->arena, ScStatement, &whose)};
     } else if (not_typed) {
@@ -88,7 +91,7 @@ void sc_explain_run_limit(ScEvaluation *eval, const ScJob *job, ScEnded *ended)
 
 static gboolean is_near(double amount, double other)
 {
-    return amount >= other * 0.85 && amount <= other * 1.25;
+    return other > 0 && amount >= other * 0.85 && amount <= other * 1.25;
 }
 
 /* How many times the job got the amount of its limit. Some clusters give it to each task. */
@@ -113,24 +116,25 @@ void sc_explain_memory_limit(ScEvaluation *eval, const ScJob *job, ScMemoryOfRun
     run.limit = likeliest(&evidence);
     run.limit_times = limit_times(eval, job, run.limit);
     ended->used = run.peak;
-    if (is_stated ||
-        (run.limit > 0 && (run.peak == 0 || is_near(run.peak, run.limit * run.limit_times)))) {
+    gboolean is_known = is_stated || (run.limit > 0 && (run.peak == 0 || is_near(run.peak, run.limit * run.limit_times)));
+    if (is_known) {
         find_setter(eval, &evidence, ended);
         ended->limit = run.limit * run.limit_times;
     } else if (reserved > 0 && is_near(run.peak, reserved)) {
         ended->setter = SC_SET_BY_RESERVATION;
-        ended->whose = SC_SAY(eval->arena, sc_say_limit_from_reservation);
+        ended->whose = SC_SAY(eval->arena, sc_say_limit_from_reservation, .amount = reserved);
         ended->limit = reserved;
-        run.limit = run.reserved;
-        run.limit_times = run.reserved_times;
     } else {
         doubt_limit(eval, &evidence, ended);
-        run.limit_times = MAX(run.reserved_times, 1);
-        run.limit = MAX(run.peak / run.limit_times, run.reserved);
     }
-    if (ended->limit > 0 && run.limit_times > 1)
+    if (!is_known) {
+        /* Unless it is known to count for each task, a new -M must be enough for the whole job. */
+        run.limit_times = limit_times(eval, job, 0);
+        run.limit = MAX(run.peak, reserved) / run.limit_times;
+    } else if (run.limit_times > 1) {
         ended->whose = SC_SAY(eval->arena, sc_say_limit_many_times, .part = ended->whose,
                               .amount = run.limit, .count = (gint64)run.limit_times);
+    }
     if (run.limit > 0)
         sc_offer_more_memory(eval, &run);
 }

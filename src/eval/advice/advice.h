@@ -13,6 +13,10 @@ void sc_add_warnings(ScEvaluation *eval);
  * that are probably in the wrong unit, or that disagree with each other. */
 void sc_add_memory_warnings(ScEvaluation *eval);
 
+/* In default_limit_warnings.c. A job without -W or -M still has the limits of its queue or
+ * application. Says so where they may kill the job sooner than its owner expects. */
+void sc_add_default_limit_warnings(ScEvaluation *eval);
+
 /* In fixes.c. Changes that let a job run which cannot start as it is. Each is evaluated before it
  * is offered. */
 void sc_find_fixes(ScEvaluation *eval);

@@ -127,35 +127,13 @@ static gboolean check_same_unit(ScEvaluation *eval, const Amount *amount, const 
     return TRUE;
 }
 
-/* Compares what rusage reserves with the most that -M could let the same tasks use. */
 static void check_limit_covers(ScEvaluation *eval, const ScTermPlan *term, const Amount *limit,
                                ScReservation reservation)
 {
-    ScLimitScope scope = sc_memory_limit_scope(eval);
-    ScMethod method = reservation.method;
-    ScSize size = term->size;
-    ScRange fullest = sc_fullest_host(term, size.tasks);
-    /* Under RESOURCE_RESERVE_PER_TASK, LSF may multiply the job's limit by the tasks too. */
-    gboolean limit_may_grow =
-        method == SC_PER_TASK && sc_reservation_method(eval, "mem", SC_PER_DEFAULT) == SC_PER_TASK;
-    const gint64 tasks_sharing[] = {
-        [SC_PER_JOB] = size.tasks.max, [SC_PER_HOST] = fullest.max, [SC_PER_TASK] = 1};
-    const gint64 times_in_job[] = {[SC_PER_JOB] = 1,
-                                   [SC_PER_HOST] = size.hosts.min,
-                                   [SC_PER_TASK] = limit_may_grow ? 1 : size.tasks.min};
-    ScFigures mb = {SC_MEGABYTES, .need = reservation.amount, .have = limit->mb};
-    if (scope == SC_LIMITS_JOB) {
-        mb.need *= (double)MAX(times_in_job[method], 1);
-    } else if (scope == SC_LIMITS_HOST) {
-        mb.have *= method == SC_PER_JOB ? (double)size.hosts.max : 1;
-        mb.need *= method == SC_PER_TASK ? (double)MAX(fullest.min, 1) : 1;
-    } else {
-        mb.have *= (double)tasks_sharing[method];
-    }
-    /* To whoever wrote them, 4000 and 4GB are the same amount. */
-    if (mb.have * 1.05 >= mb.need || !may_warn(eval, limit))
+    ScFigures mb;
+    if (!sc_limit_is_below(eval, term, reservation, limit->mb, &mb) || !may_warn(eval, limit))
         return;
-    gboolean kills = scope != SC_LIMITS_PROCESS && scope != SC_LIMITS_UNKNOWN;
+    gboolean kills = sc_memory_limit_kills(eval);
     warn(eval, SC_WARNING, SC_CODE_LIMIT_BELOW_RESERVATION, limit,
          SC_SAY(eval->arena, kills ? sc_say_limit_kills_early : sc_say_limit_may_stop_early,
                 .figures = mb),

@@ -121,6 +121,7 @@ void sc_add_warnings(ScEvaluation *eval)
         return;
     }
     check_range_above_limit(eval);
+    sc_add_default_limit_warnings(eval);
     note_unknown_rules(eval);
     note_unchecked_options(eval);
 }

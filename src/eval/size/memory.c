@@ -73,6 +73,41 @@ ScLimitScope sc_memory_limit_scope(const ScEvaluation *eval)
     return settings->seen[SC_LSF_CONF] ? SC_LIMITS_PROCESS : SC_LIMITS_UNKNOWN;
 }
 
+gboolean sc_memory_limit_kills(const ScEvaluation *eval)
+{
+    ScLimitScope scope = sc_memory_limit_scope(eval);
+    return scope != SC_LIMITS_PROCESS && scope != SC_LIMITS_UNKNOWN;
+}
+
+gboolean sc_limit_is_below(ScEvaluation *eval, const ScTermPlan *term, ScReservation reservation,
+                           double limit_mb, ScFigures *figures)
+{
+    ScLimitScope scope = sc_memory_limit_scope(eval);
+    ScMethod method = reservation.method;
+    ScSize size = term->size;
+    ScRange fullest = sc_fullest_host(term, size.tasks);
+    /* Under RESOURCE_RESERVE_PER_TASK, LSF may multiply the job's limit by the tasks too. */
+    gboolean limit_may_grow =
+        method == SC_PER_TASK && sc_reservation_method(eval, "mem", SC_PER_DEFAULT) == SC_PER_TASK;
+    const gint64 tasks_sharing[] = {
+        [SC_PER_JOB] = size.tasks.max, [SC_PER_HOST] = fullest.max, [SC_PER_TASK] = 1};
+    const gint64 times_in_job[] = {[SC_PER_JOB] = 1,
+                                   [SC_PER_HOST] = size.hosts.min,
+                                   [SC_PER_TASK] = limit_may_grow ? 1 : size.tasks.min};
+    ScFigures mb = {SC_MEGABYTES, .need = reservation.amount, .have = limit_mb};
+    if (scope == SC_LIMITS_JOB) {
+        mb.need *= (double)MAX(times_in_job[method], 1);
+    } else if (scope == SC_LIMITS_HOST) {
+        mb.have *= method == SC_PER_JOB ? (double)size.hosts.max : 1;
+        mb.need *= method == SC_PER_TASK ? (double)MAX(fullest.min, 1) : 1;
+    } else {
+        mb.have *= (double)tasks_sharing[method];
+    }
+    *figures = mb;
+    /* To whoever wrote them, 4000 and 4GB are the same amount. */
+    return mb.have * 1.05 < mb.need;
+}
+
 static void summarise_term(ScEvaluation *eval, const ScTermPlan *term, ScMemory *memory)
 {
     ScRange fullest =

@@ -32,5 +32,11 @@ typedef enum {
 } ScLimitScope;
 
 ScLimitScope sc_memory_limit_scope(const ScEvaluation *eval);
+/* Whether it is known that a job is killed at its memory limit. */
+gboolean sc_memory_limit_kills(const ScEvaluation *eval);
+/* Whether a memory limit lets the tasks of `term` use less than they reserve. It sets `figures` to
+ * what they reserve and the most that they could use. */
+gboolean sc_limit_is_below(ScEvaluation *eval, const ScTermPlan *term, ScReservation reservation,
+                           double limit_mb, ScFigures *figures);
 /* Fills in the result's `memory` from its plans. */
 void sc_summarise_memory(ScEvaluation *eval);
