@@ -116,7 +116,9 @@ void sc_explain_memory_limit(ScEvaluation *eval, const ScJob *job, ScMemoryOfRun
     run.limit = likeliest(&evidence);
     run.limit_times = limit_times(eval, job, run.limit);
     ended->used = run.peak;
-    gboolean is_known = is_stated || (run.limit > 0 && (run.peak == 0 || is_near(run.peak, run.limit * run.limit_times)));
+    gboolean is_known =
+        is_stated ||
+        (run.limit > 0 && (run.peak == 0 || is_near(run.peak, run.limit * run.limit_times)));
     if (is_known) {
         find_setter(eval, &evidence, ended);
         ended->limit = run.limit * run.limit_times;

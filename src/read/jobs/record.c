@@ -2,6 +2,7 @@
 #include "read/jobs/readers.h"
 
 #include "base/text.h"
+#include "read/jobs/ending.h"
 #include "read/jobs/job_limits.h"
 
 #include <string.h>
@@ -96,6 +97,26 @@ static void read_request(ScJobDraft *draft, Cells cells)
                      sc_list_join(arena, sc_text_split(arena, hosts, ":, "), " "));
 }
 
+static double number_in(const char *cell)
+{
+    double value = 0;
+    return cell && sc_number_scan(&cell, &value) && value <= SC_MAX_AMOUNT ? value : 0;
+}
+
+static void read_ending(ScJobDraft *draft, Cells cells)
+{
+    if (g_strcmp0(draft->job.state, "EXIT") != 0 && g_strcmp0(draft->job.state, "DONE") != 0)
+        return;
+    ScEnding *ending = &draft->job.ending;
+    const char *reason = cell_under(cells, "EXIT_REASON");
+    const char *peak = cell_under(cells, "MAX_MEM");
+    if (reason)
+        sc_ending_read_status(draft, reason);
+    ending->peak_mb = MAX(ending->peak_mb, peak ? sc_ending_read_mb(peak) : 0);
+    ending->exit_code = MAX(ending->exit_code, (gint64)number_in(cell_under(cells, "EXIT_CODE")));
+    ending->run_seconds = MAX(ending->run_seconds, number_in(cell_under(cells, "RUN_TIME")));
+}
+
 ScJobDraft *sc_job_record_read(const void *record, ScCellFinder *cell, ScJobMatcher *matcher)
 {
     Cells cells = {record, cell};
@@ -127,5 +148,6 @@ ScJobDraft *sc_job_record_read(const void *record, ScCellFinder *cell, ScJobMatc
         sc_draft_allocate(draft, slots ? slots : hosts);
     }
     read_request(draft, cells);
+    read_ending(draft, cells);
     return draft;
 }
