@@ -6,7 +6,12 @@
 
 #include <string.h>
 
-enum { LONGEST_REASON = 400, LONGEST_SENTENCE = 4000, FEWEST_QUOTED_WORDS = 3 };
+enum {
+    LONGEST_REASON = 400,
+    LONGEST_SENTENCE = 4000,
+    FEWEST_QUOTED_WORDS = 3,
+    SHORTEST_FRAGMENT = 14
+};
 
 /* How LSF's reasons begin. People do not use these words by chance, so they need no quotes. */
 static const char *const openings[] = {"Affinity resource requirement",
@@ -98,13 +103,40 @@ static gsize reason_length(const char *text, char quote)
     return at;
 }
 
-/* Without one of LSF's openings, a reason must be set apart from the sentence, or end like one. */
+/* Whether the text has several of LSF's words in a row, which hardly happens by chance. */
+static gboolean has_long_fragment(const char *text)
+{
+    static const char *const fragments[] = {
+#define SC_REASON(fragment, ...) fragment,
+#include "why/pending_reasons.def"
+#undef SC_REASON
+    };
+    g_autofree char *lower = g_ascii_strdown(text, -1);
+    for (gsize i = 0; i < G_N_ELEMENTS(fragments); i++) {
+        if (strlen(fragments[i]) >= SHORTEST_FRAGMENT && strstr(lower, fragments[i]))
+            return TRUE;
+    }
+    return FALSE;
+}
+
+static gboolean has_words_of_author(const char *text)
+{
+    static const char *const words[] = {"I",    "my",   "we",    "our",  "you",
+                                        "says", "said", "shows", "tells"};
+    for (gsize i = 0; i < G_N_ELEMENTS(words); i++) {
+        if (sc_has_word(text, words[i]))
+            return TRUE;
+    }
+    return FALSE;
+}
+
+/* Without one of LSF's openings, a reason must have LSF's words, be quoted, or end like one. */
 static gboolean has_form_of_reason(const char *reason, char before, char after)
 {
     const char *colon = strrchr(reason, ':');
-    if (!g_ascii_isupper(*reason) || sc_has_word(reason, "I") || sc_has_word(reason, "my"))
+    if (!g_ascii_isupper(*reason) || has_words_of_author(reason) || after == '?')
         return FALSE;
-    if (after == ';' || (colon && host_count_length(colon)))
+    if (after == ';' || has_long_fragment(reason) || (colon && host_count_length(colon)))
         return TRUE;
     const char *word = reason;
     for (int i = 0; i < FEWEST_QUOTED_WORDS; i++)
@@ -119,8 +151,7 @@ static char *reason_at(const char *text, const char *at)
     if (!g_ascii_isalpha(*at) || !strchr(" \t\"'`(*_[", before))
         return NULL;
     gboolean is_opening = sc_starts_with_any(at, openings);
-    gboolean is_apart = at == text || before != ' ' || (at - text > 1 && strchr(":;", at[-2]));
-    if (!is_opening && !(is_apart && g_ascii_isupper(*at)))
+    if (!is_opening && !g_ascii_isupper(*at))
         return NULL;
     gsize length = reason_length(at, before);
     g_autofree char *reason = g_strchomp(g_strndup(at, length));

@@ -90,7 +90,7 @@ static gboolean is_value(const ScOptionSpec *option, const char *value, Setting 
         (*value == '<' && g_ascii_isalpha(value[1]) && word_end(value)[-1] == '>'))
         return FALSE;
     static const char *const with_numbers[] = {"-n", "-W", "-We", "-M", "-c", NULL};
-    if (setting == SET_APART)
+    if (setting == SET_APART || !option)
         return TRUE;
     if ((option->flags & SC_OPT_NUMERIC) || g_strv_contains(with_numbers, option->name))
         return g_ascii_isdigit(*value) || strchr("$\"'", *value);
