@@ -95,6 +95,16 @@ static const char *count_cell(ScArena *arena, gboolean known, gint64 count)
     return known ? sc_printf(arena, SC_COUNT, count) : "-";
 }
 
+static const char *verdict_cell(ScArena *arena, const ScResult *result)
+{
+    const char *cause = result->job->ending.cause;
+    if (!result->ended || result->verdict != SC_FITS)
+        return sc_verdict_name(result->verdict);
+    if (cause)
+        return sc_printf(arena, "ended: %s", cause);
+    return result->ended->failed ? "ended with an error" : "ended";
+}
+
 void sc_report_job_row(GString *out, const ScResult *result)
 {
     g_autoptr(ScArena) arena = sc_arena_new();
@@ -109,7 +119,7 @@ void sc_report_job_row(GString *out, const ScResult *result)
     sc_page_line(&page, 0, "%-14s %9s %10s %10s %8s  %s%s", result->job->id ? result->job->id : "-",
                  tasks_cell, count_cell(arena, has_slots, slots.min),
                  count_cell(arena, has_slots && slots.max != SC_OPEN, slots.max),
-                 limit_cell(arena, result), sc_verdict_name(result->verdict),
+                 limit_cell(arena, result), verdict_cell(arena, result),
                  elements ? sc_printf(arena, " (" SC_COUNT " elements)", elements->count) : "");
 }
 
@@ -120,10 +130,8 @@ const char *sc_job_cause(ScArena *arena, const ScResult *result)
         if (!first && diag->severity == SC_WARNING && result->job->foreign)
             return sc_printf(arena, "started: %s", sc_code_names[diag->code]);
     }
-    if (!first && result->ended && result->job->ending.cause)
-        return sc_printf(arena, "ended: %s", result->job->ending.cause);
     if (!first && result->ended)
-        return result->ended->failed ? "ended with an error" : "ended";
+        return verdict_cell(arena, result);
     if (!first)
         return "started";
     const ScPendingReason *pending = sc_list_first(result->job->reasons);

@@ -141,7 +141,8 @@ static void explain_limit(ScEvaluation *eval, const ScJob *job, ScMemoryOfRun ru
         sc_explain_run_limit(eval, job, ended);
     else
         sc_explain_memory_limit(eval, job, run, ended);
-    const char *advice = sc_say_advice_lower_bound;
+    gboolean below_limit = !of_time && ended->used > 0 && ended->used < ended->limit * 0.85;
+    const char *advice = below_limit ? sc_say_advice_peak_missed : sc_say_advice_lower_bound;
     if (!eval->result->suggestions.length && (ended->limit > 0 || ended->used > 0))
         advice = of_time ? sc_say_advice_no_more_time : sc_say_advice_no_more_memory;
     else if (!eval->result->suggestions.length)

@@ -166,7 +166,7 @@ static void use_script(ScJobDraft *draft)
         lines = readable_lines(draft);
         script = request_of_script(arena, lines);
     }
-    if (!script || !script->options.length)
+    if (!script || !(script->options.length || draft->command))
         return;
     const char *queue = draft->values[SC_JOB_QUEUE];
     gint64 tasks = sc_job_slots(&draft->job);
@@ -176,6 +176,8 @@ static void use_script(ScJobDraft *draft)
         sc_list_add(arena, &words, sc_printf(arena, "-q %s", sc_text_shell_word(arena, queue)));
     if (tasks && (tasks < asked.min || tasks > asked.max) && !sc_request_find(script, "-nnodes"))
         sc_list_add(arena, &words, sc_printf(arena, "-n " SC_COUNT, tasks));
+    if (draft->command)
+        sc_list_add(arena, &words, draft->command);
     draft->command = words.length ? sc_list_join(arena, words, " ") : NULL;
     draft->directives = lines;
 }
@@ -193,7 +195,7 @@ void sc_ending_settle(ScJobDraft *draft)
     gint64 tasks = sc_job_slots(job);
     if (ending->from_report && tasks && tasks <= SC_MAX_COUNT && !job->tasks_known)
         sc_draft_set(draft, SC_JOB_TASKS, sc_printf(draft->arena, SC_COUNT, tasks));
-    /* A listing or a bsub line shows more than the script, which lacks the command line. */
+    /* A listing shows more than the script, which lacks the command line. */
     if (ending->script.length && !job->resreq_known)
         use_script(draft);
     if (job->id && !*job->id)

@@ -54,9 +54,18 @@ static void deliver_accepted(ScJobMatcher *matcher, guint kept)
     }
 }
 
+/* A report has the whole script already, and lacks only the command line. */
+static void fill_job(ScJobDraft *job, const ScJobDraft *submission)
+{
+    if (job->job.ending.script.length && !job->job.resreq_known && !submission->outdated)
+        job->command = submission->command ? sc_strdup(job->arena, submission->command) : NULL;
+    else
+        sc_draft_fill_from(job, submission);
+}
+
 static void merge_submission(ScJobMatcher *matcher)
 {
-    sc_draft_fill_from(matcher->job, matcher->submission);
+    fill_job(matcher->job, matcher->submission);
     g_clear_pointer(&matcher->submission, sc_draft_free);
 }
 
@@ -67,7 +76,7 @@ static void close_job(ScJobMatcher *matcher)
     for (GList *link = matcher->accepted.head; link; link = link->next) {
         if (!is_latest_job(matcher, link->data))
             continue;
-        sc_draft_fill_from(matcher->job, link->data);
+        fill_job(matcher->job, link->data);
         sc_draft_free(link->data);
         g_queue_delete_link(&matcher->accepted, link);
         break;
