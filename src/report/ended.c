@@ -63,13 +63,14 @@ static void write_use(ScPage *page, const ScResult *result)
     if (used.length)
         write_row(page, "used:", sc_list_join(arena, used, ", "));
     if (reserved.max > 0)
-        write_row(page, "reserved:",
-                  SC_PAGE_WORDS(page,
-                                reserved.min == reserved.max
-                                    ? "{have} of memory"
-                                    : "{need} of memory if rusage counts once on each host, or "
-                                      "{have} if it counts for each task",
-                                .figures = {SC_MEGABYTES, reserved.min, reserved.max}));
+        write_row(
+            page, "reserved:",
+            SC_PAGE_WORDS(page,
+                          reserved.min == reserved.max
+                              ? "{have} of memory"
+                              : "{need} of memory if rusage counts once on each host, or "
+                                "{have} if it counts for each task",
+                          .figures = {SC_MEGABYTES, .need = reserved.min, .have = reserved.max}));
 }
 
 void sc_report_ended(ScPage *page, const ScResult *result)
@@ -80,7 +81,7 @@ void sc_report_ended(ScPage *page, const ScResult *result)
         ScReason bar = {.effect = SC_FITS,
                         .limit = of_time ? "run limit" : "memory limit",
                         .figures = {ended->counted, of_time ? round(ended->used) : ended->used,
-                                    ended->limit, NAN}};
+                                    ended->limit, .used = NAN}};
         sc_picture_bar(page, &bar);
         sc_page_gap(page);
     }

@@ -14,6 +14,7 @@ const char *const sc_json_fields[] = {
     "reasons", "reasons.0.code", "reasons.0.message", "suggestions", "suggestions.0.args",
     "suggestions.0.message", "diagnostics", "assumptions", "caveats", "not_checked", "unread",
     /* A submitted job */
-    "job", "state", "user", "lsf_reasons", "allocation", "ended", "ended.cause", "ended.limit", "ended.used", "elements",
+    "job", "state", "user", "lsf_reasons", "allocation", "ended", "ended.cause", "ended.limit",
+    "ended.used", "elements",
     /* Another scheduler */
     "scheduler", "as_bsub", "no_equivalent", "used", NULL};

@@ -183,9 +183,10 @@ static void note_unused(ScResult *result, const ScEnded *ended)
     double reserved = ended->reserved.min;
     if (ending->peak_mb > 0 && ending->peak_mb < reserved / 2 &&
         reserved - ending->peak_mb >= least_unused_mb)
-        sc_result_diagnose(result, SC_NOTE, SC_CODE_UNDERUSED_MEMORY, SC_NOWHERE,
-                           &(ScStatement){sc_say_unused_memory,
-                                          .figures = {SC_MEGABYTES, ending->peak_mb, reserved}});
+        sc_result_diagnose(
+            result, SC_NOTE, SC_CODE_UNDERUSED_MEMORY, SC_NOWHERE,
+            &(ScStatement){sc_say_unused_memory,
+                           .figures = {SC_MEGABYTES, .need = ending->peak_mb, .have = reserved}});
     double cores = ending->cpu_seconds / ending->run_seconds;
     gint64 tasks = job->tasks_known ? MIN(result->size.tasks.max, sc_job_slots(job)) : 0;
     if (ending->cpu_seconds > 0 && tasks > 1 && cores < (double)tasks / 2)
