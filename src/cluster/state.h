@@ -34,8 +34,9 @@ typedef enum {
 } ScConsumerKind;
 
 typedef struct {
-    ScList names;  /* words, with "all" and "~name"; empty when the consumer is not given */
-    gboolean each; /* PER_USER and the like: each has the amount; else all share it */
+    ScList names;     /* words, with "all" and "~name"; empty when the consumer is not given */
+    gboolean each;    /* PER_USER and the like: each has the amount; else all share it */
+    gboolean literal; /* `names` is the name of one queue, even if that is "all" */
 } ScConsumer;
 
 typedef enum {

@@ -114,5 +114,6 @@ void sc_build_slot_pools(ScBuilder *builder)
             builder, SC_STYLE_SLOT_POOL, (double)size->pool_slots, size->pool_slots_location);
         limit->owner = sc_printf(builder->arena, "slot pool %s", queue->slot_pool);
         limit->consumers[SC_BY_QUEUE].names = sc_list_of(builder->arena, queue->name);
+        limit->consumers[SC_BY_QUEUE].literal = TRUE;
     }
 }

@@ -288,6 +288,7 @@ static void read_old_limit(ScQueueConfig *queue, const Value *value)
         return;
     ScLimit *limit = sc_builder_add_old_limit(builder, value->style, amount, value->location);
     sc_list_add(builder->arena, &limit->consumers[SC_BY_QUEUE].names, queue->name);
+    limit->consumers[SC_BY_QUEUE].literal = TRUE;
 }
 
 static void read_host_limit(ScQueueConfig *queue, const Value *value)

@@ -41,6 +41,8 @@ static gboolean applies(const Match *match, const ScLimit *limit)
     for (ScConsumerKind kind = SC_BY_QUEUE; kind < SC_CONSUMERS; kind++) {
         ScList listed = limit->consumers[kind].names;
         const char *name = match->names[kind];
+        if (limit->consumers[kind].literal && g_strcmp0(name, sc_list_first(listed)) != 0)
+            return FALSE;
         if (listed.length &&
             !(name ? *name && sc_name_in_list(name, listed) : sc_list_is_all(listed)))
             return FALSE;
@@ -73,7 +75,7 @@ static void add_user_caps(Match *match, ScUserColumn column, ScLimitStyle style)
         ScLimit *limit = sc_limit_new_old(arena, style, row->amount, row->location);
         const char *name = row->group ? row->group : match->names[SC_BY_USER];
         limit->consumers[SC_BY_USER] =
-            (ScConsumer){sc_list_of(arena, name ? name : "all"), !row->group};
+            (ScConsumer){sc_list_of(arena, name ? name : "all"), .each = !row->group};
         add_cap(match, limit)->group = row->group;
     }
 }

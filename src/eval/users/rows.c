@@ -49,7 +49,7 @@ static void add_limit(Finder *finder, const ScUserRow *row, const char *group)
 
 static ScTruth is_limited(const Finder *finder, const char *word, gboolean each)
 {
-    ScConsumer users = {sc_list_of(finder->eval->arena, word), each};
+    ScConsumer users = {sc_list_of(finder->eval->arena, word), .each = each};
     /* A "group@" row may raise the user's limit as well as lower it. */
     return sc_user_is_limited(finder->eval, finder->choice, users, each ? SC_MAYBE : SC_YES);
 }
