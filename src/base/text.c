@@ -214,7 +214,8 @@ static gsize edit_distance(const char *a, gsize a_length, const char *b, gsize b
 const char *sc_text_nearest(const char *word, const char *const *candidates)
 {
     gsize length = strlen(word);
-    if (length > LONGEST_COMPARED || !candidates)
+    /* Without its sign for "not", a word would mean the opposite. */
+    if (length > LONGEST_COMPARED || !candidates || strspn(word, SC_NOT_SIGNS))
         return NULL;
     const char *nearest = NULL;
     /* One edit is allowed in a word of two letters or more, and two edits from six letters. */

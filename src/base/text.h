@@ -4,6 +4,8 @@
 #include "base/arena.h"
 
 #define SC_BLANKS " \t\r\n\f\v"
+/* What people write before a name to exclude it. */
+#define SC_NOT_SIGNS "~!^"
 
 /* Appends `length` bytes, with escapes for control characters, invisible ones and invalid UTF-8. */
 void sc_text_append_visible(GString *out, const char *text, gsize length);

@@ -47,6 +47,7 @@ typedef struct {
     const char *default_run_location;
 
     /* Of queues only */
+    gint64 priority; /* 0 if it is not set or not known; LSF then takes 1 */
     ScList users, administrators, fairshare_users; /* names; the last are those in FAIRSHARE */
     const char *users_location, *shares_location;
     const ScHostSet *hosts;

@@ -7,7 +7,10 @@ enum { INDENT = 2, REMARK_INDENT = 6 };
 const char *sc_fix_remark(ScArena *arena, const ScResult *result, const ScSuggestion *suggestion)
 {
     ScList parts = {0};
-    if (!sc_range_equal(suggestion->slots, result->size.slots))
+    /* A remark already gives the new number of tasks. */
+    if (!sc_range_equal(suggestion->slots, result->size.slots) &&
+        !(suggestion->slots.max == suggestion->least_tasks &&
+          suggestion->least_tasks != result->size.tasks.min))
         sc_list_add(arena, &parts,
                     sc_range_of(arena, suggestion->slots, result->vocabulary->nouns.slot));
     if (suggestion->waits)

@@ -203,6 +203,10 @@ void sc_read_hosts(ScRequest *request, const ScSource *value, G_GNUC_UNUSED GErr
         if (memchr(text + at, '+', end - at) && memchr(text + at, '!', end - at))
             sc_diag(&request->diags, SC_ERROR, SC_CODE_BAD_HOST_LIST,
                     sc_location(value, name_end, end), "a host cannot have both \"!\" and \"+\"");
+        if (strchr(SC_NOT_SIGNS, text[at]) && end > at + 1)
+            sc_diag(&request->diags, SC_WARNING, SC_CODE_BAD_HOST_LIST, sc_location(value, at, end),
+                    "-m has no documented way to exclude a host; bsub may refuse this")
+                ->hint = "exclude it in -R, as in select[hname!='node01']";
         if (name_end > at)
             SC_ADD(request->arena, &request->hosts, ScName,
                    sc_strndup(request->arena, text + at, name_end - at),

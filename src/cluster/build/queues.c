@@ -231,6 +231,13 @@ static void read_interactive(ScQueueConfig *queue, const Value *value)
     bad_value(value, "YES, NO or ONLY");
 }
 
+/* It only ranks the queues that a fix may offer, so a bad value does not put a verdict in doubt. */
+static void read_priority(ScQueueConfig *queue, const Value *value)
+{
+    if (!value->words.length || !sc_count_parse(sc_list_first(value->words), &queue->priority))
+        queue->priority = 0;
+}
+
 static void read_slot_pool(ScQueueConfig *queue, const Value *value)
 {
     queue->slot_pool = sc_list_first(value->words);
@@ -338,6 +345,7 @@ static const Keyword keywords[] = {
 #undef SC_LIMIT_STYLE
     {"HOSTLIMIT_PER_JOB", read_host_limit, .kinds = QUEUES},
     {"INTERACTIVE", read_interactive, .kinds = QUEUES},
+    {"PRIORITY", read_priority, QUEUES, .first_wins = TRUE},
     {"SLOT_POOL", read_slot_pool, .kinds = QUEUES},
     {"MAX_SLOTS_IN_POOL", read_pool_slots, .kinds = QUEUES},
 

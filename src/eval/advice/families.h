@@ -3,25 +3,30 @@
 
 #include "eval/advice/variant.h"
 
-/* Tries changes to the job, on top of those of `variants`, and offers those that can run. */
+/* Tries changes to the request of `variants`, and offers those that can run. */
 typedef void ScFix(const ScVariants *variants);
 
 /* In slip_fixes.c */
-ScFix sc_correct_errors, sc_write_unit;
-
-/* In queue_fixes.c */
-ScFix sc_change_queue;
-/* Makes `moved` the variants that also move the job to `queue`. FALSE if it must not go there. */
-gboolean sc_move_to_queue(const ScVariants *variants, const ScQueueConfig *queue,
-                          ScVariants *moved);
+ScFix sc_write_unit, sc_divide_memory_total;
+/* Applies the corrections of the errors and warnings. FALSE if an error remains. */
+gboolean sc_correct_mistakes(ScVariants *variants);
 
 /* In size_fixes.c */
 ScFix sc_change_tasks, sc_lower_processor_units, sc_change_span;
 
+/* In memory_fixes.c */
+ScFix sc_change_memory;
+/* Lowers -M to what `reason` allows, and the reservation with it. */
+void sc_lower_memory_limit(ScVariants *variants, const ScReason *reason);
+/* The changes of -R that make the job ask for `mb` in the place of sc_memory_asked. */
+ScList sc_reservation_change(ScEvaluation *eval, ScArena *arena, double mb);
+/* `changes`, and -M set to `mb`. */
+ScList sc_with_memory_limit(const ScEvaluation *eval, ScArena *arena, ScList changes, double mb);
+
 /* In option_fixes.c */
-ScFix sc_change_memory, sc_leave_out_options;
-/* The changes for those of the job's reasons that have only one cure within its queue. */
-ScVariants sc_with_only_cures(ScEvaluation *eval);
+ScFix sc_leave_out_options;
+/* Makes the changes for those of the job's reasons that have only one cure within its queue. */
+ScVariants sc_with_only_cures(ScVariants variants);
 
 /* In gpu_fixes.c */
 /* Where the cluster counts GPUs for each task, adds /host to a count that does not say. */
@@ -41,6 +46,3 @@ ScFix sc_take_gpus_of_a_host;
 
 /* In licence_fixes.c */
 ScFix sc_count_licences_per_job, sc_lower_licences;
-
-/* Tries `other` on the job with as many licences as the cluster can give it. */
-void sc_lower_licences_and(const ScVariants *variants, ScFix *other);

@@ -78,12 +78,12 @@ void sc_spread_gpus(const ScVariants *variants)
         split_over_hosts(variants, use);
 }
 
-static ScList with_count(const ScEvaluation *eval, ScArena *arena, gint64 count)
+static ScList with_count(ScEvaluation *eval, ScArena *arena, gint64 count)
 {
     return sc_gpu_changes(eval, arena, (ScGpuEdit){.most = count});
 }
 
-static ScList with_count_per_host(const ScEvaluation *eval, ScArena *arena, gint64 count)
+static ScList with_count_per_host(ScEvaluation *eval, ScArena *arena, gint64 count)
 {
     return sc_gpu_changes(eval, arena, (ScGpuEdit){.count = count, .method = SC_PER_HOST});
 }

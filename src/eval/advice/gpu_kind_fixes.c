@@ -14,16 +14,11 @@ enum { MB_IN_GB = 1024, LONGEST_WORD = 64, MOST_GROUPS_TRIED = 16 };
 /* A GPU reports up to a tenth less memory than it is sold with: one of 16 GB may show 14.6 GB. */
 static const double least_part_of_nominal = 0.9;
 
-static const ScHostSet *hosts_of(const ScVariants *variants)
-{
-    return variants->queue ? variants->queue->hosts : variants->eval->queue_hosts;
-}
-
 /* The most whole GB below `asked` MB that one of the queue's GPUs surely has, in MB; or 0. */
 static double memory_below(const ScVariants *variants, double asked, double at_least)
 {
     double best = 0;
-    ScList groups = sc_gpus_on(variants->eval, hosts_of(variants));
+    ScList groups = sc_gpus_on(variants->eval, variants->eval->queue_hosts);
     SC_EACH (const ScGpuGroup, group, groups) {
         double usable = floor(group->memory.min / MB_IN_GB) * MB_IN_GB;
         if (usable < asked && group->memory.max >= at_least)
@@ -174,7 +169,7 @@ void sc_change_gpu_model(const ScVariants *variants)
     if (!use || !use->gpu.model)
         return;
     const char *model =
-        nearest_model(eval, hosts_of(variants), use->gpu.model, (guint)strlen(use->gpu.model) / 2);
+        nearest_model(eval, variants->eval->queue_hosts, use->gpu.model, (guint)strlen(use->gpu.model) / 2);
     if (!model || !offer_model(variants, model, TRUE))
         offer_model(variants, "", TRUE);
 }
@@ -209,9 +204,9 @@ void sc_take_gpus_of_a_host(const ScVariants *variants)
 {
     const ScEvaluation *eval = variants->eval;
     const ScUse *use = sc_largest_gpu_use(eval);
-    if (!use || eval->result->suggestions.length)
+    if (!use || variants->search->found.length)
         return;
-    ScList groups = sc_gpus_on(eval, hosts_of(variants));
+    ScList groups = sc_gpus_on(eval, variants->eval->queue_hosts);
     for (guint i = 0; i < MIN(groups.length, MOST_GROUPS_TRIED); i++) {
         if (offer_group(variants, use, groups.items[i]))
             return;

@@ -84,7 +84,7 @@ static ScList resreq_changes(const ScEvaluation *eval, ScArena *arena, const ScG
     sc_edit_uses(arena, resreq, edit_use, edit);
     if (edit->tile && sc_resreq_simple(resreq))
         sc_edit_tile(arena, sc_resreq_simple(resreq), edit->tile);
-    return sc_resreq_change(arena, sc_text_if_changed(arena, resreq, eval->request->resreq));
+    return sc_resreq_changes(arena, eval->request, resreq);
 }
 
 static const ScGpuString *with_key(ScArena *arena, const ScGpuString *string, ScGpuKey key,

@@ -29,20 +29,17 @@ static ScList changes_for(const ScEvaluation *eval, ScArena *arena, Edit edit)
 {
     ScResreq *copy = sc_resreq_copy(arena, eval->request->resreq);
     sc_edit_uses(arena, copy, edit_use, &edit);
-    return sc_resreq_change(arena, sc_text_if_changed(arena, copy, eval->request->resreq));
+    return sc_resreq_changes(arena, eval->request, copy);
 }
 
-/* The job's own reservation of the first of the site's resources that stops it; or NULL. Sets
- * `figures` to those of the reason, unless that is NULL. */
-static const ScUse *blocking_use(const ScEvaluation *eval, ScFigures *figures)
+/* The job's own reservation of the first of the site's resources that stops it; or NULL. */
+static const ScUse *blocking_use(const ScEvaluation *eval)
 {
     ScList simples = sc_resreq_simples(eval->arena, eval->request->resreq);
     SC_EACH (const ScReason, reason, eval->result->reasons) {
         const char *name = reason->figures.resource;
         if (!name || !sc_verdict_blocks(reason->effect) || sc_builtin_find(name))
             continue;
-        if (figures)
-            *figures = reason->figures;
         SC_EACH (const ScSimple, simple, simples) {
             SC_EACH (const ScChoice, choice, simple->rusage) {
                 const ScUse *use = sc_choice_find(choice, name);
@@ -63,7 +60,7 @@ void sc_count_licences_per_job(const ScVariants *variants)
 {
     ScEvaluation *eval = variants->eval;
     ScArena *arena = eval->arena;
-    const ScUse *use = blocking_use(eval, NULL);
+    const ScUse *use = blocking_use(eval);
     if (!use)
         return;
     const char *name = use->name.text;
@@ -82,16 +79,16 @@ void sc_count_licences_per_job(const ScVariants *variants)
                     SC_SAY(arena, sc_say_remark_in_all, .name = name, .amount = amount));
 }
 
-static ScList with_amount(const ScEvaluation *eval, ScArena *arena, gint64 amount)
+static ScList with_amount(ScEvaluation *eval, ScArena *arena, gint64 amount)
 {
-    return changes_for(eval, arena, (Edit){blocking_use(eval, NULL)->name.text, .most = amount});
+    return changes_for(eval, arena, (Edit){blocking_use(eval)->name.text, .most = amount});
 }
 
 void sc_lower_licences(const ScVariants *variants)
 {
     ScEvaluation *eval = variants->eval;
     ScArena *arena = eval->arena;
-    const ScUse *use = blocking_use(eval, NULL);
+    const ScUse *use = blocking_use(eval);
     if (!use || amount_of(use).unit != SC_BARE)
         return;
     double asked = amount_of(use).value;
@@ -103,33 +100,5 @@ void sc_lower_licences(const ScVariants *variants)
                : NULL;
     if (suggestion)
         sc_list_add(arena, &suggestion->remarks,
-                    SC_SAY(arena, sc_say_remark_amount, .count = amount, .amount = asked));
-}
-
-void sc_lower_licences_and(const ScVariants *variants, ScFix *other)
-{
-    ScEvaluation *eval = variants->eval;
-    ScArena *arena = eval->arena;
-    ScFigures figures = {0};
-    const ScUse *use = blocking_use(eval, &figures);
-    if (!use || amount_of(use).unit != SC_BARE || !(figures.need > figures.have))
-        return;
-    double asked = amount_of(use).value;
-    gint64 amount = (gint64)MIN(asked * figures.have / figures.need, G_MAXINT32);
-    const ScChange *change = amount > 0 ? sc_list_first(with_amount(eval, arena, amount)) : NULL;
-    if (!change)
-        return;
-    ScVariants lowered = *variants;
-    lowered.changes = sc_changes_with(arena, variants->changes, change->name, change->value);
-    lowered.steps = sc_list_of(
-        arena, SC_SAY(arena, sc_say_fix_amount, .name = use->name.text, .count = amount));
-    sc_list_extend(arena, &lowered.steps, variants->steps);
-    guint known = eval->result->suggestions.length;
-    other(&lowered);
-    for (guint i = known; i < eval->result->suggestions.length; i++) {
-        ScSuggestion *suggestion = eval->result->suggestions.items[i];
-        sc_list_add(arena, &suggestion->remarks,
-                    SC_SAY(arena, sc_say_remark_named_amount, .name = use->name.text,
-                           .count = amount, .amount = asked));
-    }
+                    SC_SAY(arena, variants->obstacle ? sc_say_remark_named_amount : sc_say_remark_amount, .name = use->name.text, .count = amount, .amount = asked));
 }

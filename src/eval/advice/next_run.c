@@ -1,44 +1,35 @@
 #include "eval/advice/next_run.h"
 
 #include "base/error.h"
-#include "eval/advice/families.h"
+#include "eval/advice/advice.h"
+#include "eval/advice/variant.h"
 
 #include <math.h>
 
 static const double factors[] = {2, 1.5, 1.25};
 
-/* Makes the variants that have `factor` times as much as the run that was killed. */
-typedef ScVariants Raiser(ScEvaluation *eval, const void *run, double factor);
-
-static gboolean offer_here(const ScVariants *variants)
-{
-    return sc_variant_offer(variants, (ScList){0}, NULL) != NULL;
-}
-
-static gboolean offer_elsewhere(const ScVariants *variants)
-{
-    guint before = variants->eval->result->suggestions.length;
-    sc_change_queue(variants);
-    return variants->eval->result->suggestions.length > before;
-}
+/* Makes the wish for `factor` times as much as the run that was killed. */
+typedef ScWish Raiser(ScEvaluation *eval, const void *run, double factor);
 
 /* Offers the most that the job's own queue can run, and another queue if that can run more. */
 static void offer_most(ScEvaluation *eval, Raiser *raise, const void *run)
 {
     gboolean moved = FALSE;
     for (gsize i = 0; i < G_N_ELEMENTS(factors); i++) {
-        ScVariants variants = raise(eval, run, factors[i]);
-        if (offer_here(&variants))
+        ScWish wish = raise(eval, run, factors[i]);
+        if (sc_find_fixes_with(eval, wish, SC_IN_ITS_QUEUE))
             return;
-        moved = moved || offer_elsewhere(&variants);
+        moved = moved || sc_find_fixes_with(eval, wish, SC_IN_ANOTHER_QUEUE);
     }
+    if (!moved)
+        sc_find_fixes_with(eval, raise(eval, run, factors[0]), SC_IN_ANY_WAY);
 }
 
-static ScVariants with_minutes(ScEvaluation *eval, const void *minutes, double factor)
+static ScWish with_minutes(ScEvaluation *eval, const void *minutes, double factor)
 {
     ScArena *arena = eval->arena;
     double more = MIN(ceil((double)*(const gint64 *)minutes * factor), (double)SC_MAX_COUNT);
-    return (ScVariants){.eval = eval,
+    return (ScWish){
                         .changes =
                             sc_one_change(arena, "-W", sc_minutes_argument(arena, (gint64)more)),
                         .steps = sc_list_of(arena, SC_SAY(arena, sc_say_fix_more_time,
@@ -51,8 +42,8 @@ void sc_offer_more_time(ScEvaluation *eval, gint64 minutes)
     const ScQueueConfig *queue = eval->queue;
     if (queue && queue->run_location && queue->run_minutes > minutes &&
         queue->run_minutes / 2 < minutes) {
-        ScVariants longest = with_minutes(eval, &queue->run_minutes, 1);
-        offer_here(&longest);
+        ScWish longest = with_minutes(eval, &queue->run_minutes, 1);
+        sc_find_fixes_with(eval, longest, SC_IN_ITS_QUEUE);
     }
 }
 
@@ -88,37 +79,20 @@ static void add_use(ScArena *arena, ScSimple *simple, const ScUse *use)
 }
 
 /* Some sites demand that select[mem>N] has the amount of rusage. */
-static ScExpr *with_selected_memory(ScArena *arena, ScExpr *expr, ScAmount amount)
+static ScAmount raised(ScAmount amount, const char *at_least, const void *new_amount)
 {
-    ScComparison test;
-    gboolean is_memory = sc_expr_comparison(expr, &test) && g_str_equal(test.name->text, "mem") &&
-                         (test.op == SC_OP_GT || test.op == SC_OP_GE);
-    if (!is_memory && expr->kind != SC_EXPR_AND)
-        return expr;
-    ScExpr *copy = SC_COPY(arena, ScExpr, expr);
-    copy->links = (ScList){0};
-    SC_EACH (const ScLink, link, expr->links) {
-        ScLink *edited = SC_COPY(arena, ScLink, link);
-        edited->operand = is_memory ? SC_COPY(arena, ScExpr, link->operand)
-                                    : with_selected_memory(arena, link->operand, amount);
-        if (is_memory && edited->operand->kind == SC_EXPR_NUMBER)
-            edited->operand->amount = amount;
-        sc_list_add(arena, &copy->links, edited);
-    }
-    return copy;
+    return g_strcmp0(at_least, "mem") == 0 ? *(const ScAmount *)new_amount : amount;
 }
 
 static void edit_reservation(ScArena *arena, ScSimple *simple, gint64 mb)
 {
     const ScUse *use = memory_use(arena, mb);
     const ScQuantity *quantity = sc_list_first(use->amounts);
-    sc_edit_memory(arena, simple, mb);
+    sc_edit_memory(arena, simple, raised, &quantity->amount);
     add_use(arena, simple, use);
-    if (simple->select)
-        simple->select = with_selected_memory(arena, simple->select, quantity->amount);
 }
 
-static ScVariants with_memory(ScEvaluation *eval, const void *data, double factor)
+static ScWish with_memory(ScEvaluation *eval, const void *data, double factor)
 {
     const double most_mb = 1e12;
     const ScMemoryOfRun *run = data;
@@ -126,7 +100,7 @@ static ScVariants with_memory(ScEvaluation *eval, const void *data, double facto
     double had = MAX(run->limit, run->peak / run->limit_times);
     double covered = run->reserved * run->reserved_times / run->limit_times;
     double limit = rounded_mb(MIN(had * factor, most_mb));
-    ScVariants variants = {.eval = eval};
+    ScWish wish = {0};
     /* If the job reserved much more than it was allowed to use, only its limit was wrong. */
     if (run->reserved > run->limit && covered >= limit) {
         limit = MIN(covered, most_mb);
@@ -135,14 +109,14 @@ static ScVariants with_memory(ScEvaluation *eval, const void *data, double facto
                         ? limit
                         : rounded_mb(MIN(limit * run->limit_times / run->reserved_times, most_mb));
         mb = MIN(MAX(mb, run->reserved), most_mb);
-        variants.changes = sc_edit_change(eval, arena, edit_reservation, (gint64)mb);
-        sc_list_add(arena, &variants.steps, SC_SAY(arena, sc_say_fix_memory, .amount = mb));
+        wish.changes = sc_edit_change(eval, arena, edit_reservation, (gint64)mb);
+        sc_list_add(arena, &wish.steps, SC_SAY(arena, sc_say_fix_memory, .amount = mb));
     }
     const char *value = sc_printf(arena, "%s%s", sc_memory_argument(arena, limit),
                                   eval->request->hard_memory_limit ? "!" : "");
-    variants.changes = sc_changes_with(arena, variants.changes, "-M", value);
-    sc_list_add(arena, &variants.steps, SC_SAY(arena, sc_say_fix_more_memory, .amount = limit));
-    return variants;
+    wish.changes = sc_changes_with(arena, wish.changes, "-M", value);
+    sc_list_add(arena, &wish.steps, SC_SAY(arena, sc_say_fix_more_memory, .amount = limit));
+    return wish;
 }
 
 void sc_offer_more_memory(ScEvaluation *eval, const ScMemoryOfRun *run)

@@ -8,20 +8,13 @@
 
 #include <string.h>
 
-const char *sc_text_if_changed(ScArena *arena, const ScResreq *changed, const ScResreq *original)
+ScList sc_edit_change(const ScEvaluation *eval, ScArena *arena, ScSimpleEdit *edit, gint64 value)
 {
-    const char *text = sc_resreq_text(arena, changed);
-    return strcmp(text, sc_resreq_text(arena, original)) != 0 ? text : NULL;
-}
-
-const char *sc_rewrite_each(ScArena *arena, const ScResreq *resreq, ScSimpleEdit *edit,
-                            gint64 value)
-{
-    ScResreq *copy = sc_resreq_copy(arena, resreq);
+    ScResreq *copy = sc_resreq_copy(arena, eval->request->resreq);
     ScList simples = sc_resreq_simples(arena, copy);
     SC_EACH (ScSimple, simple, simples)
         edit(arena, simple, value);
-    return sc_text_if_changed(arena, copy, resreq);
+    return sc_resreq_changes(arena, eval->request, copy);
 }
 
 void sc_edit_processor_units(ScArena *arena, ScSimple *simple, gint64 value)
@@ -72,19 +65,22 @@ void sc_edit_uses(ScArena *arena, ScResreq *copy, ScUseEdit *edit, const void *d
         edit_uses_of(arena, simple, edit, data);
 }
 
-/* `data` is the new ScAmount. If its value is 0, it only gives the unit for a bare number. */
+typedef struct {
+    ScAmountEdit *edit;
+    const void *data;
+} MemoryEdit;
+
 static void edit_reserved_memory(ScArena *arena, ScUse *use, const void *data)
 {
-    ScAmount amount = *(const ScAmount *)data;
-    const ScQuantity *old = sc_list_first(use->amounts);
-    if (use->amounts.length != 1 || strcmp(use->name.text, "mem") != 0 ||
-        (amount.value == 0 && old->amount.unit != SC_BARE))
+    const MemoryEdit *memory = data;
+    if (use->amounts.length != 1 || strcmp(use->name.text, "mem") != 0)
         return;
-    amount.value = amount.value == 0 ? old->amount.value : amount.value;
+    const ScQuantity *old = sc_list_first(use->amounts);
+    ScAmount amount = memory->edit(old->amount, "mem", memory->data);
     use->amounts = sc_list_of(arena, SC_MAKE(arena, ScQuantity, .amount = amount));
 }
 
-static ScExpr *with_memory_unit(ScArena *arena, ScExpr *expr, ScUnit unit)
+static ScExpr *edit_selected_memory(ScArena *arena, ScExpr *expr, const MemoryEdit *memory)
 {
     ScComparison test;
     gboolean is_memory =
@@ -96,32 +92,37 @@ static ScExpr *with_memory_unit(ScArena *arena, ScExpr *expr, ScUnit unit)
     SC_EACH (const ScLink, link, expr->links) {
         ScLink *edited = SC_COPY(arena, ScLink, link);
         edited->operand = is_memory ? SC_COPY(arena, ScExpr, link->operand)
-                                    : with_memory_unit(arena, link->operand, unit);
-        if (is_memory && edited->operand->kind == SC_EXPR_NUMBER &&
-            edited->operand->amount.unit == SC_BARE)
-            edited->operand->amount.unit = unit;
+                                    : edit_selected_memory(arena, link->operand, memory);
+        if (is_memory && edited->operand->kind == SC_EXPR_NUMBER)
+            edited->operand->amount = memory->edit(
+                edited->operand->amount,
+                test.op == SC_OP_GT || test.op == SC_OP_GE ? test.name->text : NULL, memory->data);
         sc_list_add(arena, &copy->links, edited);
     }
     return copy;
 }
 
-void sc_edit_memory_unit(ScArena *arena, ScSimple *simple, gint64 value)
+void sc_edit_memory(ScArena *arena, ScSimple *simple, ScAmountEdit *edit, const void *data)
 {
-    edit_uses_of(arena, simple, edit_reserved_memory, &(ScAmount){0, (ScUnit)value});
+    MemoryEdit memory = {edit, data};
+    edit_uses_of(arena, simple, edit_reserved_memory, &memory);
     if (simple->select)
-        simple->select = with_memory_unit(arena, simple->select, (ScUnit)value);
+        simple->select = edit_selected_memory(arena, simple->select, &memory);
 }
 
-void sc_edit_memory(ScArena *arena, ScSimple *simple, gint64 value)
+ScList sc_memory_edit_change(const ScEvaluation *eval, ScArena *arena, ScAmountEdit *edit,
+                             const void *data)
 {
-    ScAmount amount = {(double)value, SC_MB};
-    sc_amount_parse(sc_memory_argument(arena, (double)value), &amount);
-    edit_uses_of(arena, simple, edit_reserved_memory, &amount);
+    ScResreq *copy = sc_resreq_copy(arena, eval->request->resreq);
+    ScList simples = sc_resreq_simples(arena, copy);
+    SC_EACH (ScSimple, simple, simples)
+        sc_edit_memory(arena, simple, edit, data);
+    return sc_resreq_changes(arena, eval->request, copy);
 }
 
-const char *sc_rewrite_counts(ScArena *arena, const ScResreq *resreq, gint64 tasks)
+ScList sc_counts_change(const ScEvaluation *eval, ScArena *arena, gint64 tasks)
 {
-    ScResreq *copy = sc_resreq_copy(arena, resreq);
+    ScResreq *copy = sc_resreq_copy(arena, eval->request->resreq);
     SC_EACH (const ScBranch, branch, copy->branches) {
         gint64 surplus = sc_branch_counted(branch) - tasks;
         for (guint i = branch->terms.length; i > 0 && surplus > 0; i--) {
@@ -131,5 +132,5 @@ const char *sc_rewrite_counts(ScArena *arena, const ScResreq *resreq, gint64 tas
             surplus -= cut;
         }
     }
-    return sc_text_if_changed(arena, copy, resreq);
+    return sc_resreq_changes(arena, eval->request, copy);
 }

@@ -9,16 +9,15 @@ static gint64 task_step(const ScEvaluation *eval)
     return ((const ScPlan *)sc_list_first(eval->result->plans))->step;
 }
 
-static ScList with_tasks(const ScEvaluation *eval, ScArena *arena, gint64 tasks)
+static ScList with_tasks(ScEvaluation *eval, ScArena *arena, gint64 tasks)
 {
-    const char *counts = sc_rewrite_counts(arena, eval->request->resreq, tasks);
-    ScList changes = sc_resreq_change(arena, counts);
-    if (eval->request->has_tasks || !counts)
+    ScList changes = sc_counts_change(eval, arena, tasks);
+    if (eval->request->has_tasks || !changes.length)
         changes = sc_changes_with(arena, changes, "-n", sc_printf(arena, SC_COUNT, tasks));
     return changes;
 }
 
-static ScList with_blocks(const ScEvaluation *eval, ScArena *arena, gint64 blocks)
+static ScList with_blocks(ScEvaluation *eval, ScArena *arena, gint64 blocks)
 {
     return with_tasks(eval, arena, blocks * task_step(eval));
 }
@@ -73,7 +72,7 @@ void sc_change_tasks(const ScVariants *variants)
         step * (asked < fewest ? blocks.min : sc_variant_largest(variants, with_blocks, blocks)));
 }
 
-static ScList with_processor_units(const ScEvaluation *eval, ScArena *arena, gint64 units)
+static ScList with_processor_units(ScEvaluation *eval, ScArena *arena, gint64 units)
 {
     return sc_edit_change(eval, arena, sc_edit_processor_units, units);
 }
@@ -91,9 +90,13 @@ void sc_lower_processor_units(const ScVariants *variants)
         }
     }
     gint64 units = sc_variant_largest(variants, with_processor_units, fewer);
-    if (units)
-        sc_offer(variants, with_processor_units(eval, eval->arena, units),
-                 SC_SAY(eval->arena, sc_say_fix_processor_units, .count = units, .kind = level));
+    ScSuggestion *suggestion =
+        units ? sc_offer(variants, with_processor_units(eval, eval->arena, units),
+                 SC_SAY(eval->arena, sc_say_fix_processor_units, .count = units, .kind = level)) : NULL;
+    if (suggestion)
+        sc_list_add(eval->arena, &suggestion->remarks,
+                    SC_SAY(eval->arena, sc_say_remark_processor_units, .count = units, .kind = level,
+                           .amount = (double)fewer.max + 1));
 }
 
 /* Tries an even split over a few more hosts, and a few more tasks on each host, in turn. GPUs
@@ -111,7 +114,7 @@ void sc_change_span(const ScVariants *variants)
         sc_layout_hosts(sc_layout_of(simple->span, sc_exactly(tasks)), sc_exactly(tasks)).min;
     gint64 old_tile = sc_divide_up(tasks, hosts);
     gboolean has_gpus = eval->result->size.gpus.max > 0;
-    for (gint64 more = 1; more <= most_tried && !sc_has_enough_suggestions(eval->result); more++) {
+    for (gint64 more = 1; more <= most_tried; more++) {
         const gint64 tiles[] = {
             hosts + more <= tasks ? sc_divide_up(tasks, hosts + more) : old_tile,
             has_gpus ? sc_divide_up(tasks, MAX(hosts - more, 1)) : old_tile + more};

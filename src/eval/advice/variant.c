@@ -2,9 +2,15 @@
 
 #include "base/bisect.h"
 #include "eval/advice/advice.h"
-#include "eval/advice/gpu_queues.h"
+#include "eval/advice/own_text.h"
 #include "eval/certainty/certainty.h"
 #include "eval/choose_queue.h"
+
+/* The system uses some of a host's memory, so a job that reserves all of it never starts. */
+static const double memory_left_free = 0.05;
+
+/* A correction can bring the next warning to light. */
+enum { MOST_CORRECTIONS = 6 };
 
 ScList sc_changes_with(ScArena *arena, ScList changes, const char *name, const char *value)
 {
@@ -18,23 +24,6 @@ ScList sc_changes_with(ScArena *arena, ScList changes, const char *name, const c
 ScList sc_one_change(ScArena *arena, const char *name, const char *value)
 {
     return sc_changes_with(arena, (ScList){0}, name, value);
-}
-
-ScList sc_resreq_change(ScArena *arena, const char *text)
-{
-    if (!text)
-        return (ScList){0};
-    return sc_one_change(arena, "-R", *text ? text : NULL);
-}
-
-ScList sc_edit_change(const ScEvaluation *eval, ScArena *arena, ScSimpleEdit *edit, gint64 value)
-{
-    return sc_resreq_change(arena, sc_rewrite_each(arena, eval->request->resreq, edit, value));
-}
-
-gboolean sc_has_enough_suggestions(const ScResult *result)
-{
-    return result->suggestions.length >= SC_MOST_SUGGESTIONS;
 }
 
 /* bsub checks a changed job again, and a limit of its old queue does not apply in another one. */
@@ -53,123 +42,198 @@ static ScContext context_for(ScArena *arena, const ScEvaluation *eval, const ScR
     return context;
 }
 
-/* `changes`, and then those of `common` for the other options. */
-static ScList joined(ScArena *arena, ScList changes, ScList common)
+/* Evaluates `request` with `changes`. `owner` frees the variant. NULL if bsub could not read it. */
+static ScEvaluation *vary(ScSearch *search, ScArena *owner, const ScRequest *request,
+                          ScList changes, gboolean verdict_only)
+{
+    const ScEvaluation *job = search->job;
+    ScRequest *varied = sc_request_vary(request, changes);
+    if (!varied)
+        return NULL;
+    sc_arena_own(owner, varied, (GDestroyNotify)sc_request_free);
+    ScContext context = context_for(owner, job, varied);
+    ScInput input = job->input;
+    input.request = varied;
+    input.context = SC_COPY(owner, ScContext, &context);
+    input.verdict_only = verdict_only;
+    input.was_interactive = job->context->submitted && job->queue &&
+                            job->queue->interactive == SC_TAKES_ONLY_INTERACTIVE;
+    search->evaluations++;
+    return sc_arena_own(owner, sc_choose_queue(&input), (GDestroyNotify)sc_evaluation_free);
+}
+
+static gboolean is_same_obstacle(const ScReason *a, const ScReason *b)
+{
+    return (a->code == b->code || a->figures.resource) && sc_verdict_blocks(b->effect) &&
+           g_strcmp0(a->figures.resource, b->figures.resource) == 0;
+}
+
+static gboolean passes(const ScReason *obstacle, const ScEvaluation *variant)
+{
+    if (!variant || !variant->result->sized || variant->unproved)
+        return FALSE;
+    if (!obstacle)
+        return !sc_verdict_blocks(variant->result->verdict);
+    SC_EACH (const ScReason, reason, variant->result->reasons) {
+        if (is_same_obstacle(obstacle, reason))
+            return FALSE;
+    }
+    return TRUE;
+}
+
+/* Where the fix has decided how much memory the job takes on a host, some must be left free. */
+static gboolean passes_with_room(const ScVariants *variants, ScEvaluation *variant)
+{
+    ScEvaluation *job = variants->search->job;
+    if (!passes(variants->obstacle, variant))
+        return FALSE;
+    double mb = sc_memory_asked(variant);
+    if (mb == 0 || (mb == sc_memory_asked(job) &&
+                    variant->result->memory.host.max == job->result->memory.host.max))
+        return TRUE;
+    ScInput input = variant->input;
+    input.verdict_only = TRUE;
+    input.memory_left_free = memory_left_free;
+    g_autoptr(ScEvaluation) with_room = sc_choose_queue(&input);
+    return passes(variants->obstacle, with_room);
+}
+
+/* `later`, and then those of `earlier` that it does not replace. */
+static ScList statements_after(ScArena *arena, ScList later, ScList earlier)
 {
     ScList all = {0};
-    sc_list_extend(arena, &all, changes);
-    SC_EACH (const ScChange, change, common) {
+    sc_list_extend(arena, &all, later);
+    SC_EACH (const ScStatement, old, earlier) {
         gboolean replaced = FALSE;
-        SC_EACH (const ScChange, own, changes)
-            replaced |= g_str_equal(own->name, change->name);
+        SC_EACH (const ScStatement, statement, later)
+            replaced |= statement->sentence == old->sentence && !g_strcmp0(statement->name, old->name);
         if (!replaced)
-            sc_list_add(arena, &all, change);
+            sc_list_add(arena, &all, old);
     }
     return all;
 }
 
-static gboolean has_new_warning(const ScResult *variant, const ScResult *original)
+static ScList steps_with(const ScVariants *variants, const ScStatement *step)
 {
-    SC_EACH (const ScDiag, diag, variant->diags.list) {
-        gboolean is_new = diag->severity == SC_WARNING;
-        SC_EACH (const ScDiag, known, original->diags.list)
-            is_new &= known->code != diag->code;
-        if (is_new)
+    ScArena *arena = variants->eval->arena;
+    return statements_after(arena, step ? sc_list_of(arena, step) : (ScList){0}, variants->steps);
+}
+
+gboolean sc_variants_after(const ScVariants *variants, ScList changes, const ScStatement *step,
+                           ScVariants *next)
+{
+    ScSearch *search = variants->search;
+    ScEvaluation *eval = vary(search, search->job->arena, variants->eval->request, changes, FALSE);
+    if (!eval)
+        return FALSE;
+    sc_add_warnings(eval);
+    *next = (ScVariants){search,         eval,
+                         steps_with(variants, step), variants->remarks,
+                         variants->kind, .lowers_resources = variants->lowers_resources};
+    return TRUE;
+}
+
+ScVerdict sc_variant_verdict(const ScVariants *variants, ScList changes)
+{
+    g_autoptr(ScArena) scratch = sc_arena_new();
+    ScEvaluation *variant =
+        changes.length ? vary(variants->search, scratch, variants->eval->request, changes, TRUE)
+                       : NULL;
+    if (!passes_with_room(variants, variant))
+        return SC_REJECTED;
+    return variants->obstacle ? SC_FITS : variant->result->verdict;
+}
+
+/* The variant with `changes`, and with the corrections that its warnings offer. */
+static ScEvaluation *corrected(const ScVariants *variants, ScArena *scratch, ScList changes)
+{
+    ScEvaluation *variant = vary(variants->search, scratch, variants->eval->request, changes, FALSE);
+    for (int round = 0; passes(NULL, variant); round++) {
+        sc_add_warnings(variant);
+        ScList corrections = sc_corrections(scratch, variant->result);
+        if (!corrections.length || round == MOST_CORRECTIONS)
+            return variant;
+        variant = vary(variants->search, scratch, variant->request, corrections, FALSE);
+    }
+    return NULL;
+}
+
+/* The statements of a variant are freed with it, so its caveats are kept as text. */
+static ScSuggestion suggestion_of(const ScEvaluation *job, ScEvaluation *variant)
+{
+    ScArena *arena = job->arena;
+    const ScResult *result = variant->result;
+    ScSuggestion suggestion = {
+        .words = sc_request_words(arena, variant->request, 0),
+        .evaluated_words = sc_request_words(arena, variant->request, SC_OPT_EVALUATED),
+        .changes = sc_changes_between(arena, job->request, variant->request),
+        .slots = result->size.slots,
+        .gpus = result->size.gpus,
+        .least_tasks = result->size.tasks.min,
+        .waits = result->verdict == SC_WAITS};
+    sc_find_doubts(variant);
+    SC_EACH (const ScStatement, caveat, result->caveats)
+        sc_list_add(arena, &suggestion.caveats,
+                    SC_SAY(arena, sc_say_text, .text = sc_result_words(job->result, caveat)));
+    if (result->verdict == SC_UNCHECKED && result->size.gpus.max)
+        sc_list_add(arena, &suggestion.caveats, SC_SAY(arena, sc_say_caveat_gpus));
+    return suggestion;
+}
+
+static gboolean was_found(const ScSearch *search, ScArena *scratch, const ScRequest *request)
+{
+    const char *options = sc_list_join(scratch, sc_request_words(scratch, request, 0), " ");
+    SC_EACH (const ScFound, found, search->found) {
+        if (g_str_equal(sc_list_join(scratch, found->suggestion.words, " "), options))
             return TRUE;
     }
     return FALSE;
 }
 
-/* Judges a variant of a job with GPUs as fully as the job itself, and records in `suggestion` what
- * it gives up and what was not checked. FALSE if it should not be offered. */
-static gboolean review_gpu_variant(const ScEvaluation *eval, ScEvaluation *variant,
-                                   ScSuggestion *suggestion)
+static ScSuggestion *offer_partial(const ScVariants *variants, ScList changes,
+                                   const ScStatement *step)
 {
-    ScArena *arena = eval->arena;
-    ScSize before = eval->result->size;
-    ScSize after = variant->result->size;
-    sc_add_warnings(variant);
-    if (!sc_is_gpu_job(variant) || has_new_warning(variant->result, eval->result))
-        return FALSE;
-    sc_find_doubts(variant);
-    if (before.gpus.max && (after.gpus.min != before.gpus.min || after.gpus.max < before.gpus.min))
-        sc_list_add(arena, &suggestion->remarks,
-                    SC_SAY(arena, sc_say_remark_gpus, .range = after.gpus,
-                           .part = SC_SAY(arena, sc_say_range, .range = before.gpus)));
-    if (before.hosts.max == 1 && after.hosts.max > 1)
-        sc_list_add(arena, &suggestion->remarks,
-                    SC_SAY(arena, sc_say_remark_hosts, .range = after.hosts));
-    /* The statements of the variant are freed with it. */
-    SC_EACH (const ScStatement, caveat, variant->result->caveats)
-        sc_list_add(arena, &suggestion->caveats,
-                    SC_SAY(arena, sc_say_text, .text = sc_result_words(eval->result, caveat)));
-    if (variant->result->verdict == SC_UNCHECKED)
-        sc_list_add(arena, &suggestion->caveats, SC_SAY(arena, sc_say_caveat_gpus));
-    return TRUE;
-}
-
-/* Fills in `suggestion`, unless that is NULL. */
-static ScVerdict evaluate(const ScVariants *variants, ScList changes, ScSuggestion *suggestion)
-{
-    const ScEvaluation *eval = variants->eval;
-    g_autoptr(ScArena) scratch = sc_arena_new();
-    ScList all = joined(scratch, changes, variants->changes);
-    g_autoptr(ScRequest) request = all.length ? sc_request_vary(eval->request, all) : NULL;
-    if (!request)
-        return SC_REJECTED;
-    ScContext context = context_for(scratch, eval, request);
-    gboolean was_interactive = eval->context->submitted && eval->queue &&
-                               eval->queue->interactive == SC_TAKES_ONLY_INTERACTIVE;
-    g_autoptr(ScEvaluation) variant =
-        sc_choose_queue(&(ScInput){request, eval->input.cluster, &context, eval->input.readings,
-                                   !suggestion, was_interactive});
-    const ScResult *result = variant->result;
-    if (!result->sized || variant->unproved || sc_verdict_blocks(result->verdict))
-        return SC_REJECTED;
-    if (suggestion && !eval->request->diags.errors && sc_is_gpu_job(eval) &&
-        !review_gpu_variant(eval, variant, suggestion))
-        return SC_REJECTED;
-    if (suggestion) {
-        suggestion->words = sc_request_words(eval->arena, request, 0);
-        suggestion->evaluated_words = sc_request_words(eval->arena, request, SC_OPT_EVALUATED);
-        suggestion->slots = result->size.slots;
-        suggestion->gpus = result->size.gpus;
-        suggestion->least_tasks = result->size.tasks.min;
-        suggestion->waits = result->verdict == SC_WAITS;
-        sc_list_extend(eval->arena, &suggestion->changes, all);
-    }
-    return result->verdict;
-}
-
-ScVerdict sc_variant_verdict(const ScVariants *variants, ScList changes)
-{
-    return evaluate(variants, changes, NULL);
+    ScArena *arena = variants->eval->arena;
+    if (sc_verdict_blocks(sc_variant_verdict(variants, changes)))
+        return NULL;
+    SC_ADD(arena, variants->partial, ScSuggestion, .changes = changes,
+           .steps = step ? sc_list_of(arena, step) : (ScList){0});
+    return sc_list_last(*variants->partial);
 }
 
 ScSuggestion *sc_variant_offer(const ScVariants *variants, ScList changes, const ScStatement *step)
 {
-    ScArena *arena = variants->eval->arena;
-    ScResult *result = variants->eval->result;
-    ScSuggestion suggestion = {0};
-    if (sc_has_enough_suggestions(result) ||
-        sc_verdict_blocks(evaluate(variants, changes, &suggestion)))
+    if (variants->obstacle)
+        return offer_partial(variants, changes, step);
+    ScSearch *search = variants->search;
+    ScArena *arena = search->job->arena;
+    g_autoptr(ScArena) scratch = sc_arena_new();
+    ScEvaluation *variant = corrected(variants, scratch, changes);
+    if (!passes_with_room(variants, variant) || !sc_is_acceptable(search->wanted, variant))
         return NULL;
     /* A suggestion without any options would look like no suggestion. */
-    if (!suggestion.evaluated_words.length)
-        return sc_variant_offer(variants,
-                                sc_changes_with(arena, changes, "-n",
-                                                sc_printf(arena, SC_COUNT, suggestion.least_tasks)),
-                                step);
-    const char *options = sc_list_join(arena, suggestion.words, " ");
-    SC_EACH (const ScSuggestion, known, result->suggestions) {
-        if (g_str_equal(sc_list_join(arena, known->words, " "), options))
-            return NULL;
-    }
-    if (step)
-        sc_list_add(arena, &suggestion.steps, step);
-    sc_list_extend(arena, &suggestion.steps, variants->steps);
-    sc_list_add(arena, &result->suggestions, SC_COPY(arena, ScSuggestion, &suggestion));
-    return sc_list_last(result->suggestions);
+    if (!sc_request_words(scratch, variant->request, SC_OPT_EVALUATED).length &&
+        !sc_request_find(variant->request, "-n"))
+        return sc_variant_offer(
+            variants,
+            sc_changes_with(arena, changes, "-n",
+                            sc_printf(arena, SC_COUNT, variant->result->size.tasks.min)),
+            step);
+    if (was_found(search, scratch, variant->request))
+        return NULL;
+    ScFound found = {suggestion_of(search->job, variant), variants->kind,
+                     .moved = g_strcmp0(variant->result->queue, search->wanted->result->queue) != 0};
+    found.minutes = sc_minutes_given(variant);
+    found.memory_limit = sc_memory_limit_given(variant);
+    found.memory = sc_memory_asked(variant);
+    found.suggestion.steps = steps_with(variants, step);
+    found.losses = sc_review(arena, search->wanted, variant, &found.suggestion.remarks);
+    sc_list_extend(arena, &found.suggestion.remarks, variants->remarks);
+    if (variants->lowers_resources)
+        found.losses.of[SC_LOSES_RESOURCES] = MAX(found.losses.of[SC_LOSES_RESOURCES], SC_SOME_LOSS);
+    ScFound *kept = SC_COPY(arena, ScFound, &found);
+    sc_list_add(arena, &search->found, kept);
+    return &kept->suggestion;
 }
 
 ScSuggestion *sc_offer(const ScVariants *variants, ScList changes, const ScStatement *step)
@@ -180,14 +244,12 @@ ScSuggestion *sc_offer(const ScVariants *variants, ScList changes, const ScState
 static gboolean runs_with(const ScVariants *variants, ScChanger *changer, gint64 value)
 {
     g_autoptr(ScArena) scratch = sc_arena_new();
-    ScList changes = changer(variants->eval, scratch, value);
-    return changes.length && !sc_verdict_blocks(evaluate(variants, changes, NULL));
+    return !sc_verdict_blocks(sc_variant_verdict(variants, changer(variants->eval, scratch, value)));
 }
 
 gint64 sc_variant_largest(const ScVariants *variants, ScChanger *changer, ScRange values)
 {
-    if (sc_range_is_empty(values) || sc_has_enough_suggestions(variants->eval->result) ||
-        !runs_with(variants, changer, values.min))
+    if (sc_range_is_empty(values) || !runs_with(variants, changer, values.min))
         return 0;
     while (values.min < values.max)
         values = sc_bisect(values, runs_with(variants, changer, sc_middle(values)));

@@ -103,7 +103,8 @@ double sc_host_room(ScEvaluation *eval, const ScHostSpec *spec, const char *reso
     const ScClusterState *state = eval->state;
     const ScCapacity *capacity = sc_capacity_named(resource);
     if (capacity && g_str_equal(capacity->name, resource))
-        return spec->capacity[capacity->id].max;
+        return spec->capacity[capacity->id].max *
+ (capacity->id == SC_MEMORY ? 1 - eval->input.memory_left_free : 1);
     if (g_str_equal(resource, SC_GPUS))
         return spec->gpus && spec->gpus->count.max != SC_OPEN ? (double)spec->gpus->count.max
                                                               : INFINITY;

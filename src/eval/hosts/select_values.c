@@ -69,7 +69,10 @@ static ScValue builtin_value(const Host *host, const ScBuiltin *builtin)
     const ScCapacity *capacity = sc_capacity_named(builtin->name);
     if (capacity) {
         ScInterval total = host->spec->capacity[capacity->id];
-        return sc_value_between(builtin->kind == SC_BUILTIN_STATIC ? total.min : 0, total.max);
+        if (builtin->kind == SC_BUILTIN_STATIC)
+            return sc_value_between(total.min, total.max);
+        double usable = capacity->id == SC_MEMORY ? 1 - host->eval->input.memory_left_free : 1;
+        return sc_value_between(0, total.max * usable);
     }
     if (builtin->kind == SC_BUILTIN_SLOTS) {
         ScInterval all = counted((double)sc_host_mxj(host->eval, host->spec)).number;

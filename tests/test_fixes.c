@@ -1,4 +1,4 @@
-/* What must hold for every fix, tried on random clusters with GPUs. A round's number is its seed.
+/* What must hold for every fix, tried on random clusters and jobs. A round's number is its seed.
  */
 #include "support/harness.h"
 #include "support/site.h"
@@ -7,10 +7,11 @@
 #include "base/text.h"
 #include "eval/evaluate.h"
 
+#include <math.h>
 #include <string.h>
 
 enum { HOSTS = 6, QUEUES = 4, JOBS = 12 };
-enum { FIXES, OF_GPUS, MOVES, OF_OTHER_JOBS, COUNTS };
+enum { FIXES, OF_GPUS, MOVES, OF_OTHER_JOBS, OF_LIMITS, OF_SUBMITTED, COUNTS };
 
 /* Hosts 2k and 2k+1 are in queue k. Queue 0 has no GPUs, and queue 3 has all hosts. */
 static const char *const queue_hosts[QUEUES] = {"h0 h1", "h2 h3", "h4 h5", "all"};
@@ -49,22 +50,41 @@ static const char *random_snapshot(ScArena *arena, GRand *rand)
                      sc_string_finish(arena, load));
 }
 
-static const char *random_queues(ScArena *arena, GRand *rand)
+/* The default and the maximum of a queue's RUNLIMIT in minutes, and of its MEMLIMIT in MB. */
+typedef struct {
+    double minutes[2], mb[2];
+} Limits;
+
+static void add_limit(GString *out, GRand *rand, const char *keyword, int unit, double *limit)
+{
+    limit[0] = limit[1] = INFINITY;
+    if (between(rand, 0, 2) == 0)
+        return;
+    limit[0] = limit[1] = unit << between(rand, 0, 4);
+    if (g_rand_boolean(rand))
+        g_string_append_printf(out, "%s = %.0f\n", keyword, limit[1]);
+    else
+        g_string_append_printf(out, "%s = %.0f %.0f\n", keyword, limit[0] /= 2, limit[1]);
+}
+
+static const char *random_queues(ScArena *arena, GRand *rand, Limits *limits)
 {
     GString *out = g_string_new(NULL);
     for (int queue = 0; queue < QUEUES; queue++) {
-        gboolean has_gpus = queue == 1 || queue == 2;
-        g_string_append_printf(out, "Begin Queue\nQUEUE_NAME = q%d\nHOSTS = %s\n%s%sEnd Queue\n",
-                               queue, queue_hosts[queue],
-                               has_gpus ? PICK(rand, "", "", "GPU_REQ = num=4:j_exclusive=yes\n",
-                                               "RES_REQ = rusage[ngpus_physical=2]\n")
-                                        : "",
-                               PICK(rand, "", "", "RUNLIMIT = 60\n", "UJOB_LIMIT = 8\n"));
+        g_string_append_printf(out, "Begin Queue\nQUEUE_NAME = q%d\nHOSTS = %s\nPRIORITY = %d\n", queue,
+                               queue_hosts[queue], between(rand, 1, 100));
+        if (queue == 1 || queue == 2)
+            g_string_append(out, PICK(rand, "", "", "GPU_REQ = num=4:j_exclusive=yes\n",
+                                      "RES_REQ = rusage[ngpus_physical=2]\n"));
+        add_limit(out, rand, "RUNLIMIT", 60, limits[queue].minutes);
+        add_limit(out, rand, "MEMLIMIT", 16000, limits[queue].mb);
+        g_string_append(out, PICK(rand, "", "", "UJOB_LIMIT = 8\n"));
+        g_string_append(out, "End Queue\n");
     }
     return sc_string_finish(arena, out);
 }
 
-static ScList random_files(const Trial *trial)
+static ScList random_files(const Trial *trial, Limits *limits)
 {
     ScArena *arena = trial->arena;
     GRand *rand = trial->rand;
@@ -72,7 +92,7 @@ static ScList random_files(const Trial *trial)
         {"lsf.conf",
          "LSF_UNIT_FOR_LIMITS=MB\nLSB_ENABLE_HPC_ALLOCATION=Y\nEGO_DEFINE_NCPUS=cores\n"},
         {"lsb.hosts", "Begin Host\nHOST_NAME MXJ AFFINITY\ndefault ! (Y)\nEnd Host\n"},
-        {"lsb.queues", random_queues(arena, rand)},
+        {"lsb.queues", random_queues(arena, rand, limits)},
         {"lsb.params",
          sc_printf(arena, "Begin Parameters\nDEFAULT_QUEUE = q0\n%s%sEnd Parameters\n",
                    PICK(rand, "", "", "RESOURCE_RESERVE_PER_TASK = Y\n"),
@@ -100,17 +120,20 @@ static const char *random_options(ScArena *arena, GRand *rand)
                             ":gmodel=TeslaV10O_SXM2", ":gmodel=H100");
     const char *span =
         PICK(rand, "", "span[hosts=1]", "span[ptile=1]", "span[ptile=2]", "span[ptile=4]");
+    int gb = 4 << between(rand, 0, 6);
     const char *const resreqs[] = {
+        sc_printf(arena, "-R,%s rusage[mem=%dG]", span, gb),
+        sc_printf(arena, "-M,%dG,-R,rusage[mem=%dG] select[mem>%dG] %s", gb, gb, gb, span),
         sc_printf(arena, "-R,select[type==any] %s", span),
         sc_printf(arena, "-R,%s rusage[ngpus_physical=%s%s]", span, count, kind),
         sc_printf(arena, "-R,select[type==any] %s,-gpu,num=%s%s%s", span, count, kind,
                   PICK(rand, "", ":j_exclusive=yes"))};
     return sc_printf(arena, "-q,q%d,-n,%d,%s%s", between(rand, 0, QUEUES - 1),
-                     1 << between(rand, 0, 5), resreqs[between(rand, 0, 2)],
-                     PICK(rand, "", "", ",-W,120"));
+                     1 << between(rand, 0, 5), resreqs[between(rand, 0, G_N_ELEMENTS(resreqs) - 1)],
+                     PICK(rand, "", "", ",-W,120", ",-W,10:00", ",-m,h0 h2"));
 }
 
-static ScResult *judge(const Trial *trial, ScList words)
+static ScResult *judge(const Trial *trial, ScList words, gboolean submitted)
 {
     ScRequest *request =
         sc_arena_own(trial->arena, sc_request_new(), (GDestroyNotify)sc_request_free);
@@ -118,7 +141,7 @@ static ScResult *judge(const Trial *trial, ScList words)
         sc_request_add(request, sc_option_named(words.items[i]),
                        (ScSource){.text = words.items[i + 1]}, SC_FROM_COMMAND_LINE);
     assert_true(sc_request_finalize(request, NULL));
-    ScContext context = {.user = trial->user, .time = g_get_real_time() / G_USEC_PER_SEC};
+    ScContext context = {.user = trial->user, .time = g_get_real_time() / G_USEC_PER_SEC, .submitted = submitted};
     ScResult *result = sc_evaluate_bsub(request, trial->cluster, &context, NULL);
     assert_non_null(result);
     return result;
@@ -133,8 +156,54 @@ static gboolean has_diag(const ScResult *result, ScCode code)
     return FALSE;
 }
 
+static double minutes_of(const ScResult *result, const Limits *limits)
+{
+    gint64 own = result->request->run_minutes;
+    return own ? (double)own : limits[result->queue[1] - '0'].minutes[0];
+}
+
+static double memory_limit_of(const ScResult *result, const Limits *limits)
+{
+    return result->memory.limit > 0 ? result->memory.limit : limits[result->queue[1] - '0'].mb[0];
+}
+
+static double reservation_of(const ScResult *result)
+{
+    return result->memory.task.max > 0 ? result->memory.task.max : result->memory.host.max;
+}
+
+static gboolean remarks(const ScSuggestion *fix, const char *sentence)
+{
+    SC_EACH (const ScStatement, remark, fix->remarks) {
+        if (remark->sentence == sentence)
+            return TRUE;
+    }
+    return FALSE;
+}
+
+/* NULL if the fix keeps the run time, the memory and the size, or says that it does not. */
+static const char *silent_loss(const ScResult *job, const ScSuggestion *fix, const ScResult *fixed, const Limits *limits)
+{
+    gboolean says_memory = remarks(fix, sc_say_remark_memory);
+    if (minutes_of(fixed, limits) < minutes_of(job, limits) && !remarks(fix, sc_say_remark_time) &&
+        !remarks(fix, sc_say_remark_time_limit))
+        return "it does not say that it has less run time";
+    if (memory_limit_of(fixed, limits) < memory_limit_of(job, limits) && !says_memory &&
+        !remarks(fix, sc_say_remark_memory_limit) && !remarks(fix, sc_say_remark_new_memory_limit))
+        return "it does not say that it has a lower memory limit";
+    if (reservation_of(fixed) < reservation_of(job) && !says_memory)
+        return "it does not say that it reserves less memory";
+    if (reservation_of(fixed) < reservation_of(job) && reservation_of(fixed) > 124 * 1024)
+        return "it leaves no room below the memory of a host";
+    if (fixed->size.tasks.min != job->size.tasks.min && !remarks(fix, sc_say_remark_tasks))
+        return "it does not say that it has other tasks";
+    if (job->size.hosts.max == 1 && fixed->size.hosts.max > 1 && !remarks(fix, sc_say_remark_hosts))
+        return "it does not say that it needs several hosts";
+    return NULL;
+}
+
 /* NULL if the fix is as it should be. */
-static const char *fault_of(const ScResult *job, const ScSuggestion *fix, const ScResult *fixed)
+static const char *fault_of(const ScResult *job, const ScSuggestion *fix, const ScResult *fixed, const Limits *limits)
 {
     gboolean moved = strcmp(job->queue, fixed->queue) != 0;
     SC_EACH (const ScDiag, diag, fixed->diags.list) {
@@ -149,11 +218,11 @@ static const char *fault_of(const ScResult *job, const ScSuggestion *fix, const 
         return "it has other GPUs than it says";
     if ((job->size.gpus.max > 0) != (fixed->size.gpus.max > 0))
         return "it gives GPUs to a job without any, or takes all away";
-    if (fixed->size.gpus.min < job->size.gpus.min && !fix->remarks.length)
+    if (fixed->size.gpus.min < job->size.gpus.min && !remarks(fix, sc_say_remark_gpus))
         return "it does not say that it has fewer GPUs";
     if (moved && !job->size.gpus.max && strchr("12", fixed->queue[1]))
         return "it sends a job without GPUs to a queue for GPUs";
-    return NULL;
+    return silent_loss(job, fix, fixed, limits);
 }
 
 static gboolean changes(const ScSuggestion *fix, const char *option)
@@ -170,16 +239,18 @@ static void apply_each_fix(Trial *trial, int *counts)
     ScArena *arena = trial->arena;
     trial->directory = sc_printf(arena, "%s/../gpus", trial->directory);
     assert_int_equal(g_mkdir_with_parents(trial->directory, 0700), 0);
-    trial->files = random_files(trial);
+    Limits limits[QUEUES];
+    trial->files = random_files(trial, limits);
     trial->changed_files = (ScList){0};
     trial_load(trial, trial->files);
     assert_non_null(trial->cluster);
     for (int i = 0; i < JOBS; i++) {
         const char *options = random_options(arena, trial->rand);
-        g_autoptr(ScResult) job = judge(trial, sc_text_split(arena, options, ","));
+        gboolean submitted = between(trial->rand, 0, 3) == 0;
+ g_autoptr(ScResult) job = judge(trial, sc_text_split(arena, options, ","), submitted);
         SC_EACH (const ScSuggestion, fix, job->suggestions) {
-            g_autoptr(ScResult) fixed = judge(trial, fix->words);
-            const char *fault = fault_of(job, fix, fixed);
+            g_autoptr(ScResult) fixed = judge(trial, fix->words, FALSE);
+            const char *fault = fault_of(job, fix, fixed, limits);
             if (fault)
                 trial_fail(trial,
                            sc_printf(arena, "%s\nfix: %s\n%s\n", options,
@@ -187,6 +258,8 @@ static void apply_each_fix(Trial *trial, int *counts)
                            (Answer){.verdict = job->verdict}, (Answer){.verdict = fixed->verdict});
             counts[FIXES]++;
             counts[OF_GPUS] += changes(fix, "-gpu");
+            counts[OF_LIMITS] += changes(fix, "-W") || changes(fix, "-M");
+            counts[OF_SUBMITTED] += submitted;
             counts[MOVES] += changes(fix, "-q");
             counts[OF_OTHER_JOBS] += !job->size.gpus.max;
         }
@@ -199,7 +272,9 @@ static void each_fix_runs_and_draws_no_new_warning(void **state)
     int counts[COUNTS] = {0};
     run_trials(apply_each_fix, 25, counts);
     assert_exercised("fixes", counts[FIXES], 150);
-    assert_exercised("that change -gpu", counts[OF_GPUS], 40);
+    assert_exercised("that change -gpu", counts[OF_GPUS], 20);
+    assert_exercised("that change -W or -M", counts[OF_LIMITS], 40);
+    assert_exercised("of submitted jobs", counts[OF_SUBMITTED], 20);
     assert_exercised("that change the queue", counts[MOVES], 40);
     assert_exercised("of jobs without GPUs", counts[OF_OTHER_JOBS], 10);
 }
@@ -207,5 +282,5 @@ static void each_fix_runs_and_draws_no_new_warning(void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {cmocka_unit_test(each_fix_runs_and_draws_no_new_warning)};
-    return cmocka_run_group_tests_name("gpu_fixes", tests, NULL, NULL);
+    return cmocka_run_group_tests_name("fixes", tests, NULL, NULL);
 }

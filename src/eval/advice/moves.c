@@ -1,0 +1,213 @@
+#include "eval/advice/moves.h"
+
+#include "eval/advice/families.h"
+#include "eval/advice/gpu_queues.h"
+#include "eval/advice/gpu_rewrite.h"
+#include "eval/hosts/hardware.h"
+#include "eval/limits/limits.h"
+#include "eval/settings.h"
+#include "eval/size/memory.h"
+#include "eval/submit/default_limits.h"
+#include "eval/users/rows.h"
+
+#include <math.h>
+
+/* A priority is much higher if it is over twice the job's, and higher by more than this. */
+enum { ORDINARY_PRIORITY_GAP = 40 };
+
+double sc_least_memory(ScEvaluation *eval, const ScQueueConfig *queue)
+{
+    ScList ranges = queue ? queue->reservation_ranges : (ScList){0};
+    SC_EACH (const ScReservationRange, range, ranges) {
+        if (g_str_equal(range->resource, "mem"))
+            return sc_resource_amount(eval, "mem", range->min, SC_IN_RESREQ);
+    }
+    return 0;
+}
+
+static double most_minutes(const ScQueueConfig *queue)
+{
+    return queue->run_location && queue->run_minutes ? (double)queue->run_minutes : INFINITY;
+}
+
+static double most_memory_limit(ScEvaluation *eval, const ScQueueConfig *queue)
+{
+    return queue->memory_location ? sc_memory_limit_mb(eval, queue->memory_limit) : INFINITY;
+}
+
+static ScTruth may_use(ScEvaluation *eval, const ScQueueConfig *queue)
+{
+    return queue->users.length ? sc_user_is_in(eval, queue->users, SC_NO) : SC_YES;
+}
+
+/* A queue with a minimum of tasks or of memory is meant for larger jobs than one below that. */
+static gboolean is_ruled_out(ScEvaluation *eval, const ScQueueConfig *queue)
+{
+    return queue == eval->queue || queue->name_truncated || queue->closed ||
+           g_str_equal(queue->name, "lost_and_found") ||
+           (queue->tasks_location && eval->result->sized && queue->tasks.min > eval->result->size.tasks.max) ||
+           sc_least_memory(eval, queue) > sc_memory_asked(eval) || may_use(eval, queue) == SC_NO ||
+           !sc_queue_suits_gpus(eval, queue);
+}
+
+/* The most slots that the queue's TASKLIMIT and the limits on whole jobs allow. */
+static double most_slots(const ScEvaluation *eval, const ScQueueConfig *queue)
+{
+    double most = queue->tasks_location ? (double)queue->tasks.max : INFINITY;
+    ScContext context = *eval->context;
+    ScInput input = eval->input;
+    context.limits = (ScList){0};
+    input.context = &context;
+    g_autoptr(ScEvaluation) there = sc_evaluation_new(&input, eval->minute);
+    there->queue = queue;
+    ScList caps = eval->input.cluster->states.length > 1 ? (ScList){0} : sc_find_caps(there);
+    SC_EACH (const ScCap, cap, caps) {
+        if (cap->limit->limited == SC_LIMITS_SLOTS && !cap->on_each_host && !cap->limit->hosts)
+            most = MIN(most, cap->amount);
+    }
+    return most;
+}
+
+typedef struct {
+    double slots, host_slots, host_memory; /* of all hosts, and of the largest */
+} HostSizes;
+
+static HostSizes host_sizes(ScEvaluation *eval, const ScQueueConfig *queue)
+{
+    HostSizes sizes = {0};
+    SC_EACH (const ScAlikeHosts, alike, eval->state->alike_hosts) {
+        if (!sc_host_set_has(queue->hosts, alike->hosts[0]))
+            continue;
+        double slots = (double)sc_host_mxj(eval, alike->spec);
+        slots = slots < 0 ? INFINITY : slots;
+        sizes.slots += slots * alike->count;
+        sizes.host_slots = MAX(sizes.host_slots, slots);
+        sizes.host_memory = MAX(sizes.host_memory, alike->spec->capacity[SC_MEMORY].max);
+    }
+    if (!eval->state->hosts_listed || queue->borrows || queue->forwards || sizes.slots == 0)
+        return (HostSizes){INFINITY, INFINITY, INFINITY};
+    return sizes;
+}
+
+static ScLosses least_losses(ScEvaluation *eval, const ScQueueConfig *queue)
+{
+    const ScResult *result = eval->result;
+    HostSizes hosts = host_sizes(eval, queue);
+    double slots = fmin(most_slots(eval, queue), result->size.hosts.max == 1 ? hosts.host_slots : hosts.slots);
+    double asked = sc_memory_asked(eval);
+    if (asked > 0 && result->size.hosts.max == 1 && result->memory.task.max == asked)
+        slots = fmin(slots, fmax(floor(hosts.host_memory / asked), 1));
+    ScLosses losses = {0};
+    losses.of[SC_LOSES_TIME] = sc_time_loss(sc_minutes_given(eval), most_minutes(queue));
+    losses.of[SC_LOSES_RESOURCES] =
+        fmax(sc_loss(asked, hosts.host_memory),
+             sc_loss(sc_memory_limit_needed(eval), most_memory_limit(eval, queue)));
+    losses.of[SC_LOSES_SIZE] = sc_loss((double)result->size.tasks.min, slots);
+    return losses;
+}
+
+static int best_first(const void *left, const void *right, void *request)
+{
+    /* The shortest queue that serves a job with -W, and the longest for any other. */
+    int sign = sc_request_find(request, "-W") ? 1 : -1;
+    const ScMove *a = *(const ScMove *const *)left;
+    const ScMove *b = *(const ScMove *const *)right;
+    const int order[] = {
+        a->is_urgent - b->is_urgent,
+        sc_losses_compare(&a->losses, &b->losses),
+        a->may_refuse - b->may_refuse,
+        b->shares_hosts - a->shares_hosts,
+        (a->priority_change > b->priority_change) - (a->priority_change < b->priority_change),
+        a->is_special - b->is_special, sign * ((a->minutes > b->minutes) - (a->minutes < b->minutes))};
+    for (gsize i = 0; i < G_N_ELEMENTS(order); i++) {
+        if (order[i])
+            return order[i];
+    }
+    return 0;
+}
+
+/* The priority of the job's queue, or else the lowest that a queue states. */
+static gint64 own_priority(const ScEvaluation *eval)
+{
+    if (eval->queue && eval->queue->priority)
+        return eval->queue->priority;
+    const ScQueueConfig *lowest = NULL;
+    SC_EACH (const ScQueueConfig, queue, eval->state->queues) {
+        if (queue->priority && (!lowest || queue->priority < lowest->priority))
+            lowest = queue;
+    }
+    return lowest ? lowest->priority : 0;
+}
+
+ScList sc_find_moves(ScEvaluation *eval)
+{
+    const ScHostSet *own_hosts = eval->queue ? eval->queue->hosts : NULL;
+    gint64 priority = own_priority(eval);
+    ScList moves = {0};
+    SC_EACH (const ScQueueConfig, queue, eval->state->queues) {
+        if (is_ruled_out(eval, queue))
+            continue;
+        SC_ADD(eval->arena, &moves, ScMove, queue, least_losses(eval, queue), most_minutes(queue),
+               queue->priority - priority > MAX(priority, ORDINARY_PRIORITY_GAP),
+               may_use(eval, queue) == SC_MAYBE,
+               !own_hosts || !queue->hosts || sc_host_sets_overlap(own_hosts, queue->hosts),
+               queue->resreq || queue->sizes.length || queue->dispatch_window || queue->run_window,
+               ABS(queue->priority - priority));
+    }
+    g_qsort_with_data(moves.items, (int)moves.length, sizeof(void *), best_first, (void *)eval->request);
+    return moves;
+}
+
+static void add_option(ScVariants *variants, ScList *changes, const char *name, const char *value)
+{
+    ScArena *arena = variants->eval->arena;
+    *changes = sc_changes_with(arena, *changes, name, value);
+    sc_list_add(arena, &variants->steps, SC_SAY(arena, sc_say_fix_add, .name = name, .text = value));
+}
+
+/* A job without -W, -M or -n gains it where the new queue's default would give it less, or other
+ * tasks. */
+static void keep_defaults(ScVariants *variants, const ScQueueConfig *queue, ScList *changes)
+{
+    ScEvaluation *eval = variants->eval;
+    ScArena *arena = eval->arena;
+    double minutes = fmin(sc_minutes_given(eval), most_minutes(queue));
+    double usual = sc_default_run_limit(queue, eval->application).amount;
+    if (!sc_request_find(eval->request, "-W") && usual > 0 && usual < minutes && isfinite(minutes))
+        add_option(variants, changes, "-W", sc_minutes_argument(arena, (gint64)minutes));
+    double mb = fmin(fmax(sc_memory_limit_needed(eval), sc_memory_limit_to_cover(eval)),
+                     most_memory_limit(eval, queue));
+    usual = sc_default_memory_limit(eval, queue, eval->application).amount;
+    if (!eval->request->memory_limit && usual > 0 && usual < mb && isfinite(mb))
+        add_option(variants, changes, "-M", sc_memory_argument(arena, mb));
+    gint64 tasks = eval->result->size.tasks.min;
+    gint64 usual_tasks = queue->tasks_location ? queue->default_tasks : 1;
+    if (queue->sizes.length)
+        usual_tasks = *(const gint64 *)sc_list_first(queue->sizes);
+    if (!eval->request->has_tasks && eval->result->sized && tasks != usual_tasks &&
+        !eval->application && sc_resreq_simple(eval->request->resreq))
+        add_option(variants, changes, "-n", sc_printf(arena, SC_COUNT, tasks));
+}
+
+ScList sc_move_changes(ScVariants *variants, const ScMove *move)
+{
+    ScEvaluation *eval = variants->eval;
+    ScArena *arena = eval->arena;
+    ScVariants before = *variants;
+    ScList changes = sc_one_change(arena, "-q", move->queue->name);
+    variants->kind = MAX(variants->kind, SC_FIX_QUEUE);
+    variants->steps = sc_list_of(arena, SC_SAY(arena, sc_say_fix_queue, .queue = move->queue->name));
+    sc_list_extend(arena, &changes, sc_keep_queue_gpus(eval, arena));
+    keep_defaults(variants, move->queue, &changes);
+    sc_list_extend(arena, &variants->steps, before.steps);
+
+    variants->remarks = (ScList){0};
+    sc_list_extend(arena, &variants->remarks, before.remarks);
+    if (move->is_urgent)
+        sc_list_add(arena, &variants->remarks, SC_SAY(arena, sc_say_remark_priority));
+    if (move->may_refuse)
+        sc_list_add(arena, &variants->remarks, SC_SAY(arena, sc_say_remark_queue_users));
+    if (!move->queue->detailed && !move->queue->run_location)
+        sc_list_add(arena, &variants->remarks, SC_SAY(arena, sc_say_remark_queue_unknown));
+    return changes;
+}
