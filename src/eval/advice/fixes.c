@@ -225,7 +225,12 @@ static int best_first(const void *left, const void *right, G_GNUC_UNUSED void *u
         return is_guess(a) - is_guess(b);
     if (a->kind != b->kind || a->kind == SC_FIX_SLIP)
         return (int)a->kind - (int)b->kind;
-    return sc_losses_compare(&a->losses, &b->losses);
+    /* A few more tasks are not worth a wait in another queue. */
+    ScLosses of_a = a->losses;
+    ScLosses of_b = b->losses;
+    of_a.of[SC_LOSES_SIZE] += a->moved && a->suggestion.waits;
+    of_b.of[SC_LOSES_SIZE] += b->moved && b->suggestion.waits;
+    return sc_losses_compare(&of_a, &of_b);
 }
 
 static guint count_losses(const ScLosses *losses)
@@ -250,9 +255,9 @@ static gboolean is_worth_offering(const ScSearch *search, const ScFound *found)
 static void choose(ScSearch *search)
 {
     ScResult *result = search->job->result;
-    /* A move that shortens the run or lowers the memory makes the job smaller. */
+    /* A move that gives something up makes the job smaller. */
     SC_EACH (ScFound, found, search->found) {
-        if (found->kind == SC_FIX_QUEUE && (found->losses.of[SC_LOSES_TIME] > 0 || found->losses.of[SC_LOSES_RESOURCES] > 0))
+        if (found->kind == SC_FIX_QUEUE && count_losses(&found->losses))
             found->kind = SC_FIX_SMALLER;
     }
     /* The sort is stable. */

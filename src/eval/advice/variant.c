@@ -92,7 +92,7 @@ static gboolean passes_with_room(const ScVariants *variants, ScEvaluation *varia
                     variant->result->memory.host.max == job->result->memory.host.max))
         return TRUE;
     ScInput input = variant->input;
-    input.verdict_only = TRUE;
+    input.verdict_only = !variants->obstacle;
     input.memory_left_free = memory_left_free;
     g_autoptr(ScEvaluation) with_room = sc_choose_queue(&input);
     return passes(variants->obstacle, with_room);
@@ -133,11 +133,12 @@ gboolean sc_variants_after(const ScVariants *variants, ScList changes, const ScS
     return TRUE;
 }
 
+/* An evaluation for the verdict alone may stop at one reason, and so hide an obstacle. */
 ScVerdict sc_variant_verdict(const ScVariants *variants, ScList changes)
 {
     g_autoptr(ScArena) scratch = sc_arena_new();
     ScEvaluation *variant =
-        changes.length ? vary(variants->search, scratch, variants->eval->request, changes, TRUE)
+        changes.length ? vary(variants->search, scratch, variants->eval->request, changes, !variants->obstacle)
                        : NULL;
     if (!passes_with_room(variants, variant))
         return SC_REJECTED;
