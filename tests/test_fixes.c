@@ -71,8 +71,8 @@ static const char *random_queues(ScArena *arena, GRand *rand, Limits *limits)
 {
     GString *out = g_string_new(NULL);
     for (int queue = 0; queue < QUEUES; queue++) {
-        g_string_append_printf(out, "Begin Queue\nQUEUE_NAME = q%d\nHOSTS = %s\nPRIORITY = %d\n", queue,
-                               queue_hosts[queue], between(rand, 1, 100));
+        g_string_append_printf(out, "Begin Queue\nQUEUE_NAME = q%d\nHOSTS = %s\nPRIORITY = %d\n",
+                               queue, queue_hosts[queue], between(rand, 1, 100));
         if (queue == 1 || queue == 2)
             g_string_append(out, PICK(rand, "", "", "GPU_REQ = num=4:j_exclusive=yes\n",
                                       "RES_REQ = rusage[ngpus_physical=2]\n"));
@@ -141,7 +141,8 @@ static ScResult *judge(const Trial *trial, ScList words, gboolean submitted)
         sc_request_add(request, sc_option_named(words.items[i]),
                        (ScSource){.text = words.items[i + 1]}, SC_FROM_COMMAND_LINE);
     assert_true(sc_request_finalize(request, NULL));
-    ScContext context = {.user = trial->user, .time = g_get_real_time() / G_USEC_PER_SEC, .submitted = submitted};
+    ScContext context = {
+        .user = trial->user, .time = g_get_real_time() / G_USEC_PER_SEC, .submitted = submitted};
     ScResult *result = sc_evaluate_bsub(request, trial->cluster, &context, NULL);
     assert_non_null(result);
     return result;
@@ -182,7 +183,8 @@ static gboolean remarks(const ScSuggestion *fix, const char *sentence)
 }
 
 /* NULL if the fix keeps the run time, the memory and the size, or says that it does not. */
-static const char *silent_loss(const ScResult *job, const ScSuggestion *fix, const ScResult *fixed, const Limits *limits)
+static const char *silent_loss(const ScResult *job, const ScSuggestion *fix, const ScResult *fixed,
+                               const Limits *limits)
 {
     gboolean says_memory = remarks(fix, sc_say_remark_memory);
     if (minutes_of(fixed, limits) < minutes_of(job, limits) && !remarks(fix, sc_say_remark_time) &&
@@ -203,7 +205,8 @@ static const char *silent_loss(const ScResult *job, const ScSuggestion *fix, con
 }
 
 /* NULL if the fix is as it should be. */
-static const char *fault_of(const ScResult *job, const ScSuggestion *fix, const ScResult *fixed, const Limits *limits)
+static const char *fault_of(const ScResult *job, const ScSuggestion *fix, const ScResult *fixed,
+                            const Limits *limits)
 {
     gboolean moved = strcmp(job->queue, fixed->queue) != 0;
     SC_EACH (const ScDiag, diag, fixed->diags.list) {
@@ -247,7 +250,7 @@ static void apply_each_fix(Trial *trial, int *counts)
     for (int i = 0; i < JOBS; i++) {
         const char *options = random_options(arena, trial->rand);
         gboolean submitted = between(trial->rand, 0, 3) == 0;
- g_autoptr(ScResult) job = judge(trial, sc_text_split(arena, options, ","), submitted);
+        g_autoptr(ScResult) job = judge(trial, sc_text_split(arena, options, ","), submitted);
         SC_EACH (const ScSuggestion, fix, job->suggestions) {
             g_autoptr(ScResult) fixed = judge(trial, fix->words, FALSE);
             const char *fault = fault_of(job, fix, fixed, limits);

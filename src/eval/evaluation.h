@@ -19,7 +19,7 @@ typedef struct {
     ScReadings readings;
     gboolean verdict_only; /* the sizes on the cluster's hosts and the grant are not wanted */
     gboolean
-        was_interactive; /* the request varies a job that is interactive, but does not say so */
+        was_interactive;     /* the request varies a job that is interactive, but does not say so */
     double memory_left_free; /* the part of each host's memory that the job may not take */
 } ScInput;
 

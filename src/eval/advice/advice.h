@@ -30,6 +30,7 @@ typedef struct {
 /* How far a job may be changed besides, so that it can run. */
 typedef enum { SC_IN_ITS_QUEUE, SC_IN_ANOTHER_QUEUE, SC_IN_ANY_WAY } ScReach;
 
-/* In fixes.c. Adds suggestions for the job with `wish`, and returns whether there are any. Each says
- * what it gives up of that. A run limit or memory that `wish` raises stays above the old one. */
+/* In fixes.c. Adds suggestions for the job with `wish`, and returns whether there are any. Each
+ * says what it gives up of that. A run limit or memory that `wish` raises stays above the old one.
+ */
 gboolean sc_find_fixes_with(ScEvaluation *eval, ScWish wish, ScReach reach);

@@ -70,7 +70,8 @@ static void try_kind(const ScVariants *variants, ScFixKind kind)
 
 static void make_it_run(const ScVariants *variants, int obstacles);
 
-/* No single change is enough. Makes each that removes the first obstacle, and goes on from there. */
+/* No single change is enough. Makes each that removes the first obstacle, and goes on from there.
+ */
 static void remove_obstacle(const ScVariants *variants, int obstacles)
 {
     const ScSearch *search = variants->search;
@@ -97,14 +98,16 @@ static void make_it_run(const ScVariants *variants, int obstacles)
 {
     const ScSearch *search = variants->search;
     guint known = search->found.length;
-    if (!sc_verdict_blocks(variants->eval->result->verdict) && (sc_variant_offer(variants, (ScList){0}, NULL) || known))
+    if (!sc_verdict_blocks(variants->eval->result->verdict) &&
+        (sc_variant_offer(variants, (ScList){0}, NULL) || known))
         return;
     try_kind(variants, SC_FIX_SLIP);
     guint slips = search->found.length;
     ScVariants cured = sc_with_only_cures(*variants);
     if (cured.eval != variants->eval) {
         cured.kind = SC_FIX_SMALLER;
-        if (!sc_verdict_blocks(cured.eval->result->verdict) && (sc_variant_offer(&cured, (ScList){0}, NULL) || known))
+        if (!sc_verdict_blocks(cured.eval->result->verdict) &&
+            (sc_variant_offer(&cured, (ScList){0}, NULL) || known))
             return;
         if (slips == known)
             try_kind(&cured, SC_FIX_SLIP);
@@ -148,7 +151,8 @@ static gboolean is_outdone(const ScSearch *search, const ScLosses *losses, const
     gboolean is_earlier = TRUE;
     SC_EACH (const ScFound, other, search->found) {
         is_earlier &= other != self;
-        if (other != self && other->kind != SC_FIX_SLIP && sc_losses_within(&other->losses, losses) &&
+        if (other != self && other->kind != SC_FIX_SLIP &&
+            sc_losses_within(&other->losses, losses) &&
             (is_earlier || !sc_losses_within(losses, &other->losses)))
             return TRUE;
     }
@@ -171,7 +175,8 @@ static gboolean gives_enough_time(const ScVariants *variants, const ScMove *move
         minutes = MIN(minutes, SC_ENOUGH_MINUTES);
     const ScQueueConfig *own = variants->eval->queue;
     gboolean is_longer = own && own->run_location && move->minutes > (double)own->run_minutes;
-    return is_longer || move->minutes >= minutes * (search->found.length ? SC_SOME_LOSS : least_part_of_time);
+    return is_longer ||
+           move->minutes >= minutes * (search->found.length ? SC_SOME_LOSS : least_part_of_time);
 }
 
 static void move_and_change(const ScVariants *variants, ScList moves, gboolean to_urgent)
@@ -248,7 +253,8 @@ static gboolean is_worth_offering(const ScSearch *search, const ScFound *found)
         return TRUE;
     if (found->losses.of[SC_LOSES_TIME] > 1 - useful_part_of_time)
         return FALSE;
-    gboolean is_plain = !found->moved && (count_losses(&found->losses) < 2 || found->suggestion.steps.length < 2);
+    gboolean is_plain =
+        !found->moved && (count_losses(&found->losses) < 2 || found->suggestion.steps.length < 2);
     return found->kind == SC_FIX_SLIP || is_plain || !is_outdone(search, &found->losses, found);
 }
 
@@ -261,7 +267,8 @@ static void choose(ScSearch *search)
             found->kind = SC_FIX_SMALLER;
     }
     /* The sort is stable. */
-    g_qsort_with_data(search->found.items, (int)search->found.length, sizeof(void *), best_first, NULL);
+    g_qsort_with_data(search->found.items, (int)search->found.length, sizeof(void *), best_first,
+                      NULL);
     SC_EACH (const ScFound, found, search->found) {
         if (result->suggestions.length < SC_MOST_SUGGESTIONS && is_worth_offering(search, found))
             sc_list_add(result->arena, &result->suggestions, &found->suggestion);
@@ -328,7 +335,8 @@ gboolean sc_find_fixes_with(ScEvaluation *eval, ScWish wish, ScReach reach)
     search.found = (ScList){0};
     SC_EACH (const ScFound, found, all) {
         if (!undoes_raise(sc_minutes_given(eval), sc_minutes_given(wanted), found->minutes) &&
-            !undoes_raise(sc_memory_limit_given(eval), sc_memory_limit_given(wanted), found->memory_limit) &&
+            !undoes_raise(sc_memory_limit_given(eval), sc_memory_limit_given(wanted),
+                          found->memory_limit) &&
             !undoes_raise(sc_memory_asked(eval), sc_memory_asked(wanted), found->memory) &&
             !is_offered(eval->result, found))
             sc_list_add(eval->arena, &search.found, found);

@@ -168,8 +168,8 @@ void sc_change_gpu_model(const ScVariants *variants)
     const ScUse *use = sc_largest_gpu_use(eval);
     if (!use || !use->gpu.model)
         return;
-    const char *model =
-        nearest_model(eval, variants->eval->queue_hosts, use->gpu.model, (guint)strlen(use->gpu.model) / 2);
+    const char *model = nearest_model(eval, variants->eval->queue_hosts, use->gpu.model,
+                                      (guint)strlen(use->gpu.model) / 2);
     if (!model || !offer_model(variants, model, TRUE))
         offer_model(variants, "", TRUE);
 }

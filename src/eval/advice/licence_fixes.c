@@ -100,5 +100,7 @@ void sc_lower_licences(const ScVariants *variants)
                : NULL;
     if (suggestion)
         sc_list_add(arena, &suggestion->remarks,
-                    SC_SAY(arena, variants->obstacle ? sc_say_remark_named_amount : sc_say_remark_amount, .name = use->name.text, .count = amount, .amount = asked));
+                    SC_SAY(arena,
+                           variants->obstacle ? sc_say_remark_named_amount : sc_say_remark_amount,
+                           .name = use->name.text, .count = amount, .amount = asked));
 }

@@ -76,7 +76,8 @@ void sc_change_memory(const ScVariants *variants)
     SC_EACH (const ScReason, reason, eval->result->reasons) {
         ScFigures figures = reason->figures;
         if (reason->code == SC_CODE_RESERVATION_LIMIT && !g_strcmp0(figures.resource, "mem") &&
-            (offer_memory(variants, (gint64)(figures.need < figures.have ? ceil(figures.have) : figures.have)) ||
+            (offer_memory(variants, (gint64)(figures.need < figures.have ? ceil(figures.have)
+                                                                         : figures.have)) ||
              figures.need < figures.have))
             return;
     }
@@ -96,8 +97,9 @@ void sc_lower_memory_limit(ScVariants *variants, const ScReason *reason)
     double cover = eval->result->memory.reserved ? sc_memory_limit_to_cover(eval) : asked;
     double mb = cover > allowed ? floor(asked * allowed / cover) : 0;
     ScList changes = mb > 0 ? sc_reservation_change(eval, arena, mb) : (ScList){0};
-    const ScStatement *step =
-        changes.length ? SC_SAY(arena, sc_say_fix_memory, .amount = mb)
-                       : SC_SAY(arena, sc_say_fix_lower, .name = "-M", .text = sc_memory_argument(arena, allowed));
-    sc_variants_after(variants, sc_with_memory_limit(eval, arena, changes, allowed), step, variants);
+    const ScStatement *step = changes.length ? SC_SAY(arena, sc_say_fix_memory, .amount = mb)
+                                             : SC_SAY(arena, sc_say_fix_lower, .name = "-M",
+                                                      .text = sc_memory_argument(arena, allowed));
+    sc_variants_after(variants, sc_with_memory_limit(eval, arena, changes, allowed), step,
+                      variants);
 }

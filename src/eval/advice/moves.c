@@ -45,7 +45,8 @@ static gboolean is_ruled_out(ScEvaluation *eval, const ScQueueConfig *queue)
 {
     return queue == eval->queue || queue->name_truncated || queue->closed ||
            g_str_equal(queue->name, "lost_and_found") ||
-           (queue->tasks_location && eval->result->sized && queue->tasks.min > eval->result->size.tasks.max) ||
+           (queue->tasks_location && eval->result->sized &&
+            queue->tasks.min > eval->result->size.tasks.max) ||
            sc_least_memory(eval, queue) > sc_memory_asked(eval) || may_use(eval, queue) == SC_NO ||
            !sc_queue_suits_gpus(eval, queue);
 }
@@ -93,7 +94,8 @@ static ScLosses least_losses(ScEvaluation *eval, const ScQueueConfig *queue)
 {
     const ScResult *result = eval->result;
     HostSizes hosts = host_sizes(eval, queue);
-    double slots = fmin(most_slots(eval, queue), result->size.hosts.max == 1 ? hosts.host_slots : hosts.slots);
+    double slots =
+        fmin(most_slots(eval, queue), result->size.hosts.max == 1 ? hosts.host_slots : hosts.slots);
     double asked = sc_memory_asked(eval);
     if (asked > 0 && result->size.hosts.max == 1 && result->memory.task.max == asked)
         slots = fmin(slots, fmax(floor(hosts.host_memory / asked), 1));
@@ -112,13 +114,14 @@ static int best_first(const void *left, const void *right, void *request)
     int sign = sc_request_find(request, "-W") ? 1 : -1;
     const ScMove *a = *(const ScMove *const *)left;
     const ScMove *b = *(const ScMove *const *)right;
-    const int order[] = {
-        a->is_urgent - b->is_urgent,
-        sc_losses_compare(&a->losses, &b->losses),
-        a->may_refuse - b->may_refuse,
-        b->shares_hosts - a->shares_hosts,
-        (a->priority_change > b->priority_change) - (a->priority_change < b->priority_change),
-        a->is_special - b->is_special, sign * ((a->minutes > b->minutes) - (a->minutes < b->minutes))};
+    const int order[] = {a->is_urgent - b->is_urgent,
+                         sc_losses_compare(&a->losses, &b->losses),
+                         a->may_refuse - b->may_refuse,
+                         b->shares_hosts - a->shares_hosts,
+                         (a->priority_change > b->priority_change) -
+                             (a->priority_change < b->priority_change),
+                         a->is_special - b->is_special,
+                         sign * ((a->minutes > b->minutes) - (a->minutes < b->minutes))};
     for (gsize i = 0; i < G_N_ELEMENTS(order); i++) {
         if (order[i])
             return order[i];
@@ -154,7 +157,8 @@ ScList sc_find_moves(ScEvaluation *eval)
                queue->resreq || queue->sizes.length || queue->dispatch_window || queue->run_window,
                ABS(queue->priority - priority));
     }
-    g_qsort_with_data(moves.items, (int)moves.length, sizeof(void *), best_first, (void *)eval->request);
+    g_qsort_with_data(moves.items, (int)moves.length, sizeof(void *), best_first,
+                      (void *)eval->request);
     return moves;
 }
 
@@ -162,7 +166,8 @@ static void add_option(ScVariants *variants, ScList *changes, const char *name, 
 {
     ScArena *arena = variants->eval->arena;
     *changes = sc_changes_with(arena, *changes, name, value);
-    sc_list_add(arena, &variants->steps, SC_SAY(arena, sc_say_fix_add, .name = name, .text = value));
+    sc_list_add(arena, &variants->steps,
+                SC_SAY(arena, sc_say_fix_add, .name = name, .text = value));
 }
 
 /* A job without -W, -M or -n gains it where the new queue's default would give it less, or other
@@ -196,7 +201,8 @@ ScList sc_move_changes(ScVariants *variants, const ScMove *move)
     ScVariants before = *variants;
     ScList changes = sc_one_change(arena, "-q", move->queue->name);
     variants->kind = MAX(variants->kind, SC_FIX_QUEUE);
-    variants->steps = sc_list_of(arena, SC_SAY(arena, sc_say_fix_queue, .queue = move->queue->name));
+    variants->steps =
+        sc_list_of(arena, SC_SAY(arena, sc_say_fix_queue, .queue = move->queue->name));
     sc_list_extend(arena, &changes, sc_keep_queue_gpus(eval, arena));
     keep_defaults(variants, move->queue, &changes);
     sc_list_extend(arena, &variants->steps, before.steps);

@@ -29,11 +29,9 @@ static ScWish with_minutes(ScEvaluation *eval, const void *minutes, double facto
 {
     ScArena *arena = eval->arena;
     double more = MIN(ceil((double)*(const gint64 *)minutes * factor), (double)SC_MAX_COUNT);
-    return (ScWish){
-                        .changes =
-                            sc_one_change(arena, "-W", sc_minutes_argument(arena, (gint64)more)),
-                        .steps = sc_list_of(arena, SC_SAY(arena, sc_say_fix_more_time,
-                                                          .figures = {SC_MINUTES, .need = more}))};
+    return (ScWish){.changes = sc_one_change(arena, "-W", sc_minutes_argument(arena, (gint64)more)),
+                    .steps = sc_list_of(arena, SC_SAY(arena, sc_say_fix_more_time,
+                                                      .figures = {SC_MINUTES, .need = more}))};
 }
 
 void sc_offer_more_time(ScEvaluation *eval, gint64 minutes)

@@ -73,8 +73,10 @@ static gboolean patch_items(Writer *writer, ScList places, const char *before, c
 {
     ScArena *arena = writer->arena;
     ScList written = items_in(arena, places, in_section);
-    ScList old = items_in(arena, whole_of(arena, SC_MAKE(arena, ScSource, .text = before)), in_section);
-    ScList new = items_in(arena, whole_of(arena, SC_MAKE(arena, ScSource, .text = after)), in_section);
+    ScList old =
+        items_in(arena, whole_of(arena, SC_MAKE(arena, ScSource, .text = before)), in_section);
+    ScList new =
+        items_in(arena, whole_of(arena, SC_MAKE(arena, ScSource, .text = after)), in_section);
     if (written.length != old.length || old.length != new.length)
         return FALSE;
     for (guint i = 0; i < old.length; i++) {
@@ -91,7 +93,8 @@ static ScList places_of(const Writer *writer, const ScSimple *simple, ScSection 
     ScList places = {0};
     SC_EACH (const ScSource, source, writer->sources) {
         if (writer->sources.length > 1) {
-            const ScResreq *alone = sc_resreq_parse(source, &(ScDiags){.arena = writer->arena}, NULL);
+            const ScResreq *alone =
+                sc_resreq_parse(source, &(ScDiags){.arena = writer->arena}, NULL);
             simple = alone ? sc_resreq_simple(alone) : NULL;
         }
         if (simple && simple->written[section] && simple->written[section]->source == source)
@@ -114,12 +117,14 @@ static void patch_section(Writer *writer, const ScSimple *old, const ScSimple *n
     SC_EACH (const ScLocation, place, places) {
         ScLocation wider = *place;
         gboolean is_kept = *after && place == sc_list_first(places);
-        wider.extent.end += is_kept ? 0 : (guint)strspn(place->source->text + place->extent.end, " ");
+        wider.extent.end +=
+            is_kept ? 0 : (guint)strspn(place->source->text + place->extent.end, " ");
         SC_ADD(arena, &writer->patches, Patch, wider, is_kept ? after : "");
     }
     const ScSource *last = sc_list_last(writer->sources);
     if (!places.length)
-        SC_ADD(arena, &writer->patches, Patch, sc_location(last, strlen(last->text), strlen(last->text)),
+        SC_ADD(arena, &writer->patches, Patch,
+               sc_location(last, strlen(last->text), strlen(last->text)),
                sc_printf(arena, " %s", after));
 }
 
@@ -135,7 +140,8 @@ static void patch_sections(Writer *writer, gboolean by_item)
 
 static int last_first(const void *a, const void *b, G_GNUC_UNUSED void *unused)
 {
-    return (int)(*(Patch *const *)b)->place.extent.start - (int)(*(Patch *const *)a)->place.extent.start;
+    return (int)(*(Patch *const *)b)->place.extent.start -
+           (int)(*(Patch *const *)a)->place.extent.start;
 }
 
 static char *patched(const Writer *writer, const ScSource *source)
@@ -153,13 +159,15 @@ static char *patched(const Writer *writer, const ScSource *source)
     return sc_strdup(writer->arena, sc_string_finish(writer->arena, text));
 }
 
-/* Uses up the patches. Returns no changes unless they give a requirement that prints as `wanted`. */
+/* Uses up the patches. Returns no changes unless they give a requirement that prints as `wanted`.
+ */
 static ScList apply_patches(Writer *writer, const char *wanted)
 {
     ScArena *arena = writer->arena;
     ScList changes = {0};
     ScList sources = {0};
-    g_qsort_with_data(writer->patches.items, (int)writer->patches.length, sizeof(void *), last_first, NULL);
+    g_qsort_with_data(writer->patches.items, (int)writer->patches.length, sizeof(void *),
+                      last_first, NULL);
     SC_EACH (const ScSource, source, writer->sources) {
         char *text = patched(writer, source);
         if (!g_str_equal(text, source->text))
@@ -183,7 +191,8 @@ ScList sc_resreq_changes(ScArena *arena, const ScRequest *request, const ScResre
     ScList changes = {0};
     if (g_str_equal(before, after))
         return changes;
-    for (int by_item = TRUE; by_item >= FALSE && writer.sources.length && !changes.length; by_item--) {
+    for (int by_item = TRUE; by_item >= FALSE && writer.sources.length && !changes.length;
+         by_item--) {
         patch_sections(&writer, by_item);
         changes = apply_patches(&writer, after);
     }
@@ -202,7 +211,8 @@ static void add_changes(ScArena *arena, ScList *changes, const char *name, ScLis
     if (new.length < 2) {
         if (old.length != new.length ||
             (first && !g_str_equal(first->text, ((const ScSource *)old.items[0])->text)))
-            SC_ADD(arena, changes, ScChange, name, first ? sc_strdup(arena, first->text) : NULL, NULL);
+            SC_ADD(arena, changes, ScChange, name, first ? sc_strdup(arena, first->text) : NULL,
+                   NULL);
         return;
     }
     guint next = 0;
@@ -212,7 +222,8 @@ static void add_changes(ScArena *arena, ScList *changes, const char *name, ScLis
         gboolean is_same = g_strcmp0(text, source->text) == 0;
         gboolean is_removed = !is_same && old.length - i > new.length - next;
         if (!is_same)
-            SC_ADD(arena, changes, ScChange, name, is_removed ? NULL : sc_strdup(arena, text), source);
+            SC_ADD(arena, changes, ScChange, name, is_removed ? NULL : sc_strdup(arena, text),
+                   source);
         next += !is_removed;
     }
 }
@@ -229,6 +240,7 @@ ScList sc_changes_between(ScArena *arena, const ScRequest *request, const ScRequ
             sc_list_add_once(arena, &names, option->spec->name);
     }
     SC_EACH (const char, name, names)
-        add_changes(arena, &changes, name, values_of(arena, request, name), values_of(arena, varied, name));
+        add_changes(arena, &changes, name, values_of(arena, request, name),
+                    values_of(arena, varied, name));
     return changes;
 }

@@ -46,7 +46,8 @@ gboolean sc_losses_within(const ScLosses *a, const ScLosses *b)
 static const ScJob *listed_job(const ScEvaluation *eval)
 {
     const ScJob *job = eval->context->job;
-    return job && !g_strcmp0(sc_list_first(job->request->queues), sc_list_first(eval->request->queues))
+    return job && !g_strcmp0(sc_list_first(job->request->queues),
+                             sc_list_first(eval->request->queues))
                ? job
                : NULL;
 }
@@ -103,8 +104,8 @@ double sc_memory_limit_to_cover(ScEvaluation *eval)
     const ScMemory *memory = &eval->result->memory;
     ScLimitScope scope = sc_memory_limit_scope(eval);
     /* Under RESOURCE_RESERVE_PER_TASK, LSF may multiply the job's limit by the tasks too. */
-    gboolean may_grow = memory->task.max > 0 &&
-                        sc_reservation_method(eval, "mem", SC_PER_DEFAULT) == SC_PER_TASK;
+    gboolean may_grow =
+        memory->task.max > 0 && sc_reservation_method(eval, "mem", SC_PER_DEFAULT) == SC_PER_TASK;
     if (scope == SC_LIMITS_JOB && !may_grow)
         return eval->result->size.memory.min;
     if (scope == SC_LIMITS_HOST)
@@ -119,11 +120,13 @@ double sc_memory_limit_needed(ScEvaluation *eval)
     return eval->request->memory_limit || cover == 0 || isfinite(given) ? given : cover;
 }
 
-/* Quotes are missing on a line of the script. That line must be corrected, and not only the value. */
+/* Quotes are missing on a line of the script. That line must be corrected, and not only the value.
+ */
 static gboolean is_split(const ScRequest *request, const char *name)
 {
     SC_EACH (const ScOption, option, request->options) {
-        if (option->unsplit && option->origin == SC_FROM_SCRIPT && g_str_equal(option->spec->name, name))
+        if (option->unsplit && option->origin == SC_FROM_SCRIPT &&
+            g_str_equal(option->spec->name, name))
             return TRUE;
     }
     return FALSE;
@@ -141,8 +144,10 @@ ScList sc_corrections(ScArena *arena, const ScResult *result)
             const char *name = only ? only->option : diag->fix_option;
             gboolean known = FALSE;
             SC_EACH (const ScChange, change, changes)
-                known |= g_str_equal(change->name, name) && (!only || !change->only || change->only == only);
-            if (!known && sc_option_named(name) && (severity == SC_ERROR || !is_split(result->request, name)))
+                known |= g_str_equal(change->name, name) &&
+                         (!only || !change->only || change->only == only);
+            if (!known && sc_option_named(name) &&
+                (severity == SC_ERROR || !is_split(result->request, name)))
                 SC_ADD(arena, &changes, ScChange, name, diag->fix, only);
         }
     }
@@ -205,7 +210,8 @@ static void compare_memory(Review *review)
                            .text = sc_memory_text(review->arena, limit)});
 }
 
-static ScStatement range_remark(const Review *review, const char *sentence, ScRange before, ScRange after)
+static ScStatement range_remark(const Review *review, const char *sentence, ScRange before,
+                                ScRange after)
 {
     return (ScStatement){sentence, .range = after,
                          .part = SC_SAY(review->arena, sc_say_range, .range = before)};
@@ -219,7 +225,8 @@ static void compare_size(Review *review)
         lose(review, SC_LOSES_RESOURCES, sc_loss((double)before.gpus.min, (double)after.gpus.min),
              range_remark(review, sc_say_remark_gpus, before.gpus, after.gpus));
     if (before.hosts.max == 1 && after.hosts.max > 1)
-        lose(review, SC_LOSES_ONE_HOST, 1, (ScStatement){sc_say_remark_hosts, .range = after.hosts});
+        lose(review, SC_LOSES_ONE_HOST, 1,
+             (ScStatement){sc_say_remark_hosts, .range = after.hosts});
     review->losses.of[SC_LOSES_SIZE] = sc_loss((double)before.slots.min, (double)after.slots.min);
     double fewer = (double)MIN(before.tasks.min, after.tasks.min);
     double more = (double)MAX(before.tasks.min, after.tasks.min);
@@ -251,9 +258,11 @@ static void compare_hosts(Review *review)
              (ScStatement){after ? sc_say_remark_tile : sc_say_remark_any_tile, .count = after,
                            .amount = (double)before});
     if (leaves_out(review, "-x"))
-        lose(review, SC_LOSES_CHOICE, SC_SOME_LOSS, (ScStatement){.sentence = sc_say_remark_shared_hosts});
+        lose(review, SC_LOSES_CHOICE, SC_SOME_LOSS,
+             (ScStatement){.sentence = sc_say_remark_shared_hosts});
     if (leaves_out(review, "-m"))
-        lose(review, SC_LOSES_CHOICE, SC_SOME_LOSS, (ScStatement){.sentence = sc_say_remark_other_hosts});
+        lose(review, SC_LOSES_CHOICE, SC_SOME_LOSS,
+             (ScStatement){.sentence = sc_say_remark_other_hosts});
 }
 
 ScLosses sc_review(ScArena *arena, ScEvaluation *job, ScEvaluation *variant, ScList *remarks)

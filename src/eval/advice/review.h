@@ -23,8 +23,8 @@ typedef struct {
 
 /* The part of `before` that `after` lacks. Either may be INFINITY. */
 double sc_loss(double before, double after);
-/* The same for run limits. A job that had none has not said what it needs, so a day or more is taken
- * to be enough for it. */
+/* The same for run limits. A job that had none has not said what it needs, so a day or more is
+ * taken to be enough for it. */
 double sc_time_loss(double before, double after);
 enum { SC_ENOUGH_MINUTES = 24 * 60 };
 /* Negative if `a` is to be preferred, positive if `b` is. */

@@ -91,12 +91,14 @@ void sc_lower_processor_units(const ScVariants *variants)
     }
     gint64 units = sc_variant_largest(variants, with_processor_units, fewer);
     ScSuggestion *suggestion =
-        units ? sc_offer(variants, with_processor_units(eval, eval->arena, units),
-                 SC_SAY(eval->arena, sc_say_fix_processor_units, .count = units, .kind = level)) : NULL;
+        units ? sc_offer(
+                    variants, with_processor_units(eval, eval->arena, units),
+                    SC_SAY(eval->arena, sc_say_fix_processor_units, .count = units, .kind = level))
+              : NULL;
     if (suggestion)
         sc_list_add(eval->arena, &suggestion->remarks,
-                    SC_SAY(eval->arena, sc_say_remark_processor_units, .count = units, .kind = level,
-                           .amount = (double)fewer.max + 1));
+                    SC_SAY(eval->arena, sc_say_remark_processor_units, .count = units,
+                           .kind = level, .amount = (double)fewer.max + 1));
 }
 
 /* Tries an even split over a few more hosts, and a few more tasks on each host, in turn. GPUs

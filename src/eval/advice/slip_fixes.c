@@ -21,7 +21,8 @@ static gboolean exclude(const ScEvaluation *eval, const char *name, ScList *cond
     ScHostSet *hosts = sc_host_set_new(eval->arena, state->host_count);
     guint before = conditions->length;
     sc_host_list_add(state, hosts, name, &(gboolean){TRUE});
-    for (guint host = 0; host < state->host_count && conditions->length <= MOST_HOSTS_EXCLUDED; host++) {
+    for (guint host = 0; host < state->host_count && conditions->length <= MOST_HOSTS_EXCLUDED;
+         host++) {
         if (sc_host_set_has(hosts, host) == SC_YES)
             sc_list_add(eval->arena, conditions,
                         sc_printf(eval->arena, "hname!='%s'", state->hosts[host].name));
@@ -49,18 +50,21 @@ static ScList exclusions_in_select(const ScEvaluation *eval)
     ScList simples = sc_resreq_simples(arena, copy);
     SC_EACH (ScSimple, simple, simples) {
         const char *old = simple->select ? sc_expr_text(arena, simple->select) : "";
-        const char *text = sc_printf(
-            arena, simple->select && simple->select->kind == SC_EXPR_OR ? "select[(%s)%s%s]" : "select[%s%s%s]",
-            old, *old ? " && " : "", sc_list_join(arena, conditions, " && "));
-        const ScResreq *parsed =
-            sc_resreq_parse(SC_MAKE(arena, ScSource, .text = text), &(ScDiags){.arena = arena}, NULL);
+        const char *text =
+            sc_printf(arena,
+                      simple->select && simple->select->kind == SC_EXPR_OR ? "select[(%s)%s%s]"
+                                                                           : "select[%s%s%s]",
+                      old, *old ? " && " : "", sc_list_join(arena, conditions, " && "));
+        const ScResreq *parsed = sc_resreq_parse(SC_MAKE(arena, ScSource, .text = text),
+                                                 &(ScDiags){.arena = arena}, NULL);
         if (!parsed)
             return (ScList){0};
         simple->select = sc_resreq_simple(parsed)->select;
     }
     const char *rest = sc_list_join(arena, kept, " ");
     gboolean is_any = !*rest || g_str_equal(rest, "all") || g_str_equal(rest, "others");
-    return sc_changes_with(arena, sc_resreq_changes(arena, eval->request, copy), "-m", is_any ? NULL : rest);
+    return sc_changes_with(arena, sc_resreq_changes(arena, eval->request, copy), "-m",
+                           is_any ? NULL : rest);
 }
 
 gboolean sc_correct_mistakes(ScVariants *variants)
@@ -74,10 +78,10 @@ gboolean sc_correct_mistakes(ScVariants *variants)
         ScList names = {0};
         SC_EACH (const ScChange, change, changes)
             sc_list_add_once(arena, &names, change->name);
-        const ScStatement *step =
-            variants->search->job->result->diags.errors
-                ? SC_SAY(arena, sc_say_fix_corrected)
-                : SC_SAY(arena, sc_say_fix_corrected_option, .name = sc_list_join(arena, names, " and "));
+        const ScStatement *step = variants->search->job->result->diags.errors
+                                      ? SC_SAY(arena, sc_say_fix_corrected)
+                                      : SC_SAY(arena, sc_say_fix_corrected_option,
+                                               .name = sc_list_join(arena, names, " and "));
         if (!changes.length || !sc_variants_after(variants, changes, step, variants))
             break;
     }
@@ -145,10 +149,12 @@ void sc_divide_memory_total(const ScVariants *variants)
     /* -M is divided too only where it is sure to count for each task or host as well. */
     if (eval->request->memory_limit && result->memory.limit >= total &&
         sc_memory_limit_scope(eval) == (per_task ? SC_LIMITS_TASK : SC_LIMITS_HOST))
-        changes = sc_with_memory_limit(eval, arena, changes, result->memory.limit / (double)shares.min);
+        changes =
+            sc_with_memory_limit(eval, arena, changes, result->memory.limit / (double)shares.min);
     ScSuggestion *suggestion = sc_offer(
         variants, changes,
         SC_SAY(arena, sc_say_fix_memory_total, .amount = mb, .kind = per_task ? "task" : "host"));
     if (suggestion)
-        sc_list_add(arena, &suggestion->remarks, SC_SAY(arena, sc_say_remark_memory_in_all, .amount = total));
+        sc_list_add(arena, &suggestion->remarks,
+                    SC_SAY(arena, sc_say_remark_memory_in_all, .amount = total));
 }

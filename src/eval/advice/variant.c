@@ -106,7 +106,8 @@ static ScList statements_after(ScArena *arena, ScList later, ScList earlier)
     SC_EACH (const ScStatement, old, earlier) {
         gboolean replaced = FALSE;
         SC_EACH (const ScStatement, statement, later)
-            replaced |= statement->sentence == old->sentence && !g_strcmp0(statement->name, old->name);
+            replaced |=
+                statement->sentence == old->sentence && !g_strcmp0(statement->name, old->name);
         if (!replaced)
             sc_list_add(arena, &all, old);
     }
@@ -127,9 +128,12 @@ gboolean sc_variants_after(const ScVariants *variants, ScList changes, const ScS
     if (!eval)
         return FALSE;
     sc_add_warnings(eval);
-    *next = (ScVariants){search,         eval,
-                         steps_with(variants, step), variants->remarks,
-                         variants->kind, .lowers_resources = variants->lowers_resources};
+    *next = (ScVariants){search,
+                         eval,
+                         steps_with(variants, step),
+                         variants->remarks,
+                         variants->kind,
+                         .lowers_resources = variants->lowers_resources};
     return TRUE;
 }
 
@@ -138,8 +142,9 @@ ScVerdict sc_variant_verdict(const ScVariants *variants, ScList changes)
 {
     g_autoptr(ScArena) scratch = sc_arena_new();
     ScEvaluation *variant =
-        changes.length ? vary(variants->search, scratch, variants->eval->request, changes, !variants->obstacle)
-                       : NULL;
+        changes.length
+            ? vary(variants->search, scratch, variants->eval->request, changes, !variants->obstacle)
+            : NULL;
     if (!passes_with_room(variants, variant))
         return SC_REJECTED;
     return variants->obstacle ? SC_FITS : variant->result->verdict;
@@ -148,7 +153,8 @@ ScVerdict sc_variant_verdict(const ScVariants *variants, ScList changes)
 /* The variant with `changes`, and with the corrections that its warnings offer. */
 static ScEvaluation *corrected(const ScVariants *variants, ScArena *scratch, ScList changes)
 {
-    ScEvaluation *variant = vary(variants->search, scratch, variants->eval->request, changes, FALSE);
+    ScEvaluation *variant =
+        vary(variants->search, scratch, variants->eval->request, changes, FALSE);
     for (int round = 0; passes(NULL, variant); round++) {
         sc_add_warnings(variant);
         ScList corrections = sc_corrections(scratch, variant->result);
@@ -164,14 +170,14 @@ static ScSuggestion suggestion_of(const ScEvaluation *job, ScEvaluation *variant
 {
     ScArena *arena = job->arena;
     const ScResult *result = variant->result;
-    ScSuggestion suggestion = {
-        .words = sc_request_words(arena, variant->request, 0),
-        .evaluated_words = sc_request_words(arena, variant->request, SC_OPT_EVALUATED),
-        .changes = sc_changes_between(arena, job->request, variant->request),
-        .slots = result->size.slots,
-        .gpus = result->size.gpus,
-        .least_tasks = result->size.tasks.min,
-        .waits = result->verdict == SC_WAITS};
+    ScSuggestion suggestion = {.words = sc_request_words(arena, variant->request, 0),
+                               .evaluated_words =
+                                   sc_request_words(arena, variant->request, SC_OPT_EVALUATED),
+                               .changes = sc_changes_between(arena, job->request, variant->request),
+                               .slots = result->size.slots,
+                               .gpus = result->size.gpus,
+                               .least_tasks = result->size.tasks.min,
+                               .waits = result->verdict == SC_WAITS};
     sc_find_doubts(variant);
     SC_EACH (const ScStatement, caveat, result->caveats)
         sc_list_add(arena, &suggestion.caveats,
@@ -223,7 +229,8 @@ ScSuggestion *sc_variant_offer(const ScVariants *variants, ScList changes, const
     if (was_found(search, scratch, variant->request))
         return NULL;
     ScFound found = {suggestion_of(search->job, variant), variants->kind,
-                     .moved = g_strcmp0(variant->result->queue, search->wanted->result->queue) != 0};
+                     .moved =
+                         g_strcmp0(variant->result->queue, search->wanted->result->queue) != 0};
     found.minutes = sc_minutes_given(variant);
     found.memory_limit = sc_memory_limit_given(variant);
     found.memory = sc_memory_asked(variant);
@@ -231,7 +238,8 @@ ScSuggestion *sc_variant_offer(const ScVariants *variants, ScList changes, const
     found.losses = sc_review(arena, search->wanted, variant, &found.suggestion.remarks);
     sc_list_extend(arena, &found.suggestion.remarks, variants->remarks);
     if (variants->lowers_resources)
-        found.losses.of[SC_LOSES_RESOURCES] = MAX(found.losses.of[SC_LOSES_RESOURCES], SC_SOME_LOSS);
+        found.losses.of[SC_LOSES_RESOURCES] =
+            MAX(found.losses.of[SC_LOSES_RESOURCES], SC_SOME_LOSS);
     ScFound *kept = SC_COPY(arena, ScFound, &found);
     sc_list_add(arena, &search->found, kept);
     return &kept->suggestion;
@@ -245,7 +253,8 @@ ScSuggestion *sc_offer(const ScVariants *variants, ScList changes, const ScState
 static gboolean runs_with(const ScVariants *variants, ScChanger *changer, gint64 value)
 {
     g_autoptr(ScArena) scratch = sc_arena_new();
-    return !sc_verdict_blocks(sc_variant_verdict(variants, changer(variants->eval, scratch, value)));
+    return !sc_verdict_blocks(
+        sc_variant_verdict(variants, changer(variants->eval, scratch, value)));
 }
 
 gint64 sc_variant_largest(const ScVariants *variants, ScChanger *changer, ScRange values)

@@ -12,7 +12,7 @@ typedef struct {
     ScSuggestion suggestion;
     ScFixKind kind;
     ScLosses losses;
-    gboolean moved; /* to another queue */
+    gboolean moved;                       /* to another queue */
     double minutes, memory_limit, memory; /* that it gets, as review.h measures them */
 } ScFound;
 

@@ -104,7 +104,7 @@ double sc_host_room(ScEvaluation *eval, const ScHostSpec *spec, const char *reso
     const ScCapacity *capacity = sc_capacity_named(resource);
     if (capacity && g_str_equal(capacity->name, resource))
         return spec->capacity[capacity->id].max *
- (capacity->id == SC_MEMORY ? 1 - eval->input.memory_left_free : 1);
+               (capacity->id == SC_MEMORY ? 1 - eval->input.memory_left_free : 1);
     if (g_str_equal(resource, SC_GPUS))
         return spec->gpus && spec->gpus->count.max != SC_OPEN ? (double)spec->gpus->count.max
                                                               : INFINITY;
