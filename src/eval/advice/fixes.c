@@ -261,9 +261,10 @@ static gboolean is_worth_offering(const ScSearch *search, const ScFound *found)
 static void choose(ScSearch *search)
 {
     ScResult *result = search->job->result;
-    /* A move that gives something up makes the job smaller. */
+    /* A move that shortens the run or lowers the memory makes the job smaller. */
     SC_EACH (ScFound, found, search->found) {
-        if (found->kind == SC_FIX_QUEUE && count_losses(&found->losses))
+        if (found->kind == SC_FIX_QUEUE &&
+            (found->losses.of[SC_LOSES_TIME] > 0 || found->losses.of[SC_LOSES_RESOURCES] > 0))
             found->kind = SC_FIX_SMALLER;
     }
     /* The sort is stable. */

@@ -101,6 +101,7 @@ void sc_lower_licences(const ScVariants *variants)
     if (suggestion)
         sc_list_add(arena, &suggestion->remarks,
                     SC_SAY(arena,
-                           variants->obstacle ? sc_say_remark_named_amount : sc_say_remark_amount,
+                           variants->obstacle || variants->steps.length ? sc_say_remark_named_amount
+                                                                        : sc_say_remark_amount,
                            .name = use->name.text, .count = amount, .amount = asked));
 }

@@ -227,7 +227,10 @@ static void compare_size(Review *review)
     if (before.hosts.max == 1 && after.hosts.max > 1)
         lose(review, SC_LOSES_ONE_HOST, 1,
              (ScStatement){sc_say_remark_hosts, .range = after.hosts});
-    review->losses.of[SC_LOSES_SIZE] = sc_loss((double)before.slots.min, (double)after.slots.min);
+    /* The slots of an exclusive job are those of its hosts, and say nothing of what it uses. */
+    if (!review->job->request->exclusive)
+        review->losses.of[SC_LOSES_SIZE] =
+            sc_loss((double)before.slots.min, (double)after.slots.min);
     double fewer = (double)MIN(before.tasks.min, after.tasks.min);
     double more = (double)MAX(before.tasks.min, after.tasks.min);
     if (fewer < more)
