@@ -295,7 +295,7 @@ void sc_find_fixes(ScEvaluation *eval)
         sc_write_unit(&variants);
     if (!sc_correct_mistakes(&variants))
         return;
-    if (result->diags.errors)
+    if (result->diags.errors || sc_is_gpu_job(eval) != sc_is_gpu_job(variants.eval))
         search.wanted = variants.eval;
     search_fixes(&variants);
     SC_EACH (ScFound, found, search.found)

@@ -40,13 +40,13 @@ static ScTruth may_use(ScEvaluation *eval, const ScQueueConfig *queue)
     return queue->users.length ? sc_user_is_in(eval, queue->users, SC_NO) : SC_YES;
 }
 
-/* A queue with a minimum of tasks or of memory is meant for larger jobs than one below that. */
+/* A queue with a minimum of tasks or of memory is meant for larger jobs than one far below that. */
 static gboolean is_ruled_out(ScEvaluation *eval, const ScQueueConfig *queue)
 {
     return queue == eval->queue || queue->name_truncated || queue->closed ||
            g_str_equal(queue->name, "lost_and_found") ||
            (queue->tasks_location && eval->result->sized &&
-            queue->tasks.min > eval->result->size.tasks.max) ||
+            queue->tasks.min / 2 > eval->result->size.tasks.max) ||
            sc_least_memory(eval, queue) > sc_memory_asked(eval) || may_use(eval, queue) == SC_NO ||
            !sc_queue_suits_gpus(eval, queue);
 }

@@ -132,9 +132,24 @@ static gboolean is_split(const ScRequest *request, const char *name)
     return FALSE;
 }
 
+/* The correction of -gpu num=0 is to leave the option out, which a diagnostic's fix cannot say. */
+static gboolean asks_for_no_gpus(ScArena *arena, const ScResult *result)
+{
+    const ScGpuString *gpus = result->request->gpus;
+    SC_EACH (const ScDiag, diag, result->diags.list) {
+        if (gpus && !gpus->values[SC_GPU_NUM].text && diag->code == SC_CODE_BAD_GPU && !diag->fix &&
+            diag->location.source == gpus->source &&
+            g_str_equal(sc_location_text(arena, diag->location), "0"))
+            return TRUE;
+    }
+    return FALSE;
+}
+
 ScList sc_corrections(ScArena *arena, const ScResult *result)
 {
     ScList changes = {0};
+    if (asks_for_no_gpus(arena, result))
+        SC_ADD(arena, &changes, ScChange, "-gpu", NULL, NULL);
     for (ScSeverity severity = SC_ERROR; severity > SC_NOTE; severity--) {
         SC_EACH (const ScDiag, diag, result->diags.list) {
             if (diag->severity != severity || !diag->fix ||
@@ -142,6 +157,8 @@ ScList sc_corrections(ScArena *arena, const ScResult *result)
                 continue;
             const ScSource *only = diag->fix_option ? NULL : diag->location.source;
             const char *name = only ? only->option : diag->fix_option;
+            if (!name)
+                continue;
             gboolean known = FALSE;
             SC_EACH (const ScChange, change, changes)
                 known |= g_str_equal(change->name, name) &&

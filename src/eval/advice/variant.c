@@ -70,7 +70,7 @@ static gboolean is_same_obstacle(const ScReason *a, const ScReason *b)
 
 static gboolean passes(const ScReason *obstacle, const ScEvaluation *variant)
 {
-    if (!variant || !variant->result->sized || variant->unproved)
+    if (!variant->result->sized || variant->unproved)
         return FALSE;
     if (!obstacle)
         return !sc_verdict_blocks(variant->result->verdict);
@@ -145,7 +145,7 @@ ScVerdict sc_variant_verdict(const ScVariants *variants, ScList changes)
         changes.length
             ? vary(variants->search, scratch, variants->eval->request, changes, !variants->obstacle)
             : NULL;
-    if (!passes_with_room(variants, variant))
+    if (!variant || !passes_with_room(variants, variant))
         return SC_REJECTED;
     return variants->obstacle ? SC_FITS : variant->result->verdict;
 }
@@ -155,7 +155,7 @@ static ScEvaluation *corrected(const ScVariants *variants, ScArena *scratch, ScL
 {
     ScEvaluation *variant =
         vary(variants->search, scratch, variants->eval->request, changes, FALSE);
-    for (int round = 0; passes(NULL, variant); round++) {
+    for (int round = 0; variant && passes(NULL, variant); round++) {
         sc_add_warnings(variant);
         ScList corrections = sc_corrections(scratch, variant->result);
         if (!corrections.length || round == MOST_CORRECTIONS)
@@ -216,7 +216,8 @@ ScSuggestion *sc_variant_offer(const ScVariants *variants, ScList changes, const
     ScArena *arena = search->job->arena;
     g_autoptr(ScArena) scratch = sc_arena_new();
     ScEvaluation *variant = corrected(variants, scratch, changes);
-    if (!passes_with_room(variants, variant) || !sc_is_acceptable(search->wanted, variant))
+    if (!variant || !passes_with_room(variants, variant) ||
+        !sc_is_acceptable(search->wanted, variant))
         return NULL;
     /* A suggestion without any options would look like no suggestion. */
     if (!sc_request_words(scratch, variant->request, SC_OPT_EVALUATED).length &&
