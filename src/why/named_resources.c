@@ -1,5 +1,6 @@
 #include "why/named_resources.h"
 
+#include "resreq/select.h"
 #include "why/pending_reasons.h"
 
 #include <string.h>
@@ -123,6 +124,56 @@ const ScStatement *sc_find_unchecked_resource(ScResult *result, const ScClusterS
         }
     }
     return missing;
+}
+
+static gboolean is_skipped(const ScResult *result, const char *resource)
+{
+    SC_EACH (const ScStatement, skipped, result->not_checked) {
+        if (g_strcmp0(skipped->name, resource) == 0)
+            return TRUE;
+    }
+    return FALSE;
+}
+
+const ScStatement *sc_find_unchecked_reservation(ScResult *result, const ScPendingReason *reason)
+{
+    ScArena *arena = result->arena;
+    const char *named = sc_reason_builtin(arena, reason);
+    gboolean is_shown = FALSE;
+    SC_EACH (const char, name, reserved_names(result)) {
+        const ScBuiltin *builtin = sc_builtin_find(name);
+        if (named && (!builtin || !g_str_equal(builtin->name, named)))
+            continue;
+        is_shown = TRUE;
+        /* Nothing tells how much of a load index such as ut a host has. */
+        if (is_skipped(result, name) ||
+            (builtin && builtin->kind == SC_BUILTIN_LOAD && builtin->measure == SC_MEASURE_PLAIN))
+            return SC_SAY(arena, sc_say_load_missing, .name = name);
+    }
+    if (is_shown)
+        return NULL;
+    sc_result_not_checked(result, SC_SAY(arena, sc_say_skip_merged_request,
+                                         .name = result->job->id ? result->job->id : "JOBID"));
+    return SC_SAY(arena, sc_say_reservation_missing);
+}
+
+static void find_unbounded_load(const ScExpr *name, void *found)
+{
+    const ScBuiltin *builtin = sc_builtin_find(name->text);
+    if (builtin && builtin->measure == SC_MEASURE_DISK)
+        *(const char **)found = builtin->name;
+}
+
+const ScStatement *sc_find_unchecked_select(const ScResult *result)
+{
+    const char *name = NULL;
+    ScList simples =
+        result->effective ? sc_resreq_simples(result->arena, result->effective) : (ScList){0};
+    SC_EACH (const ScSimple, simple, simples) {
+        if (simple->select)
+            sc_select_resources(simple->select, find_unbounded_load, (void *)&name);
+    }
+    return name ? SC_SAY(result->arena, sc_say_load_missing, .name = name) : NULL;
 }
 
 const ScStatement *sc_awaited_resource(const ScResult *result)

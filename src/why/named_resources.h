@@ -14,3 +14,10 @@ const ScStatement *sc_find_unchecked_resource(ScResult *result, const ScClusterS
 const ScStatement *sc_awaited_resource(const ScResult *result);
 /* Whether one of the job's reasons is a limit on GPUs. */
 gboolean sc_has_reason_of_gpu_limit(const ScResult *result);
+
+/* For a `reason` about rusage that names none of the site's resources: says what is not known of
+ * the reservation, or returns NULL. */
+const ScStatement *sc_find_unchecked_reservation(ScResult *result, const ScPendingReason *reason);
+/* Says that the job's select asks for disk space, of which no host may ever have enough; or NULL.
+ */
+const ScStatement *sc_find_unchecked_select(const ScResult *result);

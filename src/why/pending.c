@@ -196,12 +196,18 @@ void sc_explain_reasons(ScResult *result)
 {
     const guint acts = SC_CAUSE(OUTSIDE) | SC_CAUSE(STUCK) | SC_CAUSE(DEAD_DEPENDENCY) |
                        SC_CAUSE(FAILING) | SC_CAUSE(NOT_CHECKED);
+    /* The job may be unchecked for another cause, although the hosts were found large enough. */
+    const ScReason *first = sc_list_first(result->reasons);
+    gboolean has_slots = result->placement.length && !result->caveats.length &&
+                         !result->slots_unknown && first && first->code != SC_CODE_REASONS_DIFFER;
     SC_EACH (const ScPendingReason, reason, result->job->reasons) {
         ScMeaning meaning = sc_reason_meaning(reason);
         const char *advice = meaning.advice;
+        gboolean is_decided =
+            result->verdict == SC_WAITS || (has_slots && meaning.cause == SC_CAUSE_BUSY_SLOTS);
         if (meaning.unless && result->verdict == SC_NEVER)
             advice = "waiting does not help";
-        else if (meaning.unless && result->verdict != SC_WAITS)
+        else if (meaning.unless && !is_decided)
             advice = sc_printf(result->arena, "%s, unless %s", advice, meaning.unless);
         SC_ADD(result->arena, &result->pending_reasons, ScExplainedReason, reason, meaning.meaning,
                advice, !(acts >> meaning.cause & 1));

@@ -147,6 +147,34 @@ static gboolean lacks_host_detail(const ScResult *result, ScCause cause)
            (cause == SC_CAUSE_BUSY_HOSTS && has_skipped(result, sc_say_skip_compute_units));
 }
 
+/* Whether the hosts that are large enough may all be so only just. */
+static gboolean needs_whole_memory(const ScPendingJob *pending)
+{
+    const double most_free = 0.97;
+    const ScSize *size = &pending->result->size;
+    double need = size->memory.min / (double)MAX(size->hosts.min, 1);
+    gint64 tight = 0;
+    gint64 larger = 0;
+    SC_EACH (const ScAlikeHosts, hosts, pending->state->alike_hosts) {
+        double total = hosts->spec->capacity[SC_MEMORY].max;
+        tight += need <= total && need > total * most_free ? hosts->count : 0;
+        larger += need <= total * most_free ? hosts->count : 0;
+    }
+    /* A job that may spread can reserve less on each host, unless the amount is for each host. */
+    gboolean spreads = size->hosts.max != size->hosts.min && size->memory.max == size->memory.min;
+    return tight && !spreads && (!larger || eligible_hosts(pending->result) <= tight);
+}
+
+static ScObjection check_reservation(const ScPendingJob *pending, const ScKnownReason *reason)
+{
+    ScResult *result = pending->result;
+    const char *name = sc_reason_builtin(result->arena, reason->given);
+    const ScStatement *missing = sc_find_unchecked_reservation(result, reason->given);
+    if (!missing && (!name || g_str_equal(name, "mem")) && needs_whole_memory(pending))
+        return OBJECT(FACT_MISSING, sc_say_memory_never_free);
+    return (ScObjection){SC_CODE_FACT_MISSING, missing};
+}
+
 static ScObjection check_hosts(const ScPendingJob *pending, const ScKnownReason *reason)
 {
     const ScResult *result = pending->result;
@@ -159,7 +187,7 @@ static ScObjection check_hosts(const ScPendingJob *pending, const ScKnownReason 
     gboolean idle = is_current(pending, pending->state->host_usage_time) && is_idle(pending->state);
     if (cause == SC_CAUSE_LOAD && (idle || has_lasting_threshold(pending)))
         return OBJECT(LOAD_THRESHOLD, sc_say_reason_not_checked, .text = reason->meaning.meaning);
-    return none;
+    return cause == SC_CAUSE_RESERVATION ? check_reservation(pending, reason) : none;
 }
 
 static ScObjection check_run_window(const ScPendingJob *pending, const ScKnownReason *reason)
@@ -220,6 +248,10 @@ static ScObjection check_excluded_hosts(const ScPendingJob *pending)
     gint64 left = sc_pending_hosts(pending, PASSING_CAUSES);
     gint64 unfit = sc_pending_hosts(pending, SC_CAUSE(UNFIT_HOSTS));
     gint64 eligible = eligible_hosts(result);
+    const ScStatement *unchecked =
+        unfit && eligible > left ? sc_find_unchecked_select(result) : NULL;
+    if (unchecked)
+        return (ScObjection){SC_CODE_FACT_MISSING, unchecked};
     /* If more hosts suit the job than are left, LSF may have ruled out some of those. */
     return eligible > left && eligible - MIN(unfit, eligible) < result->size.hosts.min
                ? OBJECT(REASONS_DIFFER, sc_say_lsf_finds_too_few_hosts)

@@ -6,6 +6,9 @@
     "it starts when other jobs end", .unless = "it is larger than the limit itself"
 #define WHEN_HOSTS_ARE_FREE "it starts when hosts are free", .unless = "none is large enough"
 #define WHEN_ENOUGH_IS_FREE "it starts when enough is free", .unless = "no host has that much"
+#define WHEN_LOAD_FALLS                                                                            \
+    "bhosts -l and bqueues -l show the thresholds; it starts when the host is within them",        \
+        .unless = "it never is"
 #define NOTHING "you do not need to do anything"
 #define LOOK_AGAIN "look again in a few minutes"
 #define ASK "ask the administrators if this lasts"
@@ -55,13 +58,20 @@ static char *named_resource(const char *text)
     return NULL;
 }
 
+/* A site's own reason may mention GPUs without being about too few of them. */
+static gboolean says_too_few_gpus(const char *text)
+{
+    return strstr(text, "GPU") && !strchr(text, '(') &&
+           (strstr(text, "enough") || strstr(text, "available GPU"));
+}
+
 /* The same as sc_reason_resource. Free it with g_free. */
 static char *counted_resource(const char *text)
 {
     static const char *const others[] = {"", "slot", "slots", "job", "jobs", "swap", NULL};
     g_autofree char *name = named_resource(text);
     if (!name)
-        return strstr(text, "GPU") && !strchr(text, '(') ? g_strdup(SC_GPUS) : NULL;
+        return says_too_few_gpus(text) ? g_strdup(SC_GPUS) : NULL;
     g_autofree char *lower = g_ascii_strdown(name, -1);
     if (g_str_equal(lower, SC_GPUS))
         return g_steal_pointer(&lower);
@@ -74,6 +84,13 @@ const char *sc_reason_resource(ScArena *arena, const ScPendingReason *reason)
 {
     g_autofree char *name = counted_resource(reason->text);
     return name ? sc_strdup(arena, name) : NULL;
+}
+
+const char *sc_reason_builtin(ScArena *arena, const ScPendingReason *reason)
+{
+    g_autofree char *name = named_resource(reason->text);
+    const ScBuiltin *builtin = name ? sc_builtin_find(name) : NULL;
+    return builtin ? sc_strdup(arena, builtin->name) : NULL;
 }
 
 gboolean sc_reason_is_of_limit(const ScPendingReason *reason)
@@ -114,13 +131,18 @@ ScMeaning sc_reason_meaning(const ScPendingReason *reason)
     if (resource)
         return resource_meaning(reason, resource);
     g_autofree char *lower = g_ascii_strdown(reason->text, -1);
+    gboolean allows_none = strstr(lower, "limit value: 0)") || strstr(lower, "limit value: 0,");
     /* A limit's own name could be mistaken for any fragment. */
     char *name = strstr(lower, "limit name:");
     if (name)
         *name = '\0';
-    gboolean counts_jobs = strstr(lower, "limit defined") && strstr(lower, "(resource: jobs");
+    gboolean counts_jobs = strstr(lower, "jobs limit defined") ||
+                           (strstr(lower, "limit defined") && strstr(lower, "(resource: jobs"));
+    const char *words = lower;
+    if (counts_jobs)
+        words = allows_none ? "no jobs allowed" : "jobs limit defined";
     for (gsize i = 0; i < G_N_ELEMENTS(known_reasons); i++) {
-        if (strstr(counts_jobs ? "jobs limit defined" : lower, known_reasons[i].fragment))
+        if (strstr(words, known_reasons[i].fragment))
             return known_reasons[i].meaning;
     }
     return (ScMeaning){.cause = SC_CAUSE_UNKNOWN};

@@ -46,6 +46,8 @@ gboolean sc_holds_known_reason(const char *text);
 gboolean sc_reason_is_about(const ScPendingReason *reason, ScMeaning meaning, const ScCap *cap);
 /* The resource that `reason` is about, if that is SC_GPUS or one of the site's own; else NULL. */
 const char *sc_reason_resource(ScArena *arena, const ScPendingReason *reason);
+/* The built-in resource that it is about, such as "mem"; or NULL. */
+const char *sc_reason_builtin(ScArena *arena, const ScPendingReason *reason);
 /* Whether it is about a Limit section. */
 gboolean sc_reason_is_of_limit(const ScPendingReason *reason);
 /* Whether the reason `text` gives `limit` as the name of its limit, or gives no name. */
