@@ -1,4 +1,5 @@
 /* Every sentence can be worded, and uses the nouns of the scheduler at hand. */
+#include "result/plain.h"
 #include "result/wording.h"
 #include "support/harness.h"
 
@@ -26,6 +27,33 @@ static void every_placeholder_is_known(void **state)
     assert_string_equal(sc_wording(arena, &sc_lsf_vocabulary, SC_SAY(arena, "{nmae}")), "{nmae}");
 }
 
+/* A new sentence that fails here needs a row in result/plain.def. */
+static void plain_words_name_no_file_and_not_slotcalc(void **state)
+{
+    (void)state;
+    g_autoptr(ScArena) arena = sc_arena_new();
+    const char *const names[SC_CONSUMERS] = {NULL};
+    const ScCap cap = {&(ScLimit){.name = "limit"}, .names = names};
+    for (gsize i = 0; i < G_N_ELEMENTS(sentences); i++) {
+        ScStatement statement = {sentences[i], .kind = "kind", .figures.counted = SC_SLOTS,
+                                 .cap = &cap, .location = "lsb.queues:3"};
+        const char *text =
+            sc_wording(arena, &sc_lsf_vocabulary, sc_plain(arena, &sc_lsf_vocabulary, &statement));
+        /* LSF's own messages are not part of a reply. */
+        if (sentences[i] != sc_say_lsf_reservation_range &&
+            g_regex_match_simple("[{}<>]|slotcalc|lsb\\.|lsf\\.conf|(^| |\\()--[a-z]", text, 0, 0))
+            fail_msg("%s", text);
+    }
+    for (ScRule rule = SC_RULE_NONE + 1; rule < SC_RULES; rule++) {
+        const char *text =
+            sc_wording(arena, &sc_lsf_vocabulary,
+                       sc_plain(arena, &sc_lsf_vocabulary, sc_rule_statement(arena, rule)));
+        if (!sc_rule_is_proven(rule) &&
+            g_regex_match_simple("slotcalc|lsb\\.|lsf\\.conf", text, 0, 0))
+            fail_msg("%s", text);
+    }
+}
+
 static void nouns_change_and_names_do_not(void **state)
 {
     (void)state;
@@ -42,6 +70,7 @@ static void nouns_change_and_names_do_not(void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {cmocka_unit_test(every_placeholder_is_known),
+                                       cmocka_unit_test(plain_words_name_no_file_and_not_slotcalc),
                                        cmocka_unit_test(nouns_change_and_names_do_not)};
     return cmocka_run_group_tests_name("wording", tests, NULL, NULL);
 }

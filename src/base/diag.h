@@ -58,6 +58,7 @@ typedef struct {
     ScSeverity severity; /* SC_ERROR: bsub refuses the request */
     ScCode code;
     const char *message;
+    const char *plain_message; /* the same without the file that it names; else NULL */
     ScLocation location;
     const char *hint;       /* a few words to follow the underline */
     const char *fix;        /* the whole corrected text of the source */

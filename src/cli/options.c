@@ -158,6 +158,10 @@ gboolean sc_options_parse(ScOptions *options, char **arguments, GError **error)
         return sc_fail(error, SC_FAILURE_USAGE, "give --json or --print, not both");
     if (options->help || options->version)
         return TRUE;
+    if (options->reply && (options->audit || options->explain || !sc_options_want_report(options)))
+        return sc_fail(error, SC_FAILURE_USAGE,
+                       "--reply prints a text for the job's owner, so it does not go with --json, "
+                       "--print, --explain or --audit");
     return check_mode(options, given, error) &&
            sc_read_time(options->at, &options->context.time, error);
 }

@@ -5,6 +5,7 @@
 #include "base/error.h"
 #include "cli/output.h"
 #include "cli/why_input.h"
+#include "cli/why_reply.h"
 #include "cluster/build/build.h"
 #include "load/context.h"
 #include "report/job.h"
@@ -36,6 +37,7 @@ typedef struct {
     gboolean as_table;
     FILE *later_rows; /* the rows of jobs that can start, which are printed last */
     GHashTable *by_cause, *by_user;
+    ScReplies replies;
     GString *out;
     int status;
 } Why;
@@ -162,6 +164,10 @@ static gboolean explain_job(Why *why, const ScJob *job, GError **error)
         !sc_reasons_have(result->reasons, SC_CODE_AUDIT_SLOTS))
         return TRUE;
     why->status = MAX(why->status, MAX(sc_verdict_exit_status(result->verdict), options->audit));
+    if (options->reply) {
+        sc_replies_add(&why->replies, result);
+        return TRUE;
+    }
     gboolean needs_gap = why->findings++ && sc_options_want_report(options) && !why->as_table;
     g_string_assign(why->out, needs_gap ? "\n" : "");
     if (why->as_table)
@@ -220,8 +226,9 @@ static gboolean finish_audit(Why *why, GError **error)
 static gboolean explain_all(Why *why, const ScWhyInput *input, gboolean listed, GError **error)
 {
     const ScOptions *options = why->options;
+    why->replies.with_owners = g_hash_table_size(why->owners) > 1;
     why->as_table =
-        sc_options_want_report(options) && !options->audit &&
+        !options->reply && sc_options_want_report(options) && !options->audit &&
         (listed || why->total - why->joined - MIN(why->refusals, MOST_REFUSALS) > MOST_REPORTS);
     if (!why->as_table)
         return sc_why_input_read(input, visit_job, why, NULL, error) >= 0 &&
@@ -297,6 +304,9 @@ int sc_command_why(ScOptions *options, GError **error)
                .owners = owners,
                .by_cause = by_cause,
                .by_user = by_user,
+               .replies = {.arena = arena},
                .out = out};
-    return run(&why, error) ? why.status : SC_EXIT_TROUBLE;
+    gboolean done =
+        run(&why, error) && (!options->reply || sc_replies_print(&why.replies, options, error));
+    return done ? why.status : SC_EXIT_TROUBLE;
 }

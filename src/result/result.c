@@ -1,5 +1,6 @@
 #include "result/result.h"
 
+#include "result/plain.h"
 #include "result/wording.h"
 
 #include <math.h>
@@ -35,8 +36,12 @@ const char *sc_result_words(const ScResult *result, const ScStatement *statement
 ScDiag *sc_result_diagnose(ScResult *result, ScSeverity severity, ScCode code, ScLocation location,
                            const ScStatement *statement)
 {
-    return sc_diag(&result->diags, severity, code, location, "%s",
-                   sc_result_words(result, statement));
+    ScDiag *diag =
+        sc_diag(&result->diags, severity, code, location, "%s", sc_result_words(result, statement));
+    if (statement->location)
+        diag->plain_message =
+            sc_result_words(result, sc_plain(result->arena, result->vocabulary, statement));
+    return diag;
 }
 
 void sc_result_add_errors(ScResult *result)

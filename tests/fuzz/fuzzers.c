@@ -108,7 +108,7 @@ static void fuzz_config(const Input *input)
 
 static void fuzz_output(const Input *input)
 {
-    static const char *const modes[] = {"--color=never", "--json", "--audit"};
+    static const char *const modes[] = {"--color=never", "--json", "--audit", "--reply"};
     const char *mode = modes[input->size % G_N_ELEMENTS(modes)];
     g_auto(ScOptions) options = {0};
     g_autoptr(GError) error = NULL;

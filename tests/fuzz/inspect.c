@@ -3,6 +3,7 @@
 
 #include "cli/output.h"
 #include "report/json.h"
+#include "report/reply.h"
 #include "report/text.h"
 
 #include <jansson.h>
@@ -33,6 +34,8 @@ void inspect_result(const ScResult *result)
 {
     g_autoptr(GString) out = g_string_new(NULL);
     sc_report_text(out, result, FALSE);
+    if (result->job)
+        sc_report_reply(out, result, TRUE);
     inspect_text(out->str);
     sc_report_json(g_string_truncate(out, 0), result);
     inspect_json(out->str);
