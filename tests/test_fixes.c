@@ -6,12 +6,15 @@
 
 #include "base/text.h"
 #include "eval/evaluate.h"
+#include "load/readers.h"
+#include "why/explain.h"
 
 #include <math.h>
+#include <stdio.h>
 #include <string.h>
 
 enum { HOSTS = 6, QUEUES = 4, JOBS = 12 };
-enum { FIXES, OF_GPUS, MOVES, OF_OTHER_JOBS, OF_LIMITS, OF_SUBMITTED, COUNTS };
+enum { FIXES, OF_GPUS, MOVES, OF_OTHER_JOBS, OF_LIMITS, OF_SUBMITTED, BMODS, BSWITCHES, COUNTS };
 
 /* Hosts 2k and 2k+1 are in queue k. Queue 0 has no GPUs, and queue 3 has all hosts. */
 static const char *const queue_hosts[QUEUES] = {"h0 h1", "h2 h3", "h4 h5", "all"};
@@ -199,7 +202,7 @@ static const char *silent_loss(const ScResult *job, const ScSuggestion *fix, con
         return "it leaves no room below the memory of a host";
     if (fixed->size.tasks.min != job->size.tasks.min && !remarks(fix, sc_say_remark_tasks))
         return "it does not say that it has other tasks";
-    if (job->size.hosts.max == 1 && fixed->size.hosts.max > 1 && !remarks(fix, sc_say_remark_hosts))
+    if (job->size.hosts.max == 1 && job->size.tasks.max > 1 && fixed->size.hosts.max > 1 && !remarks(fix, sc_say_remark_hosts))
         return "it does not say that it needs several hosts";
     return NULL;
 }
@@ -237,6 +240,108 @@ static gboolean changes(const ScSuggestion *fix, const char *option)
     return FALSE;
 }
 
+/* What bjobs -l shows of a pending job: its options, and the limits in force, whoever set them. */
+static const char *listing_of(ScArena *arena, const ScResult *job, const Limits *limits)
+{
+    static const char *const labels[][2] = {
+        {"-R", "Requested Resources"}, {"-gpu", "Requested GPU"}, {"-m", "Specified Hosts"}};
+    GString *out = g_string_new(NULL);
+    g_string_append_printf(out,
+                           "Job <7>, User <ann>, Project <default>, Status <PEND>, Queue <%s>, "
+                           "Command <run>\nMon Mar  2 09:14:07: Submitted from host <h0>, "
+                           "CWD </tmp>, %s Task(s)",
+                           job->queue, sc_request_value(job->request, "-n"));
+    for (gsize i = 0; i < G_N_ELEMENTS(labels); i++) {
+        const char *value = sc_request_value(job->request, labels[i][0]);
+        if (value && g_str_equal(labels[i][0], "-m"))
+            value = sc_list_join(arena, sc_text_split(arena, value, " "), ">, <");
+        if (value)
+            g_string_append_printf(out, ", %s <%s>", labels[i][1], value);
+    }
+    g_string_append(out, ";\n");
+    if (isfinite(minutes_of(job, limits)))
+        g_string_append_printf(out, "\n RUNLIMIT\n %.1f min\n", minutes_of(job, limits));
+    if (isfinite(memory_limit_of(job, limits)))
+        g_string_append_printf(out, "\n MEMLIMIT\n %.0f M\n", memory_limit_of(job, limits));
+    g_string_append(out, " PENDING REASONS:\n Not enough job slot(s): 2 hosts;\n");
+    return sc_string_finish(arena, out);
+}
+
+/* Replaces `option` in `words`, or removes it if `value` is NULL. */
+static ScList with_option(ScArena *arena, ScList words, const char *option, const char *value)
+{
+    ScList changed = {0};
+    for (guint i = 0; i < words.length; i++) {
+        if (!g_str_equal(words.items[i - i % 2], option))
+            sc_list_add(arena, &changed, words.items[i]);
+    }
+    if (value) {
+        sc_list_add(arena, &changed, option);
+        sc_list_add(arena, &changed, value);
+    }
+    return changed;
+}
+
+/* The options of a job that was submitted with `words`, after a bswitch or a bmod. */
+static ScList after_command(ScArena *arena, ScList words, ScList command)
+{
+    assert_string_equal(sc_list_last(command), "7");
+    if (g_str_equal(command.items[0], "bswitch"))
+        return with_option(arena, words, "-q", command.items[1]);
+    assert_string_equal(command.items[0], "bmod");
+    for (guint i = 1; i < command.length - 1; i++) {
+        const char *word = command.items[i];
+        if (strlen(word) > 2 && g_str_has_suffix(word, "n"))
+            words = with_option(arena, words, sc_printf(arena, "%.*s", (int)strlen(word) - 1, word), NULL);
+        else
+            words = with_option(arena, words, word, command.items[++i]);
+    }
+    return words;
+}
+
+typedef struct {
+    Trial *trial;
+    ScList words; /* that the job was submitted with */
+    const ScResult *job;
+    const Limits *limits;
+    const char *listing;
+    int *counts;
+} Ticket;
+
+static gboolean apply_each_command(const ScJob *listed, void *data, GError **error)
+{
+    const Ticket *ticket = data;
+    Trial *trial = ticket->trial;
+    ScArena *arena = trial->arena;
+    ScContext context = {.user = trial->user, .time = g_get_real_time() / G_USEC_PER_SEC};
+    g_autoptr(ScResult) result = sc_explain(listed, trial->cluster, &context, (ScList){0}, error);
+    assert_non_null(result);
+    SC_EACH (const ScSuggestion, fix, result->suggestions) {
+        g_autoptr(ScResult) fixed =
+            judge(trial, after_command(arena, ticket->words, fix->command), FALSE);
+        const char *fault = fault_of(ticket->job, fix, fixed, ticket->limits);
+        if (fault)
+            trial_fail(trial,
+                       sc_printf(arena, "%s\n%s%s\n%s\n", sc_list_join(arena, ticket->words, ","),
+                                 ticket->listing, sc_list_join(arena, fix->command, ","), fault),
+                       (Answer){.verdict = result->verdict}, (Answer){.verdict = fixed->verdict});
+        ticket->counts[g_str_equal(fix->command.items[0], "bmod") ? BMODS : BSWITCHES]++;
+    }
+    return TRUE;
+}
+
+static void answer_ticket(Ticket ticket)
+{
+    ScArena *arena = ticket.trial->arena;
+    const char *path = sc_printf(arena, "%s.txt", ticket.trial->directory);
+    ticket.listing = listing_of(arena, ticket.job, ticket.limits);
+    /* Some file systems are slow to overwrite a file. */
+    (void)remove(path);
+    assert_true(g_file_set_contents(path, ticket.listing, -1, NULL));
+    g_autoptr(ScLineStream) stream = sc_stream_open(path, NULL);
+    assert_true(sc_read_jobs(stream, apply_each_command, &ticket, NULL, NULL));
+}
+
 static void apply_each_fix(Trial *trial, int *counts)
 {
     ScArena *arena = trial->arena;
@@ -250,7 +355,10 @@ static void apply_each_fix(Trial *trial, int *counts)
     for (int i = 0; i < JOBS; i++) {
         const char *options = random_options(arena, trial->rand);
         gboolean submitted = between(trial->rand, 0, 3) == 0;
-        g_autoptr(ScResult) job = judge(trial, sc_text_split(arena, options, ","), submitted);
+        ScList words = sc_text_split(arena, options, ",");
+        g_autoptr(ScResult) job = judge(trial, words, submitted);
+        if (!submitted && job->verdict == SC_NEVER)
+            answer_ticket((Ticket){trial, words, job, limits, .counts = counts});
         SC_EACH (const ScSuggestion, fix, job->suggestions) {
             g_autoptr(ScResult) fixed = judge(trial, fix->words, FALSE);
             const char *fault = fault_of(job, fix, fixed, limits);
@@ -279,6 +387,8 @@ static void each_fix_runs_and_draws_no_new_warning(void **state)
     assert_exercised("that change -W or -M", counts[OF_LIMITS], 40);
     assert_exercised("of submitted jobs", counts[OF_SUBMITTED], 20);
     assert_exercised("that change the queue", counts[MOVES], 40);
+    assert_exercised("bmod commands", counts[BMODS], 50);
+    assert_exercised("bswitch commands", counts[BSWITCHES], 3);
     assert_exercised("of jobs without GPUs", counts[OF_OTHER_JOBS], 10);
 }
 

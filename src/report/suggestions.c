@@ -7,16 +7,15 @@ enum { INDENT = 2, REMARK_INDENT = 6 };
 const char *sc_fix_remark(ScArena *arena, const ScResult *result, const ScSuggestion *suggestion)
 {
     ScList parts = {0};
-    /* A remark already gives the new number of tasks. */
-    if (!sc_range_equal(suggestion->slots, result->size.slots) &&
-        !(suggestion->slots.max == suggestion->least_tasks &&
-          suggestion->least_tasks != result->size.tasks.min))
+    /* One slot for each task is what users expect, and a remark gives a new number of tasks. */
+    if (result->sized && !sc_range_equal(suggestion->slots, result->size.slots) &&
+        suggestion->slots.max != suggestion->least_tasks)
         sc_list_add(arena, &parts,
                     sc_range_of(arena, suggestion->slots, result->vocabulary->nouns.slot));
     if (suggestion->waits)
         sc_list_add(arena, &parts, "after a wait");
     sc_list_extend(arena, &parts, sc_suggestion_remarks(arena, result, suggestion));
-    return sc_list_join(arena, parts, ", ");
+    return sc_list_join(arena, parts, "; ");
 }
 
 /* An interactive tcsh takes "#" as an argument, so a remark never follows a command on its line. */

@@ -48,7 +48,9 @@ static void settle_limit(ScResult *result, ScSuggestion *suggestion, const char 
                          const ScJobLimit *limit, gboolean may_fall)
 {
     const char *value = sc_request_value(result->request, option);
-    if (limit->amount > 0 && (!value || (may_fall && limit->origin == SC_LIMIT_OF_UNKNOWN_ORIGIN)))
+    gboolean may_be_own = limit->origin == SC_LIMIT_OF_UNKNOWN_ORIGIN &&
+                          sc_list_has_string(suggestion->words, option);
+    if (limit->amount > 0 && (!value || (may_fall && may_be_own)))
         also_change(result->arena, suggestion, option, value);
 }
 

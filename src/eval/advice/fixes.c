@@ -31,7 +31,7 @@ static const struct {
     {SC_FIX_SMALLER, ANY_JOB, .find = sc_leave_out_options},
     {SC_FIX_SMALLER, ANY_JOB, sc_lower_licences, TRUE},
     {SC_FIX_SMALLER, GPU_JOB, sc_change_gpu_model, TRUE},
-    {SC_FIX_SMALLER, GPU_JOB, sc_lower_gpu_memory, TRUE},
+    {SC_FIX_SMALLER, GPU_JOB, .find = sc_lower_gpu_memory},
     {SC_FIX_SMALLER, GPU_JOB, .find = sc_lower_gpus},
     {SC_FIX_SMALLER, GPU_JOB, sc_take_gpus_of_a_host, TRUE},
 };
@@ -185,7 +185,7 @@ static void move_and_change(const ScVariants *variants, ScList moves, gboolean t
     guint tried[2] = {0};
     SC_EACH (const ScMove, move, moves) {
         gboolean is_shorter = move->losses.of[SC_LOSES_TIME] > 0;
-        if (move->is_urgent != to_urgent || is_outdone(search, &move->losses, NULL) ||
+        if (move->is_urgent != to_urgent || move->only_unchanged || is_outdone(search, &move->losses, NULL) ||
             !gives_enough_time(variants, move) || tried[is_shorter]++ >= MOST_QUEUES_COMBINED ||
             search->evaluations >= MOST_EVALUATIONS)
             continue;
@@ -246,12 +246,26 @@ static guint count_losses(const ScLosses *losses)
     return count;
 }
 
+/* Whether it only spells in another way what the correction of a slip gives. */
+static gboolean repeats_slip(const ScSearch *search, const ScFound *found)
+{
+    SC_EACH (const ScFound, slip, search->found) {
+        if (slip == found)
+            break;
+        if (slip->kind == SC_FIX_SLIP && !found->moved && slip->memory == found->memory &&
+            slip->memory != sc_memory_asked(search->job) &&
+            sc_losses_compare(&slip->losses, &found->losses) == 0)
+            return TRUE;
+    }
+    return FALSE;
+}
+
 /* One change within the job's queue is worth showing even if another queue serves better. */
 static gboolean is_worth_offering(const ScSearch *search, const ScFound *found)
 {
     if (!search->job->result->suggestions.length)
         return TRUE;
-    if (found->losses.of[SC_LOSES_TIME] > 1 - useful_part_of_time)
+    if (found->losses.of[SC_LOSES_TIME] > 1 - useful_part_of_time || repeats_slip(search, found))
         return FALSE;
     gboolean is_plain =
         !found->moved && (count_losses(&found->losses) < 2 || found->suggestion.steps.length < 2);
@@ -261,10 +275,10 @@ static gboolean is_worth_offering(const ScSearch *search, const ScFound *found)
 static void choose(ScSearch *search)
 {
     ScResult *result = search->job->result;
-    /* A move that shortens the run or lowers the memory makes the job smaller. */
+    /* A move that gives up run time, memory or the one host is ranked with the smaller jobs. */
     SC_EACH (ScFound, found, search->found) {
         if (found->kind == SC_FIX_QUEUE &&
-            (found->losses.of[SC_LOSES_TIME] > 0 || found->losses.of[SC_LOSES_RESOURCES] > 0))
+            (found->losses.of[SC_LOSES_TIME] > 0 || found->losses.of[SC_LOSES_RESOURCES] > 0 || found->losses.of[SC_LOSES_ONE_HOST] > 0))
             found->kind = SC_FIX_SMALLER;
     }
     /* The sort is stable. */

@@ -1,5 +1,6 @@
 #include "eval/advice/moves.h"
 
+#include "base/text.h"
 #include "eval/advice/families.h"
 #include "eval/advice/gpu_queues.h"
 #include "eval/advice/gpu_rewrite.h"
@@ -40,14 +41,35 @@ static ScTruth may_use(ScEvaluation *eval, const ScQueueConfig *queue)
     return queue->users.length ? sc_user_is_in(eval, queue->users, SC_NO) : SC_YES;
 }
 
+static gint64 most_tasks(const ScEvaluation *eval)
+{
+    if (eval->result->sized)
+        return eval->result->size.tasks.max;
+    return eval->request->has_tasks ? eval->request->tasks.max : 1;
+}
+
+static gboolean is_for_more_memory(ScEvaluation *eval, const ScQueueConfig *queue)
+{
+    double asked = sc_memory_asked(eval);
+    if (asked == 0 && eval->request->memory_limit)
+        asked = sc_memory_limit_given(eval);
+    return sc_least_memory(eval, queue) > asked;
+}
+
+/* Whether -m or select asks for hosts that the job's queue does not have. */
+static gboolean asks_for_other_hosts(const ScEvaluation *eval)
+{
+    return sc_reasons_have(eval->result->reasons, SC_CODE_QUEUE_HOSTS) ||
+           sc_reasons_have(eval->result->reasons, SC_CODE_NO_HOST);
+}
+
 /* A queue with a minimum of tasks or of memory is meant for larger jobs than one far below that. */
 static gboolean is_ruled_out(ScEvaluation *eval, const ScQueueConfig *queue)
 {
     return queue == eval->queue || queue->name_truncated || queue->closed ||
            g_str_equal(queue->name, "lost_and_found") ||
-           (queue->tasks_location && eval->result->sized &&
-            queue->tasks.min / 2 > eval->result->size.tasks.max) ||
-           sc_least_memory(eval, queue) > sc_memory_asked(eval) || may_use(eval, queue) == SC_NO ||
+           (queue->tasks_location && queue->tasks.min / 2 > most_tasks(eval)) ||
+           (is_for_more_memory(eval, queue) && !asks_for_other_hosts(eval)) || may_use(eval, queue) == SC_NO ||
            !sc_queue_suits_gpus(eval, queue);
 }
 
@@ -103,7 +125,7 @@ static ScLosses least_losses(ScEvaluation *eval, const ScQueueConfig *queue)
     losses.of[SC_LOSES_TIME] = sc_time_loss(sc_minutes_given(eval), most_minutes(queue));
     losses.of[SC_LOSES_RESOURCES] =
         fmax(sc_loss(asked, hosts.host_memory),
-             sc_loss(sc_memory_limit_needed(eval), most_memory_limit(eval, queue)));
+             sc_memory_limit_loss(sc_memory_limit_needed(eval), most_memory_limit(eval, queue)));
     losses.of[SC_LOSES_SIZE] = sc_loss((double)result->size.tasks.min, slots);
     return losses;
 }
@@ -129,11 +151,21 @@ static int best_first(const void *left, const void *right, void *request)
     return 0;
 }
 
-/* The priority of the job's queue, or else the lowest that a queue states. */
+static const ScQueueConfig *default_queue(const ScEvaluation *eval)
+{
+    const ScSetting *setting = sc_settings_get(&eval->state->settings, "DEFAULT_QUEUE");
+    const char *name =
+        setting ? sc_list_first(sc_text_split(eval->arena, setting->value, SC_BLANKS)) : NULL;
+    return name ? sc_queue_config_find(eval->state->queues, name) : NULL;
+}
+
+/* The priority of the job's queue, or of the default queue if the job's is not known; or else the
+ * lowest that a queue states. */
 static gint64 own_priority(const ScEvaluation *eval)
 {
-    if (eval->queue && eval->queue->priority)
-        return eval->queue->priority;
+    const ScQueueConfig *own = eval->queue ? eval->queue : default_queue(eval);
+    if (own && own->priority)
+        return own->priority;
     const ScQueueConfig *lowest = NULL;
     SC_EACH (const ScQueueConfig, queue, eval->state->queues) {
         if (queue->priority && (!lowest || queue->priority < lowest->priority))
@@ -155,7 +187,7 @@ ScList sc_find_moves(ScEvaluation *eval)
                may_use(eval, queue) == SC_MAYBE,
                !own_hosts || !queue->hosts || sc_host_sets_overlap(own_hosts, queue->hosts),
                queue->resreq || queue->sizes.length || queue->dispatch_window || queue->run_window,
-               ABS(queue->priority - priority));
+               ABS(queue->priority - priority), is_for_more_memory(eval, queue));
     }
     g_qsort_with_data(moves.items, (int)moves.length, sizeof(void *), best_first,
                       (void *)eval->request);
@@ -180,8 +212,9 @@ static void keep_defaults(ScVariants *variants, const ScQueueConfig *queue, ScLi
     double usual = sc_default_run_limit(queue, eval->application).amount;
     if (!sc_request_find(eval->request, "-W") && usual > 0 && usual < minutes && isfinite(minutes))
         add_option(variants, changes, "-W", sc_minutes_argument(arena, (gint64)minutes));
-    double mb = fmin(fmax(sc_memory_limit_needed(eval), sc_memory_limit_to_cover(eval)),
-                     most_memory_limit(eval, queue));
+    double needed = fmax(sc_memory_limit_needed(eval), sc_memory_limit_to_cover(eval));
+    /* Nothing says that a job in an unknown queue would have had no limit. */
+    double mb = eval->queue || isfinite(needed) ? fmin(needed, most_memory_limit(eval, queue)) : 0;
     usual = sc_default_memory_limit(eval, queue, eval->application).amount;
     if (!eval->request->memory_limit && usual > 0 && usual < mb && isfinite(mb))
         add_option(variants, changes, "-M", sc_memory_argument(arena, mb));

@@ -13,6 +13,7 @@ typedef struct {
     gboolean shares_hosts;  /* with the job's queue */
     gboolean is_special;    /* it adds to -R, or takes only some sizes or at some times */
     gint64 priority_change; /* up or down */
+    gboolean only_unchanged; /* it is meant for larger jobs, but may have the hosts asked for */
 } ScMove;
 
 /* ScMove: those that lose least first, and of those the ones that are most like the job's queue. */

@@ -1,6 +1,7 @@
 #include "eval/advice/review.h"
 
 #include "eval/advice/gpu_queues.h"
+#include "eval/advice/gpu_rewrite.h"
 #include "eval/settings.h"
 #include "eval/size/memory.h"
 #include "eval/submit/default_limits.h"
@@ -9,15 +10,17 @@
 
 double sc_loss(double before, double after)
 {
-    if (after >= before)
-        return 0;
-    /* Any limit is a loss for a job that had none, and a higher one is a smaller loss. */
-    return isinf(before) ? 1 / log2(after + 2) : 1 - after / before;
+    return after >= before ? 0 : 1 - after / before;
 }
 
 double sc_time_loss(double before, double after)
 {
     return sc_loss(isinf(before) ? SC_ENOUGH_MINUTES : before, after);
+}
+
+double sc_memory_limit_loss(double before, double after)
+{
+    return sc_loss(isinf(before) ? SC_ENOUGH_MB : before, after);
 }
 
 int sc_losses_compare(const ScLosses *a, const ScLosses *b)
@@ -213,8 +216,8 @@ static void compare_memory(Review *review)
     double gets = sc_memory_asked(review->variant);
     double limit = sc_memory_limit_given(review->job);
     double new_limit = sc_memory_limit_given(review->variant);
-    double part = sc_loss(sc_memory_limit_needed(review->job), new_limit);
-    if (gets < asked)
+    double part = sc_memory_limit_loss(sc_memory_limit_needed(review->job), new_limit);
+    if (gets < asked || (gets > asked && asked > 0))
         lose(review, SC_LOSES_RESOURCES, sc_loss(asked, gets),
              (ScStatement){sc_say_remark_memory, .amount = gets,
                            .text = sc_memory_text(review->arena, asked)});
@@ -234,14 +237,27 @@ static ScStatement range_remark(const Review *review, const char *sentence, ScRa
                          .part = SC_SAY(review->arena, sc_say_range, .range = before)};
 }
 
-static void compare_size(Review *review)
+static double gpu_memory_asked(ScEvaluation *eval)
 {
-    ScSize before = review->job->result->size;
+    const ScUse *use = sc_largest_gpu_use(eval);
+    return use ? sc_resource_amount(eval, "mem", use->gpu.memory, SC_IN_RESREQ) : 0;
+}
+
+/* The fix that lowers gmem makes the remark. */
+static void compare_gpu_memory(Review *review)
+{
+    double *part = &review->losses.of[SC_LOSES_RESOURCES];
+    if (sc_is_gpu_job(review->job))
+        *part = fmax(*part, sc_loss(gpu_memory_asked(review->job), gpu_memory_asked(review->variant)));
+}
+
+static void compare_size(Review *review, ScSize before)
+{
     ScSize after = review->variant->result->size;
-    if (before.gpus.max && (after.gpus.min != before.gpus.min || after.gpus.max < before.gpus.min))
+    if (before.gpus.max && (after.gpus.min < before.gpus.min || after.gpus.min > before.gpus.max))
         lose(review, SC_LOSES_RESOURCES, sc_loss((double)before.gpus.min, (double)after.gpus.min),
              range_remark(review, sc_say_remark_gpus, before.gpus, after.gpus));
-    if (before.hosts.max == 1 && after.hosts.max > 1)
+    if (before.hosts.max == 1 && before.tasks.max > 1 && after.hosts.max > 1)
         lose(review, SC_LOSES_ONE_HOST, 1,
              (ScStatement){sc_say_remark_hosts, .range = after.hosts});
     /* The slots of an exclusive job are those of its hosts, and say nothing of what it uses. */
@@ -285,13 +301,14 @@ static void compare_hosts(Review *review)
              (ScStatement){.sentence = sc_say_remark_other_hosts});
 }
 
-ScLosses sc_review(ScArena *arena, ScEvaluation *job, ScEvaluation *variant, ScList *remarks)
+ScLosses sc_review(ScArena *arena, ScEvaluation *job, const ScEvaluation *sized, ScEvaluation *variant, ScList *remarks)
 {
     Review review = {arena, job, variant, .remarks = remarks};
     compare_time(&review);
     compare_memory(&review);
-    if (job->result->sized)
-        compare_size(&review);
+    compare_gpu_memory(&review);
+    if (sized)
+        compare_size(&review, sized->result->size);
     compare_hosts(&review);
     return review.losses;
 }

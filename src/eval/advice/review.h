@@ -21,12 +21,15 @@ typedef struct {
 /* For a loss that has no measure. */
 #define SC_SOME_LOSS 0.5
 
-/* The part of `before` that `after` lacks. Either may be INFINITY. */
+/* The part of `before` that `after` lacks. `after` may be INFINITY. */
 double sc_loss(double before, double after);
 /* The same for run limits. A job that had none has not said what it needs, so a day or more is
  * taken to be enough for it. */
 double sc_time_loss(double before, double after);
 enum { SC_ENOUGH_MINUTES = 24 * 60 };
+/* The same for memory limits. */
+double sc_memory_limit_loss(double before, double after);
+enum { SC_ENOUGH_MB = 64 * 1024 };
 /* Negative if `a` is to be preferred, positive if `b` is. */
 int sc_losses_compare(const ScLosses *a, const ScLosses *b);
 /* Whether `a` gives up no more than `b` of anything. */
@@ -46,5 +49,6 @@ double sc_memory_limit_needed(ScEvaluation *eval);
 ScList sc_corrections(ScArena *arena, const ScResult *result);
 /* Whether `variant` draws no warning that `job` does not, and has GPUs just if `job` has. */
 gboolean sc_is_acceptable(const ScEvaluation *job, const ScEvaluation *variant);
-/* What `variant` gives up of `job`. Adds a statement for each loss to `remarks`. */
-ScLosses sc_review(ScArena *arena, ScEvaluation *job, ScEvaluation *variant, ScList *remarks);
+/* What `variant` gives up of `job`. Adds a statement for each loss to `remarks`. The size
+ * is compared with that of `sized`, which stands in for a job of unknown size, and may be NULL. */
+ScLosses sc_review(ScArena *arena, ScEvaluation *job, const ScEvaluation *sized, ScEvaluation *variant, ScList *remarks);

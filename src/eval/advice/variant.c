@@ -5,6 +5,9 @@
 #include "eval/advice/own_text.h"
 #include "eval/certainty/certainty.h"
 #include "eval/choose_queue.h"
+#include "eval/submit/default_limits.h"
+
+#include <math.h>
 
 /* The system uses some of a host's memory, so a job that reserves all of it never starts. */
 static const double memory_left_free = 0.05;
@@ -58,6 +61,7 @@ static ScEvaluation *vary(ScSearch *search, ScArena *owner, const ScRequest *req
     input.verdict_only = verdict_only;
     input.was_interactive = job->context->submitted && job->queue &&
                             job->queue->interactive == SC_TAKES_ONLY_INTERACTIVE;
+    input.accepted_in = job->context->submitted ? job->result->queue : NULL;
     search->evaluations++;
     return sc_arena_own(owner, sc_choose_queue(&input), (GDestroyNotify)sc_evaluation_free);
 }
@@ -128,12 +132,16 @@ gboolean sc_variants_after(const ScVariants *variants, ScList changes, const ScS
     if (!eval)
         return FALSE;
     sc_add_warnings(eval);
+    ScEvaluation *first_sized = variants->first_sized;
+    if (!first_sized && eval->result->sized)
+        first_sized = eval;
     *next = (ScVariants){search,
                          eval,
                          steps_with(variants, step),
                          variants->remarks,
                          variants->kind,
-                         .lowers_resources = variants->lowers_resources};
+                         .lowers_resources = variants->lowers_resources,
+ .first_sized = first_sized};
     return TRUE;
 }
 
@@ -165,14 +173,50 @@ static ScEvaluation *corrected(const ScVariants *variants, ScArena *scratch, ScL
     return NULL;
 }
 
+/* Whether a listed limit is the default of the job's queue, and the variant would get as much
+ * without the option. `kept` is the variant's limit, and `new_default` is 0 if it has none. */
+static gboolean is_default_limit(const ScJobLimit *listed, double old_default, double kept,
+                                 double new_default)
+{
+    return listed->origin == SC_LIMIT_OF_UNKNOWN_ORIGIN && old_default > 0 &&
+           fabs(listed->amount - old_default) <= listed->precision &&
+           fabs(listed->amount - kept) <= listed->precision &&
+           (new_default == 0 || new_default >= old_default);
+}
+
+/* bjobs lists the default project and the queue's default limits as if the user had typed them. */
+static const ScRequest *without_defaults(ScEvaluation *job, ScEvaluation *variant)
+{
+    const ScJob *listed = job->context->job;
+    ScArena *arena = variant->arena;
+    ScList changes = {0};
+    if (!listed)
+        return variant->request;
+    if (g_strcmp0(sc_request_value(variant->request, "-P"), "default") == 0)
+        changes = sc_changes_with(arena, changes, "-P", NULL);
+    if (is_default_limit(&listed->run_limit,
+                         sc_default_run_limit(job->queue, job->application).amount,
+                         sc_minutes_given(variant),
+                         sc_default_run_limit(variant->queue, variant->application).amount))
+        changes = sc_changes_with(arena, changes, "-W", NULL);
+    if (is_default_limit(
+            &listed->memory_limit, sc_default_memory_limit(job, job->queue, job->application).amount,
+            sc_memory_limit_given(variant),
+            sc_default_memory_limit(variant, variant->queue, variant->application).amount))
+        changes = sc_changes_with(arena, changes, "-M", NULL);
+    ScRequest *own = changes.length ? sc_request_vary(variant->request, changes) : NULL;
+    return own ? sc_arena_own(arena, own, (GDestroyNotify)sc_request_free) : variant->request;
+}
+
 /* The statements of a variant are freed with it, so its caveats are kept as text. */
-static ScSuggestion suggestion_of(const ScEvaluation *job, ScEvaluation *variant)
+static ScSuggestion suggestion_of(ScEvaluation *job, ScEvaluation *variant)
 {
     ScArena *arena = job->arena;
     const ScResult *result = variant->result;
-    ScSuggestion suggestion = {.words = sc_request_words(arena, variant->request, 0),
+    const ScRequest *own = without_defaults(job, variant);
+    ScSuggestion suggestion = {.words = sc_request_words(arena, own, 0),
                                .evaluated_words =
-                                   sc_request_words(arena, variant->request, SC_OPT_EVALUATED),
+                                   sc_request_words(arena, own, SC_OPT_EVALUATED),
                                .changes = sc_changes_between(arena, job->request, variant->request),
                                .slots = result->size.slots,
                                .gpus = result->size.gpus,
@@ -227,7 +271,7 @@ ScSuggestion *sc_variant_offer(const ScVariants *variants, ScList changes, const
             sc_changes_with(arena, changes, "-n",
                             sc_printf(arena, SC_COUNT, variant->result->size.tasks.min)),
             step);
-    if (was_found(search, scratch, variant->request))
+    if (was_found(search, scratch, without_defaults(search->job, variant)))
         return NULL;
     ScFound found = {suggestion_of(search->job, variant), variants->kind,
                      .moved =
@@ -236,7 +280,8 @@ ScSuggestion *sc_variant_offer(const ScVariants *variants, ScList changes, const
     found.memory_limit = sc_memory_limit_given(variant);
     found.memory = sc_memory_asked(variant);
     found.suggestion.steps = steps_with(variants, step);
-    found.losses = sc_review(arena, search->wanted, variant, &found.suggestion.remarks);
+    const ScEvaluation *sized = search->wanted->result->sized ? search->wanted : variants->first_sized;
+    found.losses = sc_review(arena, search->wanted, sized, variant, &found.suggestion.remarks);
     sc_list_extend(arena, &found.suggestion.remarks, variants->remarks);
     if (variants->lowers_resources)
         found.losses.of[SC_LOSES_RESOURCES] =

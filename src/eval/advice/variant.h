@@ -31,6 +31,7 @@ typedef struct {
     ScList steps, remarks; /* ScStatement: those changes for people, and what they give up */
     ScFixKind kind;
     gboolean lowers_resources; /* such as a licence, which the review does not measure */
+    ScEvaluation *first_sized; /* of the requests on the way from the job to this one, or NULL */
     /* If set, a variant need not run. It only has to remove this reason of `eval`, and is then
      * added to `partial` (ScSuggestion), with changes to the request of `eval`. */
     const ScReason *obstacle;

@@ -55,7 +55,7 @@ void sc_check_user_group(ScEvaluation *eval, G_GNUC_UNUSED const ScQueueConfig *
     guint exclusions = 0;
     SC_EACH (const char, word, words)
         exclusions += *word == '~';
-    if (exclusions == words.length)
+    if (exclusions == words.length || eval->input.accepted_in)
         return;
     if (words.length > 1) {
         ScReason *reason = refuse_group(eval, sc_say_one_group_or_exclusions, value);
@@ -93,6 +93,8 @@ static void check_access(ScEvaluation *eval, ScList allowed, const char *keyword
 
 void sc_check_users(ScEvaluation *eval, const ScQueueConfig *queue)
 {
+    if (g_strcmp0(eval->input.accepted_in, queue->name) == 0)
+        return;
     check_access(eval, queue->users, "USERS", queue->users_location);
     check_access(eval, queue->fairshare_users, "FAIRSHARE", queue->shares_location);
 }
