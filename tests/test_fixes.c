@@ -202,7 +202,8 @@ static const char *silent_loss(const ScResult *job, const ScSuggestion *fix, con
         return "it leaves no room below the memory of a host";
     if (fixed->size.tasks.min != job->size.tasks.min && !remarks(fix, sc_say_remark_tasks))
         return "it does not say that it has other tasks";
-    if (job->size.hosts.max == 1 && job->size.tasks.max > 1 && fixed->size.hosts.max > 1 && !remarks(fix, sc_say_remark_hosts))
+    if (job->size.hosts.max == 1 && job->size.tasks.max > 1 && fixed->size.hosts.max > 1 &&
+        !remarks(fix, sc_say_remark_hosts))
         return "it does not say that it needs several hosts";
     return NULL;
 }
@@ -292,7 +293,8 @@ static ScList after_command(ScArena *arena, ScList words, ScList command)
     for (guint i = 1; i < command.length - 1; i++) {
         const char *word = command.items[i];
         if (strlen(word) > 2 && g_str_has_suffix(word, "n"))
-            words = with_option(arena, words, sc_printf(arena, "%.*s", (int)strlen(word) - 1, word), NULL);
+            words = with_option(arena, words, sc_printf(arena, "%.*s", (int)strlen(word) - 1, word),
+                                NULL);
         else
             words = with_option(arena, words, word, command.items[++i]);
     }

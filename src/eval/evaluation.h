@@ -19,7 +19,7 @@ typedef struct {
     ScReadings readings;
     gboolean verdict_only; /* the sizes on the cluster's hosts and the grant are not wanted */
     gboolean
-        was_interactive;     /* the request varies a job that is interactive, but does not say so */
+        was_interactive; /* the request varies a job that is interactive, but does not say so */
     /* The queue of the job that the request varies, if LSF has accepted that job. The user may
      * then use that queue and the job's -G, whatever the cluster's files say. */
     const char *accepted_in;

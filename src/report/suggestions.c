@@ -103,12 +103,14 @@ void sc_report_fix(ScPage *page, gsize indent, const ScResult *result,
         sc_page_line(page, indent, "%s", foreign_fix(page->arena, result, suggestion));
         return;
     }
+    if (suggestion->resubmits)
+        sc_page_line(page, indent, "bmod cannot make this change, so remove the job:");
     SC_EACH (const ScList, command, suggestion->commands)
-        write_command(page, indent, *command);
+        write_command(page, suggestion->resubmits ? indent + INDENT : indent, *command);
     if (suggestion->command.length)
         return;
     if (suggestion->resubmits)
-        sc_page_line(page, indent, "bmod cannot do this, so submit the job again%s:",
+        sc_page_line(page, indent, "then submit it again%s:",
                      edit.of_script ? "" : ", with its other options and");
     if (suggestion->bsub_line.length)
         write_shell_text(page, indent, suggestion->bsub_line);

@@ -185,9 +185,9 @@ static void move_and_change(const ScVariants *variants, ScList moves, gboolean t
     guint tried[2] = {0};
     SC_EACH (const ScMove, move, moves) {
         gboolean is_shorter = move->losses.of[SC_LOSES_TIME] > 0;
-        if (move->is_urgent != to_urgent || move->only_unchanged || is_outdone(search, &move->losses, NULL) ||
-            !gives_enough_time(variants, move) || tried[is_shorter]++ >= MOST_QUEUES_COMBINED ||
-            search->evaluations >= MOST_EVALUATIONS)
+        if (move->is_urgent != to_urgent || move->only_unchanged ||
+            is_outdone(search, &move->losses, NULL) || !gives_enough_time(variants, move) ||
+            tried[is_shorter]++ >= MOST_QUEUES_COMBINED || search->evaluations >= MOST_EVALUATIONS)
             continue;
         ScVariants moved = *variants;
         ScList changes = sc_move_changes(&moved, move);
@@ -278,7 +278,8 @@ static void choose(ScSearch *search)
     /* A move that gives up run time, memory or the one host is ranked with the smaller jobs. */
     SC_EACH (ScFound, found, search->found) {
         if (found->kind == SC_FIX_QUEUE &&
-            (found->losses.of[SC_LOSES_TIME] > 0 || found->losses.of[SC_LOSES_RESOURCES] > 0 || found->losses.of[SC_LOSES_ONE_HOST] > 0))
+            (found->losses.of[SC_LOSES_TIME] > 0 || found->losses.of[SC_LOSES_RESOURCES] > 0 ||
+             found->losses.of[SC_LOSES_ONE_HOST] > 0))
             found->kind = SC_FIX_SMALLER;
     }
     /* The sort is stable. */

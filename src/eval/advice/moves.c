@@ -69,8 +69,8 @@ static gboolean is_ruled_out(ScEvaluation *eval, const ScQueueConfig *queue)
     return queue == eval->queue || queue->name_truncated || queue->closed ||
            g_str_equal(queue->name, "lost_and_found") ||
            (queue->tasks_location && queue->tasks.min / 2 > most_tasks(eval)) ||
-           (is_for_more_memory(eval, queue) && !asks_for_other_hosts(eval)) || may_use(eval, queue) == SC_NO ||
-           !sc_queue_suits_gpus(eval, queue);
+           (is_for_more_memory(eval, queue) && !asks_for_other_hosts(eval)) ||
+           may_use(eval, queue) == SC_NO || !sc_queue_suits_gpus(eval, queue);
 }
 
 /* The most slots that the queue's TASKLIMIT and the limits on whole jobs allow. */

@@ -6,13 +6,13 @@
 
 typedef struct {
     const ScQueueConfig *queue;
-    ScLosses losses;        /* the least that the job would give up there */
-    double minutes;         /* the longest run there; INFINITY if no limit is known */
-    gboolean is_urgent;     /* its priority is much higher than that of the job's queue */
-    gboolean may_refuse;    /* it is not known whether the user may use it */
-    gboolean shares_hosts;  /* with the job's queue */
-    gboolean is_special;    /* it adds to -R, or takes only some sizes or at some times */
-    gint64 priority_change; /* up or down */
+    ScLosses losses;         /* the least that the job would give up there */
+    double minutes;          /* the longest run there; INFINITY if no limit is known */
+    gboolean is_urgent;      /* its priority is much higher than that of the job's queue */
+    gboolean may_refuse;     /* it is not known whether the user may use it */
+    gboolean shares_hosts;   /* with the job's queue */
+    gboolean is_special;     /* it adds to -R, or takes only some sizes or at some times */
+    gint64 priority_change;  /* up or down */
     gboolean only_unchanged; /* it is meant for larger jobs, but may have the hosts asked for */
 } ScMove;
 

@@ -248,7 +248,8 @@ static void compare_gpu_memory(Review *review)
 {
     double *part = &review->losses.of[SC_LOSES_RESOURCES];
     if (sc_is_gpu_job(review->job))
-        *part = fmax(*part, sc_loss(gpu_memory_asked(review->job), gpu_memory_asked(review->variant)));
+        *part =
+            fmax(*part, sc_loss(gpu_memory_asked(review->job), gpu_memory_asked(review->variant)));
 }
 
 static void compare_size(Review *review, ScSize before)
@@ -301,7 +302,8 @@ static void compare_hosts(Review *review)
              (ScStatement){.sentence = sc_say_remark_other_hosts});
 }
 
-ScLosses sc_review(ScArena *arena, ScEvaluation *job, const ScEvaluation *sized, ScEvaluation *variant, ScList *remarks)
+ScLosses sc_review(ScArena *arena, ScEvaluation *job, const ScEvaluation *sized,
+                   ScEvaluation *variant, ScList *remarks)
 {
     Review review = {arena, job, variant, .remarks = remarks};
     compare_time(&review);

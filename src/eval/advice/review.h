@@ -51,4 +51,5 @@ ScList sc_corrections(ScArena *arena, const ScResult *result);
 gboolean sc_is_acceptable(const ScEvaluation *job, const ScEvaluation *variant);
 /* What `variant` gives up of `job`. Adds a statement for each loss to `remarks`. The size
  * is compared with that of `sized`, which stands in for a job of unknown size, and may be NULL. */
-ScLosses sc_review(ScArena *arena, ScEvaluation *job, const ScEvaluation *sized, ScEvaluation *variant, ScList *remarks);
+ScLosses sc_review(ScArena *arena, ScEvaluation *job, const ScEvaluation *sized,
+                   ScEvaluation *variant, ScList *remarks);

@@ -77,6 +77,19 @@ static ScList with_processor_units(ScEvaluation *eval, ScArena *arena, gint64 un
     return sc_edit_change(eval, arena, sc_edit_processor_units, units);
 }
 
+/* core(2)*2 can only become core(2), so a bound of 3 units gives a task 2. */
+static gint64 units_given(ScEvaluation *eval, gint64 most)
+{
+    ScArena *arena = eval->arena;
+    g_autoptr(ScRequest) request =
+        sc_request_vary(eval->request, with_processor_units(eval, arena, most));
+    ScList simples = request ? sc_resreq_simples(arena, request->resreq) : (ScList){0};
+    gint64 units = 0;
+    SC_EACH (const ScSimple, simple, simples)
+        units = MAX(units, simple->affinity ? sc_processor_units(simple->affinity) : 0);
+    return units ? MIN(units, most) : most;
+}
+
 void sc_lower_processor_units(const ScVariants *variants)
 {
     ScEvaluation *eval = variants->eval;
@@ -90,6 +103,7 @@ void sc_lower_processor_units(const ScVariants *variants)
         }
     }
     gint64 units = sc_variant_largest(variants, with_processor_units, fewer);
+    units = units ? units_given(eval, units) : 0;
     ScSuggestion *suggestion =
         units ? sc_offer(
                     variants, with_processor_units(eval, eval->arena, units),

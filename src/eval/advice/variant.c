@@ -141,7 +141,7 @@ gboolean sc_variants_after(const ScVariants *variants, ScList changes, const ScS
                          variants->remarks,
                          variants->kind,
                          .lowers_resources = variants->lowers_resources,
- .first_sized = first_sized};
+                         .first_sized = first_sized};
     return TRUE;
 }
 
@@ -200,7 +200,8 @@ static const ScRequest *without_defaults(ScEvaluation *job, ScEvaluation *varian
                          sc_default_run_limit(variant->queue, variant->application).amount))
         changes = sc_changes_with(arena, changes, "-W", NULL);
     if (is_default_limit(
-            &listed->memory_limit, sc_default_memory_limit(job, job->queue, job->application).amount,
+            &listed->memory_limit,
+            sc_default_memory_limit(job, job->queue, job->application).amount,
             sc_memory_limit_given(variant),
             sc_default_memory_limit(variant, variant->queue, variant->application).amount))
         changes = sc_changes_with(arena, changes, "-M", NULL);
@@ -215,8 +216,7 @@ static ScSuggestion suggestion_of(ScEvaluation *job, ScEvaluation *variant)
     const ScResult *result = variant->result;
     const ScRequest *own = without_defaults(job, variant);
     ScSuggestion suggestion = {.words = sc_request_words(arena, own, 0),
-                               .evaluated_words =
-                                   sc_request_words(arena, own, SC_OPT_EVALUATED),
+                               .evaluated_words = sc_request_words(arena, own, SC_OPT_EVALUATED),
                                .changes = sc_changes_between(arena, job->request, variant->request),
                                .slots = result->size.slots,
                                .gpus = result->size.gpus,
@@ -280,7 +280,8 @@ ScSuggestion *sc_variant_offer(const ScVariants *variants, ScList changes, const
     found.memory_limit = sc_memory_limit_given(variant);
     found.memory = sc_memory_asked(variant);
     found.suggestion.steps = steps_with(variants, step);
-    const ScEvaluation *sized = search->wanted->result->sized ? search->wanted : variants->first_sized;
+    const ScEvaluation *sized =
+        search->wanted->result->sized ? search->wanted : variants->first_sized;
     found.losses = sc_review(arena, search->wanted, sized, variant, &found.suggestion.remarks);
     sc_list_extend(arena, &found.suggestion.remarks, variants->remarks);
     if (variants->lowers_resources)
