@@ -1,7 +1,6 @@
 #include "eval/advice/review.h"
 
 #include "eval/advice/gpu_queues.h"
-#include "eval/advice/gpu_rewrite.h"
 #include "eval/settings.h"
 #include "eval/size/memory.h"
 #include "eval/submit/default_limits.h"
@@ -239,8 +238,17 @@ static ScStatement range_remark(const Review *review, const char *sentence, ScRa
 
 static double gpu_memory_asked(ScEvaluation *eval)
 {
-    const ScUse *use = sc_largest_gpu_use(eval);
-    return use ? sc_resource_amount(eval, "mem", use->gpu.memory, SC_IN_RESREQ) : 0;
+    const ScResreq *resreq = eval->result->effective;
+    ScList simples = resreq ? sc_resreq_simples(eval->arena, resreq) : (ScList){0};
+    double mb = 0;
+    SC_EACH (const ScSimple, simple, simples) {
+        SC_EACH (const ScChoice, choice, simple->rusage) {
+            const ScUse *use = sc_choice_find(choice, SC_GPUS);
+            if (use)
+                mb = fmax(mb, sc_resource_amount(eval, "mem", use->gpu.memory, SC_IN_RESREQ));
+        }
+    }
+    return mb;
 }
 
 /* The fix that lowers gmem makes the remark. */
