@@ -150,6 +150,7 @@ json_t *sc_ended_json(const ScResult *result)
         {"set_by", text_json(arena, result, setters[ended->setter])},
         {"level", text_json(arena, result, ended->level)},
         {"source", text_json(arena, result, ended->location)},
+        {"rule", text_json(arena, result, ended->rule ? sc_rules[ended->rule].name : NULL)},
         {"whose", words(arena, result, ended->whose)},
         {"run_seconds", number(ending->run_seconds)},
         {"cpu_seconds", number(ending->cpu_seconds)},

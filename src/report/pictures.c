@@ -45,6 +45,12 @@ void sc_picture_bar(ScPage *page, const ScReason *reason)
     gboolean of_gpus = g_strcmp0(figures.resource, SC_GPUS) == 0;
     ScStatement unit = {.sentence = of_gpus ? " GPUs" : units[figures.counted]};
     ScFigures shown = {in_mb ? SC_MEGABYTES : SC_AMOUNTS, figures.need, figures.have, .used = used};
+    const double hour = 60;
+    if (figures.counted == SC_MINUTES && figures.have >= hour && fmod(figures.have, hour) == 0 &&
+        fmod(figures.need, hour) == 0) {
+        shown = (ScFigures){SC_AMOUNTS, figures.need / hour, figures.have / hour, .used = 0};
+        unit.sentence = figures.have == hour ? " hour" : " hours";
+    }
     const char *sentence = used > 0 ? "{used} + {need} of {have}{part}" : "{need} of {have}{part}";
     sc_page_printf(
         page, "  %s   ",

@@ -1,6 +1,7 @@
 /* How a job ended, as slotcalc explains it. */
 #pragma once
 
+#include "base/rules.h"
 #include "result/statement.h"
 
 /* Who set the limit that ended a job. */
@@ -24,6 +25,7 @@ typedef struct {
     ScLimitSetter setter;
     const char *level;        /* "queue" or "application", if one of them set the limit */
     const char *location;     /* where that limit is set, or NULL */
+    ScRule rule;              /* by which the limit or its setter was found, or SC_RULE_NONE */
     const ScStatement *whose; /* the same for people; NULL for any other end */
 
     /* MB that the whole job reserved. The two differ if it is not known whether the amount counts

@@ -150,6 +150,24 @@ static void explain_limit(ScEvaluation *eval, const ScJob *job, ScMemoryOfRun ru
     ended->advice = SC_SAY(eval->arena, advice);
 }
 
+/* Older versions and some sites name no cause in the report. */
+static gboolean explain_unnamed_run_limit(ScEvaluation *eval, const ScJob *job, ScMemoryOfRun run,
+                                          ScEnded *ended)
+{
+    enum { USR2 = 12, USR2_CODE = 128 + USR2 };
+    const ScEnding *ending = &job->ending;
+    if (!ended->failed || ending->signalled_by ||
+        (ending->signal != USR2 && ending->exit_code != USR2_CODE) ||
+        !sc_ran_to_its_limit(eval, job))
+        return FALSE;
+    ended->counted = SC_MINUTES;
+    explain_limit(eval, job, run, ended);
+    ended->rule = SC_RULE_RUN_LIMIT_SIGNAL;
+    ended->summary = SC_SAY(eval->arena, sc_say_ended_at_likely_limit,
+                            .figures = {SC_MINUTES, .have = ended->limit});
+    return TRUE;
+}
+
 static void explain_cause(ScEvaluation *eval, const ScJob *job, ScMemoryOfRun run, ScEnded *ended)
 {
     ScArena *arena = eval->arena;
@@ -230,7 +248,7 @@ void sc_explain_ending(ScResult *result, const ScCluster *cluster, const ScConte
     ScMemoryOfRun run = find_reservation(eval, job, ended);
     if (job->ending.cause)
         explain_cause(eval, job, run, ended);
-    else
+    else if (!explain_unnamed_run_limit(eval, job, run, ended))
         explain_status(result->arena, job, ended);
     result->ended = ended;
     if (!sc_job_has_started(job))

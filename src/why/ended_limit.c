@@ -42,6 +42,8 @@ static void find_setter(ScEvaluation *eval, const Evidence *evidence, ScEnded *e
         whose.sentence = sc_say_limit_typed;
     } else if (implied->config && fabs(likeliest(evidence) - implied->amount) <= margin) {
         ended->setter = implied->is_maximum ? SC_SET_BY_MAXIMUM : SC_SET_BY_DEFAULT;
+        ended->rule = implied->config == eval->application ? SC_RULE_APPLICATION_DEFAULT
+                                                           : SC_RULE_DEFAULT_LIMITS;
         ended->level = whose.kind = implied->config->kind;
         ended->location = whose.location = implied->location;
         whose.name = implied->config->name;
@@ -63,18 +65,34 @@ static void find_setter(ScEvaluation *eval, const Evidence *evidence, ScEnded *e
 /* Says that the job was not killed at the limit that it seems to have had. */
 static void doubt_limit(ScEvaluation *eval, const Evidence *evidence, ScEnded *ended)
 {
+    const char *not_typed = evidence->shown.origin == SC_LIMIT_NOT_TYPED
+                                ? sc_say_limit_not_shown
+                                : sc_say_limit_of_unknown_origin;
     ended->whose =
-        SC_SAY(eval->arena,
-               evidence->typed > 0 ? sc_say_limit_not_as_typed : sc_say_limit_of_unknown_origin,
+        SC_SAY(eval->arena, evidence->typed > 0 ? sc_say_limit_not_as_typed : not_typed,
                .text = evidence->option, .figures = {ended->counted, .have = evidence->typed});
+}
+
+/* LSF warns a job at its run limit, and kills it ten minutes later. */
+static const double grace_minutes = 12;
+
+static Evidence run_evidence(const ScEvaluation *eval, const ScJob *job)
+{
+    return evidence_of("-W", job->run_limit, (double)eval->request->run_minutes,
+                       sc_default_run_limit(eval->queue, eval->application));
+}
+
+gboolean sc_ran_to_its_limit(const ScEvaluation *eval, const ScJob *job)
+{
+    Evidence evidence = run_evidence(eval, job);
+    double limit = job->run_limit.amount > 0 ? job->run_limit.amount : likeliest(&evidence);
+    double used = job->ending.run_seconds / 60;
+    return limit > 0 && used >= limit * 0.99 && used <= limit + grace_minutes;
 }
 
 void sc_explain_run_limit(ScEvaluation *eval, const ScJob *job, ScEnded *ended)
 {
-    /* LSF warns a job at its run limit, and kills it ten minutes later. */
-    const double grace_minutes = 12;
-    Evidence evidence = evidence_of("-W", job->run_limit, (double)eval->request->run_minutes,
-                                    sc_default_run_limit(eval->queue, eval->application));
+    Evidence evidence = run_evidence(eval, job);
     double limit = job->run_limit.amount > 0 ? job->run_limit.amount : likeliest(&evidence);
     double used = ended->used = job->ending.run_seconds / 60;
     if (job->run_limit.amount == 0 && used > 0 &&
@@ -119,10 +137,21 @@ void sc_explain_memory_limit(ScEvaluation *eval, const ScJob *job, ScMemoryOfRun
     gboolean is_known =
         is_stated ||
         (run.limit > 0 && (run.peak == 0 || is_near(run.peak, run.limit * run.limit_times)));
+    gboolean at_reservation = reserved > 0 && is_near(run.peak, reserved);
+    /* LSF measures memory only from time to time, so a job can pass its limit by far. But one that
+     * has passed a larger reservation too more likely had a limit of its own. */
+    gboolean passed_default = !is_known && !at_reservation && run.limit > 0 &&
+                              evidence.shown.origin == SC_LIMIT_NOT_TYPED &&
+                              run.peak > run.limit * run.limit_times &&
+                              (reserved == 0 || run.peak < reserved || reserved <= run.limit);
+    is_known |= passed_default;
     if (is_known) {
         find_setter(eval, &evidence, ended);
         ended->limit = run.limit * run.limit_times;
-    } else if (reserved > 0 && is_near(run.peak, reserved)) {
+        if (passed_default)
+            ended->whose = SC_SAY(eval->arena, sc_say_probably, .part = ended->whose);
+    } else if (at_reservation) {
+        ended->rule = SC_RULE_LIMIT_FROM_RESERVATION;
         ended->setter = SC_SET_BY_RESERVATION;
         ended->whose = SC_SAY(eval->arena, sc_say_limit_from_reservation, .amount = reserved);
         ended->limit = reserved;
@@ -134,8 +163,10 @@ void sc_explain_memory_limit(ScEvaluation *eval, const ScJob *job, ScMemoryOfRun
         run.limit_times = limit_times(eval, job, 0);
         run.limit = MAX(run.peak, reserved) / run.limit_times;
     } else if (run.limit_times > 1) {
-        ended->whose = SC_SAY(eval->arena, sc_say_limit_many_times, .part = ended->whose,
-                              .amount = run.limit, .count = (gint64)run.limit_times);
+        ended->whose = SC_SAY(
+            eval->arena, sc_say_limit_many_times, .part = ended->whose, .amount = run.limit,
+            .count = (gint64)run.limit_times,
+            .kind = run.limit_times == (double)eval->result->size.tasks.min ? "task" : "host");
     }
     if (run.limit > 0)
         sc_offer_more_memory(eval, &run);

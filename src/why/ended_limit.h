@@ -9,3 +9,6 @@ void sc_explain_run_limit(ScEvaluation *eval, const ScJob *job, ScEnded *ended);
 /* `run` has the job's reservation and its peak. */
 void sc_explain_memory_limit(ScEvaluation *eval, const ScJob *job, ScMemoryOfRun run,
                              ScEnded *ended);
+
+/* Whether the job's run limit is known, and the job ended when it had run that long. */
+gboolean sc_ran_to_its_limit(const ScEvaluation *eval, const ScJob *job);

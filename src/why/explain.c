@@ -141,6 +141,34 @@ static const char *add_stated_limits(ScArena *arena, const ScJob *job, ScContext
     return other_queue;
 }
 
+static ScList without_project(ScArena *arena, ScList words, const char *project)
+{
+    ScList kept = {0};
+    for (guint i = 0; i < words.length; i++) {
+        if (i + 1 < words.length && g_str_equal(words.items[i], "-P") &&
+            g_str_equal(words.items[i + 1], project))
+            i++;
+        else
+            sc_list_add(arena, &kept, words.items[i]);
+    }
+    return kept;
+}
+
+/* bjobs shows a project for every job. The one that a job gets without -P is not the user's text.
+ */
+static void omit_default_project(ScResult *result, const ScClusterState *state)
+{
+    const char *setting = sc_settings_value(&state->settings, "DEFAULT_PROJECT");
+    const char *project = setting ? setting : "default";
+    if (g_strcmp0(sc_request_value(result->request, "-P"), project) != 0)
+        return;
+    SC_EACH (ScSuggestion, suggestion, result->suggestions) {
+        suggestion->words = without_project(result->arena, suggestion->words, project);
+        suggestion->evaluated_words =
+            without_project(result->arena, suggestion->evaluated_words, project);
+    }
+}
+
 static gboolean shows_only_reasons(const ScJob *job)
 {
     return !job->id && !job->tasks_known && !job->request->given.length;
@@ -188,6 +216,7 @@ ScResult *sc_explain(const ScJob *job, const ScCluster *cluster, const ScContext
     sc_complete_job_fixes(result, sc_cluster_state_at(cluster, 0));
     sc_add_job_commands(result, job->id);
     sc_explain_ending(result, cluster, &own);
+    omit_default_project(result, sc_cluster_state_at(cluster, 0));
     result->grant = -1;
     result->placement = (ScList){0};
     return result;
