@@ -27,7 +27,7 @@ static void every_placeholder_is_known(void **state)
     assert_string_equal(sc_wording(arena, &sc_lsf_vocabulary, SC_SAY(arena, "{nmae}")), "{nmae}");
 }
 
-/* A new sentence that fails here needs a row in result/plain.def. */
+/* A new sentence that fails here needs {we} or {at}, or else a row in result/plain.def. */
 static void plain_words_name_no_file_and_not_slotcalc(void **state)
 {
     (void)state;
@@ -37,8 +37,7 @@ static void plain_words_name_no_file_and_not_slotcalc(void **state)
     for (gsize i = 0; i < G_N_ELEMENTS(sentences); i++) {
         ScStatement statement = {sentences[i], .kind = "kind", .figures.counted = SC_SLOTS,
                                  .cap = &cap, .location = "lsb.queues:3"};
-        const char *text =
-            sc_wording(arena, &sc_lsf_vocabulary, sc_plain(arena, &sc_lsf_vocabulary, &statement));
+        const char *text = sc_wording(arena, &sc_lsf_vocabulary, sc_plain(arena, &statement));
         /* LSF's own messages are not part of a reply. */
         if (sentences[i] != sc_say_lsf_reservation_range &&
             g_regex_match_simple("[{}<>]|slotcalc|lsb\\.|lsf\\.conf|(^| |\\()--[a-z]", text, 0, 0))
@@ -46,8 +45,7 @@ static void plain_words_name_no_file_and_not_slotcalc(void **state)
     }
     for (ScRule rule = SC_RULE_NONE + 1; rule < SC_RULES; rule++) {
         const char *text =
-            sc_wording(arena, &sc_lsf_vocabulary,
-                       sc_plain(arena, &sc_lsf_vocabulary, sc_rule_statement(arena, rule)));
+            sc_wording(arena, &sc_lsf_vocabulary, sc_plain(arena, sc_rule_statement(arena, rule)));
         if (!sc_rule_is_proven(rule) &&
             g_regex_match_simple("slotcalc|lsb\\.|lsf\\.conf", text, 0, 0))
             fail_msg("%s", text);

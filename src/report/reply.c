@@ -20,7 +20,7 @@ typedef struct {
 static const char *words(const Reply *reply, const ScStatement *statement)
 {
     const ScVocabulary *vocabulary = reply->result->vocabulary;
-    return sc_wording(reply->arena, vocabulary, sc_plain(reply->arena, vocabulary, statement));
+    return sc_wording(reply->arena, vocabulary, sc_plain(reply->arena, statement));
 }
 
 /* Two statements may have the same plain words, which are then listed once. */

@@ -12,20 +12,6 @@ static const struct Row {
 #include "result/plain.def"
 };
 
-/* The changes to a sentence that has no row. They are made before names are filled in, so they
- * never touch the user's own text. */
-static const char *const phrases[][2] = {{" ({location})", ""},
-                                         {" whether this job can ever start, because", ", because"},
-                                         {" (--limit N gives one)", ""},
-                                         {"slotcalc does", "we do"},
-                                         {"slotcalc has", "we have"},
-                                         {"slotcalc counts", "we count"},
-                                         {"slotcalc's", "our"},
-                                         {"slotcalc", "we"},
-                                         {"the text does not", "what you sent does not"},
-                                         {"the text shows", "what you sent shows"},
-                                         {"the text names", "what you sent names"}};
-
 static const struct Row *row_of(const ScStatement *statement)
 {
     for (const struct Row *row = rows; row < rows + G_N_ELEMENTS(rows); row++) {
@@ -42,33 +28,29 @@ static const char *replaced(ScArena *arena, const char *text, const char *from, 
     return sc_arena_own(arena, g_strjoinv(to, pieces), g_free);
 }
 
-const ScStatement *sc_plain(ScArena *arena, const ScVocabulary *vocabulary,
-                            const ScStatement *statement)
+const ScStatement *sc_plain(ScArena *arena, const ScStatement *statement)
 {
     if (!statement)
         return NULL;
     const struct Row *row = row_of(statement);
     ScStatement *copy = SC_COPY(arena, ScStatement, statement);
-    SC_EACH (const ScReplacement, sentence, vocabulary->sentences)
-        copy->sentence = sentence->lsf == statement->sentence ? sentence->own : copy->sentence;
-    copy->sentence = row ? row->plain : copy->sentence;
-    for (gsize i = 0; i < G_N_ELEMENTS(phrases); i++)
-        copy->sentence = replaced(arena, copy->sentence, phrases[i][0], phrases[i][1]);
+    copy->sentence = row ? row->plain : statement->sentence;
+    copy->in_reply = TRUE;
     /* A few sentences without placeholders are also used as the text of another. */
     const struct Row *inner =
         statement->text ? row_of(&(ScStatement){.sentence = statement->text}) : NULL;
     copy->text = inner ? inner->plain : statement->text;
     copy->location = "the cluster's configuration";
-    copy->part = sc_plain(arena, vocabulary, statement->part);
-    copy->parts = sc_plain_list(arena, vocabulary, statement->parts);
+    copy->part = sc_plain(arena, statement->part);
+    copy->parts = sc_plain_list(arena, statement->parts);
     return copy;
 }
 
-ScList sc_plain_list(ScArena *arena, const ScVocabulary *vocabulary, ScList statements)
+ScList sc_plain_list(ScArena *arena, ScList statements)
 {
     ScList copies = {0};
     SC_EACH (const ScStatement, statement, statements)
-        sc_list_add(arena, &copies, sc_plain(arena, vocabulary, statement));
+        sc_list_add(arena, &copies, sc_plain(arena, statement));
     return copies;
 }
 

@@ -7,9 +7,8 @@
 
 /* A copy of `statement` and its parts, in which the helpdesk speaks ("we"), and which names no file
  * and no option of slotcalc. NULL if `statement` is NULL. */
-const ScStatement *sc_plain(ScArena *arena, const ScVocabulary *vocabulary,
-                            const ScStatement *statement);
-ScList sc_plain_list(ScArena *arena, const ScVocabulary *vocabulary, ScList statements);
+const ScStatement *sc_plain(ScArena *arena, const ScStatement *statement);
+ScList sc_plain_list(ScArena *arena, ScList statements);
 /* For a statement of what was not checked: the commands of LSF that show it and that any user can
  * run, as strings. `job_id` may be NULL. */
 ScList sc_plain_commands(ScArena *arena, const ScStatement *not_checked, const char *job_id);

@@ -39,8 +39,7 @@ ScDiag *sc_result_diagnose(ScResult *result, ScSeverity severity, ScCode code, S
     ScDiag *diag =
         sc_diag(&result->diags, severity, code, location, "%s", sc_result_words(result, statement));
     if (statement->location)
-        diag->plain_message =
-            sc_result_words(result, sc_plain(result->arena, result->vocabulary, statement));
+        diag->plain_message = sc_result_words(result, sc_plain(result->arena, statement));
     return diag;
 }
 

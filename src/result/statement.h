@@ -47,6 +47,7 @@ typedef struct ScStatement {
     const struct ScStatement *part; /* a statement inside this one */
     ScList parts;                   /* ScStatement */
     ScList names;                   /* strings */
+    gboolean in_reply;              /* it is worded for the reply of a helpdesk, not for a report */
 } ScStatement;
 
 /* A statement in an arena, as in SC_SAY(arena, sc_say_queue_closed, .queue = "hpc"). The strings

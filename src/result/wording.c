@@ -128,6 +128,34 @@ static const char *write_lsf_only(const Writer *writer)
     return writer->vocabulary == &sc_lsf_vocabulary ? writer->form : "";
 }
 
+static const char *write_report_only(const Writer *writer)
+{
+    return writer->statement->in_reply ? "" : writer->form;
+}
+
+static const char *write_at(const Writer *writer)
+{
+    const ScStatement *statement = writer->statement;
+    return statement->in_reply || !statement->location
+               ? ""
+               : sc_printf(writer->arena, " (%s)", statement->location);
+}
+
+static const char *write_we(const Writer *writer)
+{
+    gboolean is_plural = writer->statement->in_reply;
+    const char *subject = is_plural ? "we" : "slotcalc";
+    if (!*writer->form)
+        return subject;
+    return sc_printf(writer->arena, "%s %s", subject,
+                     counted_text(writer, sc_exactly(is_plural ? 2 : 1)));
+}
+
+static const char *write_input(const Writer *writer)
+{
+    return writer->statement->in_reply ? "what you sent" : "the text";
+}
+
 static const char *consumer_text(const Writer *writer, const ScConsumer *consumer)
 {
     const gsize longest = 40;
@@ -243,6 +271,10 @@ static const struct {
     {"where", write_where, 0},
     {"holds", write_holds, 0},
     {"lsf", write_lsf_only, 0},
+    {"report", write_report_only, 0},
+    {"at", write_at, 0},
+    {"we", write_we, 0},
+    {"input", write_input, 0},
 };
 
 /* `inside` is what stands between the braces. An unknown name is left in braces, for a test to

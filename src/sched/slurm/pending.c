@@ -51,7 +51,7 @@ static ScReason *reason_for(ScResult *result, const ScCluster *cluster, const ch
     if (!known)
         return sc_reason_new(
             arena, SC_UNCHECKED, SC_CODE_FACT_MISSING,
-            SC_SAY(arena, "slotcalc cannot tell whether this job can ever start {text}",
+            SC_SAY(arena, "{we} cannot tell whether this job can ever start {text}",
                    .text = code ? "from this reason"
                                 : "without its reason (\"scontrol show job\" shows it)"));
     ScStatement *statement =

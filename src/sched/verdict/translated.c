@@ -125,11 +125,11 @@ static void note_not_checked(const ScForeignCase *in, ScResult *result)
         result->not_checked = (ScList){0};
         return;
     }
-    sc_result_not_checked(
-        result,
-        SC_SAY(result->arena,
-               in->cluster->user_limits.length ? sc_say_text : "{text} (--limit N gives one)",
-               .text = in->job->scheduler->unknown_rules));
+    sc_result_not_checked(result, SC_SAY(result->arena,
+                                         in->cluster->user_limits.length
+                                             ? sc_say_text
+                                             : "{text}{report: (--limit N gives one)}",
+                                         .text = in->job->scheduler->unknown_rules));
     if (in->cluster->option_hosts.length) {
         note_host_choices(result, in->job->equivalents);
         SC_EACH (const ScComponent, component, in->job->components)
