@@ -76,6 +76,10 @@ const ScOwnOption sc_own_options[] = {
     {"--at", "TIME", CHECK | WHY, TEXT(at),
      .help = "time of the check, such as 2026-03-02T14:00 (default: now)"},
 
+    {"-u", "USER", WHY, SC_STORE_NOTHING, .help = "the jobs of this user, or of all, not your own",
+     .heading = "Which jobs to ask bjobs for"},
+    {"-q", "QUEUE", WHY, SC_STORE_NOTHING, .help = "only the jobs in this queue"},
+
     {"--reply", NULL, WHY, FLAG(reply), .help = "an answer that a helpdesk can send to the user",
      .heading = "What to print"},
     {"--audit", NULL, WHY, FLAG(audit),

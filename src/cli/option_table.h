@@ -34,7 +34,7 @@ typedef enum {
     SC_STORE_TEXT,    /* sets a string of ScOptions */
     SC_STORE_CLUSTER, /* is passed on to the cluster's loader */
     SC_STORE_COLOR,
-    SC_STORE_NOTHING, /* the hook reads its one option itself */
+    SC_STORE_NOTHING, /* the command reads the option itself */
 } ScStore;
 
 typedef struct {

@@ -96,6 +96,11 @@ gboolean sc_draft_has_submission(const ScJobDraft *draft)
     return draft->command || draft->directives.length;
 }
 
+ScList sc_draft_script(const ScJobDraft *draft)
+{
+    return draft->directives.length ? draft->directives : draft->earlier_directives;
+}
+
 /* Returns NULL if a value exceeds a limit of slotcalc, or if the options were changed later. */
 static ScRequest *parse_submission(const ScJobDraft *draft, GError **error)
 {
@@ -109,9 +114,10 @@ static ScRequest *parse_submission(const ScJobDraft *draft, GError **error)
     if (draft->command)
         sc_words_read_options(request, sc_words_split(request, line), SC_FROM_COMMAND_LINE);
     /* Only the directives were kept, so ":" stands in for the script's commands. */
+    ScList directives = sc_draft_script(draft);
     const char *script =
-        sc_printf(request->arena, "%s\n:\n", sc_list_join(request->arena, draft->directives, "\n"));
-    if (draft->directives.length && !sc_directives_read(request, script, "the script", error))
+        sc_printf(request->arena, "%s\n:\n", sc_list_join(request->arena, directives, "\n"));
+    if (directives.length && !sc_directives_read(request, script, "the script", error))
         return NULL;
     return sc_request_finalize(request, error) ? g_steal_pointer(&request) : NULL;
 }
@@ -119,8 +125,8 @@ static ScRequest *parse_submission(const ScJobDraft *draft, GError **error)
 /* If the text shows `bsub < job.sh` but not the script, the script may hold further options. */
 static gboolean shows_all_options(const ScJobDraft *draft)
 {
-    return !draft->command || draft->directives.length ||
-           !sc_text_has_unquoted(draft->command, '<');
+    return !draft->command_is_cut && (!draft->command || sc_draft_script(draft).length ||
+                                      !sc_text_has_unquoted(draft->command, '<'));
 }
 
 static const char *joined_values(const ScRequest *request, const char *name)
@@ -283,19 +289,40 @@ static ScRequest *request_from_listing(ScJobDraft *draft)
     return request;
 }
 
+/* Whether an error in the options comes from the pasted text, and is not one that bsub saw: LSF has
+ * accepted the job, or the line has a shell variable or a placeholder such as <N>. */
+static gboolean errors_are_of_text(const ScJobDraft *draft)
+{
+    return draft->job.reasons.length || draft->was_accepted ||
+           (!draft->job.refusal && draft->command &&
+            g_regex_match_simple("(^|\\s)-\\w+\\s+(\"[^\"]*\\$|[^\\s'\"]*\\$|<[\\w-]+>)",
+                                 draft->command, G_REGEX_RAW, 0));
+}
+
+/* Whether a script is shown, and the bsub line names a script as its command. */
+static gboolean runs_script_as_command(const ScJobDraft *draft)
+{
+    return draft->directives.length && draft->command &&
+           !sc_text_has_unquoted(draft->command, '<') &&
+           g_regex_match_simple("\\.(sh|lsf|bsub|job)$", draft->command, G_REGEX_RAW, 0);
+}
+
 static ScRequest *request_from_submission(ScJobDraft *draft)
 {
     g_autoptr(GError) error = NULL;
     ScRequest *request = parse_submission(draft, &error);
-    /* LSF accepted a job that has a pending reason, so an error comes from the pasted text, for
-     * example from a shell variable in it. */
-    if (request && request->diags.errors && draft->job.reasons.length) {
+    if (request && request->diags.errors && errors_are_of_text(draft)) {
         SC_EACH (const ScDiag, diag, request->diags.list) {
             if (diag->severity == SC_ERROR)
                 sc_fail(&error, SC_FAILURE_INPUT, "%s", diag->message);
         }
         g_clear_pointer(&request, sc_request_free);
     }
+    if (request && runs_script_as_command(draft))
+        sc_diag(&request->diags, SC_WARNING, SC_CODE_SCRIPT_AS_COMMAND, SC_NOWHERE,
+                "the bsub line has no \"<\" before the script; without it, bsub reads #BSUB lines "
+                "only where LSB_BSUB_PARSE_SCRIPT=Y")
+            ->reading = "bsub has read the script's #BSUB lines";
     if (request) {
         compare_limits(draft, request, shows_all_options(draft));
         draft->job.tasks_known = shows_all_options(draft) || request->has_tasks;

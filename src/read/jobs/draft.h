@@ -49,6 +49,10 @@ typedef struct {
     const char *limit_names;  /* the heading of limits whose values are on the next line */
     const char *command;      /* what follows "bsub" */
     ScList directives;        /* #BSUB lines */
+    /* Those that were shown for an earlier bsub line which read the same file. */
+    ScList earlier_directives;
+    gboolean command_is_cut;
+    gboolean was_accepted; /* bsub answered with a job's number */
     int outdated;  /* how many bmod and bswitch commands changed the job after its submission */
     guint changed; /* a bit for each ScJobField that a bmod in this listing has changed */
     ScList unread; /* warnings about input that was left out */
@@ -74,6 +78,8 @@ void sc_draft_add_share(ScJobDraft *draft, const char *host, gint64 slots);
 void sc_draft_allocate(ScJobDraft *draft, const char *hosts);
 
 gboolean sc_draft_has_submission(const ScJobDraft *draft);
+/* The #BSUB lines that bsub read, as far as the text shows them. */
+ScList sc_draft_script(const ScJobDraft *draft);
 /* Fills in what `draft` lacks from the bsub line, script and reasons in `submission`. */
 void sc_draft_fill_from(ScJobDraft *draft, const ScJobDraft *submission);
 /* Sets draft->job.request. The request then owns the draft, so freeing it frees both. */

@@ -159,6 +159,22 @@ void sc_listing_read_job_header(ScJobMatcher *matcher, const char *text)
     }
 }
 
+/* A time stamp in another form, such as one with a time zone, is known by the words after it. */
+static const char *after_other_stamp(const char *text)
+{
+    enum { LONGEST_STAMP = 40 };
+    static const char *const events[] = {"Submitted from host", "Started on ", "Dispatched to ",
+                                         "Switched from ", SC_CHANGE_EVENT, NULL};
+    const char *end = g_strstr_len(text, LONGEST_STAMP, ": ");
+    const char *clock = end ? memchr(text, ':', (gsize)(end - text)) : NULL;
+    if (!clock || !g_ascii_isdigit(clock[1]) || text + strcspn(text, "<>,;") < end)
+        return NULL;
+    end = sc_skip_blanks(end + 1);
+    gboolean has_count = after_start(end) && after_start_label(after_start(end)) &&
+                         g_ascii_isdigit(*after_start(end));
+    return has_count || sc_starts_with_any(end, events) ? end : NULL;
+}
+
 const char *sc_listing_event(const char *text)
 {
     static const char *const days[] = {"Mon ", "Tue ", "Wed ", "Thu ", "Fri ", "Sat ", "Sun "};
@@ -167,9 +183,10 @@ const char *sc_listing_event(const char *text)
             continue;
         const char *day = sc_next_word(sc_next_word(text));
         const char *colon = g_strrstr_len(day, (gssize)strspn(day, G_CSET_DIGITS ": "), ": ");
-        return g_ascii_isdigit(*day) && colon ? sc_skip_blanks(colon + 1) : NULL;
+        if (g_ascii_isdigit(*day) && colon)
+            return sc_skip_blanks(colon + 1);
     }
-    return NULL;
+    return after_other_stamp(text);
 }
 
 void sc_listing_read_gpu_details(ScJobDraft *draft, const char *text)
@@ -190,10 +207,43 @@ static void read_task_count(ScJobDraft *draft, const char *label)
     draft->job.charges_tasks = in_processors;
 }
 
+/* An edit, such as a lost comma or bracket, can hide an item inside another one. */
+static void note_hidden_items(ScJobDraft *draft, const char *text)
+{
+    if (!draft->values[SC_JOB_TASKS] &&
+        (strstr(text, " Task(s)") || strstr(text, " Processors Requested"))) {
+        sc_draft_warn(draft, "the number of tasks cannot be read and is left out");
+        draft->job.tasks_known = FALSE;
+    }
+    for (gsize i = 0; draft->unread.length == 0 && i < G_N_ELEMENTS(labels); i++) {
+        const char *at = draft->values[labels[i].field] ? NULL : strstr(text, labels[i].label);
+        gboolean is_option = labels[i].field == SC_JOB_REQUESTED || labels[i].field == SC_JOB_GPU ||
+                             labels[i].field == SC_JOB_HOSTS ||
+                             labels[i].field == SC_JOB_DEPENDENCY;
+        at = at && is_option ? sc_after_prefix(at + strlen(labels[i].label), " <") : NULL;
+        if (at && !strchr("->", *sc_skip_blanks(at)))
+            note_lost(draft, labels[i].label, labels[i].field);
+    }
+}
+
+/* Whether the ticket's author has put "..." or the like in the place of items. */
+static gboolean has_omission(ScJobDraft *draft, const char *text)
+{
+    if (!strstr(text, "..") && !strstr(text, "snip"))
+        return FALSE;
+    ScListingItems items = items_of(draft, text);
+    for (ScListingItem item; sc_next_listing_item(&items, &item);) {
+        if (strstr(item.label, "..") || strstr(item.label, "snip") ||
+            (!*item.label && (strstr(item.value, "..") || strstr(item.value, "snip"))))
+            return TRUE;
+    }
+    return FALSE;
+}
+
 static void read_submission(ScJobDraft *draft, const char *text)
 {
     /* A missing item means "not requested" only if the whole event was pasted. */
-    gboolean whole = g_str_has_suffix(text, ";");
+    gboolean whole = g_str_has_suffix(text, ";") && !has_omission(draft, text);
     draft->job.tasks_known |= whole;
     draft->job.resreq_known |= whole;
     if (!whole)
@@ -209,6 +259,7 @@ static void read_submission(ScJobDraft *draft, const char *text)
         read_task_count(draft, item.label);
         read_labelled(&items, draft, item);
     }
+    note_hidden_items(draft, text);
 }
 
 /* Returns the number in a label such as "Started on 4 Hosts/Processors", or 0. */

@@ -5,6 +5,7 @@
 #include "base/text.h"
 #include "read/jobs/ending.h"
 #include "read/jobs/refused.h"
+#include "read/words.h"
 
 #include <string.h>
 
@@ -49,6 +50,7 @@ static void deliver_accepted(ScJobMatcher *matcher, guint kept)
 {
     while (matcher->accepted.length > kept) {
         ScJobDraft *submission = g_queue_pop_head(&matcher->accepted);
+        submission->was_accepted = submission->job.id != NULL;
         submission->job.id = NULL;
         deliver(matcher, submission);
     }
@@ -160,9 +162,34 @@ ScJobDraft *sc_matcher_open_submission(ScJobMatcher *matcher)
     return matcher->submission;
 }
 
+/* Returns the name after "<" in a bsub line, or NULL. */
+static char *script_name(const char *command)
+{
+    if (!command || !sc_text_has_unquoted(command, '<') || strstr(command, "<<"))
+        return NULL;
+    const char *name = sc_skip_blanks(strrchr(command, '<') + 1);
+    name += g_str_has_prefix(name, "./") ? strlen("./") : 0;
+    return g_strndup(name, strcspn(name, " \t;|>"));
+}
+
+/* Returns the #BSUB lines of the latest attempt, if `command` reads the same file; or NULL. The
+ * same command is usually typed again only after the file was changed. */
+static char *script_of_latest_attempt(const ScJobMatcher *matcher, const char *command)
+{
+    const ScJobDraft *latest = matcher->submission ? matcher->submission : matcher->refused;
+    if (!latest || matcher->script_was_edited || g_strcmp0(latest->command, command) == 0)
+        return NULL;
+    g_autofree char *earlier = script_name(latest->command);
+    g_autofree char *name = script_name(command);
+    if (!name || g_strcmp0(earlier, name) != 0)
+        return NULL;
+    return g_strdup(sc_list_join(latest->arena, sc_draft_script(latest), "\n"));
+}
+
 void sc_matcher_add_command(ScJobMatcher *matcher, const char *command)
 {
-    matcher->job_is_later = FALSE;
+    g_autofree char *script = script_of_latest_attempt(matcher, command);
+    matcher->job_is_later = matcher->script_was_edited = FALSE;
     /* A script between a refused "bsub < job.sh" and a command that reads none is the first's. */
     if (matcher->refused && matcher->refused->command &&
         sc_text_has_unquoted(matcher->refused->command, '<') && !sc_text_has_unquoted(command, '<'))
@@ -174,6 +201,8 @@ void sc_matcher_add_command(ScJobMatcher *matcher, const char *command)
     }
     ScJobDraft *submission = sc_matcher_open_submission(matcher);
     submission->command = sc_strdup(submission->arena, command);
+    if (script)
+        submission->earlier_directives = sc_text_split(submission->arena, script, "\n");
 }
 
 static void count_change(ScJobMatcher *matcher, int step)

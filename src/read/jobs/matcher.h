@@ -23,6 +23,7 @@ typedef struct {
     gboolean job_is_later;  /* the job follows that submission in the text */
     ScJobDraft *refused;    /* the latest refusal, with the submission that it answers */
     GQueue accepted; /* earlier submissions to which bsub gave an id; their jobs may follow */
+    gboolean script_was_edited; /* since the latest bsub line, as far as the text suggests */
 } ScJobMatcher;
 
 /* Returns the draft to fill in for the job `id`. It is valid until the next call. */

@@ -34,6 +34,7 @@ gboolean sc_refused_is_shown_by(const ScJobDraft *refused, const ScJobDraft *lat
 void sc_refused_take(ScJobDraft *refused, ScJobDraft *later)
 {
     sc_arena_own(refused->arena, later, (GDestroyNotify)sc_draft_free);
+    refused->command_is_cut |= !refused->command && later->command_is_cut;
     refused->command = refused->command ? refused->command : later->command;
     refused->directives = refused->directives.length ? refused->directives : later->directives;
     sc_list_extend(refused->arena, &refused->unread, later->unread);

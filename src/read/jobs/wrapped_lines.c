@@ -31,7 +31,7 @@ static gboolean starts_entry(const char *text)
            sc_is_limit_heading(text) || sc_after_prefix(text, "Effective:");
 }
 
-static gboolean has_open_quote(const char *text)
+gboolean sc_wrap_has_open_quote(const char *text)
 {
     gboolean open = FALSE;
     for (; *text; text++)
@@ -112,17 +112,29 @@ static gboolean continues_unindented(const ScEntry *entry, const char *next, gbo
     return !g_str_has_suffix(text, ">") || *next == '<' || g_ascii_isdigit(*next);
 }
 
+/* An empty line does not end a command that goes on, but bsub's answer does. */
+static gboolean continues_command(const char *text, const char *next, gboolean is_prompt)
+{
+    next = sc_text_unquote(next, G_MAXUINT).text;
+    if (strstr(next, "not submitted") || sc_after_prefix(next, "Job <") ||
+        g_str_has_prefix(next, "$ "))
+        return FALSE;
+    return g_str_has_suffix(text, "\\") ||
+           (sc_wrap_has_open_quote(text) &&
+            (sc_wrap_has_open_quote(next) || (!is_prompt && g_ascii_islower(*next) && strchr(next, '['))));
+}
+
 gboolean sc_wrap_continues(const ScEntry *entry, ScMailLine line, gboolean is_prompt)
 {
     const char *text = entry->text->str;
     if (entry->kind == SC_ENTRY_NONE || entry->text->len > SC_MAX_LINE_BYTES)
         return FALSE;
+    if (entry->kind == SC_ENTRY_COMMAND)
+        return continues_command(text, line.text, is_prompt);
     /* Some mail programs put an empty line after every line. */
     if (!*line.text)
         return (is_listed(entry->kind) || entry->kind == SC_ENTRY_REASON) &&
                !g_str_has_suffix(text, ";");
-    if (entry->kind == SC_ENTRY_COMMAND)
-        return g_str_has_suffix(text, "\\") || (has_open_quote(text) && has_open_quote(line.text));
     if (is_omission(line.text))
         return FALSE;
     gsize seen = entry->wrapping.indent;
@@ -152,9 +164,12 @@ void sc_wrap_extend(ScEntry *entry, ScMailLine line)
     if (entry->after_gap)
         return;
     if (entry->kind == SC_ENTRY_COMMAND) {
-        if (g_str_has_suffix(entry->text->str, "\\"))
+        /* Markdown doubles the backslash, and a shell prompts for the next line with ">". */
+        const char *next = sc_text_unquote(line.text, G_MAXUINT).text;
+        while (*next && entry->text->len && strchr("\\ ", entry->text->str[entry->text->len - 1]))
             g_string_truncate(entry->text, entry->text->len - 1);
-        g_string_append(g_string_append_c(entry->text, ' '), line.text);
+        if (*next)
+            g_string_append(g_string_append_c(entry->text, ' '), next);
         return;
     }
     Break at = {entry->text->len, entry->width, line.indent - MIN(entry->margin, line.indent)};

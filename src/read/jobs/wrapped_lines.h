@@ -42,3 +42,5 @@ gboolean sc_wrap_continues(const ScEntry *entry, ScMailLine line, gboolean is_pr
 void sc_wrap_extend(ScEntry *entry, ScMailLine line);
 /* Puts in the blanks that belong between the lines of a complete entry, and frees `breaks`. */
 void sc_wrap_join(ScEntry *entry);
+/* Whether the text has an odd number of double quotes. */
+gboolean sc_wrap_has_open_quote(const char *text);

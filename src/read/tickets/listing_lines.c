@@ -32,6 +32,31 @@ static gboolean open_block(ScTicket *in, const char *text)
     return FALSE;
 }
 
+/* A remark may interrupt a listing before its limits. But bqueues and bapp print the same blocks.
+ */
+static gboolean resumes_with_limits(ScTicket *in, const char *text)
+{
+    static const char *const openings[] = {"QUEUE:", "APPLICATION NAME:", "DEFAULT LIMITS",
+                                           "MAXIMUM LIMITS", NULL};
+    ScJobDraft *job = in->matcher.job;
+    if (sc_starts_with_any(text, openings))
+        in->section = SC_IN_PROSE;
+    in->remark_is_of_queue |= strstr(text, "ueue") || strstr(text, "bapp");
+    gboolean has_run = strstr(text, "RUNLIMIT") != NULL;
+    gboolean has_memory = strstr(text, "MEMLIMIT") != NULL;
+    if (!sc_is_limit_heading(text) || !(has_run || has_memory) ||
+        (has_run && job->values[SC_JOB_RUN_LIMIT]) ||
+        (has_memory && job->values[SC_JOB_MEMORY_LIMIT]))
+        return FALSE;
+    if (in->remark_is_of_queue) {
+        sc_draft_warn(job, "the %s after a remark is left out, because it may be a queue's",
+                      has_run ? "RUNLIMIT" : "MEMLIMIT");
+        return FALSE;
+    }
+    in->block = SC_OTHER_BLOCK;
+    return sc_read_limit_line(job, text);
+}
+
 gboolean sc_ticket_read_listing(ScTicket *in, ScMailLine line)
 {
     const char *text = line.text;
@@ -56,7 +81,7 @@ gboolean sc_ticket_read_listing(ScTicket *in, ScMailLine line)
         (of_gpus && sc_after_prefix(text, "Effective:")))
         return sc_ticket_open_entry(in, SC_ENTRY_COMBINED, line);
     if (in->block == SC_OTHER_TEXT)
-        return FALSE;
+        return resumes_with_limits(in, text);
     if (sc_read_limit_line(in->matcher.job, text) ||
         (sc_wrap_is_heading(text) && (line.indent > in->entry.margin || strchr(text, ':'))))
         in->block = SC_OTHER_BLOCK;
@@ -66,7 +91,7 @@ gboolean sc_ticket_read_listing(ScTicket *in, ScMailLine line)
     else if ((line.indent <= in->entry.margin || in->block == SC_REASON_BLOCK) &&
              text[strspn(text, "-.")])
         in->block = SC_OTHER_TEXT;
-    return in->block != SC_OTHER_TEXT;
+    return in->block != SC_OTHER_TEXT || resumes_with_limits(in, text);
 }
 
 gboolean sc_ticket_open_listing(ScTicket *in, ScMailLine line)
@@ -82,6 +107,7 @@ gboolean sc_ticket_open_listing(ScTicket *in, ScMailLine line)
     }
     in->section = SC_IN_LISTING;
     in->block = SC_OTHER_BLOCK;
+    in->remark_is_of_queue = FALSE;
     in->entry.wrapping = (ScWrapping){0};
     return sc_ticket_open_entry(in, SC_ENTRY_HEADER, line);
 }

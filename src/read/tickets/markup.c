@@ -151,8 +151,40 @@ static void remove_backticks(GString *line, gboolean *in_backticks)
     *in_backticks = !closing;
 }
 
-void sc_markup_remove(GString *line, gboolean *in_backticks)
+static void replace_all(GString *line, const char *pattern, const char *replacement)
 {
+    g_autoptr(GRegex) regex = g_regex_new(pattern, G_REGEX_RAW, 0, NULL);
+    g_autofree char *text = g_regex_replace(regex, line->str, -1, 0, replacement, 0, NULL);
+    if (text)
+        g_string_assign(line, text);
+}
+
+#define STAMP "(?:Mon|Tue|Wed|Thu|Fri|Sat|Sun) \\w{3} +\\d+ [\\d: ]{5,13}: "
+#define HEADING "(?:PENDING REASONS|SCHEDULING PARAMETERS|(?:RESOURCE|GPU) REQUIREMENT DETAILS):"
+
+/* Whether parts of a listing share this line with each other, or with the author's words. */
+static gboolean has_lost_breaks(const char *text)
+{
+    const char *heading = strstr(text, "PENDING REASONS:");
+    const char *submitted = strstr(text, ": Submitted from host");
+    const char *job = strstr(text, "Job <");
+    return (heading && *sc_skip_blanks(heading + strlen("PENDING REASONS:"))) ||
+           (job && ((submitted && submitted > job) || (job > text && strstr(job, ">, Status <"))));
+}
+
+/* A chat or a web form may join the lines of bjobs -l. */
+static void restore_breaks(GString *line)
+{
+    replace_all(line,
+                "(?<=[^\\s>]|[^\\s>]>) +(?=Job <[][\\d]+>, (?:User|Job Name) <|" STAMP "|" HEADING
+                "|(?<!LIMIT )(?:[A-Z]+LIMIT +)+\\d|Combined: |Effective: )|(" HEADING ") +",
+                "\\1\n");
+}
+
+static void remove_marks(GString *line, gboolean *in_backticks)
+{
+    if (strstr(line->str, "**"))
+        replace_all(line, "(?<![^\\s>])\\*\\*([\\w$#-][^*]*(?<![\\s/]))\\*\\*(?![\\w/*])", "\\1");
     if (strpbrk(line->str, "&\\"))
         remove_escapes(line);
     if (!strpbrk(line->str, "{`~") && !strstr(line->str, "code]"))
@@ -164,4 +196,12 @@ void sc_markup_remove(GString *line, gboolean *in_backticks)
         replace_double_braces(line);
     if (strchr(line->str, '`') && (!continues || *in_backticks))
         remove_backticks(line, in_backticks);
+}
+
+void sc_markup_remove(GString *line, gboolean *in_backticks)
+{
+    remove_marks(line, in_backticks);
+    ScMailLine plain = sc_text_unquote(line->str, G_MAXUINT);
+    if (plain.indent < SC_CONTINUATION_INDENT && has_lost_breaks(plain.text))
+        restore_breaks(line);
 }

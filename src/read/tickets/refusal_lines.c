@@ -15,7 +15,7 @@ static gboolean matches(const char *pattern, const char *text)
     return g_regex_match_simple(pattern, text, G_REGEX_RAW | G_REGEX_CASELESS, 0);
 }
 
-static void forget_lines(ScRecentLines *recent)
+void sc_ticket_forget_lines(ScRecentLines *recent)
 {
     g_string_truncate(recent->text, 0);
     recent->count = 0;
@@ -117,7 +117,7 @@ static gboolean read_refusal(ScTicket *in, ScMailLine line)
     sc_matcher_add_refusal(&in->matcher, refusal);
     read_command_in(in, line, found.end, end);
     if (!refusal->is_mention) {
-        forget_lines(recent);
+        sc_ticket_forget_lines(recent);
         recent->after_prompt &= refusal->is_retried;
     }
     return TRUE;
@@ -164,7 +164,7 @@ static gboolean is_prompt(const ScTicket *in, const char *text)
 
 static void start_output(ScRecentLines *recent, ScMailLine line, const char *command)
 {
-    forget_lines(recent);
+    sc_ticket_forget_lines(recent);
     recent->typed = command ? program_run(command) : NULL;
     recent->after_prompt = command != NULL;
     recent->prompt_indent = line.indent;
@@ -177,7 +177,7 @@ gboolean sc_ticket_read_refusal(ScTicket *in, ScMailLine line)
     gint64 number = sc_stream_line_number(in->matcher.stream);
     /* Another reader has taken the lines in between. */
     if (number - recent->last_line > 1 && !in->after_blank_line)
-        forget_lines(recent);
+        sc_ticket_forget_lines(recent);
     recent->last_line = number;
     const char *id = sc_after_prefix(line.text, "Job <");
     gboolean is_accepted = id && strstr(id, "> is submitted");
@@ -189,7 +189,7 @@ gboolean sc_ticket_read_refusal(ScTicket *in, ScMailLine line)
     }
     const char *command = is_prompt(in, line.text) ? in->command : NULL;
     if (command)
-        forget_lines(recent);
+        sc_ticket_forget_lines(recent);
     remember(in, line.text);
     if (!command && is_example(recent, line))
         return TRUE;

@@ -1,6 +1,7 @@
 /* Finds the bsub commands and the #BSUB lines of a ticket. */
 #include "read/tickets/ticket.h"
 
+#include "base/text.h"
 #include "read/tickets/typed_command.h"
 #include "read/words.h"
 #include "request/directives.h"
@@ -8,7 +9,7 @@
 
 #include <string.h>
 
-enum { LONGEST_REJOINED = 4000 };
+enum { LONGEST_REJOINED = 4000, NARROWEST_MAIL = 64 };
 
 /* Whether the #BSUB line begins a new script, by repeating an option that a script has once. */
 static gboolean repeats_option(const ScJobDraft *submission, const char *directive)
@@ -96,6 +97,7 @@ static char *rejoin_command(ScTicket *in, const char *text)
     if (!(lacks_value && !g_ascii_isupper(*text)) && !(*text == '-' && g_ascii_isalpha(text[1])))
         return NULL;
     g_autofree char *arguments = sc_typed_arguments(earlier, NULL);
+    sc_ticket_forget_lines(&in->recent);
     if (arguments && in->matcher.submission)
         in->matcher.submission->command = NULL;
     return g_strconcat(earlier, " ", text, NULL);
@@ -108,6 +110,17 @@ static gboolean is_called_by_script(const ScTicket *in, const char *text, const 
     return in->matcher.submission && in->matcher.submission->directives.length &&
            g_str_has_prefix(text, "bsub ") && *command && !strpbrk(command, "<\\") &&
            !g_str_has_suffix(command, ".sh") && !g_str_has_suffix(command, ".lsf");
+}
+
+/* Returns the name of the file in "cat job.sh | bsub", or NULL. */
+static char *piped_script(const char *text)
+{
+    if (!strchr(text, '|'))
+        return NULL;
+    g_autoptr(GRegex) regex =
+        g_regex_new("\\bcat\\s+([^\\s|<]+)\\s*\\|\\s*bsub ", G_REGEX_RAW, 0, NULL);
+    g_autoptr(GMatchInfo) match = NULL;
+    return g_regex_match(regex, text, 0, &match) ? g_match_info_fetch(match, 1) : NULL;
 }
 
 static gboolean read_command(ScTicket *in, ScMailLine line)
@@ -125,19 +138,66 @@ static gboolean read_command(ScTicket *in, ScMailLine line)
     sc_ticket_close_paragraph(in);
     if (is_called_by_script(in, text, arguments))
         sc_matcher_close_submission(&in->matcher);
-    line.text = arguments;
+    g_autofree char *file = piped_script(text);
+    g_autofree char *redirected = file ? g_strconcat(arguments, " < ", file, NULL) : NULL;
+    line.text = redirected && !g_str_has_suffix(arguments, "\\") ? redirected : arguments;
     if (g_str_has_suffix(text, arguments))
         return sc_ticket_open_entry(in, SC_ENTRY_COMMAND, line);
     /* The sentence goes on, and may quote what LSF said. So later readers get the line too. */
-    sc_matcher_add_command(&in->matcher, arguments);
+    sc_matcher_add_command(&in->matcher, line.text);
     return FALSE;
+}
+
+/* Notes what makes an earlier bsub line or script out of date. */
+static void note_changes(ScTicket *in, const char *text)
+{
+    static const char *const edits[] = {"vi ",    "vim ",   "nano ", "emacs ", "sed ",  "cp ",
+                                        "mv ",    "cd ",    "edit",  "chang",  "modif", "updat",
+                                        "correct", "fixed", "lower", "reduc",  "rais",  "increas",
+                                        "remov",  "added",  NULL};
+    const char *run = in->command ? in->command : text;
+    if (sc_after_words(run, "bmod") || sc_after_words(run, "bswitch") ||
+        strstr(text, "> are being changed") || strstr(text, "> is switched to queue"))
+        sc_matcher_outdate_submission(&in->matcher);
+    if (!in->matcher.submission && !in->matcher.refused)
+        return;
+    for (const char *word = run; *word && !in->matcher.script_was_edited; word = sc_next_word(word))
+        in->matcher.script_was_edited = sc_starts_with_any(word, edits);
+}
+
+/* Adds `text` to the #BSUB line just before it, if it is the rest of that line. */
+static gboolean rejoin_directive(ScTicket *in, const char *text)
+{
+    ScJobDraft *submission = in->matcher.submission;
+    const char *last = submission ? sc_list_last(submission->directives) : NULL;
+    gint64 number = sc_stream_line_number(in->matcher.stream);
+    if (!last || number != in->directive_line + 1 || *text == '#' ||
+        strlen(last) > LONGEST_REJOINED)
+        return FALSE;
+    gboolean lacks_value = FALSE;
+    sc_typed_options_end(sc_next_word(last), &lacks_value);
+    gboolean goes_on = g_str_has_suffix(last, "\\");
+    gboolean is_long = strlen(last) + 1 + sc_word_length(text) >= NARROWEST_MAIL;
+    if (!goes_on && !(*text == '-' && g_ascii_isalpha(text[1])) &&
+        !(is_long && lacks_value && !g_ascii_isupper(*text)) &&
+        !(sc_wrap_has_open_quote(last) && sc_wrap_has_open_quote(text) && !in->command))
+        return FALSE;
+    submission->directives.items[submission->directives.length - 1] =
+        sc_printf(submission->arena, "%.*s %s", (int)strlen(last) - goes_on, last, text);
+    in->directive_line = number;
+    if (!goes_on)
+        sc_draft_warn(submission,
+                      "%s is read as the end of the #BSUB line before it; if the script itself has "
+                      "a line break there, bsub does not read it",
+                      sc_text_quote(submission->arena, text));
+    return TRUE;
 }
 
 gboolean sc_ticket_read_submission(ScTicket *in, ScMailLine line)
 {
-    const char *run = in->command ? in->command : line.text;
-    if (sc_after_words(run, "bmod") || sc_after_words(run, "bswitch"))
-        sc_matcher_outdate_submission(&in->matcher);
+    if (rejoin_directive(in, line.text))
+        return TRUE;
+    note_changes(in, line.text);
     in->past_directives |= *line.text != '#';
     if (g_str_has_prefix(line.text, "#!") && in->matcher.submission &&
         in->matcher.submission->directives.length)
@@ -152,6 +212,8 @@ gboolean sc_ticket_read_submission(ScTicket *in, ScMailLine line)
     if (g_str_has_prefix(line.text, "#BSUB") ||
         (*line.text == '#' && sc_directives_present(line.text, TRUE))) {
         add_directive(in, line.text, strlen(line.text));
+        in->directive_line = sc_stream_line_number(in->matcher.stream);
+        in->matcher.script_was_edited = FALSE;
         return TRUE;
     }
     const char *id = sc_after_prefix(line.text, "Job <");

@@ -5,6 +5,20 @@
 
 #include <string.h>
 
+static void read_command(ScJobMatcher *matcher, const char *text)
+{
+    g_autofree char *command = g_strdup(text);
+    gboolean is_cut = g_str_has_suffix(command, "\\");
+    for (gsize end = strlen(command); is_cut && end && strchr("\\ ", command[end - 1]); end--)
+        command[end - 1] = '\0';
+    sc_matcher_add_command(matcher, command);
+    if (!is_cut)
+        return;
+    matcher->submission->command_is_cut = TRUE;
+    sc_draft_warn(matcher->submission,
+                  "the bsub line ends in a backslash, so options of the job may be missing");
+}
+
 void sc_ticket_close_entry(ScTicket *in)
 {
     sc_wrap_join(&in->entry);
@@ -22,7 +36,7 @@ void sc_ticket_close_entry(ScTicket *in)
     else if (in->entry.kind == SC_ENTRY_LONE_REASON)
         sc_draft_add_reasons(sc_matcher_open_submission(&in->matcher), text, FALSE);
     else if (in->entry.kind == SC_ENTRY_COMMAND)
-        sc_matcher_add_command(&in->matcher, text);
+        read_command(&in->matcher, text);
     in->entry.kind = SC_ENTRY_NONE;
 }
 

@@ -44,6 +44,7 @@ typedef struct {
     gboolean after_blank_line; /* the line before was empty */
     gboolean past_directives;  /* other text has followed the latest #BSUB line */
     gboolean in_backticks;
+    gboolean remark_is_of_queue; /* a remark in this listing has turned to a queue or the like */
     gboolean under_reason_heading; /* "PENDING REASONS:" was pasted without its job */
     ScEncoding encoding;
     GString *paragraph;  /* the latest lines of prose, joined */
@@ -56,6 +57,7 @@ typedef struct {
     const ScCommandReader *commands;
     const ScForeignJobReader *foreign;
     void *foreign_state;
+    gint64 directive_line; /* the number of the latest #BSUB line */
     gint64 script_line;  /* the line after which the script in a report begins */
     gsize script_margin; /* the indent of that line */
     char *named_cause;   /* the first name such as TERM_RUNLIMIT in a sentence, or NULL */
@@ -91,6 +93,7 @@ void sc_ticket_close_json(ScTicket *in);
 
 /* refusal_lines.c */
 ScTicketLineReader sc_ticket_read_refusal;
+void sc_ticket_forget_lines(ScRecentLines *recent);
 
 /* submission_lines.c */
 ScTicketLineReader sc_ticket_read_submission;

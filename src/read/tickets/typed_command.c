@@ -37,7 +37,7 @@ static gboolean is_english(const char *text)
 {
     static const char *const words[] = {
         "after",  "again",   "also",    "always", "an",      "and",     "are",       "argument",
-        "as",     "at",      "because", "before", "but",     "by",      "can",       "can't",
+        "as",     "at",      "be", "because", "been", "before", "but",     "by",      "can",       "can't",
         "cannot", "command", "could",   "did",    "didn't",  "do",      "does",      "doesn't",
         "failed", "fails",   "flag",    "flags",  "for",     "from",    "gave",      "gives",
         "had",    "hangs",   "has",     "have",   "in",      "instead", "is",        "isn't",
@@ -105,11 +105,13 @@ static gboolean is_explained(const char *text)
     if (!length || verb[length - 1] != 's' || verb[length] != ' ')
         return FALSE;
     const char *next = sc_next_word(verb);
+    const char *stop = verb + strspn(verb, G_CSET_a_2_z " ,");
     return is_english(next) || sc_after_words(next, "a") || sc_after_words(next, "how") ||
-           (!sc_after_words(text, "-q") && !verb[strspn(verb, G_CSET_a_2_z " .,")]);
+           (!sc_after_words(text, "-q") && 
+            (!verb[strspn(verb, G_CSET_a_2_z " .,")] || g_str_has_prefix(stop, ". ")));
 }
 
-/* Removes the words that join the options in "bsub -n 8 with -R x and -q long". */
+/* Removes the words and commas that join the options in "bsub -n 8 with -R x and -q long". */
 static char *join_options(const char *arguments)
 {
     GString *joined = g_string_new(NULL);
@@ -117,7 +119,12 @@ static char *join_options(const char *arguments)
         next = sc_skip_blanks(word_end(at));
         gboolean joins = (sc_after_words(at, "and") || sc_after_words(at, "with")) &&
                          *next == '-' && option_at(next, &(gboolean){FALSE});
-        if (!joins)
+        const char *end = word_end(at);
+        gboolean is_listed = end > at && end[-1] == ',' &&
+                             (*next == '-' || sc_after_prefix(next, "and -"));
+        if (is_listed)
+            g_string_append_c(g_string_append_len(joined, at, end - 1 - at), ' ');
+        else if (!joins)
             g_string_append_len(joined, at, next - at);
     }
     return g_string_free(joined, FALSE);
@@ -182,6 +189,17 @@ static const char *closing_quote(const char *arguments, char opening)
     return NULL;
 }
 
+/* Whether the word before `at` makes bsub a subject, as in "is bsub -q broken today?". */
+static gboolean is_subject(const char *line, const char *at)
+{
+    static const char *const words[] = {"is ",  "does ",  "can ",    "has ",
+                                        "will ", "would ", "could ", "should ", NULL};
+    const char *word = at - (at > line);
+    while (word > line && !sc_is_blank(word[-1]))
+        word--;
+    return sc_after_prefix(word, "the ") || (sc_starts_with_any(word, words) && strchr(at, '?'));
+}
+
 char *sc_typed_arguments(const char *line, const char *at_prompt)
 {
     enum { MOST_MENTIONS = 20 };
@@ -194,8 +212,7 @@ char *sc_typed_arguments(const char *line, const char *at_prompt)
         if (!strchr(" \t/`\"'(:", before) ||
             !(*start == '<' || (*start == '-' && g_ascii_isalpha(start[1]))))
             continue;
-        if (at - line >= (gssize)strlen("the ") && sc_after_prefix(at - strlen("the "), "the ") &&
-            is_plain_word(sc_next_word(start)))
+        if (is_subject(line, at) && is_plain_word(sc_next_word(start)))
             continue;
         const char *closing = closing_quote(start, before);
         g_autofree char *arguments =
