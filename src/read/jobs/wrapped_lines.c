@@ -57,8 +57,7 @@ static gboolean is_listed(ScEntryKind kind)
     return kind == SC_ENTRY_HEADER || kind == SC_ENTRY_EVENT || kind == SC_ENTRY_COMBINED;
 }
 
-/* Whether the line stands for lines that the ticket's author has left out. */
-static gboolean is_omission(const char *text)
+gboolean sc_wrap_is_omission(const char *text)
 {
     return (strstr(text, "...") && !text[strspn(text, ". []()")]) || sc_is_phrase(text, "<snip>") ||
            sc_is_phrase(text, "[snip]");
@@ -135,7 +134,7 @@ gboolean sc_wrap_continues(const ScEntry *entry, ScMailLine line, gboolean is_pr
     if (!*line.text)
         return (is_listed(entry->kind) || entry->kind == SC_ENTRY_REASON) &&
                !g_str_has_suffix(text, ";");
-    if (is_omission(line.text))
+    if (sc_wrap_is_omission(line.text))
         return FALSE;
     gsize seen = entry->wrapping.indent;
     gboolean deep = line.indent >= entry->margin + SC_CONTINUATION_INDENT ||

@@ -44,3 +44,5 @@ void sc_wrap_extend(ScEntry *entry, ScMailLine line);
 void sc_wrap_join(ScEntry *entry);
 /* Whether the text has an odd number of double quotes. */
 gboolean sc_wrap_has_open_quote(const char *text);
+/* Whether the line stands for lines that the ticket's author has left out. */
+gboolean sc_wrap_is_omission(const char *text);

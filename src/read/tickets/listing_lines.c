@@ -94,6 +94,16 @@ gboolean sc_ticket_read_listing(ScTicket *in, ScMailLine line)
     return in->block != SC_OTHER_TEXT || resumes_with_limits(in, text);
 }
 
+gboolean sc_ticket_skip_cut_entry(ScTicket *in, ScMailLine line)
+{
+    gboolean is_rest = in->section == SC_IN_LISTING && in->after_omission && !sc_listing_event(line.text) &&
+                       line.indent >= in->entry.margin + SC_CONTINUATION_INDENT &&
+                       in->block == SC_OTHER_BLOCK && !sc_is_limit_heading(line.text);
+    in->after_omission =
+        in->section == SC_IN_LISTING && (is_rest || sc_wrap_is_omission(line.text));
+    return is_rest || (in->after_omission && in->block == SC_OTHER_BLOCK);
+}
+
 gboolean sc_ticket_open_listing(ScTicket *in, ScMailLine line)
 {
     if (!sc_listing_is_job_header(line.text))
@@ -107,7 +117,7 @@ gboolean sc_ticket_open_listing(ScTicket *in, ScMailLine line)
     }
     in->section = SC_IN_LISTING;
     in->block = SC_OTHER_BLOCK;
-    in->remark_is_of_queue = FALSE;
+    in->remark_is_of_queue = in->after_omission = FALSE;
     in->entry.wrapping = (ScWrapping){0};
     return sc_ticket_open_entry(in, SC_ENTRY_HEADER, line);
 }

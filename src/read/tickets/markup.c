@@ -201,6 +201,8 @@ static void remove_marks(GString *line, gboolean *in_backticks)
 void sc_markup_remove(GString *line, gboolean *in_backticks)
 {
     remove_marks(line, in_backticks);
+    for (char *at = line->str; (at = strstr(at, "bsub\t")); at++)
+        at[strlen("bsub")] = ' ';
     ScMailLine plain = sc_text_unquote(line->str, G_MAXUINT);
     if (plain.indent < SC_CONTINUATION_INDENT && has_lost_breaks(plain.text))
         restore_breaks(line);

@@ -94,7 +94,7 @@ static char *rejoin_command(ScTicket *in, const char *text)
         return NULL;
     gboolean lacks_value = FALSE;
     sc_typed_options_end(sc_next_word(g_strrstr(earlier, "bsub ")), &lacks_value);
-    if (!(lacks_value && !g_ascii_isupper(*text)) && !(*text == '-' && g_ascii_isalpha(text[1])))
+    if (!(lacks_value && !g_ascii_isupper(*text)) && !sc_typed_is_option(text))
         return NULL;
     g_autofree char *arguments = sc_typed_arguments(earlier, NULL);
     sc_ticket_forget_lines(&in->recent);
@@ -178,7 +178,7 @@ static gboolean rejoin_directive(ScTicket *in, const char *text)
     sc_typed_options_end(sc_next_word(last), &lacks_value);
     gboolean goes_on = g_str_has_suffix(last, "\\");
     gboolean is_long = strlen(last) + 1 + sc_word_length(text) >= NARROWEST_MAIL;
-    if (!goes_on && !(*text == '-' && g_ascii_isalpha(text[1])) &&
+    if (!goes_on && !sc_typed_is_option(text) &&
         !(is_long && lacks_value && !g_ascii_isupper(*text)) &&
         !(sc_wrap_has_open_quote(last) && sc_wrap_has_open_quote(text) && !in->command))
         return FALSE;

@@ -43,6 +43,7 @@ typedef struct {
     gboolean in_rows;
     gboolean after_blank_line; /* the line before was empty */
     gboolean past_directives;  /* other text has followed the latest #BSUB line */
+    gboolean after_omission; /* "[...]" has cut an entry of a listing */
     gboolean in_backticks;
     gboolean remark_is_of_queue; /* a remark in this listing has turned to a queue or the like */
     gboolean under_reason_heading; /* "PENDING REASONS:" was pasted without its job */
@@ -73,7 +74,7 @@ gboolean sc_ticket_open_entry(ScTicket *in, ScEntryKind kind, ScMailLine line);
 void sc_ticket_close_entry(ScTicket *in);
 
 /* listing_lines.c */
-ScTicketLineReader sc_ticket_open_listing, sc_ticket_read_listing;
+ScTicketLineReader sc_ticket_open_listing, sc_ticket_read_listing, sc_ticket_skip_cut_entry;
 
 /* report_lines.c */
 ScTicketLineReader sc_ticket_read_report;

@@ -66,6 +66,12 @@ static const ScOptionSpec *option_at(const char *text, gboolean *takes_next)
     return sc_option_match(word);
 }
 
+gboolean sc_typed_is_option(const char *text)
+{
+    const ScOptionSpec *option = *text == '-' ? option_at(text, &(gboolean){FALSE}) : NULL;
+    return option && !g_ascii_isalpha(text[strlen(option->name)]);
+}
+
 const char *sc_typed_options_end(const char *text, gboolean *lacks_value)
 {
     const char *end = text;

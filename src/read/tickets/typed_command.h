@@ -10,3 +10,5 @@ char *sc_typed_arguments(const char *line, const char *at_prompt);
 /* Returns the end of the options with which `text` begins. Sets `*lacks_value` if the last of them
  * needs a value that is not there. */
 const char *sc_typed_options_end(const char *text, gboolean *lacks_value);
+/* Whether the text begins with an option of bsub, and not with a word such as "-bash:". */
+gboolean sc_typed_is_option(const char *text);
