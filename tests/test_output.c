@@ -141,8 +141,8 @@ static void reads_bqueues(void **state)
     assert_reads("QUEUE_NAME DEFAULT_MEMLIMIT MAX_MEMLIMIT HOSTS MAX_RUNLIMIT\n"
                  "a 1 G 250 G n01 big/ 90.5 min of n01\nb - 4000 all -\n",
                  SC_REC_QUEUE,
-                 "QUEUE_NAME=a;MEMLIMIT=250G;HOSTS=n01 big/;RUNLIMIT=91/n01;\n"
-                 "QUEUE_NAME=b;HOSTS=all;RUNLIMIT=-;\n");
+                 "QUEUE_NAME=a;DEFAULT_MEMLIMIT=1G;MEMLIMIT=250G;HOSTS=n01 big/;RUNLIMIT=91/n01;\n"
+                 "QUEUE_NAME=b;DEFAULT_MEMLIMIT=-;HOSTS=all;RUNLIMIT=-;\n");
     assert_reads("QUEUE_NAME|RES_REQ|HOSTS\na|select[x || y]|\n", SC_REC_QUEUE,
                  "QUEUE_NAME=a;RES_REQ=select[x || y];HOSTS=-;\n");
     assert_reads("QUEUE_NAME  HOSTS      USERS\na           n01 n02    ann bob\n"
@@ -192,7 +192,7 @@ static void reads_a_queue_block(void **state)
         SC_REC_QUEUE,
         "QUEUE_NAME=hpc;IS_DEFAULT=Y;PRIORITY=30;STATUS=Open:Active;QJOB_LIMIT=-;"
         "UJOB_LIMIT=8;PJOB_LIMIT=-;HJOB_LIMIT=-;NJOBS=3;PEND=1;RUN=2;SSUSP=0;USUSP=0;RSV=0;"
-        "RUNLIMIT=91/Thin;TASKLIMIT=2 4 12;MEMLIMIT=250G;HOSTLIMIT_PER_JOB=3;"
+        "DEFAULT_MEMLIMIT=100M;RUNLIMIT=91/Thin;TASKLIMIT=2 4 12;MEMLIMIT=250G;HOSTLIMIT_PER_JOB=3;"
         "EXCLUSIVE=CU[rack];RUN_WINDOW=20:00-6:00;USERS=ann chem/;HOSTS=all ~test/;"
         "JOB_SIZE_LIST=4 8;RES_REQ=select[a > 1];INTERACTIVE=-;\n");
     assert_int_equal(sc_record_field(record_at(SC_REC_QUEUE, 0), "MEMLIMIT", 0)->line, 18);
