@@ -163,8 +163,8 @@ void sc_listing_read_job_header(ScJobMatcher *matcher, const char *text)
 static const char *after_other_stamp(const char *text)
 {
     enum { LONGEST_STAMP = 40 };
-    static const char *const events[] = {"Submitted from host", "Started on ", "Dispatched to ",
-                                         "Switched from ", SC_CHANGE_EVENT, NULL};
+    static const char *const events[] = {"Submitted from host", "Started on ",   "Dispatched to ",
+                                         "Switched from ",      SC_CHANGE_EVENT, NULL};
     const char *end = g_strstr_len(text, LONGEST_STAMP, ": ");
     const char *clock = end ? memchr(text, ':', (gsize)(end - text)) : NULL;
     if (!clock || !g_ascii_isdigit(clock[1]) || text + strcspn(text, "<>,;") < end)

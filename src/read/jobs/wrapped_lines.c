@@ -120,7 +120,8 @@ static gboolean continues_command(const char *text, const char *next, gboolean i
         return FALSE;
     return g_str_has_suffix(text, "\\") ||
            (sc_wrap_has_open_quote(text) &&
-            (sc_wrap_has_open_quote(next) || (!is_prompt && g_ascii_islower(*next) && strchr(next, '['))));
+            (sc_wrap_has_open_quote(next) ||
+             (!is_prompt && g_ascii_islower(*next) && strchr(next, '['))));
 }
 
 gboolean sc_wrap_continues(const ScEntry *entry, ScMailLine line, gboolean is_prompt)

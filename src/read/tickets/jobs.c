@@ -35,7 +35,7 @@ static ScTicketLineReader *const line_readers[] = {
     read_foreign_line,          /* the jobs of other schedulers */
     sc_ticket_open_table,       /* the header of a table */
     sc_ticket_open_listing,     /* the first line of bjobs -l */
-    sc_ticket_skip_cut_entry, /* "[...]" in a listing, and the wrapped lines after it */
+    sc_ticket_skip_cut_entry,   /* "[...]" in a listing, and the wrapped lines after it */
     note_prompt,                /* a command that was typed */
     sc_ticket_read_usage,       /* what a job in a listing has used */
     sc_ticket_read_listing,     /* the other lines of bjobs -l */

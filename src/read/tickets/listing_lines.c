@@ -96,7 +96,8 @@ gboolean sc_ticket_read_listing(ScTicket *in, ScMailLine line)
 
 gboolean sc_ticket_skip_cut_entry(ScTicket *in, ScMailLine line)
 {
-    gboolean is_rest = in->section == SC_IN_LISTING && in->after_omission && !sc_listing_event(line.text) &&
+    gboolean is_rest = in->section == SC_IN_LISTING && in->after_omission &&
+                       !sc_listing_event(line.text) &&
                        line.indent >= in->entry.margin + SC_CONTINUATION_INDENT &&
                        in->block == SC_OTHER_BLOCK && !sc_is_limit_heading(line.text);
     in->after_omission =

@@ -151,10 +151,10 @@ static gboolean read_command(ScTicket *in, ScMailLine line)
 /* Notes what makes an earlier bsub line or script out of date. */
 static void note_changes(ScTicket *in, const char *text)
 {
-    static const char *const edits[] = {"vi ",    "vim ",   "nano ", "emacs ", "sed ",  "cp ",
-                                        "mv ",    "cd ",    "edit",  "chang",  "modif", "updat",
+    static const char *const edits[] = {"vi ",     "vim ",  "nano ", "emacs ", "sed ",  "cp ",
+                                        "mv ",     "cd ",   "edit",  "chang",  "modif", "updat",
                                         "correct", "fixed", "lower", "reduc",  "rais",  "increas",
-                                        "remov",  "added",  NULL};
+                                        "remov",   "added", NULL};
     const char *run = in->command ? in->command : text;
     if (sc_after_words(run, "bmod") || sc_after_words(run, "bswitch") ||
         strstr(text, "> are being changed") || strstr(text, "> is switched to queue"))

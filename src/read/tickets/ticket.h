@@ -43,9 +43,9 @@ typedef struct {
     gboolean in_rows;
     gboolean after_blank_line; /* the line before was empty */
     gboolean past_directives;  /* other text has followed the latest #BSUB line */
-    gboolean after_omission; /* "[...]" has cut an entry of a listing */
+    gboolean after_omission;   /* "[...]" has cut an entry of a listing */
     gboolean in_backticks;
-    gboolean remark_is_of_queue; /* a remark in this listing has turned to a queue or the like */
+    gboolean remark_is_of_queue;   /* a remark in this listing has turned to a queue or the like */
     gboolean under_reason_heading; /* "PENDING REASONS:" was pasted without its job */
     ScEncoding encoding;
     GString *paragraph;  /* the latest lines of prose, joined */
@@ -59,9 +59,9 @@ typedef struct {
     const ScForeignJobReader *foreign;
     void *foreign_state;
     gint64 directive_line; /* the number of the latest #BSUB line */
-    gint64 script_line;  /* the line after which the script in a report begins */
-    gsize script_margin; /* the indent of that line */
-    char *named_cause;   /* the first name such as TERM_RUNLIMIT in a sentence, or NULL */
+    gint64 script_line;    /* the line after which the script in a report begins */
+    gsize script_margin;   /* the indent of that line */
+    char *named_cause;     /* the first name such as TERM_RUNLIMIT in a sentence, or NULL */
 } ScTicket;
 
 /* Takes a line that is not empty, without its ">" marks. Returns TRUE if the line belongs to a job

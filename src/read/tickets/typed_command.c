@@ -36,18 +36,18 @@ static const char *without_punctuation(const char *start, const char *end)
 static gboolean is_english(const char *text)
 {
     static const char *const words[] = {
-        "after",  "again",   "also",    "always", "an",      "and",     "are",       "argument",
-        "as",     "at",      "be", "because", "been", "before", "but",     "by",      "can",       "can't",
-        "cannot", "command", "could",   "did",    "didn't",  "do",      "does",      "doesn't",
-        "failed", "fails",   "flag",    "flags",  "for",     "from",    "gave",      "gives",
-        "had",    "hangs",   "has",     "have",   "in",      "instead", "is",        "isn't",
-        "it",     "just",    "lets",    "means",  "must",    "needs",   "never",     "not",
-        "of",     "on",      "only",    "option", "options", "or",      "parameter", "said",
-        "says",   "seems",   "selects", "sets",   "should",  "since",   "so",        "specifies",
-        "still",  "switch",  "takes",   "than",   "that",    "the",     "then",      "this",
-        "to",     "was",     "were",    "what",   "when",    "which",   "while",     "why",
-        "will",   "with",    "without", "won't",  "worked",  "works",   "would",     "yesterday",
-        NULL};
+        "after",     "again",     "also",   "always",  "an",      "and",    "are",     "argument",
+        "as",        "at",        "be",     "because", "been",    "before", "but",     "by",
+        "can",       "can't",     "cannot", "command", "could",   "did",    "didn't",  "do",
+        "does",      "doesn't",   "failed", "fails",   "flag",    "flags",  "for",     "from",
+        "gave",      "gives",     "had",    "hangs",   "has",     "have",   "in",      "instead",
+        "is",        "isn't",     "it",     "just",    "lets",    "means",  "must",    "needs",
+        "never",     "not",       "of",     "on",      "only",    "option", "options", "or",
+        "parameter", "said",      "says",   "seems",   "selects", "sets",   "should",  "since",
+        "so",        "specifies", "still",  "switch",  "takes",   "than",   "that",    "the",
+        "then",      "this",      "to",     "was",     "were",    "what",   "when",    "which",
+        "while",     "why",       "will",   "with",    "without", "won't",  "worked",  "works",
+        "would",     "yesterday", NULL};
     g_autofree char *word =
         g_strndup(text, (gsize)(without_punctuation(text, text + sc_word_length(text)) - text));
     return g_strv_contains(words, word);
@@ -113,7 +113,7 @@ static gboolean is_explained(const char *text)
     const char *next = sc_next_word(verb);
     const char *stop = verb + strspn(verb, G_CSET_a_2_z " ,");
     return is_english(next) || sc_after_words(next, "a") || sc_after_words(next, "how") ||
-           (!sc_after_words(text, "-q") && 
+           (!sc_after_words(text, "-q") &&
             (!verb[strspn(verb, G_CSET_a_2_z " .,")] || g_str_has_prefix(stop, ". ")));
 }
 
@@ -126,8 +126,8 @@ static char *join_options(const char *arguments)
         gboolean joins = (sc_after_words(at, "and") || sc_after_words(at, "with")) &&
                          *next == '-' && option_at(next, &(gboolean){FALSE});
         const char *end = word_end(at);
-        gboolean is_listed = end > at && end[-1] == ',' &&
-                             (*next == '-' || sc_after_prefix(next, "and -"));
+        gboolean is_listed =
+            end > at && end[-1] == ',' && (*next == '-' || sc_after_prefix(next, "and -"));
         if (is_listed)
             g_string_append_c(g_string_append_len(joined, at, end - 1 - at), ' ');
         else if (!joins)
@@ -198,8 +198,8 @@ static const char *closing_quote(const char *arguments, char opening)
 /* Whether the word before `at` makes bsub a subject, as in "is bsub -q broken today?". */
 static gboolean is_subject(const char *line, const char *at)
 {
-    static const char *const words[] = {"is ",  "does ",  "can ",    "has ",
-                                        "will ", "would ", "could ", "should ", NULL};
+    static const char *const words[] = {"is ",    "does ",  "can ",    "has ", "will ",
+                                        "would ", "could ", "should ", NULL};
     const char *word = at - (at > line);
     while (word > line && !sc_is_blank(word[-1]))
         word--;
