@@ -35,9 +35,10 @@ static ScList words_of_all(const Reply *reply, ScList statements)
 /* Adds a sentence to the paragraph. A name that is typed in lower case stays so. */
 G_GNUC_PRINTF(2, 3) static void say(Reply *reply, const char *format, ...)
 {
-    static const char *const commands[] = {"bsub",   "bmod",   "bswitch", "bresume",  "bjobs",
-                                           "bhist",  "bkill",  "sbatch",  "scontrol", "qsub",
-                                           "rusage", "select", "span",    NULL};
+    static const char *const commands[] = {
+        "bsub",     "bmod",  "bswitch",    "bresume", "bjobs",    "bhist",     "bkill",   "sbatch",
+        "scontrol", "qsub",  "rusage",     "select",  "span",     "bjdepinfo", "bjgroup", "bqueues",
+        "bhosts",   "brsvs", "bresources", "blstat",  "lspasswd", NULL};
     va_list arguments;
     va_start(arguments, format);
     char *text = sc_vprintf(reply->arena, format, arguments);
@@ -111,7 +112,8 @@ static void say_pending_reasons(Reply *reply)
     for (guint i = 0; i < MIN(result->pending_reasons.length, MOST_ITEMS); i++) {
         const ScExplainedReason *explained = result->pending_reasons.items[i];
         gboolean repeats = first && g_strcmp0(first->statement->text, explained->meaning) == 0;
-        gboolean decided = result->verdict != SC_UNCHECKED;
+        gboolean decided = result->verdict != SC_UNCHECKED ||
+                           sc_reasons_have(result->reasons, SC_CODE_START_FAILS);
         if (!explained->meaning || (decided && explained->advises_waiting) ||
             (advised && first && first->code != SC_CODE_DEAD_DEPENDENCY))
             continue;
@@ -128,7 +130,9 @@ static void write_pending(Reply *reply)
 {
     const ScResult *result = reply->result;
     gboolean certain = sc_result_is_certain(result);
-    if (result->verdict == SC_UNCHECKED)
+    if (sc_reasons_have(result->reasons, SC_CODE_START_FAILS))
+        say(reply, "we have looked at %s", reply->subject);
+    else if (result->verdict == SC_UNCHECKED)
         say(reply, "we cannot say yet whether waiting will help %s", reply->subject);
     else if (sc_verdict_blocks(result->verdict))
         say(reply, "%s %scannot start as it is, however long it waits", reply->subject,
@@ -172,6 +176,8 @@ static void write_ended(Reply *reply)
     say(reply, "%s", words(reply, ended->summary));
     if (ended->counted == SC_MEGABYTES && ending->peak_mb > 0)
         say(reply, "it had used %s by then", sc_memory_text(reply->arena, ending->peak_mb));
+    if (ended->counted == SC_MINUTES && ended->limit == 0 && ended->used >= 1)
+        say(reply, "it had run for %s by then", sc_minutes_text(reply->arena, (gint64)ended->used));
     if (ended->whose)
         say(reply, "that limit was %s", words(reply, ended->whose));
     if (ended->advice)
@@ -236,6 +242,12 @@ static void ask_for_output(Reply *reply)
             sc_list_add(arena, &others, skipped);
     }
     say_not_checked(reply, others);
+    /* The job itself was shown, so only the present state of the hosts can tell more. */
+    if (!commands.length && !result->as_bsub && reply->job->id && reply->job->reasons.length &&
+        !result->slots_unknown) {
+        sc_list_add(arena, &commands, "bhosts -w");
+        sc_list_add(arena, &commands, "lsload -w");
+    }
     if (!commands.length)
         commands = sc_plain_usual_commands(
             arena, result->as_bsub ? result->as_bsub->scheduler_id : "lsf", reply->id);
@@ -268,7 +280,12 @@ static const char *fix_remark(const Reply *reply, const ScSuggestion *fix)
     const ScResult *result = reply->result;
     ScArena *arena = reply->arena;
     ScList parts = {0};
-    if (result->sized && !sc_range_equal(fix->slots, result->size.slots))
+    /* If a task is one slot, the remark on the tasks says it all. */
+    gboolean same_as_tasks = !result->as_bsub && fix->remarks.length &&
+                             fix->slots.min == fix->slots.max &&
+                             fix->slots.min == fix->least_tasks &&
+                             sc_range_equal(result->size.slots, result->size.tasks);
+    if (result->sized && !same_as_tasks && !sc_range_equal(fix->slots, result->size.slots))
         sc_list_add(arena, &parts,
                     sc_printf(arena, "with %s instead of %s",
                               sc_range_of(arena, fix->slots, result->vocabulary->nouns.slot),
@@ -325,8 +342,11 @@ static void say_warnings(Reply *reply)
     SC_EACH (const ScDiag, diag, reply->result->diags.list) {
         gboolean useful = diag->severity == SC_WARNING || diag->code == SC_CODE_UNDERUSED_CORES ||
                           diag->code == SC_CODE_UNDERUSED_MEMORY;
-        if (useful && !sc_reply_leaves_out(diag) && said < MOST_ITEMS)
-            say(reply, said++ ? "also, %s" : "please note that %s", diag_words(diag));
+        if (!useful || sc_reply_leaves_out(diag) || said == MOST_ITEMS)
+            continue;
+        say(reply, said++ ? "also, %s" : "please note that %s", diag_words(diag));
+        if (diag->code == SC_CODE_DEFAULT_MEMORY_LIMIT && diag->fix)
+            say(reply, "to prevent that, give it %s %s", diag->fix_option, diag->fix);
     }
 }
 
