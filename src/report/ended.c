@@ -80,7 +80,7 @@ void sc_report_ended(ScPage *page, const ScResult *result)
         gboolean of_time = ended->counted == SC_MINUTES;
         ScReason bar = {.effect = SC_FITS,
                         .limit = of_time ? "run limit" : "memory limit",
-                        .figures = {ended->counted, of_time ? round(ended->used) : ended->used,
+                        .figures = {ended->counted, of_time ? floor(ended->used) : ended->used,
                                     ended->limit, .used = NAN}};
         sc_picture_bar(page, &bar);
         sc_page_gap(page);

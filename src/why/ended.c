@@ -38,7 +38,10 @@ static gboolean learn_settings(ScEvaluation *eval, const ScJob *job, ScReadings 
     double tasks = tasks_of(eval, job);
     double written = amount > 0 ? amount : eval->result->memory.limit;
     double real = total > 0 ? total : job->memory_limit.amount;
-    if (real == 0 && g_strcmp0(job->ending.cause, "TERM_MEMLIMIT") == 0)
+    /* LSF often misses the rise that killed a job, so a small peak says nothing of the unit. */
+    const double least_peak_mb = 100;
+    if (real == 0 && job->ending.peak_mb >= least_peak_mb &&
+        g_strcmp0(job->ending.cause, "TERM_MEMLIMIT") == 0)
         real = job->ending.peak_mb;
     if (written == 0 || real == 0)
         return FALSE;
