@@ -73,7 +73,7 @@ static const char *limit_line(ScArena *arena, const ScReason *reason)
 }
 
 /* bsub gives the hook several -R options joined into one text. It would refuse that text as a
- * single -R, so a fix that contains it is not shown. */
+ * single -R, so a fix never shows it. */
 static gboolean can_be_typed(ScList words)
 {
     SC_EACH (const char, word, words) {
@@ -85,17 +85,42 @@ static gboolean can_be_typed(ScList words)
     return words.length > 0;
 }
 
+/* The options that get a new value. None if the fix also removes one, or changes -R. */
+static ScList changed_words(ScArena *arena, const ScSuggestion *suggestion)
+{
+    ScList words = {0};
+    SC_EACH (const ScChange, change, suggestion->changes) {
+        if (!change->value || g_str_equal(change->name, "-R"))
+            return (ScList){0};
+        sc_list_add(arena, &words, change->name);
+        sc_list_add(arena, &words, change->value);
+    }
+    return words;
+}
+
+/* NULL if the words cannot be typed, or take more than `lines`. */
+static const char *fix_text(ScArena *arena, const ScResult *result, const ScSuggestion *suggestion,
+                            gboolean only_changes, int lines)
+{
+    ScList words = only_changes ? changed_words(arena, suggestion) : suggestion->evaluated_words;
+    ScPage page = new_page(arena);
+    sc_page_write(&page, SC_PLAIN,
+                  only_changes ? "  keep your other options, and try: " : "  try: ");
+    sc_page_command(&page, INDENT + INDENT, words);
+    sc_page_end_line(&page);
+    sc_report_fix_remark(&page, result, suggestion);
+    const char *text = sc_string_finish(arena, page.out);
+    return can_be_typed(words) && lines_in(text) <= lines ? text : NULL;
+}
+
 static const char *fix_lines(ScArena *arena, const ScResult *result, int lines)
 {
     SC_EACH (const ScSuggestion, suggestion, result->suggestions) {
-        ScPage page = new_page(arena);
-        sc_page_write(&page, SC_PLAIN, "  try: ");
-        sc_page_command(&page, INDENT + INDENT, suggestion->evaluated_words);
-        sc_page_end_line(&page);
-        sc_report_fix_remark(&page, result, suggestion);
-        const char *text = sc_string_finish(arena, page.out);
-        if (can_be_typed(suggestion->evaluated_words) && lines_in(text) <= lines)
-            return text;
+        for (int only_changes = FALSE; only_changes <= TRUE; only_changes++) {
+            const char *text = fix_text(arena, result, suggestion, only_changes, lines);
+            if (text)
+                return text;
+        }
     }
     return "  for more, run the same command with slotcalc in place of bsub\n";
 }

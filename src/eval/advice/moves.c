@@ -159,11 +159,12 @@ static const ScQueueConfig *default_queue(const ScEvaluation *eval)
     return name ? sc_queue_config_find(eval->state->queues, name) : NULL;
 }
 
-/* The priority of the job's queue, or of the default queue if the job's is not known; or else the
+/* The priority of the job's queue, or of the default queue if that is not known; or else the
  * lowest that a queue states. */
 static gint64 own_priority(const ScEvaluation *eval)
 {
-    const ScQueueConfig *own = eval->queue ? eval->queue : default_queue(eval);
+    const ScQueueConfig *own =
+        eval->queue && eval->queue->priority ? eval->queue : default_queue(eval);
     if (own && own->priority)
         return own->priority;
     const ScQueueConfig *lowest = NULL;
