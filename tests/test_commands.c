@@ -132,6 +132,7 @@ static const char *commands_for(ScArena *arena, const ScJob *job, ScChange chang
 {
     g_autoptr(ScResult) result = sc_result_new(job->request);
     ScSuggestion suggestion = {.changes = sc_list_of(result->arena, &change)};
+    suggestion.words = sc_request_words(arena, job->request, 0);
     ScQueueConfig queue = {.name = "brief", .default_run_minutes = 10};
     ScClusterState cluster = {.queues = sc_list_of(arena, &queue), .is_peer = is_peer};
     result->job = job;

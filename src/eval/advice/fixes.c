@@ -267,8 +267,8 @@ static gboolean is_worth_offering(const ScSearch *search, const ScFound *found)
         return TRUE;
     if (found->losses.of[SC_LOSES_TIME] > 1 - useful_part_of_time || repeats_slip(search, found))
         return FALSE;
-    gboolean is_plain =
-        !found->moved && !is_guess(found) && (count_losses(&found->losses) < 2 || found->suggestion.steps.length < 2);
+    gboolean is_plain = !found->moved && !is_guess(found) &&
+                        (count_losses(&found->losses) < 2 || found->suggestion.steps.length < 2);
     return found->kind == SC_FIX_SLIP || is_plain || !is_outdone(search, &found->losses, found);
 }
 
