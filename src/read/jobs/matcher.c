@@ -201,7 +201,8 @@ void sc_matcher_add_command(ScJobMatcher *matcher, const char *command)
     }
     ScJobDraft *submission = sc_matcher_open_submission(matcher);
     submission->command = sc_strdup(submission->arena, command);
-    if (strstr(command, "bsub") && g_regex_match_simple("[;&|] *bsub +[-<]", command, G_REGEX_RAW, 0))
+    if (strstr(command, "bsub") &&
+        g_regex_match_simple("[;&|] *bsub +[-<]", command, G_REGEX_RAW, 0))
         sc_draft_warn(submission, "the line has more than one bsub command, and only the first is "
                                   "read; put each on a line of its own");
     if (script)

@@ -133,16 +133,16 @@ static void compare_cores(ScResult *result, const ScForeignFacts *facts)
     double cores = result->cores_used = facts->cpu_seconds / facts->wall_seconds;
     double slots = (double)facts->slots.min;
     double rounded = round(cores * 10) / 10;
-    const char *used = sc_printf(arena, "%s core%s", sc_number_text(arena, rounded), rounded == 1 ? "" : "s");
+    const char *used =
+        sc_printf(arena, "%s core%s", sc_number_text(arena, rounded), rounded == 1 ? "" : "s");
     const char *held = sc_count_of(arena, facts->slots.min, "slot");
     if (!facts->slots.min || facts->wall_seconds < shortest_seconds)
         return;
     if (cores > slots * overuse && !result->job->request->foreign->exclusive)
-        sc_diag(
-            &result->diags, SC_WARNING, SC_CODE_OVERUSED_CORES, SC_NOWHERE,
-            "this job used %s on %s, which slows the other jobs on its host; ask for %.0f "
-            "slots, or have the program start no more threads than $NSLOTS",
-            used, held, ceil(cores));
+        sc_diag(&result->diags, SC_WARNING, SC_CODE_OVERUSED_CORES, SC_NOWHERE,
+                "this job used %s on %s, which slows the other jobs on its host; ask for %.0f "
+                "slots, or have the program start no more threads than $NSLOTS",
+                used, held, ceil(cores));
     else if (cores < slots * underuse && slots > 1)
         sc_diag(&result->diags, SC_NOTE, SC_CODE_UNDERUSED_CORES, SC_NOWHERE,
                 "this job used %s on %s; with fewer it may start sooner, unless it also ran "
