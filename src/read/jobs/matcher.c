@@ -51,7 +51,9 @@ static void deliver_accepted(ScJobMatcher *matcher, guint kept)
     while (matcher->accepted.length > kept) {
         ScJobDraft *submission = g_queue_pop_head(&matcher->accepted);
         submission->was_accepted = submission->job.id != NULL;
-        submission->job.id = NULL;
+        /* Only a pending reason shows that the job is still there, to be changed by its id. */
+        if (!submission->job.reasons.length)
+            submission->job.id = NULL;
         deliver(matcher, submission);
     }
 }
