@@ -86,6 +86,13 @@ guint sc_read_output(ScRecords *records, const char *text, const char *name, ScR
 gint64 sc_read_jobs(ScLineStream *stream, ScJobVisitor *visit, void *data, GString *rest,
                     GError **error)
 {
-    return sc_find_jobs(sc_command_readers, &sc_foreign_job_reader, stream, visit, data, rest,
+    return sc_find_jobs(sc_command_readers, &sc_foreign_job_reader, stream, visit, NULL, data, rest,
                         error);
+}
+
+gint64 sc_read_history(ScLineStream *stream, ScJobVisitor *visit, ScDamageVisitor *note_damage,
+                       void *data, GError **error)
+{
+    return sc_find_jobs(sc_command_readers, &sc_foreign_job_reader, stream, visit, note_damage,
+                        data, NULL, error);
 }

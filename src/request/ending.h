@@ -18,7 +18,7 @@ typedef struct {
     gboolean has_year;
 
     /* Of the report in a job's output or mail */
-    gboolean from_report; /* the job's allocation then counts tasks, not slots */
+    gboolean from_report; /* the allocation counts tasks, not slots; so too in older lsb.acct */
     ScList script;        /* the lines under "LSBATCH: User input" */
     gboolean script_cut;
 } ScEnding;

@@ -151,9 +151,27 @@ ScJobDraft *sc_matcher_open_unnamed_job(ScJobMatcher *matcher)
 
 void sc_matcher_note_error(ScJobMatcher *matcher, const char *message)
 {
+    g_autoptr(GError) error = NULL;
+    sc_fail(&error, SC_FAILURE_INPUT, "%s:" SC_COUNT ": %s", sc_stream_name(matcher->stream),
+            sc_stream_line_number(matcher->stream), message);
+    sc_matcher_note_unread(matcher, error);
+}
+
+void sc_matcher_note_unread(ScJobMatcher *matcher, const GError *error)
+{
+    if (matcher->note_damage) {
+        matcher->note_damage(error->message, matcher->data);
+        return;
+    }
     matcher->unread_count++;
-    sc_fail(&matcher->unread, SC_FAILURE_INPUT, "%s:" SC_COUNT ": %s",
-            sc_stream_name(matcher->stream), sc_stream_line_number(matcher->stream), message);
+    if (!matcher->unread)
+        matcher->unread = g_error_copy(error);
+}
+
+void sc_matcher_deliver_whole(ScJobMatcher *matcher, ScJobDraft *draft)
+{
+    close_job(matcher);
+    deliver(matcher, draft);
 }
 
 ScJobDraft *sc_matcher_open_submission(ScJobMatcher *matcher)

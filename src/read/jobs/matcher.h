@@ -8,9 +8,14 @@
 /* Is called for each job, which is freed afterwards. Returns FALSE, with `error` set, to stop. */
 typedef gboolean ScJobVisitor(const ScJob *job, void *data, GError **error);
 
+/* Is called for each record or line that cannot be read. `message` begins with its file and line.
+ */
+typedef void ScDamageVisitor(const char *message, void *data);
+
 typedef struct {
     ScLineStream *stream; /* gives the file and line for messages */
     ScJobVisitor *visit;
+    ScDamageVisitor *note_damage; /* if it is set, `unread` is not used */
     void *data;
     gint64 count;    /* how many jobs were delivered */
     gint64 refusals; /* how many of those were refused */
@@ -32,6 +37,8 @@ ScJobDraft *sc_matcher_open_job(ScJobMatcher *matcher, const char *id);
 ScJobDraft *sc_matcher_open_unnamed_job(ScJobMatcher *matcher);
 /* Notes that the current line cannot be read, so a job may be missing. */
 void sc_matcher_note_error(ScJobMatcher *matcher, const char *message);
+/* The same, for an error that already names its place. */
+void sc_matcher_note_unread(ScJobMatcher *matcher, const GError *error);
 ScJobDraft *sc_matcher_open_submission(ScJobMatcher *matcher);
 void sc_matcher_close_submission(ScJobMatcher *matcher);
 /* Takes the arguments of a bsub line. */
@@ -42,6 +49,8 @@ void sc_matcher_outdate_submission(ScJobMatcher *matcher);
 void sc_matcher_add_refusal(ScJobMatcher *matcher, const ScRefusal *refusal);
 /* Tells the latest refusal that bsub has now answered with a job's number. `id` ends in ">". */
 void sc_matcher_note_acceptance(ScJobMatcher *matcher, const char *id);
+/* Takes over and delivers a draft to which no other line of the text belongs. */
+void sc_matcher_deliver_whole(ScJobMatcher *matcher, ScJobDraft *draft);
 /* Delivers a job whose request is already complete. `data` is the matcher. */
 void sc_matcher_deliver_complete(void *data, ScJobDraft *draft);
 /* Delivers all remaining jobs. `foreign_prefix` is the prefix of another scheduler's directives, if

@@ -82,9 +82,7 @@ static void drop_opening_brace(GString *rest)
 static void skip_line(ScTicket *in, const GError *error)
 {
     sc_ticket_close_entry(in);
-    in->matcher.unread_count++;
-    if (!in->matcher.unread)
-        in->matcher.unread = g_error_copy(error);
+    sc_matcher_note_unread(&in->matcher, error);
     /* The skipped line may have begun another job, whose lines must not be added to this one. */
     in->in_rows = FALSE;
     if (in->section == SC_IN_LISTING)
@@ -136,6 +134,11 @@ static void fail_to_decode(ScTicket *in, const char *problem, gint64 line)
 
 static void take_raw_line(ScTicket *in, GString *line, GString *rest)
 {
+    if (sc_ticket_read_accounting(in, sc_text_unquote(line->str, G_MAXUINT))) {
+        if (rest)
+            g_string_append_c(rest, '\n');
+        return;
+    }
     gboolean in_output = in->section != SC_IN_PROSE && in->block != SC_OTHER_TEXT;
     if (!sc_encoding_check(&in->encoding, line->str, in_output))
         g_string_truncate(line, 0);
@@ -172,8 +175,8 @@ static void read_lines(ScTicket *in, GString *rest)
 }
 
 gint64 sc_find_jobs(const ScCommandReader *commands, const ScForeignJobReader *foreign,
-                    ScLineStream *stream, ScJobVisitor *visit, void *data, GString *rest,
-                    GError **error)
+                    ScLineStream *stream, ScJobVisitor *visit, ScDamageVisitor *note_damage,
+                    void *data, GString *rest, GError **error)
 {
     g_autoptr(GString) entry = g_string_new(NULL);
     g_autoptr(GString) record = g_string_new(NULL);
@@ -181,15 +184,16 @@ gint64 sc_find_jobs(const ScCommandReader *commands, const ScForeignJobReader *f
     g_autoptr(GString) recent = g_string_new(NULL);
     g_autoptr(GString) paragraph = g_string_new(NULL);
     g_autoptr(GString) unfinished = g_string_new(NULL);
-    ScTicket in = {.matcher = {.stream = stream, .visit = visit, .data = data},
-                   .entry.text = entry,
-                   .recent.text = recent,
-                   .json.record = record,
-                   .buffer = buffer,
-                   .paragraph = paragraph,
-                   .unfinished = unfinished,
-                   .commands = commands,
-                   .foreign = foreign};
+    ScTicket in = {
+        .matcher = {.stream = stream, .visit = visit, .note_damage = note_damage, .data = data},
+        .entry.text = entry,
+        .recent.text = recent,
+        .json.record = record,
+        .buffer = buffer,
+        .paragraph = paragraph,
+        .unfinished = unfinished,
+        .commands = commands,
+        .foreign = foreign};
     in.foreign_state = foreign->start(sc_matcher_deliver_complete, &in.matcher);
     read_lines(&in, rest);
     sc_ticket_close_entry(&in);

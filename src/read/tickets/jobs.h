@@ -13,7 +13,8 @@
  * from it later. A line that belongs to a job is appended as an empty line.
  *
  * Returns the number of jobs, or -1 on an error. A line that is too long, broken JSON or an ERROR
- * record is an error if no job is found. Otherwise it becomes a warning on a job near it. */
+ * record is an error if no job is found. Otherwise it becomes a warning on a job near it. If
+ * `note_damage` is not NULL, it is called for each of these and for each damaged record instead. */
 gint64 sc_find_jobs(const ScCommandReader *commands, const ScForeignJobReader *foreign,
-                    ScLineStream *stream, ScJobVisitor *visit, void *data, GString *rest,
-                    GError **error);
+                    ScLineStream *stream, ScJobVisitor *visit, ScDamageVisitor *note_damage,
+                    void *data, GString *rest, GError **error);

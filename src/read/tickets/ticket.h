@@ -45,6 +45,7 @@ typedef struct {
     gboolean past_directives;  /* other text has followed the latest #BSUB line */
     gboolean after_omission;   /* "[...]" has cut an entry of a listing */
     gboolean in_backticks;
+    gboolean has_log_records;      /* a record of lsb.acct has been read */
     gboolean remark_is_of_queue;   /* a remark in this listing has turned to a queue or the like */
     gboolean under_reason_heading; /* "PENDING REASONS:" was pasted without its job */
     ScEncoding encoding;
@@ -72,6 +73,10 @@ typedef gboolean ScTicketLineReader(ScTicket *in, ScMailLine line);
 gboolean sc_ticket_open_entry(ScTicket *in, ScEntryKind kind, ScMailLine line);
 /* Reads the entry that is open, if any. */
 void sc_ticket_close_entry(ScTicket *in);
+
+/* accounting_lines.c. It is given each line before all others, and before marks are removed: a
+ * record holds the job's script, which may look like markup or an encoded mail. */
+ScTicketLineReader sc_ticket_read_accounting;
 
 /* listing_lines.c */
 ScTicketLineReader sc_ticket_open_listing, sc_ticket_read_listing, sc_ticket_skip_cut_entry;
