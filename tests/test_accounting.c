@@ -38,15 +38,20 @@ static void note_damage(const char *message, void *out)
 }
 
 /* One line for each job and for each damaged record. */
-static char *read_text(const char *text)
+static char *read_bytes(const char *text, gssize length)
 {
     g_auto(Scratch) scratch = scratch_new();
     g_autofree char *path = g_build_filename(scratch.path, "lsb.acct", NULL);
-    assert_true(g_file_set_contents(path, text, -1, NULL));
+    assert_true(g_file_set_contents(path, text, length, NULL));
     g_autoptr(ScLineStream) stream = sc_stream_open_as(path, "acct", -1, NULL);
     GString *out = g_string_new(NULL);
     assert_true(sc_read_history(stream, describe, note_damage, out, NULL) >= 0);
     return g_string_free(out, FALSE);
+}
+
+static char *read_text(const char *text)
+{
+    return read_bytes(text, -1);
 }
 
 static char *records(void)
@@ -111,11 +116,22 @@ static void a_cut_record_is_damaged_or_gives_the_same_job(void **state)
     }
 }
 
+static void goes_on_after_nul_bytes(void **state)
+{
+    (void)state;
+    g_autofree char *text = records();
+    gssize length = (gssize)strlen(text);
+    memset(strchr(text, '\n') + 1, 0, 100);
+    g_autofree char *jobs = read_bytes(text, length);
+    assert_non_null(strstr(jobs, "acct:2: this line is not a whole record of lsb.acct\n3 EXIT"));
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(reads_each_version_with_any_blanks_and_line_ends),
         cmocka_unit_test(places_damage_and_goes_on),
+        cmocka_unit_test(goes_on_after_nul_bytes),
         cmocka_unit_test(a_cut_record_is_damaged_or_gives_the_same_job),
     };
     return cmocka_run_group_tests_name("accounting", tests, NULL, NULL);

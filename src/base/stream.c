@@ -37,6 +37,11 @@ ScLineStream *sc_stream_open(const char *path, GError **error)
     return sc_stream_open_as(path, strcmp(path, "-") == 0 ? "stdin" : path, -1, error);
 }
 
+void sc_stream_expect_log(ScLineStream *stream, const char *start)
+{
+    stream->decoder.log_start = start;
+}
+
 void sc_stream_free(ScLineStream *stream)
 {
     if (!stream)
