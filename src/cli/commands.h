@@ -7,8 +7,9 @@
 int sc_command_check(const ScOptions *options, GError **error);
 int sc_command_pack(const ScOptions *options, const char *path, const ScSubmission *submission,
                     GError **error);
-/* These two are called before the cluster is loaded. */
+/* These are called before the cluster is loaded. */
 int sc_command_why(ScOptions *options, GError **error);
+int sc_command_replay(ScOptions *options, GError **error);
 int sc_command_snapshot(const ScOptions *options, GError **error);
 /* LSF's hook. It returns 0, or the status that stops a submission. */
 int sc_command_esub(const char *name);

@@ -64,7 +64,8 @@ static gboolean write_list(ScPage *page, ScOptions *options, GError **error)
         return sc_fail(error, SC_FAILURE_USAGE,
                        "--list takes queues, fields or options, not \"%s\"", options->list);
     for (const ScOwnOption *option = sc_own_options; option->name; option++) {
-        if (sc_option_is_for(option, options->mode))
+        if (sc_option_is_for(option, options->mode) ||
+            (option->store == SC_STORE_MODE && options->mode == SC_MODE_CHECK))
             sc_page_line(page, 0, "%s", option->name);
     }
     return TRUE;

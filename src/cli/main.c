@@ -36,6 +36,8 @@ static int run(char **arguments, GError **error)
         return sc_command_list(&options, error);
     if (options.mode == SC_MODE_WHY)
         return sc_command_why(&options, error);
+    if (options.mode == SC_MODE_REPLAY)
+        return sc_command_replay(&options, error);
     if (options.mode == SC_MODE_SNAPSHOT)
         return sc_command_snapshot(&options, error);
     return sc_options_load(&options, NULL, NULL, error) ? sc_command_check(&options, error)

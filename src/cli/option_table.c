@@ -27,6 +27,18 @@ const ScModeSpec sc_modes[SC_MODES] = {
                  "Examples:\n"
                  "  slotcalc why 5001\n"
                  "  slotcalc why --reply ticket.txt\n"},
+    [SC_MODE_REPLAY] =
+        {.name = "--replay",
+         .summary = "judge finished jobs again, and compare with what LSF did",
+         .head = "usage: slotcalc [OPTIONS] --replay FILE...\n"
+                 "\n"
+                 "Judges finished jobs again, and reports those that ran although slotcalc would\n"
+                 "stop them, or that got other slots or hosts than it computes. A FILE is\n"
+                 "lsb.acct, the output of bacct -l, or a job's report; - is standard input.\n",
+         .tail = "Exit status: 0 no job disagrees; 1 some job does; 3 an error.\n"
+                 "\n"
+                 "Example:\n"
+                 "  bacct -u all -l | slotcalc --replay -\n"},
     [SC_MODE_SNAPSHOT] =
         {.name = "snapshot",
          .summary = "save what LSF's query commands print",
@@ -51,6 +63,7 @@ const ScModeSpec sc_modes[SC_MODES] = {
 enum {
     CHECK = 1 << SC_MODE_CHECK,
     WHY = 1 << SC_MODE_WHY,
+    REPLAY = 1 << SC_MODE_REPLAY,
     SNAPSHOT = 1 << SC_MODE_SNAPSHOT,
     ESUB = 1 << SC_MODE_ESUB,
     EVERY = (1 << SC_MODES) - 1,
@@ -60,16 +73,17 @@ enum {
 #define TEXT(field) SC_STORE_TEXT, offsetof(ScOptions, field)
 
 const ScOwnOption sc_own_options[] = {
-    {"--cluster", "PATH", CHECK | WHY, SC_STORE_CLUSTER,
+    {"--cluster", "PATH", CHECK | WHY | REPLAY, SC_STORE_CLUSTER,
      .help = "LSF's configuration, or saved output of its commands; can be repeated (default: "
              "$SLOTCALC_CLUSTER, else $LSF_ENVDIR)",
      .heading = "What to check against"},
-    {"--live", NULL, CHECK | WHY, FLAG(live),
+    {"--live", NULL, CHECK | WHY | REPLAY, FLAG(live),
      .help = "also run LSF's query commands, such as bhosts"},
-    {"--hosts", "SPEC", CHECK | WHY, SC_STORE_CLUSTER,
+    {"--hosts", "SPEC", CHECK | WHY | REPLAY, SC_STORE_CLUSTER,
      .help = "made-up hosts: count=10,sockets=2,cores=12,threads=2,mem=256G"},
-    {"--limit", "N", CHECK | WHY, SC_STORE_CLUSTER, .help = "a limit on each user's slots"},
-    {"--set", "KEY=VALUE", CHECK | WHY, SC_STORE_CLUSTER,
+    {"--limit", "N", CHECK | WHY | REPLAY, SC_STORE_CLUSTER,
+     .help = "a limit on each user's slots"},
+    {"--set", "KEY=VALUE", CHECK | WHY | REPLAY, SC_STORE_CLUSTER,
      .help = "a setting of lsf.conf or lsb.params; can be repeated"},
     {"--user", "NAME", CHECK | WHY, TEXT(user), .help = "whose job it is (default: yours)",
      .noun = "name"},
@@ -80,16 +94,19 @@ const ScOwnOption sc_own_options[] = {
      .heading = "Which jobs to ask bjobs for"},
     {"-q", "QUEUE", WHY, SC_STORE_NOTHING, .help = "only the jobs in this queue"},
 
+    {"--replay", NULL, REPLAY, SC_STORE_MODE, .help = "the files of finished jobs follow",
+     .heading = "Which jobs to judge"},
+
     {"--reply", NULL, WHY, FLAG(reply), .help = "an answer that a helpdesk can send to the user",
      .heading = "What to print"},
     {"--audit", NULL, WHY, FLAG(audit),
      .help = "the running jobs on which slotcalc and LSF disagree"},
-    {"--json", NULL, CHECK | WHY, FLAG(json), .help = "one JSON object for each job"},
+    {"--json", NULL, CHECK | WHY | REPLAY, FLAG(json), .help = "one JSON object for each job"},
     {"--print", "FIELD", CHECK | WHY, TEXT(field),
      .help = "only one value of the JSON, such as slots.min"},
-    {"--explain", NULL, CHECK | WHY, FLAG(explain),
+    {"--explain", NULL, CHECK | WHY | REPLAY, FLAG(explain),
      .help = "also the rules and facts that the verdict rests on"},
-    {"--color", "WHEN", CHECK | WHY, SC_STORE_COLOR, .help = "auto, always or never"},
+    {"--color", "WHEN", CHECK | WHY | REPLAY, SC_STORE_COLOR, .help = "auto, always or never"},
     {"--output", "FILE", SNAPSHOT, TEXT(output), .help = "write to this file, and print nothing",
      .noun = "file name"},
     {"--check", NULL, ESUB, SC_STORE_NOTHING,

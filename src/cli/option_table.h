@@ -4,7 +4,14 @@
 
 #include "sched/verdict/evaluate.h"
 
-typedef enum { SC_MODE_CHECK, SC_MODE_WHY, SC_MODE_SNAPSHOT, SC_MODE_ESUB, SC_MODES } ScMode;
+typedef enum {
+    SC_MODE_CHECK,
+    SC_MODE_WHY,
+    SC_MODE_REPLAY,
+    SC_MODE_SNAPSHOT,
+    SC_MODE_ESUB,
+    SC_MODES
+} ScMode;
 
 typedef struct {
     GPtrArray *cluster_options; /* --cluster, --hosts, --limit and --set, with their values */
@@ -33,6 +40,7 @@ typedef enum {
     SC_STORE_FLAG,    /* sets a gboolean of ScOptions */
     SC_STORE_TEXT,    /* sets a string of ScOptions */
     SC_STORE_CLUSTER, /* is passed on to the cluster's loader */
+    SC_STORE_MODE,    /* chooses the command of the same name */
     SC_STORE_COLOR,
     SC_STORE_NOTHING, /* the command reads the option itself */
 } ScStore;

@@ -29,11 +29,32 @@ static gboolean set_color(ScOptions *options, const char *when, GError **error)
                    when);
 }
 
+/* The hook is left out: it is chosen before any option is read. */
+static ScMode mode_named(const char *word)
+{
+    for (ScMode mode = 0; mode < SC_MODES; mode++) {
+        if (mode != SC_MODE_ESUB && g_strcmp0(sc_modes[mode].name, word) == 0)
+            return mode;
+    }
+    return SC_MODE_CHECK;
+}
+
+static gboolean set_mode(ScOptions *options, const char *name, GError **error)
+{
+    if (options->mode != SC_MODE_CHECK && options->mode != mode_named(name))
+        return sc_fail(error, SC_FAILURE_USAGE, "give %s or %s, not both",
+                       sc_modes[options->mode].name, name);
+    options->mode = mode_named(name);
+    return TRUE;
+}
+
 static gboolean apply(ScOptions *options, const ScOwnOption *option, const char *value,
                       GError **error)
 {
     if (option->noun && !*value)
         return sc_fail(error, SC_FAILURE_USAGE, "%s needs a %s", option->name, option->noun);
+    if (option->store == SC_STORE_MODE)
+        return set_mode(options, option->name, error);
     if (option->store == SC_STORE_COLOR)
         return set_color(options, value, error);
     if (option->store == SC_STORE_FLAG) {
@@ -96,16 +117,6 @@ static gboolean check_mode(const ScOptions *options, const GPtrArray *given, GEr
                        g_str_equal(option->name, "--output") ? "; bsub's option is -o" : "");
     }
     return TRUE;
-}
-
-/* The hook is left out: it is chosen before any option is read. */
-static ScMode mode_named(const char *word)
-{
-    for (ScMode mode = 0; mode < SC_MODES; mode++) {
-        if (mode != SC_MODE_ESUB && g_strcmp0(sc_modes[mode].name, word) == 0)
-            return mode;
-    }
-    return SC_MODE_CHECK;
 }
 
 /* FALSE if `word` starts the job's own command line. */

@@ -14,5 +14,6 @@ typedef struct {
     gboolean charges_allocation; /* the job's output shows that LSB_ENABLE_HPC_ALLOCATION is on */
     gboolean foreign_rules;      /* the job is another scheduler's: LSF's settings do not apply */
     gboolean counts_threads;     /* that scheduler probably counts each thread as a core */
+    gboolean without_fixes;      /* no suggestions are wanted, which saves time */
     ScList limits;               /* ScLimit: those that are known for this job alone */
 } ScContext;

@@ -51,7 +51,7 @@ ScResult *sc_evaluate_bsub(const ScRequest *request, const ScCluster *cluster,
     if (!context->foreign_rules)
         sc_add_warnings(eval);
     sc_find_doubts(eval);
-    if (!context->foreign_rules)
+    if (!context->foreign_rules && !context->without_fixes)
         sc_find_fixes(eval);
     return eval->result;
 }

@@ -1,0 +1,134 @@
+/* slotcalc --replay: judges finished jobs again. Each file is read once, one job at a time. */
+#include "cli/commands.h"
+
+#include "base/error.h"
+#include "cli/output.h"
+#include "load/readers.h"
+#include "report/json.h"
+#include "site/replay/report.h"
+
+#include <stdio.h>
+#include <unistd.h>
+
+enum { PROGRESS_STEP = 1000 };
+
+typedef struct {
+    const ScOptions *options;
+    ScReplay *replay;
+    const char *file;
+    guint file_number, files;
+    gboolean wants_progress, shows_progress;
+    GString *out;
+} Run;
+
+static void show_progress(Run *run)
+{
+    if (!run->wants_progress || run->replay->jobs % PROGRESS_STEP != 0)
+        return;
+    (void)fflush(stdout);
+    (void)fprintf(stderr, "file %u of %u: " SC_COUNT " jobs, " SC_COUNT " disagree\r",
+                  run->file_number, run->files, run->replay->jobs, run->replay->disagree);
+    run->shows_progress = TRUE;
+}
+
+static void clear_progress(Run *run)
+{
+    if (run->shows_progress)
+        (void)fputs("\033[K", stderr);
+    run->shows_progress = FALSE;
+}
+
+static gboolean visit_job(const ScJob *job, void *data, GError **error)
+{
+    Run *run = data;
+    const ScOptions *options = run->options;
+    gboolean is_new = FALSE;
+    g_autoptr(ScResult) result = sc_replay_add(run->replay, job, run->file, &is_new);
+    show_progress(run);
+    if (!result || !(options->json || (options->explain && is_new)))
+        return TRUE;
+    clear_progress(run);
+    return sc_output_format(g_string_truncate(run->out, 0), options, result, error) &&
+           sc_output_write(g_string_append(run->out, options->json ? "" : "\n")->str, error);
+}
+
+static void note_damage(const char *message, void *data)
+{
+    const Run *run = data;
+    sc_replay_add_unread(run->replay, message);
+}
+
+static gboolean read_file(Run *run, const char *path, GError **error)
+{
+    run->file = g_str_equal(path, "-") ? "stdin" : path;
+    run->file_number++;
+    if (g_str_equal(path, "-") && isatty(STDIN_FILENO))
+        (void)fputs("Paste the text, then press Ctrl-D.\n", stderr);
+    g_autoptr(ScLineStream) stream = sc_stream_open_as(path, run->file, -1, error);
+    gint64 unread = run->replay->unread;
+    gint64 jobs = stream ? sc_read_history(stream, visit_job, note_damage, run, error) : -1;
+    clear_progress(run);
+    if (jobs == 0 && run->replay->unread == unread && run->files > 1) {
+        g_autoptr(GError) warning = NULL;
+        sc_fail(&warning, SC_FAILURE_INPUT, "there is no job in %s", run->file);
+        (void)sc_output_error(warning);
+    }
+    return jobs >= 0;
+}
+
+static gboolean check_arguments(const ScOptions *options, GError **error)
+{
+    char **words = (char **)options->arguments->pdata;
+    if (options->field)
+        return sc_fail(error, SC_FAILURE_USAGE, "--replay does not take --print; use --json");
+    if (!*words)
+        return sc_fail(error, SC_FAILURE_USAGE,
+                       "--replay needs a file: lsb.acct, the output of \"bacct -l\", or a job's "
+                       "report; \"-\" is standard input");
+    for (; *words; words++) {
+        if (**words == '-' && (*words)[1])
+            return sc_fail(error, SC_FAILURE_USAGE, "--replay takes files or \"-\", not %s",
+                           *words);
+    }
+    return TRUE;
+}
+
+static gboolean write_summary(Run *run, GError **error)
+{
+    const ScOptions *options = run->options;
+    g_string_truncate(run->out, 0);
+    sc_replay_finish(run->replay);
+    if (options->json) {
+        json_t *object = json_pack("{so}", "summary", sc_replay_summary(run->replay));
+        sc_json_append(run->out, object);
+        g_string_append_c(run->out, '\n');
+        json_decref(object);
+    } else {
+        sc_replay_report(run->out, run->replay, options->color, options->explain);
+    }
+    return sc_output_write(run->out->str, error);
+}
+
+int sc_command_replay(ScOptions *options, GError **error)
+{
+    if (!check_arguments(options, error) || !sc_options_load(options, NULL, NULL, error))
+        return SC_EXIT_TROUBLE;
+    g_autoptr(ScArena) arena = sc_arena_new();
+    g_autoptr(GString) out = g_string_new(NULL);
+    char **paths = (char **)options->arguments->pdata;
+    ScReplay *replay = sc_replay_new(arena, options->cluster, options->context.time, options->user);
+    Run run = {options, replay, .files = g_strv_length(paths),
+               .wants_progress = isatty(STDERR_FILENO), .out = out};
+    for (char **path = paths; *path; path++) {
+        if (!read_file(&run, *path, error))
+            return SC_EXIT_TROUBLE;
+    }
+    if (!replay->jobs && !replay->unread) {
+        sc_fail(error, SC_FAILURE_INPUT,
+                "there is no job in %s; --replay reads lsb.acct, the output of \"bacct -l\", and "
+                "the reports in jobs' output",
+                run.files > 1 ? "these files" : run.file);
+        return SC_EXIT_TROUBLE;
+    }
+    return write_summary(&run, error) ? replay->disagree > 0 : SC_EXIT_TROUBLE;
+}

@@ -1,0 +1,164 @@
+#include "site/replay/replay.h"
+
+#include "load/context.h"
+#include "result/certain.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/* Most jobs repeat an earlier request, so what was found for a job that agrees is remembered. */
+enum { MOST_SHAPES = 10000, LONGEST_SHAPE = 2000 };
+
+typedef struct {
+    ScRuleSet used, confirmed;
+    gboolean unchecked;
+} Agreement;
+
+static GHashTable *new_table(ScArena *arena, GDestroyNotify free_entry)
+{
+    return sc_arena_own(arena,
+                        g_hash_table_new_full(g_str_hash, g_str_equal, free_entry, free_entry),
+                        (GDestroyNotify)g_hash_table_unref);
+}
+
+ScReplay *sc_replay_new(ScArena *arena, const ScCluster *cluster, gint64 time,
+                        const char *default_user)
+{
+    return SC_MAKE(arena, ScReplay, .arena = arena, .cluster = cluster, .context.time = time,
+                   .default_user = default_user, .users = new_table(arena, NULL),
+                   .shapes = new_table(arena, g_free), .cause_index = new_table(arena, NULL));
+}
+
+ScContext sc_replay_context(ScReplay *replay, const ScJob *job)
+{
+    ScContext context = replay->context;
+    const char *name = job->user ? job->user : replay->default_user;
+    if (!name)
+        return context;
+    ScUser *user = g_hash_table_lookup(replay->users, name);
+    if (!user) {
+        user = SC_NEW(replay->arena, ScUser);
+        *user = sc_read_user(replay->arena, name, replay->cluster);
+        g_hash_table_insert(replay->users, sc_strdup(replay->arena, name), user);
+    }
+    context.user = *user;
+    return context;
+}
+
+void sc_replay_add_unread(ScReplay *replay, const char *message)
+{
+    if (replay->unread++ < SC_REPLAY_PLACES)
+        sc_list_add(replay->arena, &replay->places, sc_strdup(replay->arena, message));
+}
+
+static void count_agreement(ScReplay *replay, const Agreement *agreement)
+{
+    replay->agree++;
+    replay->unchecked += agreement->unchecked;
+    SC_EACH_RULE (rule, agreement->used) {
+        replay->rules[rule].agree++;
+        replay->rules[rule].confirm += sc_rules_have(agreement->confirmed, rule);
+    }
+}
+
+static void remember(ScReplay *replay, const char *shape, Agreement agreement)
+{
+    if (strlen(shape) > LONGEST_SHAPE)
+        return;
+    if (g_hash_table_size(replay->shapes) == MOST_SHAPES)
+        g_hash_table_remove_all(replay->shapes);
+    Agreement *kept = g_new(Agreement, 1);
+    *kept = agreement;
+    g_hash_table_insert(replay->shapes, g_strdup(shape), kept);
+}
+
+static ScReplayCause *cause_of(ScReplay *replay, const ScResult *result,
+                               const ScJudgement *judgement, const char *file)
+{
+    const ScReason *reason = judgement->cause;
+    g_autoptr(GString) key = g_string_new(NULL);
+    g_string_printf(key, "%d %d\n%s\n%s\n", reason->code, result->verdict,
+                    result->queue ? result->queue : "", reason->limit ? reason->limit : "");
+    SC_EACH_RULE (rule, judgement->at_fault)
+        g_string_append_printf(key, "%d:%d ", rule, sc_rules_have(judgement->refuted, rule));
+    ScReplayCause *cause = g_hash_table_lookup(replay->cause_index, key->str);
+    if (cause)
+        return cause;
+    ScArena *arena = replay->arena;
+    cause = SC_MAKE(
+        arena, ScReplayCause, .code = reason->code, .queue = sc_strdup(arena, result->queue),
+        .limit = sc_strdup(arena, reason->limit),
+        .limit_location = sc_strdup(arena, reason->limit_location),
+        .message = sc_strdup(arena, sc_reason_message(result->arena, result, reason)),
+        .file = sc_strdup(arena, file), .verdict = result->verdict, .at_fault = judgement->at_fault,
+        .refuted = judgement->refuted, .number = replay->causes.length);
+    g_hash_table_insert(replay->cause_index, sc_strdup(arena, key->str), cause);
+    sc_list_add(arena, &replay->causes, cause);
+    return cause;
+}
+
+static void count_disagreement(ScReplay *replay, ScReplayCause *cause, const ScResult *result)
+{
+    const ScJob *job = result->job;
+    replay->disagree++;
+    if (cause->jobs++ < SC_REPLAY_EXAMPLES)
+        sc_list_add(replay->arena, &cause->examples,
+                    sc_strdup(replay->arena, job->id ? job->id : "-"));
+    cause->certain += sc_verdict_blocks(result->verdict) && sc_result_is_certain(result);
+    if (job->ending.has_year)
+        cause->last_end = MAX(cause->last_end, job->ending.ended_at);
+    SC_EACH_RULE (rule, cause->at_fault) {
+        replay->rules[rule].disagree++;
+        replay->rules[rule].refute += sc_rules_have(cause->refuted, rule);
+    }
+}
+
+ScResult *sc_replay_add(ScReplay *replay, const ScJob *job, const char *file, gboolean *is_new)
+{
+    ScJobKind kind = sc_job_kind(job);
+    replay->jobs++;
+    replay->kinds[kind]++;
+    if (kind != SC_JOB_COMPARABLE)
+        return NULL;
+    g_autofree char *shape = sc_job_shape(job);
+    const Agreement *known = g_hash_table_lookup(replay->shapes, shape);
+    if (known) {
+        count_agreement(replay, known);
+        return NULL;
+    }
+    g_autoptr(GError) error = NULL;
+    ScContext context = sc_replay_context(replay, job);
+    ScJudgement judgement = {0};
+    g_autoptr(ScResult) result = sc_judge_again(job, replay->cluster, &context, &judgement, &error);
+    if (!result) {
+        g_prefix_error(&error, "%s: job %s: ", file, job->id ? job->id : "-");
+        sc_replay_add_unread(replay, error->message);
+        return NULL;
+    }
+    if (!judgement.cause) {
+        Agreement agreement = {judgement.used, judgement.confirmed,
+                               result->verdict == SC_UNCHECKED};
+        count_agreement(replay, &agreement);
+        remember(replay, shape, agreement);
+        return NULL;
+    }
+    ScReplayCause *cause = cause_of(replay, result, &judgement, file);
+    *is_new = !cause->jobs;
+    count_disagreement(replay, cause, result);
+    return g_steal_pointer(&result);
+}
+
+static int by_jobs(const void *left, const void *right)
+{
+    const ScReplayCause *a = *(const ScReplayCause *const *)left;
+    const ScReplayCause *b = *(const ScReplayCause *const *)right;
+    if (a->jobs != b->jobs)
+        return a->jobs > b->jobs ? -1 : 1;
+    return (a->number > b->number) - (a->number < b->number);
+}
+
+void sc_replay_finish(ScReplay *replay)
+{
+    if (replay->causes.length)
+        qsort(replay->causes.items, replay->causes.length, sizeof(void *), by_jobs);
+}
