@@ -30,12 +30,12 @@ const ScModeSpec sc_modes[SC_MODES] = {
     [SC_MODE_REPLAY] =
         {.name = "--replay",
          .summary = "judge finished jobs again, and compare with what LSF did",
-         .head = "usage: slotcalc [OPTIONS] --replay FILE...\n"
+         .head = "usage: slotcalc [OPTIONS] [--what-if PATH] --replay FILE...\n"
                  "\n"
                  "Judges finished jobs again, and reports those that ran although slotcalc would\n"
                  "stop them, or that got other slots or hosts than it computes. A FILE is\n"
                  "lsb.acct, the output of bacct -l, or a job's report; - is standard input.\n",
-         .tail = "Exit status: 0 no job disagrees; 1 some job does; 3 an error.\n"
+         .tail = "Exit status: 1 if a job disagrees or is newly stuck; 3 an error; otherwise 0.\n"
                  "\n"
                  "Example:\n"
                  "  bacct -u all -l | slotcalc --replay -\n"},
@@ -96,6 +96,10 @@ const ScOwnOption sc_own_options[] = {
 
     {"--replay", NULL, REPLAY, SC_STORE_MODE, .help = "the files of finished jobs follow",
      .heading = "Which jobs to judge"},
+    {"--what-if", "PATH", REPLAY, TEXT(what_if),
+     .help = "report the jobs that a proposed configuration would stop or free; a FILE may then be "
+             "the output of bjobs -l",
+     .noun = "directory or file"},
 
     {"--reply", NULL, WHY, FLAG(reply), .help = "an answer that a helpdesk can send to the user",
      .heading = "What to print"},

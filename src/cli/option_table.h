@@ -23,6 +23,7 @@ typedef struct {
     const char *output;
     const char *field; /* --print */
     const char *list;
+    const char *what_if;
     ScMode mode;
     gboolean named_bsub;
     GPtrArray *arguments; /* the other words, ending in NULL */

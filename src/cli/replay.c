@@ -6,6 +6,7 @@
 #include "load/readers.h"
 #include "report/json.h"
 #include "site/replay/report.h"
+#include "site/what_if/report.h"
 
 #include <stdio.h>
 #include <unistd.h>
@@ -19,6 +20,7 @@ typedef struct {
     guint file_number, files;
     gboolean wants_progress, shows_progress;
     GString *out;
+    ScWhatIf *what_if; /* NULL without --what-if */
 } Run;
 
 static void show_progress(Run *run)
@@ -38,6 +40,18 @@ static void clear_progress(Run *run)
     run->shows_progress = FALSE;
 }
 
+static gboolean try_proposal(Run *run, const ScJob *job, GError **error)
+{
+    ScJobChange change = sc_what_if_add(run->what_if, job);
+    if (change.effect == SC_NO_EFFECT || !run->options->json)
+        return TRUE;
+    clear_progress(run);
+    json_t *object = sc_job_change_json(job, run->file, change);
+    sc_json_append(g_string_truncate(run->out, 0), object);
+    json_decref(object);
+    return sc_output_write(g_string_append_c(run->out, '\n')->str, error);
+}
+
 static gboolean visit_job(const ScJob *job, void *data, GError **error)
 {
     Run *run = data;
@@ -45,6 +59,8 @@ static gboolean visit_job(const ScJob *job, void *data, GError **error)
     gboolean is_new = FALSE;
     g_autoptr(ScResult) result = sc_replay_add(run->replay, job, run->file, &is_new);
     show_progress(run);
+    if (run->what_if)
+        return try_proposal(run, job, error);
     if (!result || !(options->json || (options->explain && is_new)))
         return TRUE;
     clear_progress(run);
@@ -81,6 +97,8 @@ static gboolean check_arguments(const ScOptions *options, GError **error)
     char **words = (char **)options->arguments->pdata;
     if (options->field)
         return sc_fail(error, SC_FAILURE_USAGE, "--replay does not take --print; use --json");
+    if (options->what_if && options->explain)
+        return sc_fail(error, SC_FAILURE_USAGE, "--what-if does not take --explain");
     if (!*words)
         return sc_fail(error, SC_FAILURE_USAGE,
                        "--replay needs a file: lsb.acct, the output of \"bacct -l\", or a job's "
@@ -98,11 +116,17 @@ static gboolean write_summary(Run *run, GError **error)
     const ScOptions *options = run->options;
     g_string_truncate(run->out, 0);
     sc_replay_finish(run->replay);
+    if (run->what_if)
+        sc_what_if_finish(run->what_if);
     if (options->json) {
         json_t *object = json_pack("{so}", "summary", sc_replay_summary(run->replay));
+        if (run->what_if)
+            sc_what_if_add_summary(json_object_get(object, "summary"), run->what_if);
         sc_json_append(run->out, object);
         g_string_append_c(run->out, '\n');
         json_decref(object);
+    } else if (run->what_if) {
+        sc_what_if_report(run->out, run->what_if, options->color);
     } else {
         sc_replay_report(run->out, run->replay, options->color, options->explain);
     }
@@ -119,6 +143,14 @@ int sc_command_replay(ScOptions *options, GError **error)
     ScReplay *replay = sc_replay_new(arena, options->cluster, options->context.time, options->user);
     Run run = {options, replay, .files = g_strv_length(paths),
                .wants_progress = isatty(STDERR_FILENO), .out = out};
+    if (options->what_if) {
+        const ScProposal *proposal =
+            sc_read_proposal(arena, options->what_if, options->cluster,
+                             (const char *const *)options->cluster_options->pdata, error);
+        if (!proposal)
+            return SC_EXIT_TROUBLE;
+        run.what_if = sc_what_if_new(replay, proposal);
+    }
     for (char **path = paths; *path; path++) {
         if (!read_file(&run, *path, error))
             return SC_EXIT_TROUBLE;
@@ -130,5 +162,6 @@ int sc_command_replay(ScOptions *options, GError **error)
                 run.files > 1 ? "these files" : run.file);
         return SC_EXIT_TROUBLE;
     }
-    return write_summary(&run, error) ? replay->disagree > 0 : SC_EXIT_TROUBLE;
+    gboolean has_finding = replay->disagree || (run.what_if && sc_total_stuck(&run.what_if->all));
+    return write_summary(&run, error) ? has_finding : SC_EXIT_TROUBLE;
 }

@@ -47,6 +47,11 @@ static json_t *string(const char *text)
     return json_string(valid);
 }
 
+json_t *sc_json_text(const char *text)
+{
+    return string(text);
+}
+
 json_t *sc_json_number(double value)
 {
     if (!isfinite(value))

@@ -14,5 +14,7 @@ gboolean sc_report_field(GString *out, const ScResult *result, const char *path,
 
 /* Appends `value` as one line of printable ASCII. */
 void sc_json_append(GString *out, const json_t *value);
+/* NULL becomes null, and invalid UTF-8 is replaced. */
+json_t *sc_json_text(const char *text);
 /* A whole number becomes a JSON integer. NAN and INFINITY become null. */
 json_t *sc_json_number(double value);

@@ -27,7 +27,7 @@ static gboolean is_of_the_moment(const ScReason *reason)
     return reason->until || reason->code == SC_CODE_QUEUE_CLOSED;
 }
 
-static ScReason *reason_that_stops(const ScResult *result)
+ScReason *sc_reason_that_stops(const ScResult *result)
 {
     SC_EACH (ScReason, reason, result->reasons) {
         if (reason->effect == result->verdict && !is_of_the_moment(reason))
@@ -40,7 +40,7 @@ static ScReason *reason_that_stops(const ScResult *result)
 static ScReason *disagreement(const ScJob *job, const ScResult *result)
 {
     if (sc_verdict_blocks(result->verdict))
-        return reason_that_stops(result);
+        return sc_reason_that_stops(result);
     if (!result->sized || !job->resreq_known || !job->allocation.length)
         return NULL;
     ScArena *arena = result->arena;
