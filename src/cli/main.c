@@ -40,8 +40,11 @@ static int run(char **arguments, GError **error)
         return sc_command_replay(&options, error);
     if (options.mode == SC_MODE_SNAPSHOT)
         return sc_command_snapshot(&options, error);
-    return sc_options_load(&options, NULL, NULL, error) ? sc_command_check(&options, error)
-                                                        : SC_EXIT_TROUBLE;
+    if (!sc_options_load(&options, NULL, NULL, error))
+        return SC_EXIT_TROUBLE;
+    if (options.mode == SC_MODE_QUEUES)
+        return sc_command_queues(&options, error);
+    return sc_command_check(&options, error);
 }
 
 /* The file name of `program` if it is that of an esub; else NULL. */

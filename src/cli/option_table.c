@@ -58,6 +58,16 @@ const ScModeSpec sc_modes[SC_MODES] = {
                  "never start, it warns the user or stops the job. Its settings are in\n"
                  "$LSF_ENVDIR/slotcalc.conf.\n",
          .tail = "See slotcalc-esub(8) and slotcalc.conf(5).\n"},
+    [SC_MODE_QUEUES] =
+        {.name = "--queues",
+         .summary = "the largest job that you can run in each queue",
+         .head = "usage: slotcalc [OPTIONS] --queues [BSUB-OPTIONS]\n"
+                 "\n"
+                 "Shows the most slots, memory, GPUs and run time that one job can have in each\n"
+                 "queue. -q chooses queues. Options such as -P and -app hold for every job.\n",
+         .tail = "Examples:\n"
+                 "  slotcalc --queues\n"
+                 "  slotcalc --queues --explain -q long\n"},
 };
 
 enum {
@@ -66,6 +76,7 @@ enum {
     REPLAY = 1 << SC_MODE_REPLAY,
     SNAPSHOT = 1 << SC_MODE_SNAPSHOT,
     ESUB = 1 << SC_MODE_ESUB,
+    QUEUES = 1 << SC_MODE_QUEUES,
     EVERY = (1 << SC_MODES) - 1,
 };
 
@@ -73,27 +84,29 @@ enum {
 #define TEXT(field) SC_STORE_TEXT, offsetof(ScOptions, field)
 
 const ScOwnOption sc_own_options[] = {
-    {"--cluster", "PATH", CHECK | WHY | REPLAY, SC_STORE_CLUSTER,
+    {"--cluster", "PATH", CHECK | WHY | QUEUES | REPLAY, SC_STORE_CLUSTER,
      .help = "LSF's configuration, or saved output of its commands; can be repeated (default: "
              "$SLOTCALC_CLUSTER, else $LSF_ENVDIR)",
      .heading = "What to check against"},
-    {"--live", NULL, CHECK | WHY | REPLAY, FLAG(live),
+    {"--live", NULL, CHECK | WHY | QUEUES | REPLAY, FLAG(live),
      .help = "also run LSF's query commands, such as bhosts"},
-    {"--hosts", "SPEC", CHECK | WHY | REPLAY, SC_STORE_CLUSTER,
+    {"--hosts", "SPEC", CHECK | WHY | QUEUES | REPLAY, SC_STORE_CLUSTER,
      .help = "made-up hosts: count=10,sockets=2,cores=12,threads=2,mem=256G"},
-    {"--limit", "N", CHECK | WHY | REPLAY, SC_STORE_CLUSTER,
+    {"--limit", "N", CHECK | WHY | QUEUES | REPLAY, SC_STORE_CLUSTER,
      .help = "a limit on each user's slots"},
-    {"--set", "KEY=VALUE", CHECK | WHY | REPLAY, SC_STORE_CLUSTER,
+    {"--set", "KEY=VALUE", CHECK | WHY | QUEUES | REPLAY, SC_STORE_CLUSTER,
      .help = "a setting of lsf.conf or lsb.params; can be repeated"},
-    {"--user", "NAME", CHECK | WHY, TEXT(user), .help = "whose job it is (default: yours)",
+    {"--user", "NAME", CHECK | WHY | QUEUES, TEXT(user), .help = "whose job it is (default: yours)",
      .noun = "name"},
-    {"--at", "TIME", CHECK | WHY, TEXT(at),
+    {"--at", "TIME", CHECK | WHY | QUEUES, TEXT(at),
      .help = "time of the check, such as 2026-03-02T14:00 (default: now)"},
 
     {"-u", "USER", WHY, SC_STORE_NOTHING, .help = "the jobs of this user, or of all, not your own",
      .heading = "Which jobs to ask bjobs for"},
     {"-q", "QUEUE", WHY, SC_STORE_NOTHING, .help = "only the jobs in this queue"},
 
+    {"--queues", NULL, QUEUES, SC_STORE_MODE, .help = "every queue, or those that -q names",
+     .heading = "Which queues to show"},
     {"--replay", NULL, REPLAY, SC_STORE_MODE, .help = "the files of finished jobs follow",
      .heading = "Which jobs to judge"},
     {"--what-if", "PATH", REPLAY, TEXT(what_if),
@@ -110,7 +123,10 @@ const ScOwnOption sc_own_options[] = {
      .help = "only one value of the JSON, such as slots.min"},
     {"--explain", NULL, CHECK | WHY | REPLAY, FLAG(explain),
      .help = "also the rules and facts that the verdict rests on"},
-    {"--color", "WHEN", CHECK | WHY | REPLAY, SC_STORE_COLOR, .help = "auto, always or never"},
+    {"--json", NULL, QUEUES, FLAG(json), .help = "one JSON object for each queue"},
+    {"--explain", NULL, QUEUES, FLAG(explain), .help = "also the limit that sets each figure"},
+    {"--color", "WHEN", CHECK | WHY | QUEUES | REPLAY, SC_STORE_COLOR,
+     .help = "auto, always or never"},
     {"--output", "FILE", SNAPSHOT, TEXT(output), .help = "write to this file, and print nothing",
      .noun = "file name"},
     {"--check", NULL, ESUB, SC_STORE_NOTHING,

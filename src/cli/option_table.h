@@ -7,6 +7,7 @@
 typedef enum {
     SC_MODE_CHECK,
     SC_MODE_WHY,
+    SC_MODE_QUEUES,
     SC_MODE_REPLAY,
     SC_MODE_SNAPSHOT,
     SC_MODE_ESUB,

@@ -1,0 +1,138 @@
+#include "site/queues/probe.h"
+
+#include "base/bisect.h"
+
+#include "eval/choose_queue.h"
+
+#include <math.h>
+
+/* After this many guesses from the figures of a reason, the search only halves its range. */
+enum { MOST_GUESSES = 6 };
+
+static gint64 tasks_of(const ScProbe *probe)
+{
+    return probe->span == SC_SPAN_HOSTS ? MAX(probe->tasks, probe->span_count) : probe->tasks;
+}
+
+/* The empty text if the job needs no -R. */
+static const char *resreq_of(ScArena *arena, const ScProbe *probe)
+{
+    const char *memory = probe->memory_mb
+                             ? sc_printf(arena, "rusage[mem=" SC_COUNT "MB/%s] ", probe->memory_mb,
+                                         probe->memory_for_task ? "task" : "host")
+                             : "";
+    const char *span = "";
+    if (probe->span == SC_SPAN_SOME_TOGETHER && probe->span_count < probe->tasks)
+        return sc_printf(arena, SC_COUNT "*{%sspan[hosts=1]} + " SC_COUNT "*{%sspan[hosts=-1]}",
+                         probe->span_count, memory, probe->tasks - probe->span_count, memory);
+    if (probe->span == SC_SPAN_HOSTS)
+        span = sc_printf(arena, "span[ptile=" SC_COUNT "]",
+                         sc_divide_up(tasks_of(probe), probe->span_count));
+    else if (probe->span != SC_SPAN_OF_QUEUE)
+        span = probe->span == SC_SPAN_ANY ? "span[hosts=-1]" : "span[hosts=1]";
+    return g_strchomp(sc_printf(arena, "%s%s", memory, span));
+}
+
+static ScList changes_of(ScArena *arena, const ScProbe *probe)
+{
+    const struct {
+        const char *option;
+        gint64 number;
+        const char *before, *after;
+    } numbers[] = {
+        {"-n", tasks_of(probe), "", ""},
+        {"-gpu", probe->gpus, "num=", probe->gpus_for_task ? "/task" : "/host"},
+        {"-W", probe->run_minutes, "", ""},
+        {"-M", probe->memory_limit_mb, "", "MB"},
+    };
+    ScList changes = {0};
+    SC_ADD(arena, &changes, ScChange, .name = "-q", .value = probe->queue);
+    for (gsize i = 0; i < G_N_ELEMENTS(numbers); i++) {
+        if (numbers[i].number)
+            SC_ADD(arena, &changes, ScChange, .name = numbers[i].option,
+                   .value = sc_printf(arena, "%s" SC_COUNT "%s", numbers[i].before,
+                                      numbers[i].number, numbers[i].after));
+    }
+    const char *resreq = resreq_of(arena, probe);
+    if (*resreq)
+        SC_ADD(arena, &changes, ScChange, .name = "-R", .value = resreq);
+    if (probe->interactive)
+        SC_ADD(arena, &changes, ScChange, .name = "-I", .value = "-I");
+    return changes;
+}
+
+ScEvaluation *sc_probe_evaluate(ScArena *owner, const ScProbe *probe, gboolean verdict_only)
+{
+    ScRequest *request = sc_request_vary(probe->input->request, changes_of(owner, probe));
+    if (!request)
+        return NULL;
+    ScInput input = *probe->input;
+    input.request = sc_arena_own(owner, request, (GDestroyNotify)sc_request_free);
+    input.verdict_only = verdict_only;
+    return sc_arena_own(owner, sc_choose_queue(&input), (GDestroyNotify)sc_evaluation_free);
+}
+
+gboolean sc_probe_runs(const ScEvaluation *eval)
+{
+    return eval && !sc_verdict_blocks(eval->result->verdict);
+}
+
+/* Whether the job can run. If not, `*share` is the part of what it needs that it may have. */
+static gboolean try_probe(const ScProbe *probe, double *share)
+{
+    g_autoptr(ScArena) scratch = sc_arena_new();
+    const ScEvaluation *eval = sc_probe_evaluate(scratch, probe, TRUE);
+    *share = 1;
+    if (!eval)
+        return FALSE;
+    SC_EACH (const ScReason, reason, eval->result->reasons) {
+        if (sc_verdict_blocks(reason->effect) && reason->figures.need > 0)
+            *share = fmin(*share, reason->figures.have / reason->figures.need);
+    }
+    return sc_probe_runs(eval);
+}
+
+static gint64 raise_in_list(ScProbe *probe, gint64 *number, ScProbeValues values)
+{
+    gint64 largest = 0;
+    gint64 above = SC_OPEN;
+    SC_EACH (const gint64, value, values.only) {
+        *number = *value;
+        if (*value >= values.least && *value > largest && try_probe(probe, &(double){0}))
+            largest = *value;
+    }
+    SC_EACH (const gint64, value, values.only)
+        above = *value > largest ? MIN(above, *value) : above;
+    *number = largest;
+    if (!largest)
+        return values.least;
+    return above == SC_OPEN ? largest + 1 : above;
+}
+
+/* The reason why a job is too large mostly tells how large it may be. So the usual search takes
+ * four evaluations: the least value, the greatest, the guess, and the value above the guess. */
+gint64 sc_probe_raise(ScProbe *probe, gint64 *number, ScProbeValues values)
+{
+    if (values.only.length)
+        return raise_in_list(probe, number, values);
+    const double rounding = 1e-6;
+    gint64 step = MAX(values.step, 1);
+    gint64 last = MAX(values.most - values.least, 0) / step;
+    ScRange steps = {0, last};
+    double share = 1;
+    *number = values.least;
+    if (!try_probe(probe, &share))
+        return values.least;
+    for (gint64 next = last, guesses = 0; steps.min < steps.max; guesses++) {
+        *number = values.least + next * step;
+        gboolean runs = try_probe(probe, &share);
+        steps = runs ? (ScRange){next, steps.max} : (ScRange){steps.min, next - 1};
+        gint64 guess = ((gint64)((double)*number * share + rounding) - values.least) / step;
+        if (guesses < MOST_GUESSES && (runs || share < 1))
+            next = MIN(MAX(guess, steps.min + 1), steps.max);
+        else
+            next = MIN(sc_middle(steps), 2 * steps.min + 1);
+    }
+    *number = values.least + steps.min * step;
+    return steps.min == last ? SC_OPEN : *number + step;
+}
