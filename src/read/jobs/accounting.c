@@ -9,7 +9,9 @@
 
 #include <math.h>
 
-enum { EXCLUSIVE_OPTION = 0x40, STATUS_DONE = 0x40, SIGNAL_BITS = 0x7f, EXIT_CODE_UNIT = 256 };
+/* The bits of the field "options", as lsbatch.h defines them. */
+enum { EXCLUSIVE_OPTION = 0x40, INTERACTIVE_OPTION = 0x4000000 };
+enum { STATUS_DONE = 0x40, SIGNAL_BITS = 0x7f, EXIT_CODE_UNIT = 256 };
 
 /* The versions that added fields, as version_of gives them. */
 enum { LSF_7_0_6 = 706, LSF_9_1_1 = 911, LSF_9_1_3 = 913 };
@@ -161,7 +163,10 @@ static gint64 read_submission(Record *record)
     ending->ended_at = next_count(record);
     draft->job.id = sc_printf(draft->arena, SC_COUNT, next_count(record));
     skip(record, "n"); /* userId */
-    if ((guint64)next_count(record) & EXCLUSIVE_OPTION)
+    guint64 options = (guint64)next_count(record);
+    if (options & INTERACTIVE_OPTION)
+        sc_draft_set(draft, SC_JOB_INTERACTIVE, "-I");
+    if (options & EXCLUSIVE_OPTION)
         sc_draft_set(draft, SC_JOB_EXCLUSIVE, "-x");
     gint64 tasks = next_count(record);
     ending->submitted_at = next_count(record);

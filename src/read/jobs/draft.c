@@ -22,7 +22,7 @@ static const char *const option_names[SC_JOB_FIELDS] = {
     [SC_JOB_NAME] = "-J",        [SC_JOB_GPU_COMBINED] = "-gpu",
     [SC_JOB_GPU] = "-gpu",       [SC_JOB_LICENSE_PROJECT] = "-Lp",
     [SC_JOB_RUN_LIMIT] = "-W",   [SC_JOB_MEMORY_LIMIT] = "-M",
-    [SC_JOB_HOST_LIMIT] = "-hl",
+    [SC_JOB_HOST_LIMIT] = "-hl", [SC_JOB_INTERACTIVE] = "-I",
 };
 
 ScJobDraft *sc_draft_new(void)
@@ -171,7 +171,7 @@ static void fill_options(ScJobDraft *draft, const ScJobDraft *submission)
     compare_limits(draft, request, shows_all_options(submission));
     for (ScJobField field = 0; field < SC_JOB_FIELDS; field++) {
         gboolean known = draft->values[field] || field == SC_JOB_COMBINED ||
-                         field == SC_JOB_GPU_COMBINED ||
+                         field == SC_JOB_GPU_COMBINED || field == SC_JOB_INTERACTIVE ||
                          (field == SC_JOB_TASKS && draft->job.tasks_known) ||
                          (field == SC_JOB_REQUESTED && draft->job.resreq_known &&
                           !draft->values[SC_JOB_COMBINED]);

@@ -23,6 +23,7 @@ typedef enum {
     SC_JOB_RUN_LIMIT,
     SC_JOB_MEMORY_LIMIT,
     SC_JOB_HOST_LIMIT,
+    SC_JOB_INTERACTIVE, /* only lsb.acct sets it */
     SC_JOB_NAME,
     SC_JOB_FIELDS,
 } ScJobField;

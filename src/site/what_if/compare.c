@@ -101,7 +101,8 @@ static ScBound slot_bound(ScArena *arena, const ScResult *result)
     if (tightest)
         return bound(arena, tightest->amount, tightest->limit->name, tightest->limit->location);
     /* The limits of a job that bsub refuses may not have been looked up. */
-    return (ScBound){.amount = result->verdict == SC_REJECTED ? NAN : INFINITY};
+    gboolean is_known = result->verdict != SC_REJECTED && result->verdict != SC_UNCHECKED;
+    return (ScBound){.amount = is_known ? INFINITY : NAN};
 }
 
 static void note_bounds(ScArena *arena, ScOutcome *outcome, const ScResult *result, Configs in)

@@ -90,7 +90,7 @@ void sc_what_if_add_summary(json_t *summary, const ScWhatIf *what_if)
         {"newly_freed", all->by_effect[SC_NEWLY_FREED]},
         {"still_stuck", what_if->still_stuck},
         {"not_judged", what_if->not_judged},
-        {"proposal_unchecked", what_if->unchecked},
+        {"either_unchecked", what_if->unchecked},
         {"proposal_unread", sc_cluster_state_at(what_if->proposal->cluster, 0)->read_errors.length},
         {"limit_left_out", what_if->limits_left_out},
         {"kept_merged", what_if->kept_merged},

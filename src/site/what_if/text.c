@@ -96,8 +96,8 @@ static void write_notes(ScPage *page, const ScWhatIf *what_if)
         const char *text;
     } notes[] = {
         {what_if->still_stuck, "cannot run under either configuration."},
-        {what_if->unchecked,
-         "could not be checked: no limit or host is known, or the size is not."},
+        {what_if->unchecked, "could not be checked under both configurations: no limit or host is "
+                             "known, or the size is not."},
         {what_if->not_judged,
          "could not be judged: the text does not show a whole request to LSF."},
         {what_if->limits_left_out,
@@ -137,13 +137,13 @@ void sc_what_if_report(GString *out, const ScWhatIf *what_if, gboolean color)
     ScList causes = what_if->limits.list;
     for (guint i = 0; i < MIN(causes.length, MOST_ROWS); i++)
         write_cause(&page, causes.items[i]);
-    sc_page_more(&page, causes.length, MOST_ROWS, "cause");
-    write_table(&page, "QUEUE", "queue", what_if->queues.list);
-    write_table(&page, "USER", "user", what_if->users.list);
+    sc_page_more(&page, causes.length, MOST_ROWS, "causes");
+    write_table(&page, "QUEUE", "queues", what_if->queues.list);
+    write_table(&page, "USER", "users", what_if->users.list);
     ScList histograms = what_if->histograms.list;
     for (guint i = 0; i < MIN(histograms.length, MOST_HISTOGRAMS); i++)
         sc_histogram_write(&page, histograms.items[i]);
-    sc_page_more(&page, histograms.length, MOST_HISTOGRAMS, "histogram");
+    sc_page_more(&page, histograms.length, MOST_HISTOGRAMS, "histograms");
     write_notes(&page, what_if);
     sc_replay_report_unread(out, what_if->replays[SC_PRESENT]);
 }

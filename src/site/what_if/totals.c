@@ -174,7 +174,8 @@ ScJobChange sc_what_if_add(ScWhatIf *what_if, const ScJob *job)
     ScJobChange change = {effect_on(job, outcomes), outcomes};
     ScVerdict proposed = outcomes->under[SC_PROPOSED].verdict;
     what_if->still_stuck += change.effect == SC_NO_EFFECT && sc_verdict_blocks(proposed);
-    what_if->unchecked += proposed == SC_UNCHECKED;
+    what_if->unchecked +=
+        proposed == SC_UNCHECKED || outcomes->under[SC_PRESENT].verdict == SC_UNCHECKED;
     what_if->limits_left_out += outcomes->limit_left_out;
     what_if->kept_merged += outcomes->keeps_merged;
     count_job(&what_if->all, change.effect);

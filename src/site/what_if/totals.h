@@ -52,7 +52,7 @@ typedef struct {
     ScTotal all;
     gint64 not_judged;                   /* the request is not shown, or is not to LSF */
     gint64 still_stuck;                  /* under both configurations */
-    gint64 unchecked;                    /* under the proposal */
+    gint64 unchecked;                    /* under at least one configuration */
     gint64 limits_left_out, kept_merged; /* see ScOutcomes */
     ScTotals limits, queues, users;
     ScTotals histograms; /* ScHistogram */
