@@ -42,7 +42,7 @@ sources = $(library_sources) $(hook_sources) $(program_sources) $(test_sources) 
 headers = $(wildcard include/*/*.h src/*/*.h src/*/*/*.h tests/*/*.h)
 scripts = .ci/run packaging/install-deps tests/data/esub/hook.sh $(wildcard tests/data/live/*.sh)
 scripts += $(wildcard packaging/make-* tests/install/*.sh) packaging/slotcalc.bash.in
-scripts += tests/coverage tests/edges tests/layers tests/fuzz/make-seeds
+scripts += tests/coverage tests/edges tests/layers tests/fuzz/make-seeds $(wildcard examples/workflows/*)
 
 objects = $(patsubst %.c,$(BUILD)/%.o,$(1))
 parser_header = $(BUILD)/grammar/resreq.tab.h

@@ -2,6 +2,7 @@
 #include "cli/commands.h"
 
 #include "base/error.h"
+#include "cli/many.h"
 #include "cli/output.h"
 #include "cli/why_input.h"
 #include "load/submission.h"
@@ -85,6 +86,8 @@ int sc_command_check(const ScOptions *options, GError **error)
         .supply_script = supply_stdin,
         .data = (void *)options,
     };
+    if (options->each)
+        return sc_command_each(options, &submission, error);
     const char *pack = pack_file(options);
     if (pack)
         return sc_command_pack(options, pack, &submission, error);
@@ -92,6 +95,8 @@ int sc_command_check(const ScOptions *options, GError **error)
         return SC_EXIT_TROUBLE;
     g_autoptr(ScRequest) request =
         sc_read_arguments((const char *const *)options->arguments->pdata, &submission, error);
+    if (request)
+        sc_note_second_script(options, request);
     g_autoptr(ScResult) result =
         request ? sc_evaluate(request, options->cluster, &options->context, error) : NULL;
     g_autoptr(GString) out = g_string_new(NULL);

@@ -5,8 +5,6 @@
 #include "read/submission/submission.h"
 
 int sc_command_check(const ScOptions *options, GError **error);
-int sc_command_pack(const ScOptions *options, const char *path, const ScSubmission *submission,
-                    GError **error);
 int sc_command_queues(const ScOptions *options, GError **error);
 /* These are called before the cluster is loaded. */
 int sc_command_why(ScOptions *options, GError **error);

@@ -7,6 +7,7 @@ const ScModeSpec sc_modes[SC_MODES] = {
         {.head = "usage: slotcalc [OPTIONS] [bsub] [BSUB-OPTIONS] [COMMAND... | SCRIPT | -]\n"
                  "       slotcalc [OPTIONS] sbatch|qsub|job submit ARGS...\n"
                  "       slotcalc [OPTIONS] -pack FILE\n"
+                 "       slotcalc [OPTIONS] [BSUB-OPTIONS] --each SCRIPT...\n"
                  "\n"
                  "Counts the slots and memory of an LSF job, and says whether it can ever start.\n"
                  "Write slotcalc in place of bsub, or before it. Nothing is submitted.\n",
@@ -118,6 +119,8 @@ const ScOwnOption sc_own_options[] = {
      .heading = "What to print"},
     {"--audit", NULL, WHY, FLAG(audit),
      .help = "the running jobs on which slotcalc and LSF disagree"},
+    {"--each", NULL, CHECK, FLAG(each),
+     .help = "one report on many scripts, with the same problems together"},
     {"--json", NULL, CHECK | WHY | REPLAY, FLAG(json), .help = "one JSON object for each job"},
     {"--print", "FIELD", CHECK | WHY, TEXT(field),
      .help = "only one value of the JSON, such as slots.min"},

@@ -27,6 +27,8 @@ typedef struct {
     const char *what_if;
     ScMode mode;
     gboolean named_bsub;
+    gboolean each;
+    GPtrArray *scripts;   /* of --each */
     GPtrArray *arguments; /* the other words, ending in NULL */
     guint option_words;   /* how many of those come before the command */
 } ScOptions;

@@ -122,22 +122,36 @@ static gboolean check_mode(const ScOptions *options, const GPtrArray *given, GEr
 /* FALSE if `word` starts the job's own command line. */
 static gboolean read_plain_word(ScOptions *options, char *word)
 {
-    gboolean is_first = !options->arguments->len && !options->named_bsub;
+    gboolean is_first = !options->arguments->len && !options->named_bsub && !options->scripts->len;
     if (options->mode != SC_MODE_CHECK)
         g_ptr_array_add(options->arguments, word);
     else if (is_first && mode_named(word) != SC_MODE_CHECK)
         options->mode = mode_named(word);
     else if (is_first && (strcmp(word, "bsub") == 0 || g_str_has_suffix(word, "/bsub")))
         options->named_bsub = TRUE;
+    else if (options->each)
+        g_ptr_array_add(options->scripts, word);
     else
         return FALSE;
     return TRUE;
+}
+
+static gboolean check_each(const ScOptions *options, GError **error)
+{
+    if (options->mode != SC_MODE_CHECK)
+        return sc_fail(error, SC_FAILURE_USAGE,
+                       "--each checks job scripts, and goes with no other command");
+    if (g_strv_contains((const char *const *)options->arguments->pdata, "-pack"))
+        return sc_fail(error, SC_FAILURE_USAGE, "give --each or -pack, not both");
+    return options->scripts->len ||
+           sc_fail(error, SC_FAILURE_USAGE, "--each needs the names of job scripts after it");
 }
 
 gboolean sc_options_parse(ScOptions *options, char **arguments, GError **error)
 {
     *options = (ScOptions){.cluster_options = g_ptr_array_new(),
                            .color = terminal_wants_color(),
+                           .scripts = g_ptr_array_new(),
                            .arguments = g_ptr_array_new()};
     g_autoptr(GPtrArray) given = g_ptr_array_new();
     char **cursor = arguments;
@@ -161,14 +175,17 @@ gboolean sc_options_parse(ScOptions *options, char **arguments, GError **error)
         }
     }
     options->option_words = options->arguments->len;
-    for (; *cursor; cursor++)
-        g_ptr_array_add(options->arguments, *cursor);
+    /* Any word that is left after --each is "--", or a script that follows it. */
+    for (cursor += options->each && *cursor; *cursor; cursor++)
+        g_ptr_array_add(options->each ? options->scripts : options->arguments, *cursor);
     g_ptr_array_add(options->arguments, NULL);
     g_ptr_array_add(options->cluster_options, NULL);
     if (options->json && options->field)
         return sc_fail(error, SC_FAILURE_USAGE, "give --json or --print, not both");
     if (options->help || options->version)
         return TRUE;
+    if (options->each && !check_each(options, error))
+        return FALSE;
     if (options->reply && (options->audit || options->explain || !sc_options_want_report(options)))
         return sc_fail(error, SC_FAILURE_USAGE,
                        "--reply prints a text for the job's owner, so it does not go with --json, "
@@ -206,5 +223,6 @@ void sc_options_clear(ScOptions *options)
 {
     sc_cluster_free(options->cluster);
     g_clear_pointer(&options->cluster_options, g_ptr_array_unref);
+    g_clear_pointer(&options->scripts, g_ptr_array_unref);
     g_clear_pointer(&options->arguments, g_ptr_array_unref);
 }

@@ -10,6 +10,7 @@
 #include "sched/submission.h"
 
 #include <string.h>
+#include <sys/stat.h>
 
 /* Returns the other scheduler that a script is for. NULL if it is for LSF, or if the command line
  * already shows that the request is for bsub. */
@@ -66,7 +67,8 @@ static gboolean read_supplied_script(ScRequest *request, const char *command,
         !submission->supply_script(request, command, &script, submission->data, error))
         return FALSE;
     g_autofree char *text = script.text;
-    return !text || read_script(request, &script, "stdin", submission, error);
+    return !text || read_script(request, &script, request->file ? request->file : "stdin",
+                                submission, error);
 }
 
 /* Other schedulers' commands for interactive jobs are not read, but their batch commands are. */
@@ -126,20 +128,51 @@ static gboolean read_words(ScRequest *request, ScList words, const ScSubmission 
     return sc_request_finalize(request, error);
 }
 
+static ScList words_of(ScArena *arena, const char *const *arguments)
+{
+    ScList words = {0};
+    for (; *arguments; arguments++)
+        SC_ADD(arena, &words, ScSource, .text = sc_strdup(arena, *arguments));
+    return words;
+}
+
 ScRequest *sc_read_arguments(const char *const *arguments, const ScSubmission *submission,
                              GError **error)
 {
     g_autoptr(ScRequest) request = sc_request_new();
-    ScList words = {0};
     guint skipped = 0;
     const ScScheduler *other =
         submission->named_bsub ? NULL : sc_scheduler_named(arguments, &skipped);
-    for (arguments += other ? skipped : 0; *arguments; arguments++) {
-        SC_ADD(request->arena, &words, ScSource, .text = sc_strdup(request->arena, *arguments));
-    }
+    ScList words = words_of(request->arena, arguments + (other ? skipped : 0));
     gboolean read = other ? sc_read_foreign_words(request, other, words, NULL, submission, error)
                           : read_words(request, words, submission, error);
     return read ? g_steal_pointer(&request) : NULL;
+}
+
+static gboolean supply_copy(ScRequest *request G_GNUC_UNUSED, const char *command G_GNUC_UNUSED,
+                            ScFileText *script, void *data, GError **error G_GNUC_UNUSED)
+{
+    const ScFileText *original = data;
+    *script = (ScFileText){g_strdup(original->text), original->was_utf16};
+    return TRUE;
+}
+
+ScRequest *sc_read_script(const char *const *options, const ScFileText *script, const char *name,
+                          const ScSubmission *submission, GError **error)
+{
+    g_autoptr(ScRequest) request = sc_request_new();
+    request->file = sc_strdup(request->arena, name);
+    ScSubmission with_script = *submission;
+    with_script.supply_script = supply_copy;
+    with_script.data = (void *)script;
+    if (!read_words(request, words_of(request->arena, options), &with_script, error))
+        return NULL;
+    /* Among many files, one that is no job script would otherwise be counted as a job that fits. */
+    if (!*options && !request->foreign && !request->size_unknown &&
+        !sc_directives_present(script->text, FALSE))
+        sc_diag(&request->diags, SC_WARNING, SC_CODE_NO_DIRECTIVES, SC_NOWHERE,
+                "the file has no #BSUB line, so it was checked as a job without options");
+    return g_steal_pointer(&request);
 }
 
 ScRequest *sc_read_pack_line(const char *line, const char *file, gint64 number,
@@ -149,10 +182,21 @@ ScRequest *sc_read_pack_line(const char *line, const char *file, gint64 number,
     if (!first || first == '#')
         return NULL;
     g_autoptr(ScRequest) request = sc_request_new();
+    request->file = sc_strdup(request->arena, file);
     request->line = number;
     ScSource *source = SC_MAKE(request->arena, ScSource, .text = sc_strdup(request->arena, line),
-                               .file = sc_strdup(request->arena, file), .line = number);
+                               .file = request->file, .line = number);
     return read_words(request, sc_words_split(request, source), submission, error)
                ? g_steal_pointer(&request)
                : NULL;
+}
+
+gboolean sc_is_job_script(const char *path)
+{
+    const off_t most_bytes = 1 << 20;
+    struct stat status;
+    if (stat(path, &status) != 0 || status.st_size > most_bytes || !sc_file_is_text(path))
+        return FALSE;
+    g_autofree char *text = sc_file_text(path, NULL);
+    return text && (sc_directives_present(text, TRUE) || sc_scheduler_of_text(text));
 }

@@ -13,6 +13,8 @@ const char *const sc_json_fields[] = {
     /* Reasons and fixes */
     "reasons", "reasons.0.code", "reasons.0.message", "suggestions", "suggestions.0.args",
     "suggestions.0.message", "diagnostics", "assumptions", "caveats", "not_checked", "unread",
+    /* One of many requests */
+    "file",
     /* A submitted job */
     "job", "state", "user", "lsf_reasons", "allocation", "ended", "ended.cause", "ended.limit",
     "ended.used", "elements",

@@ -403,13 +403,15 @@ static json_t *result_json(const ScResult *result)
     if (result->as_bsub)
         put_as_bsub(object, result);
     put_cluster_lists(arena, object, result,
-                      result->request->line || result->job ? MOST_UNREAD_IN_PACK : G_MAXUINT);
+                      result->file || result->job ? MOST_UNREAD_IN_PACK : G_MAXUINT);
     put(object, "exact", json_boolean(!result->inexact));
     put(object, "open_cause", words(arena, result, result->open_cause));
     put(object, "memory", memory_json(arena, result));
     put(object, "array", array_json(result));
     put(object, "alternatives", alternatives_json(arena, result));
-    put(object, "line", count_or_null(result->request->line));
+    put(object, "line", count_or_null(result->line));
+    if (result->file)
+        put(object, "file", string(result->file));
     return object;
 }
 

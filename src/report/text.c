@@ -49,28 +49,35 @@ static const char *summary(const ScPage *page, const ScResult *result)
                          .text = and_gpus(page->arena, result));
 }
 
-static void write_answer(ScPage *page, const ScResult *result, const char *text)
+const char *sc_report_answer(const ScPage *page, const ScResult *result)
 {
-    sc_page_wrap(page, INDENT,
-                 result->caveats.length ? SC_PAGE_WORDS(page, sc_say_with_caveats, .text = text,
-                                                        .parts = result->caveats)
-                                        : text);
+    const ScReason *first = sc_list_first(result->reasons);
+    const char *text = first && first->effect == result->verdict
+                           ? sc_reason_headline(page->arena, result, first)
+                           : summary(page, result);
+    return result->caveats.length
+               ? SC_PAGE_WORDS(page, sc_say_with_caveats, .text = text, .parts = result->caveats)
+               : text;
+}
+
+void sc_report_verdict(ScPage *page, ScVerdict verdict)
+{
+    static const ScStyle styles[] = {SC_GREEN, SC_YELLOW, SC_CYAN, SC_RED, SC_RED};
+    sc_page_write(page, styles[verdict], sc_verdict_name(verdict));
+    sc_page_write(page, SC_PLAIN, ": ");
 }
 
 static void write_headline(ScPage *page, const ScResult *result)
 {
-    static const ScStyle styles[] = {SC_GREEN, SC_YELLOW, SC_CYAN, SC_RED, SC_RED};
     /* "fits" is true of a job that was killed, but it is not what its owner asks. */
-    if (result->ended && result->verdict == SC_FITS)
+    if (result->ended && result->verdict == SC_FITS) {
         sc_page_write(page, result->ended->failed ? SC_RED : SC_GREEN, "ended");
-    else
-        sc_page_write(page, styles[result->verdict], sc_verdict_name(result->verdict));
-    sc_page_write(page, SC_PLAIN, ": ");
+        sc_page_write(page, SC_PLAIN, ": ");
+    } else {
+        sc_report_verdict(page, result->verdict);
+    }
+    sc_page_wrap(page, INDENT, sc_report_answer(page, result));
     const ScReason *first = sc_list_first(result->reasons);
-    write_answer(page, result,
-                 first && first->effect == result->verdict
-                     ? sc_reason_headline(page->arena, result, first)
-                     : summary(page, result));
     if (first && first->diag)
         sc_excerpt_diag(page, first->diag);
     else if (first)
@@ -140,7 +147,7 @@ static void write_diags(ScPage *page, const ScResult *result, ScSeverity least)
     }
 }
 
-static void write_list(ScPage *page, const char *title, ScList items)
+void sc_report_list(ScPage *page, const char *title, ScList items)
 {
     if (!items.length)
         return;
@@ -158,7 +165,7 @@ static void write_as_bsub(ScPage *page, const ScAsBsub *as_bsub)
         sc_page_command(page, INDENT + INDENT, as_bsub->words);
         sc_page_end_line(page);
     }
-    write_list(page, "With no exact equivalent in bsub:", as_bsub->left_out);
+    sc_report_list(page, "With no exact equivalent in bsub:", as_bsub->left_out);
 }
 
 void sc_report_text(GString *out, const ScResult *result, gboolean color)
@@ -171,7 +178,7 @@ void sc_report_text(GString *out, const ScResult *result, gboolean color)
         sc_report_job_heading(&page, result);
     write_headline(&page, result);
     sc_page_gap(&page);
-    if (result->ended && (sc_job_has_started(job) || job->ending.cause)) {
+    if (job && result->ended && (sc_job_has_started(job) || job->ending.cause)) {
         sc_report_ended(&page, result);
     } else if (result->job && result->job->allocation.length && sc_job_has_started(result->job)) {
         sc_report_allocation(&page, result->job);
@@ -193,58 +200,13 @@ void sc_report_text(GString *out, const ScResult *result, gboolean color)
         write_as_bsub(&page, result->as_bsub);
     write_diags(&page, result, SC_NOTE);
     sc_page_gap(&page);
-    write_list(&page, "Assumed:", sc_wording_list(arena, page.vocabulary, result->assumptions));
-    write_list(&page, "Not checked:", sc_wording_list(arena, page.vocabulary, result->not_checked));
+    sc_report_list(&page, "Assumed:", sc_wording_list(arena, page.vocabulary, result->assumptions));
+    sc_report_list(&page,
+                   "Not checked:", sc_wording_list(arena, page.vocabulary, result->not_checked));
 }
 
-void sc_report_brief(GString *out, const ScResult *result, gboolean color, GPtrArray *assumptions)
+void sc_report_brief(ScPage *page, const ScResult *result)
 {
-    g_autoptr(ScArena) arena = sc_arena_new();
-    ScPage page = {.out = out, .arena = arena, .color = color, .vocabulary = result->vocabulary};
-    sc_page_printf(&page, "line " SC_COUNT ": ", result->request->line);
-    if (result->sized && !sc_verdict_blocks(result->verdict) && !result->reasons.length) {
-        sc_page_write(&page, result->verdict == SC_FITS ? SC_GREEN : SC_CYAN,
-                      sc_verdict_name(result->verdict));
-        sc_page_write(&page, SC_PLAIN, ": ");
-        write_answer(&page, result,
-                     sc_printf(arena, "%s, %s%s", sc_range_of(arena, result->size.tasks, "task"),
-                               sc_range_of(arena, result->size.slots, "slot"),
-                               and_gpus(arena, result)));
-    } else {
-        write_headline(&page, result);
-    }
-    write_diags(&page, result, SC_WARNING);
-    ScList assumed = sc_wording_list(arena, page.vocabulary, result->assumptions);
-    SC_EACH (const char, assumption, assumed) {
-        const guint most_kept = 50;
-        if (assumptions->len < most_kept &&
-            !g_ptr_array_find_with_equal_func(assumptions, assumption, g_str_equal, NULL))
-            g_ptr_array_add(assumptions, g_strdup(assumption));
-    }
-}
-
-void sc_report_totals(GString *out, const gint64 *counts, gint64 failures,
-                      const GPtrArray *assumptions)
-{
-    g_autoptr(ScArena) arena = sc_arena_new();
-    ScPage page = {.out = out, .arena = arena};
-    ScList parts = {0};
-    gint64 total = failures;
-    for (ScVerdict verdict = SC_FITS; verdict <= SC_REJECTED; verdict++) {
-        total += counts[verdict];
-        if (counts[verdict])
-            sc_list_add(
-                arena, &parts,
-                sc_printf(arena, SC_COUNT " %s", counts[verdict], sc_verdict_name(verdict)));
-    }
-    if (failures)
-        sc_list_add(arena, &parts, sc_printf(arena, SC_COUNT " not read", failures));
-    page.gap_due = total > 0;
-    sc_page_wrap(&page, INDENT,
-                 sc_printf(arena, "%s%s %s", sc_count_of(arena, total, "request"), total ? ":" : "",
-                           sc_list_join(arena, parts, ", ")));
-    ScList assumed = {0};
-    for (guint i = 0; i < assumptions->len; i++)
-        sc_list_add(arena, &assumed, assumptions->pdata[i]);
-    write_list(&page, "Assumed:", assumed);
+    write_headline(page, result);
+    write_diags(page, result, SC_WARNING);
 }

@@ -36,6 +36,7 @@ typedef struct {
 typedef struct SlotcalcRequest {
     ScArena *arena;
     ScDiags diags;
+    const char *file;       /* the pack, or the script of --each; otherwise NULL */
     gint64 line;            /* of a pack file; otherwise 0 */
     ScList given;           /* ScOption, as read */
     ScList directives;      /* ScSource: the whole lines of the script that have options */

@@ -120,6 +120,8 @@ typedef struct {
 typedef struct SlotcalcResult {
     ScArena *arena;
     const ScRequest *request;
+    const char *file; /* for one of many requests: its pack or its script; otherwise NULL */
+    gint64 line;      /* in that pack; otherwise 0 */
     const ScVocabulary *vocabulary;
     const ScAsBsub *as_bsub; /* NULL for a request to LSF */
 

@@ -3,6 +3,7 @@
 #include "sandbox.h"
 
 #include "cli/commands.h"
+#include "cli/many.h"
 #include "esub/chain.h"
 #include "esub/changes.h"
 #include "esub/log.h"
