@@ -79,11 +79,12 @@ static double amount_of(ScMaximumKind kind, const ScProbe *probe, const ScResult
 {
     const ScPlan *plan = sc_list_first(result->plans);
     gboolean in_first_term = plan && probe->span == SC_SPAN_SOME_TOGETHER;
+    gint64 together = in_first_term ? probe->span_count : probe->tasks;
     const gint64 amounts[SC_MAXIMA] = {
         [SC_MOST_SLOTS] = result->size.slots.min,
         [SC_MOST_HOST_SLOTS] =
             in_first_term ? sc_plan_term(plan, 0)->size.slots.min : result->size.slots.min,
-        [SC_MOST_HOST_MEMORY] = probe->memory_mb * (probe->memory_for_task ? probe->tasks : 1),
+        [SC_MOST_HOST_MEMORY] = probe->memory_mb * (probe->memory_for_task ? together : 1),
         [SC_MOST_GPUS] = result->size.gpus.min,
         [SC_MOST_HOST_GPUS] = probe->gpus,
         [SC_MOST_RUN_TIME] = probe->run_minutes,
@@ -164,6 +165,9 @@ static ScProbe find_slots(Survey *survey)
     record(survey, SC_MOST_SLOTS, search(&probe, &probe.tasks, survey->tasks));
     probe.span = SC_SPAN_ONE_HOST;
     Bound bound = search(&probe, &probe.tasks, survey->tasks);
+    /* The queue's own span may give a job less than one host has. */
+    if (!bound.none_runs && survey->found->most[SC_MOST_SLOTS].obstacle && !bound.all_run)
+        record(survey, SC_MOST_SLOTS, bound);
     if (bound.none_runs) {
         probe = survey->smallest;
         probe.span = SC_SPAN_SOME_TOGETHER;
@@ -186,7 +190,7 @@ static void find_memory(Survey *survey, ScProbe on_one_host)
     const ScObstacle *obstacle = survey->found->most[SC_MOST_HOST_MEMORY].obstacle;
     if (!obstacle || obstacle->code != SC_CODE_RESERVATION_LIMIT ||
         sc_reservation_method(survey->eval, "mem", SC_PER_DEFAULT) != SC_PER_TASK ||
-        on_one_host.span != SC_SPAN_ONE_HOST)
+        !survey->found->most[SC_MOST_HOST_SLOTS].obstacle)
         return;
     probe = on_one_host;
     probe.memory_for_task = TRUE;
@@ -204,6 +208,10 @@ static void find_gpus(Survey *survey)
     if (bound.none_runs) {
         survey->found->most[SC_MOST_GPUS] = *on_host;
         return;
+    }
+    if (bound.all_run) {
+        const ScResult *result = sc_probe_evaluate(survey->scratch, &bound.largest, FALSE)->result;
+        add_texts(survey->arena, &survey->found->not_checked, result, result->not_checked);
     }
     record(survey, SC_MOST_GPUS, bound);
     for (gint64 each = 1; each <= MIN(bound.largest.gpus, MOST_GPUS_EACH) && total->obstacle;
