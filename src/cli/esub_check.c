@@ -67,6 +67,34 @@ static const char *snapshot_age(ScArena *arena, const ScCluster *cluster)
                       : sc_count_of(arena, age / HOUR, "hour");
 }
 
+static ScList placed_messages(ScArena *arena, ScList read_errors)
+{
+    ScList lines = {0};
+    SC_EACH (const ScReadError, problem, read_errors)
+        sc_list_add(arena, &lines,
+                    sc_printf(arena, "%s: %s",
+                              sc_file_line_text(arena, problem->file, problem->line),
+                              problem->message));
+    return lines;
+}
+
+static void write_site_rules(ScPage *page, const ScSiteRules *site)
+{
+    ScList rows = {0};
+    SC_EACH (const ScSiteRule, rule, site->rules) {
+        const char *action = rule->only_warns ? "warns" : "refuses";
+        if (!rule->has_mistake)
+            sc_list_add(page->arena, &rows,
+                        sc_printf(page->arena, "%s (%s): %s%s%s", rule->name,
+                                  sc_file_line_text(page->arena, rule->file, rule->line),
+                                  rule->defaults.length ? "describes a default" : "",
+                                  rule->defaults.length && rule->require.expr ? ", and " : "",
+                                  rule->require.expr ? action : ""));
+    }
+    if (rows.length)
+        write_section(page, "Site rules", rows);
+}
+
 static void write_cluster(ScPage *page, const ScCluster *cluster)
 {
     ScArena *arena = page->arena;
@@ -77,13 +105,8 @@ static void write_cluster(ScPage *page, const ScCluster *cluster)
                             sc_count_of(arena, state->queues.length, "queue"),
                             sc_count_of(arena, state->limits.length, "limit")),
                   cluster->records.paths);
-    ScList unread = {0};
-    SC_EACH (const ScReadError, problem, state->read_errors)
-        sc_list_add(arena, &unread,
-                    sc_printf(arena, "%s: %s",
-                              sc_file_line_text(arena, problem->file, problem->line),
-                              problem->message));
-    write_section(page, "Could not be read", unread);
+    write_section(page, "Could not be read", placed_messages(arena, state->read_errors));
+    write_site_rules(page, &cluster->site);
     sc_page_gap(page);
     sc_page_wrap(page, INDENT,
                  sc_printf(arena, "Age of the snapshot: %s", snapshot_age(arena, cluster)));
@@ -153,12 +176,15 @@ int sc_command_esub_check(GError **error)
     g_autoptr(GString) out = g_string_new(NULL);
     ScPage page = {.out = out, .arena = arena};
     ScHookSettings settings = sc_hook_settings_read(arena, g_getenv("LSF_ENVDIR"));
+    ScList rule_mistakes = {0};
     if (settings.path) {
         g_autoptr(GError) failure = NULL;
         g_autoptr(ScCluster) cluster = sc_hook_read_cluster(&settings, &failure);
         write_settings(&page, &settings);
-        if (cluster)
+        if (cluster) {
             write_cluster(&page, cluster);
+            rule_mistakes = placed_messages(arena, cluster->site.mistakes);
+        }
         const char *trouble =
             cluster ? sc_hook_unread_file(arena, cluster) : sc_strdup(arena, failure->message);
         if (trouble)
@@ -171,6 +197,9 @@ int sc_command_esub_check(GError **error)
     if (settings.misspelt_codes.length)
         write_section(&page, "These words in reject_codes are not codes, and block nothing",
                       settings.misspelt_codes);
-    gboolean is_right = !settings.read_errors.length && !settings.misspelt_codes.length;
+    if (rule_mistakes.length)
+        write_section(&page, "These site rules have mistakes, and are not applied", rule_mistakes);
+    gboolean is_right =
+        !rule_mistakes.length && !settings.read_errors.length && !settings.misspelt_codes.length;
     return sc_output_write(out->str, error) && is_right ? 0 : SC_EXIT_TROUBLE;
 }

@@ -2,6 +2,7 @@
  * build/build.h) makes its states from them. After that it never changes. */
 #pragma once
 
+#include "cluster/site_rules.h"
 #include "cluster/state.h"
 
 typedef struct {
@@ -15,6 +16,7 @@ typedef struct SlotcalcCluster {
     ScList assignments;  /* ScField, from --set */
     ScList user_limits;  /* gint64, from --limit */
     ScList option_hosts; /* ScOptionHosts, from --hosts */
+    ScSiteRules site;    /* from slotcalc.conf */
 
     gboolean is_lsf;  /* some record or setting comes from LSF */
     ScList states;    /* ScClusterState: one for each combination of #if time() blocks */

@@ -36,7 +36,7 @@ void sc_hook_log_finding(GString *out, const ScResult *result, const char *user,
                          const char *spared)
 {
     g_autoptr(ScArena) arena = sc_arena_new();
-    const ScReason *reason = sc_list_first(result->reasons);
+    const ScReason *reason = sc_hook_reason(result);
     ScList words = sc_request_words(arena, result->request, SC_OPT_EVALUATED);
     ScList quoted = {0};
     SC_EACH (const char, word, words)

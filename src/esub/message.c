@@ -67,7 +67,8 @@ static const char *limit_line(ScArena *arena, const ScReason *reason)
         return "";
     return paragraph(
         arena, INDENT,
-        sc_printf(arena, "limit: %s%s", reason->limit,
+        sc_printf(arena, "%s: %s%s", reason->code == SC_CODE_SITE_RULE ? "rule" : "limit",
+                  reason->limit,
                   reason->limit_location ? sc_printf(arena, " (%s)", reason->limit_location) : ""),
         1);
 }
@@ -125,19 +126,28 @@ static const char *fix_lines(ScArena *arena, const ScResult *result, int lines)
     return "  for more, run the same command with slotcalc in place of bsub\n";
 }
 
+const ScReason *sc_hook_reason(const ScResult *result)
+{
+    return sc_verdict_blocks(result->verdict) ? sc_list_first(result->reasons)
+                                              : result->site_warning;
+}
+
 void sc_hook_message(GString *out, const ScResult *result, const char *remark, const char *help)
 {
     g_autoptr(ScArena) arena = sc_arena_new();
+    const ScReason *reason = sc_hook_reason(result);
+    gboolean is_stopped = sc_verdict_blocks(result->verdict);
     const char *head =
         paragraph(arena, 0,
-                  sc_printf(arena, "slotcalc: %s: %s", sc_verdict_name(result->verdict),
-                            sc_reason_headline(arena, result, sc_list_first(result->reasons))),
+                  sc_printf(arena, "slotcalc: %s: %s",
+                            is_stopped ? sc_verdict_name(result->verdict) : "warning",
+                            sc_reason_headline(arena, result, reason)),
                   3);
-    const char *limit = limit_line(arena, sc_list_first(result->reasons));
+    const char *limit = limit_line(arena, reason);
     const char *tail = sc_printf(arena, "%s%s", paragraph(arena, INDENT, remark, 1),
                                  paragraph(arena, INDENT, help, 2));
     int left = MOST_LINES - lines_in(head) - lines_in(limit) - lines_in(tail);
-    const char *fix = fix_lines(arena, result, left - 1);
+    const char *fix = is_stopped ? fix_lines(arena, result, left - 1) : "";
     g_string_append_printf(out, "%s%s%s%s%s", head, arithmetic(arena, result, left - lines_in(fix)),
                            limit, fix, tail);
 }

@@ -42,15 +42,42 @@ static ScResult *evaluate(Hook *hook, const ScChangedJob *job, gboolean with_mem
     if (!request)
         return NULL;
     sc_arena_own(hook->arena, request, (GDestroyNotify)sc_request_free);
-    ScResult *result = sc_evaluate_bsub(request, hook->cluster, &hook->context, error);
+    ScContext *context = SC_COPY(hook->arena, ScContext, &hook->context);
+    context->hides_memory_limit = !with_memory_limit;
+    ScResult *result = sc_evaluate_bsub(request, hook->cluster, context, error);
     return result ? sc_arena_own(hook->arena, result, (GDestroyNotify)sc_result_free) : NULL;
+}
+
+static gboolean breaks_site_rule(const ScResult *result)
+{
+    return sc_reasons_have(result->reasons, SC_CODE_SITE_RULE);
+}
+
+/* Whether the job breaks a site rule also if the number of -M in the file is in KB or in MB. */
+static gboolean breaks_rule_in_any_unit(Hook *hook, const ScRequest *request)
+{
+    for (ScUnit unit = SC_KB; unit <= SC_MB; unit++) {
+        const char *value = sc_printf(
+            hook->arena, "%s%s", sc_number_text(hook->arena, request->memory_limit->amount.value),
+            sc_unit_name(unit));
+        g_autoptr(ScRequest) varied = sc_request_vary(
+            request, sc_list_of(hook->arena, SC_MAKE(hook->arena, ScChange, "-M", value, NULL)));
+        g_autoptr(ScResult) result =
+            varied ? sc_evaluate_bsub(varied, hook->cluster, &hook->context, NULL) : NULL;
+        if (!result || !breaks_site_rule(result) || !sc_result_is_certain(result))
+            return FALSE;
+    }
+    return TRUE;
 }
 
 /* The unit of -M in the file is unknown, so a finding is certain only if it holds without -M. */
 static ScResult *evaluate_job(Hook *hook, const ScChangedJob *job, GError **error)
 {
     ScResult *result = evaluate(hook, job, TRUE, error);
-    if (!result || !sc_verdict_blocks(result->verdict) || !sc_request_find(result->request, "-M"))
+    const ScOption *limit = result ? sc_request_find(result->request, "-M") : NULL;
+    if (!limit || limit->origin == SC_FROM_SITE_RULE || !sc_verdict_blocks(result->verdict) ||
+        (breaks_site_rule(result) && result->request->memory_limit &&
+         breaks_rule_in_any_unit(hook, result->request)))
         return result;
     ScResult *without = evaluate(hook, job, FALSE, error);
     if (!without)
@@ -97,7 +124,8 @@ static const ScResult *evaluate_changed_job(Hook *hook, const ScEsubParams *para
 static gboolean has_blocking_reason(const Hook *hook, const ScResult *result, guint alternative)
 {
     SC_EACH (const ScReason, reason, result->reasons) {
-        if (sc_reason_is_certain(reason) && reason->effect == SC_NEVER &&
+        if (sc_reason_is_certain(reason) &&
+            (reason->effect == SC_NEVER || reason->code == SC_CODE_SITE_RULE) &&
             reason->alternative == alternative &&
             sc_list_has_string(hook->settings.reject_codes, sc_code_names[reason->code]))
             return TRUE;
@@ -122,7 +150,7 @@ static const char *cause_for_silence(const Hook *hook, const ScResult *result)
 {
     const ScHookSettings *settings = &hook->settings;
     const char *user = hook->context.user.name;
-    if (!sc_result_is_certain(result))
+    if (sc_verdict_blocks(result->verdict) && !sc_result_is_certain(result))
         return "uncertain";
     /* A user whose name cannot be looked up might be one of the exempt users. */
     if (user ? sc_list_has_string(settings->exempt_users, user) : settings->exempt_users.length > 0)
@@ -142,9 +170,11 @@ static const char *cause_for_silence(const Hook *hook, const ScResult *result)
 /* Returns the reason not to block the job even in reject mode; or NULL. */
 static const char *cause_not_to_block(const Hook *hook, const ScResult *result)
 {
-    if (result->verdict != SC_NEVER)
+    if (!sc_verdict_blocks(result->verdict))
+        return "level";
+    if (result->verdict != SC_NEVER && !breaks_site_rule(result))
         return "left to LSF";
-    if (passing_option(result))
+    if (passing_option(result) && !breaks_site_rule(result))
         return passing_option(result);
     if (!codes_may_block(hook, result))
         return "reject_codes";
@@ -154,6 +184,8 @@ static const char *cause_not_to_block(const Hook *hook, const ScResult *result)
 /* Returns the last line of the message; or NULL. */
 static const char *remark_on(const Hook *hook, const ScResult *result, gboolean blocks)
 {
+    if (!blocks && (breaks_site_rule(result) || !sc_verdict_blocks(result->verdict)))
+        return SC_HOOK_ONLY_WARNS;
     if (blocks || result->verdict != SC_NEVER)
         return hook->changed ? "this is about the job as another esub has changed it" : NULL;
     return hook->changed ? SC_HOOK_ONLY_WARNS ", about the job as another esub has changed it"
@@ -205,7 +237,7 @@ static void check_job(Hook *hook, ScHookAnswer *answer, GError **error)
     hook->context.user = read_submitter(hook);
     sc_read_time(NULL, &hook->context.time, NULL);
     const ScResult *result = evaluate_changed_job(hook, &params, error);
-    if (result && sc_verdict_blocks(result->verdict))
+    if (result && (sc_verdict_blocks(result->verdict) || result->site_warning))
         decide(hook, result, answer);
 }
 

@@ -6,6 +6,7 @@
 #include "base/text.h"
 #include "cluster/build/build.h"
 #include "load/cluster.h"
+#include "read/config/site_rules.h"
 
 #include <errno.h>
 #include <limits.h>
@@ -46,22 +47,13 @@ static gboolean read_timeout(ScHookSettings *settings, const char *value)
     return valid;
 }
 
-/* Values may be in quotes, as in lsf.conf. */
-static char *without_quotes(char *text)
-{
-    gsize length = strlen(g_strstrip(text));
-    if (length < 2 || !strchr("\"'", *text) || strchr(text + 1, *text) != text + length - 1)
-        return text;
-    text[length - 1] = '\0';
-    return text + 1;
-}
-
 static void read_clusters(ScArena *arena, ScHookSettings *settings, const char *value)
 {
     ScList paths = sc_text_split(arena, value, ":;");
     settings->clusters = (ScList){0};
     SC_EACH (char, path, paths)
-        sc_list_add(arena, &settings->clusters, resolve(arena, settings, without_quotes(path)));
+        sc_list_add(arena, &settings->clusters,
+                    resolve(arena, settings, sc_conf_without_quotes(path)));
 }
 
 /* A word that is not a code matches no reason. It is not an error, because the file may be shared
@@ -122,17 +114,6 @@ static const char *apply(ScArena *arena, ScHookSettings *settings, Key key, char
     return NULL;
 }
 
-static char *without_comment(char *text)
-{
-    for (char *mark = strchr(text, '#'); mark; mark = strchr(mark + 1, '#')) {
-        if (mark == text || g_ascii_isspace(mark[-1])) {
-            *mark = '\0';
-            break;
-        }
-    }
-    return text;
-}
-
 /* Returns what is wrong with the line, or NULL. */
 static const char *read_assignment(ScArena *arena, ScHookSettings *settings, char *line)
 {
@@ -147,7 +128,8 @@ static const char *read_assignment(ScArena *arena, ScHookSettings *settings, cha
                          meant ? sc_printf(arena, "did you mean %s?", meant)
                                : "see slotcalc.conf(5)");
     }
-    char *value = without_quotes(key == HELP ? equals + 1 : without_comment(equals + 1));
+    char *value =
+        sc_conf_without_quotes(key == HELP ? equals + 1 : sc_conf_without_comment(equals + 1));
     const char *expected = apply(arena, settings, (Key)key, value);
     return expected ? sc_printf(arena, "%s takes %s, not %s", keys[key], expected,
                                 sc_text_quote(arena, value))
@@ -157,15 +139,17 @@ static const char *read_assignment(ScArena *arena, ScHookSettings *settings, cha
 static void read_text(ScArena *arena, ScHookSettings *settings, const char *text)
 {
     gboolean in_group = FALSE;
+    gboolean in_rule = FALSE; /* rules are read with the cluster */
     for (ScLine line = sc_lines_start(text); sc_lines_next(&line);) {
         char *copy = g_strstrip(sc_strndup(arena, line.text, line.length));
         const char *problem = NULL;
         if (*copy == '[') {
-            in_group = g_ascii_strcasecmp(g_strchomp(without_comment(copy)), "[esub]") == 0;
-            if (!in_group)
-                problem = sc_printf(arena, "the only group is [esub], not %s",
+            in_group = g_ascii_strcasecmp(g_strchomp(sc_conf_without_comment(copy)), "[esub]") == 0;
+            in_rule = sc_is_rule_heading(arena, copy);
+            if (!in_group && !in_rule)
+                problem = sc_printf(arena, "a heading is [esub] or [rule NAME], not %s",
                                     sc_text_quote(arena, copy));
-        } else if (*copy && *copy != '#' && *copy != ';') {
+        } else if (!in_rule && *copy && *copy != '#' && *copy != ';') {
             problem = in_group ? read_assignment(arena, settings, copy)
                                : "this line is not under the heading [esub]";
         }
@@ -207,6 +191,7 @@ ScCluster *sc_hook_read_cluster(const ScHookSettings *settings, GError **error)
         if (!sc_read_cluster_path(cluster, path, strcmp(path, settings->envdir) == 0, error))
             return NULL;
     }
+    sc_read_site_rules(cluster, settings->envdir);
     return sc_cluster_finish(cluster, error) ? g_steal_pointer(&cluster) : NULL;
 }
 

@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "eval/evaluate_queue.h"
+#include "eval/policy/site_rules.h"
 
 enum { MOST_QUEUES_TRIED = 64 };
 
@@ -166,7 +167,7 @@ static ScEvaluation *try_opening_time(Choice *choice, ScEvaluation *eval)
     return eval;
 }
 
-ScEvaluation *sc_choose_queue(const ScInput *input)
+static ScEvaluation *choose_queue(const ScInput *input)
 {
     g_autoptr(ScArena) scratch = sc_arena_new();
     Choice choice = {input, scratch, .minute = sc_week_minute_of(input->context->time)};
@@ -181,4 +182,10 @@ ScEvaluation *sc_choose_queue(const ScInput *input)
     note_other_queues(&choice, eval, queues);
     eval->consulted = choice.consulted;
     return eval;
+}
+
+ScEvaluation *sc_choose_queue(const ScInput *input)
+{
+    return input->cluster->site.rules.length ? sc_evaluate_with_site_rules(input, choose_queue)
+                                             : choose_queue(input);
 }

@@ -15,5 +15,6 @@ typedef struct {
     gboolean foreign_rules;      /* the job is another scheduler's: LSF's settings do not apply */
     gboolean counts_threads;     /* that scheduler probably counts each thread as a core */
     gboolean without_fixes;      /* no suggestions are wanted, which saves time */
+    gboolean hides_memory_limit; /* the job has a -M, which was left out of the request */
     ScList limits;               /* ScLimit: those that are known for this job alone */
 } ScContext;

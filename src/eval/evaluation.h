@@ -23,12 +23,13 @@ typedef struct {
     /* The queue of the job that the request varies, if LSF has accepted that job. The user may
      * then use that queue and the job's -G, whatever the cluster's files say. */
     const char *accepted_in;
+    ScList excused_rules;    /* strings: the site rules that this accepted job breaks already */
     double memory_left_free; /* the part of each host's memory that the job may not take */
 } ScInput;
 
 typedef struct {
     ScInput input;
-    const ScRequest *request; /* these two are the input's */
+    const ScRequest *request; /* the input's, with the defaults of the site's rules */
     const ScContext *context;
     int minute;                  /* of the week */
     const ScClusterState *state; /* the cluster at that minute */
@@ -47,8 +48,9 @@ typedef struct {
     ScMembership possible_groups; /* such names may be the user's UNIX groups */
     ScList caps;                  /* ScCap: the limits that apply to the job */
     ScList unchecked_resources; /* names that the job asks for, and of which too little is known */
-    gboolean selects_by_gpus;   /* select[] has read the number of GPUs of a host */
-    gboolean unproved;          /* nothing was found that stops the job, but no placement either */
+    ScList excused_rules; /* strings: the site rules that the job breaks, if LSF has accepted it */
+    gboolean selects_by_gpus; /* select[] has read the number of GPUs of a host */
+    gboolean unproved;        /* nothing was found that stops the job, but no placement either */
 } ScEvaluation;
 
 /* The cluster at a minute of the week, as the input's readings take it. */

@@ -10,6 +10,7 @@
 #include "load/readers.h"
 #include "read/commands/parts.h"
 #include "read/config/config.h"
+#include "read/config/site_rules.h"
 
 #include <string.h>
 
@@ -123,7 +124,8 @@ gboolean sc_read_cluster_path(ScCluster *cluster, const char *path, gboolean is_
         if (!read_snapshot(cluster, snapshots->pdata[i], error))
             return FALSE;
     }
-    return is_envdir ||
+    sc_read_site_rules(cluster, path);
+    return is_envdir || cluster->site.rules.length ||
            cluster->records.paths.length + cluster->records.read_errors.length > known ||
            sc_fail(error, SC_FAILURE_INPUT,
                    "%s holds none of LSF's configuration files, and no *.snapshot", path);

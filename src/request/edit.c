@@ -39,7 +39,8 @@ static ScList new_values(ScArena *arena, const ScRequest *request, ScList change
         return whole->value ? sc_list_of(arena, whole->value) : values;
     SC_EACH (const ScOption, option, request->options) {
         const ScChange *change = change_for(changes, name, &option->value);
-        if (g_str_equal(option->spec->name, name) && (!change || change->value))
+        if (g_str_equal(option->spec->name, name) &&
+            (change ? change->value != NULL : option->origin != SC_FROM_SITE_RULE))
             sc_list_add(arena, &values, change ? change->value : option->value.text);
     }
     return values;

@@ -5,6 +5,7 @@
 #include "base/text.h"
 #include "request/values.h"
 #include "request/words.h"
+#include "resreq/merge.h"
 #include "resreq/parse.h"
 
 #include <string.h>
@@ -36,7 +37,7 @@ static void choose_options(ScRequest *request)
             winner = sc_request_find(request, option->spec->name);
             sc_list_add(request->arena, &winners, winner);
         }
-        if (option->origin != winner->origin) {
+        if (option->origin != winner->origin && option->origin != SC_FROM_SITE_RULE) {
             if (strcmp(option->spec->name, "-R") == 0 && option->origin == SC_FROM_SCRIPT)
                 sc_diag(&request->diags, SC_NOTE, SC_CODE_OVERRIDDEN,
                         sc_location_whole(&option->value),
@@ -165,6 +166,21 @@ static void prefer_unsplit_fixes(ScRequest *request)
     }
 }
 
+/* For the -R of a site rule. It is parsed for each term, because the term takes over its nodes. */
+static void add_to_each_term(ScRequest *request, const ScSource *source, GError **error)
+{
+    ScList simples = sc_resreq_simples(request->arena, request->resreq);
+    SC_EACH (ScSimple, simple, simples) {
+        const ScResreq *added = *error ? NULL : sc_resreq_parse(source, &request->diags, error);
+        if (added && sc_resreq_simple(added))
+            sc_simple_absorb(request->arena, simple, sc_resreq_simple(added), &request->diags,
+                             error);
+        else if (added)
+            sc_request_error(request, SC_CODE_CONFLICTING_OPTIONS, source,
+                             "a default for -R cannot have terms or alternatives");
+    }
+}
+
 gboolean sc_request_finalize(ScRequest *request, GError **error)
 {
     g_autoptr(GError) failure = NULL;
@@ -174,7 +190,7 @@ gboolean sc_request_finalize(ScRequest *request, GError **error)
     SC_EACH (const ScOption, option, request->options) {
         if (strcmp(option->spec->name, "-R") != 0)
             read_value(request, option, &failure);
-        else if (!hostfile || option->origin != SC_FROM_ENVIRONMENT)
+        else if (option->origin < (hostfile ? SC_FROM_ENVIRONMENT : SC_FROM_SITE_RULE))
             sc_list_add(request->arena, &strings, &option->value);
         if (strcmp(option->spec->name, "-R") != 0 || option->origin != SC_FROM_ENVIRONMENT)
             continue;
@@ -188,6 +204,11 @@ gboolean sc_request_finalize(ScRequest *request, GError **error)
     if (!failure)
         request->resreq =
             sc_resreq_parse_options(strings, request->joined_resreq, &request->diags, &failure);
+    SC_EACH (const ScOption, option, request->options) {
+        if (option->origin == SC_FROM_SITE_RULE && strcmp(option->spec->name, "-R") == 0 &&
+            request->resreq)
+            add_to_each_term(request, &option->value, &failure);
+    }
     if (!sc_pass_on_failure(error, &failure))
         return FALSE;
     request->exclusive = sc_request_find(request, "-x") != NULL;
@@ -229,7 +250,7 @@ ScRequest *sc_request_vary(const ScRequest *request, ScList changes)
         const ScChange *change = change_of(changes, option);
         if (change)
             apply_change(varied, change);
-        else if (strcmp(option->spec->name, "-json") != 0)
+        else if (strcmp(option->spec->name, "-json") != 0 && option->origin != SC_FROM_SITE_RULE)
             sc_request_add(varied, option->spec, option->value,
                            option->origin == SC_FROM_ENVIRONMENT ? option->origin
                                                                  : SC_FROM_COMMAND_LINE);
@@ -239,4 +260,19 @@ ScRequest *sc_request_vary(const ScRequest *request, ScList changes)
     if (!sc_request_finalize(varied, NULL) || varied->diags.errors)
         return NULL;
     return g_steal_pointer(&varied);
+}
+
+ScRequest *sc_request_fill(const ScRequest *request, ScList defaults)
+{
+    g_autoptr(ScRequest) filled = sc_request_new();
+    filled->line = request->line;
+    filled->directives = request->directives;
+    filled->hostfile = request->hostfile;
+    filled->joined_resreq = request->joined_resreq;
+    sc_list_extend(filled->arena, &filled->given, request->given);
+    sc_list_extend(filled->arena, &filled->given, defaults);
+    if (!sc_request_finalize(filled, NULL) || filled->diags.errors)
+        return NULL;
+    filled->diags.list = request->diags.list;
+    return g_steal_pointer(&filled);
 }

@@ -66,13 +66,14 @@ typedef struct {
 
 /* Everything in it lives in the request's arena. */
 typedef struct {
-    ScRequest *request;           /* settled */
-    const char *id;               /* "5001" or "5001[3]"; NULL for a bare bsub line or script */
-    const char *state;            /* "PEND", "RUN", ...; NULL when not shown */
-    const char *user;             /* NULL when not shown, or shown cut */
-    gboolean tasks_known;         /* the request's -n, or its absence, is the job's */
-    gboolean resreq_known;        /* the same for -R */
-    gboolean resreq_merged;       /* -R is LSF's "Combined" string, with the queue's part in it */
+    ScRequest *request;     /* settled */
+    const char *id;         /* "5001" or "5001[3]"; NULL for a bare bsub line or script */
+    const char *state;      /* "PEND", "RUN", ...; NULL when not shown */
+    const char *user;       /* NULL when not shown, or shown cut */
+    gboolean is_as_typed;   /* the request is the bsub line or script, and not what LSF lists */
+    gboolean tasks_known;   /* the request's -n, or its absence, is the job's */
+    gboolean resreq_known;  /* the same for -R */
+    gboolean resreq_merged; /* -R is LSF's "Combined" string, with the queue's part in it */
     gboolean gpu_option_unknown;  /* the GPUs in that string may have come from -R or from -gpu */
     gboolean charges_allocation;  /* the wording shows that LSB_ENABLE_HPC_ALLOCATION is on */
     gboolean charges_tasks;       /* the wording shows that it is off */

@@ -63,7 +63,7 @@ ScList sc_request_words(ScArena *arena, const ScRequest *request, guint flags)
 {
     ScList words = {0};
     SC_EACH (const ScOption, option, request->options) {
-        if (option->origin == SC_FROM_ENVIRONMENT || (flags && !(option->spec->flags & flags)))
+        if (option->origin >= SC_FROM_ENVIRONMENT || (flags && !(option->spec->flags & flags)))
             continue;
         sc_list_add(arena, &words, option->spec->name);
         if (option->spec->flags & SC_OPT_VALUE)

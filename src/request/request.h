@@ -11,6 +11,7 @@ typedef enum {
     SC_FROM_OPTION_FILE,
     SC_FROM_SCRIPT,
     SC_FROM_ENVIRONMENT,
+    SC_FROM_SITE_RULE, /* a default of slotcalc.conf; such a -R is added to the job's own */
 } ScOrigin;
 
 typedef struct {
@@ -96,6 +97,9 @@ typedef struct {
 /* Returns a finalized copy with `changes` (ScChange) made. It must not outlive `request` or
  * `changes`. Returns NULL if bsub would refuse it or it is past a limit. */
 ScRequest *sc_request_vary(const ScRequest *request, ScList changes);
+/* Returns a finalized copy that also has `defaults` (ScOption), which come from a site rule. It
+ * must not outlive `request`, which must have no errors. NULL if they do not go together. */
+ScRequest *sc_request_fill(const ScRequest *request, ScList defaults);
 /* The options that would make this request again, as words; only those with one of `flags`, if
- * `flags` is not 0. Defaults from the environment are left to it. */
+ * `flags` is not 0. Defaults from the environment and from site rules are left out. */
 ScList sc_request_words(ScArena *arena, const ScRequest *request, guint flags);

@@ -126,10 +126,11 @@ typedef struct SlotcalcResult {
     const ScAsBsub *as_bsub; /* NULL for a request to LSF */
 
     ScVerdict verdict;
-    ScList reasons;           /* ScReason, the decisive one first */
-    const ScReason *tightest; /* the tightest limit on slots that the job stays within */
-    ScList caps;              /* ScCap: the limits that apply to the job */
-    ScList suggestions;       /* ScSuggestion */
+    ScList reasons;               /* ScReason, the decisive one first */
+    const ScReason *tightest;     /* the tightest limit on slots that the job stays within */
+    const ScReason *site_warning; /* the first site rule with level = warn that the job breaks */
+    ScList caps;                  /* ScCap: the limits that apply to the job */
+    ScList suggestions;           /* ScSuggestion */
     ScDiags diags;
     ScList assumptions; /* ScStatement */
     ScList not_checked; /* ScStatement; one about a resource, such as SC_GPUS, has it as its name */

@@ -31,6 +31,8 @@ static gboolean has_flag(const Case *c, guint flag)
 
 static gboolean is_cause(const Case *c, const ScRefusalCause *cause, const ScReason *reason)
 {
+    if (reason->code == SC_CODE_SITE_RULE)
+        return has_flag(c, SC_REFUSAL_ESUB) && !c->has_variables;
     if (cause->side == SC_NO_CAUSE || (cause->is_last_resort && !c->queue))
         return FALSE;
     if (cause->option) {
@@ -88,6 +90,8 @@ static void forget_variables(Case *c)
  */
 static gboolean is_about_shown(const ScJob *job, const ScReason *reason)
 {
+    if (reason->code == SC_CODE_SITE_RULE)
+        return job->tasks_known && job->resreq_known;
     return reason->diag || (job->tasks_known && job->resreq_known) ||
            (job->request->queues.length &&
             (job->tasks_known || reason->figures.counted != SC_TASKS));
@@ -184,6 +188,7 @@ static void advise(const Case *c, const ScReason *reason)
     } else if (!reason) {
         advise_without_reason(c);
     } else if (!c->result->suggestions.length && !c->result->refusal->by_own_hook &&
+               reason->code != SC_CODE_SITE_RULE &&
                !(reason->diag && (reason->diag->hint || reason->diag->fix))) {
         /* A submission that is above a limit on pending jobs by itself is never accepted. */
         ADVISE(c, has_flag(c, SC_REFUSAL_PASSES) ? sc_say_refusal_divide : sc_say_text,
@@ -219,6 +224,8 @@ static void lead_with(ScResult *result, ScReason *first)
     gboolean is_stopped = sc_verdict_blocks(result->verdict) && result->job->resreq_known;
     result->reasons = (ScList){0};
     SC_EACH (const ScReason, reason, all) {
+        if (reason->code == SC_CODE_SITE_RULE && first->code != SC_CODE_SITE_RULE)
+            continue;
         if (reason != first && sc_verdict_blocks(reason->effect) && (is_stopped || reason->diag))
             sc_list_add(result->arena, &result->reasons, reason);
     }

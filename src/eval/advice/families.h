@@ -16,6 +16,8 @@ ScFix sc_change_tasks, sc_lower_processor_units, sc_change_span;
 
 /* In memory_fixes.c */
 ScFix sc_change_memory;
+/* For a job that breaks a site rule: raises the lower of -M and rusage[mem] to the other. */
+ScFix sc_equalise_memory;
 /* Lowers -M to what `reason` allows, and the reservation with it. */
 void sc_lower_memory_limit(ScVariants *variants, const ScReason *reason);
 /* The changes of -R that make the job ask for `mb` in the place of sc_memory_asked. */

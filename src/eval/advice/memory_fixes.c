@@ -3,6 +3,7 @@
 
 #include "eval/advice/moves.h"
 #include "eval/settings.h"
+#include "resreq/print.h"
 
 #include <math.h>
 
@@ -86,6 +87,32 @@ void sc_change_memory(const ScVariants *variants)
                                    (ScRange){(gint64)CLAMP(ceil(least), 1, 1e12),
                                              (gint64)MIN(ceil(sc_memory_asked(eval)) - 1, 1e12)});
     offer_memory(variants, (double)rounded_down(mb) >= MAX(least, 1) ? rounded_down(mb) : mb);
+}
+
+/* No changes if -R has terms or alternatives. */
+static ScList with_new_reservation(const ScEvaluation *eval, double mb)
+{
+    ScArena *arena = eval->arena;
+    const ScSimple *simple = sc_resreq_simple(eval->request->resreq);
+    if (!simple || simple->rusage.length)
+        return (ScList){0};
+    const char *own = sc_simple_text(arena, simple);
+    return sc_one_change(arena, "-R",
+                         sc_printf(arena, "%s%srusage[mem=%s]", own, *own ? " " : "",
+                                   sc_memory_argument(arena, mb)));
+}
+
+void sc_equalise_memory(const ScVariants *variants)
+{
+    ScEvaluation *eval = variants->eval;
+    double limit = eval->result->memory.limit;
+    double asked = sc_memory_asked(eval);
+    if (!sc_reasons_have(eval->result->reasons, SC_CODE_SITE_RULE) || limit == asked)
+        return;
+    ScList changes = asked > limit ? sc_with_memory_limit(eval, eval->arena, (ScList){0}, asked)
+                                   : sc_reservation_change(eval, eval->arena, limit);
+    sc_offer(variants, changes.length ? changes : with_new_reservation(eval, limit),
+             SC_SAY(eval->arena, sc_say_fix_equal_memory, .amount = MAX(asked, limit)));
 }
 
 void sc_lower_memory_limit(ScVariants *variants, const ScReason *reason)

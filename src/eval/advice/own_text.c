@@ -20,12 +20,12 @@ typedef struct {
     ScList patches; /* Patch */
 } Writer;
 
-/* The ScSource of each occurrence of an option. */
-static ScList values_of(ScArena *arena, const ScRequest *request, const char *name)
+/* The ScSource of each occurrence of an option, up to the origin `last`. */
+static ScList values_of(ScArena *arena, const ScRequest *request, const char *name, ScOrigin last)
 {
     ScList values = {0};
     SC_EACH (const ScOption, option, request->options) {
-        if (g_str_equal(option->spec->name, name))
+        if (g_str_equal(option->spec->name, name) && option->origin <= last)
             sc_list_add(arena, &values, &option->value);
     }
     return values;
@@ -187,7 +187,8 @@ ScList sc_resreq_changes(ScArena *arena, const ScRequest *request, const ScResre
 {
     const char *before = sc_resreq_text(arena, request->resreq);
     const char *after = sc_resreq_text(arena, edited);
-    Writer writer = {arena, request, edited, .sources = values_of(arena, request, "-R")};
+    Writer writer = {arena, request, edited,
+                     .sources = values_of(arena, request, "-R", SC_FROM_SITE_RULE)};
     ScList changes = {0};
     if (g_str_equal(before, after))
         return changes;
@@ -239,8 +240,14 @@ ScList sc_changes_between(ScArena *arena, const ScRequest *request, const ScRequ
         if (!g_str_equal(option->spec->name, "-json"))
             sc_list_add_once(arena, &names, option->spec->name);
     }
-    SC_EACH (const char, name, names)
-        add_changes(arena, &changes, name, values_of(arena, request, name),
-                    values_of(arena, varied, name));
+    SC_EACH (const char, name, names) {
+        ScList old = values_of(arena, request, name, SC_FROM_ENVIRONMENT);
+        ScList new = values_of(arena, varied, name, SC_FROM_ENVIRONMENT);
+        /* The fix has changed a -R that a site rule had added, so the user must now write it. */
+        if (new.length > MAX(old.length, 1) && g_str_equal(name, "-R"))
+            SC_ADD(arena, &changes, ScChange, name, sc_resreq_text(arena, varied->resreq), NULL);
+        else
+            add_changes(arena, &changes, name, old, new);
+    }
     return changes;
 }

@@ -62,6 +62,7 @@ static ScEvaluation *vary(ScSearch *search, ScArena *owner, const ScRequest *req
     input.was_interactive = job->context->submitted && job->queue &&
                             job->queue->interactive == SC_TAKES_ONLY_INTERACTIVE;
     input.accepted_in = job->context->submitted ? job->result->queue : NULL;
+    input.excused_rules = job->excused_rules;
     search->evaluations++;
     return sc_arena_own(owner, sc_choose_queue(&input), (GDestroyNotify)sc_evaluation_free);
 }
@@ -226,6 +227,8 @@ static ScSuggestion suggestion_of(ScEvaluation *job, ScEvaluation *variant)
     SC_EACH (const ScStatement, caveat, result->caveats)
         sc_list_add(arena, &suggestion.caveats,
                     SC_SAY(arena, sc_say_text, .text = sc_result_words(job->result, caveat)));
+    SC_EACH (const char, name, variant->excused_rules)
+        sc_list_add(arena, &suggestion.remarks, SC_SAY(arena, sc_say_new_job_obeys, .name = name));
     if (result->verdict == SC_UNCHECKED && result->size.gpus.max)
         sc_list_add(arena, &suggestion.caveats, SC_SAY(arena, sc_say_caveat_gpus));
     return suggestion;

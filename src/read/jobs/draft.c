@@ -324,6 +324,7 @@ static ScRequest *request_from_submission(ScJobDraft *draft)
                 "only where LSB_BSUB_PARSE_SCRIPT=Y")
             ->reading = "bsub has read the script's #BSUB lines";
     if (request) {
+        draft->job.is_as_typed = TRUE;
         compare_limits(draft, request, shows_all_options(draft));
         draft->job.tasks_known = shows_all_options(draft) || request->has_tasks;
         draft->job.resreq_known = shows_all_options(draft) || sc_request_find(request, "-R");
