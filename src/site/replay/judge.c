@@ -96,16 +96,15 @@ static ScRuleSet rules_at_fault(const ScResult *result, const ScJudgement *judge
     if (sc_rules_next(judgement->refuted, SC_RULE_NONE))
         return judgement->refuted;
     const ScReason *cause = judgement->cause;
+    gboolean of_slots = cause->code == SC_CODE_AUDIT_SLOTS;
+    ScRuleSet rules = of_slots ? result->grounds.rules : cause->grounds.rules;
     ScRuleSet suspects = {0};
-    if (cause->code != SC_CODE_AUDIT_SLOTS)
-        sc_rules_add(&suspects, sc_code_rules[cause->code]);
-    ScRuleSet rules =
-        cause->code == SC_CODE_AUDIT_SLOTS ? result->grounds.rules : cause->grounds.rules;
     SC_EACH_RULE (rule, rules) {
-        if (!sc_rules[rule].other_readings &&
-            (cause->code == SC_CODE_AUDIT_SLOTS || !sc_rule_is_proven(rule)))
+        if (!sc_rules[rule].other_readings && (of_slots || !sc_rule_is_proven(rule)))
             sc_rules_add(&suspects, rule);
     }
+    if (!of_slots || !sc_rules_next(suspects, SC_RULE_NONE))
+        sc_rules_add(&suspects, sc_code_rules[cause->code]);
     return suspects;
 }
 

@@ -107,16 +107,42 @@ static void count_disagreement(ScReplay *replay, ScReplayCause *cause, const ScR
     cause->certain += sc_verdict_blocks(result->verdict) && sc_result_is_certain(result);
     if (job->ending.has_year)
         cause->last_end = MAX(cause->last_end, job->ending.ended_at);
-    SC_EACH_RULE (rule, cause->at_fault) {
+    /* If the other readings of two rules would each explain the job, it refutes neither. */
+    ScRule first = sc_rules_next(cause->refuted, SC_RULE_NONE);
+    if (first && !sc_rules_next(cause->refuted, first))
+        replay->rules[first].refute++;
+    SC_EACH_RULE (rule, cause->at_fault)
         replay->rules[rule].disagree++;
-        replay->rules[rule].refute += sc_rules_have(cause->refuted, rule);
+}
+
+static void count_unread_job(ScReplay *replay, const ScJob *job, const char *file,
+                             const char *problem)
+{
+    g_autofree char *message =
+        g_strdup_printf("%s: job %s: %s", file, job->id ? job->id : "-", problem);
+    sc_replay_add_unread(replay, message);
+}
+
+/* Why the job's -n or -R was left out of its request; NULL if neither was. What is left of such a
+ * job must not count as an agreement. */
+static const char *unread_part(const ScJob *job)
+{
+    SC_EACH (const ScDiag, diag, job->request->diags.list) {
+        if (diag->code == SC_CODE_UNREAD_INPUT && !(job->tasks_known && job->resreq_known))
+            return diag->message;
     }
+    return NULL;
 }
 
 ScResult *sc_replay_add(ScReplay *replay, const ScJob *job, const char *file, gboolean *is_new)
 {
     ScJobKind kind = sc_job_kind(job);
+    const char *problem = kind == SC_JOB_COMPARABLE || kind == SC_JOB_NOT_SHOWN ? unread_part(job) : NULL;
     replay->jobs++;
+    if (problem) {
+        count_unread_job(replay, job, file, problem);
+        return NULL;
+    }
     replay->kinds[kind]++;
     if (kind != SC_JOB_COMPARABLE)
         return NULL;
@@ -131,8 +157,7 @@ ScResult *sc_replay_add(ScReplay *replay, const ScJob *job, const char *file, gb
     ScJudgement judgement = {0};
     g_autoptr(ScResult) result = sc_judge_again(job, replay->cluster, &context, &judgement, &error);
     if (!result) {
-        g_prefix_error(&error, "%s: job %s: ", file, job->id ? job->id : "-");
-        sc_replay_add_unread(replay, error->message);
+        count_unread_job(replay, job, file, error->message);
         return NULL;
     }
     if (!judgement.cause) {

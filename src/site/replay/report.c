@@ -75,7 +75,7 @@ static void write_cause(ScPage *page, const ScReplayCause *cause)
         PARAGRAPH(page, INDENT, DETAIL, "rule %s (%s): %s", spec->name,
                   sc_evidence_names[spec->evidence], spec->text);
         if (sc_rules_have(cause->refuted, rule))
-            PARAGRAPH(page, INDENT, DETAIL, "slotcalc agrees with LSF if instead %s", spec->other);
+            PARAGRAPH(page, INDENT, DETAIL, "another reading agrees with LSF: %s", spec->other);
     }
     const char *day = day_of(arena, cause->last_end);
     if (day)
