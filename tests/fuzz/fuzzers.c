@@ -116,6 +116,14 @@ static void fuzz_output(const Input *input)
     g_assert_true(sc_options_parse(
         &options, (char **)WORDS("why", mode, "--at=2026-03-02T14:00", "input"), NULL));
     sc_command_why(&options, &error);
+    g_auto(ScOptions) replay = {0};
+    g_assert_true(
+        sc_options_parse(&replay,
+                         (char **)WORDS("--replay", input->size % 2 ? "--json" : "--explain",
+                                        "--limit=4", "--at=2026-03-02T14:00", "input"),
+                         NULL));
+    g_clear_error(&error);
+    sc_command_replay(&replay, &error);
     g_autoptr(ScCluster) cluster = sc_read_cluster(WORDS("--cluster", "input"), NULL, NULL);
     if (cluster)
         submit(WORDS("-n", "2,9", "-R", "rusage[mem=1G] affinity[core(2)]"), cluster);

@@ -137,7 +137,8 @@ static const char *unread_part(const ScJob *job)
 ScResult *sc_replay_add(ScReplay *replay, const ScJob *job, const char *file, gboolean *is_new)
 {
     ScJobKind kind = sc_job_kind(job);
-    const char *problem = kind == SC_JOB_COMPARABLE || kind == SC_JOB_NOT_SHOWN ? unread_part(job) : NULL;
+    const char *problem =
+        kind == SC_JOB_COMPARABLE || kind == SC_JOB_NOT_SHOWN ? unread_part(job) : NULL;
     replay->jobs++;
     if (problem) {
         count_unread_job(replay, job, file, problem);
