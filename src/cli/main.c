@@ -34,6 +34,8 @@ static int run(char **arguments, GError **error)
     (void)signal(SIGCHLD, SIG_DFL);
     if (options.list)
         return sc_command_list(&options, error);
+    if (options.mode == SC_MODE_CONFIG)
+        return sc_command_check_config(&options, error);
     if (options.mode == SC_MODE_WHY)
         return sc_command_why(&options, error);
     if (options.mode == SC_MODE_REPLAY)

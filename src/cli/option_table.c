@@ -28,6 +28,18 @@ const ScModeSpec sc_modes[SC_MODES] = {
                  "Examples:\n"
                  "  slotcalc why 5001\n"
                  "  slotcalc why --reply ticket.txt\n"},
+    [SC_MODE_CONFIG] =
+        {.name = "--check-config",
+         .summary = "find faults in the cluster's configuration",
+         .head = "usage: slotcalc [OPTIONS] --check-config\n"
+                 "\n"
+                 "Finds faults in LSF's configuration and in slotcalc.conf: wrong names and\n"
+                 "keywords, queues and sizes that can never start, and limits without effect.\n",
+         .tail = "Exit status: 1 on an error or a warning in the files; 3 if slotcalc could not\n"
+                 "do its work; otherwise 0.\n"
+                 "\n"
+                 "Example:\n"
+                 "  slotcalc --cluster /opt/lsf/conf --live --check-config\n"},
     [SC_MODE_REPLAY] =
         {.name = "--replay",
          .summary = "judge finished jobs again, and compare with what LSF did",
@@ -74,6 +86,7 @@ const ScModeSpec sc_modes[SC_MODES] = {
 enum {
     CHECK = 1 << SC_MODE_CHECK,
     WHY = 1 << SC_MODE_WHY,
+    CONFIG = 1 << SC_MODE_CONFIG,
     REPLAY = 1 << SC_MODE_REPLAY,
     SNAPSHOT = 1 << SC_MODE_SNAPSHOT,
     ESUB = 1 << SC_MODE_ESUB,
@@ -85,17 +98,17 @@ enum {
 #define TEXT(field) SC_STORE_TEXT, offsetof(ScOptions, field)
 
 const ScOwnOption sc_own_options[] = {
-    {"--cluster", "PATH", CHECK | WHY | QUEUES | REPLAY, SC_STORE_CLUSTER,
+    {"--cluster", "PATH", CHECK | WHY | QUEUES | CONFIG | REPLAY, SC_STORE_CLUSTER,
      .help = "LSF's configuration, or saved output of its commands; can be repeated (default: "
              "$SLOTCALC_CLUSTER, else $LSF_ENVDIR)",
      .heading = "What to check against"},
-    {"--live", NULL, CHECK | WHY | QUEUES | REPLAY, FLAG(live),
+    {"--live", NULL, CHECK | WHY | QUEUES | CONFIG | REPLAY, FLAG(live),
      .help = "also run LSF's query commands, such as bhosts"},
-    {"--hosts", "SPEC", CHECK | WHY | QUEUES | REPLAY, SC_STORE_CLUSTER,
+    {"--hosts", "SPEC", CHECK | WHY | QUEUES | CONFIG | REPLAY, SC_STORE_CLUSTER,
      .help = "made-up hosts: count=10,sockets=2,cores=12,threads=2,mem=256G"},
     {"--limit", "N", CHECK | WHY | QUEUES | REPLAY, SC_STORE_CLUSTER,
      .help = "a limit on each user's slots"},
-    {"--set", "KEY=VALUE", CHECK | WHY | QUEUES | REPLAY, SC_STORE_CLUSTER,
+    {"--set", "KEY=VALUE", CHECK | WHY | QUEUES | CONFIG | REPLAY, SC_STORE_CLUSTER,
      .help = "a setting of lsf.conf or lsb.params; can be repeated"},
     {"--user", "NAME", CHECK | WHY | QUEUES, TEXT(user), .help = "whose job it is (default: yours)",
      .noun = "name"},
@@ -128,13 +141,17 @@ const ScOwnOption sc_own_options[] = {
      .help = "also the rules and facts that the verdict rests on"},
     {"--json", NULL, QUEUES, FLAG(json), .help = "one JSON object for each queue"},
     {"--explain", NULL, QUEUES, FLAG(explain), .help = "also the limit that sets each figure"},
-    {"--color", "WHEN", CHECK | WHY | QUEUES | REPLAY, SC_STORE_COLOR,
+    {"--json", NULL, CONFIG, FLAG(json), .help = "one JSON object with all findings"},
+    {"--explain", NULL, CONFIG, FLAG(explain), .help = "also what each note assumes"},
+    {"--color", "WHEN", CHECK | WHY | QUEUES | CONFIG | REPLAY, SC_STORE_COLOR,
      .help = "auto, always or never"},
     {"--output", "FILE", SNAPSHOT, TEXT(output), .help = "write to this file, and print nothing",
      .noun = "file name"},
     {"--check", NULL, ESUB, SC_STORE_NOTHING,
      .help = "the settings, what was and was not read, the order of the esubs and the age of the "
              "snapshot"},
+    {"--check-config", NULL, CONFIG, SC_STORE_MODE,
+     .help = "the faults, each with its file and line"},
     {"--list", "WHAT", CHECK, TEXT(list), .help = "the names of the queues, fields or options"},
     {"--help", NULL, EVERY, FLAG(help), .help = "this text"},
     {"--version", NULL, CHECK, FLAG(version), .help = "the version"},

@@ -8,6 +8,7 @@ typedef enum {
     SC_MODE_CHECK,
     SC_MODE_WHY,
     SC_MODE_QUEUES,
+    SC_MODE_CONFIG,
     SC_MODE_REPLAY,
     SC_MODE_SNAPSHOT,
     SC_MODE_ESUB,

@@ -58,7 +58,7 @@ void sc_read_error_add(ScArena *arena, ScList *read_errors, ScReadError read_err
     if (read_errors->length == MOST_READ_ERRORS) {
         ScReadError *last = sc_list_last(*read_errors);
         last->kinds |= read_error.kinds;
-        last->subject = NULL;
+        last->subject = last->unknown_host = NULL;
         last->message = "this line and further lines could not be read";
         return;
     }

@@ -101,6 +101,7 @@ typedef struct {
     const char *file;
     gint64 line; /* 0 for the whole file */
     const char *message;
+    const char *unknown_host; /* the name, if the error is that no host or group has it */
 } ScReadError;
 
 /* A Begin/End section of which no records are made. */

@@ -103,7 +103,7 @@ static gboolean read_snapshot(ScCluster *cluster, const char *path, GError **err
     if (failure->code == SC_FAILURE_LIMIT)
         return sc_fail(error, SC_FAILURE_LIMIT, "%s", failure->message);
     ScReadError problem = {SC_KIND(SC_REC_HOST_SIZE) | SC_KIND(SC_REC_HOST_STATE), NULL,
-                           base_name(cluster, path), 0, NULL};
+                           .file = base_name(cluster, path)};
     SC_ADD(cluster->arena, &cluster->records.outputs, ScOutput, problem.file, "", .cut = TRUE,
            .is_lost = TRUE);
     sc_read_error_add(cluster->arena, &cluster->records.read_errors, problem, "%s",

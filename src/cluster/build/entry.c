@@ -54,7 +54,7 @@ void sc_entry_error(const ScEntry *entry, const ScField *field, const char *form
     va_end(arguments);
     ScField place =
         field ? *field : (ScField){.file = entry->record->file, .line = entry->record->line};
-    ScReadError read_error = {SC_KIND(entry->kind), entry->subject, place.file, place.line, NULL};
+    ScReadError read_error = {SC_KIND(entry->kind), entry->subject, place.file, .line = place.line};
     ScList *read_errors = &entry->builder->state->read_errors;
     const ScReadError *last = sc_list_last(*read_errors);
     if (!last || last->line != read_error.line || strcmp(last->message, message) != 0)
@@ -146,7 +146,7 @@ static void report_unknown(const ScEntry *entry, const ScField *field, const cha
         return;
     gboolean in_group = entry->kind == SC_REC_HOST_GROUP || entry->kind == SC_REC_COMPUTE_UNIT;
     ScReadError read_error = {in_group ? 0 : SC_KIND(entry->kind), entry->subject, field->file,
-                              field->line, NULL};
+                              field->line, .unknown_host = name};
     sc_read_error_add(entry->builder->arena, &state->read_errors, read_error,
                       "%s is not the name of a host or a host group",
                       sc_text_quote(entry->builder->arena, name));

@@ -7,12 +7,16 @@
 
 #include <string.h>
 
-/* LSF defines the resources of GPUs, and a few others, by itself. */
+gboolean sc_lsf_defines_resource(const char *name)
+{
+    return sc_builtin_find(name) || g_str_has_prefix(name, "ngpus") ||
+           g_str_has_prefix(name, "gpu_") || g_str_has_prefix(name, "define_ncpus_") ||
+           strcmp(name, "mg") == 0;
+}
+
 static gboolean is_resource(const ScClusterState *state, const char *name)
 {
-    return sc_builtin_find(name) || g_hash_table_contains(state->resources, name) ||
-           g_str_has_prefix(name, "ngpus") || g_str_has_prefix(name, "gpu_") ||
-           g_str_has_prefix(name, "define_ncpus_") || strcmp(name, "mg") == 0;
+    return sc_lsf_defines_resource(name) || g_hash_table_contains(state->resources, name);
 }
 
 gboolean sc_cluster_decides_name(const ScEvaluation *eval, const char *name)
@@ -22,16 +26,21 @@ gboolean sc_cluster_decides_name(const ScEvaluation *eval, const char *name)
             !is_resource(eval->state, name));
 }
 
-/* Whether LSF may know resources from a file or a daemon that slotcalc did not read. */
-static gboolean may_have_other_resources(const ScEvaluation *eval)
+gboolean sc_has_resource_daemon(const ScClusterState *state)
 {
     static const char *const daemons[] = {"LSF_LIC_SCHED_HOSTS", "LSB_GPD_CLUSTER", "LSB_GPD_PORT"};
-    const ScClusterState *state = eval->state;
     for (gsize i = 0; i < G_N_ELEMENTS(daemons); i++) {
         if (sc_settings_get(&state->settings, daemons[i]))
             return TRUE;
     }
-    return !state->settings.seen[SC_LSF_CONF] ||
+    return FALSE;
+}
+
+/* Whether LSF may know resources from a file or a daemon that slotcalc did not read. */
+static gboolean may_have_other_resources(const ScEvaluation *eval)
+{
+    const ScClusterState *state = eval->state;
+    return sc_has_resource_daemon(state) || !state->settings.seen[SC_LSF_CONF] ||
            state->coverage[SC_REC_GLOBAL_RESOURCE] != SC_COVERS_ALL ||
            (eval->queue && (eval->queue->forwards || eval->queue->borrows));
 }

@@ -8,6 +8,10 @@ void sc_resolve_names(ScEvaluation *eval);
 
 /* In resource_names.c. Looks up the resources of -R. */
 void sc_check_resource_names(ScEvaluation *eval);
+/* LSF defines its built-in resources, those of GPUs and a few others by itself. */
+gboolean sc_lsf_defines_resource(const char *name);
+/* Whether lsf.conf names a daemon that can add resources, such as License Scheduler. */
+gboolean sc_has_resource_daemon(const ScClusterState *state);
 /* Whether the cluster's files say if `name` is a resource, so that its spelling does not matter. */
 gboolean sc_cluster_decides_name(const ScEvaluation *eval, const char *name);
 

@@ -148,6 +148,6 @@ void sc_transcript_error(ScTranscript *in, ScRecordKind kind, const char *name, 
                          const char *message)
 {
     const char *subject = SC_KIND(kind) & SC_SUBJECT_KINDS ? name : NULL;
-    ScReadError read_error = {SC_KIND(kind), subject, in->file, line, NULL};
+    ScReadError read_error = {SC_KIND(kind), subject, in->file, .line = line};
     sc_read_error_add(in->records->arena, &in->records->read_errors, read_error, "%s", message);
 }

@@ -55,7 +55,7 @@ static void add_read_error(ScSections *sections, ScKinds kinds, const char *subj
                            ScConfigLocation location, const char *message)
 {
     ScRecords *records = sections->records;
-    ScReadError read_error = {kinds, subject, location.file, location.line, NULL};
+    ScReadError read_error = {kinds, subject, location.file, .line = location.line};
     sc_read_error_add(records->arena, &records->read_errors, read_error, "%s", message);
 }
 

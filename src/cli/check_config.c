@@ -1,0 +1,42 @@
+/* --check-config: reports faults in the cluster's configuration. */
+#include "cli/commands.h"
+
+#include "base/error.h"
+#include "cli/output.h"
+#include "report/findings.h"
+#include "site/config/check_config.h"
+
+static gboolean check_usage(const ScOptions *options, GError **error)
+{
+    const char *word = options->arguments->pdata[0];
+    if (word)
+        return sc_fail(error, SC_FAILURE_USAGE,
+                       "--check-config takes no job and no file, but was given \"%s\"; name the "
+                       "configuration with --cluster",
+                       word);
+    if (options->field)
+        return sc_fail(error, SC_FAILURE_USAGE, "--check-config takes --json, but not --print");
+    return TRUE;
+}
+
+int sc_command_check_config(ScOptions *options, GError **error)
+{
+    if (!check_usage(options, error) || !sc_options_load(options, NULL, NULL, error))
+        return SC_EXIT_TROUBLE;
+    const ScRecords *records = &options->cluster->records;
+    if (!records->paths.length && !records->read_errors.length && !options->live) {
+        sc_fail(error, SC_FAILURE_USAGE,
+                "--check-config found no configuration; name its directory with --cluster");
+        return SC_EXIT_TROUBLE;
+    }
+    g_autoptr(ScFindings) findings = sc_check_config(options->cluster, options->context.time);
+    sc_findings_sort(findings);
+    g_autoptr(GString) out = g_string_new(NULL);
+    if (options->json)
+        sc_report_findings_json(out, findings);
+    else
+        sc_report_findings(out, findings, options->explain, options->color);
+    if (!sc_output_write(out->str, error))
+        return SC_EXIT_TROUBLE;
+    return sc_findings_count(findings, SC_NOTE) < findings->list.length;
+}

@@ -1,0 +1,29 @@
+/* The checks of a configuration. Each is a row of the table in check_config.c. */
+#pragma once
+
+#include "result/findings.h"
+
+/* The configuration as it is at one time of the week. */
+typedef struct {
+    ScFindings *findings;
+    ScArena *arena; /* that of the findings */
+    const ScCluster *cluster;
+    const ScClusterState *state;
+    gint64 time; /* a Unix time at which `state` is in force */
+    int minute;  /* of the week, at that time */
+} ScConfigCheck;
+
+/* In spelling.c. Each checks all files. */
+void sc_check_read_errors(const ScConfigCheck *check);
+void sc_check_keywords(const ScConfigCheck *check);
+
+/* In names.c. The first checks the lists of names in all files. */
+void sc_check_listed_names(const ScConfigCheck *check);
+void sc_check_resreq_names(const ScConfigCheck *check, const ScQueueConfig *config);
+
+/* In queues.c. They evaluate jobs that have no options but a queue or an application, and -n. */
+void sc_check_queue_sizes(const ScConfigCheck *check, const ScQueueConfig *queue);
+void sc_check_default_memory(const ScConfigCheck *check, const ScQueueConfig *config);
+
+/* In limits.c */
+void sc_check_limits_bind(const ScConfigCheck *check);
