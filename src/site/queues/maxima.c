@@ -249,6 +249,19 @@ static void find_limit(Survey *survey, ScMaximumKind kind, ScProbe *probe, gint6
         record(survey, kind, bound);
 }
 
+/* A site's rule may demand that -M and rusage agree. Each can then grow only with the other. */
+static void raise_memory_together(Survey *survey, ScMaximumKind kind)
+{
+    const ScObstacle *obstacle = survey->found->most[kind].obstacle;
+    if (!obstacle || obstacle->code != SC_CODE_SITE_RULE)
+        return;
+    ScProbe probe = survey->smallest;
+    probe.same_memory = TRUE;
+    record(survey, kind,
+           search(&probe, kind == SC_MOST_HOST_MEMORY ? &probe.memory_mb : &probe.memory_limit_mb,
+                  (ScProbeValues){.least = MAX(probe.memory_mb, 1), .most = HUGE_AMOUNT}));
+}
+
 static ScQueueDefault default_of(ScDefaultLimit limit)
 {
     return (ScQueueDefault){limit.amount > 0 ? limit.amount : NAN, limit.location};
@@ -322,12 +335,16 @@ static gboolean find_smallest(Survey *survey, ScEvaluation *plain)
     tries[3].span = SC_SPAN_ANY;
     tries[4] = tries[3];
     tries[4].gpus = plain->gpus ? 1 : 0;
-    for (int i = 0; i < TRIES; i++) {
-        survey->smallest = tries[i];
-        survey->eval = sc_probe_evaluate(survey->scratch, &tries[i], FALSE);
+    /* A site's rule may demand -W, -M or both. */
+    int rounds = sc_reasons_have(plain->result->reasons, SC_CODE_SITE_RULE) ? 4 : 1;
+    for (int i = 0; i < TRIES * rounds; i++) {
+        survey->smallest = tries[i % TRIES];
+        survey->smallest.run_minutes = i / TRIES % 2;
+        survey->smallest.same_memory = i / TRIES >= 2;
+        survey->eval = sc_probe_evaluate(survey->scratch, &survey->smallest, FALSE);
         if (!sc_probe_runs(survey->eval))
             continue;
-        survey->tasks.least = tries[i].tasks;
+        survey->tasks.least = survey->smallest.tasks;
         return TRUE;
     }
     return FALSE;
@@ -376,5 +393,7 @@ const ScQueueMaxima *sc_queue_maxima(ScArena *arena, const ScInput *input, const
     find_limit(&survey, SC_MOST_RUN_TIME, &probe, &probe.run_minutes, found->run_minutes.amount);
     find_limit(&survey, SC_MOST_MEMORY_LIMIT, &probe, &probe.memory_limit_mb,
                found->memory_limit_mb.amount);
+    raise_memory_together(&survey, SC_MOST_HOST_MEMORY);
+    raise_memory_together(&survey, SC_MOST_MEMORY_LIMIT);
     return found;
 }

@@ -63,7 +63,10 @@ static ScList changes_of(ScArena *arena, const ScProbe *probe)
 
 ScEvaluation *sc_probe_evaluate(ScArena *owner, const ScProbe *probe, gboolean verdict_only)
 {
-    ScRequest *request = sc_request_vary(probe->input->request, changes_of(owner, probe));
+    ScProbe job = *probe;
+    if (job.same_memory)
+        job.memory_mb = job.memory_limit_mb = MAX(MAX(job.memory_mb, job.memory_limit_mb), 1);
+    ScRequest *request = sc_request_vary(probe->input->request, changes_of(owner, &job));
     if (!request)
         return NULL;
     ScInput input = *probe->input;

@@ -22,6 +22,7 @@ typedef struct {
     gint64 memory_mb, gpus; /* for each host, unless one of the next two is set */
     gboolean memory_for_task, gpus_for_task;
     gint64 run_minutes, memory_limit_mb;
+    gboolean same_memory; /* rusage and -M both get the greater of their numbers, or else 1 */
 } ScProbe;
 
 /* The evaluation lives as long as `owner`. NULL if bsub could not read the job's options. */
