@@ -24,6 +24,7 @@ typedef struct {
      * then use that queue and the job's -G, whatever the cluster's files say. */
     const char *accepted_in;
     ScList excused_rules;    /* strings: the site rules that this accepted job breaks already */
+    gboolean is_sketch;      /* it stands for all larger jobs too, with any further options */
     double memory_left_free; /* the part of each host's memory that the job may not take */
 } ScInput;
 

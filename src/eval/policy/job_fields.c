@@ -90,8 +90,8 @@ ScTruth sc_job_gives(ScRuledJob *job, ScRuleField field)
     if (field == SC_OF_GPUS && sc_request_find(input->request, "-R") &&
         evaluated(job)->result->size.gpus.max)
         return SC_MAYBE;
-    gboolean is_hidden =
-        input->request->unevaluated || (field == SC_OF_INTERACTIVE && input->context->job);
+    gboolean is_hidden = job->may_grow || input->request->unevaluated ||
+                         (field == SC_OF_INTERACTIVE && input->context->job);
     return is_hidden ? SC_MAYBE : SC_NO;
 }
 
@@ -108,7 +108,7 @@ static const char *name_of(ScRuledJob *job, ScRuleField field)
         return request->queues.length == 1 ? request->queues.items[0]
                                            : evaluated(job)->result->queue;
     const char *name = sc_request_value(request, options[field]);
-    if (name)
+    if (name || job->may_grow)
         return name;
     const ScSettings *known = &sc_input_state(job->input, 0)->settings;
     name = sc_settings_value(known, settings[field]);
@@ -202,14 +202,9 @@ static ScValue of_memory_limit(ScRuledJob *job)
                           : sc_default_memory_limit(eval, eval->queue, eval->application).amount);
 }
 
-static ScValue number_of(void *data, const ScExpr *name)
+static ScValue number_of(ScRuledJob *job, ScRuleField field)
 {
-    ScRuledJob *job = data;
     const ScRequest *request = job->input->request;
-    ScRuleField field = sc_rule_field_of(name);
-    if (name->kind == SC_EXPR_DEFINED)
-        return (ScValue){.defined = sc_job_gives(job, field)};
-    job->compared |= 1U << field;
     switch (field) {
     case SC_OF_EXCLUSIVE:
     case SC_OF_INTERACTIVE:
@@ -233,6 +228,20 @@ static ScValue number_of(void *data, const ScExpr *name)
     }
 }
 
+static ScValue value_of(void *data, const ScExpr *name)
+{
+    ScRuledJob *job = data;
+    ScRuleField field = sc_rule_field_of(name);
+    if (name->kind == SC_EXPR_DEFINED)
+        return (ScValue){.defined = sc_job_gives(job, field)};
+    job->compared |= 1U << field;
+    if (!job->may_grow)
+        return number_of(job, field);
+    return sc_job_gives(job, field) == SC_YES
+               ? sc_value_between(number_of(job, field).number.min, INFINITY)
+               : sc_value_unknown();
+}
+
 /* In a rule, memory without a unit is in MB, whatever the cluster's unit is. */
 static double in_megabytes(G_GNUC_UNUSED void *data, G_GNUC_UNUSED const char *resource,
                            ScAmount amount)
@@ -245,7 +254,7 @@ static ScTruth comparison_holds(ScRuledJob *job, const ScExpr *expr)
     ScRuleField field = SC_RULE_FIELDS;
     const ScExpr *wanted = sc_compared_name(expr, &field);
     if (!wanted)
-        return sc_select_holds(expr, &(ScHostView){number_of, job, {in_megabytes, NULL}});
+        return sc_select_holds(expr, &(ScHostView){value_of, job, {in_megabytes, NULL}});
     job->compared |= 1U << field;
     const char *name = name_of(job, field);
     if (!name)

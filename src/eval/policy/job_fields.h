@@ -11,6 +11,7 @@ typedef struct {
     const ScInput *input;
     ScEvaluation *eval;    /* of the input; if NULL, `evaluate` makes it when a value needs it */
     ScEvaluator *evaluate; /* the caller frees what it has made */
+    gboolean may_grow;     /* each number may be larger, and each missing option may be given */
     guint compared;        /* a bit for each ScRuleField whose value was read */
 } ScRuledJob;
 

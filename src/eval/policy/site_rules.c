@@ -182,7 +182,7 @@ static void check_requirements(ScEvaluation *eval, const ScInput *filled)
     const ScInput *input = &eval->input;
     ScList reasons = {0};
     SC_EACH (const ScSiteRule, rule, input->cluster->site.rules) {
-        ScRuledJob job = {.input = filled, .eval = eval};
+        ScRuledJob job = {.input = filled, .eval = eval, .may_grow = input->is_sketch};
         if (rule->has_mistake)
             SC_NOT_CHECKED(eval, sc_say_skip_site_rule, .name = rule->name);
         if (!rule->require.expr || applies(&job, rule) != SC_YES ||

@@ -72,8 +72,6 @@ static const char *check_truth(ScArena *arena, const ScExpr *expr)
         return check_comparison(arena, expr);
     if (expr->kind == SC_EXPR_SIGNED && !strchr(expr->text, '-'))
         return check_truth(arena, expr->operand);
-    if (expr->kind == SC_EXPR_NUMBER)
-        return NULL;
     if (expr->kind != SC_EXPR_OR && expr->kind != SC_EXPR_AND)
         return sc_printf(arena, "%s is neither a field nor a comparison",
                          sc_text_quote(arena, sc_location_text(arena, expr->location)));
@@ -86,6 +84,9 @@ const char *sc_read_rule_condition(ScArena *arena, ScRuleCondition *condition)
 {
     if (strpbrk(condition->text, "[]"))
         return "write the expression without select[] or other brackets";
+    /* select[] would read 12:00 as "12 && 0". */
+    if (sc_text_has_unquoted(condition->text, ':') || sc_text_has_unquoted(condition->text, ','))
+        return "write a time as minutes and a number without commas, and join conditions with &&";
     const ScSource *source =
         SC_MAKE(arena, ScSource, .text = sc_printf(arena, "select[%s]", condition->text));
     ScDiags diags = {.arena = arena};
@@ -99,8 +100,11 @@ const char *sc_read_rule_condition(ScArena *arena, ScRuleCondition *condition)
                              diag->message);
     }
     const ScSimple *simple = resreq ? sc_resreq_simple(resreq) : NULL;
+    if (!simple || !simple->select)
+        return "expected an expression";
+    /* "require = 0" refuses each job that the rule applies to. */
     const char *problem =
-        simple && simple->select ? check_truth(arena, simple->select) : "expected an expression";
+        simple->select->kind == SC_EXPR_NUMBER ? NULL : check_truth(arena, simple->select);
     condition->expr = problem ? NULL : simple->select;
     return problem;
 }

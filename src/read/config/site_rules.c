@@ -164,8 +164,10 @@ static void end_rule(Reader *reader)
 
 static void read_text(Reader *reader, const char *text)
 {
+    g_autoptr(GString) plain = g_string_new(NULL);
     for (ScLine line = sc_lines_start(text); sc_lines_next(&line);) {
-        char *copy = g_strstrip(sc_strndup(reader->arena, line.text, line.length));
+        sc_text_clean(plain, line.text, line.length);
+        char *copy = g_strstrip(sc_strdup(reader->arena, plain->str));
         const char *problem = NULL;
         if (*copy == '[') {
             end_rule(reader);
