@@ -143,6 +143,7 @@ static void read_text(ScArena *arena, ScHookSettings *settings, const char *text
     for (ScLine line = sc_lines_start(text); sc_lines_next(&line);) {
         char *copy = g_strstrip(sc_strndup(arena, line.text, line.length));
         const char *problem = NULL;
+        void **earlier_codes = settings->misspelt_codes.items;
         if (*copy == '[') {
             in_group = g_ascii_strcasecmp(g_strchomp(sc_conf_without_comment(copy)), "[esub]") == 0;
             in_rule = sc_is_rule_heading(arena, copy);
@@ -153,9 +154,17 @@ static void read_text(ScArena *arena, ScHookSettings *settings, const char *text
             problem = in_group ? read_assignment(arena, settings, copy)
                                : "this line is not under the heading [esub]";
         }
-        if (problem)
+        ScReadError place = {.file = "slotcalc.conf", .line = line.number};
+        if (problem) {
             sc_list_add(arena, &settings->read_errors,
                         sc_printf(arena, "slotcalc.conf:" SC_COUNT ": %s", line.number, problem));
+            sc_read_error_add(arena, &settings->mistakes, place, "%s", problem);
+        }
+        if (settings->misspelt_codes.items == earlier_codes)
+            continue;
+        SC_EACH (const char, message, settings->misspelt_codes)
+            sc_read_error_add(arena, &settings->mistakes, place,
+                              "reject_codes: unrecognized code %s", message);
     }
 }
 
@@ -180,6 +189,15 @@ ScHookSettings sc_hook_settings_read(ScArena *arena, const char *envdir)
     else if (error)
         sc_list_add(arena, &settings.read_errors, sc_strdup(arena, error->message));
     return settings;
+}
+
+ScList sc_hook_settings_mistakes(ScArena *arena, const char *path)
+{
+    ScHookSettings settings = {.envdir = sc_arena_own(arena, g_path_get_dirname(path), g_free)};
+    g_autofree char *text = sc_file_text(path, NULL);
+    if (text)
+        read_text(arena, &settings, text);
+    return settings.mistakes;
 }
 
 ScCluster *sc_hook_read_cluster(const ScHookSettings *settings, GError **error)

@@ -21,10 +21,13 @@ typedef struct {
     const char *log;       /* a path; NULL for syslog */
     ScList read_errors;    /* if there is any, the hook lets every job pass */
     ScList misspelt_codes; /* messages on words of reject_codes that are nearly a code */
+    ScList mistakes;       /* ScReadError: those of both lists that are on a line of the file */
 } ScHookSettings;
 
 /* If `envdir` is NULL, that is a read error. A missing file is not: it gives the defaults. */
 ScHookSettings sc_hook_settings_read(ScArena *arena, const char *envdir);
+/* The mistakes outside the rules of the file at `path`, as ScReadError. */
+ScList sc_hook_settings_mistakes(ScArena *arena, const char *path);
 /* Returns NULL on failure. The submitter's SLOTCALC_CLUSTER is ignored. */
 ScCluster *sc_hook_read_cluster(const ScHookSettings *settings, GError **error);
 /* The first of the cluster's files that could not be read at all, with the cause; or NULL. */

@@ -10,6 +10,7 @@ static const struct {
     gboolean also_applications;
 } checks[] = {
     {.of_cluster = sc_check_read_errors},
+    {.of_cluster = sc_check_rule_mistakes},
     {.of_cluster = sc_check_keywords},
     {.of_cluster = sc_check_listed_names},
     {.of_queue = sc_check_resreq_names, .also_applications = TRUE},

@@ -15,6 +15,7 @@ typedef struct {
 
 /* In spelling.c. Each checks all files. */
 void sc_check_read_errors(const ScConfigCheck *check);
+void sc_check_rule_mistakes(const ScConfigCheck *check);
 void sc_check_keywords(const ScConfigCheck *check);
 
 /* In names.c. The first checks the lists of names in all files. */

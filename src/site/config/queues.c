@@ -21,8 +21,8 @@ enum { MOST_TASKS = 1 << 24 };
 static const ScRange default_size = {0, 0};
 
 /* The evaluation lives as long as `scratch`. NULL if the job is past one of slotcalc's limits. */
-static ScEvaluation *try_job(const ScConfigCheck *check, ScArena *scratch,
-                             const ScQueueConfig *config, ScRange tasks)
+static ScEvaluation *evaluate(const ScConfigCheck *check, ScArena *scratch,
+                              const ScQueueConfig *config, ScRange tasks, ScList excused_rules)
 {
     const char *sizes = tasks.min == tasks.max
                             ? sc_printf(scratch, SC_COUNT, tasks.min)
@@ -36,8 +36,26 @@ static ScEvaluation *try_job(const ScConfigCheck *check, ScArena *scratch,
     ScInput input = {.request = request,
                      .cluster = check->cluster,
                      .context = SC_MAKE(scratch, ScContext, .time = check->time),
+                     .excused_rules = excused_rules,
                      .verdict_only = TRUE};
     return sc_arena_own(scratch, sc_choose_queue(&input), (GDestroyNotify)sc_evaluation_free);
+}
+
+/* A site rule that even the plainest job breaks, such as one that demands a project, is left out.
+ */
+static ScEvaluation *try_job(const ScConfigCheck *check, ScArena *scratch,
+                             const ScQueueConfig *config, ScRange tasks)
+{
+    ScList excused = {0};
+    const ScEvaluation *plainest = check->cluster->site.rules.length
+                                       ? evaluate(check, scratch, config, default_size, excused)
+                                       : NULL;
+    ScList reasons = plainest ? plainest->result->reasons : (ScList){0};
+    SC_EACH (const ScReason, reason, reasons) {
+        if (reason->code == SC_CODE_SITE_RULE)
+            sc_list_add(scratch, &excused, reason->limit);
+    }
+    return evaluate(check, scratch, config, tasks, excused);
 }
 
 /* Whether the reason is a limit that a job of another project or application would escape. */
@@ -57,7 +75,8 @@ static gboolean stops_this_size(const ScReason *reason)
 {
     return reason->effect == SC_NEVER ||
            (reason->effect == SC_REJECTED &&
-            (reason->statement->cap || reason->code == SC_CODE_PENDING_LIMIT));
+            (reason->statement->cap || reason->code == SC_CODE_PENDING_LIMIT ||
+             reason->code == SC_CODE_SITE_RULE));
 }
 
 /* Why a job of this size cannot start, or NULL. A reason to refuse it comes first. */

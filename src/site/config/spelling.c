@@ -42,6 +42,14 @@ void sc_check_read_errors(const ScConfigCheck *check)
     }
 }
 
+void sc_check_rule_mistakes(const ScConfigCheck *check)
+{
+    SC_EACH (const ScReadError, mistake, check->cluster->site.mistakes)
+        sc_finding_add(check->findings, SC_ERROR, SC_CODE_SITE_RULE,
+                       sc_file_line_text(check->arena, mistake->file, mistake->line), "%s",
+                       mistake->message);
+}
+
 /* The builder of limits reports the misspelt keywords that change whom a limit is for. */
 static gboolean is_reported(const ScSkippedKeyword *skipped, const char *meant)
 {
