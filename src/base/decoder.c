@@ -72,12 +72,8 @@ gboolean sc_decoder_read(ScDecoder *decoder, GString *text, GError **error)
     } while (decoder->bytes_read < MARK_BYTES && !decoder->at_end);
     if (is_first && length >= MARK_BYTES)
         decoder->utf16 = utf16_of_mark(block);
-    if (is_first && decoder->log_start &&
-        (length < strlen(decoder->log_start) ||
-         memcmp(block, decoder->log_start, strlen(decoder->log_start)) != 0))
-        decoder->log_start = NULL;
-    for (char *nul = block;
-         decoder->log_start && (nul = memchr(nul, '\0', length - (gsize)(nul - block)));)
+    for (char *nul = block; decoder->allows_nul && !decoder->utf16 &&
+                            (nul = memchr(nul, '\0', length - (gsize)(nul - block)));)
         *nul = '?';
     gsize mark = is_first && decoder->utf16 ? MARK_BYTES : 0;
     return decode(decoder, block + mark, length - mark, text, error);

@@ -7,8 +7,8 @@
 /* The caller sets the first two or three fields, and the others to zero. */
 typedef struct {
     int descriptor;
-    const char *name;      /* for messages */
-    const char *log_start; /* if the file begins with this text, each NUL in it is read as "?" */
+    const char *name;    /* for messages */
+    gboolean allows_nul; /* each NUL is read as "?" */
     gsize bytes_read;
     gboolean at_end;
     const char *utf16; /* "UTF-16LE" or "UTF-16BE"; NULL if the file has no such mark */

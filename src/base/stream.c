@@ -37,9 +37,9 @@ ScLineStream *sc_stream_open(const char *path, GError **error)
     return sc_stream_open_as(path, strcmp(path, "-") == 0 ? "stdin" : path, -1, error);
 }
 
-void sc_stream_expect_log(ScLineStream *stream, const char *start)
+void sc_stream_allow_nul(ScLineStream *stream)
 {
-    stream->decoder.log_start = start;
+    stream->decoder.allows_nul = TRUE;
 }
 
 void sc_stream_free(ScLineStream *stream)

@@ -13,9 +13,9 @@ ScLineStream *sc_stream_open(const char *path, GError **error);
 /* The same, with `name` for messages. Unless `copy` is -1, the text that is read is also written to
  * that descriptor, which the caller closes. */
 ScLineStream *sc_stream_open_as(const char *path, const char *name, int copy, GError **error);
-/* A crash can leave NUL bytes in a log. If the text begins with `start`, they are read as "?" and
- * are no error. Call it before the first line is read. */
-void sc_stream_expect_log(ScLineStream *stream, const char *start);
+/* A crash can leave NUL bytes in a log, and a job can print them. After this call they are read as
+ * "?" and are no error. */
+void sc_stream_allow_nul(ScLineStream *stream);
 void sc_stream_free(ScLineStream *stream);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(ScLineStream, sc_stream_free)
 

@@ -74,6 +74,13 @@ static void note_damage(const char *message, void *data)
     sc_replay_add_unread(run->replay, message);
 }
 
+static const char *zcat_hint(const char *file)
+{
+    return g_str_has_suffix(file, ".gz")
+               ? "; for a compressed file, use: zcat FILE | slotcalc --replay -"
+               : "";
+}
+
 static gboolean read_file(Run *run, const char *path, GError **error)
 {
     run->file = g_str_equal(path, "-") ? "stdin" : path;
@@ -86,7 +93,8 @@ static gboolean read_file(Run *run, const char *path, GError **error)
     clear_progress(run);
     if (jobs == 0 && run->replay->unread == unread && run->files > 1) {
         g_autoptr(GError) warning = NULL;
-        sc_fail(&warning, SC_FAILURE_INPUT, "there is no job in %s", run->file);
+        sc_fail(&warning, SC_FAILURE_INPUT, "there is no job in %s%s", run->file,
+                zcat_hint(run->file));
         (void)sc_output_error(warning);
     }
     return jobs >= 0;
@@ -158,8 +166,8 @@ int sc_command_replay(ScOptions *options, GError **error)
     if (!replay->jobs && !replay->unread) {
         sc_fail(error, SC_FAILURE_INPUT,
                 "there is no job in %s; --replay reads lsb.acct, the output of \"bacct -l\", and "
-                "the reports in jobs' output",
-                run.files > 1 ? "these files" : run.file);
+                "the reports in jobs' output%s",
+                run.files > 1 ? "these files" : run.file, zcat_hint(run.file));
         return SC_EXIT_TROUBLE;
     }
     gboolean has_finding = replay->disagree || (run.what_if && sc_total_stuck(&run.what_if->all));

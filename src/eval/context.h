@@ -9,6 +9,7 @@ typedef struct {
     gint64 time;        /* Unix time */
     gboolean submitted; /* LSF has accepted the job; usage of any age is taken as from its time */
     const ScJob *job;   /* as LSF shows it; NULL before submission. A fix varies its request. */
+    gboolean as_new;    /* `job` is submitted again, so the site's rules apply to it */
     gboolean merged;    /* the job's -R and `added` hold the queue's and the application's */
     const ScResreq *added;       /* what LSF has added to the job's own -R; may be NULL */
     gboolean charges_allocation; /* the job's output shows that LSB_ENABLE_HPC_ALLOCATION is on */

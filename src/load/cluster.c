@@ -77,6 +77,10 @@ static gboolean read_file(ScCluster *cluster, const char *path, GError **error)
     const char *too_new = sc_snapshot_format_error(cluster->arena, text);
     if (too_new)
         return sc_fail(error, SC_FAILURE_INPUT, "%s: %s", path, too_new);
+    if (g_str_has_prefix(base_name(cluster, path), "slotcalc.conf")) {
+        sc_read_site_rules_file(cluster, path);
+        return TRUE;
+    }
     guint parts =
         sc_config_is_named(path)
             ? 0

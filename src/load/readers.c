@@ -93,7 +93,7 @@ gint64 sc_read_jobs(ScLineStream *stream, ScJobVisitor *visit, void *data, GStri
 gint64 sc_read_history(ScLineStream *stream, ScJobVisitor *visit, ScDamageVisitor *note_damage,
                        void *data, GError **error)
 {
-    sc_stream_expect_log(stream, "\"JOB_");
+    sc_stream_allow_nul(stream);
     return sc_find_jobs(sc_command_readers, &sc_foreign_job_reader, stream, visit, note_damage,
                         data, NULL, error);
 }

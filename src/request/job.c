@@ -41,3 +41,20 @@ ScRange sc_job_gpus(const ScJob *job)
         gpus = sc_range_add(gpus, (ScRange){share->gpus, share->gpus ? share->gpus : SC_OPEN});
     return gpus;
 }
+
+gboolean sc_job_may_hide(const ScJob *job, const char *name)
+{
+    static const struct {
+        const char *name;
+        ScShownOption bit;
+    } options[] = {
+        {"-P", SC_SHOWS_PROJECT},   {"-app", SC_SHOWS_APPLICATION}, {"-G", SC_SHOWS_USER_GROUP},
+        {"-x", SC_SHOWS_EXCLUSIVE}, {"-I", SC_SHOWS_INTERACTIVE},   {"-R", SC_SHOWS_RESREQ},
+        {"-gpu", SC_SHOWS_GPUS},    {"-W", SC_SHOWS_RUN_LIMIT},     {"-M", SC_SHOWS_MEMORY_LIMIT},
+    };
+    for (gsize i = 0; i < G_N_ELEMENTS(options); i++) {
+        if (g_str_equal(name, options[i].name))
+            return !(job->shows & options[i].bit) && !sc_request_find(job->request, name);
+    }
+    return FALSE;
+}

@@ -64,6 +64,19 @@ typedef struct {
     gint64 position; /* of this element among them, from 1 */
 } ScElements;
 
+/* Options that only some of LSF's records show. */
+typedef enum {
+    SC_SHOWS_PROJECT = 1U << 0U,
+    SC_SHOWS_APPLICATION = 1U << 1U,
+    SC_SHOWS_USER_GROUP = 1U << 2U,
+    SC_SHOWS_EXCLUSIVE = 1U << 3U,
+    SC_SHOWS_INTERACTIVE = 1U << 4U,
+    SC_SHOWS_RESREQ = 1U << 5U, /* the job's own, apart from what its queue added */
+    SC_SHOWS_GPUS = 1U << 6U,
+    SC_SHOWS_RUN_LIMIT = 1U << 7U,
+    SC_SHOWS_MEMORY_LIMIT = 1U << 8U,
+} ScShownOption;
+
 /* Everything in it lives in the request's arena. */
 typedef struct {
     ScRequest *request;     /* settled */
@@ -78,6 +91,8 @@ typedef struct {
     gboolean charges_allocation;  /* the wording shows that LSB_ENABLE_HPC_ALLOCATION is on */
     gboolean charges_tasks;       /* the wording shows that it is off */
     const char *requested_resreq; /* the job's own -R, if `resreq_merged` and the text shows it */
+    const char *requested_gpu;    /* the same for its -gpu */
+    guint shows; /* ScShownOption: if the request lacks one of these, the job did not have it */
     ScJobLimit run_limit, memory_limit;
     ScList reasons;    /* ScPendingReason */
     ScList allocation; /* ScHostShare, one for each host; `tasks` holds the slots */
@@ -89,6 +104,8 @@ typedef struct {
 
 gboolean sc_refusal_is_of_bsub(const ScRefusal *refusal);
 gboolean sc_job_has_started(const ScJob *job);
+/* Whether the job may have had the option `name`, although its request lacks it. */
+gboolean sc_job_may_hide(const ScJob *job, const char *name);
 /* The slots that the job was given; 0 when the text does not show them. */
 gint64 sc_job_slots(const ScJob *job);
 /* The GPUs that the job was given. The maximum is SC_OPEN unless the text shows some on each host.

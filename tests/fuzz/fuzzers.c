@@ -96,6 +96,14 @@ static void fuzz_foreign(const Input *input)
         submit(input->words, input->cluster);
 }
 
+static void replay(const char *const *words)
+{
+    g_auto(ScOptions) options = {0};
+    g_autoptr(GError) error = NULL;
+    g_assert_true(sc_options_parse(&options, (char **)words, NULL));
+    sc_command_replay(&options, &error);
+}
+
 static void fuzz_config(const Input *input)
 {
     g_autoptr(GError) error = NULL;
@@ -105,6 +113,10 @@ static void fuzz_config(const Input *input)
     g_assert_true(!cluster != !error);
     if (cluster)
         submit(input->words, cluster);
+    if (cluster && g_file_test("proposed", G_FILE_TEST_EXISTS))
+        replay(WORDS("--cluster", path, "--what-if=proposed", "--replay",
+                     input->size % 2 ? "--json" : "--color=never", "--at=2026-03-02T14:00",
+                     "jobs"));
 }
 
 static void fuzz_output(const Input *input)
@@ -116,14 +128,8 @@ static void fuzz_output(const Input *input)
     g_assert_true(sc_options_parse(
         &options, (char **)WORDS("why", mode, "--at=2026-03-02T14:00", "input"), NULL));
     sc_command_why(&options, &error);
-    g_auto(ScOptions) replay = {0};
-    g_assert_true(
-        sc_options_parse(&replay,
-                         (char **)WORDS("--replay", input->size % 2 ? "--json" : "--explain",
-                                        "--limit=4", "--at=2026-03-02T14:00", "input"),
-                         NULL));
-    g_clear_error(&error);
-    sc_command_replay(&replay, &error);
+    replay(WORDS("--replay", input->size % 2 ? "--json" : "--explain", "--limit=4",
+                 "--at=2026-03-02T14:00", "input"));
     g_autoptr(ScCluster) cluster = sc_read_cluster(WORDS("--cluster", "input"), NULL, NULL);
     if (cluster)
         submit(WORDS("-n", "2,9", "-R", "rusage[mem=1G] affinity[core(2)]"), cluster);

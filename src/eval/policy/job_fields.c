@@ -79,6 +79,24 @@ static gboolean may_be_default(const ScRuledJob *job, ScRuleField field)
                      sc_request_value(job->input->request, options[field])) == 0;
 }
 
+gboolean sc_option_is_hidden(const ScContext *context, const char *name)
+{
+    return context->as_new && sc_job_may_hide(context->job, name);
+}
+
+/* Whether a job that is judged again may have given the field, although its request does not. */
+static gboolean is_hidden_field(const ScRuledJob *job, ScRuleField field)
+{
+    const ScContext *context = job->input->context;
+    if (request_gives(job->input->request, field))
+        return FALSE;
+    if (field == SC_OF_INTERACTIVE)
+        return context->job && sc_job_may_hide(context->job, "-I");
+    if (options[field])
+        return sc_option_is_hidden(context, options[field]);
+    return context->as_new && !(context->job->shows & SC_SHOWS_RESREQ);
+}
+
 ScTruth sc_job_gives(ScRuledJob *job, ScRuleField field)
 {
     const ScInput *input = job->input;
@@ -90,8 +108,8 @@ ScTruth sc_job_gives(ScRuledJob *job, ScRuleField field)
     if (field == SC_OF_GPUS && sc_request_find(input->request, "-R") &&
         evaluated(job)->result->size.gpus.max)
         return SC_MAYBE;
-    gboolean is_hidden = job->may_grow || input->request->unevaluated ||
-                         (field == SC_OF_INTERACTIVE && input->context->job);
+    gboolean is_hidden =
+        job->may_grow || input->request->unevaluated || is_hidden_field(job, field);
     return is_hidden ? SC_MAYBE : SC_NO;
 }
 
@@ -108,7 +126,7 @@ static const char *name_of(ScRuledJob *job, ScRuleField field)
         return request->queues.length == 1 ? request->queues.items[0]
                                            : evaluated(job)->result->queue;
     const char *name = sc_request_value(request, options[field]);
-    if (name || job->may_grow)
+    if (name || job->may_grow || is_hidden_field(job, field))
         return name;
     const ScSettings *known = &sc_input_state(job->input, 0)->settings;
     name = sc_settings_value(known, settings[field]);
@@ -235,6 +253,8 @@ static ScValue value_of(void *data, const ScExpr *name)
     if (name->kind == SC_EXPR_DEFINED)
         return (ScValue){.defined = sc_job_gives(job, field)};
     job->compared |= 1U << field;
+    if (is_hidden_field(job, field))
+        return sc_value_unknown();
     if (!job->may_grow)
         return number_of(job, field);
     return sc_job_gives(job, field) == SC_YES

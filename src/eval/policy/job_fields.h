@@ -19,3 +19,5 @@ typedef struct {
 ScTruth sc_condition_holds(ScRuledJob *job, const ScExpr *condition);
 /* Whether the job's options include the one for `field`. */
 ScTruth sc_job_gives(ScRuledJob *job, ScRuleField field);
+/* Whether a job that is judged again may have had the option, although its record lacks it. */
+gboolean sc_option_is_hidden(const ScContext *context, const char *name);

@@ -79,7 +79,8 @@ static void add_defaults(Filling *filling, const ScSiteRule *rule)
     ScArena *arena = filling->arena;
     ScList missing = {0};
     SC_EACH (const ScOption, option, rule->defaults) {
-        if (!is_given(filling->input.request, rule, option))
+        if (!is_given(filling->input.request, rule, option) &&
+            !sc_option_is_hidden(filling->input.context, option->spec->name))
             sc_list_add(arena, &missing, option);
     }
     ScTruth truth = missing.length ? applies(&filling->job, rule) : SC_NO;
@@ -167,7 +168,8 @@ static void warn(ScResult *result, const ScReason *reason)
 
 static gboolean is_accepted(const ScInput *input)
 {
-    return input->context->submitted || (input->context->job && !input->accepted_in);
+    const ScContext *context = input->context;
+    return context->submitted || (context->job && !context->as_new && !input->accepted_in);
 }
 
 /* LSF lists a job as it was after the esub. Of a script that is not shown, too little is known. */

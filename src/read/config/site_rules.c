@@ -184,8 +184,12 @@ static void read_text(Reader *reader, const char *text)
 
 void sc_read_site_rules(ScCluster *cluster, const char *directory)
 {
+    sc_read_site_rules_file(cluster, sc_printf(cluster->arena, "%s/%s", directory, file_name));
+}
+
+void sc_read_site_rules_file(ScCluster *cluster, const char *path)
+{
     ScArena *arena = cluster->arena;
-    const char *path = sc_printf(arena, "%s/%s", directory, file_name);
     char *real = g_file_test(path, G_FILE_TEST_IS_REGULAR) ? realpath(path, NULL) : NULL;
     if (!real || sc_list_has_string(cluster->site.paths, sc_arena_own(arena, real, free)))
         return;

@@ -137,8 +137,10 @@ static gboolean read_allocation(Record *record)
     gint64 count = next_count(record);
     if (count)
         sc_draft_clear_allocation(record->draft);
-    for (gint64 i = 0; i < count && !record->problem; i++)
-        sc_draft_allocate(record->draft, next_string(record));
+    for (gint64 i = 0; i < count && !record->problem; i++) {
+        if (!sc_draft_allocate(record->draft, next_string(record)))
+            fail(record, "is not a host");
+    }
     return count > 0;
 }
 
@@ -178,6 +180,8 @@ static gint64 read_submission(Record *record)
     read_value(record, SC_JOB_QUEUE);
     sc_draft_set(draft, SC_JOB_REQUESTED, sc_skip_blanks(next_string(record)));
     draft->job.resreq_known = TRUE;
+    draft->job.shows =
+        SC_SHOWS_PROJECT | SC_SHOWS_EXCLUSIVE | SC_SHOWS_INTERACTIVE | SC_SHOWS_RESREQ;
     skip(record, "ssssssss"); /* dependCond to jobFile */
     read_asked_hosts(record);
     ending->from_report = read_allocation(record);
@@ -224,6 +228,7 @@ static void read_version_7(Record *record)
     skip(record, "sns"); /* warningAction, warningTimePeriod, chargedSAAP */
     read_value(record, SC_JOB_LICENSE_PROJECT);
     read_value(record, SC_JOB_APPLICATION);
+    draft->job.shows |= SC_SHOWS_APPLICATION;
 }
 
 /* From the list of host usages to runTime. IBM's manual has options3 before runLimit, but LSF
@@ -238,6 +243,10 @@ static void read_version_9(Record *record)
     skip(record, "nn"); /* options3, avgMem */
     next_string(record);
     sc_draft_set(draft, SC_JOB_COMBINED, g_strstrip(record->field->str));
+    draft->job.shows |= SC_SHOWS_RUN_LIMIT;
+    /* Only the effective requirement shows the GPUs of -gpu. */
+    if (draft->values[SC_JOB_COMBINED])
+        draft->job.shows |= SC_SHOWS_GPUS;
     skip(record, "snsnnsnns"); /* srcCluster to outdir */
     draft->job.ending.run_seconds = next_number(record);
 }
@@ -295,7 +304,18 @@ gboolean sc_is_log_record(const char *line)
            (memchr(line, '_', length) && *version == '"' && g_ascii_isdigit(version[1]));
 }
 
-void sc_accounting_read(ScJobMatcher *matcher, const char *line)
+/* Inside a string the quotes would be doubled, so this is never part of a job's command. */
+const char *sc_find_finish_record(const char *text)
+{
+    static const char start[] = "\"JOB_FINISH\" \"";
+    for (; (text = strstr(text, start)); text++) {
+        if (g_ascii_isdigit(text[strlen(start)]))
+            return text;
+    }
+    return NULL;
+}
+
+static void read_and_deliver(ScJobMatcher *matcher, const char *line)
 {
     g_autoptr(GString) field = g_string_new(NULL);
     Record record = {.draft = sc_draft_new(), .rest = line, .field = field};
@@ -310,4 +330,14 @@ void sc_accounting_read(ScJobMatcher *matcher, const char *line)
         sc_matcher_deliver_whole(matcher, record.draft);
     else
         sc_draft_free(record.draft);
+}
+
+void sc_accounting_read(ScJobMatcher *matcher, const char *line)
+{
+    /* After a crash or a full disk, the next record follows on the same line. */
+    for (const char *next = NULL; (next = sc_find_finish_record(line + 1)); line = next) {
+        g_autofree char *first = g_strndup(line, (gsize)(next - line));
+        read_and_deliver(matcher, first);
+    }
+    read_and_deliver(matcher, line);
 }

@@ -79,16 +79,20 @@ void sc_draft_add_share(ScJobDraft *draft, const char *host, gint64 slots)
     share->tasks += slots;
 }
 
-void sc_draft_allocate(ScJobDraft *draft, const char *hosts)
+gboolean sc_draft_allocate(ScJobDraft *draft, const char *hosts)
 {
+    gboolean has_host = FALSE;
     ScList words = sc_text_split(draft->arena, hosts, "<>: \t");
     SC_EACH (const char, word, words) {
         const char *star = strchr(word, '*');
         const char *host = star ? star + 1 : word;
         gint64 slots = star ? g_ascii_strtoll(word, NULL, 10) : 1;
-        if (slots >= 1 && slots <= SC_MAX_COUNT && g_ascii_isalnum(*host))
-            sc_draft_add_share(draft, host, slots);
+        if (slots < 1 || slots > SC_MAX_COUNT || !g_ascii_isalnum(*host))
+            continue;
+        sc_draft_add_share(draft, host, slots);
+        has_host = TRUE;
     }
+    return has_host;
 }
 
 gboolean sc_draft_has_submission(const ScJobDraft *draft)
@@ -275,13 +279,19 @@ static ScRequest *request_from_listing(ScJobDraft *draft)
         draft->values[SC_JOB_COMBINED] = NULL;
         sc_draft_warn(draft, "the Combined requirement seems cut short and is left out");
     }
+    const char *requested_gpu = draft->values[SC_JOB_GPU];
     separate_gpus(draft);
     ScRequest *request = request_of(draft, G_MAXUINT);
-    if (!request)
+    gboolean is_whole = request != NULL;
+    if (!is_whole)
         request = request_of_readable(draft);
     draft->job.resreq_merged = draft->values[SC_JOB_COMBINED] != NULL;
     if (draft->job.resreq_merged)
         draft->job.requested_resreq = draft->values[SC_JOB_REQUESTED];
+    draft->job.requested_gpu = requested_gpu;
+    /* The option that a record lacks may be in the part that was not read. */
+    if (draft->unread.length || !is_whole)
+        draft->job.shows = 0;
     if (draft->queue_may_be_cut)
         sc_diag(&request->diags, SC_WARNING, SC_CODE_UNREAD_INPUT, SC_NOWHERE,
                 "the queue name %s may have been cut; bjobs -w shows the whole name",

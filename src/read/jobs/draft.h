@@ -23,7 +23,7 @@ typedef enum {
     SC_JOB_RUN_LIMIT,
     SC_JOB_MEMORY_LIMIT,
     SC_JOB_HOST_LIMIT,
-    SC_JOB_INTERACTIVE, /* only lsb.acct sets it */
+    SC_JOB_INTERACTIVE,
     SC_JOB_NAME,
     SC_JOB_FIELDS,
 } ScJobField;
@@ -75,8 +75,8 @@ void sc_draft_set(ScJobDraft *draft, ScJobField field, const char *value);
 void sc_draft_warn(ScJobDraft *draft, const char *format, ...) G_GNUC_PRINTF(2, 3);
 void sc_draft_clear_allocation(ScJobDraft *draft);
 void sc_draft_add_share(ScJobDraft *draft, const char *host, gint64 slots);
-/* Adds hosts written as "a:4*b" or "<a> <4*b>". */
-void sc_draft_allocate(ScJobDraft *draft, const char *hosts);
+/* Adds hosts written as "a:4*b" or "<a> <4*b>". Returns whether there was any. */
+gboolean sc_draft_allocate(ScJobDraft *draft, const char *hosts);
 
 gboolean sc_draft_has_submission(const ScJobDraft *draft);
 /* The #BSUB lines that bsub read, as far as the text shows them. */

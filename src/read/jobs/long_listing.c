@@ -110,6 +110,20 @@ static void read_labelled(ScListingItems *items, ScJobDraft *draft, ScListingIte
     }
 }
 
+/* Whether the ticket's author has put "..." or the like in the place of items. */
+static gboolean has_omission(ScJobDraft *draft, const char *text)
+{
+    if (!strstr(text, "..") && !strstr(text, "snip"))
+        return FALSE;
+    ScListingItems items = items_of(draft, text);
+    for (ScListingItem item; sc_next_listing_item(&items, &item);) {
+        if (strstr(item.label, "..") || strstr(item.label, "snip") ||
+            (!*item.label && (strstr(item.value, "..") || strstr(item.value, "snip"))))
+            return TRUE;
+    }
+    return FALSE;
+}
+
 /* If `text` begins like a header, returns the place of its id; otherwise NULL. */
 static const char *header_id(const char *text)
 {
@@ -154,9 +168,14 @@ void sc_listing_read_job_header(ScJobMatcher *matcher, const char *text)
             draft->job.user = word;
         else if (sc_is_phrase(item.label, "Status") && is_whole)
             draft->job.state = sc_arena_own(draft->arena, g_ascii_strup(word, -1), g_free);
+        else if (sc_after_phrase(item.label, "Interactive"))
+            sc_draft_set(draft, SC_JOB_INTERACTIVE, "-I");
         else
             read_labelled(&items, draft, item);
     }
+    /* The command comes after these options. */
+    if (strstr(sc_without_blanks(draft->arena, text), ",Command<") && !has_omission(draft, text))
+        draft->job.shows |= SC_SHOWS_PROJECT | SC_SHOWS_APPLICATION | SC_SHOWS_USER_GROUP;
 }
 
 /* A time stamp in another form, such as one with a time zone, is known by the words after it. */
@@ -226,27 +245,15 @@ static void note_hidden_items(ScJobDraft *draft, const char *text)
     }
 }
 
-/* Whether the ticket's author has put "..." or the like in the place of items. */
-static gboolean has_omission(ScJobDraft *draft, const char *text)
-{
-    if (!strstr(text, "..") && !strstr(text, "snip"))
-        return FALSE;
-    ScListingItems items = items_of(draft, text);
-    for (ScListingItem item; sc_next_listing_item(&items, &item);) {
-        if (strstr(item.label, "..") || strstr(item.label, "snip") ||
-            (!*item.label && (strstr(item.value, "..") || strstr(item.value, "snip"))))
-            return TRUE;
-    }
-    return FALSE;
-}
-
 static void read_submission(ScJobDraft *draft, const char *text)
 {
     /* A missing item means "not requested" only if the whole event was pasted. */
     gboolean whole = g_str_has_suffix(text, ";") && !has_omission(draft, text);
     draft->job.tasks_known |= whole;
     draft->job.resreq_known |= whole;
-    if (!whole)
+    if (whole)
+        draft->job.shows |= SC_SHOWS_EXCLUSIVE | SC_SHOWS_RESREQ | SC_SHOWS_GPUS;
+    else
         sc_draft_warn(
             draft,
             "the line \"Submitted from host\" is cut short, so options of the job may be missing");
@@ -304,8 +311,15 @@ static void read_start(ScJobDraft *draft, const char *text)
         sc_draft_set(draft, SC_JOB_TASKS, sc_printf(draft->arena, SC_COUNT, tasks));
 }
 
+/* bjobs lists a job's limits above its scheduling parameters. */
+void sc_listing_note_parameters(ScJobDraft *draft)
+{
+    draft->job.shows |= SC_SHOWS_RUN_LIMIT | SC_SHOWS_MEMORY_LIMIT;
+}
+
 void sc_listing_note_accounting(ScJobDraft *draft)
 {
+    draft->job.shows &= SC_SHOWS_PROJECT | SC_SHOWS_APPLICATION;
     draft->job.tasks_known &= draft->values[SC_JOB_TASKS] || sc_job_slots(&draft->job) == 1;
     draft->job.resreq_known &= draft->values[SC_JOB_REQUESTED] || draft->values[SC_JOB_COMBINED];
 }

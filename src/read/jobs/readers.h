@@ -13,6 +13,8 @@ const char *sc_listing_event_words(const char *text);
 gboolean sc_listing_has_job_id(const char *header);
 /* Notes that the listing is from bacct, which does not show -n and -R with the submission. */
 void sc_listing_note_accounting(ScJobDraft *draft);
+/* The listing has reached "SCHEDULING PARAMETERS". */
+void sc_listing_note_parameters(ScJobDraft *draft);
 /* The header must have an id. */
 void sc_listing_read_job_header(ScJobMatcher *matcher, const char *text);
 void sc_listing_read_event(ScJobDraft *draft, const char *text);

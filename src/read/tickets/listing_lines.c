@@ -76,6 +76,8 @@ gboolean sc_ticket_read_listing(ScTicket *in, ScMailLine line)
     }
     if (sc_after_prefix(text, "Accounting information about this job"))
         sc_listing_note_accounting(in->matcher.job);
+    if (sc_after_prefix(text, "SCHEDULING PARAMETERS") && in->block != SC_OTHER_TEXT)
+        sc_listing_note_parameters(in->matcher.job);
     gboolean of_gpus = in->block == SC_GPU_REQUIREMENT_BLOCK;
     if (((in->block == SC_REQUIREMENT_BLOCK || of_gpus) && sc_after_prefix(text, "Combined:")) ||
         (of_gpus && sc_after_prefix(text, "Effective:")))

@@ -121,6 +121,21 @@ static void lead_with(ScResult *result, const ScReason *cause)
     result->reasons = reasons;
 }
 
+const ScJob *sc_job_as_accepted(ScArena *arena, const ScJob *job, const ScClusterState *state)
+{
+    const char *name = sc_list_first(job->request->queues);
+    const ScQueueConfig *queue = name ? sc_queue_config_find(state->queues, name) : NULL;
+    if (!queue || queue->interactive != SC_TAKES_ONLY_INTERACTIVE || !sc_job_may_hide(job, "-I"))
+        return job;
+    ScRequest *request =
+        sc_request_vary(job->request, sc_list_of(arena, SC_MAKE(arena, ScChange, "-I", "", NULL)));
+    if (!request)
+        return job;
+    ScJob *copy = SC_COPY(arena, ScJob, job);
+    copy->request = sc_arena_own(arena, request, (GDestroyNotify)sc_request_free);
+    return copy;
+}
+
 ScResult *sc_judge_again(const ScJob *job, const ScCluster *cluster, const ScContext *context,
                          ScJudgement *judgement, GError **error)
 {
@@ -128,7 +143,10 @@ ScResult *sc_judge_again(const ScJob *job, const ScCluster *cluster, const ScCon
     ScContext own = *context;
     own.without_fixes = TRUE;
     own.merged = job->resreq_merged;
-    own.job = sc_job_with_own_resreq(arena, job, sc_cluster_state_at(cluster, 0), &own.added);
+    own.as_new = TRUE;
+    const ScClusterState *state = sc_cluster_state_at(cluster, 0);
+    own.job =
+        sc_job_with_own_resreq(arena, sc_job_as_accepted(arena, job, state), state, &own.added);
     ScResult *result = sc_evaluate_bsub(own.job->request, cluster, &own, error);
     if (!result)
         return NULL;
@@ -158,12 +176,13 @@ static void append_limit(GString *shape, const ScJobLimit *limit)
 char *sc_job_shape(const ScJob *job)
 {
     GString *shape = g_string_new(NULL);
-    g_string_printf(shape, SC_COUNT " %u %d%d%d%d%d%d%d", sc_job_slots(job), job->allocation.length,
-                    job->tasks_known, job->resreq_known, job->resreq_merged,
-                    job->gpu_option_unknown, job->charges_allocation, job->charges_tasks,
-                    job->ending.from_report);
+    g_string_printf(shape, SC_COUNT " %u %u %d%d%d%d%d%d%d%d", sc_job_slots(job),
+                    job->allocation.length, job->shows, job->is_as_typed, job->tasks_known,
+                    job->resreq_known, job->resreq_merged, job->gpu_option_unknown,
+                    job->charges_allocation, job->charges_tasks, job->ending.from_report);
     append_text(shape, job->user);
     append_text(shape, job->requested_resreq);
+    append_text(shape, job->requested_gpu);
     append_limit(shape, &job->run_limit);
     append_limit(shape, &job->memory_limit);
     SC_EACH (const ScOption, option, job->request->given) {

@@ -24,6 +24,8 @@ typedef struct {
 ScJobKind sc_job_kind(const ScJob *job);
 /* The reason for "never" or "rejected"; NULL if the job is stopped only for the moment. */
 ScReason *sc_reason_that_stops(const ScResult *result);
+/* `job`, with -I if its queue takes only interactive jobs and its record does not show its kind. */
+const ScJob *sc_job_as_accepted(ScArena *arena, const ScJob *job, const ScClusterState *state);
 /* The result of a comparable job, without fixes. Fails as sc_evaluate_bsub does. */
 ScResult *sc_judge_again(const ScJob *job, const ScCluster *cluster, const ScContext *context,
                          ScJudgement *judgement, GError **error);

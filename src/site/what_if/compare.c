@@ -1,88 +1,12 @@
-/* LSF shows a job with all that its queue has added. That part is taken out first, so that each
- * configuration can add its own. */
 #include "site/what_if/compare.h"
 
 #include "eval/evaluate.h"
 #include "eval/submit/default_limits.h"
 #include "result/certain.h"
 #include "site/replay/judge.h"
-#include "why/own_resreq.h"
+#include "site/what_if/own_request.h"
 
 #include <math.h>
-
-typedef struct {
-    const ScQueueConfig *queue, *application; /* each may be NULL */
-} Configs;
-
-static Configs configs_of(const ScClusterState *state, const char *queue, const ScRequest *request)
-{
-    const char *application = sc_request_value(request, "-app");
-    return (Configs){queue ? sc_queue_config_find(state->queues, queue) : NULL,
-                     application ? sc_queue_config_find(state->applications, application) : NULL};
-}
-
-/* The unit of a bare number depends on the cluster, and LSF cuts digits off when it shows one. */
-static gboolean is_default_memory(ScJobLimit shown, const ScQueueConfig *config)
-{
-    if (!config || !(config->default_memory_location || config->memory_location))
-        return FALSE;
-    ScAmount usual =
-        config->default_memory_location ? config->default_memory_limit : config->memory_limit;
-    for (ScUnit unit = SC_KB; unit <= SC_TB; unit++) {
-        if (fabs(sc_amount_mb(usual, unit) - shown.amount) <= shown.precision)
-            return TRUE;
-    }
-    return FALSE;
-}
-
-static gboolean may_be_added(ScJobLimit shown)
-{
-    return shown.amount > 0 && shown.origin == SC_LIMIT_OF_UNKNOWN_ORIGIN;
-}
-
-/* The changes (ScChange) that remove the limits which the job would also get without asking. A run
- * limit that is scaled for a host cannot be compared, so it is removed too. */
-static ScList without_default_limits(ScArena *arena, const ScJob *job, const ScClusterState *state)
-{
-    Configs in = configs_of(state, sc_list_first(job->request->queues), job->request);
-    double minutes = sc_default_run_limit(in.queue, in.application).amount;
-    ScList changes = {0};
-    if (may_be_added(job->run_limit) &&
-        (job->run_limit.host || fabs(job->run_limit.amount - minutes) < 1))
-        SC_ADD(arena, &changes, ScChange, "-W", NULL, NULL);
-    if (may_be_added(job->memory_limit) && (is_default_memory(job->memory_limit, in.queue) ||
-                                            is_default_memory(job->memory_limit, in.application)))
-        SC_ADD(arena, &changes, ScChange, "-M", NULL, NULL);
-    return changes;
-}
-
-static gboolean asks_for_gpus(const ScRequest *request)
-{
-    const char *resreq = sc_request_value(request, "-R");
-    return request->gpus || (resreq && strstr(resreq, "ngpus"));
-}
-
-/* The job as it was probably submitted. `*added` is set as for a context. */
-static ScJob *as_submitted(ScArena *arena, const ScJob *job, const ScClusterState *state,
-                           ScOutcomes *outcomes, const ScResreq **added)
-{
-    ScJob *own = SC_COPY(arena, ScJob, sc_job_with_own_resreq(arena, job, state, added));
-    ScList changes = without_default_limits(arena, job, state);
-    outcomes->limit_left_out = changes.length > 0;
-    outcomes->keeps_merged =
-        job->resreq_merged && (asks_for_gpus(job->request) || !(*added || job->requested_resreq));
-    if (job->resreq_merged && !outcomes->keeps_merged && !*added)
-        SC_ADD(arena, &changes, ScChange, "-R", job->requested_resreq, NULL);
-    ScRequest *request = changes.length ? sc_request_vary(own->request, changes) : NULL;
-    if (request)
-        own->request = sc_arena_own(arena, request, (GDestroyNotify)sc_request_free);
-    else if (changes.length)
-        outcomes->keeps_merged = job->resreq_merged;
-    *added = outcomes->keeps_merged ? *added : NULL;
-    /* LSF has accepted these limits, but perhaps would not under the proposal. */
-    own->run_limit = own->memory_limit = (ScJobLimit){0};
-    return own;
-}
 
 static ScBound bound(ScArena *arena, double amount, const char *name, const char *location)
 {
@@ -105,7 +29,7 @@ static ScBound slot_bound(ScArena *arena, const ScResult *result)
     return (ScBound){.amount = is_known ? INFINITY : NAN};
 }
 
-static void note_bounds(ScArena *arena, ScOutcome *outcome, const ScResult *result, Configs in)
+static void note_bounds(ScArena *arena, ScOutcome *outcome, const ScResult *result, ScConfigs in)
 {
     outcome->bounds[SC_BY_SLOTS] = slot_bound(arena, result);
     outcome->bounds[SC_BY_TASKS] = outcome->bounds[SC_BY_RUN_TIME] = (ScBound){.amount = NAN};
@@ -142,24 +66,29 @@ const ScOutcomes *sc_compare_job(ScArena *arena, const ScJob *job,
     g_autoptr(ScArena) scratch = sc_arena_new();
     int minute = sc_week_minute_of(contexts[SC_PRESENT].time);
     ScOutcomes *outcomes = SC_NEW(arena, ScOutcomes);
-    const ScResreq *added = NULL;
-    const ScJob *own = as_submitted(scratch, job, sc_cluster_state_at(clusters[SC_PRESENT], minute),
-                                    outcomes, &added);
+    ScOwnRequest found =
+        sc_own_request(scratch, job, sc_cluster_state_at(clusters[SC_PRESENT], minute));
+    const ScJob *own = found.job;
+    ScRange gpus[SC_CONFIGURATIONS];
+    outcomes->limit_left_out = found.limit_left_out;
+    outcomes->keeps_merged = found.keeps_merged;
     outcomes->run_minutes = own->request->run_minutes;
     for (int which = 0; which < SC_CONFIGURATIONS; which++) {
         ScContext context = contexts[which];
         context.without_fixes = TRUE;
         context.job = own;
         context.merged = outcomes->keeps_merged;
-        context.added = added;
+        context.as_new = TRUE;
         g_autoptr(ScResult) result =
             sc_evaluate_bsub(own->request, clusters[which], &context, error);
         if (!result)
             return NULL;
         const char *queue = result->queue ? result->queue : sc_list_first(own->request->queues);
         outcomes->under[which] = outcome_of(arena, result);
-        note_bounds(arena, &outcomes->under[which], result,
-                    configs_of(sc_cluster_state_at(clusters[which], minute), queue, own->request));
+        gpus[which] = result->size.gpus;
+        note_bounds(
+            arena, &outcomes->under[which], result,
+            sc_configs_of(sc_cluster_state_at(clusters[which], minute), queue, own->request));
         outcomes->queue = outcomes->queue ? outcomes->queue : sc_strdup(arena, queue);
         if (result->sized)
             outcomes->slots = result->size.slots.min;
@@ -167,5 +96,10 @@ const ScOutcomes *sc_compare_job(ScArena *arena, const ScJob *job,
             outcomes->tasks =
                 own->request->has_tasks ? own->request->tasks.min : result->size.tasks.min;
     }
+    /* The job may have asked for just the GPUs that its queue gives, or have been interactive. */
+    ScOutcome *proposed = &outcomes->under[SC_PROPOSED];
+    if ((found.gpus_left_out && !sc_range_equal(gpus[SC_PRESENT], gpus[SC_PROPOSED])) ||
+        (proposed->code == sc_code_names[SC_CODE_QUEUE_INTERACTIVE] && sc_job_may_hide(own, "-I")))
+        proposed->certain = FALSE;
     return outcomes;
 }

@@ -91,7 +91,7 @@ void sc_what_if_add_summary(json_t *summary, const ScWhatIf *what_if)
         {"still_stuck", what_if->still_stuck},
         {"not_judged", what_if->not_judged},
         {"either_unchecked", what_if->unchecked},
-        {"proposal_unread", sc_cluster_state_at(what_if->proposal->cluster, 0)->read_errors.length},
+        {"proposal_unread", sc_proposal_problems(what_if->arena, what_if->proposal).length},
         {"limit_left_out", what_if->limits_left_out},
         {"kept_merged", what_if->kept_merged},
     };

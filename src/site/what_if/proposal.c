@@ -2,6 +2,7 @@
 
 #include "cluster/build/build.h"
 #include "load/cluster.h"
+#include "read/config/site_rules.h"
 
 /* Output such as that of bqueues shows the configuration that LSF has now. It must not bring back a
  * queue or a limit that the proposed files remove. */
@@ -110,6 +111,18 @@ static void merge_records(ScProposal *proposal, const ScRecords *present)
     records->is_peer |= present->is_peer;
 }
 
+/* The rules are read again, because one of them may name a queue that only one cluster has. */
+static void keep_site_rules(ScProposal *proposal, const ScSiteRules *present)
+{
+    ScCluster *cluster = proposal->cluster;
+    if (cluster->site.paths.length)
+        return;
+    SC_EACH (const char, path, present->paths)
+        sc_read_site_rules_file(cluster, path);
+    if (cluster->site.rules.length)
+        sc_list_add(cluster->arena, &proposal->kept_files, "slotcalc.conf");
+}
+
 const ScProposal *sc_read_proposal(ScArena *arena, const char *path, const ScCluster *present,
                                    const char *const *options, GError **error)
 {
@@ -127,5 +140,14 @@ const ScProposal *sc_read_proposal(ScArena *arena, const char *path, const ScClu
     sc_arena_own(arena, cluster, (GDestroyNotify)sc_cluster_free);
     ScProposal *proposal = SC_MAKE(arena, ScProposal, path, cluster, {0});
     merge_records(proposal, &present->records);
+    keep_site_rules(proposal, &present->site);
     return sc_cluster_finish(cluster, error) ? proposal : NULL;
+}
+
+ScList sc_proposal_problems(ScArena *arena, const ScProposal *proposal)
+{
+    ScList problems = {0};
+    sc_list_extend(arena, &problems, sc_cluster_state_at(proposal->cluster, 0)->read_errors);
+    sc_list_extend(arena, &problems, proposal->cluster->site.mistakes);
+    return problems;
 }

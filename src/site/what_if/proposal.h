@@ -13,3 +13,5 @@ typedef struct {
  * sc_read_cluster. The proposal lives in `arena`, and points into `present`. NULL on failure. */
 const ScProposal *sc_read_proposal(ScArena *arena, const char *path, const ScCluster *present,
                                    const char *const *options, GError **error);
+/* What could not be read or used (ScReadError), in LSF's files and in slotcalc.conf. */
+ScList sc_proposal_problems(ScArena *arena, const ScProposal *proposal);

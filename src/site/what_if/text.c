@@ -119,7 +119,7 @@ static void write_notes(ScPage *page, const ScWhatIf *what_if)
     if (proposal->kept_files.length)
         PARAGRAPH(page, 0, INDENT, "Taken from the present cluster: %s.",
                   sc_list_join(page->arena, proposal->kept_files, ", "));
-    ScList problems = sc_cluster_state_at(proposal->cluster, 0)->read_errors;
+    ScList problems = sc_proposal_problems(page->arena, proposal);
     const ScReadError *first = sc_list_first(problems);
     if (first)
         PARAGRAPH(page, 0, INDENT,
