@@ -20,10 +20,12 @@ static void write_finding(ScPage *page, const ScFinding *finding, gboolean expla
     sc_page_wrap(page, INDENT,
                  finding->hint ? sc_printf(arena, "%s; %s", finding->message, finding->hint)
                                : finding->message);
-    SC_EACH (const char, assumption, finding->assumptions) {
-        if (explain || finding->severity != SC_NOTE)
+    if (explain || finding->severity != SC_NOTE) {
+        SC_EACH (const char, assumption, finding->assumptions)
             sc_page_paragraph(page, INDENT, INDENT + 2,
                               sc_printf(arena, "Assumes: %s", assumption));
+    } else if (finding->assumptions.length) {
+        sc_page_line(page, INDENT, "This is not certain; --explain says why.");
     }
     if (finding->fix)
         sc_page_line(page, INDENT, "Write: %s%s%s", finding->keyword,
@@ -48,6 +50,8 @@ void sc_report_findings(GString *out, const ScFindings *findings, gboolean expla
             sc_list_add(arena, &counts, "no warnings");
     }
     sc_page_line(&page, 0, "%s", sc_list_join(arena, counts, ", "));
+    if (sc_findings_count(findings, SC_ERROR) && sc_findings_count(findings, SC_NOTE))
+        sc_page_line(&page, 0, "Correct the errors first. They may be the cause of the notes.");
     if (findings->not_checked.length)
         sc_page_line(&page, 0, "Not checked:");
     SC_EACH (const char, text, findings->not_checked)

@@ -12,9 +12,13 @@
 #include "esub/settings.h"
 #include "load/cluster.h"
 #include "load/submission.h"
+#include "report/findings.h"
 #include "resreq/parse.h"
 #include "resreq/print.h"
 #include "sched/schedulers.h"
+#include "site/config/check_config.h"
+#include "site/queues/maxima.h"
+#include "site/queues/report.h"
 
 #include <stdint.h>
 #include <string.h>
@@ -104,6 +108,35 @@ static void replay(const char *const *words)
     sc_command_replay(&options, &error);
 }
 
+static void survey(const ScCluster *cluster, gboolean explain)
+{
+    const guint most_queues = 2;
+    g_autoptr(ScFindings) findings = sc_check_config(cluster, context.time);
+    g_autoptr(ScRequest) request =
+        sc_read_arguments(WORDS("-J", "x"), &(ScSubmission){.named_bsub = TRUE}, NULL);
+    ScInput input = {.request = request, .cluster = cluster, .context = &context};
+    const ScClusterState *state = sc_cluster_state_at(cluster, sc_week_minute_of(context.time));
+    g_autoptr(GString) out = g_string_new(NULL);
+    ScList queues = {0};
+    SC_EACH (const ScQueueConfig, queue, state->queues) {
+        const ScQueueMaxima *maxima = queues.length < most_queues
+                                          ? sc_queue_maxima(findings->arena, &input, queue->name)
+                                          : NULL;
+        if (!maxima)
+            continue;
+        sc_list_add(findings->arena, &queues, maxima);
+        sc_report_queues_json(g_string_truncate(out, 0),
+                              sc_list_of(findings->arena, maxima));
+        inspect_json(out->str);
+    }
+    sc_findings_sort(findings);
+    sc_report_findings_json(g_string_truncate(out, 0), findings);
+    inspect_json(out->str);
+    sc_report_findings(g_string_truncate(out, 0), findings, explain, FALSE);
+    sc_report_queues(out, queues, context.user.name, explain, FALSE);
+    inspect_text(out->str);
+}
+
 static void fuzz_config(const Input *input)
 {
     g_autoptr(GError) error = NULL;
@@ -117,6 +150,9 @@ static void fuzz_config(const Input *input)
         replay(WORDS("--cluster", path, "--what-if=proposed", "--replay",
                      input->size % 2 ? "--json" : "--color=never", "--at=2026-03-02T14:00",
                      "jobs"));
+    /* --check-config and --queues evaluate hundreds of jobs, so only some inputs get them. */
+    if (cluster && input->size % 3 == 0)
+        survey(cluster, input->size % 4 > 1);
 }
 
 static void fuzz_output(const Input *input)

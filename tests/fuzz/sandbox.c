@@ -5,6 +5,7 @@
 #include <fcntl.h>
 #include <ftw.h>
 #include <limits.h>
+#include <grp.h>
 #include <pwd.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -45,6 +46,9 @@ WRAP(gboolean, g_file_test, (const char *path, GFileTest test), confine(path), t
 /* A directory service is not to be asked about made-up names. */
 WRAP(int, getpwnam_r,
      (const char *name, struct passwd *entry, char *buffer, size_t size, struct passwd **found),
+     *name ? "root" : name, entry, buffer, size, found)
+WRAP(int, getgrnam_r,
+     (const char *name, struct group *entry, char *buffer, size_t size, struct group **found),
      *name ? "root" : name, entry, buffer, size, found)
 
 static void put(const char *name, const char *start, const char *end)

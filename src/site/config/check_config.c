@@ -13,10 +13,10 @@ static const struct {
     {.of_cluster = sc_check_rule_mistakes},
     {.of_cluster = sc_check_keywords},
     {.of_cluster = sc_check_listed_names},
+    {.of_cluster = sc_check_host_names},
     {.of_queue = sc_check_resreq_names, .also_applications = TRUE},
     {.of_queue = sc_check_queue_sizes},
     {.of_queue = sc_check_default_memory, .also_applications = TRUE},
-    {.of_cluster = sc_check_limits_bind},
 };
 
 static void run_checks(const ScConfigCheck *check)
@@ -80,5 +80,6 @@ ScFindings *sc_check_config(const ScCluster *cluster, gint64 now)
                                     now + (gint64)wait * 60, minute});
         list_not_checked(findings, state);
     }
+    sc_check_limits_bind(findings);
     return findings;
 }

@@ -22,9 +22,16 @@ void sc_check_keywords(const ScConfigCheck *check);
 void sc_check_listed_names(const ScConfigCheck *check);
 void sc_check_resreq_names(const ScConfigCheck *check, const ScQueueConfig *config);
 
+/* In hosts.c */
+void sc_check_host_names(const ScConfigCheck *check);
+
 /* In queues.c. They evaluate jobs that have no options but a queue or an application, and -n. */
 void sc_check_queue_sizes(const ScConfigCheck *check, const ScQueueConfig *queue);
 void sc_check_default_memory(const ScConfigCheck *check, const ScQueueConfig *config);
 
-/* In limits.c */
-void sc_check_limits_bind(const ScConfigCheck *check);
+/* In users.c. The names of all users that lsb.users knows, after "default" for everyone else.
+ * Empty if `queue` may treat some other user differently, such as a member of a UNIX group. */
+ScList sc_users_to_try(const ScConfigCheck *check, ScArena *arena, const ScQueueConfig *queue);
+
+/* In limits.c. It looks at all times of the week together. */
+void sc_check_limits_bind(ScFindings *findings);

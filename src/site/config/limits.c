@@ -1,6 +1,7 @@
 /* Finds limits that can never hold a job back, because something else always does so first. */
 #include "site/config/checks.h"
 
+#include "base/text.h"
 #include "cluster/limit.h"
 #include "cluster/members.h"
 
@@ -16,24 +17,35 @@ static gboolean same_names(ScList a, ScList b)
     return a.length == b.length;
 }
 
+/* Whether the consumer is a single queue, or a single user whom lsb.users names. */
+static gboolean is_single(const ScClusterState *state, ScConsumer consumer, ScConsumerKind kind)
+{
+    const char *name = consumer.names.length == 1 ? sc_list_first(consumer.names) : NULL;
+    if (!name || consumer.literal)
+        return name != NULL;
+    if (sc_list_is_all(consumer.names) || *name == '~')
+        return FALSE;
+    return kind == SC_BY_QUEUE ||
+           (kind == SC_BY_USER && g_hash_table_contains(state->known_users, name) &&
+            !g_hash_table_contains(state->user_groups, name));
+}
+
 /* Whether all jobs that count together under `inner` also count together under `outer`. A job may
  * have no application, so "all" is not always the same as no list. */
-static gboolean consumer_covers(ScConsumer outer, ScConsumer inner, ScConsumerKind kind)
+static gboolean consumer_covers(const ScClusterState *state, ScConsumer outer, ScConsumer inner, ScConsumerKind kind)
 {
     if (!outer.names.length)
         return TRUE;
-    gboolean is_one_queue = kind == SC_BY_QUEUE && inner.names.length == 1 &&
-                            (inner.literal || !(sc_list_is_all(inner.names) ||
-                                                *(const char *)sc_list_first(inner.names) == '~'));
-    if (is_one_queue && !outer.literal)
+    gboolean is_one = is_single(state, inner, kind);
+    if (is_one && kind == SC_BY_QUEUE && !outer.literal)
         return sc_name_in_list(sc_list_first(inner.names), outer.names);
     gboolean is_everyone = kind != SC_BY_APP && kind != SC_BY_LICENSE_PROJECT && !outer.literal &&
                            sc_list_is_all(outer.names);
     return (is_everyone || same_names(outer.names, inner.names)) &&
-           (!outer.each || inner.each || is_one_queue);
+           (!outer.each || inner.each || is_one);
 }
 
-static gboolean covers(const ScLimit *outer, const ScLimit *inner)
+static gboolean covers(const ScClusterState *state, const ScLimit *outer, const ScLimit *inner)
 {
     if (outer->limited != inner->limited || g_strcmp0(outer->resource, inner->resource) != 0 ||
         outer->percent != inner->percent || outer->amount.unit != inner->amount.unit ||
@@ -41,7 +53,7 @@ static gboolean covers(const ScLimit *outer, const ScLimit *inner)
         (outer->host_names.each && !inner->host_names.each))
         return FALSE;
     for (ScConsumerKind kind = 0; kind < SC_CONSUMERS; kind++) {
-        if (!consumer_covers(outer->consumers[kind], inner->consumers[kind], kind))
+        if (!consumer_covers(state, outer->consumers[kind], inner->consumers[kind], kind))
             return FALSE;
     }
     return TRUE;
@@ -74,30 +86,22 @@ static const char *describe(ScArena *arena, const ScLimit *limit)
     return sc_string_finish(arena, text);
 }
 
-static void report(const ScConfigCheck *check, const ScLimit *limit, const char *cause)
+/* This and the other functions named cause_... say why `limit` has no effect, or return NULL. */
+static const char *cause_in_others(ScArena *arena, const ScClusterState *state, ScList limits,
+                                   const ScLimit *limit)
 {
-    sc_finding_add(check->findings, SC_NOTE, SC_CODE_UNUSED_LIMIT, limit->location,
-                   "%s has no effect: %s", describe(check->arena, limit), cause);
-}
-
-/* Returns whether it reported the limit. */
-static gboolean compare_with_others(const ScConfigCheck *check, ScList limits, const ScLimit *limit)
-{
-    ScArena *arena = check->arena;
     SC_EACH (const ScLimit, other, limits) {
-        if (other == limit || !covers(other, limit))
+        if (other == limit || !covers(state, other, limit))
             continue;
         gboolean replaces =
             sc_limit_is_older_style(limit) && sc_limit_likeness(other, limit) == SC_EQUIVALENT;
         if (!replaces &&
             (other->amount.value >= limit->amount.value || may_be_replaced(limits, other)))
             continue;
-        report(check, limit,
-               sc_printf(arena, "%s (%s) %s", describe(arena, other), other->location,
-                         replaces ? "replaces it" : "is always reached first"));
-        return TRUE;
+        return sc_printf(arena, "%s (%s) %s", describe(arena, other), other->location,
+                         replaces ? "replaces it" : "is always reached first");
     }
-    return FALSE;
+    return NULL;
 }
 
 /* SC_OPEN if the host has no limit on its slots, or if that is not known. */
@@ -140,37 +144,82 @@ static gint64 slots_within(const ScClusterState *state, const ScLimit *limit)
 }
 
 /* A limit without any host has a wrong name in it, which other checks report. */
-static void compare_with_hosts(const ScConfigCheck *check, const ScLimit *limit)
+static const char *cause_in_hosts(ScArena *arena, const ScClusterState *state, const ScLimit *limit)
 {
-    const ScClusterState *state = check->state;
     if (limit->limited != SC_LIMITS_SLOTS || !state->hosts_listed || state->dynamic_hosts ||
         state->coverage[SC_REC_QUEUE] != SC_COVERS_ALL)
-        return;
+        return NULL;
     gint64 slots = slots_within(state, limit);
-    if (slots > 0 && slots != SC_OPEN && (double)slots < limit->amount.value)
-        report(check, limit,
-               sc_printf(check->arena,
-                         limit->host_names.each ? "the largest of its hosts has %s"
-                                                : "its hosts have %s in all",
-                         sc_count_of(check->arena, slots, "slot")));
+    if (slots <= 0 || slots == SC_OPEN || (double)slots >= limit->amount.value)
+        return NULL;
+    return sc_printf(arena,
+                     limit->host_names.each ? "the largest of its hosts has %s"
+                                            : "its hosts have %s in all",
+                     sc_count_of(arena, slots, "slot"));
 }
 
-void sc_check_limits_bind(const ScConfigCheck *check)
+/* Only the amounts that the ResourceMap gives are fixed. */
+static const char *cause_in_resource(ScArena *arena, const ScClusterState *state,
+                                     const ScLimit *limit)
+{
+    const ScResource *resource =
+        limit->resource ? g_hash_table_lookup(state->resources, limit->resource) : NULL;
+    if (!resource || !resource->is_static || !sc_resource_runs_out(resource) ||
+        resource->some_own || resource->per_host || resource->origin != SC_RESOURCE_LOCAL ||
+        resource->assumed != SC_RULE_NONE || !resource->location || limit->percent ||
+        limit->amount.unit != SC_BARE || resource->total >= limit->amount.value)
+        return NULL;
+    return sc_printf(arena, "the cluster has %s in all (%s)", sc_number_text(arena, resource->total),
+                     resource->location);
+}
+
+/* A limit that has no effect at some time. */
+typedef struct {
+    const ScLimit *limit;
+    const char *key, *cause;
+} Unused;
+
+/* Adds the limits of `state` to `unused`, or their keys to `used`. FALSE if there are too many. */
+static gboolean sort_limits(ScArena *arena, const ScClusterState *state, ScList *unused,
+                            GHashTable *used)
 {
     ScList limits = {0};
-    SC_EACH (const ScLimit, limit, check->state->limits) {
+    SC_EACH (const ScLimit, limit, state->limits) {
         if (limit->folded.length)
-            sc_list_extend(check->arena, &limits, limit->folded);
+            sc_list_extend(arena, &limits, limit->folded);
         else if (limit->location && !limit->from_blimits)
-            sc_list_add(check->arena, &limits, limit);
+            sc_list_add(arena, &limits, limit);
     }
-    if (limits.length > MOST_COMPARED) {
-        sc_list_add_once(check->arena, &check->findings->not_checked,
-                         "limits that have no effect (there are too many limits to compare)");
+    if (limits.length > MOST_COMPARED)
+        return FALSE;
+    SC_EACH (const ScLimit, limit, limits) {
+        char *key = sc_printf(arena, "%s %s", limit->location, describe(arena, limit));
+        const char *cause = cause_in_others(arena, state, limits, limit);
+        cause = cause ? cause : cause_in_hosts(arena, state, limit);
+        cause = cause ? cause : cause_in_resource(arena, state, limit);
+        if (cause)
+            SC_ADD(arena, unused, Unused, limit, key, cause);
+        else
+            g_hash_table_add(used, key);
+    }
+    return TRUE;
+}
+
+void sc_check_limits_bind(ScFindings *findings)
+{
+    g_autoptr(ScArena) arena = sc_arena_new();
+    GHashTable *left_out = sc_text_table(arena);
+    ScList unused = {0};
+    SC_EACH (const ScClusterState, state, findings->cluster->states) {
+        if (sort_limits(arena, state, &unused, left_out))
+            continue;
+        sc_list_add(findings->arena, &findings->not_checked,
+                    "limits that have no effect (there are too many limits to compare)");
         return;
     }
-    SC_EACH (const ScLimit, limit, limits) {
-        if (!compare_with_others(check, limits, limit))
-            compare_with_hosts(check, limit);
+    SC_EACH (const Unused, found, unused) {
+        if (g_hash_table_add(left_out, (void *)found->key))
+            sc_finding_add(findings, SC_NOTE, SC_CODE_UNUSED_LIMIT, found->limit->location,
+                           "%s has no effect: %s", describe(arena, found->limit), found->cause);
     }
 }

@@ -1,5 +1,5 @@
-/* Evaluates the plainest jobs of each queue: those of no particular user or project, with no
- * options but -q and -n. */
+/* Evaluates the plainest jobs of each queue: those of no particular project, with no options but
+ * -q and -n. */
 #include "site/config/checks.h"
 
 #include "base/text.h"
@@ -22,7 +22,7 @@ static const ScRange default_size = {0, 0};
 
 /* The evaluation lives as long as `scratch`. NULL if the job is past one of slotcalc's limits. */
 static ScEvaluation *evaluate(const ScConfigCheck *check, ScArena *scratch,
-                              const ScQueueConfig *config, ScRange tasks, ScList excused_rules)
+                              const ScQueueConfig *config, ScRange tasks, const char *user, ScList excused_rules)
 {
     const char *sizes = tasks.min == tasks.max
                             ? sc_printf(scratch, SC_COUNT, tasks.min)
@@ -35,27 +35,10 @@ static ScEvaluation *evaluate(const ScConfigCheck *check, ScArena *scratch,
     sc_arena_own(scratch, request, (GDestroyNotify)sc_request_free);
     ScInput input = {.request = request,
                      .cluster = check->cluster,
-                     .context = SC_MAKE(scratch, ScContext, .time = check->time),
+                     .context = SC_MAKE(scratch, ScContext, .user = {user, .groups_known = user != NULL}, .time = check->time),
                      .excused_rules = excused_rules,
                      .verdict_only = TRUE};
     return sc_arena_own(scratch, sc_choose_queue(&input), (GDestroyNotify)sc_evaluation_free);
-}
-
-/* A site rule that even the plainest job breaks, such as one that demands a project, is left out.
- */
-static ScEvaluation *try_job(const ScConfigCheck *check, ScArena *scratch,
-                             const ScQueueConfig *config, ScRange tasks)
-{
-    ScList excused = {0};
-    const ScEvaluation *plainest = check->cluster->site.rules.length
-                                       ? evaluate(check, scratch, config, default_size, excused)
-                                       : NULL;
-    ScList reasons = plainest ? plainest->result->reasons : (ScList){0};
-    SC_EACH (const ScReason, reason, reasons) {
-        if (reason->code == SC_CODE_SITE_RULE)
-            sc_list_add(scratch, &excused, reason->limit);
-    }
-    return evaluate(check, scratch, config, tasks, excused);
 }
 
 /* Whether the reason is a limit that a job of another project or application would escape. */
@@ -91,12 +74,58 @@ static const ScReason *obstacle(const ScEvaluation *eval)
     return NULL;
 }
 
+static ScVerdict effect_of(const ScReason *reason)
+{
+    return reason ? reason->effect : SC_FITS;
+}
+
+/* A job of no particular user escapes the limits of lsb.users, among others. This gives the job of
+ * the user who fares best in the queue, if even that user fares worse; otherwise `of_nobody`. */
+static ScEvaluation *try_each_user(const ScConfigCheck *check, ScArena *scratch,
+                                   const ScQueueConfig *queue, ScRange tasks,
+                                   ScEvaluation *of_nobody)
+{
+    ScEvaluation *best = NULL;
+    ScList users = sc_users_to_try(check, scratch, queue);
+    SC_EACH (const char, user, users) {
+        ScEvaluation *eval = evaluate(check, scratch, queue, tasks, user, (ScList){0});
+        if (eval && sc_reasons_have(eval->result->reasons, SC_CODE_QUEUE_USERS))
+            continue;
+        const ScReason *reason = obstacle(eval);
+        const ScReason *least = obstacle(best);
+        if (effect_of(reason) <= effect_of(obstacle(of_nobody)))
+            return of_nobody;
+        if (!least || reason->effect < least->effect ||
+            (reason->effect == least->effect && reason->figures.have > least->figures.have))
+            best = eval;
+    }
+    return best ? best : of_nobody;
+}
+
+/* A site rule that even the plainest job breaks, such as one that demands a project, is left out.
+ */
+static ScEvaluation *try_job(const ScConfigCheck *check, ScArena *scratch,
+                             const ScQueueConfig *config, ScRange tasks)
+{
+    ScList excused = {0};
+    const ScEvaluation *plainest = check->cluster->site.rules.length
+                                       ? evaluate(check, scratch, config, default_size, NULL, excused)
+                                       : NULL;
+    ScList reasons = plainest ? plainest->result->reasons : (ScList){0};
+    SC_EACH (const ScReason, reason, reasons) {
+        if (reason->code == SC_CODE_SITE_RULE)
+            sc_list_add(scratch, &excused, reason->limit);
+    }
+    ScEvaluation *eval = evaluate(check, scratch, config, tasks, NULL, excused);
+    return g_str_equal(config->kind, "queue") ? try_each_user(check, scratch, config, tasks, eval)
+                                              : eval;
+}
+
 /* SC_NEVER or SC_REJECTED if that holds for every size among `tasks`; otherwise SC_FITS. */
 static ScVerdict verdict_of(const ScConfigCheck *check, const ScQueueConfig *queue, ScRange tasks)
 {
     g_autoptr(ScArena) scratch = sc_arena_new();
-    const ScReason *reason = obstacle(try_job(check, scratch, queue, tasks));
-    return reason ? reason->effect : SC_FITS;
+    return effect_of(obstacle(try_job(check, scratch, queue, tasks)));
 }
 
 /* The least of `sizes` from which all have this verdict or a worse one; or one past the last. */
@@ -117,8 +146,19 @@ static gint64 first_size_with(const ScConfigCheck *check, const ScQueueConfig *q
     return first;
 }
 
+/* The line to change. If a job of one task cannot start, TASKLIMIT is not the cause. */
+static const char *place_of(const ScQueueConfig *queue, ScRange tasks, const ScReason *reason)
+{
+    const char *location = queue->sizes.length ? queue->sizes_location : queue->tasks_location;
+    if (reason->code == SC_CODE_NO_HOST || tasks.min == 1)
+        location = reason->statement->cap ? NULL
+                   : queue->resreq        ? queue->resreq_location
+                                          : queue->hosts_location;
+    return location ? location : queue->location;
+}
+
 /* Adds a finding that begins with `claim`, and gives the reason why a job of `tasks` cannot start.
- * If it can start, nothing is added. */
+ * If it can start, or the same was claimed for another time of the week, nothing is added. */
 static ScFinding *report(const ScConfigCheck *check, const ScQueueConfig *queue, ScRange tasks,
                          ScSeverity severity, ScCode code, const char *claim)
 {
@@ -127,16 +167,20 @@ static ScFinding *report(const ScConfigCheck *check, const ScQueueConfig *queue,
     const ScReason *reason = obstacle(eval);
     if (!reason)
         return SC_NEW(check->arena, ScFinding);
+    const char *location = place_of(queue, tasks, reason);
+    if (!g_hash_table_add(check->findings->seen,
+                          sc_printf(check->arena, "%s %s", location, claim)))
+        return SC_NEW(check->arena, ScFinding);
     sc_find_doubts(eval);
-    const char *location = queue->sizes.length ? queue->sizes_location : queue->tasks_location;
-    if (reason->code == SC_CODE_NO_HOST)
-        location = queue->resreq ? queue->resreq_location : queue->hosts_location;
     gboolean hosts_may_join = reason->grounds.needs_host_list && check->state->dynamic_hosts;
     ScFinding *finding = sc_finding_add(
         check->findings, hosts_may_join ? SC_NOTE : severity, code,
-        location ? location : queue->location, "%s: %s%s", claim,
+        location, "%s: %s%s", claim,
         sc_reason_message(scratch, eval->result, reason),
         reason->limit_location ? sc_printf(scratch, " (%s)", reason->limit_location) : "");
+    if (eval->input.context->user.name && g_hash_table_size(check->state->known_users))
+        sc_list_add(check->arena, &finding->assumptions,
+                    "the names in lsb.users are not those of UNIX groups");
     sc_result_list_assumptions(eval->result);
     ScList assumptions = sc_wording_list(scratch, &sc_lsf_vocabulary, eval->result->assumptions);
     SC_EACH (const char, assumption, assumptions)
@@ -144,10 +188,31 @@ static ScFinding *report(const ScConfigCheck *check, const ScQueueConfig *queue,
     return finding;
 }
 
+/* The keyword that sets the queue's sizes. Older versions of LSF know only PROCLIMIT. */
+static const char *size_keyword(const ScConfigCheck *check, const ScQueueConfig *queue)
+{
+    if (queue->sizes.length)
+        return "JOB_SIZE_LIST";
+    SC_EACH (const ScRecord, record, check->cluster->records.by_kind[SC_REC_QUEUE]) {
+        const ScField *field = sc_record_field(record, "PROCLIMIT", check->minute);
+        if (field && g_strcmp0(queue->tasks_location,
+                               sc_file_line_text(check->arena, field->file, field->line)) == 0)
+            return "PROCLIMIT";
+    }
+    return "TASKLIMIT";
+}
+
 static void report_unusable(const ScConfigCheck *check, const ScQueueConfig *queue, ScRange tasks)
 {
-    report(check, queue, tasks, SC_WARNING, SC_CODE_UNUSABLE_QUEUE,
+    ScFinding *finding = report(check, queue, tasks, SC_WARNING, SC_CODE_UNUSABLE_QUEUE,
            sc_printf(check->arena, "queue %s cannot start even its smallest job", queue->name));
+    if (tasks.min <= 1)
+        return;
+    g_autoptr(ScArena) scratch = sc_arena_new();
+    const ScReason *reason = obstacle(try_job(check, scratch, queue, tasks));
+    if (reason && reason->statement->cap && reason->figures.have >= 1)
+        finding->hint = sc_printf(check->arena, "raise that limit, or let %s allow smaller jobs",
+                                  size_keyword(check, queue));
 }
 
 /* A job may replace the span or the affinity of the queue, and so may start after all. */
@@ -218,13 +283,13 @@ static void check_size_range(const ScConfigCheck *check, const ScQueueConfig *qu
         return;
     const char *fix = task_limit_text(check->arena, queue, stuck - 1);
     if (queue->tasks_location && queue->default_tasks >= stuck)
-        correct(report_default(check, queue), "TASKLIMIT", fix);
+        correct(report_default(check, queue), size_keyword(check, queue), fix);
     gint64 refused = first_size_with(check, queue, (ScRange){stuck, allowed.max}, SC_REJECTED);
     ScRange tasks = {stuck, refused - 1};
     ScRange shown = {stuck, queue->tasks_location || refused <= allowed.max ? tasks.max : SC_OPEN};
     if (!sc_range_is_empty(tasks))
         correct(report_sizes(check, queue, tasks, sc_range_of(check->arena, shown, "task")),
-                "TASKLIMIT", fix);
+size_keyword(check, queue), fix);
 }
 
 /* The jobs of a queue that forwards may run in another cluster. A compound RES_REQ sets the size

@@ -5,40 +5,13 @@
 #include "cluster/build/limits.h"
 #include "cluster/keywords.h"
 
-/* A host whose name is close to an unknown one is usually just the next in a numbered series. */
-static const char *host_meant(const ScConfigCheck *check, const char *name)
-{
-    g_autoptr(ScArena) scratch = sc_arena_new();
-    ScList names = sc_list_of_keys(scratch, check->state->host_groups);
-    const char *group = sc_text_nearest(name, (const char *const *)names.items);
-    if (group)
-        return group;
-    const char *meant = NULL;
-    for (guint i = 0; i < check->state->host_count; i++) {
-        const char *host = check->state->hosts[i].name;
-        if (!sc_text_nearest(name, (const char *const[]){host, NULL}))
-            continue;
-        if (meant)
-            return NULL;
-        meant = host;
-    }
-    return meant;
-}
-
 void sc_check_read_errors(const ScConfigCheck *check)
 {
     SC_EACH (const ScReadError, problem, check->state->read_errors) {
-        const char *location = sc_file_line_text(check->arena, problem->file, problem->line);
-        if (!problem->unknown_host) {
-            sc_finding_add(check->findings, SC_ERROR, SC_CODE_UNREAD_LINE, location, "%s",
+        if (!problem->unknown_host)
+            sc_finding_add(check->findings, SC_ERROR, SC_CODE_UNREAD_LINE,
+                           sc_file_line_text(check->arena, problem->file, problem->line), "%s",
                            problem->message);
-            continue;
-        }
-        gboolean may_join = check->state->dynamic_hosts;
-        ScFinding *finding = sc_finding_add(
-            check->findings, may_join ? SC_NOTE : SC_WARNING, SC_CODE_UNKNOWN_HOST, location,
-            "%s%s", problem->message, may_join ? ", unless it is a dynamic host" : "");
-        sc_finding_offer(check->findings, finding, host_meant(check, problem->unknown_host));
     }
 }
 

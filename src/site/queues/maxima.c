@@ -1,5 +1,6 @@
 #include "site/queues/maxima.h"
 
+#include "base/text.h"
 #include "eval/certainty/certainty.h"
 #include "eval/settings.h"
 #include "eval/submit/default_limits.h"
@@ -158,16 +159,29 @@ static void record(Survey *survey, ScMaximumKind kind, Bound bound)
     most->obstacle = obstacle;
 }
 
+/* The table shows slots, but -n takes tasks. */
+static void note_tasks(Survey *survey, Bound bound)
+{
+    const ScMaximum *most = &survey->found->most[SC_MOST_SLOTS];
+    if (most->obstacle && !bound.none_runs && most->amount > (double)bound.largest.tasks)
+        sc_list_add(survey->arena, &survey->found->notes,
+                    sc_printf(survey->arena,
+                              "a task takes more than one slot here, so the largest job is -n " SC_COUNT,
+                              bound.largest.tasks));
+}
+
 /* Returns the job with the most tasks on one host. */
 static ScProbe find_slots(Survey *survey)
 {
     ScProbe probe = survey->smallest;
-    record(survey, SC_MOST_SLOTS, search(&probe, &probe.tasks, survey->tasks));
+    Bound anywhere = search(&probe, &probe.tasks, survey->tasks);
+    record(survey, SC_MOST_SLOTS, anywhere);
     probe.span = SC_SPAN_ONE_HOST;
     Bound bound = search(&probe, &probe.tasks, survey->tasks);
     /* The queue's own span may give a job less than one host has. */
     if (!bound.none_runs && survey->found->most[SC_MOST_SLOTS].obstacle && !bound.all_run)
         record(survey, SC_MOST_SLOTS, bound);
+    note_tasks(survey, !bound.none_runs && bound.largest.tasks > anywhere.largest.tasks ? bound : anywhere);
     if (bound.none_runs) {
         probe = survey->smallest;
         probe.span = SC_SPAN_SOME_TOGETHER;
@@ -359,6 +373,16 @@ static void add_notes(Survey *survey)
             sc_list_add(arena, &survey->found->notes,
                         sc_strdup(arena, sc_reason_message(result->arena, result, reason)));
     }
+    ScList sizes = {0};
+    SC_EACH (const gint64, size, survey->tasks.only)
+        sc_list_add(arena, &sizes, sc_printf(arena, SC_COUNT, *size));
+    if (sizes.length)
+        sc_list_add(arena, &survey->found->notes,
+                    sc_printf(arena, "bsub takes only -n %s",
+                              sc_text_either(arena, (const char *const *)sizes.items)));
+    else if (survey->tasks.least > 1)
+        sc_list_add(arena, &survey->found->notes,
+                    sc_printf(arena, "the smallest job is -n " SC_COUNT, survey->tasks.least));
     sc_find_doubts(survey->eval);
     add_texts(arena, &survey->found->not_checked, result, result->not_checked);
 }
@@ -379,7 +403,17 @@ const ScQueueMaxima *sc_queue_maxima(ScArena *arena, const ScInput *input, const
     survey.smallest.interactive =
         sc_reasons_have(plain->result->reasons, SC_CODE_QUEUE_INTERACTIVE) &&
         plain->queue->interactive == SC_TAKES_ONLY_INTERACTIVE;
-    if (!find_smallest(&survey, plain)) {
+    ScProbe first = survey.smallest;
+    gboolean runs = find_smallest(&survey, plain);
+    /* A site's rule may demand what only the user can give, such as a project. */
+    ScInput sketch = *input;
+    sketch.is_sketch = TRUE;
+    if (!runs && sc_reasons_have(plain->result->reasons, SC_CODE_SITE_RULE)) {
+        survey.smallest = first;
+        survey.smallest.input = &sketch;
+        runs = find_smallest(&survey, plain);
+    }
+    if (!runs) {
         found->unusable = g_steal_pointer(&found->plain_job);
         if (survey.eval && (!found->unusable || survey.smallest.interactive))
             found->unusable = obstacle_of(arena, survey.eval);

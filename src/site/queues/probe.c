@@ -72,7 +72,6 @@ ScEvaluation *sc_probe_evaluate(ScArena *owner, const ScProbe *probe, gboolean v
     ScInput input = *probe->input;
     input.request = sc_arena_own(owner, request, (GDestroyNotify)sc_request_free);
     input.verdict_only = verdict_only;
-    input.is_sketch = TRUE;
     return sc_arena_own(owner, sc_choose_queue(&input), (GDestroyNotify)sc_evaluation_free);
 }
 
