@@ -13,7 +13,8 @@ ScFindings *sc_findings_new(const ScCluster *cluster)
                             g_hash_table_contains(findings->paths, name) ? name : path);
     }
     if (cluster->site.paths.length == 1)
-        g_hash_table_insert(findings->paths, sc_strdup(arena, "slotcalc.conf"), sc_list_first(cluster->site.paths));
+        g_hash_table_insert(findings->paths, sc_strdup(arena, "slotcalc.conf"),
+                            sc_list_first(cluster->site.paths));
     return findings;
 }
 

@@ -125,8 +125,7 @@ static void survey(const ScCluster *cluster, gboolean explain)
         if (!maxima)
             continue;
         sc_list_add(findings->arena, &queues, maxima);
-        sc_report_queues_json(g_string_truncate(out, 0),
-                              sc_list_of(findings->arena, maxima));
+        sc_report_queues_json(g_string_truncate(out, 0), sc_list_of(findings->arena, maxima));
         inspect_json(out->str);
     }
     sc_findings_sort(findings);

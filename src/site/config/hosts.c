@@ -85,7 +85,8 @@ static gboolean is_unknown(const ScConfigCheck *check, const char *name)
 {
     const ScClusterState *state = check->state;
     if (g_ascii_strcasecmp(name, "default") == 0 || strpbrk(name, "*[") ||
-        sc_state_host(state, name) != SC_UNLISTED || g_hash_table_contains(state->host_groups, name))
+        sc_state_host(state, name) != SC_UNLISTED ||
+        g_hash_table_contains(state->host_groups, name))
         return FALSE;
     /* The state leaves out the hosts that are only clients. */
     return !is_listed(check, SC_REC_CLUSTER_HOST, "HOSTNAME", name);
@@ -110,9 +111,9 @@ static void check_host_row(const ScConfigCheck *check, const ScField *field)
     if (!is_unknown(check, field->value) || is_type_or_model(check, field->value))
         return;
     ScReadError problem = {.file = field->file, .line = field->line, .unknown_host = field->value};
-    problem.message =
-        sc_printf(check->arena, "%s is not the name of a host, a host group, or a known type or model",
-                  sc_text_quote(check->arena, field->value));
+    problem.message = sc_printf(
+        check->arena, "%s is not the name of a host, a host group, or a known type or model",
+        sc_text_quote(check->arena, field->value));
     report(check, &problem, check->state->coverage[SC_REC_HOST_TYPE] == SC_COVERS_ALL);
 }
 

@@ -32,7 +32,8 @@ static gboolean is_single(const ScClusterState *state, ScConsumer consumer, ScCo
 
 /* Whether all jobs that count together under `inner` also count together under `outer`. A job may
  * have no application, so "all" is not always the same as no list. */
-static gboolean consumer_covers(const ScClusterState *state, ScConsumer outer, ScConsumer inner, ScConsumerKind kind)
+static gboolean consumer_covers(const ScClusterState *state, ScConsumer outer, ScConsumer inner,
+                                ScConsumerKind kind)
 {
     if (!outer.names.length)
         return TRUE;
@@ -169,8 +170,8 @@ static const char *cause_in_resource(ScArena *arena, const ScClusterState *state
         resource->assumed != SC_RULE_NONE || !resource->location || limit->percent ||
         limit->amount.unit != SC_BARE || resource->total >= limit->amount.value)
         return NULL;
-    return sc_printf(arena, "the cluster has %s in all (%s)", sc_number_text(arena, resource->total),
-                     resource->location);
+    return sc_printf(arena, "the cluster has %s in all (%s)",
+                     sc_number_text(arena, resource->total), resource->location);
 }
 
 /* A limit that has no effect at some time. */

@@ -22,7 +22,8 @@ static const ScRange default_size = {0, 0};
 
 /* The evaluation lives as long as `scratch`. NULL if the job is past one of slotcalc's limits. */
 static ScEvaluation *evaluate(const ScConfigCheck *check, ScArena *scratch,
-                              const ScQueueConfig *config, ScRange tasks, const char *user, ScList excused_rules)
+                              const ScQueueConfig *config, ScRange tasks, const char *user,
+                              ScList excused_rules)
 {
     const char *sizes = tasks.min == tasks.max
                             ? sc_printf(scratch, SC_COUNT, tasks.min)
@@ -35,7 +36,9 @@ static ScEvaluation *evaluate(const ScConfigCheck *check, ScArena *scratch,
     sc_arena_own(scratch, request, (GDestroyNotify)sc_request_free);
     ScInput input = {.request = request,
                      .cluster = check->cluster,
-                     .context = SC_MAKE(scratch, ScContext, .user = {user, .groups_known = user != NULL}, .time = check->time),
+                     .context =
+                         SC_MAKE(scratch, ScContext, .user = {user, .groups_known = user != NULL},
+                                 .time = check->time),
                      .excused_rules = excused_rules,
                      .verdict_only = TRUE};
     return sc_arena_own(scratch, sc_choose_queue(&input), (GDestroyNotify)sc_evaluation_free);
@@ -108,9 +111,10 @@ static ScEvaluation *try_job(const ScConfigCheck *check, ScArena *scratch,
                              const ScQueueConfig *config, ScRange tasks)
 {
     ScList excused = {0};
-    const ScEvaluation *plainest = check->cluster->site.rules.length
-                                       ? evaluate(check, scratch, config, default_size, NULL, excused)
-                                       : NULL;
+    const ScEvaluation *plainest =
+        check->cluster->site.rules.length
+            ? evaluate(check, scratch, config, default_size, NULL, excused)
+            : NULL;
     ScList reasons = plainest ? plainest->result->reasons : (ScList){0};
     SC_EACH (const ScReason, reason, reasons) {
         if (reason->code == SC_CODE_SITE_RULE)
@@ -168,14 +172,12 @@ static ScFinding *report(const ScConfigCheck *check, const ScQueueConfig *queue,
     if (!reason)
         return SC_NEW(check->arena, ScFinding);
     const char *location = place_of(queue, tasks, reason);
-    if (!g_hash_table_add(check->findings->seen,
-                          sc_printf(check->arena, "%s %s", location, claim)))
+    if (!g_hash_table_add(check->findings->seen, sc_printf(check->arena, "%s %s", location, claim)))
         return SC_NEW(check->arena, ScFinding);
     sc_find_doubts(eval);
     gboolean hosts_may_join = reason->grounds.needs_host_list && check->state->dynamic_hosts;
     ScFinding *finding = sc_finding_add(
-        check->findings, hosts_may_join ? SC_NOTE : severity, code,
-        location, "%s: %s%s", claim,
+        check->findings, hosts_may_join ? SC_NOTE : severity, code, location, "%s: %s%s", claim,
         sc_reason_message(scratch, eval->result, reason),
         reason->limit_location ? sc_printf(scratch, " (%s)", reason->limit_location) : "");
     if (eval->input.context->user.name && g_hash_table_size(check->state->known_users))
@@ -204,8 +206,9 @@ static const char *size_keyword(const ScConfigCheck *check, const ScQueueConfig 
 
 static void report_unusable(const ScConfigCheck *check, const ScQueueConfig *queue, ScRange tasks)
 {
-    ScFinding *finding = report(check, queue, tasks, SC_WARNING, SC_CODE_UNUSABLE_QUEUE,
-           sc_printf(check->arena, "queue %s cannot start even its smallest job", queue->name));
+    ScFinding *finding =
+        report(check, queue, tasks, SC_WARNING, SC_CODE_UNUSABLE_QUEUE,
+               sc_printf(check->arena, "queue %s cannot start even its smallest job", queue->name));
     if (tasks.min <= 1)
         return;
     g_autoptr(ScArena) scratch = sc_arena_new();
@@ -289,7 +292,7 @@ static void check_size_range(const ScConfigCheck *check, const ScQueueConfig *qu
     ScRange shown = {stuck, queue->tasks_location || refused <= allowed.max ? tasks.max : SC_OPEN};
     if (!sc_range_is_empty(tasks))
         correct(report_sizes(check, queue, tasks, sc_range_of(check->arena, shown, "task")),
-size_keyword(check, queue), fix);
+                size_keyword(check, queue), fix);
 }
 
 /* The jobs of a queue that forwards may run in another cluster. A compound RES_REQ sets the size

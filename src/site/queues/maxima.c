@@ -164,10 +164,11 @@ static void note_tasks(Survey *survey, Bound bound)
 {
     const ScMaximum *most = &survey->found->most[SC_MOST_SLOTS];
     if (most->obstacle && !bound.none_runs && most->amount > (double)bound.largest.tasks)
-        sc_list_add(survey->arena, &survey->found->notes,
-                    sc_printf(survey->arena,
-                              "a task takes more than one slot here, so the largest job is -n " SC_COUNT,
-                              bound.largest.tasks));
+        sc_list_add(
+            survey->arena, &survey->found->notes,
+            sc_printf(survey->arena,
+                      "a task takes more than one slot here, so the largest job is -n " SC_COUNT,
+                      bound.largest.tasks));
 }
 
 /* Returns the job with the most tasks on one host. */
@@ -181,7 +182,8 @@ static ScProbe find_slots(Survey *survey)
     /* The queue's own span may give a job less than one host has. */
     if (!bound.none_runs && survey->found->most[SC_MOST_SLOTS].obstacle && !bound.all_run)
         record(survey, SC_MOST_SLOTS, bound);
-    note_tasks(survey, !bound.none_runs && bound.largest.tasks > anywhere.largest.tasks ? bound : anywhere);
+    note_tasks(survey,
+               !bound.none_runs && bound.largest.tasks > anywhere.largest.tasks ? bound : anywhere);
     if (bound.none_runs) {
         probe = survey->smallest;
         probe.span = SC_SPAN_SOME_TOGETHER;
