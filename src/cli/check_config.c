@@ -6,6 +6,7 @@
 #include "esub/settings.h"
 #include "report/findings.h"
 #include "site/config/check_config.h"
+#include "site/config/rule_defaults.h"
 
 static gboolean check_usage(const ScOptions *options, GError **error)
 {
@@ -43,6 +44,7 @@ int sc_command_check_config(ScOptions *options, GError **error)
                 "--check-config found no configuration; name its directory with --cluster");
         return SC_EXIT_TROUBLE;
     }
+    sc_check_rule_defaults(options->cluster);
     g_autoptr(ScFindings) findings = sc_check_config(options->cluster, options->context.time);
     check_hook_settings(findings);
     sc_findings_sort(findings);

@@ -4,6 +4,7 @@
 #include "cli/output.h"
 #include "esub/chain.h"
 #include "report/page.h"
+#include "site/config/rule_defaults.h"
 
 #include <errno.h>
 #include <sys/stat.h>
@@ -182,6 +183,7 @@ int sc_command_esub_check(GError **error)
         g_autoptr(ScCluster) cluster = sc_hook_read_cluster(&settings, &failure);
         write_settings(&page, &settings);
         if (cluster) {
+            sc_check_rule_defaults(cluster);
             write_cluster(&page, cluster);
             rule_mistakes = placed_messages(arena, cluster->site.mistakes);
         }

@@ -7,6 +7,21 @@
 
 enum { INDENT = 2, HELP_COLUMN = 19 };
 
+/* --each is no mode, because it takes just the options of a check. */
+static const ScModeSpec each_help = {
+    .head = "usage: slotcalc [OPTIONS] [BSUB-OPTIONS] --each SCRIPT...\n"
+            "       slotcalc [OPTIONS] -pack FILE\n"
+            "\n"
+            "Checks many jobs, and reports each problem once, with its jobs and a fix. A\n"
+            "SCRIPT may also be a work directory of Nextflow. BSUB-OPTIONS replace those in\n"
+            "every script. The FILE of -pack has the options of one job on each line.\n",
+    .tail = "Exit status: 3 if a job could not be read; otherwise 2 if one is rejected, 1 if\n"
+            "one can never start, and 0 if neither.\n"
+            "\n"
+            "Examples:\n"
+            "  slotcalc --each jobs/*.sh\n"
+            "  slotcalc -q long --each work\n"};
+
 static void write_row(ScPage *page, const char *name, const char *value, const char *help)
 {
     sc_page_printf(page, "%*s%s %s", INDENT, "", name, value ? value : "");
@@ -19,10 +34,11 @@ static void write_heading(ScPage *page, const char *heading)
     sc_page_line(page, 0, "%s:", heading);
 }
 
-char *sc_help_text(ScMode mode)
+char *sc_help_text(ScMode mode, gboolean of_each)
 {
+    const ScModeSpec *spec = of_each ? &each_help : &sc_modes[mode];
     g_autoptr(ScArena) arena = sc_arena_new();
-    ScPage page = {.out = g_string_new(sc_modes[mode].head), .arena = arena};
+    ScPage page = {.out = g_string_new(spec->head), .arena = arena};
     const char *heading = NULL;
     for (const ScOwnOption *option = sc_own_options; option->name; option++) {
         heading = option->heading ? option->heading : heading;
@@ -32,12 +48,12 @@ char *sc_help_text(ScMode mode)
             write_heading(&page, g_steal_pointer(&heading));
         write_row(&page, option->name, option->value, option->help);
     }
-    if (mode == SC_MODE_CHECK) {
+    if (mode == SC_MODE_CHECK && !of_each) {
         write_heading(&page, "Other commands, each with its own --help");
         for (ScMode other = SC_MODE_CHECK + 1; other < SC_MODES; other++)
             write_row(&page, sc_modes[other].name, NULL, sc_modes[other].summary);
     }
-    g_string_append_printf(page.out, "\n%s", sc_modes[mode].tail);
+    g_string_append_printf(page.out, "\n%s", spec->tail);
     return g_string_free(page.out, FALSE);
 }
 

@@ -4,6 +4,6 @@
 #include "cli/options.h"
 
 /* The caller frees the text. */
-char *sc_help_text(ScMode mode);
+char *sc_help_text(ScMode mode, gboolean of_each);
 /* Prints what --list names. Returns the exit status. */
 int sc_command_list(ScOptions *options, GError **error);

@@ -10,9 +10,9 @@
 #include <string.h>
 #include <unistd.h>
 
-static int print_help(ScMode mode, GError **error)
+static int print_help(ScMode mode, gboolean of_each, GError **error)
 {
-    g_autofree char *help = sc_help_text(mode);
+    g_autofree char *help = sc_help_text(mode, of_each);
     return sc_output_write(help, error) ? 0 : SC_EXIT_TROUBLE;
 }
 
@@ -22,11 +22,11 @@ static int run(char **arguments, GError **error)
     if (!sc_options_parse(&options, arguments, error))
         return SC_EXIT_TROUBLE;
     if (options.help)
-        return print_help(options.mode, error);
+        return print_help(options.mode, options.each && options.mode == SC_MODE_CHECK, error);
     if (options.version)
         return sc_output_write("slotcalc " SLOTCALC_VERSION "\n", error) ? 0 : SC_EXIT_TROUBLE;
     if (!*arguments && isatty(STDIN_FILENO)) {
-        g_autofree char *help = sc_help_text(SC_MODE_CHECK);
+        g_autofree char *help = sc_help_text(SC_MODE_CHECK, FALSE);
         (void)fputs(help, stderr);
         return SC_EXIT_TROUBLE;
     }
@@ -68,7 +68,7 @@ int main(int argc, char **argv)
     g_autoptr(GError) error = NULL;
     int status = 0;
     if (esub_help)
-        status = print_help(SC_MODE_ESUB, &error);
+        status = print_help(SC_MODE_ESUB, FALSE, &error);
     else
         status = esub_check ? sc_command_esub_check(&error) : run(argv + (argc > 0), &error);
     sc_output_flush(&error);

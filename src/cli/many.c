@@ -15,7 +15,7 @@ typedef struct {
     const ScSubmission *submission;
     GString *out;
     ScGroups *groups;
-    gboolean has_results;
+    gboolean has_results, saw_directive;
     gint64 unread;
     int status;
 } Run;
@@ -82,10 +82,23 @@ static gboolean report(Run *run, const ScResult *result, GError **error)
            sc_output_write(g_string_append(run->out, is_text ? "\n" : "")->str, error);
 }
 
+/* In a pack such a line is a comment, so a job script would seem to fit whatever it asks for. */
+static void note_directive(Run *run, const char *file, gint64 number)
+{
+    g_autoptr(GError) note = NULL;
+    sc_fail(&note, SC_FAILURE_INPUT,
+            "%s:" SC_COUNT ": a #BSUB line is only a comment in a pack; to check a job script, "
+            "write --each in place of -pack", file, number);
+    sc_output_error(note);
+    run->saw_directive = TRUE;
+}
+
 static gboolean check_line(Run *run, const ScLineStream *stream, const char *line, GError **error)
 {
     const char *file = sc_stream_name(stream);
     gint64 number = sc_stream_line_number(stream);
+    if (!run->saw_directive && g_str_has_prefix(line, "#BSUB"))
+        note_directive(run, file, number);
     g_autoptr(GError) problem = NULL;
     g_autoptr(ScRequest) request = sc_read_pack_line(line, file, number, run->submission, &problem);
     g_autoptr(ScResult) result = evaluate(run, request, &problem);

@@ -43,47 +43,50 @@ typedef struct {
     const ScClusterState *state;
     ScSiteRule *rule;
     gint64 line;
-} QueueCheck;
+} NameCheck;
 
-static gboolean check_queue(const QueueCheck *check, const char *name)
+/* `field` is the queue or the application. A name passes if not all of those are known. */
+static gboolean check_name(const NameCheck *check, ScRuleField field, const char *name)
 {
-    if (sc_queue_config_find(check->state->queues, name))
+    gboolean is_queue = field == SC_OF_QUEUE;
+    ScList configs = is_queue ? check->state->queues : check->state->applications;
+    if (check->state->coverage[is_queue ? SC_REC_QUEUE : SC_REC_APPLICATION] != SC_COVERS_ALL ||
+        sc_queue_config_find(configs, name))
         return TRUE;
-    const char **names = SC_NEW_ARRAY(check->arena, const char *, check->state->queues.length + 1);
+    const char **names = SC_NEW_ARRAY(check->arena, const char *, configs.length + 1);
     guint count = 0;
-    SC_EACH (const ScQueueConfig, queue, check->state->queues)
-        names[count++] = queue->name;
+    SC_EACH (const ScQueueConfig, config, configs)
+        names[count++] = config->name;
     const char *meant = sc_text_nearest(name, names);
     sc_site_rule_mistake(
         check->arena, check->site, check->rule, check->line,
-        sc_printf(check->arena, "the cluster has no queue %s%s", sc_text_quote(check->arena, name),
+        sc_printf(check->arena, "the cluster has no %s %s%s", is_queue ? "queue" : "application",
+                  sc_text_quote(check->arena, name),
                   meant ? sc_printf(check->arena, "; did you mean %s?", meant) : ""));
     return FALSE;
 }
 
-static void check_compared_queue(const ScExpr *expr, void *check)
+static void check_compared_name(const ScExpr *expr, void *check)
 {
     ScRuleField field = SC_RULE_FIELDS;
     const ScExpr *value = sc_compared_name(expr, &field);
-    if (value && field == SC_OF_QUEUE)
-        check_queue(check, value->text);
+    if (value && *value->text && (field == SC_OF_QUEUE || field == SC_OF_APP))
+        check_name(check, field, value->text);
 }
 
-static void check_condition(QueueCheck *check, const ScRuleCondition *condition)
+static void check_condition(NameCheck *check, const ScRuleCondition *condition)
 {
     check->line = condition->line;
     if (condition->expr)
-        sc_expr_walk(condition->expr, check_compared_queue, check);
+        sc_expr_walk(condition->expr, check_compared_name, check);
 }
 
-void sc_site_rules_check_queues(ScArena *arena, ScSiteRules *site, const ScClusterState *state)
+void sc_site_rules_check_names(ScArena *arena, ScSiteRules *site, const ScClusterState *state)
 {
-    if (state->coverage[SC_REC_QUEUE] != SC_COVERS_ALL)
-        return;
     SC_EACH (ScSiteRule, rule, site->rules) {
-        QueueCheck check = {arena, site, state, rule, rule->default_line};
+        NameCheck check = {arena, site, state, rule, rule->default_line};
         SC_EACH (const char, name, rule->default_queues) {
-            if (!check_queue(&check, name))
+            if (!check_name(&check, SC_OF_QUEUE, name))
                 rule->defaults = (ScList){0};
         }
         check_condition(&check, &rule->when);

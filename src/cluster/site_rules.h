@@ -43,7 +43,7 @@ typedef struct {
     ScList defaults;                /* ScOption, of request/request.h */
     ScList default_queues;          /* strings: those of -q among the defaults */
     const ScResreq *default_resreq; /* of -R among the defaults */
-    gint64 default_line;
+    gint64 default_line; /* 0 if it has none; set also if the line could not be read */
     /* It then demands nothing. Nobody knows which jobs get its defaults, if they could be read. */
     gboolean has_mistake;
 } ScSiteRule;
@@ -62,5 +62,5 @@ const ScExpr *sc_compared_name(const ScExpr *expr, ScRuleField *field);
 /* Records a mistake on a line of `rule`, and takes the rule out of force. */
 void sc_site_rule_mistake(ScArena *arena, ScSiteRules *site, ScSiteRule *rule, gint64 line,
                           const char *message);
-/* Finds the rules that name a queue which does not exist. */
-void sc_site_rules_check_queues(ScArena *arena, ScSiteRules *site, const ScClusterState *state);
+/* Finds the rules that name a queue, or compare with an application, which does not exist. */
+void sc_site_rules_check_names(ScArena *arena, ScSiteRules *site, const ScClusterState *state);

@@ -65,10 +65,11 @@ static const char *limit_line(ScArena *arena, const ScReason *reason)
 {
     if (!reason->limit)
         return "";
+    if (reason->code == SC_CODE_SITE_RULE)
+        return paragraph(arena, INDENT, sc_printf(arena, "set by %s", reason->limit_location), 1);
     return paragraph(
         arena, INDENT,
-        sc_printf(arena, "%s: %s%s", reason->code == SC_CODE_SITE_RULE ? "rule" : "limit",
-                  reason->limit,
+        sc_printf(arena, "limit: %s%s", reason->limit,
                   reason->limit_location ? sc_printf(arena, " (%s)", reason->limit_location) : ""),
         1);
 }

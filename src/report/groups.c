@@ -10,6 +10,7 @@ enum {
     INDENT = 2,
     MOST_CAUSES = 40,
     MOST_KINDS = 5, /* of one cause */
+    MOST_FURTHER = 3, /* reasons after the first */
     MOST_NAMES = 8,
     NAMES_WIDTH = 120, /* about two lines */
     MOST_REMARKS = 50,
@@ -25,7 +26,7 @@ typedef struct {
 /* Requests with the same answer, the same warnings and the same fix. */
 typedef struct {
     const char *key;
-    const char *problem, *fix; /* as they are printed */
+    const char *problem, *fix; /* as they are printed; without a fix, the further reasons */
     Members members;
 } Kind;
 
@@ -129,13 +130,30 @@ static void write_fix(ScPage *page, const ScResult *result)
     sc_report_fix_remark(page, result, fix);
 }
 
+/* Without a fix that cures them all, a user must see the further reasons that stop the job. */
+static ScList further_reasons(ScArena *arena, const ScResult *result)
+{
+    ScList further = {0};
+    for (guint i = 1; i < result->reasons.length && !result->suggestions.length; i++) {
+        const ScReason *reason = result->reasons.items[i];
+        if (sc_verdict_blocks(reason->effect) && !reason->diag && further.length < MOST_FURTHER)
+            sc_list_add(arena, &further, reason);
+    }
+    return further;
+}
+
 static const char *cause_key(ScArena *arena, const ScResult *result)
 {
     GString *key = g_string_new(sc_verdict_name(result->verdict));
     const ScReason *first = sc_list_first(result->reasons);
-    if (first)
+    if (first) {
+        gboolean is_of_queue = result->queue && !first->diag && first->code != SC_CODE_SITE_RULE;
         g_string_append_printf(key, "\n%d\n%s\n%s", first->code, first->limit ? first->limit : "",
-                               result->queue && !first->diag ? result->queue : "");
+                               is_of_queue ? result->queue : "");
+    }
+    ScList further = further_reasons(arena, result);
+    SC_EACH (const ScReason, reason, further)
+        g_string_append_printf(key, "\n%d %s", reason->code, reason->limit ? reason->limit : "");
     g_string_append_printf(key, "\n%u", result->caveats.length);
     SC_EACH (const ScDiag, diag, result->diags.list) {
         if (diag->severity > SC_NOTE)
@@ -174,6 +192,10 @@ static Cause *find_cause(ScGroups *groups, const char *key, ScVerdict verdict)
 /* NULL if the kind is new, and there is no room for it. `page` is empty. */
 static Kind *find_kind(ScGroups *groups, Cause *cause, ScPage *page, const ScResult *result)
 {
+    ScList further = further_reasons(page->arena, result);
+    SC_EACH (const ScReason, reason, further)
+        sc_page_paragraph(page, INDENT, INDENT + INDENT,
+                          sc_printf(page->arena, "also: %s", sc_reason_headline(page->arena, result, reason)));
     write_fix(page, result);
     const char *fix = sc_strdup(page->arena, page->out->str);
     const char *key = kind_key(page, result, fix);

@@ -21,7 +21,10 @@ void sc_picture_bar(ScPage *page, const ScReason *reason)
     ScArena *arena = page->arena;
     ScFigures figures = reason->figures;
     const char *name = reason->limit ? reason->limit : reason->limit_location;
-    if (reason->limit && reason->limit_location)
+    /* The sentence about a site rule has named it already. */
+    if (reason->code == SC_CODE_SITE_RULE)
+        name = reason->limit_location;
+    else if (reason->limit && reason->limit_location)
         name = sc_printf(arena, "%s (%s)", reason->limit, reason->limit_location);
     sc_page_pad(page, INDENT);
     /* A job that is below a minimum would be drawn as if it had room to spare. */

@@ -99,7 +99,7 @@ gboolean sc_cluster_finish(ScCluster *cluster, GError **error)
             return FALSE;
         sc_list_add(cluster->arena, &cluster->states, state);
     }
-    sc_site_rules_check_queues(cluster->arena, &cluster->site, cluster->states.items[0]);
+    sc_site_rules_check_names(cluster->arena, &cluster->site, cluster->states.items[0]);
     return TRUE;
 }
 

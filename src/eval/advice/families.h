@@ -12,11 +12,14 @@ ScFix sc_write_unit, sc_divide_memory_total;
 gboolean sc_correct_mistakes(ScVariants *variants);
 
 /* In size_fixes.c */
+/* The changes that give the job `value` tasks. */
+ScChanger sc_with_tasks;
 ScFix sc_change_tasks, sc_lower_processor_units, sc_change_span;
 
 /* In memory_fixes.c */
 ScFix sc_change_memory;
-/* For a job that breaks a site rule: raises the lower of -M and rusage[mem] to the other. */
+/* For a job that breaks a site rule: raises the lower of -M and rusage[mem] to the other. If that
+ * is not enough, writes the amount in select[mem] too. */
 ScFix sc_equalise_memory;
 /* Lowers -M to what `reason` allows, and the reservation with it. */
 void sc_lower_memory_limit(ScVariants *variants, const ScReason *reason);
@@ -27,6 +30,8 @@ ScList sc_with_memory_limit(const ScEvaluation *eval, ScArena *arena, ScList cha
 
 /* In option_fixes.c */
 ScFix sc_leave_out_options;
+/* Where a site rule compares -W, -M, the tasks or ptile with a number, takes the nearest value. */
+ScFix sc_meet_site_bounds;
 /* Makes the changes for those of the job's reasons that have only one cure within its queue. */
 ScVariants sc_with_only_cures(ScVariants variants);
 

@@ -24,6 +24,7 @@ static const struct {
     {SC_FIX_SLIP, ANY_JOB, .find = sc_count_licences_per_job},
 
     {SC_FIX_SMALLER, ANY_JOB, .find = sc_equalise_memory},
+    {SC_FIX_SMALLER, ANY_JOB, .find = sc_meet_site_bounds},
     {SC_FIX_SMALLER, GPU_JOB, .find = sc_spread_gpus},
     {SC_FIX_SMALLER, ANY_JOB, .find = sc_change_span},
     {SC_FIX_SMALLER, ANY_JOB, .find = sc_change_tasks},

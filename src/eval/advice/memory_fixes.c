@@ -89,17 +89,24 @@ void sc_change_memory(const ScVariants *variants)
     offer_memory(variants, (double)rounded_down(mb) >= MAX(least, 1) ? rounded_down(mb) : mb);
 }
 
-/* No changes if -R has terms or alternatives. */
-static ScList with_new_reservation(const ScEvaluation *eval, double mb)
+/* Adds rusage[mem] and, if `with_select`, select[mem] where -R lacks that section. No changes if -R
+ * has terms or alternatives, or lacks neither. */
+static ScList with_new_sections(const ScEvaluation *eval, double mb, gboolean with_select)
 {
     ScArena *arena = eval->arena;
     const ScSimple *simple = sc_resreq_simple(eval->request->resreq);
-    if (!simple || simple->rusage.length)
+    if (!simple || (simple->rusage.length && (!with_select || simple->select)))
         return (ScList){0};
+    const char *amount = sc_memory_argument(arena, mb);
     const char *own = sc_simple_text(arena, simple);
-    return sc_one_change(arena, "-R",
-                         sc_printf(arena, "%s%srusage[mem=%s]", own, *own ? " " : "",
-                                   sc_memory_argument(arena, mb)));
+    ScList sections = {0};
+    if (with_select && !simple->select)
+        sc_list_add(arena, &sections, sc_printf(arena, "select[mem>%s]", amount));
+    if (*own)
+        sc_list_add(arena, &sections, own);
+    if (!simple->rusage.length)
+        sc_list_add(arena, &sections, sc_printf(arena, "rusage[mem=%s]", amount));
+    return sc_one_change(arena, "-R", sc_list_join(arena, sections, " "));
 }
 
 void sc_equalise_memory(const ScVariants *variants)
@@ -107,12 +114,22 @@ void sc_equalise_memory(const ScVariants *variants)
     ScEvaluation *eval = variants->eval;
     double limit = eval->result->memory.limit;
     double asked = sc_memory_asked(eval);
-    if (!sc_reasons_have(eval->result->reasons, SC_CODE_SITE_RULE) || limit == asked)
+    double mb = MAX(asked, limit);
+    if (!sc_reasons_have(eval->result->reasons, SC_CODE_SITE_RULE) || mb <= 0)
         return;
-    ScList changes = asked > limit ? sc_with_memory_limit(eval, eval->arena, (ScList){0}, asked)
-                                   : sc_reservation_change(eval, eval->arena, limit);
-    sc_offer(variants, changes.length ? changes : with_new_reservation(eval, limit),
-             SC_SAY(eval->arena, sc_say_fix_equal_memory, .amount = MAX(asked, limit)));
+    ScVariants equal = *variants;
+    if (limit != asked) {
+        const ScStatement *step = SC_SAY(eval->arena, sc_say_fix_equal_memory, .amount = mb);
+        ScList changes = asked > limit ? sc_with_memory_limit(eval, eval->arena, (ScList){0}, mb)
+                                       : sc_reservation_change(eval, eval->arena, mb);
+        changes = changes.length ? changes : with_new_sections(eval, mb, FALSE);
+        /* A change that is only one of several must be made to the request of `variants`. */
+        if (!changes.length || sc_offer(variants, changes, step) || variants->obstacle ||
+            !sc_variants_after(variants, changes, step, &equal))
+            return;
+    }
+    sc_offer(&equal, with_new_sections(equal.eval, mb, TRUE),
+             SC_SAY(eval->arena, sc_say_fix_select_memory, .amount = mb));
 }
 
 void sc_lower_memory_limit(ScVariants *variants, const ScReason *reason)

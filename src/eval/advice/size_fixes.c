@@ -9,7 +9,7 @@ static gint64 task_step(const ScEvaluation *eval)
     return ((const ScPlan *)sc_list_first(eval->result->plans))->step;
 }
 
-static ScList with_tasks(ScEvaluation *eval, ScArena *arena, gint64 tasks)
+ScList sc_with_tasks(ScEvaluation *eval, ScArena *arena, gint64 tasks)
 {
     ScList changes = sc_counts_change(eval, arena, tasks);
     if (eval->request->has_tasks || !changes.length)
@@ -19,14 +19,14 @@ static ScList with_tasks(ScEvaluation *eval, ScArena *arena, gint64 tasks)
 
 static ScList with_blocks(ScEvaluation *eval, ScArena *arena, gint64 blocks)
 {
-    return with_tasks(eval, arena, blocks * task_step(eval));
+    return sc_with_tasks(eval, arena, blocks * task_step(eval));
 }
 
 static void offer_tasks(const ScVariants *variants, gint64 tasks)
 {
     ScArena *arena = variants->eval->arena;
     if (tasks > 0)
-        sc_offer(variants, with_tasks(variants->eval, arena, tasks),
+        sc_offer(variants, sc_with_tasks(variants->eval, arena, tasks),
                  SC_SAY(arena, sc_say_fix_tasks, .count = tasks));
 }
 
@@ -41,7 +41,7 @@ static void take_listed_size(const ScVariants *variants, ScList sizes)
         gint64 *side = *size < asked ? &below : &above;
         gboolean nearer = *size < asked ? *size > below : !above || *size < above;
         if (nearer &&
-            !sc_verdict_blocks(sc_variant_verdict(variants, with_tasks(eval, eval->arena, *size))))
+            !sc_verdict_blocks(sc_variant_verdict(variants, sc_with_tasks(eval, eval->arena, *size))))
             *side = *size;
     }
     gboolean above_first = above && above - asked < asked - below;

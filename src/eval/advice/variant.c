@@ -69,6 +69,8 @@ static ScEvaluation *vary(ScSearch *search, ScArena *owner, const ScRequest *req
 
 static gboolean is_same_obstacle(const ScReason *a, const ScReason *b)
 {
+    if (a->code == SC_CODE_SITE_RULE)
+        return b->code == a->code && g_str_equal(a->limit, b->limit);
     return (a->code == b->code || a->figures.resource) && sc_verdict_blocks(b->effect) &&
            g_strcmp0(a->figures.resource, b->figures.resource) == 0;
 }

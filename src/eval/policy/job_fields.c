@@ -10,6 +10,15 @@
 
 static const ScInterval nothing_yet = {INFINITY, -INFINITY};
 
+/* What a user types to give a field. */
+static const char *const patterns[SC_RULE_FIELDS] = {
+    [SC_OF_QUEUE] = "-q QUEUE", [SC_OF_APP] = "-app APPLICATION", [SC_OF_PROJECT] = "-P PROJECT",
+    [SC_OF_GROUP] = "-G GROUP", [SC_OF_TASKS] = "-n TASKS", [SC_OF_SLOTS] = "-n TASKS",
+    [SC_OF_HOSTS] = "-R 'span[hosts=1]'", [SC_OF_PTILE] = "-R 'span[ptile=TASKS]'",
+    [SC_OF_EXCLUSIVE] = "-x", [SC_OF_INTERACTIVE] = "-I", [SC_OF_RUNTIME] = "-W HOURS:MINUTES",
+    [SC_OF_MEM] = "-R 'rusage[mem=AMOUNT]'", [SC_OF_SELECT_MEM] = "-R 'select[mem>AMOUNT]'",
+    [SC_OF_MEM_LIMIT] = "-M AMOUNT", [SC_OF_GPUS] = "-gpu num=GPUS"};
+
 /* The option of each field that has one to itself. */
 static const char *const options[SC_RULE_FIELDS] = {
     [SC_OF_QUEUE] = "-q",    [SC_OF_APP] = "-app",     [SC_OF_PROJECT] = "-P",
@@ -300,4 +309,18 @@ ScTruth sc_condition_holds(ScRuledJob *job, const ScExpr *condition)
         result = truth == SC_NOT(decisive) ? result : truth;
     }
     return result;
+}
+
+ScList sc_missing_options(ScRuledJob *job, ScArena *arena, const ScExpr *condition)
+{
+    ScList clauses = {0};
+    ScList missing = {0};
+    sc_expr_clauses(arena, condition, &clauses);
+    SC_EACH (const ScExpr, clause, clauses) {
+        ScRuleField field = sc_rule_field_of(clause);
+        if (field != SC_RULE_FIELDS && sc_job_gives(job, field) == SC_NO &&
+            !sc_list_has_string(missing, patterns[field]))
+            sc_list_add(arena, &missing, patterns[field]);
+    }
+    return missing;
 }

@@ -21,3 +21,5 @@ ScTruth sc_condition_holds(ScRuledJob *job, const ScExpr *condition);
 ScTruth sc_job_gives(ScRuledJob *job, ScRuleField field);
 /* Whether a job that is judged again may have had the option, although its record lacks it. */
 gboolean sc_option_is_hidden(const ScContext *context, const char *name);
+/* The options that `condition` demands and the job lacks, as strings such as "-P PROJECT". */
+ScList sc_missing_options(ScRuledJob *job, ScArena *arena, const ScExpr *condition);

@@ -10,6 +10,7 @@ typedef struct {
     ScInput input;
     ScRuledJob job;
     ScList notes; /* ScStatement: what each rule has added */
+    ScList misnamed; /* strings: the rules whose defaults have a name that the cluster lacks */
     ScRuleSet consulted;
 } Filling;
 
@@ -77,6 +78,10 @@ static const char *options_text(ScArena *arena, ScList options)
 static void add_defaults(Filling *filling, const ScSiteRule *rule)
 {
     ScArena *arena = filling->arena;
+    if (rule->has_mistake && rule->default_line && !rule->defaults.length)
+        sc_list_add(arena, &filling->notes,
+                    SC_SAY(arena, sc_say_site_default_unread, .name = rule->name,
+                           .location = location_of(arena, rule)));
     ScList missing = {0};
     SC_EACH (const ScOption, option, rule->defaults) {
         if (!is_given(filling->input.request, rule, option) &&
@@ -88,9 +93,11 @@ static void add_defaults(Filling *filling, const ScSiteRule *rule)
         sc_rules_add(&filling->consulted, SC_RULE_SITE_DEFAULT);
     if (truth == SC_NO || (truth == SC_MAYBE && !filling->input.readings.of[SC_RULE_SITE_DEFAULT]))
         return;
-    ScRequest *filled = sc_request_fill(filling->input.request, missing);
+    gboolean is_misnamed = sc_list_has_string(filling->misnamed, rule->name);
+    ScRequest *filled = is_misnamed ? NULL : sc_request_fill(filling->input.request, missing);
+    const char *failure = is_misnamed ? sc_say_site_default_unknown : sc_say_site_default_unfit;
     sc_list_add(arena, &filling->notes,
-                SC_SAY(arena, filled ? sc_say_site_default : sc_say_site_default_unfit,
+                SC_SAY(arena, filled ? sc_say_site_default : failure,
                        .name = rule->name, .text = options_text(arena, missing),
                        .location = location_of(arena, rule)));
     if (!filled)
@@ -104,17 +111,35 @@ static void show_defaults(ScEvaluation *eval, ScList notes)
     SC_EACH (const ScStatement, note, notes) {
         ScDiag *diag =
             sc_result_diagnose(eval->result, SC_NOTE, SC_CODE_SITE_DEFAULT, SC_NOWHERE, note);
-        if (note->sentence == sc_say_site_default_unfit)
+        if (note->sentence != sc_say_site_default)
             diag->reading = SC_WORDS(eval, sc_say_assume_no_site_default, .name = note->name);
     }
 }
 
-static const ScStatement *broken_statement(ScArena *arena, const ScSiteRule *rule)
+static const ScStatement *rule_statement(ScArena *arena, const ScSiteRule *rule)
 {
     if (rule->message)
         return SC_SAY(arena, sc_say_site_rule, .name = rule->name, .text = rule->message);
     return SC_SAY(arena, rule->when.expr ? sc_say_site_rule_when : sc_say_site_rule_plain,
                   .name = rule->name, .text = rule->require.text, .other = rule->when.text);
+}
+
+/* The rule, and what to add for it, unless the site's message names that option itself. */
+static const ScStatement *broken_statement(ScRuledJob *job, const ScSiteRule *rule)
+{
+    ScArena *arena = job->eval->arena;
+    ScList missing = sc_missing_options(job, arena, rule->require.expr);
+    ScList unnamed = {0};
+    SC_EACH (const char, pattern, missing) {
+        if (!rule->message ||
+            !strstr(rule->message, sc_strndup(arena, pattern, strcspn(pattern, " "))))
+            sc_list_add(arena, &unnamed, pattern);
+    }
+    const ScStatement *statement = rule_statement(arena, rule);
+    return unnamed.length
+               ? SC_SAY(arena, rule->message ? sc_say_site_rule_says_add : sc_say_site_rule_add,
+                        .part = statement, .names = unnamed)
+               : statement;
 }
 
 /* A value that the job does not give comes from the cluster's files, and so may its size. */
@@ -139,7 +164,7 @@ static ScReason *refusal_by(ScRuledJob *job, const ScSiteRule *rule)
 {
     ScArena *arena = job->eval->arena;
     ScReason *reason =
-        sc_reason_new(arena, SC_REJECTED, SC_CODE_SITE_RULE, broken_statement(arena, rule));
+        sc_reason_new(arena, SC_REJECTED, SC_CODE_SITE_RULE, broken_statement(job, rule));
     reason->limit = rule->name;
     reason->limit_location = location_of(arena, rule);
     record_grounds(job, &reason->grounds);
@@ -179,15 +204,16 @@ static gboolean lacks_defaults(const ScInput *input)
     return !job || (job->is_as_typed && job->resreq_known) || !is_accepted(input);
 }
 
-static void check_requirements(ScEvaluation *eval, const ScInput *filled)
+static void check_requirements(ScEvaluation *eval, const Filling *filling)
 {
     const ScInput *input = &eval->input;
     ScList reasons = {0};
     SC_EACH (const ScSiteRule, rule, input->cluster->site.rules) {
-        ScRuledJob job = {.input = filled, .eval = eval, .may_grow = input->is_sketch};
+        ScRuledJob job = {.input = &filling->input, .eval = eval, .may_grow = input->is_sketch};
         if (rule->has_mistake)
             SC_NOT_CHECKED(eval, sc_say_skip_site_rule, .name = rule->name);
-        if (!rule->require.expr || applies(&job, rule) != SC_YES ||
+        if (!rule->require.expr || sc_list_has_string(filling->misnamed, rule->name) ||
+ applies(&job, rule) != SC_YES ||
             sc_condition_holds(&job, rule->require.expr) != SC_NO)
             continue;
         if (rule->only_warns)
@@ -201,22 +227,60 @@ static void check_requirements(ScEvaluation *eval, const ScInput *filled)
         refuse(eval->result, reasons);
 }
 
+const ScDiag *sc_unknown_name_in_default(const ScResult *result, const ScSiteRule *rule)
+{
+    SC_EACH (const ScDiag, diag, result->diags.list) {
+        const ScSource *source = diag->location.source;
+        gboolean is_about_name =
+            diag->code == SC_CODE_UNKNOWN_APPLICATION || diag->code == SC_CODE_UNKNOWN_HOST ||
+            diag->code == SC_CODE_UNKNOWN_QUEUE || diag->code == SC_CODE_UNKNOWN_RESOURCE;
+        if (is_about_name && diag->severity == SC_ERROR && source && rule->defaults.length &&
+            source->line == rule->default_line && g_strcmp0(source->file, rule->file) == 0)
+            return diag;
+    }
+    return NULL;
+}
+
+/* Returns whether it has found a further rule whose default bsub would refuse. */
+static gboolean find_misnamed(Filling *filling)
+{
+    guint known = filling->misnamed.length;
+    SC_EACH (const ScSiteRule, rule, filling->input.cluster->site.rules) {
+        if (!sc_list_has_string(filling->misnamed, rule->name) &&
+            sc_unknown_name_in_default(filling->job.eval->result, rule))
+            sc_list_add(filling->arena, &filling->misnamed, rule->name);
+    }
+    return filling->misnamed.length > known;
+}
+
+static void fill_and_evaluate(Filling *filling, const ScInput *input)
+{
+    forget_evaluation(filling);
+    filling->input = *input;
+    filling->notes = (ScList){0};
+    SC_EACH (const ScSiteRule, rule, input->cluster->site.rules) {
+        if (lacks_defaults(input))
+            add_defaults(filling, rule);
+    }
+    if (!filling->job.eval)
+        filling->job.eval = filling->job.evaluate(&filling->input);
+}
+
 ScEvaluation *sc_evaluate_with_site_rules(const ScInput *input, ScEvaluator *evaluate)
 {
     const ScRequest *request = input->request;
     if (request->diags.errors || request->size_unknown || input->context->foreign_rules)
         return evaluate(input);
-    Filling filling = {.arena = sc_arena_new(), .input = *input};
+    Filling filling = {.arena = sc_arena_new()};
     filling.job = (ScRuledJob){.input = &filling.input, .evaluate = evaluate};
-    SC_EACH (const ScSiteRule, rule, input->cluster->site.rules) {
-        if (lacks_defaults(input))
-            add_defaults(&filling, rule);
-    }
-    ScEvaluation *eval = filling.job.eval ? filling.job.eval : evaluate(&filling.input);
+    do
+        fill_and_evaluate(&filling, input);
+    while (find_misnamed(&filling));
+    ScEvaluation *eval = filling.job.eval;
     sc_arena_own(eval->arena, filling.arena, (GDestroyNotify)sc_arena_free);
     sc_rules_unite(&eval->consulted, filling.consulted);
     show_defaults(eval, filling.notes);
-    check_requirements(eval, &filling.input);
+    check_requirements(eval, &filling);
     eval->input.request = request;
     return eval;
 }

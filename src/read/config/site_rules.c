@@ -81,7 +81,6 @@ static const char *read_default(ScArena *arena, ScSiteRule *rule, const char *va
     rule->defaults = request->options;
     rule->default_queues = request->queues;
     rule->default_resreq = request->resreq;
-    rule->default_line = line;
     return NULL;
 }
 
@@ -96,6 +95,7 @@ static const char *read_value(Reader *reader, Key key, const char *value)
         rule->message = value;
         return NULL;
     case DEFAULT:
+        rule->default_line = reader->lines[key];
         return read_default(reader->arena, rule, value, reader->lines[key]);
     case LEVEL:
         rule->only_warns = g_ascii_strcasecmp(value, "warn") == 0;
@@ -122,6 +122,8 @@ static const char *read_assignment(Reader *reader, char *line, gint64 number)
         key++;
     if (key == KEYS) {
         const char *meant = sc_text_nearest(line, keys);
+        if (g_strcmp0(meant, keys[DEFAULT]) == 0 && !reader->rule->default_line)
+            reader->rule->default_line = number;
         return sc_printf(arena, "unrecognized key %s; %s", sc_text_quote(arena, line),
                          meant ? sc_printf(arena, "did you mean %s?", meant)
                                : sc_printf(arena, "a rule takes %s", sc_text_either(arena, keys)));

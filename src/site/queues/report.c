@@ -156,7 +156,7 @@ static void write_table(ScPage *page, ScList usable, gboolean explain)
 static const char *obstacle_text(ScArena *arena, const ScObstacle *obstacle)
 {
     ScList where = {0};
-    if (obstacle->limit && obstacle->source)
+    if (obstacle->limit && obstacle->source && obstacle->code != SC_CODE_SITE_RULE)
         sc_list_add(arena, &where, obstacle->limit);
     if (obstacle->source)
         sc_list_add(arena, &where, obstacle->source);
