@@ -88,7 +88,8 @@ static void note_directive(Run *run, const char *file, gint64 number)
     g_autoptr(GError) note = NULL;
     sc_fail(&note, SC_FAILURE_INPUT,
             "%s:" SC_COUNT ": a #BSUB line is only a comment in a pack; to check a job script, "
-            "write --each in place of -pack", file, number);
+            "write --each in place of -pack",
+            file, number);
     sc_output_error(note);
     run->saw_directive = TRUE;
 }

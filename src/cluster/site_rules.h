@@ -43,7 +43,7 @@ typedef struct {
     ScList defaults;                /* ScOption, of request/request.h */
     ScList default_queues;          /* strings: those of -q among the defaults */
     const ScResreq *default_resreq; /* of -R among the defaults */
-    gint64 default_line; /* 0 if it has none; set also if the line could not be read */
+    gint64 default_line;            /* 0 if it has none; set also if the line could not be read */
     /* It then demands nothing. Nobody knows which jobs get its defaults, if they could be read. */
     gboolean has_mistake;
 } ScSiteRule;

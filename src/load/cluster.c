@@ -129,7 +129,8 @@ gboolean sc_read_cluster_path(ScCluster *cluster, const char *path, gboolean is_
             return FALSE;
     }
     sc_read_site_rules(cluster, path);
-    return is_envdir || g_file_test(sc_printf(cluster->arena, "%s/slotcalc.conf", path), G_FILE_TEST_EXISTS) ||
+    return is_envdir ||
+           g_file_test(sc_printf(cluster->arena, "%s/slotcalc.conf", path), G_FILE_TEST_EXISTS) ||
            cluster->records.paths.length + cluster->records.read_errors.length > known ||
            sc_fail(error, SC_FAILURE_INPUT,
                    "%s holds none of LSF's configuration files, and no *.snapshot", path);

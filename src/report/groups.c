@@ -9,7 +9,7 @@
 enum {
     INDENT = 2,
     MOST_CAUSES = 40,
-    MOST_KINDS = 5, /* of one cause */
+    MOST_KINDS = 5,   /* of one cause */
     MOST_FURTHER = 3, /* reasons after the first */
     MOST_NAMES = 8,
     NAMES_WIDTH = 120, /* about two lines */
@@ -194,8 +194,9 @@ static Kind *find_kind(ScGroups *groups, Cause *cause, ScPage *page, const ScRes
 {
     ScList further = further_reasons(page->arena, result);
     SC_EACH (const ScReason, reason, further)
-        sc_page_paragraph(page, INDENT, INDENT + INDENT,
-                          sc_printf(page->arena, "also: %s", sc_reason_headline(page->arena, result, reason)));
+        sc_page_paragraph(
+            page, INDENT, INDENT + INDENT,
+            sc_printf(page->arena, "also: %s", sc_reason_headline(page->arena, result, reason)));
     write_fix(page, result);
     const char *fix = sc_strdup(page->arena, page->out->str);
     const char *key = kind_key(page, result, fix);

@@ -11,13 +11,21 @@
 static const ScInterval nothing_yet = {INFINITY, -INFINITY};
 
 /* What a user types to give a field. */
-static const char *const patterns[SC_RULE_FIELDS] = {
-    [SC_OF_QUEUE] = "-q QUEUE", [SC_OF_APP] = "-app APPLICATION", [SC_OF_PROJECT] = "-P PROJECT",
-    [SC_OF_GROUP] = "-G GROUP", [SC_OF_TASKS] = "-n TASKS", [SC_OF_SLOTS] = "-n TASKS",
-    [SC_OF_HOSTS] = "-R 'span[hosts=1]'", [SC_OF_PTILE] = "-R 'span[ptile=TASKS]'",
-    [SC_OF_EXCLUSIVE] = "-x", [SC_OF_INTERACTIVE] = "-I", [SC_OF_RUNTIME] = "-W HOURS:MINUTES",
-    [SC_OF_MEM] = "-R 'rusage[mem=AMOUNT]'", [SC_OF_SELECT_MEM] = "-R 'select[mem>AMOUNT]'",
-    [SC_OF_MEM_LIMIT] = "-M AMOUNT", [SC_OF_GPUS] = "-gpu num=GPUS"};
+static const char *const patterns[SC_RULE_FIELDS] = {[SC_OF_QUEUE] = "-q QUEUE",
+                                                     [SC_OF_APP] = "-app APPLICATION",
+                                                     [SC_OF_PROJECT] = "-P PROJECT",
+                                                     [SC_OF_GROUP] = "-G GROUP",
+                                                     [SC_OF_TASKS] = "-n TASKS",
+                                                     [SC_OF_SLOTS] = "-n TASKS",
+                                                     [SC_OF_HOSTS] = "-R 'span[hosts=1]'",
+                                                     [SC_OF_PTILE] = "-R 'span[ptile=TASKS]'",
+                                                     [SC_OF_EXCLUSIVE] = "-x",
+                                                     [SC_OF_INTERACTIVE] = "-I",
+                                                     [SC_OF_RUNTIME] = "-W HOURS:MINUTES",
+                                                     [SC_OF_MEM] = "-R 'rusage[mem=AMOUNT]'",
+                                                     [SC_OF_SELECT_MEM] = "-R 'select[mem>AMOUNT]'",
+                                                     [SC_OF_MEM_LIMIT] = "-M AMOUNT",
+                                                     [SC_OF_GPUS] = "-gpu num=GPUS"};
 
 /* The option of each field that has one to itself. */
 static const char *const options[SC_RULE_FIELDS] = {

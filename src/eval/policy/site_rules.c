@@ -9,7 +9,7 @@ typedef struct {
     ScArena *arena; /* goes to the result */
     ScInput input;
     ScRuledJob job;
-    ScList notes; /* ScStatement: what each rule has added */
+    ScList notes;    /* ScStatement: what each rule has added */
     ScList misnamed; /* strings: the rules whose defaults have a name that the cluster lacks */
     ScRuleSet consulted;
 } Filling;
@@ -97,9 +97,8 @@ static void add_defaults(Filling *filling, const ScSiteRule *rule)
     ScRequest *filled = is_misnamed ? NULL : sc_request_fill(filling->input.request, missing);
     const char *failure = is_misnamed ? sc_say_site_default_unknown : sc_say_site_default_unfit;
     sc_list_add(arena, &filling->notes,
-                SC_SAY(arena, filled ? sc_say_site_default : failure,
-                       .name = rule->name, .text = options_text(arena, missing),
-                       .location = location_of(arena, rule)));
+                SC_SAY(arena, filled ? sc_say_site_default : failure, .name = rule->name,
+                       .text = options_text(arena, missing), .location = location_of(arena, rule)));
     if (!filled)
         return;
     forget_evaluation(filling);
@@ -213,8 +212,7 @@ static void check_requirements(ScEvaluation *eval, const Filling *filling)
         if (rule->has_mistake)
             SC_NOT_CHECKED(eval, sc_say_skip_site_rule, .name = rule->name);
         if (!rule->require.expr || sc_list_has_string(filling->misnamed, rule->name) ||
- applies(&job, rule) != SC_YES ||
-            sc_condition_holds(&job, rule->require.expr) != SC_NO)
+            applies(&job, rule) != SC_YES || sc_condition_holds(&job, rule->require.expr) != SC_NO)
             continue;
         if (rule->only_warns)
             warn(eval->result, refusal_by(&job, rule));

@@ -52,7 +52,8 @@ static const char *check_comparison(ScArena *arena, const ScExpr *expr)
         return sc_printf(arena, "write the name in quotes, as in %s == '%s'",
                          sc_rule_field_names[field], sc_location_text(arena, value->location));
     if (value && sc_rule_field_of(value) <= SC_OF_USER)
-        return sc_printf(arena, "two names cannot be compared; if %s is not the field, put it in quotes",
+        return sc_printf(arena,
+                         "two names cannot be compared; if %s is not the field, put it in quotes",
                          value->text);
     if (value)
         return NULL;
