@@ -214,8 +214,9 @@ static ScRequest *request_of(const ScJobDraft *draft, guint fields)
     if (draft->values[SC_JOB_GPU_COMBINED] && (fields & BIT(SC_JOB_GPU_COMBINED)))
         fields &= ~BIT(SC_JOB_GPU);
     for (ScJobField field = 0; field < SC_JOB_FIELDS; field++) {
+        const char *name = field == SC_JOB_INTERACTIVE ? draft->values[field] : option_names[field];
         if (draft->values[field] && (fields & BIT(field)))
-            sc_request_add(request, sc_option_named(option_names[field]),
+            sc_request_add(request, sc_option_named(name),
                            (ScSource){.text = draft->values[field]}, SC_FROM_COMMAND_LINE);
     }
     gboolean is_valid = sc_request_finalize(request, NULL) && !request->diags.errors;

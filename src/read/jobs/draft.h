@@ -23,7 +23,7 @@ typedef enum {
     SC_JOB_RUN_LIMIT,
     SC_JOB_MEMORY_LIMIT,
     SC_JOB_HOST_LIMIT,
-    SC_JOB_INTERACTIVE,
+    SC_JOB_INTERACTIVE, /* its value is the option: -I, -Ip or -Is */
     SC_JOB_NAME,
     SC_JOB_FIELDS,
 } ScJobField;

@@ -153,6 +153,14 @@ gboolean sc_listing_has_job_id(const char *header)
     return id && g_ascii_isdigit(*id);
 }
 
+static const char *interactive_option(const char *label)
+{
+    const char *rest = sc_after_phrase(label, "Interactive pseudo-terminal");
+    if (!rest)
+        return "-I";
+    return sc_after_phrase(rest, "shell") ? "-Is" : "-Ip";
+}
+
 void sc_listing_read_job_header(ScJobMatcher *matcher, const char *text)
 {
     text = header_id(text);
@@ -169,7 +177,7 @@ void sc_listing_read_job_header(ScJobMatcher *matcher, const char *text)
         else if (sc_is_phrase(item.label, "Status") && is_whole)
             draft->job.state = sc_arena_own(draft->arena, g_ascii_strup(word, -1), g_free);
         else if (sc_after_phrase(item.label, "Interactive"))
-            sc_draft_set(draft, SC_JOB_INTERACTIVE, "-I");
+            sc_draft_set(draft, SC_JOB_INTERACTIVE, interactive_option(item.label));
         else
             read_labelled(&items, draft, item);
     }
