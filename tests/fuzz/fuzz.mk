@@ -8,8 +8,8 @@ fuzzers = foreign resreq bsub config output esub
 fuzz_dir = $(BUILD)/fuzz
 fuzz_sources = $(wildcard tests/fuzz/*.c)
 fuzzed_commands = $(wildcard src/cli/option*.c src/cli/why*.c) src/cli/many.c src/cli/replay.c
-confined_calls = open stat lstat opendir g_file_test getpwnam_r getgrnam_r
-unconfined_calls = (__)?(open|stat|lstat)(64|_2)|f?openat|fstatat|fopen|realpath|g_dir_open|g_file_get_contents|g_mapped_file_new
+confined_calls = open stat lstat opendir g_file_test getpwnam_r getgrnam_r realpath
+unconfined_calls = (__)?(open|stat|lstat)(64|_2)|f?openat|fstatat|fopen|g_dir_open|g_file_get_contents|g_mapped_file_new
 
 .PHONY: fuzz fuzz-build $(fuzzers:%=fuzz-%)
 

@@ -51,6 +51,17 @@ WRAP(int, getgrnam_r,
      (const char *name, struct group *entry, char *buffer, size_t size, struct group **found),
      *name ? "root" : name, entry, buffer, size, found)
 
+/* An input has no links, and the result must be a path that confine can take again. */
+char *__real_realpath(const char *path, char *resolved);
+char *__wrap_realpath(const char *path, char *resolved);
+char *__wrap_realpath(const char *path, char *resolved)
+{
+    if (!inside)
+        return __real_realpath(path, resolved);
+    g_assert_null(resolved);
+    return strdup(path);
+}
+
 static void put(const char *name, const char *start, const char *end)
 {
     g_autofree char *directory = g_path_get_dirname(confine(name));

@@ -133,9 +133,9 @@ ScTruth sc_job_gives(ScRuledJob *job, ScRuleField field)
 /* NULL if the name is not known, and "" if the job has none. */
 static const char *name_of(ScRuledJob *job, ScRuleField field)
 {
-    static const char *const settings[] = {[SC_OF_APP] = "DEFAULT_APPLICATION",
-                                           [SC_OF_PROJECT] = "DEFAULT_PROJECT",
-                                           [SC_OF_GROUP] = "DEFAULT_USER_GROUP"};
+    static const char *const settings[SC_RULE_FIELDS] = {[SC_OF_APP] = "DEFAULT_APPLICATION",
+                                                         [SC_OF_PROJECT] = "DEFAULT_PROJECT",
+                                                         [SC_OF_GROUP] = "DEFAULT_USER_GROUP"};
     const ScRequest *request = job->input->request;
     if (field == SC_OF_USER)
         return job->input->context->user.name;

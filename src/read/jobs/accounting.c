@@ -10,7 +10,12 @@
 #include <math.h>
 
 /* The bits of the field "options", as lsbatch.h defines them. */
-enum { EXCLUSIVE_OPTION = 0x40, INTERACTIVE_OPTION = 0x4000000, TERMINAL_OPTION = 0x8000000, SHELL_OPTION = 0x10000000 };
+enum {
+    EXCLUSIVE_OPTION = 0x40,
+    INTERACTIVE_OPTION = 0x4000000,
+    TERMINAL_OPTION = 0x8000000,
+    SHELL_OPTION = 0x10000000
+};
 enum { STATUS_DONE = 0x40, SIGNAL_BITS = 0x7f, EXIT_CODE_UNIT = 256 };
 
 /* The versions that added fields, as version_of gives them. */
@@ -167,7 +172,10 @@ static gint64 read_submission(Record *record)
     skip(record, "n"); /* userId */
     guint64 options = (guint64)next_count(record);
     if (options & INTERACTIVE_OPTION)
-        sc_draft_set(draft, SC_JOB_INTERACTIVE, options & SHELL_OPTION ? "-Is" : options & TERMINAL_OPTION ? "-Ip" : "-I");
+        sc_draft_set(draft, SC_JOB_INTERACTIVE,
+                     options & SHELL_OPTION      ? "-Is"
+                     : options & TERMINAL_OPTION ? "-Ip"
+                                                 : "-I");
     if (options & EXCLUSIVE_OPTION)
         sc_draft_set(draft, SC_JOB_EXCLUSIVE, "-x");
     gint64 tasks = next_count(record);

@@ -216,8 +216,8 @@ static ScRequest *request_of(const ScJobDraft *draft, guint fields)
     for (ScJobField field = 0; field < SC_JOB_FIELDS; field++) {
         const char *name = field == SC_JOB_INTERACTIVE ? draft->values[field] : option_names[field];
         if (draft->values[field] && (fields & BIT(field)))
-            sc_request_add(request, sc_option_named(name),
-                           (ScSource){.text = draft->values[field]}, SC_FROM_COMMAND_LINE);
+            sc_request_add(request, sc_option_named(name), (ScSource){.text = draft->values[field]},
+                           SC_FROM_COMMAND_LINE);
     }
     gboolean is_valid = sc_request_finalize(request, NULL) && !request->diags.errors;
     return is_valid ? g_steal_pointer(&request) : NULL;
