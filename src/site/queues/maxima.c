@@ -417,7 +417,8 @@ const ScQueueMaxima *sc_queue_maxima(ScArena *arena, const ScInput *input, const
     }
     if (!runs) {
         found->unusable = g_steal_pointer(&found->plain_job);
-        if (survey.eval && (!found->unusable || survey.smallest.interactive))
+        if (survey.eval &&
+            (!found->unusable || survey.smallest.interactive || survey.smallest.input == &sketch))
             found->unusable = obstacle_of(arena, survey.eval);
         return found;
     }
