@@ -77,7 +77,7 @@ ScFindings *sc_check_config(const ScCluster *cluster, gint64 now)
         if (!g_hash_table_add(checked, (void *)state))
             continue;
         run_checks(&(ScConfigCheck){findings, findings->arena, cluster, state,
-                                    now + (gint64)wait * 60, minute});
+                                    now + (gint64)wait * 60, .minute = minute});
         list_not_checked(findings, state);
     }
     sc_check_limits_bind(findings);

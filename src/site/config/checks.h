@@ -9,8 +9,9 @@ typedef struct {
     ScArena *arena; /* that of the findings */
     const ScCluster *cluster;
     const ScClusterState *state;
-    gint64 time; /* a Unix time at which `state` is in force */
-    int minute;  /* of the week, at that time */
+    gint64 time;  /* a Unix time at which `state` is in force */
+    int minute;   /* of the week, at that time */
+    ScList users; /* strings: while the sizes of a queue are checked, those of sc_users_to_try() */
 } ScConfigCheck;
 
 /* In spelling.c. Each checks all files. */
@@ -26,10 +27,10 @@ void sc_check_resreq_names(const ScConfigCheck *check, const ScQueueConfig *conf
 void sc_check_host_names(const ScConfigCheck *check);
 
 /* In queues.c. They evaluate jobs that have no options but a queue or an application, and -n. */
-void sc_check_queue_sizes(const ScConfigCheck *check, const ScQueueConfig *queue);
+void sc_check_queue_sizes(const ScConfigCheck *of_cluster, const ScQueueConfig *queue);
 void sc_check_default_memory(const ScConfigCheck *check, const ScQueueConfig *config);
 
-/* In users.c. The names of all users that lsb.users knows, after "default" for everyone else.
+/* In users.c. One user of each kind that lsb.users names, after "default" for everyone else.
  * Empty if `queue` may treat some other user differently, such as a member of a UNIX group. */
 ScList sc_users_to_try(const ScConfigCheck *check, ScArena *arena, const ScQueueConfig *queue);
 

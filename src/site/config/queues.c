@@ -89,8 +89,7 @@ static ScEvaluation *try_each_user(const ScConfigCheck *check, ScArena *scratch,
                                    ScEvaluation *of_nobody)
 {
     ScEvaluation *best = NULL;
-    ScList users = sc_users_to_try(check, scratch, queue);
-    SC_EACH (const char, user, users) {
+    SC_EACH (const char, user, check->users) {
         ScEvaluation *eval = evaluate(check, scratch, queue, tasks, user, (ScList){0});
         if (eval && sc_reasons_have(eval->result->reasons, SC_CODE_QUEUE_USERS))
             continue;
@@ -120,9 +119,8 @@ static ScEvaluation *try_job(const ScConfigCheck *check, ScArena *scratch,
         if (reason->code == SC_CODE_SITE_RULE)
             sc_list_add(scratch, &excused, reason->limit);
     }
-    ScEvaluation *eval = evaluate(check, scratch, config, tasks, NULL, excused);
-    return g_str_equal(config->kind, "queue") ? try_each_user(check, scratch, config, tasks, eval)
-                                              : eval;
+    return try_each_user(check, scratch, config, tasks,
+                         evaluate(check, scratch, config, tasks, NULL, excused));
 }
 
 /* SC_NEVER or SC_REJECTED if that holds for every size among `tasks`; otherwise SC_FITS. */
@@ -297,10 +295,13 @@ static void check_size_range(const ScConfigCheck *check, const ScQueueConfig *qu
 
 /* The jobs of a queue that forwards may run in another cluster. A compound RES_REQ sets the size
  * by itself. */
-void sc_check_queue_sizes(const ScConfigCheck *check, const ScQueueConfig *queue)
+void sc_check_queue_sizes(const ScConfigCheck *of_cluster, const ScQueueConfig *queue)
 {
     if (queue->forwards || queue->borrows)
         return;
+    g_autoptr(ScArena) scratch = sc_arena_new();
+    ScConfigCheck *check = SC_COPY(scratch, ScConfigCheck, of_cluster);
+    check->users = sc_users_to_try(check, scratch, queue);
     if (queue->sizes.length)
         check_size_list(check, queue);
     else if (!queue->resreq || sc_resreq_simple(queue->resreq))
