@@ -3,11 +3,11 @@
 
 #include "base/error.h"
 #include "base/text.h"
-#include "cluster/build/build.h"
 #include "load/cluster.h"
 #include "load/context.h"
 #include "load/readers.h"
 #include "load/snapshot.h"
+#include "sched/verdict/scheduler_rules.h"
 
 #include <string.h>
 #include <unistd.h>
@@ -207,7 +207,7 @@ gboolean sc_options_load(ScOptions *options, const char *text, const char *name,
         return FALSE;
     if (text)
         sc_read_output(&cluster->records, text, name, SC_RANK_SAVED);
-    if (!sc_cluster_finish(cluster, error))
+    if (!sc_cluster_finish_any(cluster, error))
         return FALSE;
     options->context.user = sc_read_user(cluster->arena, options->user, cluster);
     options->cluster = g_steal_pointer(&cluster);

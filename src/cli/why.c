@@ -6,10 +6,10 @@
 #include "cli/output.h"
 #include "cli/why_input.h"
 #include "cli/why_reply.h"
-#include "cluster/build/build.h"
 #include "load/context.h"
 #include "report/job.h"
 #include "sched/schedulers.h"
+#include "sched/verdict/scheduler_rules.h"
 #include "why/arrays.h"
 #include "why/explain.h"
 
@@ -121,6 +121,18 @@ static void warn_of_unread(const ScJob *job)
     }
 }
 
+static const ScCluster *cluster_of(Why *why, const ScScheduler *scheduler, GError **error)
+{
+    const ScCluster *loaded = why->options->cluster;
+    if (loaded->other_scheduler == scheduler->name)
+        return loaded;
+    const ScCluster **own = &why->other_clusters[scheduler == &sc_grid_engine];
+    ScCluster *made = *own ? NULL : sc_cluster_of_scheduler(loaded, scheduler, error);
+    if (made)
+        *own = sc_arena_own(why->arena, made, (GDestroyNotify)sc_cluster_free);
+    return *own;
+}
+
 static ScResult *explain(Why *why, const ScJob *job, GError **error)
 {
     const Owner *owner = owner_of(why, job);
@@ -130,14 +142,8 @@ static ScResult *explain(Why *why, const ScJob *job, GError **error)
         return why->options->audit ? sc_audit(job, cluster, &context, error)
                                    : sc_explain(job, cluster, &context, owner->running_jobs, error);
     /* A job that another scheduler has accepted is not on the LSF cluster that may be loaded. */
-    if (job->id || job->reasons.length || job->foreign->started) {
-        gboolean with_qhost = job->request->foreign->scheduler == &sc_grid_engine;
-        const ScCluster **own = &why->other_clusters[with_qhost];
-        ScCluster *made = *own ? NULL : sc_cluster_without_lsf(cluster, with_qhost, error);
-        if (made)
-            *own = sc_arena_own(why->arena, made, (GDestroyNotify)sc_cluster_free);
-        cluster = *own;
-    }
+    if (job->id || job->reasons.length || job->foreign->started)
+        cluster = cluster_of(why, job->request->foreign->scheduler, error);
     return cluster ? sc_explain_foreign(job, cluster, &context, error) : NULL;
 }
 

@@ -53,13 +53,10 @@ typedef enum {
      * Lists with a word, or "-", for each id from 0: GPU_ID MODEL VENDOR NUMA_ID MTOTAL NJOBS.
      * MODEL_START replaces MODEL if a name may be truncated; such a name ends in "*". */
     SC_REC_HOST_GPU,
-    /* The rest are other schedulers', with their own keys. */
-    SC_REC_GRID_HOST,   /* qhost, in the keys of SC_REC_HOST_SIZE */
-    SC_REC_ENVIRONMENT, /* qconf -sp: pe_name slots allocation_rule */
-    SC_REC_FAIRSHARE,   /* sshare -l: Account User LevelFS */
-    SC_REC_QOS,         /* sacctmgr show qos -P */
-    SC_RECORD_KINDS,
-    SC_FIRST_NON_LSF_KIND = SC_REC_GRID_HOST
+    /* The rest are for other schedulers, which name them and give them their own keys. Before a
+     * cluster is finished, src/sched makes records of the kinds above from them. */
+    SC_FIRST_NON_LSF_KIND,
+    SC_RECORD_KINDS = SC_FIRST_NON_LSF_KIND + 16
 } ScRecordKind;
 
 /* The value of a keyword that is known to be unset: a "-" or "()" cell. */

@@ -4,13 +4,13 @@
 #include "base/error.h"
 #include "base/file.h"
 #include "base/text.h"
-#include "cluster/build/build.h"
 #include "cluster/keywords.h"
 #include "load/option_hosts.h"
 #include "load/readers.h"
 #include "read/commands/parts.h"
 #include "read/config/config.h"
 #include "read/config/site_rules.h"
+#include "sched/verdict/scheduler_rules.h"
 
 #include <string.h>
 
@@ -187,5 +187,5 @@ ScCluster *sc_read_cluster(const char *const *options, const char *const *enviro
                            GError **error)
 {
     g_autoptr(ScCluster) cluster = sc_read_cluster_records(options, environment, error);
-    return cluster && sc_cluster_finish(cluster, error) ? g_steal_pointer(&cluster) : NULL;
+    return cluster && sc_cluster_finish_any(cluster, error) ? g_steal_pointer(&cluster) : NULL;
 }

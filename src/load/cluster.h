@@ -7,7 +7,7 @@
  * `environment`, which may be NULL, can name the cluster. Returns NULL on failure. */
 ScCluster *sc_read_cluster(const char *const *options, const char *const *environment,
                            GError **error);
-/* The same, but the caller can add more records, and must then call sc_cluster_finish. */
+/* The same, but the caller can add more records, and must then call sc_cluster_finish_any. */
 ScCluster *sc_read_cluster_records(const char *const *options, const char *const *environment,
                                    GError **error);
 

@@ -22,6 +22,9 @@ typedef struct {
 typedef struct {
     const ScScheduler *scheduler;
     const char *host_sizes; /* the sentence that says how to supply the sizes of its hosts */
+    ScKinds kinds;          /* SC_KIND bits: the records that its readers make */
+    /* Makes the usual records of hosts, queues and limits from those. See sched/derive.h. */
+    void (*describe_cluster)(ScCluster *cluster);
     /* Applies the cluster's rules to the request, before it is translated for bsub. */
     void (*prepare)(ScForeignCase *in);
     /* Adds to the result, if the cluster is not LSF's. */

@@ -52,17 +52,12 @@ static gboolean same_blocks(const ScRecords *records, int minute, int other)
     return TRUE;
 }
 
-/* The hosts that Grid Engine's qhost lists are used only if nothing is known of LSF. */
-static void choose_scheduler(ScCluster *cluster)
+gboolean sc_cluster_has_lsf_facts(const ScCluster *cluster)
 {
-    ScRecords *records = &cluster->records;
-    cluster->is_lsf = cluster->assignments.length > 0;
+    gboolean found = cluster->assignments.length > 0;
     for (ScRecordKind kind = 0; kind < SC_FIRST_NON_LSF_KIND; kind++)
-        cluster->is_lsf |= records->by_kind[kind].length > 0;
-    if (!cluster->is_lsf && records->by_kind[SC_REC_GRID_HOST].length) {
-        records->by_kind[SC_REC_HOST_SIZE] = records->by_kind[SC_REC_GRID_HOST];
-        records->coverage[SC_REC_HOST_SIZE] = records->coverage[SC_REC_GRID_HOST];
-    }
+        found |= cluster->records.by_kind[kind].length > 0;
+    return found;
 }
 
 gboolean sc_cluster_finish(ScCluster *cluster, GError **error)
@@ -73,7 +68,7 @@ gboolean sc_cluster_finish(ScCluster *cluster, GError **error)
                        "or of %d queues, applications or limits",
                        SC_MAX_SECTIONS);
     sc_keep_newest_records(&cluster->records);
-    choose_scheduler(cluster);
+    cluster->is_lsf = !cluster->other_scheduler && sc_cluster_has_lsf_facts(cluster);
     int first_minutes[MOST_STATES] = {0};
     guint count = 1;
     if (cluster->records.weeks.length)
@@ -101,24 +96,4 @@ gboolean sc_cluster_finish(ScCluster *cluster, GError **error)
     }
     sc_site_rules_check_names(cluster->arena, &cluster->site, cluster->states.items[0]);
     return TRUE;
-}
-
-ScCluster *sc_cluster_without_lsf(const ScCluster *cluster, gboolean with_qhost, GError **error)
-{
-    g_autoptr(ScCluster) other = sc_cluster_new();
-    other->user_limits = cluster->user_limits;
-    other->option_hosts = cluster->option_hosts;
-    for (ScRecordKind kind = SC_FIRST_NON_LSF_KIND; kind < SC_RECORD_KINDS; kind++) {
-        other->records.by_kind[kind] = cluster->records.by_kind[kind];
-        other->records.coverage[kind] = cluster->records.coverage[kind];
-    }
-    if (!with_qhost)
-        other->records.by_kind[SC_REC_GRID_HOST] = (ScList){0};
-    /* Keep the errors that may be about a row of qhost. */
-    SC_EACH (const ScReadError, read_error, cluster->records.read_errors) {
-        if (read_error->kinds == SC_KIND(SC_REC_HOST_SIZE) &&
-            other->records.by_kind[SC_REC_GRID_HOST].length)
-            sc_list_add(other->arena, &other->records.read_errors, read_error);
-    }
-    return sc_cluster_finish(other, error) ? g_steal_pointer(&other) : NULL;
 }

@@ -6,6 +6,5 @@
 
 /* Builds the cluster's states. Returns FALSE if the cluster is larger than slotcalc allows. */
 gboolean sc_cluster_finish(ScCluster *cluster, GError **error);
-/* Returns a finished cluster that has only the records of other schedulers than LSF. It shares
- * memory with `cluster`, and must be freed first. */
-ScCluster *sc_cluster_without_lsf(const ScCluster *cluster, gboolean with_qhost, GError **error);
+/* Whether it has a setting, or a record of one of LSF's kinds. */
+gboolean sc_cluster_has_lsf_facts(const ScCluster *cluster);

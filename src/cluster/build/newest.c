@@ -28,7 +28,6 @@ static const struct {
     [SC_REC_SHARED_VALUE] = {"RESOURCENAME", TRUE, FALSE, TRUE, NULL},
     [SC_REC_SHARED_USE] = {"RESOURCENAME", TRUE, FALSE, TRUE, NULL},
     [SC_REC_HOST_GPU] = {"HOST_NAME", TRUE, TRUE, FALSE, NULL},
-    [SC_REC_GRID_HOST] = {"HOST_NAME", TRUE, TRUE, FALSE, NULL},
 };
 
 const char *sc_record_name(const ScRecord *record, ScRecordKind kind)

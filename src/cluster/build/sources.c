@@ -81,8 +81,6 @@ static ScKinds needed_for(const Sources *sources, ScRecordKind kind, gboolean kn
         return SC_KIND(SC_REC_RESOURCE_MAP) & ~sources->configured;
     case SC_REC_HOST_DOWN:
         return 0;
-    case SC_REC_GRID_HOST:
-        return sources->builder->cluster->is_lsf ? 0 : SC_KIND(SC_REC_HOST_SIZE);
     case SC_REC_LIMIT_USE:
         return known ? 0 : SC_KIND(SC_REC_LIMIT) & ~sources->configured;
     default:

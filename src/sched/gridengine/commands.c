@@ -43,7 +43,7 @@ static gboolean read_host(ScTranscript *in, ScList header, ScList row)
         return TRUE;
     gboolean damaged = has_cpus || (row.length > 1 && g_str_has_prefix(row.items[1], "lx"));
     if (damaged)
-        sc_transcript_error(in, SC_REC_HOST_SIZE, NULL, in->line.number,
+        sc_transcript_error(in, SC_REC_GRID_HOST, NULL, in->line.number,
                             "this row of qhost does not match its header");
     return damaged;
 }

@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "sched/gridengine/gridengine.h"
+#include "sched/gridengine/readers.h"
 
 #include <math.h>
 
@@ -190,9 +191,19 @@ static void explain_started(ScResult *result)
     compare_memory(result, facts);
 }
 
+static void describe_cluster(ScCluster *cluster)
+{
+    ScRecords *records = &cluster->records;
+    SC_EACH (const ScRecord, host, records->by_kind[SC_REC_GRID_HOST])
+        sc_derive_record(records, SC_REC_HOST_SIZE, host)->fields = host->fields;
+    sc_derive_coverage(records, SC_REC_HOST_SIZE, SC_REC_GRID_HOST);
+}
+
 const ScForeignRules sc_grid_engine_rules = {
     &sc_grid_engine,
     "<host> sizes (\"qhost\" or --hosts gives them)",
+    .kinds = SC_GRID_ENGINE_KINDS,
+    .describe_cluster = describe_cluster,
     .prepare = apply_environment,
     .complete = doubt_exclusive_charge,
     .step = step,

@@ -4,6 +4,7 @@
 #include "result/certain.h"
 #include "sched/foreign.h"
 #include "sched/slurm/qos.h"
+#include "sched/slurm/readers.h"
 #include "sched/slurm/reasons.h"
 
 #include <math.h>

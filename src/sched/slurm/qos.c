@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "eval/limits/cap.h"
+#include "sched/slurm/readers.h"
 
 #include <string.h>
 

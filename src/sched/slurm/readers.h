@@ -2,7 +2,13 @@
 #pragma once
 
 #include "read/commands/command_reader.h"
+#include "sched/derive.h"
 #include "sched/record.h"
+
+/* Its kinds of record. It may use the numbers 0 to 7. */
+#define SC_SLURM_KINDS ((ScKinds)0xff << SC_FIRST_NON_LSF_KIND)
+#define SC_REC_FAIRSHARE SC_FOREIGN_KIND(0) /* sshare -l: Account User LevelFS */
+#define SC_REC_QOS SC_FOREIGN_KIND(1)       /* sacctmgr show qos -P */
 
 /* In commands.c. The readers of Slurm's sshare -l and sacctmgr show qos -P, for the table in
  * load/readers.c. */

@@ -2,6 +2,7 @@
 
 #include "sched/slurm/pending.h"
 #include "sched/slurm/qos.h"
+#include "sched/slurm/readers.h"
 #include "sched/slurm/reasons.h"
 #include "sched/slurm/slurm.h"
 
@@ -58,6 +59,7 @@ static ScExplainedReason explain_reason(const ScPendingReason *reason)
 
 const ScForeignRules sc_slurm_rules = {
     &sc_slurm,
+    .kinds = SC_SLURM_KINDS,
     .complete = complete,
     .explain_started = check_allocation,
     .explain_pending = sc_slurm_explain_pending,

@@ -3,23 +3,10 @@
 #include "cluster/host_list.h"
 #include "eval/evaluate.h"
 #include "result/certain.h"
-#include "sched/gridengine/rules.h"
-#include "sched/slurm/rules.h"
 #include "sched/translate.h"
 #include "sched/verdict/gpu_total.h"
 
 #include <math.h>
-
-const ScForeignRules *sc_foreign_rules(const ScScheduler *scheduler)
-{
-    static const ScForeignRules none = {0};
-    static const ScForeignRules *const rules[] = {&sc_slurm_rules, &sc_grid_engine_rules};
-    for (gsize i = 0; i < G_N_ELEMENTS(rules); i++) {
-        if (rules[i]->scheduler == scheduler)
-            return rules[i];
-    }
-    return &none;
-}
 
 static void add_replacement(ScArena *arena, ScList *list, const char *lsf, const char *own)
 {

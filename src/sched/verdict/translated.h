@@ -3,9 +3,8 @@
  * own scheduler, and the result has that scheduler's vocabulary. */
 #pragma once
 
-#include "sched/case.h"
+#include "sched/verdict/scheduler_rules.h"
 
-const ScForeignRules *sc_foreign_rules(const ScScheduler *scheduler);
 /* The result has no suggestions in the scheduler's own options. Fails as sc_evaluate_bsub does. */
 ScResult *sc_evaluate_translated(const ScRequest *request, const ScCluster *cluster,
                                  const ScContext *context, GError **error);
