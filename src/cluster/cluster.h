@@ -17,7 +17,8 @@ typedef struct SlotcalcCluster {
     ScList user_limits;  /* gint64, from --limit */
     ScList option_hosts; /* ScOptionHosts, from --hosts */
     ScSiteRules site;    /* from slotcalc.conf */
-    /* The name of the scheduler, if the records of LSF's kinds were made from another's; or NULL. */
+    /* The name of the scheduler, if the records of LSF's kinds were made from another's; or NULL.
+     */
     const char *other_scheduler;
 
     gboolean is_lsf;  /* some record or setting comes from LSF */
