@@ -43,6 +43,8 @@ headers = $(wildcard include/*/*.h src/*/*.h src/*/*/*.h tests/*/*.h)
 scripts = .ci/run packaging/install-deps tests/data/esub/hook.sh $(wildcard tests/data/live/*.sh)
 scripts += $(wildcard packaging/make-* tests/install/*.sh) packaging/slotcalc.bash.in
 scripts += tests/coverage tests/edges tests/layers tests/fuzz/make-seeds $(wildcard examples/workflows/*)
+scripts += tests/slurm/lab
+python_sources = $(wildcard tests/slurm/*.py)
 
 objects = $(patsubst %.c,$(BUILD)/%.o,$(1))
 parser_header = $(BUILD)/grammar/resreq.tab.h
@@ -77,11 +79,15 @@ check: all $(test_programs)
 lint: $(patsubst %.c,$(BUILD)/%.linted,$(sources))
 	clang-format --dry-run --Werror $(sources) $(headers)
 	shellcheck $(scripts)
+	black --quiet --check --diff --line-length 100 $(python_sources)
+	flake8 --max-line-length 100 $(python_sources)
+	mypy --strict --no-error-summary --cache-dir $(BUILD)/mypy $(python_sources)
 	mandoc -T lint -W warning man/*
 	tests/layers src
 
 format:
 	clang-format -i $(sources) $(headers)
+	black --quiet --line-length 100 $(python_sources)
 
 clean:
 	$(say) RM $(BUILD)

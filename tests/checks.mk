@@ -2,7 +2,7 @@
 
 GCOV ?= gcov
 
-.PHONY: check-threads check-edges coverage
+.PHONY: check-threads check-edges check-slurm coverage
 
 $(BUILD)/tests/test_threads: LDFLAGS += -pthread
 
@@ -15,6 +15,9 @@ check-threads:
 
 check-edges: all
 	tests/edges $(BUILD)/slotcalc
+
+check-slurm: all
+	python3 -B tests/slurm/compare.py $(BUILD)/slotcalc $(SLURM_FLAGS)
 
 coverage:
 	rm -f $(BUILD)/coverage/*/*.gcda $(BUILD)/coverage/*/*/*.gcda
