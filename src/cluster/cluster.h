@@ -20,6 +20,7 @@ typedef struct SlotcalcCluster {
     /* The name of the scheduler, if the records of LSF's kinds were made from another's; or NULL.
      */
     const char *other_scheduler;
+    const void *other_model; /* what that scheduler's own rules keep about the cluster, or NULL */
 
     gboolean is_lsf;  /* some record or setting comes from LSF */
     ScList states;    /* ScClusterState: one for each combination of #if time() blocks */

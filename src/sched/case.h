@@ -15,6 +15,7 @@ typedef struct {
     ScList components;  /* ScComponent: the job's own, unless the cluster's rules change them */
     ScList assumptions; /* ScStatement */
     ScList left_out;    /* strings: what bsub has no option for */
+    const char *queue;  /* the one of `queues_to_try` that the job is being tried in, or NULL */
     ScReason *obstacle; /* found before the evaluation, or NULL */
 } ScForeignCase;
 
@@ -25,6 +26,9 @@ typedef struct {
     ScKinds kinds;          /* SC_KIND bits: the records that its readers make */
     /* Makes the usual records of hosts, queues and limits from those. See sched/derive.h. */
     void (*describe_cluster)(ScCluster *cluster);
+    /* The names of the queues that the job may go to. It is evaluated in each, with a new case and
+     * so with `prepare` and `complete`, and gets the best of the results. */
+    ScList (*queues_to_try)(const ScForeignCase *in);
     /* Applies the cluster's rules to the request, before it is translated for bsub. */
     void (*prepare)(ScForeignCase *in);
     /* Adds to the result, if the cluster is not LSF's. */

@@ -22,7 +22,7 @@ typedef struct {
     ScOutputReader *read; /* NULL if the output is recognised but not used */
     const ScForm *form;   /* passed to both functions */
     const char *header;   /* in place of `starts`: the words with which the output begins */
-    const char *option;   /* an option that selects this output, and is therefore not a filter */
+    const char *option;   /* the words that select this output, and are therefore not filters */
     /* Only for a command that reports on users: the words before one user's name, and the words
      * that ask for all users. Either may be "". A row with only `one_user` is not for snapshots. */
     const char *one_user, *all_users;

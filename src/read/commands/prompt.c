@@ -24,7 +24,10 @@ static gboolean selects_output(const ScCommandReader *readers, const char *comma
                                const char *option)
 {
     for (; readers->command; readers++) {
-        if (strcmp(readers->command, command) == 0 && g_strcmp0(readers->option, option) == 0)
+        if (!readers->option || strcmp(readers->command, command) != 0)
+            continue;
+        g_auto(GStrv) words = g_strsplit(readers->option, " ", -1);
+        if (g_strv_contains((const char *const *)words, option))
             return TRUE;
     }
     return FALSE;

@@ -5,6 +5,8 @@
 #include "sched/slurm/readers.h"
 #include "sched/slurm/reasons.h"
 #include "sched/slurm/slurm.h"
+#include "sched/slurm_cluster/describe.h"
+#include "sched/slurm_cluster/partitions.h"
 
 static void complete(ScForeignCase *in, ScResult *result)
 {
@@ -57,9 +59,16 @@ static ScExplainedReason explain_reason(const ScPendingReason *reason)
                  : (ScExplainedReason){.reason = reason};
 }
 
+static void describe_cluster(ScCluster *cluster)
+{
+    sc_slurm_describe_nodes_and_partitions(cluster);
+}
+
 const ScForeignRules sc_slurm_rules = {
     &sc_slurm,
     .kinds = SC_SLURM_KINDS,
+    .describe_cluster = describe_cluster,
+    .queues_to_try = sc_slurm_partitions_to_try,
     .complete = complete,
     .explain_started = check_allocation,
     .explain_pending = sc_slurm_explain_pending,

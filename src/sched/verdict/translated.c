@@ -288,6 +288,47 @@ static ScResult *translate_and_evaluate(ScForeignCase *in, ScAsBsub *as_bsub, GE
     return result;
 }
 
+/* A copy of the job that names only one queue. */
+static const ScForeign *in_one_queue(ScArena *arena, const ScForeign *job, const char *queue)
+{
+    ScForeign *copy = SC_COPY(arena, ScForeign, job);
+    copy->equivalents = (ScList){0};
+    SC_EACH (const ScEquivalent, equivalent, job->equivalents) {
+        if (g_str_equal(equivalent->option, "-q"))
+            SC_ADD(arena, &copy->equivalents, ScEquivalent, "-q", queue, equivalent->original,
+                   sc_list_of(arena, queue));
+        else
+            sc_list_add(arena, &copy->equivalents, equivalent);
+    }
+    return copy;
+}
+
+static ScResult *evaluate_in_each_queue(const ScForeignCase *start, ScAsBsub *as_bsub,
+                                        GError **error)
+{
+    const ScForeignRules *rules = sc_foreign_rules(start->job->scheduler);
+    ScList queues = rules->queues_to_try ? rules->queues_to_try(start) : (ScList){0};
+    g_autoptr(ScResult) best = NULL;
+    for (guint i = 0; i < MAX(queues.length, 1); i++) {
+        ScForeignCase in = *start;
+        ScAsBsub words = *as_bsub;
+        in.queue = queues.length ? queues.items[i] : NULL;
+        if (queues.length > 1)
+            in.job = in_one_queue(in.arena, in.job, in.queue);
+        ScResult *result = translate_and_evaluate(&in, &words, error);
+        if (!result)
+            return NULL;
+        if (best && best->verdict <= result->verdict) {
+            sc_result_free(result);
+            continue;
+        }
+        g_clear_pointer(&best, sc_result_free);
+        best = result;
+        *as_bsub = words;
+    }
+    return g_steal_pointer(&best);
+}
+
 ScResult *sc_evaluate_translated(const ScRequest *request, const ScCluster *cluster,
                                  const ScContext *context, GError **error)
 {
@@ -304,7 +345,7 @@ ScResult *sc_evaluate_translated(const ScRequest *request, const ScCluster *clus
             cite_own_manuals(&reason->grounds);
         sc_result_list_assumptions(result);
     } else {
-        result = translate_and_evaluate(&in, &as_bsub, error);
+        result = evaluate_in_each_queue(&in, &as_bsub, error);
     }
     if (!result)
         return NULL;

@@ -1,0 +1,14 @@
+/* The readers of what describes a Slurm cluster. Their records have the keys that scontrol shows.
+ * NodeName may be a list of nodes, and several records may describe one node or partition. */
+#pragma once
+
+#include "read/commands/command_reader.h"
+#include "sched/derive.h"
+
+#define SC_REC_SLURM_SETTINGS SC_FOREIGN_KIND(5)
+#define SC_REC_NODE SC_FOREIGN_KIND(6)
+#define SC_REC_PARTITION SC_FOREIGN_KIND(7)
+
+/* In scontrol.c, for the table in load/readers.c */
+ScOutputTest sc_starts_scontrol_config, sc_starts_scontrol_block;
+ScOutputReader sc_read_scontrol_config, sc_read_scontrol_blocks;
