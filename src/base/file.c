@@ -21,7 +21,8 @@ static gboolean has_too_many_lines(const GString *text)
 gboolean sc_file_read_descriptor(int descriptor, const char *name, ScFileText *file, GError **error)
 {
     struct stat status;
-    gsize size = fstat(descriptor, &status) == 0 ? (gsize)status.st_size : 0;
+    gboolean is_regular = fstat(descriptor, &status) == 0 && S_ISREG(status.st_mode);
+    gsize size = is_regular ? (gsize)status.st_size : 0;
     g_autoptr(GString) text = g_string_sized_new(size > SC_MAX_FILE_BYTES ? 0 : size);
     ScDecoder decoder = {.descriptor = descriptor, .name = name};
     while (!decoder.at_end) {
@@ -35,7 +36,7 @@ gboolean sc_file_read_descriptor(int descriptor, const char *name, ScFileText *f
         return sc_fail(error, SC_FAILURE_LIMIT,
                        "%s is past slotcalc's limit of %d lines for a file", name,
                        SC_MAX_FILE_LINES);
-    *file = (ScFileText){g_string_free(g_steal_pointer(&text), FALSE), decoder.utf16 != NULL};
+    *file = (ScFileText){g_string_free(g_steal_pointer(&text), FALSE), decoder.utf16 != NULL, is_regular};
     return TRUE;
 }
 

@@ -6,6 +6,7 @@
 typedef struct {
     char *text; /* not checked to be valid UTF-8; free it with g_free */
     gboolean was_utf16;
+    gboolean is_regular; /* it came from a regular file, not from a pipe or a terminal */
 } ScFileText;
 
 /* Each fails on a file that is unreadable, binary or too large. `name` is for messages. */

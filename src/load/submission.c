@@ -153,7 +153,7 @@ static gboolean supply_copy(ScRequest *request G_GNUC_UNUSED, const char *comman
                             ScFileText *script, void *data, GError **error G_GNUC_UNUSED)
 {
     const ScFileText *original = data;
-    *script = (ScFileText){g_strdup(original->text), original->was_utf16};
+    *script = (ScFileText){g_strdup(original->text), original->was_utf16, original->is_regular};
     return TRUE;
 }
 

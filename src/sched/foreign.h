@@ -1,6 +1,7 @@
 /* A request to a scheduler other than LSF: its options as written, and what they ask for. */
 #pragma once
 
+#include "base/file.h"
 #include "request/request.h"
 #include "result/vocabulary.h"
 
@@ -94,9 +95,14 @@ typedef struct {
     /* If `line` is a directive, even a mistyped one, returns the length of its prefix; else 0.
      * With `only_own`, a line that could be meant for another scheduler gives 0 too. */
     gsize (*prefix_length)(const char *line, gboolean only_own);
-    /* For a scheduler that also reads #BSUB and #PBS lines: reads the words of a #BSUB line. */
-    void (*read_bsub_words)(ScForeign *job, ScList words);
-    const char *ignore_others_option; /* stops it from reading those lines */
+    /* A line that starts with one of these is a directive, whatever follows. Ends in NULL. */
+    const char *const *sure_prefixes;
+    /* Returns the words (ScSource) of a directive, if they are not split as in a shell. */
+    ScList (*split_directive)(ScForeign *job, const ScSource *line);
+    /* Reports what is wrong with the script as a file, such as its line endings. */
+    void (*check_file)(ScForeign *job, const ScFileText *file, const char *name);
+    /* For a scheduler that also reads #BSUB and #PBS lines: reads those of the script `text`. */
+    void (*read_other_directives)(ScForeign *job, const char *text, const char *name);
 
     /* Files that describe a job, for a scheduler that has no scripts */
     const char *job_file_option;

@@ -44,7 +44,8 @@ const char *sc_option_meant(ScForeign *job, const char *name);
 void sc_refuse_unknown(ScForeign *job, const ScSource *word, gsize name_length);
 /* Whether `text` starts with a dash, either a plain one or a typographic one. */
 gboolean sc_starts_with_dash(const char *text);
-/* Warns and returns TRUE if `word` is an option whose dashes were pasted from a web page. */
+/* Reports it and returns TRUE if `word` is an option whose dashes were pasted from a web page. That
+ * is an error if the scheduler refuses stray words. */
 gboolean sc_warn_of_pasted_dash(ScForeign *job, const ScSource *word);
 /* Warns that the request is for PBS or Torque, which slotcalc does not read. */
 void sc_warn_of_pbs(ScForeign *job, ScLocation location);

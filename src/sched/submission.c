@@ -52,23 +52,34 @@ static ScList words_after(Script *script, const ScLine *line, gsize prefix_end)
 {
     ScForeign *job = script->job;
     char *text = sc_strndup(job->arena, line->text + prefix_end, line->length - prefix_end);
+    const ScSource *source = SC_MAKE(job->arena, ScSource, .text = text, .file = script->name,
+                                     .line = line->number, .indent = (guint)prefix_end);
+    if (job->scheduler->split_directive)
+        return job->scheduler->split_directive(job, source);
     cut_comment(job->scheduler, text);
-    ScSource source = {
-        .text = text, .file = script->name, .line = line->number, .indent = (guint)prefix_end};
-    return sc_words_split(job->request, SC_COPY(job->arena, ScSource, &source));
+    return sc_words_split(job->request, source);
 }
 
-static void read_directive(Script *script, const ScLine *line)
+static void read_directive(Script *script, const ScLine *line, gsize prefix_end)
 {
     ScForeign *job = script->job;
     if (!job->directive.source)
-        job->directive = location_in(script, line, strlen(script->prefix));
-    ScList words = words_after(script, line, strlen(script->prefix));
+        job->directive = location_in(script, line, prefix_end);
+    ScList words = words_after(script, line, prefix_end);
     SC_EACH (const ScSource, word, words) {
-        if (sc_warn_of_pasted_dash(job, word))
+        if (!job->scheduler->split_directive && sc_warn_of_pasted_dash(job, word))
             return;
         sc_list_add(job->arena, &script->words, word);
     }
+}
+
+static gsize sure_prefix_length(const ScScheduler *scheduler, const char *line)
+{
+    for (const char *const *prefix = scheduler->sure_prefixes; prefix && *prefix; prefix++) {
+        if (g_str_has_prefix(line, *prefix))
+            return strlen(*prefix);
+    }
+    return 0;
 }
 
 static gboolean is_directive(const Script *script, const char *line, gsize prefix_end)
@@ -86,13 +97,15 @@ static void read_line(Script *script, const ScLine *line)
     gsize prefix_end = scheduler->prefix_length(text, FALSE);
     const ScScheduler *other = prefix_end ? NULL : sc_directive_scheduler(text);
     gboolean is_read = !scheduler->stops_at_command || !script->first_command;
-    if (prefix_end && !is_read) {
+    if (is_read && sure_prefix_length(scheduler, text)) {
+        read_directive(script, line, sure_prefix_length(scheduler, text));
+    } else if (prefix_end && !is_read) {
         warn_ignored(script, line, prefix_end,
                      sc_printf(job->arena, "it follows the first command, in line " SC_COUNT,
                                script->first_command))
             ->hint = "move it above that command";
     } else if (is_directive(script, text, prefix_end)) {
-        read_directive(script, line);
+        read_directive(script, line, strlen(script->prefix));
     } else if (prefix_end) {
         const char *why =
             sc_printf(job->arena, "a directive starts with exactly %s", script->prefix);
@@ -105,12 +118,27 @@ static void read_line(Script *script, const ScLine *line)
                      sc_printf(job->arena, "it is for %s", other->name));
     } else if (is_read && g_str_has_prefix(text, "#PBS -")) {
         script->pbs_line = script->pbs_line.number ? script->pbs_line : *line;
-    } else if (scheduler->read_bsub_words && is_read && g_str_has_prefix(text, "#BSUB")) {
-        scheduler->read_bsub_words(job, words_after(script, line, strlen("#BSUB")));
     }
     char first = text[strspn(text, SC_BLANKS)];
     if (first && first != '#' && !script->first_command)
         script->first_command = line->number;
+}
+
+static void refuse_stray_word(ScForeign *job, ScList words, guint index)
+{
+    const ScSource *word = words.items[index];
+    const ScSource *before = index ? words.items[index - 1] : NULL;
+    const ScForeignSpec *spec = before ? sc_foreign_spec(job->scheduler, before->text) : NULL;
+    ScDiag *diag = sc_request_error(job->request, SC_CODE_STRAY_WORD, word,
+                                    "%s belongs to no option", sc_text_quote(job->arena, word->text));
+    diag->unsure = !job->scheduler->refuses_stray_words;
+    if (strcmp(sc_text_plain(job->arena, word->text), word->text) != 0)
+        diag->hint = "it has a character from a word processor or a web page; type it again";
+    else if (spec && (spec->flags & SC_MAY_TAKE_VALUE))
+        diag->hint = sc_printf(job->arena, "write %s",
+                               sc_foreign_text(job->arena, job->scheduler, spec->name, word->text));
+    else
+        diag->hint = "remove the blank before it, quote the whole value, or start a comment with #";
 }
 
 /* Adds the options of the script `text`, which is called `name` in messages. */
@@ -123,11 +151,6 @@ static void read_directives(ScForeign *job, const char *text, const char *name)
     if (!script.prefix || !*script.prefix)
         return;
     for (ScLine line = sc_lines_start(text); sc_lines_next(&line);) {
-        if (line.number == 1 && line.ends_in_cr)
-            sc_note_carriage_returns(job->request, name);
-        else if (line.number == 1 && line.text != text)
-            sc_diag(&job->request->diags, SC_NOTE, SC_CODE_BYTE_ORDER_MARK, SC_NOWHERE,
-                    "%s has a byte-order mark, which can make it fail; dos2unix removes it", name);
         if (line.length <= SC_MAX_LINE_BYTES || *line.text != '#')
             read_line(&script, &line);
         if ((line.length > SC_MAX_LINE_BYTES && *line.text == '#') ||
@@ -138,30 +161,39 @@ static void read_directives(ScForeign *job, const char *text, const char *name)
             return;
         }
     }
-    if (script.pbs_line.number && !script.words.length)
+    if (script.pbs_line.number && !script.words.length && !job->scheduler->read_other_directives)
         sc_warn_of_pbs(job, location_in(&script, &script.pbs_line, strlen("#PBS")));
-    else if (script.pbs_line.number && job->scheduler->ignore_others_option)
-        sc_diag(&job->request->diags, SC_WARNING, SC_CODE_LOOSE_DIRECTIVE,
-                location_in(&script, &script.pbs_line, strlen("#PBS")),
-                "%s reads #PBS lines too, but slotcalc does not count them",
-                job->scheduler->command)
-            ->hint =
-            sc_printf(job->arena, "%s makes it ignore them", job->scheduler->ignore_others_option);
     guint taken = job->scheduler->read_words(job, script.words, SC_FROM_SCRIPT);
-    if (taken < script.words.length) {
-        const ScSource *word = script.words.items[taken];
-        sc_request_error(job->request, SC_CODE_STRAY_WORD, word, "%s belongs to no option",
-                         sc_text_quote(job->arena, word->text))
-            ->unsure = !job->scheduler->refuses_stray_words;
-    }
+    if (taken < script.words.length)
+        refuse_stray_word(job, script.words, taken);
+    job->component = 0;
+    if (job->scheduler->read_other_directives)
+        job->scheduler->read_other_directives(job, text, script.name);
+}
+
+/* For a scheduler that is not known to refuse any of these. */
+static void note_file_format(ScForeign *job, const ScFileText *file, const char *name)
+{
+    ScLine line = sc_lines_start(file->text);
+    gboolean has_line = sc_lines_next(&line);
+    if (file->was_utf16)
+        sc_warn_of_utf16(job->request, job->scheduler->command, name);
+    if (has_line && line.ends_in_cr)
+        sc_note_carriage_returns(job->request, name);
+    else if (has_line && line.text != file->text)
+        sc_diag(&job->request->diags, SC_NOTE, SC_CODE_BYTE_ORDER_MARK, SC_NOWHERE,
+                "%s has a byte-order mark, which can make it fail; dos2unix removes it", name);
 }
 
 static void read_text(ScForeign *job, const ScFileText *file, const char *name)
 {
     const ScScheduler *scheduler = job->scheduler;
-    if (file->was_utf16 && !scheduler->read_job_file)
-        sc_warn_of_utf16(job->request, scheduler->command, name);
-    (scheduler->read_job_file ? scheduler->read_job_file : read_directives)(job, file->text, name);
+    if (scheduler->read_job_file) {
+        scheduler->read_job_file(job, file->text, name);
+        return;
+    }
+    (scheduler->check_file ? scheduler->check_file : note_file_format)(job, file, name);
+    read_directives(job, file->text, name);
 }
 
 static gboolean read_path(ScForeign *job, const char *path, GError **error)

@@ -73,33 +73,12 @@ void sc_slurm_equate_component(ScForeign *job, ScComponent *component)
     read_threads(job, "--hint", "nomultithread");
 }
 
-/* M, M:S, H:M:S, D-H, D-H:M or D-H:M:S. */
 static void equate_time(ScForeign *job, const ScForeignOption *option)
 {
-    static const char *const endless[] = {"infinite", "unlimited", "-1", NULL};
-    static const gint64 seconds_in[] = {3600, 60, 1};
-    const gint64 day = 86400;
-    g_autofree char *lower = g_ascii_strdown(option->value.text, -1);
-    if (g_strv_contains(endless, lower))
-        return;
-    const char *dash = strchr(lower, '-');
-    gint64 numbers[SC_TIME_FIELDS] = {0};
-    gint64 days = 0;
-    guint count = sc_split_time(dash ? dash + 1 : lower, FALSE, numbers);
-    gboolean valid =
-        count &&
-        (!dash || sc_count_parse(sc_strndup(job->arena, lower, (gsize)(dash - lower)), &days));
-    gint64 seconds = days * day;
-    /* Without days, a time of one or two fields begins with minutes. */
-    guint first = !dash && count < SC_TIME_FIELDS;
-    for (guint i = first; i < G_N_ELEMENTS(seconds_in); i++)
-        seconds += numbers[i - first] * seconds_in[i];
-    if (valid)
-        sc_equate_run_time(job, option, sc_divide_up(seconds, seconds_in[1]));
-    else
-        sc_refuse_value(job, option, SC_CODE_BAD_TIME,
-                        "minutes, hours:minutes:seconds or days-hours");
-    if (valid && !dash && count == 2)
+    const char *text = option->value.text;
+    const char *colon = strchr(text, ':');
+    sc_equate_run_time(job, option, sc_slurm_minutes(text));
+    if (colon && !strchr(colon + 1, ':') && !strchr(text, '-'))
         sc_option_diag(
             job, SC_NOTE, SC_CODE_BAD_TIME, option,
             "to Slurm this is minutes and seconds, while bsub's -W takes hours and minutes");

@@ -5,6 +5,7 @@
 #include "base/text.h"
 #include "request/words.h"
 #include "sched/option_helpers.h"
+#include "sched/slurm/script.h"
 
 #include <string.h>
 
@@ -57,7 +58,6 @@ static const ScForeignSpec specs[] = {
     {"--verbose", "-v", 0, NULL},
     {"--version", "-V", 0, NULL},
     {"--wait", "-W", 0, "-K"},
-    {"--workdir", NULL, SC_TAKES_VALUE, "-cwd"},
     {"--wrap", NULL, SC_TAKES_VALUE, ""},
     {"--x11", NULL, SC_MAY_TAKE_VALUE, NULL},
     // clang-format off
@@ -76,31 +76,43 @@ static const ScForeignSpec specs[] = {
     SC_VALUE("--segment"), SC_VALUE("--signal"), SC_VALUE("--sockets-per-node"),
     SC_VALUE("--switches"), SC_VALUE("--thread-spec"), SC_VALUE("--threads-per-core"),
     SC_VALUE("--time-min"), SC_VALUE("--tmp"), SC_VALUE("--tres-bind"), SC_VALUE("--tres-per-task"),
-    SC_VALUE("--uid"), SC_VALUE("--wait-all-nodes"), SC_VALUE("--wckey"),
+    SC_VALUE("--context"), SC_VALUE("--uid"), SC_VALUE("--wait-all-nodes"), SC_VALUE("--wckey"),
+    SC_VALUE("--ntasks-per-tres"),
     SC_SWITCH("--consolidate-segments"), SC_SWITCH("--contiguous"), SC_SWITCH("--parsable"),
-    SC_SWITCH("--reboot"), SC_SWITCH("--share"), SC_SWITCH("--spread-job"),
+    SC_SWITCH("--reboot"), SC_SWITCH("--spread-job"),
     SC_SWITCH("--spread-segments"), SC_SWITCH("--stepmgr"), SC_SWITCH("--test-only"),
     SC_SWITCH("--usage"), SC_SWITCH("--use-min-nodes"),
     // clang-format on
     {0},
 };
 
-/* A long option may be cut short, as long as only one begins that way. */
-static const ScForeignSpec *long_option(const char *word, gsize length)
+/* Whether Slurm 22.05 lacks the option. */
+static gboolean is_newer(const char *name)
 {
-    const ScForeignSpec *found = NULL;
-    guint count = 0;
+    static const char *const names[] = {
+        "--consolidate-segments", "--container-id", "--extra", "--oom-kill-step", "--resv-ports",
+        "--segment", "--spread-segments", "--stepmgr", "--tres-bind", "--tres-per-task", "--x11", NULL};
+    return g_strv_contains(names, name);
+}
+
+/* The names (strings) of the long options that `start` can mean. An option may be cut short, as
+ * long as only one begins that way. If one version of Slurm has only one such, that one counts. */
+static ScList long_options(ScArena *arena, const char *start)
+{
+    ScList all = {0};
+    ScList older = {0};
     for (const ScForeignSpec *spec = specs; spec->name; spec++) {
         const char *name =
-            spec->alias && strncmp(spec->alias, word, length) == 0 ? spec->alias : spec->name;
-        if (strncmp(name, word, length) != 0)
+            spec->alias && g_str_has_prefix(spec->alias, start) ? spec->alias : spec->name;
+        if (strcmp(name, start) == 0)
+            return sc_list_of(arena, name);
+        if (!g_str_has_prefix(name, start))
             continue;
-        if (!name[length])
-            return spec;
-        found = spec;
-        count++;
+        sc_list_add(arena, &all, name);
+        if (!is_newer(name))
+            sc_list_add(arena, &older, name);
     }
-    return count == 1 ? found : NULL;
+    return older.length == 1 ? older : all;
 }
 
 /* Adds an option. Its value is `glued`, a part of the word at `*index`, or else the next word. */
@@ -126,13 +138,11 @@ static void add(ScForeign *job, const ScForeignSpec *spec, const char *name, con
     sc_foreign_add(job, spec, value, origin);
 }
 
-/* Plugins can add options. An unknown option is accepted as one, unless it looks like a typo. */
-static gboolean accept_plugin_option(ScForeign *job, ScList words, guint *index, gsize length)
+/* The options of the Pyxis plugin, which many clusters have, all start with "--container-". */
+static void skip_plugin_option(ScForeign *job, ScList words, guint *index, gsize length)
 {
     const ScSource *word = words.items[*index];
     const ScSource *next = words.items[*index + 1];
-    if (sc_option_meant(job, sc_strndup(job->arena, word->text, length)))
-        return FALSE;
     sc_diag(&job->request->diags, SC_WARNING, SC_CODE_UNKNOWN_OPTION, sc_location(word, 0, length),
             "sbatch refuses %s, unless a plugin on your cluster adds this option",
             sc_text_quote_part(job->arena, word->text, length));
@@ -141,7 +151,34 @@ static gboolean accept_plugin_option(ScForeign *job, ScList words, guint *index,
     *index += (guint)has_value;
     if (job->left_out.length < SC_MAX_FOREIGN_OPTIONS)
         sc_list_add(job->arena, &job->left_out, word->text);
-    return TRUE;
+}
+
+static void refuse_long(ScForeign *job, const ScSource *word, const char *name, ScList candidates)
+{
+    /* Names from older versions of Slurm, and from other schedulers. */
+    static const char *const others[][2] = {
+        {"--workdir", "--chdir"}, {"--share", "--oversubscribe"}, {"--walltime", "--time"},
+        {"--memory", "--mem"},    {"--queue", "--partition"},     {"--name", "--job-name"},
+        {"--project", "--account"}, {NULL, NULL}};
+    ScDiags *diags = &job->request->diags;
+    ScLocation location = sc_location(word, 0, strlen(name));
+    const char *quoted = sc_text_quote(job->arena, name);
+    if (candidates.length) {
+        ScDiag *diag = sc_diag(diags, SC_ERROR, SC_CODE_UNKNOWN_OPTION, location,
+                "%s is the start of several options: %s", quoted,
+                sc_text_either(job->arena, (const char *const *)candidates.items));
+        diag->hint = "write the whole name";
+        sc_diag_offer(diags, diag, sc_option_meant(job, name));
+        return;
+    }
+    const char *meant =
+        sc_text_lookup(others, name, sc_option_meant(job, sc_text_plain(job->arena, name)));
+    ScDiag *diag = sc_diag(diags, SC_ERROR, SC_CODE_UNKNOWN_OPTION, location,
+                           "sbatch has no option %s%s", quoted,
+                           meant ? "" : ", unless a plugin on your cluster adds it");
+    diag->unsure = TRUE;
+    diag->hint = "\"sbatch --help\" lists the options of your cluster";
+    sc_diag_offer(diags, diag, meant);
 }
 
 /* Each of these two returns FALSE at an option that sbatch does not have. */
@@ -150,12 +187,19 @@ static gboolean read_long(ScForeign *job, ScList words, guint *index, ScOrigin o
 {
     const ScSource *word = words.items[*index];
     gsize length = strcspn(word->text, "=");
-    const ScForeignSpec *spec = long_option(word->text, length);
+    const char *name = sc_strndup(job->arena, word->text, length);
+    ScList names = long_options(job->arena, name);
+    const ScForeignSpec *spec = names.length == 1 ? sc_foreign_spec(&sc_slurm, names.items[0]) : NULL;
     const char *glued = word->text[length] ? word->text + length + 1 : NULL;
-    if (!spec && accept_plugin_option(job, words, index, length))
+    if (!spec && g_str_has_prefix(name, "--container-")) {
+        skip_plugin_option(job, words, index, length);
         return TRUE;
+    }
+    if (spec && is_newer(spec->name))
+        sc_diag(&job->request->diags, SC_NOTE, SC_CODE_UNKNOWN_OPTION, sc_location(word, 0, length),
+                "not every version of sbatch has %s; 22.05 refuses it", spec->name);
     if (!spec)
-        sc_refuse_unknown(job, word, length);
+        refuse_long(job, word, name, names);
     else if (glued && !(spec->flags & (SC_TAKES_VALUE | SC_MAY_TAKE_VALUE)))
         sc_diag_replace(&job->request->diags,
                         sc_diag(&job->request->diags, SC_ERROR, SC_CODE_STRAY_WORD,
@@ -167,18 +211,36 @@ static gboolean read_long(ScForeign *job, ScList words, guint *index, ScOrigin o
     return spec != NULL;
 }
 
+/* sbatch reads a long option with only one dash as a short one with a value. It accepts that where
+ * the value is the name of a file. Returns whether it does. */
+static gboolean report_lost_dash(ScForeign *job, const ScSource *word, const ScForeignSpec *spec,
+                                 const char *meant)
+{
+    gboolean is_accepted = strchr("eio", word->text[1]) != NULL;
+    ScDiag *diag = sc_diag(&job->request->diags, is_accepted ? SC_WARNING : SC_ERROR,
+                           SC_CODE_UNKNOWN_OPTION, sc_location(word, 0, strlen(meant) - 1),
+                           "with only one dash, sbatch reads this as %s (%s) with the value %s",
+                           spec->alias, spec->name, sc_text_quote(job->arena, word->text + 2));
+    /* A cluster without accounting ignores the QOS. */
+    diag->unsure = word->text[1] == 'q';
+    sc_diag_offer(&job->request->diags, diag, meant);
+    return is_accepted;
+}
+
 static gboolean read_short(ScForeign *job, ScList words, guint *index, ScOrigin origin)
 {
     const ScSource *word = words.items[*index];
     gsize length = strcspn(word->text, "=");
-    gboolean lost_dash =
-        sc_foreign_spec(&sc_slurm, sc_printf(job->arena, "-%.*s", (int)length, word->text)) != NULL;
+    const char *as_long = sc_printf(job->arena, "-%.*s", (int)length, word->text);
     for (const char *letter = word->text + 1; *letter; letter++) {
         const ScForeignSpec *spec = sc_foreign_spec(&sc_slurm, (char[]){'-', *letter, '\0'});
-        if (!spec || lost_dash) {
+        if (!spec) {
             sc_refuse_unknown(job, word, length);
             return FALSE;
         }
+        if (spec->flags && letter == word->text + 1 && sc_foreign_spec(&sc_slurm, as_long) &&
+            !report_lost_dash(job, word, spec, as_long))
+            return FALSE;
         add(job, spec, spec->alias, spec->flags && letter[1] ? letter + 1 : NULL, words, index,
             origin);
         if (spec->flags)
@@ -200,6 +262,8 @@ static guint read_words(ScForeign *job, ScList words, ScOrigin origin)
         const char *text = ((const ScSource *)words.items[index])->text;
         if (starts_component(text, origin))
             job->component++;
+        else if (sc_warn_of_pasted_dash(job, words.items[index]))
+            break;
         else if (text[0] != '-' || !text[1])
             return index;
         else if (strcmp(text, "--") == 0)
@@ -238,56 +302,10 @@ static void read_environment(ScForeign *job, const char *const *environment)
     }
 }
 
-/* sbatch reads #BSUB lines too. It uses -n, and refuses -R. */
-static void read_bsub_words(ScForeign *job, ScList words)
+static void interpret(ScForeign *job)
 {
-    for (guint i = 0; i < words.length && !sc_peek(job, "--ignore-pbs"); i++) {
-        const ScSource *word = words.items[i];
-        const ScOptionSpec *spec = sc_option_match(word->text);
-        if (!spec)
-            continue;
-        ScSource value = *word;
-        value.text += strlen(spec->name);
-        if (sc_option_takes_next(word->text) && i + 1 < words.length)
-            value = *(const ScSource *)words.items[++i];
-        gboolean refused = strcmp(spec->name, "-R") == 0;
-        gboolean counted = strcmp(spec->name, "-n") == 0;
-        const char *effect = counted ? "and uses the last number of this option as --ntasks"
-                                     : "but slotcalc counts only their -n";
-        const char *rest = refused ? "and refuses -R" : effect;
-        ScDiag *diag =
-            sc_diag(&job->request->diags, refused ? SC_ERROR : SC_WARNING, SC_CODE_LOOSE_DIRECTIVE,
-                    sc_location_whole(word), "sbatch reads #BSUB lines too, %s", rest);
-        diag->hint = "--ignore-pbs makes it ignore them";
-        diag->unsure = refused;
-        value.text = sc_text_after_last(value.text, ',');
-        value.option = spec->name;
-        if (counted)
-            sc_foreign_add(job, sc_foreign_spec(&sc_slurm, "--ntasks"), value, SC_FROM_OPTION_FILE);
-    }
-}
-
-/* A line that starts with "##" is disabled on purpose, so it is not a mistyped directive. */
-static gsize prefix_length(const char *line, G_GNUC_UNUSED gboolean only_own)
-{
-    static const char *const keywords[] = {"SBATCH", "SBTACH", "SBACTH", "SBATH", "SBACH", "BATCH"};
-    const char *word = line + strspn(line, " \t");
-    gboolean marked = *word == '#' || *word == '$';
-    word += marked;
-    word += *word == '!';
-    word += strspn(word, " \t");
-    for (gsize i = 0; i < G_N_ELEMENTS(keywords); i++) {
-        gsize length = strlen(keywords[i]);
-        /* "# sbatch -n 4 job.sh" is a reminder, and "sbatch ..." a command. */
-        gboolean any_case = marked && word == line + 1;
-        if ((any_case ? g_ascii_strncasecmp : strncmp)(word, keywords[i], length) != 0)
-            continue;
-        const char *rest = word + length + strspn(word + length, " \t");
-        if (sc_starts_with_dash(rest) ||
-            (g_str_has_prefix(line, "#SBATCH") && rest > word + length))
-            return (gsize)(word + length - line);
-    }
-    return 0;
+    sc_slurm_check_values(job);
+    sc_slurm_interpret(job);
 }
 
 const ScScheduler sc_slurm = {
@@ -302,11 +320,13 @@ const ScScheduler sc_slurm = {
     .specs = specs,
     .read_words = read_words,
     .read_environment = read_environment,
-    .interpret = sc_slurm_interpret,
+    .interpret = interpret,
     .command_option = "--wrap",
     .stops_at_command = TRUE,
     .refuses_stray_words = TRUE,
-    .prefix_length = prefix_length,
-    .read_bsub_words = read_bsub_words,
-    .ignore_others_option = "--ignore-pbs",
+    .prefix_length = sc_slurm_prefix_length,
+    .sure_prefixes = (const char *const[]){"#SBATCH", "#SLURM", NULL},
+    .split_directive = sc_slurm_split_directive,
+    .check_file = sc_slurm_check_file,
+    .read_other_directives = sc_slurm_read_other_directives,
 };

@@ -165,8 +165,7 @@ static gboolean read_tasks(ScForeign *job, ScComponent *component)
     return tasks > 0;
 }
 
-/* Returns the amount in MB, or 0 if `option` is NULL or has an error. */
-static double read_memory(ScForeign *job, const ScForeignOption *option)
+double sc_slurm_read_memory(ScForeign *job, const ScForeignOption *option)
 {
     if (!option)
         return 0;
@@ -182,7 +181,6 @@ static double read_memory(ScForeign *job, const ScForeignOption *option)
     if (amount.unit != SC_BARE || !*text) {
         const char *argument = sc_memory_argument(job->arena, sc_amount_mb(amount, SC_MB));
         diag->fix = sc_strndup(job->arena, argument, strlen(argument) - strlen("B"));
-        diag->unsure = TRUE;
     }
     return 0;
 }
@@ -191,7 +189,8 @@ void sc_slurm_drop_overridden(ScForeign *job, const ScForeignOption **a, const S
 {
     if (!*a || !*b)
         return;
-    gboolean same_origin = (*a)->origin == (*b)->origin;
+    /* To sbatch, the script and the command line are one source. */
+    gboolean same_origin = ((*a)->origin == SC_FROM_ENVIRONMENT) == ((*b)->origin == SC_FROM_ENVIRONMENT);
     const ScForeignOption **overridden =
         (*a)->origin == SC_FROM_SCRIPT || (*b)->origin == SC_FROM_COMMAND_LINE ? a : b;
     ScDiag *diag = sc_option_diag(
@@ -212,7 +211,7 @@ static void read_memories(ScForeign *job, ScComponent *component)
     sc_slurm_drop_overridden(job, &per_node, &per_cpu);
     sc_slurm_drop_overridden(job, per_node ? &per_node : &per_cpu, &per_gpu);
     const ScForeignOption *option = per_node ? per_node : per_cpu ? per_cpu : per_gpu;
-    double mb = read_memory(job, option);
+    double mb = sc_slurm_read_memory(job, option);
     component->node_mb = per_node ? mb : 0;
     component->task_mb = per_cpu ? mb * (double)component->units : 0;
     component->gpu_mb = per_gpu ? mb : 0;

@@ -11,6 +11,12 @@ void sc_slurm_interpret(ScForeign *job);
 ScList sc_slurm_split_nodes(ScArena *arena, const char *list);
 /* For two options that exclude each other: if both are given, says so and sets one to NULL. */
 void sc_slurm_drop_overridden(ScForeign *job, const ScForeignOption **a, const ScForeignOption **b);
+/* Returns the amount in MB, or 0 if `option` is NULL or has an error. */
+double sc_slurm_read_memory(ScForeign *job, const ScForeignOption *option);
+/* In values.c. Reports and removes the options whose values sbatch refuses. */
+void sc_slurm_check_values(ScForeign *job);
+/* The minutes in a time as --time takes it; 0 for no limit, and -1 if it is invalid. */
+gint64 sc_slurm_minutes(const char *text);
 /* In gpus.c. It comes after the tasks, nodes and CPUs have been read, and may change them. */
 void sc_slurm_read_gpus(ScForeign *job, ScComponent *component);
 /* In equivalents.c: the options that do not change the number of CPUs. */
