@@ -36,7 +36,8 @@ gboolean sc_file_read_descriptor(int descriptor, const char *name, ScFileText *f
         return sc_fail(error, SC_FAILURE_LIMIT,
                        "%s is past slotcalc's limit of %d lines for a file", name,
                        SC_MAX_FILE_LINES);
-    *file = (ScFileText){g_string_free(g_steal_pointer(&text), FALSE), decoder.utf16 != NULL, is_regular};
+    *file = (ScFileText){g_string_free(g_steal_pointer(&text), FALSE), decoder.utf16 != NULL,
+                         is_regular};
     return TRUE;
 }
 

@@ -130,19 +130,20 @@ gboolean sc_warn_of_pasted_dash(ScForeign *job, const ScSource *word)
     const char *rest = plain + dashes;
     const char *long_name = sc_printf(job->arena, "--%.*s", (int)strcspn(rest, "="), rest);
     gboolean is_refused = job->scheduler->refuses_stray_words;
-    ScDiag *diag = sc_diag(&job->request->diags, is_refused ? SC_ERROR : SC_WARNING, SC_CODE_TYPOGRAPHIC,
-                           sc_location(word, 0, strspn(word->text, "-") + strlen("\u2013")),
-                           "%s does not read this as an option, because its dash is a typographic "
-                           "one, as pasted from a web page",
-                           job->scheduler->command);
+    ScDiag *diag =
+        sc_diag(&job->request->diags, is_refused ? SC_ERROR : SC_WARNING, SC_CODE_TYPOGRAPHIC,
+                sc_location(word, 0, strspn(word->text, "-") + strlen("\u2013")),
+                "%s does not read this as an option, because its dash is a typographic "
+                "one, as pasted from a web page",
+                job->scheduler->command);
     diag->location.extent.end = (guint)MIN(diag->location.extent.end, strlen(word->text));
     diag->fix = sc_printf(job->arena, "%s%s",
                           sc_foreign_spec(job->scheduler, long_name) ? "--" : "-", rest);
     if (!is_refused)
-    diag->reading = sc_printf(
-        job->arena,
-        "%s ignores the option with a typographic dash, although it may refuse the job instead",
-        job->scheduler->command);
+        diag->reading = sc_printf(
+            job->arena,
+            "%s ignores the option with a typographic dash, although it may refuse the job instead",
+            job->scheduler->command);
     return TRUE;
 }
 

@@ -129,8 +129,9 @@ static void refuse_stray_word(ScForeign *job, ScList words, guint index)
     const ScSource *word = words.items[index];
     const ScSource *before = index ? words.items[index - 1] : NULL;
     const ScForeignSpec *spec = before ? sc_foreign_spec(job->scheduler, before->text) : NULL;
-    ScDiag *diag = sc_request_error(job->request, SC_CODE_STRAY_WORD, word,
-                                    "%s belongs to no option", sc_text_quote(job->arena, word->text));
+    ScDiag *diag =
+        sc_request_error(job->request, SC_CODE_STRAY_WORD, word, "%s belongs to no option",
+                         sc_text_quote(job->arena, word->text));
     diag->unsure = !job->scheduler->refuses_stray_words;
     if (strcmp(sc_text_plain(job->arena, word->text), word->text) != 0)
         diag->hint = "it has a character from a word processor or a web page; type it again";

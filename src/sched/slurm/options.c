@@ -89,9 +89,10 @@ static const ScForeignSpec specs[] = {
 /* Whether Slurm 22.05 lacks the option. */
 static gboolean is_newer(const char *name)
 {
-    static const char *const names[] = {
-        "--consolidate-segments", "--container-id", "--extra", "--oom-kill-step", "--resv-ports",
-        "--segment", "--spread-segments", "--stepmgr", "--tres-bind", "--tres-per-task", "--x11", NULL};
+    static const char *const names[] = {"--consolidate-segments", "--container-id", "--extra",
+                                        "--oom-kill-step",        "--resv-ports",   "--segment",
+                                        "--spread-segments",      "--stepmgr",      "--tres-bind",
+                                        "--tres-per-task",        "--x11",          NULL};
     return g_strv_contains(names, name);
 }
 
@@ -138,7 +139,14 @@ static void add(ScForeign *job, const ScForeignSpec *spec, const char *name, con
     sc_foreign_add(job, spec, value, origin);
 }
 
-/* The options of the Pyxis plugin, which many clusters have, all start with "--container-". */
+/* Whether one of the widely used plugins adds this option. */
+static gboolean is_plugin_option(const char *name)
+{
+    static const char *const names[] = {"--auks", "--gpu_cmode", "--module",
+                                        "--uenv", "--view",      NULL};
+    return g_str_has_prefix(name, "--container-") || g_strv_contains(names, name);
+}
+
 static void skip_plugin_option(ScForeign *job, ScList words, guint *index, gsize length)
 {
     const ScSource *word = words.items[*index];
@@ -157,25 +165,26 @@ static void refuse_long(ScForeign *job, const ScSource *word, const char *name, 
 {
     /* Names from older versions of Slurm, and from other schedulers. */
     static const char *const others[][2] = {
-        {"--workdir", "--chdir"}, {"--share", "--oversubscribe"}, {"--walltime", "--time"},
-        {"--memory", "--mem"},    {"--queue", "--partition"},     {"--name", "--job-name"},
+        {"--workdir", "--chdir"},   {"--share", "--oversubscribe"},
+        {"--walltime", "--time"},   {"--memory", "--mem"},
+        {"--queue", "--partition"}, {"--name", "--job-name"},
         {"--project", "--account"}, {NULL, NULL}};
     ScDiags *diags = &job->request->diags;
     ScLocation location = sc_location(word, 0, strlen(name));
     const char *quoted = sc_text_quote(job->arena, name);
     if (candidates.length) {
         ScDiag *diag = sc_diag(diags, SC_ERROR, SC_CODE_UNKNOWN_OPTION, location,
-                "%s is the start of several options: %s", quoted,
-                sc_text_either(job->arena, (const char *const *)candidates.items));
+                               "%s is the start of several options: %s", quoted,
+                               sc_text_either(job->arena, (const char *const *)candidates.items));
         diag->hint = "write the whole name";
         sc_diag_offer(diags, diag, sc_option_meant(job, name));
         return;
     }
     const char *meant =
         sc_text_lookup(others, name, sc_option_meant(job, sc_text_plain(job->arena, name)));
-    ScDiag *diag = sc_diag(diags, SC_ERROR, SC_CODE_UNKNOWN_OPTION, location,
-                           "sbatch has no option %s%s", quoted,
-                           meant ? "" : ", unless a plugin on your cluster adds it");
+    ScDiag *diag =
+        sc_diag(diags, SC_ERROR, SC_CODE_UNKNOWN_OPTION, location, "sbatch has no option %s%s",
+                quoted, meant ? "" : ", unless a plugin on your cluster adds it");
     diag->unsure = TRUE;
     diag->hint = "\"sbatch --help\" lists the options of your cluster";
     sc_diag_offer(diags, diag, meant);
@@ -189,9 +198,10 @@ static gboolean read_long(ScForeign *job, ScList words, guint *index, ScOrigin o
     gsize length = strcspn(word->text, "=");
     const char *name = sc_strndup(job->arena, word->text, length);
     ScList names = long_options(job->arena, name);
-    const ScForeignSpec *spec = names.length == 1 ? sc_foreign_spec(&sc_slurm, names.items[0]) : NULL;
+    const ScForeignSpec *spec =
+        names.length == 1 ? sc_foreign_spec(&sc_slurm, names.items[0]) : NULL;
     const char *glued = word->text[length] ? word->text + length + 1 : NULL;
-    if (!spec && g_str_has_prefix(name, "--container-")) {
+    if (!spec && is_plugin_option(name)) {
         skip_plugin_option(job, words, index, length);
         return TRUE;
     }

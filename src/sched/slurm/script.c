@@ -2,7 +2,6 @@
 
 #include "base/error.h"
 #include "base/text.h"
-#include "sched/schedulers.h"
 #include "request/words.h"
 #include "sched/option_helpers.h"
 #include "sched/slurm/slurm.h"
@@ -19,8 +18,9 @@ static ScDiag *report_file(ScForeign *job, const ScFileText *file, ScCode code, 
 
 static ScLocation whole_line(ScForeign *job, const char *name, const ScLine *line)
 {
-    return sc_location_in_line(job->arena, sc_strdup(job->arena, name), line, SC_LINE_START_BYTES, 0,
-                               MIN(line->length, SC_LINE_START_BYTES));
+    const gsize most_shown = 200;
+    return sc_location_in_line(job->arena, sc_strdup(job->arena, name), line, most_shown, 0,
+                               MIN(line->length, most_shown));
 }
 
 static void check_first_line(ScForeign *job, const ScFileText *file, const char *name)
@@ -157,8 +157,9 @@ static void add_as(ScForeign *job, const char *name, ScSource value, const char 
 static ScDiag *report_other(ScForeign *job, ScSeverity severity, const ScSource *word,
                             const char *prefix, const char *effect)
 {
-    ScDiag *diag = sc_diag(&job->request->diags, severity, SC_CODE_LOOSE_DIRECTIVE,
-                           sc_location_whole(word), "sbatch reads %s lines too, %s", prefix, effect);
+    ScDiag *diag =
+        sc_diag(&job->request->diags, severity, SC_CODE_LOOSE_DIRECTIVE, sc_location_whole(word),
+                "sbatch reads %s lines too, %s", prefix, effect);
     diag->hint = "--ignore-pbs makes it ignore them";
     return diag;
 }
@@ -166,17 +167,20 @@ static ScDiag *report_other(ScForeign *job, ScSeverity severity, const ScSource 
 static void read_bsub_words(ScForeign *job, ScList words)
 {
     /* The options that sbatch accepts, each with its own option if slotcalc counts it. */
-    static const char *const accepted[][2] = {
-        {"-n", "--ntasks"}, {"-q", "--partition"}, {"-W", "--time"}, {"-x", "--exclusive"},
-        {"-m", ""},         {"-M", ""},            {"-c", ""},       {"-cwd", ""},
-        {"-e", ""},         {"-o", ""},            {"-J", ""},       {NULL, NULL}};
+    static const char *const accepted[][2] = {{"-n", "--ntasks"}, {"-q", "--partition"},
+                                              {"-W", "--time"},   {"-x", "--exclusive"},
+                                              {"-m", ""},         {"-M", ""},
+                                              {"-c", ""},         {"-cwd", ""},
+                                              {"-e", ""},         {"-o", ""},
+                                              {"-J", ""},         {NULL, NULL}};
     for (guint i = 0; i < words.length; i++) {
         const ScSource *word = words.items[i];
         const ScOptionSpec *spec = sc_option_match(word->text);
         const char *own = spec ? sc_text_lookup(accepted, spec->name, NULL) : NULL;
         if (!own) {
             const char *quoted = sc_text_quote(job->arena, word->text);
-            report_other(job, SC_ERROR, word, "#BSUB", sc_printf(job->arena, "and refuses %s", quoted))
+            report_other(job, SC_ERROR, word, "#BSUB",
+                         sc_printf(job->arena, "and refuses %s", quoted))
                 ->unsure = TRUE;
             return;
         }
@@ -206,7 +210,8 @@ static gboolean read_pbs_resource(ScForeign *job, const ScSource *value, const c
     gint64 nodes = 0;
     gint64 per_node = 0;
     if (sc_count_scan(&at, &nodes) != SC_COUNT_OK ||
-        (*at && !(g_str_has_prefix(at, ":ppn=") && sc_count_parse(at + strlen(":ppn="), &per_node))))
+        (*at &&
+         !(g_str_has_prefix(at, ":ppn=") && sc_count_parse(at + strlen(":ppn="), &per_node))))
         return FALSE;
     add_as(job, "--nodes", *value, sc_printf(job->arena, SC_COUNT, nodes));
     if (per_node)

@@ -190,7 +190,8 @@ void sc_slurm_drop_overridden(ScForeign *job, const ScForeignOption **a, const S
     if (!*a || !*b)
         return;
     /* To sbatch, the script and the command line are one source. */
-    gboolean same_origin = ((*a)->origin == SC_FROM_ENVIRONMENT) == ((*b)->origin == SC_FROM_ENVIRONMENT);
+    gboolean same_origin =
+        ((*a)->origin == SC_FROM_ENVIRONMENT) == ((*b)->origin == SC_FROM_ENVIRONMENT);
     const ScForeignOption **overridden =
         (*a)->origin == SC_FROM_SCRIPT || (*b)->origin == SC_FROM_COMMAND_LINE ? a : b;
     ScDiag *diag = sc_option_diag(

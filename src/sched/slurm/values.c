@@ -33,7 +33,8 @@ static void check_memory(ScForeign *job, ScForeignOption *option, G_GNUC_UNUSED 
     sc_slurm_read_memory(job, option);
 }
 
-/* Returns the seconds in M, M:S, H:M:S, D-H, D-H:M or D-H:M:S; 0 for no limit, -1 for other text. */
+/* Returns the seconds in M, M:S, H:M:S, D-H, D-H:M or D-H:M:S; 0 for no limit, -1 for other text.
+ */
 static gint64 seconds_of(const char *text)
 {
     static const char *const endless[] = {"infinite", "unlimited", "-1", NULL};
@@ -67,9 +68,9 @@ gint64 sc_slurm_minutes(const char *text)
 
 static void check_time(ScForeign *job, ScForeignOption *option, G_GNUC_UNUSED const char *words)
 {
-    static const char *const endings[][2] = {
-        {"d", "-0"},  {"h", ":00:00"}, {"hr", ":00:00"}, {"hours", ":00:00"},
-        {"m", ":00"}, {"min", ":00"},  {NULL, NULL}};
+    static const char *const endings[][2] = {{"d", "-0"},         {"h", ":00:00"}, {"hr", ":00:00"},
+                                             {"hours", ":00:00"}, {"m", ":00"},    {"min", ":00"},
+                                             {NULL, NULL}};
     const char *text = option->value.text;
     if (sc_slurm_minutes(text) >= 0)
         return;
@@ -86,7 +87,8 @@ static void tidy_array(ScForeign *job, ScForeignOption *option, G_GNUC_UNUSED co
 {
     const char *text = option->value.text;
     const char *limit = text + strcspn(text, "%");
-    ScList items = sc_text_split(job->arena, sc_strndup(job->arena, text, (gsize)(limit - text)), ",");
+    ScList items =
+        sc_text_split(job->arena, sc_strndup(job->arena, text, (gsize)(limit - text)), ",");
     ScList tidy = {0};
     SC_EACH (char, item, items) {
         if (g_str_has_suffix(item, "]"))
@@ -107,7 +109,8 @@ static void refuse_keyword(ScForeign *job, const ScForeignOption *option, ScList
 {
     const char *const *words = (const char *const *)known.items;
     ScLocation location = {&option->value, extent};
-    ScDiag *diag = sc_refuse(job, location, SC_CODE_UNKNOWN_KEYWORD, sc_text_either(job->arena, words));
+    ScDiag *diag =
+        sc_refuse(job, location, SC_CODE_UNKNOWN_KEYWORD, sc_text_either(job->arena, words));
     sc_diag_offer(&job->request->diags, diag,
                   sc_text_nearest(sc_location_text(job->arena, location), words));
 }
