@@ -230,11 +230,14 @@ static json_t *array_json(const ScResult *result)
     return object;
 }
 
-/* Adds nothing unless the request has a script. */
-static void put_edit(ScArena *arena, json_t *object, const ScResult *result, ScList changes)
+/* For a request to LSF, it adds nothing unless the request has a script. */
+static void put_edit(ScArena *arena, json_t *object, const ScResult *result,
+                     const ScSuggestion *suggestion)
 {
-    ScEdit edit = sc_request_edit(arena, result->request, changes);
-    if (!edit.of_script)
+    ScEdit edit = suggestion->own_edit
+                      ? *suggestion->own_edit
+                      : sc_request_edit(arena, result->request, suggestion->changes);
+    if (!edit.of_script && !suggestion->own_edit)
         return;
     json_t *lines = json_array();
     SC_EACH (const ScLineEdit, line, edit.lines)
@@ -268,7 +271,7 @@ static void put_lists(ScArena *arena, json_t *object, const ScResult *result)
     SC_EACH (const ScSuggestion, suggestion, result->suggestions) {
         json_t *entry = json_object();
         put(entry, "args", strings(suggestion->words));
-        put_edit(arena, entry, result, suggestion->changes);
+        put_edit(arena, entry, result, suggestion);
         if (suggestion->command.length)
             put(entry, "command", strings(suggestion->command));
         if (suggestion->bsub_line.length)

@@ -75,32 +75,37 @@ void sc_report_edit(ScPage *page, gsize indent, const ScEdit *edit, gboolean wit
 
 static ScEdit edit_of(ScArena *arena, const ScResult *result, const ScSuggestion *suggestion)
 {
+    if (suggestion->own_edit)
+        return *suggestion->own_edit;
     return suggestion->command.length
                ? (ScEdit){0}
                : sc_request_edit(arena, result->request, suggestion->changes);
 }
 
 /* An "=" alone needs no quotes, and other schedulers' options nearly all have one. */
-static const char *foreign_fix(ScArena *arena, const ScResult *result,
-                               const ScSuggestion *suggestion)
+static void write_foreign_options(ScPage *page, gsize indent, const ScEdit *edit)
 {
+    ScArena *arena = page->arena;
     ScList words = {0};
-    SC_EACH (const char, word, suggestion->own_words) {
+    SC_EACH (const char, word, edit->options) {
         const char *rest = g_strdelimit(sc_strdup(arena, word), "=", '-');
         sc_list_add(arena, &words,
                     sc_text_shell_word(arena, rest) == rest ? word
                                                             : sc_text_shell_word(arena, word));
     }
-    return words.length ? sc_list_join(arena, words, " ")
-                        : sc_suggestion_message(arena, result, suggestion);
+    if (words.length)
+        write_shell_text(page, indent, words);
+    if (edit->left_out.length)
+        sc_page_line(page, indent, "%sleave out %s", words.length ? "and " : "",
+                     sc_list_join(arena, edit->left_out, " and "));
 }
 
 void sc_report_fix(ScPage *page, gsize indent, const ScResult *result,
                    const ScSuggestion *suggestion, gboolean with_places)
 {
     ScEdit edit = edit_of(page->arena, result, suggestion);
-    if (result->vocabulary != &sc_lsf_vocabulary) {
-        sc_page_line(page, indent, "%s", foreign_fix(page->arena, result, suggestion));
+    if (suggestion->own_edit && !edit.of_script) {
+        write_foreign_options(page, indent, &edit);
         return;
     }
     if (suggestion->resubmits)
@@ -136,7 +141,7 @@ static const char *suggestions_title(ScArena *arena, const ScResult *result)
     if (first->commands.length)
         return sc_printf(arena, "%s %s it start:", subject, checked ? "lets" : "may let");
     return sc_printf(arena, "%s %s run%s:", subject, checked ? "can" : "may",
-                     first->evaluated_words.length < first->words.length &&
+                     (first->own_edit || first->evaluated_words.length < first->words.length) &&
                              !first->bsub_line.length && !edit_of(arena, result, first).of_script
                          ? ", with your other options as they are"
                          : "");
@@ -152,6 +157,7 @@ void sc_report_suggestions(ScPage *page, const ScResult *result)
     gboolean has_parts = FALSE;
     SC_EACH (const ScSuggestion, suggestion, result->suggestions)
         has_parts |= suggestion->commands.length > 1 || suggestion->resubmits ||
+                     (suggestion->own_words.length && suggestion->own_edit->left_out.length) ||
                      edit_of(page->arena, result, suggestion).of_script;
     SC_EACH (const ScSuggestion, suggestion, result->suggestions) {
         /* The parts of one fix must not be taken for several fixes. */

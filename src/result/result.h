@@ -1,6 +1,7 @@
 /* All that slotcalc has found out about one request, as data. */
 #pragma once
 
+#include "request/edit.h"
 #include "request/job.h"
 #include "resreq/merge_levels.h"
 #include "result/ended.h"
@@ -84,7 +85,8 @@ typedef struct {
     ScList command;         /* words of the bmod or bswitch that changes a submitted job */
     ScList bsub_line;       /* for a refused job: the whole command, in pieces quoted for a shell */
     ScList commands;        /* ScList of words: that one, and all others that must be run */
-    ScList own_words;       /* the option to change, in a request to another scheduler */
+    ScList own_words;       /* the options to set, in a request to another scheduler */
+    const ScEdit *own_edit; /* all that its user must edit; NULL for a request to LSF */
     ScRange slots, gpus;
     gint64 least_tasks;
     gboolean waits;         /* it can run, but not at once */

@@ -19,6 +19,15 @@ typedef struct {
     ScReason *obstacle; /* found before the evaluation, or NULL */
 } ScForeignCase;
 
+/* What a fix may change, besides the job's ScAdjustable numbers. Each may be NULL. */
+typedef struct {
+    ScAdjustable run_time;     /* the option that takes hours:minutes:seconds; it has no count */
+    const char *queue;         /* the option that names a queue */
+    const char *service_class; /* the option that chooses another set of limits */
+    ScList (*classes)(ScArena *arena, const ScCluster *cluster); /* its values, as strings */
+    const char *const *optional; /* options that may be left out; ends with NULL */
+} ScFixOptions;
+
 /* A function is NULL if the scheduler has no such rule. */
 typedef struct {
     const ScScheduler *scheduler;
@@ -40,4 +49,5 @@ typedef struct {
     void (*explain_pending)(ScResult *result, const ScCluster *cluster);
     /* What one of its pending reasons means. */
     ScExplainedReason (*explain_reason)(const ScPendingReason *reason);
+    ScFixOptions fix_options;
 } ScForeignRules;

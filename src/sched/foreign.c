@@ -163,24 +163,6 @@ gboolean sc_foreign_finalize(ScForeign *job, GError **error)
     return sc_pass_on_failure(error, &job->error);
 }
 
-ScRequest *sc_foreign_vary(const ScForeign *job, const char *option, const char *value)
-{
-    g_autoptr(ScRequest) request = sc_request_new();
-    ScForeign *varied = sc_foreign_start(request, job->scheduler);
-    const ScForeignSpec *spec = sc_foreign_spec(job->scheduler, option);
-    SC_EACH (const ScForeignOption, given, job->options) {
-        varied->component = given->component;
-        if (given->spec != spec || (spec->flags & SC_ALL_COUNT))
-            sc_foreign_add(varied, given->spec, given->value, given->origin);
-    }
-    varied->component = 0;
-    if (value)
-        sc_foreign_add(varied, spec, (ScSource){.text = sc_strdup(request->arena, value)},
-                       SC_FROM_COMMAND_LINE);
-    return sc_foreign_finalize(varied, NULL) && !request->diags.errors ? g_steal_pointer(&request)
-                                                                       : NULL;
-}
-
 const char *sc_foreign_text(ScArena *arena, const ScScheduler *scheduler, const char *option,
                             const char *value)
 {

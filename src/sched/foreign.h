@@ -118,6 +118,7 @@ struct ScForeign {
     ScList options;       /* ScForeignOption */
     guint component;      /* the one being read or interpreted */
     ScLocation directive; /* the first in its script */
+    ScList directives;    /* ScSource: all of them, as whole lines */
     const char *unseen_script;
     gboolean is_for_pbs;
 
@@ -174,9 +175,6 @@ void sc_add_adjustable(ScForeign *job, ScAdjustable adjustable);
 
 /* Works out what the options ask for. FALSE if a value is past one of slotcalc's limits. */
 gboolean sc_foreign_finalize(ScForeign *job, GError **error);
-/* Returns a finalized copy in which `option` has `value`, or is absent if `value` is NULL. The copy
- * must not outlive `job`. Returns NULL if the scheduler would refuse it. */
-ScRequest *sc_foreign_vary(const ScForeign *job, const char *option, const char *value);
 
 /* Writes an option with its value in the scheduler's style: "--time=10", "-pe mpi 4". */
 const char *sc_foreign_text(ScArena *arena, const ScScheduler *scheduler, const char *option,

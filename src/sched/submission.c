@@ -66,6 +66,8 @@ static void read_directive(Script *script, const ScLine *line, gsize prefix_end)
     if (!job->directive.source)
         job->directive = location_in(script, line, prefix_end);
     ScList words = words_after(script, line, prefix_end);
+    SC_ADD(job->arena, &job->directives, ScSource, sc_strndup(job->arena, line->text, line->length),
+           .file = script->name, .line = line->number);
     SC_EACH (const ScSource, word, words) {
         if (!job->scheduler->split_directive && sc_warn_of_pasted_dash(job, word))
             return;

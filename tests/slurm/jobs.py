@@ -32,10 +32,15 @@ class Job:
 
     def fixed(self, suggestion: dict[str, Any]) -> "Job":
         """The job as a user would change it after reading one of slotcalc's suggestions."""
-        words = suggestion.get("change", [])
-        names = {word.split("=")[0] for word in words} or {suggestion["message"].split()[2]}
+        use, remove = suggestion["command_line"]["use"], suggestion["command_line"]["remove"]
+        names = {word.split("=")[0] for word in use + remove}
         kept = [option for option in self.options if option.split("=")[0] not in names]
-        return Job((*kept, *words), tuple(s for s in self.script if s[8:] not in names))
+        script = list(self.script)
+        for edit in reversed(suggestion["lines"]):
+            start = edit["line"] - 1
+            end = start + (edit["old"] is not None)
+            script[start:end] = [] if edit["new"] is None else [edit["new"]]
+        return Job((*kept, *use), tuple(script))
 
 
 def names_in(pattern: str, listing: str) -> list[str]:

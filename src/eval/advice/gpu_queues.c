@@ -89,20 +89,31 @@ static HostCounts count_hosts(const ScClusterState *state, const ScHostSet *host
     return counts;
 }
 
-gboolean sc_queue_suits_gpus(const ScEvaluation *eval, const ScQueueConfig *queue)
+/* Whether the queue's own settings or its name show that it is for GPUs. */
+static gboolean is_marked_for_gpus(ScArena *arena, const ScQueueConfig *queue, HostCounts hosts)
 {
-    const ScClusterState *state = eval->state;
-    HostCounts hosts = count_hosts(state, queue->hosts);
     gboolean has_none = hosts.all && hosts.without_gpus == hosts.all;
-    gboolean gives_gpus = queue->gpus || names_gpus(eval->arena, queue->resreq);
-    gboolean named_so = !has_none && mentions_gpus(queue->name);
-    if (sc_is_gpu_job(eval))
-        return gives_gpus || named_so || hosts.with_gpus;
-    if (gives_gpus || named_so)
-        return FALSE;
-    if (!hosts.all || hosts.with_gpus < hosts.all)
+    return queue->gpus || names_gpus(arena, queue->resreq) ||
+           (!has_none && mentions_gpus(queue->name));
+}
+
+gboolean sc_queue_is_for_gpus(ScArena *arena, const ScClusterState *state,
+                              const ScQueueConfig *queue)
+{
+    HostCounts hosts = count_hosts(state, queue->hosts);
+    if (is_marked_for_gpus(arena, queue, hosts))
         return TRUE;
+    if (!hosts.all || hosts.with_gpus < hosts.all)
+        return FALSE;
     /* If every host of the cluster has GPUs, they do not set one queue apart. */
     HostCounts everywhere = count_hosts(state, NULL);
-    return everywhere.with_gpus == everywhere.all;
+    return everywhere.with_gpus < everywhere.all;
+}
+
+gboolean sc_queue_suits_gpus(const ScEvaluation *eval, const ScQueueConfig *queue)
+{
+    if (!sc_is_gpu_job(eval))
+        return !sc_queue_is_for_gpus(eval->arena, eval->state, queue);
+    HostCounts hosts = count_hosts(eval->state, queue->hosts);
+    return is_marked_for_gpus(eval->arena, queue, hosts) || hosts.with_gpus;
 }

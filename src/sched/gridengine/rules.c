@@ -207,5 +207,6 @@ const ScForeignRules sc_grid_engine_rules = {
     .prepare = apply_environment,
     .complete = doubt_exclusive_charge,
     .step = step,
+    .fix_options = {{"-l", "h_rt="}, "-q"},
     .explain_started = explain_started,
 };

@@ -64,6 +64,10 @@ static void describe_cluster(ScCluster *cluster)
     sc_slurm_describe_nodes_and_partitions(cluster);
 }
 
+static const char *const optional_options[] = {
+    "--constraint", "--nodelist",         "--exclude", "--ntasks-per-node",
+    "--hint",       "--threads-per-core", NULL};
+
 const ScForeignRules sc_slurm_rules = {
     &sc_slurm,
     .kinds = SC_SLURM_KINDS,
@@ -73,4 +77,5 @@ const ScForeignRules sc_slurm_rules = {
     .explain_started = check_allocation,
     .explain_pending = sc_slurm_explain_pending,
     .explain_reason = explain_reason,
+    .fix_options = {{"--time"}, "--partition", .optional = optional_options},
 };

@@ -1,23 +1,16 @@
+/* Chooses among the fixes that the search finds, and makes suggestions of them. */
 #include "sched/verdict/fixes.h"
 
-#include "base/bisect.h"
 #include "base/text.h"
 #include "eval/evaluate.h"
-#include "sched/verdict/translated.h"
+#include "result/wording.h"
+#include "sched/verdict/search.h"
 
-enum { MOST_RAISED = 64 };
-
-typedef struct {
-    ScResult *result;
-    const ScForeign *job;
-    const ScCluster *cluster;
-    const ScContext *context;
-    const ScAdjustable *number;
-    gint64 step; /* the number must be a multiple of this */
-} Search;
+/* A fix that leaves less of the time or the memory than this is offered only if it is the best. */
+static const double least_useful_part = 0.125;
 
 /* The JSON promises that a suggestion's bsub options can run too. */
-static gboolean runs_under_bsub(const Search *search, ScList words)
+static gboolean runs_under_bsub(const ScFixSearch *search, ScList words)
 {
     g_autoptr(ScRequest) request = sc_request_new();
     for (guint i = 0; i < words.length; i++) {
@@ -33,64 +26,115 @@ static gboolean runs_under_bsub(const Search *search, ScList words)
     return result && !sc_verdict_blocks(result->verdict);
 }
 
-static void offer(const Search *search, const ScResult *variant, const char *value)
+/* Besides its losses, a fix is worse for each option that it changes or leaves out, for a wait, and
+ * for what could not be checked. */
+static double rank_of(const ScForeignFix *fix)
 {
-    ScArena *arena = search->result->arena;
-    const char *text =
-        sc_foreign_text(arena, search->job->scheduler, search->number->option, value ? value : "");
-    ScSuggestion suggestion = {
-        .steps = sc_list_of(
-            arena, SC_SAY(arena, value ? "ask for {name}" : sc_say_fix_leave_out, .name = text)),
-        .slots = variant->size.slots,
-        .waits = variant->verdict == SC_WAITS};
-    SC_EACH (const char, word, variant->as_bsub->words)
-        sc_list_add(arena, &suggestion.words, sc_strdup(arena, word));
-    if (value)
-        suggestion.own_words = sc_text_split(arena, text, " ");
-    if (runs_under_bsub(search, suggestion.words))
-        sc_list_add(arena, &search->result->suggestions, SC_COPY(arena, ScSuggestion, &suggestion));
+    const double for_change = 0.1;
+    double rank =
+        fix->loss.weight + (fix->result->verdict == SC_WAITS) + fix->result->caveats.length;
+    SC_EACH (const ScForeignChange, change, fix->changes)
+        rank += change->value ? for_change : 1;
+    return rank;
 }
 
-/* With a count of 0 the option is left out. */
-static gboolean can_run(const Search *search, gint64 count, gboolean is_offered)
+static int best_first(const void *a, const void *b, G_GNUC_UNUSED void *data)
 {
-    const ScAdjustable *number = search->number;
-    g_autofree char *value = count ? g_strdup_printf("%s" SC_COUNT "%s", number->before,
-                                                     count * search->step, number->after)
-                                   : NULL;
-    g_autoptr(ScRequest) request = sc_foreign_vary(search->job, number->option, value);
-    g_autoptr(ScResult) variant =
-        request ? sc_evaluate_translated(request, search->cluster, search->context, NULL) : NULL;
-    gboolean runs = variant && variant->sized && !sc_verdict_blocks(variant->verdict);
-    if (runs && is_offered)
-        offer(search, variant, value);
-    return runs;
+    double difference = rank_of(*(ScForeignFix *const *)a) - rank_of(*(ScForeignFix *const *)b);
+    return (difference > 0) - (difference < 0);
 }
 
-static void adjust(const Search *search)
+static gboolean changes_all_of(const ScForeignFix *fix, const ScForeignFix *other)
 {
-    const ScAdjustable *number = search->number;
-    ScRange counts = {1, (number->count - 1) / search->step};
-    if (!number->count) {
-        can_run(search, 0, TRUE);
-    } else if (number->helps_when_raised) {
-        for (gint64 more = 1; more <= MOST_RAISED && !can_run(search, number->count + more, TRUE);)
-            more++;
-    } else if (can_run(search, counts.min, FALSE)) {
-        while (counts.min < counts.max)
-            counts = sc_bisect(counts, can_run(search, sc_middle(counts), FALSE));
-        can_run(search, counts.min, TRUE);
+    guint shared = 0;
+    SC_EACH (const ScForeignChange, theirs, other->changes) {
+        SC_EACH (const ScForeignChange, ours, fix->changes)
+            shared += g_str_equal(ours->option, theirs->option) &&
+                      g_str_equal(ours->before, theirs->before);
     }
+    return shared == other->changes.length;
+}
+
+/* `offered` are the better fixes, and `all` also has the worse ones. */
+static gboolean is_worth_offering(const ScFixSearch *search, const ScForeignFix *fix,
+                                  ScList offered, ScList all)
+{
+    SC_EACH (const ScForeignFix, better, offered) {
+        if (changes_all_of(fix, better) || fix->loss.worst_part < least_useful_part ||
+            (fix->moves && fix->changes.length > better->changes.length &&
+             fix->wants.minutes <= better->wants.minutes))
+            return FALSE;
+    }
+    /* A move may cost run time only if no fix keeps more of it. */
+    SC_EACH (const ScForeignFix, other, all) {
+        if (fix->moves && fix->wants.minutes < MIN(search->wants.minutes, other->wants.minutes) &&
+            (!other->moves || rank_of(other) < rank_of(fix)))
+            return FALSE;
+    }
+    return TRUE;
+}
+
+/* The statements of a fix point into its own result, which does not last. */
+static ScList copy_as_text(ScArena *arena, const ScForeignFix *fix, ScList statements)
+{
+    ScList copies = {0};
+    ScList texts = sc_wording_list(arena, fix->result->vocabulary, statements);
+    SC_EACH (const char, text, texts)
+        sc_list_add(arena, &copies, SC_SAY(arena, sc_say_text, .text = sc_strdup(arena, text)));
+    return copies;
+}
+
+static void offer(ScResult *result, const ScFixSearch *search, const ScForeignFix *fix)
+{
+    ScArena *arena = result->arena;
+    ScEdit edit = sc_foreign_edit(arena, search->job, fix->changes);
+    ScSuggestion *suggestion =
+        SC_MAKE(arena, ScSuggestion, .remarks = copy_as_text(arena, fix, fix->loss.remarks),
+                .caveats = copy_as_text(arena, fix, fix->result->caveats),
+                .own_edit = SC_COPY(arena, ScEdit, &edit), .slots = fix->result->size.slots,
+                .least_tasks = fix->result->size.tasks.min, .gpus = fix->result->size.gpus,
+                .waits = fix->result->verdict == SC_WAITS);
+    SC_EACH (const ScForeignChange, change, fix->changes) {
+        const char *text = sc_foreign_change_text(arena, search->job, change);
+        sc_list_add(
+            arena, &suggestion->steps,
+            SC_SAY(arena, change->value ? "ask for {name}" : sc_say_fix_leave_out, .name = text));
+        if (change->value)
+            sc_list_extend(arena, &suggestion->own_words, sc_text_split(arena, text, " "));
+    }
+    ScList words = fix->result->as_bsub->words;
+    for (guint i = 0, runs = (guint)runs_under_bsub(search, words); runs && i < words.length; i++)
+        sc_list_add(arena, &suggestion->words, sc_strdup(arena, words.items[i]));
+    sc_list_add(arena, &result->suggestions, suggestion);
+}
+
+/* A changed copy lacks the mistakes that were found while reading, such as an unknown option, and
+ * would seem to run. A value that makes no sense is for its diagnostic to correct. */
+static gboolean changes_can_help(const ScForeign *job)
+{
+    SC_EACH (const ScDiag, diag, job->request->diags.list) {
+        if (diag->severity == SC_ERROR && diag->code != SC_CODE_TASK_MISMATCH)
+            return FALSE;
+    }
+    return job->components.length == 1;
 }
 
 void sc_find_foreign_fixes(ScResult *result, const ScForeign *job, const ScCluster *cluster,
                            const ScContext *context)
 {
-    const ScForeignRules *rules = sc_foreign_rules(job->scheduler);
-    SC_EACH (const ScAdjustable, number, job->adjustables) {
-        gint64 step = rules->step ? rules->step(job, cluster, number->option) : 1;
-        if (result->verdict == SC_NEVER && !cluster->is_lsf &&
-            result->suggestions.length < SC_MOST_SUGGESTIONS)
-            adjust(&(Search){result, job, cluster, context, number, step});
+    if (!sc_verdict_blocks(result->verdict) || cluster->is_lsf || !changes_can_help(job))
+        return;
+    g_autoptr(ScArena) scratch = sc_arena_new();
+    ScFixSearch search = {scratch, job, cluster, context, .wants = sc_foreign_wants(job, cluster)};
+    ScList fixes = sc_search_foreign_fixes(&search);
+    ScList offered = {0};
+    if (fixes.length)
+        g_qsort_with_data(fixes.items, (int)fixes.length, sizeof(void *), best_first, NULL);
+    SC_EACH (const ScForeignFix, fix, fixes) {
+        if (offered.length < SC_MOST_SUGGESTIONS &&
+            is_worth_offering(&search, fix, offered, fixes)) {
+            sc_list_add(scratch, &offered, fix);
+            offer(result, &search, fix);
+        }
     }
 }
