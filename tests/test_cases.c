@@ -132,6 +132,9 @@ static void check_suggestions(const Scratch *scratch, const char *command, const
             }
         }
         const json_t *args = json_object_get(json_array_get(suggestions, i), "args");
+        /* A fix for another scheduler has no args if bsub's nearest options could not run. */
+        if (!json_array_size(args) && json_object_get(result, "scheduler"))
+            continue;
         for (size_t j = 0; j < json_array_size(args); j++)
             append_quoted(again, json_string_value(json_array_get(args, j)));
         g_auto(Outcome) outcome = run_shell(scratch, again->str);

@@ -19,13 +19,18 @@ typedef struct {
     ScReason *obstacle; /* found before the evaluation, or NULL */
 } ScForeignCase;
 
+typedef struct {
+    const char *option;
+    const char *loss; /* the sentence that says what a job gives up without it */
+} ScOptionalOption;
+
 /* What a fix may change, besides the job's ScAdjustable numbers. Each may be NULL. */
 typedef struct {
     ScAdjustable run_time;     /* the option that takes hours:minutes:seconds; it has no count */
     const char *queue;         /* the option that names a queue */
     const char *service_class; /* the option that chooses another set of limits */
     ScList (*classes)(ScArena *arena, const ScCluster *cluster); /* its values, as strings */
-    const char *const *optional; /* options that may be left out; ends with NULL */
+    const ScOptionalOption *optional; /* those that may be left out; ends with an empty one */
 } ScFixOptions;
 
 /* A function is NULL if the scheduler has no such rule. */

@@ -64,9 +64,15 @@ static void describe_cluster(ScCluster *cluster)
     sc_slurm_describe_nodes_and_partitions(cluster);
 }
 
-static const char *const optional_options[] = {
-    "--constraint", "--nodelist",         "--exclude", "--ntasks-per-node",
-    "--hint",       "--threads-per-core", NULL};
+static const ScOptionalOption optional_options[] = {
+    {"--constraint", "on nodes with any features"},
+    {"--nodelist", "on any nodes of the partition"},
+    {"--exclude", "also on the nodes that you excluded"},
+    {"--ntasks-per-node", "Slurm chooses how many tasks are on a node"},
+    {"--hint", "Slurm chooses whether tasks share a core"},
+    {"--threads-per-core", "Slurm chooses how many threads of a core are used"},
+    {NULL, NULL},
+};
 
 const ScForeignRules sc_slurm_rules = {
     &sc_slurm,

@@ -9,7 +9,7 @@
 /* A fix that leaves less of the time or the memory than this is offered only if it is the best. */
 static const double least_useful_part = 0.125;
 
-/* The JSON promises that a suggestion's bsub options can run too. */
+/* The JSON gives a suggestion's bsub options only if they can run too. */
 static gboolean runs_under_bsub(const ScFixSearch *search, ScList words)
 {
     g_autoptr(ScRequest) request = sc_request_new();
@@ -94,17 +94,23 @@ static void offer(ScResult *result, const ScFixSearch *search, const ScForeignFi
                 .own_edit = SC_COPY(arena, ScEdit, &edit), .slots = fix->result->size.slots,
                 .least_tasks = fix->result->size.tasks.min, .gpus = fix->result->size.gpus,
                 .waits = fix->result->verdict == SC_WAITS);
-    SC_EACH (const ScForeignChange, change, fix->changes) {
-        const char *text = sc_foreign_change_text(arena, search->job, change);
+    ScList set = {0};
+    ScList left_out = {0};
+    SC_EACH (const ScForeignChange, change, fix->changes)
+        sc_list_add(arena, change->value ? &set : &left_out,
+                    sc_foreign_change_text(arena, search->job, change));
+    const char *options = sc_list_join(arena, set, " ");
+    suggestion->own_words = sc_text_split(arena, options, " ");
+    if (set.length)
+        sc_list_add(arena, &suggestion->steps, SC_SAY(arena, "ask for {name}", .name = options));
+    if (left_out.length)
         sc_list_add(
             arena, &suggestion->steps,
-            SC_SAY(arena, change->value ? "ask for {name}" : sc_say_fix_leave_out, .name = text));
-        if (change->value)
-            sc_list_extend(arena, &suggestion->own_words, sc_text_split(arena, text, " "));
+            SC_SAY(arena, sc_say_fix_leave_out, .name = sc_list_join(arena, left_out, " and ")));
+    if (runs_under_bsub(search, fix->result->as_bsub->words)) {
+        SC_EACH (const char, word, fix->result->as_bsub->words)
+            sc_list_add(arena, &suggestion->words, sc_strdup(arena, word));
     }
-    ScList words = fix->result->as_bsub->words;
-    for (guint i = 0, runs = (guint)runs_under_bsub(search, words); runs && i < words.length; i++)
-        sc_list_add(arena, &suggestion->words, sc_strdup(arena, words.items[i]));
     sc_list_add(arena, &result->suggestions, suggestion);
 }
 
@@ -122,7 +128,8 @@ static gboolean changes_can_help(const ScForeign *job)
 void sc_find_foreign_fixes(ScResult *result, const ScForeign *job, const ScCluster *cluster,
                            const ScContext *context)
 {
-    if (!sc_verdict_blocks(result->verdict) || cluster->is_lsf || !changes_can_help(job))
+    if (!sc_verdict_blocks(result->verdict) || cluster->is_lsf || context->without_fixes ||
+        !changes_can_help(job))
         return;
     g_autoptr(ScArena) scratch = sc_arena_new();
     ScFixSearch search = {scratch, job, cluster, context, .wants = sc_foreign_wants(job, cluster)};

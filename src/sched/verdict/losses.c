@@ -105,10 +105,12 @@ ScForeignLoss sc_foreign_loss(ScArena *arena, const ScWants *before, const ScWan
              SC_SAY(arena, "not on one <host>, so only for programs that use MPI"));
     compare_count(arena, &loss, weights.units, old->units, new->units, nouns.slot, nouns.task);
     compare_count(arena, &loss, weights.tasks, old->tasks.min, new->tasks.min, nouns.task, NULL);
-    /* Without a number of tasks, fewer nodes or fewer tasks on each are in the remark above. */
-    if (!old->fills_nodes)
-        compare_count(arena, &loss, weights.layout, old->nodes.min, new->nodes.min, nouns.host,
+    if (old->nodes.min <= old->nodes.max)
+        compare_count(arena, &loss, weights.layout, old->nodes.min, new->nodes.max, nouns.host,
                       NULL);
+    if (!old->fills_nodes && old->per_node != SC_OPEN)
+        compare_count(arena, &loss, weights.layout, old->per_node, new->per_node, nouns.task,
+                      nouns.host);
     if (before->exclusive && !after->exclusive)
         lose(arena, &loss, weights.tasks, SC_SAY(arena, sc_say_remark_shared_hosts));
     return loss;

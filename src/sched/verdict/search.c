@@ -25,10 +25,11 @@ typedef struct {
     ScAdjustable number;
     gint64 step;
     gboolean is_time, may_lower, may_raise, may_leave_out;
-    gint64 own;      /* the count that the job has; 1 for an option that is not a number */
-    gint64 count;    /* the one being tried */
-    gboolean is_new; /* the job lacks the option, so even its own count is a change */
-    double weight;   /* of the loss if it is at its least */
+    gint64 own;               /* the count that the job has; 1 for an option that is not a number */
+    gint64 count;             /* the one being tried */
+    gboolean is_new;          /* the job lacks the option, so even its own count is a change */
+    double weight;            /* of the loss if it is at its least */
+    const char *loss_without; /* a sentence; NULL if ScWants shows that loss */
 } Setting;
 
 typedef struct {
@@ -95,8 +96,13 @@ static gboolean can_run(const Trial *trial, ScList *fixes)
     if (!fixes || !changes.length)
         return TRUE;
     ScWants wants = sc_foreign_wants(request->foreign, search->cluster);
-    SC_ADD(search->arena, fixes, ScForeignFix, changes, trial->place.length > 0, wants,
-           sc_foreign_loss(search->arena, &search->wants, &wants, search->job->nouns), result);
+    ScForeignLoss loss = sc_foreign_loss(search->arena, &search->wants, &wants, search->job->nouns);
+    SC_EACH (const Setting, setting, trial->settings) {
+        if (setting->count == LEFT_OUT && setting->loss_without)
+            sc_list_add(search->arena, &loss.remarks, SC_SAY(search->arena, setting->loss_without));
+    }
+    SC_ADD(search->arena, fixes, ScForeignFix, changes, trial->place.length > 0, wants, loss,
+           result);
     sc_arena_own(search->arena, g_steal_pointer(&request), (GDestroyNotify)sc_request_free);
     sc_arena_own(search->arena, g_steal_pointer(&result), (GDestroyNotify)sc_result_free);
     return TRUE;
@@ -120,6 +126,21 @@ static gboolean raise_setting(const Trial *trial, Setting *setting)
     return FALSE;
 }
 
+/* Whole gigabytes are easier to read. A host's whole memory would leave none for its system. */
+static void round_memory(const Trial *trial, Setting *setting)
+{
+    const double usable = 0.95;
+    gint64 mb = setting->count;
+    SC_EACH (const ScAlikeHosts, hosts,
+             sc_cluster_state_at(trial->search->cluster, 0)->alike_hosts) {
+        ScInterval whole = hosts->spec->capacity[SC_MEMORY];
+        if ((double)setting->count >= floor(whole.min) && (double)setting->count <= whole.max &&
+            isfinite(whole.max))
+            mb = (gint64)ceil(whole.min * usable);
+    }
+    runs_with(trial, setting, mb > ROUNDED_FROM_MB ? mb / MB_IN_GB * MB_IN_GB : MAX(mb, 1));
+}
+
 /* A count can also be too small, as when few nodes cannot hold the tasks. So this goes down from
  * the job's own count until one runs, before it bisects. */
 static gboolean lower_setting(const Trial *trial, Setting *setting)
@@ -134,9 +155,8 @@ static gboolean lower_setting(const Trial *trial, Setting *setting)
     } while (!runs_with(trial, setting, counts.min));
     while (counts.min < counts.max)
         counts = sc_bisect(counts, runs_with(trial, setting, sc_middle(counts)));
-    /* Whole gigabytes are easier to read, and leave some of a node's memory for the system. */
-    if (is_memory(setting) && setting->count > ROUNDED_FROM_MB)
-        runs_with(trial, setting, setting->count / MB_IN_GB * MB_IN_GB);
+    if (is_memory(setting))
+        round_memory(trial, setting);
     return TRUE;
 }
 
@@ -237,10 +257,13 @@ static Trial start_trial(ScFixSearch *search, ScList place, gboolean adds_time)
         setting->may_lower |= number->count && !number->helps_when_raised;
         setting->may_leave_out |= !number->count || number->helps_when_raised;
     }
-    for (const char *const *name = options->optional; name && *name; name++) {
-        const ScForeignOption *given = sc_peek(job, *name);
-        if (given && given->origin != SC_FROM_ENVIRONMENT)
-            setting_for(&trial, (ScAdjustable){.option = *name})->may_leave_out = TRUE;
+    for (const ScOptionalOption *row = options->optional; row && row->option; row++) {
+        const ScForeignOption *given = sc_peek(job, row->option);
+        if (!given || given->origin == SC_FROM_ENVIRONMENT)
+            continue;
+        Setting *setting = setting_for(&trial, (ScAdjustable){.option = row->option});
+        setting->may_leave_out = TRUE;
+        setting->loss_without = row->loss;
     }
     SC_EACH (Setting, setting, trial.settings)
         setting->weight = weight_of_least(&trial, setting);
