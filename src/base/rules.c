@@ -7,12 +7,12 @@ const ScRuleSpec sc_rules[SC_RULES] = {
 #undef SC_RULE
 };
 
-const char *const sc_evidence_names[] = {"logical",          "documented", "seen", "assumed",
-                                         "seen in volclava", "recalled",   "open"};
+const char *const sc_evidence_names[] = {"logical", "documented",       "seen",     "observed",
+                                         "assumed", "seen in volclava", "recalled", "open"};
 
 gboolean sc_rule_is_proven(ScRule rule)
 {
-    return rule != SC_RULE_NONE && sc_rules[rule].evidence <= SC_SEEN;
+    return rule != SC_RULE_NONE && sc_rules[rule].evidence <= SC_OBSERVED;
 }
 
 void sc_rules_add(ScRuleSet *set, ScRule rule)

@@ -8,6 +8,7 @@ typedef enum {
     SC_LOGICAL,      /* it follows from what the words mean */
     SC_DOCUMENTED,   /* in IBM's manuals */
     SC_SEEN,         /* in the output of IBM LSF */
+    SC_OBSERVED,     /* on a running Slurm or Grid Engine, for a rule of that scheduler */
     SC_ASSUMED,      /* the likeliest value of a setting or a fact that is not known */
     SC_PEER,         /* seen only in volclava or OpenLava, two open descendants of LSF */
     SC_RECALLED,     /* remembered from the manuals, but not confirmed */

@@ -59,7 +59,9 @@ typedef enum {
 /* One amount of a Limit section, or one of LSF's older limits in the same form. */
 typedef struct {
     const char *name, *location;
-    const char *owner; /* what sets the limit, if that is neither a queue nor the cluster */
+    const char *owner;    /* what sets the limit, if that is neither a queue nor the cluster */
+    const char *subject;  /* whose jobs it counts, such as "each account", if not the consumers' */
+    gboolean for_one_job; /* each job may take the whole amount */
     ScLimitStyle style;
     ScConsumer consumers[SC_CONSUMERS];
     ScConsumer host_names;

@@ -6,6 +6,7 @@
 #include "sched/jobs.h"
 #include "sched/slurm/readers.h"
 #include "sched/slurm_cluster/readers.h"
+#include "sched/slurm_limits/sacctmgr.h"
 
 /* The first row that recognises a line reads it, so the tables that share columns with those of
  * lshosts and bhosts come before them. A snapshot holds the output in the order of the rows.
@@ -74,7 +75,7 @@ const ScCommandReader sc_command_readers[] = {
     {"qhost",   NULL,    .header = "HOSTNAME ARCH NCPU", .read = sc_read_qhost},
     {"",        NULL,    sc_starts_qconf_pe, .read = sc_read_qconf_pe},
     {"",        NULL,    sc_starts_sshare, .read = sc_read_sshare},
-    {"",        NULL,    sc_starts_sacctmgr_qos, .read = sc_read_sacctmgr_qos},
+    {"sacctmgr", NULL,   sc_starts_sacctmgr, .read = sc_read_sacctmgr},
     {"scontrol", NULL,   sc_starts_scontrol_config, .read = sc_read_scontrol_config,
                          .option = "show config"},
     {"scontrol", NULL,   sc_starts_scontrol_block, .read = sc_read_scontrol_blocks,

@@ -152,7 +152,7 @@ ScList sc_suggestion_remarks(ScArena *arena, const ScResult *result, const ScSug
 /* How much of `limit` the smallest form of the job takes; 0 if that is not known. */
 static gint64 least_taken(const ScSize *size, const ScLimit *limit)
 {
-    if (limit->hosts || limit->percent)
+    if (limit->hosts || limit->percent || limit->for_one_job)
         return 0;
     if (limit->limited == SC_LIMITS_RESOURCE)
         return g_str_equal(limit->resource, SC_GPUS) ? size->gpus.min : 0;

@@ -177,6 +177,8 @@ static const char *cap_subject(const Writer *writer)
                                         [SC_BY_LICENSE_PROJECT] = "licence project"};
     const ScCap *cap = writer->statement->cap;
     const ScConsumer *users = &cap->limit->consumers[SC_BY_USER];
+    if (cap->limit->subject)
+        return cap->limit->subject;
     if (cap->group)
         return sc_printf(writer->arena, "group %s", cap->group);
     if (names_only_this_user(cap))

@@ -46,6 +46,8 @@ gboolean sc_cap_on_job(const ScProblemBuild *build, const ScCap *cap, double amo
 {
     const char *resource = cap->limit->resource;
     int measure = resource ? sc_build_resource(build, resource) : SC_JOB_CAP_SLOTS;
+    if (cap->limit->limited == SC_LIMITS_HOSTS)
+        measure = SC_JOB_CAP_HOSTS;
     /* A limit on jobs that allows none is stated as one of no slots. */
     if ((resource && measure < 0) || (cap->limit->limited == SC_LIMITS_JOBS && amount >= 1))
         return FALSE;

@@ -74,14 +74,16 @@ static void check_job_cap(Check *check, const ScCap *cap)
         return;
     double need = sc_least_taken(check->build, &check->problem, &job_cap);
     gboolean on_jobs = cap->limit->limited == SC_LIMITS_JOBS;
-    gboolean on_all_slots = !resource && !job_cap.pool;
+    gboolean on_all_slots = job_cap.measure == SC_JOB_CAP_SLOTS && !job_cap.pool;
     ScFigures figures = sc_cap_figures(cap, on_jobs ? MIN(need, 1) : need, cap->amount);
-    figures.at_least = need_varies(plan->size, resource);
+    figures.at_least = job_cap.measure == SC_JOB_CAP_HOSTS
+                           ? plan->size.hosts.min < plan->size.hosts.max
+                           : need_varies(plan->size, resource);
     ScReason *reason = sc_cap_compare(check->eval->arena, cap, figures, job_cap.pool != NULL);
     /* If the need comes from the hosts and not from the request alone, other hosts could lower it.
      */
     gboolean on_all_gpus = g_strcmp0(resource, SC_GPUS) == 0 && !job_cap.pool;
-    double own_need = resource ? 0 : (double)plan->own_least_slots;
+    double own_need = job_cap.measure != SC_JOB_CAP_SLOTS ? 0 : (double)plan->own_least_slots;
     own_need = on_all_gpus ? (double)plan->own_least_gpus : own_need;
     if (need > own_need && !check->build->candidates.open &&
         !((on_all_slots || on_all_gpus) && own_need > cap->amount)) {
@@ -259,6 +261,7 @@ ScProblem sc_check_limits(const ScProblemBuild *build, ScPlan *plan, ScList caps
         const char *resource = cap->limit->resource;
         if (!cap->on_each_host && resource && sc_capacity_named(resource) &&
             plan->size.hosts.max > 1 && reserves(plan, resource) &&
+            !build->eval->context->foreign_rules &&
             sc_reading(build->eval, SC_RULE_LIMIT_SUMS_HOSTS))
             cap->on_each_host = TRUE;
         sc_list_add(build->eval->arena, cap->on_each_host ? &on_hosts : &on_job, cap);

@@ -1,4 +1,4 @@
-/* Reads the fair shares that sshare -l lists, and the QOS limits that sacctmgr lists. */
+/* Reads the fair shares that sshare -l lists. */
 #include "sched/slurm/readers.h"
 
 #include "read/commands/plain_table.h"
@@ -42,24 +42,4 @@ static gboolean read_share(ScTranscript *in, ScList header, ScList row)
 void sc_read_sshare(ScTranscript *in, G_GNUC_UNUSED const ScForm *form)
 {
     sc_read_rows(in, read_share);
-}
-
-gboolean sc_starts_sacctmgr_qos(ScTranscript *in, G_GNUC_UNUSED const ScForm *form)
-{
-    return g_str_has_prefix(in->text, "Name|") && strstr(in->text, "TRES");
-}
-
-static gboolean read_qos(ScTranscript *in, ScList header, ScList row)
-{
-    if (row.length != header.length)
-        return FALSE;
-    ScRecord *record = sc_transcript_record(in, SC_REC_QOS, in->line.number);
-    for (guint i = 0; i < row.length; i++)
-        sc_transcript_put(in, record, header.items[i], row.items[i]);
-    return TRUE;
-}
-
-void sc_read_sacctmgr_qos(ScTranscript *in, G_GNUC_UNUSED const ScForm *form)
-{
-    sc_read_rows(in, read_qos);
 }

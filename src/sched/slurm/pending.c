@@ -3,9 +3,9 @@
 #include "base/error.h"
 #include "result/certain.h"
 #include "sched/foreign.h"
-#include "sched/slurm/qos.h"
 #include "sched/slurm/readers.h"
 #include "sched/slurm/reasons.h"
+#include "sched/slurm_limits/limits.h"
 
 #include <math.h>
 #include <string.h>
@@ -31,11 +31,9 @@ static const struct {
 static ScReason *check_shared_limit(ScResult *result, const ScCluster *cluster, const char *code,
                                     const ScSlurmReason *known)
 {
-    const char *qos = result->job->request->foreign->qos;
-    ScReason *reason =
-        known->column ? sc_qos_reason(result, cluster, qos, known->column, code) : NULL;
-    if (reason)
-        return reason->effect == SC_NEVER ? reason : sc_reason_as_wait(result->arena, reason);
+    ScReason *reason = sc_slurm_limit_reason(result, cluster, code);
+    if (reason || result->not_checked.length)
+        return reason;
     if (result->tightest && strcmp(code, "QOSMaxCpuPerUserLimit") == 0)
         return sc_reason_as_wait(result->arena, result->tightest);
     sc_result_not_checked(result,

@@ -8,12 +8,11 @@
 /* Its kinds of record. It may use the numbers 0 to 7. */
 #define SC_SLURM_KINDS ((ScKinds)0xff << SC_FIRST_NON_LSF_KIND)
 #define SC_REC_FAIRSHARE SC_FOREIGN_KIND(0) /* sshare -l: Account User LevelFS */
-#define SC_REC_QOS SC_FOREIGN_KIND(1)       /* sacctmgr show qos -P */
 
-/* In commands.c. The readers of Slurm's sshare -l and sacctmgr show qos -P, for the table in
+/* In commands.c. The reader of Slurm's sshare -l, for the table in
  * load/readers.c. */
-ScOutputTest sc_starts_sshare, sc_starts_sacctmgr_qos;
-ScOutputReader sc_read_sshare, sc_read_sacctmgr_qos;
+ScOutputTest sc_starts_sshare;
+ScOutputReader sc_read_sshare;
 
 /* In jobs.c. Reads the jobs that Slurm lists. */
 extern const ScForeignJobFormat sc_slurm_job_format;

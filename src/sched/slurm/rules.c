@@ -1,16 +1,16 @@
 #include "sched/slurm/rules.h"
 
 #include "sched/slurm/pending.h"
-#include "sched/slurm/qos.h"
 #include "sched/slurm/readers.h"
 #include "sched/slurm/reasons.h"
 #include "sched/slurm/slurm.h"
 #include "sched/slurm_cluster/describe.h"
 #include "sched/slurm_cluster/partitions.h"
+#include "sched/slurm_limits/limits.h"
 
 static void complete(ScForeignCase *in, ScResult *result)
 {
-    sc_qos_check(result, in->cluster, in->job->qos);
+    sc_slurm_check_limits(in, result);
     /* Where a core has several threads, Slurm may round the job's CPUs up to whole cores. */
     const ScClusterState *state = sc_cluster_state_at(in->cluster, 0);
     gint64 threads = state->host_count ? 1 : 2;
@@ -79,9 +79,11 @@ const ScForeignRules sc_slurm_rules = {
     .kinds = SC_SLURM_KINDS,
     .describe_cluster = describe_cluster,
     .queues_to_try = sc_slurm_partitions_to_try,
+    .prepare = sc_slurm_add_limits,
     .complete = complete,
     .explain_started = check_allocation,
     .explain_pending = sc_slurm_explain_pending,
     .explain_reason = explain_reason,
-    .fix_options = {{"--time"}, "--partition", .optional = optional_options},
+    .fix_options =
+        {{"--time"}, "--partition", "--qos", sc_slurm_qos_names, .optional = optional_options},
 };

@@ -39,6 +39,9 @@ ScResult *sc_explain_foreign(const ScJob *job, const ScCluster *cluster, const S
 {
     const ScForeignFacts *facts = job->foreign;
     const ScForeignRules *rules = sc_foreign_rules(job->request->foreign->scheduler);
+    ScContext of_job = *context;
+    of_job.job = job;
+    context = &of_job;
     ScResult *result = sc_evaluate_translated(job->request, cluster, context, error);
     if (!result)
         return NULL;

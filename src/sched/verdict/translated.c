@@ -132,7 +132,8 @@ static void cite_own_manuals(ScGrounds *grounds)
     ScRuleSet rules = grounds->rules;
     grounds->rules = (ScRuleSet){0};
     SC_EACH_RULE (rule, rules)
-        sc_rules_add(&grounds->rules, sc_rule_is_proven(rule) ? SC_RULE_OTHER_SCHEDULER : rule);
+        sc_rules_add(&grounds->rules,
+                     sc_rules[rule].evidence < SC_OBSERVED ? SC_RULE_OTHER_SCHEDULER : rule);
 }
 
 static void apply_own_rules(ScForeignCase *in, ScResult *result)

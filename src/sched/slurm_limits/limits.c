@@ -1,0 +1,343 @@
+#include "sched/slurm_limits/limits.h"
+
+#include "base/error.h"
+#include "eval/limits/cap.h"
+#include "result/certain.h"
+#include "sched/slurm_cluster/model.h"
+#include "sched/slurm_limits/compare.h"
+#include "sched/slurm_limits/sacctmgr.h"
+
+#include <fnmatch.h>
+
+enum { MOST_QOS_TRIED = 64 };
+
+typedef struct {
+    const ScForeignCase *in;
+    ScResult *result;
+    ScPolicies policies;
+    ScList bounds;  /* ScBound */
+    ScList unknown; /* ScPolicyLevel */
+} Limits;
+
+static Limits limits_of(const ScForeignCase *in, ScResult *result)
+{
+    Limits limits = {in, result, .policies = sc_find_policies(in)};
+    limits.bounds = sc_find_bounds(in->arena, &limits.policies, &limits.unknown);
+    return limits;
+}
+
+void sc_slurm_add_limits(ScForeignCase *in)
+{
+    if (in->cluster->is_lsf || !sc_has_sacctmgr_output(in->cluster))
+        return;
+    ScList bounds = limits_of(in, NULL).bounds;
+    SC_EACH (const ScBound, bound, bounds) {
+        if (!bound->only_if && sc_bound_is_cap(bound))
+            sc_list_add(in->arena, &in->context.limits, &bound->limit);
+    }
+}
+
+ScTruth sc_slurm_qos_has_flag(const ScForeignCase *in, const char *flag)
+{
+    ScPolicies policies = sc_find_policies(in);
+    return sc_policies_have_flag(&policies, flag);
+}
+
+ScList sc_slurm_qos_names(ScArena *arena, const ScCluster *cluster)
+{
+    ScList names = {0};
+    SC_EACH (const ScRecord, record, cluster->records.by_kind[SC_REC_QOS]) {
+        const char *name = sc_cell_of(record, "Name");
+        if (*name && !sc_cell_is_cut(name) && names.length < MOST_QOS_TRIED)
+            sc_list_add_once(arena, &names, name);
+    }
+    return names;
+}
+
+static void rest_on_bound(const Limits *limits, ScReason *reason, const ScBound *bound)
+{
+    sc_reason_uses(reason, SC_RULE_SLURM_LIMIT_ORDER);
+    sc_rest_on_record(limits->in->arena, reason, bound->record);
+    SC_EACH (const ScStatement, doubt, bound->doubts)
+        sc_reason_doubt(limits->in->arena, reason, doubt);
+}
+
+static void complete_reason(const Limits *limits, ScReason *reason, const ScBound *bound)
+{
+    rest_on_bound(limits, reason, bound);
+    if (reason->effect == SC_NEVER && sc_bound_refuses(limits->in, limits->result, bound))
+        reason->effect = SC_REJECTED;
+}
+
+static gboolean is_about(const ScReason *reason, const ScBound *bound)
+{
+    const ScLimit *limit = reason->statement->cap ? reason->statement->cap->limit : NULL;
+    return limit && limit->name == bound->limit.name && limit->limited == bound->limit.limited &&
+           limit->resource == bound->limit.resource &&
+           g_strcmp0(limit->location, bound->limit.location) == 0;
+}
+
+/* Puts the reason first if it is the worst so far, and otherwise last. */
+static void add_reason(ScResult *result, const ScReason *reason)
+{
+    if (reason->effect > result->verdict)
+        sc_result_lead_with(result, reason);
+    else
+        sc_list_add(result->arena, &result->reasons, reason);
+}
+
+static void check_bound(const Limits *limits, const ScBound *bound)
+{
+    ScResult *result = limits->result;
+    ScList reasons = result->reasons;
+    ScReason *breach = sc_bound_is_cap(bound) ? NULL : sc_bound_breach(limits->in, result, bound);
+    for (guint i = 0; i < reasons.length; i++) {
+        ScReason *reason = reasons.items[i];
+        if (reason->code == SC_CODE_LIMITS_TOGETHER && sc_bound_is_cap(bound))
+            rest_on_bound(limits, reason, bound);
+        if (!is_about(reason, bound))
+            continue;
+        complete_reason(limits, reason, bound);
+        if (reason->effect > result->verdict) {
+            result->verdict = reason->effect;
+            reasons.items[i] = reasons.items[0];
+            reasons.items[0] = reason;
+        }
+    }
+    if (breach) {
+        complete_reason(limits, breach, bound);
+        add_reason(result, breach);
+    }
+}
+
+/* AllowQos, AllowAccounts and their opposites. `what` is "Qos" or "Accounts". */
+static const ScField *partition_bars(const ScForeignCase *in, const char *what, const char *name)
+{
+    const ScField *allowed = sc_slurm_partition_field(in, sc_printf(in->arena, "Allow%s", what));
+    const ScField *denied = sc_slurm_partition_field(in, sc_printf(in->arena, "Deny%s", what));
+    if (!name || sc_cell_is_cut(name))
+        return NULL;
+    if (allowed && sc_cell_is(allowed->value, "ALL") == SC_NO)
+        return sc_cell_lists(allowed->value, name) == SC_NO ? allowed : NULL;
+    return denied && sc_cell_lists(denied->value, name) == SC_YES ? denied : NULL;
+}
+
+static ScReason *check_partition_lists(const ScForeignCase *in, const ScPolicy *policy)
+{
+    ScArena *arena = in->arena;
+    const ScField *by_qos = partition_bars(in, "Qos", policy->qos);
+    const ScField *field = by_qos ? by_qos : partition_bars(in, "Accounts", policy->account);
+    if (!field)
+        return NULL;
+    ScReason *reason = sc_reason_new(
+        arena, SC_NEVER, by_qos ? SC_CODE_INVALID_QOS : SC_CODE_INVALID_ACCOUNT,
+        SC_SAY(arena, "<queue> {queue} does not take {kind} {name}: it has {text}={other}",
+               .queue = in->queue, .kind = by_qos ? "QOS" : "account",
+               .name = by_qos ? policy->qos : policy->account, .text = field->key,
+               .other = field->value));
+    reason->limit = field->key;
+    reason->limit_location = sc_file_line_text(arena, field->file, field->line);
+    if (by_qos && policy->qos_doubt)
+        sc_reason_doubt(arena, reason, policy->qos_doubt);
+    if (!by_qos && g_ascii_toupper(*field->key) == 'A')
+        sc_reason_uses(reason, SC_RULE_SLURM_ALLOW_ACCOUNTS);
+    return reason;
+}
+
+static void check_partition(const Limits *limits)
+{
+    ScList reasons = {0};
+    SC_EACH (const ScPolicy, policy, limits->policies.policies) {
+        const ScReason *reason = check_partition_lists(limits->in, policy);
+        if (reason)
+            sc_list_add(limits->in->arena, &reasons, reason);
+    }
+    const ScReason *first = sc_list_first(reasons);
+    if (first && reasons.length == limits->policies.policies.length)
+        add_reason(limits->result, first);
+    else if (first)
+        sc_result_caveat(limits->result,
+                         SC_SAY(limits->in->arena,
+                                "its default account or QOS is not known, and {part}",
+                                .part = first->statement));
+}
+
+static const ScStatement *unless_it_counts(const Limits *limits, const ScBound *bound)
+{
+    ScArena *arena = limits->in->arena;
+    const ScReason *breach = sc_bound_breach(limits->in, limits->result, bound);
+    if (!breach)
+        return NULL;
+    ScStatement *statement =
+        SC_SAY(arena, "it cannot start if {part}: {parts}", .part = bound->only_if);
+    sc_list_add(arena, &statement->parts, breach->statement);
+    return statement;
+}
+
+/* Names a limit that may stop a job which seems able to run. */
+static void add_caveat(const Limits *limits)
+{
+    ScArena *arena = limits->in->arena;
+    gint64 most_nodes = SC_OPEN;
+    SC_EACH (const ScBound, bound, limits->bounds) {
+        if (!bound->only_if && sc_bound_is_cap(bound) && bound->tres == &sc_tres[SC_TRES_NODE])
+            most_nodes = MIN(most_nodes, (gint64)MIN(bound->limit.amount.value, SC_MAX_COUNT));
+    }
+    SC_EACH (const ScBound, bound, limits->bounds) {
+        const ScStatement *caveat = bound->only_if ? unless_it_counts(limits, bound) : NULL;
+        const ScReason *at_most =
+            bound->only_if ? NULL
+                           : sc_bound_breach_at_most(limits->in, limits->result, bound, most_nodes);
+        if (at_most)
+            caveat =
+                SC_SAY(arena,
+                       "it stays pending while the most <host>s of its range are free, because "
+                       "Slurm then chooses them all: {part}",
+                       .part = at_most->statement);
+        if (caveat) {
+            sc_result_caveat(limits->result, caveat);
+            return;
+        }
+    }
+}
+
+/* Replaces the general remark that Slurm's limits were not checked with what is really missing. */
+static void note_not_checked(const Limits *limits)
+{
+    ScResult *result = limits->result;
+    ScArena *arena = limits->in->arena;
+    ScList others = result->not_checked;
+    result->not_checked = (ScList){0};
+    SC_EACH (const ScStatement, statement, others) {
+        if (statement->text != limits->in->job->scheduler->unknown_rules)
+            sc_result_not_checked(result, statement);
+    }
+    if (!sc_slurm_partition(limits->in))
+        sc_result_not_checked(result, SC_SAY(arena, "the limits of the <queue> (\"scontrol show "
+                                                    "partition\" shows them)"));
+    SC_EACH (const ScPolicyLevel, level, limits->unknown) {
+        if (!level->may_not_exist)
+            sc_result_not_checked(
+                result,
+                SC_SAY(arena,
+                       level->row.length
+                           ? "limits of {name} that are cut or left out (\"sacctmgr show "
+                             "{text} -P\" shows them all)"
+                           : "the limits of {name} (\"sacctmgr show {text} -P\" shows them)",
+                       .name = level->name, .text = level->is_qos ? "qos" : "assoc"));
+    }
+    SC_EACH (const ScPolicy, policy, limits->policies.policies) {
+        SC_EACH (const ScPolicyLevel, level, policy->levels) {
+            ScList names = {0};
+            if (!level->is_unsure && limits->policies.enforces_limits != SC_NO)
+                sc_row_other_limits(arena, level->row, &names);
+            if (names.length)
+                sc_result_not_checked(result, SC_SAY(arena, "{text} of {name}", .name = level->name,
+                                                     .text = sc_list_join(arena, names, ", ")));
+        }
+        if (policy->lacks_parents && limits->policies.enforces_limits != SC_NO)
+            sc_result_not_checked(result,
+                                  SC_SAY(arena,
+                                         "the totals of account {name} and of those above it "
+                                         "(\"sacctmgr show assoc -P\" shows them)",
+                                         .name = policy->account));
+    }
+}
+
+static void doubt_that_it_runs(const Limits *limits)
+{
+    ScResult *result = limits->result;
+    ScArena *arena = limits->in->arena;
+    SC_EACH (const ScStatement, doubt, limits->policies.doubts)
+        sc_result_doubt(result, doubt);
+    SC_EACH (const ScPolicy, policy, limits->policies.policies) {
+        if (policy->qos_doubt)
+            sc_result_doubt(result, policy->qos_doubt);
+    }
+    if (limits->unknown.length)
+        sc_result_doubt(result, SC_SAY(arena, "the limits that were not checked allow the job"));
+}
+
+void sc_slurm_check_limits(ScForeignCase *in, ScResult *result)
+{
+    if (!sc_has_sacctmgr_output(in->cluster))
+        return;
+    Limits limits = limits_of(in, result);
+    if (limits.policies.refusal)
+        sc_result_lead_with(result, limits.policies.refusal);
+    SC_EACH (const ScBound, bound, limits.bounds) {
+        if (!bound->only_if)
+            check_bound(&limits, bound);
+    }
+    check_partition(&limits);
+    if (limits.policies.other_user)
+        sc_result_caveat(result,
+                         SC_SAY(in->arena, "only for another user (--user names one): {part}",
+                                .part = limits.policies.other_user));
+    if (sc_verdict_blocks(result->verdict)) {
+        result->not_checked = result->placement = (ScList){0};
+        result->grant = -1;
+        sc_result_list_assumptions(result);
+        return;
+    }
+    add_caveat(&limits);
+    note_not_checked(&limits);
+    doubt_that_it_runs(&limits);
+}
+
+static gboolean is_named_by(const ScBound *bound, const char *code)
+{
+    return bound->pending_reason && fnmatch(bound->pending_reason, code, 0) == 0 &&
+           strstr(code, bound->tres->in_reason) && !strstr(code, "Min");
+}
+
+/* NumCPUs of a pending job is only what it asks for. On nodes that are not known, it may get more.
+ */
+static ScReason *wait_for(const Limits *limits, const ScBound *bound, const ScReason *within)
+{
+    ScResult *result = limits->result;
+    ScArena *arena = result->arena;
+    const ScPlan *plan = sc_list_first(result->plans);
+    gboolean may_grow = !(plan && plan->placed) && bound->tres == &sc_tres[SC_TRES_CPU];
+    if (may_grow && limits->in->job->exclusive) {
+        sc_result_not_checked(result, SC_SAY(arena, "the CPUs of the whole <host>s that it gets "
+                                                    "(\"scontrol show node\" shows them)"));
+        return NULL;
+    }
+    ScReason *reason = sc_reason_as_wait(arena, within);
+    rest_on_bound(limits, reason, bound);
+    if (may_grow && 2 * within->figures.need > within->figures.have)
+        sc_reason_doubt(arena, reason,
+                        SC_SAY(arena, "it stays within the limit when Slurm gives it whole cores"));
+    SC_EACH (const ScStatement, doubt, reason->grounds.doubts)
+        sc_result_assume(result, doubt);
+    return reason;
+}
+
+ScReason *sc_slurm_limit_reason(ScResult *result, const ScCluster *cluster, const char *code)
+{
+    if (!result->sized || !sc_has_sacctmgr_output(cluster))
+        return NULL;
+    ScForeignCase in = {result->arena, result->job->request->foreign, cluster,
+                        .context.job = result->job,
+                        .queue = sc_list_first(result->request->queues)};
+    Limits limits = limits_of(&in, result);
+    const ScBound *lowest = NULL;
+    SC_EACH (const ScBound, bound, limits.bounds) {
+        if (is_named_by(bound, code) &&
+            (!lowest || bound->limit.amount.value < lowest->limit.amount.value))
+            lowest = bound;
+    }
+    ScReason *reason =
+        lowest ? sc_limit_compare(result->arena, &lowest->limit, sc_evaluated_size(result)) : NULL;
+    if (reason && reason->effect == SC_FITS)
+        return wait_for(&limits, lowest, reason);
+    if (!reason || lowest->only_if) {
+        if (reason)
+            sc_result_not_checked(result,
+                                  SC_SAY(result->arena, "whether {part}", .part = lowest->only_if));
+        return NULL;
+    }
+    rest_on_bound(&limits, reason, lowest);
+    return reason;
+}
