@@ -140,9 +140,9 @@ static ScReason *check_time(const Comparison *it)
     if (minutes <= it->have)
         return NULL;
     const char *sentence = sc_peek(it->in->job, "--time")
-                               ? "this job asks for {need:full}, but {allows} {have}"
+                               ? "this job asks for {need}, but {allows} {have}"
                                : "without --time this job gets the DefaultTime of its <queue>, "
-                                 "{need:full}, but {allows} {have}";
+                                 "{need}, but {allows} {have}";
     if (isinf(minutes))
         sentence = "this job asks for unlimited time, but {allows} {have}";
     ScReason *reason = breach_with_code(
