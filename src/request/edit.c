@@ -76,7 +76,7 @@ static gsize before_blanks(const char *text, gsize at)
     return at;
 }
 
-static gsize offset_of_column(const char *text, guint column)
+gsize sc_offset_of_column(const char *text, guint column)
 {
     gsize at = 0;
     while (text[at] && (column > 0 || (text[at] & 0xC0) == 0x80))
@@ -88,7 +88,7 @@ static gsize offset_of_column(const char *text, guint column)
 static gboolean rewrite(ScArena *arena, GString *line, const ScOption *option, const char *value)
 {
     const char *name = option->spec->name;
-    gsize start = offset_of_column(line->str, option->value.indent);
+    gsize start = sc_offset_of_column(line->str, option->value.indent);
     gsize end = start + strlen(option->value.text);
     char quote = '\0';
     /* The column of a value in -R"a b" is that of its quote. */

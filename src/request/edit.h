@@ -29,3 +29,5 @@ ScList sc_changed_names(ScArena *arena, ScList changes);
 /* `value` as a word of a directive, which has quotes but no escapes; NULL if that is not possible.
  * `quote` is the quote to use if it can be, or 0. */
 const char *sc_directive_word(ScArena *arena, const char *value, char quote);
+/* The byte at which `text` has `column` characters before it; its length if it is shorter. */
+gsize sc_offset_of_column(const char *text, guint column);

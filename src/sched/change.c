@@ -66,9 +66,7 @@ static const char *rewrite(ScArena *arena, const char *line, const ScForeignOpti
                            const ScForeignChange *change)
 {
     const char *text = given->value.text;
-    gsize start = given->value.indent;
-    if (start > strlen(line))
-        return NULL;
+    gsize start = sc_offset_of_column(line, given->value.indent);
     gsize quote = line[start] && strchr("'\"", line[start]) ? 1 : 0;
     start += quote;
     /* An option without a value is found by its name. */
