@@ -18,4 +18,5 @@ typedef struct {
     gboolean without_fixes;      /* no suggestions are wanted, which saves time */
     gboolean hides_memory_limit; /* the job has a -M, which was left out of the request */
     ScList limits;               /* ScLimit: those that are known for this job alone */
+    const ScHostSet *allowed_hosts; /* those that its own scheduler lets it use, in place of -m */
 } ScContext;

@@ -10,6 +10,7 @@
 #include "read/commands/parts.h"
 #include "read/config/config.h"
 #include "read/config/site_rules.h"
+#include "sched/slurm_cluster/conf.h"
 #include "sched/verdict/scheduler_rules.h"
 
 #include <string.h>
@@ -82,9 +83,14 @@ static gboolean read_file(ScCluster *cluster, const char *path, GError **error)
         return TRUE;
     }
     guint parts =
-        sc_config_is_named(path)
+        sc_config_is_named(path) || sc_slurm_conf_is_named(path)
             ? 0
             : sc_read_output(&cluster->records, text, base_name(cluster, path), SC_RANK_SAVED);
+    if (sc_slurm_conf_is_named(path) ||
+        (!parts && !sc_config_is_named(path) && sc_slurm_conf_recognise(text))) {
+        sc_read_slurm_conf(&cluster->records, path, text);
+        return TRUE;
+    }
     gboolean is_config = !parts && (sc_config_is_named(path) || sc_config_recognise(text));
     if (parts || (!is_config && lists_jobs(path))) {
         sc_list_add(cluster->arena, &cluster->records.paths, sc_strdup(cluster->arena, path));
@@ -128,6 +134,10 @@ gboolean sc_read_cluster_path(ScCluster *cluster, const char *path, gboolean is_
         if (!read_snapshot(cluster, snapshots->pdata[i], error))
             return FALSE;
     }
+    const char *slurm_conf = sc_printf(cluster->arena, "%s/slurm.conf", path);
+    if (!is_envdir && g_file_test(slurm_conf, G_FILE_TEST_IS_REGULAR) &&
+        !read_file(cluster, slurm_conf, error))
+        return FALSE;
     sc_read_site_rules(cluster, path);
     return is_envdir ||
            g_file_test(sc_printf(cluster->arena, "%s/slotcalc.conf", path), G_FILE_TEST_EXISTS) ||

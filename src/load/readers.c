@@ -81,6 +81,9 @@ const ScCommandReader sc_command_readers[] = {
     {"scontrol", NULL,   sc_starts_scontrol_block, .read = sc_read_scontrol_blocks,
                          .option = "node nodes partition partitions part -o --oneliner --all -d "
                                    "--details"},
+    {"sinfo",   NULL,    sc_starts_sinfo, .read = sc_read_sinfo,
+                         .option = "-N -Nl -lN -Nel -Ne -Nla -Nal -e -el -s --Node --long --all "
+                                   "--exact --summarize"},
     {0},
 };
 // clang-format on

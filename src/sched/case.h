@@ -17,6 +17,7 @@ typedef struct {
     ScList left_out;    /* strings: what bsub has no option for */
     const char *queue;  /* the one of `queues_to_try` that the job is being tried in, or NULL */
     ScReason *obstacle; /* found before the evaluation, or NULL */
+    gboolean stops_in_all_queues; /* what stops the job in this queue stops it in the others too */
 } ScForeignCase;
 
 typedef struct {
@@ -47,6 +48,8 @@ typedef struct {
     void (*prepare)(ScForeignCase *in);
     /* Adds to the result, if the cluster is not LSF's. */
     void (*complete)(ScForeignCase *in, ScResult *result);
+    /* Comes last: adds what the queue has against the job, and decides whether it is refused. */
+    void (*conclude)(ScForeignCase *in, ScResult *result);
     /* What the value of `option` must be a multiple of. */
     gint64 (*step)(const ScForeign *job, const ScCluster *cluster, const char *option);
     /* Add to the result of a job that has started, and of one that is pending. */

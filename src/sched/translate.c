@@ -25,11 +25,20 @@ static gboolean is_accepted(const char *option, const char *value)
     return (!value || *value) && sc_request_finalize(request, NULL) && !request->diags.errors;
 }
 
+gboolean sc_chooses_hosts(const ScEquivalent *equivalent)
+{
+    gboolean tests_name = equivalent->value && g_str_has_prefix(equivalent->value, "hname");
+    return (g_str_equal(equivalent->option, "-m") || g_str_equal(equivalent->option, "-R")) &&
+           (equivalent->names.length || tests_name);
+}
+
 /* Whether the equivalent can be used on the target cluster. If not, it is listed as left out. */
 static gboolean is_usable(Translator *in, const ScEquivalent *equivalent, const char *value)
 {
     static const char *const nouns[][2] = {
         {"-q", "queue"}, {"-m", "host or group"}, {"-R", "resource"}, {NULL, NULL}};
+    if (in->target.omits_host_choices && sc_chooses_hosts(equivalent))
+        return FALSE;
     const char *noun = sc_text_lookup(nouns, equivalent->option, "");
     SC_EACH (const char, name, equivalent->names) {
         if (!in->target.may_have || in->target.may_have(in->target.data, equivalent->option, name))

@@ -13,6 +13,7 @@ typedef struct {
     const void *data;
     /* Evaluate by the rules of the request's own scheduler, where they differ from bsub's. */
     gboolean own_rules;
+    gboolean omits_host_choices; /* the hosts are already chosen, so leave those options out */
 } ScTarget;
 
 typedef struct {
@@ -25,6 +26,8 @@ typedef struct {
     const ScNouns *nouns; /* to report in; NULL for LSF's */
 } ScTranslation;
 
+/* Whether it names hosts, or resources that they must have. */
+gboolean sc_chooses_hosts(const ScEquivalent *equivalent);
 /* `components` (ScComponent) are used instead of the job's. The result lives in `arena`. NULL if a
  * figure is past one of slotcalc's limits. */
 ScTranslation *sc_translate(ScArena *arena, const ScForeign *job, ScList components,

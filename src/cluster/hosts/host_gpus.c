@@ -285,7 +285,7 @@ static const ScHostGpus *gpus_of(const Inventory *inventory, const Host *host)
         sc_builder_gpu_flags(builder, count.output,
                              SC_GPUS_COUNTED | (count.ends_file ? SC_GPUS_AT_END : 0));
     if (count.range.max == 0 || (count.range.min == 0 && !count.output))
-        return count.output ? &none : NULL;
+        return count.range.max == 0 ? &none : NULL;
     guint known = (guint)count.range.min;
     Gpu *gpus = SC_NEW_ARRAY(builder->scratch, Gpu, known);
     SC_EACH (const ScRecord, record, host->records)
@@ -343,7 +343,7 @@ void sc_build_host_gpus(ScBuilder *builder)
     Inventory inventory = {builder, sc_text_table(scratch), sc_text_table(scratch), last, {0}};
     Host *hosts = SC_NEW_ARRAY(scratch, Host, builder->state->host_count);
     SC_EACH (const ScRecord, record, builder->records->by_kind[SC_REC_HOST_GPU]) {
-        if (record->output->cut || record->output->may_be_cut)
+        if (record->output && (record->output->cut || record->output->may_be_cut))
             g_hash_table_insert(last, (void *)record->output, (void *)record);
     }
     SC_EACH (const ScHostRow, row, builder->gpu_rows) {

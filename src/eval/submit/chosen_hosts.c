@@ -67,6 +67,7 @@ void sc_choose_hosts(ScEvaluation *eval)
         eval->queue_hosts = eval->queue->hosts;
         eval->first_hosts = eval->queue->first_hosts;
     }
+    eval->chosen_hosts = eval->context->allowed_hosts;
     if (!request->hosts.length && !request->hostfile.length)
         return;
     ScHostSet *chosen = sc_host_set_new(eval->arena, eval->state->host_count);
@@ -122,7 +123,7 @@ static ScReason *refuse_hosts(ScEvaluation *eval, const char *sentence, const ch
 /* For IBM LSF it is enough that one of the hosts, and one of the first hosts, is in the queue. */
 void sc_check_chosen_hosts(ScEvaluation *eval, const ScQueueConfig *queue)
 {
-    if (!eval->chosen_hosts || !eval->queue_hosts)
+    if (!eval->chosen_hosts || !eval->queue_hosts || eval->context->allowed_hosts)
         return;
     const ScHostSet *first = eval->first_hosts.marked;
     const char *outside = eval->state->is_peer ? host_outside_queue(eval) : NULL;

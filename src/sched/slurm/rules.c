@@ -8,6 +8,12 @@
 #include "sched/slurm_cluster/partitions.h"
 #include "sched/slurm_limits/limits.h"
 
+static void prepare(ScForeignCase *in)
+{
+    sc_slurm_prepare_partition(in);
+    sc_slurm_add_limits(in);
+}
+
 static void complete(ScForeignCase *in, ScResult *result)
 {
     sc_slurm_check_limits(in, result);
@@ -76,11 +82,13 @@ static const ScOptionalOption optional_options[] = {
 
 const ScForeignRules sc_slurm_rules = {
     &sc_slurm,
+    .host_sizes = "node sizes (\"scontrol show node\" shows them, and --hosts gives them)",
     .kinds = SC_SLURM_KINDS,
     .describe_cluster = describe_cluster,
     .queues_to_try = sc_slurm_partitions_to_try,
-    .prepare = sc_slurm_add_limits,
+    .prepare = prepare,
     .complete = complete,
+    .conclude = sc_slurm_check_partition,
     .explain_started = check_allocation,
     .explain_pending = sc_slurm_explain_pending,
     .explain_reason = explain_reason,

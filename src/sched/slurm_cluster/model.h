@@ -4,7 +4,16 @@
 #include "sched/case.h"
 #include "sched/slurm_cluster/values.h"
 
-typedef struct {
+/* From the most to the least available. */
+typedef enum {
+    SC_NODE_IDLE,
+    SC_NODE_MIXED,
+    SC_NODE_FULL,
+    SC_NODE_CLOSED, /* drained, or reserved */
+    SC_NODE_DOWN
+} ScNodeState;
+
+typedef struct ScSlurmNode {
     const char *name;
     ScList records; /* ScRecord, the most trusted first; empty if only a partition names it */
     /* Each of these is 0 when it is not known. */
@@ -14,6 +23,8 @@ typedef struct {
     gint64 cores;    /* of a socket */
     gint64 threads;  /* the CPUs of a core: 1 where CPUs= counts cores */
     gint64 memory;   /* MB that jobs can have: without MemSpecLimit */
+    const struct ScSlurmNode *shape; /* the cluster's first node of this size */
+    ScNodeState state; /* idle, if it is not known */
 
     ScList features;       /* strings */
     gboolean all_features; /* it has no others */
@@ -36,10 +47,14 @@ typedef struct {
     ScList partitions; /* ScSlurmPartition */
     GHashTable *nodes_by_name, *partitions_by_name;
     gboolean all_nodes, all_partitions; /* the cluster has no others, as far as is known */
+    const ScSlurmPartition *default_partition; /* NULL if there is none, or it is not known */
+    ScList features; /* strings: those of all nodes */
+    gboolean all_features;
+    gboolean may_hide_some; /* the partitions are known only from output without --all */
+    ScList outputs; /* ScOutput: those that its records come from */
+    const char *disagreement; /* if two sources differ: what is assumed, as a clause; else NULL */
 } ScSlurmCluster;
 
-/* Adds a read error for each value that it cannot use. */
-const ScSlurmCluster *sc_slurm_model_new(ScRecords *records);
 /* It is empty, and never NULL, if nothing is known of Slurm. */
 const ScSlurmCluster *sc_slurm_model(const ScCluster *cluster);
 
@@ -56,7 +71,7 @@ const ScField *sc_slurm_setting(const ScCluster *cluster, const char *key);
 const ScSlurmPartition *sc_slurm_partition(const ScForeignCase *in);
 /* A field of that partition, such as MaxMemPerCPU or QoS, as sc_slurm_field gives it. */
 const ScField *sc_slurm_partition_field(const ScForeignCase *in, const char *key);
-/* ScSlurmNode: one of each size among the nodes of that partition, or else of the cluster. */
+/* ScSlurmNode: one of each size among the nodes that the job may use. */
 ScList sc_slurm_shapes(const ScForeignCase *in);
 /* ScSlurmNode: the first of `nodes` of each size. */
 ScList sc_slurm_shapes_of(ScArena *arena, ScList nodes);

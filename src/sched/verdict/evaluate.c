@@ -46,6 +46,12 @@ ScResult *sc_explain_foreign(const ScJob *job, const ScCluster *cluster, const S
     if (!result)
         return NULL;
     result->job = job;
+    /* The scheduler has accepted the job, so what would be refused now only keeps it waiting. */
+    if (job->id && !job->request->diags.errors) {
+        SC_EACH (ScReason, reason, result->reasons)
+            reason->effect = MIN(reason->effect, SC_NEVER);
+        result->verdict = MIN(result->verdict, SC_NEVER);
+    }
     result->queue = facts->queue ? facts->queue : result->queue;
     result->grant = -1;
     result->placement = (ScList){0};

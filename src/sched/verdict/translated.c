@@ -99,8 +99,7 @@ static void reopen_maximum(ScResult *result, const char *cause)
 static void note_host_choices(ScResult *result, ScList equivalents)
 {
     SC_EACH (const ScEquivalent, equivalent, equivalents) {
-        gboolean names_hosts = equivalent->value && g_str_has_prefix(equivalent->value, "hname");
-        if (!g_str_equal(equivalent->option, "-q") && (equivalent->names.length || names_hosts))
+        if (sc_chooses_hosts(equivalent))
             sc_result_not_checked(result, SC_SAY(result->arena, "which <host>s {text} allows",
                                                  .text = equivalent->original));
     }
@@ -150,11 +149,18 @@ static void apply_own_rules(ScForeignCase *in, ScResult *result)
         sc_result_lead_with(result, in->obstacle);
     if (rules->complete)
         rules->complete(in, result);
+    if (in->job->sharing_tasks)
+        result->size.tasks = sc_exactly(in->job->sharing_tasks);
+}
+
+static void conclude(ScForeignCase *in, ScResult *result)
+{
+    const ScForeignRules *rules = sc_foreign_rules(in->job->scheduler);
+    if (rules->conclude)
+        rules->conclude(in, result);
     cite_own_manuals(&result->grounds);
     SC_EACH (ScReason, reason, result->reasons)
         cite_own_manuals(&reason->grounds);
-    if (in->job->sharing_tasks)
-        result->size.tasks = sc_exactly(in->job->sharing_tasks);
 }
 
 static void warn_of_bsub(ScResult *result, const ScForeign *job)
@@ -246,12 +252,13 @@ static void note_other_resources(ScResult *result, const ScForeign *job)
 
 static ScResult *translate_and_evaluate(ScForeignCase *in, ScAsBsub *as_bsub, GError **error)
 {
-    const ScForeign *job = in->job;
-    const ScForeignRules *rules = sc_foreign_rules(job->scheduler);
+    const ScForeignRules *rules = sc_foreign_rules(in->job->scheduler);
     gboolean on_lsf = in->cluster->is_lsf;
     if (rules->prepare)
         rules->prepare(in);
-    ScTarget target = {on_lsf ? may_have : NULL, sc_cluster_state_at(in->cluster, 0), !on_lsf};
+    const ScForeign *job = in->job;
+    ScTarget target = {on_lsf ? may_have : NULL, sc_cluster_state_at(in->cluster, 0), !on_lsf,
+                       .omits_host_choices = in->context.allowed_hosts != NULL};
     in->context.foreign_rules = !on_lsf;
     in->context.counts_threads = !on_lsf && job->scheduler->counts_threads && !job->counts_cores;
     ScGpuTotal gpu_total = sc_divide_gpus(in, target);
@@ -262,9 +269,15 @@ static ScResult *translate_and_evaluate(ScForeignCase *in, ScAsBsub *as_bsub, GE
     sc_restore_gpu_total(in, gpu_total, result);
     note_gpu_type(result, job);
     note_other_resources(result, job);
-    if (gpu_total.for_bsub)
-        translation =
-            sc_translate(in->arena, job, sc_list_of(in->arena, gpu_total.for_bsub), target, error);
+    if (!on_lsf)
+        conclude(in, result);
+    if (gpu_total.for_bsub || target.omits_host_choices) {
+        target.omits_host_choices = FALSE;
+        translation = sc_translate(
+            in->arena, job,
+            gpu_total.for_bsub ? sc_list_of(in->arena, gpu_total.for_bsub) : in->components, target,
+            error);
+    }
     if (!translation) {
         sc_result_free(result);
         return NULL;
@@ -273,7 +286,7 @@ static ScResult *translate_and_evaluate(ScForeignCase *in, ScAsBsub *as_bsub, GE
     as_bsub->left_out = translation->left_out;
     as_bsub->lost_layout = translation->lost_layout;
     sc_list_extend(in->arena, &as_bsub->left_out, in->left_out);
-    if (result->verdict == SC_NEVER) {
+    if (sc_verdict_blocks(result->verdict)) {
         result->placement = result->not_checked = (ScList){0};
         result->grant = -1;
     }
@@ -307,25 +320,39 @@ static const ScForeign *in_one_queue(ScArena *arena, const ScForeign *job, const
 static ScResult *evaluate_in_each_queue(const ScForeignCase *start, ScAsBsub *as_bsub,
                                         GError **error)
 {
+    ScArena *arena = start->arena;
     const ScForeignRules *rules = sc_foreign_rules(start->job->scheduler);
     ScList queues = rules->queues_to_try ? rules->queues_to_try(start) : (ScList){0};
     g_autoptr(ScResult) best = NULL;
+    const char *best_queue = NULL;
+    ScList unsure = {0}; /* the queues in which the job may run after all */
     for (guint i = 0; i < MAX(queues.length, 1); i++) {
         ScForeignCase in = *start;
         ScAsBsub words = *as_bsub;
         in.queue = queues.length ? queues.items[i] : NULL;
         if (queues.length > 1)
-            in.job = in_one_queue(in.arena, in.job, in.queue);
+            in.job = in_one_queue(arena, in.job, in.queue);
+        const char *queue = in.queue;
         ScResult *result = translate_and_evaluate(&in, &words, error);
-        if (!result)
-            return NULL;
+        if (!result || in.stops_in_all_queues) {
+            *as_bsub = words;
+            return result;
+        }
+        if (queue && !sc_result_is_certain(result))
+            sc_list_add_once(arena, &unsure, queue);
         if (best && best->verdict <= result->verdict) {
             sc_result_free(result);
             continue;
         }
         g_clear_pointer(&best, sc_result_free);
         best = result;
+        best_queue = queue;
         *as_bsub = words;
+    }
+    SC_EACH (const char, queue, unsure) {
+        if (sc_verdict_blocks(best->verdict) && g_strcmp0(queue, best_queue) != 0)
+            sc_result_doubt(
+                best, SC_SAY(arena, "the job cannot run in <queue> {queue} either", .queue = queue));
     }
     return g_steal_pointer(&best);
 }

@@ -1,0 +1,300 @@
+#include "sched/slurm_cluster/limits.h"
+
+#include "base/text.h"
+#include "sched/slurm/readers.h"
+#include "sched/slurm_cluster/findings.h"
+
+#include <math.h>
+
+/* The limits that a QOS can lift, each with the flag that does so. */
+static const char *const lifting_flags[][2] = {{"MaxTime", "PartitionTimeLimit"},
+                                               {"MaxNodes", "PartitionMaxNodes"},
+                                               {"MinNodes", "PartitionMinNodes"},
+                                               {NULL, NULL}};
+
+ScEnforcement sc_slurm_enforcement(const ScCluster *cluster)
+{
+    static const char *const any[] = {"any", "yes", "up", "true", "1", NULL};
+    const ScField *field = sc_slurm_setting(cluster, "EnforcePartLimits");
+    g_autofree char *value = g_ascii_strdown(field ? field->value : "", -1);
+    if (g_str_equal(value, "all"))
+        return SC_ENFORCE_ALL;
+    return g_strv_contains(any, value) ? SC_ENFORCE_ANY : SC_ENFORCE_NO;
+}
+
+static gboolean may_have_accounts(const ScCluster *cluster)
+{
+    const ScField *storage = sc_slurm_setting(cluster, "AccountingStorageType");
+    return storage ? !g_str_has_suffix(storage->value, "none") : !sc_slurm_knows_settings(cluster);
+}
+
+/* Whether the job's QOS has the flag that lifts the limit `key`. */
+static ScTruth is_lifted(const ScForeignCase *in, const char *key)
+{
+    const char *flag = sc_text_lookup(lifting_flags, key, NULL);
+    ScList all_qos = in->cluster->records.by_kind[SC_REC_QOS];
+    if (!flag || !all_qos.length)
+        return flag && may_have_accounts(in->cluster) ? SC_MAYBE : SC_NO;
+    ScTruth lifted = SC_NO;
+    SC_EACH (const ScRecord, qos, all_qos) {
+        const ScField *name = sc_record_field(qos, "Name", 0);
+        const ScField *flags = sc_record_field(qos, "Flags", 0);
+        gboolean has_flag = flags && strstr(flags->value, flag);
+        /* A cell that is too long for its column ends in "+". */
+        gboolean may_have_flag = has_flag || !flags || g_str_has_suffix(flags->value, "+");
+        if (name && g_strcmp0(name->value, in->job->qos) == 0)
+            return has_flag ? SC_YES : may_have_flag ? SC_MAYBE : SC_NO;
+        lifted = may_have_flag ? SC_MAYBE : lifted;
+    }
+    return lifted;
+}
+
+void sc_slurm_doubt_lifted(const ScForeignCase *in, ScReason *reason)
+{
+    if (reason->limit && is_lifted(in, reason->limit))
+        sc_reason_doubt(in->arena, reason,
+                        SC_SAY(in->arena, "the job's QOS does not have the flag {name}",
+                               .name = sc_text_lookup(lifting_flags, reason->limit, "")));
+}
+
+/* The field of a limit that holds for this job, or NULL. */
+static const ScField *limit_of(const ScForeignCase *in, const char *key, gint64 *amount)
+{
+    const ScField *field = sc_slurm_partition_field(in, key);
+    gboolean is_read =
+        field && (g_str_equal(key, "MaxTime") ? sc_slurm_parse_minutes(field->value, amount)
+                                              : sc_count_parse(field->value, amount));
+    return is_read && *amount && is_lifted(in, key) != SC_YES ? field : NULL;
+}
+
+static void add_limit(ScForeignCase *in, const char *key, ScLimited limited)
+{
+    gint64 amount = 0;
+    const ScField *field = limit_of(in, key, &amount);
+    if (!field)
+        return;
+    ScLimit limit = {.name = key,
+                     .location = sc_file_line_text(in->arena, field->file, field->line),
+                     .owner = sc_printf(in->arena, "partition %s", in->queue),
+                     .limited = limited,
+                     .amount = {(double)amount, SC_BARE}};
+    if (limited == SC_LIMITS_SLOTS)
+        limit.host_names = (ScConsumer){sc_list_of(in->arena, "all"), .each = TRUE};
+    ScList limits = sc_list_of(in->arena, SC_COPY(in->arena, ScLimit, &limit));
+    sc_list_extend(in->arena, &limits, in->context.limits);
+    in->context.limits = limits;
+}
+
+/* A job that does not say how many nodes it wants is spread over MinNodes. */
+static void raise_nodes(ScForeignCase *in)
+{
+    gint64 least = 0;
+    ScComponent *component = SC_COPY(in->arena, ScComponent, sc_list_first(in->components));
+    if (!limit_of(in, "MinNodes", &least) || least <= component->nodes.min ||
+        (sc_slurm_option(in, "--nodes") && least > component->nodes.max))
+        return;
+    component->nodes = (ScRange){least, MAX(least, component->nodes.max)};
+    gint64 tasks = sc_multiply(least, component->fills_nodes ? component->per_node : 1);
+    component->tasks =
+        (ScRange){MAX(component->tasks.min, tasks), MAX(component->tasks.max, tasks)};
+    in->components = sc_list_of(in->arena, component);
+}
+
+void sc_slurm_apply_partition_limits(ScForeignCase *in)
+{
+    add_limit(in, "MaxCPUsPerNode", SC_LIMITS_SLOTS);
+    if (in->components.length != 1)
+        return;
+    add_limit(in, "MaxNodes", SC_LIMITS_HOSTS);
+    raise_nodes(in);
+}
+
+static ScReason *too_much(const ScForeignCase *in, ScCode code, const ScField *field,
+                          const char *sentence, const char *option, ScFigures figures)
+{
+    return sc_slurm_finding(
+        in, SC_NEVER, code, field,
+        SC_SAY(in->arena, sentence, .text = option, .queue = in->queue, .figures = figures));
+}
+
+/* Slurm compares these before it looks at any node. */
+static ScReason *check_totals(const ScForeignCase *in, const ScSlurmPartition *partition)
+{
+    static const char sentence[] =
+        "this job needs {need:full}, but partition {queue} has {have} in all";
+    gint64 most_on_node = SC_OPEN;
+    gint64 cpus = 0;
+    if (!limit_of(in, "MaxCPUsPerNode", &most_on_node))
+        most_on_node = SC_OPEN;
+    SC_EACH (const ScSlurmNode, node, partition->nodes)
+        cpus = sc_add(cpus, MIN(node->cpus ? node->cpus : SC_OPEN, most_on_node));
+    const ScComponent *component = sc_list_first(in->job->components);
+    gint64 needed = sc_multiply(component->tasks.min, component->units);
+    if (!partition->all_nodes || in->job->unsized)
+        return NULL;
+    if (component->nodes.min > partition->nodes.length)
+        return too_much(in, SC_CODE_TOO_FEW_HOSTS, NULL, sentence, NULL,
+                        (ScFigures){SC_HOSTS, (double)component->nodes.min, .have = partition->nodes.length, .used = NAN});
+    return needed > cpus ? too_much(in, SC_CODE_TOO_FEW_HOSTS, NULL, sentence, NULL,
+                                    sc_figures_of(NULL, (double)needed, (double)cpus))
+                         : NULL;
+}
+
+/* Even the upper end of a range in --nodes must be within MaxNodes. */
+static ScReason *check_nodes(const ScForeignCase *in)
+{
+    ScRange nodes = ((const ScComponent *)sc_list_first(in->job->components))->nodes;
+    gboolean is_given = sc_slurm_option(in, "--nodes") != NULL;
+    gint64 amount = 0;
+    const ScField *field = limit_of(in, "MaxNodes", &amount);
+    if (field && (is_given ? nodes.max : nodes.min) > amount)
+        return too_much(in, SC_CODE_HOST_LIMIT, field,
+                        nodes.min > amount ? sc_say_too_many_hosts
+                                           : "--nodes asks for up to {need:full}, but partition "
+                                             "{queue} allows a job {have}",
+                        NULL,
+                        (ScFigures){SC_HOSTS, (double)(nodes.min > amount ? nodes.min : nodes.max),
+                                    .have = (double)amount, .used = NAN});
+    field = limit_of(in, "MinNodes", &amount);
+    gint64 asked = sc_slurm_enforcement(in->cluster) ? nodes.min : nodes.max;
+    if (field && is_given && asked < amount)
+        return too_much(in, SC_CODE_HOST_LIMIT, field,
+                        "--nodes asks for {need:full}, but a job in partition {queue} must have "
+                        "at least {have}",
+                        NULL, (ScFigures){SC_HOSTS, (double)asked, .have = (double)amount, .used = NAN});
+    return NULL;
+}
+
+/* A job with --time-min is given less than its --time, unless sbatch refuses it first. */
+static ScReason *check_time(const ScForeignCase *in)
+{
+    const ScForeignOption *option = sc_slurm_option(in, "--time");
+    const ScForeignOption *least = sc_slurm_option(in, "--time-min");
+    if (least && !(option && sc_slurm_enforcement(in->cluster)))
+        option = least;
+    gint64 most = 0;
+    gint64 minutes = 0;
+    const ScField *field = limit_of(in, "MaxTime", &most);
+    if (!field || !option)
+        return NULL;
+    gboolean is_endless = !sc_slurm_parse_minutes(option->value.text, &minutes) || !minutes;
+    if (is_endless ? option == least : minutes <= most)
+        return NULL;
+    ScReason *reason = too_much(
+        in, SC_CODE_RUN_LIMIT, field,
+        is_endless ? "{text} asks for no time limit, but partition {queue} allows at most {have}"
+                   : "{text} asks for {need}, but partition {queue} allows at most {have}",
+        option->spec->name,
+        (ScFigures){SC_MINUTES, is_endless ? NAN : (double)minutes, .have = (double)most, .used = NAN});
+    if (least && option != least)
+        sc_reason_doubt(in->arena, reason,
+                        SC_SAY(in->arena, "sbatch looks at --time and not at --time-min, as Slurm "
+                                          "22.05 does"));
+    return reason;
+}
+
+/* A list of those who may, or may not, use a partition. */
+typedef struct {
+    const char *key;
+    const char *option; /* that gives the job's name; NULL for UNIX groups */
+    gboolean denies;
+    const char *overridden_by; /* the key that makes Slurm ignore this one */
+} AccessList;
+
+static const AccessList access_lists[] = {
+    {"AllowAccounts", "--account", FALSE, NULL},
+    {"DenyAccounts", "--account", TRUE, "AllowAccounts"},
+    {"AllowQos", "--qos", FALSE, NULL},
+    {"DenyQos", "--qos", TRUE, "AllowQos"},
+    {"AllowGroups", NULL, FALSE, NULL},
+};
+
+static const ScField *access_field(const ScForeignCase *in, const char *key)
+{
+    const ScField *field = key ? sc_slurm_partition_field(in, key) : NULL;
+    return field && g_ascii_strcasecmp(field->value, "ALL") != 0 ? field : NULL;
+}
+
+static ScTruth is_let_in(const ScForeignCase *in, const AccessList *list)
+{
+    const ScField *field = access_field(in, list->key);
+    if (!field || access_field(in, list->overridden_by))
+        return SC_YES;
+    /* Without accounting, a job has neither a QOS nor an account. */
+    gboolean is_qos = g_strcmp0(list->option, "--qos") == 0;
+    if (list->option && !may_have_accounts(in->cluster))
+        return is_qos ? SC_YES : SC_MAYBE;
+    const ScForeignOption *option = list->option ? sc_slurm_option(in, list->option) : NULL;
+    const ScUser *user = &in->context.user;
+    gboolean is_listed = FALSE;
+    ScList names = sc_text_split(in->arena, field->value, ",");
+    SC_EACH (const char, name, names) {
+        if (option)
+            is_listed |= g_ascii_strcasecmp(name, option->value.text) == 0;
+        else if (!list->option)
+            is_listed |= sc_list_has_string(user->groups, name) || !g_strcmp0(user->primary, name);
+    }
+    /* The user may have other groups on the cluster than where slotcalc runs. */
+    if (!option)
+        return is_listed ? SC_YES : SC_MAYBE;
+    return is_listed != list->denies ? SC_YES : SC_NO;
+}
+
+static ScReason *check_access(const ScForeignCase *in, const AccessList *list)
+{
+    if (is_let_in(in, list))
+        return NULL;
+    const ScField *field = access_field(in, list->key);
+    const ScForeignOption *option = sc_slurm_option(in, list->option);
+    ScReason *reason = sc_slurm_finding(
+        in, SC_NEVER, SC_CODE_QUEUE_USERS, field,
+        SC_SAY(in->arena,
+               list->denies ? "partition {queue} takes no jobs with {name}={text}"
+                            : "partition {queue} takes no jobs with {name}={text}, only with "
+                              "{names:or}",
+               .queue = in->queue, .name = list->option, .text = option->value.text,
+               .names = sc_text_split(in->arena, field->value, ",")));
+    if (!list->denies && g_str_equal(list->option, "--account"))
+        sc_reason_doubt(in->arena, reason,
+                        SC_SAY(in->arena, "account {text} is not below one of those in {name}",
+                               .text = option->value.text, .name = list->key));
+    return reason;
+}
+
+ScReason *sc_slurm_check_partition_limits(const ScForeignCase *in)
+{
+    const ScSlurmPartition *partition = sc_slurm_partition(in);
+    ScReason *reason = NULL;
+    if (!partition)
+        return NULL;
+    for (gsize i = 0; i < G_N_ELEMENTS(access_lists) && !reason; i++)
+        reason = check_access(in, &access_lists[i]);
+    reason = reason ? reason : check_nodes(in);
+    reason = reason ? reason : check_totals(in, partition);
+    return reason ? reason : check_time(in);
+}
+
+void sc_slurm_note_partition_limits(const ScForeignCase *in, ScResult *result)
+{
+    const ScSlurmPartition *partition = sc_slurm_partition(in);
+    if (!partition)
+        return;
+    for (gsize i = 0; i < G_N_ELEMENTS(access_lists); i++) {
+        const ScField *field = access_field(in, access_lists[i].key);
+        if (is_let_in(in, &access_lists[i]) == SC_YES)
+            continue;
+        sc_result_caveat(result, SC_SAY(in->arena, "partition {queue} is not open to every job",
+                                        .queue = in->queue));
+        sc_result_not_checked(result, SC_SAY(in->arena, "whether {name}={text} lets this job in",
+                                             .name = field->key, .text = field->value));
+    }
+    const ScField *sources = access_field(in, "AllocNodes");
+    if (sources)
+        sc_result_not_checked(result, SC_SAY(in->arena, "whether the job is submitted from {text}",
+                                             .text = sources->value));
+    if (sc_slurm_option(in, "--time") && !sc_slurm_any_field(partition->records, "MaxTime"))
+        sc_result_caveat(result, SC_SAY(in->arena, "its --time was not checked"));
+    if (!sc_slurm_any_field(partition->records, "MaxCPUsPerNode"))
+        sc_result_not_checked(result, SC_SAY(in->arena, "the other limits of the partition "
+                                                        "(\"scontrol show partition\" shows them)"));
+}
