@@ -57,8 +57,8 @@ gboolean sc_slurm_conf_is_named(const char *path)
 
 gboolean sc_slurm_conf_recognise(const char *text)
 {
-    static const char *const starts[] = {"PartitionName=", "SlurmctldHost=", "ControlMachine=",
-                                         NULL};
+    static const char *const starts[] = {
+        "PartitionName=", "SlurmctldHost=", "ControlMachine=", NULL};
     for (ScLine line = sc_lines_start(text); sc_lines_next(&line);) {
         g_autofree char *copy = g_strchug(g_strndup(line.text, line.length));
         /* The lines of gres.conf begin with NodeName too. */
@@ -239,8 +239,8 @@ static void add_node_set(const Conf *conf, const ScRecord *set, ScList *lists)
     if (value_of(set, "Nodes"))
         sc_list_add(conf->arena, lists, value_of(set, "Nodes"));
     SC_EACH (const ScRecord, node, conf->nodes) {
-        if (feature &&
-            sc_list_has_string(sc_text_split(conf->arena, value_of(node, "Features"), ","), feature))
+        if (feature && sc_list_has_string(
+                           sc_text_split(conf->arena, value_of(node, "Features"), ","), feature))
             sc_list_add(conf->arena, lists, value_of(node, "NodeName"));
     }
 }

@@ -53,8 +53,9 @@ static void include(Reader *in, const ScRecord *line, const char *written, guint
     if (text)
         read_text(in, path, text, depth + 1);
     else
-        leave_out(in, line,
-                  sc_printf(arena, "cannot read the included file %s", sc_text_quote(arena, written)));
+        leave_out(
+            in, line,
+            sc_printf(arena, "cannot read the included file %s", sc_text_quote(arena, written)));
 }
 
 /* Adds the pair at `text`, and returns what follows it; or NULL if there is none. */

@@ -104,7 +104,8 @@ static void add_host(ScRecords *records, const ScSlurmNode *node, const ScRecord
 }
 
 /* The limits of a partition depend on the job's QOS, so limits.c applies them to each job. */
-static void add_queue(ScRecords *records, const ScSlurmCluster *model, const ScSlurmPartition *partition)
+static void add_queue(ScRecords *records, const ScSlurmCluster *model,
+                      const ScSlurmPartition *partition)
 {
     const ScSlurmNode *first = sc_list_first(partition->nodes);
     const ScRecord *origin =

@@ -51,9 +51,8 @@ ScReason *sc_slurm_finding(const ScForeignCase *in, ScVerdict effect, ScCode cod
 ScReason *sc_slurm_unknown_name(const ScForeignCase *in, ScCode code, const char *kind,
                                 const ScForeignOption *option, const char *name, ScList known)
 {
-    ScReason *reason =
-        sc_slurm_finding(in, SC_REJECTED, code, NULL,
-                         SC_SAY(in->arena, sc_say_no_such, .kind = kind, .text = name));
+    ScReason *reason = sc_slurm_finding(
+        in, SC_REJECTED, code, NULL, SC_SAY(in->arena, sc_say_no_such, .kind = kind, .text = name));
     const char *meant =
         known.length ? sc_text_nearest(name, (const char *const *)known.items) : NULL;
     if (meant)

@@ -1,8 +1,9 @@
 #include "sched/slurm_cluster/limits.h"
 
 #include "base/text.h"
-#include "sched/slurm/readers.h"
 #include "sched/slurm_cluster/findings.h"
+#include "sched/slurm_limits/limits.h"
+#include "sched/slurm_limits/policy.h"
 
 #include <math.h>
 
@@ -32,21 +33,11 @@ static gboolean may_have_accounts(const ScCluster *cluster)
 static ScTruth is_lifted(const ScForeignCase *in, const char *key)
 {
     const char *flag = sc_text_lookup(lifting_flags, key, NULL);
-    ScList all_qos = in->cluster->records.by_kind[SC_REC_QOS];
-    if (!flag || !all_qos.length)
-        return flag && may_have_accounts(in->cluster) ? SC_MAYBE : SC_NO;
-    ScTruth lifted = SC_NO;
-    SC_EACH (const ScRecord, qos, all_qos) {
-        const ScField *name = sc_record_field(qos, "Name", 0);
-        const ScField *flags = sc_record_field(qos, "Flags", 0);
-        gboolean has_flag = flags && strstr(flags->value, flag);
-        /* A cell that is too long for its column ends in "+". */
-        gboolean may_have_flag = has_flag || !flags || g_str_has_suffix(flags->value, "+");
-        if (name && g_strcmp0(name->value, in->job->qos) == 0)
-            return has_flag ? SC_YES : may_have_flag ? SC_MAYBE : SC_NO;
-        lifted = may_have_flag ? SC_MAYBE : lifted;
-    }
-    return lifted;
+    if (!flag)
+        return SC_NO;
+    if (sc_has_sacctmgr_output(in->cluster))
+        return sc_slurm_qos_has_flag(in, flag);
+    return may_have_accounts(in->cluster) ? SC_MAYBE : SC_NO;
 }
 
 void sc_slurm_doubt_lifted(const ScForeignCase *in, ScReason *reason)
@@ -117,6 +108,15 @@ static ScReason *too_much(const ScForeignCase *in, ScCode code, const ScField *f
         SC_SAY(in->arena, sentence, .text = option, .queue = in->queue, .figures = figures));
 }
 
+/* The nodes that the job itself asks for. Those that only follow from its tasks do not count. */
+static ScRange nodes_asked(const ScForeignCase *in)
+{
+    ScRange nodes = ((const ScComponent *)sc_list_first(in->job->components))->nodes;
+    if (sc_slurm_option(in, "--nodes"))
+        return nodes;
+    return sc_exactly(sc_slurm_option(in, "--nodelist") ? nodes.min : 0);
+}
+
 /* Slurm compares these before it looks at any node. */
 static ScReason *check_totals(const ScForeignCase *in, const ScSlurmPartition *partition)
 {
@@ -132,9 +132,11 @@ static ScReason *check_totals(const ScForeignCase *in, const ScSlurmPartition *p
     gint64 needed = sc_multiply(component->tasks.min, component->units);
     if (!partition->all_nodes || in->job->unsized)
         return NULL;
-    if (component->nodes.min > partition->nodes.length)
-        return too_much(in, SC_CODE_TOO_FEW_HOSTS, NULL, sentence, NULL,
-                        (ScFigures){SC_HOSTS, (double)component->nodes.min, .have = partition->nodes.length, .used = NAN});
+    gint64 nodes = nodes_asked(in).min;
+    if (nodes > partition->nodes.length)
+        return too_much(
+            in, SC_CODE_TOO_FEW_HOSTS, NULL, sentence, NULL,
+            (ScFigures){SC_HOSTS, (double)nodes, .have = partition->nodes.length, .used = NAN});
     return needed > cpus ? too_much(in, SC_CODE_TOO_FEW_HOSTS, NULL, sentence, NULL,
                                     sc_figures_of(NULL, (double)needed, (double)cpus))
                          : NULL;
@@ -143,11 +145,11 @@ static ScReason *check_totals(const ScForeignCase *in, const ScSlurmPartition *p
 /* Even the upper end of a range in --nodes must be within MaxNodes. */
 static ScReason *check_nodes(const ScForeignCase *in)
 {
-    ScRange nodes = ((const ScComponent *)sc_list_first(in->job->components))->nodes;
+    ScRange nodes = nodes_asked(in);
     gboolean is_given = sc_slurm_option(in, "--nodes") != NULL;
     gint64 amount = 0;
     const ScField *field = limit_of(in, "MaxNodes", &amount);
-    if (field && (is_given ? nodes.max : nodes.min) > amount)
+    if (field && nodes.max > amount)
         return too_much(in, SC_CODE_HOST_LIMIT, field,
                         nodes.min > amount ? sc_say_too_many_hosts
                                            : "--nodes asks for up to {need:full}, but partition "
@@ -161,7 +163,8 @@ static ScReason *check_nodes(const ScForeignCase *in)
         return too_much(in, SC_CODE_HOST_LIMIT, field,
                         "--nodes asks for {need:full}, but a job in partition {queue} must have "
                         "at least {have}",
-                        NULL, (ScFigures){SC_HOSTS, (double)asked, .have = (double)amount, .used = NAN});
+                        NULL,
+                        (ScFigures){SC_HOSTS, (double)asked, .have = (double)amount, .used = NAN});
     return NULL;
 }
 
@@ -185,7 +188,8 @@ static ScReason *check_time(const ScForeignCase *in)
         is_endless ? "{text} asks for no time limit, but partition {queue} allows at most {have}"
                    : "{text} asks for {need}, but partition {queue} allows at most {have}",
         option->spec->name,
-        (ScFigures){SC_MINUTES, is_endless ? NAN : (double)minutes, .have = (double)most, .used = NAN});
+        (ScFigures){SC_MINUTES, is_endless ? NAN : (double)minutes, .have = (double)most,
+                    .used = NAN});
     if (least && option != least)
         sc_reason_doubt(in->arena, reason,
                         SC_SAY(in->arena, "sbatch looks at --time and not at --time-min, as Slurm "
@@ -218,7 +222,9 @@ static const ScField *access_field(const ScForeignCase *in, const char *key)
 static ScTruth is_let_in(const ScForeignCase *in, const AccessList *list)
 {
     const ScField *field = access_field(in, list->key);
-    if (!field || access_field(in, list->overridden_by))
+    /* With sacctmgr's output the job's QOS and account are known, and checked with their limits. */
+    if (!field || access_field(in, list->overridden_by) ||
+        (list->option && sc_has_sacctmgr_output(in->cluster)))
         return SC_YES;
     /* Without accounting, a job has neither a QOS nor an account. */
     gboolean is_qos = g_strcmp0(list->option, "--qos") == 0;
@@ -295,6 +301,7 @@ void sc_slurm_note_partition_limits(const ScForeignCase *in, ScResult *result)
     if (sc_slurm_option(in, "--time") && !sc_slurm_any_field(partition->records, "MaxTime"))
         sc_result_caveat(result, SC_SAY(in->arena, "its --time was not checked"));
     if (!sc_slurm_any_field(partition->records, "MaxCPUsPerNode"))
-        sc_result_not_checked(result, SC_SAY(in->arena, "the other limits of the partition "
-                                                        "(\"scontrol show partition\" shows them)"));
+        sc_result_not_checked(result,
+                              SC_SAY(in->arena, "the other limits of the partition "
+                                                "(\"scontrol show partition\" shows them)"));
 }

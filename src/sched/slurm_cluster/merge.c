@@ -284,9 +284,9 @@ static void find_shapes(const Builder *builder)
     ScSlurmCluster *model = builder->model;
     g_autoptr(GHashTable) shapes = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     SC_EACH (ScSlurmNode, node, model->nodes) {
-        char *size = g_strdup_printf(SC_COUNT " " SC_COUNT " " SC_COUNT " " SC_COUNT " " SC_COUNT,
-                                     node->cpus, node->sockets, node->cores, node->threads,
-                                     node->memory);
+        char *size =
+            g_strdup_printf(SC_COUNT " " SC_COUNT " " SC_COUNT " " SC_COUNT " " SC_COUNT,
+                            node->cpus, node->sockets, node->cores, node->threads, node->memory);
         const ScSlurmNode *first = g_hash_table_lookup(shapes, size);
         node->shape = first ? first : node;
         g_hash_table_insert(shapes, size, (void *)node->shape);

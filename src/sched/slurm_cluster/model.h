@@ -17,14 +17,14 @@ typedef struct ScSlurmNode {
     const char *name;
     ScList records; /* ScRecord, the most trusted first; empty if only a partition names it */
     /* Each of these is 0 when it is not known. */
-    gint64 cpus;     /* that jobs can have: without those of CoreSpecCount */
-    gint64 all_cpus; /* with them */
-    gint64 sockets;  /* of the node */
-    gint64 cores;    /* of a socket */
-    gint64 threads;  /* the CPUs of a core: 1 where CPUs= counts cores */
-    gint64 memory;   /* MB that jobs can have: without MemSpecLimit */
+    gint64 cpus;                     /* that jobs can have: without those of CoreSpecCount */
+    gint64 all_cpus;                 /* with them */
+    gint64 sockets;                  /* of the node */
+    gint64 cores;                    /* of a socket */
+    gint64 threads;                  /* the CPUs of a core: 1 where CPUs= counts cores */
+    gint64 memory;                   /* MB that jobs can have: without MemSpecLimit */
     const struct ScSlurmNode *shape; /* the cluster's first node of this size */
-    ScNodeState state; /* idle, if it is not known */
+    ScNodeState state;               /* idle, if it is not known */
 
     ScList features;       /* strings */
     gboolean all_features; /* it has no others */
@@ -46,12 +46,12 @@ typedef struct {
     ScList shapes;     /* ScSlurmNode: the first node of each size */
     ScList partitions; /* ScSlurmPartition */
     GHashTable *nodes_by_name, *partitions_by_name;
-    gboolean all_nodes, all_partitions; /* the cluster has no others, as far as is known */
+    gboolean all_nodes, all_partitions;        /* the cluster has no others, as far as is known */
     const ScSlurmPartition *default_partition; /* NULL if there is none, or it is not known */
-    ScList features; /* strings: those of all nodes */
+    ScList features;                           /* strings: those of all nodes */
     gboolean all_features;
-    gboolean may_hide_some; /* the partitions are known only from output without --all */
-    ScList outputs; /* ScOutput: those that its records come from */
+    gboolean may_hide_some;   /* the partitions are known only from output without --all */
+    ScList outputs;           /* ScOutput: those that its records come from */
     const char *disagreement; /* if two sources differ: what is assumed, as a clause; else NULL */
 } ScSlurmCluster;
 

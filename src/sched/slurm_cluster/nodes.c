@@ -4,6 +4,8 @@
 #include "sched/slurm_cluster/features.h"
 #include "sched/slurm_cluster/findings.h"
 
+#include <math.h>
+
 /* A list of nodes in an option. */
 typedef struct {
     const ScForeignOption *option; /* NULL if it is not given */
@@ -334,9 +336,10 @@ static ScReason *check_required(const Wishes *wishes, const ScSlurmNode *node)
     /* The evaluation itself checks the nodes if they are the only ones that the job may use. */
     const ScComponent *component = sc_list_first(in->job->components);
     gint64 tasks = component->fills_nodes ? component->per_node : 1;
-    ScFigures cpus = {SC_SLOTS, (double)sc_multiply(tasks, component->units), (double)node->cpus};
-    ScFigures memory = {SC_MEGABYTES, MAX(component->node_mb, component->task_mb * (double)tasks),
-                        (double)node->memory};
+    ScFigures cpus =
+        sc_figures_of(NULL, (double)sc_multiply(tasks, component->units), (double)node->cpus);
+    ScFigures memory = sc_figures_of(
+        "mem", MAX(component->node_mb, component->task_mb * (double)tasks), (double)node->memory);
     gboolean lacks_cpus = node->cpus && cpus.need > cpus.have;
     if (wishes->only_required || !(lacks_cpus || (node->memory && memory.need > memory.have)))
         return NULL;
@@ -348,16 +351,17 @@ static ScReason *check_required(const Wishes *wishes, const ScSlurmNode *node)
 
 static ScReason *check_counted(const Wishes *wishes, const ScFeatureTerm *term)
 {
-    ScFigures nodes = {SC_HOSTS, .need = (double)term->nodes};
+    ScFigures nodes = {SC_HOSTS, .need = (double)term->nodes, .used = NAN};
     SC_EACH (const ScSlurmNode, node, wishes->candidates)
         nodes.have += has_features(term, node) && passes(wishes, node, G_N_ELEMENTS(filters));
     if (nodes.have >= nodes.need)
         return NULL;
-    return sc_slurm_finding(
-        wishes->in, SC_REJECTED, SC_CODE_TOO_FEW_HOSTS, NULL,
-        SC_SAY(wishes->in->arena, "--constraint asks for {need:full} with {text}, but the job can "
-                                  "use only {have}",
-               .text = term->feature ? term->feature : "a group of features", .figures = nodes));
+    return sc_slurm_finding(wishes->in, SC_REJECTED, SC_CODE_TOO_FEW_HOSTS, NULL,
+                            SC_SAY(wishes->in->arena,
+                                   "--constraint asks for {need:full} with {text}, but the job can "
+                                   "use only {have}",
+                                   .text = term->feature ? term->feature : "a group of features",
+                                   .figures = nodes));
 }
 
 static ScReason *check_any_left(const Wishes *wishes)
@@ -406,8 +410,8 @@ static void note_unchecked(const Wishes *wishes, ScResult *result, const ScForei
 {
     const char *text = option_text(wishes, option);
     sc_result_caveat(result, SC_SAY(result->arena, "{text} was not fully checked", .text = text));
-    sc_result_not_checked(
-        result, SC_SAY(result->arena, "which nodes meet {text}{other}", .text = text, .other = remedy));
+    sc_result_not_checked(result, SC_SAY(result->arena, "which nodes meet {text}{other}",
+                                         .text = text, .other = remedy));
     result->placement = (ScList){0};
 }
 
@@ -433,11 +437,10 @@ static void wait_for_required(const Wishes *wishes, ScResult *result)
             continue;
         gboolean is_full = node->state == SC_NODE_FULL;
         sc_result_lead_with(
-            result, sc_slurm_finding(in, SC_WAITS,
-                                     is_full ? SC_CODE_HOSTS_BUSY : SC_CODE_HOSTS_CLOSED, NULL,
-                                     SC_SAY(in->arena,
-                                            is_full ? sc_say_hosts_busy : sc_say_hosts_closed,
-                                            .name = name)));
+            result, sc_slurm_finding(
+                        in, SC_WAITS, is_full ? SC_CODE_HOSTS_BUSY : SC_CODE_HOSTS_CLOSED, NULL,
+                        SC_SAY(in->arena, is_full ? sc_say_hosts_busy : sc_say_hosts_closed,
+                               .name = name)));
         result->grant = -1;
     }
 }

@@ -85,7 +85,8 @@ static ScReason *check_partition_names(const ScForeignCase *in)
     if (!option && knows_default && !model->default_partition)
         return sc_slurm_finding(
             in, SC_REJECTED, SC_CODE_UNKNOWN_QUEUE, NULL,
-            SC_SAY(in->arena, "this cluster has no default partition, so the job needs --partition"));
+            SC_SAY(in->arena,
+                   "this cluster has no default partition, so the job needs --partition"));
     ScList names = sc_slurm_partitions_to_try(in);
     SC_EACH (const char, name, names) {
         if (model->all_partitions && !g_hash_table_contains(model->partitions_by_name, name))
@@ -222,8 +223,14 @@ static void find_obstacles(ScForeignCase *in, ScResult *result)
     reason = reason ? reason : sc_slurm_check_choice(in);
     if (reason)
         add_obstacle(result, reason);
-    else if (sc_slurm_model(in->cluster)->nodes.length)
+    else if (sc_slurm_model(in->cluster)->nodes.length && in->components.length == 1)
         refuse_for_nodes(result);
+    /* The lists of accounts and of QOS are limits of the partition too. */
+    SC_EACH (ScReason, other, result->reasons) {
+        const char *key = other->limit ? other->limit : "";
+        if (enforcement && (g_str_has_prefix(key, "Allow") || g_str_has_prefix(key, "Deny")))
+            other->effect = result->verdict = SC_REJECTED;
+    }
 }
 
 /* What slotcalc does not evaluate, and might let the job run after all. */
@@ -282,8 +289,9 @@ static void note_gaps(const ScForeignCase *in, ScResult *result)
         result->placement = (ScList){0};
     }
     if (plugins)
-        sc_result_not_checked(result, SC_SAY(in->arena, "the site's own rules (JobSubmitPlugins={text})",
-                                             .text = plugins->value));
+        sc_result_not_checked(result,
+                              SC_SAY(in->arena, "the site's own rules (JobSubmitPlugins={text})",
+                                     .text = plugins->value));
     if (sc_slurm_model(in->cluster)->disagreement)
         sc_result_doubt(result, SC_SAY(in->arena, sc_say_text,
                                        .text = sc_slurm_model(in->cluster)->disagreement));

@@ -9,7 +9,8 @@
 #define SC_REC_SLURM_SETTINGS SC_FOREIGN_KIND(5)
 #define SC_REC_NODE SC_FOREIGN_KIND(6)
 #define SC_REC_PARTITION SC_FOREIGN_KIND(7)
-#define SC_SLURM_CLUSTER_KINDS (SC_KIND(SC_REC_SLURM_SETTINGS) | SC_KIND(SC_REC_NODE) | SC_KIND(SC_REC_PARTITION))
+#define SC_SLURM_CLUSTER_KINDS                                                                     \
+    (SC_KIND(SC_REC_SLURM_SETTINGS) | SC_KIND(SC_REC_NODE) | SC_KIND(SC_REC_PARTITION))
 
 /* In scontrol.c and sinfo.c, for the table in load/readers.c */
 ScOutputTest sc_starts_scontrol_config, sc_starts_scontrol_block, sc_starts_sinfo;

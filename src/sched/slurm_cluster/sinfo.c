@@ -1,6 +1,7 @@
 /* Reads the tables of sinfo, by the headings of their columns. */
 #include "sched/slurm_cluster/readers.h"
 
+#include "base/range.h"
 #include "base/text.h"
 #include "read/commands/plain_table.h"
 #include "sched/slurm_cluster/values.h"

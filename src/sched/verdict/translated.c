@@ -273,10 +273,10 @@ static ScResult *translate_and_evaluate(ScForeignCase *in, ScAsBsub *as_bsub, GE
         conclude(in, result);
     if (gpu_total.for_bsub || target.omits_host_choices) {
         target.omits_host_choices = FALSE;
-        translation = sc_translate(
-            in->arena, job,
-            gpu_total.for_bsub ? sc_list_of(in->arena, gpu_total.for_bsub) : in->components, target,
-            error);
+        translation = sc_translate(in->arena, job,
+                                   gpu_total.for_bsub ? sc_list_of(in->arena, gpu_total.for_bsub)
+                                                      : in->components,
+                                   target, error);
     }
     if (!translation) {
         sc_result_free(result);
@@ -351,8 +351,8 @@ static ScResult *evaluate_in_each_queue(const ScForeignCase *start, ScAsBsub *as
     }
     SC_EACH (const char, queue, unsure) {
         if (sc_verdict_blocks(best->verdict) && g_strcmp0(queue, best_queue) != 0)
-            sc_result_doubt(
-                best, SC_SAY(arena, "the job cannot run in <queue> {queue} either", .queue = queue));
+            sc_result_doubt(best, SC_SAY(arena, "the job cannot run in <queue> {queue} either",
+                                         .queue = queue));
     }
     return g_steal_pointer(&best);
 }
