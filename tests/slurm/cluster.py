@@ -53,7 +53,7 @@ def listing() -> str:
     """Slurm's own description of the cluster, as a user would save it for --cluster."""
     commands = [f"scontrol show {what}" for what in ("config", "node", "partition")]
     if "accounting_storage/slurmdbd" in pathlib.Path(os.environ["SLURM_CONF"]).read_text("utf-8"):
-        commands += ["sacctmgr show qos -P", "sacctmgr show assoc -P"]
+        commands += [f"sacctmgr show {what} -P" for what in ("qos", "assoc", "user")]
     return "".join(f"$ {command}\n{output_of(*command.split())}" for command in commands)
 
 
