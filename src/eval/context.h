@@ -2,7 +2,9 @@
 #pragma once
 
 #include "cluster/members.h"
+#include "cluster/state.h"
 #include "request/job.h"
+#include "solver/problem.h"
 
 typedef struct {
     ScUser user;
@@ -19,4 +21,8 @@ typedef struct {
     gboolean hides_memory_limit; /* the job has a -M, which was left out of the request */
     ScList limits;               /* ScLimit: those that are known for this job alone */
     const ScHostSet *allowed_hosts; /* those that its own scheduler lets it use, in place of -m */
+    /* If set, this replaces LSF's rules for how many tasks of a term a host with `slots` takes, and
+     * what they are charged. It is called with `fit_data`. */
+    ScTermFit (*fit_host)(void *data, guint term, const ScHostSpec *spec, gint64 slots);
+    void *fit_data;
 } ScContext;

@@ -101,7 +101,11 @@ static gboolean write_total_alone(ScPage *page, const ScResult *result)
 
 void sc_figures_arithmetic(ScPage *page, const ScResult *result)
 {
-    guint plans = write_total_alone(page, result) ? 0 : result->plans.length;
+    SC_EACH (const ScStatement, line, result->arithmetic)
+        sc_page_paragraph(page, INDENT, INDENT + INDENT,
+                          sc_wording(page->arena, page->vocabulary, line));
+    guint plans =
+        result->arithmetic.length || write_total_alone(page, result) ? 0 : result->plans.length;
     for (guint i = 0; i < MIN(plans, MOST_ROWS); i++) {
         const ScPlan *plan = result->plans.items[i];
         if (plan->number) {

@@ -149,6 +149,7 @@ typedef struct SlotcalcResult {
     gboolean sized;            /* the fields from here to `placement` are known */
     ScSize size;
     ScMemory memory;
+    ScList arithmetic;   /* ScStatement: lines to show instead of tasks x slots, if there are any */
     ScList reservations; /* ScStatement: the arithmetic for each resource of the site */
     const ScStatement *open_cause;
     gint64 grant; /* -1 unless the job fits */

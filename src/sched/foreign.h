@@ -47,8 +47,9 @@ typedef struct {
     gboolean fills_nodes;    /* each node has exactly that many */
     double task_mb, node_mb; /* reserved */
     ScGpuDemand gpus;
-    double gpu_mb;     /* of the node's memory, reserved for each GPU */
-    ScList conditions; /* ScEquivalent: clauses of select */
+    double gpu_mb;       /* of the node's memory, reserved for each GPU */
+    ScList conditions;   /* ScEquivalent: clauses of select */
+    const void *details; /* what only its scheduler's own rules read, or NULL */
 } ScComponent;
 
 /* What bsub has for an option. */

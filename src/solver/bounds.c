@@ -250,6 +250,9 @@ static double on_any_hosts(HostGroup *group, ScRange tasks)
         double whole = cost(group, offer, offer->tasks);
         if (isinf(whole))
             return INFINITY;
+        /* That is only a bound if the first block is charged for more than its own tasks. */
+        group->exact &= offer->tasks == block || group->job_cap->measure != SC_JOB_CAP_SLOTS ||
+                        first <= (double)offer->fit->charge.most_per_task * (double)block;
         gint64 even = MIN((gint64)(whole / first), offer->tasks / block);
         add_item(items, 1, sc_multiply(even, offer->count), first);
         add_item(items, 1, offer->count, whole - first * (double)even);

@@ -19,7 +19,7 @@ enum { SC_MOST_RESOURCES = 8, SC_MEASURED_RESOURCES = 2, SC_MOST_JOINT_TERMS = 1
 typedef struct {
     gint64 per_task;
     gint64 unit_slots, units, tasks; /* for exclusive cores or sockets; else unit_slots is 0 */
-    gint64 whole;                    /* for an exclusive host */
+    gint64 whole;                    /* for an exclusive host, or the least on any host */
     gint64 most_per_task, most;      /* may be SC_OPEN */
 } ScCharge;
 

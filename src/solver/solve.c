@@ -202,7 +202,9 @@ static gint64 common_unit(const ScProblem *problem)
     gint64 common = 0;
     for (guint i = 0; i < problem->class_count && problem->term_count == 1; i++) {
         const ScTermFit *fit = problem->classes[i].fits;
-        gint64 unit = fit->charge.whole ? fit->charge.whole : MAX(fit->charge.unit_slots, 1);
+        gboolean is_whole = fit->charge.whole && fit->charge.most_per_task >= fit->charge.whole &&
+                            !(fit->charge.unit_slots && fit->charge.most > fit->charge.whole);
+        gint64 unit = is_whole ? fit->charge.whole : MAX(fit->charge.unit_slots, 1);
         while (fit->tasks && unit) {
             gint64 rest = common % unit;
             common = unit;

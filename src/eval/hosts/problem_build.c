@@ -119,7 +119,10 @@ static ScTermFit build_fit(ScProblemBuild *build, const ScCandidate *candidate, 
     ScEvaluation *eval = build->eval;
     const ScSimple *simple = sc_plan_term(build->plan, index)->simple;
     ScProblemTerm *term = &build->problem.terms[index];
-    ScTermFit fit = sc_host_fit(eval, candidate->spec, simple);
+    const ScContext *context = eval->context;
+    ScTermFit fit = context->fit_host
+                        ? context->fit_host(context->fit_data, index, candidate->spec, slots)
+                        : sc_host_fit(eval, candidate->spec, simple);
     fit.tasks = candidate->stage[index] == SC_ELIGIBLE ? MIN(fit.tasks, candidate->pinned) : 0;
 
     /* -x is charged all of MXJ, even where the job's tasks may use only the CPUs. */

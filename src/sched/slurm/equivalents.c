@@ -39,27 +39,6 @@ static void equate_excluded(ScForeign *job, ScComponent *component, const ScFore
         sc_add_condition(job, component, option, sc_list_join(job->arena, clauses, " && "));
 }
 
-static void equate_least(ScForeign *job, ScComponent *component, const char *name,
-                         const char *resource)
-{
-    const ScForeignOption *option = sc_take(job, name);
-    gint64 count = sc_read_positive(job, option);
-    if (count)
-        sc_add_condition(job, component, option,
-                         sc_printf(job->arena, "%s>=" SC_COUNT, resource, count));
-}
-
-static void read_threads(ScForeign *job, const char *name, const char *one_thread)
-{
-    const ScForeignOption *option = sc_take(job, name);
-    if (option && strcmp(option->value.text, one_thread) == 0) {
-        job->counts_cores = TRUE;
-        sc_assume(job, "each CPU is a whole core, although Slurm may count all its threads");
-    } else if (option) {
-        sc_leave_out(job, option, NULL);
-    }
-}
-
 void sc_slurm_equate_component(ScForeign *job, ScComponent *component)
 {
     const ScForeignOption *option = NULL;
@@ -67,10 +46,6 @@ void sc_slurm_equate_component(ScForeign *job, ScComponent *component)
         equate_constraint(job, component, option);
     if ((option = sc_take(job, "--exclude")))
         equate_excluded(job, component, option);
-    equate_least(job, component, "--sockets-per-node", "nprocs");
-    equate_least(job, component, "--cores-per-socket", "ncores");
-    read_threads(job, "--threads-per-core", "1");
-    read_threads(job, "--hint", "nomultithread");
 }
 
 static void equate_time(ScForeign *job, const ScForeignOption *option)

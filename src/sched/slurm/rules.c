@@ -6,33 +6,20 @@
 #include "sched/slurm/slurm.h"
 #include "sched/slurm_cluster/describe.h"
 #include "sched/slurm_cluster/partitions.h"
+#include "sched/slurm_count/count.h"
 #include "sched/slurm_limits/limits.h"
 
 static void prepare(ScForeignCase *in)
 {
     sc_slurm_prepare_partition(in);
+    sc_slurm_count(in);
     sc_slurm_add_limits(in);
 }
 
 static void complete(ScForeignCase *in, ScResult *result)
 {
+    sc_slurm_complete_count(in, result);
     sc_slurm_check_limits(in, result);
-    /* Where a core has several threads, Slurm may round the job's CPUs up to whole cores. */
-    const ScClusterState *state = sc_cluster_state_at(in->cluster, 0);
-    gint64 threads = state->host_count ? 1 : 2;
-    SC_EACH (const ScAlikeHosts, group, state->alike_hosts)
-        threads = MAX(threads, group->spec->threads);
-    gint64 cpus = result->size.slots.min;
-    if (!in->job->exclusive && !in->job->counts_cores && result->sized && cpus % threads)
-        sc_list_add(
-            in->arena, &in->assumptions,
-            SC_SAY(in->arena,
-                   "CPUs are given out singly; in whole cores of {count} threads, the {need} "
-                   "requested would be allocated as {have}",
-                   .count = threads,
-                   .figures = {.counted = SC_SLOTS,
-                               (double)cpus,
-                               (double)(sc_divide_up(cpus, threads) * threads)}));
 }
 
 static void check_allocation(ScResult *result)

@@ -4,6 +4,8 @@
 #include "base/error.h"
 #include "base/text.h"
 #include "sched/option_helpers.h"
+#include "sched/slurm/ask.h"
+#include "sched/slurm_cluster/values.h"
 
 #include <math.h>
 #include <string.h>
@@ -36,9 +38,11 @@ static gboolean scan_nodes(ScForeign *job, const ScSource *value, ScRange *nodes
             return FALSE;
         if (*at == ':' && (at++, !sc_read_count_at(job, value, &at, &step)))
             return FALSE;
-        if (!step || !item.min || item.max < item.min)
+        if (!step || !item.max || item.max < item.min)
             return FALSE;
         item.max -= (item.max - item.min) % step;
+        item.min = MAX(item.min, 1);
+        item.max = MAX(item.max, 1);
         *nodes = sc_range_cover(*nodes, item);
     } while (*at == ',' && at++);
     return !*at;
@@ -86,6 +90,21 @@ static gint64 count_listed(const char *list)
     return total;
 }
 
+/* The same, but a node that is named twice counts once. */
+static gint64 count_distinct(const char *list)
+{
+    gint64 listed = count_listed(list);
+    g_autoptr(ScArena) scratch = sc_arena_new();
+    ScList names = {0};
+    if (listed < 2 || listed > SC_MAX_HOSTS || !strchr(list, ',') ||
+        !sc_slurm_expand_nodes(scratch, list, &names))
+        return listed;
+    g_autoptr(GHashTable) distinct = g_hash_table_new(g_str_hash, g_str_equal);
+    SC_EACH (char, name, names)
+        g_hash_table_add(distinct, name);
+    return g_hash_table_size(distinct);
+}
+
 ScList sc_slurm_split_nodes(ScArena *arena, const char *list)
 {
     char *names = sc_strdup(arena, list);
@@ -113,7 +132,6 @@ static void fit_nodes_to_tasks(ScForeign *job, ScComponent *component, const ScF
             "%s of " SC_COUNT " each cannot hold the job's " SC_COUNT " tasks",
             sc_count_of(job->arena, component->nodes.max, "node"), component->per_node, tasks);
         diag->fix = sc_printf(job->arena, SC_COUNT, sc_divide_up(tasks, component->nodes.max));
-        diag->unsure = TRUE;
     }
     component->nodes =
         (ScRange){MIN(MAX(component->nodes.min, needed), tasks), MIN(component->nodes.max, tasks)};
@@ -125,19 +143,51 @@ static void add_count_adjustable(ScForeign *job, const ScForeignOption *option, 
         sc_add_adjustable(job, (ScAdjustable){.option = option->spec->name, .count = count});
 }
 
-/* Returns whether -n was given. */
-static gboolean read_tasks(ScForeign *job, ScComponent *component)
+static void fit_nodes_to_list(ScForeign *job, ScComponent *component, const ScForeignOption *nodes,
+                              gint64 listed)
+{
+    if (listed <= component->nodes.max) {
+        component->nodes.min = MAX(component->nodes.min, listed);
+        return;
+    }
+    sc_option_diag(
+        job, SC_ERROR, SC_CODE_TASK_MISMATCH, nodes,
+        "--nodelist names %s, and the job must use them all, but --nodes allows only " SC_COUNT,
+        sc_count_of(job->arena, listed, "node"), component->nodes.max)
+        ->fix = sc_printf(job->arena, SC_COUNT, listed);
+}
+
+/* Without a number of tasks, a fixed number of nodes gets a task for each socket, core or thread
+ * that the job asks of them. Returns 0 if that is no more than one for each node. */
+static gint64 implied_tasks(const ScForeign *job, ScRange nodes, const ScSlurmAsk *ask)
+{
+    gint64 each =
+        sc_multiply(sc_multiply(MAX(ask->sockets, 1), MAX(ask->cores, 1)), MAX(ask->threads, 1));
+    gboolean is_fixed = nodes.min == nodes.max && (ask->has_nodes || sc_peek(job, "--nodelist") ||
+                                                   sc_peek(job, "--extra-node-info"));
+    if (each == 1 || !is_fixed || ask->per_node || sc_peek(job, "--ntasks-per-gpu"))
+        return 0;
+    return MIN(sc_multiply(nodes.min, each), SC_MAX_COUNT);
+}
+
+static void read_tasks(ScForeign *job, ScComponent *component, ScSlurmAsk *ask)
 {
     const ScForeignOption *tasks_option = sc_take(job, "--ntasks");
     const ScForeignOption *nodes_option = sc_take(job, "--nodes");
     const ScForeignOption *per_node_option = sc_take(job, "--ntasks-per-node");
     const ScForeignOption *list = sc_take(job, "--nodelist");
     gint64 tasks = sc_read_positive(job, tasks_option);
-    gint64 per_node = sc_read_positive(job, per_node_option);
-    gint64 listed = list ? count_listed(list->value.text) : 0;
-    gboolean has_nodes = nodes_option && read_nodes(job, nodes_option, component);
-    if (!has_nodes)
-        component->nodes = (ScRange){MAX(listed, 1), tasks ? SC_OPEN : MAX(listed, 1)};
+    gint64 per_node = ask->per_node = sc_read_positive(job, per_node_option);
+    gint64 listed = list ? count_distinct(list->value.text) : 0;
+    gboolean has_nodes = ask->has_nodes = nodes_option && read_nodes(job, nodes_option, component);
+    ask->has_tasks = tasks > 0;
+    if (has_nodes)
+        fit_nodes_to_list(job, component, nodes_option, listed);
+    else
+        component->nodes = sc_exactly(MAX(listed, 1));
+    tasks = tasks ? tasks : implied_tasks(job, component->nodes, ask);
+    if (tasks && !has_nodes)
+        component->nodes.max = SC_OPEN;
     if (tasks) {
         component->tasks = sc_exactly(tasks);
         component->per_node = per_node ? per_node : SC_OPEN;
@@ -162,7 +212,6 @@ static gboolean read_tasks(ScForeign *job, ScComponent *component)
                                               .helps_when_raised = TRUE});
     add_count_adjustable(job, nodes_option, component->nodes.min);
     add_count_adjustable(job, per_node_option, per_node);
-    return tasks > 0;
 }
 
 double sc_slurm_read_memory(ScForeign *job, const ScForeignOption *option)
@@ -204,7 +253,7 @@ void sc_slurm_drop_overridden(ScForeign *job, const ScForeignOption **a, const S
     *overridden = NULL;
 }
 
-static void read_memories(ScForeign *job, ScComponent *component)
+static void read_memories(ScForeign *job, ScComponent *component, ScSlurmAsk *ask)
 {
     const ScForeignOption *per_node = sc_take(job, "--mem");
     const ScForeignOption *per_cpu = sc_take(job, "--mem-per-cpu");
@@ -221,12 +270,8 @@ static void read_memories(ScForeign *job, ScComponent *component)
     else if (option)
         sc_add_adjustable(job, (ScAdjustable){option->spec->name, .after = "M",
                                               .count = (gint64)MIN(mb, SC_MAX_COUNT)});
-    if (per_cpu)
-        sc_assume(
-            job, "--mem-per-cpu is within the partition's MaxMemPerCPU; above it, Slurm adds CPUs");
-    if (per_cpu && job->exclusive)
-        sc_assume(job,
-                  "--mem-per-cpu counts the CPUs asked for, not all those of an exclusive node");
+    ask->has_memory = option != NULL;
+    ask->all_memory = option && mb == 0;
 }
 
 static void read_exclusive(ScForeign *job, guint *exclusive_components)
@@ -249,23 +294,13 @@ static void read_exclusive(ScForeign *job, guint *exclusive_components)
     }
 }
 
-static void read_cpus(ScForeign *job, ScComponent *component, gboolean has_tasks)
+static void read_cpus(ScForeign *job, ScComponent *component)
 {
     const ScForeignOption *option = sc_take(job, "--cpus-per-task");
-    const ScForeignOption *least = sc_take(job, "--mincpus");
-    const ScForeignOption *per_socket = sc_take(job, "--ntasks-per-socket");
     const ScForeignOption *resources = sc_take(job, "--tres-per-task");
     gint64 units = sc_read_positive(job, option);
     component->units = MAX(units, 1);
     add_count_adjustable(job, option, units);
-    gint64 on_each_node =
-        sc_multiply(component->units, component->fills_nodes ? component->per_node : 1);
-    if (sc_read_positive(job, least) > on_each_node)
-        sc_not_evaluated(job, least);
-    if (per_socket && !has_tasks && component->per_node == 1)
-        sc_not_evaluated(job, per_socket);
-    else if (per_socket)
-        sc_leave_out(job, per_socket, NULL);
     if (resources && strstr(resources->value.text, "cpu"))
         sc_not_evaluated(job, resources);
 }
@@ -300,12 +335,17 @@ void sc_slurm_interpret(ScForeign *job)
     for (job->component = 0; job->component <= last; job->component++) {
         ScComponent *component = sc_add_component(job);
         read_exclusive(job, &exclusive_components);
-        read_cpus(job, component, read_tasks(job, component));
+        ScSlurmAsk *ask = SC_NEW(job->arena, ScSlurmAsk);
+        component->details = ask;
+        sc_slurm_read_cores(job, component, ask);
+        read_tasks(job, component, ask);
+        read_cpus(job, component);
         sc_slurm_read_gpus(job, component);
         const ScForeignOption *sharing = sc_take(job, "--overcommit");
+        ask->overcommits = sharing != NULL;
         if (sharing)
             overcommit(job, component, sharing);
-        read_memories(job, component);
+        read_memories(job, component, ask);
         sc_slurm_equate_component(job, component);
         const ScForeignOption *total = sc_peek(job, "--gpus");
         if (last && total && component->nodes.min < component->nodes.max &&
