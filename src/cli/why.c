@@ -33,7 +33,7 @@ typedef struct {
     ScArrayGroups *arrays;
     const char *some_user;
     gint64 joined; /* elements of arrays that are reported together with an earlier one */
-    gint64 total, refusals, done, audited, unaudited, findings;
+    gint64 total, foreign, refusals, done, audited, unaudited, findings;
     gboolean as_table;
     FILE *later_rows; /* the rows of jobs that can start, which are printed last */
     GHashTable *by_cause, *by_user;
@@ -56,7 +56,8 @@ static Owner *owner_named(Why *why, const char *name)
 static gboolean note_job(const ScJob *job, void *data, GError **error)
 {
     Why *why = data;
-    why->refusals += job->refusal != NULL;
+    why->refusals += job->refusal || (job->foreign && job->foreign->refused);
+    why->foreign += job->foreign != NULL;
     if (job->user)
         sc_running_jobs_add(why->arena, &owner_named(why, job->user)->running_jobs, job);
     return why->options->audit || sc_array_groups_note(why->arrays, job, error);
@@ -89,7 +90,7 @@ static void count(Why *why, GHashTable *counts, const char *key)
 
 static gboolean add_row(Why *why, ScResult *result, GError **error)
 {
-    sc_report_job_row(why->out, result);
+    (why->foreign == why->total ? sc_report_foreign_row : sc_report_job_row)(why->out, result);
     count(why, why->by_cause, sc_job_cause(result->arena, result));
     if (sc_verdict_blocks(result->verdict)) {
         count(why, why->by_user, result->job->user ? result->job->user : "(not shown)");
@@ -242,7 +243,8 @@ static gboolean explain_all(Why *why, const ScWhyInput *input, gboolean listed, 
     why->later_rows = tmpfile();
     if (!why->later_rows)
         return sc_fail(error, SC_FAILURE_INPUT, "could not make a temporary file");
-    gboolean done = sc_output_write(sc_job_table_heading, error) &&
+    const char *heading = why->foreign == why->total ? sc_foreign_table_heading : sc_job_table_heading;
+    gboolean done = sc_output_write(heading, error) &&
                     sc_why_input_read(input, visit_job, why, NULL, error) >= 0 &&
                     finish_table(why, error);
     (void)fclose(why->later_rows);
@@ -263,9 +265,10 @@ static gboolean answer_without_jobs(const Why *why, const ScWhyInput *input, gbo
                                        : sc_no_job_answer(text);
     if (answer && !why->options->audit)
         return !sc_options_want_report(why->options) || sc_output_write(answer, error);
-    return sc_fail(error, SC_FAILURE_INPUT,
-                   "there is no job in %s; ask for the output of \"bjobs -l JOBID\"",
-                   input->live ? "what bjobs printed" : input->name);
+    const ScScheduler *other = input->live ? NULL : sc_scheduler_mentioned(text);
+    return sc_fail(error, SC_FAILURE_INPUT, "there is no job in %s; ask for the output of \"%s\"",
+                   input->live ? "what bjobs printed" : input->name,
+                   other ? other->job_command : "bjobs -l JOBID");
 }
 
 static gboolean run(Why *why, GError **error)

@@ -75,6 +75,8 @@ typedef struct {
     ScNouns nouns;
     gboolean counts_threads;   /* by default it counts hardware threads, not cores */
     const char *unknown_rules; /* which of its rules slotcalc cannot check */
+    const char *job_command;   /* prints all that is known of one job */
+    const char *own_words;     /* a regular expression: words of a text that is about it */
 
     /* Options */
     const char *joiner;         /* the text between an option and its value */

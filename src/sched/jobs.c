@@ -9,17 +9,20 @@
 #include "sched/gridengine/readers.h"
 #include "sched/schedulers.h"
 #include "sched/slurm/readers.h"
+#include "sched/slurm/reasons.h"
 #include "sched/submission.h"
 
 #include <string.h>
 
-enum { MAX_SUBMISSIONS = 100 };
+enum { MAX_SUBMISSIONS = 100, MAX_MESSAGES = 20 };
 
 /* A command, a script, or both. */
 typedef struct {
     const ScScheduler *scheduler;
     const char *arguments;
     GString *script;
+    ScList messages;   /* strings: the errors that sbatch printed */
+    gboolean refused;  /* one of those is known to mean that */
 } Submission;
 
 typedef struct {
@@ -28,7 +31,7 @@ typedef struct {
     ScList submission; /* Typed */
     gboolean script_ended;
     ScList quoted_reasons; /* strings */
-    gboolean refused;      /* sbatch has printed an error */
+    gboolean in_messages; /* the last line was an error of sbatch */
 } Reader;
 
 static void *start(ScDraftReceiver *receive, void *data)
@@ -42,6 +45,16 @@ static void free_script(void *script)
     g_string_free(script, TRUE);
 }
 
+/* Returns NULL if there are too many. */
+static Submission *add_submission(Reader *in, const ScScheduler *scheduler)
+{
+    if (in->submission.length == MAX_SUBMISSIONS)
+        return NULL;
+    SC_ADD(in->arena, &in->submission, Submission, scheduler, NULL,
+           sc_arena_own(in->arena, g_string_new(NULL), free_script), .refused = FALSE);
+    return sc_list_last(in->submission);
+}
+
 /* The submission that the next command or directive belongs to; NULL if there are too many. */
 static Submission *submission_for(Reader *in, const ScScheduler *scheduler, gboolean is_command)
 {
@@ -49,11 +62,7 @@ static Submission *submission_for(Reader *in, const ScScheduler *scheduler, gboo
     if (last && last->scheduler == scheduler &&
         (is_command ? !last->arguments : !(in->script_ended && last->script->len)))
         return last;
-    if (in->submission.length == MAX_SUBMISSIONS)
-        return NULL;
-    SC_ADD(in->arena, &in->submission, Submission, scheduler, NULL,
-           sc_arena_own(in->arena, g_string_new(NULL), free_script));
-    return sc_list_last(in->submission);
+    return add_submission(in, scheduler);
 }
 
 static void note_command(Reader *in, const char *text, const char *prompted)
@@ -106,8 +115,38 @@ static void note_quoted_reason(Reader *in, const char *text)
         g_autofree char *code = g_strndup(found, strspn(found, G_CSET_a_2_z G_CSET_A_2_Z));
         if (!sc_list_has_string(in->quoted_reasons, code))
             sc_list_add(in->arena, &in->quoted_reasons, sc_strdup(in->arena, code));
-        in->refused |= strstr(text, "sbatch: error") != NULL;
     }
+}
+
+/* Returns what follows "sbatch: error: " and the like in `text`, or NULL. */
+static const char *sbatch_message(const char *text)
+{
+    static const char *const of_getopt[] = {"unrecognized option", "invalid option", "option ", NULL};
+    const char *found = strstr(text, "sbatch: ");
+    const char *rest = found ? found + strlen("sbatch: ") : "";
+    const char *error = sc_after_prefix(rest, "error: ");
+    error = error ? error : sc_after_prefix(rest, "fatal: ");
+    return error ? error : sc_starts_with_any(rest, of_getopt) ? rest : NULL;
+}
+
+static gboolean note_message(Reader *in, const char *text)
+{
+    const char *message = sbatch_message(text);
+    Submission *last = sc_list_last(in->submission);
+    gboolean continues = in->in_messages;
+    in->in_messages = message != NULL;
+    /* A site's plugin can print errors for a job that it accepts. */
+    if (continues && last && g_str_has_prefix(text, "Submitted batch job"))
+        last->refused = FALSE;
+    if (!message)
+        return FALSE;
+    gboolean is_new = !last || last->scheduler != &sc_slurm || (last->refused && !continues);
+    Submission *submission = is_new ? add_submission(in, &sc_slurm) : last;
+    if (submission && submission->messages.length < MAX_MESSAGES) {
+        sc_list_add(in->arena, &submission->messages, sc_strdup(in->arena, message));
+        submission->refused |= sc_slurm_refusal(message) != NULL;
+    }
+    return TRUE;
 }
 
 static gboolean read_line(void *state, const char *text, const char *command)
@@ -115,6 +154,8 @@ static gboolean read_line(void *state, const char *text, const char *command)
     Reader *in = state;
     if (sc_read_squeue_line(&in->listing, text) || sc_read_scontrol_line(&in->listing, text) ||
         sc_read_qacct_line(&in->listing, text))
+        return TRUE;
+    if (note_message(in, text))
         return TRUE;
     note_script_line(in, text);
     note_command(in, text, command);
@@ -148,11 +189,15 @@ static void deliver_submission(Reader *in, const Submission *submission)
     ScForeignRecord *record = sc_foreign_record_new(&sc_slurm_job_format);
     ScRequest *request = request_of(submission);
     gboolean has_reason = in->quoted_reasons.length == 1 && submission->scheduler == &sc_slurm &&
-                          in->submission.length == 1;
-    if (has_reason) {
+                          in->submission.length == 1 && !submission->refused;
+    if (submission->refused) {
+        record->details.refused = TRUE;
+        SC_EACH (const char, message, submission->messages)
+            SC_ADD(record->draft->arena, &record->draft->job.reasons, ScPendingReason,
+                   .text = sc_strdup(record->draft->arena, message));
+    } else if (has_reason) {
         sc_foreign_record_set(record, "Reason", sc_list_first(in->quoted_reasons));
         record->details.reason_quoted = TRUE;
-        record->details.refused = in->refused;
     } else if (in->quoted_reasons.length && submission->scheduler == &sc_slurm) {
         sc_draft_warn(record->draft,
                       "the text has several reasons or submissions, so it is not clear which "
@@ -161,6 +206,9 @@ static void deliver_submission(Reader *in, const Submission *submission)
     /* Slurm accepted a job that is pending, so an error comes from the pasted text. */
     if (request && request->diags.errors && has_reason)
         g_clear_pointer(&request, sc_request_free);
+    /* A command that only names its script says nothing of the job's size. */
+    if (request && submission->refused && !request->foreign->options.length)
+        request->foreign->unsized = TRUE;
     if (!request)
         sc_draft_warn(record->draft, "the job's options cannot be read");
     if (in->submission.length == MAX_SUBMISSIONS && submission == sc_list_last(in->submission))
@@ -176,7 +224,7 @@ static void finish(void *state, gboolean alone)
     const Submission *first = sc_list_first(in->submission);
     /* A ticket that shows one job and one submission is about that one job. */
     gboolean completes = sc_foreign_listing_in_job(&in->listing) && !in->listing.closed &&
-                         in->submission.length == 1 &&
+                         in->submission.length == 1 && !first->refused &&
                          first->scheduler == record->format->scheduler &&
                          !sc_foreign_record_get(record, record->format->request_key);
     ScRequest *request = completes ? request_of(first) : NULL;
@@ -189,7 +237,8 @@ static void finish(void *state, gboolean alone)
         sc_assume(request->foreign, "the command or script in the text is this job's");
     sc_foreign_listing_finish(&in->listing, request);
     SC_EACH (const Submission, submission, in->submission) {
-        if (alone && !in->listing.closed)
+        gboolean is_shown = submission->arguments || submission->script->len;
+        if (submission->refused || (is_shown && alone && !in->listing.closed))
             deliver_submission(in, submission);
     }
     sc_arena_free(in->arena);

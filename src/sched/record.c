@@ -132,5 +132,5 @@ void sc_foreign_listing_finish(ScForeignListing *in, ScRequest *submission)
 {
     hold_record(in);
     deliver_held(in, 0, submission);
-    g_clear_pointer(&in->columns, g_strfreev);
+    g_clear_pointer(&in->table, g_free);
 }

@@ -62,3 +62,18 @@ const ScScheduler *sc_scheduler_of_text(const char *text)
         most = directives[i] > directives[most] ? i : most;
     return directives[most] ? schedulers[most] : NULL;
 }
+
+static gboolean mentions(const char *text, const char *words)
+{
+    g_autofree char *pattern = g_strdup_printf("\\b(%s)\\b", words);
+    return g_regex_match_simple(pattern, text, G_REGEX_RAW | G_REGEX_CASELESS, 0);
+}
+
+const ScScheduler *sc_scheduler_mentioned(const char *text)
+{
+    for (gsize i = 0; i < G_N_ELEMENTS(schedulers); i++) {
+        if (schedulers[i]->own_words && mentions(text, schedulers[i]->own_words))
+            return mentions(text, "LSF|bsub|bjobs") ? NULL : schedulers[i];
+    }
+    return NULL;
+}

@@ -17,3 +17,5 @@ const ScScheduler *sc_directive_scheduler(const char *line);
 /* The scheduler that a job file is for, or that most directives of a script are for. A script with
  * a valid #BSUB line is always for LSF. */
 const ScScheduler *sc_scheduler_of_text(const char *text);
+/* The scheduler whose commands or output `text` mentions. NULL if none, or if it mentions LSF's. */
+const ScScheduler *sc_scheduler_mentioned(const char *text);

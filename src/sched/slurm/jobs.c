@@ -1,5 +1,4 @@
-/* Reads the jobs that scontrol show job and squeue list. The columns of squeue are stored under the
- * keys of scontrol. */
+/* Reads the jobs that scontrol show job lists, and makes a request from the fields of a job. */
 #include "sched/slurm/readers.h"
 
 #include "base/error.h"
@@ -73,6 +72,56 @@ static const char *gpus_at(const ScForeignRecord *record, const char *key)
     return gpus.length ? sc_list_join(arena, gpus, ",") : NULL;
 }
 
+/* The value of `name` in the list of what the job asked for, "cpu=8,mem=4G,node=1"; or NULL. */
+static const char *requested(const ScForeignRecord *record, const char *name)
+{
+    const char *text = sc_foreign_record_get(record, "ReqTRES");
+    text = text ? text : sc_foreign_record_get(record, "TRES");
+    ScList items = sc_text_split(record->draft->arena, text ? text : "", ",");
+    SC_EACH (const char, item, items) {
+        if (g_str_has_prefix(item, name) && item[strlen(name)] == '=')
+            return item + strlen(name) + 1;
+    }
+    return NULL;
+}
+
+/* Until a job starts, the first number of NumNodes is only Slurm's estimate, and a job that shows
+ * no second number has no maximum. */
+static ScRange nodes_asked_for(const ScForeignRecord *record, const ScForeignFacts *details)
+{
+    ScRange nodes = details->hosts;
+    const char *least = requested(record, "node");
+    gint64 count = 0;
+    if (details->started || !nodes.min || !least || !sc_count_parse(least, &count))
+        return nodes;
+    nodes.min = CLAMP(count, 1, nodes.min);
+    if (!strchr(sc_foreign_record_get(record, "NumNodes"), '-'))
+        nodes.max = MAX(nodes.max, details->slots.min);
+    return nodes;
+}
+
+/* A job that lists several partitions can show OverSubscribe=NO without being exclusive. */
+static gboolean waits_for_whole_nodes(const ScForeignRecord *record, const ScForeignFacts *details)
+{
+    return !details->started && !(details->queue && strchr(details->queue, ',')) &&
+           g_strcmp0(sc_foreign_record_get(record, "OverSubscribe"), "NO") == 0;
+}
+
+/* The options that choose nodes, or that add CPUs when the job starts. */
+static void add_pending_words(ScList *words, const ScForeignRecord *record,
+                              const ScForeignFacts *details)
+{
+    ScArena *arena = record->draft->arena;
+    const char *layout = sc_foreign_record_get(record, "ReqB:S:C:T");
+    const char *threads = layout ? sc_text_after_last(layout, ':') : "";
+    sc_add_option_word(arena, words, "--exclusive", waits_for_whole_nodes(record, details) ? "" : NULL);
+    sc_add_option_word(arena, words, "--threads-per-core=", *threads > '0' && *threads <= '9' ? threads : NULL);
+    sc_add_option_word(arena, words, "--nodelist=", sc_foreign_record_get(record, "ReqNodeList"));
+    sc_add_option_word(arena, words, "--exclude=", sc_foreign_record_get(record, "ExcNodeList"));
+    sc_add_option_word(arena, words, "--licenses=", sc_foreign_record_get(record, "Licenses"));
+    sc_add_option_word(arena, words, "--account=", details->account);
+}
+
 /* Returns the options of sbatch. If Slurm has added CPUs, by rounding up or by giving whole nodes,
  * each CPU is counted as a task. */
 static ScList sbatch_words(const ScForeignRecord *record, const ScForeignFacts *details)
@@ -99,16 +148,20 @@ static ScList sbatch_words(const ScForeignRecord *record, const ScForeignFacts *
                        "--gpus-per-node=", on_node ? on_node : gpus_at(record, "Gres"));
     sc_add_option_word(arena, &words,
                        "--gpus-per-task=", adds_up ? gpus_at(record, "TresPerTask") : NULL);
-    if (details->hosts.min && details->hosts.min <= tasks)
-        sc_add_option_word(
-            arena, &words, "--nodes=",
-            sc_printf(arena, SC_COUNT "-" SC_COUNT, details->hosts.min, details->hosts.max));
-    if (tile > 0 && tile <= SC_MAX_COUNT && tile * details->hosts.max >= tasks)
+    ScRange asked = nodes_asked_for(record, details);
+    gboolean is_any_number = asked.min == 1 && asked.max >= tasks;
+    if (asked.min && asked.min <= tasks && !is_any_number)
+        sc_add_option_word(arena, &words, "--nodes=",
+                           sc_printf(arena, SC_COUNT "-" SC_COUNT, asked.min, MIN(asked.max, tasks)));
+    if (tile > 0 && tile <= SC_MAX_COUNT && tile * asked.max >= tasks)
         sc_add_option_word(arena, &words, "--ntasks-per-node=", sc_printf(arena, SC_COUNT, tile));
     const char *per_cpu = memory_at(record, "MinMemoryCPU");
     sc_add_option_word(arena, &words, "--mem-per-cpu=", per_cpu);
-    sc_add_option_word(arena, &words,
-                       "--mem=", per_cpu ? NULL : memory_at(record, "MinMemoryNode"));
+    const char *per_node_mb = memory_at(record, "MinMemoryNode");
+    sc_add_option_word(arena, &words, "--mem=",
+                       per_cpu ? NULL : per_node_mb ? per_node_mb : memory_at(record, "(least memory)"));
+    if (!details->started)
+        add_pending_words(&words, record, details);
     sc_add_option_word(arena, &words, "--partition=", sc_foreign_record_get(record, "Partition"));
     sc_add_option_word(arena, &words, "--qos=", details->qos);
     sc_add_option_word(arena, &words, "--constraint=", sc_foreign_record_get(record, "Features"));
@@ -116,6 +169,25 @@ static ScList sbatch_words(const ScForeignRecord *record, const ScForeignFacts *
     sc_add_option_word(arena, &words, "--time=", time && g_ascii_isdigit(*time) ? time : NULL);
     sc_add_option_word(arena, &words, "--wrap=", ":");
     return words;
+}
+
+/* squeue may cut a state, as in PEND. */
+static gboolean is_state(const char *const *states, const char *shown)
+{
+    for (; shown && *states; states++) {
+        if (strcmp(*states, shown) == 0 || (strlen(shown) > 2 && g_str_has_prefix(*states, shown)))
+            return TRUE;
+    }
+    return FALSE;
+}
+
+/* scontrol writes "_" for each blank of a reason. Names of nodes can follow a colon. */
+static const char *with_blanks(ScArena *arena, const char *reason)
+{
+    char *text = sc_strdup(arena, reason);
+    for (char *at = text; *at && *at != ':'; at++)
+        *at = (char)(*at == '_' ? ' ' : *at);
+    return text;
 }
 
 static void describe_slurm_job(ScForeignRecord *record, ScForeignFacts *details)
@@ -140,17 +212,19 @@ static void describe_slurm_job(ScForeignRecord *record, ScForeignFacts *details)
     details->slots = sc_foreign_record_range(record, "NumCPUs");
     details->hosts = sc_foreign_record_range(record, "NumNodes");
     details->ended_unstarted =
-        job->state && g_strv_contains(ended, job->state) && !nodes && !job->allocation.length;
+        is_state(ended, job->state) && !nodes && !job->allocation.length;
     details->started = job->state
-                           ? !g_strv_contains(unstarted, job->state) && !details->ended_unstarted
+                           ? !is_state(unstarted, job->state) && !details->ended_unstarted
                            : nodes || job->allocation.length;
     if (!details->started)
         sc_draft_clear_allocation(record->draft);
     if (details->started && nodes && !job->allocation.length && details->hosts.max == 1 &&
         details->slots.min)
         allocate(record, nodes, details->slots.min);
-    if (reason && !details->started)
-        SC_ADD(arena, &job->reasons, ScPendingReason, .text = reason);
+    details->is_summary = sc_foreign_record_get(record, "(squeue)") != NULL;
+    /* A running job has the reason None too. */
+    if (reason && !details->started && (job->state || strcmp(reason, "None") != 0))
+        SC_ADD(arena, &job->reasons, ScPendingReason, .text = with_blanks(arena, reason));
 }
 
 const ScForeignJobFormat sc_slurm_job_format = {&sc_slurm, NULL, "NumCPUs", describe_slurm_job,
@@ -161,9 +235,7 @@ static gboolean has_id(const ScForeignRecord *record, const char *id)
     return record && id && g_strcmp0(sc_foreign_record_get(record, "JobId"), id) == 0;
 }
 
-/* Continues the latest record if it is about the same job, and otherwise starts a new one. With
- * `may_go_back`, a held record can be continued too, as when scontrol follows squeue. */
-static void open_slurm_record(ScForeignListing *in, const char *id, gboolean may_go_back)
+void sc_slurm_open_record(ScForeignListing *in, const char *id, gboolean may_go_back)
 {
     if (!has_id(in->record, id))
         sc_foreign_listing_close(in);
@@ -173,11 +245,14 @@ static void open_slurm_record(ScForeignListing *in, const char *id, gboolean may
         in->record = sc_foreign_record_new(&sc_slurm_job_format);
         return;
     }
-    /* These fields change over time, so the later output replaces them. */
-    static const char *const changing[] = {"JobState", "Reason",   "StartTime",
-                                           "NumCPUs",  "NumNodes", "(ended)"};
+    /* These fields change over time, or squeue may have cut them. So the later output counts. */
+    static const char *const changing[] = {"JobState", "Reason", "StartTime", "NumCPUs", "NumNodes", "(ended)"};
+    static const char *const cut[] = {"Partition", "UserId", "QOS", "Account", "Features", "TimeLimit", "TRES", "(squeue)"};
     for (gsize i = 0; i < G_N_ELEMENTS(changing); i++)
         g_hash_table_remove(in->record->fields, changing[i]);
+    gboolean replaces_squeue = may_go_back && sc_foreign_record_get(in->record, "(squeue)");
+    for (gsize i = 0; replaces_squeue && i < G_N_ELEMENTS(cut); i++)
+        g_hash_table_remove(in->record->fields, cut[i]);
     sc_draft_clear_allocation(in->record->draft);
 }
 
@@ -239,7 +314,7 @@ gboolean sc_read_scontrol_line(ScForeignListing *in, const char *text)
     if (g_str_has_prefix(text, "JobId=")) {
         g_autofree char *id =
             g_strndup(text + strlen("JobId="), sc_word_length(text) - strlen("JobId="));
-        open_slurm_record(in, id, TRUE);
+        sc_slurm_open_record(in, id, TRUE);
     } else if (g_str_has_prefix(text, "PartitionName=") || g_str_has_prefix(text, "NodeName=")) {
         if (open)
             sc_foreign_record_set(in->record, "(ended)", "yes");
@@ -247,68 +322,10 @@ gboolean sc_read_scontrol_line(ScForeignListing *in, const char *text)
     } else if (!open &&
                (g_str_has_prefix(text, "JobState=") || g_str_has_prefix(text, "NumNodes=") ||
                 (g_str_has_prefix(text, "Nodes=") && strstr(text, " CPU_IDs=")))) {
-        open_slurm_record(in, NULL, FALSE);
+        sc_slurm_open_record(in, NULL, FALSE);
     } else if (!open || sc_foreign_record_get(in->record, "(ended)")) {
         return FALSE;
     }
     read_pairs(in->record, text);
     return TRUE;
-}
-
-static void set_squeue_cell(ScForeignRecord *record, const char *heading, char *cell)
-{
-    static const char *const keys[][2] = {
-        {"JOBID", "JobId"},    {"PARTITION", "Partition"},
-        {"USER", "UserId"},    {"ST", "JobState"},
-        {"STATE", "JobState"}, {"NODES", "NumNodes"},
-        {"CPUS", "NumCPUs"},   {"START_TIME", "StartTime"},
-        {"REASON", "Reason"},  {"NODELIST", "NodeList"},
-        {"QOS", "QOS"},        {"ACCOUNT", "Account"},
-        {NULL, NULL},
-    };
-    if (strcmp(heading, "NODELIST(REASON)") == 0) {
-        gboolean is_reason = *cell == '(' && g_str_has_suffix(cell, ")");
-        if (is_reason)
-            cell[strlen(cell) - 1] = '\0';
-        sc_foreign_record_set(record, is_reason ? "Reason" : "NodeList", cell + is_reason);
-    }
-    const char *key = sc_text_lookup(keys, heading, NULL);
-    if (key)
-        sc_foreign_record_set(record, key, cell);
-}
-
-/* A name, and a reason in parentheses, may hold blanks. */
-static gboolean read_squeue_row(ScForeignListing *in, const char *text)
-{
-    g_autoptr(ScArena) scratch = sc_arena_new();
-    const char *last = g_str_has_suffix(text, ")") ? strrchr(text, '(') : NULL;
-    ScList cells = sc_text_split(
-        scratch, last ? sc_strndup(scratch, text, (gsize)(last - text)) : text, " \t");
-    if (last)
-        sc_list_add(scratch, &cells, sc_strdup(scratch, last));
-    guint count = g_strv_length(in->columns);
-    if (!g_ascii_isdigit(*text) || cells.length < count ||
-        (cells.length > count && !g_strv_contains((const char *const *)in->columns, "NAME")))
-        return FALSE;
-    open_slurm_record(in, sc_list_first(cells), FALSE);
-    for (guint column = 0, skipped = 0; column < count; column++) {
-        skipped += strcmp(in->columns[column], "NAME") == 0 ? cells.length - count - skipped : 0;
-        set_squeue_cell(in->record, in->columns[column], cells.items[column + skipped]);
-    }
-    return TRUE;
-}
-
-gboolean sc_read_squeue_line(ScForeignListing *in, const char *text)
-{
-    if (g_str_has_prefix(text, "JOBID") &&
-        (strstr(text, " PARTITION") || strstr(text, "NODELIST") || sc_has_word(text, "ST"))) {
-        g_strfreev(in->columns);
-        in->columns = g_regex_split_simple("[ \t]+", text, G_REGEX_RAW, 0);
-        return TRUE;
-    }
-    if (in->columns && read_squeue_row(in, text))
-        return TRUE;
-    if (text[strspn(text, ".")])
-        g_clear_pointer(&in->columns, g_strfreev);
-    return FALSE;
 }

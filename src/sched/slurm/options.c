@@ -325,6 +325,8 @@ const ScScheduler sc_slurm = {
     .nouns = {"CPU", "node", "partition", "task"},
     .counts_threads = TRUE,
     .unknown_rules = "the limits of the partition, the QOS and the account",
+    .job_command = "scontrol show job JOBID",
+    .own_words = "slurm|sbatch|squeue|scontrol|sinfo|sacct|sacctmgr|srun|PartitionName|NodeName|NODELIST",
     .prefix = "#SBATCH",
     .joiner = "=",
     .specs = specs,

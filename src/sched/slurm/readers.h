@@ -17,7 +17,10 @@ ScOutputReader sc_read_sshare;
 /* In jobs.c. Reads the jobs that Slurm lists. */
 extern const ScForeignJobFormat sc_slurm_job_format;
 
-/* Each returns TRUE if the line belongs to a job. */
+/* Continues the latest record if it is about the job `id`, and otherwise starts a new one. With
+ * `may_go_back`, a held record can be continued too, as when scontrol follows squeue. */
+void sc_slurm_open_record(ScForeignListing *in, const char *id, gboolean may_go_back);
+/* Each returns TRUE if the line belongs to a job. The first is in squeue.c. */
 gboolean sc_read_squeue_line(ScForeignListing *in, const char *text);
 gboolean sc_read_scontrol_line(ScForeignListing *in, const char *text);
 /* Whether the request `job` could have led to the number of nodes that the record shows. */

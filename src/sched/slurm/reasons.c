@@ -1,6 +1,7 @@
 #include "sched/slurm/reasons.h"
 
 #include <fnmatch.h>
+#include <string.h>
 
 static const char nothing[] = "you do not need to do anything";
 static const char another_ends[] = "it starts when one of them ends";
@@ -34,14 +35,14 @@ static const ScSlurmReason reasons[] = {
      NULL},
     {"JobHeldAdmin", SC_SLURM_OUTSIDE, "an administrator has put it on hold",
      "ask them to release it", NULL},
-    {"*requeued?held*", SC_SLURM_OUTSIDE, "it failed to launch and was put on hold",
+    {"*requeued*held*", SC_SLURM_OUTSIDE, "it failed to launch and was put on hold",
      "scontrol release frees it", NULL},
     {"Licenses", SC_SLURM_OUTSIDE, "the licences that it needs are in use", nothing, NULL},
     {"Reservation", SC_SLURM_OUTSIDE, "its reservation has not begun", nothing, NULL},
     {"ReqNodeNotAvail*", SC_SLURM_OUTSIDE,
      "nodes that it needs are down or reserved, perhaps for maintenance",
      "a shorter --time may let it run before that", NULL},
-    {"Nodes?required*", SC_SLURM_OUTSIDE,
+    {"Nodes r*", SC_SLURM_OUTSIDE,
      "nodes that it needs are down or kept for another partition", ask_admins, NULL},
     {"NodeDown", SC_SLURM_OUTSIDE, "a node that it needs is down", ask_admins, NULL},
     {"PartitionDown", SC_SLURM_OUTSIDE, "its partition starts no jobs for now", ask_admins, NULL},
@@ -106,9 +107,19 @@ static const ScSlurmReason reasons[] = {
 
 const ScSlurmReason *sc_slurm_reason(const char *code)
 {
+    /* squeue cuts a reason to the width of its column. Shorter starts than this are ambiguous. */
+    const gsize shortest_cut = 6;
+    const ScSlurmReason *continued = NULL;
+    guint continuations = 0;
     for (gsize i = 0; i < G_N_ELEMENTS(reasons); i++) {
         if (fnmatch(reasons[i].pattern, code, 0) == 0)
             return &reasons[i];
+        if (g_str_has_prefix(reasons[i].pattern, code)) {
+            continued = &reasons[i];
+            continuations++;
+        }
     }
-    return NULL;
+    /* Many reasons about limits begin alike, and the table has only patterns for them. */
+    gboolean is_limit = g_str_has_prefix(code, "QOSM") || g_str_has_prefix(code, "Assoc") || g_str_has_prefix(code, "Max");
+    return continuations == 1 && strlen(code) >= shortest_cut && !is_limit ? continued : NULL;
 }

@@ -21,3 +21,5 @@ typedef struct {
 
 /* NULL for a code that is not known. */
 const ScSlurmReason *sc_slurm_reason(const char *code);
+/* In refusals.c. The same for a message of sbatch, without "sbatch: error: " at its start. */
+const ScSlurmReason *sc_slurm_refusal(const char *message);

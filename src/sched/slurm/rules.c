@@ -47,7 +47,8 @@ static void check_allocation(ScResult *result)
 
 static ScExplainedReason explain_reason(const ScPendingReason *reason)
 {
-    const ScSlurmReason *known = sc_slurm_reason(reason->text);
+    const ScSlurmReason *known = sc_slurm_refusal(reason->text);
+    known = known ? known : sc_slurm_reason(reason->text);
     return known ? (ScExplainedReason){reason, known->meaning, known->advice, FALSE}
                  : (ScExplainedReason){.reason = reason};
 }
