@@ -142,6 +142,7 @@ static ScResult *explain(Why *why, const ScJob *job, GError **error)
     if (!job->foreign)
         return why->options->audit ? sc_audit(job, cluster, &context, error)
                                    : sc_explain(job, cluster, &context, owner->running_jobs, error);
+    context.without_fixes = why->as_table;
     /* A job that another scheduler has accepted is not on the LSF cluster that may be loaded. */
     if (job->id || job->reasons.length || job->foreign->started)
         cluster = cluster_of(why, job->request->foreign->scheduler, error);

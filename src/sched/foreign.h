@@ -76,6 +76,7 @@ typedef struct {
     gboolean counts_threads;   /* by default it counts hardware threads, not cores */
     const char *unknown_rules; /* which of its rules slotcalc cannot check */
     const char *job_command;   /* prints all that is known of one job */
+    const char *cancel_command;
     const char *own_words;     /* a regular expression: words of a text that is about it */
 
     /* Options */

@@ -145,6 +145,7 @@ const ScScheduler sc_grid_engine = {
     .counts_threads = TRUE,
     .unknown_rules = "the queues' rules, resource quotas, and the defaults in sge_request files",
     .job_command = "qstat -j JOBID",
+    .cancel_command = "qdel",
     .own_words = "Grid Engine|qstat|qacct|qconf|qhost|qsub|job-ID +prior|MEMTOT|allocation_rule",
     .prefix = "#$",
     .joiner = " ",

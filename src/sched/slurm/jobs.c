@@ -92,7 +92,13 @@ static ScRange nodes_asked_for(const ScForeignRecord *record, const ScForeignFac
     ScRange nodes = details->hosts;
     const char *least = requested(record, "node");
     gint64 count = 0;
-    if (details->started || !nodes.min || !least || !sc_count_parse(least, &count))
+    const char *reason = sc_foreign_record_get(record, "Reason");
+    if (details->started || !nodes.min)
+        return nodes;
+    /* squeue shows only the estimate. It counts if Slurm says that the nodes are too many. */
+    if (!least && details->is_summary && !(reason && (strstr(reason, "NodeLimit") || strstr(reason, "NodePer"))))
+        least = "1";
+    if (!least || !sc_count_parse(least, &count))
         return nodes;
     nodes.min = CLAMP(count, 1, nodes.min);
     if (!strchr(sc_foreign_record_get(record, "NumNodes"), '-'))

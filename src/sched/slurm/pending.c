@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "result/certain.h"
 #include "sched/foreign.h"
+#include "sched/slurm/accepted.h"
 #include "sched/slurm/readers.h"
 #include "sched/slurm/reasons.h"
 #include "sched/slurm_limits/limits.h"
@@ -57,18 +58,20 @@ static ScReason *reason_for(ScResult *result, const ScCluster *cluster, const ch
         SC_SAY(arena, outlooks[known->outlook].sentence, .text = known->meaning);
     ScReason *reason = sc_reason_new(arena, outlooks[known->outlook].effect,
                                      outlooks[known->outlook].code, statement);
-    if (result->job->foreign->refused) {
-        statement->sentence = "sbatch has refused this job: {text}";
-        return sc_reason_new(arena, SC_REJECTED, SC_CODE_SLURM_REASON, statement);
-    }
     if (reason->effect == SC_NEVER && result->queue && strchr(result->queue, ',') &&
         !g_str_has_prefix(code, "Dependency")) {
         statement->sentence = "{text}, but that may hold for only one of its partitions";
         return sc_reason_new(arena, SC_UNCHECKED, SC_CODE_FACT_MISSING, statement);
     }
+    /* Slurm also gives these reasons when too few of the partition's nodes are up. */
+    if (known->outlook == SC_SLURM_PROBABLY && g_str_has_prefix(code, "Partition") &&
+        result->verdict == SC_WAITS && sc_reasons_have(result->reasons, SC_CODE_HOSTS_CLOSED) &&
+        !result->job->foreign->is_summary)
+        return sc_reason_new(arena, SC_WAITS, SC_CODE_OUTSIDE_CAUSE,
+                             SC_SAY(arena, sc_say_outside_cause, .text = "too few of its partition's nodes are up"));
     if (known->outlook == SC_SLURM_PROBABLY)
-        sc_result_doubt_reason(
-            result, reason,
+        sc_reason_doubt(
+            arena, reason,
             SC_SAY(
                 arena,
                 "the cause is not just that nodes are down, or that a setting is about to change"));
@@ -154,23 +157,60 @@ static void note_shares(ScResult *result, const ScCluster *cluster, gboolean is_
             "use than the share, and so a lower priority, and one above 1 the reverse");
 }
 
+/* If slotcalc's own check refuses the job too, that comes first, because it names the place. */
+static void explain_refusal(ScResult *result)
+{
+    const ScSlurmReason *known = NULL;
+    SC_EACH (const ScPendingReason, message, result->job->reasons)
+        known = known ? known : sc_slurm_refusal(message->text);
+    ScReason *reason = sc_reason_new(result->arena, SC_REJECTED, SC_CODE_SLURM_REASON,
+        SC_SAY(result->arena, "sbatch has refused this job: {text}", .text = known ? known->meaning : "see its message"));
+    if (result->verdict != SC_REJECTED)
+        sc_result_lead_with(result, reason);
+    result->confirmed = TRUE;
+    result->not_checked = (ScList){0};
+    if (!result->sized)
+        result->assumptions = (ScList){0};
+}
+
+/* A reason that ends by itself does not show that the job could then start. */
+static void qualify_wait(ScResult *result, const ScCluster *cluster)
+{
+    const ScStatement *gap = sc_slurm_unchecked_part(result, cluster);
+    if (!gap)
+        return;
+    sc_result_caveat(result, SC_SAY(result->arena, "it was not compared with the nodes, since {part}", .part = gap));
+    sc_result_not_checked(result, SC_SAY(result->arena, "its whole request (\"scontrol show job {name}\" shows it)", .name = result->job->id));
+}
+
 void sc_slurm_explain_pending(ScResult *result, const ScCluster *cluster)
 {
     const ScForeignFacts *facts = result->job->foreign;
     const ScPendingReason *pending = sc_list_first(result->job->reasons);
     const char *code = pending ? pending->text : NULL;
+    if (facts->refused) {
+        explain_refusal(result);
+        return;
+    }
     result->not_checked = (ScList){0};
+    ScReason *doubt = sc_slurm_review_accepted(result, cluster, code);
     ScReason *reason = reason_for(result, cluster, code);
-    if (facts->reason_quoted && reason->effect != SC_REJECTED)
+    reason = doubt && reason->effect == SC_WAITS ? doubt : reason;
+    if (facts->reason_quoted)
         sc_result_doubt_reason(result, reason,
                                SC_SAY(result->arena, "the reason in the text is this job's"));
     if (!sc_verdict_blocks(reason->effect))
         sc_list_extend(result->arena, &reason->grounds.doubts, result->assumptions);
     /* Slurm shows only one reason even when several hold, so a "never" of slotcalc's stands. */
-    if (result->verdict != SC_NEVER || reason->effect == SC_REJECTED)
+    if (result->verdict != SC_NEVER) {
         sc_result_lead_with(result, reason);
-    else
+        SC_EACH (const ScStatement, assumption, reason->grounds.doubts)
+            sc_result_assume(result, assumption);
+    } else {
         result->confirmed = reason->effect == SC_NEVER && sc_reason_is_certain(reason);
+    }
+    if (result->verdict == SC_WAITS)
+        qualify_wait(result, cluster);
     if (result->verdict == SC_NEVER)
         result->not_checked = (ScList){0};
     else if (facts->start_time && g_strcmp0(code, "BeginTime") != 0)

@@ -34,6 +34,34 @@ static void show_started(ScResult *result, const ScJob *job)
     result->sized = TRUE;
 }
 
+/* What a pending job shows is only the least that it takes. Whole cores or hosts can add to it. */
+static ScRange slots_to_come(const ScResult *result, const ScForeignFacts *facts)
+{
+    ScRange own = result->size.slots;
+    return (ScRange){MAX(own.min, facts->slots.min), MAX(own.max, facts->slots.max)};
+}
+
+/* Whether slotcalc's own check has found what stops the job. Only then can it try out changes. */
+static gboolean has_own_obstacle(const ScResult *result)
+{
+    SC_EACH (const ScReason, reason, result->reasons) {
+        if (sc_verdict_blocks(reason->effect) && reason->code != SC_CODE_SLURM_REASON)
+            return !result->job->foreign->is_summary;
+    }
+    return FALSE;
+}
+
+static void find_fixes_for_job(ScResult *result, const ScCluster *cluster, const ScContext *context)
+{
+    const ScForeign *request = result->job->request->foreign;
+    if (has_own_obstacle(result))
+        sc_find_foreign_fixes(result, request, cluster, context);
+    if (result->suggestions.length && result->job->id)
+        sc_diag(&result->diags, SC_NOTE, SC_CODE_SUBMIT_AGAIN, SC_NOWHERE,
+                "to use other options, remove this job with \"%s %s\" and submit it again",
+                request->scheduler->cancel_command, result->job->id);
+}
+
 ScResult *sc_explain_foreign(const ScJob *job, const ScCluster *cluster, const ScContext *context,
                              GError **error)
 {
@@ -66,7 +94,7 @@ ScResult *sc_explain_foreign(const ScJob *job, const ScCluster *cluster, const S
     if (facts->tasks && result->sized)
         result->size.tasks = sc_exactly(facts->tasks);
     if (facts->slots.min && result->sized)
-        result->size.slots = facts->slots;
+        result->size.slots = facts->started ? facts->slots : slots_to_come(result, facts);
 
     if (facts->started) {
         show_started(result, job);
@@ -77,6 +105,7 @@ ScResult *sc_explain_foreign(const ScJob *job, const ScCluster *cluster, const S
                                                   SC_SAY(result->arena, sc_say_ended_unstarted)));
     } else if ((job->id || job->reasons.length) && rules->explain_pending) {
         rules->explain_pending(result, cluster);
+        find_fixes_for_job(result, cluster, context);
     } else {
         sc_find_foreign_fixes(result, job->request->foreign, cluster, context);
     }
