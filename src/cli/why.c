@@ -244,7 +244,8 @@ static gboolean explain_all(Why *why, const ScWhyInput *input, gboolean listed, 
     why->later_rows = tmpfile();
     if (!why->later_rows)
         return sc_fail(error, SC_FAILURE_INPUT, "could not make a temporary file");
-    const char *heading = why->foreign == why->total ? sc_foreign_table_heading : sc_job_table_heading;
+    const char *heading =
+        why->foreign == why->total ? sc_foreign_table_heading : sc_job_table_heading;
     gboolean done = sc_output_write(heading, error) &&
                     sc_why_input_read(input, visit_job, why, NULL, error) >= 0 &&
                     finish_table(why, error);

@@ -77,7 +77,7 @@ typedef struct {
     const char *unknown_rules; /* which of its rules slotcalc cannot check */
     const char *job_command;   /* prints all that is known of one job */
     const char *cancel_command;
-    const char *own_words;     /* a regular expression: words of a text that is about it */
+    const char *own_words; /* a regular expression: words of a text that is about it */
 
     /* Options */
     const char *joiner;         /* the text between an option and its value */

@@ -21,8 +21,8 @@ typedef struct {
     const ScScheduler *scheduler;
     const char *arguments;
     GString *script;
-    ScList messages;   /* strings: the errors that sbatch printed */
-    gboolean refused;  /* one of those is known to mean that */
+    ScList messages;  /* strings: the errors that sbatch printed */
+    gboolean refused; /* one of those is known to mean that */
 } Submission;
 
 typedef struct {
@@ -31,7 +31,7 @@ typedef struct {
     ScList submission; /* Typed */
     gboolean script_ended;
     ScList quoted_reasons; /* strings */
-    gboolean in_messages; /* the last line was an error of sbatch */
+    gboolean in_messages;  /* the last line was an error of sbatch */
 } Reader;
 
 static void *start(ScDraftReceiver *receive, void *data)
@@ -121,7 +121,8 @@ static void note_quoted_reason(Reader *in, const char *text)
 /* Returns what follows "sbatch: error: " and the like in `text`, or NULL. */
 static const char *sbatch_message(const char *text)
 {
-    static const char *const of_getopt[] = {"unrecognized option", "invalid option", "option ", NULL};
+    static const char *const of_getopt[] = {"unrecognized option", "invalid option", "option ",
+                                            NULL};
     const char *found = strstr(text, "sbatch: ");
     const char *rest = found ? found + strlen("sbatch: ") : "";
     const char *error = sc_after_prefix(rest, "error: ");

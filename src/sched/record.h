@@ -46,7 +46,7 @@ typedef struct {
     ScForeignRecord *record; /* the one being read */
     GQueue held;             /* the latest records, kept because the text may show more of them */
     gint64 closed;           /* how many records of jobs have ended */
-    void *table; /* the layout of the table being read, which g_free frees */
+    void *table;             /* the layout of the table being read, which g_free frees */
 } ScForeignListing;
 
 /* Whether the record being read is known to describe a job. */

@@ -1,8 +1,8 @@
 #include "sched/slurm/accepted.h"
 
 #include "base/text.h"
-#include "sched/slurm_limits/readers.h"
 #include "sched/slurm_cluster/model.h"
+#include "sched/slurm_limits/sacctmgr.h"
 
 static gboolean is_unknown_name(const ScReason *reason)
 {
@@ -19,7 +19,8 @@ static gboolean knows_partitions_of(const ScForeignFacts *facts, const ScCluster
     SC_EACH (const char, name, names)
         knows_all = knows_all && model->partitions.length &&
                     g_hash_table_contains(model->partitions_by_name, name);
-    return knows_all || !model->partitions.length || (!facts->queue && model->partitions.length == 1);
+    return knows_all || !model->partitions.length ||
+           (!facts->queue && model->partitions.length == 1);
 }
 
 const ScStatement *sc_slurm_unchecked_part(const ScResult *result, const ScCluster *cluster)
@@ -71,20 +72,23 @@ ScReason *sc_slurm_review_accepted(ScResult *result, const ScCluster *cluster, c
         discard_check(result);
     if (result->verdict != SC_NEVER || !first)
         return NULL;
-    gboolean may_have_other_qos =
-        facts->is_summary && !facts->qos && first->limit && cluster->records.by_kind[SC_REC_QOS].length;
+    gboolean may_have_other_qos = facts->is_summary && !facts->qos && first->limit &&
+                                  cluster->records.by_kind[SC_REC_QOS].length;
     if (is_unknown_name(first) || may_have_other_qos) {
         discard_check(result);
-        const char *sentence = may_have_other_qos
+        const char *sentence =
+            may_have_other_qos
                 ? "the text does not show the job's QOS, and with the default one {part}"
                 : "Slurm accepted this job, so it may be on another cluster: {part}";
         return sc_reason_new(arena, SC_UNCHECKED, SC_CODE_FACT_MISSING,
                              SC_SAY(arena, sentence, .part = first->statement));
     }
     if (facts->is_summary)
-        sc_result_doubt_all(result, SC_SAY(arena, "the job asks for nothing but what the columns of squeue show"));
+        sc_result_doubt_all(
+            result, SC_SAY(arena, "the job asks for nothing but what the columns of squeue show"));
     /* Slurm gives this reason only after it has found nodes that could hold the job. */
     if (g_strcmp0(code, "Resources") == 0 && !first->limit)
-        sc_result_doubt_all(result, SC_SAY(arena, "the cluster has not changed since it was described"));
+        sc_result_doubt_all(result,
+                            SC_SAY(arena, "the cluster has not changed since it was described"));
     return NULL;
 }

@@ -96,7 +96,8 @@ static ScRange nodes_asked_for(const ScForeignRecord *record, const ScForeignFac
     if (details->started || !nodes.min)
         return nodes;
     /* squeue shows only the estimate. It counts if Slurm says that the nodes are too many. */
-    if (!least && details->is_summary && !(reason && (strstr(reason, "NodeLimit") || strstr(reason, "NodePer"))))
+    if (!least && details->is_summary &&
+        !(reason && (strstr(reason, "NodeLimit") || strstr(reason, "NodePer"))))
         least = "1";
     if (!least || !sc_count_parse(least, &count))
         return nodes;
@@ -120,8 +121,10 @@ static void add_pending_words(ScList *words, const ScForeignRecord *record,
     ScArena *arena = record->draft->arena;
     const char *layout = sc_foreign_record_get(record, "ReqB:S:C:T");
     const char *threads = layout ? sc_text_after_last(layout, ':') : "";
-    sc_add_option_word(arena, words, "--exclusive", waits_for_whole_nodes(record, details) ? "" : NULL);
-    sc_add_option_word(arena, words, "--threads-per-core=", *threads > '0' && *threads <= '9' ? threads : NULL);
+    sc_add_option_word(arena, words, "--exclusive",
+                       waits_for_whole_nodes(record, details) ? "" : NULL);
+    sc_add_option_word(arena, words,
+                       "--threads-per-core=", *threads > '0' && *threads <= '9' ? threads : NULL);
     sc_add_option_word(arena, words, "--nodelist=", sc_foreign_record_get(record, "ReqNodeList"));
     sc_add_option_word(arena, words, "--exclude=", sc_foreign_record_get(record, "ExcNodeList"));
     sc_add_option_word(arena, words, "--licenses=", sc_foreign_record_get(record, "Licenses"));
@@ -157,15 +160,18 @@ static ScList sbatch_words(const ScForeignRecord *record, const ScForeignFacts *
     ScRange asked = nodes_asked_for(record, details);
     gboolean is_any_number = asked.min == 1 && asked.max >= tasks;
     if (asked.min && asked.min <= tasks && !is_any_number)
-        sc_add_option_word(arena, &words, "--nodes=",
-                           sc_printf(arena, SC_COUNT "-" SC_COUNT, asked.min, MIN(asked.max, tasks)));
+        sc_add_option_word(
+            arena, &words,
+            "--nodes=", sc_printf(arena, SC_COUNT "-" SC_COUNT, asked.min, MIN(asked.max, tasks)));
     if (tile > 0 && tile <= SC_MAX_COUNT && tile * asked.max >= tasks)
         sc_add_option_word(arena, &words, "--ntasks-per-node=", sc_printf(arena, SC_COUNT, tile));
     const char *per_cpu = memory_at(record, "MinMemoryCPU");
     sc_add_option_word(arena, &words, "--mem-per-cpu=", per_cpu);
     const char *per_node_mb = memory_at(record, "MinMemoryNode");
     sc_add_option_word(arena, &words, "--mem=",
-                       per_cpu ? NULL : per_node_mb ? per_node_mb : memory_at(record, "(least memory)"));
+                       per_cpu       ? NULL
+                       : per_node_mb ? per_node_mb
+                                     : memory_at(record, "(least memory)"));
     if (!details->started)
         add_pending_words(&words, record, details);
     sc_add_option_word(arena, &words, "--partition=", sc_foreign_record_get(record, "Partition"));
@@ -217,11 +223,9 @@ static void describe_slurm_job(ScForeignRecord *record, ScForeignFacts *details)
     details->tasks = sc_foreign_record_range(record, "NumTasks").min;
     details->slots = sc_foreign_record_range(record, "NumCPUs");
     details->hosts = sc_foreign_record_range(record, "NumNodes");
-    details->ended_unstarted =
-        is_state(ended, job->state) && !nodes && !job->allocation.length;
-    details->started = job->state
-                           ? !is_state(unstarted, job->state) && !details->ended_unstarted
-                           : nodes || job->allocation.length;
+    details->ended_unstarted = is_state(ended, job->state) && !nodes && !job->allocation.length;
+    details->started = job->state ? !is_state(unstarted, job->state) && !details->ended_unstarted
+                                  : nodes || job->allocation.length;
     if (!details->started)
         sc_draft_clear_allocation(record->draft);
     if (details->started && nodes && !job->allocation.length && details->hosts.max == 1 &&
@@ -252,8 +256,10 @@ void sc_slurm_open_record(ScForeignListing *in, const char *id, gboolean may_go_
         return;
     }
     /* These fields change over time, or squeue may have cut them. So the later output counts. */
-    static const char *const changing[] = {"JobState", "Reason", "StartTime", "NumCPUs", "NumNodes", "(ended)"};
-    static const char *const cut[] = {"Partition", "UserId", "QOS", "Account", "Features", "TimeLimit", "TRES", "(squeue)"};
+    static const char *const changing[] = {"JobState", "Reason",   "StartTime",
+                                           "NumCPUs",  "NumNodes", "(ended)"};
+    static const char *const cut[] = {"Partition", "UserId",    "QOS",  "Account",
+                                      "Features",  "TimeLimit", "TRES", "(squeue)"};
     for (gsize i = 0; i < G_N_ELEMENTS(changing); i++)
         g_hash_table_remove(in->record->fields, changing[i]);
     gboolean replaces_squeue = may_go_back && sc_foreign_record_get(in->record, "(squeue)");

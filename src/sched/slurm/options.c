@@ -327,7 +327,8 @@ const ScScheduler sc_slurm = {
     .unknown_rules = "the limits of the partition, the QOS and the account",
     .job_command = "scontrol show job JOBID",
     .cancel_command = "scancel",
-    .own_words = "slurm|sbatch|squeue|scontrol|sinfo|sacct|sacctmgr|srun|PartitionName|NodeName|NODELIST",
+    .own_words =
+        "slurm|sbatch|squeue|scontrol|sinfo|sacct|sacctmgr|srun|PartitionName|NodeName|NODELIST",
     .prefix = "#SBATCH",
     .joiner = "=",
     .specs = specs,

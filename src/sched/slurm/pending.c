@@ -44,6 +44,28 @@ static ScReason *check_shared_limit(ScResult *result, const ScCluster *cluster, 
     return NULL;
 }
 
+/* That the job is within a limit on CPUs proves little while its nodes are not known, because Slurm
+ * may give it whole cores or whole nodes. */
+static gboolean may_rely_on(ScResult *result, const ScCluster *cluster, ScReason *reason)
+{
+    if (reason->effect != SC_WAITS || reason->figures.counted != SC_SLOTS ||
+        sc_cluster_state_at(cluster, 0)->host_count)
+        return TRUE;
+    if (result->job->request->foreign->exclusive) {
+        sc_result_not_checked(
+            result,
+            SC_SAY(
+                result->arena,
+                "the CPUs of the nodes that it takes whole (\"scontrol show node\" shows them)"));
+        return FALSE;
+    }
+    if (2 * reason->figures.need > reason->figures.have)
+        sc_reason_doubt(result->arena, reason,
+                        SC_SAY(result->arena,
+                               "Slurm does not round its CPUs up to whole cores of two threads"));
+    return TRUE;
+}
+
 static ScReason *reason_for(ScResult *result, const ScCluster *cluster, const char *code)
 {
     ScArena *arena = result->arena;
@@ -67,8 +89,9 @@ static ScReason *reason_for(ScResult *result, const ScCluster *cluster, const ch
     if (known->outlook == SC_SLURM_PROBABLY && g_str_has_prefix(code, "Partition") &&
         result->verdict == SC_WAITS && sc_reasons_have(result->reasons, SC_CODE_HOSTS_CLOSED) &&
         !result->job->foreign->is_summary)
-        return sc_reason_new(arena, SC_WAITS, SC_CODE_OUTSIDE_CAUSE,
-                             SC_SAY(arena, sc_say_outside_cause, .text = "too few of its partition's nodes are up"));
+        return sc_reason_new(
+            arena, SC_WAITS, SC_CODE_OUTSIDE_CAUSE,
+            SC_SAY(arena, sc_say_outside_cause, .text = "too few of its partition's nodes are up"));
     if (known->outlook == SC_SLURM_PROBABLY)
         sc_reason_doubt(
             arena, reason,
@@ -77,7 +100,7 @@ static ScReason *reason_for(ScResult *result, const ScCluster *cluster, const ch
                 "the cause is not just that nodes are down, or that a setting is about to change"));
     ScReason *by_limit =
         known->outlook == SC_SLURM_SHARED ? check_shared_limit(result, cluster, code, known) : NULL;
-    return by_limit ? by_limit : reason;
+    return by_limit && may_rely_on(result, cluster, by_limit) ? by_limit : reason;
 }
 
 static void note_start_time(ScResult *result, const char *time)
@@ -164,7 +187,8 @@ static void explain_refusal(ScResult *result)
     SC_EACH (const ScPendingReason, message, result->job->reasons)
         known = known ? known : sc_slurm_refusal(message->text);
     ScReason *reason = sc_reason_new(result->arena, SC_REJECTED, SC_CODE_SLURM_REASON,
-        SC_SAY(result->arena, "sbatch has refused this job: {text}", .text = known ? known->meaning : "see its message"));
+                                     SC_SAY(result->arena, "sbatch has refused this job: {text}",
+                                            .text = known ? known->meaning : "see its message"));
     if (result->verdict != SC_REJECTED)
         sc_result_lead_with(result, reason);
     result->confirmed = TRUE;
@@ -179,8 +203,12 @@ static void qualify_wait(ScResult *result, const ScCluster *cluster)
     const ScStatement *gap = sc_slurm_unchecked_part(result, cluster);
     if (!gap)
         return;
-    sc_result_caveat(result, SC_SAY(result->arena, "it was not compared with the nodes, since {part}", .part = gap));
-    sc_result_not_checked(result, SC_SAY(result->arena, "its whole request (\"scontrol show job {name}\" shows it)", .name = result->job->id));
+    sc_result_caveat(
+        result,
+        SC_SAY(result->arena, "it was not compared with the nodes, since {part}", .part = gap));
+    sc_result_not_checked(
+        result, SC_SAY(result->arena, "its whole request (\"scontrol show job {name}\" shows it)",
+                       .name = result->job->id));
 }
 
 void sc_slurm_explain_pending(ScResult *result, const ScCluster *cluster)

@@ -42,8 +42,8 @@ static const ScSlurmReason reasons[] = {
     {"ReqNodeNotAvail*", SC_SLURM_OUTSIDE,
      "nodes that it needs are down or reserved, perhaps for maintenance",
      "a shorter --time may let it run before that", NULL},
-    {"Nodes r*", SC_SLURM_OUTSIDE,
-     "nodes that it needs are down or kept for another partition", ask_admins, NULL},
+    {"Nodes r*", SC_SLURM_OUTSIDE, "nodes that it needs are down or kept for another partition",
+     ask_admins, NULL},
     {"NodeDown", SC_SLURM_OUTSIDE, "a node that it needs is down", ask_admins, NULL},
     {"PartitionDown", SC_SLURM_OUTSIDE, "its partition starts no jobs for now", ask_admins, NULL},
     {"PartitionInactive", SC_SLURM_OUTSIDE, "its partition starts no jobs for now", ask_admins,
@@ -120,6 +120,7 @@ const ScSlurmReason *sc_slurm_reason(const char *code)
         }
     }
     /* Many reasons about limits begin alike, and the table has only patterns for them. */
-    gboolean is_limit = g_str_has_prefix(code, "QOSM") || g_str_has_prefix(code, "Assoc") || g_str_has_prefix(code, "Max");
+    gboolean is_limit = g_str_has_prefix(code, "QOSM") || g_str_has_prefix(code, "Assoc") ||
+                        g_str_has_prefix(code, "Max");
     return continuations == 1 && strlen(code) >= shortest_cut && !is_limit ? continued : NULL;
 }

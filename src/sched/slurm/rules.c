@@ -49,7 +49,9 @@ static ScExplainedReason explain_reason(const ScPendingReason *reason)
 {
     const ScSlurmReason *known = sc_slurm_refusal(reason->text);
     known = known ? known : sc_slurm_reason(reason->text);
-    return known ? (ScExplainedReason){reason, known->meaning, known->advice, FALSE}
+    return known ? (ScExplainedReason){reason, known->meaning, known->advice,
+                                       known->outlook == SC_SLURM_TURN ||
+                                           known->outlook == SC_SLURM_SHARED}
                  : (ScExplainedReason){.reason = reason};
 }
 

@@ -92,9 +92,10 @@ static const Column *column_named(const char *heading)
 static gboolean read_header(const char *text, Table *table)
 {
     const char *mark = strpbrk(text, "|;,");
-    *table = (Table){.separators = !mark ? (strchr(text, '\t') ? "\t" : " ")
+    *table = (Table){.separators = !mark          ? (strchr(text, '\t') ? "\t" : " ")
                                    : *mark == '|' ? "|"
-                                   : *mark == ';' ? ";" : ","};
+                                   : *mark == ';' ? ";"
+                                                  : ","};
     gboolean has_id = FALSE;
     gboolean is_slurm = FALSE;
     for (const char *at = text; *at && table->count < MOST_COLUMNS;) {
@@ -102,7 +103,8 @@ static gboolean read_header(const char *text, Table *table)
         g_autofree char *heading = g_strstrip(g_strndup(at, length));
         const Column *column = column_named(heading);
         has_id |= column == &known_columns[0];
-        is_slurm |= column->only_slurm && (strlen(heading) > SHORTEST_CUT || g_str_equal(heading, column->heading));
+        is_slurm |= column->only_slurm &&
+                    (strlen(heading) > SHORTEST_CUT || g_str_equal(heading, column->heading));
         table->starts[table->count] = (gsize)(at - text);
         table->columns[table->count++] = column;
         at += length + (at[length] != '\0');
@@ -125,7 +127,8 @@ static gsize unbroken_length(const char *text, const char *separators)
             longest = MAX(longest, same + (gsize)(inner - text));
     }
     gsize opening = *text == '(' ? 0 : strcspn(text, "[ |;,\t");
-    const char *end = *text == '(' || text[opening] == '[' ? strchr(text, *text == '(' ? ')' : ']') : NULL;
+    const char *end =
+        *text == '(' || text[opening] == '[' ? strchr(text, *text == '(' ? ')' : ']') : NULL;
     return MAX(longest, end ? (gsize)(end - text) : 0);
 }
 
@@ -201,7 +204,8 @@ static void store_row(ScForeignListing *in, const Table *table, ScList cells)
         const char *cell = cells.items[i];
         gboolean is_reason = *cell == '(' && column->key && strcmp(cell, "(null)") != 0 &&
                              (column->type == REASON || column->type == OPTIONAL_WORD);
-        g_autofree char *value = g_strndup(cell + is_reason, is_reason ? strcspn(cell + 1, ")") : strlen(cell));
+        g_autofree char *value =
+            g_strndup(cell + is_reason, is_reason ? strcspn(cell + 1, ")") : strlen(cell));
         if (column->key)
             sc_foreign_record_set(in->record, is_reason ? "Reason" : column->key, value);
     }
