@@ -37,6 +37,31 @@ const ScStatement *sc_slurm_unchecked_part(const ScResult *result, const ScClust
     return NULL;
 }
 
+gint64 sc_slurm_idle_cpus(const ScResult *result, const ScCluster *cluster)
+{
+    const ScSlurmCluster *model = sc_slurm_model(cluster);
+    const ScSlurmPartition *partition =
+        model->partitions.length && result->queue
+            ? g_hash_table_lookup(model->partitions_by_name, result->queue)
+            : NULL;
+    ScList shapes = partition ? partition->shapes : model->shapes;
+    const ScSlurmNode *node = sc_list_first(shapes);
+    const ScComponent *job = sc_list_first(result->job->request->foreign->components);
+    ScRange cpus = result->size.slots;
+    if (shapes.length != 1 || node->threads < 2 || node->cpus < job->units ||
+        job->per_node != SC_OPEN || job->nodes.min != job->nodes.max ||
+        job->nodes.min > model->nodes.length)
+        return cpus.min;
+    gint64 total = 0;
+    gint64 tasks = job->tasks.min;
+    for (gint64 others = job->nodes.min - 1; others >= 0; others--) {
+        gint64 here = MIN(tasks - others, node->cpus / job->units);
+        total += sc_divide_up(here * job->units, node->threads) * node->threads;
+        tasks -= here;
+    }
+    return CLAMP(total, cpus.min, cpus.max);
+}
+
 /* sbatch has made its checks already, so their errors are not shown as such. */
 static void forget_errors(ScResult *result)
 {
@@ -86,6 +111,9 @@ ScReason *sc_slurm_review_accepted(ScResult *result, const ScCluster *cluster, c
     if (facts->is_summary)
         sc_result_doubt_all(
             result, SC_SAY(arena, "the job asks for nothing but what the columns of squeue show"));
+    if (result->job->request->foreign->exclusive && facts->queue && strchr(facts->queue, ','))
+        sc_result_doubt_all(result, SC_SAY(arena, "OverSubscribe=NO comes from the job's "
+                                                  "--exclusive, not from one of its partitions"));
     /* Slurm gives this reason only after it has found nodes that could hold the job. */
     if (g_strcmp0(code, "Resources") == 0 && !first->limit)
         sc_result_doubt_all(result,

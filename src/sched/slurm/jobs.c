@@ -107,22 +107,15 @@ static ScRange nodes_asked_for(const ScForeignRecord *record, const ScForeignFac
     return nodes;
 }
 
-/* A job that lists several partitions can show OverSubscribe=NO without being exclusive. */
-static gboolean waits_for_whole_nodes(const ScForeignRecord *record, const ScForeignFacts *details)
-{
-    return !details->started && !(details->queue && strchr(details->queue, ',')) &&
-           g_strcmp0(sc_foreign_record_get(record, "OverSubscribe"), "NO") == 0;
-}
-
 /* The options that choose nodes, or that add CPUs when the job starts. */
 static void add_pending_words(ScList *words, const ScForeignRecord *record,
                               const ScForeignFacts *details)
 {
     ScArena *arena = record->draft->arena;
+    gboolean is_exclusive = g_strcmp0(sc_foreign_record_get(record, "OverSubscribe"), "NO") == 0;
     const char *layout = sc_foreign_record_get(record, "ReqB:S:C:T");
     const char *threads = layout ? sc_text_after_last(layout, ':') : "";
-    sc_add_option_word(arena, words, "--exclusive",
-                       waits_for_whole_nodes(record, details) ? "" : NULL);
+    sc_add_option_word(arena, words, "--exclusive", is_exclusive ? "" : NULL);
     sc_add_option_word(arena, words,
                        "--threads-per-core=", *threads > '0' && *threads <= '9' ? threads : NULL);
     sc_add_option_word(arena, words, "--nodelist=", sc_foreign_record_get(record, "ReqNodeList"));

@@ -44,26 +44,41 @@ static ScReason *check_shared_limit(ScResult *result, const ScCluster *cluster, 
     return NULL;
 }
 
-/* That the job is within a limit on CPUs proves little while its nodes are not known, because Slurm
- * may give it whole cores or whole nodes. */
-static gboolean may_rely_on(ScResult *result, const ScCluster *cluster, ScReason *reason)
+/* `wait` says that the least that the job needs is within a limit. But Slurm may give it more CPUs,
+ * as whole cores or whole nodes. Returns the reason that takes account of that, or NULL. */
+static ScReason *with_added_cpus(ScResult *result, const ScCluster *cluster, ScReason *wait)
 {
-    if (reason->effect != SC_WAITS || reason->figures.counted != SC_SLOTS ||
-        sc_cluster_state_at(cluster, 0)->host_count)
-        return TRUE;
-    if (result->job->request->foreign->exclusive) {
-        sc_result_not_checked(
-            result,
-            SC_SAY(
-                result->arena,
-                "the CPUs of the nodes that it takes whole (\"scontrol show node\" shows them)"));
-        return FALSE;
+    ScArena *arena = result->arena;
+    if (!wait || wait->effect != SC_WAITS || wait->figures.counted != SC_SLOTS)
+        return wait;
+    if (!sc_cluster_state_at(cluster, 0)->host_count) {
+        if (result->job->request->foreign->exclusive) {
+            sc_result_not_checked(result, SC_SAY(arena, "the CPUs of the nodes that it takes whole "
+                                                        "(\"scontrol show node\" shows them)"));
+            return NULL;
+        }
+        if (2 * wait->figures.need > wait->figures.have)
+            sc_reason_doubt(
+                arena, wait,
+                SC_SAY(arena, "Slurm does not round its CPUs up to whole cores of two threads"));
+        return wait;
     }
-    if (2 * reason->figures.need > reason->figures.have)
-        sc_reason_doubt(result->arena, reason,
-                        SC_SAY(result->arena,
-                               "Slurm does not round its CPUs up to whole cores of two threads"));
-    return TRUE;
+    ScFigures figures = wait->figures;
+    figures.need = (double)sc_slurm_idle_cpus(result, cluster);
+    if (figures.need <= figures.have)
+        return wait;
+    ScReason *never = sc_reason_new(
+        arena, SC_NEVER, SC_CODE_SLURM_REASON,
+        SC_SAY(arena,
+               "on idle nodes Slurm gives this job {need:full} in whole cores, but the limit is "
+               "{have}; --ntasks-per-node can spread its tasks more evenly",
+               .figures = figures));
+    never->limit = wait->limit;
+    never->limit_location = wait->limit_location;
+    sc_reason_doubt(
+        arena, never,
+        SC_SAY(arena, "other jobs do not happen to force a layout that takes fewer cores"));
+    return never;
 }
 
 static ScReason *reason_for(ScResult *result, const ScCluster *cluster, const char *code)
@@ -100,7 +115,8 @@ static ScReason *reason_for(ScResult *result, const ScCluster *cluster, const ch
                 "the cause is not just that nodes are down, or that a setting is about to change"));
     ScReason *by_limit =
         known->outlook == SC_SLURM_SHARED ? check_shared_limit(result, cluster, code, known) : NULL;
-    return by_limit && may_rely_on(result, cluster, by_limit) ? by_limit : reason;
+    by_limit = with_added_cpus(result, cluster, by_limit);
+    return by_limit ? by_limit : reason;
 }
 
 static void note_start_time(ScResult *result, const char *time)

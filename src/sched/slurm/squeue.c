@@ -70,6 +70,7 @@ typedef struct {
     guint count;
     const Column *columns[MOST_COLUMNS];
     gsize starts[MOST_COLUMNS];
+    gboolean lost_row; /* one could not be read, and no job has a warning about it yet */
 } Table;
 
 static const Column *column_named(const char *heading)
@@ -233,6 +234,32 @@ static gboolean read_lone_row(ScForeignListing *in, const char *text)
            read_row(in, &table, text);
 }
 
+/* Whether a line that could not be read was probably a row, and so does not end the table. */
+static gboolean resembles_row(const Table *table, const char *text)
+{
+    g_autoptr(ScArena) scratch = sc_arena_new();
+    return !strstr(text, "JOBID") && (*table->separators != ' ' || g_ascii_isdigit(*text)) &&
+           split_row(scratch, table, text).length > MAX(table->count / 2, 1);
+}
+
+/* Returns FALSE at the end of the table. */
+static gboolean continue_table(ScForeignListing *in, Table *table, const char *text)
+{
+    if (!read_row(in, table, text)) {
+        if (!resembles_row(table, text))
+            return FALSE;
+        table->lost_row = TRUE;
+    }
+    if (table->lost_row && in->record) {
+        if (!in->record->draft->unread.length)
+            sc_draft_warn(
+                in->record->draft,
+                "a row of squeue next to this job does not match the header, and is left out");
+        table->lost_row = FALSE;
+    }
+    return TRUE;
+}
+
 gboolean sc_read_squeue_line(ScForeignListing *in, const char *text)
 {
     Table table;
@@ -243,7 +270,7 @@ gboolean sc_read_squeue_line(ScForeignListing *in, const char *text)
          * from. Any other header could be mistaken for one of bjobs. */
         return !strstr(text, "(REASON)");
     }
-    if (in->table && read_row(in, in->table, text))
+    if (in->table && continue_table(in, in->table, text))
         return TRUE;
     if (text[strspn(text, ".")])
         g_clear_pointer(&in->table, g_free);

@@ -5,6 +5,7 @@
 #include "base/error.h"
 #include "base/text.h"
 #include "sched/option_helpers.h"
+#include "sched/slurm_cluster/values.h"
 
 #include <string.h>
 
@@ -33,37 +34,14 @@ static void check_memory(ScForeign *job, ScForeignOption *option, G_GNUC_UNUSED 
     sc_slurm_read_memory(job, option);
 }
 
-/* Returns the seconds in M, M:S, H:M:S, D-H, D-H:M or D-H:M:S; 0 for no limit, -1 for other text.
- */
-static gint64 seconds_of(const char *text)
+gint64 sc_slurm_minutes(const char *text)
 {
     static const char *const endless[] = {"infinite", "unlimited", "-1", NULL};
-    static const gint64 seconds_in[] = {3600, 60, 1};
-    const gint64 day = 86400;
     g_autofree char *lower = g_ascii_strdown(text, -1);
     if (g_strv_contains(endless, lower))
         return 0;
-    char *dash = strchr(lower, '-');
-    gint64 numbers[SC_TIME_FIELDS] = {0};
-    gint64 days = 0;
-    if (dash)
-        *dash = '\0';
-    guint count = dash && !dash[1] ? 1 : sc_split_time(dash ? dash + 1 : lower, FALSE, numbers);
-    if (!count || (dash && !sc_count_parse(lower, &days)))
-        return -1;
-    gint64 seconds = days * day;
-    /* Without days, a time of one or two fields begins with minutes. */
-    guint first = !dash && count < SC_TIME_FIELDS;
-    for (guint i = first; i < G_N_ELEMENTS(seconds_in); i++)
-        seconds += numbers[i - first] * seconds_in[i];
-    return seconds;
-}
-
-gint64 sc_slurm_minutes(const char *text)
-{
-    const gint64 minute = 60;
-    gint64 seconds = seconds_of(text);
-    return seconds < 0 ? -1 : sc_divide_up(seconds, minute);
+    gint64 minutes = 0;
+    return sc_slurm_parse_minutes(text, &minutes) ? minutes : -1;
 }
 
 static void check_time(ScForeign *job, ScForeignOption *option, G_GNUC_UNUSED const char *words)
@@ -72,8 +50,12 @@ static void check_time(ScForeign *job, ScForeignOption *option, G_GNUC_UNUSED co
                                              {"hours", ":00:00"}, {"m", ":00"},    {"min", ":00"},
                                              {NULL, NULL}};
     const char *text = option->value.text;
-    if (sc_slurm_minutes(text) >= 0)
+    /* sbatch accepts days without hours, as in "2-". */
+    const char *whole = g_str_has_suffix(text, "-") ? sc_printf(job->arena, "%s0", text) : text;
+    if (sc_slurm_minutes(whole) >= 0) {
+        option->value.text = whole;
         return;
+    }
     ScDiag *diag = sc_refuse_value(job, option, SC_CODE_BAD_TIME,
                                    "minutes, hours:minutes:seconds or days-hours");
     gsize digits = strspn(text, G_CSET_DIGITS);
@@ -175,6 +157,20 @@ static void check_dependency(ScForeign *job, ScForeignOption *option, const char
         sc_refuse_value(job, option, SC_CODE_BAD_COUNT, "a job's number, as in afterok:123");
 }
 
+/* Only the start of a date is checked. */
+static void check_date(ScForeign *job, ScForeignOption *option, const char *words)
+{
+    const char *text = option->value.text;
+    gsize letters = strspn(text, G_CSET_a_2_z G_CSET_A_2_Z);
+    gsize digits = strspn(text, G_CSET_DIGITS);
+    gboolean is_duration = digits && digits <= 2 && g_ascii_isalpha(text[digits]);
+    gboolean is_unknown = letters && !text[letters] &&
+                          !is_keyword(sc_text_split(job->arena, words, " "), text, letters);
+    if (is_duration || is_unknown)
+        sc_refuse_value(job, option, SC_CODE_BAD_TIME,
+                        "a time such as 16:00, 2030-01-31T16:00 or now+2hours");
+}
+
 static void check_hint(ScForeign *job, ScForeignOption *option, const char *words)
 {
     /* sbatch ignores a hint beside any of these. */
@@ -199,15 +195,19 @@ static void check_open_mode(ScForeign *job, ScForeignOption *option, const char 
         check_keywords(job, option, words);
 }
 
+static const char date_words[] = "now today tomorrow midnight noon elevenses fika teatime uts";
+
 static const struct {
     const char *option;
     Check *check;
     const char *words;
 } checks[] = {
     {"--array", tidy_array, NULL},
+    {"--begin", check_date, date_words},
     {"--cores-per-socket", check_count, NULL},
     {"--cpus-per-gpu", check_count, NULL},
     {"--cpus-per-task", check_count, NULL},
+    {"--deadline", check_date, date_words},
     {"--dependency", check_dependency,
      "after afterany afterburstbuffer aftercorr afternotok afterok expand singleton"},
     {"--distribution", check_first_keyword, "block cyclic arbitrary plane * Pack NoPack"},
