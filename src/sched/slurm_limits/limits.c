@@ -194,8 +194,15 @@ static void add_caveat(const Limits *limits)
                        "it stays pending while the most <host>s of its range are free, because "
                        "Slurm then chooses them all: {part}",
                        .part = at_most->statement);
+        if (bound->kind == SC_BOUND_CPU_MINUTES && !sc_peek(limits->in->job, "--time") &&
+            !sc_slurm_partition_field(limits->in, "DefaultTime"))
+            caveat = SC_SAY(arena,
+                            "give --time, because {name} allows each job only {amount} CPU minutes, "
+                            "and the job otherwise asks for all the time of its <queue>",
+                            .name = bound->limit.owner, .amount = bound->limit.amount.value);
         if (caveat) {
             sc_result_caveat(limits->result, caveat);
+            limits->result->placement = (ScList){0};
             return;
         }
     }

@@ -6,7 +6,7 @@
 #include "sched/slurm_limits/sacctmgr.h"
 
 /* More accounts of one user, or levels of accounts, than this are not followed. */
-enum { MOST_ACCOUNTS = 64, MOST_NAMED = 12 };
+enum { MOST_ACCOUNTS = 64 };
 
 typedef struct {
     const ScForeignCase *in;
@@ -99,12 +99,6 @@ static ScReason *refusal(const Finder *finder, ScCode code, const ScRecord *reco
                         SC_SAY(arena, "AccountingStorageEnforce includes {text}",
                                .text = of_qos ? "qos" : "associations"));
     return reason;
-}
-
-static ScList first_few(ScList names)
-{
-    names.length = MIN(names.length, MOST_NAMED);
-    return names;
 }
 
 static ScList cells_under(ScArena *arena, ScList records, const char *heading)
@@ -321,7 +315,7 @@ static ScReason *refuse_account(const Finder *finder, ScList own, const char *ac
                has_account ? "user {name} may not use account {text} in <queue> {queue}"
                            : "user {name} may not use account {text}; --account can be {names:or}",
                .name = finder->user, .text = account, .queue = finder->in->queue,
-               .names = first_few(cells_under(arena, own, "Account"))));
+               .names = cells_under(arena, own, "Account")));
 }
 
 static void find_for_user(Finder *finder, ScList own)
