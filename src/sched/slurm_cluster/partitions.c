@@ -210,7 +210,7 @@ static void find_obstacles(ScForeignCase *in, ScResult *result)
 {
     ScEnforcement enforcement = sc_slurm_enforcement(in->cluster);
     ScReason *reason = check_job(in);
-    in->stops_in_all_queues = reason != NULL;
+    in->stops_in_all_queues |= reason != NULL;
     reason = reason ? reason : check_entry(in);
     if (!reason) {
         /* Slurm checks the limits of a partition before it looks for nodes. */
@@ -218,7 +218,7 @@ static void find_obstacles(ScForeignCase *in, ScResult *result)
         if (reason && enforcement)
             reason->effect = SC_REJECTED;
         reason = reason ? reason : sc_slurm_check_membership(in);
-        in->stops_in_all_queues = reason && enforcement == SC_ENFORCE_ALL;
+        in->stops_in_all_queues |= reason && enforcement == SC_ENFORCE_ALL;
     }
     reason = reason ? reason : sc_slurm_check_choice(in);
     if (reason)

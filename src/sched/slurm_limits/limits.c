@@ -86,8 +86,10 @@ static void add_reason(ScResult *result, const ScReason *reason)
         sc_list_add(result->arena, &result->reasons, reason);
 }
 
-static void check_bound(const Limits *limits, const ScBound *bound)
+/* Returns the effect of this limit. */
+static ScVerdict check_bound(const Limits *limits, const ScBound *bound)
 {
+    ScVerdict effect = SC_FITS;
     ScResult *result = limits->result;
     ScList reasons = result->reasons;
     ScReason *breach = sc_bound_is_cap(bound) ? NULL : sc_bound_breach(limits->in, result, bound);
@@ -98,6 +100,7 @@ static void check_bound(const Limits *limits, const ScBound *bound)
         if (!is_about(reason, bound))
             continue;
         complete_reason(limits, reason, bound);
+        effect = MAX(effect, reason->effect);
         if (reason->effect > result->verdict) {
             result->verdict = reason->effect;
             reasons.items[i] = reasons.items[0];
@@ -108,6 +111,7 @@ static void check_bound(const Limits *limits, const ScBound *bound)
         complete_reason(limits, breach, bound);
         add_reason(result, breach);
     }
+    return breach ? breach->effect : effect;
 }
 
 /* AllowQos, AllowAccounts and their opposites. `what` is "Qos" or "Accounts". */
@@ -144,6 +148,13 @@ static ScReason *check_partition_lists(const ScForeignCase *in, const ScPolicy *
     return reason;
 }
 
+static gboolean lists_accounts(const ScForeignCase *in)
+{
+    const ScField *allowed = sc_slurm_partition_field(in, "AllowAccounts");
+    return (allowed && sc_cell_is(allowed->value, "ALL") == SC_NO) ||
+           sc_slurm_partition_field(in, "DenyAccounts");
+}
+
 static void check_partition(const Limits *limits)
 {
     ScList reasons = {0};
@@ -151,6 +162,11 @@ static void check_partition(const Limits *limits)
         const ScReason *reason = check_partition_lists(limits->in, policy);
         if (reason)
             sc_list_add(limits->in->arena, &reasons, reason);
+        else if (!policy->account && lists_accounts(limits->in))
+            sc_result_caveat(limits->result,
+                             SC_SAY(limits->in->arena,
+                                    "<queue> {queue} takes only some accounts, and the job's is not known",
+                                    .queue = limits->in->queue));
     }
     const ScReason *first = sc_list_first(reasons);
     if (first && reasons.length == limits->policies.policies.length)
@@ -273,8 +289,9 @@ void sc_slurm_check_limits(ScForeignCase *in, ScResult *result)
     if (limits.policies.refusal)
         sc_result_lead_with(result, limits.policies.refusal);
     SC_EACH (const ScBound, bound, limits.bounds) {
-        if (!bound->only_if)
-            check_bound(&limits, bound);
+        /* sbatch refuses the job even if another of its partitions would take it. */
+        if (!bound->only_if && check_bound(&limits, bound) == SC_REJECTED)
+            in->stops_in_all_queues = TRUE;
     }
     check_partition(&limits);
     if (limits.policies.other_user)
