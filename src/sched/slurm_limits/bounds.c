@@ -105,8 +105,10 @@ static ScBound *bound_under(const Search *search, const ScPolicy *policy)
             continue;
         ScBound *bound = new_bound(search, policy, level, cell, doubts);
         if (level->is_unsure)
-            bound->only_if = SC_SAY(arena, "{name} is above account {text} (\"sacctmgr show assoc tree -P\" shows that)", .name = level->name,
-                                    .text = policy->account);
+            bound->only_if = SC_SAY(
+                arena,
+                "{name} is above account {text} (\"sacctmgr show assoc tree -P\" shows that)",
+                .name = level->name, .text = policy->account);
         else if (found_in_qos)
             bound->only_if =
                 SC_SAY(arena,

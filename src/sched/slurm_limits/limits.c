@@ -163,10 +163,11 @@ static void check_partition(const Limits *limits)
         if (reason)
             sc_list_add(limits->in->arena, &reasons, reason);
         else if (!policy->account && lists_accounts(limits->in))
-            sc_result_caveat(limits->result,
-                             SC_SAY(limits->in->arena,
-                                    "<queue> {queue} takes only some accounts, and the job's is not known",
-                                    .queue = limits->in->queue));
+            sc_result_caveat(
+                limits->result,
+                SC_SAY(limits->in->arena,
+                       "<queue> {queue} takes only some accounts, and the job's is not known",
+                       .queue = limits->in->queue));
     }
     const ScReason *first = sc_list_first(reasons);
     if (first && reasons.length == limits->policies.policies.length)
@@ -212,10 +213,11 @@ static void add_caveat(const Limits *limits)
                        .part = at_most->statement);
         if (bound->kind == SC_BOUND_CPU_MINUTES && !sc_peek(limits->in->job, "--time") &&
             !sc_slurm_partition_field(limits->in, "DefaultTime"))
-            caveat = SC_SAY(arena,
-                            "give --time, because {name} allows each job only {amount} CPU minutes, "
-                            "and the job otherwise asks for all the time of its <queue>",
-                            .name = bound->limit.owner, .amount = bound->limit.amount.value);
+            caveat =
+                SC_SAY(arena,
+                       "give --time, because {name} allows each job only {amount} CPU minutes, "
+                       "and the job otherwise asks for all the time of its <queue>",
+                       .name = bound->limit.owner, .amount = bound->limit.amount.value);
         if (caveat) {
             sc_result_caveat(limits->result, caveat);
             limits->result->placement = (ScList){0};

@@ -217,8 +217,9 @@ static void add_account_levels(const Finder *finder, ScPolicy *policy)
         if (g_str_equal(name, "root"))
             return;
         name = parent_of(row);
-        for (guint i = 0; !name && row.length && accounts.items[i] != sc_list_first(row); i++) {
-            const ScRecord *earlier = accounts.items[i];
+        SC_EACH (const ScRecord, earlier, accounts) {
+            if (name || !row.length || earlier == sc_list_first(row))
+                break;
             if (has_total(earlier) && sc_cell_is(sc_cell_of(earlier, "Account"), "root") == SC_NO)
                 add_account_level(finder, policy, sc_list_of(arena, earlier), TRUE);
         }
