@@ -113,7 +113,11 @@ static gboolean ask_bjobs(ScWhyInput *input, const char *const *command, GError 
     } else if (!failure || sc_no_job_answer(run.stderr_start)) {
         return TRUE;
     } else if (lseek(copy, 0, SEEK_END) <= 0) {
-        return sc_fail(error, SC_FAILURE_INPUT, "%s", failure->message);
+        g_autofree char *program = g_find_program_in_path(*command);
+        return sc_fail(error, SC_FAILURE_INPUT, "%s%s", failure->message,
+                       program ? ""
+                               : ". For Slurm or Grid Engine, give slotcalc why the output of "
+                                 "\"scontrol show job JOBID\" or \"qstat -j JOBID\"");
     }
     input->lacks_jobs = TRUE;
     (void)sc_output_error(failure);

@@ -134,6 +134,8 @@ static void write_pending(Reply *reply)
         say(reply, "we have looked at %s", reply->subject);
     else if (result->verdict == SC_UNCHECKED)
         say(reply, "we cannot say yet whether waiting will help %s", reply->subject);
+    else if (reply->job->foreign && reply->job->foreign->refused)
+        say(reply, "%s was not submitted", reply->subject);
     else if (sc_verdict_blocks(result->verdict))
         say(reply, "%s %scannot start as it is, however long it waits", reply->subject,
             certain ? "" : "probably ");

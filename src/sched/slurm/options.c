@@ -273,7 +273,7 @@ static guint read_words(ScForeign *job, ScList words, ScOrigin origin)
         if (starts_component(text, origin))
             job->component++;
         else if (sc_warn_of_pasted_dash(job, words.items[index]))
-            break;
+            return words.length;
         else if (text[0] != '-' || !text[1])
             return index;
         else if (strcmp(text, "--") == 0)
