@@ -73,7 +73,10 @@ const ScCommandReader sc_command_readers[] = {
     {.command = "bresources"},
     /* Grid Engine and Slurm. */
     {"qhost",   NULL,    .header = "HOSTNAME ARCH NCPU", .read = sc_read_qhost},
-    {"",        NULL,    sc_starts_qconf_pe, .read = sc_read_qconf_pe},
+    {"qconf",   NULL,    sc_starts_qconf_object, .read = sc_read_qconf_object},
+    {"qconf",   NULL,    .header = "#name shortcut type", .read = sc_read_qconf_complexes,
+                         .option = "-sc"},
+    {"qconf",   NULL,    sc_starts_qconf_names, .read = sc_read_qconf_names},
     {"",        NULL,    sc_starts_sshare, .read = sc_read_sshare},
     {"sacctmgr", NULL,   sc_starts_sacctmgr, .read = sc_read_sacctmgr},
     {"scontrol", NULL,   sc_starts_scontrol_config, .read = sc_read_scontrol_config,

@@ -22,6 +22,8 @@ typedef struct {
 
     /* From qacct */
     gboolean accounted;
+    gint64 failure;           /* the number in its line "failed" */
+    const char *failure_text; /* the whole of that line */
     const char *first_host;
     double wall_seconds, cpu_seconds;           /* -1 when not shown */
     double virtual_mb, resident_mb, process_mb; /* peaks; the last is of its largest process */

@@ -18,6 +18,7 @@ typedef struct {
     const char *queue;  /* the one of `queues_to_try` that the job is being tried in, or NULL */
     ScReason *obstacle; /* found before the evaluation, or NULL */
     gboolean stops_in_all_queues; /* what stops the job in this queue stops it in the others too */
+    const void *findings; /* what the scheduler's `prepare` leaves for its `complete` */
 } ScForeignCase;
 
 typedef struct {
@@ -55,6 +56,9 @@ typedef struct {
     /* Add to the result of a job that has started, and of one that is pending. */
     void (*explain_started)(ScResult *result);
     void (*explain_pending)(ScResult *result, const ScCluster *cluster);
+    /* Explains how a job has ended. Returns what it could ask for next time, the best first: lists
+     * of ScForeignChange, of which the first that can run is offered. */
+    ScList (*explain_end)(ScResult *result, const ScCluster *cluster);
     /* What one of its pending reasons means. */
     ScExplainedReason (*explain_reason)(const ScPendingReason *reason);
     ScFixOptions fix_options;

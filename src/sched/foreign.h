@@ -141,6 +141,7 @@ struct ScForeign {
     ScList equivalents;      /* ScEquivalent */
     ScList left_out;         /* strings: what bsub has no option for */
     ScList assumptions;      /* strings */
+    const void *details;     /* what only the scheduler's own code uses, or NULL */
     ScList adjustables;      /* ScAdjustable */
 };
 

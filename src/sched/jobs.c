@@ -154,7 +154,7 @@ static gboolean read_line(void *state, const char *text, const char *command)
 {
     Reader *in = state;
     if (sc_read_squeue_line(&in->listing, text) || sc_read_scontrol_line(&in->listing, text) ||
-        sc_read_qacct_line(&in->listing, text))
+        sc_read_qacct_line(&in->listing, text) || sc_read_qstat_line(&in->listing, text))
         return TRUE;
     if (note_message(in, text))
         return TRUE;

@@ -1,8 +1,8 @@
-/* Reads the hosts that qhost lists, and the parallel environment that qconf -sp shows. */
+/* Reads the hosts that qhost lists. */
 #include "sched/gridengine/readers.h"
 
 #include "read/commands/plain_table.h"
-#include "sched/gridengine/gridengine.h"
+#include "sched/gridengine/values.h"
 
 static void add_host(ScTranscript *in, ScList header, ScList row)
 {
@@ -25,6 +25,8 @@ static void add_host(ScTranscript *in, ScList header, ScList row)
     const char *memory = sc_cell_under(header, row, "MEMTOT");
     if (sc_grid_engine_size(memory, &mb) && mb >= 1)
         sc_transcript_put(in, record, "MAXMEM", memory);
+    sc_transcript_put(in, record, "ARCH", sc_cell_under(header, row, "ARCH"));
+    sc_transcript_put(in, record, "MEMUSE", sc_cell_under(header, row, "MEMUSE"));
 }
 
 static gboolean read_host(ScTranscript *in, ScList header, ScList row)
@@ -52,27 +54,4 @@ void sc_read_qhost(ScTranscript *in, G_GNUC_UNUSED const ScForm *form)
 {
     sc_read_rows(in, read_host);
     sc_transcript_cover(in, "qhost", SC_REC_GRID_HOST, FALSE);
-}
-
-gboolean sc_starts_qconf_pe(ScTranscript *in, G_GNUC_UNUSED const ScForm *form)
-{
-    const char *name = sc_after_words(in->text, "pe_name");
-    return name && *name && !*sc_next_word(name);
-}
-
-void sc_read_qconf_pe(ScTranscript *in, G_GNUC_UNUSED const ScForm *form)
-{
-    static const char *const keys[] = {"pe_name", "slots", "allocation_rule"};
-    const gint64 most_lines = 40;
-    ScRecord *record = sc_transcript_record(in, SC_REC_ENVIRONMENT, in->line.number);
-    do {
-        for (gsize i = 0; i < G_N_ELEMENTS(keys); i++) {
-            const char *value = sc_after_words(in->text, keys[i]);
-            if (value)
-                sc_transcript_field(in, record, keys[i], sc_strdup(in->records->arena, value),
-                                    in->line.number);
-        }
-        sc_transcript_advance(in);
-    } while (!sc_transcript_at_boundary(in) && !sc_record_field(record, "allocation_rule", 0) &&
-             in->line.number < record->line + most_lines);
 }

@@ -6,46 +6,51 @@
 
 #include <string.h>
 
-/* N, N-M, -M, N- or a list of those. */
-static gboolean scan_slots(ScForeign *job, const ScSource *value, const char *at, ScRange *slots)
+/* Reads N, N-M, -M, N- or a list of those. qsub swaps the ends of a range such as 8-4, and ignores
+ * an empty item, and letters after a single number. */
+static ScList scan_slots(ScForeign *job, const ScSource *value, const char *at)
 {
-    *slots = (ScRange){SC_OPEN, 0};
-    do {
+    ScList ranges = {0};
+    for (at += strspn(at, ","); *at; at += strspn(at, ",")) {
         ScRange item = {1, SC_OPEN};
         gboolean has_min = sc_read_count_at(job, value, &at, &item.min);
-        gboolean is_range = *at == '-';
-        at += is_range;
-        gboolean has_max = is_range && sc_read_count_at(job, value, &at, &item.max);
-        item.max = is_range ? item.max : item.min;
-        if ((!has_min && !has_max) || !item.min || item.max < item.min)
-            return FALSE;
-        *slots = sc_range_cover(*slots, item);
-    } while (*at == ',' && at++);
-    return !*at;
+        if (*at == '-') {
+            at++;
+            sc_read_count_at(job, value, &at, &item.max);
+        } else if (has_min) {
+            item.max = item.min;
+            at += strspn(at, G_CSET_a_2_z G_CSET_A_2_Z);
+        }
+        if (!item.min || !item.max || (*at && *at != ','))
+            return (ScList){0};
+        SC_ADD(job->arena, &ranges, ScRange, MIN(item.min, item.max), MAX(item.min, item.max));
+    }
+    return ranges;
 }
 
-static void read_environment(ScForeign *job, ScComponent *component, const ScForeignOption *option)
+static void read_environment(ScForeign *job, ScGridRequest *request, ScComponent *component)
 {
+    const ScForeignOption *option = request->environment;
     const char *text = option->value.text;
     const char *range = sc_text_after_last(text, ' ');
     gsize start = (gsize)(range - text);
-    ScRange slots = {0, 0};
-    if (!start || !scan_slots(job, &option->value, range, &slots)) {
+    request->slots = start ? scan_slots(job, &option->value, range) : (ScList){0};
+    if (!request->slots.length) {
         sc_refuse(job, sc_location(&option->value, start, strlen(text)), SC_CODE_BAD_COUNT,
                   "a name and then slots such as 8, 8-32, -32 or 8-");
         return;
     }
-    component->tasks = slots;
+    component->tasks = (ScRange){SC_OPEN, 0};
+    SC_EACH (const ScRange, slots, request->slots)
+        component->tasks = sc_range_cover(component->tasks, *slots);
     job->environment = sc_strndup(job->arena, text, start - 1);
-    if (slots.max == SC_OPEN)
+    if (component->tasks.max == SC_OPEN)
         job->open_cause = "-pe takes as many slots as are free";
-    if (strchr(range, ',')) {
+    if (request->slots.length > 1)
         sc_leave_out(job, option,
                      "read as the whole range from its smallest to its largest number");
-        sc_assume(job, "the job also accepts any number of slots between those that -pe lists");
-    }
-    sc_add_adjustable(
-        job, (ScAdjustable){"-pe", sc_strndup(job->arena, text, start), .count = slots.min});
+    sc_add_adjustable(job, (ScAdjustable){"-pe", sc_strndup(job->arena, text, start),
+                                          .count = component->tasks.min});
 }
 
 static const char *array_indices(ScForeign *job, const ScForeignOption *option)
@@ -58,14 +63,18 @@ static const char *array_indices(ScForeign *job, const ScForeignOption *option)
     if (valid && *at == '-' && at++)
         valid = sc_read_count_at(job, &option->value, &at, &indices.max) &&
                 (*at != ':' || (at++, sc_read_count_at(job, &option->value, &at, &step)));
-    if (!valid || *at || !indices.min || !step || sc_range_is_empty(indices)) {
+    if (!valid || (*at && *at != ',') || !indices.min || !indices.max || !step) {
         sc_refuse_value(job, option, SC_CODE_BAD_ARRAY, "indices from 1, such as 1-100 or 1-100:5");
         return NULL;
     }
     const ScForeignOption *limit = sc_take(job, "-tc");
     gint64 at_once =
         limit && strcmp(limit->value.text, "0") != 0 ? sc_read_positive(job, limit) : 0;
-    return sc_printf(job->arena, "[%s]%s", option->value.text,
+    const char *text = sc_strndup(job->arena, option->value.text, (gsize)(at - option->value.text));
+    if (sc_range_is_empty(indices))
+        text = sc_printf(job->arena, SC_COUNT "-" SC_COUNT ":" SC_COUNT, indices.max, indices.min,
+                         step);
+    return sc_printf(job->arena, "[%s]%s", text,
                      at_once ? sc_printf(job->arena, "%%" SC_COUNT, at_once) : "");
 }
 
@@ -80,14 +89,29 @@ static void equate_file(ScForeign *job, const ScForeignOption *option, const cha
     sc_equate_file(job, option, bsub, strchr(path, '$') ? NULL : path);
 }
 
-static void equate_the_rest(ScForeign *job)
+/* The job may run in any queue that one of its -q options names. */
+static void equate_queues(ScForeign *job, ScList queues)
+{
+    ScList names = {0};
+    SC_EACH (const ScGridItem, item, queues) {
+        if (!item->is_soft)
+            sc_list_add(job->arena, &names, item->name);
+    }
+    if (!names.length)
+        return;
+    ScForeignOption option = *sc_peek(job, "-q");
+    option.value.text = sc_list_join(job->arena, names, ",");
+    if (strpbrk(option.value.text, "@*?[|!&"))
+        sc_leave_out(job, &option, "-q takes plain names of queues, and -m those of hosts");
+    else
+        sc_equate_names(job, &option, "-q", names);
+}
+
+static void equate_the_rest(ScForeign *job, const ScGridRequest *request)
 {
     const ScForeignOption *option = sc_take(job, "-t");
     sc_equate_job_name(job, sc_take(job, "-N"), option, option ? array_indices(job, option) : NULL);
-    if ((option = sc_take(job, "-q")) && strpbrk(option->value.text, "@*?[|!&"))
-        sc_leave_out(job, option, "-q takes plain names of queues, and -m those of hosts");
-    else if (option)
-        sc_equate_names(job, option, "-q", sc_text_split(job->arena, option->value.text, ", "));
+    equate_queues(job, request->queues);
     if ((option = sc_take(job, "-o")))
         equate_file(job, option, "-o");
     /* Without -e, LSF joins the two streams. */
@@ -110,27 +134,46 @@ static void equate_the_rest(ScForeign *job)
                                   .other = strchr(events, 's') != NULL});
 }
 
-/* -clear drops all options before it. After -soft, -l and -q are only preferences. */
-static void apply_switches(ScForeign *job)
+/* -clear drops all options before it. */
+static void apply_clear(ScForeign *job)
 {
-    const ScForeignOption *soft = NULL;
     ScList kept = {0};
     SC_EACH (const ScForeignOption, option, job->options) {
-        const char *name = option->spec->name;
-        if (strcmp(name, "-soft") == 0)
-            soft = option;
-        else if (strcmp(name, "-hard") == 0)
-            soft = NULL;
-        if (strcmp(name, "-clear") == 0 && kept.length)
+        gboolean clears = g_str_equal(option->spec->name, "-clear");
+        if (clears && kept.length)
             sc_diag(&job->request->diags, SC_NOTE, SC_CODE_OVERRIDDEN, SC_NOWHERE,
                     "-clear drops the %s before it",
                     sc_count_of(job->arena, kept.length, "option"));
-        if (strcmp(name, "-clear") == 0)
+        if (clears)
             kept = job->left_out = (ScList){0};
-        else if (soft && soft->origin == option->origin &&
-                 (strcmp(name, "-l") == 0 || strcmp(name, "-q") == 0))
-            sc_leave_out(job, option, "after -soft, this is only a preference");
         else
+            sc_list_add(job->arena, &kept, option);
+    }
+    job->options = kept;
+}
+
+/* After -soft, -l and -q are only preferences. They are taken out of the job's options, with -soft
+ * itself, so that an option which a fix adds is never soft. */
+static void read_lists(ScForeign *job, ScGridRequest *request)
+{
+    const ScForeignOption *soft = NULL;
+    ScList kept = {0};
+    SC_EACH (ScForeignOption, option, job->options) {
+        const char *name = option->spec->name;
+        ScList *items = g_str_equal(name, "-l")   ? &request->resources
+                        : g_str_equal(name, "-q") ? &request->queues
+                                                  : NULL;
+        if (g_str_equal(name, "-soft") || g_str_equal(name, "-hard"))
+            soft = g_str_equal(name, "-soft") ? option : NULL;
+        gboolean is_soft = items && soft && soft->origin == option->origin;
+        if (items)
+            sc_grid_engine_split(job, option, is_soft, items);
+        else if (g_str_equal(name, "-masterq"))
+            sc_grid_engine_split(job, option, FALSE, &request->master_queues);
+        option->taken |= items != NULL;
+        if (is_soft)
+            sc_leave_out(job, option, "after -soft, this is only a preference");
+        else if (option != soft)
             sc_list_add(job->arena, &kept, option);
     }
     job->options = kept;
@@ -139,10 +182,15 @@ static void apply_switches(ScForeign *job)
 void sc_grid_engine_interpret(ScForeign *job)
 {
     ScComponent *component = sc_add_component(job);
-    apply_switches(job);
-    const ScForeignOption *environment = sc_take(job, "-pe");
-    if (environment)
-        read_environment(job, component, environment);
-    sc_grid_engine_read_resources(job, component);
-    equate_the_rest(job);
+    ScGridRequest *request = SC_NEW(job->arena, ScGridRequest);
+    job->details = request;
+    apply_clear(job);
+    read_lists(job, request);
+    request->environment = sc_take(job, "-pe");
+    if (request->environment)
+        read_environment(job, request, component);
+    else
+        SC_ADD(job->arena, &request->slots, ScRange, 1, 1);
+    sc_grid_engine_read_resources(job, request, component);
+    equate_the_rest(job, request);
 }

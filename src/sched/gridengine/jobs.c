@@ -4,6 +4,7 @@
 #include "base/text.h"
 #include "read/words.h"
 #include "sched/gridengine/gridengine.h"
+#include "sched/gridengine/values.h"
 
 /* Returns -1 if the value is not known. Some versions of qacct add the unit "s". */
 static double seconds_at(const ScForeignRecord *record, const char *key)
@@ -46,9 +47,18 @@ static void describe_accounted_job(ScForeignRecord *record, ScForeignFacts *deta
     details->virtual_mb = size_at(record, "maxvmem");
     details->resident_mb = size_at(record, "maxrss");
     details->process_mb = MAX(seconds_at(record, "ru_maxrss"), 0) / kibibytes_in_mb;
+    details->failure_text = failed;
+    const char *status = sc_foreign_record_get(record, "exit_status");
+    if (failed)
+        sc_count_scan(&failed, &details->failure);
+    if (status)
+        sc_count_scan(&status, &job->ending.exit_code);
+    job->ending.run_seconds = MAX(details->wall_seconds, 0);
+    job->ending.cpu_seconds = MAX(details->cpu_seconds, 0);
+    job->ending.peak_mb = details->virtual_mb;
 }
 
-/* Returns the options of qsub. Only -l is taken from the category, since qsub lacks some others. */
+/* Returns the options of qsub. The category also has some that qsub lacks, such as -U. */
 static ScList qsub_words(const ScForeignRecord *record, const ScForeignFacts *details)
 {
     ScArena *arena = record->draft->arena;
@@ -60,7 +70,7 @@ static ScList qsub_words(const ScForeignRecord *record, const ScForeignFacts *de
     SC_EACH (const char, word, given) {
         if (strcmp(word, "-soft") == 0)
             break;
-        if (strcmp(previous, "-l") == 0) {
+        if (strcmp(previous, "-l") == 0 || strcmp(previous, "-q") == 0) {
             sc_add_option_word(arena, &words, "", previous);
             sc_add_option_word(arena, &words, "", word);
         }
@@ -82,7 +92,7 @@ gboolean sc_read_qacct_line(ScForeignListing *in, const char *text)
     static const char *const keys[] = {"qname",        "hostname",   "owner",     "jobnumber",
                                        "taskid",       "granted_pe", "slots",     "failed",
                                        "ru_wallclock", "wallclock",  "ru_maxrss", "cpu",
-                                       "maxvmem",      "maxrss",     "category",  NULL};
+                                       "maxvmem",      "maxrss",     "category",  "exit_status", NULL};
     if (!g_ascii_islower(*text))
         return FALSE;
     g_autofree char *key = g_strndup(text, sc_word_length(text));
@@ -90,7 +100,7 @@ gboolean sc_read_qacct_line(ScForeignListing *in, const char *text)
     gboolean open = in->record && in->record->format == &qacct_format;
     gboolean is_id = strcmp(key, "jobnumber") == 0;
     if (!g_strv_contains(keys, key) || !*value || (is_id && !g_ascii_isdigit(*value)) ||
-        (*sc_next_word(value) && strcmp(key, "category") != 0 && strcmp(key, "failed") != 0))
+        (*sc_next_word(value) && !sc_has_word("category failed exit_status", key)))
         return FALSE;
     if (strcmp(key, "qname") == 0 || (is_id && (!open || sc_foreign_listing_in_job(in)))) {
         sc_foreign_listing_close(in);

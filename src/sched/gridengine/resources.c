@@ -1,186 +1,196 @@
-/* The resources that qsub -l asks for. */
+/* The resources that qsub -l asks for, as far as they can be understood without the cluster. */
 #include "sched/gridengine/gridengine.h"
 
 #include "base/error.h"
 #include "base/text.h"
+#include "sched/gridengine/complexes.h"
 #include "sched/option_helpers.h"
 
 #include <math.h>
-#include <string.h>
-
-typedef struct {
-    ScForeignOption option; /* as if it were the only one in its list */
-    const char *name, *value;
-    ScLocation location; /* of the value, in the list */
-} Resource;
 
 /* A cluster usually makes one of these consumable. They are listed with the likeliest first. */
 static const char *const memories[] = {"m_mem_free", "mem_free", "virtual_free", "h_vmem",
                                        "h_rss",      "h_data",   "mem",          "mfree",
                                        "ram_free",   NULL};
 
-gboolean sc_grid_engine_size(const char *text, double *mb)
-{
-    static const char suffixes[] = "kKmMgGtT";
-    const double mebibyte = 1024 * 1024;
-    double bytes = 0;
-    if (!sc_number_scan(&text, &bytes) || bytes > SC_MAX_AMOUNT)
-        return FALSE;
-    const char *suffix = *text ? strchr(suffixes, *text) : NULL;
-    if (*text && (!suffix || text[1]))
-        return FALSE;
-    for (gssize steps = suffix ? (suffix - suffixes) / 2 + 1 : 0; steps > 0; steps--)
-        bytes *= g_ascii_isupper(*suffix) ? 1024 : 1000;
-    *mb = bytes / mebibyte;
-    return TRUE;
-}
-
-static double read_size(ScForeign *job, const Resource *resource)
-{
-    ScDiags *diags = &job->request->diags;
-    const char *unit = resource->value;
-    double mb = 0;
-    if (g_ascii_strcasecmp(resource->value, "infinity") == 0)
-        return 0;
-    if (!sc_grid_engine_size(resource->value, &mb)) {
-        ScDiag *diag =
-            sc_refuse(job, resource->location, SC_CODE_BAD_AMOUNT, "a size such as 4G or 500M");
-        /* Each cluster defines the type of "mem" itself, and PBS has such a resource too. */
-        diag->unsure = strcmp(resource->name, "mem") == 0;
-        if (sc_number_scan(&unit, &mb) && *unit && strchr("kKmMgGtT", *unit))
-            sc_diag_replace(diags, diag,
-                            sc_printf(job->arena, "%.*s%c", (int)(unit - resource->value),
-                                      resource->value, g_ascii_toupper(*unit)));
-        return 0;
-    }
-    if (mb > 0 && mb < 1 && g_ascii_isdigit(unit[strlen(unit) - 1]))
-        sc_diag(diags, SC_WARNING, SC_CODE_IMPLAUSIBLE_MEMORY, resource->location,
-                "without a suffix, this number means bytes")
-            ->hint = "add M or G";
-    return mb;
-}
-
-/* Seconds, or hours:minutes:seconds, of which any may be empty. */
-static void equate_run_time(ScForeign *job, const Resource *resource)
-{
-    gint64 numbers[SC_TIME_FIELDS] = {0};
-    guint count = sc_split_time(resource->value, TRUE, numbers);
-    gint64 seconds = 0;
-    for (guint i = 0; i < count; i++)
-        seconds = seconds * 60 + numbers[i];
-    if (count && count != 2)
-        sc_equate_run_time(job, &resource->option, sc_divide_up(seconds, 60));
-    else if (count || g_ascii_strcasecmp(resource->value, "infinity") == 0)
-        sc_leave_out(job, &resource->option,
-                     "slotcalc reads only seconds or hours:minutes:seconds");
-    else
-        sc_refuse(job, resource->location, SC_CODE_BAD_TIME,
-                  "seconds or hours:minutes:seconds for h_rt");
-}
-
-static const char *const shortcuts[][2] = {
-    {"mf", "mem_free"}, {"vf", "virtual_free"}, {"mt", "mem_total"},
-    {"h", "hostname"},  {"excl", "exclusive"},  {NULL, NULL},
-};
-
-static Resource *find(ScList resources, const char *name)
-{
-    SC_EACH (Resource, resource, resources) {
-        if (strcmp(resource->name, name) == 0)
-            return resource;
-    }
-    return NULL;
-}
-
-/* If a resource is named twice, the later value replaces the earlier. */
-static void split_list(ScForeign *job, const ScForeignOption *option, ScList *resources)
+void sc_grid_engine_split(ScForeign *job, const ScForeignOption *option, gboolean is_soft,
+                          ScList *items)
 {
     const char *text = option->value.text;
     for (gsize at = strspn(text, ", "); text[at] && !job->error; at += strspn(text + at, ", ")) {
         gsize end = at + strcspn(text + at, ", ");
         gsize name_end = at + strcspn(text + at, "=, ");
-        const char *name = sc_strndup(job->arena, text + at, name_end - at);
-        Resource resource = {*option, sc_text_lookup(shortcuts, name, name), NULL,
-                             sc_location(&option->value, MIN(name_end + 1, end), end)};
-        resource.value = sc_location_text(job->arena, resource.location);
-        resource.option.value.text = sc_strndup(job->arena, text + at, end - at);
-        Resource *earlier = find(*resources, resource.name);
-        if (earlier)
-            *earlier = resource;
-        else
-            sc_list_add(job->arena, resources, SC_COPY(job->arena, Resource, &resource));
-        if (resources->length > SC_MAX_FOREIGN_OPTIONS)
-            sc_fail(&job->error, SC_FAILURE_LIMIT, "-l is past slotcalc's limit of %d resources",
-                    SC_MAX_FOREIGN_OPTIONS);
+        ScLocation value_at = sc_location(&option->value, MIN(name_end + 1, end), end);
+        SC_ADD(job->arena, items, ScGridItem, sc_strndup(job->arena, text + at, name_end - at),
+               name_end == end ? "TRUE" : sc_location_text(job->arena, value_at),
+               sc_location(&option->value, at, name_end), value_at, is_soft);
+        if (items->length > SC_MAX_FOREIGN_OPTIONS)
+            sc_fail(&job->error, SC_FAILURE_LIMIT, "%s is past slotcalc's limit of %d items",
+                    option->spec->name, SC_MAX_FOREIGN_OPTIONS);
         at = end;
     }
 }
 
-static void reserve_memory(ScForeign *job, ScComponent *component, ScList resources)
+static const char *full_name(const ScGridItem *item)
 {
-    for (const char *const *name = memories; *name; name++) {
-        const Resource *resource = find(resources, *name);
-        double mb = resource ? read_size(job, resource) : 0;
-        if (mb > 0 && component->task_mb > 0)
-            sc_leave_out(job, &resource->option,
-                         "slotcalc counts only one of the memory resources as reserved");
-        if (mb == 0 || component->task_mb > 0)
-            continue;
-        component->task_mb = mb;
-        job->memory_assumed = name != memories;
-        if (job->memory_assumed)
-            sc_assume(job,
-                      "%s is reserved for each slot (\"qconf -sc\" shows whether it is consumable)",
-                      *name);
-        sc_add_adjustable(job, (ScAdjustable){"-l", sc_printf(job->arena, "%s=", *name), "M",
-                                              (gint64)MIN(ceil(mb), SC_MAX_COUNT), FALSE});
+    const ScGridComplex *complex = sc_grid_standard_complex(item->name);
+    return complex ? complex->name : item->name;
+}
+
+/* If a resource is named twice, the later value replaces the earlier. */
+static const ScGridItem *find(ScList items, const char *name)
+{
+    const ScGridItem *last = NULL;
+    SC_EACH (const ScGridItem, item, items)
+        last = !item->is_soft && g_str_equal(full_name(item), name) ? item : last;
+    return last;
+}
+
+/* The item, as if it were the only one after its -l. */
+static const ScForeignOption *as_option(ScForeign *job, const ScGridItem *item)
+{
+    ScForeignOption option = {sc_foreign_spec(job->scheduler, "-l"), .value = *item->name_at.source};
+    option.value.text = sc_location_text(
+        job->arena,
+        sc_location(item->name_at.source, item->name_at.extent.start, item->value_at.extent.end));
+    return SC_COPY(job->arena, ScForeignOption, &option);
+}
+
+/* What "4GB", "90m", "2h" or "1:30" was probably meant to be; or NULL. */
+static const char *value_meant(ScArena *arena, ScGridType type, const char *value)
+{
+    const char *unit = value;
+    double number = 0;
+    if (!sc_number_scan(&unit, &number) || !*unit)
+        return NULL;
+    if (type == SC_GRID_MEMORY && strchr("kKmMgGtT", *unit))
+        return sc_printf(arena, "%.*s%c", (int)(unit - value), value, g_ascii_toupper(*unit));
+    if (type != SC_GRID_TIME)
+        return NULL;
+    if (*unit == ':')
+        return sc_grid_number(sc_printf(arena, "%s:00", value), &number)
+                   ? sc_grid_number_text(arena, type, number)
+                   : NULL;
+    double seconds = sc_seconds_in(g_ascii_tolower(*unit), 0);
+    return seconds > 0 && !unit[strspn(unit, G_CSET_a_2_z G_CSET_A_2_Z)]
+               ? sc_grid_number_text(arena, type, number * seconds)
+               : NULL;
+}
+
+static ScGridType type_of(const char *name)
+{
+    const ScGridComplex *complex = sc_grid_standard_complex(name);
+    if (complex)
+        return complex->type;
+    return g_strv_contains(memories, name) ? SC_GRID_MEMORY : SC_GRID_NO_TYPE;
+}
+
+static void refuse_value(ScForeign *job, const ScGridItem *item, ScGridType type)
+{
+    const char *name = full_name(item);
+    ScCode code = type == SC_GRID_TIME   ? SC_CODE_BAD_TIME
+                  : type == SC_GRID_BOOL ? SC_CODE_UNKNOWN_KEYWORD
+                                         : SC_CODE_BAD_AMOUNT;
+    ScDiag *diag = sc_refuse(job, item->value_at, code,
+                             sc_printf(job->arena, "%s for %s", sc_grid_type_example(type), name));
+    /* Each cluster defines the types of these itself, and PBS has a "mem" too. */
+    diag->unsure = *item->value && (g_str_equal(name, "mem") || type == SC_GRID_BOOL);
+    const char *meant = value_meant(job->arena, type, item->value);
+    if (meant)
+        sc_diag_replace(&job->request->diags, diag, meant);
+}
+
+static void check_value(ScForeign *job, const ScGridItem *item)
+{
+    ScDiags *diags = &job->request->diags;
+    ScGridType type = type_of(full_name(item));
+    const char *value = item->value;
+    double number = 0;
+    if (g_str_equal(full_name(item), "slots")) {
+        ScDiag *diag = sc_diag(diags, SC_ERROR, SC_CODE_NOT_CONSUMABLE, item->name_at,
+                               "qsub refuses -l slots; ask for slots with -pe, as in -pe smp 4");
+        diag->rule = SC_RULE_GRID_REFUSALS;
+    } else if (!sc_grid_value_is_valid(type, value)) {
+        refuse_value(job, item, type);
+    } else if (type == SC_GRID_MEMORY && sc_grid_number(value, &number) && number > 0 &&
+               number < SC_GRID_MB && g_ascii_isdigit(value[strlen(value) - 1])) {
+        sc_diag(diags, SC_WARNING, SC_CODE_IMPLAUSIBLE_MEMORY, item->value_at,
+                "without a suffix, this number means bytes")
+            ->hint = "add M or G";
+    } else if (type == SC_GRID_TIME && value_meant(job->arena, type, value) &&
+               !strchr(value, ':')) {
+        sc_diag_offer(diags,
+                      sc_diag(diags, SC_WARNING, SC_CODE_BAD_TIME, item->value_at,
+                              "in a time, m means a million seconds, not minutes"),
+                      value_meant(job->arena, type, value));
     }
 }
 
-static void read_exclusive(ScForeign *job, const Resource *resource)
+static void reserve_memory(ScForeign *job, ScGridRequest *request, ScComponent *component)
 {
-    static const char *const yes[] = {"", "1", "t", "true", NULL};
-    static const char *const no[] = {"0", "f", "false", NULL};
-    g_autofree char *value = g_ascii_strdown(resource->value, -1);
-    job->exclusive = g_strv_contains(yes, value);
-    if (!job->exclusive && !g_strv_contains(no, value))
-        sc_refuse(job, resource->location, SC_CODE_UNKNOWN_KEYWORD, "true or false for exclusive")
-            ->unsure = TRUE;
-    if (job->exclusive)
-        sc_assume(job, "\"exclusive\" is this cluster's resource for a whole host");
+    for (const char *const *name = memories; *name; name++) {
+        const ScGridItem *item = find(request->resources, *name);
+        double mb = 0;
+        if (!item || !sc_grid_engine_size(item->value, &mb) || mb == 0)
+            continue;
+        if (request->memory) {
+            sc_leave_out(job, as_option(job, item),
+                         "bsub reserves only one amount of memory");
+            continue;
+        }
+        component->task_mb = mb;
+        request->memory = *name;
+        job->memory_assumed = name != memories;
+    }
 }
 
-static void read_resource(ScForeign *job, ScComponent *component, const Resource *resource)
+static void translate(ScForeign *job, ScComponent *component, const ScGridItem *item)
 {
-    const ScForeignOption *option = SC_COPY(job->arena, ScForeignOption, &resource->option);
-    const char *name = resource->name;
-    double mb = 0;
-    if (strcmp(name, "slots") == 0)
-        sc_not_evaluated(job, option);
-    else if (strcmp(name, "h_rt") == 0)
-        equate_run_time(job, resource);
-    else if (strcmp(name, "exclusive") == 0)
-        read_exclusive(job, resource);
-    else if (strcmp(name, "mem_total") == 0 && (mb = read_size(job, resource)) > 0)
+    const ScForeignOption *option = as_option(job, item);
+    const char *name = full_name(item);
+    double number = 0;
+    gboolean is_count = sc_grid_number(item->value, &number) && number >= 0;
+    if (g_str_equal(name, "h_rt") && is_count && number <= SC_MAX_COUNT)
+        sc_equate_run_time(job, option, (gint64)ceil(number / 60));
+    else if (g_str_equal(name, "exclusive"))
+        job->exclusive = is_count && number > 0;
+    else if (g_str_equal(name, "mem_total") && sc_grid_engine_size(item->value, &number) &&
+             number >= 1)
         sc_add_condition(
             job, component, option,
-            sc_printf(job->arena, "maxmem>=%s", sc_memory_argument(job->arena, floor(mb))));
-    else if (strcmp(name, "hostname") == 0 && *resource->value &&
-             !strpbrk(resource->value, "!&*?[(@"))
-        sc_equate_names(job, option, "-m", sc_text_split(job->arena, resource->value, "|"));
+            sc_printf(job->arena, "maxmem>=%s", sc_memory_argument(job->arena, floor(number))));
+    else if (g_str_equal(name, "hostname") && !strpbrk(item->value, "!&*?[(@"))
+        sc_equate_names(job, option, "-m", sc_text_split(job->arena, item->value, "|"));
     else if (!g_strv_contains(memories, name))
         sc_leave_out(job, option, NULL);
 }
 
-void sc_grid_engine_read_resources(ScForeign *job, ScComponent *component)
+/* A fix may ask for less of a resource. Which of a site's own are amounts, only the value shows. */
+static void let_fixes_lower(ScForeign *job, const ScGridItem *item)
 {
-    ScList resources = {0};
-    SC_EACH (ScForeignOption, option, job->options) {
-        option->taken |= strcmp(option->spec->name, "-l") == 0;
-        if (strcmp(option->spec->name, "-l") == 0)
-            split_list(job, option, &resources);
+    ScGridType type = type_of(full_name(item));
+    ScAdjustable number = {"-l", .before = sc_printf(job->arena, "%s=", item->name)};
+    double mb = 0;
+    if (!type && sc_count_parse(item->value, &number.count)) {
+        if (number.count > 1)
+            sc_add_adjustable(job, number);
+    } else if ((!type || type == SC_GRID_MEMORY) && sc_grid_engine_size(item->value, &mb) && mb > 1) {
+        number.after = "M";
+        number.count = (gint64)MIN(ceil(mb), SC_MAX_COUNT);
+        sc_add_adjustable(job, number);
     }
-    reserve_memory(job, component, resources);
-    SC_EACH (const Resource, resource, resources)
-        read_resource(job, component, resource);
+}
+
+void sc_grid_engine_read_resources(ScForeign *job, ScGridRequest *request, ScComponent *component)
+{
+    reserve_memory(job, request, component);
+    SC_EACH (const ScGridItem, item, request->resources) {
+        gboolean counts = find(request->resources, full_name(item)) == item;
+        if (counts || item->is_soft)
+            check_value(job, item);
+        if (!counts)
+            continue;
+        translate(job, component, item);
+        let_fixes_lower(job, item);
+    }
 }

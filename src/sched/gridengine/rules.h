@@ -1,4 +1,4 @@
-/* What Grid Engine's parallel environments and its accounting add to the verdict on a job. */
+/* What Grid Engine's own rules add to the verdict on a job. */
 #pragma once
 
 #include "sched/case.h"

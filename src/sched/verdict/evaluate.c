@@ -99,6 +99,8 @@ ScResult *sc_explain_foreign(const ScJob *job, const ScCluster *cluster, const S
     if (facts->started) {
         show_started(result, job);
         rules->explain_started(result);
+        if (rules->explain_end)
+            sc_offer_next_run(result, rules->explain_end(result, cluster), cluster, context);
     } else if (facts->ended_unstarted) {
         result->reasons = (ScList){0};
         sc_result_lead_with(result, sc_reason_new(result->arena, SC_UNCHECKED, SC_CODE_FACT_MISSING,

@@ -5,6 +5,7 @@
 #include "eval/evaluate.h"
 #include "result/wording.h"
 #include "sched/verdict/search.h"
+#include "sched/verdict/translated.h"
 
 /* A fix that leaves less of the time or the memory than this is offered only if it is the best. */
 static const double least_useful_part = 0.125;
@@ -144,4 +145,21 @@ void sc_find_foreign_fixes(ScResult *result, const ScForeign *job, const ScClust
             offer(result, &search, fix);
         }
     }
+}
+
+void sc_offer_next_run(ScResult *result, ScList choices, const ScCluster *cluster,
+                       const ScContext *context)
+{
+    const ScFixSearch search = {result->arena, result->job->request->foreign, cluster, .context = context};
+    SC_EACH (const ScList, changes, choices) {
+        g_autoptr(ScRequest) request = sc_foreign_vary(search.job, *changes);
+        g_autoptr(ScResult) next =
+            request ? sc_evaluate_translated(request, cluster, context, NULL) : NULL;
+        if (next && sc_foreign_may_run(next)) {
+            offer(result, &search, &(ScForeignFix){*changes, .result = next});
+            return;
+        }
+    }
+    if (choices.length)
+        sc_result_not_checked(result, SC_SAY(result->arena, "what to ask for next time, since no larger amount was found that can run"));
 }

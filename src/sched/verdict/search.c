@@ -80,6 +80,12 @@ static gboolean has_new_warning(const ScResult *variant, const ScForeign *job)
     return FALSE;
 }
 
+gboolean sc_foreign_may_run(const ScResult *result)
+{
+    return result->sized && !sc_verdict_blocks(result->verdict) &&
+           !(result->verdict == SC_UNCHECKED && result->reasons.length);
+}
+
 /* With `fixes`, a request that can run is added to them. */
 static gboolean can_run(const Trial *trial, ScList *fixes)
 {
@@ -90,7 +96,7 @@ static gboolean can_run(const Trial *trial, ScList *fixes)
     g_autoptr(ScRequest) request = sc_foreign_vary(search->job, changes);
     g_autoptr(ScResult) result =
         request ? sc_evaluate_translated(request, search->cluster, search->context, NULL) : NULL;
-    if (!result || !result->sized || sc_verdict_blocks(result->verdict) ||
+    if (!result || !sc_foreign_may_run(result) ||
         has_new_warning(result, search->job))
         return FALSE;
     if (!fixes || !changes.length)

@@ -25,3 +25,5 @@ typedef struct {
 
 /* Returns every fix (ScForeignFix) that it finds, in no useful order. */
 ScList sc_search_foreign_fixes(ScFixSearch *search);
+/* Whether nothing stands against a changed request, not even an obstacle that is not proved. */
+gboolean sc_foreign_may_run(const ScResult *result);
