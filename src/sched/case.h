@@ -18,7 +18,7 @@ typedef struct {
     const char *queue;  /* the one of `queues_to_try` that the job is being tried in, or NULL */
     ScReason *obstacle; /* found before the evaluation, or NULL */
     gboolean stops_in_all_queues; /* what stops the job in this queue stops it in the others too */
-    const void *findings; /* what the scheduler's `prepare` leaves for its `complete` */
+    const void *findings;         /* what the scheduler's `prepare` leaves for its `complete` */
 } ScForeignCase;
 
 typedef struct {

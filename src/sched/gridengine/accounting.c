@@ -78,4 +78,3 @@ void sc_grid_explain_started(ScResult *result)
     compare_cores(result, facts);
     compare_memory(result, facts);
 }
-

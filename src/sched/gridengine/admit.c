@@ -115,7 +115,8 @@ static const char *most_reported(const ScGridHost *host, const char *name)
                                             {"virtual_free", "virtual_total"},
                                             {"swap_free", "swap_total"},
                                             {NULL, NULL}};
-    return g_hash_table_lookup(host->loads, sc_text_lookup(totals, name, is_constant(name) ? name : ""));
+    return g_hash_table_lookup(host->loads,
+                               sc_text_lookup(totals, name, is_constant(name) ? name : ""));
 }
 
 static gboolean falls_short(Trial *in, const char *offered, const ScField *field)
@@ -192,12 +193,14 @@ static ScTruth has_resource(Trial *in)
     const char *name = demand->complex->name;
     if (g_str_equal(name, "hostname")) {
         ScTruth truth = sc_grid_host_matches(in->ask->grid, in->instance->host, demand->value);
-        return truth == SC_MAYBE ? unknown(in, "which hosts {text} names", demand->value, NULL) : truth;
+        return truth == SC_MAYBE ? unknown(in, "which hosts {text} names", demand->value, NULL)
+                                 : truth;
     }
     if (g_str_equal(name, "qname"))
         return sc_grid_queue_matches(in->ask->grid, in->instance, demand->value);
     if (!demand->complex->type)
-        return unknown(in, "what {text} means on this cluster (\"qconf -sc\" shows it)", name, NULL);
+        return unknown(in, "what {text} means on this cluster (\"qconf -sc\" shows it)", name,
+                       NULL);
     return has_values(in);
 }
 
@@ -235,7 +238,8 @@ static ScTruth is_open_to_all(Trial *in)
         ScList values = setting(in, keys[i]);
         SC_EACH (const ScGridValue, value, values) {
             if (*value->text)
-                return unknown(in, "the {text} of queue {name}", keys[i], in->instance->queue->name);
+                return unknown(in, "the {text} of queue {name}", keys[i],
+                               in->instance->queue->name);
         }
         if (*sc_grid_text(in->instance->host->shown, keys[i]))
             return unknown(in, "the {text} of the hosts", keys[i], NULL);
@@ -267,7 +271,8 @@ static void add_funnel_step(Admission *in, const ScStatement *label)
 }
 
 /* Keeps the instances that meet a condition. Returns TRUE if it removed the last of them. */
-static gboolean narrow(Admission *in, ScTruth (*meets)(Trial *), const char *label, const char *text)
+static gboolean narrow(Admission *in, ScTruth (*meets)(Trial *), const char *label,
+                       const char *text)
 {
     Trial *trial = &in->trial;
     ScList before = in->left;
@@ -308,14 +313,18 @@ static void stop_for_resource(Admission *in)
     }
     gboolean is_time = complex->type == SC_GRID_TIME;
     double unit = is_time ? 60 : complex->type == SC_GRID_MEMORY ? SC_GRID_MB : 1;
-    ScFigures figures = {is_time ? SC_MINUTES : unit > 1 ? SC_MEGABYTES : SC_AMOUNTS,
+    ScFigures figures = {is_time    ? SC_MINUTES
+                         : unit > 1 ? SC_MEGABYTES
+                                    : SC_AMOUNTS,
                          trial->demand->amount / unit, trial->most / unit, NAN,
                          .resource = is_time ? NULL : complex->name};
-    ScReason *reason = stop(
-        in, is_time ? SC_CODE_RUN_LIMIT : SC_CODE_HOST_RESOURCE,
-        SC_SAY(arena, "this job asks for {text}, but no queue or host that it may use offers more than {other}",
-               .text = text, .other = sc_grid_number_text(arena, complex->type, trial->most),
-               .figures = isinf(figures.need) ? (ScFigures){0} : figures));
+    ScReason *reason =
+        stop(in, is_time ? SC_CODE_RUN_LIMIT : SC_CODE_HOST_RESOURCE,
+             SC_SAY(arena,
+                    "this job asks for {text}, but no queue or host that it may use offers more "
+                    "than {other}",
+                    .text = text, .other = sc_grid_number_text(arena, complex->type, trial->most),
+                    .figures = isinf(figures.need) ? (ScFigures){0} : figures));
     reason->limit = complex->name;
     if (trial->most_field)
         reason->limit_location =
@@ -340,7 +349,8 @@ static void narrow_for_all_slots(Admission *in)
     const char *queues = sc_list_join(arena, ask->queues, ",");
     if (narrow(in, is_asked_for, "in -q {text}", queues))
         stop(in, SC_CODE_NO_HOST, SC_SAY(arena, "no host is in -q {text}", .text = queues));
-    if (narrow(in, takes_kind_of_job, "for {text}", ask->environment ? ask->environment : "batch jobs"))
+    if (narrow(in, takes_kind_of_job, "for {text}",
+               ask->environment ? ask->environment : "batch jobs"))
         stop(in, SC_CODE_NO_HOST,
              SC_SAY(arena,
                     ask->environment
@@ -382,9 +392,9 @@ GHashTable *sc_grid_admit(ScArena *arena, const ScGridAsk *ask, ScGridOffer *off
 static double capacity(const Trial *in, const ScGridComplex *complex, ScGridLevel level)
 {
     const ScGridHost *host = level == SC_GRID_OF_HOST ? in->instance->host : in->ask->grid->global;
-    const char *texts[] = {g_hash_table_lookup(host->values, complex->name),
-                           most_reported(host, complex->name),
-                           in->ask->only_sure ? g_hash_table_lookup(host->loads, complex->name) : NULL};
+    const char *texts[] = {
+        g_hash_table_lookup(host->values, complex->name), most_reported(host, complex->name),
+        in->ask->only_sure ? g_hash_table_lookup(host->loads, complex->name) : NULL};
     double least = INFINITY;
     double amount = 0;
     if (level == SC_GRID_OF_QUEUE) {

@@ -19,7 +19,8 @@ static gint64 slots_at(ScArena *arena, const ScGrid *grid, const ScGridInstance 
 }
 
 /* `slots` are those of all its queue instances together. */
-static void add_host(ScRecords *records, const ScGridHost *host, const ScRecord *origin, gint64 slots)
+static void add_host(ScRecords *records, const ScGridHost *host, const ScRecord *origin,
+                     gint64 slots)
 {
     const char *cpus = g_hash_table_lookup(host->loads, "num_proc");
     const char *memory = g_hash_table_lookup(host->loads, "mem_total");
@@ -49,7 +50,8 @@ static void add_hosts(ScRecords *records, const ScGrid *grid)
     SC_EACH (const ScGridHost, host, grid->hosts)
         g_hash_table_insert(instances, (void *)host, SC_NEW(scratch, ScList));
     SC_EACH (const ScGridInstance, instance, grid->instances) {
-        if (instance->queue->record && !instance->host->stands_for_many && instance->host != grid->global)
+        if (instance->queue->record && !instance->host->stands_for_many &&
+            instance->host != grid->global)
             sc_list_add(scratch, g_hash_table_lookup(instances, instance->host), instance);
     }
     SC_EACH (const ScGridHost, host, grid->hosts) {
@@ -93,7 +95,8 @@ static void add_queue(ScRecords *records, const ScGrid *grid, const ScGridQueue 
         if (instance->queue != queue)
             continue;
         sc_list_add(scratch, &instances, instance);
-        sc_list_add(scratch, &hosts, host->listed ? sc_grid_text(host->listed, "HOST_NAME") : host->name);
+        sc_list_add(scratch, &hosts,
+                    host->listed ? sc_grid_text(host->listed, "HOST_NAME") : host->name);
         has_unknown_hosts |= host->stands_for_many;
         slots = sc_add(slots, slots_at(scratch, grid, instance, SC_GRID_OF_QUEUE));
     }

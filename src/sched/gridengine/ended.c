@@ -80,7 +80,8 @@ static double find_limit(const Ending *in, const char *name)
     }
     in->ended->setter = SC_SET_BY_MAXIMUM;
     SC_EACH (const ScGridQueue, queue, in->grid->queues) {
-        ScGridInstance instance = {queue, host ? host : &(ScGridHost){.stands_for_many = TRUE}, NULL};
+        ScGridInstance instance = {queue, host ? host : &(ScGridHost){.stands_for_many = TRUE},
+                                   NULL};
         if (g_strcmp0(queue->name, facts->queue) == 0)
             return queue_limit(in, &instance, name, &in->ended->location);
     }
@@ -89,16 +90,18 @@ static double find_limit(const Ending *in, const char *name)
 
 static void describe_kill(const Ending *in, const Limit *limit, double amount, double whole)
 {
-    static const char *const setters[] = {[SC_SET_BY_JOB] = "the job's own -l {name}={text}{other}",
-                                          [SC_SET_BY_DEFAULT] = "the cluster's default, {name}={text}{other}",
-                                          [SC_SET_BY_MAXIMUM] = "{name} {text}{other} of queue {queue}{at}"};
+    static const char *const setters[] = {
+        [SC_SET_BY_JOB] = "the job's own -l {name}={text}{other}",
+        [SC_SET_BY_DEFAULT] = "the cluster's default, {name}={text}{other}",
+        [SC_SET_BY_MAXIMUM] = "{name} {text}{other} of queue {queue}{at}"};
     ScEnded *ended = in->ended;
     ScGridType type = sc_grid_standard_complex(limit->name)->type;
     const char *text = sc_grid_number_text(in->arena, type, amount);
     const char *each = whole > amount ? " for each slot" : "";
     double unit = type == SC_GRID_TIME ? MINUTE : SC_GRID_MB;
-    ended->summary = SC_SAY(in->arena, "this job was killed at its limit on {kind}, {name}={text}{other}",
-                            .kind = limit->kind, .name = limit->name, .text = text, .other = each);
+    ended->summary =
+        SC_SAY(in->arena, "this job was killed at its limit on {kind}, {name}={text}{other}",
+               .kind = limit->kind, .name = limit->name, .text = text, .other = each);
     ended->whose = SC_SAY(in->arena, setters[ended->setter], .name = limit->name, .text = text,
                           .other = each, .queue = in->facts->queue, .location = ended->location);
     ended->advice = SC_SAY(in->arena, sc_say_advice_lower_bound);
@@ -145,16 +148,24 @@ static void describe_other_end(const Ending *in, gint64 status)
     const ScForeignFacts *facts = in->facts;
     *ended = (ScEnded){.failed = TRUE};
     if (facts->failure == FAILED_AT_LIMIT) {
-        ended->summary = SC_SAY(arena, "this job was killed at h_rt, h_cpu or h_vmem, but {input} does not show which");
-        ended->advice = SC_SAY(arena, "the limit may be the queue's; add the output of \"qconf -sq {queue}\" and \"qconf -sc\"",
+        ended->summary = SC_SAY(
+            arena, "this job was killed at h_rt, h_cpu or h_vmem, but {input} does not show which");
+        ended->advice = SC_SAY(arena,
+                               "the limit may be the queue's; add the output of \"qconf -sq "
+                               "{queue}\" and \"qconf -sc\"",
                                .queue = facts->queue ? facts->queue : "QUEUE");
     } else if (facts->failure && facts->failure != FAILED_AFTER_JOB) {
-        ended->summary = SC_SAY(arena, "Grid Engine could not run this job; qacct gives the cause as {text:quoted}",
-                                .text = facts->failure_text);
+        ended->summary = SC_SAY(
+            arena, "Grid Engine could not run this job; qacct gives the cause as {text:quoted}",
+            .text = facts->failure_text);
     } else {
-        ended->summary = SC_SAY(arena, status > SIGNAL_BASE ? sc_say_ended_by_signal : status ? sc_say_ended_with_code : sc_say_ended_badly,
+        ended->summary = SC_SAY(arena,
+                                status > SIGNAL_BASE ? sc_say_ended_by_signal
+                                : status             ? sc_say_ended_with_code
+                                                     : sc_say_ended_badly,
                                 .count = status > SIGNAL_BASE ? status - SIGNAL_BASE : status);
-        ended->advice = SC_SAY(arena, "qacct shows no limit that it reached; look at the end of its error output");
+        ended->advice = SC_SAY(
+            arena, "qacct shows no limit that it reached; look at the end of its error output");
     }
 }
 

@@ -21,7 +21,7 @@ typedef struct {
 typedef struct {
     ScGridValue otherwise;
     GHashTable *of_hosts; /* from ScGridHost to ScGridValue; NULL if there are no brackets */
-    ScList values; /* ScGridValue: all that are in brackets */
+    ScList values;        /* ScGridValue: all that are in brackets */
     ScList of_groups;     /* GroupValue */
 } Setting;
 
@@ -249,7 +249,8 @@ ScList sc_grid_setting(ScArena *arena, const ScGrid *grid, const ScGridInstance 
     return values;
 }
 
-static void add_instances(ScArena *arena, ScGrid *grid, const ScGridQueue *queue, const Group *group)
+static void add_instances(ScArena *arena, ScGrid *grid, const ScGridQueue *queue,
+                          const Group *group)
 {
     SC_EACH (const ScGridHost, host, group->in_order)
         SC_ADD(arena, &grid->instances, ScGridInstance, queue, host, NULL);
@@ -285,8 +286,8 @@ static void read_queues(ScArena *arena, ScGrid *grid)
         gboolean has_hosts = sc_record_field(record, "hostlist", 0) != NULL;
         const Group *group =
             expand(arena, grid, lists, has_hosts ? sc_grid_text(record, "hostlist") : "@allhosts");
-        ScGridQueue *queue =
-            SC_MAKE(arena, ScGridQueue, sc_grid_text(record, "qname"), record, sc_text_table(arena));
+        ScGridQueue *queue = SC_MAKE(arena, ScGridQueue, sc_grid_text(record, "qname"), record,
+                                     sc_text_table(arena));
         SC_EACH (const ScField, field, record->fields)
             g_hash_table_insert(queue->settings, (char *)field->key,
                                 read_setting(arena, grid, field));

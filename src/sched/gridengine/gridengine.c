@@ -152,12 +152,11 @@ static void apply_clear(ScForeign *job)
     job->options = kept;
 }
 
-/* After -soft, -l and -q are only preferences. They are taken out of the job's options, with -soft
- * itself, so that an option which a fix adds is never soft. */
+/* After -soft, -l and -q are only preferences. A -hard is added at the end, so that
+ * an option which a fix adds is never soft. */
 static void read_lists(ScForeign *job, ScGridRequest *request)
 {
     const ScForeignOption *soft = NULL;
-    ScList kept = {0};
     SC_EACH (ScForeignOption, option, job->options) {
         const char *name = option->spec->name;
         ScList *items = g_str_equal(name, "-l")   ? &request->resources
@@ -173,10 +172,10 @@ static void read_lists(ScForeign *job, ScGridRequest *request)
         option->taken |= items != NULL;
         if (is_soft)
             sc_leave_out(job, option, "after -soft, this is only a preference");
-        else if (option != soft)
-            sc_list_add(job->arena, &kept, option);
     }
-    job->options = kept;
+    if (soft)
+        sc_foreign_add(job, sc_foreign_spec(job->scheduler, "-hard"), (ScSource){.text = ""},
+                       SC_FROM_COMMAND_LINE);
 }
 
 void sc_grid_engine_interpret(ScForeign *job)

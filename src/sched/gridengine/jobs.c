@@ -89,10 +89,10 @@ static const ScForeignJobFormat qacct_format = {&sc_grid_engine, "jobnumber", "c
 
 gboolean sc_read_qacct_line(ScForeignListing *in, const char *text)
 {
-    static const char *const keys[] = {"qname",        "hostname",   "owner",     "jobnumber",
-                                       "taskid",       "granted_pe", "slots",     "failed",
-                                       "ru_wallclock", "wallclock",  "ru_maxrss", "cpu",
-                                       "maxvmem",      "maxrss",     "category",  "exit_status", NULL};
+    static const char *const keys[] = {
+        "qname",   "hostname", "owner",        "jobnumber",   "taskid",    "granted_pe",
+        "slots",   "failed",   "ru_wallclock", "wallclock",   "ru_maxrss", "cpu",
+        "maxvmem", "maxrss",   "category",     "exit_status", NULL};
     if (!g_ascii_islower(*text))
         return FALSE;
     g_autofree char *key = g_strndup(text, sc_word_length(text));

@@ -133,7 +133,8 @@ static Layout layout_of(const ScGridAsk *ask)
 {
     const ScRecord *environment = sc_grid_environment(ask->grid, ask->environment);
     const char *rule = sc_grid_text(environment, "allocation_rule");
-    return (Layout){!ask->environment || g_str_equal(rule, "$pe_slots") || (!*rule && ask->only_sure),
+    return (Layout){!ask->environment || g_str_equal(rule, "$pe_slots") ||
+                        (!*rule && ask->only_sure),
                     g_str_equal(rule, "$round_robin"), sc_grid_fixed_slots(environment)};
 }
 
@@ -206,11 +207,12 @@ static ScReason *shortage(ScArena *arena, const ScGridAsk *ask, Layout layout, S
         .figures = sc_figures_of(NULL, (double)need, (double)most.slots), .count = layout.fixed,
         .name = ask->environment);
     if (layout.fixed)
-        statement->sentence = "this job needs {need:full}, but parallel environment {name} puts exactly {count} on each "
+        statement->sentence = "this job needs {need:full}, but parallel environment {name} puts "
+                              "exactly {count} on each "
                               "host, so the hosts that it may use offer {have} in all";
     else if (layout.on_one_host)
-        statement->sentence =
-            "this job needs {need:full} on one host, but no host that it may use offers more than {have}";
+        statement->sentence = "this job needs {need:full} on one host, but no host that it may use "
+                              "offers more than {have}";
     ScCode code = layout.on_one_host ? SC_CODE_HOST_SLOTS : SC_CODE_TOO_FEW_HOSTS;
     ScReason *reason =
         sc_reason_new(arena, SC_NEVER, most.bound_by ? SC_CODE_HOST_RESOURCE : code, statement);

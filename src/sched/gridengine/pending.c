@@ -155,7 +155,9 @@ static ScReason *reason_for(const Pending *in)
                          "by itself, and otherwise never starts (\"qconf -srqs\" shows the quotas)",
                          NULL);
     if (result->verdict == SC_REJECTED)
-        return not_known(in, "qsub has accepted this job, so the cluster's output is not whole or not current: by that output, {text}",
+        return not_known(in,
+                         "qsub has accepted this job, so the cluster's output is not whole or not "
+                         "current: by that output, {text}",
                          sc_reason_message(in->arena, result, own));
     if (in->has_queues && own && own->effect == SC_UNCHECKED)
         return SC_COPY(in->arena, ScReason, own);
@@ -173,12 +175,15 @@ static ScReason *reason_for(const Pending *in)
 void sc_grid_explain_pending(ScResult *result, const ScCluster *cluster)
 {
     const ScGrid *grid = sc_grid_of(result->arena, cluster);
-    const Pending in = {result->arena, result, result->job, grid, sc_grid_has_queues(grid, cluster)};
+    const Pending in = {result->arena, result, result->job, grid,
+                        sc_grid_has_queues(grid, cluster)};
     ScReason *reason = set_aside(&in);
     if (is_proved_stuck(&in) && !(reason && reason->effect == SC_NEVER)) {
         /* For a range, the table shows the count that the environment's urgency_slots gives. */
         if (shows_only_slots(in.job))
-            sc_result_doubt_all(result, SC_SAY(in.arena, "the slots that qstat shows are the fewest that the job accepts"));
+            sc_result_doubt_all(
+                result,
+                SC_SAY(in.arena, "the slots that qstat shows are the fewest that the job accepts"));
         return;
     }
     if (reason)

@@ -129,7 +129,8 @@ static ScForeignRecord *current(const ScForeignListing *in)
 /* The rows of an array that waits differ in their `tasks`. NULL stands for any of those rows. */
 static gboolean is_same_job(const ScForeignRecord *record, const char *id, const char *tasks)
 {
-    return record && record->format == &qstat_format && id && g_strcmp0(get(record, "id"), id) == 0 &&
+    return record && record->format == &qstat_format && id &&
+           g_strcmp0(get(record, "id"), id) == 0 &&
            (!tasks || !get(record, "tasks") || g_str_equal(get(record, "tasks"), tasks));
 }
 

@@ -59,8 +59,9 @@ const ScGridReason *sc_grid_reason(const char *text)
 
 gboolean sc_grid_is_reason(const char *text)
 {
-    static const char *const openings[] = {"(-l ",    "(no request)", "cannot run ", "queue instance ",
-                                           "has no ", "does not ",    "job dropped", NULL};
+    static const char *const openings[] = {
+        "(-l ",    "(no request)", "cannot run ", "queue instance ",
+        "has no ", "does not ",    "job dropped", NULL};
     return sc_grid_reason(text)->meaning || sc_starts_with_any(text, openings);
 }
 

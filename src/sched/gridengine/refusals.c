@@ -24,9 +24,12 @@ static ScReason *refuse_name(ScArena *arena, ScCode code, const char *kind, cons
 {
     const guint most_listed = 12;
     const char *meant = sc_grid_name_meant(name, names);
-    ScReason *reason = refuse(arena, code, SC_SAY(arena, "this cluster has no {kind} {name:quoted}", .kind = kind, .name = name));
+    ScReason *reason = refuse(
+        arena, code,
+        SC_SAY(arena, "this cluster has no {kind} {name:quoted}", .kind = kind, .name = name));
     if (meant)
-        sc_reason_extend(reason, SC_SAY(arena, "{part}; did you mean {name:quoted}?", .name = meant));
+        sc_reason_extend(reason,
+                         SC_SAY(arena, "{part}; did you mean {name:quoted}?", .name = meant));
     else if (names.length && names.length <= most_listed)
         sc_reason_extend(reason, SC_SAY(arena, "{part}; it has {names}", .names = names));
     return reason;
@@ -89,8 +92,8 @@ static ScReason *refuse_queue(ScArena *arena, const ScGrid *grid, const ScGridIt
     const char *queue = sc_strndup(arena, item->name, strcspn(item->name, "@"));
     ScList names = matching(arena, grid->queue_names, queue);
     gboolean is_settled = grid->has_queue_list || (names.length && !sc_grid_is_pattern(queue));
-    if ((!is_settled && grid->queue_coverage < SC_COVERS_PERHAPS_ALL) || !all_are_read(grid, names) ||
-        (names.length && !strchr(item->name, '@')))
+    if ((!is_settled && grid->queue_coverage < SC_COVERS_PERHAPS_ALL) ||
+        !all_are_read(grid, names) || (names.length && !strchr(item->name, '@')))
         return NULL;
     SC_EACH (const ScGridInstance, instance, grid->instances) {
         if (instance->queue->record && sc_grid_queue_matches(grid, instance, item->name))

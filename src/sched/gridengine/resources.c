@@ -49,10 +49,11 @@ static const ScGridItem *find(ScList items, const char *name)
 /* The item, as if it were the only one after its -l. */
 static const ScForeignOption *as_option(ScForeign *job, const ScGridItem *item)
 {
-    ScForeignOption option = {sc_foreign_spec(job->scheduler, "-l"), .value = *item->name_at.source};
-    option.value.text = sc_location_text(
-        job->arena,
-        sc_location(item->name_at.source, item->name_at.extent.start, item->value_at.extent.end));
+    ScForeignOption option = {sc_foreign_spec(job->scheduler, "-l"),
+                              .value = *item->name_at.source};
+    option.value.text =
+        sc_location_text(job->arena, sc_location(item->name_at.source, item->name_at.extent.start,
+                                                 item->value_at.extent.end));
     return SC_COPY(job->arena, ScForeignOption, &option);
 }
 
@@ -134,8 +135,7 @@ static void reserve_memory(ScForeign *job, ScGridRequest *request, ScComponent *
         if (!item || !sc_grid_engine_size(item->value, &mb) || mb == 0)
             continue;
         if (request->memory) {
-            sc_leave_out(job, as_option(job, item),
-                         "bsub reserves only one amount of memory");
+            sc_leave_out(job, as_option(job, item), "bsub reserves only one amount of memory");
             continue;
         }
         component->task_mb = mb;
@@ -174,7 +174,8 @@ static void let_fixes_lower(ScForeign *job, const ScGridItem *item)
     if (!type && sc_count_parse(item->value, &number.count)) {
         if (number.count > 1)
             sc_add_adjustable(job, number);
-    } else if ((!type || type == SC_GRID_MEMORY) && sc_grid_engine_size(item->value, &mb) && mb > 1) {
+    } else if ((!type || type == SC_GRID_MEMORY) && sc_grid_engine_size(item->value, &mb) &&
+               mb > 1) {
         number.after = "M";
         number.count = (gint64)MIN(ceil(mb), SC_MAX_COUNT);
         sc_add_adjustable(job, number);

@@ -11,7 +11,8 @@
 static gint64 step(const ScForeign *job, const ScCluster *cluster, const char *option)
 {
     g_autoptr(ScArena) scratch = sc_arena_new();
-    gint64 slots = sc_grid_fixed_slots(sc_grid_environment(sc_grid_of(scratch, cluster), job->environment));
+    gint64 slots =
+        sc_grid_fixed_slots(sc_grid_environment(sc_grid_of(scratch, cluster), job->environment));
     return g_str_equal(option, "-pe") && slots ? slots : 1;
 }
 

@@ -149,5 +149,6 @@ gboolean sc_grid_matches(const char *pattern, const char *name, gboolean any_cas
 {
     g_autofree char *lower_pattern = any_case ? g_ascii_strdown(pattern, -1) : NULL;
     g_autofree char *lower_name = any_case ? g_ascii_strdown(name, -1) : NULL;
-    return match_any(&(Matcher){any_case ? lower_pattern : pattern, any_case ? lower_name : name, 0});
+    return match_any(
+        &(Matcher){any_case ? lower_pattern : pattern, any_case ? lower_name : name, 0});
 }

@@ -50,20 +50,21 @@ static void apply_fixed_rule(ScForeignCase *in, ScComponent *component, const Sc
     const ScGridRequest *request = in->job->details;
     const ScField *rule = sc_record_field(environment, "allocation_rule", 0);
     component->per_node = sc_grid_fixed_slots(environment);
-    ScRange whole = sc_range_overlap(
-        sc_grid_counts(request->slots, component->per_node, component->tasks.max), component->tasks);
+    ScRange whole =
+        sc_range_overlap(sc_grid_counts(request->slots, component->per_node, component->tasks.max),
+                         component->tasks);
     component->fills_nodes = !sc_range_is_empty(whole);
     if (component->fills_nodes)
         component->tasks = whole;
     if (!sc_range_is_empty(sc_grid_counts(request->slots, component->per_node, SC_OPEN)))
         return;
-    in->obstacle = sc_reason_new(
-        in->arena, SC_NEVER, SC_CODE_BLOCK_MISMATCH,
-        SC_SAY(in->arena,
-               "parallel environment {name} puts exactly {count:slot} on each host, "
-               "but this job asks for {text}",
-               .name = in->job->environment, .count = component->per_node,
-               .text = sc_text_after_last(request->environment->value.text, ' ')));
+    in->obstacle =
+        sc_reason_new(in->arena, SC_NEVER, SC_CODE_BLOCK_MISMATCH,
+                      SC_SAY(in->arena,
+                             "parallel environment {name} puts exactly {count:slot} on each host, "
+                             "but this job asks for {text}",
+                             .name = in->job->environment, .count = component->per_node,
+                             .text = sc_text_after_last(request->environment->value.text, ' ')));
     in->obstacle->limit = "allocation_rule";
     in->obstacle->limit_location = sc_file_line_text(in->arena, rule->file, rule->line);
     sc_reason_uses(in->obstacle, SC_RULE_GRID_PLACEMENT);
@@ -121,7 +122,8 @@ static void apply_complexes(ScForeignCase *in, ScForeign *job, const ScGridAsk *
                             ScComponent *component)
 {
     const ScGridRequest *request = job->details;
-    const ScGridComplex *memory = request->memory ? sc_grid_complex(ask->grid, request->memory) : NULL;
+    const ScGridComplex *memory =
+        request->memory ? sc_grid_complex(ask->grid, request->memory) : NULL;
     if (memory && memory->record) {
         job->memory_assumed = FALSE;
         component->task_mb = memory->use == SC_GRID_PER_SLOT ? component->task_mb : 0;
@@ -142,8 +144,9 @@ static void apply_complexes(ScForeignCase *in, ScForeign *job, const ScGridAsk *
             continue;
         job->exclusive = TRUE;
         if (!complex->record)
-            sc_list_add(in->arena, &in->assumptions,
-                        SC_SAY(in->arena, "\"exclusive\" is this cluster's resource for a whole host"));
+            sc_list_add(
+                in->arena, &in->assumptions,
+                SC_SAY(in->arena, "\"exclusive\" is this cluster's resource for a whole host"));
     }
 }
 
@@ -179,8 +182,9 @@ void sc_grid_prepare(ScForeignCase *in)
         job->memory_assumed = FALSE;
         component->tasks = found->offer.obstacle ? component->tasks : found->offer.slots;
     } else if (((const ScGridRequest *)job->details)->slots.length > 1) {
-        sc_list_add(arena, &in->assumptions,
-                    SC_SAY(arena, "the job also accepts any number of slots between those that -pe lists"));
+        sc_list_add(
+            arena, &in->assumptions,
+            SC_SAY(arena, "the job also accepts any number of slots between those that -pe lists"));
     }
     if (in->cluster->other_model == grid && (grid->queues.length || grid->instances.length))
         in->cluster = only_limits(arena, in->cluster);
@@ -211,9 +215,10 @@ static void cite_files(const ScForeignCase *in, const ScRecords *records, ScGrou
             const ScOutput *output = record->output;
             ScFact *fact = g_hash_table_lookup(facts, output->file);
             if (!fact) {
-                fact = SC_MAKE(in->arena, ScFact, output->file,
-                               SC_SAY(in->arena, "Grid Engine's output in {text}", .text = output->file),
-                               .age = output->time ? MAX(now - output->time, 0) : -1);
+                fact = SC_MAKE(
+                    in->arena, ScFact, output->file,
+                    SC_SAY(in->arena, "Grid Engine's output in {text}", .text = output->file),
+                    .age = output->time ? MAX(now - output->time, 0) : -1);
                 g_hash_table_insert(facts, (char *)output->file, fact);
                 sc_list_add(in->arena, &grounds->facts, fact);
             }
@@ -222,13 +227,15 @@ static void cite_files(const ScForeignCase *in, const ScRecords *records, ScGrou
     }
 }
 
-/* Whether -q allows only queues that were read, so that it does not matter what others there are. */
+/* Whether -q allows only queues that were read, so that it does not matter what others there are.
+ */
 static gboolean names_its_queues(const ScGridAsk *ask)
 {
     guint known = 0;
     SC_EACH (const char, item, ask->queues) {
         SC_EACH (const ScGridQueue, queue, ask->grid->queues)
-            known += strlen(queue->name) == strcspn(item, "@") && g_str_has_prefix(item, queue->name);
+            known +=
+                strlen(queue->name) == strcspn(item, "@") && g_str_has_prefix(item, queue->name);
     }
     return known && known == ask->queues.length;
 }
@@ -275,7 +282,8 @@ static void show_size(const ScForeignCase *in, ScResult *result)
     if (result->size.slots.max != SC_OPEN)
         result->open_cause = NULL;
     gint64 most = result->grant > 0 && !in->job->exclusive ? result->grant : offer->slots.max;
-    most = sc_grid_counts(found->ask.slots, component->fills_nodes ? component->per_node : 1, most).max;
+    most = sc_grid_counts(found->ask.slots, component->fills_nodes ? component->per_node : 1, most)
+               .max;
     result->grant = result->verdict == SC_FITS && most != SC_OPEN ? most : -1;
     /* A limit that is far above what the hosts offer says nothing useful. */
     if (result->tightest && !in->cluster->user_limits.length &&
@@ -294,7 +302,8 @@ static void note_unknowns(const ScForeignCase *in, ScResult *result)
     SC_EACH (const ScStatement, unknown, found->offer.unknowns)
         sc_result_not_checked(result, unknown);
     if (!found->offer.unknowns.length && !in->assumptions.length)
-        sc_result_not_checked(result, SC_SAY(in->arena, "whether the hosts ever have this much free"));
+        sc_result_not_checked(result,
+                              SC_SAY(in->arena, "whether the hosts ever have this much free"));
     sc_result_caveat(result, SC_SAY(in->arena, "it depends on something that is not known"));
 }
 
@@ -309,10 +318,17 @@ static void show_fit(const ScForeignCase *in, ScResult *result)
     show_size(in, result);
     note_unknowns(in, result);
     if (!grid->queues.length)
-        sc_result_not_checked(result, SC_SAY(in->arena, "the queues (\"qconf -sq QUEUE\" shows one)"));
+        sc_result_not_checked(result,
+                              SC_SAY(in->arena, "the queues (\"qconf -sq QUEUE\" shows one)"));
     if (!grid->has_no_quotas)
-        sc_result_not_checked(result, SC_SAY(in->arena, "resource quotas (\"qconf -srqs\" shows them, but slotcalc does not read them)"));
-    sc_result_not_checked(result, SC_SAY(in->arena, "what other jobs use now, queues that are disabled, and the defaults in sge_request files"));
+        sc_result_not_checked(
+            result,
+            SC_SAY(
+                in->arena,
+                "resource quotas (\"qconf -srqs\" shows them, but slotcalc does not read them)"));
+    sc_result_not_checked(result,
+                          SC_SAY(in->arena, "what other jobs use now, queues that are disabled, "
+                                            "and the defaults in sge_request files"));
 }
 
 static void doubt_exclusive_charge(const ScForeignCase *in, ScResult *result)
@@ -339,7 +355,10 @@ void sc_grid_complete(ScForeignCase *in, ScResult *result)
         return;
     } else if (sc_verdict_blocks(result->verdict)) {
         if (g_strcmp0(found->pattern, in->job->environment) != 0)
-            sc_result_doubt_all(result, SC_SAY(in->arena, "no other parallel environment that {text} matches can run the job", .text = found->pattern));
+            sc_result_doubt_all(
+                result, SC_SAY(in->arena,
+                               "no other parallel environment that {text} matches can run the job",
+                               .text = found->pattern));
     } else if (obstacle) {
         sc_reason_uses(obstacle, SC_RULE_GRID_PLACEMENT);
         lead_with(in, result, allow_for_other_queues(in->arena, &found->ask, obstacle));

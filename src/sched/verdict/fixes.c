@@ -150,7 +150,8 @@ void sc_find_foreign_fixes(ScResult *result, const ScForeign *job, const ScClust
 void sc_offer_next_run(ScResult *result, ScList choices, const ScCluster *cluster,
                        const ScContext *context)
 {
-    const ScFixSearch search = {result->arena, result->job->request->foreign, cluster, .context = context};
+    const ScFixSearch search = {result->arena, result->job->request->foreign, cluster,
+                                .context = context};
     SC_EACH (const ScList, changes, choices) {
         g_autoptr(ScRequest) request = sc_foreign_vary(search.job, *changes);
         g_autoptr(ScResult) next =
@@ -161,5 +162,8 @@ void sc_offer_next_run(ScResult *result, ScList choices, const ScCluster *cluste
         }
     }
     if (choices.length)
-        sc_result_not_checked(result, SC_SAY(result->arena, "what to ask for next time, since no larger amount was found that can run"));
+        sc_result_not_checked(
+            result,
+            SC_SAY(result->arena,
+                   "what to ask for next time, since no larger amount was found that can run"));
 }

@@ -96,8 +96,7 @@ static gboolean can_run(const Trial *trial, ScList *fixes)
     g_autoptr(ScRequest) request = sc_foreign_vary(search->job, changes);
     g_autoptr(ScResult) result =
         request ? sc_evaluate_translated(request, search->cluster, search->context, NULL) : NULL;
-    if (!result || !sc_foreign_may_run(result) ||
-        has_new_warning(result, search->job))
+    if (!result || !sc_foreign_may_run(result) || has_new_warning(result, search->job))
         return FALSE;
     if (!fixes || !changes.length)
         return TRUE;
