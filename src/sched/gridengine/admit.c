@@ -250,11 +250,6 @@ static ScTruth is_open_to_all(Trial *in)
     return in->instance->unread_group ? unknown_group(in) : SC_YES;
 }
 
-const char *sc_grid_demand_text(ScArena *arena, const ScGridDemand *demand)
-{
-    return sc_printf(arena, "%s=%s", demand->complex->name, demand->value);
-}
-
 typedef struct {
     Trial trial;
     ScGridOffer *offer;
@@ -388,22 +383,22 @@ GHashTable *sc_grid_admit(ScArena *arena, const ScGridAsk *ask, ScGridOffer *off
     return set;
 }
 
-/* How much of a consumable one level has; INFINITY if it sets no bound. */
+/* How much of a consumable one level has; INFINITY if it sets no bound. What a host reports is no
+ * bound by itself, but it lowers the host's complex_values, which may not have been read. */
 static double capacity(const Trial *in, const ScGridComplex *complex, ScGridLevel level)
 {
     const ScGridHost *host = level == SC_GRID_OF_HOST ? in->instance->host : in->ask->grid->global;
-    const char *texts[] = {
-        g_hash_table_lookup(host->values, complex->name), most_reported(host, complex->name),
-        in->ask->only_sure ? g_hash_table_lookup(host->loads, complex->name) : NULL};
-    double least = INFINITY;
-    double amount = 0;
-    if (level == SC_GRID_OF_QUEUE) {
-        const char *text = queue_value(in, complex, FALSE).text;
-        return text && sc_grid_number(text, &amount) ? amount : INFINITY;
-    }
-    for (gsize i = 0; i < G_N_ELEMENTS(texts); i++)
-        least = texts[i] && sc_grid_number(texts[i], &amount) ? MIN(least, amount) : least;
-    return least;
+    const char *set = level == SC_GRID_OF_QUEUE ? queue_value(in, complex, FALSE).text
+                                                : g_hash_table_lookup(host->values, complex->name);
+    const char *reported = g_hash_table_lookup(host->loads, complex->name);
+    double amount = INFINITY;
+    double now = 0;
+    if (set && !sc_grid_number(set, &amount))
+        amount = INFINITY;
+    if (level == SC_GRID_OF_HOST && in->ask->only_sure && (set || !host->shown) && reported &&
+        sc_grid_number(reported, &now))
+        return MIN(amount, now);
+    return amount;
 }
 
 static double slots_of_queue(const Trial *in)

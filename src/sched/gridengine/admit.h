@@ -1,7 +1,7 @@
 /* Which queue instances accept a job, and how many of its slots their consumables allow. */
 #pragma once
 
-#include "sched/gridengine/offer.h"
+#include "sched/gridengine/ask.h"
 
 /* A number of slots, and the resource that allows no more; NULL if that is "slots" itself. */
 typedef struct {
@@ -20,5 +20,3 @@ GHashTable *sc_grid_admit(ScArena *arena, const ScGridAsk *ask, ScGridOffer *off
 /* The slots that one level of the instance allows; SC_OPEN if it sets no bound. */
 ScGridRoom sc_grid_room(ScArena *arena, const ScGridAsk *ask, const ScGridInstance *instance,
                         ScGridLevel level);
-/* "h_vmem=4G" */
-const char *sc_grid_demand_text(ScArena *arena, const ScGridDemand *demand);

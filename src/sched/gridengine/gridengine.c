@@ -7,20 +7,17 @@
 #include <string.h>
 
 /* Reads N, N-M, -M, N- or a list of those. qsub swaps the ends of a range such as 8-4, and ignores
- * an empty item, and letters after a single number. */
+ * an empty item. It takes 4x as 4-, and a dash alone as 1. */
 static ScList scan_slots(ScForeign *job, const ScSource *value, const char *at)
 {
     ScList ranges = {0};
     for (at += strspn(at, ","); *at; at += strspn(at, ",")) {
         ScRange item = {1, SC_OPEN};
         gboolean has_min = sc_read_count_at(job, value, &at, &item.min);
-        if (*at == '-') {
-            at++;
-            sc_read_count_at(job, value, &at, &item.max);
-        } else if (has_min) {
+        gboolean is_range = *at == '-' || (has_min && g_ascii_isalpha(*at));
+        at += is_range;
+        if (!is_range || (!sc_read_count_at(job, value, &at, &item.max) && !has_min))
             item.max = item.min;
-            at += strspn(at, G_CSET_a_2_z G_CSET_A_2_Z);
-        }
         if (!item.min || !item.max || (*at && *at != ','))
             return (ScList){0};
         SC_ADD(job->arena, &ranges, ScRange, MIN(item.min, item.max), MAX(item.min, item.max));
@@ -63,14 +60,15 @@ static const char *array_indices(ScForeign *job, const ScForeignOption *option)
     if (valid && *at == '-' && at++)
         valid = sc_read_count_at(job, &option->value, &at, &indices.max) &&
                 (*at != ':' || (at++, sc_read_count_at(job, &option->value, &at, &step)));
-    if (!valid || (*at && *at != ',') || !indices.min || !indices.max || !step) {
-        sc_refuse_value(job, option, SC_CODE_BAD_ARRAY, "indices from 1, such as 1-100 or 1-100:5");
+    if (!valid || *at || !indices.min || !indices.max || !step) {
+        sc_refuse_value(job, option, SC_CODE_BAD_ARRAY, "indices from 1, such as 1-100 or 1-100:5")
+            ->unsure = *at == ',' || g_str_has_suffix(option->value.text, "-");
         return NULL;
     }
     const ScForeignOption *limit = sc_take(job, "-tc");
     gint64 at_once =
         limit && strcmp(limit->value.text, "0") != 0 ? sc_read_positive(job, limit) : 0;
-    const char *text = sc_strndup(job->arena, option->value.text, (gsize)(at - option->value.text));
+    const char *text = option->value.text;
     if (sc_range_is_empty(indices))
         text = sc_printf(job->arena, SC_COUNT "-" SC_COUNT ":" SC_COUNT, indices.max, indices.min,
                          step);
@@ -134,6 +132,37 @@ static void equate_the_rest(ScForeign *job, const ScGridRequest *request)
                                   .other = strchr(events, 's') != NULL});
 }
 
+/* The options whose values qsub checks for their form alone. */
+static void check_forms(ScForeign *job)
+{
+    static const struct {
+        const char *options, *pattern, *expected;
+    } forms[] = {
+        {"-b -j -now -R -r -shell -sync", "(?i)^(y|yes|n|no)$", "y or n"},
+        {"-js", "^[+]?[0-9]+$", "a whole number"},
+        {"-m", "^[beasn, ]+$", "letters from b, e, a, s and n"},
+        {"-N", "^[^/@]*$", "a name without / and @"},
+        {"-p", "^([-+]?0*([0-9]{1,3}|10[01][0-9]|102[0-3])|[+]?1024)$",
+         "a number from -1023 to 1024"},
+        {"-pe", "^[^|]*$", "one name, which may have wildcards"},
+        {"-w", "^[ewnpv]$", "e, w, n, p or v"},
+    };
+    SC_EACH (const ScForeignOption, option, job->options) {
+        for (gsize i = 0; i < G_N_ELEMENTS(forms); i++) {
+            if (sc_list_has_string(sc_text_split(job->arena, forms[i].options, " "),
+                                   option->spec->name) &&
+                !g_regex_match_simple(forms[i].pattern, option->value.text, G_REGEX_RAW, 0))
+                sc_refuse_value(job, option, SC_CODE_UNKNOWN_KEYWORD, forms[i].expected)->rule =
+                    SC_RULE_GRID_REFUSALS;
+        }
+    }
+    const ScForeignOption *limit = sc_peek(job, "-tc");
+    if (limit && !sc_peek(job, "-t") && !g_str_equal(limit->value.text, "0"))
+        sc_option_diag(job, SC_ERROR, SC_CODE_BAD_ARRAY, limit,
+                       "-tc is only for an array, which -t makes")
+            ->unsure = TRUE;
+}
+
 /* -clear drops all options before it. */
 static void apply_clear(ScForeign *job)
 {
@@ -184,6 +213,7 @@ void sc_grid_engine_interpret(ScForeign *job)
     ScGridRequest *request = SC_NEW(job->arena, ScGridRequest);
     job->details = request;
     apply_clear(job);
+    check_forms(job);
     read_lists(job, request);
     request->environment = sc_take(job, "-pe");
     if (request->environment)

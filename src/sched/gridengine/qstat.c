@@ -67,6 +67,12 @@ static ScRange slots_of(const ScForeignRecord *record, gboolean started)
     return is_plain ? range : (ScRange){MAX(range.min, 1), SC_OPEN};
 }
 
+static int by_kind(const void *a, const void *b, void *unused G_GNUC_UNUSED)
+{
+    return (int)sc_grid_reason((*(const ScPendingReason *const *)a)->text)->kind -
+           (int)sc_grid_reason((*(const ScPendingReason *const *)b)->text)->kind;
+}
+
 static void describe(ScForeignRecord *record, ScForeignFacts *details)
 {
     ScArena *arena = record->draft->arena;
@@ -85,6 +91,9 @@ static void describe(ScForeignRecord *record, ScForeignFacts *details)
     /* Every job gets the messages about full queues, even one that runs. */
     if (details->started)
         job->reasons = (ScList){0};
+    if (job->reasons.length)
+        g_qsort_with_data(job->reasons.items, (int)job->reasons.length, sizeof(void *), by_kind,
+                          NULL);
 }
 
 static void add_option(ScArena *arena, ScList *words, const char *option, const char *value)

@@ -45,7 +45,7 @@ static const ScGridReason reasons[] = {
     {"no messages available", SC_GRID_NO_NEWS, "Grid Engine has given no reason", NULL},
     {"information is turned off", SC_GRID_NO_NEWS, "this cluster does not record reasons",
      "\"qalter -w p\" with the job's number shows them"},
-    {.words = ""},
+    {"", SC_GRID_UNKNOWN_REASON, NULL, NULL},
 };
 // clang-format on
 
@@ -67,8 +67,7 @@ gboolean sc_grid_is_reason(const char *text)
 
 gboolean sc_grid_reason_is_of_job(const char *text)
 {
-    ScGridReasonKind kind = sc_grid_reason(text)->kind;
-    return kind != SC_GRID_FULL && kind != SC_GRID_CLOSED && kind != SC_GRID_NO_NEWS;
+    return sc_grid_reason(text)->kind < SC_GRID_FULL;
 }
 
 ScExplainedReason sc_grid_explain_reason(const ScPendingReason *reason)

@@ -310,6 +310,7 @@ static void note_unknowns(const ScForeignCase *in, ScResult *result)
 static void show_fit(const ScForeignCase *in, ScResult *result)
 {
     const Findings *found = in->findings;
+    static const char *const unchecked_names[] = {"-P", "-ar", "-ckpt", NULL};
     const ScGrid *grid = found->ask.grid;
     result->verdict = sc_reasons_verdict(result->reasons);
     result->caveats = result->not_checked = (ScList){0};
@@ -320,6 +321,12 @@ static void show_fit(const ScForeignCase *in, ScResult *result)
     if (!grid->queues.length)
         sc_result_not_checked(result,
                               SC_SAY(in->arena, "the queues (\"qconf -sq QUEUE\" shows one)"));
+    for (const char *const *name = unchecked_names; *name; name++) {
+        if (sc_peek(in->job, *name))
+            sc_result_not_checked(
+                result,
+                SC_SAY(in->arena, "whether the cluster has what {text} names", .text = *name));
+    }
     if (!grid->has_no_quotas)
         sc_result_not_checked(
             result,
@@ -365,5 +372,8 @@ void sc_grid_complete(ScForeignCase *in, ScResult *result)
     } else {
         show_fit(in, result);
     }
+    if (sc_peek(in->job, "-ar") && result->verdict == SC_NEVER)
+        sc_result_doubt_all(result,
+                            SC_SAY(in->arena, "the advance reservation does not change this"));
     sc_result_list_assumptions(result);
 }
