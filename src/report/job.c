@@ -60,7 +60,9 @@ void sc_report_pending_reasons(ScPage *page, const ScResult *result)
         if (explained->meaning)
             sc_page_paragraph(
                 page, deeper, deeper,
-                SC_PAGE_WORDS(page, useless ? "that is, {text}" : "that is, {text}; {other}",
+                SC_PAGE_WORDS(page,
+                              useless || !explained->advice ? "that is, {text}"
+                                                            : "that is, {text}; {other}",
                               .text = explained->meaning, .other = explained->advice));
     }
     sc_page_more(page, reasons.length, MOST_ROWS, "reasons");

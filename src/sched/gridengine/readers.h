@@ -18,12 +18,13 @@
  * first field has an empty value, so that a list without names is a record too. */
 #define SC_REC_GRID_NAMES SC_FOREIGN_KIND(14)
 
-/* For the table in load/readers.c. The first is in commands.c, and the others are in qconf.c. */
+/* For the table in load/readers.c. They are in gridengine_cluster. */
 ScOutputReader sc_read_qhost;
 ScOutputTest sc_starts_qconf_object, sc_starts_qconf_names;
 ScOutputReader sc_read_qconf_object, sc_read_qconf_names, sc_read_qconf_complexes;
 
-/* Each returns TRUE if the line belongs to a job. In jobs.c: the ended jobs that qacct -j lists. */
+/* Each returns TRUE if the line belongs to a job. They are in gridengine_jobs. The ended jobs that
+ * qacct -j lists. */
 gboolean sc_read_qacct_line(ScForeignListing *in, const char *text);
-/* In qstat.c: the jobs of qstat and qstat -j. */
+/* The jobs of qstat and qstat -j. */
 gboolean sc_read_qstat_line(ScForeignListing *in, const char *text);

@@ -1,12 +1,12 @@
 #include "sched/gridengine/rules.h"
 
-#include "sched/gridengine/accounting.h"
-#include "sched/gridengine/describe.h"
-#include "sched/gridengine/ended.h"
-#include "sched/gridengine/pending.h"
 #include "sched/gridengine/readers.h"
-#include "sched/gridengine/reasons.h"
-#include "sched/gridengine/verdict.h"
+#include "sched/gridengine_cluster/describe.h"
+#include "sched/gridengine_cluster/verdict.h"
+#include "sched/gridengine_jobs/accounting.h"
+#include "sched/gridengine_jobs/ended.h"
+#include "sched/gridengine_jobs/pending.h"
+#include "sched/gridengine_jobs/reasons.h"
 
 static gint64 step(const ScForeign *job, const ScCluster *cluster, const char *option)
 {

@@ -1,4 +1,4 @@
-#include "sched/gridengine/accounting.h"
+#include "sched/gridengine_jobs/accounting.h"
 
 #include "sched/gridengine/gridengine.h"
 

@@ -1,7 +1,7 @@
-#include "sched/gridengine/ended.h"
+#include "sched/gridengine_jobs/ended.h"
 
 #include "sched/change.h"
-#include "sched/gridengine/ask.h"
+#include "sched/gridengine_cluster/ask.h"
 
 #include <math.h>
 #include <signal.h>

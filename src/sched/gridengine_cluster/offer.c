@@ -1,6 +1,6 @@
-#include "sched/gridengine/offer.h"
+#include "sched/gridengine_cluster/offer.h"
 
-#include "sched/gridengine/admit.h"
+#include "sched/gridengine_cluster/admit.h"
 
 gint64 sc_grid_fixed_slots(const ScRecord *environment)
 {

@@ -5,7 +5,7 @@
 #include "base/text.h"
 #include "read/words.h"
 #include "sched/gridengine/gridengine.h"
-#include "sched/gridengine/reasons.h"
+#include "sched/gridengine_jobs/reasons.h"
 
 enum { MOST_REASONS = 200 };
 enum { ID, PRIORITY, NAME, USER, STATE, DATE, TIME, AFTER_TIME }; /* the cells of a row */

@@ -1,4 +1,4 @@
-#include "sched/gridengine/ask.h"
+#include "sched/gridengine_cluster/ask.h"
 
 static ScList hard_names(ScArena *arena, ScList items)
 {

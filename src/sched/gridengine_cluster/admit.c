@@ -1,4 +1,4 @@
-#include "sched/gridengine/admit.h"
+#include "sched/gridengine_cluster/admit.h"
 
 #include "base/error.h"
 #include "base/text.h"

@@ -1,9 +1,10 @@
-#include "sched/gridengine/pending.h"
+#include "sched/gridengine_jobs/pending.h"
 
 #include "result/certain.h"
-#include "sched/gridengine/admit.h"
-#include "sched/gridengine/reasons.h"
-#include "sched/gridengine/verdict.h"
+#include "sched/gridengine_cluster/admit.h"
+#include "sched/gridengine_cluster/refusals.h"
+#include "sched/gridengine_cluster/verdict.h"
+#include "sched/gridengine_jobs/reasons.h"
 
 typedef struct {
     ScArena *arena;
@@ -11,6 +12,7 @@ typedef struct {
     const ScJob *job;
     const ScGrid *grid;
     gboolean has_queues;
+    gboolean would_be_refused; /* by what is known of the cluster */
 } Pending;
 
 /* The job's first line of this kind, or NULL. */
@@ -48,7 +50,7 @@ static gint64 all_slots(const Pending *in)
  * A job of which only the slots are known may ask for anything else, such as a forced resource. */
 static gboolean is_proved_stuck(const Pending *in)
 {
-    if (in->result->verdict != SC_NEVER)
+    if (in->result->verdict != SC_NEVER || in->would_be_refused)
         return FALSE;
     return !shows_only_slots(in->job) || !in->has_queues ||
            all_slots(in) < in->job->foreign->slots.min;
@@ -154,7 +156,7 @@ static ScReason *reason_for(const Pending *in)
                          "a resource quota stops this job now; it waits if it is within that quota "
                          "by itself, and otherwise never starts (\"qconf -srqs\" shows the quotas)",
                          NULL);
-    if (result->verdict == SC_REJECTED)
+    if (in->would_be_refused)
         return not_known(in,
                          "qsub has accepted this job, so the cluster's output is not whole or not "
                          "current: by that output, {text}",
@@ -175,8 +177,13 @@ static ScReason *reason_for(const Pending *in)
 void sc_grid_explain_pending(ScResult *result, const ScCluster *cluster)
 {
     const ScGrid *grid = sc_grid_of(result->arena, cluster);
-    const Pending in = {result->arena, result, result->job, grid,
-                        sc_grid_has_queues(grid, cluster)};
+    const Pending in = {result->arena,
+                        result,
+                        result->job,
+                        grid,
+                        sc_grid_has_queues(grid, cluster),
+                        sc_grid_refusal(result->arena, grid, result->job->request->foreign) !=
+                            NULL};
     ScReason *reason = set_aside(&in);
     if (is_proved_stuck(&in) && !(reason && reason->effect == SC_NEVER)) {
         /* For a range, the table shows the count that the environment's urgency_slots gives. */

@@ -1,7 +1,7 @@
 /* Which queue instances accept a job, and how many of its slots their consumables allow. */
 #pragma once
 
-#include "sched/gridengine/ask.h"
+#include "sched/gridengine_cluster/ask.h"
 
 /* A number of slots, and the resource that allows no more; NULL if that is "slots" itself. */
 typedef struct {

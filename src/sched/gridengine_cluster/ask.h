@@ -2,8 +2,8 @@
 #pragma once
 
 #include "result/reason.h"
-#include "sched/gridengine/grid.h"
 #include "sched/gridengine/gridengine.h"
+#include "sched/gridengine_cluster/grid.h"
 
 /* A resource that the job asks for, or consumes by default. */
 typedef struct {

@@ -1,4 +1,4 @@
-#include "sched/gridengine/grid.h"
+#include "sched/gridengine_cluster/grid.h"
 
 #include "base/amount.h"
 #include "base/error.h"

@@ -1,8 +1,8 @@
-#include "sched/gridengine/describe.h"
+#include "sched/gridengine_cluster/describe.h"
 
 #include "base/error.h"
-#include "sched/gridengine/admit.h"
 #include "sched/gridengine/readers.h"
+#include "sched/gridengine_cluster/admit.h"
 
 #include <math.h>
 

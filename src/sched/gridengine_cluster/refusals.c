@@ -1,8 +1,8 @@
-#include "sched/gridengine/refusals.h"
+#include "sched/gridengine_cluster/refusals.h"
 
 #include "base/text.h"
-#include "sched/gridengine/admit.h"
 #include "sched/gridengine/readers.h"
+#include "sched/gridengine_cluster/admit.h"
 
 #include <math.h>
 

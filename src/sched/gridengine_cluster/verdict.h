@@ -3,7 +3,7 @@
 #pragma once
 
 #include "sched/case.h"
-#include "sched/gridengine/offer.h"
+#include "sched/gridengine_cluster/offer.h"
 
 /* The hooks of ScForeignRules. */
 void sc_grid_prepare(ScForeignCase *in);

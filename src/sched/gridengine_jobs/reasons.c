@@ -1,4 +1,4 @@
-#include "sched/gridengine/reasons.h"
+#include "sched/gridengine_jobs/reasons.h"
 
 #include "read/words.h"
 

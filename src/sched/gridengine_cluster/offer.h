@@ -1,7 +1,7 @@
 /* How many slots each host of an idle Grid Engine cluster offers to one job. */
 #pragma once
 
-#include "sched/gridengine/ask.h"
+#include "sched/gridengine_cluster/ask.h"
 
 ScGridOffer sc_grid_offer(ScArena *arena, const ScGridAsk *ask);
 /* The smallest and largest multiple of `step` up to `most` that is in one of the `ranges`. The

@@ -1,10 +1,10 @@
-#include "sched/gridengine/verdict.h"
+#include "sched/gridengine_cluster/verdict.h"
 
 #include "base/text.h"
 #include "cluster/build/build.h"
 #include "result/certain.h"
 #include "sched/gridengine/readers.h"
-#include "sched/gridengine/refusals.h"
+#include "sched/gridengine_cluster/refusals.h"
 
 /* What sc_grid_prepare found, for sc_grid_complete. */
 typedef struct {

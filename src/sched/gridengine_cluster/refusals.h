@@ -2,8 +2,8 @@
 #pragma once
 
 #include "result/reason.h"
-#include "sched/gridengine/grid.h"
 #include "sched/gridengine/gridengine.h"
+#include "sched/gridengine_cluster/grid.h"
 
 /* Returns NULL if qsub accepts the names and values, or if too little is known to tell. */
 ScReason *sc_grid_refusal(ScArena *arena, const ScGrid *grid, const ScForeign *job);
