@@ -248,14 +248,20 @@ void sc_slurm_read_other_directives(ScForeign *job, const char *text, const char
 {
     const guint most_commands = 100;
     guint commands = 0;
+    gsize bytes = 0;
     if (sc_peek(job, "--ignore-pbs"))
         return;
-    for (ScLine line = sc_lines_start(text); commands <= most_commands && sc_lines_next(&line) &&
-                                             job->options.length <= SC_MAX_FOREIGN_OPTIONS;) {
+    for (ScLine line = sc_lines_start(text); commands <= most_commands && sc_lines_next(&line);) {
         gboolean is_bsub = g_str_has_prefix(line.text, "#BSUB");
         commands += line.length && *line.text != '#';
         if (!is_bsub && !g_str_has_prefix(line.text, "#PBS"))
             continue;
+        bytes += line.length;
+        if (bytes > SC_MAX_LINE_BYTES) {
+            sc_fail(&job->error, SC_FAILURE_LIMIT,
+                    "%s: the #BSUB and #PBS lines are past slotcalc's limit of 1 MiB", name);
+            return;
+        }
         guint indent = (guint)strlen(is_bsub ? "#BSUB" : "#PBS");
         const ScSource *source = SC_MAKE(
             job->arena, ScSource, sc_strndup(job->arena, line.text + indent, line.length - indent),
