@@ -32,7 +32,9 @@ typedef struct {
     const ScCluster *other_clusters[2]; /* for jobs of Slurm, and of Grid Engine */
     ScArrayGroups *arrays;
     const char *some_user;
-    gint64 joined; /* elements of arrays that are reported together with an earlier one */
+    const char *footnote;  /* follows the rows of the table, or NULL */
+    const char *slot_noun; /* of the scheduler of the last job that is not LSF's */
+    gint64 joined;         /* elements of arrays that are reported together with an earlier one */
     gint64 total, foreign, refusals, done, audited, unaudited, findings;
     gboolean as_table;
     FILE *later_rows; /* the rows of jobs that can start, which are printed last */
@@ -58,6 +60,8 @@ static gboolean note_job(const ScJob *job, void *data, GError **error)
     Why *why = data;
     why->refusals += job->refusal || (job->foreign && job->foreign->refused);
     why->foreign += job->foreign != NULL;
+    if (job->foreign)
+        why->slot_noun = job->request->foreign->scheduler->nouns.slot;
     if (job->user)
         sc_running_jobs_add(why->arena, &owner_named(why, job->user)->running_jobs, job);
     return why->options->audit || sc_array_groups_note(why->arrays, job, error);
@@ -91,6 +95,10 @@ static void count(Why *why, GHashTable *counts, const char *key)
 static gboolean add_row(Why *why, ScResult *result, GError **error)
 {
     (why->foreign == why->total ? sc_report_foreign_row : sc_report_job_row)(why->out, result);
+    if (!why->footnote && result->job->foreign && result->verdict == SC_UNCHECKED)
+        why->footnote = sc_printf(
+            why->arena, "\nFor a job that is unchecked, give slotcalc why the output of\n\"%s\".\n",
+            result->job->request->foreign->scheduler->job_command);
     count(why, why->by_cause, sc_job_cause(result->arena, result));
     if (sc_verdict_blocks(result->verdict)) {
         count(why, why->by_user, result->job->user ? result->job->user : "(not shown)");
@@ -209,7 +217,8 @@ static gboolean finish_table(Why *why, GError **error)
         if (!sc_output_write(line, error))
             return FALSE;
     }
-    sc_report_counts(g_string_truncate(why->out, 0), "By cause:", why->by_cause);
+    g_string_assign(why->out, why->footnote ? why->footnote : "");
+    sc_report_counts(why->out, "By cause:", why->by_cause);
     sc_report_counts(why->out, "Jobs that can never start, by user:", why->by_user);
     return sc_output_write(why->out->str, error);
 }
@@ -244,8 +253,9 @@ static gboolean explain_all(Why *why, const ScWhyInput *input, gboolean listed, 
     why->later_rows = tmpfile();
     if (!why->later_rows)
         return sc_fail(error, SC_FAILURE_INPUT, "could not make a temporary file");
-    const char *heading =
-        why->foreign == why->total ? sc_foreign_table_heading : sc_job_table_heading;
+    const char *heading = why->foreign == why->total
+                              ? sc_foreign_table_heading(why->arena, why->slot_noun)
+                              : sc_job_table_heading;
     gboolean done = sc_output_write(heading, error) &&
                     sc_why_input_read(input, visit_job, why, NULL, error) >= 0 &&
                     finish_table(why, error);

@@ -125,7 +125,11 @@ void sc_report_job_row(GString *out, const ScResult *result)
                  elements ? sc_printf(arena, " (" SC_COUNT " elements)", elements->count) : "");
 }
 
-const char sc_foreign_table_heading[] = "JOBID               CPUS   LIMIT  VERDICT    REASON\n";
+const char *sc_foreign_table_heading(ScArena *arena, const char *slot_noun)
+{
+    g_autofree char *noun = g_ascii_strup(slot_noun, -1);
+    return sc_printf(arena, "JOBID          %8sS   LIMIT  VERDICT    REASON\n", noun);
+}
 
 /* The scheduler's reason, and slotcalc's own if that says more. */
 static const char *reason_cell(ScArena *arena, const ScResult *result)
@@ -136,7 +140,7 @@ static const char *reason_cell(ScArena *arena, const ScResult *result)
         return result->ended ? "" : sc_job_cause(arena, result);
     const char *own = sc_reason_headline(arena, result, first);
     if (!pending)
-        return own;
+        return first->code == SC_CODE_FACT_MISSING ? "(not shown)" : own;
     gboolean says_more = sc_verdict_blocks(result->verdict) && first->code != SC_CODE_SLURM_REASON;
     return says_more ? sc_printf(arena, "%s; %s", pending->text, own) : pending->text;
 }
@@ -145,6 +149,7 @@ void sc_report_foreign_row(GString *out, const ScResult *result)
 {
     g_autoptr(ScArena) arena = sc_arena_new();
     ScPage page = {.out = out, .arena = arena, .vocabulary = result->vocabulary};
+    const gsize reason_column = 45;
     ScRange slots = result->size.slots;
     const char *cpus = count_cell(arena, result->sized && !result->slots_unknown, slots.min);
     if (result->sized && slots.min != slots.max)
@@ -152,8 +157,7 @@ void sc_report_foreign_row(GString *out, const ScResult *result)
                                     : sc_printf(arena, "%s-" SC_COUNT, cpus, slots.max);
     sc_page_printf(&page, "%-14s %9s %7s  %-9s  ", result->job->id ? result->job->id : "-", cpus,
                    limit_cell(arena, result), verdict_cell(arena, result));
-    sc_page_wrap(&page, strlen(sc_foreign_table_heading) - strlen("REASON\n"),
-                 reason_cell(arena, result));
+    sc_page_wrap(&page, reason_column, reason_cell(arena, result));
 }
 
 const char *sc_job_cause(ScArena *arena, const ScResult *result)

@@ -13,7 +13,7 @@ void sc_report_pending_reasons(ScPage *page, const ScResult *result);
 extern const char sc_job_table_heading[];
 void sc_report_job_row(GString *out, const ScResult *result);
 /* The table for a list that has only jobs of other schedulers. It has room for their reasons. */
-extern const char sc_foreign_table_heading[];
+const char *sc_foreign_table_heading(ScArena *arena, const char *slot_noun);
 void sc_report_foreign_row(GString *out, const ScResult *result);
 /* The name of the row that counts this job in the totals, such as "never: limit-slots". */
 const char *sc_job_cause(ScArena *arena, const ScResult *result);
