@@ -5,6 +5,7 @@
 #include "cli/output.h"
 #include "esub/settings.h"
 #include "report/findings.h"
+#include "sched/verdict/scheduler_rules.h"
 #include "site/config/check_config.h"
 #include "site/config/rule_defaults.h"
 
@@ -35,7 +36,8 @@ static void check_hook_settings(ScFindings *findings)
 
 int sc_command_check_config(ScOptions *options, GError **error)
 {
-    if (!check_usage(options, error) || !sc_options_load(options, NULL, NULL, error))
+    if (!check_usage(options, error) || !sc_options_load(options, NULL, NULL, error) ||
+        !sc_cluster_suits_lsf(options->cluster, "--check-config", error))
         return SC_EXIT_TROUBLE;
     const ScRecords *records = &options->cluster->records;
     if (!records->paths.length && !records->read_errors.length &&

@@ -4,6 +4,7 @@
 #include "base/error.h"
 #include "cli/output.h"
 #include "load/submission.h"
+#include "sched/verdict/scheduler_rules.h"
 #include "site/queues/maxima.h"
 #include "site/queues/report.h"
 
@@ -63,7 +64,7 @@ static gboolean print_queues(const ScOptions *options, GError **error)
     if (options->field)
         return sc_fail(error, SC_FAILURE_USAGE, "--queues does not go with --print; use --json");
     g_autoptr(ScRequest) request = read_common_options(options, error);
-    if (!request)
+    if (!request || !sc_cluster_suits_lsf(options->cluster, "--queues", error))
         return FALSE;
     g_autoptr(ScArena) arena = sc_arena_new();
     ScList names = queue_names(arena, request, options);

@@ -5,6 +5,7 @@
 #include "cli/output.h"
 #include "load/readers.h"
 #include "report/json.h"
+#include "sched/verdict/scheduler_rules.h"
 #include "site/replay/report.h"
 #include "site/what_if/report.h"
 
@@ -143,7 +144,8 @@ static gboolean write_summary(Run *run, GError **error)
 
 int sc_command_replay(ScOptions *options, GError **error)
 {
-    if (!check_arguments(options, error) || !sc_options_load(options, NULL, NULL, error))
+    if (!check_arguments(options, error) || !sc_options_load(options, NULL, NULL, error) ||
+        !sc_cluster_suits_lsf(options->cluster, "--replay", error))
         return SC_EXIT_TROUBLE;
     g_autoptr(ScArena) arena = sc_arena_new();
     g_autoptr(GString) out = g_string_new(NULL);

@@ -147,6 +147,8 @@ static ScResult *explain(Why *why, const ScJob *job, GError **error)
     const Owner *owner = owner_of(why, job);
     const ScCluster *cluster = why->options->cluster;
     ScContext context = {.user = owner->user, .time = why->options->context.time};
+    if (!job->foreign && !sc_cluster_suits_lsf(cluster, "this job", error))
+        return NULL;
     if (!job->foreign)
         return why->options->audit ? sc_audit(job, cluster, &context, error)
                                    : sc_explain(job, cluster, &context, owner->running_jobs, error);

@@ -176,7 +176,7 @@ void sc_build_keywords(ScBuilder *builder)
     g_autoptr(GHashTable) noted = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     Notes notes = {builder, rows, noted};
     for (ScRecordKind kind = 0; kind < SC_FIRST_NON_LSF_KIND; kind++) {
-        if (sc_keywords_listed(kind))
+        if (sc_keywords_listed(kind) && !builder->cluster->other_scheduler)
             note_kind(&notes, kind);
     }
     SC_EACH (const ScField, field, builder->cluster->assignments)

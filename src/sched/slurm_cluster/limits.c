@@ -23,7 +23,7 @@ ScEnforcement sc_slurm_enforcement(const ScCluster *cluster)
     return g_strv_contains(any, value) ? SC_ENFORCE_ANY : SC_ENFORCE_NO;
 }
 
-static gboolean may_have_accounts(const ScCluster *cluster)
+gboolean sc_slurm_may_have_accounts(const ScCluster *cluster)
 {
     const ScField *storage = sc_slurm_setting(cluster, "AccountingStorageType");
     return storage ? !g_str_has_suffix(storage->value, "none") : !sc_slurm_knows_settings(cluster);
@@ -37,7 +37,7 @@ static ScTruth is_lifted(const ScForeignCase *in, const char *key)
         return SC_NO;
     if (sc_has_sacctmgr_output(in->cluster))
         return sc_slurm_qos_has_flag(in, flag);
-    return may_have_accounts(in->cluster) ? SC_MAYBE : SC_NO;
+    return sc_slurm_may_have_accounts(in->cluster) ? SC_MAYBE : SC_NO;
 }
 
 void sc_slurm_doubt_lifted(const ScForeignCase *in, ScReason *reason)
@@ -76,13 +76,18 @@ static void add_limit(ScForeignCase *in, const char *key, ScLimited limited)
     in->context.limits = limits;
 }
 
+static gboolean names_nodes(const ScForeignCase *in)
+{
+    return sc_slurm_option(in, "--nodes") || sc_slurm_option(in, "--nodelist");
+}
+
 /* A job that does not say how many nodes it wants is spread over MinNodes. */
 static void raise_nodes(ScForeignCase *in)
 {
     gint64 least = 0;
     ScComponent *component = SC_COPY(in->arena, ScComponent, sc_list_first(in->components));
     if (!limit_of(in, "MinNodes", &least) || least <= component->nodes.min ||
-        (sc_slurm_option(in, "--nodes") && least > component->nodes.max))
+        (names_nodes(in) && least > component->nodes.max))
         return;
     component->nodes = (ScRange){least, MAX(least, component->nodes.max)};
     gint64 tasks = sc_multiply(least, component->fills_nodes ? component->per_node : 1);
@@ -112,9 +117,7 @@ static ScReason *too_much(const ScForeignCase *in, ScCode code, const ScField *f
 static ScRange nodes_asked(const ScForeignCase *in)
 {
     ScRange nodes = ((const ScComponent *)sc_list_first(in->job->components))->nodes;
-    if (sc_slurm_option(in, "--nodes"))
-        return nodes;
-    return sc_exactly(sc_slurm_option(in, "--nodelist") ? nodes.min : 0);
+    return names_nodes(in) ? nodes : (ScRange){0, SC_OPEN};
 }
 
 /* Slurm compares these before it looks at any node. */
@@ -149,7 +152,7 @@ static ScReason *check_nodes(const ScForeignCase *in)
     gboolean is_given = sc_slurm_option(in, "--nodes") != NULL;
     gint64 amount = 0;
     const ScField *field = limit_of(in, "MaxNodes", &amount);
-    if (field && nodes.max > amount)
+    if (field && (is_given ? nodes.max : nodes.min) > amount)
         return too_much(in, SC_CODE_HOST_LIMIT, field,
                         nodes.min > amount ? sc_say_too_many_hosts
                                            : "--nodes asks for up to {need:full}, but partition "
@@ -159,9 +162,9 @@ static ScReason *check_nodes(const ScForeignCase *in)
                                     .have = (double)amount, .used = NAN});
     field = limit_of(in, "MinNodes", &amount);
     gint64 asked = sc_slurm_enforcement(in->cluster) ? nodes.min : nodes.max;
-    if (field && is_given && asked < amount)
+    if (field && names_nodes(in) && asked < amount)
         return too_much(in, SC_CODE_HOST_LIMIT, field,
-                        "--nodes asks for {need:full}, but a job in partition {queue} must have "
+                        "this job asks for {need:full}, but a job in partition {queue} must have "
                         "at least {have}",
                         NULL,
                         (ScFigures){SC_HOSTS, (double)asked, .have = (double)amount, .used = NAN});
@@ -228,8 +231,8 @@ static ScTruth is_let_in(const ScForeignCase *in, const AccessList *list)
         return SC_YES;
     /* Without accounting, a job has neither a QOS nor an account. */
     gboolean is_qos = g_strcmp0(list->option, "--qos") == 0;
-    if (list->option && !may_have_accounts(in->cluster))
-        return is_qos ? SC_YES : SC_MAYBE;
+    if (list->option && !sc_slurm_may_have_accounts(in->cluster))
+        return is_qos ? SC_YES : list->denies ? SC_MAYBE : SC_NO;
     const ScForeignOption *option = list->option ? sc_slurm_option(in, list->option) : NULL;
     const ScUser *user = &in->context.user;
     gboolean is_listed = FALSE;
@@ -252,8 +255,15 @@ static ScReason *check_access(const ScForeignCase *in, const AccessList *list)
         return NULL;
     const ScField *field = access_field(in, list->key);
     const ScForeignOption *option = sc_slurm_option(in, list->option);
+    if (!sc_slurm_may_have_accounts(in->cluster))
+        return sc_slurm_finding(
+            in, SC_NEVER, SC_CODE_INVALID_ACCOUNT, field,
+            SC_SAY(in->arena,
+                   "partition {queue} takes only some accounts, but this cluster has no accounting",
+                   .queue = in->queue));
     ScReason *reason = sc_slurm_finding(
-        in, SC_NEVER, SC_CODE_QUEUE_USERS, field,
+        in, SC_NEVER,
+        g_str_equal(list->option, "--qos") ? SC_CODE_INVALID_QOS : SC_CODE_INVALID_ACCOUNT, field,
         SC_SAY(in->arena,
                list->denies ? "partition {queue} takes no jobs with {name}={text}"
                             : "partition {queue} takes no jobs with {name}={text}, only with "
@@ -261,9 +271,7 @@ static ScReason *check_access(const ScForeignCase *in, const AccessList *list)
                .queue = in->queue, .name = list->option, .text = option->value.text,
                .names = sc_text_split(in->arena, field->value, ",")));
     if (!list->denies && g_str_equal(list->option, "--account"))
-        sc_reason_doubt(in->arena, reason,
-                        SC_SAY(in->arena, "account {text} is not below one of those in {name}",
-                               .text = option->value.text, .name = list->key));
+        sc_reason_uses(reason, SC_RULE_SLURM_ALLOW_ACCOUNTS);
     return reason;
 }
 

@@ -221,7 +221,7 @@ static ScReason *check_node_names(const Wishes *wishes, const NodeList *list)
 {
     const ScSlurmCluster *model = sc_slurm_model(wishes->in->cluster);
     SC_EACH (const char, name, list->names) {
-        if (g_hash_table_contains(model->nodes_by_name, name) || g_str_equal(name, "ALL"))
+        if (g_hash_table_contains(model->nodes_by_name, name))
             continue;
         ScList known = {0};
         SC_EACH (const ScSlurmNode, node, model->nodes)
@@ -308,7 +308,7 @@ ScReason *sc_slurm_check_membership(const ScForeignCase *in)
     SC_EACH (const ScSlurmNode, node, partition->nodes)
         g_hash_table_remove(outside.set, node->name);
     SC_EACH (const char, name, outside.names) {
-        if (g_hash_table_contains(outside.set, name) && !g_str_equal(name, "ALL"))
+        if (g_hash_table_contains(outside.set, name))
             return sc_slurm_finding(
                 in, SC_REJECTED, SC_CODE_QUEUE_HOSTS, sc_slurm_field(partition->records, "Nodes"),
                 SC_SAY(in->arena, "--nodelist names {name}, which is not in partition {queue}",
@@ -364,6 +364,36 @@ static ScReason *check_counted(const Wishes *wishes, const ScFeatureTerm *term)
                                    .figures = nodes));
 }
 
+/* With [a|b], the nodes of one of the features must be enough. */
+static ScReason *check_alike(const Wishes *wishes)
+{
+    const ScForeignCase *in = wishes->in;
+    const ScComponent *component = sc_list_first(in->job->components);
+    const ScFeatureTerm *group = sc_list_first(wishes->constraint->whole.terms);
+    const char *text = wishes->constraint_option->value.text;
+    if (!wishes->constraint->wants_alike || wishes->constraint->whole.terms.length != 1 ||
+        *text != '[' || strpbrk(text, "&,*"))
+        return NULL;
+    SC_EACH (const ScFeatureTerm, term, group->terms) {
+        gint64 nodes = 0;
+        gint64 cpus = 0;
+        SC_EACH (const ScSlurmNode, node, wishes->candidates) {
+            if (!has_features(term, node) || !passes(wishes, node, G_N_ELEMENTS(filters)))
+                continue;
+            nodes++;
+            cpus = sc_add(cpus, node->cpus ? node->cpus : SC_OPEN);
+        }
+        if (nodes >= component->nodes.min &&
+            cpus >= sc_multiply(component->tasks.min, component->units))
+            return NULL;
+    }
+    return sc_slurm_finding(in, SC_REJECTED, SC_CODE_TOO_FEW_HOSTS, NULL,
+                            SC_SAY(in->arena,
+                                   "with {text}, all nodes of the job must have the same one of "
+                                   "these features, but none has enough nodes",
+                                   .text = option_text(wishes, wishes->constraint_option)));
+}
+
 static ScReason *check_any_left(const Wishes *wishes)
 {
     ScList options = {0};
@@ -397,6 +427,7 @@ ScReason *sc_slurm_check_choice(const ScForeignCase *in)
     if (!wishes.all_candidates)
         return reason;
     reason = reason ? reason : check_any_left(&wishes);
+    reason = reason || !wishes.constraint ? reason : check_alike(&wishes);
     /* With "|", one count that is met may be enough. */
     if (!wishes.constraint || strchr(wishes.constraint_option->value.text, '|'))
         return reason;

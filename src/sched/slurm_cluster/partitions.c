@@ -16,8 +16,20 @@ ScList sc_slurm_partitions_to_try(const ScForeignCase *in)
 {
     const ScSlurmCluster *model = sc_slurm_model(in->cluster);
     const ScForeignOption *option = sc_slurm_option(in, "--partition");
-    if (option && model->partitions.length)
-        return sc_text_split(in->arena, option->value.text, ",");
+    if (option && model->partitions.length) {
+        ScList written = sc_text_split(in->arena, option->value.text, ",");
+        ScList names = {0};
+        g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
+        gboolean has_unknown = FALSE;
+        /* All partitions that are not known give the same result, so one of them is enough. */
+        SC_EACH (char, name, written) {
+            gboolean is_known = g_hash_table_contains(model->partitions_by_name, name);
+            if (g_hash_table_add(seen, name) && (is_known || !has_unknown))
+                sc_list_add(in->arena, &names, name);
+            has_unknown |= !is_known;
+        }
+        return names;
+    }
     return model->default_partition ? sc_list_of(in->arena, model->default_partition->name)
                                     : (ScList){0};
 }
@@ -104,18 +116,13 @@ static ScReason *check_array(const ScForeignCase *in)
     gint64 size = 0;
     if (!option || !field || !sc_count_parse(field->value, &size))
         return NULL;
+    /* The end of a range counts even if its step passes over it. */
     gint64 top = 0;
-    ScList items = sc_text_split(in->arena, option->value.text, "[,]");
+    ScList items = sc_text_split(in->arena, option->value.text, "[,-]");
     SC_EACH (const char, at, items) {
-        ScRange range = {0, 0};
-        gint64 step = 1;
-        sc_count_scan(&at, &range.min);
-        range.max = range.min;
-        if (*at == '-' && at++)
-            sc_count_scan(&at, &range.max);
-        if (*at == ':' && at++)
-            sc_count_scan(&at, &step);
-        top = MAX(top, range.max - (range.max - range.min) % MAX(step, 1));
+        gint64 index = 0;
+        sc_count_scan(&at, &index);
+        top = MAX(top, index);
     }
     if (top < size)
         return NULL;
@@ -174,15 +181,18 @@ static gboolean is_about_nodes(const ScReason *reason)
         if (reason->code == codes[i])
             return TRUE;
     }
-    return g_strcmp0(reason->limit, "MaxCPUsPerNode") == 0;
+    return g_strcmp0(reason->limit, "MaxCPUsPerNode") == 0 ||
+           g_strcmp0(reason->limit, "MaxNodes") == 0;
 }
 
 /* sbatch refuses a job that no nodes of the partition can hold. */
 static void refuse_for_nodes(ScResult *result)
 {
     SC_EACH (ScReason, reason, result->reasons) {
-        if (reason->effect == SC_NEVER && is_about_nodes(reason))
-            reason->effect = result->verdict = SC_REJECTED;
+        if (reason->effect != SC_NEVER || !is_about_nodes(reason))
+            continue;
+        reason->effect = result->verdict = SC_REJECTED;
+        sc_reason_uses(reason, SC_RULE_SLURM_NODES);
     }
 }
 
@@ -191,7 +201,7 @@ static void add_obstacle(ScResult *result, const ScReason *own)
 {
     ScList others = {0};
     SC_EACH (ScReason, reason, result->reasons) {
-        gboolean of_nodes = is_about_nodes(reason) || g_strcmp0(reason->limit, "MaxNodes") == 0;
+        gboolean of_nodes = is_about_nodes(reason);
         if (of_nodes)
             reason->effect = MIN(reason->effect, own->effect);
         if (sc_verdict_blocks(reason->effect) && own->code != SC_CODE_UNKNOWN_QUEUE &&
@@ -206,21 +216,31 @@ static void add_obstacle(ScResult *result, const ScReason *own)
         sc_result_lead_with(result, own);
 }
 
+static ScReason *by_rule(ScReason *reason, ScRule rule)
+{
+    if (reason)
+        sc_reason_uses(reason, rule);
+    return reason;
+}
+
 static void find_obstacles(ScForeignCase *in, ScResult *result)
 {
     ScEnforcement enforcement = sc_slurm_enforcement(in->cluster);
-    ScReason *reason = check_job(in);
+    ScReason *reason = by_rule(check_job(in), SC_RULE_SLURM_NAMES);
     in->stops_in_all_queues |= reason != NULL;
     reason = reason ? reason : check_entry(in);
     if (!reason) {
         /* Slurm checks the limits of a partition before it looks for nodes. */
-        reason = sc_slurm_check_partition_limits(in);
-        if (reason && enforcement)
+        reason = by_rule(sc_slurm_check_partition_limits(in), SC_RULE_SLURM_PARTITION);
+        /* While a partition is down, sbatch looks only at its nodes. */
+        gboolean is_down = is_value(sc_slurm_partition_field(in, "State"), "DOWN");
+        if (reason &&
+            (is_down ? reason->code == SC_CODE_TOO_FEW_HOSTS : enforcement != SC_ENFORCE_NO))
             reason->effect = SC_REJECTED;
-        reason = reason ? reason : sc_slurm_check_membership(in);
-        in->stops_in_all_queues |= reason && enforcement == SC_ENFORCE_ALL;
+        reason = reason ? reason : by_rule(sc_slurm_check_membership(in), SC_RULE_SLURM_NODES);
+        in->stops_in_all_queues |= reason && enforcement == SC_ENFORCE_ALL && !is_down;
     }
-    reason = reason ? reason : sc_slurm_check_choice(in);
+    reason = reason ? reason : by_rule(sc_slurm_check_choice(in), SC_RULE_SLURM_NODES);
     if (reason)
         add_obstacle(result, reason);
     else if (sc_slurm_model(in->cluster)->nodes.length && in->components.length == 1)
@@ -274,18 +294,36 @@ static void doubt_busy_nodes(const ScForeignCase *in, ScResult *result)
         sc_result_doubt_all(result, SC_SAY(in->arena, "the job does not preempt others"));
 }
 
+/* Replaces the general note that the limits of the partition, QOS and account are not known. */
+static void note_accounting(const ScForeignCase *in, ScResult *result)
+{
+    ScList others = result->not_checked;
+    result->not_checked = (ScList){0};
+    SC_EACH (const ScStatement, statement, others) {
+        if (statement->text != in->job->scheduler->unknown_rules)
+            sc_result_not_checked(result, statement);
+        else if (sc_slurm_may_have_accounts(in->cluster))
+            sc_result_not_checked(
+                result, SC_SAY(in->arena, "the limits of the QOS and the account (\"sacctmgr -P "
+                                          "show qos\" and \"sacctmgr -P show assoc\" show them)"));
+    }
+}
+
 static void note_gaps(const ScForeignCase *in, ScResult *result)
 {
     const ScSlurmPartition *partition = sc_slurm_partition(in);
     const ScField *plugins = sc_slurm_setting(in->cluster, "JobSubmitPlugins");
+    if (partition)
+        note_accounting(in, result);
     if (in->job->components.length > 1) {
         sc_result_caveat(result, SC_SAY(in->arena, "its components were not fully checked"));
         sc_result_not_checked(result, SC_SAY(in->arena, "the partition, features and named nodes "
                                                         "of each component"));
-    } else if (!partition || !partition->all_nodes) {
+    } else if (sc_slurm_model(in->cluster)->nodes.length && !(partition && partition->all_nodes)) {
         sc_result_caveat(result, SC_SAY(in->arena, "the nodes of its partition are not known"));
-        sc_result_not_checked(result, SC_SAY(in->arena, "the job's partition (\"scontrol show "
-                                                        "partition\" shows it)"));
+        sc_result_not_checked(result,
+                              SC_SAY(in->arena, "which nodes the job's partition has "
+                                                "(\"scontrol show partition\" shows that)"));
         result->placement = (ScList){0};
     }
     if (plugins)

@@ -2,13 +2,16 @@
 
 #include "eval/evaluate.h"
 #include "sched/verdict/fixes.h"
+#include "sched/verdict/scheduler_rules.h"
 #include "sched/verdict/translated.h"
 
 ScResult *sc_evaluate(const ScRequest *request, const ScCluster *cluster, const ScContext *context,
                       GError **error)
 {
     if (!request->foreign)
-        return sc_evaluate_bsub(request, cluster, context, error);
+        return sc_cluster_suits_lsf(cluster, "a request to bsub", error)
+                   ? sc_evaluate_bsub(request, cluster, context, error)
+                   : NULL;
     ScResult *result = sc_evaluate_translated(request, cluster, context, error);
     if (result)
         sc_find_foreign_fixes(result, request->foreign, cluster, context);

@@ -1,5 +1,6 @@
 #include "sched/verdict/scheduler_rules.h"
 
+#include "base/error.h"
 #include "cluster/build/build.h"
 #include "sched/gridengine/rules.h"
 #include "sched/slurm/rules.h"
@@ -39,6 +40,20 @@ gboolean sc_cluster_finish_any(ScCluster *cluster, GError **error)
     if (rules && rules->describe_cluster)
         rules->describe_cluster(cluster);
     return sc_cluster_finish(cluster, error);
+}
+
+gboolean sc_cluster_suits_lsf(const ScCluster *cluster, const char *what, GError **error)
+{
+    for (gsize i = 0; i < G_N_ELEMENTS(all_rules); i++) {
+        const ScScheduler *scheduler = all_rules[i]->scheduler;
+        if (scheduler->name == cluster->other_scheduler &&
+            sc_cluster_state_at(cluster, 0)->queues.length)
+            return sc_fail(error, SC_FAILURE_USAGE,
+                           "%s is for LSF, but this is a %s cluster; to check a job, write %s "
+                           "before its options or its script",
+                           what, scheduler->name, scheduler->command);
+    }
+    return TRUE;
 }
 
 ScCluster *sc_cluster_of_scheduler(const ScCluster *cluster, const ScScheduler *scheduler,

@@ -317,44 +317,49 @@ static const ScForeign *in_one_queue(ScArena *arena, const ScForeign *job, const
     return copy;
 }
 
+/* A job is stopped only if every one of its queues stops it. */
+static void note_other_queue(ScResult *best, const ScResult *other, const char *queue)
+{
+    const ScReason *reason = sc_list_first(other->reasons);
+    const ScStatement *statement =
+        SC_SAY(best->arena, "the job cannot run in <queue> {queue} either", .queue = queue);
+    sc_result_diagnose(best, SC_NOTE, SC_CODE_QUEUE_PASSED_OVER, SC_NOWHERE,
+                       SC_SAY(best->arena, "{part}: {text}", .part = statement,
+                              .text = sc_reason_message(best->arena, other, reason)));
+    if (!sc_result_is_certain(other))
+        sc_result_doubt(best, statement);
+}
+
 static ScResult *evaluate_in_each_queue(const ScForeignCase *start, ScAsBsub *as_bsub,
                                         GError **error)
 {
-    ScArena *arena = start->arena;
     const ScForeignRules *rules = sc_foreign_rules(start->job->scheduler);
     ScList queues = rules->queues_to_try ? rules->queues_to_try(start) : (ScList){0};
-    g_autoptr(ScResult) best = NULL;
-    const char *best_queue = NULL;
-    ScList unsure = {0}; /* the queues in which the job may run after all */
+    g_autoptr(GPtrArray) results = g_ptr_array_new_with_free_func((GDestroyNotify)sc_result_free);
+    guint best = 0;
     for (guint i = 0; i < MAX(queues.length, 1); i++) {
         ScForeignCase in = *start;
         ScAsBsub words = *as_bsub;
         in.queue = queues.length ? queues.items[i] : NULL;
         if (queues.length > 1)
-            in.job = in_one_queue(arena, in.job, in.queue);
-        const char *queue = in.queue;
+            in.job = in_one_queue(in.arena, in.job, in.queue);
         ScResult *result = translate_and_evaluate(&in, &words, error);
         if (!result || in.stops_in_all_queues) {
             *as_bsub = words;
             return result;
         }
-        if (queue && !sc_result_is_certain(result))
-            sc_list_add_once(arena, &unsure, queue);
-        if (best && best->verdict <= result->verdict) {
-            sc_result_free(result);
-            continue;
+        g_ptr_array_add(results, result);
+        if (!i || result->verdict < ((const ScResult *)results->pdata[best])->verdict) {
+            best = i;
+            *as_bsub = words;
         }
-        g_clear_pointer(&best, sc_result_free);
-        best = result;
-        best_queue = queue;
-        *as_bsub = words;
     }
-    SC_EACH (const char, queue, unsure) {
-        if (sc_verdict_blocks(best->verdict) && g_strcmp0(queue, best_queue) != 0)
-            sc_result_doubt(best, SC_SAY(arena, "the job cannot run in <queue> {queue} either",
-                                         .queue = queue));
+    ScResult *result = g_steal_pointer(&results->pdata[best]);
+    for (guint i = 0; i < queues.length && sc_verdict_blocks(result->verdict); i++) {
+        if (i != best)
+            note_other_queue(result, results->pdata[i], queues.items[i]);
     }
-    return g_steal_pointer(&best);
+    return result;
 }
 
 ScResult *sc_evaluate_translated(const ScRequest *request, const ScCluster *cluster,
