@@ -16,7 +16,7 @@ typedef struct {
     gint64 tasks;
     ScRange slots, hosts;
     gboolean reason_quoted; /* in prose, and so perhaps of another job */
-    gboolean refused;       /* by sbatch; the job's reasons are its messages */
+    gboolean refused;       /* by sbatch or qsub; the job's reasons are its messages */
     gboolean is_summary;    /* a row of a table, which shows only a part of the request */
     gboolean started, ended_unstarted;
 

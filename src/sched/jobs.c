@@ -21,7 +21,7 @@ typedef struct {
     const ScScheduler *scheduler;
     const char *arguments;
     GString *script;
-    ScList messages;  /* strings: the errors that sbatch printed */
+    ScList messages;  /* strings: the errors that sbatch or qsub printed */
     gboolean refused; /* one of those is known to mean that */
 } Submission;
 
@@ -31,7 +31,7 @@ typedef struct {
     ScList submission; /* Typed */
     gboolean script_ended;
     ScList quoted_reasons; /* strings */
-    gboolean in_messages;  /* the last line was an error of sbatch */
+    gboolean in_messages;  /* the last line was such an error */
 } Reader;
 
 static void *start(ScDraftReceiver *receive, void *data)
@@ -132,7 +132,9 @@ static const char *sbatch_message(const char *text)
 
 static gboolean note_message(Reader *in, const char *text)
 {
-    const char *message = sbatch_message(text);
+    const char *of_qsub = sc_qsub_refusal(text);
+    const char *message = of_qsub ? of_qsub : sbatch_message(text);
+    const ScScheduler *scheduler = of_qsub ? &sc_grid_engine : &sc_slurm;
     Submission *last = sc_list_last(in->submission);
     gboolean continues = in->in_messages;
     in->in_messages = message != NULL;
@@ -141,11 +143,11 @@ static gboolean note_message(Reader *in, const char *text)
         last->refused = FALSE;
     if (!message)
         return FALSE;
-    gboolean is_new = !last || last->scheduler != &sc_slurm || (last->refused && !continues);
-    Submission *submission = is_new ? add_submission(in, &sc_slurm) : last;
+    gboolean is_new = !last || last->scheduler != scheduler || (last->refused && !continues);
+    Submission *submission = is_new ? add_submission(in, scheduler) : last;
     if (submission && submission->messages.length < MAX_MESSAGES) {
         sc_list_add(in->arena, &submission->messages, sc_strdup(in->arena, message));
-        submission->refused |= sc_slurm_refusal(message) != NULL;
+        submission->refused |= of_qsub || sc_slurm_refusal(message);
     }
     return TRUE;
 }

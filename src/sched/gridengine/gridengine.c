@@ -60,9 +60,12 @@ static const char *array_indices(ScForeign *job, const ScForeignOption *option)
     if (valid && *at == '-' && at++)
         valid = sc_read_count_at(job, &option->value, &at, &indices.max) &&
                 (*at != ':' || (at++, sc_read_count_at(job, &option->value, &at, &step)));
+    /* qsub takes only one range, but it joins a list such as 1,2,3 into one. */
+    for (gint64 next = 0; valid && step == 1 && *at == ',' && at++; indices.max = next)
+        valid = sc_read_count_at(job, &option->value, &at, &next) && next == indices.max + 1;
     if (!valid || *at || !indices.min || !indices.max || !step) {
         sc_refuse_value(job, option, SC_CODE_BAD_ARRAY, "indices from 1, such as 1-100 or 1-100:5")
-            ->unsure = *at == ',' || g_str_has_suffix(option->value.text, "-");
+            ->unsure = strchr(option->value.text, ',') || g_str_has_suffix(option->value.text, "-");
         return NULL;
     }
     const ScForeignOption *limit = sc_take(job, "-tc");

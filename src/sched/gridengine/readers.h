@@ -28,3 +28,5 @@ ScOutputReader sc_read_qconf_object, sc_read_qconf_names, sc_read_qconf_complexe
 gboolean sc_read_qacct_line(ScForeignListing *in, const char *text);
 /* The jobs of qstat and qstat -j. */
 gboolean sc_read_qstat_line(ScForeignListing *in, const char *text);
+/* If the line is a message with which qsub refuses a job, returns the cause in it; else NULL. */
+const char *sc_qsub_refusal(const char *text);

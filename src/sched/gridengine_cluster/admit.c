@@ -66,7 +66,8 @@ static ScTruth is_asked_for(Trial *in)
 
 static ScTruth may_be_master(Trial *in)
 {
-    return matches_any(in, in->ask->master_queues);
+    /* -masterq has no effect on a job without -pe. */
+    return in->ask->environment ? matches_any(in, in->ask->master_queues) : SC_YES;
 }
 
 static ScTruth takes_kind_of_job(Trial *in)
@@ -353,11 +354,12 @@ static void narrow_for_all_slots(Admission *in)
                         : "no queue that this job may use has BATCH in its qtype, which a job "
                           "without -pe needs",
                     .name = ask->environment));
-    narrow_by_resources(in, FALSE);
     if (narrow(in, has_no_forced_resource, "without a forced resource", NULL))
         stop(in, SC_CODE_NO_HOST,
-             SC_SAY(arena, "the hosts that are left take only jobs that ask for {name} with -l",
+             SC_SAY(arena,
+                    "the hosts that this job may use take only jobs that ask for {name} with -l",
                     .name = in->trial.forced));
+    narrow_by_resources(in, FALSE);
     narrow(in, is_open_to_all, "open to all", NULL);
 }
 

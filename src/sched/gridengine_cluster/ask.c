@@ -54,5 +54,11 @@ ScGridAsk sc_grid_ask(ScArena *arena, const ScGrid *grid, const ScGridRequest *r
 
 const char *sc_grid_demand_text(ScArena *arena, const ScGridDemand *demand)
 {
-    return sc_printf(arena, "%s=%s", demand->complex->name, demand->value);
+    /* qstat -j shows every time in seconds. */
+    gint64 seconds = 0;
+    gboolean is_seconds =
+        demand->complex->type == SC_GRID_TIME && sc_count_parse(demand->value, &seconds);
+    return sc_printf(arena, "%s=%s", demand->complex->name,
+                     is_seconds ? sc_grid_number_text(arena, SC_GRID_TIME, demand->amount)
+                                : demand->value);
 }

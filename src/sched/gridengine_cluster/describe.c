@@ -27,7 +27,11 @@ static void add_host(ScRecords *records, const ScGridHost *host, const ScRecord 
     double mb = 0;
     ScRecord *size = sc_derive_record(records, SC_REC_HOST_SIZE, origin);
     const char *name = host->listed ? sc_grid_text(host->listed, "HOST_NAME") : host->name;
-    if (host->listed) {
+    gboolean has_slots = slots && slots <= SC_MAX_COUNT;
+    /* Grid Engine does not keep a job within the CPUs of a host, as LSF does. */
+    if (has_slots)
+        cpus = sc_printf(records->arena, SC_COUNT, slots);
+    if (host->listed && !has_slots) {
         size->fields = host->listed->fields;
     } else {
         put(records, size, "HOST_NAME", name);
@@ -36,11 +40,11 @@ static void add_host(ScRecords *records, const ScGridHost *host, const ScRecord 
         if (memory && sc_grid_engine_size(memory, &mb) && mb >= 1)
             put(records, size, "MAXMEM", sc_printf(records->arena, "%.0fM", mb));
     }
-    if (!slots || slots > SC_MAX_COUNT)
+    if (!has_slots)
         return;
     ScRecord *state = sc_derive_record(records, SC_REC_HOST_STATE, origin);
     put(records, state, "HOST_NAME", name);
-    put(records, state, "MAX", sc_printf(records->arena, SC_COUNT, slots));
+    put(records, state, "MAX", cpus);
 }
 
 static void add_hosts(ScRecords *records, const ScGrid *grid)

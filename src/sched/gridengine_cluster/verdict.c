@@ -125,7 +125,6 @@ static void apply_complexes(ScForeignCase *in, ScForeign *job, const ScGridAsk *
     const ScGridComplex *memory =
         request->memory ? sc_grid_complex(ask->grid, request->memory) : NULL;
     if (memory && memory->record) {
-        job->memory_assumed = FALSE;
         component->task_mb = memory->use == SC_GRID_PER_SLOT ? component->task_mb : 0;
     } else if (job->memory_assumed) {
         sc_list_add(in->arena, &in->assumptions,
@@ -138,8 +137,11 @@ static void apply_complexes(ScForeignCase *in, ScForeign *job, const ScGridAsk *
         const ScGridComplex *complex = demand->complex;
         gboolean is_memory = complex->type == SC_GRID_MEMORY &&
                              (strstr(complex->name, "mem") || strstr(complex->name, "_free"));
-        if (is_memory && complex->use == SC_GRID_PER_SLOT && component->task_mb == 0)
+        if (is_memory && complex->use == SC_GRID_PER_SLOT && component->task_mb == 0) {
             component->task_mb = MAX(demand->amount, 0) / SC_GRID_MB;
+            /* A host's consumable may be larger than the memory that qhost shows. */
+            job->memory_assumed = TRUE;
+        }
         if (!sc_grid_complex_is_exclusive(complex) || demand->amount <= 0)
             continue;
         job->exclusive = TRUE;
@@ -333,9 +335,10 @@ static void show_fit(const ScForeignCase *in, ScResult *result)
             SC_SAY(
                 in->arena,
                 "resource quotas (\"qconf -srqs\" shows them, but slotcalc does not read them)"));
-    sc_result_not_checked(result,
-                          SC_SAY(in->arena, "what other jobs use now, queues that are disabled, "
-                                            "and the defaults in sge_request files"));
+    if (!in->context.job)
+        sc_result_not_checked(result, SC_SAY(in->arena,
+                                             "what other jobs use now, queues that are disabled, "
+                                             "and the defaults in sge_request files"));
 }
 
 static void doubt_exclusive_charge(const ScForeignCase *in, ScResult *result)
@@ -356,6 +359,8 @@ void sc_grid_complete(ScForeignCase *in, ScResult *result)
     const Findings *found = in->findings;
     ScReason *obstacle = found->offer.obstacle;
     doubt_exclusive_charge(in, result);
+    if (found->ask.queues.length > 1)
+        result->queue = NULL;
     if (found->refusal) {
         lead_with(in, result, found->refusal);
     } else if (!found->has_offer) {

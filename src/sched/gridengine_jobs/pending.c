@@ -30,10 +30,10 @@ static gboolean has_state(const ScJob *job, char letter)
     return job->state && strchr(job->state, letter);
 }
 
-/* qstat.c gives such a job "-pe *". */
+/* qstat.c gives such a job "-pe *", unless the text has its qsub line or script too. */
 static gboolean shows_only_slots(const ScJob *job)
 {
-    return !job->reasons.length && g_strcmp0(job->request->foreign->environment, "*") == 0;
+    return job->foreign->is_summary && g_strcmp0(job->request->foreign->environment, "*") == 0;
 }
 
 static gint64 all_slots(const Pending *in)
@@ -107,6 +107,24 @@ static GHashTable *named_instances(const Pending *in, ScList instances, ScGridRe
     return set;
 }
 
+/* Reports show the first of a job's lines, so the one that decides is moved there. */
+static void put_first(const Pending *in, const char *name)
+{
+    ScJob *job = SC_COPY(in->arena, ScJob, in->job);
+    ScList explained = {0};
+    job->reasons = (ScList){0};
+    for (int wanted = 1; wanted >= 0; wanted--) {
+        SC_EACH (const ScExplainedReason, line, in->result->pending_reasons) {
+            if ((strstr(line->reason->text, name) != NULL) != wanted)
+                continue;
+            sc_list_add(in->arena, &explained, line);
+            sc_list_add(in->arena, &job->reasons, line->reason);
+        }
+    }
+    in->result->job = job;
+    in->result->pending_reasons = explained;
+}
+
 /* For a job that could start on an idle cluster. A quota can stop a parallel job for good without
  * any line that says so, and a full queue that the job cannot use says nothing about it. */
 static ScReason *find_cause_of_wait(const Pending *in)
@@ -118,12 +136,16 @@ static ScReason *find_cause_of_wait(const Pending *in)
     const char *full = NULL;
     ask.without = named_instances(in, usable, SC_GRID_CLOSED, &closed);
     named_instances(in, usable, SC_GRID_FULL, &full);
-    if (closed && sc_grid_best_offer(in->arena, &ask, request->environment).obstacle)
+    if (closed && sc_grid_best_offer(in->arena, &ask, request->environment).obstacle) {
+        put_first(in, closed);
         return sc_reason_new(in->arena, SC_WAITS, SC_CODE_HOSTS_CLOSED,
                              SC_SAY(in->arena,
                                     "this job cannot start while queue instances such as {name} "
                                     "are out of service; ask the cluster's administrators",
                                     .name = closed));
+    }
+    if (full && !line_of(in->job, SC_GRID_USED_UP))
+        put_first(in, full);
     gboolean is_in_use = full || line_of(in->job, SC_GRID_USED_UP);
     if (!is_in_use && !(in->grid->has_no_quotas && line_of(in->job, SC_GRID_TOO_FEW)))
         return not_known(in,
@@ -174,8 +196,27 @@ static ScReason *reason_for(const Pending *in)
     return find_cause_of_wait(in);
 }
 
+/* slotcalc's own reason says more, if it has found one. */
+static void explain_refusal(ScResult *result)
+{
+    const ScPendingReason *message = sc_list_first(result->job->reasons);
+    result->confirmed = TRUE;
+    result->not_checked = result->caveats = (ScList){0};
+    if (result->verdict == SC_REJECTED)
+        return;
+    result->pending_reasons = result->assumptions = (ScList){0};
+    sc_result_lead_with(result,
+                        sc_reason_new(result->arena, SC_REJECTED, SC_CODE_REFUSED,
+                                      SC_SAY(result->arena, "qsub has refused this job: {text}",
+                                             .text = message->text)));
+}
+
 void sc_grid_explain_pending(ScResult *result, const ScCluster *cluster)
 {
+    if (result->job->foreign->refused) {
+        explain_refusal(result);
+        return;
+    }
     const ScGrid *grid = sc_grid_of(result->arena, cluster);
     const Pending in = {result->arena,
                         result,

@@ -8,7 +8,6 @@
 #include "sched/gridengine_jobs/reasons.h"
 
 enum { MOST_REASONS = 200 };
-enum { ID, PRIORITY, NAME, USER, STATE, DATE, TIME, AFTER_TIME }; /* the cells of a row */
 
 /* The keys in parentheses are slotcalc's own. */
 #define INSTANCE "(instance)"     /* of qstat -f, under which the rows stand */
@@ -83,6 +82,7 @@ static void describe(ScForeignRecord *record, ScForeignFacts *details)
     job->state = get(record, "state") ? get(record, "state") : get(record, "job_state");
     details->started = job->state ? has_started(job->state) : seems_started(record);
     details->slots = slots_of(record, details->started);
+    details->is_summary = !get(record, SHOWS_REQUEST);
     details->wall_seconds = details->cpu_seconds = -1;
     if (queue) {
         details->queue = sc_strndup(arena, queue, strcspn(queue, "@"));
@@ -167,13 +167,37 @@ static gboolean consists_of(const char *text, const char *characters)
     return *text && !text[strspn(text, characters)];
 }
 
-static gboolean is_row(ScList cells)
+/* The cells of a row that slotcalc uses. */
+typedef struct {
+    const char *id, *user, *state; /* NULL if the line is not a row */
+    guint rest;                    /* the index of the cell with the queue, or of the next one */
+} Row;
+
+static gboolean is_state(const char *text)
 {
-    return cells.length >= AFTER_TIME && consists_of(cells.items[ID], G_CSET_DIGITS) &&
-           consists_of(cells.items[PRIORITY], G_CSET_DIGITS ".-") &&
-           consists_of(cells.items[STATE], "dEhrRsStTwqzPN") &&
-           consists_of(cells.items[DATE], G_CSET_DIGITS "/-") &&
-           consists_of(cells.items[TIME], G_CSET_DIGITS ":.") && strchr(cells.items[TIME], ':');
+    return consists_of(text, "dEhrRsStTwqzPN");
+}
+
+/* A row begins "ID PRIORITY NAME USER STATE DATE TIME". -pri puts more numbers before the name.
+ * -ext has "ID PRIORITY TICKETS NAME USER PROJECT DEPARTMENT STATE", and then 6 numbers, or 9 for a
+ * job that has started. */
+static Row row_of(ScList list)
+{
+    enum { FIRST_STATE = 4, EXT_USER = 4, EXT_STATE = 7, EXT_PENDING = 14, EXT_STARTED = 17 };
+    const char *const *cells = (const char *const *)list.items;
+    if (list.length <= FIRST_STATE || !consists_of(cells[0], G_CSET_DIGITS) ||
+        !consists_of(cells[1], G_CSET_DIGITS ".-"))
+        return (Row){0};
+    for (guint i = FIRST_STATE; i + 2 < list.length; i++) {
+        if (is_state(cells[i]) && consists_of(cells[i + 1], G_CSET_DIGITS "/-") &&
+            consists_of(cells[i + 2], G_CSET_DIGITS ":.") && strchr(cells[i + 2], ':'))
+            return (Row){cells[0], cells[i - 1], cells[i], i + 3};
+    }
+    if (list.length > EXT_PENDING && strchr(cells[1], '.') && strchr(cells[2], '.') &&
+        is_state(cells[EXT_STATE]))
+        return (Row){cells[0], cells[EXT_USER], cells[EXT_STATE],
+                     has_started(cells[EXT_STATE]) ? EXT_STARTED : EXT_PENDING};
+    return (Row){0};
 }
 
 /* qstat -f has a row under each queue instance in which the job has slots. */
@@ -187,15 +211,15 @@ static void add_share(ScForeignRecord *record, const char *instance, const char 
     sc_draft_add_share(record->draft, sc_text_after_last(instance, '@'), count);
 }
 
-/* After the time come the queue, the job class, the slots and the tasks. Each may be empty. */
-static void read_row(ScForeignListing *in, ScArena *arena, ScList cells)
+/* At the end come the queue, the job class, the slots and the tasks. Each may be empty. */
+static void read_row(ScForeignListing *in, ScArena *arena, ScList cells, Row row)
 {
-    const char *state = cells.items[STATE];
+    const char *state = row.state;
     const char *queue = NULL;
     const char *slots = NULL;
     const char *tasks = NULL;
     gboolean has_slots = !current(in) || !get(in->record, LACKS_SLOTS);
-    for (guint i = AFTER_TIME; i < cells.length; i++) {
+    for (guint i = row.rest; i < cells.length; i++) {
         const char *cell = cells.items[i];
         if (!consists_of(cell, G_CSET_DIGITS ",:-"))
             queue = queue || !strchr(cell, '@') ? queue : cell;
@@ -204,13 +228,13 @@ static void read_row(ScForeignListing *in, ScArena *arena, ScList cells)
         else
             tasks = cell;
     }
-    const char *id = cells.items[ID];
+    const char *id = row.id;
     if (tasks && has_started(state))
         id = sc_printf(arena, "%s.%s", id, tasks);
     ScForeignRecord *record = open_record(in, id, tasks);
     replace(record, "state", state);
     replace(record, "tasks", tasks);
-    sc_foreign_record_set(record, "owner", cells.items[USER]);
+    sc_foreign_record_set(record, "owner", row.user);
     if (queue)
         sc_foreign_record_set(record, "queue", queue);
     if (slots && !queue && has_started(state) && get(record, INSTANCE))
@@ -315,12 +339,13 @@ gboolean sc_read_qstat_line(ScForeignListing *in, const char *text)
         g_hash_table_remove(record->fields, "hard resource_list");
         return TRUE;
     }
-    if (g_ascii_isdigit(*text) && strchr(text, ':')) {
+    if (g_ascii_isdigit(*text) && strchr(text, '.')) {
         g_autoptr(ScArena) scratch = sc_arena_new();
         ScList cells = sc_text_split(scratch, text, " \t");
-        if (is_row(cells))
-            read_row(in, scratch, cells);
-        return is_row(cells);
+        Row row = row_of(cells);
+        if (row.id)
+            read_row(in, scratch, cells, row);
+        return row.id != NULL;
     }
     if (read_heading(in, text))
         return TRUE;

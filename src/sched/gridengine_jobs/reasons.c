@@ -1,6 +1,7 @@
 #include "sched/gridengine_jobs/reasons.h"
 
 #include "read/words.h"
+#include "sched/gridengine/readers.h"
 
 /* The first row whose words are in a line explains it. */
 // clang-format off
@@ -36,7 +37,7 @@ static const ScGridReason reasons[] = {
      "whether they are in use or do not exist", NULL},
     {"offers only", SC_GRID_NOT_THERE, "this queue or host has less than the job asks for", NULL},
     {"because of cluster queue", SC_GRID_NOT_THERE, "this queue does not allow what -l asks for", NULL},
-    {"unknown resource", SC_GRID_NOT_THERE, "this queue or host does not have the resource", NULL},
+    {"job requests unknown resource", SC_GRID_NOT_THERE, "this queue or host does not have the resource", NULL},
     {"hard queue list", SC_GRID_NOT_THERE, "the job's -q leaves this queue out", NULL},
     {"not in PE list", SC_GRID_NOT_THERE, "this queue does not have the parallel environment", NULL},
     {"'forced' resource", SC_GRID_NOT_THERE,
@@ -74,4 +75,11 @@ ScExplainedReason sc_grid_explain_reason(const ScPendingReason *reason)
 {
     const ScGridReason *known = sc_grid_reason(reason->text);
     return (ScExplainedReason){reason, known->meaning, known->advice, FALSE};
+}
+
+/* After "Unable to run job: warning:", qsub accepts the job all the same. */
+const char *sc_qsub_refusal(const char *text)
+{
+    const char *cause = sc_after_prefix(text, "Unable to run job: ");
+    return cause && *cause && !sc_after_prefix(cause, "warning") ? cause : NULL;
 }

@@ -48,7 +48,9 @@ static ScRange slots_to_come(const ScResult *result, const ScForeignFacts *facts
 static gboolean has_own_obstacle(const ScResult *result)
 {
     SC_EACH (const ScReason, reason, result->reasons) {
-        if (sc_verdict_blocks(reason->effect) && reason->code != SC_CODE_SLURM_REASON)
+        gboolean is_quoted = reason->code == SC_CODE_SLURM_REASON ||
+                             reason->code == SC_CODE_REFUSED || reason->code == SC_CODE_START_FAILS;
+        if (sc_verdict_blocks(reason->effect) && !is_quoted)
             return !result->job->foreign->is_summary;
     }
     return FALSE;
