@@ -143,6 +143,8 @@ void sc_read_sinfo(ScTranscript *in, G_GNUC_UNUSED const ScForm *form)
     /* With -l, a line with the date comes first, after which the command is taken for unknown. */
     if (!in->command.name && in->output->command)
         in->command = sc_query_parse(in->readers, in->output->command);
+    /* -r is only a layout for LSF's commands, but here it leaves out nodes that are down. */
+    in->command.partial |= in->output->command && strstr(in->output->command, " -r");
     guint before = in->output->record_count;
     sc_read_rows(in, read_row);
     if (has_nodes && in->output->record_count > before)
