@@ -276,7 +276,7 @@ static ScReason *check_gres_names(const Wishes *wishes)
                                          wishes->gres_option, one->name, (ScList){0});
         if (!has_type)
             return sc_slurm_unknown_name(in, SC_CODE_UNKNOWN_RESOURCE,
-                                         sc_printf(in->arena, "%s of type", one->name),
+                                         sc_printf(in->arena, "%s of type", g_str_equal(one->name, "gpu") ? "GPU" : one->name),
                                          wishes->gres_option, one->type, types);
     }
     return NULL;

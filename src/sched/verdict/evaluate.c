@@ -5,13 +5,31 @@
 #include "sched/verdict/scheduler_rules.h"
 #include "sched/verdict/translated.h"
 
+/* On another scheduler's queues, only --limit and --hosts count for a request to bsub. */
+static ScResult *evaluate_bsub(const ScRequest *request, const ScCluster *cluster,
+                               const ScContext *context, GError **error)
+{
+    g_autoptr(GError) mismatch = NULL;
+    if (sc_cluster_suits_lsf(cluster, "a request to bsub", &mismatch))
+        return sc_evaluate_bsub(request, cluster, context, error);
+    g_autoptr(ScCluster) bare = sc_cluster_of_scheduler(cluster, NULL, error);
+    ScResult *result = bare ? sc_evaluate_bsub(request, bare, context, error) : NULL;
+    if (!result)
+        return NULL;
+    sc_arena_own(result->arena, g_steal_pointer(&bare), (GDestroyNotify)sc_cluster_free);
+    sc_diag(&result->diags, SC_WARNING, SC_CODE_FOREIGN_REQUEST, SC_NOWHERE, "%s",
+            mismatch->message);
+    result->not_checked = (ScList){0};
+    if (!sc_verdict_blocks(result->verdict))
+        sc_result_not_checked(result, SC_SAY(result->arena, "all that was read about the {name} cluster", .name = cluster->other_scheduler));
+    return result;
+}
+
 ScResult *sc_evaluate(const ScRequest *request, const ScCluster *cluster, const ScContext *context,
                       GError **error)
 {
     if (!request->foreign)
-        return sc_cluster_suits_lsf(cluster, "a request to bsub", error)
-                   ? sc_evaluate_bsub(request, cluster, context, error)
-                   : NULL;
+        return evaluate_bsub(request, cluster, context, error);
     ScResult *result = sc_evaluate_translated(request, cluster, context, error);
     if (result)
         sc_find_foreign_fixes(result, request->foreign, cluster, context);

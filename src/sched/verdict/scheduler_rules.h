@@ -10,7 +10,8 @@ const ScForeignRules *sc_foreign_rules(const ScScheduler *scheduler);
 gboolean sc_cluster_finish_any(ScCluster *cluster, GError **error);
 /* Fails if the queues are another scheduler's, since LSF's rules would say false things of them. */
 gboolean sc_cluster_suits_lsf(const ScCluster *cluster, const char *what, GError **error);
-/* Returns a finished cluster that has only the records of `scheduler`, or NULL on failure. It
+/* Returns a finished cluster that has only the records of `scheduler`, which may be NULL for none.
+ * Returns NULL on failure. It
  * shares memory with `cluster`, and must be freed first. */
 ScCluster *sc_cluster_of_scheduler(const ScCluster *cluster, const ScScheduler *scheduler,
                                    GError **error);
