@@ -36,6 +36,11 @@ static const char *figure(const Writer *writer, double value)
 {
     const ScFigures *figures = &writer->statement->figures;
     const char *number = sc_figure_text(writer->arena, figures->counted, value);
+    /* Two sizes that differ must not be rounded to the same text. */
+    if (figures->counted == SC_MEGABYTES && figures->need >= figures->have + 1 &&
+        g_str_equal(sc_memory_text(writer->arena, figures->need),
+                    sc_memory_text(writer->arena, figures->have)))
+        number = sc_printf(writer->arena, "%.0f MB", value);
     if (!*writer->form)
         return number;
     if (!figures->resource)

@@ -119,7 +119,12 @@ static ScRecord *read_entry(const Conf *conf, const Form *form, const ScRecord *
         if (!value_of(&entry, field->key))
             sc_list_add(conf->arena, &entry.fields, field);
     }
-    if (g_ascii_strcasecmp(((const ScField *)sc_list_first(line->fields))->value, "DEFAULT") == 0) {
+    const ScField *name = sc_list_first(line->fields);
+    if (!*name->value || strpbrk(name->value, "=" SC_BLANKS))
+        report(conf, form->kind, line,
+               sc_printf(conf->arena, "%s takes a name, not %s", name->key,
+                         sc_text_quote(conf->arena, name->value)));
+    if (g_ascii_strcasecmp(name->value, "DEFAULT") == 0) {
         *defaults = entry;
         return NULL;
     }

@@ -19,12 +19,17 @@ typedef struct {
 
 static void read_text(Reader *in, const char *path, const char *text, guint depth);
 
-static void leave_out(Reader *in, const ScRecord *line, const char *message)
+static void report(const Reader *in, const ScRecord *line, const char *message)
 {
-    in->is_whole = FALSE;
     sc_read_error_add(in->records->arena, &in->records->read_errors,
                       (ScReadError){SC_SLURM_CLUSTER_KINDS, NULL, line->file, .line = line->line},
                       "%s", message);
+}
+
+static void leave_out(Reader *in, const ScRecord *line, const char *message)
+{
+    in->is_whole = FALSE;
+    report(in, line, message);
 }
 
 /* A copied slurm.conf still names the directories of its own cluster, so a file of the same name
@@ -132,6 +137,8 @@ static void read_text(Reader *in, const char *path, const char *text, guint dept
             return;
         }
         read_line(in, start, sc_skip_blanks(whole->str), depth);
+        if (whole->len && !line.text[line.length])
+            report(in, &start, "the file ends inside this line, so it may be cut");
     }
 }
 

@@ -302,6 +302,10 @@ void sc_slurm_note_partition_limits(const ScForeignCase *in, ScResult *result)
         sc_result_not_checked(result, SC_SAY(in->arena, "whether {name}={text} lets this job in",
                                              .name = field->key, .text = field->value));
     }
+    const ScField *per_socket = sc_slurm_partition_field(in, "MaxCPUsPerSocket");
+    if (per_socket)
+        sc_result_not_checked(result, SC_SAY(in->arena, "{name}={text} of the partition",
+                                             .name = per_socket->key, .text = per_socket->value));
     const ScField *sources = access_field(in, "AllocNodes");
     if (sources)
         sc_result_not_checked(result, SC_SAY(in->arena, "whether the job is submitted from {text}",

@@ -483,6 +483,8 @@ void sc_slurm_note_nodes(const ScForeignCase *in, ScResult *result)
         ScTruth truth = passes(&wishes, node, G_N_ELEMENTS(filters));
         if (truth)
             note_use(in, node, result);
+        if (truth && !node->cpus)
+            sc_result_caveat(result, SC_SAY(in->arena, "the size of some nodes is not known"));
         for (gsize i = 0; truth == SC_MAYBE && i < G_N_ELEMENTS(filters); i++) {
             /* The evaluation has its own notes on GPUs and other resources that are not known. */
             if (filters[i].test != has_gres && filters[i].test(&wishes, node) == SC_MAYBE)

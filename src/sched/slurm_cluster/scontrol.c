@@ -51,6 +51,9 @@ void sc_read_scontrol_config(ScTranscript *in, G_GNUC_UNUSED const ScForm *form)
         sc_transcript_advance(in);
         sc_transcript_skip_space(in);
     } while (setting_value(in->text) || !sc_transcript_at_boundary(in));
+    /* The settings are in the order of the alphabet, and none after these is needed. */
+    in->command.partial |= !sc_record_field(record, "SelectTypeParameters", 0) &&
+                           !sc_record_field(record, "SlurmUser", 0);
     sc_transcript_cover(in, "scontrol", SC_REC_SLURM_SETTINGS, FALSE);
 }
 
