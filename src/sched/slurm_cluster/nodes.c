@@ -275,9 +275,11 @@ static ScReason *check_gres_names(const Wishes *wishes)
             return sc_slurm_unknown_name(in, SC_CODE_UNKNOWN_RESOURCE, "generic resource",
                                          wishes->gres_option, one->name, (ScList){0});
         if (!has_type)
-            return sc_slurm_unknown_name(in, SC_CODE_UNKNOWN_RESOURCE,
-                                         sc_printf(in->arena, "%s of type", g_str_equal(one->name, "gpu") ? "GPU" : one->name),
-                                         wishes->gres_option, one->type, types);
+            return sc_slurm_unknown_name(
+                in, SC_CODE_UNKNOWN_RESOURCE,
+                sc_printf(in->arena, "%s of type",
+                          g_str_equal(one->name, "gpu") ? "GPU" : one->name),
+                wishes->gres_option, one->type, types);
     }
     return NULL;
 }

@@ -21,7 +21,9 @@ static ScResult *evaluate_bsub(const ScRequest *request, const ScCluster *cluste
             mismatch->message);
     result->not_checked = (ScList){0};
     if (!sc_verdict_blocks(result->verdict))
-        sc_result_not_checked(result, SC_SAY(result->arena, "all that was read about the {name} cluster", .name = cluster->other_scheduler));
+        sc_result_not_checked(result,
+                              SC_SAY(result->arena, "all that was read about the {name} cluster",
+                                     .name = cluster->other_scheduler));
     return result;
 }
 
