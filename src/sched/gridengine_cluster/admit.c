@@ -15,6 +15,7 @@ typedef struct {
     double most;                /* the largest value of the resource that was too small; or -1 */
     const ScField *most_field;  /* where a queue sets that value, or NULL */
     const char *forced;         /* a forced resource that the job lacks */
+    const char *environment_restriction;
 } Trial;
 
 static ScList setting(const Trial *in, const char *key)
@@ -70,14 +71,23 @@ static ScTruth may_be_master(Trial *in)
     return in->ask->environment ? matches_any(in, in->ask->master_queues) : SC_YES;
 }
 
+static gboolean has_item(const char *list, const char *item)
+{
+    for (gsize length = 0; *list; list += length + (list[length] != '\0')) {
+        length = strcspn(list, ", \t");
+        if (length == strlen(item) && strncmp(list, item, length) == 0)
+            return TRUE;
+    }
+    return FALSE;
+}
+
 static ScTruth takes_kind_of_job(Trial *in)
 {
     const char *environment = in->ask->environment;
     ScList values = setting(in, environment ? "pe_list" : "qtype");
     guint good = 0;
     SC_EACH (const ScGridValue, value, values)
-        good += sc_list_has_string(sc_text_split(in->arena, value->text, ", \t"),
-                                   environment ? environment : "BATCH") != 0;
+        good += has_item(value->text, environment ? environment : "BATCH") != 0;
     return by_values(in, good, values);
 }
 
@@ -162,7 +172,7 @@ static ScTruth has_values(Trial *in)
     const ScGridHost *host = in->instance->host;
     const ScGridHost *global = in->ask->grid->global;
     const char *name = complex->name;
-    const char *text = sc_grid_demand_text(in->arena, in->demand);
+    const char *text = in->demand->text;
     ScGridValue of_queue = queue_value(in, complex, TRUE);
     const char *fixed[] = {of_queue.text, g_hash_table_lookup(host->values, name),
                            g_hash_table_lookup(global->values, name), most_reported(host, name)};
@@ -217,8 +227,8 @@ static gboolean asks_for(const ScGridAsk *ask, const ScGridComplex *complex)
 static ScTruth has_no_forced_resource(Trial *in)
 {
     const ScGrid *grid = in->ask->grid;
-    SC_EACH (const ScGridComplex, complex, grid->complexes) {
-        if (complex->is_forced && !asks_for(in->ask, complex) &&
+    SC_EACH (const ScGridComplex, complex, grid->forced) {
+        if (!asks_for(in->ask, complex) &&
             (queue_value(in, complex, TRUE).text ||
              g_hash_table_contains(in->instance->host->values, complex->name) ||
              g_hash_table_contains(grid->global->values, complex->name))) {
@@ -229,26 +239,18 @@ static ScTruth has_no_forced_resource(Trial *in)
     return SC_YES;
 }
 
-/* slotcalc does not read the lists of users, the projects and the calendars that these name. */
 static ScTruth is_open_to_all(Trial *in)
 {
-    static const char *const keys[] = {"user_lists", "xuser_lists", "projects", "xprojects",
-                                       "calendar"};
-    const ScRecord *environment = sc_grid_environment(in->ask->grid, in->ask->environment);
-    for (gsize i = 0; i < G_N_ELEMENTS(keys); i++) {
-        ScList values = setting(in, keys[i]);
-        SC_EACH (const ScGridValue, value, values) {
-            if (*value->text)
-                return unknown(in, "the {text} of queue {name}", keys[i],
-                               in->instance->queue->name);
-        }
-        if (*sc_grid_text(in->instance->host->shown, keys[i]))
-            return unknown(in, "the {text} of the hosts", keys[i], NULL);
-        if (*sc_grid_text(environment, keys[i]))
-            return unknown(in, "the {text} of parallel environment {name}", keys[i],
-                           in->ask->environment);
-    }
-    return in->instance->unread_group ? unknown_group(in) : SC_YES;
+    const ScGridInstance *instance = in->instance;
+    if (instance->queue->restriction)
+        return unknown(in, "the {text} of queue {name}", instance->queue->restriction,
+                       instance->queue->name);
+    if (instance->host->restriction)
+        return unknown(in, "the {text} of the hosts", instance->host->restriction, NULL);
+    if (in->environment_restriction)
+        return unknown(in, "the {text} of parallel environment {name}", in->environment_restriction,
+                       in->ask->environment);
+    return instance->unread_group ? unknown_group(in) : SC_YES;
 }
 
 typedef struct {
@@ -301,7 +303,7 @@ static void stop_for_resource(Admission *in)
     const Trial *trial = &in->trial;
     ScArena *arena = trial->arena;
     const ScGridComplex *complex = trial->demand->complex;
-    const char *text = sc_grid_demand_text(arena, trial->demand);
+    const char *text = trial->demand->text;
     if (trial->most < 0 || !g_str_equal(complex->relation, "<=")) {
         stop(in, SC_CODE_NO_HOST,
              SC_SAY(arena, "no queue or host that this job may use has {text}", .text = text));
@@ -333,7 +335,7 @@ static void narrow_by_resources(Admission *in, gboolean of_master)
     SC_EACH (const ScGridDemand, demand, in->trial.ask->demands) {
         in->trial.demand = demand;
         if (!demand->is_default && (demand->complex->use == SC_GRID_PER_JOB) == of_master &&
-            narrow(in, has_resource, "with {text}", sc_grid_demand_text(in->trial.arena, demand)))
+            narrow(in, has_resource, "with {text}", demand->text))
             stop_for_resource(in);
     }
 }
@@ -370,6 +372,8 @@ GHashTable *sc_grid_admit(ScArena *arena, const ScGridAsk *ask, ScGridOffer *off
         if (!ask->without || !g_hash_table_contains(ask->without, instance))
             sc_list_add(arena, &in.left, instance);
     }
+    in.trial.environment_restriction =
+        sc_grid_restriction(sc_grid_environment(ask->grid, ask->environment));
     add_funnel_step(&in, SC_SAY(arena, "hosts in queues"));
     narrow_for_all_slots(&in);
     offer->instances = in.left;
@@ -426,10 +430,11 @@ static gint64 whole_slots(double slots)
 ScGridRoom sc_grid_room(ScArena *arena, const ScGridAsk *ask, const ScGridInstance *instance,
                         ScGridLevel level)
 {
+    static const ScGridComplex slots_complex = {.name = "slots"};
     const Trial in = {.arena = arena, .ask = ask, .instance = instance};
     ScGridRoom room = {whole_slots(level == SC_GRID_OF_QUEUE
                                        ? slots_of_queue(&in)
-                                       : capacity(&in, sc_grid_standard_complex("slots"), level)),
+                                       : capacity(&in, &slots_complex, level)),
                        NULL};
     SC_EACH (const ScGridDemand, demand, ask->demands) {
         ScGridUse use = demand->complex->use;

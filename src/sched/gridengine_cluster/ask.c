@@ -19,12 +19,24 @@ static ScGridDemand *demand_for(ScList demands, const char *name)
     return NULL;
 }
 
+static const char *text_of(ScArena *arena, const ScGridDemand *demand)
+{
+    /* qstat -j shows every time in seconds. */
+    gint64 seconds = 0;
+    gboolean is_seconds =
+        demand->complex->type == SC_GRID_TIME && sc_count_parse(demand->value, &seconds);
+    return sc_printf(arena, "%s=%s", demand->complex->name,
+                     is_seconds ? sc_grid_number_text(arena, SC_GRID_TIME, demand->amount)
+                                : demand->value);
+}
+
 /* A later value replaces an earlier one. */
 static void add_demand(ScArena *arena, ScList *demands, ScGridDemand demand)
 {
     ScGridDemand *earlier = demand_for(*demands, demand.complex->name);
     if (!sc_grid_number(demand.value, &demand.amount))
         demand.amount = 0;
+    demand.text = text_of(arena, &demand);
     if (earlier)
         *earlier = demand;
     else
@@ -50,15 +62,4 @@ ScGridAsk sc_grid_ask(ScArena *arena, const ScGrid *grid, const ScGridRequest *r
                        (ScGridDemand){complex, complex->default_value, .is_default = TRUE});
     }
     return ask;
-}
-
-const char *sc_grid_demand_text(ScArena *arena, const ScGridDemand *demand)
-{
-    /* qstat -j shows every time in seconds. */
-    gint64 seconds = 0;
-    gboolean is_seconds =
-        demand->complex->type == SC_GRID_TIME && sc_count_parse(demand->value, &seconds);
-    return sc_printf(arena, "%s=%s", demand->complex->name,
-                     is_seconds ? sc_grid_number_text(arena, SC_GRID_TIME, demand->amount)
-                                : demand->value);
 }

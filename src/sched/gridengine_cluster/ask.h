@@ -11,6 +11,7 @@ typedef struct {
     const char *value;
     double amount; /* if the value is a number */
     gboolean is_default;
+    const char *text; /* for a message: "h_vmem=4G" */
 } ScGridDemand;
 
 typedef struct {
@@ -35,5 +36,3 @@ typedef struct {
 
 /* The request, with its names looked up. The environment is left for the caller to set. */
 ScGridAsk sc_grid_ask(ScArena *arena, const ScGrid *grid, const ScGridRequest *request);
-/* "h_vmem=4G" */
-const char *sc_grid_demand_text(ScArena *arena, const ScGridDemand *demand);

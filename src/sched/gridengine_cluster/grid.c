@@ -36,6 +36,17 @@ const char *sc_grid_text(const ScRecord *record, const char *key)
     return field && g_ascii_strcasecmp(field->value, "NONE") != 0 ? field->value : "";
 }
 
+const char *sc_grid_restriction(const ScRecord *record)
+{
+    static const char *const keys[] = {"user_lists", "xuser_lists", "projects", "xprojects",
+                                       "calendar"};
+    for (gsize i = 0; i < G_N_ELEMENTS(keys); i++) {
+        if (*sc_grid_text(record, keys[i]))
+            return keys[i];
+    }
+    return NULL;
+}
+
 static GHashTable *pointer_table(ScArena *arena)
 {
     return sc_arena_own(arena, g_hash_table_new(NULL, NULL), (GDestroyNotify)g_hash_table_unref);
@@ -148,6 +159,7 @@ static void read_hosts(ScArena *arena, ScGrid *grid)
     SC_EACH (const ScRecord, record, shown) {
         ScGridHost *host = add_host(arena, grid, sc_grid_text(record, "hostname"));
         host->shown = sc_record_field(record, "complex_values", 0) ? record : NULL;
+        host->restriction = sc_grid_restriction(record);
         read_pairs(arena, sc_grid_text(record, "complex_values"), host->values);
         read_pairs(arena, sc_grid_text(record, "load_values"), host->loads);
     }
@@ -287,7 +299,7 @@ static void read_queues(ScArena *arena, ScGrid *grid)
         const Group *group =
             expand(arena, grid, lists, has_hosts ? sc_grid_text(record, "hostlist") : "@allhosts");
         ScGridQueue *queue = SC_MAKE(arena, ScGridQueue, sc_grid_text(record, "qname"), record,
-                                     sc_text_table(arena));
+                                     sc_text_table(arena), sc_grid_restriction(record));
         SC_EACH (const ScField, field, record->fields)
             g_hash_table_insert(queue->settings, (char *)field->key,
                                 read_setting(arena, grid, field));
@@ -300,7 +312,7 @@ static void read_queues(ScArena *arena, ScGrid *grid)
 /* Without any queue, what qconf -se shows of the hosts can still be checked. */
 static void assume_queue(ScArena *arena, ScGrid *grid)
 {
-    const ScGridQueue *queue = SC_MAKE(arena, ScGridQueue, "", NULL, sc_text_table(arena));
+    const ScGridQueue *queue = SC_MAKE(arena, ScGridQueue, "", .settings = sc_text_table(arena));
     gboolean has_all = grid->records->coverage[SC_REC_GRID_HOST] >= SC_COVERS_PROBABLY_ALL;
     add_instances(arena, grid, queue,
                   &(Group){.in_order = grid->hosts, .unread = has_all ? NULL : "@allhosts"});
@@ -368,6 +380,8 @@ const ScGrid *sc_grid_new(ScArena *arena, const ScRecords *records)
     SC_EACH (const ScRecord, record, complexes) {
         const ScGridComplex *complex = sc_grid_complex_read(arena, record);
         sc_list_add(arena, &grid->complexes, complex);
+        if (complex->is_forced)
+            sc_list_add(arena, &grid->forced, complex);
         g_hash_table_insert(grid->complex_by_name, (char *)complex->shortcut, (void *)complex);
         g_hash_table_insert(grid->complex_by_name, (char *)complex->name, (void *)complex);
     }

@@ -11,6 +11,7 @@ typedef struct {
     GHashTable *values;             /* complex_values: from a resource's name to its value */
     GHashTable *loads;              /* the same for what the host itself reports */
     gboolean stands_for_many;       /* the hosts of a group that was not read */
+    const char *restriction;        /* see sc_grid_restriction */
 } ScGridHost;
 
 /* One value of a queue's setting: the default, or one in brackets for a host or a group. */
@@ -21,8 +22,9 @@ typedef struct {
 
 typedef struct {
     const char *name;
-    const ScRecord *record; /* NULL for the queue that is assumed if none was read */
-    GHashTable *settings;   /* for sc_grid_setting */
+    const ScRecord *record;  /* NULL for the queue that is assumed if none was read */
+    GHashTable *settings;    /* for sc_grid_setting */
+    const char *restriction; /* see sc_grid_restriction */
 } ScGridQueue;
 
 typedef struct {
@@ -38,6 +40,7 @@ typedef struct {
     const ScGridHost *global;
     GHashTable *groups;          /* for sc_grid_host_matches */
     ScList complexes;            /* ScGridComplex */
+    ScList forced;               /* those of them that are forced */
     GHashTable *complex_by_name; /* and by shortcut */
     ScList queues;               /* ScGridQueue */
     ScList instances;            /* ScGridInstance */
@@ -73,3 +76,6 @@ ScList sc_grid_setting(ScArena *arena, const ScGrid *grid, const ScGridInstance 
 const char *sc_grid_listed_value(ScArena *arena, const char *list, const char *name);
 /* The value of a field; "" if the record is NULL or lacks the field, or if the value is NONE. */
 const char *sc_grid_text(const ScRecord *record, const char *key);
+/* The key of a field, such as user_lists, by which the record's queue, host or environment may keep
+ * a job out; or NULL. slotcalc does not read the lists, projects and calendars that these name. */
+const char *sc_grid_restriction(const ScRecord *record);

@@ -163,7 +163,7 @@ static ScReason *shortage(ScArena *arena, const ScGridAsk *ask, Layout layout, S
         sc_reason_new(arena, SC_NEVER, most.bound_by ? SC_CODE_HOST_RESOURCE : code, statement);
     if (most.bound_by)
         sc_reason_extend(reason, SC_SAY(arena, "{part}, since each slot takes {text}{other}",
-                                        .text = sc_grid_demand_text(arena, most.bound_by),
+                                        .text = most.bound_by->text,
                                         .other = most.bound_by->is_default ? " by default" : ""));
     return reason;
 }

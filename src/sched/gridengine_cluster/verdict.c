@@ -306,7 +306,12 @@ static void note_unknowns(const ScForeignCase *in, ScResult *result)
     if (!found->offer.unknowns.length && !in->assumptions.length)
         sc_result_not_checked(result,
                               SC_SAY(in->arena, "whether the hosts ever have this much free"));
-    sc_result_caveat(result, SC_SAY(in->arena, "it depends on something that is not known"));
+    sc_result_caveat(result,
+                     SC_SAY(in->arena,
+                            result->not_checked.length == 1
+                                ? "{we} could not check {part}"
+                                : "that depends on what is listed as not checked or assumed",
+                            .part = sc_list_first(result->not_checked)));
 }
 
 static void show_fit(const ScForeignCase *in, ScResult *result)
