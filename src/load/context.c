@@ -2,6 +2,7 @@
 #include "load/context.h"
 
 #include "base/error.h"
+#include "sched/slurm_limits/sacctmgr.h"
 
 #include <grp.h>
 #include <pwd.h>
@@ -21,6 +22,8 @@ static gboolean is_only_for_some(ScList names)
 
 static gboolean has_rules_for_users(const ScCluster *cluster)
 {
+    if (cluster->records.by_kind[SC_REC_ASSOCIATION].length)
+        return TRUE;
     SC_EACH (const ScClusterState, state, cluster->states) {
         gboolean has_rules =
             state->user_rows.length || state->user_group_list.length || state->by_saved_output;

@@ -37,31 +37,6 @@ const ScStatement *sc_slurm_unchecked_part(const ScResult *result, const ScClust
     return NULL;
 }
 
-gint64 sc_slurm_idle_cpus(const ScResult *result, const ScCluster *cluster)
-{
-    const ScSlurmCluster *model = sc_slurm_model(cluster);
-    const ScSlurmPartition *partition =
-        model->partitions.length && result->queue
-            ? g_hash_table_lookup(model->partitions_by_name, result->queue)
-            : NULL;
-    ScList shapes = partition ? partition->shapes : model->shapes;
-    const ScSlurmNode *node = sc_list_first(shapes);
-    const ScComponent *job = sc_list_first(result->job->request->foreign->components);
-    ScRange cpus = result->size.slots;
-    if (shapes.length != 1 || node->threads < 2 || node->cpus < job->units ||
-        job->per_node != SC_OPEN || job->nodes.min != job->nodes.max ||
-        job->nodes.min > model->nodes.length)
-        return cpus.min;
-    gint64 total = 0;
-    gint64 tasks = job->tasks.min;
-    for (gint64 others = job->nodes.min - 1; others >= 0; others--) {
-        gint64 here = MIN(tasks - others, node->cpus / job->units);
-        total += sc_divide_up(here * job->units, node->threads) * node->threads;
-        tasks -= here;
-    }
-    return CLAMP(total, cpus.min, cpus.max);
-}
-
 /* sbatch has made its checks already, so their errors are not shown as such. */
 static void forget_errors(ScResult *result)
 {

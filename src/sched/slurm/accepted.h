@@ -10,7 +10,3 @@ ScReason *sc_slurm_review_accepted(ScResult *result, const ScCluster *cluster, c
 /* Why the check could not show that the cluster's nodes can hold the job; NULL if it did show that,
  * or if no nodes are known. */
 const ScStatement *sc_slurm_unchecked_part(const ScResult *result, const ScCluster *cluster);
-/* The CPUs that the job gets when all nodes are idle. Slurm then fills each node in turn, and
- * leaves one task for each later one, which can take more cores than an even layout. Returns the
- * least CPUs of the job if the number or the size of its nodes is not fixed. */
-gint64 sc_slurm_idle_cpus(const ScResult *result, const ScCluster *cluster);

@@ -51,34 +51,18 @@ static ScReason *with_added_cpus(ScResult *result, const ScCluster *cluster, ScR
     ScArena *arena = result->arena;
     if (!wait || wait->effect != SC_WAITS || wait->figures.counted != SC_SLOTS)
         return wait;
-    if (!sc_cluster_state_at(cluster, 0)->host_count) {
-        if (result->job->request->foreign->exclusive) {
-            sc_result_not_checked(result, SC_SAY(arena, "the CPUs of the nodes that it takes whole "
-                                                        "(\"scontrol show node\" shows them)"));
-            return NULL;
-        }
-        if (2 * wait->figures.need > wait->figures.have)
-            sc_reason_doubt(
-                arena, wait,
-                SC_SAY(arena, "Slurm does not round its CPUs up to whole cores of two threads"));
+    if (sc_cluster_state_at(cluster, 0)->host_count)
         return wait;
+    if (result->job->request->foreign->exclusive) {
+        sc_result_not_checked(result, SC_SAY(arena, "the CPUs of the nodes that it takes whole "
+                                                    "(\"scontrol show node\" shows them)"));
+        return NULL;
     }
-    ScFigures figures = wait->figures;
-    figures.need = (double)sc_slurm_idle_cpus(result, cluster);
-    if (figures.need <= figures.have)
-        return wait;
-    ScReason *never = sc_reason_new(
-        arena, SC_NEVER, SC_CODE_SLURM_REASON,
-        SC_SAY(arena,
-               "on idle nodes Slurm gives this job {need:full} in whole cores, but the limit is "
-               "{have}; --ntasks-per-node can spread its tasks more evenly",
-               .figures = figures));
-    never->limit = wait->limit;
-    never->limit_location = wait->limit_location;
-    sc_reason_doubt(
-        arena, never,
-        SC_SAY(arena, "other jobs do not happen to force a layout that takes fewer cores"));
-    return never;
+    if (2 * wait->figures.need > wait->figures.have)
+        sc_reason_doubt(
+            arena, wait,
+            SC_SAY(arena, "Slurm does not round its CPUs up to whole cores of two threads"));
+    return wait;
 }
 
 static ScReason *reason_for(ScResult *result, const ScCluster *cluster, const char *code)

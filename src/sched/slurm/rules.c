@@ -7,6 +7,7 @@
 #include "sched/slurm_cluster/describe.h"
 #include "sched/slurm_cluster/partitions.h"
 #include "sched/slurm_count/count.h"
+#include "sched/slurm_count/idle.h"
 #include "sched/slurm_limits/limits.h"
 
 static void prepare(ScForeignCase *in)
@@ -19,6 +20,7 @@ static void prepare(ScForeignCase *in)
 static void complete(ScForeignCase *in, ScResult *result)
 {
     sc_slurm_complete_count(in, result);
+    sc_slurm_check_idle_layout(in, result);
     sc_slurm_check_limits(in, result);
 }
 

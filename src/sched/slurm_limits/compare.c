@@ -93,7 +93,7 @@ static ScReason *check_each_node(const Comparison *it)
         return NULL;
     ScReason *reason = breach(it, sc_say_above_limit_on_one_host, likely);
     if (least <= it->have)
-        sc_reason_uses(reason, SC_RULE_SLURM_FEWEST_NODES);
+        sc_reason_uses(reason, SC_RULE_SLURM_IDLE_LAYOUT);
     return reason;
 }
 
@@ -113,7 +113,7 @@ static ScReason *check_least(const Comparison *it)
                .name = it->bound->limit.owner,
                .figures = sc_cap_figures(cap_of(it), likely, it->have)));
     if (total.max >= it->have)
-        sc_reason_uses(reason, SC_RULE_SLURM_FEWEST_NODES);
+        sc_reason_uses(reason, SC_RULE_SLURM_IDLE_LAYOUT);
     if (!placed && tres == &sc_tres[SC_TRES_CPU] && 2 * likely >= it->have)
         sc_reason_doubt(it->arena, reason,
                         SC_SAY(it->arena, "Slurm does not round its CPUs up to whole cores"));

@@ -317,29 +317,6 @@ static gboolean is_named_by(const ScBound *bound, const char *code)
            strstr(code, bound->tres->in_reason) && !strstr(code, "Min");
 }
 
-/* NumCPUs of a pending job is only what it asks for. On nodes that are not known, it may get more.
- */
-static ScReason *wait_for(const Limits *limits, const ScBound *bound, const ScReason *within)
-{
-    ScResult *result = limits->result;
-    ScArena *arena = result->arena;
-    const ScPlan *plan = sc_list_first(result->plans);
-    gboolean may_grow = !(plan && plan->placed) && bound->tres == &sc_tres[SC_TRES_CPU];
-    if (may_grow && limits->in->job->exclusive) {
-        sc_result_not_checked(result, SC_SAY(arena, "the CPUs of the whole <host>s that it gets "
-                                                    "(\"scontrol show node\" shows them)"));
-        return NULL;
-    }
-    ScReason *reason = sc_reason_as_wait(arena, within);
-    rest_on_bound(limits, reason, bound);
-    if (may_grow && 2 * within->figures.need > within->figures.have)
-        sc_reason_doubt(arena, reason,
-                        SC_SAY(arena, "it stays within the limit when Slurm gives it whole cores"));
-    SC_EACH (const ScStatement, doubt, reason->grounds.doubts)
-        sc_result_assume(result, doubt);
-    return reason;
-}
-
 ScReason *sc_slurm_limit_reason(ScResult *result, const ScCluster *cluster, const char *code)
 {
     if (!result->sized || !sc_has_sacctmgr_output(cluster))
@@ -356,12 +333,13 @@ ScReason *sc_slurm_limit_reason(ScResult *result, const ScCluster *cluster, cons
     }
     ScReason *reason =
         lowest ? sc_limit_compare(result->arena, &lowest->limit, sc_evaluated_size(result)) : NULL;
-    if (reason && reason->effect == SC_FITS)
-        return wait_for(&limits, lowest, reason);
-    if (!reason || lowest->only_if) {
-        if (reason)
-            sc_result_not_checked(result,
-                                  SC_SAY(result->arena, "whether {part}", .part = lowest->only_if));
+    if (!reason)
+        return NULL;
+    if (reason->effect == SC_FITS) {
+        reason = sc_reason_as_wait(result->arena, reason);
+    } else if (lowest->only_if) {
+        sc_result_not_checked(result,
+                              SC_SAY(result->arena, "whether {part}", .part = lowest->only_if));
         return NULL;
     }
     rest_on_bound(&limits, reason, lowest);
