@@ -4,7 +4,7 @@
 // clang-format off
 #define TIME(name) {name, name, SC_GRID_TIME, .relation = "<="}
 #define SIZE(name, shortcut) {name, shortcut, SC_GRID_MEMORY, .relation = "<="}
-#define MEMORY(name, shortcut) {name, shortcut, SC_GRID_MEMORY, "<=", .use = SC_GRID_PERHAPS_PER_SLOT}
+#define MEMORY(name, shortcut) {name, shortcut, SC_GRID_MEMORY, .relation = "<=", .use = SC_GRID_PERHAPS_PER_SLOT}
 
 static const ScGridComplex standard[] = {
     TIME("h_rt"), TIME("s_rt"), TIME("h_cpu"), TIME("s_cpu"),
@@ -14,8 +14,8 @@ static const ScGridComplex standard[] = {
     SIZE("h_stack", "h_stack"), SIZE("s_stack", "s_stack"),
     SIZE("h_fsize", "h_fsize"), SIZE("s_fsize", "s_fsize"),
     SIZE("mem_total", "mt"),
-    {"m_mem_free", "m_mem_free", SC_GRID_MEMORY, "<=", .use = SC_GRID_PER_SLOT},
-    {"slots", "s", SC_GRID_NUMBER, "<=", .use = SC_GRID_PER_SLOT},
+    {"m_mem_free", "m_mem_free", SC_GRID_MEMORY, .relation = "<=", .use = SC_GRID_PER_SLOT},
+    {"slots", "s", SC_GRID_NUMBER, .relation = "<=", .use = SC_GRID_PER_SLOT},
     {"exclusive", "excl", SC_GRID_BOOL, .relation = "EXCL"},
     {"arch", "a", SC_GRID_STRING, .relation = "=="},
     {"qname", "q", SC_GRID_STRING, .relation = "=="},
@@ -49,7 +49,7 @@ const ScGridComplex *sc_grid_complex_read(ScArena *arena, const ScRecord *record
     ScGridComplex complex = {cell(record, "name"),
                              cell(record, "shortcut"),
                              sc_grid_type_named(cell(record, "type")),
-                             cell(record, "relop"),
+                             .relation = cell(record, "relop"),
                              .is_hidden = says(record, "requestable", "NO"),
                              .is_forced = says(record, "requestable", "FORCED"),
                              .record = record};

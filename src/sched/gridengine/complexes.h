@@ -16,8 +16,8 @@ typedef enum {
 typedef struct {
     const char *name, *shortcut;
     ScGridType type;
-    const char *relation; /* "<=" means that the request must be at most what is offered */
     ScGridUse use;
+    const char *relation;      /* "<=" means that the request must be at most what is offered */
     const char *default_value; /* which a job that does not ask consumes; or NULL */
     gboolean is_hidden;        /* no job may ask for it */
     gboolean is_forced;        /* a host or queue that has it takes only jobs that ask for it */

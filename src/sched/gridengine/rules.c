@@ -28,5 +28,5 @@ const ScForeignRules sc_grid_engine_rules = {
     .explain_pending = sc_grid_explain_pending,
     .explain_end = sc_grid_explain_end,
     .explain_reason = sc_grid_explain_reason,
-    .fix_options = {{"-l", "h_rt="}, "-q"},
+    .fix_options = {.run_time = {"-l", .before = "h_rt="}, .queue = "-q"},
 };

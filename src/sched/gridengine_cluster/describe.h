@@ -1,5 +1,5 @@
-/* Makes the usual records of hosts, queues and limits from what was read of Grid Engine. They serve
- * --queues and bsub's options. A request to qsub is placed by the rules of offer.h. */
+/* Makes the usual records of hosts, queues and limits from what was read of Grid Engine. The search
+ * for fixes uses them. A request to qsub is placed by the rules of offer.h. */
 #pragma once
 
 #include "cluster/cluster.h"
