@@ -86,8 +86,7 @@ static const ScForeignSpec specs[] = {
     {0},
 };
 
-/* Whether Slurm 22.05 lacks the option. */
-static gboolean is_newer(const char *name)
+gboolean sc_slurm_option_is_newer(const char *name)
 {
     static const char *const names[] = {"--consolidate-segments", "--container-id", "--extra",
                                         "--oom-kill-step",        "--resv-ports",   "--segment",
@@ -110,7 +109,7 @@ static ScList long_options(ScArena *arena, const char *start)
         if (!g_str_has_prefix(name, start))
             continue;
         sc_list_add(arena, &all, name);
-        if (!is_newer(name))
+        if (!sc_slurm_option_is_newer(name))
             sc_list_add(arena, &older, name);
     }
     return older.length == 1 ? older : all;
@@ -205,7 +204,7 @@ static gboolean read_long(ScForeign *job, ScList words, guint *index, ScOrigin o
         skip_plugin_option(job, words, index, length);
         return TRUE;
     }
-    if (spec && is_newer(spec->name))
+    if (spec && sc_slurm_option_is_newer(spec->name))
         sc_diag(&job->request->diags, SC_NOTE, SC_CODE_UNKNOWN_OPTION, sc_location(word, 0, length),
                 "not every version of sbatch has %s; 22.05 refuses it", spec->name);
     if (!spec)

@@ -5,6 +5,7 @@
 #include "sched/slurm/reasons.h"
 #include "sched/slurm/slurm.h"
 #include "sched/slurm_cluster/describe.h"
+#include "sched/slurm_cluster/nodes.h"
 #include "sched/slurm_cluster/partitions.h"
 #include "sched/slurm_count/count.h"
 #include "sched/slurm_count/idle.h"
@@ -14,6 +15,7 @@ static void prepare(ScForeignCase *in)
 {
     sc_slurm_prepare_partition(in);
     sc_slurm_count(in);
+    sc_slurm_choose_nodes(in);
     sc_slurm_add_limits(in);
 }
 

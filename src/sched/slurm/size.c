@@ -159,7 +159,7 @@ static void fit_nodes_to_list(ScForeign *job, ScComponent *component, const ScFo
 
 /* Without a number of tasks, a fixed number of nodes gets a task for each socket, core or thread
  * that the job asks of them. Returns 0 if that is no more than one for each node. */
-static gint64 implied_tasks(const ScForeign *job, ScRange nodes, const ScSlurmAsk *ask)
+static gint64 implied_tasks(ScForeign *job, ScRange nodes, const ScSlurmAsk *ask)
 {
     gint64 each =
         sc_multiply(sc_multiply(MAX(ask->sockets, 1), MAX(ask->cores, 1)), MAX(ask->threads, 1));
@@ -167,7 +167,11 @@ static gint64 implied_tasks(const ScForeign *job, ScRange nodes, const ScSlurmAs
                                                    sc_peek(job, "--extra-node-info"));
     if (each == 1 || !is_fixed || ask->per_node || sc_peek(job, "--ntasks-per-gpu"))
         return 0;
-    return MIN(sc_multiply(nodes.min, each), SC_MAX_COUNT);
+    gint64 tasks = MIN(sc_multiply(nodes.min, each), SC_MAX_COUNT);
+    sc_diag(&job->request->diags, SC_NOTE, SC_CODE_TASK_MISMATCH, SC_NOWHERE,
+            "without --ntasks, sbatch multiplies the nodes, sockets, cores and threads that the "
+            "job asks for, which gives " SC_COUNT " tasks", tasks);
+    return tasks;
 }
 
 static void read_tasks(ScForeign *job, ScComponent *component, ScSlurmAsk *ask)

@@ -5,6 +5,8 @@
 
 extern const ScScheduler sc_slurm;
 
+/* In options.c. Whether Slurm 22.05 lacks the option. */
+gboolean sc_slurm_option_is_newer(const char *name);
 /* In size.c */
 void sc_slurm_interpret(ScForeign *job);
 /* The names and patterns in a host list such as "n[01,04],m1". */

@@ -3,6 +3,7 @@
 #include "base/text.h"
 #include "sched/slurm_cluster/features.h"
 #include "sched/slurm_cluster/findings.h"
+#include "sched/slurm_count/counting.h"
 
 #include <math.h>
 
@@ -336,19 +337,13 @@ static ScReason *check_required(const Wishes *wishes, const ScSlurmNode *node)
                        .name = node->name, .text = option_text(wishes, option_of(wishes, i))));
     }
     /* The evaluation itself checks the nodes if they are the only ones that the job may use. */
-    const ScComponent *component = sc_list_first(in->job->components);
-    gint64 tasks = component->fills_nodes ? component->per_node : 1;
-    ScFigures cpus =
-        sc_figures_of(NULL, (double)sc_multiply(tasks, component->units), (double)node->cpus);
-    ScFigures memory = sc_figures_of(
-        "mem", MAX(component->node_mb, component->task_mb * (double)tasks), (double)node->memory);
-    gboolean lacks_cpus = node->cpus && cpus.need > cpus.have;
-    if (wishes->only_required || !(lacks_cpus || (node->memory && memory.need > memory.have)))
+    ScFigures lack = sc_slurm_lack_on(in, node);
+    if (wishes->only_required || !lack.counted)
         return NULL;
     return sc_slurm_finding(
-        in, SC_REJECTED, lacks_cpus ? SC_CODE_HOST_SLOTS : SC_CODE_HOST_RESOURCE, NULL,
+        in, SC_REJECTED, lack.counted == SC_SLOTS ? SC_CODE_HOST_SLOTS : SC_CODE_HOST_RESOURCE, NULL,
         SC_SAY(in->arena, "this job needs {need:full} on {name}, which has {have}",
-               .name = node->name, .figures = lacks_cpus ? cpus : memory));
+               .name = node->name, .figures = lack));
 }
 
 static ScReason *check_counted(const Wishes *wishes, const ScFeatureTerm *term)

@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "result/certain.h"
+#include "sched/slurm/slurm.h"
 #include "sched/slurm_cluster/findings.h"
 #include "sched/slurm_cluster/limits.h"
 #include "sched/slurm_cluster/nodes.h"
@@ -73,7 +74,6 @@ void sc_slurm_prepare_partition(ScForeignCase *in)
         in->queue = NULL;
     }
     sc_slurm_apply_partition_limits(in);
-    sc_slurm_choose_nodes(in);
 }
 
 static void doubt_hidden(const ScForeignCase *in, ScReason *reason)
@@ -162,10 +162,39 @@ static ScReason *check_entry(const ScForeignCase *in)
     return NULL;
 }
 
+/* What sbatch 22.05 was seen to refuse, although later manuals describe it. */
+static ScReason *check_version(const ScForeignCase *in)
+{
+    const ScField *version = sc_slurm_setting(in->cluster, "SLURM_VERSION");
+    if (!version || !g_str_has_prefix(version->value, "22.05"))
+        return NULL;
+    SC_EACH (const ScForeignOption, option, in->job->options) {
+        const char *name = option->spec->name;
+        const char *text = option->value.text;
+        if (option->origin == SC_FROM_ENVIRONMENT ||
+            !(sc_slurm_option_is_newer(name) ||
+              (g_str_equal(name, "--nodes") && strpbrk(text, ",:")) ||
+              (g_str_equal(name, "--exclusive") && g_ascii_strcasecmp(text, "topo") == 0)))
+            continue;
+        ScReason *reason = sc_slurm_finding(
+            in, SC_REJECTED, SC_CODE_SYNTAX, NULL,
+            SC_SAY(in->arena, "this cluster has Slurm {name}, which does not know {text}",
+                   .name = version->value,
+                   .text = sc_slurm_option_is_newer(name)
+                               ? name
+                               : sc_foreign_text(in->arena, in->job->scheduler, name, text)));
+        sc_reason_doubt(in->arena, reason,
+                        SC_SAY(in->arena, "sbatch has this version too; later manuals allow that"));
+        return reason;
+    }
+    return NULL;
+}
+
 /* What sbatch refuses in whichever partition the job is tried. */
 static ScReason *check_job(const ScForeignCase *in)
 {
-    ScReason *reason = check_partition_names(in);
+    ScReason *reason = check_version(in);
+    reason = reason ? reason : check_partition_names(in);
     reason = reason ? reason : sc_slurm_check_names(in);
     if (reason && reason->code != SC_CODE_SYNTAX && reason->code != SC_CODE_CONFLICTING_OPTIONS)
         doubt_hidden(in, reason);

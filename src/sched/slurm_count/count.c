@@ -2,7 +2,8 @@
 
 #include "eval/evaluate.h"
 #include "request/words.h"
-#include "sched/slurm_cluster/model.h"
+#include "sched/slurm_cluster/findings.h"
+#include "sched/slurm_cluster/limits.h"
 #include "sched/slurm_count/explain.h"
 #include "sched/translate.h"
 
@@ -29,6 +30,11 @@ void sc_slurm_count(ScForeignCase *in)
 {
     const ScSlurmCluster *model = sc_slurm_model(in->cluster);
     if (model->settings.length || model->nodes.length || model->partitions.length) {
+        /* A total of GPUs has yet to be divided among the nodes, which bsub needs too. */
+        gboolean has_total = FALSE;
+        SC_EACH (const ScComponent, component, in->components)
+            has_total |= component->gpus.method == SC_PER_JOB && component->gpus.count;
+        in->for_bsub = has_total ? (ScList){0} : in->components;
         sc_slurm_start_counting(in, in->components, FALSE);
         return;
     }
@@ -104,11 +110,8 @@ static void check_most_per_node(ScForeignCase *in, const ScSlurmPart *part, ScRe
     double mb = field && part->ask->has_memory ? memory_on_node(in, part) : 0;
     if (!sc_exceeds(mb, most))
         return;
-    const ScField *enforced = sc_slurm_setting(in->cluster, "EnforcePartLimits");
-    ScReason *reason = sc_reason_new(
-        in->arena,
-        enforced && g_ascii_strcasecmp(enforced->value, "NO") != 0 ? SC_REJECTED : SC_NEVER,
-        SC_CODE_MEMORY_LIMIT,
+    ScReason *reason = sc_slurm_finding(
+        in, sc_slurm_enforcement(in->cluster) ? SC_REJECTED : SC_NEVER, SC_CODE_MEMORY_LIMIT, field,
         SC_SAY(in->arena, "this job needs {need:full} on a <host>, but MaxMemPerNode allows {have}",
                .figures = sc_figures_of("mem", mb, most)));
     if (part->ask->all_memory)
@@ -198,7 +201,7 @@ static void record_rules(ScForeignCase *in, const ScSlurmCounting *counting, ScR
         (sc_verdict_blocks(result->verdict) && is_stopped_even_leniently(in, counting)))
         rules = (ScRuleSet){0};
     SC_EACH_RULE (rule, rules)
-        sc_list_add(in->arena, &in->assumptions, sc_rule_statement(in->arena, rule));
+        sc_result_assume(result, sc_rule_statement(in->arena, rule));
     if (result->arithmetic.length)
         sc_rules_add(&rules, SC_RULE_SLURM_ALLOCATION);
     sc_rules_unite(&result->grounds.rules, rules);
@@ -208,6 +211,17 @@ static void record_rules(ScForeignCase *in, const ScSlurmCounting *counting, ScR
                                        counted == SC_MEGABYTES || counted == SC_HOSTS))
             sc_rules_unite(&reason->grounds.rules, rules);
     }
+}
+
+static void assume_no_gpu_defaults(ScForeignCase *in, const ScSlurmPart *part)
+{
+    if (!part->written->gpus.count)
+        return;
+    if (!sc_slurm_option(in, "--cpus-per-task") && !sc_slurm_option(in, "--cpus-per-gpu") &&
+        sc_slurm_has_gpu_default(in, "DefCpuPerGPU"))
+        ASSUME(in, "DefCpuPerGPU adds no CPUs to the job (it was not counted)");
+    if (!part->ask->has_memory && sc_slurm_has_gpu_default(in, "DefMemPerGPU"))
+        ASSUME(in, "the nodes have the memory that DefMemPerGPU gives the job");
 }
 
 static gboolean knows_threads(const ScForeignCase *in)
@@ -237,6 +251,9 @@ void sc_slurm_complete_count(ScForeignCase *in, ScResult *result)
     sc_slurm_show_arithmetic(counting, result);
     count_memory(counting, result);
     record_rules(in, counting, result);
-    SC_EACH (const ScSlurmPart, part, counting->parts)
+    SC_EACH (const ScSlurmPart, part, counting->parts) {
         check_most_per_node(in, part, result);
+        if (!sc_verdict_blocks(result->verdict))
+            assume_no_gpu_defaults(in, part);
+    }
 }

@@ -1,7 +1,6 @@
 #include "sched/slurm_count/counting.h"
 
 #include "base/error.h"
-#include "sched/slurm_cluster/model.h"
 
 #include <math.h>
 #include <string.h>
@@ -28,6 +27,14 @@ const ScField *sc_slurm_memory_setting(const ScForeignCase *in, const char *kind
         field = sc_slurm_setting(in->cluster, key);
     *mb = megabytes_in(field);
     return *mb > 0 ? field : NULL;
+}
+
+gboolean sc_slurm_has_gpu_default(const ScForeignCase *in, const char *key)
+{
+    g_autofree char *upper = g_ascii_strup(key, -1);
+    return sc_slurm_partition_field(in, key) || sc_slurm_setting(in->cluster, key) ||
+           mentions(sc_slurm_partition_field(in, "JobDefaults"), upper) ||
+           mentions(sc_slurm_setting(in->cluster, "JobDefaults"), upper);
 }
 
 static gboolean is_linear(const ScForeignCase *in)
@@ -115,8 +122,7 @@ static void find_memory(const ScForeignCase *in, ScSlurmPart *part)
     const ScComponent *written = part->written;
     part->cpu_mb = written->task_mb / (double)written->units;
     part->node_mb = part->ask->all_memory ? least_memory(in) : written->node_mb;
-    /* A job with GPUs may get DefMemPerGPU instead, which is more or less. */
-    if (part->ask->has_memory || written->gpus.count)
+    if (part->ask->has_memory || (written->gpus.count && sc_slurm_has_gpu_default(in, "DefMemPerGPU")))
         return;
     part->default_memory = sc_slurm_memory_setting(in, "Def", TRUE, &part->cpu_mb);
     if (!part->default_memory)
@@ -221,6 +227,21 @@ static ScSlurmPart *count_part(const ScForeignCase *in, const ScSlurmCounting *c
     set_memory(in, counting, part);
     keep_implied_tasks_together(in, part);
     return part;
+}
+
+ScFigures sc_slurm_lack_on(const ScForeignCase *in, const ScSlurmNode *node)
+{
+    const ScSlurmCounting *counting = in->context.fit_data;
+    const ScSlurmPart *part = sc_list_first(counting->parts);
+    ScSlurmShape shape = shape_of(node);
+    gint64 tasks = part->counted->fills_nodes ? part->counted->per_node : 1;
+    gint64 cpus = sc_slurm_cpus_needed(&part->need, shape, tasks);
+    double mb = part->need.cpu_mb > 0
+                    ? part->need.cpu_mb * (double)sc_slurm_cpus_with_memory(&part->need, shape, tasks)
+                    : part->counted->node_mb;
+    if (cpus > shape.cpus)
+        return sc_figures_of(NULL, (double)cpus, (double)shape.cpus);
+    return sc_exceeds(mb, shape.mb) ? sc_figures_of("mem", mb, shape.mb) : (ScFigures){0};
 }
 
 static ScTermFit fit_node(void *data, guint term, const ScHostSpec *spec, gint64 slots)

@@ -1,8 +1,8 @@
 /* A job's CPUs and memory under the rules of one Slurm partition. */
 #pragma once
 
-#include "sched/case.h"
 #include "sched/slurm/ask.h"
+#include "sched/slurm_cluster/model.h"
 #include "sched/slurm_count/node.h"
 
 /* One component, and the rules that changed it. A field is NULL if it changed nothing. */
@@ -32,5 +32,10 @@ ScSlurmCounting *sc_slurm_start_counting(ScForeignCase *in, ScList components, g
  * Returns the field for each CPU or the one for each node, and its value; or NULL. */
 const ScField *sc_slurm_memory_setting(const ScForeignCase *in, const char *kind, gboolean per_cpu,
                                        double *mb);
+/* Whether the partition or the cluster sets `key`, which is DefCpuPerGPU or DefMemPerGPU. */
+gboolean sc_slurm_has_gpu_default(const ScForeignCase *in, const char *key);
+/* The CPUs or the memory that the job's first component needs of each node, if `node` lacks them.
+ * Otherwise the figures count nothing. */
+ScFigures sc_slurm_lack_on(const ScForeignCase *in, const ScSlurmNode *node);
 /* Whether the component has -n, and fewer tasks than --ntasks-per-node allows on its nodes. */
 gboolean sc_slurm_leaves_nodes_unfilled(const ScComponent *component);

@@ -7,6 +7,11 @@ static const ScStatement *setting_of(ScArena *arena, const ScField *field)
     return SC_SAY(arena, "{name}={text}", .name = field->key, .text = field->value);
 }
 
+static const char *threads_text(ScArena *arena, const ScForeignOption *option)
+{
+    return sc_printf(arena, "%s=%s", option->spec->name, option->value.text);
+}
+
 static gint64 most_threads(const ScSlurmPart *part)
 {
     gint64 threads = 1;
@@ -24,7 +29,7 @@ static void explain_cores(const ScSlurmCounting *counting, const ScSlurmPart *pa
         ADD_LINE(arena, lines,
                  "with {name}, the job uses only {count} of the {amount} <slot>s "
                  "(threads) of each core",
-                 .name = part->ask->threads_option->spec->name, .count = need->threads,
+                 .name = threads_text(arena, part->ask->threads_option), .count = need->threads,
                  .amount = (double)threads);
     else if (need->per_core && sc_multiply(need->per_core, need->cpus) % threads &&
              need->per_core < threads)
@@ -68,6 +73,19 @@ static void explain_least(const ScSlurmCounting *counting, const ScSlurmPart *pa
                  .count = ask->per_node);
 }
 
+/* Whether some node would hold more of the job without the memory that it gets by default. */
+static gboolean default_memory_matters(const ScSlurmPart *part)
+{
+    ScSlurmNeed without = part->need;
+    without.cpu_mb = 0;
+    SC_EACH (const ScSlurmShape, node, part->shapes) {
+        if (sc_exceeds(part->counted->node_mb, node->mb) ||
+            sc_slurm_fit(&part->need, *node).tasks < sc_slurm_fit(&without, *node).tasks)
+            return part->default_memory != NULL;
+    }
+    return FALSE;
+}
+
 static ScRange requested_cpus(const ScSlurmPart *part)
 {
     return sc_range_multiply(part->written->tasks, sc_exactly(part->written->units));
@@ -100,15 +118,14 @@ void sc_slurm_show_arithmetic(const ScSlurmCounting *counting, ScResult *result)
         requested = sc_range_add(requested, requested_cpus(part));
         explain_least(counting, part, &causes);
         explain_cores(counting, part, &causes);
-        if (stopped && part->default_memory && counting->reserves_memory &&
-            (sc_reasons_have(result->reasons, SC_CODE_HOST_RESOURCE) ||
-             sc_reasons_have(result->reasons, SC_CODE_TOO_FEW_HOSTS)))
+        if (stopped && default_memory_matters(part))
             ADD_LINE(arena, &causes, "the job asks for no memory, so it gets {part}",
                      .part = setting_of(arena, part->default_memory));
     }
     if (!plan || !causes.length || (!stopped && sc_range_equal(requested, result->size.slots)))
         return;
-    gboolean has_total = plan->placed || !sc_range_equal(requested, result->size.slots);
+    gboolean has_total = plan->placed && result->size.slots.max != SC_OPEN;
+    result->open_cause = NULL;
     SC_EACH (const ScSlurmPart, part, counting->parts)
         sc_list_add(arena, &result->arithmetic, request_line(arena, part, !has_total));
     sc_list_extend(arena, &result->arithmetic, causes);

@@ -15,7 +15,8 @@ static gint64 usable_threads(const ScSlurmNeed *need, ScSlurmShape node)
 static Sharing sharing_of(const ScSlurmNeed *need, ScSlurmShape node)
 {
     gint64 threads = usable_threads(need, node);
-    if (need->per_core == 1 || need->cpus % threads == 0)
+    gboolean is_alone = need->most_tasks == 1 && need->room_for_tasks <= 1;
+    if (is_alone || need->per_core == 1 || need->cpus % threads == 0)
         return (Sharing){sc_divide_up(need->cpus, threads), 1};
     if (need->per_core && sc_multiply(need->per_core, need->cpus) < threads)
         return (Sharing){1, need->per_core};
@@ -91,11 +92,13 @@ static gint64 tasks_by_cores(const ScSlurmNeed *need, ScSlurmShape node)
 {
     if (node.cpus == SC_OPEN)
         return SC_OPEN;
-    if (sc_slurm_cpus_needed(need, node, 1) > node.cpus)
+    gint64 by_sockets = sc_multiply(need->per_socket, node.sockets);
+    if (sc_slurm_cpus_needed(need, node, 1) > node.cpus ||
+        (by_sockets && by_sockets < need->room_for_tasks))
         return 0;
     Sharing sharing = sharing_of(need, node);
     gint64 cores = node.cpus / node.threads;
-    if (need->per_socket && node.sockets)
+    if (by_sockets)
         cores = MIN(cores, sc_multiply(node.sockets, cores_for(sharing, need->per_socket)));
     return sc_multiply(cores, sharing.tasks) / sharing.cores;
 }
