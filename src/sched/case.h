@@ -13,7 +13,7 @@ typedef struct {
     const ScCluster *cluster;
     ScContext context;
     ScList components;  /* ScComponent: the job's own, unless the cluster's rules change them */
-    ScList for_bsub; /* ScComponent: for the nearest bsub options, if not `components` */
+    ScList for_bsub;    /* ScComponent: for the nearest bsub options, if not `components` */
     ScList assumptions; /* ScStatement */
     ScList left_out;    /* strings: what bsub has no option for */
     const char *queue;  /* the one of `queues_to_try` that the job is being tried in, or NULL */

@@ -170,7 +170,8 @@ static gint64 implied_tasks(ScForeign *job, ScRange nodes, const ScSlurmAsk *ask
     gint64 tasks = MIN(sc_multiply(nodes.min, each), SC_MAX_COUNT);
     sc_diag(&job->request->diags, SC_NOTE, SC_CODE_TASK_MISMATCH, SC_NOWHERE,
             "without --ntasks, sbatch multiplies the nodes, sockets, cores and threads that the "
-            "job asks for, which gives " SC_COUNT " tasks", tasks);
+            "job asks for, which gives " SC_COUNT " tasks",
+            tasks);
     return tasks;
 }
 

@@ -341,7 +341,8 @@ static ScReason *check_required(const Wishes *wishes, const ScSlurmNode *node)
     if (wishes->only_required || !lack.counted)
         return NULL;
     return sc_slurm_finding(
-        in, SC_REJECTED, lack.counted == SC_SLOTS ? SC_CODE_HOST_SLOTS : SC_CODE_HOST_RESOURCE, NULL,
+        in, SC_REJECTED, lack.counted == SC_SLOTS ? SC_CODE_HOST_SLOTS : SC_CODE_HOST_RESOURCE,
+        NULL,
         SC_SAY(in->arena, "this job needs {need:full} on {name}, which has {have}",
                .name = node->name, .figures = lack));
 }

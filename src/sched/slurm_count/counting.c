@@ -122,7 +122,8 @@ static void find_memory(const ScForeignCase *in, ScSlurmPart *part)
     const ScComponent *written = part->written;
     part->cpu_mb = written->task_mb / (double)written->units;
     part->node_mb = part->ask->all_memory ? least_memory(in) : written->node_mb;
-    if (part->ask->has_memory || (written->gpus.count && sc_slurm_has_gpu_default(in, "DefMemPerGPU")))
+    if (part->ask->has_memory ||
+        (written->gpus.count && sc_slurm_has_gpu_default(in, "DefMemPerGPU")))
         return;
     part->default_memory = sc_slurm_memory_setting(in, "Def", TRUE, &part->cpu_mb);
     if (!part->default_memory)
@@ -236,9 +237,10 @@ ScFigures sc_slurm_lack_on(const ScForeignCase *in, const ScSlurmNode *node)
     ScSlurmShape shape = shape_of(node);
     gint64 tasks = part->counted->fills_nodes ? part->counted->per_node : 1;
     gint64 cpus = sc_slurm_cpus_needed(&part->need, shape, tasks);
-    double mb = part->need.cpu_mb > 0
-                    ? part->need.cpu_mb * (double)sc_slurm_cpus_with_memory(&part->need, shape, tasks)
-                    : part->counted->node_mb;
+    double mb =
+        part->need.cpu_mb > 0
+            ? part->need.cpu_mb * (double)sc_slurm_cpus_with_memory(&part->need, shape, tasks)
+            : part->counted->node_mb;
     if (cpus > shape.cpus)
         return sc_figures_of(NULL, (double)cpus, (double)shape.cpus);
     return sc_exceeds(mb, shape.mb) ? sc_figures_of("mem", mb, shape.mb) : (ScFigures){0};

@@ -15,7 +15,8 @@ static gint64 usable_threads(const ScSlurmNeed *need, ScSlurmShape node)
 static Sharing sharing_of(const ScSlurmNeed *need, ScSlurmShape node)
 {
     gint64 threads = usable_threads(need, node);
-    gboolean is_alone = need->most_tasks == 1 && need->room_for_tasks <= 1;
+    gboolean is_alone =
+        need->most_tasks == 1 && need->room_for_tasks <= 1 && need->least_cpus <= need->cpus;
     if (is_alone || need->per_core == 1 || need->cpus % threads == 0)
         return (Sharing){sc_divide_up(need->cpus, threads), 1};
     if (need->per_core && sc_multiply(need->per_core, need->cpus) < threads)

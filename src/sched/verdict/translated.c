@@ -275,7 +275,8 @@ static ScResult *translate_and_evaluate(ScForeignCase *in, ScAsBsub *as_bsub, GE
         in->for_bsub = sc_list_of(in->arena, gpu_total.for_bsub);
     if (in->for_bsub.length || target.omits_host_choices) {
         target.omits_host_choices = FALSE;
-        translation = sc_translate(in->arena, job, in->for_bsub.length ? in->for_bsub : in->components, target, error);
+        translation = sc_translate(
+            in->arena, job, in->for_bsub.length ? in->for_bsub : in->components, target, error);
     }
     if (!translation) {
         sc_result_free(result);
