@@ -43,6 +43,7 @@ typedef struct {
     ScKinds kinds;          /* SC_KIND bits: the records that its readers make */
     /* Makes the usual records of hosts, queues and limits from those. See sched/derive.h. */
     void (*describe_cluster)(ScCluster *cluster);
+    gboolean queues_lack_limits; /* only `prepare` and `conclude` know the limits of its queues */
     /* The names of the queues that the job may go to. It is evaluated in each, with a new case and
      * so with `prepare` and `complete`, and gets the best of the results. */
     ScList (*queues_to_try)(const ScForeignCase *in);

@@ -79,6 +79,7 @@ const ScForeignRules sc_slurm_rules = {
     .host_sizes = "node sizes (\"scontrol show node\" shows them, and --hosts gives them)",
     .kinds = SC_SLURM_KINDS,
     .describe_cluster = describe_cluster,
+    .queues_lack_limits = TRUE,
     .queues_to_try = sc_slurm_partitions_to_try,
     .prepare = prepare,
     .complete = complete,

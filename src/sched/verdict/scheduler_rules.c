@@ -46,7 +46,7 @@ gboolean sc_cluster_suits_lsf(const ScCluster *cluster, const char *what, GError
 {
     for (gsize i = 0; i < G_N_ELEMENTS(all_rules); i++) {
         const ScScheduler *scheduler = all_rules[i]->scheduler;
-        if (scheduler->name == cluster->other_scheduler &&
+        if (scheduler->name == cluster->other_scheduler && all_rules[i]->queues_lack_limits &&
             sc_cluster_state_at(cluster, 0)->queues.length)
             return sc_fail(error, SC_FAILURE_USAGE,
                            "%s is for LSF, but this is a %s cluster; to check a job, write %s "
