@@ -170,7 +170,7 @@ static gboolean divides(ScForeign *job, Ask part, Ask total)
 static void apply_total(ScForeign *job, ScComponent *component, Ask total, Ask node, Ask task)
 {
     /* Without -N, Slurm takes as many nodes as the GPUs need. */
-    if (!sc_peek(job, "--nodes") && !sc_peek(job, "--ntasks") && !sc_peek(job, "--nodelist"))
+    if (!sc_peek(job, "--nodes") && !sc_peek(job, "--ntasks"))
         component->nodes.max = SC_OPEN;
     narrow_nodes(job, component, (ScRange){1, total.count}, total.option);
     if (node.count && divides(job, node, total))
@@ -237,19 +237,35 @@ static gboolean share_cpus(ScForeign *job, ScComponent *component, gint64 each,
     return cpus % tasks == 0 && cpus <= SC_MAX_COUNT;
 }
 
-static void read_cpus_per_gpu(ScForeign *job, ScComponent *component)
+static void read_cpus_per_gpu(ScForeign *job, ScComponent *component, ScSlurmAsk *ask)
 {
     const ScForeignOption *option = sc_take(job, "--cpus-per-gpu");
     const ScForeignOption *per_task = sc_peek(job, "--cpus-per-task");
     sc_slurm_drop_overridden(job, &per_task, &option);
     gint64 each = sc_read_positive(job, option);
-    if (each && (!component->gpus.count || !share_cpus(job, component, each, option)))
+    if (!each)
+        return;
+    ScComponent shared = *component;
+    gboolean is_even = component->gpus.count && share_cpus(job, &shared, each, option);
+    gboolean keeps_layout = !ask->per_node || shared.per_node == ask->per_node;
+    gint64 on_node = sc_multiply(each, component->gpus.count);
+    if (is_even && keeps_layout) {
+        *component = shared;
+    } else if (component->gpus.count && component->gpus.method == SC_PER_HOST &&
+               on_node <= SC_MAX_COUNT && !(ask->threads && ask->per_node)) {
+        /* Each node gives the CPUs of its GPUs, or those of its tasks if they are more. Slurm
+         * 22.05 may hold such a job if it also limits both its threads and its tasks on a node. */
+        ask->least_cpus_option = on_node > ask->least_cpus ? option : ask->least_cpus_option;
+        ask->least_cpus = MAX(ask->least_cpus, on_node);
+        sc_leave_out(job, option, NULL);
+    } else {
         sc_not_evaluated(job, option);
-    else if (each)
-        sc_add_adjustable(job, (ScAdjustable){option->spec->name, .count = each});
+        return;
+    }
+    sc_add_adjustable(job, (ScAdjustable){option->spec->name, .count = each});
 }
 
-void sc_slurm_read_gpus(ScForeign *job, ScComponent *component)
+void sc_slurm_read_gpus(ScForeign *job, ScComponent *component, ScSlurmAsk *ask)
 {
     Ask total = read_ask(job, "--gpus");
     Ask node = read_per_node(job);
@@ -275,7 +291,7 @@ void sc_slurm_read_gpus(ScForeign *job, ScComponent *component)
     else if (total.count)
         component->gpus =
             (ScGpuDemand){total.count, component->nodes.max == 1 ? SC_PER_HOST : SC_PER_JOB};
-    read_cpus_per_gpu(job, component);
+    read_cpus_per_gpu(job, component, ask);
     const ScForeignOption *licences = sc_peek(job, "--licenses");
     if (licences)
         sc_list_add_once(job->arena, &job->other_resources, licences->value.text);

@@ -202,21 +202,28 @@ static void read_tasks(ScForeign *job, ScComponent *component, ScSlurmAsk *ask)
         component->fills_nodes = TRUE;
         component->tasks = sc_range_multiply(component->nodes, sc_exactly(component->per_node));
     }
-    if (listed > SC_MAX_HOSTS)
-        sc_fail(&job->error, SC_FAILURE_LIMIT,
-                "--nodelist is past slotcalc's limit of a million names");
-    else if (list && !listed && !has_nodes)
-        sc_not_evaluated(job, list);
-    else if (list && listed >= component->nodes.max)
-        sc_equate_names(job, list, "-m", sc_slurm_split_nodes(job->arena, list->value.text));
-    else if (list)
-        sc_leave_out(job, list, "-m would allow only these nodes");
     add_count_adjustable(job, tasks_option, tasks);
     if (has_nodes && tasks)
         sc_add_adjustable(job, (ScAdjustable){"--nodes", .count = component->nodes.max,
                                               .helps_when_raised = TRUE});
     add_count_adjustable(job, nodes_option, component->nodes.min);
     add_count_adjustable(job, per_node_option, per_node);
+}
+
+/* It comes after the GPUs, which can add nodes. */
+static void equate_list(ScForeign *job, const ScComponent *component, const ScSlurmAsk *ask)
+{
+    const ScForeignOption *list = sc_take(job, "--nodelist");
+    gint64 listed = list ? count_distinct(list->value.text) : 0;
+    if (listed > SC_MAX_HOSTS)
+        sc_fail(&job->error, SC_FAILURE_LIMIT,
+                "--nodelist is past slotcalc's limit of a million names");
+    else if (list && !listed && !ask->has_nodes)
+        sc_not_evaluated(job, list);
+    else if (list && listed >= component->nodes.max)
+        sc_equate_names(job, list, "-m", sc_slurm_split_nodes(job->arena, list->value.text));
+    else if (list)
+        sc_leave_out(job, list, "-m would allow only these nodes");
 }
 
 double sc_slurm_read_memory(ScForeign *job, const ScForeignOption *option)
@@ -345,7 +352,8 @@ void sc_slurm_interpret(ScForeign *job)
         sc_slurm_read_cores(job, component, ask);
         read_tasks(job, component, ask);
         read_cpus(job, component);
-        sc_slurm_read_gpus(job, component);
+        sc_slurm_read_gpus(job, component, ask);
+        equate_list(job, component, ask);
         const ScForeignOption *sharing = sc_take(job, "--overcommit");
         ask->overcommits = sharing != NULL;
         if (sharing)

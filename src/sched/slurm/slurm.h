@@ -1,7 +1,7 @@
 /* What Slurm's readers share. */
 #pragma once
 
-#include "sched/foreign.h"
+#include "sched/slurm/ask.h"
 
 extern const ScScheduler sc_slurm;
 
@@ -20,7 +20,7 @@ void sc_slurm_check_values(ScForeign *job);
 /* The minutes in a time as --time takes it; 0 for no limit, and -1 if it is invalid. */
 gint64 sc_slurm_minutes(const char *text);
 /* In gpus.c. It comes after the tasks, nodes and CPUs have been read, and may change them. */
-void sc_slurm_read_gpus(ScForeign *job, ScComponent *component);
+void sc_slurm_read_gpus(ScForeign *job, ScComponent *component, ScSlurmAsk *ask);
 /* In equivalents.c: the options that do not change the number of CPUs. */
 void sc_slurm_equate_component(ScForeign *job, ScComponent *component);
 void sc_slurm_equate_job(ScForeign *job);

@@ -162,12 +162,31 @@ static ScReason *check_entry(const ScForeignCase *in)
     return NULL;
 }
 
-/* What sbatch 22.05 was seen to refuse, although later manuals describe it. */
+/* Whether the job has --gpus-per-task, and nothing that gives a number of tasks or of nodes. */
+static gboolean lacks_task_count(const ScForeignCase *in)
+{
+    static const char *const others[] = {"--ntasks", "--ntasks-per-node", "--ntasks-per-socket",
+                                         "--gpus",   "--gpus-per-node",   "--gpus-per-socket",
+                                         "--gres",   "--nodelist",        "--extra-node-info"};
+    const ScComponent *component = sc_list_first(in->job->components);
+    for (gsize i = 0; i < G_N_ELEMENTS(others); i++) {
+        if (sc_slurm_option(in, others[i]))
+            return FALSE;
+    }
+    return sc_slurm_option(in, "--gpus-per-task") && component->gpus.count &&
+           (!sc_slurm_option(in, "--nodes") || component->nodes.min < component->nodes.max);
+}
+
+/* What sbatch 22.05 was seen to refuse, although later versions may accept it. */
 static ScReason *check_version(const ScForeignCase *in)
 {
     const ScField *version = sc_slurm_setting(in->cluster, "SLURM_VERSION");
     if (!version || !g_str_has_prefix(version->value, "22.05"))
         return NULL;
+    if (lacks_task_count(in))
+        return sc_slurm_finding(
+            in, SC_REJECTED, SC_CODE_CONFLICTING_OPTIONS, NULL,
+            SC_SAY(in->arena, "--gpus-per-task needs a number of tasks; add --ntasks"));
     SC_EACH (const ScForeignOption, option, in->job->options) {
         const char *name = option->spec->name;
         const char *text = option->value.text;

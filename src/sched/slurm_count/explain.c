@@ -63,8 +63,8 @@ static void explain_least(const ScSlurmCounting *counting, const ScSlurmPart *pa
                  .amount = part->node_mb, .part = setting_of(arena, part->most_per_cpu),
                  .count = need->least_cpus);
     if (ask->least_cpus > need->cpus)
-        ADD_LINE(arena, lines, "--mincpus asks for {count:slot} on each <host>",
-                 .count = ask->least_cpus);
+        ADD_LINE(arena, lines, "{name} asks for {count:slot} on each <host>",
+                 .name = ask->least_cpus_option->spec->name, .count = ask->least_cpus);
     if (ask->per_node > 1 && (part->fills_nodes || ask->overcommits))
         ADD_LINE(arena, lines,
                  ask->overcommits || part->written->tasks.min == 1
