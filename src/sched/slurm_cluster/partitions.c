@@ -280,13 +280,12 @@ static void find_obstacles(ScForeignCase *in, ScResult *result)
     if (!reason) {
         /* Slurm checks the limits of a partition before it looks for nodes. */
         reason = by_rule(sc_slurm_check_partition_limits(in), SC_RULE_SLURM_PARTITION);
-        /* While a partition is down, sbatch looks only at its nodes. */
+        /* A job that is too large for a partition that is down is refused in any case. */
         gboolean is_down = is_value(sc_slurm_partition_field(in, "State"), "DOWN");
-        if (reason &&
-            (is_down ? reason->code == SC_CODE_TOO_FEW_HOSTS : enforcement != SC_ENFORCE_NO))
+        if (reason && (enforcement || (is_down && reason->code == SC_CODE_TOO_FEW_HOSTS)))
             reason->effect = SC_REJECTED;
         reason = reason ? reason : by_rule(sc_slurm_check_membership(in), SC_RULE_SLURM_NODES);
-        in->stops_in_all_queues |= reason && enforcement == SC_ENFORCE_ALL && !is_down;
+        in->stops_in_all_queues |= reason && enforcement == SC_ENFORCE_ALL;
     }
     reason = reason ? reason : by_rule(sc_slurm_check_choice(in), SC_RULE_SLURM_NODES);
     if (reason)
