@@ -39,6 +39,11 @@ void sc_slurm_add_limits(ScForeignCase *in)
 
 ScTruth sc_slurm_qos_has_flag(const ScForeignCase *in, const char *flag)
 {
+    ScTruth any = in->cluster->records.coverage[SC_REC_QOS] == SC_COVERS_ALL ? SC_NO : SC_MAYBE;
+    SC_EACH (const ScRecord, record, in->cluster->records.by_kind[SC_REC_QOS])
+        any = MAX(any, sc_cell_lists(sc_cell_of(record, "Flags"), flag));
+    if (any == SC_NO)
+        return SC_NO;
     ScPolicies policies = sc_find_policies(in);
     return sc_policies_have_flag(&policies, flag);
 }
@@ -264,9 +269,18 @@ static void note_not_checked(const Limits *limits)
             sc_result_not_checked(result,
                                   SC_SAY(arena,
                                          "the totals of account {name} and of those above it "
-                                         "(\"sacctmgr show assoc -P\" shows them)",
+                                         "(\"sacctmgr show assoc tree -P\" shows them)",
                                          .name = policy->account));
     }
+}
+
+static gboolean lacks_parents(const Limits *limits)
+{
+    SC_EACH (const ScPolicy, policy, limits->policies.policies) {
+        if (policy->lacks_parents && limits->policies.enforces_limits != SC_NO)
+            return TRUE;
+    }
+    return FALSE;
 }
 
 static void doubt_that_it_runs(const Limits *limits)
@@ -279,7 +293,7 @@ static void doubt_that_it_runs(const Limits *limits)
         if (policy->qos_doubt)
             sc_result_doubt(result, policy->qos_doubt);
     }
-    if (limits->unknown.length)
+    if (limits->unknown.length || lacks_parents(limits))
         sc_result_doubt(result, SC_SAY(arena, "the limits that were not checked allow the job"));
 }
 
@@ -337,6 +351,9 @@ ScReason *sc_slurm_limit_reason(ScResult *result, const ScCluster *cluster, cons
         return NULL;
     if (reason->effect == SC_FITS) {
         reason = sc_reason_as_wait(result->arena, reason);
+        if (g_str_has_prefix(code, "Assoc") && lacks_parents(&limits))
+            sc_reason_doubt(result->arena, reason,
+                            SC_SAY(result->arena, "no account above the job's has a lower limit"));
     } else if (lowest->only_if) {
         sc_result_not_checked(result,
                               SC_SAY(result->arena, "whether {part}", .part = lowest->only_if));

@@ -203,7 +203,23 @@ static const char *parent_of(ScList row)
 }
 
 /* The usual listing does not say which account is above which, except that root is above all. Any
- * account that is listed earlier may be. */
+ * account that is listed before `own` may be, but only one without users is likely to be. */
+static void add_possible_parents(const Finder *finder, ScPolicy *policy, const ScRecord *own)
+{
+    const ScRecord *previous = NULL; /* if it is an account that limits a total */
+    SC_EACH (const ScRecord, record, finder->associations) {
+        gboolean is_account = !*sc_cell_of(record, "User");
+        if (previous && is_account && policy->levels.length < MOST_ACCOUNTS)
+            add_account_level(finder, policy, sc_list_of(finder->arena, previous), TRUE);
+        else if (previous)
+            policy->lacks_parents = TRUE;
+        if (record == own)
+            return;
+        gboolean counts = is_account && !g_str_equal(sc_cell_of(record, "Account"), "root");
+        previous = counts && has_total(record) ? record : NULL;
+    }
+}
+
 static void add_account_levels(const Finder *finder, ScPolicy *policy)
 {
     ScArena *arena = finder->arena;
@@ -217,12 +233,8 @@ static void add_account_levels(const Finder *finder, ScPolicy *policy)
         if (g_str_equal(name, "root"))
             return;
         name = parent_of(row);
-        SC_EACH (const ScRecord, earlier, accounts) {
-            if (name || !row.length || earlier == sc_list_first(row))
-                break;
-            if (has_total(earlier) && sc_cell_is(sc_cell_of(earlier, "Account"), "root") == SC_NO)
-                add_account_level(finder, policy, sc_list_of(arena, earlier), TRUE);
-        }
+        if (!name && row.length)
+            add_possible_parents(finder, policy, sc_list_first(row));
         name = name ? name : "root";
     }
 }
@@ -381,8 +393,10 @@ static ScList associations_of(const ScForeignCase *in)
     ScList all = in->cluster->records.by_kind[SC_REC_ASSOCIATION];
     const ScField *name = sc_slurm_setting(in->cluster, "ClusterName");
     ScList own = {0};
+    if (!name)
+        return all;
     SC_EACH (const ScRecord, record, all) {
-        if (!name || sc_cell_is(sc_cell_of(record, "Cluster"), name->value) != SC_NO)
+        if (sc_cell_is(sc_cell_of(record, "Cluster"), name->value) != SC_NO)
             sc_list_add(in->arena, &own, record);
     }
     return own;
