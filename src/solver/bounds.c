@@ -236,6 +236,37 @@ static void add_steps(HostGroup *group, const Offer *offer, GArray *items)
     }
 }
 
+/* However the slots are rounded, each task is charged at least its own. */
+static double least_by_rate(const HostGroup *group, gint64 tasks)
+{
+    if (group->job_cap->measure != SC_JOB_CAP_SLOTS || group->job_cap->pool)
+        return 0;
+    gint64 rate = SC_OPEN;
+    for (const Offer *offer = group->offers; offer < group->offers + group->count; offer++)
+        rate = MIN(rate, offer->fit->charge.per_task);
+    return (double)rate * (double)tasks;
+}
+
+/* The slots are at most so many for each task, and what rounding up can add on each host. */
+static double most_by_rate(const HostGroup *group, gint64 tasks, gint64 hosts)
+{
+    if (group->job_cap->measure != SC_JOB_CAP_SLOTS)
+        return INFINITY;
+    double rate = 0;
+    double added = 0;
+    for (const Offer *offer = group->offers; offer < group->offers + group->count; offer++) {
+        const ScCharge *charge = &offer->fit->charge;
+        if (charge->most_per_task == SC_OPEN)
+            return INFINITY;
+        double share = charge->unit_slots ? (double)charge->unit_slots / (double)charge->tasks : 0;
+        double own = fmax((double)MAX(charge->per_task, charge->most_per_task),
+                          share * (double)charge->units);
+        rate = fmax(rate, own);
+        added = fmax(added, fmax((double)charge->whole - own, (double)charge->unit_slots - share));
+    }
+    return floor(rate * (double)tasks + added * (double)hosts + 1e-6);
+}
+
 static double on_any_hosts(HostGroup *group, ScRange tasks)
 {
     gint64 block = group->term->layout.block;
@@ -257,8 +288,10 @@ static double on_any_hosts(HostGroup *group, ScRange tasks)
         add_item(items, 1, sc_multiply(even, offer->count), first);
         add_item(items, 1, offer->count, whole - first * (double)even);
     }
-    return group->most ? highest_costs(items, tasks.max / block)
-                       : sc_cheapest_cover(items, sc_divide_up(tasks.min, block), &group->exact);
+    if (group->most)
+        return highest_costs(items, tasks.max / block);
+    double cover = sc_cheapest_cover(items, sc_divide_up(tasks.min, block), &group->exact);
+    return group->exact ? cover : MAX(cover, least_by_rate(group, tasks.min));
 }
 
 /* The cost is at least that of the cheapest hosts that must be used, and at most that of the most
@@ -273,7 +306,8 @@ static double on_n_hosts(HostGroup *group, ScRange tasks)
     double by_hosts =
         fabs(highest_costs(items, group->most ? layout.hosts : MIN(layout.least_hosts, tasks.min)));
     double by_tasks = on_any_hosts(group, tasks);
-    return group->most ? MIN(by_hosts, by_tasks) : MAX(by_hosts, by_tasks);
+    return group->most ? fmin(MIN(by_hosts, by_tasks), most_by_rate(group, tasks.max, layout.hosts))
+                       : MAX(by_hosts, by_tasks);
 }
 
 /* The lowest or highest cost in this group. `tasks` must not exceed the group's capacity. */

@@ -221,7 +221,7 @@ static ScSlurmPart *count_part(const ScForeignCase *in, const ScSlurmCounting *c
     find_memory(in, part);
     apply_most_per_cpu(in, part);
     if (ask->overcommits) {
-        need->room_for_tasks = MAX(need->room_for_tasks, need->least_cpus / need->cpus);
+        need->room_for_tasks = MAX(need->room_for_tasks, need->least_cpus / MAX(need->cpus, 1));
         need->least_cpus = 0;
     }
     part->counted->units = need->cpus;
