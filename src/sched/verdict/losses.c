@@ -105,7 +105,7 @@ ScForeignLoss sc_foreign_loss(ScArena *arena, const ScWants *before, const ScWan
              SC_SAY(arena, "not on one <host>, so only for programs that use MPI"));
     compare_count(arena, &loss, weights.units, old->units, new->units, nouns.slot, nouns.task);
     compare_count(arena, &loss, weights.tasks, old->tasks.min, new->tasks.min, nouns.task, NULL);
-    if (old->nodes.min <= old->nodes.max)
+    if (old->nodes.min <= old->nodes.max && new->nodes.min == new->nodes.max)
         compare_count(arena, &loss, weights.layout, old->nodes.min, new->nodes.max, nouns.host,
                       NULL);
     if (!old->fills_nodes && old->per_node != SC_OPEN)
