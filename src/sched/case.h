@@ -53,6 +53,8 @@ typedef struct {
     void (*complete)(ScForeignCase *in, ScResult *result);
     /* Comes last: adds what the queue has against the job, and decides whether it is refused. */
     void (*conclude)(ScForeignCase *in, ScResult *result);
+    /* How long a job that asks for no run time can run in the queue of the case; 0 if not known. */
+    gint64 (*default_minutes)(const ScForeignCase *in);
     /* What the value of `option` must be a multiple of. */
     gint64 (*step)(const ScForeign *job, const ScCluster *cluster, const char *option);
     /* Add to the result of a job that has started, and of one that is pending. */

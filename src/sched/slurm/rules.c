@@ -9,6 +9,7 @@
 #include "sched/slurm_cluster/partitions.h"
 #include "sched/slurm_count/count.h"
 #include "sched/slurm_count/idle.h"
+#include "sched/slurm_limits/default_time.h"
 #include "sched/slurm_limits/limits.h"
 
 static void prepare(ScForeignCase *in)
@@ -23,6 +24,7 @@ static void complete(ScForeignCase *in, ScResult *result)
 {
     sc_slurm_complete_count(in, result);
     sc_slurm_check_idle_layout(in, result);
+    sc_slurm_check_default_time(in, result);
     sc_slurm_check_limits(in, result);
 }
 
@@ -84,6 +86,7 @@ const ScForeignRules sc_slurm_rules = {
     .prepare = prepare,
     .complete = complete,
     .conclude = sc_slurm_check_partition,
+    .default_minutes = sc_slurm_default_minutes,
     .explain_started = check_allocation,
     .explain_pending = sc_slurm_explain_pending,
     .explain_reason = explain_reason,

@@ -133,7 +133,8 @@ void sc_find_foreign_fixes(ScResult *result, const ScForeign *job, const ScClust
         !changes_can_help(job))
         return;
     g_autoptr(ScArena) scratch = sc_arena_new();
-    ScFixSearch search = {scratch, job, cluster, context, .wants = sc_foreign_wants(job, cluster)};
+    ScFixSearch search = {scratch, job, cluster, context,
+                          .wants = sc_foreign_wants(job, cluster, context)};
     ScList fixes = sc_search_foreign_fixes(&search);
     ScList offered = {0};
     if (fixes.length)

@@ -1,6 +1,7 @@
 #include "sched/verdict/losses.h"
 
 #include "base/text.h"
+#include "sched/verdict/scheduler_rules.h"
 
 #include <math.h>
 
@@ -30,14 +31,25 @@ static const ScQueueConfig *queue_of(const ScForeign *job, ScList queues)
     return NULL;
 }
 
-ScWants sc_foreign_wants(const ScForeign *job, const ScCluster *cluster)
+static gint64 default_minutes(const ScForeign *job, const ScCluster *cluster,
+                              const ScContext *context, const ScQueueConfig *queue)
+{
+    const ScForeignRules *rules = sc_foreign_rules(job->scheduler);
+    if (!rules->default_minutes)
+        return queue->default_run_location ? queue->default_run_minutes : queue->run_minutes;
+    g_autoptr(ScArena) arena = sc_arena_new();
+    return rules->default_minutes(
+        &(ScForeignCase){arena, job, cluster, *context, .queue = queue->name});
+}
+
+ScWants sc_foreign_wants(const ScForeign *job, const ScCluster *cluster, const ScContext *context)
 {
     const ScEquivalent *time = equivalent_for(job, "-W");
     const ScQueueConfig *queue = queue_of(job, sc_cluster_state_at(cluster, 0)->queues);
     gint64 minutes = 0;
     gboolean has_time = time && sc_minutes_parse(time->value, &minutes);
     if (!has_time && queue)
-        minutes = queue->default_run_location ? queue->default_run_minutes : queue->run_minutes;
+        minutes = default_minutes(job, cluster, context, queue);
     return (ScWants){minutes ? (double)minutes : INFINITY, has_time, queue,
                      *(const ScComponent *)sc_list_first(job->components), job->exclusive};
 }

@@ -1,9 +1,7 @@
 /* What a changed request to another scheduler gives up. */
 #pragma once
 
-#include "cluster/cluster.h"
-#include "result/result.h"
-#include "sched/foreign.h"
+#include "sched/case.h"
 
 /* What a request asks for, in the terms that its user cares about. An amount is 0 for none. */
 typedef struct {
@@ -21,6 +19,6 @@ typedef struct {
 } ScForeignLoss;
 
 /* `job` must have a component. */
-ScWants sc_foreign_wants(const ScForeign *job, const ScCluster *cluster);
+ScWants sc_foreign_wants(const ScForeign *job, const ScCluster *cluster, const ScContext *context);
 ScForeignLoss sc_foreign_loss(ScArena *arena, const ScWants *before, const ScWants *after,
                               ScNouns nouns);

@@ -100,7 +100,7 @@ static gboolean can_run(const Trial *trial, ScList *fixes)
         return FALSE;
     if (!fixes || !changes.length)
         return TRUE;
-    ScWants wants = sc_foreign_wants(request->foreign, search->cluster);
+    ScWants wants = sc_foreign_wants(request->foreign, search->cluster, search->context);
     ScForeignLoss loss = sc_foreign_loss(search->arena, &search->wants, &wants, search->job->nouns);
     SC_EACH (const Setting, setting, trial->settings) {
         if (setting->count == LEFT_OUT && setting->loss_without)
@@ -232,7 +232,7 @@ static double weight_of_least(const Trial *trial, Setting *setting)
     setting->count = setting->own;
     if (!request)
         return 0;
-    ScWants wants = sc_foreign_wants(request->foreign, search->cluster);
+    ScWants wants = sc_foreign_wants(request->foreign, search->cluster, search->context);
     return sc_foreign_loss(search->arena, &search->wants, &wants, search->job->nouns).weight;
 }
 
