@@ -136,6 +136,11 @@ void sc_find_foreign_fixes(ScResult *result, const ScForeign *job, const ScClust
     ScFixSearch search = {scratch, job, cluster, context,
                           .wants = sc_foreign_wants(job, cluster, context)};
     ScList fixes = sc_search_foreign_fixes(&search);
+    if (!fixes.length) {
+        search.evaluations = 0;
+        search.takes_risks = TRUE;
+        fixes = sc_search_foreign_fixes(&search);
+    }
     ScList offered = {0};
     if (fixes.length)
         g_qsort_with_data(fixes.items, (int)fixes.length, sizeof(void *), best_first, NULL);

@@ -86,6 +86,16 @@ gboolean sc_foreign_may_run(const ScResult *result)
            !(result->verdict == SC_UNCHECKED && result->reasons.length);
 }
 
+/* A caveat about an obstacle has that obstacle as its part. Others say what was not checked. */
+static gboolean has_risk(const ScResult *variant)
+{
+    SC_EACH (const ScStatement, caveat, variant->caveats) {
+        if (caveat->part)
+            return TRUE;
+    }
+    return FALSE;
+}
+
 /* With `fixes`, a request that can run is added to them. */
 static gboolean can_run(const Trial *trial, ScList *fixes)
 {
@@ -96,7 +106,8 @@ static gboolean can_run(const Trial *trial, ScList *fixes)
     g_autoptr(ScRequest) request = sc_foreign_vary(search->job, changes);
     g_autoptr(ScResult) result =
         request ? sc_evaluate_translated(request, search->cluster, search->context, NULL) : NULL;
-    if (!result || !sc_foreign_may_run(result) || has_new_warning(result, search->job))
+    if (!result || !sc_foreign_may_run(result) || has_new_warning(result, search->job) ||
+        (!search->takes_risks && has_risk(result)))
         return FALSE;
     if (!fixes || !changes.length)
         return TRUE;

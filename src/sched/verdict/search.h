@@ -12,6 +12,7 @@ typedef struct {
     const ScContext *context;
     ScWants wants;
     guint evaluations; /* so far; there is a limit, so that a large cluster gets a quick answer */
+    gboolean takes_risks; /* a fix may have a caveat that names what could still stop it */
 } ScFixSearch;
 
 /* A changed request that was evaluated, and can run without a new warning. */
