@@ -104,6 +104,9 @@ const ScForeignRules sc_slurm_rules = {
     .explain_started = check_allocation,
     .explain_pending = sc_slurm_explain_pending,
     .explain_reason = explain_reason,
-    .fix_options =
-        {{"--time"}, "--partition", "--qos", sc_slurm_qos_names, .optional = optional_options},
+    .fix_options = {{.option = "--time"},
+                    "--partition",
+                    "--qos",
+                    sc_slurm_qos_names,
+                    .optional = optional_options},
 };
