@@ -38,7 +38,7 @@ G_GNUC_PRINTF(2, 3) static void say(Reply *reply, const char *format, ...)
     static const char *const commands[] = {
         "bsub",     "bmod",  "bswitch",    "bresume", "bjobs",    "bhist",     "bkill",   "sbatch",
         "scontrol", "qsub",  "rusage",     "select",  "span",     "bjdepinfo", "bjgroup", "bqueues",
-        "bhosts",   "brsvs", "bresources", "blstat",  "lspasswd", NULL};
+        "bhosts",   "brsvs", "bresources", "blstat",  "lspasswd", "qstat's",   NULL};
     va_list arguments;
     va_start(arguments, format);
     char *text = sc_vprintf(reply->arena, format, arguments);
@@ -282,12 +282,15 @@ static const char *fix_remark(const Reply *reply, const ScSuggestion *fix)
     const ScResult *result = reply->result;
     ScArena *arena = reply->arena;
     ScList parts = {0};
-    /* If a task is one slot, the remark on the tasks says it all. */
-    gboolean same_as_tasks = !result->as_bsub && fix->remarks.length &&
-                             fix->slots.min == fix->slots.max &&
+    /* If a task is one slot, the remark on the tasks says it all. So does the remark on the size of
+     * the only task, which a fix for another scheduler has if it sets an option. */
+    gboolean same_as_tasks = fix->slots.min == fix->slots.max &&
                              fix->slots.min == fix->least_tasks &&
                              sc_range_equal(result->size.slots, result->size.tasks);
-    if (result->sized && !same_as_tasks && !sc_range_equal(fix->slots, result->size.slots))
+    gboolean shrinks_only_task = fix->own_words.length && result->size.tasks.max == 1 &&
+                                 fix->slots.max < result->size.slots.min;
+    gboolean is_remarked = fix->remarks.length && (same_as_tasks || shrinks_only_task);
+    if (result->sized && !is_remarked && !sc_range_equal(fix->slots, result->size.slots))
         sc_list_add(arena, &parts,
                     sc_printf(arena, "with %s instead of %s",
                               sc_range_of(arena, fix->slots, result->vocabulary->nouns.slot),
@@ -296,7 +299,7 @@ static const char *fix_remark(const Reply *reply, const ScSuggestion *fix)
         sc_list_add(arena, &parts, "after a wait");
     sc_list_extend(arena, &parts, words_of_all(reply, fix->remarks));
     /* A user who is no expert may not see what differs in a long command. */
-    if (!parts.length && !fix->only_corrects)
+    if (!parts.length && !fix->only_corrects && !fix->own_edit)
         parts = words_of_all(reply, fix->steps);
     sc_list_extend(arena, &parts, words_of_all(reply, fix->caveats));
     return parts.length ? sc_printf(arena, " (%s)", sc_list_join(arena, parts, "; ")) : "";

@@ -74,8 +74,11 @@ ScList sc_plain_usual_commands(ScArena *arena, const char *scheduler_id, const c
 {
     static const char *const usual[][2] = {
         {"lsf", "bjobs -l JOBID"},
-        {"slurm", "scontrol --details show job JOBID;sinfo -N -l;sacctmgr show qos -P"},
-        {"gridengine", "qstat;qhost"},
+        {"slurm", "scontrol --details show job JOBID;scontrol show config;scontrol show node;"
+                  "scontrol show partition;sacctmgr show qos -P;sacctmgr show assoc tree -P"},
+        {"gridengine",
+         "qstat -j JOBID;qhost;qconf -sc;qconf -srqs;qconf -sql | xargs -n 1 qconf -sq;"
+         "qconf -spl | xargs -n 1 qconf -sp;qconf -sel | xargs -n 1 qconf -se"},
         {NULL, NULL}};
     return commands_of(arena, sc_text_lookup(usual, scheduler_id, ""), job_id);
 }

@@ -5,6 +5,7 @@
 #include "cluster/cluster.h"
 #include "eval/context.h"
 #include "result/result.h"
+#include "sched/change.h"
 #include "sched/foreign.h"
 
 typedef struct {
@@ -27,6 +28,12 @@ typedef struct {
     const char *loss; /* the sentence that says what a job gives up without it */
 } ScOptionalOption;
 
+/* Another way to lay out the same tasks on hosts. */
+typedef struct {
+    ScForeignChange change;
+    gboolean leaves_one_host; /* the job's own way keeps it on one host, and this one does not */
+} ScOtherLayout;
+
 /* What a fix may change, besides the job's ScAdjustable numbers. Each may be NULL. */
 typedef struct {
     ScAdjustable run_time;     /* the option that takes hours:minutes:seconds; it has no count */
@@ -34,6 +41,8 @@ typedef struct {
     const char *service_class; /* the option that chooses another set of limits */
     ScList (*classes)(ScArena *arena, const ScCluster *cluster); /* its values, as strings */
     const ScOptionalOption *optional; /* those that may be left out; ends with an empty one */
+    ScList (*layouts)(ScArena *arena, const ScForeign *job,
+                      const ScCluster *cluster); /* ScOtherLayout */
 } ScFixOptions;
 
 /* A function is NULL if the scheduler has no such rule. */

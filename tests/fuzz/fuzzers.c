@@ -168,8 +168,10 @@ static void fuzz_output(const Input *input)
     g_autoptr(ScCluster) cluster = sc_read_cluster(WORDS("--cluster", "input"), NULL, NULL);
     if (cluster)
         submit(WORDS("-n", "2,9", "-R", "rusage[mem=1G] affinity[core(2)]"), cluster);
-    if (cluster && cluster->other_scheduler)
+    if (cluster && cluster->other_scheduler) {
         submit(WORDS("sbatch", "-n9", "-t60", "-C", "[a|b]", "-x", "n1", "--wrap=true"), cluster);
+        submit(WORDS("qsub", "-pe", "smp", "9-17", "-l", "h_rt=3600,h_vmem=4G"), cluster);
+    }
 }
 
 static void fuzz_esub(const Input *input)

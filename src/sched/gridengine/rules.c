@@ -1,5 +1,6 @@
 #include "sched/gridengine/rules.h"
 
+#include "base/text.h"
 #include "sched/gridengine/readers.h"
 #include "sched/gridengine_cluster/describe.h"
 #include "sched/gridengine_cluster/verdict.h"
@@ -16,6 +17,30 @@ static gint64 step(const ScForeign *job, const ScCluster *cluster, const char *o
     return g_str_equal(option, "-pe") && slots ? slots : 1;
 }
 
+static gboolean keeps_to_one_host(const ScRecord *environment)
+{
+    return g_str_equal(sc_grid_text(environment, "allocation_rule"), "$pe_slots");
+}
+
+/* The same slots in each other parallel environment whose rule is known. */
+static ScList other_environments(ScArena *arena, const ScForeign *job, const ScCluster *cluster)
+{
+    const ScGrid *grid = sc_grid_of(arena, cluster);
+    const ScRecord *own = sc_grid_environment(grid, job->environment);
+    ScList layouts = {0};
+    if (!own)
+        return layouts;
+    const char *slots = sc_text_after_last(sc_peek(job, "-pe")->value.text, ' ');
+    SC_EACH (const char, name, grid->environment_names) {
+        const ScRecord *other = sc_grid_environment(grid, name);
+        if (other && other != own)
+            SC_ADD(arena, &layouts, ScOtherLayout,
+                   {"-pe", "", sc_printf(arena, "%s %s", name, slots)},
+                   keeps_to_one_host(own) && !keeps_to_one_host(other));
+    }
+    return layouts;
+}
+
 const ScForeignRules sc_grid_engine_rules = {
     &sc_grid_engine,
     "<host> sizes (\"qhost\" or --hosts gives them)",
@@ -28,5 +53,7 @@ const ScForeignRules sc_grid_engine_rules = {
     .explain_pending = sc_grid_explain_pending,
     .explain_end = sc_grid_explain_end,
     .explain_reason = sc_grid_explain_reason,
-    .fix_options = {.run_time = {"-l", .before = "h_rt="}, .queue = "-q"},
+    .fix_options = {.run_time = {"-l", .before = "h_rt="},
+                    .queue = "-q",
+                    .layouts = other_environments},
 };

@@ -171,7 +171,7 @@ static ScReason *reason_for(const Pending *in)
     if (shows_only_slots(in->job) || !result->sized)
         return not_known(in,
                          "qstat's table does not show why this job waits, or all that it asks for "
-                         "(\"qstat -j {name}\" shows both)",
+                         "(\"qstat -j\" with its number shows both)",
                          NULL);
     if (line_of(in->job, SC_GRID_QUOTA))
         return not_known(in,

@@ -4,6 +4,8 @@
 #include "sched/slurm_cluster/model.h"
 #include "sched/slurm_limits/sacctmgr.h"
 
+static const char only_columns[] = "the job asks for nothing but what the columns of squeue show";
+
 static gboolean is_unknown_name(const ScReason *reason)
 {
     return reason->code == SC_CODE_UNKNOWN_QUEUE || reason->code == SC_CODE_UNKNOWN_HOST ||
@@ -35,6 +37,19 @@ const ScStatement *sc_slurm_unchecked_part(const ScResult *result, const ScClust
         return SC_SAY(result->arena, "the text does not show its {text}",
                       .text = result->sized ? "partition" : "CPUs");
     return NULL;
+}
+
+const ScStatement *sc_slurm_assumed_for_wait(const ScResult *result, const ScCluster *cluster)
+{
+    const ScForeignFacts *facts = result->job->foreign;
+    gboolean knows_limits = !facts->qos || cluster->records.by_kind[SC_REC_QOS].length;
+    if (!sc_slurm_model(cluster)->nodes.length || !knows_limits)
+        return SC_SAY(result->arena,
+                      "the job is within {text} (Slurm shows only one reason at a time)",
+                      .text = sc_slurm_model(cluster)->nodes.length
+                                  ? "the limits of its QOS and account"
+                                  : "the sizes of the nodes and all other limits");
+    return facts->is_summary ? SC_SAY(result->arena, only_columns) : NULL;
 }
 
 /* sbatch has made its checks already, so their errors are not shown as such. */
@@ -84,8 +99,7 @@ ScReason *sc_slurm_review_accepted(ScResult *result, const ScCluster *cluster, c
                              SC_SAY(arena, sentence, .part = first->statement));
     }
     if (facts->is_summary)
-        sc_result_doubt_all(
-            result, SC_SAY(arena, "the job asks for nothing but what the columns of squeue show"));
+        sc_result_doubt_all(result, SC_SAY(arena, only_columns));
     if (result->job->request->foreign->exclusive && facts->queue && strchr(facts->queue, ','))
         sc_result_doubt_all(result, SC_SAY(arena, "OverSubscribe=NO comes from the job's "
                                                   "--exclusive, not from one of its partitions"));

@@ -10,3 +10,6 @@ ScReason *sc_slurm_review_accepted(ScResult *result, const ScCluster *cluster, c
 /* Why the check could not show that the cluster's nodes can hold the job; NULL if it did show that,
  * or if no nodes are known. */
 const ScStatement *sc_slurm_unchecked_part(const ScResult *result, const ScCluster *cluster);
+/* What must be true for a pending job to start once its present reason is gone; NULL if all of that
+ * was checked. */
+const ScStatement *sc_slurm_assumed_for_wait(const ScResult *result, const ScCluster *cluster);

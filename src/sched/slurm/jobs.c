@@ -132,26 +132,33 @@ static ScList sbatch_words(const ScForeignRecord *record, const ScForeignFacts *
     ScList words = {0};
     gint64 per_task = sc_foreign_record_range(record, "CPUs/Task").min;
     gboolean adds_up = per_task && details->tasks * per_task == details->slots.min;
-    gint64 tasks = adds_up ? details->tasks : details->slots.min;
+    ScRange asked = nodes_asked_for(record, details);
+    const char *nodes = sc_foreign_record_get(record, "NumNodes");
+    gboolean has_range = nodes && strchr(nodes, '-');
+    /* A job that names only a range of nodes has a task on each node that it gets. While it is
+     * pending, its NumCPUs can be even less than the fewest of them. */
+    gboolean task_on_each_node = !details->started && has_range && per_task &&
+                                 details->tasks == asked.min && asked.max > asked.min;
+    adds_up |= task_on_each_node;
+    gint64 tasks = task_on_each_node ? asked.max : adds_up ? details->tasks : details->slots.min;
     const char *per_node = sc_foreign_record_get(record, "NtasksPerN:B:S:C");
     gint64 tile = per_node && adds_up ? g_ascii_strtoll(per_node, NULL, 10) : 0;
     if (tasks) {
-        sc_add_option_word(arena, &words, "--ntasks=", sc_printf(arena, SC_COUNT, tasks));
+        sc_add_option_word(arena, &words, "--ntasks=",
+                           task_on_each_node ? NULL : sc_printf(arena, SC_COUNT, tasks));
         sc_add_option_word(arena, &words,
                            "--cpus-per-task=", sc_printf(arena, SC_COUNT, adds_up ? per_task : 1));
     }
     const char *total = gpus_at(record, "TresPerJob");
-    const char *nodes = sc_foreign_record_get(record, "NumNodes");
     /* Until such a job starts, a single number of nodes is only the least that it needs. */
-    gboolean may_grow = total && !details->started && !(nodes && strchr(nodes, '-'));
+    gboolean may_grow = total && !details->started && !has_range;
     const char *on_node = gpus_at(record, "TresPerNode");
     sc_add_option_word(arena, &words, "--gpus=", may_grow ? NULL : total);
     sc_add_option_word(arena, &words,
                        "--gpus-per-node=", on_node ? on_node : gpus_at(record, "Gres"));
     sc_add_option_word(arena, &words,
                        "--gpus-per-task=", adds_up ? gpus_at(record, "TresPerTask") : NULL);
-    ScRange asked = nodes_asked_for(record, details);
-    gboolean is_any_number = asked.min == 1 && asked.max >= tasks;
+    gboolean is_any_number = asked.min == 1 && asked.max >= tasks && !task_on_each_node;
     if (asked.min && asked.min <= tasks && !is_any_number)
         sc_add_option_word(
             arena, &words,

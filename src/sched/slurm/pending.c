@@ -198,9 +198,15 @@ static void explain_refusal(ScResult *result)
 }
 
 /* A reason that ends by itself does not show that the job could then start. */
-static void qualify_wait(ScResult *result, const ScCluster *cluster)
+static void qualify_wait(ScResult *result, const ScCluster *cluster, const char *code)
 {
     const ScStatement *gap = sc_slurm_unchecked_part(result, cluster);
+    /* Slurm gives the reason Resources only to a job that has passed its other checks. */
+    const ScStatement *assumed = gap || g_strcmp0(code, "Resources") == 0
+                                     ? NULL
+                                     : sc_slurm_assumed_for_wait(result, cluster);
+    if (assumed)
+        sc_result_doubt_all(result, assumed);
     if (!gap)
         return;
     sc_result_caveat(
@@ -238,7 +244,7 @@ void sc_slurm_explain_pending(ScResult *result, const ScCluster *cluster)
         result->confirmed = reason->effect == SC_NEVER && sc_reason_is_certain(reason);
     }
     if (result->verdict == SC_WAITS)
-        qualify_wait(result, cluster);
+        qualify_wait(result, cluster, code);
     if (result->verdict == SC_NEVER)
         result->not_checked = (ScList){0};
     else if (facts->start_time && g_strcmp0(code, "BeginTime") != 0)

@@ -89,7 +89,8 @@ static const Column *column_named(const char *heading)
     return found;
 }
 
-/* Returns FALSE if `text` is not a header of squeue. */
+/* Returns FALSE if `text` is not a header of squeue. A script or a spreadsheet may have put the
+ * headings in quotes or in lower case. */
 static gboolean read_header(const char *text, Table *table)
 {
     const char *mark = strpbrk(text, "|;,");
@@ -99,10 +100,12 @@ static gboolean read_header(const char *text, Table *table)
                                                   : ","};
     gboolean has_id = FALSE;
     gboolean is_slurm = FALSE;
+    guint unknown = 0;
     for (const char *at = text; *at && table->count < MOST_COLUMNS;) {
         gsize length = strcspn(at, table->separators);
-        g_autofree char *heading = g_strstrip(g_strndup(at, length));
-        const Column *column = column_named(heading);
+        g_autofree char *heading = g_ascii_strup(at, (gssize)length);
+        const Column *column = column_named(g_strstrip(g_strdelimit(heading, "\"", ' ')));
+        unknown += !*column->heading && *heading;
         has_id |= column == &known_columns[0];
         is_slurm |= column->only_slurm &&
                     (strlen(heading) > SHORTEST_CUT || g_str_equal(heading, column->heading));
@@ -112,7 +115,11 @@ static gboolean read_header(const char *text, Table *table)
         table->is_padded |= *at == ' ' && *table->separators == ' ';
         at += strspn(at, " ");
     }
-    return has_id && is_slurm;
+    /* A sentence can name a job's id and its partition too, but most of its words are others. */
+    gboolean is_sentence = strpbrk(text, G_CSET_a_2_z) &&
+                           (strpbrk(text, G_CSET_DIGITS "=") ||
+                            unknown > table->count / (*table->separators == ' ' ? 4 : 2));
+    return has_id && is_slurm && !is_sentence;
 }
 
 /* The length of the start of `text` that belongs to one cell, even if it has separators in it. */
@@ -133,14 +140,28 @@ static gsize unbroken_length(const char *text, const char *separators)
     return MAX(longest, end ? (gsize)(end - text) : 0);
 }
 
+/* The length of a cell in double quotes, in which a quote is written twice; 0 for any other. */
+static gsize quoted_length(const char *text, const char *separators)
+{
+    const char *end = text;
+    while (end && *end == '"') {
+        end = strchr(end + 1, '"');
+        end = end ? end + 1 : NULL;
+    }
+    return end && strchr(separators, *end) ? (gsize)(end - text) : 0;
+}
+
 /* Returns the cells as strings. */
 static ScList split_row(ScArena *arena, const Table *table, const char *text)
 {
     ScList cells = {0};
     for (const char *at = text; *at && cells.length <= 2 * MOST_COLUMNS; at += strspn(at, " ")) {
-        gsize length = unbroken_length(at, table->separators);
+        gsize quoted = quoted_length(at, table->separators);
+        gsize length = quoted ? quoted : unbroken_length(at, table->separators);
         length += strcspn(at + length, table->separators);
-        sc_list_add(arena, &cells, g_strchomp(sc_strndup(arena, at, length)));
+        sc_list_add(arena, &cells,
+                    g_strstrip(quoted ? sc_strndup(arena, at + 1, length - 2)
+                                      : sc_strndup(arena, at, length)));
         at += length + (at[length] != '\0');
     }
     return cells;
@@ -263,12 +284,14 @@ static gboolean continue_table(ScForeignListing *in, Table *table, const char *t
 gboolean sc_read_squeue_line(ScForeignListing *in, const char *text)
 {
     Table table;
-    if (strstr(text, "JOB") && !strpbrk(text, G_CSET_a_2_z) && read_header(text, &table)) {
+    gboolean names_id = strstr(text, "JOB") || strstr(text, "jobid") || strstr(text, "JobI") ||
+                        strstr(text, "Jobid");
+    if (names_id && read_header(text, &table)) {
         g_free(in->table);
         in->table = memcpy(g_new(Table, 1), &table, sizeof table);
         /* The default header stays in the text, where it shows which scheduler an empty list is
          * from. Any other header could be mistaken for one of bjobs. */
-        return !strstr(text, "(REASON)");
+        return !strstr(text, "(REASON)") || strchr(text, '"');
     }
     if (in->table && continue_table(in, in->table, text))
         return TRUE;

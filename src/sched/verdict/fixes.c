@@ -4,13 +4,13 @@
 #include "base/text.h"
 #include "eval/evaluate.h"
 #include "result/wording.h"
+#include "sched/translate.h"
 #include "sched/verdict/search.h"
 #include "sched/verdict/translated.h"
 
 /* A fix that leaves less of the time or the memory than this is offered only if it is the best. */
 static const double least_useful_part = 0.125;
 
-/* The JSON gives a suggestion's bsub options only if they can run too. */
 static gboolean runs_under_bsub(const ScFixSearch *search, ScList words)
 {
     g_autoptr(ScRequest) request = sc_request_new();
@@ -25,6 +25,42 @@ static gboolean runs_under_bsub(const ScFixSearch *search, ScList words)
             ? sc_evaluate_bsub(request, search->cluster, search->context, NULL)
             : NULL;
     return result && !sc_verdict_blocks(result->verdict);
+}
+
+/* Bits for the ways in which bsub's options may differ more from a request than the nearest do.
+ * bsub counts cores where Slurm may count threads, and ptile is stricter than a number of nodes. */
+enum { IN_THREADS = 1, ANY_LAYOUT = 2 };
+
+static ScList loosened_components(ScArena *arena, const ScForeign *job, guint ways)
+{
+    ScList copies = {0};
+    SC_EACH (const ScComponent, component, job->components) {
+        ScComponent *copy = SC_COPY(arena, ScComponent, component);
+        if ((ways & IN_THREADS) && copy->unit == SC_CORE)
+            copy->unit = SC_THREAD;
+        if ((ways & ANY_LAYOUT) && copy->nodes.max > 1) {
+            copy->nodes = (ScRange){1, SC_OPEN};
+            copy->per_node = SC_OPEN;
+            copy->fills_nodes = FALSE;
+        }
+        sc_list_add(arena, &copies, copy);
+    }
+    return copies;
+}
+
+/* The nearest bsub options of a fix that can run too; an empty list if there are none. */
+static ScList bsub_words(const ScFixSearch *search, const ScForeignFix *fix)
+{
+    if (runs_under_bsub(search, fix->result->as_bsub->words))
+        return fix->result->as_bsub->words;
+    for (guint ways = IN_THREADS; ways <= (IN_THREADS | ANY_LAYOUT); ways++) {
+        const ScTranslation *translation =
+            sc_translate(search->arena, fix->job,
+                         loosened_components(search->arena, fix->job, ways), (ScTarget){0}, NULL);
+        if (translation && runs_under_bsub(search, translation->words))
+            return translation->words;
+    }
+    return (ScList){0};
 }
 
 /* Besides its losses, a fix is worse for each option that it changes or leaves out, for a wait, and
@@ -108,10 +144,9 @@ static void offer(ScResult *result, const ScFixSearch *search, const ScForeignFi
         sc_list_add(
             arena, &suggestion->steps,
             SC_SAY(arena, sc_say_fix_leave_out, .name = sc_list_join(arena, left_out, " and ")));
-    if (runs_under_bsub(search, fix->result->as_bsub->words)) {
-        SC_EACH (const char, word, fix->result->as_bsub->words)
-            sc_list_add(arena, &suggestion->words, sc_strdup(arena, word));
-    }
+    ScList words = bsub_words(search, fix);
+    SC_EACH (const char, word, words)
+        sc_list_add(arena, &suggestion->words, sc_strdup(arena, word));
     sc_list_add(arena, &result->suggestions, suggestion);
 }
 
@@ -137,7 +172,6 @@ void sc_find_foreign_fixes(ScResult *result, const ScForeign *job, const ScClust
                           .wants = sc_foreign_wants(job, cluster, context)};
     ScList fixes = sc_search_foreign_fixes(&search);
     if (!fixes.length) {
-        search.evaluations = 0;
         search.takes_risks = TRUE;
         fixes = sc_search_foreign_fixes(&search);
     }
@@ -163,7 +197,8 @@ void sc_offer_next_run(ScResult *result, ScList choices, const ScCluster *cluste
         g_autoptr(ScResult) next =
             request ? sc_evaluate_translated(request, cluster, context, NULL) : NULL;
         if (next && sc_foreign_may_run(next)) {
-            offer(result, &search, &(ScForeignFix){*changes, .result = next});
+            offer(result, &search,
+                  &(ScForeignFix){*changes, .result = next, .job = request->foreign});
             return;
         }
     }

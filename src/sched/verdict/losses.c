@@ -106,7 +106,13 @@ ScForeignLoss sc_foreign_loss(ScArena *arena, const ScWants *before, const ScWan
     const ScComponent *new = &after->tasks;
     compare_time(arena, &loss, before, after);
     compare_memory(arena, &loss, old->node_mb, new->node_mb, nouns.host);
-    compare_memory(arena, &loss, old->task_mb, new->task_mb, nouns.task);
+    /* This memory is asked for each slot, so a task also loses some if it has fewer slots. */
+    double old_mb = old->task_mb / (double)old->units;
+    double new_mb = new->task_mb / (double)new->units;
+    if (new_mb < old_mb)
+        compare_memory(arena, &loss, old_mb, new_mb, nouns.slot);
+    else
+        compare_memory(arena, &loss, old->task_mb, new->task_mb, nouns.task);
     compare_memory(arena, &loss, old->gpu_mb, new->gpu_mb, "GPU");
     compare_count(arena, &loss, weights.gpus, old->gpus.count, new->gpus.count, "GPU",
                   old->gpus.method == SC_PER_JOB    ? NULL

@@ -12,6 +12,7 @@
 
 enum {
     MOST_EVALUATIONS = 1000,
+    MORE_FOR_EACH_QUEUE = 80, /* enough to lower the run time, the memory and the size there */
     MOST_PLACES = 200,
     MOST_RAISED = 64,
     FEW = 16, /* up to this count, each smaller one is tried */
@@ -34,8 +35,9 @@ typedef struct {
 
 typedef struct {
     ScFixSearch *search;
-    ScList place;    /* ScForeignChange */
-    ScList settings; /* Setting */
+    ScList place;                /* ScForeignChange */
+    ScList settings;             /* Setting */
+    const ScOtherLayout *layout; /* the one that `place` chooses, or NULL */
 } Trial;
 
 static gboolean is_memory(const Setting *setting)
@@ -100,7 +102,7 @@ static gboolean has_risk(const ScResult *variant)
 static gboolean can_run(const Trial *trial, ScList *fixes)
 {
     ScFixSearch *search = trial->search;
-    if (!fixes && search->evaluations++ >= MOST_EVALUATIONS)
+    if (!fixes && search->evaluations_left-- <= 0)
         return FALSE;
     ScList changes = changes_of(trial);
     g_autoptr(ScRequest) request = sc_foreign_vary(search->job, changes);
@@ -112,13 +114,21 @@ static gboolean can_run(const Trial *trial, ScList *fixes)
     if (!fixes || !changes.length)
         return TRUE;
     ScWants wants = sc_foreign_wants(request->foreign, search->cluster, search->context);
-    ScForeignLoss loss = sc_foreign_loss(search->arena, &search->wants, &wants, search->job->nouns);
+    ScWants before = search->wants;
+    if (trial->layout && trial->layout->leaves_one_host)
+        before.tasks.nodes = sc_exactly(1);
+    ScForeignLoss loss = sc_foreign_loss(search->arena, &before, &wants, search->job->nouns);
+    /* A site may have set up each layout for certain programs, so the job's own is preferred. */
+    loss.weight += trial->layout != NULL;
+    if (trial->layout && !trial->layout->leaves_one_host)
+        sc_list_add(search->arena, &loss.remarks,
+                    SC_SAY(search->arena, "check that it suits your program"));
     SC_EACH (const Setting, setting, trial->settings) {
         if (setting->count == LEFT_OUT && setting->loss_without)
             sc_list_add(search->arena, &loss.remarks, SC_SAY(search->arena, setting->loss_without));
     }
     SC_ADD(search->arena, fixes, ScForeignFix, changes, trial->place.length > 0, wants, loss,
-           result);
+           result, request->foreign);
     sc_arena_own(search->arena, g_steal_pointer(&request), (GDestroyNotify)sc_request_free);
     sc_arena_own(search->arena, g_steal_pointer(&result), (GDestroyNotify)sc_result_free);
     return TRUE;
@@ -258,7 +268,7 @@ static Trial start_trial(ScFixSearch *search, ScList place, gboolean adds_time)
 {
     const ScForeign *job = search->job;
     const ScFixOptions *options = &sc_foreign_rules(job->scheduler)->fix_options;
-    Trial trial = {search, place, {0}};
+    Trial trial = {search, .place = place};
     if (options->run_time.option && isfinite(search->wants.minutes) &&
         (search->wants.has_time || adds_time)) {
         ScAdjustable number = options->run_time;
@@ -344,9 +354,26 @@ static ScList other_places(const ScFixSearch *search)
     return places;
 }
 
+static void try_other_layouts(ScFixSearch *search, ScList *fixes)
+{
+    const ScFixOptions *options = &sc_foreign_rules(search->job->scheduler)->fix_options;
+    ScList layouts = options->layouts
+                         ? options->layouts(search->arena, search->job, search->cluster)
+                         : (ScList){0};
+    for (guint i = 0; i < MIN(layouts.length, MOST_PLACES); i++) {
+        const ScOtherLayout *layout = layouts.items[i];
+        can_run(&(Trial){search, sc_list_of(search->arena, &layout->change), .layout = layout},
+                fixes);
+    }
+}
+
 ScList sc_search_foreign_fixes(ScFixSearch *search)
 {
     ScList fixes = {0};
+    guint queues = sc_cluster_state_at(search->cluster, 0)->queues.length;
+    search->evaluations_left =
+        MOST_EVALUATIONS + MORE_FOR_EACH_QUEUE * (gint64)MIN(queues, MOST_PLACES);
+    try_other_layouts(search, &fixes);
     Trial own = start_trial(search, (ScList){0}, FALSE);
     change_each_alone(&own, &fixes);
     if (change_several(&own) ||
@@ -363,7 +390,7 @@ ScList sc_search_foreign_fixes(ScFixSearch *search)
     /* Only if no other place takes the job as it is, it is worth moving it and changing it too. */
     for (guint i = 0, moved = fixes.length - found_here; !moved && i < places.length; i++) {
         Trial trial = start_trial(search, *(const ScList *)places.items[i], TRUE);
-        if (change_several(&trial) && search->evaluations < MOST_EVALUATIONS)
+        if (change_several(&trial) && search->evaluations_left > 0)
             add_fix(&trial, &fixes);
     }
     return fixes;

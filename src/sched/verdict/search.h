@@ -11,8 +11,8 @@ typedef struct {
     const ScCluster *cluster;
     const ScContext *context;
     ScWants wants;
-    guint evaluations; /* so far; there is a limit, so that a large cluster gets a quick answer */
-    gboolean takes_risks; /* a fix may have a caveat that names what could still stop it */
+    gint64 evaluations_left; /* there is a limit, so that a large cluster gets a quick answer */
+    gboolean takes_risks;    /* a fix may have a caveat that names what could still stop it */
 } ScFixSearch;
 
 /* A changed request that was evaluated, and can run without a new warning. */
@@ -22,6 +22,7 @@ typedef struct {
     ScWants wants;
     ScForeignLoss loss;
     const ScResult *result;
+    const ScForeign *job; /* with the changes */
 } ScForeignFix;
 
 /* Returns every fix (ScForeignFix) that it finds, in no useful order. */
