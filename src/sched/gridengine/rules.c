@@ -3,6 +3,7 @@
 #include "base/text.h"
 #include "sched/gridengine/readers.h"
 #include "sched/gridengine_cluster/describe.h"
+#include "sched/gridengine_cluster/refusals.h"
 #include "sched/gridengine_cluster/verdict.h"
 #include "sched/gridengine_jobs/accounting.h"
 #include "sched/gridengine_jobs/ended.h"
@@ -22,18 +23,20 @@ static gboolean keeps_to_one_host(const ScRecord *environment)
     return g_str_equal(sc_grid_text(environment, "allocation_rule"), "$pe_slots");
 }
 
-/* The same slots in each other parallel environment whose rule is known. */
+/* The same slots in each other parallel environment whose rule is known. For a name that the
+ * cluster lacks, there is only the one that was probably meant. */
 static ScList other_environments(ScArena *arena, const ScForeign *job, const ScCluster *cluster)
 {
     const ScGrid *grid = sc_grid_of(arena, cluster);
     const ScRecord *own = sc_grid_environment(grid, job->environment);
     ScList layouts = {0};
-    if (!own)
+    if (!job->environment)
         return layouts;
+    const char *meant = sc_grid_name_meant(job->environment, grid->environment_names);
     const char *slots = sc_text_after_last(sc_peek(job, "-pe")->value.text, ' ');
     SC_EACH (const char, name, grid->environment_names) {
         const ScRecord *other = sc_grid_environment(grid, name);
-        if (other && other != own)
+        if (other && (own ? other != own : g_strcmp0(name, meant) == 0))
             SC_ADD(arena, &layouts, ScOtherLayout,
                    {"-pe", "", sc_printf(arena, "%s %s", name, slots)},
                    keeps_to_one_host(own) && !keeps_to_one_host(other));

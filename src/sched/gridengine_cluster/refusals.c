@@ -8,7 +8,13 @@
 
 const char *sc_grid_name_meant(const char *name, ScList names)
 {
-    return names.length ? sc_text_nearest(name, (const char *const *)names.items) : NULL;
+    const gsize short_name = 3;
+    const char *meant =
+        names.length ? sc_text_nearest(name, (const char *const *)names.items) : NULL;
+    /* Short names with another first letter are other words, as gpu and cpu are. */
+    return meant && strlen(name) <= short_name && g_ascii_tolower(*meant) != g_ascii_tolower(*name)
+               ? NULL
+               : meant;
 }
 
 static ScReason *refuse(ScArena *arena, ScCode code, const ScStatement *statement)

@@ -28,8 +28,9 @@ static gboolean runs_under_bsub(const ScFixSearch *search, ScList words)
 }
 
 /* Bits for the ways in which bsub's options may differ more from a request than the nearest do.
- * bsub counts cores where Slurm may count threads, and ptile is stricter than a number of nodes. */
-enum { IN_THREADS = 1, ANY_LAYOUT = 2 };
+ * bsub counts cores where Slurm may count threads, ptile is stricter than a number of nodes, and
+ * Grid Engine may let jobs reserve more memory than a host has. */
+enum { IN_THREADS = 1, ANY_LAYOUT = 2, NO_MEMORY = 4 };
 
 static ScList loosened_components(ScArena *arena, const ScForeign *job, guint ways)
 {
@@ -43,6 +44,8 @@ static ScList loosened_components(ScArena *arena, const ScForeign *job, guint wa
             copy->per_node = SC_OPEN;
             copy->fills_nodes = FALSE;
         }
+        if (ways & NO_MEMORY)
+            copy->task_mb = copy->node_mb = copy->gpu_mb = 0;
         sc_list_add(arena, &copies, copy);
     }
     return copies;
@@ -53,7 +56,7 @@ static ScList bsub_words(const ScFixSearch *search, const ScForeignFix *fix)
 {
     if (runs_under_bsub(search, fix->result->as_bsub->words))
         return fix->result->as_bsub->words;
-    for (guint ways = IN_THREADS; ways <= (IN_THREADS | ANY_LAYOUT); ways++) {
+    for (guint ways = IN_THREADS; ways <= (IN_THREADS | ANY_LAYOUT | NO_MEMORY); ways++) {
         const ScTranslation *translation =
             sc_translate(search->arena, fix->job,
                          loosened_components(search->arena, fix->job, ways), (ScTarget){0}, NULL);
@@ -121,8 +124,12 @@ static ScList copy_as_text(ScArena *arena, const ScForeignFix *fix, ScList state
     return copies;
 }
 
-static void offer(ScResult *result, const ScFixSearch *search, const ScForeignFix *fix)
+/* Every suggestion has bsub options that can run. Returns FALSE for a fix that has none. */
+static gboolean offer(ScResult *result, const ScFixSearch *search, const ScForeignFix *fix)
 {
+    ScList words = bsub_words(search, fix);
+    if (!words.length)
+        return FALSE;
     ScArena *arena = result->arena;
     ScEdit edit = sc_foreign_edit(arena, search->job, fix->changes);
     ScSuggestion *suggestion =
@@ -144,10 +151,10 @@ static void offer(ScResult *result, const ScFixSearch *search, const ScForeignFi
         sc_list_add(
             arena, &suggestion->steps,
             SC_SAY(arena, sc_say_fix_leave_out, .name = sc_list_join(arena, left_out, " and ")));
-    ScList words = bsub_words(search, fix);
     SC_EACH (const char, word, words)
         sc_list_add(arena, &suggestion->words, sc_strdup(arena, word));
     sc_list_add(arena, &result->suggestions, suggestion);
+    return TRUE;
 }
 
 /* A changed copy lacks the mistakes that were found while reading, such as an unknown option, and
@@ -180,10 +187,8 @@ void sc_find_foreign_fixes(ScResult *result, const ScForeign *job, const ScClust
         g_qsort_with_data(fixes.items, (int)fixes.length, sizeof(void *), best_first, NULL);
     SC_EACH (const ScForeignFix, fix, fixes) {
         if (offered.length < SC_MOST_SUGGESTIONS &&
-            is_worth_offering(&search, fix, offered, fixes)) {
+            is_worth_offering(&search, fix, offered, fixes) && offer(result, &search, fix))
             sc_list_add(scratch, &offered, fix);
-            offer(result, &search, fix);
-        }
     }
 }
 
@@ -196,11 +201,10 @@ void sc_offer_next_run(ScResult *result, ScList choices, const ScCluster *cluste
         g_autoptr(ScRequest) request = sc_foreign_vary(search.job, *changes);
         g_autoptr(ScResult) next =
             request ? sc_evaluate_translated(request, cluster, context, NULL) : NULL;
-        if (next && sc_foreign_may_run(next)) {
+        if (next && sc_foreign_may_run(next) &&
             offer(result, &search,
-                  &(ScForeignFix){*changes, .result = next, .job = request->foreign});
+                  &(ScForeignFix){*changes, .result = next, .job = request->foreign}))
             return;
-        }
     }
     if (choices.length)
         sc_result_not_checked(
