@@ -91,6 +91,8 @@ static gboolean read_file(ScCluster *cluster, const char *path, GError **error)
         sc_read_slurm_conf(&cluster->records, path, text);
         return TRUE;
     }
+    if (parts)
+        sc_slurm_conf_report_stray(&cluster->records, base_name(cluster, path), text);
     gboolean is_config = !parts && (sc_config_is_named(path) || sc_config_recognise(text));
     if (parts || (!is_config && lists_jobs(path))) {
         sc_list_add(cluster->arena, &cluster->records.paths, sc_strdup(cluster->arena, path));

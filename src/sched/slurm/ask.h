@@ -8,6 +8,7 @@ typedef struct {
     gint64 sockets, cores; /* the least that a node must have, and each of its sockets */
     gint64 threads;        /* of each core, the job uses only so many */
     gint64 per_core, per_socket, per_node; /* tasks */
+    gint64 listed_nodes;                   /* in --nodelist */
     gint64 least_cpus;                     /* on each node */
     const ScForeignOption *threads_option, *least_cpus_option;
     gboolean has_tasks, has_nodes, overcommits; /* -n, -N, --overcommit */

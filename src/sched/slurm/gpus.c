@@ -172,6 +172,12 @@ static void apply_total(ScForeign *job, ScComponent *component, Ask total, Ask n
     /* Without -N, Slurm takes as many nodes as the GPUs need. */
     if (!sc_peek(job, "--nodes") && !sc_peek(job, "--ntasks"))
         component->nodes.max = SC_OPEN;
+    /* If only the tasks need more nodes than there are GPUs, Slurm 22.05 accepts the job. */
+    if (!sc_peek(job, "--nodes") && !sc_peek(job, "--nodelist") && !node.count && !task.count &&
+        component->nodes.min > total.count && total.option == sc_peek(job, "--gpus")) {
+        sc_not_evaluated(job, total.option);
+        return;
+    }
     narrow_nodes(job, component, (ScRange){1, total.count}, total.option);
     if (node.count && divides(job, node, total))
         narrow_nodes(job, component, sc_exactly(total.count / node.count), total.option);

@@ -20,26 +20,18 @@ static void prepare(ScForeignCase *in)
     sc_slurm_add_limits(in);
 }
 
-/* The total of --gpus limits the nodes, since each must have a GPU. Slurm 22.05.8 was seen to take
- * more nodes where the tasks needed them. */
-static void doubt_nodes_of_gpus(const ScForeignCase *in, ScResult *result)
-{
-    const ScComponent *component = sc_list_first(in->job->components);
-    if (result->verdict != SC_NEVER || !sc_peek(in->job, "--gpus") || sc_peek(in->job, "--nodes") ||
-        component->tasks.min <= component->nodes.max)
-        return;
-    sc_result_doubt_all(
-        result, SC_SAY(in->arena, "each node of the job needs one of its --gpus; Slurm 22.05 "
-                                  "may start it on more nodes, and then gives it no GPU at all"));
-}
-
 static void complete(ScForeignCase *in, ScResult *result)
 {
     sc_slurm_complete_count(in, result);
-    doubt_nodes_of_gpus(in, result);
     sc_slurm_check_idle_layout(in, result);
     sc_slurm_check_default_time(in, result);
     sc_slurm_check_limits(in, result);
+}
+
+static void conclude(ScForeignCase *in, ScResult *result)
+{
+    sc_slurm_check_partition(in, result);
+    sc_slurm_allow_more_nodes_than_gpus(in, result);
 }
 
 static void check_allocation(ScResult *result)
@@ -99,7 +91,7 @@ const ScForeignRules sc_slurm_rules = {
     .queues_to_try = sc_slurm_partitions_to_try,
     .prepare = prepare,
     .complete = complete,
-    .conclude = sc_slurm_check_partition,
+    .conclude = conclude,
     .default_minutes = sc_slurm_default_minutes,
     .explain_started = check_allocation,
     .explain_pending = sc_slurm_explain_pending,

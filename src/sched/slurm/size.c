@@ -183,7 +183,7 @@ static void read_tasks(ScForeign *job, ScComponent *component, ScSlurmAsk *ask)
     const ScForeignOption *list = sc_take(job, "--nodelist");
     gint64 tasks = sc_read_positive(job, tasks_option);
     gint64 per_node = ask->per_node = sc_read_positive(job, per_node_option);
-    gint64 listed = list ? count_distinct(list->value.text) : 0;
+    gint64 listed = ask->listed_nodes = list ? count_distinct(list->value.text) : 0;
     gboolean has_nodes = ask->has_nodes = nodes_option && read_nodes(job, nodes_option, component);
     ask->has_tasks = tasks > 0;
     if (has_nodes)
@@ -214,7 +214,7 @@ static void read_tasks(ScForeign *job, ScComponent *component, ScSlurmAsk *ask)
 static void equate_list(ScForeign *job, const ScComponent *component, const ScSlurmAsk *ask)
 {
     const ScForeignOption *list = sc_take(job, "--nodelist");
-    gint64 listed = list ? count_distinct(list->value.text) : 0;
+    gint64 listed = ask->listed_nodes;
     if (listed > SC_MAX_HOSTS)
         sc_fail(&job->error, SC_FAILURE_LIMIT,
                 "--nodelist is past slotcalc's limit of a million names");

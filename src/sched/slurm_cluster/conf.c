@@ -70,6 +70,32 @@ gboolean sc_slurm_conf_recognise(const char *text)
     return FALSE;
 }
 
+/* Whether the line is one of slurm.conf, and cannot be one that scontrol prints. */
+static gboolean is_only_in_conf(const char *line)
+{
+    static const char *const settings[] = {"ClusterName=", "SlurmctldHost=", "SelectType=", NULL};
+    if (sc_after_prefix(line, "PartitionName="))
+        return strstr(line, " Nodes=") && !strstr(line, " AllocNodes=");
+    if (sc_after_prefix(line, "NodeName="))
+        return (strstr(line, " CPUs=") || strstr(line, " RealMemory=")) &&
+               !strstr(line, " AllocMem=");
+    return sc_starts_with_any(line, settings);
+}
+
+void sc_slurm_conf_report_stray(ScRecords *records, const char *file, const char *text)
+{
+    for (ScLine line = sc_lines_start(text); sc_lines_next(&line);) {
+        g_autofree char *copy = g_strchug(g_strndup(line.text, line.length));
+        if (!is_only_in_conf(copy))
+            continue;
+        sc_read_error_add(records->arena, &records->read_errors,
+                          (ScReadError){SC_SLURM_CLUSTER_KINDS, NULL, file, .line = line.number},
+                          "lines of slurm.conf are not read among the output of commands; save "
+                          "them in a file of their own, and give that to --cluster too");
+        return;
+    }
+}
+
 static const char *value_of(const ScRecord *record, const char *key)
 {
     void *items[] = {(void *)record, NULL};

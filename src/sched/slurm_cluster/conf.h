@@ -9,3 +9,5 @@ gboolean sc_slurm_conf_is_named(const char *path);
 gboolean sc_slurm_conf_recognise(const char *text);
 /* `text` is that of the file `path`. What cannot be read becomes a read error. */
 void sc_read_slurm_conf(ScRecords *records, const char *path, const char *text);
+/* For a file of command output: reports the first line of slurm.conf in it, since none is read. */
+void sc_slurm_conf_report_stray(ScRecords *records, const char *file, const char *text);

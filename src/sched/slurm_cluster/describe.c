@@ -68,7 +68,7 @@ static void add_state(ScRecords *records, const ScSlurmNode *node, const ScRecor
 }
 
 /* AllocTRES is a list such as "cpu=8,gres/gpu=2". It has GPUs only if CfgTRES has them too. */
-static const char *gpus_in_use(ScArena *arena, const ScSlurmNode *node)
+const char *sc_slurm_gpus_in_use(ScArena *arena, const ScSlurmNode *node)
 {
     static const char key[] = "gres/gpu=";
     const ScField *details = sc_slurm_field(node->records, "GresUsed");
@@ -90,7 +90,7 @@ static void add_gpus(ScRecords *records, const ScSlurmNode *node)
         record_with(node->records, "CPUAlloc", record_with(node->records, "Gres", NULL));
     ScRecord *gpus = add_host_record(records, SC_REC_HOST_GPU, node, origin);
     put_count(records, gpus, "NGPUS", sc_slurm_gres_count(node->gres, "gpu", NULL));
-    const char *used = gpus_in_use(records->arena, node);
+    const char *used = sc_slurm_gpus_in_use(records->arena, node);
     if (used)
         put(records, gpus, "NGPUS_ALLOC", used);
 }

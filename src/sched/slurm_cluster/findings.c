@@ -65,3 +65,12 @@ ScReason *sc_slurm_unknown_name(const ScForeignCase *in, ScCode code, const char
                           : sc_location_whole(&option->value);
     return reason;
 }
+
+void sc_slurm_leave_unchecked(ScResult *result, const ScStatement *why)
+{
+    result->reasons = result->placement = result->assumptions = (ScList){0};
+    result->tightest = NULL;
+    result->grant = -1;
+    sc_result_lead_with(result,
+                        sc_reason_new(result->arena, SC_UNCHECKED, SC_CODE_FACT_MISSING, why));
+}

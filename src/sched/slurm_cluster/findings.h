@@ -15,3 +15,5 @@ ScReason *sc_slurm_finding(const ScForeignCase *in, ScVerdict effect, ScCode cod
  */
 ScReason *sc_slurm_unknown_name(const ScForeignCase *in, ScCode code, const char *kind,
                                 const ScForeignOption *option, const char *name, ScList known);
+/* Replaces the verdict and its reasons by "unchecked", because of `why`. */
+void sc_slurm_leave_unchecked(ScResult *result, const ScStatement *why);

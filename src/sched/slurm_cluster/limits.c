@@ -1,6 +1,8 @@
 #include "sched/slurm_cluster/limits.h"
 
 #include "base/text.h"
+#include "sched/slurm/ask.h"
+#include "sched/slurm_cluster/access.h"
 #include "sched/slurm_cluster/findings.h"
 #include "sched/slurm_limits/limits.h"
 #include "sched/slurm_limits/policy.h"
@@ -87,7 +89,7 @@ static void raise_nodes(ScForeignCase *in)
     gint64 least = 0;
     ScComponent *component = SC_COPY(in->arena, ScComponent, sc_list_first(in->components));
     if (!limit_of(in, "MinNodes", &least) || least <= component->nodes.min ||
-        (names_nodes(in) && least > component->nodes.max))
+        (sc_slurm_option(in, "--nodes") && least > component->nodes.max))
         return;
     component->nodes = (ScRange){least, MAX(least, component->nodes.max)};
     gint64 tasks = sc_multiply(least, component->fills_nodes ? component->per_node : 1);
@@ -161,12 +163,16 @@ static ScReason *check_nodes(const ScForeignCase *in)
                         (ScFigures){SC_HOSTS, (double)(nodes.min > amount ? nodes.min : nodes.max),
                                     .have = (double)amount, .used = NAN});
     field = limit_of(in, "MinNodes", &amount);
+    /* Without --nodes, sbatch asks for as many as --nodelist names, and Slurm may add more. */
+    const ScSlurmAsk *ask = ((const ScComponent *)sc_list_first(in->job->components))->details;
+    if (!is_given && ask->listed_nodes)
+        nodes = (ScRange){ask->listed_nodes, SC_OPEN};
     gint64 asked = sc_slurm_enforcement(in->cluster) ? nodes.min : nodes.max;
     if (field && names_nodes(in) && asked < amount)
         return too_much(in, SC_CODE_HOST_LIMIT, field,
-                        "this job asks for {need:full}, but a job in partition {queue} must have "
+                        "{text} asks for {need:full}, but a job in partition {queue} must have "
                         "at least {have}",
-                        NULL,
+                        is_given ? "this job" : "without --nodes, --nodelist",
                         (ScFigures){SC_HOSTS, (double)asked, .have = (double)amount, .used = NAN});
     return NULL;
 }
@@ -200,89 +206,12 @@ static ScReason *check_time(const ScForeignCase *in)
     return reason;
 }
 
-/* A list of those who may, or may not, use a partition. */
-typedef struct {
-    const char *key;
-    const char *option; /* that gives the job's name; NULL for UNIX groups */
-    gboolean denies;
-    const char *overridden_by; /* the key that makes Slurm ignore this one */
-} AccessList;
-
-static const AccessList access_lists[] = {
-    {"AllowAccounts", "--account", FALSE, NULL},
-    {"DenyAccounts", "--account", TRUE, "AllowAccounts"},
-    {"AllowQos", "--qos", FALSE, NULL},
-    {"DenyQos", "--qos", TRUE, "AllowQos"},
-    {"AllowGroups", NULL, FALSE, NULL},
-};
-
-static const ScField *access_field(const ScForeignCase *in, const char *key)
-{
-    const ScField *field = key ? sc_slurm_partition_field(in, key) : NULL;
-    return field && g_ascii_strcasecmp(field->value, "ALL") != 0 ? field : NULL;
-}
-
-static ScTruth is_let_in(const ScForeignCase *in, const AccessList *list)
-{
-    const ScField *field = access_field(in, list->key);
-    /* With sacctmgr's output the job's QOS and account are known, and checked with their limits. */
-    if (!field || access_field(in, list->overridden_by) ||
-        (list->option && sc_has_sacctmgr_output(in->cluster)))
-        return SC_YES;
-    /* Without accounting, a job has neither a QOS nor an account. */
-    gboolean is_qos = g_strcmp0(list->option, "--qos") == 0;
-    if (list->option && !sc_slurm_may_have_accounts(in->cluster))
-        return is_qos ? SC_YES : list->denies ? SC_MAYBE : SC_NO;
-    const ScForeignOption *option = list->option ? sc_slurm_option(in, list->option) : NULL;
-    const ScUser *user = &in->context.user;
-    gboolean is_listed = FALSE;
-    ScList names = sc_text_split(in->arena, field->value, ",");
-    SC_EACH (const char, name, names) {
-        if (option)
-            is_listed |= g_ascii_strcasecmp(name, option->value.text) == 0;
-        else if (!list->option)
-            is_listed |= sc_list_has_string(user->groups, name) || !g_strcmp0(user->primary, name);
-    }
-    /* The user may have other groups on the cluster than where slotcalc runs. */
-    if (!option)
-        return is_listed ? SC_YES : SC_MAYBE;
-    return is_listed != list->denies ? SC_YES : SC_NO;
-}
-
-static ScReason *check_access(const ScForeignCase *in, const AccessList *list)
-{
-    if (is_let_in(in, list))
-        return NULL;
-    const ScField *field = access_field(in, list->key);
-    const ScForeignOption *option = sc_slurm_option(in, list->option);
-    if (!sc_slurm_may_have_accounts(in->cluster))
-        return sc_slurm_finding(
-            in, SC_NEVER, SC_CODE_INVALID_ACCOUNT, field,
-            SC_SAY(in->arena,
-                   "partition {queue} takes only some accounts, but this cluster has no accounting",
-                   .queue = in->queue));
-    ScReason *reason = sc_slurm_finding(
-        in, SC_NEVER,
-        g_str_equal(list->option, "--qos") ? SC_CODE_INVALID_QOS : SC_CODE_INVALID_ACCOUNT, field,
-        SC_SAY(in->arena,
-               list->denies ? "partition {queue} takes no jobs with {name}={text}"
-                            : "partition {queue} takes no jobs with {name}={text}, only with "
-                              "{names:or}",
-               .queue = in->queue, .name = list->option, .text = option->value.text,
-               .names = sc_text_split(in->arena, field->value, ",")));
-    if (!list->denies && g_str_equal(list->option, "--account"))
-        sc_reason_uses(reason, SC_RULE_SLURM_ALLOW_ACCOUNTS);
-    return reason;
-}
-
 ScReason *sc_slurm_check_partition_limits(const ScForeignCase *in)
 {
     const ScSlurmPartition *partition = sc_slurm_partition(in);
-    ScReason *reason = NULL;
     if (!partition)
         return NULL;
-    for (gsize i = 0; i < G_N_ELEMENTS(access_lists) && !reason; i++)
-        reason = check_access(in, &access_lists[i]);
+    ScReason *reason = sc_slurm_check_access(in);
     reason = reason ? reason : check_nodes(in);
     reason = reason ? reason : check_totals(in, partition);
     return reason ? reason : check_time(in);
@@ -293,23 +222,11 @@ void sc_slurm_note_partition_limits(const ScForeignCase *in, ScResult *result)
     const ScSlurmPartition *partition = sc_slurm_partition(in);
     if (!partition)
         return;
-    for (gsize i = 0; i < G_N_ELEMENTS(access_lists); i++) {
-        const ScField *field = access_field(in, access_lists[i].key);
-        if (is_let_in(in, &access_lists[i]) == SC_YES)
-            continue;
-        sc_result_caveat(result, SC_SAY(in->arena, "partition {queue} is not open to every job",
-                                        .queue = in->queue));
-        sc_result_not_checked(result, SC_SAY(in->arena, "whether {name}={text} lets this job in",
-                                             .name = field->key, .text = field->value));
-    }
+    sc_slurm_note_access(in, result);
     const ScField *per_socket = sc_slurm_partition_field(in, "MaxCPUsPerSocket");
     if (per_socket)
         sc_result_not_checked(result, SC_SAY(in->arena, "{name}={text} of the partition",
                                              .name = per_socket->key, .text = per_socket->value));
-    const ScField *sources = access_field(in, "AllocNodes");
-    if (sources)
-        sc_result_not_checked(result, SC_SAY(in->arena, "whether the job is submitted from {text}",
-                                             .text = sources->value));
     if (sc_slurm_option(in, "--time") && !sc_slurm_any_field(partition->records, "MaxTime"))
         sc_result_caveat(result, SC_SAY(in->arena, "its --time was not checked"));
     if (!sc_slurm_any_field(partition->records, "MaxCPUsPerNode"))

@@ -132,17 +132,23 @@ static ScNodeState state_of(const ScField *field)
     static const struct {
         const char *part;
         ScNodeState state;
-    } parts[] = {{"*", SC_NODE_DOWN},       {"not_resp", SC_NODE_DOWN}, {"no_resp", SC_NODE_DOWN},
-                 {"down", SC_NODE_DOWN},    {"fut", SC_NODE_DOWN},      {"inval", SC_NODE_DOWN},
-                 {"fail", SC_NODE_DOWN},    {"drain", SC_NODE_CLOSED},  {"drng", SC_NODE_CLOSED},
-                 {"maint", SC_NODE_CLOSED}, {"boot", SC_NODE_CLOSED},   {"alloc", SC_NODE_FULL},
-                 {"mix", SC_NODE_MIXED}};
+    } parts[] = {{"*", SC_NODE_DOWN},       {"not_resp", SC_NODE_DOWN},   {"no_resp", SC_NODE_DOWN},
+                 {"down", SC_NODE_DOWN},    {"fut", SC_NODE_DOWN},        {"inval", SC_NODE_DOWN},
+                 {"fail", SC_NODE_DOWN},    {"drain", SC_NODE_CLOSED},    {"drng", SC_NODE_CLOSED},
+                 {"maint", SC_NODE_CLOSED}, {"boot", SC_NODE_CLOSED},     {"alloc", SC_NODE_FULL},
+                 {"mix", SC_NODE_MIXED},    {"reserved", SC_NODE_CLOSED}, {"resv", SC_NODE_CLOSED},
+                 {"block", SC_NODE_CLOSED}};
     g_autofree char *text = g_ascii_strdown(field ? field->value : "", -1);
-    /* A node that is powered down is started when a job needs it. */
+    /* A node that is powered down does not respond, but is started when a job needs it. One that is
+     * to be rebooted takes jobs until then. */
+    gboolean saves_power = strstr(text, "+power") != NULL;
     g_auto(GStrv) words = g_strsplit(text, "+", -1);
     ScNodeState state = SC_NODE_IDLE;
     for (char **word = words; *word; word++) {
-        for (gsize i = 0; i < G_N_ELEMENTS(parts) && !g_str_has_prefix(*word, "pow"); i++)
+        if (g_str_has_prefix(*word, "pow") || g_str_has_prefix(*word, "reboot_req") ||
+            (saves_power && g_str_has_prefix(*word, "not_resp")))
+            continue;
+        for (gsize i = 0; i < G_N_ELEMENTS(parts); i++)
             state = strstr(*word, parts[i].part) ? MAX(state, parts[i].state) : state;
     }
     return state;

@@ -382,6 +382,59 @@ static void note_gaps(const ScForeignCase *in, ScResult *result)
                                        .text = sc_slurm_model(in->cluster)->disagreement));
 }
 
+/* Whether a reservation may let the job run in spite of `reason`. It can have a partition of its
+ * own, and a job in it may run for longer than MaxTime. */
+static gboolean reservation_may_lift(const ScForeignCase *in, const ScReason *reason)
+{
+    if (g_strcmp0(reason->limit, "MaxTime") == 0 || !sc_verdict_blocks(reason->effect))
+        return TRUE;
+    return !sc_slurm_option(in, "--partition") && !in->stops_in_all_queues &&
+           (sc_slurm_model(in->cluster)->partitions.length > 1 ||
+            !sc_slurm_model(in->cluster)->all_partitions);
+}
+
+/* Reservations are not read, and their nodes show as closed to all jobs. */
+static void allow_for_reservation(const ScForeignCase *in, ScResult *result)
+{
+    const ScForeignOption *option = sc_slurm_option(in, "--reservation");
+    if (!option)
+        return;
+    SC_EACH (const ScReason, reason, result->reasons) {
+        if (!reservation_may_lift(in, reason))
+            return;
+    }
+    if (sc_verdict_blocks(result->verdict) ||
+        sc_reasons_have(result->reasons, SC_CODE_HOSTS_CLOSED))
+        sc_slurm_leave_unchecked(
+            result,
+            SC_SAY(in->arena, "slotcalc does not know reservation {name}; without it, {part}",
+                   .name = option->value.text,
+                   .part = ((const ScReason *)sc_list_first(result->reasons))->statement));
+    sc_result_caveat(result, SC_SAY(in->arena, "its reservation was not checked"));
+    sc_result_not_checked(result, SC_SAY(in->arena,
+                                         "the nodes and times of reservation {name} (\"scontrol "
+                                         "show reservation\" shows them)",
+                                         .name = option->value.text));
+    result->placement = (ScList){0};
+}
+
+/* With --clusters, the job may go to another cluster than the one that was read. */
+static void allow_for_other_clusters(const ScForeignCase *in, ScResult *result)
+{
+    const ScForeignOption *option = sc_slurm_option(in, "--clusters");
+    const ScField *own = sc_slurm_setting(in->cluster, "ClusterName");
+    if (!option || (own && g_ascii_strcasecmp(own->value, option->value.text) == 0))
+        return;
+    if (own)
+        sc_slurm_leave_unchecked(
+            result,
+            SC_SAY(in->arena, "the job has --clusters={text}, but only cluster {name} was read",
+                   .text = option->value.text, .name = own->value));
+    else
+        sc_result_doubt(result, SC_SAY(in->arena, "the cluster that was read is {text}",
+                                       .text = option->value.text));
+}
+
 void sc_slurm_check_partition(ScForeignCase *in, ScResult *result)
 {
     const ScSlurmCluster *model = sc_slurm_model(in->cluster);
@@ -391,10 +444,12 @@ void sc_slurm_check_partition(ScForeignCase *in, ScResult *result)
     if (sc_verdict_blocks(result->verdict)) {
         doubt_obstacles(in, result);
     } else {
-        doubt_busy_nodes(in, result);
         note_gaps(in, result);
         sc_slurm_note_partition_limits(in, result);
         sc_slurm_note_nodes(in, result);
+        doubt_busy_nodes(in, result);
     }
+    allow_for_reservation(in, result);
+    allow_for_other_clusters(in, result);
     sc_result_list_assumptions(result);
 }

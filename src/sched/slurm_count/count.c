@@ -159,6 +159,19 @@ static void count_memory(const ScSlurmCounting *counting, ScResult *result)
     result->memory.once = TRUE;
 }
 
+/* `trial` is a copy of the case, with other components. */
+static gboolean is_stopped(ScForeignCase *trial)
+{
+    const ScTranslation *translation = sc_translate(
+        trial->arena, trial->job, trial->components,
+        (ScTarget){.own_rules = TRUE, .omits_host_choices = trial->context.allowed_hosts != NULL},
+        NULL);
+    g_autoptr(ScResult) result =
+        translation ? sc_evaluate_bsub(translation->request, trial->cluster, &trial->context, NULL)
+                    : NULL;
+    return result && sc_verdict_blocks(result->verdict);
+}
+
 static gboolean is_stopped_even_leniently(const ScForeignCase *in, const ScSlurmCounting *counting)
 {
     ScForeignCase lenient = *in;
@@ -170,12 +183,37 @@ static gboolean is_stopped_even_leniently(const ScForeignCase *in, const ScSlurm
         sc_list_add(in->arena, &written, component);
     }
     sc_slurm_start_counting(&lenient, written, TRUE);
-    const ScTranslation *translation = sc_translate(in->arena, lenient.job, lenient.components,
-                                                    (ScTarget){.own_rules = TRUE}, NULL);
-    g_autoptr(ScResult) result =
-        translation ? sc_evaluate_bsub(translation->request, in->cluster, &lenient.context, NULL)
-                    : NULL;
-    return result && sc_verdict_blocks(result->verdict);
+    return is_stopped(&lenient);
+}
+
+void sc_slurm_allow_more_nodes_than_gpus(const ScForeignCase *in, ScResult *result)
+{
+    ScComponent *spread = SC_COPY(in->arena, ScComponent, sc_list_first(in->job->components));
+    const ScSlurmAsk *ask = spread->details;
+    if (!sc_verdict_blocks(result->verdict) || in->cluster->is_lsf || in->components.length != 1 ||
+        !sc_peek(in->job, "--gpus") || ask->has_nodes || spread->tasks.min <= spread->nodes.max)
+        return;
+    SC_EACH (const ScReason, reason, result->reasons) {
+        gboolean is_of_gpus = g_strcmp0(reason->figures.resource, SC_GPUS) == 0;
+        if (reason->limit || !reason->figures.counted || is_of_gpus)
+            return;
+    }
+    ScForeignCase trial = *in;
+    gint64 most_nodes = spread->nodes.max;
+    spread->nodes.max = spread->tasks.min;
+    spread->gpus = (ScGpuDemand){1, SC_PER_HOST};
+    trial.components = sc_list_of(in->arena, spread);
+    if (in->context.fit_data)
+        sc_slurm_start_counting(&trial, trial.components, FALSE);
+    if (is_stopped(&trial))
+        return;
+    sc_slurm_leave_unchecked(
+        result, SC_SAY(in->arena,
+                       "--gpus gives a GPU to only {count:host}, but the tasks need more <host>s; "
+                       "Slurm 22.05 may start such a job with no GPU at all, so use "
+                       "--gpus-per-node or fewer tasks",
+                       .count = most_nodes));
+    result->sized = FALSE;
 }
 
 /* The rules in doubt that the count has used. */

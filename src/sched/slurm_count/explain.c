@@ -184,6 +184,21 @@ static void restate(ScArena *arena, const ScSlurmPart *part, ScReason *reason)
     }
 }
 
+/* The user asked for memory, and may not know where the CPUs come from. */
+static void name_memory_as_cause(ScArena *arena, const ScSlurmPart *part, ScReason *reason)
+{
+    if (!part->most_per_cpu)
+        return;
+    gboolean per_cpu = part->cpu_mb > 0;
+    sc_reason_extend(reason,
+                     SC_SAY(arena,
+                            "with {name}={text}, {amount:memory} of memory for each {kind} "
+                            "adds <slot>s to the job, and {part}",
+                            .name = part->most_per_cpu->key, .text = part->most_per_cpu->value,
+                            .amount = per_cpu ? part->cpu_mb : part->node_mb,
+                            .kind = per_cpu ? "CPU" : "node"));
+}
+
 /* The component that the reason is about. */
 static const ScSlurmPart *part_of(const ScSlurmCounting *counting, const ScReason *reason)
 {
@@ -198,6 +213,8 @@ void sc_slurm_restate_shortages(const ScSlurmCounting *counting, ScResult *resul
         const ScStatement *before = reason->statement;
         if (reason->code == SC_CODE_HOST_UNITS)
             restate(arena, part_of(counting, reason), reason);
+        if (reason->code == SC_CODE_HOST_SLOTS && counting->parts.length == 1)
+            name_memory_as_cause(arena, sc_list_first(counting->parts), reason);
         if (reason->statement != before && before->sentence == sc_say_for_term)
             sc_reason_extend(reason, SC_COPY(arena, ScStatement, before));
         SC_EACH (ScFunnelStep, step, reason->funnel) {

@@ -1,4 +1,5 @@
 #include "sched/slurm_limits/limits.h"
+#include "sched/slurm_cluster/access.h"
 
 #include "base/error.h"
 #include "eval/limits/cap.h"
@@ -119,55 +120,16 @@ static ScVerdict check_bound(const Limits *limits, const ScBound *bound)
     return breach ? breach->effect : effect;
 }
 
-/* AllowQos, AllowAccounts and their opposites. `what` is "Qos" or "Accounts". */
-static const ScField *partition_bars(const ScForeignCase *in, const char *what, const char *name)
-{
-    const ScField *allowed = sc_slurm_partition_field(in, sc_printf(in->arena, "Allow%s", what));
-    const ScField *denied = sc_slurm_partition_field(in, sc_printf(in->arena, "Deny%s", what));
-    if (!name || sc_cell_is_cut(name))
-        return NULL;
-    if (allowed && sc_cell_is(allowed->value, "ALL") == SC_NO)
-        return sc_cell_lists(allowed->value, name) == SC_NO ? allowed : NULL;
-    return denied && sc_cell_lists(denied->value, name) == SC_YES ? denied : NULL;
-}
-
-static ScReason *check_partition_lists(const ScForeignCase *in, const ScPolicy *policy)
-{
-    ScArena *arena = in->arena;
-    const ScField *by_qos = partition_bars(in, "Qos", policy->qos);
-    const ScField *field = by_qos ? by_qos : partition_bars(in, "Accounts", policy->account);
-    if (!field)
-        return NULL;
-    ScReason *reason = sc_reason_new(
-        arena, SC_NEVER, by_qos ? SC_CODE_INVALID_QOS : SC_CODE_INVALID_ACCOUNT,
-        SC_SAY(arena, "<queue> {queue} does not take {kind} {name}: it has {text}={other}",
-               .queue = in->queue, .kind = by_qos ? "QOS" : "account",
-               .name = by_qos ? policy->qos : policy->account, .text = field->key,
-               .other = field->value));
-    reason->limit = field->key;
-    reason->limit_location = sc_file_line_text(arena, field->file, field->line);
-    if (by_qos && policy->qos_doubt)
-        sc_reason_doubt(arena, reason, policy->qos_doubt);
-    if (!by_qos && g_ascii_toupper(*field->key) == 'A')
-        sc_reason_uses(reason, SC_RULE_SLURM_ALLOW_ACCOUNTS);
-    return reason;
-}
-
-static gboolean lists_accounts(const ScForeignCase *in)
-{
-    const ScField *allowed = sc_slurm_partition_field(in, "AllowAccounts");
-    return (allowed && sc_cell_is(allowed->value, "ALL") == SC_NO) ||
-           sc_slurm_partition_field(in, "DenyAccounts");
-}
-
 static void check_partition(const Limits *limits)
 {
     ScList reasons = {0};
     SC_EACH (const ScPolicy, policy, limits->policies.policies) {
-        const ScReason *reason = check_partition_lists(limits->in, policy);
+        ScReason *reason = sc_slurm_partition_bars(limits->in, policy->qos, policy->account);
+        if (reason && reason->code == SC_CODE_INVALID_QOS && policy->qos_doubt)
+            sc_reason_doubt(limits->in->arena, reason, policy->qos_doubt);
         if (reason)
             sc_list_add(limits->in->arena, &reasons, reason);
-        else if (!policy->account && lists_accounts(limits->in))
+        else if (!policy->account && sc_slurm_account_list(limits->in))
             sc_result_caveat(
                 limits->result,
                 SC_SAY(limits->in->arena,
