@@ -2,7 +2,6 @@
 
 #include "base/text.h"
 #include "sched/slurm_cluster/findings.h"
-#include "sched/slurm_cluster/limits.h"
 #include "sched/slurm_limits/cells.h"
 #include "sched/slurm_limits/policy.h"
 

@@ -19,6 +19,12 @@ gboolean sc_slurm_knows_settings(const ScCluster *cluster)
            cluster->records.coverage[SC_REC_SLURM_SETTINGS] >= SC_COVERS_PROBABLY_ALL;
 }
 
+gboolean sc_slurm_may_have_accounts(const ScCluster *cluster)
+{
+    const ScField *storage = sc_slurm_setting(cluster, "AccountingStorageType");
+    return storage ? !g_str_has_suffix(storage->value, "none") : !sc_slurm_knows_settings(cluster);
+}
+
 static void doubt_output(const ScForeignCase *in, ScReason *reason, const ScOutput *output)
 {
     gint64 age = output && output->time ? in->context.time - output->time : 0;

@@ -17,3 +17,5 @@ ScReason *sc_slurm_unknown_name(const ScForeignCase *in, ScCode code, const char
                                 const ScForeignOption *option, const char *name, ScList known);
 /* Replaces the verdict and its reasons by "unchecked", because of `why`. */
 void sc_slurm_leave_unchecked(ScResult *result, const ScStatement *why);
+/* Whether the cluster may have the database that holds accounts and QOS. */
+gboolean sc_slurm_may_have_accounts(const ScCluster *cluster);

@@ -25,12 +25,6 @@ ScEnforcement sc_slurm_enforcement(const ScCluster *cluster)
     return g_strv_contains(any, value) ? SC_ENFORCE_ANY : SC_ENFORCE_NO;
 }
 
-gboolean sc_slurm_may_have_accounts(const ScCluster *cluster)
-{
-    const ScField *storage = sc_slurm_setting(cluster, "AccountingStorageType");
-    return storage ? !g_str_has_suffix(storage->value, "none") : !sc_slurm_knows_settings(cluster);
-}
-
 /* Whether the job's QOS has the flag that lifts the limit `key`. */
 static ScTruth is_lifted(const ScForeignCase *in, const char *key)
 {

@@ -8,8 +8,6 @@
 typedef enum { SC_ENFORCE_NO, SC_ENFORCE_ANY, SC_ENFORCE_ALL } ScEnforcement;
 
 ScEnforcement sc_slurm_enforcement(const ScCluster *cluster);
-/* Whether the cluster may have the database that holds accounts and QOS. */
-gboolean sc_slurm_may_have_accounts(const ScCluster *cluster);
 /* Puts MinNodes, MaxNodes and MaxCPUsPerNode into the case. */
 void sc_slurm_apply_partition_limits(ScForeignCase *in);
 /* The first limit that the job breaks, as a reason why it never starts; or NULL. */
