@@ -122,7 +122,10 @@ static void size_node(const Builder *builder, ScSlurmNode *node)
     gint64 kept = node_count(builder, node, "CoreSpecCount") * MAX(node->threads, 1);
     node->cpus = node_count(builder, node, "CPUEfctv");
     node->cpus = node->cpus ? node->cpus : MAX(node->all_cpus - kept, 0);
-    node->memory = node_count(builder, node, "RealMemory");
+    node->memory_may_be_cut = !sc_slurm_field(node->records, "RealMemory") &&
+                              sc_slurm_field(node->records, "ShortMemory");
+    node->memory =
+        node_count(builder, node, node->memory_may_be_cut ? "ShortMemory" : "RealMemory");
     node->memory = MAX(node->memory - node_count(builder, node, "MemSpecLimit"), 0);
 }
 

@@ -23,6 +23,7 @@ typedef struct ScSlurmNode {
     gint64 cores;                    /* of a socket */
     gint64 threads;                  /* the CPUs of a core: 1 where CPUs= counts cores */
     gint64 memory;                   /* MB that jobs can have: without MemSpecLimit */
+    gboolean memory_may_be_cut;      /* it may have a further digit */
     const struct ScSlurmNode *shape; /* the cluster's first node of this size */
     ScNodeState state;               /* idle, if it is not known */
 

@@ -7,6 +7,7 @@
 #include "sched/slurm_cluster/limits.h"
 #include "sched/slurm_cluster/nodes.h"
 #include "sched/slurm_cluster/readers.h"
+#include "sched/slurm_cluster/unread.h"
 
 static gboolean is_value(const ScField *field, const char *start)
 {
@@ -134,6 +135,22 @@ static ScReason *check_array(const ScForeignCase *in)
                .amount = (double)top, .count = size - 1));
 }
 
+/* max_array_tasks limits the number of elements, whatever their indexes are. */
+static ScReason *check_array_elements(const ScForeignCase *in, gint64 elements)
+{
+    static const char key[] = "max_array_tasks=";
+    const ScField *field = sc_slurm_setting(in->cluster, "SchedulerParameters");
+    const char *at = field ? strstr(field->value, key) : NULL;
+    gint64 most = 0;
+    at = at ? at + strlen(key) : "";
+    if (sc_count_scan(&at, &most) != SC_COUNT_OK || elements <= most)
+        return NULL;
+    return sc_slurm_finding(
+        in, SC_REJECTED, SC_CODE_ARRAY_TOO_LARGE, field,
+        SC_SAY(in->arena, "--array has {amount} elements, but max_array_tasks allows {count}",
+               .amount = (double)elements, .count = most));
+}
+
 static ScReason *refuse(const ScForeignCase *in, ScCode code, const ScField *field,
                         const char *sentence)
 {
@@ -210,14 +227,15 @@ static ScReason *check_version(const ScForeignCase *in)
 }
 
 /* What sbatch refuses in whichever partition the job is tried. */
-static ScReason *check_job(const ScForeignCase *in)
+static ScReason *check_job(const ScForeignCase *in, const ScResult *result)
 {
     ScReason *reason = check_version(in);
     reason = reason ? reason : check_partition_names(in);
     reason = reason ? reason : sc_slurm_check_names(in);
     if (reason && reason->code != SC_CODE_SYNTAX && reason->code != SC_CODE_CONFLICTING_OPTIONS)
         doubt_hidden(in, reason);
-    return reason ? reason : check_array(in);
+    reason = reason ? reason : check_array(in);
+    return reason ? reason : check_array_elements(in, result->request->array.elements);
 }
 
 static gboolean is_about_nodes(const ScReason *reason)
@@ -274,7 +292,7 @@ static ScReason *by_rule(ScReason *reason, ScRule rule)
 static void find_obstacles(ScForeignCase *in, ScResult *result)
 {
     ScEnforcement enforcement = sc_slurm_enforcement(in->cluster);
-    ScReason *reason = by_rule(check_job(in), SC_RULE_SLURM_NAMES);
+    ScReason *reason = by_rule(check_job(in, result), SC_RULE_SLURM_NAMES);
     in->stops_in_all_queues |= reason != NULL;
     reason = reason ? reason : check_entry(in);
     if (!reason) {
@@ -382,59 +400,6 @@ static void note_gaps(const ScForeignCase *in, ScResult *result)
                                        .text = sc_slurm_model(in->cluster)->disagreement));
 }
 
-/* Whether a reservation may let the job run in spite of `reason`. It can have a partition of its
- * own, and a job in it may run for longer than MaxTime. */
-static gboolean reservation_may_lift(const ScForeignCase *in, const ScReason *reason)
-{
-    if (g_strcmp0(reason->limit, "MaxTime") == 0 || !sc_verdict_blocks(reason->effect))
-        return TRUE;
-    return !sc_slurm_option(in, "--partition") && !in->stops_in_all_queues &&
-           (sc_slurm_model(in->cluster)->partitions.length > 1 ||
-            !sc_slurm_model(in->cluster)->all_partitions);
-}
-
-/* Reservations are not read, and their nodes show as closed to all jobs. */
-static void allow_for_reservation(const ScForeignCase *in, ScResult *result)
-{
-    const ScForeignOption *option = sc_slurm_option(in, "--reservation");
-    if (!option)
-        return;
-    SC_EACH (const ScReason, reason, result->reasons) {
-        if (!reservation_may_lift(in, reason))
-            return;
-    }
-    if (sc_verdict_blocks(result->verdict) ||
-        sc_reasons_have(result->reasons, SC_CODE_HOSTS_CLOSED))
-        sc_slurm_leave_unchecked(
-            result,
-            SC_SAY(in->arena, "slotcalc does not know reservation {name}; without it, {part}",
-                   .name = option->value.text,
-                   .part = ((const ScReason *)sc_list_first(result->reasons))->statement));
-    sc_result_caveat(result, SC_SAY(in->arena, "its reservation was not checked"));
-    sc_result_not_checked(result, SC_SAY(in->arena,
-                                         "the nodes and times of reservation {name} (\"scontrol "
-                                         "show reservation\" shows them)",
-                                         .name = option->value.text));
-    result->placement = (ScList){0};
-}
-
-/* With --clusters, the job may go to another cluster than the one that was read. */
-static void allow_for_other_clusters(const ScForeignCase *in, ScResult *result)
-{
-    const ScForeignOption *option = sc_slurm_option(in, "--clusters");
-    const ScField *own = sc_slurm_setting(in->cluster, "ClusterName");
-    if (!option || (own && g_ascii_strcasecmp(own->value, option->value.text) == 0))
-        return;
-    if (own)
-        sc_slurm_leave_unchecked(
-            result,
-            SC_SAY(in->arena, "the job has --clusters={text}, but only cluster {name} was read",
-                   .text = option->value.text, .name = own->value));
-    else
-        sc_result_doubt(result, SC_SAY(in->arena, "the cluster that was read is {text}",
-                                       .text = option->value.text));
-}
-
 void sc_slurm_check_partition(ScForeignCase *in, ScResult *result)
 {
     const ScSlurmCluster *model = sc_slurm_model(in->cluster);
@@ -449,7 +414,6 @@ void sc_slurm_check_partition(ScForeignCase *in, ScResult *result)
         sc_slurm_note_nodes(in, result);
         doubt_busy_nodes(in, result);
     }
-    allow_for_reservation(in, result);
-    allow_for_other_clusters(in, result);
+    sc_slurm_allow_for_unread(in, result);
     sc_result_list_assumptions(result);
 }

@@ -1,6 +1,7 @@
 /* The readers of what describes a Slurm cluster. Their records have the keys that scontrol shows.
  * NodeName may be a list of nodes, and several records may describe one node or partition.
- * SomeFeatures stands in place of AvailableFeatures where the list is cut. */
+ * SomeFeatures stands in place of AvailableFeatures where the list is cut, and ShortMemory in
+ * place of RealMemory where its last digit may be. */
 #pragma once
 
 #include "read/commands/command_reader.h"

@@ -47,6 +47,14 @@ static gboolean may_cut_cells(const ScTranscript *in)
     return !command || strstr(command, " -O") || (format && strpbrk(format, G_CSET_DIGITS));
 }
 
+/* With -N -l, only the first six digits of the memory are shown: 1031000 becomes 103100. */
+static const char *key_for(const char *key, ScList header, const char *cell)
+{
+    gboolean may_be_cut = g_str_equal(key, "RealMemory") && strlen(cell) == strlen("MEMORY") &&
+                          sc_list_has_string(header, SHORT_FEATURES);
+    return may_be_cut ? "ShortMemory" : key;
+}
+
 /* A number that ends in "+" is only the least of several. */
 static void put_columns(ScTranscript *in, ScRecord *record, ScRecordKind kind, ScList header,
                         ScList row)
@@ -57,7 +65,7 @@ static void put_columns(ScTranscript *in, ScRecord *record, ScRecordKind kind, S
         if (columns[i].kind == kind && *cell &&
             !(g_ascii_isdigit(*cell) && g_str_has_suffix(cell, "+")) &&
             !(is_list && may_cut_cells(in) && !g_str_equal(cell, "(null)")))
-            sc_transcript_put(in, record, columns[i].key, cell);
+            sc_transcript_put(in, record, key_for(columns[i].key, header, cell), cell);
     }
 }
 
