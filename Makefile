@@ -128,7 +128,7 @@ $(test_programs): %: %.o $(call objects,$(support_sources)) $(internal_library)
 	$(say) LINK $@
 	$(link) -o $@ $^ $(package_libs) $(shell $(PKG_CONFIG) --libs cmocka)
 
-$(BUILD)/tests/test_cases: | $(BUILD)/tests/mocks/syslog.so $(BUILD)/tests/mocks/groups.so
+$(BUILD)/tests/test_cases: | $(patsubst %,$(BUILD)/tests/mocks/%.so,syslog groups slow_fix)
 
 $(BUILD)/tests/mocks/%.so: tests/mocks/%.c
 	@mkdir -p $(@D)

@@ -81,22 +81,33 @@ static gboolean answer_is_valid(const ScHookAnswer *answer)
            (!answer->blocks || (*answer->message && *answer->finding && !*answer->failure));
 }
 
+/* Leaves `answer` as it is, unless a valid one comes in time. */
+static gboolean receive_answer(ScSubprocess *subprocess, ScHookAnswer *answer, gint64 deadline)
+{
+    ScHookAnswer received = {0};
+    if (!sc_subprocess_receive(subprocess, &received, sizeof received, deadline) ||
+        !answer_is_valid(&received))
+        return FALSE;
+    *answer = received;
+    return TRUE;
+}
+
 static void check_in_subprocess(Submission *submission, const ScHookCall *call)
 {
     gint64 start = g_get_monotonic_time();
     g_auto(ScSubprocess) subprocess = sc_subprocess_start(sc_esub_check_job, call, FALSE);
     ScHookSetup setup = {0};
-    ScHookAnswer answer = {0};
     const char *step = "reading the settings";
     if (sc_subprocess_receive(&subprocess, &setup, sizeof setup,
                               start + submission->setup.timeout_ms * MS) &&
         setup_is_valid(&setup)) {
         submission->setup = setup;
         step = "checking the job";
-        if (sc_subprocess_receive(&subprocess, &answer, sizeof answer,
-                                  start + setup.timeout_ms * MS) &&
-            answer_is_valid(&answer)) {
-            submission->answer = answer;
+        gint64 deadline = start + setup.timeout_ms * MS;
+        if (receive_answer(&subprocess, &submission->answer, deadline)) {
+            /* If the search for a fix is too slow or crashes, the first answer holds. */
+            if (submission->answer.fix_follows)
+                receive_answer(&subprocess, &submission->answer, deadline);
             return;
         }
     }

@@ -3,6 +3,7 @@
 
 #include "base/error.h"
 #include "base/text.h"
+#include "report/fields.h"
 #include "load/cluster.h"
 #include "load/context.h"
 #include "load/readers.h"
@@ -190,6 +191,8 @@ gboolean sc_options_parse(ScOptions *options, char **arguments, GError **error)
         return sc_fail(error, SC_FAILURE_USAGE,
                        "--reply prints a text for the job's owner, so it does not go with --json, "
                        "--print, --explain or --audit");
+    options->context.without_fixes =
+        options->mode == SC_MODE_CHECK && options->field && !sc_field_needs_fixes(options->field);
     return check_mode(options, given, error) &&
            sc_read_time(options->at, &options->context.time, error);
 }

@@ -8,6 +8,7 @@
 #include "esub/chain.h"
 #include "esub/changes.h"
 #include "esub/settings.h"
+#include "eval/advice/advice.h"
 #include "eval/evaluate.h"
 #include "load/context.h"
 #include "result/certain.h"
@@ -21,6 +22,7 @@ typedef struct {
     ScArena *arena;
     const char *const *environment;
     const ScHookCall *call;
+    int channel; /* to the parent */
     ScHookSettings settings;
     ScCluster *cluster;
     ScContext context;
@@ -34,7 +36,7 @@ int sc_esub_abort_status(void)
     return text && sc_count_parse(text, &status) && status <= G_MAXUINT8 ? (int)status : 0;
 }
 
-static ScResult *evaluate(Hook *hook, const ScChangedJob *job, gboolean with_memory_limit,
+static ScEvaluation *evaluate(Hook *hook, const ScChangedJob *job, gboolean with_memory_limit,
                           GError **error)
 {
     ScRequest *request =
@@ -44,8 +46,8 @@ static ScResult *evaluate(Hook *hook, const ScChangedJob *job, gboolean with_mem
     sc_arena_own(hook->arena, request, (GDestroyNotify)sc_request_free);
     ScContext *context = SC_COPY(hook->arena, ScContext, &hook->context);
     context->hides_memory_limit = !with_memory_limit;
-    ScResult *result = sc_evaluate_bsub(request, hook->cluster, context, error);
-    return result ? sc_arena_own(hook->arena, result, (GDestroyNotify)sc_result_free) : NULL;
+    ScEvaluation *eval = sc_judge_bsub(request, hook->cluster, context, error);
+    return eval ? sc_arena_own(hook->arena, eval, (GDestroyNotify)sc_evaluation_free) : NULL;
 }
 
 static gboolean breaks_site_rule(const ScResult *result)
@@ -62,33 +64,36 @@ static gboolean breaks_rule_in_any_unit(Hook *hook, const ScRequest *request)
             sc_unit_name(unit));
         g_autoptr(ScRequest) varied = sc_request_vary(
             request, sc_list_of(hook->arena, SC_MAKE(hook->arena, ScChange, "-M", value, NULL)));
-        g_autoptr(ScResult) result =
-            varied ? sc_evaluate_bsub(varied, hook->cluster, &hook->context, NULL) : NULL;
-        if (!result || !breaks_site_rule(result) || !sc_result_is_certain(result))
+        g_autoptr(ScEvaluation) eval =
+            varied ? sc_judge_bsub(varied, hook->cluster, &hook->context, NULL) : NULL;
+        if (!eval || !breaks_site_rule(eval->result) || !sc_result_is_certain(eval->result))
             return FALSE;
     }
     return TRUE;
 }
 
 /* The unit of -M in the file is unknown, so a finding is certain only if it holds without -M. */
-static ScResult *evaluate_job(Hook *hook, const ScChangedJob *job, GError **error)
+static ScEvaluation *evaluate_job(Hook *hook, const ScChangedJob *job, GError **error)
 {
-    ScResult *result = evaluate(hook, job, TRUE, error);
-    const ScOption *limit = result ? sc_request_find(result->request, "-M") : NULL;
+    ScEvaluation *eval = evaluate(hook, job, TRUE, error);
+    if (!eval)
+        return NULL;
+    ScResult *result = eval->result;
+    const ScOption *limit = sc_request_find(result->request, "-M");
     if (!limit || limit->origin == SC_FROM_SITE_RULE || !sc_verdict_blocks(result->verdict) ||
         (breaks_site_rule(result) && result->request->memory_limit &&
          breaks_rule_in_any_unit(hook, result->request)))
-        return result;
-    ScResult *without = evaluate(hook, job, FALSE, error);
+        return eval;
+    ScEvaluation *without = evaluate(hook, job, FALSE, error);
     if (!without)
         return NULL;
-    if (!sc_verdict_blocks(without->verdict)) {
+    if (!sc_verdict_blocks(without->result->verdict)) {
         sc_result_doubt(result, SC_SAY(result->arena, sc_say_assume_memory_limit_as_typed));
-        return result;
+        return eval;
     }
-    gboolean same = without->verdict == SC_NEVER && result->verdict == SC_NEVER &&
-                    sc_result_is_certain(without) == sc_result_is_certain(result);
-    return same ? result : without;
+    gboolean same = without->result->verdict == SC_NEVER && result->verdict == SC_NEVER &&
+                    sc_result_is_certain(without->result) == sc_result_is_certain(result);
+    return same ? eval : without;
 }
 
 /* Returns the option for which a job is never blocked; or NULL. */
@@ -103,22 +108,24 @@ static const char *passing_option(const ScResult *result)
 }
 
 /* A finding is certain only if every reading of the earlier esubs' changes gives it. */
-static const ScResult *evaluate_changed_job(Hook *hook, const ScEsubParams *params, GError **error)
+static ScEvaluation *evaluate_changed_job(Hook *hook, const ScEsubParams *params, GError **error)
 {
     ScEsubChanges changes = sc_esub_changes_read(hook->arena, hook->environment);
     ScChangedJob job = sc_esub_changes_apply(changes, params, hook->environment, 0);
-    ScResult *result = evaluate_job(hook, &job, error);
+    ScEvaluation *eval = evaluate_job(hook, &job, error);
     hook->changed = job.changed;
-    if (!result || !sc_verdict_blocks(result->verdict))
-        return result;
+    if (!eval || !sc_verdict_blocks(eval->result->verdict))
+        return eval;
+    ScResult *result = eval->result;
     for (guint reading = job.unclear; reading; reading = (reading - 1) & job.unclear) {
         ScChangedJob other_job = sc_esub_changes_apply(changes, params, hook->environment, reading);
-        const ScResult *other = evaluate_job(hook, &other_job, NULL);
+        const ScEvaluation *other_eval = evaluate_job(hook, &other_job, NULL);
+        const ScResult *other = other_eval ? other_eval->result : NULL;
         if (!other || !sc_verdict_blocks(other->verdict) || !sc_result_is_certain(other) ||
             (passing_option(other) && !passing_option(result)))
             sc_result_doubt(result, SC_SAY(result->arena, sc_say_assume_changes_as_read));
     }
-    return result;
+    return eval;
 }
 
 static gboolean has_blocking_reason(const Hook *hook, const ScResult *result, guint alternative)
@@ -192,6 +199,13 @@ static const char *remark_on(const Hook *hook, const ScResult *result, gboolean 
                          : SC_HOOK_ONLY_WARNS ", but this job will stay pending for ever";
 }
 
+static void write_message(const Hook *hook, const ScResult *result, ScHookAnswer *answer)
+{
+    g_autoptr(GString) text = g_string_new(NULL);
+    sc_hook_message(text, result, remark_on(hook, result, answer->blocks), hook->settings.help_text);
+    g_strlcpy(answer->message, text->str, sizeof answer->message);
+}
+
 static void decide(const Hook *hook, const ScResult *result, ScHookAnswer *answer)
 {
     const ScHookSettings *settings = &hook->settings;
@@ -203,11 +217,18 @@ static void decide(const Hook *hook, const ScResult *result, ScHookAnswer *answe
     sc_hook_log_finding(text, result, hook->context.user.name, sc_hook_mode_names[settings->mode],
                         spared);
     g_strlcpy(answer->finding, text->str, sizeof answer->finding);
-    if (silence || settings->mode == SC_HOOK_LOG)
-        return;
-    const char *remark = remark_on(hook, result, answer->blocks);
-    sc_hook_message(g_string_truncate(text, 0), result, remark, settings->help_text);
-    g_strlcpy(answer->message, text->str, sizeof answer->message);
+    if (!silence && settings->mode != SC_HOOK_LOG)
+        write_message(hook, result, answer);
+}
+
+/* The search may take long, so the parent first gets the answer without a fix. */
+static void add_fix(const Hook *hook, ScEvaluation *eval, ScHookAnswer *answer)
+{
+    answer->fix_follows = TRUE;
+    sc_write_all(hook->channel, answer, sizeof *answer);
+    answer->fix_follows = FALSE;
+    sc_find_fixes(eval);
+    write_message(hook, eval->result, answer);
 }
 
 static ScUser read_submitter(const Hook *hook)
@@ -236,15 +257,20 @@ static void check_job(Hook *hook, ScHookAnswer *answer, GError **error)
     }
     hook->context.user = read_submitter(hook);
     sc_read_time(NULL, &hook->context.time, NULL);
-    const ScResult *result = evaluate_changed_job(hook, &params, error);
-    if (result && (sc_verdict_blocks(result->verdict) || result->site_warning))
-        decide(hook, result, answer);
+    ScEvaluation *eval = evaluate_changed_job(hook, &params, error);
+    if (!eval)
+        return;
+    gboolean is_stopped = sc_verdict_blocks(eval->result->verdict);
+    if (is_stopped || eval->result->site_warning)
+        decide(hook, eval->result, answer);
+    if (is_stopped && *answer->message)
+        add_fix(hook, eval, answer);
 }
 
 void sc_esub_check_job(int channel, const void *data)
 {
     Hook hook = {
-        .arena = sc_arena_new(), .call = data, .environment = (const char *const *)g_get_environ()};
+        .arena = sc_arena_new(), .call = data, .channel = channel, .environment = (const char *const *)g_get_environ()};
     hook.settings = sc_hook_settings_read(hook.arena, g_getenv("LSF_ENVDIR"));
     ScHookSetup setup = {.timeout_ms = hook.settings.timeout_ms};
     g_strlcpy(setup.log, hook.settings.log ? hook.settings.log : "", sizeof setup.log);

@@ -1,5 +1,5 @@
 /* The part of the esub hook that reads the files and decides. It runs in a child process, and sends
- * two records to its parent. */
+ * its parent the settings and then the answer. */
 #pragma once
 
 #include "esub/subprocess.h"
@@ -12,9 +12,10 @@ typedef struct {
     char log[PATH_MAX]; /* empty for syslog */
 } ScHookSetup;
 
-/* The decision, which is sent last. A text that does not apply is empty. */
+/* The decision. A text that does not apply is empty. */
 typedef struct {
     gboolean blocks;
+    gboolean fix_follows; /* the same answer is sent again, with a fix in its message */
     char message[4096]; /* for the submitter */
     char finding[8192]; /* JSON, for the log */
     char failure[1024]; /* why the job could not be checked */

@@ -36,8 +36,8 @@ static gboolean check_host_names(const ScRequest *request, GError **error)
     return TRUE;
 }
 
-ScResult *sc_evaluate_bsub(const ScRequest *request, const ScCluster *cluster,
-                           const ScContext *context, GError **error)
+ScEvaluation *sc_judge_bsub(const ScRequest *request, const ScCluster *cluster,
+                            const ScContext *context, GError **error)
 {
     if (!check_host_names(request, error))
         return NULL;
@@ -51,6 +51,15 @@ ScResult *sc_evaluate_bsub(const ScRequest *request, const ScCluster *cluster,
     if (!context->foreign_rules)
         sc_add_warnings(eval);
     sc_find_doubts(eval);
+    return eval;
+}
+
+ScResult *sc_evaluate_bsub(const ScRequest *request, const ScCluster *cluster,
+                           const ScContext *context, GError **error)
+{
+    ScEvaluation *eval = sc_judge_bsub(request, cluster, context, error);
+    if (!eval)
+        return NULL;
     if (!context->foreign_rules && !context->without_fixes)
         sc_find_fixes(eval);
     return eval->result;

@@ -20,3 +20,8 @@ const char *const sc_json_fields[] = {
     "ended.used", "elements",
     /* Another scheduler */
     "scheduler", "as_bsub", "no_equivalent", "used", NULL};
+
+gboolean sc_field_needs_fixes(const char *path)
+{
+    return g_str_has_prefix(path, "suggestions");
+}
