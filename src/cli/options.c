@@ -3,11 +3,11 @@
 
 #include "base/error.h"
 #include "base/text.h"
-#include "report/fields.h"
 #include "load/cluster.h"
 #include "load/context.h"
 #include "load/readers.h"
 #include "load/snapshot.h"
+#include "report/fields.h"
 #include "sched/verdict/scheduler_rules.h"
 
 #include <string.h>

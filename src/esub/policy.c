@@ -37,7 +37,7 @@ int sc_esub_abort_status(void)
 }
 
 static ScEvaluation *evaluate(Hook *hook, const ScChangedJob *job, gboolean with_memory_limit,
-                          GError **error)
+                              GError **error)
 {
     ScRequest *request =
         sc_esub_params_request(&job->params, job->environment, with_memory_limit, error);
@@ -202,7 +202,8 @@ static const char *remark_on(const Hook *hook, const ScResult *result, gboolean 
 static void write_message(const Hook *hook, const ScResult *result, ScHookAnswer *answer)
 {
     g_autoptr(GString) text = g_string_new(NULL);
-    sc_hook_message(text, result, remark_on(hook, result, answer->blocks), hook->settings.help_text);
+    sc_hook_message(text, result, remark_on(hook, result, answer->blocks),
+                    hook->settings.help_text);
     g_strlcpy(answer->message, text->str, sizeof answer->message);
 }
 
@@ -269,8 +270,10 @@ static void check_job(Hook *hook, ScHookAnswer *answer, GError **error)
 
 void sc_esub_check_job(int channel, const void *data)
 {
-    Hook hook = {
-        .arena = sc_arena_new(), .call = data, .channel = channel, .environment = (const char *const *)g_get_environ()};
+    Hook hook = {.arena = sc_arena_new(),
+                 .call = data,
+                 .channel = channel,
+                 .environment = (const char *const *)g_get_environ()};
     hook.settings = sc_hook_settings_read(hook.arena, g_getenv("LSF_ENVDIR"));
     ScHookSetup setup = {.timeout_ms = hook.settings.timeout_ms};
     g_strlcpy(setup.log, hook.settings.log ? hook.settings.log : "", sizeof setup.log);

@@ -16,9 +16,9 @@ typedef struct {
 typedef struct {
     gboolean blocks;
     gboolean fix_follows; /* the same answer is sent again, with a fix in its message */
-    char message[4096]; /* for the submitter */
-    char finding[8192]; /* JSON, for the log */
-    char failure[1024]; /* why the job could not be checked */
+    char message[4096];   /* for the submitter */
+    char finding[8192];   /* JSON, for the log */
+    char failure[1024];   /* why the job could not be checked */
 } ScHookAnswer;
 
 typedef struct {

@@ -125,11 +125,17 @@ static gboolean move_unchanged(const ScVariants *variants, ScList moves, gboolea
 {
     ScList busy = {0};
     guint judged = 0;
-    SC_EACH (const ScMove, move, moves) {
-        if (move->is_urgent != to_urgent || !sc_losses_within(&move->losses, &(ScLosses){0}))
+    for (guint i = 0;
+         i < moves.length && judged < MOST_QUEUES_JUDGED && busy.length < MOST_BUSY_QUEUES;) {
+        const ScMove *move = moves.items[i];
+        gboolean serves =
+            move->is_urgent == to_urgent && sc_losses_within(&move->losses, &(ScLosses){0});
+        if (serves && !sc_rank_move(variants->eval, moves, i))
             continue;
-        if (judged++ == MOST_QUEUES_JUDGED || busy.length == MOST_BUSY_QUEUES)
-            break;
+        i++;
+        if (!serves)
+            continue;
+        judged++;
         ScVariants moved = *variants;
         ScList changes = sc_move_changes(&moved, move);
         ScVerdict verdict = sc_variant_verdict(&moved, changes);
@@ -185,12 +191,19 @@ static void move_and_change(const ScVariants *variants, ScList moves, gboolean t
 {
     const ScSearch *search = variants->search;
     guint tried[2] = {0};
-    SC_EACH (const ScMove, move, moves) {
+    for (guint i = 0; i < moves.length && search->evaluations < MOST_EVALUATIONS;) {
+        const ScMove *move = moves.items[i];
         gboolean is_shorter = move->losses.of[SC_LOSES_TIME] > 0;
-        if (move->is_urgent != to_urgent || move->only_unchanged ||
-            is_outdone(search, &move->losses, NULL) || !gives_enough_time(variants, move) ||
-            tried[is_shorter]++ >= MOST_QUEUES_COMBINED || search->evaluations >= MOST_EVALUATIONS)
+        gboolean serves = move->is_urgent == to_urgent && !move->only_unchanged &&
+                          tried[is_shorter] < MOST_QUEUES_COMBINED &&
+                          !is_outdone(search, &move->losses, NULL) &&
+                          gives_enough_time(variants, move);
+        if (serves && !sc_rank_move(variants->eval, moves, i))
             continue;
+        i++;
+        if (!serves)
+            continue;
+        tried[is_shorter]++;
         ScVariants moved = *variants;
         ScList changes = sc_move_changes(&moved, move);
         if (sc_variants_after(&moved, changes, NULL, &moved))

@@ -60,60 +60,79 @@ static gboolean mentions_gpus(const char *text)
     static const char *const denials[] = {"nogpu",  "no_gpu",  "no-gpu",
                                           "nongpu", "non_gpu", "non-gpu"};
     g_autofree char *lower = g_ascii_strdown(text ? text : "", -1);
+    if (!strstr(lower, "gpu"))
+        return FALSE;
     for (gsize i = 0; i < G_N_ELEMENTS(denials); i++) {
         if (strstr(lower, denials[i]))
             return FALSE;
     }
-    return strstr(lower, "gpu") != NULL;
+    return TRUE;
 }
 
-typedef struct {
-    guint all, with_gpus, without_gpus;
-} HostCounts;
-
 /* Where a host's GPUs are not listed, its name or a resource such as "gpuhost" may show them. */
-static HostCounts count_hosts(const ScClusterState *state, const ScHostSet *hosts)
+ScGpuHosts sc_gpu_hosts(ScArena *arena, const ScClusterState *state)
 {
-    HostCounts counts = {0};
+    ScGpuHosts hosts = {sc_host_set_new(arena, state->host_count),
+                        sc_host_set_new(arena, state->host_count),
+                        sc_host_set_new(arena, state->host_count)};
     SC_EACH (const ScAlikeHosts, alike, state->alike_hosts) {
         const ScHostGpus *gpus = alike->spec->gpus;
-        if (!sc_host_set_has(hosts, alike->hosts[0]))
-            continue;
-        counts.all += alike->count;
+        ScHostSet *set = hosts.unknown;
         if (gpus && gpus->count.max == 0)
-            counts.without_gpus += alike->count;
+            set = hosts.without;
         else if ((gpus && gpus->count.min > 0) || mentions_gpus(alike->spec->resources) ||
                  mentions_gpus(state->hosts[alike->hosts[0]].name))
-            counts.with_gpus += alike->count;
+            set = hosts.with;
+        sc_host_set_add(set, alike->hosts[0], SC_YES);
     }
-    return counts;
+    return hosts;
+}
+
+/* Whether `among` may have one of `hosts`. It is NULL for the whole cluster. */
+static gboolean has_any(const ScHostSet *among, const ScHostSet *hosts)
+{
+    for (guint word = 0; word < hosts->words; word++) {
+        if (hosts->sure[word] & (among ? among->maybe[word] : G_MAXUINT64))
+            return TRUE;
+    }
+    return FALSE;
+}
+
+static gboolean all_have_gpus(const ScHostSet *among, const ScGpuHosts *hosts)
+{
+    return has_any(among, hosts->with) && !has_any(among, hosts->without) &&
+           !has_any(among, hosts->unknown);
 }
 
 /* Whether the queue's own settings or its name show that it is for GPUs. */
-static gboolean is_marked_for_gpus(ScArena *arena, const ScQueueConfig *queue, HostCounts hosts)
+static gboolean is_marked_for_gpus(ScArena *arena, const ScGpuHosts *hosts,
+                                   const ScQueueConfig *queue)
 {
-    gboolean has_none = hosts.all && hosts.without_gpus == hosts.all;
+    gboolean has_none = has_any(queue->hosts, hosts->without) &&
+                        !has_any(queue->hosts, hosts->with) &&
+                        !has_any(queue->hosts, hosts->unknown);
     return queue->gpus || names_gpus(arena, queue->resreq) ||
            (!has_none && mentions_gpus(queue->name));
+}
+
+/* If every host of the cluster has GPUs, they do not set one queue apart. */
+static gboolean is_for_gpus(ScArena *arena, const ScGpuHosts *hosts, const ScQueueConfig *queue)
+{
+    return is_marked_for_gpus(arena, hosts, queue) ||
+           (all_have_gpus(queue->hosts, hosts) && !all_have_gpus(NULL, hosts));
 }
 
 gboolean sc_queue_is_for_gpus(ScArena *arena, const ScClusterState *state,
                               const ScQueueConfig *queue)
 {
-    HostCounts hosts = count_hosts(state, queue->hosts);
-    if (is_marked_for_gpus(arena, queue, hosts))
-        return TRUE;
-    if (!hosts.all || hosts.with_gpus < hosts.all)
-        return FALSE;
-    /* If every host of the cluster has GPUs, they do not set one queue apart. */
-    HostCounts everywhere = count_hosts(state, NULL);
-    return everywhere.with_gpus < everywhere.all;
+    ScGpuHosts hosts = sc_gpu_hosts(arena, state);
+    return is_for_gpus(arena, &hosts, queue);
 }
 
-gboolean sc_queue_suits_gpus(const ScEvaluation *eval, const ScQueueConfig *queue)
+gboolean sc_queue_suits_gpus(const ScEvaluation *eval, const ScGpuHosts *hosts,
+                             const ScQueueConfig *queue)
 {
     if (!sc_is_gpu_job(eval))
-        return !sc_queue_is_for_gpus(eval->arena, eval->state, queue);
-    HostCounts hosts = count_hosts(eval->state, queue->hosts);
-    return is_marked_for_gpus(eval->arena, queue, hosts) || hosts.with_gpus;
+        return !is_for_gpus(eval->arena, hosts, queue);
+    return is_marked_for_gpus(eval->arena, hosts, queue) || has_any(queue->hosts, hosts->with);
 }

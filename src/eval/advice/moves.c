@@ -64,19 +64,20 @@ static gboolean asks_for_other_hosts(const ScEvaluation *eval)
 }
 
 /* A queue with a minimum of tasks or of memory is meant for larger jobs than one far below that. */
-static gboolean is_ruled_out(ScEvaluation *eval, const ScQueueConfig *queue)
+static gboolean is_ruled_out(ScEvaluation *eval, const ScGpuHosts *gpu_hosts,
+                             const ScQueueConfig *queue)
 {
     return queue == eval->queue || queue->name_truncated || queue->closed ||
            g_str_equal(queue->name, "lost_and_found") ||
            (queue->tasks_location && queue->tasks.min / 2 > most_tasks(eval)) ||
            (is_for_more_memory(eval, queue) && !asks_for_other_hosts(eval)) ||
-           may_use(eval, queue) == SC_NO || !sc_queue_suits_gpus(eval, queue);
+           may_use(eval, queue) == SC_NO || !sc_queue_suits_gpus(eval, gpu_hosts, queue);
 }
 
-/* The most slots that the queue's TASKLIMIT and the limits on whole jobs allow. */
+/* The most slots that the limits on whole jobs allow. */
 static double most_slots(const ScEvaluation *eval, const ScQueueConfig *queue)
 {
-    double most = queue->tasks_location ? (double)queue->tasks.max : INFINITY;
+    double most = INFINITY;
     ScContext context = *eval->context;
     ScInput input = eval->input;
     context.limits = (ScList){0};
@@ -95,29 +96,47 @@ typedef struct {
     double slots, host_slots, host_memory; /* of all hosts, and of the largest */
 } HostSizes;
 
-static HostSizes host_sizes(ScEvaluation *eval, const ScQueueConfig *queue)
+/* By the index of the host. The first of several alike hosts has the sizes of them all. */
+static const HostSizes *sizes_by_host(ScEvaluation *eval, ScArena *arena)
 {
-    HostSizes sizes = {0};
+    HostSizes *sizes = SC_NEW_ARRAY(arena, HostSizes, eval->state->host_count);
     SC_EACH (const ScAlikeHosts, alike, eval->state->alike_hosts) {
-        if (!sc_host_set_has(queue->hosts, alike->hosts[0]))
-            continue;
         double slots = (double)sc_host_mxj(eval, alike->spec);
         slots = slots < 0 ? INFINITY : slots;
-        sizes.slots += slots * alike->count;
-        sizes.host_slots = MAX(sizes.host_slots, slots);
-        sizes.host_memory = MAX(sizes.host_memory, alike->spec->capacity[SC_MEMORY].max);
+        sizes[alike->hosts[0]] =
+            (HostSizes){slots * alike->count, slots, alike->spec->capacity[SC_MEMORY].max};
+    }
+    return sizes;
+}
+
+static HostSizes host_sizes(const ScEvaluation *eval, const HostSizes *by_host,
+                            const ScQueueConfig *queue)
+{
+    HostSizes sizes = {0};
+    guint count = eval->state->host_count;
+    for (guint first = 0; first < count; first += SC_WORD_BITS) {
+        guint64 bits = queue->hosts ? queue->hosts->maybe[first / SC_WORD_BITS] : G_MAXUINT64;
+        for (guint host = first; bits && host < count; host++, bits >>= 1) {
+            if (!(bits & 1))
+                continue;
+            sizes.slots += by_host[host].slots;
+            sizes.host_slots = MAX(sizes.host_slots, by_host[host].host_slots);
+            sizes.host_memory = MAX(sizes.host_memory, by_host[host].host_memory);
+        }
     }
     if (!eval->state->hosts_listed || queue->borrows || queue->forwards || sizes.slots == 0)
         return (HostSizes){INFINITY, INFINITY, INFINITY};
     return sizes;
 }
 
-static ScLosses least_losses(ScEvaluation *eval, const ScQueueConfig *queue)
+/* It does not look up the limits on slots, which takes much longer than the rest. */
+static ScLosses least_losses(ScEvaluation *eval, const HostSizes *by_host,
+                             const ScQueueConfig *queue)
 {
     const ScResult *result = eval->result;
-    HostSizes hosts = host_sizes(eval, queue);
-    double slots =
-        fmin(most_slots(eval, queue), result->size.hosts.max == 1 ? hosts.host_slots : hosts.slots);
+    HostSizes hosts = host_sizes(eval, by_host, queue);
+    double slots = fmin(queue->tasks_location ? (double)queue->tasks.max : INFINITY,
+                        result->size.hosts.max == 1 ? hosts.host_slots : hosts.slots);
     double asked = sc_memory_asked(eval);
     if (asked > 0 && result->size.hosts.max == 1 && result->memory.task.max == asked)
         slots = fmin(slots, fmax(floor(hosts.host_memory / asked), 1));
@@ -143,7 +162,8 @@ static int best_first(const void *left, const void *right, void *request)
                          (a->priority_change > b->priority_change) -
                              (a->priority_change < b->priority_change),
                          a->is_special - b->is_special,
-                         sign * ((a->minutes > b->minutes) - (a->minutes < b->minutes))};
+                         sign * ((a->minutes > b->minutes) - (a->minutes < b->minutes)),
+                         (a->position > b->position) - (a->position < b->position)};
     for (gsize i = 0; i < G_N_ELEMENTS(order); i++) {
         if (order[i])
             return order[i];
@@ -179,20 +199,42 @@ ScList sc_find_moves(ScEvaluation *eval)
 {
     const ScHostSet *own_hosts = eval->queue ? eval->queue->hosts : NULL;
     gint64 priority = own_priority(eval);
+    g_autoptr(ScArena) scratch = sc_arena_new();
+    ScGpuHosts gpu_hosts = sc_gpu_hosts(scratch, eval->state);
+    const HostSizes *by_host = sizes_by_host(eval, scratch);
     ScList moves = {0};
     SC_EACH (const ScQueueConfig, queue, eval->state->queues) {
-        if (is_ruled_out(eval, queue))
+        if (is_ruled_out(eval, &gpu_hosts, queue))
             continue;
-        SC_ADD(eval->arena, &moves, ScMove, queue, least_losses(eval, queue), most_minutes(queue),
+        SC_ADD(eval->arena, &moves, ScMove, queue, least_losses(eval, by_host, queue),
+               most_minutes(queue),
                queue->priority - priority > MAX(priority, ORDINARY_PRIORITY_GAP),
                may_use(eval, queue) == SC_MAYBE,
                !own_hosts || !queue->hosts || sc_host_sets_overlap(own_hosts, queue->hosts),
                queue->resreq || queue->sizes.length || queue->dispatch_window || queue->run_window,
-               ABS(queue->priority - priority), is_for_more_memory(eval, queue));
+               ABS(queue->priority - priority), is_for_more_memory(eval, queue),
+               .position = moves.length);
     }
     g_qsort_with_data(moves.items, (int)moves.length, sizeof(void *), best_first,
                       (void *)eval->request);
     return moves;
+}
+
+gboolean sc_rank_move(const ScEvaluation *eval, ScList moves, guint index)
+{
+    ScMove *move = moves.items[index];
+    if (move->is_ranked)
+        return TRUE;
+    move->is_ranked = TRUE;
+    double *loss = &move->losses.of[SC_LOSES_SIZE];
+    *loss =
+        fmax(*loss, sc_loss((double)eval->result->size.tasks.min, most_slots(eval, move->queue)));
+    for (; index + 1 < moves.length &&
+           best_first(&move, &moves.items[index + 1], (void *)eval->request) > 0;
+         index++)
+        moves.items[index] = moves.items[index + 1];
+    moves.items[index] = move;
+    return FALSE;
 }
 
 static void add_option(ScVariants *variants, ScList *changes, const char *name, const char *value)
