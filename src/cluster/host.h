@@ -49,9 +49,9 @@ typedef struct {
 /* Hosts that have the same spec and belong to the same queues and limits. */
 typedef struct {
     const ScHostSpec *spec;
-    guint first_with_spec; /* the index of the first ScAlikeHosts with this spec */
-    guint *hosts;          /* indexes into the state's hosts */
+    guint *hosts; /* indexes into the state's hosts */
     guint count;
+    guint size; /* an index into the `sizes` of its ScHostKind */
 } ScAlikeHosts;
 
 /* The index that stands for any host that may exist but is not among the known ones. */

@@ -1,5 +1,5 @@
-/* Stores each limit under the queues, projects, applications or users that it names, so that a job
- * need not try every limit. tests/test_limit_index.c shows that no limit is missed. */
+/* Stores each limit under the queues, projects, applications, users or groups that it names, so
+ * that a job need not try every limit. tests/test_limit_index.c shows that no limit is missed. */
 #include "cluster/limit_index.h"
 
 #include "cluster/build/builder.h"
@@ -32,11 +32,12 @@ static void store(ScBuilder *builder, ScConsumerKind kind, const char *name, ScL
         sc_list_add(builder->arena, list, limit);
 }
 
-/* Whether each name is that of a user or a UNIX group, with no mark. */
+/* Whether each name is that of a user, a UNIX group or a group of plain names, with no mark. */
 static gboolean has_only_users(const ScClusterState *state, ScList names)
 {
     SC_EACH (const char, name, names) {
-        if (strpbrk(name, "/@[!") || g_hash_table_contains(state->user_groups, name))
+        const ScUserGroup *group = g_hash_table_lookup(state->user_groups, name);
+        if (strpbrk(name, "/@[!") || (group && !group->member_hashes))
             return FALSE;
     }
     return has_only_names(names);
@@ -70,6 +71,8 @@ static void add_to_index(ScBuilder *builder, ScLimit *limit)
 
 void sc_build_limit_index(ScBuilder *builder)
 {
+    SC_EACH (ScUserGroup, group, builder->state->user_group_list)
+        sc_hash_members(builder->arena, builder->state, group);
     for (guint i = 0; i < builder->state->limits.length; i++) {
         ScLimit *limit = builder->state->limits.items[i];
         limit->position = i;
@@ -115,6 +118,10 @@ ScList sc_limits_to_try(ScArena *arena, const ScClusterState *state, const ScUse
             limits = with_named(arena, limits, by_user, user_key(arena, user->primary));
         SC_EACH (const char, group, user->groups)
             limits = with_named(arena, limits, by_user, user_key(arena, group));
+        SC_EACH (const ScUserGroup, group, state->user_group_list) {
+            if (group->member_hashes && sc_group_may_list(group, user))
+                limits = with_named(arena, limits, by_user, user_key(arena, group->name));
+        }
         if (!sc_knows_all_groups(state, user))
             limits = with_named(arena, limits, by_user, any_group);
     }

@@ -50,10 +50,63 @@ static ScTruth in_user_list(ScMembership *membership, NameTest *test, ScList nam
                : truth;
 }
 
+/* Names that differ only in letter case have the same hash. */
+static guint hash_name(const char *name)
+{
+    guint hash = 0;
+    for (; *name; name++)
+        hash = hash * 131 + ((guchar)*name | ('a' - 'A'));
+    return hash;
+}
+
+void sc_hash_members(ScArena *arena, const ScClusterState *state, ScUserGroup *group)
+{
+    guint *hashes = SC_NEW_ARRAY(arena, guint, group->members.length);
+    for (guint i = 0; i < group->members.length; i++) {
+        const char *name = group->members.items[i];
+        if (name[strcspn(name, "~/@[!")] || strcmp(name, "all") == 0 ||
+            g_hash_table_contains(state->user_groups, name))
+            return;
+        hashes[i] = hash_name(name);
+    }
+    group->member_hashes = group->members.length ? hashes : NULL;
+}
+
+static gboolean may_list(const ScUserGroup *group, const char *name)
+{
+    guint hash = hash_name(name);
+    for (guint i = 0; i < group->members.length; i++) {
+        if (group->member_hashes[i] == hash)
+            return TRUE;
+    }
+    return FALSE;
+}
+
+gboolean sc_group_may_list(const ScUserGroup *group, const ScUser *user)
+{
+    if (!group->member_hashes || !user->name || may_list(group, user->name) ||
+        (user->primary && may_list(group, user->primary)))
+        return TRUE;
+    SC_EACH (const char, name, user->groups) {
+        if (may_list(group, name))
+            return TRUE;
+    }
+    return FALSE;
+}
+
+/* The answer for a plain name that is neither the user's nor that of a group of the user. */
+static ScTruth is_other_name(const ScMembership *membership)
+{
+    return sc_knows_all_groups(membership->state, membership->user) ? SC_NO
+                                                                    : membership->unknown_name;
+}
+
 static NameTest is_member;
 
 static ScTruth in_lsf_group(ScMembership *membership, const ScUserGroup *group, int depth)
 {
+    if (depth <= DEEPEST_GROUP && !sc_group_may_list(group, membership->user))
+        return is_other_name(membership);
     const ScTruth *seen = g_hash_table_lookup(membership->seen, group);
     if (seen || depth > DEEPEST_GROUP)
         return seen ? *seen : SC_MAYBE;
@@ -85,7 +138,7 @@ static ScTruth is_user(const ScMembership *membership, const char *name, char ma
     if (g_ascii_strcasecmp(name, user->name) == 0 &&
         (strcmp(name, user->name) == 0 || reading(membership, SC_RULE_USER_NAME_CASE)))
         return SC_YES;
-    return sc_knows_all_groups(membership->state, user) ? SC_NO : membership->unknown_name;
+    return is_other_name(membership);
 }
 
 /* "name/" is a group, and so is "name@" if there is one. A plain name is a user if there is one. */

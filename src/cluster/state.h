@@ -113,6 +113,7 @@ typedef struct ScClusterState {
     ScHost *hosts;
     guint host_count;
     ScList alike_hosts;                        /* ScAlikeHosts */
+    ScList host_kinds, host_families;          /* ScHostKind and ScHostFamily */
     GHashTable *host_index, *short_host_index; /* upper-case name to index + 1 */
     GHashTable *host_groups;                   /* name to ScHostSet, compute units included */
     gboolean from_hosts_option; /* the hosts come from --hosts, and may belong to any queue */

@@ -7,6 +7,8 @@ typedef struct {
     const char *name;
     const char *marked; /* "name/", which cannot be taken for a user */
     ScList members;     /* words */
+    /* A hash of each member, if all are plain names and none is a group of lsb.users; or NULL. */
+    guint *member_hashes;
 } ScUserGroup;
 
 typedef enum {

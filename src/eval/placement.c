@@ -130,7 +130,8 @@ static void place_now(const ScProblemBuild *build, ScPlan *plan, ScList caps, co
         sc_note_gpus(build, idle);
         return;
     }
-    gboolean some_unavailable = sc_keep_available_hosts(build, &now);
+    ScProblemBuild in_use = *build; /* has the host classes of `now` */
+    gboolean some_unavailable = sc_keep_available_hosts(&in_use, &now);
     ScList shares = {0};
     ScTruth starts = sc_solve_any(eval->arena, &now, &shares);
     if (starts == SC_NO) {
@@ -141,8 +142,8 @@ static void place_now(const ScProblemBuild *build, ScPlan *plan, ScList caps, co
             sc_note_gpus(build, idle);
         return;
     }
-    ScProblem on_known_gpus = sc_note_gpus(build, &now);
-    sc_keep_surely_free_gpus(build, &on_known_gpus);
+    ScProblem on_known_gpus = sc_note_gpus(&in_use, &now);
+    sc_keep_surely_free_gpus(&in_use, &on_known_gpus);
     if (starts == SC_MAYBE && !build->candidates.open) {
         eval->unproved = TRUE;
         SC_NOT_CHECKED(eval, sc_say_skip_many_placements);
@@ -151,7 +152,7 @@ static void place_now(const ScProblemBuild *build, ScPlan *plan, ScList caps, co
         return;
     if (build->has_gpus)
         sc_solve_any(eval->arena, &on_known_gpus, &shares);
-    plan->placement = name_hosts(build, &now, shares);
+    plan->placement = name_hosts(&in_use, &now, shares);
     plan->grant = sc_solve_most_slots(eval->arena, &now);
 }
 

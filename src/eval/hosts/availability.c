@@ -1,7 +1,7 @@
 #include "eval/hosts/availability.h"
 
+#include "eval/hosts/free_slots.h"
 #include "eval/hosts/gpu_room.h"
-#include "eval/hosts/hardware.h"
 #include "solver/solve.h"
 
 #include <math.h>
@@ -41,30 +41,16 @@ static gboolean starts_jobs(const ScHostSpec *spec, int minute)
     return spec->state <= SC_HOST_BUSY && sc_week_has(spec->window, minute);
 }
 
-static gint64 free_slots(ScEvaluation *eval, const ScHostSpec *spec, int minute,
-                         gboolean with_usage)
-{
-    if (!starts_jobs(spec, minute))
-        return 0;
-    if (!with_usage || (spec->state == SC_HOST_OPEN && !spec->used))
-        return SC_OPEN;
-    if (spec->state == SC_HOST_BUSY || eval->request->exclusive)
-        return 0;
-    gint64 mxj = sc_host_mxj(eval, spec);
-    return mxj == SC_OPEN ? SC_OPEN : MAX(mxj - spec->used, 0);
-}
-
-static gboolean keep_free_slots(const ScProblemBuild *build, ScProblem *problem, int minute,
-                                gboolean with_usage)
+/* Takes the hosts that start no jobs at `minute` out of `problem`. FALSE if there are none. */
+static gboolean keep_open_hosts(const ScProblemBuild *build, ScProblem *problem, int minute)
 {
     ScHostClass *classes = NULL;
     for (guint i = 0; i < problem->class_count; i++) {
         const ScCandidate *candidate = build->usable.items[i];
-        gint64 slots = free_slots(build->eval, candidate->spec, minute, with_usage);
-        if (slots >= problem->classes[i].slots)
+        if (starts_jobs(candidate->spec, minute) || problem->classes[i].slots <= 0)
             continue;
         classes = classes ? classes : sc_copy_classes(build->eval->arena, problem);
-        classes[i].slots = slots;
+        classes[i].slots = 0;
         sc_refit_class(problem, &classes[i], NULL);
     }
     return classes != NULL;
@@ -99,23 +85,21 @@ void sc_keep_surely_free_gpus(const ScProblemBuild *build, ScProblem *problem)
     }
 }
 
-gboolean sc_keep_available_hosts(const ScProblemBuild *build, ScProblem *problem)
+gboolean sc_keep_available_hosts(ScProblemBuild *build, ScProblem *problem)
 {
     ScEvaluation *eval = build->eval;
-    gboolean used = FALSE;
-    SC_EACH (const ScCandidate, candidate, build->usable)
-        used |= candidate->spec->used || candidate->spec->state == SC_HOST_BUSY;
-    gboolean gpus_used = keep_free_gpus(build, problem);
-    return keep_free_slots(build, problem, eval->minute,
-                           used && sc_usage_is_fresh(eval, eval->state->host_usage_time,
-                                                     sc_say_skip_old_host_usage)) ||
-           gpus_used;
+    gboolean lowered = keep_free_gpus(build, problem);
+    lowered |= keep_open_hosts(build, problem, eval->minute);
+    if (sc_has_slots_in_use(build) &&
+        sc_usage_is_fresh(eval, eval->state->host_usage_time, sc_say_skip_old_host_usage))
+        lowered |= sc_keep_free_slots(build, problem);
+    return lowered;
 }
 
 /* Whether the job could start at `minute` if no other jobs were running. */
 static gboolean can_start_at(const ScProblemBuild *build, ScProblem problem, int minute)
 {
-    keep_free_slots(build, &problem, minute, FALSE);
+    keep_open_hosts(build, &problem, minute);
     return sc_solve_any(build->eval->arena, &problem, &(ScList){0}) != SC_NO;
 }
 

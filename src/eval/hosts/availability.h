@@ -10,8 +10,8 @@ gboolean sc_usage_is_fresh(ScEvaluation *eval, gint64 output_time, const char *s
 /* How old such figures are. */
 const ScStatement *sc_usage_age(ScEvaluation *eval, gint64 output_time);
 /* Takes the hosts that start no jobs now, and the slots in use, out of `problem`. FALSE if there
- * are none. */
-gboolean sc_keep_available_hosts(const ScProblemBuild *build, ScProblem *problem);
+ * are none. It may divide the host classes of both, as sc_keep_free_slots does. */
+gboolean sc_keep_available_hosts(ScProblemBuild *build, ScProblem *problem);
 /* Why a job waits that can be placed in the problem `idle`, but not on the hosts as they are. */
 ScReason *sc_explain_host_wait(const ScProblemBuild *build, const ScProblem *idle);
 /* A GPU that has a job can be shared only if that job allows it, which not every listing shows.

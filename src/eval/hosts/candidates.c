@@ -2,16 +2,23 @@
 
 #include "eval/hosts/partitions.h"
 #include "eval/hosts/select_values.h"
+#include "eval/hosts/sizes.h"
 #include "eval/settings.h"
 
 #include <string.h>
 
 /* With more pairs of a term and a group of alike hosts than this, the hosts count as unknown. */
 enum { MOST_PAIRS = 1000 * 1000 };
-/* How many candidates of the same spec a group of hosts is compared with before it becomes its own.
- */
-enum { MOST_COMPARED = 8 };
+/* How many candidates of the same kind and size some hosts are compared with before they become a
+ * candidate of their own. */
+enum { MOST_COMPARED = 32 };
 enum { ROLES = 5 };
+
+/* What has been found for one kind of host. */
+typedef struct {
+    ScSizeClasses sizes;
+    ScList *candidates; /* ScCandidate, for each class of sizes */
+} Kind;
 
 typedef struct {
     ScEvaluation *eval;
@@ -22,6 +29,9 @@ typedef struct {
     gboolean tests_names;  /* select tests hname */
     GHashTable *aliases;   /* by index + 1: the alias by which select names a host */
     gboolean unknown_name; /* the clause that is being read tests hname with an unknown name */
+    ScList sets;           /* ScHostSet: those that the job can tell hosts apart by */
+    const ScSizeTests *size_tests;
+    Kind *kinds; /* by the index of the ScHostKind */
 } Finder;
 
 gboolean sc_candidate_is_unsure(const ScEvaluation *eval, const ScCandidate *candidate)
@@ -106,15 +116,15 @@ static guint first_failure(const Finder *finder, const ScCandidate *candidate,
     return SC_ELIGIBLE;
 }
 
-/* The spec under the reading of the rule by which the host got its row of lsb.hosts. */
-static const ScHostSpec *spec_as_read(ScEvaluation *eval, const ScHostSpec *spec)
+/* A copy of the spec, under the reading of the rule by which the host got its row of lsb.hosts. */
+static ScHostSpec *spec_as_read(ScEvaluation *eval, const ScHostSpec *spec)
 {
-    if (!spec->row_rule || sc_reading(eval, spec->row_rule) == 0)
-        return spec;
-    ScHostSpec *other = SC_COPY(eval->arena, ScHostSpec, spec);
-    other->mxj = spec->other_mxj;
-    other->affinity = spec->other_affinity;
-    return other;
+    ScHostSpec *copy = SC_COPY(eval->arena, ScHostSpec, spec);
+    if (spec->row_rule && sc_reading(eval, spec->row_rule) != 0) {
+        copy->mxj = spec->other_mxj;
+        copy->affinity = spec->other_affinity;
+    }
+    return copy;
 }
 
 /* Adds a candidate that has no hosts yet, and whose first will be `host`. */
@@ -139,13 +149,14 @@ static void add_group(Finder *finder, ScCandidate *candidate, const ScAlikeHosts
     candidate->count += group->count;
 }
 
-static ScCandidate *add_hosts(Finder *finder, const ScHostSpec *spec, guint *hosts, guint count)
+/* Some of the hosts of `group`. */
+static const ScAlikeHosts *part_of(ScArena *arena, const ScAlikeHosts *group, guint *hosts,
+                                   guint count)
 {
-    ScCandidate *candidate = add_candidate(finder, spec, *hosts);
-    ScAlikeHosts group = {.spec = spec, .count = count};
-    group.hosts = hosts;
-    add_group(finder, candidate, SC_COPY(finder->eval->arena, ScAlikeHosts, &group));
-    return candidate;
+    ScAlikeHosts *part = SC_COPY(arena, ScAlikeHosts, group);
+    part->hosts = hosts;
+    part->count = count;
+    return part;
 }
 
 /* What -m and the "!" marks make of a host, as a number below ROLES. */
@@ -157,33 +168,6 @@ static guint role_of(const ScEvaluation *eval, guint host)
         return 1;
     return 1 + sc_host_set_has(eval->first_hosts.marked, host) +
            (sc_host_set_has(eval->first_hosts.only_marked, host) == SC_YES);
-}
-
-/* Each host that the request names becomes its own candidate. The rest are split by their role. */
-static void split_group(Finder *finder, const ScAlikeHosts *group)
-{
-    ScEvaluation *eval = finder->eval;
-    guint *sorted[ROLES] = {0};
-    guint counts[ROLES] = {0};
-    for (guint *host = group->hosts; host < group->hosts + group->count; host++) {
-        void *share = NULL;
-        if (g_hash_table_lookup_extended(finder->named, GUINT_TO_POINTER(*host + 1), NULL,
-                                         &share) ||
-            (finder->tests_names && eval->state->hosts[*host].name_truncated &&
-             !eval->state->from_hosts_option)) {
-            add_hosts(finder, group->spec, host, 1)->pinned =
-                share ? ((const ScHostShare *)share)->tasks : SC_OPEN;
-            continue;
-        }
-        guint role = role_of(eval, *host);
-        if (!sorted[role])
-            sorted[role] = SC_NEW_ARRAY(eval->arena, guint, group->count);
-        sorted[role][counts[role]++] = *host;
-    }
-    for (guint role = 0; role < ROLES; role++) {
-        if (sorted[role])
-            add_hosts(finder, group->spec, sorted[role], counts[role]);
-    }
 }
 
 /* The latest of `candidates` whose hosts are in just the same of `sets` as `host`; or NULL. */
@@ -201,42 +185,122 @@ static ScCandidate *find_alike(ScList candidates, ScList sets, guint host)
     return NULL;
 }
 
-static void add_pool_sets(const ScEvaluation *eval, ScList *sets)
+static ScList sets_that_matter(const ScEvaluation *eval, ScList caps)
 {
-    const ScList lists[] = {eval->state->host_partitions, eval->state->guaranteed_pools};
-    for (gsize i = 0; i < G_N_ELEMENTS(lists); i++) {
-        SC_EACH (const ScHostPool, pool, lists[i]) {
-            if (pool->hosts)
-                sc_list_add(eval->arena, sets, pool->hosts);
-        }
+    const ScHostSet *own[] = {eval->queue_hosts, eval->chosen_hosts, eval->first_hosts.marked,
+                              eval->first_hosts.only_marked};
+    ScList sets = {0};
+    for (gsize i = 0; i < G_N_ELEMENTS(own); i++) {
+        if (own[i])
+            sc_list_add(eval->arena, &sets, own[i]);
     }
-}
-
-/* Joins the groups that differ only in the queues and limits of other jobs. */
-static void join_groups(Finder *finder, ScList caps)
-{
-    ScEvaluation *eval = finder->eval;
-    const ScClusterState *state = eval->state;
-    const ScHostSet *usable = eval->queue_hosts;
-    ScList sets = usable ? sc_list_of(eval->arena, usable) : (ScList){0};
     SC_EACH (const ScCap, cap, caps) {
         if (cap->limit->hosts)
             sc_list_add(eval->arena, &sets, cap->limit->hosts);
     }
-    add_pool_sets(eval, &sets);
-    ScList *by_spec = SC_NEW_ARRAY(eval->arena, ScList, state->alike_hosts.length);
-    ScCandidate *outside = NULL; /* all hosts outside the queue */
-    SC_EACH (const ScAlikeHosts, group, state->alike_hosts) {
-        gboolean is_outside =
-            !state->compute_units.length && !sc_host_set_has(usable, *group->hosts);
-        ScCandidate *candidate =
-            is_outside ? outside : find_alike(by_spec[group->first_with_spec], sets, *group->hosts);
-        if (!candidate) {
-            candidate = add_candidate(finder, group->spec, *group->hosts);
-            sc_list_add(eval->arena, &by_spec[group->first_with_spec], candidate);
+    const ScList lists[] = {eval->state->host_partitions, eval->state->guaranteed_pools};
+    for (gsize i = 0; i < G_N_ELEMENTS(lists); i++) {
+        SC_EACH (const ScHostPool, pool, lists[i]) {
+            if (pool->hosts)
+                sc_list_add(eval->arena, &sets, pool->hosts);
         }
-        outside = is_outside ? candidate : outside;
-        add_group(finder, candidate, group);
+    }
+    return sets;
+}
+
+static const Kind *kind_of(Finder *finder, const ScHostFamily *family)
+{
+    Kind *kind = &finder->kinds[family->kind->index];
+    if (!kind->candidates) {
+        kind->sizes = sc_size_classes(finder->size_tests, family->kind);
+        kind->candidates = SC_NEW_ARRAY(finder->eval->arena, ScList, kind->sizes.count);
+    }
+    return kind;
+}
+
+/* The candidate that `group` belongs to, which is added if it is new. */
+static ScCandidate *candidate_for(Finder *finder, const Kind *kind, const ScAlikeHosts *group)
+{
+    ScList *known = &kind->candidates[kind->sizes.of[group->size]];
+    ScCandidate *candidate = find_alike(*known, finder->sets, *group->hosts);
+    if (!candidate) {
+        candidate = add_candidate(finder, group->spec, *group->hosts);
+        sc_list_add(finder->eval->arena, known, candidate);
+    }
+    return candidate;
+}
+
+static void join_group(Finder *finder, const Kind *kind, const ScAlikeHosts *group)
+{
+    ScCandidate *candidate = candidate_for(finder, kind, group);
+    sc_host_spec_raise(candidate->spec, group->spec);
+    add_group(finder, candidate, group);
+}
+
+/* Each host that the request names becomes its own candidate. The rest are split by their role. */
+static void split_group(Finder *finder, const Kind *kind, const ScAlikeHosts *group)
+{
+    ScEvaluation *eval = finder->eval;
+    guint *sorted[ROLES] = {0};
+    guint counts[ROLES] = {0};
+    for (guint *host = group->hosts; host < group->hosts + group->count; host++) {
+        void *share = NULL;
+        if (g_hash_table_lookup_extended(finder->named, GUINT_TO_POINTER(*host + 1), NULL,
+                                         &share) ||
+            (finder->tests_names && eval->state->hosts[*host].name_truncated &&
+             !eval->state->from_hosts_option)) {
+            ScCandidate *candidate = add_candidate(finder, group->spec, *host);
+            candidate->pinned = share ? ((const ScHostShare *)share)->tasks : SC_OPEN;
+            add_group(finder, candidate, part_of(eval->arena, group, host, 1));
+            continue;
+        }
+        guint role = role_of(eval, *host);
+        if (!sorted[role])
+            sorted[role] = SC_NEW_ARRAY(eval->arena, guint, group->count);
+        sorted[role][counts[role]++] = *host;
+    }
+    for (guint role = 0; role < ROLES; role++) {
+        if (sorted[role])
+            join_group(finder, kind, part_of(eval->arena, group, sorted[role], counts[role]));
+    }
+}
+
+/* For a request that names hosts, which may be any part of a family. */
+static void split_families(Finder *finder)
+{
+    SC_EACH (const ScHostFamily, family, finder->eval->state->host_families) {
+        const Kind *kind = kind_of(finder, family);
+        SC_EACH (const ScAlikeHosts, group, family->groups)
+            split_group(finder, kind, group);
+    }
+}
+
+static void join_family(Finder *finder, const ScHostFamily *family)
+{
+    const Kind *kind = kind_of(finder, family);
+    if (kind->sizes.count > 1) {
+        SC_EACH (const ScAlikeHosts, group, family->groups)
+            join_group(finder, kind, group);
+        return;
+    }
+    ScCandidate *candidate = candidate_for(finder, kind, sc_list_first(family->groups));
+    sc_host_spec_raise(candidate->spec, &family->largest);
+    sc_list_extend(finder->eval->arena, &candidate->groups, family->groups);
+    candidate->count += family->count;
+}
+
+/* Joins the families that differ only in the queues and limits of other jobs. */
+static void join_families(Finder *finder)
+{
+    const ScEvaluation *eval = finder->eval;
+    ScCandidate *outside = NULL; /* all hosts outside the queue */
+    SC_EACH (const ScHostFamily, family, eval->state->host_families) {
+        if (eval->state->compute_units.length || sc_host_set_has(eval->queue_hosts, family->host)) {
+            join_family(finder, family);
+            continue;
+        }
+        outside = outside ? outside : add_candidate(finder, &family->largest, family->host);
+        outside->count += family->count;
     }
 }
 
@@ -278,7 +342,7 @@ static const ScExpr *clause_as_read(ScEvaluation *eval, const ScExpr *clause)
     return negated;
 }
 
-static const ScHostSpec *unknown_spec(ScArena *arena)
+static ScHostSpec *unknown_spec(ScArena *arena)
 {
     ScHostSpec *spec = SC_NEW(arena, ScHostSpec);
     sc_host_spec_init(spec);
@@ -296,18 +360,25 @@ ScCandidates sc_unknown_candidates(ScEvaluation *eval, const ScPlan *plan)
                           SC_NEW_ARRAY(arena, ScList, plan->terms.length), TRUE};
 }
 
-static int by_compute_unit(const void *a, const void *b, void *data)
+static int by_place(const void *a, const void *b, void *data)
 {
     const ScClusterState *state = data;
     const ScCandidate *x = *(ScCandidate *const *)a;
     const ScCandidate *y = *(ScCandidate *const *)b;
-    for (guint type = state->compute_unit_types.length; type > 0; type--) {
+    guint types = state->compute_units.length ? state->compute_unit_types.length : 0;
+    for (guint type = types; type > 0; type--) {
         guint first = sc_state_compute_unit(state, x->spec->compute_unit, type - 1);
         guint second = sc_state_compute_unit(state, y->spec->compute_unit, type - 1);
         if (first != second)
             return first < second ? -1 : 1;
     }
-    return 0;
+    return (x->host > y->host) - (x->host < y->host);
+}
+
+void sc_sort_candidates(const ScClusterState *state, ScList candidates)
+{
+    g_qsort_with_data(candidates.items, (int)candidates.length, sizeof(void *), by_place,
+                      (void *)state);
 }
 
 /* Whether all hosts of the queue are in other clusters. */
@@ -316,8 +387,8 @@ static gboolean has_only_remote_hosts(const ScEvaluation *eval)
     const ScQueueConfig *queue = eval->queue;
     if (!queue || !(queue->forwards || queue->borrows))
         return FALSE;
-    SC_EACH (const ScAlikeHosts, group, eval->state->alike_hosts) {
-        if (sc_host_set_has(eval->queue_hosts, group->hosts[0]))
+    SC_EACH (const ScHostFamily, family, eval->state->host_families) {
+        if (sc_host_set_has(eval->queue_hosts, family->host))
             return FALSE;
     }
     return TRUE;
@@ -360,15 +431,14 @@ ScCandidates sc_find_candidates(ScEvaluation *eval, const ScPlan *plan, ScList c
                 sc_list_add(eval->arena, &finder.found.clauses[i], test);
         }
     }
-    if (finder.tests_names || eval->chosen_hosts || eval->first_hosts.marked) {
-        SC_EACH (const ScAlikeHosts, group, state->alike_hosts)
-            split_group(&finder, group);
-    } else {
-        join_groups(&finder, caps);
-    }
-    if (state->compute_units.length)
-        g_qsort_with_data(finder.found.all.items, (int)finder.found.all.length, sizeof(void *),
-                          by_compute_unit, (void *)state);
+    finder.sets = sets_that_matter(eval, caps);
+    finder.size_tests = sc_size_tests(eval, plan, caps);
+    finder.kinds = SC_NEW_ARRAY(eval->arena, Kind, state->host_kinds.length);
+    if (finder.tests_names || eval->chosen_hosts || eval->first_hosts.marked)
+        split_families(&finder);
+    else
+        join_families(&finder);
+    sc_sort_candidates(state, finder.found.all);
     if (!state->hosts_listed)
         add_unlisted(&finder);
     return finder.found;

@@ -17,12 +17,14 @@ enum {
 #define SC_ELIGIBLE G_MAXUINT
 
 typedef struct {
-    const ScHostSpec *spec;
+    /* Its `capacity` is the highest among the hosts. The slots in use may differ from host to host,
+     * so they must be read from `groups`. */
+    ScHostSpec *spec;
     guint host;    /* the first host; SC_UNLISTED for hosts that may exist beyond the known ones */
     gint64 count;  /* of hosts */
     gint64 pinned; /* the tasks that -hostfile gives the host; otherwise SC_OPEN */
     guint *stage;  /* for each term: the condition that the hosts fail, or SC_ELIGIBLE */
-    ScList groups; /* ScAlikeHosts: all its hosts */
+    ScList groups; /* ScAlikeHosts: all its hosts, unless they are outside the queue */
     const ScHostPool
         *partition; /* a host partition that it is in, and in which the user has no share */
 } ScCandidate;
@@ -37,6 +39,8 @@ typedef struct {
 ScCandidates sc_find_candidates(ScEvaluation *eval, const ScPlan *plan, ScList caps);
 /* One candidate that stands for any number of hosts, of which nothing is known. */
 ScCandidates sc_unknown_candidates(ScEvaluation *eval, const ScPlan *plan);
+/* Sorts a list of ScCandidate by compute unit, and then by first host. */
+void sc_sort_candidates(const ScClusterState *state, ScList candidates);
 /* The index of the candidate's `n`th host, from 0. */
 guint sc_candidate_host(const ScCandidate *candidate, gint64 n);
 /* Whether it is not known for sure that its hosts are among those of the queue and of -m. */

@@ -125,3 +125,9 @@ double sc_host_room(ScEvaluation *eval, const ScHostSpec *spec, const char *reso
         return instance->amount;
     return has == SC_MAYBE && known->on_hosts ? INFINITY : known->largest;
 }
+
+double sc_host_room_share(ScEvaluation *eval, const ScHostSpec *spec, const char *resource,
+                          double percent)
+{
+    return ceil(sc_host_room(eval, spec, resource) * percent / 100);
+}

@@ -24,3 +24,6 @@ gboolean sc_host_lacks(ScEvaluation *eval, const ScHostSpec *spec, const char *r
 /* The most of `resource` that a job can reserve on the host. INFINITY when that is unknown, or if
  * the cluster has only one amount, which hosts share. */
 double sc_host_room(ScEvaluation *eval, const ScHostSpec *spec, const char *resource);
+/* What a limit of so many `percent` of that room allows. */
+double sc_host_room_share(ScEvaluation *eval, const ScHostSpec *spec, const char *resource,
+                          double percent);

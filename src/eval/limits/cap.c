@@ -11,7 +11,7 @@ static double amount_on_host(ScEvaluation *eval, const ScCap *cap, const ScHostS
     if (cap->amount == 0)
         return 0;
     if (cap->limit->percent)
-        return ceil(sc_host_room(eval, spec, cap->limit->resource) * cap->amount / 100);
+        return sc_host_room_share(eval, spec, cap->limit->resource, cap->amount);
     /* A job counts as one job on each of its hosts, whatever its size. */
     if (cap->limit->limited == SC_LIMITS_JOBS)
         return cap->amount >= 1 ? INFINITY : 0;
