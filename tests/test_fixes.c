@@ -5,6 +5,7 @@
 #include "support/trial.h"
 
 #include "base/text.h"
+#include "eval/advice/moves.h"
 #include "eval/evaluate.h"
 #include "load/readers.h"
 #include "why/explain.h"
@@ -136,7 +137,7 @@ static const char *random_options(ScArena *arena, GRand *rand)
                      PICK(rand, "", "", ",-W,120", ",-W,10:00", ",-m,h0 h2"));
 }
 
-static ScResult *judge(const Trial *trial, ScList words, gboolean submitted)
+static const ScRequest *request_of(const Trial *trial, ScList words)
 {
     ScRequest *request =
         sc_arena_own(trial->arena, sc_request_new(), (GDestroyNotify)sc_request_free);
@@ -144,6 +145,12 @@ static ScResult *judge(const Trial *trial, ScList words, gboolean submitted)
         sc_request_add(request, sc_option_named(words.items[i]),
                        (ScSource){.text = words.items[i + 1]}, SC_FROM_COMMAND_LINE);
     assert_true(sc_request_finalize(request, NULL));
+    return request;
+}
+
+static ScResult *judge(const Trial *trial, ScList words, gboolean submitted)
+{
+    const ScRequest *request = request_of(trial, words);
     ScContext context = {
         .user = trial->user, .time = g_get_real_time() / G_USEC_PER_SEC, .submitted = submitted};
     ScResult *result = sc_evaluate_bsub(request, trial->cluster, &context, NULL);
@@ -344,16 +351,21 @@ static void answer_ticket(Ticket ticket)
     assert_true(sc_read_jobs(stream, apply_each_command, &ticket, NULL, NULL));
 }
 
-static void apply_each_fix(Trial *trial, int *counts)
+static void load_random_files(Trial *trial, Limits *limits)
 {
-    ScArena *arena = trial->arena;
-    trial->directory = sc_printf(arena, "%s/../gpus", trial->directory);
+    trial->directory = sc_printf(trial->arena, "%s/../gpus", trial->directory);
     assert_int_equal(g_mkdir_with_parents(trial->directory, 0700), 0);
-    Limits limits[QUEUES];
     trial->files = random_files(trial, limits);
     trial->changed_files = (ScList){0};
     trial_load(trial, trial->files);
     assert_non_null(trial->cluster);
+}
+
+static void apply_each_fix(Trial *trial, int *counts)
+{
+    ScArena *arena = trial->arena;
+    Limits limits[QUEUES];
+    load_random_files(trial, limits);
     for (int i = 0; i < JOBS; i++) {
         const char *options = random_options(arena, trial->rand);
         gboolean submitted = between(trial->rand, 0, 3) == 0;
@@ -394,8 +406,51 @@ static void each_fix_runs_and_draws_no_new_warning(void **state)
     assert_exercised("of jobs without GPUs", counts[OF_OTHER_JOBS], 10);
 }
 
+static void compare_ranks(ScEvaluation *eval, int *counts)
+{
+    /* A move can only go back, so ranking from the last one on sorts them all. */
+    ScList sorted = sc_find_moves(eval);
+    for (guint i = sorted.length; i-- > 0;)
+        assert_false(sc_rank_move(eval, sorted, i));
+    ScList moves = sc_find_moves(eval);
+    for (guint i = 0; i < moves.length; i++) {
+        const ScMove *first = moves.items[i];
+        while (!sc_rank_move(eval, moves, i))
+            counts[MOVES] += moves.items[i] != first;
+        const ScMove *move = moves.items[i];
+        const ScMove *before = moves.items[i ? i - 1 : 0];
+        assert_ptr_equal(move->queue, ((const ScMove *)sorted.items[i])->queue);
+        assert_true(before->is_urgent < move->is_urgent ||
+                    sc_losses_compare(&before->losses, &move->losses) <= 0);
+    }
+}
+
+static void rank_moves(Trial *trial, int *counts)
+{
+    Limits limits[QUEUES];
+    load_random_files(trial, limits);
+    ScContext context = {.user = trial->user, .time = g_get_real_time() / G_USEC_PER_SEC};
+    for (int i = 0; i < JOBS; i++) {
+        ScList words = sc_text_split(trial->arena, random_options(trial->arena, trial->rand), ",");
+        g_autoptr(ScEvaluation) eval =
+            sc_judge_bsub(request_of(trial, words), trial->cluster, &context, NULL);
+        assert_non_null(eval);
+        compare_ranks(eval, counts);
+    }
+}
+
+static void queues_are_tried_in_the_order_of_their_full_losses(void **state)
+{
+    (void)state;
+    int counts[COUNTS] = {0};
+    run_trials(rank_moves, 50, counts);
+    assert_exercised("queues that a limit has put back", counts[MOVES], 5);
+}
+
 int main(void)
 {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(each_fix_runs_and_draws_no_new_warning)};
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(each_fix_runs_and_draws_no_new_warning),
+        cmocka_unit_test(queues_are_tried_in_the_order_of_their_full_losses)};
     return cmocka_run_group_tests_name("fixes", tests, NULL, NULL);
 }

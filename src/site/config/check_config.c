@@ -76,8 +76,11 @@ ScFindings *sc_check_config(const ScCluster *cluster, gint64 now)
         const ScClusterState *state = sc_cluster_state_at(cluster, minute);
         if (!g_hash_table_add(checked, (void *)state))
             continue;
-        run_checks(&(ScConfigCheck){findings, findings->arena, cluster, state,
-                                    now + (gint64)wait * 60, .minute = minute});
+        g_autoptr(ScArena) scratch = sc_arena_new();
+        ScConfigCheck check = {findings, findings->arena,         cluster,
+                               state,    now + (gint64)wait * 60, .minute = minute};
+        check.user_kinds = sc_user_kinds(&check, scratch);
+        run_checks(&check);
         list_not_checked(findings, state);
     }
     sc_check_limits_bind(findings);

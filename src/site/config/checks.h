@@ -3,14 +3,17 @@
 
 #include "result/findings.h"
 
+typedef struct ScUserKinds ScUserKinds;
+
 /* The configuration as it is at one time of the week. */
 typedef struct {
     ScFindings *findings;
     ScArena *arena; /* that of the findings */
     const ScCluster *cluster;
     const ScClusterState *state;
-    gint64 time;  /* a Unix time at which `state` is in force */
-    int minute;   /* of the week, at that time */
+    gint64 time; /* a Unix time at which `state` is in force */
+    int minute;  /* of the week, at that time */
+    const ScUserKinds *user_kinds;
     ScList users; /* strings: while the sizes of a queue are checked, those of sc_users_to_try() */
 } ScConfigCheck;
 
@@ -30,7 +33,9 @@ void sc_check_host_names(const ScConfigCheck *check);
 void sc_check_queue_sizes(const ScConfigCheck *of_cluster, const ScQueueConfig *queue);
 void sc_check_default_memory(const ScConfigCheck *check, const ScQueueConfig *config);
 
-/* In users.c. One user of each kind that lsb.users names, after "default" for everyone else.
+/* In users.c. What sc_users_to_try() needs, and is the same for all queues. */
+const ScUserKinds *sc_user_kinds(const ScConfigCheck *check, ScArena *arena);
+/* One user of each kind that lsb.users names, after "default" for everyone else.
  * Empty if `queue` may treat some other user differently, such as a member of a UNIX group. */
 ScList sc_users_to_try(const ScConfigCheck *check, ScArena *arena, const ScQueueConfig *queue);
 

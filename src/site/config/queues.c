@@ -5,6 +5,7 @@
 #include "base/text.h"
 #include "eval/certainty/certainty.h"
 #include "eval/choose_queue.h"
+#include "eval/largest.h"
 #include "eval/settings.h"
 #include "eval/size/memory.h"
 #include "eval/submit/default_limits.h"
@@ -130,22 +131,38 @@ static ScVerdict verdict_of(const ScConfigCheck *check, const ScQueueConfig *que
     return effect_of(obstacle(try_job(check, scratch, queue, tasks)));
 }
 
+typedef struct {
+    const ScConfigCheck *check;
+    const ScQueueConfig *queue;
+    gint64 most;
+    ScVerdict verdict;
+} SizeSearch;
+
+/* Whether some size from `least` on has a better verdict than the one that is searched for. */
+static gboolean some_fares_better(const void *data, gint64 least, double *share)
+{
+    const SizeSearch *search = data;
+    g_autoptr(ScArena) scratch = sc_arena_new();
+    const ScEvaluation *eval =
+        try_job(search->check, scratch, search->queue, (ScRange){least, search->most});
+    const ScReason *reason = obstacle(eval);
+    if (!reason || reason->effect < search->verdict)
+        return TRUE;
+    /* Only a reason to refuse the job tells from which size on it is refused. */
+    if (search->verdict == SC_NEVER)
+        *share = sc_share_allowed(eval->result);
+    else if (reason->figures.need > 0)
+        *share = reason->figures.have / reason->figures.need;
+    return FALSE;
+}
+
 /* The least of `sizes` from which all have this verdict or a worse one; or one past the last. */
 static gint64 first_size_with(const ScConfigCheck *check, const ScQueueConfig *queue, ScRange sizes,
                               ScVerdict verdict)
 {
-    gint64 better = sizes.min - 1;
-    gint64 first = sizes.max + 1;
-    if (verdict_of(check, queue, sc_exactly(sizes.max)) < verdict)
-        return first;
-    while (first - better > 1) {
-        gint64 middle = better + (first - better) / 2;
-        if (verdict_of(check, queue, (ScRange){middle, sizes.max}) >= verdict)
-            first = middle;
-        else
-            better = middle;
-    }
-    return first;
+    return 1 + sc_largest_that_passes(some_fares_better,
+                                      &(SizeSearch){check, queue, sizes.max, verdict},
+                                      (ScRange){sizes.min - 1, sizes.max});
 }
 
 /* The line to change. If a job of one task cannot start, TASKLIMIT is not the cause. */
@@ -343,8 +360,26 @@ static gboolean units_are_known(const ScEvaluation *eval, const ScDefaultLimit *
            (written.unit != SC_BARE && reserved->amount.unit != SC_BARE);
 }
 
+static gboolean limits_memory(const ScQueueConfig *config)
+{
+    return config->memory_location || config->default_memory_location;
+}
+
+/* A job of a queue may get an application by default, and a job of an application has a queue. */
+static gboolean may_limit_memory(const ScClusterState *state, const ScQueueConfig *config)
+{
+    ScList others = g_str_equal(config->kind, "queue") ? state->applications : state->queues;
+    SC_EACH (const ScQueueConfig, other, others) {
+        if (limits_memory(other))
+            return TRUE;
+    }
+    return limits_memory(config);
+}
+
 void sc_check_default_memory(const ScConfigCheck *check, const ScQueueConfig *config)
 {
+    if (!may_limit_memory(check->state, config))
+        return;
     g_autoptr(ScArena) scratch = sc_arena_new();
     ScEvaluation *eval = try_job(check, scratch, config, default_size);
     const ScPlan *plan = eval ? sc_list_first(eval->result->plans) : NULL;

@@ -24,21 +24,32 @@ static gboolean are_known(const ScClusterState *state, ScList words)
     return TRUE;
 }
 
+struct ScUserKinds {
+    ScList unclear_limits; /* ScLimit: those that name something which may be a UNIX group */
+    GHashTable *places;    /* from a name to a text that says which lists have it, queues apart */
+    ScList names;          /* strings: the users whom lsb.users names */
+    ScList users;          /* strings: the answer for a queue that lists nobody */
+};
+
 /* Any other name may be a UNIX group, whose members are not known here. Nor are those of a group
  * that lsb.users defines as "!". */
-static gboolean knows_every_name(const ScClusterState *state, const ScQueueConfig *queue)
+static gboolean knows_every_user(const ScClusterState *state)
 {
     SC_EACH (const ScUserRow, row, state->user_rows) {
         if (!is_known(state, row->name))
             return FALSE;
     }
-    SC_EACH (const ScLimit, limit, state->limits) {
+    return !g_hash_table_contains(state->known_users, "!");
+}
+
+static gboolean knows_every_name(const ScConfigCheck *check, const ScQueueConfig *queue)
+{
+    SC_EACH (const ScLimit, limit, check->user_kinds->unclear_limits) {
         ScList queues = limit->consumers[SC_BY_QUEUE].names;
-        if ((!queues.length || sc_name_in_list(queue->name, queues)) &&
-            !are_known(state, limit->consumers[SC_BY_USER].names))
+        if (!queues.length || sc_name_in_list(queue->name, queues))
             return FALSE;
     }
-    return are_known(state, queue->users) && !g_hash_table_contains(state->known_users, "!");
+    return are_known(check->state, queue->users);
 }
 
 /* Adds `place` to the text that `places` has for each of the words. */
@@ -53,9 +64,7 @@ static void add_place(ScArena *arena, GHashTable *places, ScList words, const ch
     }
 }
 
-/* From a name to a text that says which lists have it. Users with the same text fare alike. */
-static GHashTable *places_of_names(ScArena *arena, const ScClusterState *state,
-                                   const ScQueueConfig *queue)
+static GHashTable *places_of_names(ScArena *arena, const ScClusterState *state)
 {
     GHashTable *places = sc_text_table(arena);
     SC_EACH (const ScUserGroup, group, state->user_group_list)
@@ -65,30 +74,57 @@ static GHashTable *places_of_names(ScArena *arena, const ScClusterState *state,
     SC_EACH (const ScLimit, limit, state->limits)
         add_place(arena, places, limit->consumers[SC_BY_USER].names,
                   sc_printf(arena, "%u", limit->position));
-    add_place(arena, places, queue->users, "USERS");
-    add_place(arena, places, queue->fairshare_users, "FAIRSHARE");
-    add_place(arena, places, queue->administrators, "ADMINISTRATORS");
     add_place(arena, places, state->administrators, "ADMINISTRATORS");
     return places;
 }
 
-ScList sc_users_to_try(const ScConfigCheck *check, ScArena *arena, const ScQueueConfig *queue)
+/* Users who are in the same places fare alike. `in_queue` has the places in a queue's lists. */
+static ScList one_of_each_kind(ScArena *arena, const ScUserKinds *kinds, GHashTable *in_queue)
 {
-    const ScClusterState *state = check->state;
-    ScList users = {0};
-    if (state->coverage[SC_REC_USER_GROUP] != SC_COVERS_ALL || check->cluster->site.rules.length ||
-        !knows_every_name(state, queue))
-        return users;
-    sc_list_add(arena, &users, "default");
-    GHashTable *places = places_of_names(arena, state, queue);
+    ScList users = sc_list_of(arena, "default");
     GHashTable *seen = sc_text_table(arena);
-    ScList names = sc_list_of_keys(arena, state->known_users);
-    SC_EACH (const char, name, names) {
-        char *place = g_hash_table_lookup(places, name);
-        if (place && !g_hash_table_contains(state->user_groups, name) &&
-            !g_str_equal(name, "default") && !g_str_equal(name, "all") &&
-            g_hash_table_add(seen, place))
+    SC_EACH (const char, name, kinds->names) {
+        char *place = g_hash_table_lookup(kinds->places, name);
+        const char *more = g_hash_table_lookup(in_queue, name);
+        if (more)
+            place = sc_printf(arena, "%s%s", place ? place : "", more);
+        if (place && g_hash_table_add(seen, place))
             sc_list_add(arena, &users, name);
     }
     return users.length > MOST_USERS ? (ScList){0} : users;
+}
+
+const ScUserKinds *sc_user_kinds(const ScConfigCheck *check, ScArena *arena)
+{
+    const ScClusterState *state = check->state;
+    ScUserKinds *kinds = SC_NEW(arena, ScUserKinds);
+    if (state->coverage[SC_REC_USER_GROUP] != SC_COVERS_ALL || check->cluster->site.rules.length ||
+        !knows_every_user(state))
+        return kinds;
+    SC_EACH (const ScLimit, limit, state->limits) {
+        if (!are_known(state, limit->consumers[SC_BY_USER].names))
+            sc_list_add(arena, &kinds->unclear_limits, limit);
+    }
+    ScList names = sc_list_of_keys(arena, state->known_users);
+    SC_EACH (const char, name, names) {
+        if (!g_hash_table_contains(state->user_groups, name) && !g_str_equal(name, "default") &&
+            !g_str_equal(name, "all"))
+            sc_list_add(arena, &kinds->names, name);
+    }
+    kinds->places = places_of_names(arena, state);
+    kinds->users = one_of_each_kind(arena, kinds, sc_text_table(arena));
+    return kinds;
+}
+
+/* A queue's lists can only make more kinds of user. */
+ScList sc_users_to_try(const ScConfigCheck *check, ScArena *arena, const ScQueueConfig *queue)
+{
+    const ScUserKinds *kinds = check->user_kinds;
+    if (!kinds->users.length || !knows_every_name(check, queue))
+        return (ScList){0};
+    GHashTable *in_queue = sc_text_table(arena);
+    add_place(arena, in_queue, queue->users, "USERS");
+    add_place(arena, in_queue, queue->fairshare_users, "FAIRSHARE");
+    add_place(arena, in_queue, queue->administrators, "ADMINISTRATORS");
+    return g_hash_table_size(in_queue) ? one_of_each_kind(arena, kinds, in_queue) : kinds->users;
 }

@@ -3,8 +3,7 @@
 #include "base/bisect.h"
 
 #include "eval/choose_queue.h"
-
-#include <math.h>
+#include "eval/largest.h"
 
 /* After this many guesses from the figures of a reason, the search only halves its range. */
 enum { MOST_GUESSES = 6 };
@@ -85,13 +84,7 @@ static gboolean try_probe(const ScProbe *probe, double *share)
 {
     g_autoptr(ScArena) scratch = sc_arena_new();
     const ScEvaluation *eval = sc_probe_evaluate(scratch, probe, TRUE);
-    *share = 1;
-    if (!eval)
-        return FALSE;
-    SC_EACH (const ScReason, reason, eval->result->reasons) {
-        if (sc_verdict_blocks(reason->effect) && reason->figures.need > 0)
-            *share = fmin(*share, reason->figures.have / reason->figures.need);
-    }
+    *share = eval ? sc_share_allowed(eval->result) : 1;
     return sc_probe_runs(eval);
 }
 
