@@ -11,23 +11,32 @@
 #include <unistd.h>
 
 enum {
+    HOSTS = 10000,
+    PENDING_JOBS = 20000,
+    RECORDS = 1000000,
     QUICK_ROUNDS = 501,
-    LOAD_ROUNDS = 41,
-    LONG_ROUNDS = 3,
-    LINES = 100000,
-    JOBS = 100000,
+    ROUNDS = 21,
     ABORT_VALUE = 97,
     NO_TARGET = 0
 };
 
-static const Sizes large = {10000, 200, 2000, FALSE};
-static const char typical[] = "select[type==any && mem>4000] rusage[mem=4000] span[hosts=1]";
-static const char too_large[] = "2*{affinity[core(4)]} + 2*{affinity[core(7)]}";
+/* How many seconds one run may take. If each run takes that long, all take under three minutes. */
+enum { FOR_ONE_JOB = 4, FOR_TENTH = 10, FOR_LISTING = 15, FOR_HISTORY = 60 };
+
+typedef struct {
+    const char *tasks, *resreq;
+    gboolean never_starts;
+} Job;
+
+static const Job typical = {"4", "select[type==any && mem>4000] rusage[mem=4000] span[hosts=1]", FALSE};
+static const Job too_many_cores = {"4", "2*{affinity[core(4)]} + 2*{affinity[core(7)]}", TRUE};
+static const Job too_wide = {"150", "span[hosts=1]", TRUE};
 
 typedef struct {
     ScArena *arena;
     const char *program, *hook, *folder;
     Command empty;
+    gboolean has_failed;
 } Bench;
 
 static const char *const *words(Bench *bench, const char *const *list)
@@ -42,40 +51,45 @@ static const char *path_of(Bench *bench, const char *name)
     return sc_printf(bench->arena, "%s/%s", bench->folder, name);
 }
 
-static void show(const char *work, double figure, const char *unit, double target,
-                 const char *detail)
+/* Prints a figure that comes from `command`, which may be NULL. */
+static void show(Bench *bench, const char *work, double figure, const char *unit, double target,
+                 const Command *command)
 {
     gboolean is_rate = g_str_has_suffix(unit, "/s");
-    gboolean is_met = is_rate ? figure >= target : figure <= target;
-    g_autofree char *goal = g_strdup_printf("%s %-4g", is_rate ? ">=" : "<=", target);
-    const char *outcome = is_met ? "met" : "MISSED";
-    if (target == NO_TARGET)
-        printf("%-44s %7.3g %-4s %-14s %s\n", work, figure, unit, "(no target)", detail);
+    const char *outcome = (is_rate ? figure >= target : figure <= target) ? "met" : "MISSED";
+    const char *goal = target == NO_TARGET ? "(no target)" : sc_printf(bench->arena, "%s %-4g %s", is_rate ? ">=" : "<=", target, outcome);
+    if (command && command->failed)
+        printf("%-48s FAILED: it did not exit with %d\n", work, command->status);
+    else if (command && command->too_slow)
+        printf("%-48s TOO SLOW: stopped after %.0f s; the target is %g %s\n", work, command->seconds, target, unit);
+    else if (command)
+        printf("%-48s %7.*f %-5s %-14s %9.1f ms %6.1f MB\n", work, figure < 1 ? 3 : 1, figure, unit, goal, command->seconds * 1e3, command->megabytes);
     else
-        printf("%-44s %7.3g %-4s %s %-6s %s\n", work, figure, unit, goal, outcome, detail);
+        printf("%-48s %7.1f %-5s %s\n", work, figure, unit, goal);
+    bench->has_failed |= command && command->failed;
     (void)fflush(stdout);
 }
 
-static const char *cost_of(Bench *bench, const Command *command)
+static void show_time(Bench *bench, const char *work, const Command *command, int jobs, double target)
 {
-    return sc_printf(bench->arena, "%.2f ms", command->seconds * 1e3);
+    show(bench, work, command->seconds / jobs / bench->empty.seconds, "x", target, command);
 }
 
-static Command check(Bench *bench, const char *cluster, const char *resreq)
+#define SLOTCALC(exit_status, ...) ((Command){.argv = WORDS(bench->program, __VA_ARGS__), .environment = bench->empty.environment, .status = (exit_status)})
+
+static Command check(Bench *bench, const char *cluster, const Job *job)
 {
-    return (Command){.argv = WORDS(bench->program, "--cluster", cluster, "-n", "4", "-R", resreq),
-                     .environment = bench->empty.environment,
-                     .status = resreq == too_large};
+    return SLOTCALC(job->never_starts, "--cluster", cluster, "-n", job->tasks, "-R", job->resreq);
 }
 
 /* The hook finds the cluster through its settings, in a folder of its own. */
-static Command hook(Bench *bench, const char *cluster, const char *resreq)
+static Command hook(Bench *bench, const char *cluster, const Job *job)
 {
     g_autofree char *name = g_path_get_basename(cluster);
     g_autofree char *here = g_get_current_dir();
     const char *state =
-        path_of(bench, sc_printf(bench->arena, "hook-%s-%d", name, resreq == too_large));
-    const char *job = sc_printf(bench->arena, "%s/job", state);
+        path_of(bench, sc_printf(bench->arena, "hook-%s-%d", name, job->never_starts));
+    const char *file = sc_printf(bench->arena, "%s/job", state);
     g_mkdir_with_parents(state, S_IRWXU);
     generate_file(
         sc_printf(bench->arena, "%s/slotcalc.conf", state),
@@ -83,50 +97,35 @@ static Command hook(Bench *bench, const char *cluster, const char *resreq)
                   "[esub]\nmode=reject\nother_esubs_rewrite=no\nlog=/dev/null\ncluster=%s/%s\n",
                   g_path_is_absolute(cluster) ? "" : here, cluster));
     generate_file(
-        job, sc_printf(
+        file, sc_printf(
                  bench->arena,
-                 "LSB_SUB_NUM_PROCESSORS=4\nLSB_SUB_MAX_NUM_PROCESSORS=4\nLSB_SUB_RES_REQ=\"%s\"\n",
-                 resreq));
+                 "LSB_SUB_NUM_PROCESSORS=%s\nLSB_SUB_MAX_NUM_PROCESSORS=%s\nLSB_SUB_RES_REQ=\"%s\"\n",
+job->tasks, job->tasks, job->resreq));
     return (Command){.argv = WORDS(bench->hook),
                      .environment =
                          WORDS(sc_printf(bench->arena, "LSF_ENVDIR=%s", state),
-                               sc_printf(bench->arena, "LSB_SUB_PARM_FILE=%s", job),
+                               sc_printf(bench->arena, "LSB_SUB_PARM_FILE=%s", file),
                                sc_printf(bench->arena, "LSB_SUB_ABORT_VALUE=%d", ABORT_VALUE)),
-                     .status = resreq == too_large ? ABORT_VALUE : 0};
+                     .status = job->never_starts ? ABORT_VALUE : 0};
 }
 
-static void one_call(Bench *bench, const char *label, const char *cluster, int rounds,
-                     const double targets[4])
+static void one_job(Bench *bench, const char *label, const char *cluster, const Job *hopeless,
+                    int rounds, const double targets[4])
 {
-    static const char *const works[] = {"run, job fits", "run, never", "hook, job passes",
-                                        "hook, job blocked"};
-    Command commands[] = {check(bench, cluster, typical), check(bench, cluster, too_large),
-                          hook(bench, cluster, typical), hook(bench, cluster, too_large),
+    static const char *const works[] = {"a job that fits", "never, with its fixes",
+                                        "the hook lets a job pass", "the hook blocks a job"};
+    Command commands[] = {check(bench, cluster, &typical), check(bench, cluster, hopeless),
+                          hook(bench, cluster, &typical), hook(bench, cluster, hopeless),
                           bench->empty};
-    measure(commands, G_N_ELEMENTS(commands), rounds);
-    const Command *empty = &commands[G_N_ELEMENTS(works)];
+    measure(commands, G_N_ELEMENTS(commands), rounds, FOR_ONE_JOB);
+    if (rounds == QUICK_ROUNDS) {
+        bench->empty = commands[G_N_ELEMENTS(works)];
+        printf("1 x is an empty C program: %.2f ms\n", bench->empty.seconds * 1e3);
+    }
     for (gsize i = 0; i < G_N_ELEMENTS(works); i++)
-        show(sc_printf(bench->arena, "%s: %s", label, works[i]),
-             commands[i].seconds / empty->seconds, "x", targets[i], cost_of(bench, &commands[i]));
-    if (rounds == QUICK_ROUNDS)
-        bench->empty = *empty;
-    else
-        show(sc_printf(bench->arena, "%s: memory", label), commands[1].megabytes, "MB", 50, "");
-}
-
-/* Returns the larger run. */
-static Command tenfold(Bench *bench, const char *what, Command one, Command ten, int rounds,
-                       double memory_target)
-{
-    const double about_ten = 12;
-    Command commands[] = {one, ten};
-    measure(commands, 2, rounds);
-    show(sc_printf(bench->arena, "ten times the %s: time", what),
-         commands[1].seconds / commands[0].seconds, "x", about_ten, cost_of(bench, &commands[1]));
-    show(sc_printf(bench->arena, "ten times the %s: memory", what),
-         commands[1].megabytes / commands[0].megabytes, "x", memory_target,
-         sc_printf(bench->arena, "%.1f MB", commands[1].megabytes));
-    return commands[1];
+        show_time(bench, sc_printf(bench->arena, "%s: %s", label, works[i]), &commands[i], 1, targets[i]);
+    if (rounds != QUICK_ROUNDS)
+        show(bench, sc_printf(bench->arena, "%s: memory for a job that fits", label), commands[0].megabytes, "MB", 60, &commands[0]);
 }
 
 /* TRUE in a new process, which the old one waits for. Large inputs are made there, since a command
@@ -140,76 +139,76 @@ static gboolean is_child(void)
     return !child;
 }
 
-static const char *cluster_of(Bench *bench, const char *name, Sizes sizes)
+static const char *cluster_of(Bench *bench, const char *name, int hosts)
 {
     if (is_child()) {
-        generate_cluster(path_of(bench, name), sizes);
+        generate_cluster(path_of(bench, name), hosts);
         _exit(0);
     }
     return path_of(bench, name);
 }
 
-static Command pack(Bench *bench, const char *cluster, int lines)
+static const char *jobs_of(Bench *bench, const char *name, void (*generate)(const char *, int, int), int jobs)
 {
-    const char *path = path_of(bench, sc_printf(bench->arena, "pack-%d", lines));
     if (is_child()) {
-        generate_pack(path, large, lines);
+        generate(path_of(bench, name), HOSTS, jobs);
         _exit(0);
     }
-    return (Command){.argv = WORDS(bench->program, "--json", "--cluster", cluster, "-pack", path),
-                     .environment = bench->empty.environment,
-                     .status = 1};
+    return path_of(bench, name);
 }
 
-static Command why(Bench *bench, const char *cluster, int jobs)
+static void whole_cluster(Bench *bench, const char *cluster)
 {
-    const char *path = path_of(bench, sc_printf(bench->arena, "jobs-%d", jobs));
-    if (is_child()) {
-        generate_pending_jobs(path, large, jobs);
-        _exit(0);
-    }
-    return (Command){.argv = WORDS(bench->program, "why", "--cluster", cluster, path),
-                     .environment = bench->empty.environment,
-                     .status = 1};
+    Command commands[] = {SLOTCALC(0, "--cluster", cluster, "--queues"),
+                          SLOTCALC(0, "--cluster", cluster, "--check-config")};
+    measure(commands, G_N_ELEMENTS(commands), ROUNDS, FOR_ONE_JOB);
+    show_time(bench, "--queues", &commands[0], 1, 500);
+    show_time(bench, "--check-config", &commands[1], 1, 500);
 }
 
-/* The worst case, for which there is no target. */
-static void all_different(Bench *bench)
+static void pending_jobs(Bench *bench, const char *cluster)
 {
-    const int lines = 1000;
-    const char *cluster =
-        cluster_of(bench, "all-differ", (Sizes){large.hosts, large.queues, large.limits, TRUE});
-    Command commands[] = {check(bench, cluster, typical), pack(bench, cluster, lines)};
-    measure(commands, 2, LONG_ROUNDS);
-    printf("if no two hosts are alike: a run %.3g x and %.1f MB, a line of a pack %.3g x\n",
-           commands[0].seconds / bench->empty.seconds, commands[0].megabytes,
-           (commands[1].seconds - commands[0].seconds) / lines / bench->empty.seconds);
+    Command why = SLOTCALC(1, "why", "--cluster", cluster, jobs_of(bench, "pending.txt", generate_pending_jobs, PENDING_JOBS));
+    measure(&why, 1, 3, FOR_LISTING);
+    show_time(bench, "why on 20,000 pending jobs, for each", &why, PENDING_JOBS, 0.25);
+}
+
+static Command replay(Bench *bench, const char *cluster, int records, unsigned most_seconds)
+{
+    const char *path = jobs_of(bench, "lsb.acct", generate_history, records);
+    Command command = SLOTCALC(1, "--cluster", cluster, "--replay", path);
+    measure(&command, 1, 1, most_seconds);
+    (void)g_remove(path); /* a million records take 500 MB */
+    return command;
+}
+
+static void history(Bench *bench, const char *cluster)
+{
+    const double nearly_same = 1.1;
+    Command tenth = replay(bench, cluster, RECORDS / 10, FOR_TENTH);
+    Command whole = replay(bench, cluster, RECORDS, FOR_HISTORY);
+    show_time(bench, "--replay of a million records, for each", &whole, RECORDS, 0.05);
+    show(bench, "--replay: memory for ten times the records", whole.megabytes / tenth.megabytes, "times", nearly_same, tenth.too_slow || tenth.failed ? &tenth : &whole);
+}
+
+static void tenfold(Bench *bench, const char *cluster)
+{
+    Command commands[] = {check(bench, cluster, &typical), check(bench, cluster_of(bench, "tenfold", 10 * HOSTS), &typical)};
+    measure(commands, G_N_ELEMENTS(commands), ROUNDS, FOR_TENTH);
+    show(bench, "ten times the cluster: time", commands[1].seconds / commands[0].seconds, "times", 12, &commands[1]);
 }
 
 static void run_all(Bench *bench)
 {
-    const double constant = 1.1;
-    const char *cluster = cluster_of(bench, "large", large);
-    const char *more_hosts = cluster_of(
-        bench, "more-hosts", (Sizes){10 * large.hosts, large.queues, large.limits, FALSE});
-    const char *more_limits = cluster_of(
-        bench, "more-limits", (Sizes){large.hosts, large.queues, 10 * large.limits, FALSE});
-    one_call(bench, "example cluster", "examples/campus", QUICK_ROUNDS,
-             (double[]){3, 3, 4, NO_TARGET});
-    printf("%-44s %s\n", "(1 x is an empty C program)", cost_of(bench, &bench->empty));
-    one_call(bench, "large cluster", cluster, LOAD_ROUNDS, (double[]){25, 25, 25, 25});
-    tenfold(bench, "hosts", check(bench, cluster, typical), check(bench, more_hosts, typical),
-            LOAD_ROUNDS, 12);
-    tenfold(bench, "limits", check(bench, cluster, typical), check(bench, more_limits, typical),
-            LOAD_ROUNDS, 12);
-    Command whole = tenfold(bench, "lines", pack(bench, cluster, LINES / 10),
-                            pack(bench, cluster, LINES), LONG_ROUNDS, constant);
-    show("a line of a pack", whole.seconds / LINES / bench->empty.seconds, "x", 0.1,
-         sc_printf(bench->arena, "%.1f us", whole.seconds / LINES * 1e6));
-    tenfold(bench, "pending jobs", why(bench, cluster, JOBS / 10), why(bench, cluster, JOBS),
-            LONG_ROUNDS, 12);
-    all_different(bench);
-    show("a select, on hosts that all differ", hosts_per_second(typical) / 1e6, "M/s", 10, "");
+    one_job(bench, "example cluster", "examples/campus", &too_many_cores, QUICK_ROUNDS,
+            (double[]){3, 3, 4, NO_TARGET});
+    const char *cluster = cluster_of(bench, "large", HOSTS);
+    one_job(bench, "large cluster", cluster, &too_wide, ROUNDS, (double[]){50, 100, NO_TARGET, 50});
+    pending_jobs(bench, cluster);
+    whole_cluster(bench, cluster);
+    history(bench, cluster);
+    tenfold(bench, cluster);
+    show(bench, "a select, on hosts that all differ", hosts_per_second(typical.resreq) / 1e6, "M/s", 10, NULL);
 }
 
 int main(int argc, char **argv)
@@ -225,5 +224,5 @@ int main(int argc, char **argv)
     bench->empty = (Command){.argv = WORDS(sc_printf(arena, "%s/tests/bench/empty", argv[1])),
                              .environment = WORDS("LC_ALL=C")};
     run_all(bench);
-    return 0;
+    return bench->has_failed;
 }

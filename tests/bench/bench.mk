@@ -1,4 +1,4 @@
-# make bench    measure speed and memory against their targets; about four minutes
+# make bench    measure speed and memory against their targets; under three minutes
 
 bench_sources = $(wildcard tests/bench/*.c)
 bench_objects = $(call objects,$(filter-out tests/bench/empty.c,$(bench_sources)))

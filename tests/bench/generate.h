@@ -1,17 +1,14 @@
-/* The benchmark's inputs. The same sizes always give the same files. */
+/* The benchmark's inputs. The same sizes give the same files, apart from the snapshot's time and
+ * the name of the first user. `hosts` is a multiple of 1,000. */
 #pragma once
 
 #include <glib.h>
 
-typedef struct {
-    int hosts, queues, limits;
-    gboolean all_differ; /* in their memory; otherwise there are eight models */
-} Sizes;
-
-/* LSF's files and a snapshot, in `folder`, which is made. */
-void generate_cluster(const char *folder, Sizes sizes);
-/* Mixed requests to such a cluster, one a line. */
-void generate_pack(const char *path, Sizes sizes, int lines);
-/* Output of bjobs -p -l. */
-void generate_pending_jobs(const char *path, Sizes sizes, int jobs);
+/* LSF's files and a snapshot, in `folder`, which is made. The hosts are busy and all differ a
+ * little. For each 20 of them there are a queue, 10 limits and 40 users. */
+void generate_cluster(const char *folder, int hosts);
+/* Output of bjobs -u all -p -l on such a cluster. */
+void generate_pending_jobs(const char *path, int hosts, int jobs);
+/* Its lsb.acct. */
+void generate_history(const char *path, int hosts, int jobs);
 void generate_file(const char *path, const char *text);

@@ -2,6 +2,7 @@
 #include "measure.h"
 
 #include <fcntl.h>
+#include <signal.h>
 #include <spawn.h>
 #include <stdlib.h>
 #include <sys/resource.h>
@@ -29,36 +30,50 @@ double median(double *values, int count)
     return values[count / 2];
 }
 
-static double run(Command *command, const posix_spawn_file_actions_t *streams)
+/* The alarm only has to interrupt wait4. */
+static void on_alarm(G_GNUC_UNUSED int number)
+{
+}
+
+static double run(Command *command, const posix_spawn_file_actions_t *streams, unsigned most_seconds)
 {
     pid_t child = 0;
     int status = 0;
     struct rusage usage = {0};
+    alarm(most_seconds);
     double start = seconds_now();
     if (posix_spawn(&child, command->argv[0], streams, NULL, (char **)command->argv,
-                    (char **)command->environment) != 0 ||
-        wait4(child, &status, 0, &usage) != child || !WIFEXITED(status) ||
-        WEXITSTATUS(status) != command->status)
-        g_error("%s did not exit with %d", g_strjoinv(" ", (char **)command->argv),
-                command->status);
+                    (char **)command->environment) != 0)
+        g_error("could not start %s", command->argv[0]);
+    command->too_slow = wait4(child, &status, 0, &usage) != child;
     double seconds = seconds_now() - start;
+    alarm(0);
+    if (command->too_slow) {
+        kill(child, SIGKILL);
+        wait4(child, &status, 0, &usage);
+    } else if (!WIFEXITED(status) || WEXITSTATUS(status) != command->status) {
+        command->failed = TRUE;
+    }
     command->megabytes = MAX(command->megabytes, (double)usage.ru_maxrss / 1024);
     return seconds;
 }
 
-void measure(Command *commands, int count, int rounds)
+void measure(Command *commands, int count, int rounds, unsigned most_seconds)
 {
+    sigaction(SIGALRM, &(struct sigaction){.sa_handler = on_alarm}, NULL);
     posix_spawn_file_actions_t streams;
     posix_spawn_file_actions_init(&streams);
     for (int stream = STDIN_FILENO; stream <= STDERR_FILENO; stream++)
         posix_spawn_file_actions_addopen(&streams, stream, "/dev/null", O_RDWR, 0);
     double *times = g_malloc_n((gsize)count, sizeof(double) * (gsize)rounds);
-    for (int round = 0; round < rounds; round++) {
+    double end = seconds_now() + most_seconds / 4.0;
+    int done = 0;
+    do {
         for (int i = 0; i < count; i++)
-            times[i * rounds + round] = run(&commands[i], &streams);
-    }
+            times[i * rounds + done] = run(&commands[i], &streams, most_seconds);
+    } while (++done < rounds && seconds_now() < end);
     for (int i = 0; i < count; i++)
-        commands[i].seconds = median(times + (gsize)i * (gsize)rounds, rounds);
+        commands[i].seconds = median(times + (gsize)i * (gsize)rounds, done);
     g_free(times);
     posix_spawn_file_actions_destroy(&streams);
 }
