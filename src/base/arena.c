@@ -33,6 +33,7 @@ struct ScArena {
     gsize block_size;
     Block *blocks;
     Owned *owned;
+    guint other_owners;
 };
 
 ScArena *sc_arena_new(void)
@@ -40,10 +41,20 @@ ScArena *sc_arena_new(void)
     return g_new0(ScArena, 1);
 }
 
+ScArena *sc_arena_share(ScArena *arena)
+{
+    arena->other_owners++;
+    return arena;
+}
+
 void sc_arena_free(ScArena *arena)
 {
     if (!arena)
         return;
+    if (arena->other_owners) {
+        arena->other_owners--;
+        return;
+    }
     for (Owned *owned = arena->owned; owned; owned = owned->previous)
         owned->destroy(owned->object);
     while (arena->blocks) {

@@ -7,6 +7,8 @@ typedef struct ScArena ScArena;
 
 ScArena *sc_arena_new(void);
 void sc_arena_free(ScArena *arena);
+/* Adds an owner in the same thread. The arena lasts until each owner has called sc_arena_free. */
+ScArena *sc_arena_share(ScArena *arena);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(ScArena, sc_arena_free)
 
 /* Zeroed memory that lives as long as the arena. */

@@ -8,6 +8,7 @@
 #include "sched/verdict/scheduler_rules.h"
 #include "site/replay/report.h"
 #include "site/what_if/report.h"
+#include "why/latest_results.h"
 
 #include <stdio.h>
 #include <unistd.h>
@@ -21,7 +22,8 @@ typedef struct {
     guint file_number, files;
     gboolean wants_progress, shows_progress;
     GString *out;
-    ScWhatIf *what_if; /* NULL without --what-if */
+    ScLatestResults *results; /* of the jobs that are printed */
+    ScWhatIf *what_if;        /* NULL without --what-if */
 } Run;
 
 static void show_progress(Run *run)
@@ -53,19 +55,26 @@ static gboolean try_proposal(Run *run, const ScJob *job, GError **error)
     return sc_output_write(g_string_append_c(run->out, '\n')->str, error);
 }
 
+static ScResult *judge(const ScJob *job, void *data, GError **error)
+{
+    ScReplay *replay = data;
+    ScContext context = sc_replay_context(replay, job);
+    return sc_judge_again(job, replay->cluster, &context, &(ScJudgement){0}, error);
+}
+
 static gboolean visit_job(const ScJob *job, void *data, GError **error)
 {
     Run *run = data;
     const ScOptions *options = run->options;
-    gboolean is_new = FALSE;
-    g_autoptr(ScResult) result = sc_replay_add(run->replay, job, run->file, &is_new);
+    const ScReplayCause *cause = sc_replay_add(run->replay, job, run->file);
     show_progress(run);
     if (run->what_if)
         return try_proposal(run, job, error);
-    if (!result || !(options->json || (options->explain && is_new)))
+    if (!cause || !(options->json || (options->explain && cause->jobs == 1)))
         return TRUE;
     clear_progress(run);
-    return sc_output_format(g_string_truncate(run->out, 0), options, result, error) &&
+    const ScResult *result = sc_latest_results_get(run->results, job, TRUE, error);
+    return result && sc_output_format(g_string_truncate(run->out, 0), options, result, error) &&
            sc_output_write(g_string_append(run->out, options->json ? "" : "\n")->str, error);
 }
 
@@ -153,6 +162,7 @@ int sc_command_replay(ScOptions *options, GError **error)
     ScReplay *replay = sc_replay_new(arena, options->cluster, options->context.time, options->user);
     Run run = {options, replay, .files = g_strv_length(paths),
                .wants_progress = isatty(STDERR_FILENO), .out = out};
+    run.results = sc_latest_results_new(arena, judge, replay);
     if (options->what_if) {
         const ScProposal *proposal =
             sc_read_proposal(arena, options->what_if, options->cluster,

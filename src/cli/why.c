@@ -10,8 +10,10 @@
 #include "report/job.h"
 #include "sched/schedulers.h"
 #include "sched/verdict/scheduler_rules.h"
+#include "why/alike.h"
 #include "why/arrays.h"
 #include "why/explain.h"
+#include "why/latest_results.h"
 
 #include <stdio.h>
 #include <unistd.h>
@@ -25,12 +27,20 @@ typedef struct {
     gboolean looked_up;
 } Owner;
 
+/* What the table shows of a job, apart from its id and its user. */
+typedef struct {
+    const char *cells, *cause;
+    ScVerdict verdict;
+} Row;
+
 typedef struct {
     ScOptions *options;
     ScArena *arena;
     GHashTable *owners;                 /* name to Owner */
     const ScCluster *other_clusters[2]; /* for jobs of Slurm, and of Grid Engine */
     ScArrayGroups *arrays;
+    ScAlikeJobs *rows; /* keeps Row */
+    ScLatestResults *results;
     const char *some_user;
     const char *footnote;  /* follows the rows of the table, or NULL */
     const char *slot_noun; /* of the scheduler of the last job that is not LSF's */
@@ -92,20 +102,44 @@ static void count(Why *why, GHashTable *counts, const char *key)
     ++*total;
 }
 
-static gboolean add_row(Why *why, ScResult *result, GError **error)
+/* A row without cells is in `why->out` already. */
+static gboolean add_row(Why *why, const ScJob *job, const Row *row, GError **error)
 {
-    (why->foreign == why->total ? sc_report_foreign_row : sc_report_job_row)(why->out, result);
-    if (!why->footnote && result->job->foreign && result->verdict == SC_UNCHECKED)
-        why->footnote = sc_printf(
-            why->arena, "\nFor a job that is unchecked, give slotcalc why the output of\n\"%s\".\n",
-            result->job->request->foreign->scheduler->job_command);
-    count(why, why->by_cause, sc_job_cause(result->arena, result));
-    if (sc_verdict_blocks(result->verdict)) {
-        count(why, why->by_user, result->job->user ? result->job->user : "(not shown)");
+    if (row->cells)
+        sc_report_job_row(g_string_truncate(why->out, 0), job, row->cells);
+    why->status = MAX(why->status, sc_verdict_exit_status(row->verdict));
+    count(why, why->by_cause, row->cause);
+    if (sc_verdict_blocks(row->verdict)) {
+        count(why, why->by_user, job->user ? job->user : "(not shown)");
         return sc_output_write(why->out->str, error);
     }
     return fputs(why->out->str, why->later_rows) != EOF ||
            sc_fail(error, SC_FAILURE_INPUT, "could not write to a temporary file");
+}
+
+/* Whether the job's row depends on nothing but its state and what makes jobs alike. */
+static gboolean can_share_row(const ScJob *job)
+{
+    return job->id && !job->foreign && !job->refusal && !job->ending.ended;
+}
+
+static gboolean add_result_row(Why *why, const ScJob *job, ScResult *result, GError **error)
+{
+    Row row = {.cause = sc_job_cause(result->arena, result), .verdict = result->verdict};
+    if (why->foreign == why->total)
+        sc_report_foreign_row(why->out, result);
+    else
+        row.cells = sc_job_cells(result->arena, result);
+    if (!why->footnote && job->foreign && result->verdict == SC_UNCHECKED)
+        why->footnote = sc_printf(
+            why->arena, "\nFor a job that is unchecked, give slotcalc why the output of\n\"%s\".\n",
+            result->job->request->foreign->scheduler->job_command);
+    if (can_share_row(job)) {
+        ScArena *kept = sc_alike_jobs_arena(why->rows);
+        sc_alike_jobs_keep(why->rows, SC_MAKE(kept, Row, sc_strdup(kept, row.cells),
+                                              sc_strdup(kept, row.cause), row.verdict));
+    }
+    return add_row(why, result->job, &row, error);
 }
 
 static void show_progress(const Why *why)
@@ -142,17 +176,19 @@ static const ScCluster *cluster_of(Why *why, const ScScheduler *scheduler, GErro
     return *own;
 }
 
-static ScResult *explain(Why *why, const ScJob *job, GError **error)
+static ScResult *explain(const ScJob *job, void *data, GError **error)
 {
+    Why *why = data;
     const Owner *owner = owner_of(why, job);
     const ScCluster *cluster = why->options->cluster;
     ScContext context = {.user = owner->user, .time = why->options->context.time};
+    /* The table shows no fixes, but the verdict on a refused job depends on whether it has any. */
+    context.without_fixes = (why->as_table || why->options->context.without_fixes) && !job->refusal;
     if (!job->foreign && !sc_cluster_suits_lsf(cluster, "this job", error))
         return NULL;
     if (!job->foreign)
         return why->options->audit ? sc_audit(job, cluster, &context, error)
                                    : sc_explain(job, cluster, &context, owner->running_jobs, error);
-    context.without_fixes = why->as_table;
     /* A job that another scheduler has accepted is not on the LSF cluster that may be loaded. */
     if (job->id || job->reasons.length || job->foreign->started)
         cluster = cluster_of(why, job->request->foreign->scheduler, error);
@@ -171,7 +207,10 @@ static gboolean explain_job(Why *why, const ScJob *job, GError **error)
         return TRUE;
     }
     g_autoptr(GError) problem = NULL;
-    g_autoptr(ScResult) result = explain(why, job, &problem);
+    /* The size of a job that has started depends on the GPUs of its hosts. */
+    gboolean may_share =
+        !why->as_table && !job->ending.ended && (options->audit || !sc_job_has_started(job));
+    ScResult *result = sc_latest_results_get(why->results, job, may_share, &problem);
     if (!result) {
         g_prefix_error(&problem, "job %s: ", job->id ? job->id : "");
         why->status = sc_output_error(problem);
@@ -189,7 +228,7 @@ static gboolean explain_job(Why *why, const ScJob *job, GError **error)
     gboolean needs_gap = why->findings++ && sc_options_want_report(options) && !why->as_table;
     g_string_assign(why->out, needs_gap ? "\n" : "");
     if (why->as_table)
-        return add_row(why, result, error);
+        return add_result_row(why, job, result, error);
     return sc_output_format(why->out, options, result, error) &&
            sc_output_write(why->out->str, error);
 }
@@ -207,7 +246,13 @@ static gboolean visit_job(const ScJob *listed, void *data, GError **error)
             return TRUE;
         job.id = job.elements->id;
     }
-    return explain_job(why, &job, error);
+    const Row *row = why->as_table && can_share_row(&job)
+                         ? sc_alike_jobs_find(why->rows, &job, job.state)
+                         : NULL;
+    if (!row)
+        return explain_job(why, &job, error);
+    warn_of_unread(&job);
+    return add_row(why, &job, row, error);
 }
 
 static gboolean finish_table(Why *why, GError **error)
@@ -323,12 +368,14 @@ int sc_command_why(ScOptions *options, GError **error)
     g_autoptr(ScArrayGroups) arrays = sc_array_groups_new();
     Why why = {.options = options,
                .arrays = arrays,
+               .rows = sc_alike_jobs_new(arena, SC_MANY_FINDINGS),
                .arena = arena,
                .owners = owners,
                .by_cause = by_cause,
                .by_user = by_user,
                .replies = {.arena = arena},
                .out = out};
+    why.results = sc_latest_results_new(arena, explain, &why);
     gboolean done =
         run(&why, error) && (!options->reply || sc_replies_print(&why.replies, options, error));
     return done ? why.status : SC_EXIT_TROUBLE;

@@ -107,21 +107,26 @@ static const char *verdict_cell(ScArena *arena, const ScResult *result)
     return result->ended->failed ? "ended with an error" : "ended";
 }
 
-void sc_report_job_row(GString *out, const ScResult *result)
+const char *sc_job_cells(ScArena *arena, const ScResult *result)
 {
-    g_autoptr(ScArena) arena = sc_arena_new();
-    ScPage page = {.out = out, .arena = arena};
     ScRange tasks = result->size.tasks;
     ScRange slots = result->size.slots;
     gboolean has_slots = result->sized && !result->slots_unknown;
     const char *tasks_cell = count_cell(arena, result->sized, tasks.min);
     if (result->sized && tasks.min != tasks.max)
         tasks_cell = sc_printf(arena, SC_COUNT "-" SC_COUNT, tasks.min, tasks.max);
-    const ScElements *elements = result->job->elements;
-    sc_page_line(&page, 0, "%-14s %9s %10s %10s %8s  %s%s", result->job->id ? result->job->id : "-",
-                 tasks_cell, count_cell(arena, has_slots, slots.min),
-                 count_cell(arena, has_slots && slots.max != SC_OPEN, slots.max),
-                 limit_cell(arena, result), verdict_cell(arena, result),
+    return sc_printf(arena, "%9s %10s %10s %8s  %s", tasks_cell,
+                     count_cell(arena, has_slots, slots.min),
+                     count_cell(arena, has_slots && slots.max != SC_OPEN, slots.max),
+                     limit_cell(arena, result), verdict_cell(arena, result));
+}
+
+void sc_report_job_row(GString *out, const ScJob *job, const char *cells)
+{
+    g_autoptr(ScArena) arena = sc_arena_new();
+    ScPage page = {.out = out, .arena = arena};
+    const ScElements *elements = job->elements;
+    sc_page_line(&page, 0, "%-14s %s%s", job->id ? job->id : "-", cells,
                  elements ? sc_printf(arena, " (" SC_COUNT " elements)", elements->count) : "");
 }
 

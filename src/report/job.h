@@ -11,7 +11,9 @@ void sc_report_allocation(ScPage *page, const ScJob *job);
 void sc_report_pending_reasons(ScPage *page, const ScResult *result);
 
 extern const char sc_job_table_heading[];
-void sc_report_job_row(GString *out, const ScResult *result);
+void sc_report_job_row(GString *out, const ScJob *job, const char *cells);
+/* The cells of that row, apart from the job's id. */
+const char *sc_job_cells(ScArena *arena, const ScResult *result);
 /* The table for a list that has only jobs of other schedulers. It has room for their reasons. */
 const char *sc_foreign_table_heading(ScArena *arena, const char *slot_noun);
 void sc_report_foreign_row(GString *out, const ScResult *result);

@@ -184,6 +184,7 @@ ScResult *sc_explain(const ScJob *job, const ScCluster *cluster, const ScContext
     own.submitted = TRUE;
     own.charges_allocation = job->charges_allocation;
     const char *other_queue = add_stated_limits(arena, job, &own);
+    own.without_fixes |= sc_job_has_started(job) && !job->ending.ended; /* none would be shown */
     ScResult *result = evaluate_job(job, cluster, &own, error);
     if (!result)
         return NULL;

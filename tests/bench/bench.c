@@ -28,7 +28,8 @@ typedef struct {
     gboolean never_starts;
 } Job;
 
-static const Job typical = {"4", "select[type==any && mem>4000] rusage[mem=4000] span[hosts=1]", FALSE};
+static const Job typical = {"4", "select[type==any && mem>4000] rusage[mem=4000] span[hosts=1]",
+                            FALSE};
 static const Job too_many_cores = {"4", "2*{affinity[core(4)]} + 2*{affinity[core(7)]}", TRUE};
 static const Job too_wide = {"150", "span[hosts=1]", TRUE};
 
@@ -57,25 +58,33 @@ static void show(Bench *bench, const char *work, double figure, const char *unit
 {
     gboolean is_rate = g_str_has_suffix(unit, "/s");
     const char *outcome = (is_rate ? figure >= target : figure <= target) ? "met" : "MISSED";
-    const char *goal = target == NO_TARGET ? "(no target)" : sc_printf(bench->arena, "%s %-4g %s", is_rate ? ">=" : "<=", target, outcome);
+    const char *goal = target == NO_TARGET ? "(no target)"
+                                           : sc_printf(bench->arena, "%s %-4g %s",
+                                                       is_rate ? ">=" : "<=", target, outcome);
     if (command && command->failed)
         printf("%-48s FAILED: it did not exit with %d\n", work, command->status);
     else if (command && command->too_slow)
-        printf("%-48s TOO SLOW: stopped after %.0f s; the target is %g %s\n", work, command->seconds, target, unit);
+        printf("%-48s TOO SLOW: stopped after %.0f s; the target is %g %s\n", work,
+               command->seconds, target, unit);
     else if (command)
-        printf("%-48s %7.*f %-5s %-14s %9.1f ms %6.1f MB\n", work, figure < 1 ? 3 : 1, figure, unit, goal, command->seconds * 1e3, command->megabytes);
+        printf("%-48s %7.*f %-5s %-14s %9.1f ms %6.1f MB\n", work, figure < 1 ? 3 : 1, figure, unit,
+               goal, command->seconds * 1e3, command->megabytes);
     else
         printf("%-48s %7.1f %-5s %s\n", work, figure, unit, goal);
     bench->has_failed |= command && command->failed;
     (void)fflush(stdout);
 }
 
-static void show_time(Bench *bench, const char *work, const Command *command, int jobs, double target)
+static void show_time(Bench *bench, const char *work, const Command *command, int jobs,
+                      double target)
 {
     show(bench, work, command->seconds / jobs / bench->empty.seconds, "x", target, command);
 }
 
-#define SLOTCALC(exit_status, ...) ((Command){.argv = WORDS(bench->program, __VA_ARGS__), .environment = bench->empty.environment, .status = (exit_status)})
+#define SLOTCALC(exit_status, ...)                                                                 \
+    ((Command){.argv = WORDS(bench->program, __VA_ARGS__),                                         \
+               .environment = bench->empty.environment,                                            \
+               .status = (exit_status)})
 
 static Command check(Bench *bench, const char *cluster, const Job *job)
 {
@@ -97,10 +106,11 @@ static Command hook(Bench *bench, const char *cluster, const Job *job)
                   "[esub]\nmode=reject\nother_esubs_rewrite=no\nlog=/dev/null\ncluster=%s/%s\n",
                   g_path_is_absolute(cluster) ? "" : here, cluster));
     generate_file(
-        file, sc_printf(
-                 bench->arena,
-                 "LSB_SUB_NUM_PROCESSORS=%s\nLSB_SUB_MAX_NUM_PROCESSORS=%s\nLSB_SUB_RES_REQ=\"%s\"\n",
-job->tasks, job->tasks, job->resreq));
+        file,
+        sc_printf(
+            bench->arena,
+            "LSB_SUB_NUM_PROCESSORS=%s\nLSB_SUB_MAX_NUM_PROCESSORS=%s\nLSB_SUB_RES_REQ=\"%s\"\n",
+            job->tasks, job->tasks, job->resreq));
     return (Command){.argv = WORDS(bench->hook),
                      .environment =
                          WORDS(sc_printf(bench->arena, "LSF_ENVDIR=%s", state),
@@ -123,9 +133,11 @@ static void one_job(Bench *bench, const char *label, const char *cluster, const 
         printf("1 x is an empty C program: %.2f ms\n", bench->empty.seconds * 1e3);
     }
     for (gsize i = 0; i < G_N_ELEMENTS(works); i++)
-        show_time(bench, sc_printf(bench->arena, "%s: %s", label, works[i]), &commands[i], 1, targets[i]);
+        show_time(bench, sc_printf(bench->arena, "%s: %s", label, works[i]), &commands[i], 1,
+                  targets[i]);
     if (rounds != QUICK_ROUNDS)
-        show(bench, sc_printf(bench->arena, "%s: memory for a job that fits", label), commands[0].megabytes, "MB", 60, &commands[0]);
+        show(bench, sc_printf(bench->arena, "%s: memory for a job that fits", label),
+             commands[0].megabytes, "MB", 60, &commands[0]);
 }
 
 /* TRUE in a new process, which the old one waits for. Large inputs are made there, since a command
@@ -148,7 +160,8 @@ static const char *cluster_of(Bench *bench, const char *name, int hosts)
     return path_of(bench, name);
 }
 
-static const char *jobs_of(Bench *bench, const char *name, void (*generate)(const char *, int, int), int jobs)
+static const char *jobs_of(Bench *bench, const char *name, void (*generate)(const char *, int, int),
+                           int jobs)
 {
     if (is_child()) {
         generate(path_of(bench, name), HOSTS, jobs);
@@ -168,7 +181,8 @@ static void whole_cluster(Bench *bench, const char *cluster)
 
 static void pending_jobs(Bench *bench, const char *cluster)
 {
-    Command why = SLOTCALC(1, "why", "--cluster", cluster, jobs_of(bench, "pending.txt", generate_pending_jobs, PENDING_JOBS));
+    Command why = SLOTCALC(1, "why", "--cluster", cluster,
+                           jobs_of(bench, "pending.txt", generate_pending_jobs, PENDING_JOBS));
     measure(&why, 1, 3, FOR_LISTING);
     show_time(bench, "why on 20,000 pending jobs, for each", &why, PENDING_JOBS, 0.25);
 }
@@ -188,14 +202,17 @@ static void history(Bench *bench, const char *cluster)
     Command tenth = replay(bench, cluster, RECORDS / 10, FOR_TENTH);
     Command whole = replay(bench, cluster, RECORDS, FOR_HISTORY);
     show_time(bench, "--replay of a million records, for each", &whole, RECORDS, 0.05);
-    show(bench, "--replay: memory for ten times the records", whole.megabytes / tenth.megabytes, "times", nearly_same, tenth.too_slow || tenth.failed ? &tenth : &whole);
+    show(bench, "--replay: memory for ten times the records", whole.megabytes / tenth.megabytes,
+         "times", nearly_same, tenth.too_slow || tenth.failed ? &tenth : &whole);
 }
 
 static void tenfold(Bench *bench, const char *cluster)
 {
-    Command commands[] = {check(bench, cluster, &typical), check(bench, cluster_of(bench, "tenfold", 10 * HOSTS), &typical)};
+    Command commands[] = {check(bench, cluster, &typical),
+                          check(bench, cluster_of(bench, "tenfold", 10 * HOSTS), &typical)};
     measure(commands, G_N_ELEMENTS(commands), ROUNDS, FOR_TENTH);
-    show(bench, "ten times the cluster: time", commands[1].seconds / commands[0].seconds, "times", 12, &commands[1]);
+    show(bench, "ten times the cluster: time", commands[1].seconds / commands[0].seconds, "times",
+         12, &commands[1]);
 }
 
 static void run_all(Bench *bench)
@@ -208,7 +225,8 @@ static void run_all(Bench *bench)
     whole_cluster(bench, cluster);
     history(bench, cluster);
     tenfold(bench, cluster);
-    show(bench, "a select, on hosts that all differ", hosts_per_second(typical.resreq) / 1e6, "M/s", 10, NULL);
+    show(bench, "a select, on hosts that all differ", hosts_per_second(typical.resreq) / 1e6, "M/s",
+         10, NULL);
 }
 
 int main(int argc, char **argv)

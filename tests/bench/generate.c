@@ -40,9 +40,15 @@ typedef struct {
 static Writer *writer_new(const char *folder, int hosts)
 {
     Writer *w = g_new(Writer, 1);
-    *w = (Writer){folder, g_string_new(NULL), g_rand_new_with_seed(SEED), hosts,
-                  .racks = hosts / RACK_HOSTS, .queues = hosts / HOSTS_FOR_QUEUE,
-                  .limits = hosts / 2, .users = 2 * hosts, .labs = 2 * hosts / LAB_USERS};
+    *w = (Writer){folder,
+                  g_string_new(NULL),
+                  g_rand_new_with_seed(SEED),
+                  hosts,
+                  .racks = hosts / RACK_HOSTS,
+                  .queues = hosts / HOSTS_FOR_QUEUE,
+                  .limits = hosts / 2,
+                  .users = 2 * hosts,
+                  .labs = 2 * hosts / LAB_USERS};
     return w;
 }
 

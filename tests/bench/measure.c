@@ -35,7 +35,8 @@ static void on_alarm(G_GNUC_UNUSED int number)
 {
 }
 
-static double run(Command *command, const posix_spawn_file_actions_t *streams, unsigned most_seconds)
+static double run(Command *command, const posix_spawn_file_actions_t *streams,
+                  unsigned most_seconds)
 {
     pid_t child = 0;
     int status = 0;

@@ -6,10 +6,10 @@
 typedef struct {
     const char *const *argv;
     const char *const *environment;
-    int status;       /* that it must exit with */
-    double seconds;   /* the median, from start to exit */
-    double megabytes; /* the peak resident size */
-    gboolean failed; /* it ended with another status */
+    int status;        /* that it must exit with */
+    double seconds;    /* the median, from start to exit */
+    double megabytes;  /* the peak resident size */
+    gboolean failed;   /* it ended with another status */
     gboolean too_slow; /* it was stopped, so the two figures are lower bounds */
 } Command;
 

@@ -18,6 +18,8 @@ enum {
 };
 enum { STATUS_DONE = 0x40, SIGNAL_BITS = 0x7f, EXIT_CODE_UNIT = 256 };
 
+enum { SHORT_NUMBER = 15 }; /* digits, which a double holds exactly */
+
 /* The versions that added fields, as version_of gives them. */
 enum { LSF_7_0_6 = 706, LSF_9_1_1 = 911, LSF_9_1_3 = 913 };
 
@@ -90,6 +92,18 @@ static const char *next_string(Record *record)
 /* LSF writes -1 for a number that it does not know. That gives 0. */
 static double next_number(Record *record)
 {
+    /* Nearly all of the hundred numbers in a record are short and whole, and need no copy. */
+    const char *start = record->problem ? "" : sc_skip_blanks(record->rest);
+    const char *digits = start + (*start == '-');
+    const char *end = digits;
+    gint64 whole = 0;
+    for (; g_ascii_isdigit(*end) && end - digits < SHORT_NUMBER; end++)
+        whole = whole * 10 + (*end - '0');
+    if (end > digits && (!*end || sc_is_blank(*end))) {
+        record->rest = end;
+        record->position++;
+        return digits > start ? 0 : MIN((double)whole, SC_MAX_AMOUNT);
+    }
     const char *text = next_field(record, FALSE);
     gboolean is_negative = *text == '-';
     double value = 0;

@@ -5,8 +5,6 @@
 #include "result/certain.h"
 #include "why/own_resreq.h"
 
-#include <string.h>
-
 static gboolean is_within(gint64 count, ScRange range)
 {
     return count >= range.min && count <= range.max;
@@ -160,37 +158,4 @@ ScResult *sc_judge_again(const ScJob *job, const ScCluster *cluster, const ScCon
         lead_with(result, judgement->cause);
     }
     return result;
-}
-
-static void append_text(GString *shape, const char *text)
-{
-    g_string_append_printf(shape, " %zu:%s", text ? strlen(text) : 0, text ? text : "");
-}
-
-static void append_limit(GString *shape, const ScJobLimit *limit)
-{
-    g_string_append_printf(shape, " %a %a %d", limit->amount, limit->precision, limit->origin);
-    append_text(shape, limit->host);
-}
-
-char *sc_job_shape(const ScJob *job)
-{
-    GString *shape = g_string_new(NULL);
-    g_string_printf(shape, SC_COUNT " %u %u %d%d%d%d%d%d%d%d", sc_job_slots(job),
-                    job->allocation.length, job->shows, job->is_as_typed, job->tasks_known,
-                    job->resreq_known, job->resreq_merged, job->gpu_option_unknown,
-                    job->charges_allocation, job->charges_tasks, job->ending.from_report);
-    append_text(shape, job->user);
-    append_text(shape, job->requested_resreq);
-    append_text(shape, job->requested_gpu);
-    append_limit(shape, &job->run_limit);
-    append_limit(shape, &job->memory_limit);
-    SC_EACH (const ScOption, option, job->request->given) {
-        /* A name matters only if it makes the job an array. */
-        if (g_str_equal(option->spec->name, "-J") && !strchr(option->value.text, '['))
-            continue;
-        append_text(shape, option->spec->name);
-        append_text(shape, option->value.text);
-    }
-    return g_string_free(shape, FALSE);
 }

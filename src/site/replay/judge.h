@@ -29,5 +29,3 @@ const ScJob *sc_job_as_accepted(ScArena *arena, const ScJob *job, const ScCluste
 /* The result of a comparable job, without fixes. Fails as sc_evaluate_bsub does. */
 ScResult *sc_judge_again(const ScJob *job, const ScCluster *cluster, const ScContext *context,
                          ScJudgement *judgement, GError **error);
-/* A text that is equal for two jobs only if they get the same result. Free it with g_free. */
-char *sc_job_shape(const ScJob *job);

@@ -1,32 +1,26 @@
 #include "site/replay/replay.h"
 
+#include "base/text.h"
 #include "load/context.h"
 #include "result/certain.h"
 
 #include <stdlib.h>
-#include <string.h>
 
-/* Most jobs repeat an earlier request, so what was found for a job that agrees is remembered. */
-enum { MOST_SHAPES = 10000, LONGEST_SHAPE = 2000 };
-
+/* What is remembered of a job for the later ones that are like it. */
 typedef struct {
+    ScReplayCause *cause; /* NULL if the job agrees */
     ScRuleSet used, confirmed;
     gboolean unchecked;
-} Agreement;
-
-static GHashTable *new_table(ScArena *arena, GDestroyNotify free_entry)
-{
-    return sc_arena_own(arena,
-                        g_hash_table_new_full(g_str_hash, g_str_equal, free_entry, free_entry),
-                        (GDestroyNotify)g_hash_table_unref);
-}
+    gboolean surely_stopped;
+} Finding;
 
 ScReplay *sc_replay_new(ScArena *arena, const ScCluster *cluster, gint64 time,
                         const char *default_user)
 {
     return SC_MAKE(arena, ScReplay, .arena = arena, .cluster = cluster, .context.time = time,
-                   .default_user = default_user, .users = new_table(arena, NULL),
-                   .shapes = new_table(arena, g_free), .cause_index = new_table(arena, NULL));
+                   .default_user = default_user, .users = sc_text_table(arena),
+                   .alike = sc_alike_jobs_new(arena, SC_MANY_FINDINGS),
+                   .cause_index = sc_text_table(arena));
 }
 
 ScContext sc_replay_context(ScReplay *replay, const ScJob *job)
@@ -51,7 +45,7 @@ void sc_replay_add_unread(ScReplay *replay, const char *message)
         sc_list_add(replay->arena, &replay->places, sc_strdup(replay->arena, message));
 }
 
-static void count_agreement(ScReplay *replay, const Agreement *agreement)
+static void count_agreement(ScReplay *replay, const Finding *agreement)
 {
     replay->agree++;
     replay->unchecked += agreement->unchecked;
@@ -59,17 +53,6 @@ static void count_agreement(ScReplay *replay, const Agreement *agreement)
         replay->rules[rule].agree++;
         replay->rules[rule].confirm += sc_rules_have(agreement->confirmed, rule);
     }
-}
-
-static void remember(ScReplay *replay, const char *shape, Agreement agreement)
-{
-    if (strlen(shape) > LONGEST_SHAPE)
-        return;
-    if (g_hash_table_size(replay->shapes) == MOST_SHAPES)
-        g_hash_table_remove_all(replay->shapes);
-    Agreement *kept = g_new(Agreement, 1);
-    *kept = agreement;
-    g_hash_table_insert(replay->shapes, g_strdup(shape), kept);
 }
 
 static ScReplayCause *cause_of(ScReplay *replay, const ScResult *result,
@@ -97,14 +80,14 @@ static ScReplayCause *cause_of(ScReplay *replay, const ScResult *result,
     return cause;
 }
 
-static void count_disagreement(ScReplay *replay, ScReplayCause *cause, const ScResult *result)
+static void count_disagreement(ScReplay *replay, const Finding *finding, const ScJob *job)
 {
-    const ScJob *job = result->job;
+    ScReplayCause *cause = finding->cause;
     replay->disagree++;
     if (cause->jobs++ < SC_REPLAY_EXAMPLES)
         sc_list_add(replay->arena, &cause->examples,
                     sc_strdup(replay->arena, job->id ? job->id : "-"));
-    cause->certain += sc_verdict_blocks(result->verdict) && sc_result_is_certain(result);
+    cause->certain += finding->surely_stopped;
     if (job->ending.has_year)
         cause->last_end = MAX(cause->last_end, job->ending.ended_at);
     /* If the other readings of two rules would each explain the job, it refutes neither. */
@@ -134,7 +117,25 @@ static const char *unread_part(const ScJob *job)
     return NULL;
 }
 
-ScResult *sc_replay_add(ScReplay *replay, const ScJob *job, const char *file, gboolean *is_new)
+/* NULL if the job cannot be judged; it is then counted as unread. */
+static const Finding *judge(ScReplay *replay, const ScJob *job, const char *file)
+{
+    g_autoptr(GError) error = NULL;
+    ScContext context = sc_replay_context(replay, job);
+    ScJudgement judgement = {0};
+    g_autoptr(ScResult) result = sc_judge_again(job, replay->cluster, &context, &judgement, &error);
+    if (!result) {
+        count_unread_job(replay, job, file, error->message);
+        return NULL;
+    }
+    Finding finding = {judgement.cause ? cause_of(replay, result, &judgement, file) : NULL,
+                       judgement.used, judgement.confirmed, result->verdict == SC_UNCHECKED,
+                       sc_verdict_blocks(result->verdict) && sc_result_is_certain(result)};
+    return sc_alike_jobs_keep(replay->alike,
+                              SC_COPY(sc_alike_jobs_arena(replay->alike), Finding, &finding));
+}
+
+const ScReplayCause *sc_replay_add(ScReplay *replay, const ScJob *job, const char *file)
 {
     ScJobKind kind = sc_job_kind(job);
     const char *problem =
@@ -147,31 +148,14 @@ ScResult *sc_replay_add(ScReplay *replay, const ScJob *job, const char *file, gb
     replay->kinds[kind]++;
     if (kind != SC_JOB_COMPARABLE)
         return NULL;
-    g_autofree char *shape = sc_job_shape(job);
-    const Agreement *known = g_hash_table_lookup(replay->shapes, shape);
-    if (known) {
-        count_agreement(replay, known);
+    const Finding *finding = sc_alike_jobs_find(replay->alike, job, NULL);
+    if (!finding && !(finding = judge(replay, job, file)))
         return NULL;
-    }
-    g_autoptr(GError) error = NULL;
-    ScContext context = sc_replay_context(replay, job);
-    ScJudgement judgement = {0};
-    g_autoptr(ScResult) result = sc_judge_again(job, replay->cluster, &context, &judgement, &error);
-    if (!result) {
-        count_unread_job(replay, job, file, error->message);
-        return NULL;
-    }
-    if (!judgement.cause) {
-        Agreement agreement = {judgement.used, judgement.confirmed,
-                               result->verdict == SC_UNCHECKED};
-        count_agreement(replay, &agreement);
-        remember(replay, shape, agreement);
-        return NULL;
-    }
-    ScReplayCause *cause = cause_of(replay, result, &judgement, file);
-    *is_new = !cause->jobs;
-    count_disagreement(replay, cause, result);
-    return g_steal_pointer(&result);
+    if (finding->cause)
+        count_disagreement(replay, finding, job);
+    else
+        count_agreement(replay, finding);
+    return finding->cause;
 }
 
 static int by_jobs(const void *left, const void *right)

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "site/replay/judge.h"
+#include "why/alike.h"
 
 enum { SC_REPLAY_EXAMPLES = 3, SC_REPLAY_PLACES = 10 }; /* how many of each are kept */
 
@@ -30,7 +31,8 @@ typedef struct {
     const ScCluster *cluster;
     ScContext context;
     const char *default_user; /* for a job that names none; may be NULL */
-    GHashTable *users, *shapes, *cause_index;
+    GHashTable *users, *cause_index;
+    ScAlikeJobs *alike;
 
     gint64 jobs;
     gint64 kinds[SC_JOB_KINDS];
@@ -47,9 +49,8 @@ ScReplay *sc_replay_new(ScArena *arena, const ScCluster *cluster, gint64 time,
                         const char *default_user);
 /* The context in which a job is judged: its user, and the time. */
 ScContext sc_replay_context(ScReplay *replay, const ScJob *job);
-/* Counts a job of `file`. Returns its result if it disagrees, and else NULL. `*is_new` says whether
- * it is the first job of its cause. */
-ScResult *sc_replay_add(ScReplay *replay, const ScJob *job, const char *file, gboolean *is_new);
+/* Counts a job of `file`. Returns its cause if it disagrees, and else NULL. */
+const ScReplayCause *sc_replay_add(ScReplay *replay, const ScJob *job, const char *file);
 /* Counts a record that could not be read. `message` says where it is and what is wrong. */
 void sc_replay_add_unread(ScReplay *replay, const char *message);
 /* Puts the causes with the most jobs first. */

@@ -4,22 +4,6 @@
 
 #include <math.h>
 
-/* Most jobs repeat an earlier request, so the outcomes of the latest requests are remembered. */
-enum { MOST_SHAPES = 10000, LONGEST_SHAPE = 2000 };
-
-static void free_cache(void *data)
-{
-    const ScWhatIf *what_if = data;
-    sc_arena_free(what_if->cache);
-}
-
-static void renew_cache(ScWhatIf *what_if)
-{
-    free_cache(what_if);
-    what_if->cache = sc_arena_new();
-    what_if->shapes = sc_text_table(what_if->cache);
-}
-
 ScWhatIf *sc_what_if_new(ScReplay *replay, const ScProposal *proposal)
 {
     ScArena *arena = replay->arena;
@@ -27,28 +11,24 @@ ScWhatIf *sc_what_if_new(ScReplay *replay, const ScProposal *proposal)
     what_if->replays[SC_PRESENT] = replay;
     what_if->replays[SC_PROPOSED] =
         sc_replay_new(arena, proposal->cluster, replay->context.time, replay->default_user);
-    renew_cache(what_if);
-    return sc_arena_own(arena, what_if, free_cache);
+    what_if->alike = sc_alike_jobs_new(arena, SC_MANY_FINDINGS);
+    return what_if;
 }
 
 /* NULL if the job is past one of slotcalc's limits. */
 static const ScOutcomes *outcomes_of(ScWhatIf *what_if, const ScJob *job)
 {
-    g_autofree char *shape = sc_job_shape(job);
-    const ScOutcomes *outcomes = g_hash_table_lookup(what_if->shapes, shape);
+    const ScOutcomes *outcomes = sc_alike_jobs_find(what_if->alike, job, NULL);
     if (outcomes)
         return outcomes;
-    if (g_hash_table_size(what_if->shapes) >= MOST_SHAPES || strlen(shape) > LONGEST_SHAPE)
-        renew_cache(what_if);
     const ScCluster *clusters[SC_CONFIGURATIONS];
     ScContext contexts[SC_CONFIGURATIONS];
     for (int which = 0; which < SC_CONFIGURATIONS; which++) {
         clusters[which] = what_if->replays[which]->cluster;
         contexts[which] = sc_replay_context(what_if->replays[which], job);
     }
-    outcomes = sc_compare_job(what_if->cache, job, clusters, contexts, NULL);
-    g_hash_table_insert(what_if->shapes, sc_strdup(what_if->cache, shape), (void *)outcomes);
-    return outcomes;
+    return sc_alike_jobs_keep(what_if->alike, sc_compare_job(sc_alike_jobs_arena(what_if->alike),
+                                                             job, clusters, contexts, NULL));
 }
 
 static ScEffect effect_on(const ScJob *job, const ScOutcomes *outcomes)

@@ -46,8 +46,7 @@ typedef struct {
     ScArena *arena;
     const ScProposal *proposal;
     ScReplay *replays[SC_CONFIGURATIONS]; /* they know each cluster's users */
-    ScArena *cache;                       /* holds the keys and the ScOutcomes of `shapes` */
-    GHashTable *shapes;
+    ScAlikeJobs *alike;                   /* keeps ScOutcomes */
 
     ScTotal all;
     gint64 not_judged;                   /* the request is not shown, or is not to LSF */
