@@ -16,8 +16,9 @@ enum { HUGE_AMOUNT = 1 << 30, HUGE_GPUS = 1 << 16 };
 enum { MOST_GPUS_EACH = 32 };
 
 typedef struct {
-    ScArena *arena, *scratch;
+    ScArena *arena;
     ScQueueMaxima *found;
+    GHashTable *doubted; /* the evaluations whose doubts have been found */
     ScProbe smallest;    /* a job that can run; its tasks are set */
     ScEvaluation *eval;  /* of that job */
     ScProbeValues tasks; /* the numbers of tasks that the queue takes */
@@ -50,11 +51,19 @@ static const char *message_of(ScArena *arena, const ScResult *result)
                      sc_reason_message(result->arena, result, sc_list_first(result->reasons)));
 }
 
-/* `eval` is of a job that cannot run. */
-static ScObstacle *obstacle_of(ScArena *arena, ScEvaluation *eval)
+/* One job may stand for several figures. */
+static void find_doubts(Survey *survey, ScEvaluation *eval)
 {
+    if (g_hash_table_add(survey->doubted, eval))
+        sc_find_doubts(eval);
+}
+
+/* `eval` is of a job that cannot run. */
+static ScObstacle *obstacle_of(Survey *survey, ScEvaluation *eval)
+{
+    ScArena *arena = survey->arena;
     const ScResult *result = eval->result;
-    sc_find_doubts(eval);
+    find_doubts(survey, eval);
     const ScReason *reason = sc_list_first(result->reasons);
     ScObstacle *obstacle =
         SC_MAKE(arena, ScObstacle, .code = reason->code, .message = message_of(arena, result),
@@ -103,7 +112,7 @@ static void describe_job(Survey *survey, ScMaximumKind kind, ScEvaluation *job, 
         add_texts(survey->arena, &survey->found->not_checked, result, result->not_checked);
         return;
     }
-    sc_find_doubts(job);
+    find_doubts(survey, job);
     add_texts(survey->arena, &survey->found->not_checked, result, result->not_checked);
     add_texts(survey->arena, &most->caveats, result, result->caveats);
     gboolean placed = FALSE;
@@ -115,7 +124,7 @@ static void describe_job(Survey *survey, ScMaximumKind kind, ScEvaluation *job, 
 
 /* Messages round memory, so 1 MB too much would read as "needs 128 GB, but has 128 GB". This gives
  * a job with clearly more, if the same limit stops it; otherwise `larger`. */
-static ScEvaluation *clearly_larger(ScArena *scratch, Bound bound, ScEvaluation *larger)
+static ScEvaluation *clearly_larger(Bound bound, ScEvaluation *larger)
 {
     const gint64 part = 8;
     ScProbe probe = bound.larger;
@@ -125,7 +134,7 @@ static ScEvaluation *clearly_larger(ScArena *scratch, Bound bound, ScEvaluation 
         probe.memory_limit_mb += probe.memory_limit_mb / part;
     else
         return larger;
-    ScEvaluation *other = sc_probe_evaluate(scratch, &probe, FALSE);
+    ScEvaluation *other = sc_probe_evaluate(&probe);
     const ScReason *reason = sc_list_first(larger->result->reasons);
     const ScReason *same = other ? sc_list_first(other->result->reasons) : NULL;
     return same && other->result->reasons.length == larger->result->reasons.length &&
@@ -137,23 +146,22 @@ static ScEvaluation *clearly_larger(ScArena *scratch, Bound bound, ScEvaluation 
 /* Makes `bound` the maximum, unless an earlier search has found as much. */
 static void record(Survey *survey, ScMaximumKind kind, Bound bound)
 {
-    g_autoptr(ScArena) scratch = sc_arena_new();
     ScMaximum *most = &survey->found->most[kind];
-    ScEvaluation *larger = bound.all_run ? NULL : sc_probe_evaluate(scratch, &bound.larger, FALSE);
+    ScEvaluation *larger = bound.all_run ? NULL : sc_probe_evaluate(&bound.larger);
     if (!larger || sc_probe_runs(larger)) {
         *most = bound.none_runs ? *most : (ScMaximum){.amount = NAN};
         return;
     }
     ScEvaluation *largest =
-        bound.none_runs ? NULL : sc_probe_evaluate(scratch, &bound.largest, FALSE);
+        bound.none_runs ? NULL : sc_probe_evaluate(&bound.largest);
     double amount = largest ? amount_of(kind, &bound.largest, largest->result) : 0;
     if (most->obstacle && amount <= most->amount)
         return;
     *most = (ScMaximum){amount, .larger_job = copy_words(survey->arena, larger)};
     if (largest)
         describe_job(survey, kind, largest, most);
-    ScEvaluation *shown = clearly_larger(scratch, bound, larger);
-    ScObstacle *obstacle = obstacle_of(survey->arena, larger);
+    ScEvaluation *shown = clearly_larger(bound, larger);
+    ScObstacle *obstacle = obstacle_of(survey, larger);
     if (shown != larger && obstacle->code == ((ScReason *)shown->result->reasons.items[0])->code)
         obstacle->message = message_of(survey->arena, shown->result);
     most->obstacle = obstacle;
@@ -226,7 +234,7 @@ static void find_gpus(Survey *survey)
         return;
     }
     if (bound.all_run) {
-        const ScResult *result = sc_probe_evaluate(survey->scratch, &bound.largest, FALSE)->result;
+        const ScResult *result = sc_probe_evaluate(&bound.largest)->result;
         add_texts(survey->arena, &survey->found->not_checked, result, result->not_checked);
     }
     record(survey, SC_MOST_GPUS, bound);
@@ -357,7 +365,7 @@ static gboolean find_smallest(Survey *survey, ScEvaluation *plain)
         survey->smallest = tries[i % TRIES];
         survey->smallest.run_minutes = i / TRIES % 2;
         survey->smallest.same_memory = i / TRIES >= 2;
-        survey->eval = sc_probe_evaluate(survey->scratch, &survey->smallest, FALSE);
+        survey->eval = sc_probe_evaluate(&survey->smallest);
         if (!sc_probe_runs(survey->eval))
             continue;
         survey->tasks.least = survey->smallest.tasks;
@@ -385,7 +393,7 @@ static void add_notes(Survey *survey)
     else if (survey->tasks.least > 1)
         sc_list_add(arena, &survey->found->notes,
                     sc_printf(arena, "the smallest job is -n " SC_COUNT, survey->tasks.least));
-    sc_find_doubts(survey->eval);
+    find_doubts(survey, survey->eval);
     add_texts(arena, &survey->found->not_checked, result, result->not_checked);
 }
 
@@ -396,12 +404,14 @@ const ScQueueMaxima *sc_queue_maxima(ScArena *arena, const ScInput *input, const
     for (int kind = 0; kind < SC_MAXIMA; kind++)
         found->most[kind].amount = NAN;
     found->tasks.amount = found->run_minutes.amount = found->memory_limit_mb.amount = NAN;
-    Survey survey = {arena, scratch, found, .smallest = {.input = input, .queue = queue}};
-    ScEvaluation *plain = sc_probe_evaluate(scratch, &survey.smallest, FALSE);
+    g_autoptr(GHashTable) doubted = g_hash_table_new(NULL, NULL);
+    ScProbeResults results = {scratch, sc_text_table(scratch)};
+    Survey survey = {arena, found, doubted, .smallest = {.input = input, .queue = queue, .results = &results}};
+    ScEvaluation *plain = sc_probe_evaluate(&survey.smallest);
     if (!plain)
         return NULL;
     if (!sc_probe_runs(plain))
-        found->plain_job = obstacle_of(arena, plain);
+        found->plain_job = obstacle_of(&survey, plain);
     survey.smallest.interactive =
         sc_reasons_have(plain->result->reasons, SC_CODE_QUEUE_INTERACTIVE) &&
         plain->queue->interactive == SC_TAKES_ONLY_INTERACTIVE;
@@ -419,7 +429,7 @@ const ScQueueMaxima *sc_queue_maxima(ScArena *arena, const ScInput *input, const
         found->unusable = g_steal_pointer(&found->plain_job);
         if (survey.eval &&
             (!found->unusable || survey.smallest.interactive || survey.smallest.input == &sketch))
-            found->unusable = obstacle_of(arena, survey.eval);
+            found->unusable = obstacle_of(&survey, survey.eval);
         return found;
     }
     find_defaults(found, plain);

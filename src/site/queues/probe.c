@@ -7,6 +7,9 @@
 
 /* After this many guesses from the figures of a reason, the search only halves its range. */
 enum { MOST_GUESSES = 6 };
+/* A search evaluates so many jobs in full, after the least. Their reasons give better guesses, and
+ * the two jobs that are reported are mostly among them. */
+enum { MOST_IN_FULL = 4 };
 
 static gint64 tasks_of(const ScProbe *probe)
 {
@@ -60,18 +63,39 @@ static ScList changes_of(ScArena *arena, const ScProbe *probe)
     return changes;
 }
 
-ScEvaluation *sc_probe_evaluate(ScArena *owner, const ScProbe *probe, gboolean verdict_only)
+static const char *key_of(ScArena *arena, const ScProbe *probe, ScList changes)
 {
+    GString *key = g_string_new(probe->input->is_sketch ? "sketch" : "");
+    SC_EACH (const ScChange, change, changes)
+        g_string_append_printf(key, " %s %s", change->name, change->value);
+    return sc_string_finish(arena, key);
+}
+
+/* With a `scratch`, only the verdict is wanted, and a new evaluation lives as long as that. */
+static ScEvaluation *evaluate(const ScProbe *probe, ScArena *scratch)
+{
+    ScArena *owner = scratch ? scratch : probe->results->arena;
     ScProbe job = *probe;
     if (job.same_memory)
         job.memory_mb = job.memory_limit_mb = MAX(MAX(job.memory_mb, job.memory_limit_mb), 1);
-    ScRequest *request = sc_request_vary(probe->input->request, changes_of(owner, &job));
+    ScList changes = changes_of(owner, &job);
+    const char *key = key_of(owner, probe, changes);
+    ScEvaluation *eval = g_hash_table_lookup(probe->results->by_options, key);
+    ScRequest *request = eval ? NULL : sc_request_vary(probe->input->request, changes);
     if (!request)
-        return NULL;
+        return eval;
     ScInput input = *probe->input;
     input.request = sc_arena_own(owner, request, (GDestroyNotify)sc_request_free);
-    input.verdict_only = verdict_only;
-    return sc_arena_own(owner, sc_choose_queue(&input), (GDestroyNotify)sc_evaluation_free);
+    input.verdict_only = scratch != NULL;
+    eval = sc_arena_own(owner, sc_choose_queue(&input), (GDestroyNotify)sc_evaluation_free);
+    if (!scratch)
+        g_hash_table_insert(probe->results->by_options, (void *)key, eval);
+    return eval;
+}
+
+ScEvaluation *sc_probe_evaluate(const ScProbe *probe)
+{
+    return evaluate(probe, NULL);
 }
 
 gboolean sc_probe_runs(const ScEvaluation *eval)
@@ -80,10 +104,10 @@ gboolean sc_probe_runs(const ScEvaluation *eval)
 }
 
 /* Whether the job can run. If not, `*share` is the part of what it needs that it may have. */
-static gboolean try_probe(const ScProbe *probe, double *share)
+static gboolean try_probe(const ScProbe *probe, gboolean in_full, double *share)
 {
     g_autoptr(ScArena) scratch = sc_arena_new();
-    const ScEvaluation *eval = sc_probe_evaluate(scratch, probe, TRUE);
+    const ScEvaluation *eval = evaluate(probe, in_full ? NULL : scratch);
     *share = eval ? sc_share_allowed(eval->result) : 1;
     return sc_probe_runs(eval);
 }
@@ -94,7 +118,7 @@ static gint64 raise_in_list(ScProbe *probe, gint64 *number, ScProbeValues values
     gint64 above = SC_OPEN;
     SC_EACH (const gint64, value, values.only) {
         *number = *value;
-        if (*value >= values.least && *value > largest && try_probe(probe, &(double){0}))
+        if (*value >= values.least && *value > largest && try_probe(probe, FALSE, &(double){0}))
             largest = *value;
     }
     SC_EACH (const gint64, value, values.only)
@@ -117,11 +141,11 @@ gint64 sc_probe_raise(ScProbe *probe, gint64 *number, ScProbeValues values)
     ScRange steps = {0, last};
     double share = 1;
     *number = values.least;
-    if (!try_probe(probe, &share))
+    if (!try_probe(probe, TRUE, &share))
         return values.least;
     for (gint64 next = last, guesses = 0; steps.min < steps.max; guesses++) {
         *number = values.least + next * step;
-        gboolean runs = try_probe(probe, &share);
+        gboolean runs = try_probe(probe, guesses < MOST_IN_FULL, &share);
         steps = runs ? (ScRange){next, steps.max} : (ScRange){steps.min, next - 1};
         gint64 guess = ((gint64)((double)*number * share + rounding) - values.least) / step;
         if (guesses < MOST_GUESSES && (runs || share < 1))

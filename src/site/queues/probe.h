@@ -11,10 +11,17 @@ typedef enum {
     SC_SPAN_HOSTS,         /* the tasks are divided among `span_count` hosts */
 } ScProbeSpan;
 
+/* The jobs that have been evaluated in full, so that none is evaluated twice. */
+typedef struct {
+    ScArena *arena;        /* owns them */
+    GHashTable *by_options; /* from a text to an ScEvaluation */
+} ScProbeResults;
+
 /* The job leaves out the option for each number that is 0. */
 typedef struct {
     const ScInput *input; /* its request has the options that the user gave */
     const char *queue;
+    const ScProbeResults *results;
     gint64 tasks;
     gboolean interactive;
     ScProbeSpan span;
@@ -25,8 +32,8 @@ typedef struct {
     gboolean same_memory; /* rusage and -M both get the greater of their numbers, or else 1 */
 } ScProbe;
 
-/* The evaluation lives as long as `owner`. NULL if bsub could not read the job's options. */
-ScEvaluation *sc_probe_evaluate(ScArena *owner, const ScProbe *probe, gboolean verdict_only);
+/* The evaluation belongs to the probe's `results`. NULL if bsub could not read the job's options. */
+ScEvaluation *sc_probe_evaluate(const ScProbe *probe);
 /* `eval` may be NULL. */
 gboolean sc_probe_runs(const ScEvaluation *eval);
 
