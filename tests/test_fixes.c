@@ -476,7 +476,8 @@ static void compare_fields(Trial *trial, int *counts)
         counts[FIXES] += has_fixes;
         for (guint field = 0; field < before.length; field++) {
             const char *path = sc_json_fields[field];
-            gboolean changed = strcmp(before.items[field], field_of(arena, eval->result, path)) != 0;
+            gboolean changed =
+                strcmp(before.items[field], field_of(arena, eval->result, path)) != 0;
             if (changed != (has_fixes && sc_field_needs_fixes(path)))
                 fail_msg("round %d: %s: %s", trial->round, sc_list_join(arena, words, " "), path);
         }
@@ -495,6 +496,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(each_fix_runs_and_draws_no_new_warning),
-        cmocka_unit_test(queues_are_tried_in_the_order_of_their_full_losses), cmocka_unit_test(only_the_fields_that_need_fixes_change_with_them)};
+        cmocka_unit_test(queues_are_tried_in_the_order_of_their_full_losses),
+        cmocka_unit_test(only_the_fields_that_need_fixes_change_with_them)};
     return cmocka_run_group_tests_name("fixes", tests, NULL, NULL);
 }

@@ -152,8 +152,7 @@ static void record(Survey *survey, ScMaximumKind kind, Bound bound)
         *most = bound.none_runs ? *most : (ScMaximum){.amount = NAN};
         return;
     }
-    ScEvaluation *largest =
-        bound.none_runs ? NULL : sc_probe_evaluate(&bound.largest);
+    ScEvaluation *largest = bound.none_runs ? NULL : sc_probe_evaluate(&bound.largest);
     double amount = largest ? amount_of(kind, &bound.largest, largest->result) : 0;
     if (most->obstacle && amount <= most->amount)
         return;
@@ -406,7 +405,8 @@ const ScQueueMaxima *sc_queue_maxima(ScArena *arena, const ScInput *input, const
     found->tasks.amount = found->run_minutes.amount = found->memory_limit_mb.amount = NAN;
     g_autoptr(GHashTable) doubted = g_hash_table_new(NULL, NULL);
     ScProbeResults results = {scratch, sc_text_table(scratch)};
-    Survey survey = {arena, found, doubted, .smallest = {.input = input, .queue = queue, .results = &results}};
+    Survey survey = {arena, found, doubted,
+                     .smallest = {.input = input, .queue = queue, .results = &results}};
     ScEvaluation *plain = sc_probe_evaluate(&survey.smallest);
     if (!plain)
         return NULL;

@@ -13,7 +13,7 @@ typedef enum {
 
 /* The jobs that have been evaluated in full, so that none is evaluated twice. */
 typedef struct {
-    ScArena *arena;        /* owns them */
+    ScArena *arena;         /* owns them */
     GHashTable *by_options; /* from a text to an ScEvaluation */
 } ScProbeResults;
 
@@ -32,7 +32,8 @@ typedef struct {
     gboolean same_memory; /* rusage and -M both get the greater of their numbers, or else 1 */
 } ScProbe;
 
-/* The evaluation belongs to the probe's `results`. NULL if bsub could not read the job's options. */
+/* The evaluation belongs to the probe's `results`. NULL if bsub could not read the job's options.
+ */
 ScEvaluation *sc_probe_evaluate(const ScProbe *probe);
 /* `eval` may be NULL. */
 gboolean sc_probe_runs(const ScEvaluation *eval);
