@@ -1,5 +1,6 @@
 #include "base/amount.h"
 
+#include <float.h>
 #include <math.h>
 #include <string.h>
 
@@ -8,7 +9,16 @@ static const char *const unit_names[] = {"", "KB", "MB", "GB", "TB", "PB", "EB",
 gboolean sc_number_scan(const char **cursor, double *value)
 {
     const char *start = *cursor;
-    const char *end = start + strspn(start, G_CSET_DIGITS);
+    const char *end = start;
+    double whole = 0;
+    for (; g_ascii_isdigit(*end); end++)
+        whole = whole * 10 + (*end - '0');
+    /* A double holds each whole number of so few digits exactly. */
+    if (*end != '.' && end > start && end - start <= DBL_DIG) {
+        *value = whole;
+        *cursor = end;
+        return TRUE;
+    }
     if (*end == '.' && (end > start || g_ascii_isdigit(end[1])))
         end += 1 + strspn(end + 1, G_CSET_DIGITS);
     if (end == start)

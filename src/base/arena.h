@@ -45,6 +45,8 @@ void sc_list_add(ScArena *arena, ScList *list, const void *item);
 void sc_list_extend(ScArena *arena, ScList *list, ScList more);
 /* A new list of one item. */
 ScList sc_list_of(ScArena *arena, const void *item);
+/* A new list that points to each item of an array. */
+ScList sc_list_of_array(ScArena *arena, const void *array, guint count, gsize item_size);
 /* A new list of the keys of a table, in no particular order. */
 ScList sc_list_of_keys(ScArena *arena, GHashTable *table);
 /* NULL for an empty list. */

@@ -64,7 +64,17 @@ const char *sc_source_file_line(ScArena *arena, const ScSource *source)
 {
     if (!source->file || !source->line)
         return source->file;
-    return sc_printf(arena, "%s:" SC_COUNT, source->file, source->line);
+    /* Loading makes a location for each limit and each user, and printf is slow. */
+    char suffix[sizeof ":18446744073709551615"] = "";
+    char *start = suffix + sizeof suffix - 1;
+    for (guint64 rest = (guint64)source->line; rest; rest /= 10)
+        *--start = (char)('0' + rest % 10);
+    *--start = ':';
+    gsize length = strlen(source->file);
+    gsize added = (gsize)(suffix + sizeof suffix - start);
+    char *text = sc_arena_alloc(arena, length + added);
+    memcpy(text + length, start, added);
+    return memcpy(text, source->file, length);
 }
 
 const char *sc_source_label(ScArena *arena, const ScSource *source)

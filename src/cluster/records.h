@@ -148,10 +148,17 @@ const ScWeek *sc_records_week(ScRecords *records, const ScWeek *week);
 void sc_read_error_add(ScArena *arena, ScList *read_errors, ScReadError read_error,
                        const char *format, ...) G_GNUC_PRINTF(4, 5);
 
-/* Loading calls this for every field of every host, and most keys differ in their first letter. */
+/* Loading calls this for every field of every host. Equal keys are mostly the same constant, and
+ * others mostly differ in their first two letters. */
+static inline gboolean sc_field_has_key(const ScField *field, const char *key)
+{
+    const char *own = field->key;
+    return own == key || (*own == *key && (!*key || own[1] == key[1]) && strcmp(own, key) == 0);
+}
+
 static inline gboolean sc_field_matches(const ScField *field, const char *key, int minute)
 {
-    return *field->key == *key && strcmp(field->key, key) == 0 && sc_week_has(field->when, minute);
+    return sc_field_has_key(field, key) && sc_week_has(field->when, minute);
 }
 
 /* The first field with `key` that is in force at `minute` of the week, or NULL. */

@@ -6,7 +6,12 @@
 
 guint sc_state_host(const ScClusterState *state, const char *name)
 {
-    g_autofree char *key = g_ascii_strup(name, -1);
+    char usual[64];
+    gsize size = strlen(name) + 1;
+    g_autofree char *long_key = size > sizeof usual ? g_malloc(size) : NULL;
+    char *key = long_key ? long_key : usual;
+    for (gsize i = 0; i < size; i++)
+        key[i] = (char)(g_ascii_islower(name[i]) ? name[i] - 'a' + 'A' : name[i]);
     void *found = g_hash_table_lookup(state->host_index, key);
     char *dot = strchr(key, '.');
     if (!found && dot)

@@ -3,7 +3,9 @@
 
 const char *sc_skip_blanks(const char *text)
 {
-    return text + strspn(text, " \t");
+    while (sc_is_blank(*text))
+        text++;
+    return text;
 }
 
 gsize sc_word_length(const char *text)

@@ -8,15 +8,22 @@ ScList sc_builder_records(ScBuilder *builder, ScRecordKind kind)
     static const ScRank orders[2][4] = {
         {SC_RANK_OPTION, SC_RANK_LIVE, SC_RANK_CONFIG, SC_RANK_SAVED},
         {SC_RANK_OPTION, SC_RANK_SAVED, SC_RANK_CONFIG, SC_RANK_LIVE}};
-    ScList list = {0};
-    for (gsize i = 0; i < G_N_ELEMENTS(orders[0]); i++) {
-        SC_EACH (const ScRecord, record, builder->records->by_kind[kind]) {
-            if (record->rank == orders[builder->trust_saved][i] &&
-                sc_week_has(record->when, builder->minute))
-                sc_list_add(builder->scratch, &list, record);
-        }
+    ScList *list = &builder->in_force[kind];
+    if (list->length)
+        return *list;
+    ScList by_rank[SC_RANK_SAVED + 1] = {{0}};
+    SC_EACH (const ScRecord, record, builder->records->by_kind[kind]) {
+        if (sc_week_has(record->when, builder->minute))
+            sc_list_add(builder->scratch, &by_rank[record->rank], record);
     }
-    return list;
+    for (gsize i = 0; i < G_N_ELEMENTS(orders[0]); i++) {
+        ScList more = by_rank[orders[builder->trust_saved][i]];
+        if (list->length)
+            sc_list_extend(builder->scratch, list, more);
+        else
+            *list = more;
+    }
+    return *list;
 }
 
 void sc_builder_disagree(ScBuilder *builder, const char *queue, const char *what,

@@ -28,6 +28,7 @@ typedef struct {
     GError *error;        /* set if the cluster is larger than slotcalc allows */
     gint64 pattern_names; /* how many names the host patterns have expanded to so far */
 
+    ScList in_force[SC_RECORD_KINDS]; /* what sc_builder_records has returned */
     ScList size_rows, state_rows; /* ScHostRow: of lshosts, and of bhosts */
     ScList gpu_rows; /* ScHostRow; one without a record says that a record may be about the host */
     GHashTable *gpu_outputs;  /* from an ScOutput to its ScGpuOutputFlags */
@@ -37,7 +38,7 @@ typedef struct {
     ScList used_sets;         /* ScHostSet: every set that a queue or a limit refers to */
 } ScBuilder;
 
-/* The records of `kind` that are in force, the most trusted first. */
+/* The records of `kind` that are in force, the most trusted first. The list must not change. */
 ScList sc_builder_records(ScBuilder *builder, ScRecordKind kind);
 /* Adds `flags` to the ScGpuOutputFlags of `output`, and returns them all. */
 guint sc_builder_gpu_flags(ScBuilder *builder, const ScOutput *output, guint flags);

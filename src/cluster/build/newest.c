@@ -33,7 +33,9 @@ static const struct {
 const char *sc_record_name(const ScRecord *record, ScRecordKind kind)
 {
     SC_EACH (const ScField, field, record->fields) {
-        if (g_strcmp0(field->key, kinds[kind].name_key) == 0)
+        if (!kinds[kind].name_key)
+            break;
+        if (sc_field_has_key(field, kinds[kind].name_key))
             return field->value;
     }
     return "";

@@ -93,18 +93,28 @@ static void add_records(const Sources *sources, ScRecordKind kind)
     const ScRecords *records = sources->builder->records;
     ScRecordKind defining = kind == SC_REC_LIMIT_USE ? SC_REC_LIMIT : kind;
     g_autoptr(GHashTable) known = g_hash_table_new(g_str_hash, g_str_equal);
-    SC_EACH (const ScRecord, record, records->by_kind[defining]) {
+    gboolean has_output = FALSE;
+    SC_EACH (const ScRecord, record, records->by_kind[kind]) {
+        if ((has_output = record->output != NULL))
+            break;
+    }
+    ScList definitions = has_output ? records->by_kind[defining] : (ScList){0};
+    SC_EACH (const ScRecord, record, definitions) {
         const char *name =
             !record->output || defining != kind ? sc_record_name(record, defining) : "";
         if (*name)
             g_hash_table_add(known, (char *)name);
     }
+    const ScRecord *previous = NULL;
+    ScDataSource *source = NULL;
     SC_EACH (const ScRecord, record, records->by_kind[kind]) {
-        ScDataSource *source = source_of(sources, record);
+        if (!previous || previous->output != record->output || previous->file != record->file)
+            source = source_of(sources, record);
+        previous = record;
         const char *name = sc_record_name(record, kind);
         ScKinds needed = SC_KIND(kind);
         if (record->output && record->rank != SC_RANK_LIVE)
-            needed = needed_for(sources, kind, g_hash_table_contains(known, name));
+            needed = needed_for(sources, kind, g_hash_table_size(known) && g_hash_table_contains(known, name));
         else if (kind == SC_REC_LIMIT_USE)
             needed = SC_KIND(SC_REC_LIMIT);
         source->kinds |= SC_KIND(kind);

@@ -25,7 +25,9 @@ static GHashTable *gather_counters(ScBuilder *builder, ScRecordKind kind, const 
         ScUsage usage = usage_of(builder, record);
         for (gsize i = 0; i < G_N_ELEMENTS(held); i++) {
             const ScField *field = sc_record_field(record, held[i], builder->minute);
-            usage.used += field ? g_ascii_strtod(field->value, NULL) : 0;
+            const char *text = field ? field->value : "";
+            double slots = 0;
+            usage.used += sc_number_scan(&text, &slots) ? slots : 0;
         }
         g_hash_table_insert(counters, (char *)name->value,
                             SC_COPY(builder->arena, ScUsage, &usage));

@@ -72,7 +72,9 @@ static guint add_host(HostList *list, const char *name, gboolean cut)
                 "the cluster is past slotcalc's limit of a million hosts");
         return SC_UNLISTED;
     }
-    char *key = sc_arena_own(arena, g_ascii_strup(name, -1), g_free);
+    char *key = sc_strdup(arena, name);
+    for (char *at = key; *at; at++)
+        *at = g_ascii_toupper(*at);
     ScHost host = {sc_strdup(arena, name), key, cut, NULL};
     g_array_append_val(list->hosts, host);
     state->hosts = (ScHost *)(void *)list->hosts->data;

@@ -16,7 +16,7 @@ const ScColumn *sc_form_column(const ScForm *form, const char *header, gsize len
 
 static const char *value_of(ScArena *arena, const ScColumn *column, const char *cell)
 {
-    if (*cell && strcmp(cell, "-") != 0)
+    if (*cell && (*cell != '-' || cell[1]))
         return column->read(arena, cell);
     if (column->flags & SC_COLUMN_NAME)
         return NULL;
@@ -45,7 +45,7 @@ gboolean sc_row_put(ScArena *arena, ScRow *row, const ScColumn *column, const ch
 const char *sc_row_value(const ScRow *row, const char *key)
 {
     for (const ScCell *cell = row->cells; cell < row->cells + row->count; cell++) {
-        if (g_strcmp0(cell->key, key) == 0)
+        if (cell->key && *cell->key == *key && strcmp(cell->key, key) == 0)
             return cell->value;
     }
     return "";
@@ -56,6 +56,9 @@ void sc_row_store(ScTranscript *in, const ScForm *form, ScRow *row, ScRecord *re
     if (form->combine)
         form->combine(in->records->arena, row);
     record->name_truncated |= row->name_truncated;
+    ScArena *arena = in->records->arena;
+    ScField *fields = SC_NEW_ARRAY(arena, ScField, row->count);
+    guint count = 0;
     ScRecord *gpus = NULL;
     for (const ScCell *cell = row->cells; cell < row->cells + row->count; cell++) {
         if (cell->is_about_gpus && !gpus) {
@@ -63,10 +66,16 @@ void sc_row_store(ScTranscript *in, const ScForm *form, ScRow *row, ScRecord *re
             gpus->name_truncated = row->name_truncated;
             sc_transcript_put(in, gpus, "HOST_NAME", row->name ? row->name : "");
         }
-        if (cell->key)
-            sc_transcript_field(in, cell->is_about_gpus ? gpus : record, cell->key, cell->value,
-                                cell->line);
+        if (cell->key && cell->is_about_gpus)
+            sc_transcript_field(in, gpus, cell->key, cell->value, cell->line);
+        else if (cell->key)
+            fields[count++] = (ScField){cell->key, cell->value, in->file, cell->line, NULL};
     }
+    ScList added = sc_list_of_array(arena, fields, count, sizeof *fields);
+    if (record->fields.length)
+        sc_list_extend(arena, &record->fields, added);
+    else
+        record->fields = added;
 }
 
 const char *sc_cell_name(ScArena *arena G_GNUC_UNUSED, const char *cell)

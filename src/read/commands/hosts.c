@@ -1,4 +1,5 @@
 /* The columns of lshosts and bhosts, and the blocks of bhosts -l and bhosts -gpu -l. */
+#include "base/amount.h"
 #include "read/commands/readers.h"
 #include "read/commands/table.h"
 
@@ -34,7 +35,9 @@ static const char *read_status(ScArena *arena G_GNUC_UNUSED, const char *cell)
 
 static double cell_number(const ScRow *row, const char *key)
 {
-    return g_ascii_strtod(sc_row_value(row, key), NULL);
+    const char *text = sc_row_value(row, key);
+    double number = 0;
+    return sc_number_scan(&text, &number) ? number : 0;
 }
 
 static void drop_cell(ScRow *row, const char *key)

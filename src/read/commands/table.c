@@ -36,6 +36,8 @@ static gsize piece_end(const char *line, gsize at, char delimiter)
 {
     for (gsize depth = 0; line[at]; at++) {
         char c = line[at];
+        if (g_ascii_isalnum(c))
+            continue;
         if (depth == 0 && (delimiter ? c == delimiter : sc_is_blank(c)))
             break;
         if (c == '(' || c == '[')
@@ -233,7 +235,8 @@ ScRowMatch sc_table_read_row(const ScTable *table, const ScTranscript *in, ScRow
     Layout layout;
     split_row(table, line, &pieces);
     lay_out(table, line, &pieces, &layout);
-    *row = (ScRow){0};
+    /* The cells are many, and only those below `count` are ever read. */
+    memset(row, 0, offsetof(ScRow, cells));
     ScRowMatch match = {.whole = layout.complete};
     if (!layout.complete)
         row->error = sc_printf(arena, "the row has %s, but its header has %u",

@@ -19,6 +19,8 @@ static const char *const notices[] = {
 
 static gboolean is_gap(const char *text)
 {
+    if (g_ascii_isalnum(*text))
+        return FALSE;
     if (!text[strspn(text, ". \t")])
         return TRUE;
     gboolean bracketed = strchr("[(<", *text) != NULL;

@@ -10,7 +10,8 @@ enum {
 /* A group may be marked with a slash. */
 static const char *read_user(ScArena *arena, const char *cell)
 {
-    return sc_cell_name(arena, sc_strndup(arena, cell, strcspn(cell, "/"))) ? cell : NULL;
+    const char *name = strchr(cell, '/') ? sc_strndup(arena, cell, strcspn(cell, "/")) : cell;
+    return sc_cell_name(arena, name) ? cell : NULL;
 }
 
 static const ScColumn busers_columns[] = {

@@ -66,7 +66,7 @@ static char *find_comment(char *line)
 
 gsize sc_cut_comment(char *line)
 {
-    const char *comment = find_comment(line);
+    const char *comment = strchr(line, '#') ? find_comment(line) : NULL;
     gsize length = comment ? (gsize)(comment - line) : strlen(line);
     while (length > 0 && g_ascii_isspace(line[length - 1]))
         length--;
