@@ -1,13 +1,11 @@
 #include "base/arena.h"
 
 #include <string.h>
-#include <sys/mman.h>
 
-enum { FIRST_BLOCK = 2048, LARGEST_BLOCK = 2 * 1024 * 1024, ALIGNMENT = 8, FIRST_LIST_ROOM = 4 };
+enum { FIRST_BLOCK = 2048, LARGEST_BLOCK = 1024 * 1024, ALIGNMENT = 8, FIRST_LIST_ROOM = 4 };
 
 typedef struct Block {
     struct Block *previous;
-    gsize mapped; /* its size, if it comes from mmap; otherwise 0 */
 } Block;
 
 typedef struct Owned {
@@ -62,34 +60,15 @@ void sc_arena_free(ScArena *arena)
     while (arena->blocks) {
         Block *block = arena->blocks;
         arena->blocks = block->previous;
-        if (block->mapped)
-            munmap(block, block->mapped);
-        else
-            g_free(block);
+        g_free(block);
     }
     g_free(arena);
-}
-
-/* A largest block is one huge page, which the kernel supplies much faster than 512 small ones.
- * AddressSanitizer follows only what comes from malloc. */
-static Block *new_block(gsize size)
-{
-    Block *block = size == LARGEST_BLOCK && GAP == 0 ? mmap(NULL, size, PROT_READ | PROT_WRITE,
-                                                            MAP_PRIVATE | MAP_ANONYMOUS, -1, 0)
-                                                     : MAP_FAILED;
-    if (block == MAP_FAILED)
-        return g_malloc0(size);
-#ifdef MADV_HUGEPAGE
-    madvise(block, size, MADV_HUGEPAGE);
-#endif
-    block->mapped = size;
-    return block;
 }
 
 /* Returns `size` zeroed bytes. */
 static char *add_block(ScArena *arena, gsize size)
 {
-    Block *block = new_block(sizeof *block + size);
+    Block *block = g_malloc0(sizeof *block + size);
     block->previous = arena->blocks;
     arena->blocks = block;
     ASAN_POISON_MEMORY_REGION(block + 1, size);
@@ -101,13 +80,7 @@ void *sc_arena_alloc(ScArena *arena, gsize size)
     gsize padded = (size + GAP + ALIGNMENT - 1) / ALIGNMENT * ALIGNMENT;
     if (!arena->next || padded > arena->room) {
         arena->block_size = CLAMP(arena->block_size * 2, FIRST_BLOCK, LARGEST_BLOCK);
-        /* A large object gets a block of its own, so that the current one is not given up. */
-        if (padded > arena->block_size / 2) {
-            char *own = add_block(arena, padded);
-            ASAN_UNPOISON_MEMORY_REGION(own, size);
-            return own;
-        }
-        arena->room = arena->block_size - sizeof(Block);
+        arena->room = MAX(arena->block_size, padded);
         arena->next = add_block(arena, arena->room);
     }
     char *memory = arena->next;

@@ -180,7 +180,7 @@ int sc_command_esub_check(GError **error)
     ScList rule_mistakes = {0};
     if (settings.path) {
         g_autoptr(GError) failure = NULL;
-        g_autoptr(ScCluster) cluster = sc_hook_read_cluster(&settings, &failure);
+        g_autoptr(ScCluster) cluster = sc_hook_read_cluster(&settings, NULL, &failure);
         write_settings(&page, &settings);
         if (cluster) {
             sc_check_rule_defaults(cluster);

@@ -35,7 +35,9 @@ void sc_host_set_unite(ScHostSet *set, const ScHostSet *other)
         sc_host_set_fill(set, SC_YES);
         return;
     }
-    for (guint i = 0; i < set->words; i++) {
+    for (guint i = 0, words = set->words; i < words; i++) {
+        if (!other->maybe[i])
+            continue;
         set->sure[i] |= other->sure[i];
         set->maybe[i] |= other->maybe[i];
     }

@@ -130,6 +130,8 @@ typedef struct {
     ScList unread_sections; /* ScUnreadSection */
     ScList paths;           /* strings: every file that was read */
     ScList outputs;         /* ScOutput, in the order read */
+    /* If only this user's jobs will be judged, rows of busers about other users may be left out. */
+    const char *only_user;
     gint64 now; /* Unix time: output that is stamped later is not trusted; 0 for the clock's time */
     gboolean is_peer;    /* lsid names volclava or OpenLava */
     gboolean overflowed; /* there are too many records, so loading will fail */

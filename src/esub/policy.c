@@ -247,7 +247,9 @@ static void check_job(Hook *hook, ScHookAnswer *answer, GError **error)
     if (!text)
         return;
     ScEsubParams params = sc_esub_params_read(hook->arena, text);
-    hook->cluster = params.partial ? NULL : sc_hook_read_cluster(&hook->settings, error);
+    const struct passwd *submitter = getpwuid(getuid());
+    const char *name = submitter ? submitter->pw_name : NULL;
+    hook->cluster = params.partial ? NULL : sc_hook_read_cluster(&hook->settings, name, error);
     if (!hook->cluster)
         return;
     sc_arena_own(hook->arena, hook->cluster, (GDestroyNotify)sc_cluster_free);

@@ -200,9 +200,11 @@ ScList sc_hook_settings_mistakes(ScArena *arena, const char *path)
     return settings.mistakes;
 }
 
-ScCluster *sc_hook_read_cluster(const ScHookSettings *settings, GError **error)
+ScCluster *sc_hook_read_cluster(const ScHookSettings *settings, const char *only_user,
+                                GError **error)
 {
     g_autoptr(ScCluster) cluster = sc_cluster_new();
+    cluster->records.only_user = sc_strdup(cluster->arena, only_user);
     if (!settings->clusters.length && !sc_read_cluster_path(cluster, settings->envdir, TRUE, error))
         return NULL;
     SC_EACH (const char, path, settings->clusters) {

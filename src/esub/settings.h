@@ -28,8 +28,10 @@ typedef struct {
 ScHookSettings sc_hook_settings_read(ScArena *arena, const char *envdir);
 /* The mistakes outside the rules of the file at `path`, as ScReadError. */
 ScList sc_hook_settings_mistakes(ScArena *arena, const char *path);
-/* Returns NULL on failure. The submitter's SLOTCALC_CLUSTER is ignored. */
-ScCluster *sc_hook_read_cluster(const ScHookSettings *settings, GError **error);
+/* Returns NULL on failure. The submitter's SLOTCALC_CLUSTER is ignored. Unless `only_user` is NULL,
+ * the cluster serves only for the jobs of that user. */
+ScCluster *sc_hook_read_cluster(const ScHookSettings *settings, const char *only_user,
+                                GError **error);
 /* The first of the cluster's files that could not be read at all, with the cause; or NULL. */
 const char *sc_hook_unread_file(ScArena *arena, const ScCluster *cluster);
 /* Whether the submitter has switched the hook off with SLOTCALC_ESUB=off. */

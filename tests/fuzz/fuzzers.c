@@ -180,7 +180,7 @@ static void fuzz_esub(const Input *input)
     g_autoptr(ScArena) arena = sc_arena_new();
     ScHookSettings settings = sc_hook_settings_read(arena, ".");
     g_autoptr(ScCluster) own =
-        settings.clusters.length ? sc_hook_read_cluster(&settings, NULL) : NULL;
+        settings.clusters.length ? sc_hook_read_cluster(&settings, "ann", NULL) : NULL;
     const ScCluster *cluster = own ? own : input->cluster;
     ScEsubParams params = sc_esub_params_read(arena, input->text);
     /* The second half of the input also serves as the changes of earlier esubs. */

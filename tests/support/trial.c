@@ -33,7 +33,8 @@ void trial_load(Trial *trial, ScList files)
     }
     trial->changed_files = files;
     g_clear_pointer(&trial->cluster, sc_cluster_free);
-    trial->cluster = sc_hook_read_cluster(&(ScHookSettings){.envdir = trial->directory}, NULL);
+    trial->cluster =
+        sc_hook_read_cluster(&(ScHookSettings){.envdir = trial->directory}, NULL, NULL);
     if (trial->cluster && sc_hook_unread_file(trial->arena, trial->cluster))
         g_clear_pointer(&trial->cluster, sc_cluster_free);
 }

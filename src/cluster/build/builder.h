@@ -29,13 +29,16 @@ typedef struct {
     gint64 pattern_names; /* how many names the host patterns have expanded to so far */
 
     ScList in_force[SC_RECORD_KINDS]; /* what sc_builder_records has returned */
-    ScList size_rows, state_rows; /* ScHostRow: of lshosts, and of bhosts */
+    ScList size_rows, state_rows;     /* ScHostRow: of lshosts, and of bhosts */
     ScList gpu_rows; /* ScHostRow; one without a record says that a record may be about the host */
     GHashTable *gpu_outputs;  /* from an ScOutput to its ScGpuOutputFlags */
     ScHostSpec *specs;        /* one for each host; the last step merges equal ones */
     gboolean *mxj_replaced;   /* for each host, whether a Limit section has set it; may be NULL */
     GHashTable *sets_by_text; /* from the text of a host list to its ScHostSet */
-    ScList used_sets;         /* ScHostSet: every set that a queue or a limit refers to */
+    ScHostSet *draft_sets[2]; /* these four belong to kept_sets.c */
+    guint64 *strips[SC_WORD_BITS];
+    gint64 set_bytes, set_bits;
+    ScList used_sets; /* ScHostSet: every set that a queue or a limit refers to */
 } ScBuilder;
 
 /* The records of `kind` that are in force, the most trusted first. The list must not change. */
@@ -51,5 +54,12 @@ void sc_builder_disagree_at(ScBuilder *builder, const char *queue, const char *w
 /* Adds a limit made by sc_limit_new_old to the state, and returns it. */
 ScLimit *sc_builder_add_old_limit(ScBuilder *builder, ScLimitStyle style, double amount,
                                   const char *location);
+
+/* An empty set to work in, until the next call with the same `index`, which is 0 or 1. */
+ScHostSet *sc_builder_draft_set(ScBuilder *builder, guint index);
+/* A lasting copy of `draft`, which may share its bits with other sets and with `likely_equal`,
+ * which may be NULL. If the sets grow past a limit, it sets the builder's error. */
+const ScHostSet *sc_builder_keep_set(ScBuilder *builder, const ScHostSet *draft,
+                                     const ScHostSet *likely_equal);
 
 void sc_build_limit_index(ScBuilder *builder);

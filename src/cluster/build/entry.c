@@ -152,18 +152,21 @@ static void report_unknown(const ScEntry *entry, const ScField *field, const cha
                       sc_text_quote(entry->builder->arena, name));
 }
 
-ScHostSet *sc_entry_new_host_set(const ScEntry *entry, const ScField *field)
+const ScHostSet *sc_entry_new_host_set(const ScEntry *entry, const ScField *field)
 {
     ScBuilder *builder = entry->builder;
+    /* Loading has failed, so any set will do, and no more memory must go into sets. */
+    if (builder->error && builder->draft_sets[0])
+        return builder->draft_sets[0];
     ScList words = sc_field_words(builder, field);
-    ScHostSet *set = sc_host_set_new(builder->arena, builder->state->host_count);
+    ScHostSet *set = sc_builder_draft_set(builder, 0);
     ScHostSet *excluded = NULL;
     gboolean includes = FALSE;
     SC_EACH (const char, word, words) {
         if (!sc_entry_may_expand(entry, word))
             break;
         if (*word == '~' && !excluded)
-            excluded = sc_host_set_new(builder->arena, builder->state->host_count);
+            excluded = sc_builder_draft_set(builder, 1);
         includes |= *word != '~';
         gboolean known = TRUE;
         ScPatternStatus status = sc_host_list_add(builder->state, *word == '~' ? excluded : set,
@@ -182,7 +185,9 @@ ScHostSet *sc_entry_new_host_set(const ScEntry *entry, const ScField *field)
         sc_host_set_fill(set, SC_YES);
     if (excluded)
         sc_host_set_remove(set, excluded);
-    return set;
+    const ScHostSet *group =
+        words.length == 1 ? g_hash_table_lookup(builder->state->host_groups, words.items[0]) : NULL;
+    return sc_builder_keep_set(builder, set, group);
 }
 
 const ScHostSet *sc_entry_hosts(const ScEntry *entry, const ScField *field)
@@ -190,13 +195,13 @@ const ScHostSet *sc_entry_hosts(const ScEntry *entry, const ScField *field)
     ScBuilder *builder = entry->builder;
     if (!sc_field_is_set(field) || g_ascii_strcasecmp(field->value, "all") == 0)
         return NULL;
-    ScHostSet *set = g_hash_table_lookup(builder->sets_by_text, field->value);
+    const ScHostSet *set = g_hash_table_lookup(builder->sets_by_text, field->value);
     if (!set) {
         guint read_errors = builder->state->read_errors.length;
         set = sc_entry_new_host_set(entry, field);
         /* A list with an error is read again for each entry, so that each reports the error. */
         if (builder->state->read_errors.length == read_errors)
-            g_hash_table_insert(builder->sets_by_text, (char *)field->value, set);
+            g_hash_table_insert(builder->sets_by_text, (char *)field->value, (void *)set);
         sc_list_add(builder->arena, &builder->used_sets, set);
     }
     return set;

@@ -45,7 +45,7 @@ ScList sc_field_words(ScBuilder *builder, const ScField *field);
 gboolean sc_entry_number(const ScEntry *entry, const ScField *field, double *number);
 gboolean sc_entry_count(const ScEntry *entry, const ScField *field, gint64 *count);
 const ScWeek *sc_entry_windows(const ScEntry *entry, const ScField *field);
-ScHostSet *sc_entry_new_host_set(const ScEntry *entry, const ScField *field);
+const ScHostSet *sc_entry_new_host_set(const ScEntry *entry, const ScField *field);
 /* For the hosts of a queue or a limit; NULL means all. The set is added to `used_sets`. */
 const ScHostSet *sc_entry_hosts(const ScEntry *entry, const ScField *field);
 /* The names in a list of [name, shares]. Empty if everyone has a share. */

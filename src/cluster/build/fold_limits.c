@@ -30,11 +30,11 @@ static const char *folding_key(ScBuilder *builder, const ScLimit *limit, GHashTa
 static ScLimit *folded(ScBuilder *builder, ScList alike)
 {
     ScLimit *limit = SC_COPY(builder->arena, ScLimit, sc_list_first(alike));
-    ScHostSet *hosts = sc_host_set_new(builder->arena, builder->state->host_count);
+    ScHostSet *hosts = sc_builder_draft_set(builder, 0);
     SC_EACH (const ScLimit, one, alike)
         sc_host_set_unite(hosts, one->hosts);
     sc_list_extend(builder->arena, &limit->folded, alike);
-    limit->hosts = hosts;
+    limit->hosts = sc_builder_keep_set(builder, hosts, NULL);
     limit->host_names.each = TRUE;
     return limit;
 }
@@ -74,7 +74,7 @@ void sc_fold_limits(ScBuilder *builder)
         sc_list_add(builder->scratch, alike[i], limits.items[i]);
     }
     builder->state->limits = (ScList){0};
-    for (guint i = 0; i < limits.length; i++) {
+    for (guint i = 0; i < limits.length && !builder->error; i++) {
         if (!alike[i] || alike[i]->length == 1)
             sc_list_add(builder->arena, &builder->state->limits, limits.items[i]);
         else if (sc_list_first(*alike[i]) == limits.items[i])

@@ -114,7 +114,8 @@ static void add_records(const Sources *sources, ScRecordKind kind)
         const char *name = sc_record_name(record, kind);
         ScKinds needed = SC_KIND(kind);
         if (record->output && record->rank != SC_RANK_LIVE)
-            needed = needed_for(sources, kind, g_hash_table_size(known) && g_hash_table_contains(known, name));
+            needed = needed_for(sources, kind,
+                                g_hash_table_size(known) && g_hash_table_contains(known, name));
         else if (kind == SC_REC_LIMIT_USE)
             needed = SC_KIND(SC_REC_LIMIT);
         source->kinds |= SC_KIND(kind);

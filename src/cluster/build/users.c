@@ -79,33 +79,39 @@ static void add_row(const ScEntry *entry, const char *name)
         g_hash_table_add(state->known_users, (char *)name);
 }
 
-/* busers may show as "name/" a group that lsb.users writes without the slash. */
-static const ScRecord *find_earlier(GHashTable *seen, const ScRecord *record, const char *name)
+/* busers may show as "name/" a group that lsb.users writes without the slash. `has_slashes`
+ * says whether any name in `seen` has one. */
+static const ScRecord *find_earlier(GHashTable *seen, const ScRecord *record, const char *name,
+                                    gboolean has_slashes)
 {
     const ScRecord *same = g_hash_table_lookup(seen, name);
+    if (same || !(has_slashes || strchr(name, '/')))
+        return same;
     g_autofree char *other_spelling = g_str_has_suffix(name, "/")
                                           ? g_strndup(name, strlen(name) - 1)
                                           : g_strconcat(name, "/", NULL);
     const ScRecord *other = g_hash_table_lookup(seen, other_spelling);
-    return !same && other && other->rank != record->rank ? other : same;
+    return other && other->rank != record->rank ? other : NULL;
 }
 
 static void build_rows(ScBuilder *builder)
 {
     g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
+    gboolean has_slashes = FALSE;
     ScList list = sc_builder_records(builder, SC_REC_USER);
     SC_EACH (const ScRecord, record, list) {
         ScEntry entry = {builder, SC_REC_USER, record, NULL};
         const char *name = sc_entry_required(&entry, "USER_NAME");
         if (!name)
             continue;
-        const ScRecord *earlier = find_earlier(seen, record, name);
+        const ScRecord *earlier = find_earlier(seen, record, name, has_slashes);
         sc_entry_redefines(&entry, earlier, "user", name);
         if (earlier)
             compare_rows(&entry, earlier, name);
         if (earlier || adds_nothing(builder, record, name))
             continue;
         g_hash_table_insert(seen, (char *)name, (void *)record);
+        has_slashes |= strchr(name, '/') != NULL;
         add_row(&entry, name);
     }
 }

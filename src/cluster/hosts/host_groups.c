@@ -37,7 +37,7 @@ static void define(GHashTable *groups, Group *group, int depth)
             define(groups, inner, depth + 1);
     }
     g_hash_table_insert(defined, (char *)group->name,
-                        sc_entry_new_host_set(&group->entry, group->members));
+                        (void *)sc_entry_new_host_set(&group->entry, group->members));
 }
 
 static void collect_groups(ScBuilder *builder, ScRecordKind kind, GHashTable *groups,

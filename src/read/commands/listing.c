@@ -6,6 +6,7 @@
 enum {
     ENOUGH_MATCHES = 3, /* this many valid cells or known headings do not occur by chance */
     LOOK_AHEAD = 3,     /* how many lines of other text may stand between two rows */
+    LONGEST_SKIPPED_NAME = 63,
 };
 
 static const ScColumn *name_column(const ScForm *form)
@@ -61,6 +62,7 @@ typedef struct {
     ScTable table;
     gboolean double_spaced;
     gsize longest_name;
+    GHashTable *wanted; /* the names whose rows are needed; NULL for all */
 } Listing;
 
 /* The rows of lsload and busers look like rows of this table, so their headers end it too. */
@@ -89,10 +91,27 @@ static gboolean rows_resume(const Listing *listing, gboolean after_blank_line)
     return resume;
 }
 
+/* Whether the current line is a name that is not wanted, followed by nothing but figures. A name
+ * with a slash is a group, and is always wanted. */
+static gboolean is_unwanted_row(const Listing *listing)
+{
+    const char *text = listing->in->text;
+    gsize length = strcspn(text, "/ \t");
+    const char *figures = text + length;
+    char name[LONGEST_SKIPPED_NAME + 1];
+    if (length >= sizeof name || !*figures || figures[strspn(figures, G_CSET_DIGITS ".- \t")])
+        return FALSE;
+    memcpy(name, text, length);
+    name[length] = '\0';
+    return !g_hash_table_contains(listing->wanted, name);
+}
+
 /* Reads the current line as a row. Returns FALSE if it ends the table. */
 static gboolean take_line(Listing *listing, gboolean after_blank_line)
 {
     ScTranscript *in = listing->in;
+    if (listing->wanted && is_unwanted_row(listing))
+        return TRUE;
     ScRow row;
     ScRowMatch match = sc_table_read_row(&listing->table, in, &row);
     /* The words of a header are not valid as numbers, sizes or states. */
@@ -115,9 +134,9 @@ static gboolean take_line(Listing *listing, gboolean after_blank_line)
     return TRUE;
 }
 
-static void read_table(ScTranscript *in, const ScForm *form)
+static void read_table(ScTranscript *in, const ScForm *form, GHashTable *wanted)
 {
-    Listing listing = {.in = in, .form = form};
+    Listing listing = {.in = in, .form = form, .wanted = wanted};
     guint first_record = in->records->by_kind[form->kind].length;
     sc_table_read_header(&listing.table, in, form);
     sc_transcript_advance(in);
@@ -138,10 +157,15 @@ static void read_table(ScTranscript *in, const ScForm *form)
     sc_transcript_cover(in, form->command, form->kind, FALSE);
 }
 
-void sc_read_listing(ScTranscript *in, const ScForm *form)
+void sc_read_listing_of(ScTranscript *in, const ScForm *form, GHashTable *wanted)
 {
     if (sc_starts_json(in, form))
         sc_read_json(in, form);
     else
-        read_table(in, form);
+        read_table(in, form, wanted);
+}
+
+void sc_read_listing(ScTranscript *in, const ScForm *form)
+{
+    sc_read_listing_of(in, form, NULL);
 }

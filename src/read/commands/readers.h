@@ -56,3 +56,7 @@ ScOutputReader sc_read_peer_name, sc_read_parameters, sc_read_resources, sc_read
 /* If the current line is "KEY = value", returns the value, which is valid until the position
  * changes. Otherwise returns NULL. */
 const char *sc_read_assignment(ScTranscript *in, const char **key);
+
+/* Like sc_read_listing, but may leave out the rows whose names are not in `wanted`, unless that is
+ * NULL. The names must not be truncated, and all other columns must hold figures. */
+void sc_read_listing_of(ScTranscript *in, const ScForm *form, GHashTable *wanted);

@@ -81,8 +81,13 @@ void sc_read_resources(ScTranscript *in, const ScForm *form G_GNUC_UNUSED)
 void sc_read_load(ScTranscript *in, const ScForm *form G_GNUC_UNUSED)
 {
     sc_transcript_advance_to_text(in);
-    for (; in->kind == SC_LINE_TEXT && !sc_transcript_at_boundary(in); sc_transcript_advance(in)) {
-        if (sc_after_words(sc_next_word(in->text), "unavail"))
+    for (; in->kind == SC_LINE_TEXT; sc_transcript_advance(in)) {
+        const char *status = sc_next_word(in->text);
+        if (sc_after_words(status, "ok"))
+            continue;
+        if (sc_transcript_at_boundary(in))
+            break;
+        if (sc_after_words(status, "unavail"))
             put_word(in, sc_transcript_record(in, SC_REC_HOST_DOWN, in->line.number), "HOST_NAME",
                      in->text);
     }

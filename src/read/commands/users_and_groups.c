@@ -37,11 +37,35 @@ const ScForm sc_busers_form = {
     .default_header = "USER/GROUP JL/P MAX",
 };
 
+static void add_names(GHashTable *names, ScList records, const char *key)
+{
+    SC_EACH (const ScRecord, record, records) {
+        SC_EACH (const ScField, field, record->fields) {
+            if (sc_field_has_key(field, key))
+                g_hash_table_add(names, g_strndup(field->value, strcspn(field->value, "/@")));
+        }
+    }
+}
+
+/* The names whose rows can matter to the only user; NULL if any row can. If lsb.users is known in
+ * full, the row of a name that it lacks tells only what that other user has in use. */
+static GHashTable *wanted_users(const ScRecords *records)
+{
+    if (!records->only_user || records->coverage[SC_REC_USER] != SC_COVERS_ALL)
+        return NULL;
+    GHashTable *names = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    g_hash_table_add(names, g_strdup(records->only_user));
+    add_names(names, records->by_kind[SC_REC_USER], "USER_NAME");
+    add_names(names, records->by_kind[SC_REC_USER_GROUP], "GROUP_NAME");
+    return names;
+}
+
 void sc_read_users(ScTranscript *in, const ScForm *form)
 {
     /* busers lists only the caller unless asked for more, and never the "@" rows of lsb.users. */
     in->command.partial = TRUE;
-    sc_read_listing(in, form);
+    g_autoptr(GHashTable) wanted = in->command.fields ? NULL : wanted_users(in->records);
+    sc_read_listing_of(in, form, wanted);
 }
 
 static const ScColumn bapp_columns[] = {

@@ -1,0 +1,93 @@
+/* The shortcuts of loading a cluster give what the plain way gives. */
+#include "support/trial.h"
+
+#include "cluster/build/builder.h"
+#include "esub/settings.h"
+
+enum { ROUNDS = 60, SETS = 400 };
+
+static ScHostSet *random_set(ScBuilder *builder, GRand *rand)
+{
+    ScHostSet *set = sc_builder_draft_set(builder, 0);
+    for (int left = PICK(rand, "0", "1", "1", "1", "2", "9")[0] - '0'; left > 0; left--)
+        sc_host_set_add(set, (guint)g_rand_int_range(rand, 0, (int)builder->state->host_count),
+                        g_rand_int_range(rand, 0, 4) ? SC_YES : SC_MAYBE);
+    if (g_rand_int_range(rand, 0, 20) == 0)
+        sc_host_set_fill(set, SC_MAYBE);
+    return set;
+}
+
+static void kept_sets_hold_the_hosts_of_their_drafts(void **state G_GNUC_UNUSED)
+{
+    for (guint round = 0; round < ROUNDS; round++) {
+        g_autoptr(GRand) rand = g_rand_new_with_seed(round);
+        g_autoptr(ScArena) arena = sc_arena_new();
+        ScClusterState cluster = {.host_count = 1 + round * 7};
+        ScBuilder builder = {.arena = arena, .scratch = arena, .state = &cluster};
+        const ScHostSet *kept[SETS];
+        ScHostSet *plain[SETS];
+        for (int i = 0; i < SETS; i++) {
+            const ScHostSet *draft = random_set(&builder, rand);
+            plain[i] = sc_host_set_new(arena, cluster.host_count);
+            sc_host_set_unite(plain[i], draft);
+            kept[i] = sc_builder_keep_set(&builder, draft, i ? kept[i - 1] : NULL);
+        }
+        for (int i = 0; i < SETS; i++) {
+            assert_int_equal(kept[i]->unlisted, plain[i]->unlisted);
+            for (guint host = 0; host < cluster.host_count; host++)
+                assert_int_equal(sc_host_set_has(kept[i], host), sc_host_set_has(plain[i], host));
+        }
+    }
+}
+
+/* Adds output of busers to the snapshot. Its limits may differ from those of lsb.users. */
+static void add_busers(Trial *trial)
+{
+    static const char *const names[] = {"dan", "ann", "bob", "cat", "chem", "bio/", "eve", NULL};
+    const SiteFile *snapshot = NULL;
+    SC_EACH (const SiteFile, file, trial->files)
+        snapshot = g_str_equal(file->name, "hosts.snapshot") ? file : snapshot;
+    g_autoptr(GString) rows =
+        g_string_new("$ busers -w all\nUSER/GROUP JL/P MAX NJOBS PEND RUN SSUSP USUSP RSV\n");
+    for (const char *const *name = names; *name; name++)
+        g_string_append_printf(rows, "%s - %s 1 0 %s 0 0 0\n", *name,
+                               PICK(trial->rand, "-", "1", "4", "30"), PICK(trial->rand, "0", "1"));
+    const char *end = strstr(snapshot->text, "# end of snapshot");
+    trial_change(trial, snapshot,
+                 sc_printf(trial->arena, "%.*s%s%s", (int)(end - snapshot->text), snapshot->text,
+                           rows->str, end));
+}
+
+static void compare_with_one_user(Trial *trial, int *shortened)
+{
+    if (trial->round == 0)
+        return;
+    add_busers(trial);
+    g_autoptr(ScCluster) cluster =
+        sc_hook_read_cluster(&(ScHookSettings){.envdir = trial->directory}, trial->user.name, NULL);
+    *shortened += cluster->records.by_kind[SC_REC_USER].length <
+                  trial->cluster->records.by_kind[SC_REC_USER].length;
+    Trial for_one = *trial;
+    for_one.cluster = cluster;
+    for (int i = 0; i < TRIAL_JOBS; i++) {
+        Answer plain = trial_judge(trial, trial->jobs[i]);
+        Answer quick = trial_judge(&for_one, trial->jobs[i]);
+        if (plain.verdict != quick.verdict || plain.certain != quick.certain ||
+            plain.grant != quick.grant)
+            trial_fail(trial, trial->jobs[i], plain, quick);
+    }
+}
+
+static void rows_of_other_users_change_no_answer(void **state G_GNUC_UNUSED)
+{
+    int shortened = 0;
+    run_trials(compare_with_one_user, ROUNDS, &shortened);
+    assert_exercised("clusters with rows left out", shortened, ROUNDS / 2);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {cmocka_unit_test(kept_sets_hold_the_hosts_of_their_drafts),
+                                       cmocka_unit_test(rows_of_other_users_change_no_answer)};
+    return cmocka_run_group_tests_name("loading", tests, NULL, NULL);
+}
