@@ -13,6 +13,7 @@
 enum {
     HOSTS = 10000,
     PENDING_JOBS = 20000,
+    PACK_LINES = 1000,
     RECORDS = 1000000,
     QUICK_ROUNDS = 501,
     ROUNDS = 21,
@@ -21,7 +22,7 @@ enum {
 };
 
 /* How many seconds one run may take. If each run takes that long, all take under three minutes. */
-enum { FOR_ONE_JOB = 4, FOR_TENTH = 10, FOR_LISTING = 15, FOR_HISTORY = 60 };
+enum { FOR_ONE_JOB = 4, FOR_TENTH = 10, FOR_LISTING = 15, FOR_HISTORY = 50 };
 
 typedef struct {
     const char *tasks, *resreq;
@@ -63,12 +64,14 @@ static void show(Bench *bench, const char *work, double figure, const char *unit
                                                        is_rate ? ">=" : "<=", target, outcome);
     if (command && command->failed)
         printf("%-48s FAILED: it did not exit with %d\n", work, command->status);
+    else if (command && command->too_slow && target == NO_TARGET)
+        printf("%-48s TOO SLOW: stopped after %.0f s\n", work, command->seconds);
     else if (command && command->too_slow)
         printf("%-48s TOO SLOW: stopped after %.0f s; the target is %g %s\n", work,
                command->seconds, target, unit);
     else if (command)
-        printf("%-48s %7.*f %-5s %-14s %9.1f ms %6.1f MB\n", work, figure < 1 ? 3 : 1, figure, unit,
-               goal, command->seconds * 1e3, command->megabytes);
+        printf("%-48s %7.*f %-5s %-14s %9.1f ms\n", work, figure < 1 ? 3 : 1, figure, unit, goal,
+               command->seconds * 1e3);
     else
         printf("%-48s %7.1f %-5s %s\n", work, figure, unit, goal);
     bench->has_failed |= command && command->failed;
@@ -133,8 +136,9 @@ static void one_job(Bench *bench, const char *label, const char *cluster, const 
         printf("1 x is an empty C program: %.2f ms\n", bench->empty.seconds * 1e3);
     }
     for (gsize i = 0; i < G_N_ELEMENTS(works); i++)
-        show_time(bench, sc_printf(bench->arena, "%s: %s", label, works[i]), &commands[i], 1,
-                  targets[i]);
+        show(bench, sc_printf(bench->arena, "%s: %s", label, works[i]),
+             commands[i].seconds / commands[G_N_ELEMENTS(works)].seconds, "x", targets[i],
+             &commands[i]);
     if (rounds != QUICK_ROUNDS)
         show(bench, sc_printf(bench->arena, "%s: memory for a job that fits", label),
              commands[0].megabytes, "MB", 60, &commands[0]);
@@ -187,6 +191,14 @@ static void pending_jobs(Bench *bench, const char *cluster)
     show_time(bench, "why on 20,000 pending jobs, for each", &why, PENDING_JOBS, 0.25);
 }
 
+static void pack(Bench *bench, const char *cluster)
+{
+    Command command = SLOTCALC(1, "--json", "--cluster", cluster, "-pack",
+                               jobs_of(bench, "pack", generate_pack, PACK_LINES));
+    measure(&command, 1, 3, FOR_LISTING);
+    show_time(bench, "a pack of 1,000 different lines, for each", &command, PACK_LINES, NO_TARGET);
+}
+
 static Command replay(Bench *bench, const char *cluster, int records, unsigned most_seconds)
 {
     const char *path = jobs_of(bench, "lsb.acct", generate_history, records);
@@ -222,6 +234,7 @@ static void run_all(Bench *bench)
     const char *cluster = cluster_of(bench, "large", HOSTS);
     one_job(bench, "large cluster", cluster, &too_wide, ROUNDS, (double[]){50, 100, NO_TARGET, 50});
     pending_jobs(bench, cluster);
+    pack(bench, cluster);
     whole_cluster(bench, cluster);
     history(bench, cluster);
     tenfold(bench, cluster);

@@ -1,6 +1,8 @@
 /* Writes the large clusters, packs and job listings that the benchmark reads. */
 #include "generate.h"
 
+#include "base/arena.h"
+
 #include <glib/gstdio.h>
 
 enum {
@@ -37,29 +39,18 @@ typedef struct {
 #define ADD(...) g_string_append_printf(w->out, __VA_ARGS__)
 #define ONE_OF(list) (list)[below(w, G_N_ELEMENTS(list))]
 
-static Writer *writer_new(const char *folder, int hosts)
+static void free_text(void *text)
 {
-    Writer *w = g_new(Writer, 1);
-    *w = (Writer){folder,
-                  g_string_new(NULL),
-                  g_rand_new_with_seed(SEED),
-                  hosts,
-                  .racks = hosts / RACK_HOSTS,
-                  .queues = hosts / HOSTS_FOR_QUEUE,
-                  .limits = hosts / 2,
-                  .users = 2 * hosts,
-                  .labs = 2 * hosts / LAB_USERS};
-    return w;
+    g_string_free(text, TRUE);
 }
 
-static void writer_free(Writer *w)
+static Writer *writer_new(ScArena *arena, const char *folder, int hosts)
 {
-    g_string_free(w->out, TRUE);
-    g_rand_free(w->rand);
-    g_free(w);
+    return SC_MAKE(arena, Writer, folder, sc_arena_own(arena, g_string_new(NULL), free_text),
+                   sc_arena_own(arena, g_rand_new_with_seed(SEED), (GDestroyNotify)g_rand_free),
+                   hosts, .racks = hosts / RACK_HOSTS, .queues = hosts / HOSTS_FOR_QUEUE,
+                   .limits = hosts / 2, .users = 2 * hosts, .labs = 2 * hosts / LAB_USERS);
 }
-
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Writer, writer_free)
 
 static int below(Writer *w, int end)
 {
@@ -231,7 +222,8 @@ static void write_limits(Writer *w)
 
 void generate_cluster(const char *folder, int hosts)
 {
-    g_autoptr(Writer) w = writer_new(folder, hosts);
+    g_autoptr(ScArena) arena = sc_arena_new();
+    Writer *w = writer_new(arena, folder, hosts);
     g_mkdir_with_parents(folder, S_IRWXU);
     ADD("LSF_UNIT_FOR_LIMITS=MB\nLSB_ENABLE_HPC_ALLOCATION=Y\nEGO_DEFINE_NCPUS=cores\n");
     save(w, "lsf.conf");
@@ -299,11 +291,23 @@ static void add_pending_job(Writer *w, const Batch *batch, int id)
 
 void generate_pending_jobs(const char *path, int hosts, int jobs)
 {
-    g_autoptr(Writer) w = writer_new(NULL, hosts);
+    g_autoptr(ScArena) arena = sc_arena_new();
+    Writer *w = writer_new(arena, NULL, hosts);
     for (int id = 1; id <= jobs;) {
         Batch batch = new_batch(w);
         for (int i = 0; i < batch.jobs && id <= jobs; i++)
             add_pending_job(w, &batch, id++);
+    }
+    generate_file(path, w->out->str);
+}
+
+void generate_pack(const char *path, int hosts, int jobs)
+{
+    g_autoptr(ScArena) arena = sc_arena_new();
+    Writer *w = writer_new(arena, NULL, hosts);
+    for (int line = 1; line <= jobs; line++) {
+        Batch batch = new_batch(w);
+        ADD("-q q%d -n %d -R \"%s\" ./run %d\n", batch.queue, batch.tasks, batch.resreq, line);
     }
     generate_file(path, w->out->str);
 }
@@ -342,8 +346,9 @@ static void add_record(Writer *w, const Batch *batch, int id)
 void generate_history(const char *path, int hosts, int jobs)
 {
     enum { HABITS = 1000, NEW_IN = 25 };
-    g_autoptr(Writer) w = writer_new(NULL, hosts);
-    g_autofree Batch *habits = g_new0(Batch, HABITS);
+    g_autoptr(ScArena) arena = sc_arena_new();
+    Writer *w = writer_new(arena, NULL, hosts);
+    Batch *habits = SC_NEW_ARRAY(arena, Batch, HABITS);
     for (int id = 1, known = 0; id <= jobs;) {
         if (!known || !below(w, NEW_IN))
             habits[known++ % HABITS] = new_batch(w);

@@ -9,6 +9,8 @@
 void generate_cluster(const char *folder, int hosts);
 /* Output of bjobs -u all -p -l on such a cluster. */
 void generate_pending_jobs(const char *path, int hosts, int jobs);
-/* Its lsb.acct. */
+/* A file for bsub -pack, with a new request on each line. */
+void generate_pack(const char *path, int hosts, int jobs);
+/* The cluster's lsb.acct. */
 void generate_history(const char *path, int hosts, int jobs);
 void generate_file(const char *path, const char *text);
