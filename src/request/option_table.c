@@ -121,6 +121,9 @@ const ScOptionSpec *sc_option_match(const char *word)
 {
     const ScOptionSpec *longest = NULL;
     for (const ScOptionSpec *spec = specs; spec < specs + G_N_ELEMENTS(specs); spec++) {
+        /* The letter after "-" rules out most options. */
+        if (!word[0] || word[1] != spec->name[1])
+            continue;
         gsize length = strlen(spec->name);
         if (strncmp(word, spec->name, length) == 0 &&
             (!longest || length > strlen(longest->name)) &&
