@@ -17,11 +17,11 @@ double sc_share_allowed(const ScResult *result)
     return share;
 }
 
-gint64 sc_largest_that_passes(ScValueTest *test, const void *data, ScRange values)
+gint64 sc_largest_that_passes(ScValueTest *test, const void *data, ScRange values, gint64 first)
 {
     const double rounding = 1e-6;
     gboolean is_guess = TRUE;
-    for (gint64 next = values.max, guesses = 0; values.min < values.max;) {
+    for (gint64 next = first, guesses = 0; values.min < values.max;) {
         gint64 value = CLAMP(next, values.min + 1, values.max);
         double share = 1;
         gboolean passes = test(data, value, &share);

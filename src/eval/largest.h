@@ -12,5 +12,5 @@ double sc_share_allowed(const ScResult *result);
 typedef gboolean ScValueTest(const void *data, gint64 value, double *share);
 
 /* The largest of `values` that passes, given that all smaller ones pass too. `values.min` is taken
- * to pass, and is not tested. */
-gint64 sc_largest_that_passes(ScValueTest *test, const void *data, ScRange values);
+ * to pass, and is not tested. `first` is the value to begin with. */
+gint64 sc_largest_that_passes(ScValueTest *test, const void *data, ScRange values, gint64 first);

@@ -5,6 +5,13 @@
 
 typedef struct ScUserKinds ScUserKinds;
 
+/* The user who fares best in a queue, with the last size that fared worse for every user than for
+ * a job of no particular user. */
+typedef struct {
+    ScRange tasks;
+    const char *name;
+} ScBestUser;
+
 /* The configuration as it is at one time of the week. */
 typedef struct {
     ScFindings *findings;
@@ -15,6 +22,7 @@ typedef struct {
     int minute;  /* of the week, at that time */
     const ScUserKinds *user_kinds;
     ScList users; /* strings: while the sizes of a queue are checked, those of sc_users_to_try() */
+    ScBestUser *best_user; /* of `users` */
 } ScConfigCheck;
 
 /* In spelling.c. Each checks all files. */

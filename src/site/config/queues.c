@@ -83,26 +83,48 @@ static ScVerdict effect_of(const ScReason *reason)
     return reason ? reason->effect : SC_FITS;
 }
 
+/* The user who fares best with a job of this size. NULL if some user fares no worse than
+ * `of_nobody`, or if none may use the queue. */
+static const char *best_user(const ScConfigCheck *check, const ScQueueConfig *queue, ScRange tasks,
+                             ScVerdict of_nobody)
+{
+    const char *best = NULL;
+    ScVerdict least = SC_REJECTED;
+    double most = 0;
+    SC_EACH (const char, user, check->users) {
+        g_autoptr(ScArena) scratch = sc_arena_new();
+        ScEvaluation *eval = evaluate(check, scratch, queue, tasks, user, (ScList){0});
+        if (eval && sc_reasons_have(eval->result->reasons, SC_CODE_QUEUE_USERS))
+            continue;
+        const ScReason *reason = obstacle(eval);
+        if (!reason || reason->effect <= of_nobody)
+            return NULL;
+        if (!best || reason->effect < least ||
+            (reason->effect == least && reason->figures.have > most)) {
+            best = user;
+            least = reason->effect;
+            most = reason->figures.have;
+        }
+    }
+    return best;
+}
+
 /* A job of no particular user escapes the limits of lsb.users, among others. This gives the job of
  * the user who fares best in the queue, if even that user fares worse; otherwise `of_nobody`. */
 static ScEvaluation *try_each_user(const ScConfigCheck *check, ScArena *scratch,
                                    const ScQueueConfig *queue, ScRange tasks,
                                    ScEvaluation *of_nobody)
 {
-    ScEvaluation *best = NULL;
-    SC_EACH (const char, user, check->users) {
-        ScEvaluation *eval = evaluate(check, scratch, queue, tasks, user, (ScList){0});
-        if (eval && sc_reasons_have(eval->result->reasons, SC_CODE_QUEUE_USERS))
-            continue;
-        const ScReason *reason = obstacle(eval);
-        const ScReason *least = obstacle(best);
-        if (effect_of(reason) <= effect_of(obstacle(of_nobody)))
+    if (!check->users.length)
+        return of_nobody;
+    ScBestUser *known = check->best_user;
+    if (!known->name || !sc_range_equal(known->tasks, tasks)) {
+        const char *name = best_user(check, queue, tasks, effect_of(obstacle(of_nobody)));
+        if (!name)
             return of_nobody;
-        if (!least || reason->effect < least->effect ||
-            (reason->effect == least->effect && reason->figures.have > least->figures.have))
-            best = eval;
+        *known = (ScBestUser){tasks, name};
     }
-    return best ? best : of_nobody;
+    return evaluate(check, scratch, queue, tasks, known->name, (ScList){0});
 }
 
 /* A site rule that even the plainest job breaks, such as one that demands a project, is left out.
@@ -160,9 +182,19 @@ static gboolean some_fares_better(const void *data, gint64 least, double *share)
 static gint64 first_size_with(const ScConfigCheck *check, const ScQueueConfig *queue, ScRange sizes,
                               ScVerdict verdict)
 {
-    return 1 + sc_largest_that_passes(some_fares_better,
-                                      &(SizeSearch){check, queue, sizes.max, verdict},
-                                      (ScRange){sizes.min - 1, sizes.max});
+    ScRange values = {sizes.min - 1, sizes.max};
+    SizeSearch search = {check, queue, sizes.max, verdict};
+    gint64 first = sizes.max;
+    /* A size fails only after every user has been tried, so begin where it fails for one user. */
+    if (check->users.length > 1) {
+        ScConfigCheck of_one = *check;
+        g_autoptr(ScArena) scratch = sc_arena_new();
+        of_one.users = sc_list_of(scratch, sc_list_first(check->users));
+        of_one.best_user = &(ScBestUser){0};
+        first = 1 + sc_largest_that_passes(some_fares_better,
+                                           &(SizeSearch){&of_one, queue, sizes.max, verdict}, values, first);
+    }
+    return 1 + sc_largest_that_passes(some_fares_better, &search, values, first);
 }
 
 /* The line to change. If a job of one task cannot start, TASKLIMIT is not the cause. */
@@ -319,6 +351,7 @@ void sc_check_queue_sizes(const ScConfigCheck *of_cluster, const ScQueueConfig *
     g_autoptr(ScArena) scratch = sc_arena_new();
     ScConfigCheck *check = SC_COPY(scratch, ScConfigCheck, of_cluster);
     check->users = sc_users_to_try(check, scratch, queue);
+    check->best_user = SC_NEW(scratch, ScBestUser);
     if (queue->sizes.length)
         check_size_list(check, queue);
     else if (!queue->resreq || sc_resreq_simple(queue->resreq))
