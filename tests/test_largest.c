@@ -32,7 +32,8 @@ static void any_share_gives_the_same_answer(G_GNUC_UNUSED void **state)
                        round % 2 ? rand : NULL,
                        &tests};
         int first = bound.rand ? g_rand_int_range(rand, 0, most + 2) : most;
-        assert_int_equal(sc_largest_that_passes(is_within, &bound, bound.values, first), bound.largest);
+        assert_int_equal(sc_largest_that_passes(is_within, &bound, bound.values, first),
+                         bound.largest);
         assert_in_range(tests, 0, bound.rand ? 38 : 3);
     }
 }

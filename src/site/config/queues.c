@@ -192,7 +192,8 @@ static gint64 first_size_with(const ScConfigCheck *check, const ScQueueConfig *q
         of_one.users = sc_list_of(scratch, sc_list_first(check->users));
         of_one.best_user = &(ScBestUser){0};
         first = 1 + sc_largest_that_passes(some_fares_better,
-                                           &(SizeSearch){&of_one, queue, sizes.max, verdict}, values, first);
+                                           &(SizeSearch){&of_one, queue, sizes.max, verdict},
+                                           values, first);
     }
     return 1 + sc_largest_that_passes(some_fares_better, &search, values, first);
 }
