@@ -1,4 +1,5 @@
 /* Reading lsb.acct. The records are made up, in the form of each version. */
+#include "base/file.h"
 #include "load/readers.h"
 #include "support/harness.h"
 
@@ -56,8 +57,8 @@ static char *read_text(const char *text)
 
 static char *records(void)
 {
-    char *text = NULL;
-    assert_true(g_file_get_contents("tests/data/accounting/versions.txt", &text, NULL, NULL));
+    char *text = sc_file_text("tests/data/accounting/versions.txt", NULL);
+    assert_non_null(text);
     return text;
 }
 
