@@ -1,9 +1,10 @@
 #include "eval/hosts/candidates.h"
 
+#include "eval/hosts/clauses.h"
 #include "eval/hosts/partitions.h"
-#include "eval/hosts/select_values.h"
 #include "eval/hosts/sizes.h"
 #include "eval/settings.h"
+#include "resreq/select.h"
 
 #include <string.h>
 
@@ -30,6 +31,7 @@ typedef struct {
     GHashTable *aliases;   /* by index + 1: the alias by which select names a host */
     gboolean unknown_name; /* the clause that is being read tests hname with an unknown name */
     ScList sets;           /* ScHostSet: those that the job can tell hosts apart by */
+    ScList clauses; /* ScClauses, for each term */
     const ScSizeTests *size_tests;
     Kind *kinds; /* by the index of the ScHostKind */
 } Finder;
@@ -90,7 +92,7 @@ static const char *name_in_select(const Finder *finder, guint host)
 }
 
 static guint first_failure(const Finder *finder, const ScCandidate *candidate,
-                           const ScSimple *simple, ScList clauses)
+                           const ScSimple *simple, const ScClauses *clauses)
 {
     ScEvaluation *eval = finder->eval;
     const ScHostSpec *spec = candidate->spec;
@@ -108,12 +110,9 @@ static guint first_failure(const Finder *finder, const ScCandidate *candidate,
     if (simple->cu && !eval->state->compute_units_unknown &&
         !sc_host_compute_unit(eval, spec, simple->cu))
         return SC_STAGE_COMPUTE_UNIT;
-    const char *name = name_in_select(finder, candidate->host);
-    for (guint i = 0; i < clauses.length; i++) {
-        if (sc_host_meets(eval, spec, name, clauses.items[i]) == SC_NO)
-            return SC_STAGE_CLAUSES + i;
-    }
-    return SC_ELIGIBLE;
+    int failed =
+        sc_first_clause_failed(eval, clauses, spec, name_in_select(finder, candidate->host));
+    return failed < 0 ? SC_ELIGIBLE : SC_STAGE_CLAUSES + (guint)failed;
 }
 
 /* A copy of the spec, under the reading of the rule by which the host got its row of lsb.hosts. */
@@ -138,7 +137,7 @@ static ScCandidate *add_candidate(Finder *finder, const ScHostSpec *spec, guint 
                 .stage = SC_NEW_ARRAY(arena, guint, terms));
     for (guint i = 0; i < terms; i++)
         candidate->stage[i] = first_failure(
-            finder, candidate, sc_plan_term(finder->plan, i)->simple, finder->found.clauses[i]);
+            finder, candidate, sc_plan_term(finder->plan, i)->simple, finder->clauses.items[i]);
     sc_list_add(arena, &finder->found.all, candidate);
     return candidate;
 }
@@ -431,6 +430,9 @@ ScCandidates sc_find_candidates(ScEvaluation *eval, const ScPlan *plan, ScList c
                 sc_list_add(eval->arena, &finder.found.clauses[i], test);
         }
     }
+    for (guint i = 0; i < plan->terms.length; i++)
+        sc_list_add(eval->arena, &finder.clauses,
+                    sc_clauses_new(eval->arena, finder.found.clauses[i]));
     finder.sets = sets_that_matter(eval, caps);
     finder.size_tests = sc_size_tests(eval, plan, caps);
     finder.kinds = SC_NEW_ARRAY(eval->arena, Kind, state->host_kinds.length);

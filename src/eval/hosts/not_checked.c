@@ -92,15 +92,17 @@ static gboolean needs_unknown_host(const ScProblemBuild *build, guint term, cons
 typedef struct {
     const ScProblemBuild *build;
     guint term;
+    const ScExpr *expr;
+    gboolean is_tested; /* `surely_met` has been filled in */
     /* Each has one entry for each host class. */
-    const gboolean *surely_met;
+    gboolean *surely_met;
     gboolean *unknown;
 } Clause;
 
 /* A host's load changes by itself, so only resources that last are mentioned. */
 static void note_selected(const ScExpr *name, void *data)
 {
-    const Clause *clause = data;
+    Clause *clause = data;
     const ScProblemBuild *build = clause->build;
     const ScBuiltin *builtin = sc_builtin_find(name->text);
     if (builtin && builtin->kind != SC_BUILTIN_GPU &&
@@ -115,8 +117,11 @@ static void note_selected(const ScExpr *name, void *data)
                                        : value.defined != SC_MAYBE && isfinite(value.number.max);
         /* The present value of a dynamic resource is checked in shared_use.c. */
         known |= resource && resource->dynamic && sc_resource_now(resource, spec);
+        if (!clause->is_tested)
+            clause->surely_met[i] = sc_host_meets(build->eval, spec, NULL, clause->expr) == SC_YES;
         clause->unknown[i] = !known && !clause->surely_met[i];
     }
+    clause->is_tested = TRUE;
     if (needs_unknown_host(build, clause->term, clause->unknown))
         note_resource(build->eval, name->text);
 }
@@ -167,13 +172,9 @@ static void note_resources(const ScProblemBuild *build)
         ScList clauses = {0};
         if (simple->select)
             sc_expr_clauses(arena, simple->select, &clauses);
-        SC_EACH (const ScExpr, clause, clauses) {
-            for (guint i = 0; i < build->usable.length; i++) {
-                const ScCandidate *candidate = build->usable.items[i];
-                met[i] = sc_host_meets(build->eval, candidate->spec, NULL, clause) == SC_YES;
-            }
-            sc_select_resources(clause, note_selected, &(Clause){build, term, met, unknown});
-        }
+        SC_EACH (const ScExpr, clause, clauses)
+            sc_select_resources(clause, note_selected,
+                                &(Clause){build, term, clause, FALSE, met, unknown});
         for (guint i = 0; choice && i < choice->uses.length; i++)
             note_reserved(build, term, choice->uses.items[i], unknown);
     }

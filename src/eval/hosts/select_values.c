@@ -66,6 +66,8 @@ static ScValue gpus_value(const Host *host, const ScBuiltin *builtin)
 
 static ScValue builtin_value(const Host *host, const ScBuiltin *builtin)
 {
+    if (builtin->kind == SC_BUILTIN_STRING)
+        return field_value(host, builtin);
     const ScCapacity *capacity = sc_capacity_named(builtin->name);
     if (capacity) {
         ScInterval total = host->spec->capacity[capacity->id];
