@@ -14,8 +14,8 @@ static const char *const keywords[SC_CONSUMERS][2] = {
     [SC_BY_APP] = {"APPS", "PER_APP"},
     [SC_BY_LICENSE_PROJECT] = {"LIC_PROJECTS", "PER_LIC_PROJECT"},
 };
-static const char *const listed[] = {"a",   "b",  "c",  "a", "b",  "c",
-                                     "all", "~a", "~b", "A", "c/", "team"};
+static const char *const listed[] = {"a",  "b", "c",  "a",    "b",    "c",    "all", "~a",
+                                     "~b", "A", "c/", "team", "crew", "both", "rest"};
 static const char *const asked[] = {"a", "b", "c", "d", "", NULL};
 
 #define PICK(random, array) (array)[g_rand_int_range(random, 0, G_N_ELEMENTS(array))]
@@ -72,8 +72,11 @@ static void the_index_finds_every_limit_that_applies(void **state)
     g_autoptr(GRand) random = g_rand_new_with_seed(SEED);
     g_autofree char *path = g_build_filename(scratch.path, "lsb.resources", NULL);
     g_autofree char *users = g_build_filename(scratch.path, "lsb.users", NULL);
-    assert_true(g_file_set_contents(
-        users, "Begin UserGroup\nGROUP_NAME GROUP_MEMBER\nteam (a)\nEnd UserGroup\n", -1, NULL));
+    assert_true(
+        g_file_set_contents(users,
+                            "Begin UserGroup\nGROUP_NAME GROUP_MEMBER\nteam (a)\ncrew (B c)\n"
+                            "both (team crew)\nrest (all ~team)\nEnd UserGroup\n",
+                            -1, NULL));
     static const guint8 readings[SC_RULES] = {[SC_RULE_USER_NAME_CASE] = 1};
     int with_limits = 0;
     int with_fewer_tried = 0;
@@ -104,8 +107,46 @@ static void the_index_finds_every_limit_that_applies(void **state)
     assert_true(with_limits > CLUSTERS * JOBS / 2 && with_fewer_tried > CLUSTERS * JOBS / 2);
 }
 
+/* A group with hashes must answer as the same names do when they are listed directly. */
+static void the_hashes_of_members_change_no_answer(void **state)
+{
+    (void)state;
+    static const char *const people[] = {"a", "b", "c", "A", "B", "staff", "d", "e", "f", "g"};
+    g_autoptr(GRand) random = g_rand_new_with_seed(SEED);
+    int ruled_out = 0;
+    for (int round = 0; round < CLUSTERS * JOBS; round++) {
+        g_autoptr(ScArena) arena = sc_arena_new();
+        g_autoptr(GHashTable) groups = g_hash_table_new(g_str_hash, g_str_equal);
+        ScUserGroup group = {.name = "team"};
+        for (int left = g_rand_int_range(random, 1, 2 * NAMES); left > 0; left--)
+            sc_list_add(arena, &group.members, PICK(random, people));
+        g_hash_table_insert(groups, (char *)group.name, &group);
+        ScCoverage coverage[SC_REC_USER_GROUP + 1] = {[SC_REC_USER_GROUP] = SC_COVERS_ALL};
+        ScClusterState cluster = {.coverage = coverage,
+                                  .user_groups = groups,
+                                  .user_group_list = sc_list_of(arena, &group)};
+        sc_hash_members(arena, &cluster, &group);
+        ScUser user = {.name = PICK(random, people)};
+        user.groups_known = g_rand_boolean(random);
+        user.primary = PICK(random, asked);
+        user.groups = sc_list_of(arena, PICK(random, people));
+        guint8 readings[SC_RULES] = {0};
+        readings[SC_RULE_USER_NAME_CASE] = (guint8)g_rand_boolean(random);
+        readings[SC_RULE_PRIMARY_GROUP] = (guint8)g_rand_boolean(random);
+        ScRuleSet used = {0};
+        ScTruth unknown = g_rand_boolean(random) ? SC_MAYBE : SC_NO;
+        ScMembership member = sc_membership_new(
+            arena, (ScMembership){&cluster, &user, unknown, readings, .used = &used});
+        assert_int_equal(sc_member_of_list(&member, sc_list_of(arena, "team")),
+                         sc_member_of_list(&member, group.members));
+        ruled_out += !sc_group_may_list(&group, &user);
+    }
+    assert_true(ruled_out > CLUSTERS * JOBS / 10);
+}
+
 int main(void)
 {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(the_index_finds_every_limit_that_applies)};
+    const struct CMUnitTest tests[] = {cmocka_unit_test(the_index_finds_every_limit_that_applies),
+                                       cmocka_unit_test(the_hashes_of_members_change_no_answer)};
     return cmocka_run_group_tests_name("limit index", tests, NULL, NULL);
 }

@@ -50,36 +50,47 @@ static ScTruth in_user_list(ScMembership *membership, NameTest *test, ScList nam
                : truth;
 }
 
-/* Names that differ only in letter case have the same hash. */
+/* Names that differ only in letter case have the same hash. It is never 0. */
 static guint hash_name(const char *name)
 {
     guint hash = 0;
     for (; *name; name++)
         hash = hash * 131 + ((guchar)*name | ('a' - 'A'));
-    return hash;
+    return hash * 2654435761U | 1;
+}
+
+/* A group's hashes are in a table of 2 to the power of this many places. 0 marks a free one. */
+static guint table_bits(const ScUserGroup *group)
+{
+    return g_bit_storage(group->members.length) + 1;
+}
+
+/* The place that has `hash`, or else the free place where it belongs. */
+static guint *place_of(guint *table, guint bits, guint hash)
+{
+    guint place = hash >> (32 - bits);
+    while (table[place] && table[place] != hash)
+        place = (place + 1) & ((1U << bits) - 1);
+    return &table[place];
 }
 
 void sc_hash_members(ScArena *arena, const ScClusterState *state, ScUserGroup *group)
 {
-    guint *hashes = SC_NEW_ARRAY(arena, guint, group->members.length);
-    for (guint i = 0; i < group->members.length; i++) {
-        const char *name = group->members.items[i];
+    guint bits = table_bits(group);
+    guint *hashes = SC_NEW_ARRAY(arena, guint, (gsize)1 << bits);
+    SC_EACH (const char, name, group->members) {
         if (name[strcspn(name, "~/@[!")] || strcmp(name, "all") == 0 ||
             g_hash_table_contains(state->user_groups, name))
             return;
-        hashes[i] = hash_name(name);
+        guint hash = hash_name(name);
+        *place_of(hashes, bits, hash) = hash;
     }
     group->member_hashes = group->members.length ? hashes : NULL;
 }
 
 static gboolean may_list(const ScUserGroup *group, const char *name)
 {
-    guint hash = hash_name(name);
-    for (guint i = 0; i < group->members.length; i++) {
-        if (group->member_hashes[i] == hash)
-            return TRUE;
-    }
-    return FALSE;
+    return *place_of(group->member_hashes, table_bits(group), hash_name(name)) != 0;
 }
 
 gboolean sc_group_may_list(const ScUserGroup *group, const ScUser *user)

@@ -70,6 +70,7 @@ typedef struct {
     guint class_count;
     const ScJobCap *job_caps;
     guint job_cap_count;
+    guint others; /* how many more problems the job has; they share the time for exact searches */
 } ScProblem;
 
 /* A piece of a placement: `count` hosts of one class, each with these tasks of each term. */

@@ -2,13 +2,18 @@
  * know about the earlier ones, such as the tasks placed and the amount of each job cap used. Each
  * new host is tried with every number of tasks in every state. Equal states are merged, and keep
  * the range of slots, hosts and resources with which they can be reached. The search gives up after
- * MOST_TRIES steps. */
+ * MOST_TRIES steps, or sooner if the job has many alternatives. */
 #include "solver/methods.h"
 
 #include <math.h>
 #include <string.h>
 
-enum { MOST_TRIES = 400000, MOST_JOB_CAPS = 16, STEPS_PER_UNIT = 1024 };
+enum {
+    MOST_TRIES = 400000,
+    MOST_TRIES_OF_JOB = 8 * MOST_TRIES,
+    MOST_JOB_CAPS = 16,
+    STEPS_PER_UNIT = 1024
+};
 
 /* A state's key has these fields for each term, then the job's `same` number, then the amount used
  * of each job cap. A field that a term does not need stays 0, and so makes no new states.
@@ -41,7 +46,7 @@ typedef struct {
     ScArena *arena;
     GHashTable *states, *fresh;
     State *draft;
-    gint64 tries;
+    gint64 tries, most_tries;
     gint64 tasks[SC_MOST_JOINT_TERMS];
     gboolean counts_units; /* each number of exclusive units on a host is tried by itself */
 } Search;
@@ -205,7 +210,7 @@ static void try_task_counts(Search *search, const State *from, guint host_class,
                       term->tasks.max - placed(from, index));
     gint64 first =
         term->layout.kind == SC_ON_ONE_HOST ? MAX(term->tasks.min, 1) : term->layout.block;
-    for (gint64 tasks = 0; tasks <= most && search->tries <= MOST_TRIES;
+    for (gint64 tasks = 0; tasks <= most && search->tries <= search->most_tries;
          tasks += tasks ? term->layout.block : first) {
         search->tasks[index] = tasks;
         try_task_counts(search, from, host_class, index + 1);
@@ -345,7 +350,7 @@ static gboolean interchangeable(const ScProblem *problem, guint a, guint b)
 }
 
 /* Finds how many hosts of each class need trying. FALSE if the search would take too long. */
-static gboolean choose_hosts(const ScProblem *problem, gint64 *hosts)
+static gboolean choose_hosts(const ScProblem *problem, gint64 most_tries, gint64 *hosts)
 {
     const guint most_kinds = 64;
     gint64 tasks = 0;
@@ -358,7 +363,7 @@ static gboolean choose_hosts(const ScProblem *problem, gint64 *hosts)
     }
     g_autoptr(GArray) kinds = g_array_new(FALSE, FALSE, sizeof(guint));
     double tries = 0;
-    for (guint host_class = 0; host_class < problem->class_count && tries <= MOST_TRIES;
+    for (guint host_class = 0; host_class < problem->class_count && tries <= (double)most_tries;
          host_class++) {
         double allocations = 1;
         for (guint i = 0; i < problem->term_count; i++) {
@@ -380,31 +385,38 @@ static gboolean choose_hosts(const ScProblem *problem, gint64 *hosts)
             g_array_append_val(kinds, host_class);
         tries += (double)hosts[host_class] * states * allocations / 2;
     }
-    return tries <= MOST_TRIES;
+    return tries <= (double)most_tries;
 }
 
 static ScSearchResult run(ScArena *arena, const ScProblem *problem, gboolean counts_units)
 {
     g_autoptr(ScArena) scratch = sc_arena_new();
     gint64 *hosts = SC_NEW_ARRAY(scratch, gint64, problem->class_count);
+    gint64 most_tries = MIN(MOST_TRIES, MOST_TRIES_OF_JOB / ((gint64)problem->others + 1));
     if (problem->term_count > SC_MOST_JOINT_TERMS || problem->job_cap_count > MOST_JOB_CAPS ||
-        !choose_hosts(problem, hosts))
+        !choose_hosts(problem, most_tries, hosts))
         return (ScSearchResult){.feasible = SC_MAYBE};
     g_autoptr(GHashTable) states = g_hash_table_new(hash_state, same_state);
     g_autoptr(GHashTable) fresh = g_hash_table_new(hash_state, same_state);
     State *draft = sc_arena_alloc(scratch, sizeof(State) + LONGEST_KEY * sizeof(gint64));
-    Search search = {problem, scratch, states, fresh, .draft = draft, .counts_units = counts_units};
+    Search search = {problem,
+                     scratch,
+                     states,
+                     fresh,
+                     .draft = draft,
+                     .most_tries = most_tries,
+                     .counts_units = counts_units};
     search.draft->length = problem->term_count * TERM_FIELDS + 1 + problem->job_cap_count;
     keep(&search, search.states, search.draft, TRUE);
     const ScHostClass *last = NULL;
-    for (guint i = 0; i < problem->class_count && search.tries <= MOST_TRIES; i++) {
+    for (guint i = 0; i < problem->class_count && search.tries <= search.most_tries; i++) {
         if (last && hosts[i])
             close_units(&search, last, &problem->classes[i]);
         last = hosts[i] ? &problem->classes[i] : last;
-        for (gint64 host = 0; host < hosts[i] && search.tries <= MOST_TRIES; host++)
+        for (gint64 host = 0; host < hosts[i] && search.tries <= search.most_tries; host++)
             add_host(&search, i);
     }
-    gboolean finished = search.tries <= MOST_TRIES;
+    gboolean finished = search.tries <= search.most_tries;
     close_units(&search, last, NULL);
     return finished ? make_result(&search, arena) : (ScSearchResult){.feasible = SC_MAYBE};
 }

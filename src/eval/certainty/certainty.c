@@ -11,11 +11,43 @@
 /* After this many evaluations, a reason is called uncertain rather than tested further. */
 enum { MOST_EVALUATIONS = 200 };
 
+/* What comes of one other reading of one rule. */
+typedef struct {
+    gboolean is_known, blocks, changes_answer;
+} Outcome;
+
 typedef struct {
     ScEvaluation *first; /* the evaluation under the likeliest readings */
     guint evaluations_left;
-    ScRuleSet decisive; /* the rules under whose other reading a reason fell */
+    ScRuleSet decisive;          /* the rules under whose other reading a reason fell */
+    Outcome *outcomes[SC_RULES]; /* by rule and reading, so that none is evaluated twice */
 } Search;
+
+static gboolean same_answer(const ScResult *a, const ScResult *b)
+{
+    return a->verdict == b->verdict && a->reasons.length == b->reasons.length &&
+           a->grant == b->grant && sc_range_equal(a->size.tasks, b->size.tasks) &&
+           sc_range_equal(a->size.slots, b->size.slots) &&
+           sc_range_equal(a->size.hosts, b->size.hosts) &&
+           a->size.memory.min == b->size.memory.min && a->size.memory.max == b->size.memory.max &&
+           a->memory.limit == b->memory.limit && sc_range_equal(a->size.gpus, b->size.gpus);
+}
+
+static Outcome *outcome_of(Search *search, ScRule rule, guint reading)
+{
+    if (!search->outcomes[rule])
+        search->outcomes[rule] =
+            SC_NEW_ARRAY(search->first->arena, Outcome, sc_rules[rule].other_readings + 1);
+    return &search->outcomes[rule][reading];
+}
+
+/* `other` reads only `rule` differently. */
+static void keep_outcome(Search *search, ScRule rule, const ScEvaluation *other)
+{
+    *outcome_of(search, rule, other->input.readings.of[rule]) =
+        (Outcome){TRUE, sc_verdict_blocks(other->result->verdict),
+                  !same_answer(search->first->result, other->result)};
+}
 
 /* Hosts that are too small stay so, whichever of their sizes is the first to fall short. */
 static gboolean same_kind(ScCode a, ScCode b)
@@ -92,6 +124,8 @@ static void try_combinations(Search *search, const ScEvaluation *eval, ScRuleSet
             g_autoptr(ScEvaluation) other = sc_choose_queue(&input);
             if (eval != search->first)
                 try_alone(search, other, rule);
+            else
+                keep_outcome(search, rule, other);
             search->evaluations_left--;
             compare_reasons(search, other);
             try_combinations(search, other, fixed);
@@ -99,41 +133,35 @@ static void try_combinations(Search *search, const ScEvaluation *eval, ScRuleSet
     }
 }
 
-/* Returns the rules that a reason was found to depend on. */
-static ScRuleSet test_reasons(ScEvaluation *eval)
+/* Finds the rules that each reason depends on. */
+static void test_reasons(Search *search)
 {
-    Search search = {eval, .evaluations_left = MOST_EVALUATIONS};
-    try_combinations(&search, eval, (ScRuleSet){0});
+    ScEvaluation *eval = search->first;
+    try_combinations(search, eval, (ScRuleSet){0});
     SC_EACH (ScReason, reason, eval->result->reasons) {
         if (!sc_reason_is_certain(reason) || reason->diag)
             continue;
         sc_rules_unite(&reason->grounds.rules, eval->consulted);
         sc_rules_unite(&reason->grounds.tested, eval->consulted);
     }
-    return search.decisive;
-}
-
-static gboolean same_answer(const ScResult *a, const ScResult *b)
-{
-    return a->verdict == b->verdict && a->reasons.length == b->reasons.length &&
-           a->grant == b->grant && sc_range_equal(a->size.tasks, b->size.tasks) &&
-           sc_range_equal(a->size.slots, b->size.slots) &&
-           sc_range_equal(a->size.hosts, b->size.hosts) &&
-           a->size.memory.min == b->size.memory.min && a->size.memory.max == b->size.memory.max &&
-           a->memory.limit == b->memory.limit && sc_range_equal(a->size.gpus, b->size.gpus);
 }
 
 /* Whether another reading of `rule` changes the verdict or any figure. If it stops a job that can
  * otherwise run, that becomes a caveat, unless the rule is only a setting that is not known. */
-static gboolean changes_answer(ScEvaluation *eval, ScRule rule)
+static gboolean changes_answer(Search *search, ScRule rule)
 {
+    ScEvaluation *eval = search->first;
     ScInput input = eval->input;
     while (input.readings.of[rule]++ < sc_rules[rule].other_readings) {
-        g_autoptr(ScEvaluation) other = sc_choose_queue(&input);
-        if (sc_verdict_blocks(other->result->verdict) && sc_rules[rule].evidence != SC_ASSUMED)
+        const Outcome *outcome = outcome_of(search, rule, input.readings.of[rule]);
+        if (!outcome->is_known) {
+            g_autoptr(ScEvaluation) other = sc_choose_queue(&input);
+            keep_outcome(search, rule, other);
+        }
+        if (outcome->blocks && sc_rules[rule].evidence != SC_ASSUMED)
             sc_result_caveat(eval->result, SC_SAY(eval->arena, sc_say_caveat_reading,
                                                   .text = sc_rules[rule].other));
-        if (!same_answer(eval->result, other->result))
+        if (outcome->changes_answer)
             return TRUE;
     }
     return FALSE;
@@ -156,12 +184,14 @@ static void cite_disagreements(ScEvaluation *eval)
 }
 
 /* Lists each reading that matters, even if only for a figure. */
-static void list_readings(ScEvaluation *eval, ScRuleSet decisive)
+static void list_readings(Search *search)
 {
+    ScEvaluation *eval = search->first;
+    ScRuleSet decisive = search->decisive;
     ScGrounds *grounds = &eval->result->grounds;
     SC_EACH_RULE (rule, eval->consulted) {
         sc_rules_add(&grounds->rules, rule);
-        sc_rules_add(changes_answer(eval, rule) ? &decisive : &grounds->tested, rule);
+        sc_rules_add(changes_answer(search, rule) ? &decisive : &grounds->tested, rule);
     }
     SC_EACH_RULE (rule, decisive) {
         sc_result_assume(eval->result, sc_rule_statement(eval->arena, rule));
@@ -248,7 +278,9 @@ void sc_find_doubts(ScEvaluation *eval)
 {
     ScResult *result = eval->result;
     add_caveats(eval);
-    list_readings(eval, test_reasons(eval));
+    Search search = {eval, .evaluations_left = MOST_EVALUATIONS};
+    test_reasons(&search);
+    list_readings(&search);
     doubt_unclear_text(eval);
     doubt_rules_of_ibm(eval);
     sc_rest_on_gpu_listings(eval);

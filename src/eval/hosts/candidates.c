@@ -31,7 +31,7 @@ typedef struct {
     GHashTable *aliases;   /* by index + 1: the alias by which select names a host */
     gboolean unknown_name; /* the clause that is being read tests hname with an unknown name */
     ScList sets;           /* ScHostSet: those that the job can tell hosts apart by */
-    ScList clauses; /* ScClauses, for each term */
+    ScList clauses;        /* ScClauses, for each term */
     const ScSizeTests *size_tests;
     Kind *kinds; /* by the index of the ScHostKind */
 } Finder;
@@ -51,7 +51,7 @@ guint sc_host_compute_unit(const ScEvaluation *eval, const ScHostSpec *spec, con
 
 guint sc_candidate_host(const ScCandidate *candidate, gint64 n)
 {
-    SC_EACH (const ScAlikeHosts, group, candidate->groups) {
+    SC_EACH_GROUP (group, candidate) {
         if (n < group->count)
             return group->hosts[n];
         n -= group->count;
@@ -142,9 +142,11 @@ static ScCandidate *add_candidate(Finder *finder, const ScHostSpec *spec, guint 
     return candidate;
 }
 
-static void add_group(Finder *finder, ScCandidate *candidate, const ScAlikeHosts *group)
+void sc_candidate_add(ScArena *arena, ScCandidate *candidate, const ScAlikeHosts *group)
 {
-    sc_list_add(finder->eval->arena, &candidate->groups, group);
+    if (!candidate->own_groups.length)
+        sc_list_add(arena, &candidate->group_lists, &candidate->own_groups);
+    sc_list_add(arena, &candidate->own_groups, group);
     candidate->count += group->count;
 }
 
@@ -233,7 +235,7 @@ static void join_group(Finder *finder, const Kind *kind, const ScAlikeHosts *gro
 {
     ScCandidate *candidate = candidate_for(finder, kind, group);
     sc_host_spec_raise(candidate->spec, group->spec);
-    add_group(finder, candidate, group);
+    sc_candidate_add(finder->eval->arena, candidate, group);
 }
 
 /* Each host that the request names becomes its own candidate. The rest are split by their role. */
@@ -250,7 +252,7 @@ static void split_group(Finder *finder, const Kind *kind, const ScAlikeHosts *gr
              !eval->state->from_hosts_option)) {
             ScCandidate *candidate = add_candidate(finder, group->spec, *host);
             candidate->pinned = share ? ((const ScHostShare *)share)->tasks : SC_OPEN;
-            add_group(finder, candidate, part_of(eval->arena, group, host, 1));
+            sc_candidate_add(eval->arena, candidate, part_of(eval->arena, group, host, 1));
             continue;
         }
         guint role = role_of(eval, *host);
@@ -284,7 +286,7 @@ static void join_family(Finder *finder, const ScHostFamily *family)
     }
     ScCandidate *candidate = candidate_for(finder, kind, sc_list_first(family->groups));
     sc_host_spec_raise(candidate->spec, &family->largest);
-    sc_list_extend(finder->eval->arena, &candidate->groups, family->groups);
+    sc_list_add(finder->eval->arena, &candidate->group_lists, &family->groups);
     candidate->count += family->count;
 }
 

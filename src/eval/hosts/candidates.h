@@ -18,16 +18,23 @@ enum {
 
 typedef struct {
     /* Its `capacity` is the highest among the hosts. The slots in use may differ from host to host,
-     * so they must be read from `groups`. */
+     * so they must be read from its groups. */
     ScHostSpec *spec;
     guint host;    /* the first host; SC_UNLISTED for hosts that may exist beyond the known ones */
     gint64 count;  /* of hosts */
     gint64 pinned; /* the tasks that -hostfile gives the host; otherwise SC_OPEN */
     guint *stage;  /* for each term: the condition that the hosts fail, or SC_ELIGIBLE */
-    ScList groups; /* ScAlikeHosts: all its hosts, unless they are outside the queue */
+    /* All its hosts, unless they are outside the queue. Each item is an ScList of ScAlikeHosts:
+     * that of a whole family, or `own_groups`. */
+    ScList group_lists, own_groups;
     const ScHostPool
         *partition; /* a host partition that it is in, and in which the user has no share */
 } ScCandidate;
+
+/* Runs the statement after it for each ScAlikeHosts of a candidate. */
+#define SC_EACH_GROUP(group, candidate)                                                            \
+    SC_EACH (const ScList, group##_list, (candidate)->group_lists)                                 \
+        SC_EACH (const ScAlikeHosts, group, *group##_list)
 
 typedef struct {
     ScList all;      /* ScCandidate; those of one compute unit stand together */
@@ -39,6 +46,8 @@ typedef struct {
 ScCandidates sc_find_candidates(ScEvaluation *eval, const ScPlan *plan, ScList caps);
 /* One candidate that stands for any number of hosts, of which nothing is known. */
 ScCandidates sc_unknown_candidates(ScEvaluation *eval, const ScPlan *plan);
+/* Adds some hosts to a candidate. */
+void sc_candidate_add(ScArena *arena, ScCandidate *candidate, const ScAlikeHosts *group);
 /* Sorts a list of ScCandidate by compute unit, and then by first host. */
 void sc_sort_candidates(const ScClusterState *state, ScList candidates);
 /* The index of the candidate's `n`th host, from 0. */

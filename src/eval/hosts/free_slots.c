@@ -21,7 +21,7 @@ static gboolean is_in_use(const ScHostSpec *spec)
 gboolean sc_has_slots_in_use(const ScProblemBuild *build)
 {
     SC_EACH (const ScCandidate, candidate, build->usable) {
-        SC_EACH (const ScAlikeHosts, group, candidate->groups) {
+        SC_EACH_GROUP (group, candidate) {
             if (is_in_use(group->spec))
                 return TRUE;
         }
@@ -55,14 +55,14 @@ static void divide_class(const ScProblemBuild *build, const ScProblem *problem, 
 {
     ScEvaluation *eval = build->eval;
     const ScCandidate *candidate = build->usable.items[index];
-    if (!candidate->groups.length) {
+    if (candidate->host == SC_UNLISTED) {
         SC_ADD(eval->arena, parts, Part, *candidate, index, SC_OPEN, SC_OPEN);
         return;
     }
     gint64 mxj = sc_host_mxj(eval, candidate->spec);
     gint64 most = most_of_use(problem, &problem->classes[index]);
     Part *known[REMEMBERED] = {0};
-    SC_EACH (const ScAlikeHosts, group, candidate->groups) {
+    SC_EACH_GROUP (group, candidate) {
         gint64 slots = free_slots(eval, group->spec, mxj);
         gint64 of_use = MIN(slots, most);
         Part *part = known[(guint64)of_use % REMEMBERED];
@@ -70,13 +70,16 @@ static void divide_class(const ScProblemBuild *build, const ScProblem *problem, 
             part = SC_MAKE(eval->arena, Part, *candidate, index, of_use, slots);
             part->candidate.host = *group->hosts;
             part->candidate.count = 0;
-            part->candidate.groups = (ScList){0};
+            part->candidate.group_lists = part->candidate.own_groups = (ScList){0};
             known[(guint64)of_use % REMEMBERED] = part;
             sc_list_add(eval->arena, parts, part);
         }
         part->free = MIN(part->free, slots);
-        part->candidate.count += group->count;
-        sc_list_add(eval->arena, &part->candidate.groups, group);
+        /* A placement names no more hosts than the job has tasks. */
+        if (part->candidate.count < build->plan->size.tasks.max)
+            sc_candidate_add(eval->arena, &part->candidate, group);
+        else
+            part->candidate.count += group->count;
     }
 }
 

@@ -284,8 +284,8 @@ ScProblemBuild *sc_build_problem(ScEvaluation *eval, const ScPlan *plan, ScCandi
     guint terms = plan->terms.length;
     guint count = build->usable.length;
     ScHostClass *classes = SC_NEW_ARRAY(eval->arena, ScHostClass, count);
-    build->problem = (ScProblem){
-        SC_NEW_ARRAY(eval->arena, ScProblemTerm, terms), terms, classes, count, NULL, 0};
+    build->problem = (ScProblem){SC_NEW_ARRAY(eval->arena, ScProblemTerm, terms), terms, classes,
+                                 count, .others = MAX(eval->result->plans.length, 1) - 1};
     build->bounds = SC_NEW_ARRAY(eval->arena, ScTaskBounds, (gsize)terms * count);
     for (guint i = 0; i < terms; i++)
         build->problem.terms[i] = build_term(build, sc_plan_term(plan, i));

@@ -106,7 +106,7 @@ ScList sc_cap_members(const ScProblemBuild *build, const ScCap *cap, guint most)
     SC_EACH (const ScCandidate, candidate, build->usable) {
         if (candidate->host == SC_UNLISTED)
             usable->unlisted = SC_YES;
-        SC_EACH (const ScAlikeHosts, group, candidate->groups) {
+        SC_EACH_GROUP (group, candidate) {
             for (guint i = 0; i < group->count; i++)
                 sc_host_set_add(usable, group->hosts[i], SC_YES);
         }

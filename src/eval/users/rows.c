@@ -131,7 +131,8 @@ static void add_default_to_groups(Finder *finder)
     if (!finder->fallback || isinf(amount_of(finder, finder->fallback)))
         return;
     SC_EACH (const ScUserGroup, group, eval->state->user_group_list) {
-        if (is_limited(finder, group->marked, FALSE) == SC_YES &&
+        if (sc_group_may_list(group, eval->user) &&
+            is_limited(finder, group->marked, FALSE) == SC_YES &&
             !sc_list_has_string(finder->groups_with_rows, group->name) &&
             sc_reading(eval, SC_RULE_DEFAULT_GROUP) == 0)
             add_limit(finder, finder->fallback, group->name);
