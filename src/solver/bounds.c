@@ -417,8 +417,35 @@ ScBounds sc_bound_term(const ScProblem *problem, guint term)
     return bounds;
 }
 
+/* Whether it is plain that the term can be placed on hosts that the cap does not count. With a cap
+ * for each chassis that is the usual case, and the first few classes show it. */
+static gboolean can_avoid(const ScProblem *problem, guint index, const ScJobCap *job_cap)
+{
+    const ScProblemTerm *term = &problem->terms[index];
+    ScLayout layout = term->layout;
+    if (!job_cap->pool || layout.kind == SC_ON_N_HOSTS || layout.kind == SC_TILED_BY_HOST ||
+        layout.least_hosts > 1 || sc_term_has_compute_unit_rules(term))
+        return FALSE;
+    gint64 least_on_host = layout.kind == SC_ON_ANY_HOSTS ? 1 : MIN(layout.tile, term->tasks.min);
+    const ScTermFit *first = NULL;
+    gint64 room = 0;
+    for (guint i = 0; i < problem->class_count && room < term->tasks.min; i++) {
+        const ScTermFit *fit = &problem->classes[i].fits[index];
+        gint64 tasks = MIN(MIN(fit->tasks, term->tasks.max), layout.tile);
+        tasks -= layout.block > 1 ? tasks % layout.block : 0;
+        if (job_cap->pool[i] || !fit->can_be_first || tasks < least_on_host ||
+            (first && fit->same != first->same))
+            continue;
+        first = first ? first : fit;
+        room = sc_add(room, sc_multiply(tasks, problem->classes[i].count));
+    }
+    return room >= term->tasks.min;
+}
+
 double sc_bound_least(const ScProblem *problem, guint term, const ScJobCap *job_cap)
 {
+    if (can_avoid(problem, term, job_cap))
+        return 0;
     HostGroup group = {.term = &problem->terms[term]};
     g_autoptr(GArray) offers = gather_offers(problem, term, &group.exact);
     double least = group.term->tasks.min ? INFINITY : 0;

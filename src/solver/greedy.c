@@ -20,10 +20,16 @@ typedef struct {
     gint64 room; /* tasks of the current term that one host can take */
 } Group;
 
+typedef struct CapLink {
+    guint index; /* of a job cap */
+    const struct CapLink *next;
+} CapLink;
+
 typedef struct {
     const ScProblem *problem;
-    GArray *groups; /* Group: every host is in one */
-    double *left;   /* what remains of each job cap */
+    const CapLink **caps; /* for each class, the job caps that count it */
+    GArray *groups;       /* Group: every host is in one */
+    double *left;         /* what remains of each job cap */
     guint term;
     gint64 wanted;       /* tasks of the current term that are not placed yet */
     gint64 hosts_needed; /* further hosts that the term must use */
@@ -51,7 +57,8 @@ static gint64 hosts_for(const Attempt *attempt, const ScClassAllocation *allocat
     if (!sc_class_holds(problem, &problem->classes[allocation->host_class], with.tasks))
         return 0;
     double hosts = (double)allocation->count;
-    for (guint i = 0; i < problem->job_cap_count; i++) {
+    for (const CapLink *cap = attempt->caps[allocation->host_class]; cap; cap = cap->next) {
+        guint i = cap->index;
         double each = added_cost(attempt, allocation, tasks, &problem->job_caps[i]);
         hosts = each > 0 ? MIN(hosts, floor((attempt->left[i] + 1e-6) / each)) : hosts;
     }
@@ -121,9 +128,9 @@ static void fill_group(Attempt *attempt, guint index)
         attempt->hosts_needed -= hosts;
         filled.allocation.count = hosts;
         filled.allocation.tasks[attempt->term] = tasks;
-        for (guint i = 0; i < attempt->problem->job_cap_count; i++)
-            attempt->left[i] -=
-                added_cost(attempt, allocation, tasks, &attempt->problem->job_caps[i]) *
+        for (const CapLink *cap = attempt->caps[allocation->host_class]; cap; cap = cap->next)
+            attempt->left[cap->index] -=
+                added_cost(attempt, allocation, tasks, &attempt->problem->job_caps[cap->index]) *
                 (double)hosts;
         attempt->wanted -= tasks * hosts;
         allocation->count -= hosts;
@@ -212,10 +219,31 @@ static gboolean place_term(Attempt *attempt)
     return !attempt->wanted;
 }
 
+/* There may be thousands of caps, of which only a few count any one class. */
+static const CapLink **caps_by_class(ScArena *arena, const ScProblem *problem)
+{
+    const CapLink *on_all = NULL;
+    for (guint i = 0; i < problem->job_cap_count; i++)
+        on_all = problem->job_caps[i].pool ? on_all : SC_MAKE(arena, CapLink, i, on_all);
+    guint classes = problem->class_count;
+    const CapLink **caps = SC_NEW_ARRAY(arena, const CapLink *, classes);
+    for (guint host_class = 0; host_class < classes; host_class++)
+        caps[host_class] = on_all;
+    for (guint i = 0; i < problem->job_cap_count; i++) {
+        const gboolean *pool = problem->job_caps[i].pool;
+        for (guint host_class = 0; pool && host_class < classes; host_class++) {
+            if (pool[host_class])
+                caps[host_class] = SC_MAKE(arena, CapLink, i, caps[host_class]);
+        }
+    }
+    return caps;
+}
+
 static ScList place_on(ScArena *arena, const ScProblem *problem, guint same)
 {
     g_autoptr(GArray) groups = g_array_new(FALSE, FALSE, sizeof(Group));
-    Attempt attempt = {problem, groups,
+    g_autoptr(ScArena) scratch = sc_arena_new();
+    Attempt attempt = {problem, caps_by_class(scratch, problem), groups,
                        .left = SC_NEW_ARRAY(arena, double, problem->job_cap_count)};
     ScList allocations = {0};
     for (guint i = 0; i < problem->job_cap_count; i++) {

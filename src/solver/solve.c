@@ -10,6 +10,8 @@
 
 static gboolean terms_share_hosts(const ScProblem *problem)
 {
+    if (problem->term_count < 2)
+        return FALSE;
     for (guint host_class = 0; host_class < problem->class_count; host_class++) {
         guint terms = 0;
         for (guint i = 0; i < problem->term_count; i++)

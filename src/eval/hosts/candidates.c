@@ -32,6 +32,7 @@ typedef struct {
     gboolean unknown_name; /* the clause that is being read tests hname with an unknown name */
     ScList sets;           /* ScHostSet: those that the job can tell hosts apart by */
     ScList clauses;        /* ScClauses, for each term */
+    guint next_set;        /* the one to compare first: it has told the last two hosts apart */
     const ScSizeTests *size_tests;
     Kind *kinds; /* by the index of the ScHostKind */
 } Finder;
@@ -171,16 +172,19 @@ static guint role_of(const ScEvaluation *eval, guint host)
            (sc_host_set_has(eval->first_hosts.only_marked, host) == SC_YES);
 }
 
-/* The latest of `candidates` whose hosts are in just the same of `sets` as `host`; or NULL. */
-static ScCandidate *find_alike(ScList candidates, ScList sets, guint host)
+/* The latest of `candidates` whose hosts are in just the same of the sets as `host`; or NULL. */
+static ScCandidate *find_alike(Finder *finder, ScList candidates, guint host)
 {
+    ScList sets = finder->sets;
     for (guint back = 1; back <= MIN(candidates.length, MOST_COMPARED); back++) {
         ScCandidate *candidate = candidates.items[candidates.length - back];
-        guint i = 0;
-        while (i < sets.length && sc_host_set_has(sets.items[i], host) ==
-                                      sc_host_set_has(sets.items[i], candidate->host))
-            i++;
-        if (i == sets.length)
+        guint *at = &finder->next_set;
+        guint agreed = 0;
+        for (; agreed < sets.length && sc_host_set_has(sets.items[*at], host) ==
+                                           sc_host_set_has(sets.items[*at], candidate->host);
+             agreed++)
+            *at = *at + 1 < sets.length ? *at + 1 : 0;
+        if (agreed == sets.length)
             return candidate;
     }
     return NULL;
@@ -223,7 +227,7 @@ static const Kind *kind_of(Finder *finder, const ScHostFamily *family)
 static ScCandidate *candidate_for(Finder *finder, const Kind *kind, const ScAlikeHosts *group)
 {
     ScList *known = &kind->candidates[kind->sizes.of[group->size]];
-    ScCandidate *candidate = find_alike(*known, finder->sets, *group->hosts);
+    ScCandidate *candidate = find_alike(finder, *known, *group->hosts);
     if (!candidate) {
         candidate = add_candidate(finder, group->spec, *group->hosts);
         sc_list_add(finder->eval->arena, known, candidate);
