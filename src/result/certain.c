@@ -30,8 +30,8 @@ gboolean sc_reason_is_certain(const ScReason *reason)
 static gboolean has_certain_reason(const ScResult *result, guint alternative)
 {
     SC_EACH (const ScReason, reason, result->reasons) {
-        if (sc_reason_is_certain(reason) && reason->effect == result->verdict &&
-            reason->alternative == alternative)
+        if (reason->alternative == alternative && reason->effect == result->verdict &&
+            sc_reason_is_certain(reason))
             return TRUE;
     }
     return FALSE;
