@@ -1,6 +1,8 @@
 #include "base/arena.h"
 
 #include <string.h>
+#include <sys/mman.h>
+#include <unistd.h>
 
 enum { FIRST_BLOCK = 2048, LARGEST_BLOCK = 1024 * 1024, ALIGNMENT = 8, FIRST_LIST_ROOM = 4 };
 
@@ -65,6 +67,18 @@ void sc_arena_free(ScArena *arena)
     g_free(arena);
 }
 
+/* An arena that has grown large will fill its next block too. One call for all the pages of that
+ * block is faster than a page fault for each. If the call fails, the faults supply them. */
+static void ask_for_pages(char *start, gsize size)
+{
+#ifdef MADV_POPULATE_WRITE
+    gsize offset = GPOINTER_TO_SIZE(start) % (gsize)sysconf(_SC_PAGESIZE);
+    madvise(start - offset, size + offset, MADV_POPULATE_WRITE);
+#else
+    (void)start, (void)size;
+#endif
+}
+
 /* Returns `size` zeroed bytes. */
 static char *add_block(ScArena *arena, gsize size)
 {
@@ -82,6 +96,8 @@ void *sc_arena_alloc(ScArena *arena, gsize size)
         arena->block_size = CLAMP(arena->block_size * 2, FIRST_BLOCK, LARGEST_BLOCK);
         arena->room = MAX(arena->block_size, padded);
         arena->next = add_block(arena, arena->room);
+        if (arena->room == LARGEST_BLOCK)
+            ask_for_pages(arena->next, arena->room);
     }
     char *memory = arena->next;
     arena->next += padded;

@@ -38,6 +38,18 @@ gint64 sc_host_pattern_count(const char *pattern)
     return brackets > MOST_BRACKETS ? -1 : names;
 }
 
+/* Like "%0*d", which is too slow for the millions of names that patterns may stand for. */
+static void append_number(GString *name, gint64 number, int width)
+{
+    int digits = 1;
+    for (gint64 rest = number / 10; rest; rest /= 10)
+        digits++;
+    gsize start = name->len;
+    g_string_set_size(name, start + (gsize)MAX(digits, width));
+    for (gsize at = name->len; at > start; number /= 10)
+        name->str[--at] = (char)('0' + number % 10);
+}
+
 static void expand(GString *name, const char *rest, ScNameVisitor *visit, void *data)
 {
     const char *at = strchr(rest, '[');
@@ -52,8 +64,7 @@ static void expand(GString *name, const char *rest, ScNameVisitor *visit, void *
         int width = 0;
         scan_numbers(&at, &numbers, &width);
         for (gint64 number = numbers.min; number <= numbers.max; number++) {
-            g_string_append_printf(g_string_truncate(name, stem), "%0*" G_GINT64_FORMAT, width,
-                                   number);
+            append_number(g_string_truncate(name, stem), number, width);
             expand(name, after, visit, data);
         }
     }
