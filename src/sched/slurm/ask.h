@@ -9,7 +9,8 @@ typedef struct {
     gint64 threads;        /* of each core, the job uses only so many */
     gint64 per_core, per_socket, per_node; /* tasks */
     gint64 listed_nodes;                   /* in --nodelist */
-    gint64 least_cpus;                     /* on each node */
+    gint64 least_nodes; /* from --nodes and --nodelist, whatever the tasks need */
+    gint64 least_cpus;  /* on each node */
     const ScForeignOption *threads_option, *least_cpus_option;
     gboolean has_tasks, has_nodes, overcommits; /* -n, -N, --overcommit */
     gboolean has_memory, all_memory;            /* any option for memory; --mem=0 */

@@ -190,6 +190,7 @@ static void read_tasks(ScForeign *job, ScComponent *component, ScSlurmAsk *ask)
         fit_nodes_to_list(job, component, nodes_option, listed);
     else
         component->nodes = sc_exactly(MAX(listed, 1));
+    ask->least_nodes = component->nodes.min;
     tasks = tasks ? tasks : implied_tasks(job, component->nodes, ask);
     if (tasks && !has_nodes)
         component->nodes.max = SC_OPEN;

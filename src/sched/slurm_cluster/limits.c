@@ -159,6 +159,7 @@ static ScReason *check_nodes(const ScForeignCase *in)
     field = limit_of(in, "MinNodes", &amount);
     /* Without --nodes, sbatch asks for as many as --nodelist names, and Slurm may add more. */
     const ScSlurmAsk *ask = ((const ScComponent *)sc_list_first(in->job->components))->details;
+    nodes.min = MIN(nodes.min, ask->least_nodes);
     if (!is_given && ask->listed_nodes)
         nodes = (ScRange){ask->listed_nodes, SC_OPEN};
     gint64 asked = sc_slurm_enforcement(in->cluster) ? nodes.min : nodes.max;
