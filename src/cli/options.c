@@ -8,6 +8,7 @@
 #include "load/readers.h"
 #include "load/snapshot.h"
 #include "report/fields.h"
+#include "sched/slurm_cluster/conf.h"
 #include "sched/verdict/scheduler_rules.h"
 
 #include <string.h>
@@ -208,8 +209,10 @@ gboolean sc_options_load(ScOptions *options, const char *text, const char *name,
     cluster->records.now = options->context.time;
     if (options->live && !sc_read_live(&cluster->records, options->user, error))
         return FALSE;
-    if (text)
+    if (text) {
         sc_read_output(&cluster->records, text, name, SC_RANK_SAVED);
+        sc_slurm_conf_report_stray(&cluster->records, name, text);
+    }
     if (!sc_cluster_finish_any(cluster, error))
         return FALSE;
     options->context.user = sc_read_user(cluster->arena, options->user, cluster);
