@@ -32,6 +32,7 @@ typedef struct {
     gboolean script_ended;
     ScList quoted_reasons; /* strings */
     gboolean in_messages;  /* the last line was such an error */
+    gboolean has_squeue;
 } Reader;
 
 static void *start(ScDraftReceiver *receive, void *data)
@@ -155,7 +156,11 @@ static gboolean note_message(Reader *in, const char *text)
 static gboolean read_line(void *state, const char *text, const char *command)
 {
     Reader *in = state;
-    if (sc_read_squeue_line(&in->listing, text) || sc_read_scontrol_line(&in->listing, text) ||
+    if (sc_read_squeue_line(&in->listing, text)) {
+        in->has_squeue = TRUE;
+        return TRUE;
+    }
+    if (sc_read_scontrol_line(&in->listing, text) ||
         sc_read_qacct_line(&in->listing, text) || sc_read_qstat_line(&in->listing, text))
         return TRUE;
     if (note_message(in, text))
@@ -172,6 +177,12 @@ static const char *unused_prefix(const void *state)
     const Submission *submission = sc_list_last(in->submission);
     gboolean has_job = in->listing.closed || sc_foreign_listing_in_job(&in->listing);
     return submission && submission->script->len && !has_job ? submission->scheduler->prefix : NULL;
+}
+
+static const char *table_command(const void *state)
+{
+    const Reader *in = state;
+    return in->has_squeue ? "squeue" : NULL;
 }
 
 /* Returns NULL if the submission exceeds a limit of slotcalc. */
@@ -247,4 +258,4 @@ static void finish(void *state, gboolean alone)
     sc_arena_free(in->arena);
 }
 
-const ScForeignJobReader sc_foreign_job_reader = {start, read_line, unused_prefix, finish};
+const ScForeignJobReader sc_foreign_job_reader = {start, read_line, unused_prefix, table_command, finish};

@@ -12,6 +12,8 @@ typedef struct {
     gboolean (*read_line)(void *state, const char *text, const char *command);
     /* Returns the prefix of any directives that belong to no job so far, or NULL. */
     const char *(*unused_prefix)(const void *state);
+    /* Returns the command, such as "squeue", that printed a table in the text; or NULL. */
+    const char *(*table_command)(const void *state);
     /* Delivers the remaining jobs and frees the state. A submission without a listed job counts
      * only if `alone` says that the text has no other jobs. */
     void (*finish)(void *state, gboolean alone);

@@ -201,7 +201,10 @@ gint64 sc_find_jobs(const ScCommandReader *commands, const ScForeignJobReader *f
     sc_ticket_close_json(&in);
     sc_ticket_use_named_cause(&in);
     sc_matcher_finish(&in.matcher, foreign->unused_prefix(in.foreign_state));
+    const char *table_command = foreign->table_command(in.foreign_state);
     foreign->finish(in.foreign_state, in.matcher.count == 0);
+    if (rest && table_command && in.matcher.count == 0)
+        g_string_append_printf(rest, "$ %s\n", table_command);
     g_free(in.table);
     if (!in.matcher.failure && in.matcher.count == 0)
         in.matcher.failure = g_steal_pointer(&in.matcher.unread);

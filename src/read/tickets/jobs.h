@@ -10,7 +10,8 @@
  * `commands` are the commands to recognise at prompts.
  *
  * If `rest` is not NULL, each line is appended to it, so that output about the cluster can be read
- * from it later. A line that belongs to a job is appended as an empty line.
+ * from it later. A line that belongs to a job is appended as an empty line. If the text has
+ * another scheduler's table but no job, a prompt with that table's command is appended too.
  *
  * Returns the number of jobs, or -1 on an error. A line that is too long, broken JSON or an ERROR
  * record is an error if no job is found. Otherwise it becomes a warning on a job near it. If

@@ -289,9 +289,7 @@ gboolean sc_read_squeue_line(ScForeignListing *in, const char *text)
     if (names_id && read_header(text, &table)) {
         g_free(in->table);
         in->table = memcpy(g_new(Table, 1), &table, sizeof table);
-        /* The default header stays in the text, where it shows which scheduler an empty list is
-         * from. Any other header could be mistaken for one of bjobs. */
-        return !strstr(text, "(REASON)") || strchr(text, '"');
+        return TRUE;
     }
     if (in->table && continue_table(in, in->table, text))
         return TRUE;
