@@ -183,5 +183,11 @@ int sc_command_replay(ScOptions *options, GError **error)
         return SC_EXIT_TROUBLE;
     }
     gboolean has_finding = replay->disagree || (run.what_if && sc_total_stuck(&run.what_if->all));
-    return write_summary(&run, error) ? has_finding : SC_EXIT_TROUBLE;
+    if (!write_summary(&run, error))
+        return SC_EXIT_TROUBLE;
+    if (has_finding || sc_replay_read_any(replay))
+        return has_finding;
+    sc_fail(error, SC_FAILURE_INPUT, "no record could be read; the first: %s",
+            (const char *)sc_list_first(replay->places));
+    return SC_EXIT_TROUBLE;
 }

@@ -158,6 +158,14 @@ const ScReplayCause *sc_replay_add(ScReplay *replay, const ScJob *job, const cha
     return finding->cause;
 }
 
+gboolean sc_replay_read_any(const ScReplay *replay)
+{
+    gint64 read = replay->agree + replay->disagree;
+    for (ScJobKind kind = SC_JOB_NOT_STARTED; kind < SC_JOB_KINDS; kind++)
+        read += replay->kinds[kind];
+    return read > 0;
+}
+
 static int by_jobs(const void *left, const void *right)
 {
     const ScReplayCause *a = *(const ScReplayCause *const *)left;

@@ -53,5 +53,7 @@ ScContext sc_replay_context(ScReplay *replay, const ScJob *job);
 const ScReplayCause *sc_replay_add(ScReplay *replay, const ScJob *job, const char *file);
 /* Counts a record that could not be read. `message` says where it is and what is wrong. */
 void sc_replay_add_unread(ScReplay *replay, const char *message);
+/* FALSE if there was no record, or if each was counted as unread. */
+gboolean sc_replay_read_any(const ScReplay *replay);
 /* Puts the causes with the most jobs first. */
 void sc_replay_finish(ScReplay *replay);
