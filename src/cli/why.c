@@ -46,7 +46,7 @@ typedef struct {
     const char *slot_noun; /* of the scheduler of the last job that is not LSF's */
     gint64 joined;         /* elements of arrays that are reported together with an earlier one */
     gint64 total, foreign, refusals, done, audited, unaudited, findings;
-    gboolean as_table;
+    gboolean as_table, wants_progress;
     FILE *later_rows; /* the rows of jobs that can start, which are printed last */
     GHashTable *by_cause, *by_user;
     ScReplies replies;
@@ -144,7 +144,7 @@ static gboolean add_result_row(Why *why, const ScJob *job, ScResult *result, GEr
 
 static void show_progress(const Why *why)
 {
-    if (why->total < PROGRESS_STEP || !isatty(STDERR_FILENO))
+    if (why->total < PROGRESS_STEP || !why->wants_progress)
         return;
     if (why->done == why->total)
         (void)fputs("\033[K", stderr);
@@ -370,6 +370,7 @@ int sc_command_why(ScOptions *options, GError **error)
                .arrays = arrays,
                .rows = sc_alike_jobs_new(arena, SC_MANY_FINDINGS),
                .arena = arena,
+               .wants_progress = isatty(STDERR_FILENO),
                .owners = owners,
                .by_cause = by_cause,
                .by_user = by_user,

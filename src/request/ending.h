@@ -14,7 +14,7 @@ typedef struct {
     double reserved_mb; /* "Total Requested Memory": what the whole job reserved */
 
     /* Unix times. Without `has_year` they are in an arbitrary year, so only differences count. */
-    gint64 submitted_at, started_at, ended_at;
+    gint64 started_at, ended_at;
     gboolean has_year;
 
     /* Of the report in a job's output or mail */

@@ -193,8 +193,7 @@ static gint64 read_submission(Record *record)
     if (options & EXCLUSIVE_OPTION)
         sc_draft_set(draft, SC_JOB_EXCLUSIVE, "-x");
     gint64 tasks = next_count(record);
-    ending->submitted_at = next_count(record);
-    skip(record, "nn"); /* beginTime, termTime */
+    skip(record, "nnn"); /* submitTime, beginTime, termTime */
     ending->started_at = next_count(record);
     ending->has_year = TRUE;
     const char *user = next_string(record);
@@ -310,7 +309,6 @@ static void read_record(Record *record)
     if (!draft->job.ending.started_at) {
         sc_draft_clear_allocation(draft);
         draft->job.ending = (ScEnding){.cause = draft->job.ending.cause,
-                                       .submitted_at = draft->job.ending.submitted_at,
                                        .ended_at = draft->job.ending.ended_at,
                                        .has_year = TRUE};
     }

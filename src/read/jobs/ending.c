@@ -15,7 +15,7 @@ static int take_number(const char **cursor, int most)
     return value <= most ? (int)value : -1;
 }
 
-gint64 sc_ending_read_time(ScEnding *ending, const char *text)
+gint64 sc_ending_read_time(ScEnding *ending, GTimeZone *zone, const char *text)
 {
     enum { MONTHS = 12, ANY_YEAR = 2001, LAST_YEAR = 9999 };
     static const char *const months[MONTHS] = {"Jan", "Feb", "Mar", "Apr", "May", "Jun",
@@ -35,7 +35,7 @@ gint64 sc_ending_read_time(ScEnding *ending, const char *text)
         return 0;
     ending->has_year = year > 0;
     g_autoptr(GDateTime) time =
-        g_date_time_new_local(year > 0 ? year : ANY_YEAR, month + 1, day, hour, minute, second);
+        g_date_time_new(zone, year > 0 ? year : ANY_YEAR, month + 1, day, hour, minute, second);
     return time ? g_date_time_to_unix(time) : 0;
 }
 
@@ -96,21 +96,17 @@ gboolean sc_ending_read_status(ScJobDraft *draft, const char *text)
 void sc_ending_restart(ScJobDraft *draft)
 {
     ScEnding *ending = &draft->job.ending;
-    *ending = (ScEnding){.submitted_at = ending->submitted_at,
-                         .has_year = ending->has_year,
-                         .script = ending->script,
+    *ending = (ScEnding){.has_year = ending->has_year, .script = ending->script,
                          .script_cut = ending->script_cut};
     draft->final_state = NULL;
 }
 
-void sc_ending_read_event(ScJobDraft *draft, const char *dated, const char *text)
+void sc_ending_read_event(ScJobDraft *draft, GTimeZone *zone, const char *dated, const char *text)
 {
     static const char *const starts[] = {"Started", "Dispatched", NULL};
     ScEnding *ending = &draft->job.ending;
-    if (sc_after_prefix(text, "Submitted")) {
-        ending->submitted_at = sc_ending_read_time(ending, dated);
-    } else if (sc_starts_with_any(text, starts)) {
-        gint64 started_at = sc_ending_read_time(ending, dated);
+    if (sc_starts_with_any(text, starts)) {
+        gint64 started_at = sc_ending_read_time(ending, zone, dated);
         /* The same run may be shown twice, by two commands or by a command and a report. */
         if (!ending->from_report && started_at != ending->started_at)
             sc_ending_restart(draft);
@@ -123,7 +119,7 @@ void sc_ending_read_event(ScJobDraft *draft, const char *dated, const char *text
         if (strchr(text, '<') != strrchr(text, '<'))
             ending->signalled_by = sc_strndup(draft->arena, words, strcspn(words, ">"));
     } else if (sc_ending_read_status(draft, text)) {
-        ending->ended_at = sc_ending_read_time(ending, dated);
+        ending->ended_at = sc_ending_read_time(ending, zone, dated);
     }
 }
 

@@ -339,13 +339,13 @@ const char *sc_listing_event_words(const char *text)
     return text && *text == '[' ? sc_next_word(text) : text;
 }
 
-void sc_listing_read_event(ScJobDraft *draft, const char *text)
+void sc_listing_read_event(ScJobDraft *draft, GTimeZone *zone, const char *text)
 {
     const char *dated = text;
     text = sc_listing_event_words(text);
     if (!text)
         return;
-    sc_ending_read_event(draft, dated, text);
+    sc_ending_read_event(draft, zone, dated, text);
     if (sc_after_phrase(text, "Submitted from"))
         read_submission(draft, text);
     else if (after_start(text))

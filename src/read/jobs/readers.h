@@ -17,7 +17,7 @@ void sc_listing_note_accounting(ScJobDraft *draft);
 void sc_listing_note_parameters(ScJobDraft *draft);
 /* The header must have an id. */
 void sc_listing_read_job_header(ScJobMatcher *matcher, const char *text);
-void sc_listing_read_event(ScJobDraft *draft, const char *text);
+void sc_listing_read_event(ScJobDraft *draft, GTimeZone *zone, const char *text);
 /* Takes the line "Combined:" or "Effective:" under GPU REQUIREMENT DETAILS. */
 void sc_listing_read_gpu_details(ScJobDraft *draft, const char *text);
 

@@ -184,12 +184,14 @@ gint64 sc_find_jobs(const ScCommandReader *commands, const ScForeignJobReader *f
     g_autoptr(GString) recent = g_string_new(NULL);
     g_autoptr(GString) paragraph = g_string_new(NULL);
     g_autoptr(GString) unfinished = g_string_new(NULL);
+    g_autoptr(GTimeZone) zone = g_time_zone_new_local();
     ScTicket in = {
         .matcher = {.stream = stream, .visit = visit, .note_damage = note_damage, .data = data},
         .entry.text = entry,
         .recent.text = recent,
         .json.record = record,
         .buffer = buffer,
+        .zone = zone,
         .paragraph = paragraph,
         .unfinished = unfinished,
         .commands = commands,

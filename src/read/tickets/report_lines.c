@@ -64,11 +64,11 @@ static const char *labelled(ScArena *arena, const char *text, const char *label)
     return length ? sc_strndup(arena, at, length) : NULL;
 }
 
-static gint64 time_in(ScEnding *ending, const char *text)
+static gint64 time_in(const ScTicket *in, ScEnding *ending, const char *text)
 {
     const char *at = g_strrstr(text, " at ");
     at = at ? at : g_strrstr(text, " on ");
-    return at ? sc_ending_read_time(ending, sc_next_word(at + 1)) : 0;
+    return at ? sc_ending_read_time(ending, in->zone, sc_next_word(at + 1)) : 0;
 }
 
 /* Whether the line is nothing but one more host, as in "<16*n02>". */
@@ -91,7 +91,6 @@ static gboolean read_head(ScTicket *in, const char *text)
     if (submitted) {
         const char *user = labelled(draft->arena, submitted, "by user ");
         draft->job.user = user ? user : draft->job.user;
-        ending->submitted_at = time_in(ending, submitted);
     } else if (hosts && !draft->job.resreq_known) {
         sc_draft_clear_allocation(draft);
         sc_draft_allocate(draft, sc_strndup(draft->arena, hosts, strcspn(hosts, ",")));
@@ -99,10 +98,10 @@ static gboolean read_head(ScTicket *in, const char *text)
     } else if (is_host_line(text)) {
         sc_draft_allocate(draft, ending->from_report ? text : "");
     } else if (sc_after_words(text, "Started")) {
-        ending->started_at = time_in(ending, text);
+        ending->started_at = time_in(in, ending, text);
     } else if (sc_after_words(text, "Terminated") ||
                (sc_after_words(text, "Results reported") && !ending->ended_at)) {
-        ending->ended_at = time_in(ending, text);
+        ending->ended_at = time_in(in, ending, text);
     } else if (!hosts && !strstr(text, "queue <")) {
         return strstr(text, " was used as ") != NULL;
     }

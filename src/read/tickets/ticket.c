@@ -26,7 +26,7 @@ void sc_ticket_close_entry(ScTicket *in)
     if (in->entry.kind == SC_ENTRY_HEADER)
         sc_listing_read_job_header(&in->matcher, text);
     else if (in->entry.kind == SC_ENTRY_EVENT)
-        sc_listing_read_event(in->matcher.job, text);
+        sc_listing_read_event(in->matcher.job, in->zone, text);
     else if (in->entry.kind == SC_ENTRY_COMBINED && in->block == SC_GPU_REQUIREMENT_BLOCK)
         sc_listing_read_gpu_details(in->matcher.job, text);
     else if (in->entry.kind == SC_ENTRY_COMBINED)

@@ -56,6 +56,7 @@ typedef struct {
     ScJobTable *table;
     ScJsonSplitter json;
     GString *buffer;
+    GTimeZone *zone; /* the local one; finding it again for each date would be slow */
     const ScCommandReader *commands;
     const ScForeignJobReader *foreign;
     void *foreign_state;
