@@ -38,7 +38,8 @@ static void rank_moves(Trial *trial, int *counts)
     gpu_site_load(trial, limits);
     ScContext context = {.user = trial->user, .time = g_get_real_time() / G_USEC_PER_SEC};
     for (int i = 0; i < JOBS; i++) {
-        ScList words = sc_text_split(trial->arena, gpu_site_options(trial->arena, trial->rand), ",");
+        ScList words =
+            sc_text_split(trial->arena, gpu_site_options(trial->arena, trial->rand), ",");
         g_autoptr(ScEvaluation) eval =
             sc_judge_bsub(gpu_site_request(trial, words), trial->cluster, &context, NULL);
         assert_non_null(eval);

@@ -160,8 +160,8 @@ static gboolean read_line(void *state, const char *text, const char *command)
         in->has_squeue = TRUE;
         return TRUE;
     }
-    if (sc_read_scontrol_line(&in->listing, text) ||
-        sc_read_qacct_line(&in->listing, text) || sc_read_qstat_line(&in->listing, text))
+    if (sc_read_scontrol_line(&in->listing, text) || sc_read_qacct_line(&in->listing, text) ||
+        sc_read_qstat_line(&in->listing, text))
         return TRUE;
     if (note_message(in, text))
         return TRUE;
@@ -258,4 +258,5 @@ static void finish(void *state, gboolean alone)
     sc_arena_free(in->arena);
 }
 
-const ScForeignJobReader sc_foreign_job_reader = {start, read_line, unused_prefix, table_command, finish};
+const ScForeignJobReader sc_foreign_job_reader = {start, read_line, unused_prefix, table_command,
+                                                  finish};

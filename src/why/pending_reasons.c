@@ -24,14 +24,36 @@ static const struct {
 #undef SC_REASON
 };
 
+enum { LETTERS = 32 }; /* characters whose codes differ by a multiple of this count as the same */
+
+static guint32 bit_of(char letter)
+{
+    return 1U << (guchar)letter % LETTERS;
+}
+
+/* The first row whose fragment is in `words`, or NULL. A search for each fragment would be slow, so
+ * those with two letters that never follow each other in `words` are ruled out first. */
+static const ScMeaning *first_known(const char *words, gboolean with_loose)
+{
+    guint32 after[LETTERS] = {0};
+    for (const char *at = words; *at; at++)
+        after[(guchar)*at % LETTERS] |= bit_of(at[1]);
+    for (gsize i = 0; i < G_N_ELEMENTS(known_reasons); i++) {
+        const char *at = known_reasons[i].fragment;
+        while (at[1] && after[(guchar)*at % LETTERS] & bit_of(at[1]))
+            at++;
+        if (!at[1] && (with_loose || !known_reasons[i].meaning.is_loose) &&
+            strstr(words, known_reasons[i].fragment))
+            return &known_reasons[i].meaning;
+    }
+    return NULL;
+}
+
 gboolean sc_holds_known_reason(const char *text)
 {
     g_autofree char *lower = g_ascii_strdown(text, -1);
-    for (gsize i = 0; i < G_N_ELEMENTS(known_reasons); i++) {
-        if (!known_reasons[i].meaning.is_loose && strstr(lower, known_reasons[i].fragment))
-            return TRUE;
-    }
-    return strstr(lower, "limit defined") && strstr(lower, "has been reached");
+    return first_known(lower, FALSE) ||
+           (strstr(lower, "limit defined") && strstr(lower, "has been reached"));
 }
 
 /* The value after "key: " in the parentheses that end a reason, or NULL. */
@@ -141,11 +163,8 @@ ScMeaning sc_reason_meaning(const ScPendingReason *reason)
     const char *words = lower;
     if (counts_jobs)
         words = allows_none ? "no jobs allowed" : "jobs limit defined";
-    for (gsize i = 0; i < G_N_ELEMENTS(known_reasons); i++) {
-        if (strstr(words, known_reasons[i].fragment))
-            return known_reasons[i].meaning;
-    }
-    return (ScMeaning){.cause = SC_CAUSE_UNKNOWN};
+    const ScMeaning *known = first_known(words, TRUE);
+    return known ? *known : (ScMeaning){.cause = SC_CAUSE_UNKNOWN};
 }
 
 /* Whether `limit` is on what the reason names, such as "slots" or "mem", if it names anything. */

@@ -3,6 +3,9 @@
 
 #include "request/job.h"
 
+/* Reading fails for a job with more. A draft keeps one more than this, to show that. */
+enum { SC_MAX_PENDING_REASONS = 500000 };
+
 /* If bsub would refuse two values together, the one that comes first in this list is kept. */
 typedef enum {
     SC_JOB_TASKS,

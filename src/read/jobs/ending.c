@@ -96,8 +96,8 @@ gboolean sc_ending_read_status(ScJobDraft *draft, const char *text)
 void sc_ending_restart(ScJobDraft *draft)
 {
     ScEnding *ending = &draft->job.ending;
-    *ending = (ScEnding){.has_year = ending->has_year, .script = ending->script,
-                         .script_cut = ending->script_cut};
+    *ending = (ScEnding){
+        .has_year = ending->has_year, .script = ending->script, .script_cut = ending->script_cut};
     draft->final_state = NULL;
 }
 

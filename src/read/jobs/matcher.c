@@ -28,6 +28,10 @@ static void deliver(ScJobMatcher *matcher, ScJobDraft *draft)
                       matcher->unread_count > 1 ? "that and later parts are" : "that part is");
     g_clear_error(&matcher->unread);
     matcher->unread_count = 0;
+    if (draft->job.reasons.length > SC_MAX_PENDING_REASONS)
+        sc_fail(&matcher->failure, SC_FAILURE_LIMIT,
+                "%s is past slotcalc's limit of %d pending reasons for one job",
+                sc_stream_name(matcher->stream), SC_MAX_PENDING_REASONS);
     if (!matcher->visit || matcher->failure) {
         matcher->count++;
         sc_draft_free(draft);

@@ -58,6 +58,11 @@ static void add_reason(ScJobDraft *draft, char *text, gboolean named_hosts)
     }
     if (!*text || strcmp(text, "-") == 0)
         return;
+    if (draft->reasons_are_old)
+        draft->job.reasons = (ScList){0};
+    draft->reasons_are_old = FALSE;
+    if (draft->job.reasons.length > SC_MAX_PENDING_REASONS)
+        return;
     ScPendingReason *reason = SC_NEW(draft->arena, ScPendingReason);
     char *colon = strrchr(text, ':');
     if (colon) {
@@ -70,9 +75,6 @@ static void add_reason(ScJobDraft *draft, char *text, gboolean named_hosts)
     }
     drop_cut_number(draft, text);
     reason->text = text;
-    if (draft->reasons_are_old)
-        draft->job.reasons = (ScList){0};
-    draft->reasons_are_old = FALSE;
     sc_list_add(draft->arena, &draft->job.reasons, reason);
 }
 

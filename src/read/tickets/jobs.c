@@ -8,7 +8,11 @@
 
 #include <string.h>
 
-enum { MAX_MIB_BETWEEN_JOBS = 32, MAX_LINES_BETWEEN_JOBS = 500000 };
+enum {
+    MAX_MIB_BETWEEN_JOBS = 32,
+    MAX_LINES_BETWEEN_JOBS = 500000,
+    MAX_QUOTES_BETWEEN_JOBS = 10000
+};
 
 static gboolean read_foreign_line(ScTicket *in, ScMailLine line)
 {
@@ -95,7 +99,7 @@ static void limit_text(ScTicket *in, gsize length, const GString *rest)
 {
     const char *name = sc_stream_name(in->matcher.stream);
     if (in->counted != in->matcher.count)
-        in->lines_since_job = in->bytes_since_job = 0;
+        in->lines_since_job = in->bytes_since_job = in->quotes_since_job = 0;
     in->counted = in->matcher.count;
     in->bytes_since_job += length + 1;
     if (++in->lines_since_job > MAX_LINES_BETWEEN_JOBS ||
@@ -103,6 +107,10 @@ static void limit_text(ScTicket *in, gsize length, const GString *rest)
         sc_fail(&in->matcher.failure, SC_FAILURE_LIMIT,
                 "%s is past slotcalc's limit of %d MiB or %d lines from one job to the next", name,
                 MAX_MIB_BETWEEN_JOBS, MAX_LINES_BETWEEN_JOBS);
+    if (in->quotes_since_job > MAX_QUOTES_BETWEEN_JOBS)
+        sc_fail(&in->matcher.failure, SC_FAILURE_LIMIT,
+                "%s is past slotcalc's limit of %d pending reasons in sentences for one job", name,
+                MAX_QUOTES_BETWEEN_JOBS);
     if (rest && rest->len > SC_MAX_FILE_BYTES)
         sc_fail(&in->matcher.failure, SC_FAILURE_LIMIT,
                 "%s is past slotcalc's limit of 256 MiB for text that is not about jobs", name);

@@ -10,7 +10,8 @@ enum {
     LONGEST_REASON = 400,
     LONGEST_SENTENCE = 4000,
     FEWEST_QUOTED_WORDS = 3,
-    SHORTEST_FRAGMENT = 14
+    SHORTEST_FRAGMENT = 14,
+    MOST_COMPARED = 100 /* of the latest reasons, to find one that is quoted again */
 };
 
 /* How LSF's reasons begin. People do not use these words by chance, so they need no quotes. */
@@ -171,7 +172,10 @@ static char *reason_at(const char *text, const char *at)
 static void add_once(ScTicket *in, const char *text)
 {
     ScJobDraft *draft = sc_matcher_open_submission(&in->matcher);
-    SC_EACH (const ScPendingReason, earlier, draft->job.reasons) {
+    in->quotes_since_job++;
+    ScList reasons = draft->job.reasons;
+    for (guint back = 1; back <= MIN(reasons.length, MOST_COMPARED); back++) {
+        const ScPendingReason *earlier = reasons.items[reasons.length - back];
         const char *after = sc_after_prefix(text, earlier->text);
         if (after && (!*after || host_count_length(after)))
             return;

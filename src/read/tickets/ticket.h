@@ -34,8 +34,9 @@ typedef struct {
 
 typedef struct {
     ScJobMatcher matcher;
-    gint64 counted; /* how many jobs had been delivered when the next two counts began */
+    gint64 counted; /* how many jobs had been delivered when the next three counts began */
     gsize lines_since_job, bytes_since_job;
+    gsize quotes_since_job; /* pending reasons that were found inside sentences */
     ScTicketSection section;
     ScListingBlock block;
     const char *command; /* what was typed, if the line is a prompt; otherwise NULL */
