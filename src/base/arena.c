@@ -2,12 +2,13 @@
 
 #include <string.h>
 #include <sys/mman.h>
-#include <unistd.h>
 
-enum { FIRST_BLOCK = 2048, LARGEST_BLOCK = 1024 * 1024, ALIGNMENT = 8, FIRST_LIST_ROOM = 4 };
+/* The largest usual block has the size of one of the kernel's huge pages. */
+enum { FIRST_BLOCK = 2048, LARGEST_BLOCK = 2 * 1024 * 1024, ALIGNMENT = 8, FIRST_LIST_ROOM = 4 };
 
 typedef struct Block {
     struct Block *previous;
+    gsize size; /* with this header */
 } Block;
 
 typedef struct Owned {
@@ -49,6 +50,15 @@ ScArena *sc_arena_share(ScArena *arena)
     return arena;
 }
 
+static void free_block(Block *block)
+{
+    ASAN_UNPOISON_MEMORY_REGION(block, block->size);
+    if (block->size == LARGEST_BLOCK)
+        munmap(block, block->size);
+    else
+        g_free(block);
+}
+
 void sc_arena_free(ScArena *arena)
 {
     if (!arena)
@@ -62,43 +72,41 @@ void sc_arena_free(ScArena *arena)
     while (arena->blocks) {
         Block *block = arena->blocks;
         arena->blocks = block->previous;
-        g_free(block);
+        free_block(block);
     }
     g_free(arena);
 }
 
-/* An arena that has grown large will fill its next block too. One call for all the pages of that
- * block is faster than a page fault for each. If the call fails, the faults supply them. */
-static void ask_for_pages(char *start, gsize size)
+/* An arena that has grown large will fill its next block too. Getting that as one huge page takes
+ * much less time than a page fault for every 4 KiB. A kernel may ignore the advice. */
+static Block *map_block(void)
 {
-#ifdef MADV_POPULATE_WRITE
-    gsize offset = GPOINTER_TO_SIZE(start) % (gsize)sysconf(_SC_PAGESIZE);
-    madvise(start - offset, size + offset, MADV_POPULATE_WRITE);
-#else
-    (void)start, (void)size;
-#endif
+    void *block =
+        mmap(NULL, LARGEST_BLOCK, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    if (block == MAP_FAILED)
+        g_error("out of memory");
+    madvise(block, LARGEST_BLOCK, MADV_HUGEPAGE);
+    return block;
 }
 
-/* Returns `size` zeroed bytes. */
-static char *add_block(ScArena *arena, gsize size)
+/* Adds a block of zeros with room for at least `size` bytes. */
+static void add_block(ScArena *arena, gsize size)
 {
-    Block *block = g_malloc0(sizeof *block + size);
-    block->previous = arena->blocks;
+    arena->block_size = CLAMP(arena->block_size * 2, FIRST_BLOCK, LARGEST_BLOCK);
+    size = MAX(arena->block_size, sizeof(Block) + size);
+    Block *block = size == LARGEST_BLOCK ? map_block() : g_malloc0(size);
+    *block = (Block){arena->blocks, size};
     arena->blocks = block;
-    ASAN_POISON_MEMORY_REGION(block + 1, size);
-    return (char *)(block + 1);
+    arena->next = (char *)(block + 1);
+    arena->room = size - sizeof *block;
+    ASAN_POISON_MEMORY_REGION(arena->next, arena->room);
 }
 
 void *sc_arena_alloc(ScArena *arena, gsize size)
 {
     gsize padded = (size + GAP + ALIGNMENT - 1) / ALIGNMENT * ALIGNMENT;
-    if (!arena->next || padded > arena->room) {
-        arena->block_size = CLAMP(arena->block_size * 2, FIRST_BLOCK, LARGEST_BLOCK);
-        arena->room = MAX(arena->block_size, padded);
-        arena->next = add_block(arena, arena->room);
-        if (arena->room == LARGEST_BLOCK)
-            ask_for_pages(arena->next, arena->room);
-    }
+    if (!arena->next || padded > arena->room)
+        add_block(arena, padded);
     char *memory = arena->next;
     arena->next += padded;
     arena->room -= padded;
