@@ -6,6 +6,7 @@
 #include "cli/output.h"
 #include "cli/why_input.h"
 #include "load/submission.h"
+#include "read/config/scan.h"
 #include "sched/schedulers.h"
 
 #include <poll.h>
@@ -75,30 +76,48 @@ static const char *pack_file(const ScOptions *options)
     return words[1] && !words[2] ? words[1] : NULL;
 }
 
-int sc_command_check(const ScOptions *options, GError **error)
+static gboolean stdin_is_among(char *const *paths)
+{
+    while (*paths && !sc_is_same_file(*paths, "/dev/stdin"))
+        paths++;
+    return *paths != NULL;
+}
+
+static gboolean cluster_is_on_stdin(const ScOptions *options)
+{
+    const char *variable = g_getenv("SLOTCALC_CLUSTER");
+    g_auto(GStrv) default_paths = g_strsplit(variable ? variable : "", ":", -1);
+    return stdin_is_among((char **)options->cluster_options->pdata) ||
+           stdin_is_among(default_paths);
+}
+
+int sc_command_check(ScOptions *options, GError **error)
 {
     g_auto(GStrv) environment = g_get_environ();
     ScSubmission submission = {
         .environment = (const char *const *)environment,
-        .parses_scripts = sc_settings_is_on(&sc_cluster_state_at(options->cluster, 0)->settings,
-                                            "LSB_BSUB_PARSE_SCRIPT"),
         .named_bsub = options->named_bsub,
         .supply_script = supply_stdin,
         .data = (void *)options,
     };
+    const char *pack = options->each ? NULL : pack_file(options);
+    /* A single request is read before the cluster, which is then loaded only for its user. It must
+     * not take the cluster's text for its script. */
+    gboolean loads_first = options->each || pack || cluster_is_on_stdin(options);
+    if (loads_first && !sc_options_load(options, NULL, NULL, error))
+        return SC_EXIT_TROUBLE;
     if (options->each)
         return sc_command_each(options, &submission, error);
-    const char *pack = pack_file(options);
     if (pack)
         return sc_command_pack(options, pack, &submission, error);
     if (!check_lone_command(options, error))
         return SC_EXIT_TROUBLE;
     g_autoptr(ScRequest) request =
         sc_read_arguments((const char *const *)options->arguments->pdata, &submission, error);
-    if (request)
-        sc_note_second_script(options, request);
-    g_autoptr(ScResult) result =
-        request ? sc_evaluate(request, options->cluster, &options->context, error) : NULL;
+    if (!request || (!loads_first && !sc_options_load_for(options, request, error)))
+        return SC_EXIT_TROUBLE;
+    sc_note_second_script(options, request);
+    g_autoptr(ScResult) result = sc_evaluate(request, options->cluster, &options->context, error);
     g_autoptr(GString) out = g_string_new(NULL);
     if (result)
         sc_running_jobs_look_up(options, result);

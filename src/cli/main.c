@@ -42,8 +42,6 @@ static int run(char **arguments, GError **error)
         return sc_command_replay(&options, error);
     if (options.mode == SC_MODE_SNAPSHOT)
         return sc_command_snapshot(&options, error);
-    if (!sc_options_load(&options, NULL, NULL, error))
-        return SC_EXIT_TROUBLE;
     if (options.mode == SC_MODE_QUEUES)
         return sc_command_queues(&options, error);
     return sc_command_check(&options, error);

@@ -198,12 +198,13 @@ gboolean sc_options_parse(ScOptions *options, char **arguments, GError **error)
            sc_read_time(options->at, &options->context.time, error);
 }
 
-gboolean sc_options_load(ScOptions *options, const char *text, const char *name, GError **error)
+static gboolean load(ScOptions *options, const char *only_user, const char *text, const char *name,
+                     GError **error)
 {
     g_auto(GStrv) environment = g_get_environ();
     g_autoptr(ScCluster) cluster =
         sc_read_cluster_records((const char *const *)options->cluster_options->pdata,
-                                (const char *const *)environment, error);
+                                (const char *const *)environment, only_user, error);
     if (!cluster)
         return FALSE;
     cluster->records.now = options->context.time;
@@ -218,6 +219,19 @@ gboolean sc_options_load(ScOptions *options, const char *text, const char *name,
     options->context.user = sc_read_user(cluster->arena, options->user, cluster);
     options->cluster = g_steal_pointer(&cluster);
     return TRUE;
+}
+
+gboolean sc_options_load(ScOptions *options, const char *text, const char *name, GError **error)
+{
+    return load(options, NULL, text, name, error);
+}
+
+gboolean sc_options_load_for(ScOptions *options, const ScRequest *request, GError **error)
+{
+    /* A job with -user is judged for that user and for the one who submits it. */
+    g_autofree char *only_user =
+        sc_request_value(request, "-user") ? NULL : sc_account_name(options->user);
+    return load(options, only_user, NULL, NULL, error);
 }
 
 gboolean sc_options_want_report(const ScOptions *options)

@@ -59,12 +59,13 @@ static ScList queue_names(ScArena *arena, const ScRequest *request, const ScOpti
     return names;
 }
 
-static gboolean print_queues(const ScOptions *options, GError **error)
+static gboolean print_queues(ScOptions *options, GError **error)
 {
     if (options->field)
         return sc_fail(error, SC_FAILURE_USAGE, "--queues does not go with --print; use --json");
     g_autoptr(ScRequest) request = read_common_options(options, error);
-    if (!request || !sc_cluster_suits_lsf(options->cluster, "--queues", error))
+    if (!request || !sc_options_load_for(options, request, error) ||
+        !sc_cluster_suits_lsf(options->cluster, "--queues", error))
         return FALSE;
     g_autoptr(ScArena) arena = sc_arena_new();
     ScList names = queue_names(arena, request, options);
@@ -89,7 +90,7 @@ static gboolean print_queues(const ScOptions *options, GError **error)
     return sc_output_write(out->str, error);
 }
 
-int sc_command_queues(const ScOptions *options, GError **error)
+int sc_command_queues(ScOptions *options, GError **error)
 {
     return print_queues(options, error) ? 0 : SC_EXIT_TROUBLE;
 }

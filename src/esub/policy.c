@@ -13,7 +13,6 @@
 #include "load/context.h"
 #include "result/certain.h"
 
-#include <pwd.h>
 #include <unistd.h>
 
 /* What the hook knows. The arena owns the cluster, the requests and the results, and is never
@@ -232,23 +231,13 @@ static void add_fix(const Hook *hook, ScEvaluation *eval, ScHookAnswer *answer)
     write_message(hook, eval->result, answer);
 }
 
-static ScUser read_submitter(const Hook *hook)
-{
-    ScUser user = sc_read_user(hook->arena, NULL, hook->cluster);
-    const struct passwd *entry = user.name ? NULL : getpwuid(getuid());
-    if (entry)
-        user.name = sc_strdup(hook->arena, entry->pw_name);
-    return user;
-}
-
 static void check_job(Hook *hook, ScHookAnswer *answer, GError **error)
 {
     g_autofree char *text = sc_file_text(hook->call->path, error);
     if (!text)
         return;
     ScEsubParams params = sc_esub_params_read(hook->arena, text);
-    const struct passwd *submitter = getpwuid(getuid());
-    const char *name = submitter ? submitter->pw_name : NULL;
+    const char *name = sc_arena_own(hook->arena, sc_account_name(NULL), g_free);
     hook->cluster = params.partial ? NULL : sc_hook_read_cluster(&hook->settings, name, error);
     if (!hook->cluster)
         return;
@@ -258,7 +247,8 @@ static void check_job(Hook *hook, ScHookAnswer *answer, GError **error)
         g_strlcpy(answer->failure, unread, sizeof answer->failure);
         return;
     }
-    hook->context.user = read_submitter(hook);
+    hook->context.user = sc_read_user(hook->arena, NULL, hook->cluster);
+    hook->context.user.name = name;
     sc_read_time(NULL, &hook->context.time, NULL);
     ScEvaluation *eval = evaluate_changed_job(hook, &params, error);
     if (!eval)

@@ -12,12 +12,19 @@
  */
 enum { MOST_CHOICES = 64 };
 
-/* The parser warns of names that look like slips. The cluster's own list of names knows better. */
+/* A request is read without the cluster, whose own names and settings can answer a doubt. */
+static gboolean is_answered_by_cluster(ScEvaluation *eval, const ScDiag *diag)
+{
+    if (diag->code == SC_CODE_SCRIPT_AS_COMMAND)
+        return sc_settings_is_on(&eval->state->settings, "LSB_BSUB_PARSE_SCRIPT");
+    return diag->code == SC_CODE_SUSPECT_NAME &&
+           sc_cluster_decides_name(eval, sc_location_text(eval->arena, diag->location));
+}
+
 static void copy_request_diags(ScEvaluation *eval)
 {
     SC_EACH (const ScDiag, diag, eval->request->diags.list) {
-        if (diag->code != SC_CODE_SUSPECT_NAME ||
-            !sc_cluster_decides_name(eval, sc_location_text(eval->arena, diag->location)))
+        if (!is_answered_by_cluster(eval, diag))
             sc_diag_adopt(&eval->result->diags, diag);
     }
 }

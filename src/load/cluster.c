@@ -182,9 +182,10 @@ static gboolean add_option(ScCluster *cluster, const char *name, const char *val
 }
 
 ScCluster *sc_read_cluster_records(const char *const *options, const char *const *environment,
-                                   GError **error)
+                                   const char *only_user, GError **error)
 {
     g_autoptr(ScCluster) cluster = sc_cluster_new();
+    cluster->records.only_user = sc_strdup(cluster->arena, only_user);
     const char *envdir = g_environ_getenv((char **)environment, "LSF_ENVDIR");
     gboolean named = FALSE;
     for (; options && *options; options += 2) {
@@ -198,6 +199,6 @@ ScCluster *sc_read_cluster_records(const char *const *options, const char *const
 ScCluster *sc_read_cluster(const char *const *options, const char *const *environment,
                            GError **error)
 {
-    g_autoptr(ScCluster) cluster = sc_read_cluster_records(options, environment, error);
+    g_autoptr(ScCluster) cluster = sc_read_cluster_records(options, environment, NULL, error);
     return cluster && sc_cluster_finish_any(cluster, error) ? g_steal_pointer(&cluster) : NULL;
 }

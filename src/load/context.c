@@ -103,6 +103,25 @@ static void find_namesakes(ScArena *arena, ScUser *user, const ScCluster *cluste
     }
 }
 
+/* The account of `name`, or of this process if that is NULL. `buffer` has ENTRY_BYTES. */
+static const struct passwd *find_account(const char *name, struct passwd *entry, char *buffer)
+{
+    struct passwd *found = NULL;
+    if (name)
+        getpwnam_r(name, entry, buffer, ENTRY_BYTES, &found);
+    else
+        getpwuid_r(getuid(), entry, buffer, ENTRY_BYTES, &found);
+    return found;
+}
+
+char *sc_account_name(const char *name)
+{
+    char buffer[ENTRY_BYTES];
+    struct passwd entry;
+    const struct passwd *found = find_account(name, &entry, buffer);
+    return g_strdup(found ? found->pw_name : name);
+}
+
 ScUser sc_read_user(ScArena *arena, const char *name, const ScCluster *cluster)
 {
     ScUser user = {.name = sc_strdup(arena, name)};
@@ -110,11 +129,7 @@ ScUser sc_read_user(ScArena *arena, const char *name, const ScCluster *cluster)
         return user;
     char buffer[ENTRY_BYTES];
     struct passwd entry;
-    struct passwd *found = NULL;
-    if (name)
-        getpwnam_r(name, &entry, buffer, sizeof buffer, &found);
-    else
-        getpwuid_r(getuid(), &entry, buffer, sizeof buffer, &found);
+    const struct passwd *found = find_account(name, &entry, buffer);
     if (found) {
         user.name = sc_strdup(arena, found->pw_name);
         read_groups(arena, &user, found->pw_gid);

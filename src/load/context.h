@@ -7,5 +7,7 @@
 /* If `name` is NULL, the user is the one who runs this process. The UNIX groups are looked up only
  * if `cluster` has rules about users, because a directory service may be slow. */
 ScUser sc_read_user(ScArena *arena, const char *name, const ScCluster *cluster);
+/* The name that sc_read_user would give, or NULL if it is not known. The caller frees it. */
+char *sc_account_name(const char *name);
 /* If `text` is NULL, the time is the present. */
 gboolean sc_read_time(const char *text, gint64 *unix_time, GError **error);

@@ -51,7 +51,7 @@ static gboolean read_command_file(ScRequest *request, const char *path,
         sc_warn_of_misplaced_options(request, text, path);
         return TRUE;
     }
-    if (!is_foreign && !submission->parses_scripts)
+    if (!is_foreign)
         sc_diag(&request->diags, SC_NOTE, SC_CODE_SCRIPT_AS_COMMAND, SC_NOWHERE,
                 "submit this with \"bsub < %s\"; without the \"<\", bsub reads #BSUB lines only "
                 "where LSB_BSUB_PARSE_SCRIPT=Y",

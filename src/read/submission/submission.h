@@ -12,7 +12,6 @@ typedef gboolean ScScriptSupplier(ScRequest *request, const char *command, ScFil
 
 typedef struct {
     const char *const *environment;  /* or NULL */
-    gboolean parses_scripts;         /* LSB_BSUB_PARSE_SCRIPT is known to be on */
     gboolean named_bsub;             /* the user wrote bsub, so the request is for LSF */
     ScScriptSupplier *supply_script; /* or NULL */
     void *data;

@@ -134,7 +134,8 @@ const ScProposal *sc_read_proposal(ScArena *arena, const char *path, const ScClu
         sc_list_add(arena, &words, options[0]);
         sc_list_add(arena, &words, options[1]);
     }
-    ScCluster *cluster = sc_read_cluster_records((const char *const *)words.items, NULL, error);
+    ScCluster *cluster =
+        sc_read_cluster_records((const char *const *)words.items, NULL, NULL, error);
     if (!cluster)
         return NULL;
     sc_arena_own(arena, cluster, (GDestroyNotify)sc_cluster_free);
