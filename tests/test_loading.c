@@ -40,13 +40,19 @@ static void kept_sets_hold_the_hosts_of_their_drafts(void **state G_GNUC_UNUSED)
     }
 }
 
+static const SiteFile *snapshot_of(const Trial *trial)
+{
+    const SiteFile *snapshot = NULL;
+    SC_EACH (const SiteFile, file, trial->files)
+        snapshot = g_str_equal(file->name, "hosts.snapshot") ? file : snapshot;
+    return snapshot;
+}
+
 /* Adds output of busers to the snapshot. Its limits may differ from those of lsb.users. */
 static void add_busers(Trial *trial)
 {
     static const char *const names[] = {"dan", "ann", "bob", "cat", "chem", "bio/", "eve", NULL};
-    const SiteFile *snapshot = NULL;
-    SC_EACH (const SiteFile, file, trial->files)
-        snapshot = g_str_equal(file->name, "hosts.snapshot") ? file : snapshot;
+    const SiteFile *snapshot = snapshot_of(trial);
     g_autoptr(GString) rows =
         g_string_new("$ busers -w all\nUSER/GROUP JL/P MAX NJOBS PEND RUN SSUSP USUSP RSV\n");
     for (const char *const *name = names; *name; name++)
@@ -56,6 +62,13 @@ static void add_busers(Trial *trial)
     trial_change(trial, snapshot,
                  sc_printf(trial->arena, "%.*s%s%s", (int)(end - snapshot->text), snapshot->text,
                            rows->str, end));
+}
+
+static void assert_same(const Trial *trial, const char *job, Answer plain, Answer other)
+{
+    if (plain.verdict != other.verdict || plain.certain != other.certain ||
+        plain.grant != other.grant)
+        trial_fail(trial, job, plain, other);
 }
 
 static void compare_with_one_user(Trial *trial, int *shortened)
@@ -69,13 +82,9 @@ static void compare_with_one_user(Trial *trial, int *shortened)
                   trial->cluster->records.by_kind[SC_REC_USER].length;
     Trial for_one = *trial;
     for_one.cluster = cluster;
-    for (int i = 0; i < TRIAL_JOBS; i++) {
-        Answer plain = trial_judge(trial, trial->jobs[i]);
-        Answer quick = trial_judge(&for_one, trial->jobs[i]);
-        if (plain.verdict != quick.verdict || plain.certain != quick.certain ||
-            plain.grant != quick.grant)
-            trial_fail(trial, trial->jobs[i], plain, quick);
-    }
+    for (int i = 0; i < TRIAL_JOBS; i++)
+        assert_same(trial, trial->jobs[i], trial_judge(trial, trial->jobs[i]),
+                    trial_judge(&for_one, trial->jobs[i]));
 }
 
 static void rows_of_other_users_change_no_answer(void **state G_GNUC_UNUSED)
@@ -85,9 +94,57 @@ static void rows_of_other_users_change_no_answer(void **state G_GNUC_UNUSED)
     assert_exercised("clusters with rows left out", shortened, ROUNDS / 2);
 }
 
+static void compare_with_swapped_rows(Trial *trial, int *swaps)
+{
+    if (trial->round == 0)
+        return;
+    Answer before[TRIAL_JOBS];
+    for (int i = 0; i < TRIAL_JOBS; i++)
+        before[i] = trial_judge(trial, trial->jobs[i]);
+    g_auto(GStrv) lines = g_strsplit(snapshot_of(trial)->text, "\n", -1);
+    for (char **line = lines; line[1]; line++) {
+        if (*line[0] != 'h' || *line[1] != 'h' || g_rand_boolean(trial->rand))
+            continue;
+        char *first = line[0];
+        line[0] = line[1];
+        line[1] = first;
+        ++*swaps;
+    }
+    trial_change(trial, snapshot_of(trial),
+                 sc_arena_own(trial->arena, g_strjoinv("\n", lines), g_free));
+    for (int i = 0; i < TRIAL_JOBS; i++)
+        assert_same(trial, trial->jobs[i], before[i], trial_judge(trial, trial->jobs[i]));
+}
+
+static void the_order_of_hosts_in_output_changes_no_answer(void **state G_GNUC_UNUSED)
+{
+    int swaps = 0;
+    run_trials(compare_with_swapped_rows, ROUNDS, &swaps);
+    assert_exercised("rows that changed places", swaps, ROUNDS);
+}
+
+static void numbers_are_read_as_strtod_reads_them(void **state G_GNUC_UNUSED)
+{
+    g_autoptr(GRand) rand = g_rand_new_with_seed(1);
+    for (int round = 0; round < 20000; round++) {
+        char text[24] = "";
+        int length = g_rand_int_range(rand, 2, (int)sizeof text);
+        for (int i = 0; i < length; i++)
+            text[i] = (char)g_rand_int_range(rand, '0', '9' + 1);
+        text[g_rand_int_range(rand, 0, length)] = PICK(rand, ".", ".", "7")[0];
+        const char *rest = text;
+        double number = -1;
+        assert_true(sc_number_scan(&rest, &number) && !*rest);
+        assert_true(number == g_ascii_strtod(text, NULL));
+    }
+}
+
 int main(void)
 {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(kept_sets_hold_the_hosts_of_their_drafts),
-                                       cmocka_unit_test(rows_of_other_users_change_no_answer)};
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(kept_sets_hold_the_hosts_of_their_drafts),
+        cmocka_unit_test(rows_of_other_users_change_no_answer),
+        cmocka_unit_test(the_order_of_hosts_in_output_changes_no_answer),
+        cmocka_unit_test(numbers_are_read_as_strtod_reads_them)};
     return cmocka_run_group_tests_name("loading", tests, NULL, NULL);
 }

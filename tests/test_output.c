@@ -117,13 +117,12 @@ static void reads_lshosts(void **state)
 static void reads_bhosts(void **state)
 {
     (void)state;
-    assert_reads(BHOSTS, SC_REC_HOST_STATE,
-                 "HOST_NAME=n01;STATUS=ok;JL/U=-;MAX=8;NJOBS=2;RUN=2;SSUSP=0;USUSP=0;RSV=0;\n");
+    assert_reads(BHOSTS, SC_REC_HOST_STATE, "HOST_NAME=n01;STATUS=ok;JL/U=-;MAX=8;NJOBS=2;\n");
     assert_reads("HOST_NAME|JL_U|MAX\nn01|2|-\n", SC_REC_HOST_STATE,
                  "HOST_NAME=n01;JL/U=2;MAX=-;\n");
     assert_reads(HOST_BLOCK("n02"), SC_REC_HOST_STATE,
-                 "HOST_NAME=n02;STATUS=closed_Full;JL/U=2;MAX=4;NJOBS=4;RUN=3;SSUSP=1;USUSP=0;"
-                 "RSV=0;DISPATCH_WINDOW=8:00-9:00 20:00-6:00;\n");
+                 "HOST_NAME=n02;STATUS=closed_Full;JL/U=2;MAX=4;NJOBS=4;"
+                 "DISPATCH_WINDOW=8:00-9:00 20:00-6:00;\n");
 }
 
 /* The columns of -o beyond those of the default table are invented. */

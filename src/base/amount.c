@@ -10,23 +10,25 @@ gboolean sc_number_scan(const char **cursor, double *value)
 {
     const char *start = *cursor;
     const char *end = start;
-    double whole = 0;
+    double all_digits = 0;
+    double divisor = 1;
     for (; g_ascii_isdigit(*end); end++)
-        whole = whole * 10 + (*end - '0');
-    /* A double holds each whole number of so few digits exactly. */
-    if (*end != '.' && end > start && end - start <= DBL_DIG) {
-        *value = whole;
-        *cursor = end;
-        return TRUE;
+        all_digits = all_digits * 10 + (*end - '0');
+    if (*end == '.' && (end > start || g_ascii_isdigit(end[1]))) {
+        for (end++; g_ascii_isdigit(*end); end++, divisor *= 10)
+            all_digits = all_digits * 10 + (*end - '0');
     }
-    if (*end == '.' && (end > start || g_ascii_isdigit(end[1])))
-        end += 1 + strspn(end + 1, G_CSET_DIGITS);
     if (end == start)
         return FALSE;
+    *cursor = end;
+    /* A double holds whole numbers of so few digits exactly, so their quotient is rounded once. */
+    if (end - start <= DBL_DIG) {
+        *value = all_digits / divisor;
+        return TRUE;
+    }
     /* The digits are copied, so that the unit in "1E" is not read as an exponent. */
     g_autofree char *digits = g_strndup(start, (gsize)(end - start));
     *value = g_ascii_strtod(digits, NULL);
-    *cursor = end;
     return TRUE;
 }
 
@@ -53,8 +55,9 @@ const char *sc_number_text(ScArena *arena, double value)
 
 static ScUnit unit_of_letter(char letter)
 {
+    char upper = g_ascii_toupper(letter);
     for (ScUnit unit = SC_KB; unit <= SC_ZB; unit++) {
-        if (g_ascii_toupper(letter) == unit_names[unit][0])
+        if (upper == unit_names[unit][0])
             return unit;
     }
     return SC_BARE;

@@ -147,8 +147,11 @@ void sc_text_clean(GString *out, const char *text, gsize length)
     const char *end = text + length;
     g_string_truncate(out, 0);
     for (const char *at = text; at < end; at++) {
-        if ((signed char)*at > '\033')
-            continue;
+        /* Ordinary characters stay. The line's end or the closing NUL stops this loop. */
+        while ((signed char)*at > '\033')
+            at++;
+        if (at >= end)
+            break;
         gsize size = 1;
         const char *replacement = (guchar)*at < 0x80 ? NULL : sc_text_typographic(at, &size);
         if (at[0] == '\033' && at[1] == '[') {

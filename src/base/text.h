@@ -27,7 +27,7 @@ ScList sc_text_split(ScArena *arena, const char *text, const char *separators);
  * an ASCII one, returns the ASCII text ("" for an invisible mark) and sets its length in bytes. */
 const char *sc_text_typographic(const char *text, gsize *length);
 /* Sets `out` to `length` bytes of pasted text, with those characters replaced by ASCII and with the
- * colour codes of terminals removed. */
+ * colour codes of terminals removed. They must be whole lines of a string. */
 void sc_text_clean(GString *out, const char *text, gsize length);
 /* Returns `text` cleaned in the same way, and without typographic quotes round the whole of it. */
 const char *sc_text_plain(ScArena *arena, const char *text);

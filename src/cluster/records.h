@@ -37,7 +37,7 @@ typedef enum {
      * MAXSWP MAXTMP (each with its unit) SERVER RESOURCES NPROCS NCORES (of a socket) NTHREADS (of
      * a core) NNUMA (of the host). What is unknown is left out. */
     SC_REC_HOST_SIZE,
-    /* bhosts: HOST_NAME STATUS JL/U MAX NJOBS RUN SSUSP USUSP RSV DISPATCH_WINDOW. */
+    /* bhosts: HOST_NAME STATUS JL/U MAX NJOBS DISPATCH_WINDOW. */
     SC_REC_HOST_STATE,
     /* A row of blimits: NAME first, the consumers, and cells such as "2/4" under their headings.
      * UNCLEAR is set if the consumers could not be told apart. */
@@ -152,10 +152,14 @@ void sc_read_error_add(ScArena *arena, ScList *read_errors, ScReadError read_err
 
 /* Loading calls this for every field of every host. Equal keys are mostly the same constant, and
  * others mostly differ in their first two letters. */
+static inline gboolean sc_keys_equal(const char *a, const char *b)
+{
+    return a == b || (*a == *b && (!*a || a[1] == b[1]) && strcmp(a, b) == 0);
+}
+
 static inline gboolean sc_field_has_key(const ScField *field, const char *key)
 {
-    const char *own = field->key;
-    return own == key || (*own == *key && (!*key || own[1] == key[1]) && strcmp(own, key) == 0);
+    return sc_keys_equal(field->key, key);
 }
 
 static inline gboolean sc_field_matches(const ScField *field, const char *key, int minute)

@@ -46,9 +46,17 @@ gboolean sc_has_word(const char *text, const char *words)
     return FALSE;
 }
 
+/* Whether `wanted` is a letter, and `c` is not that letter in either case. */
+static gboolean differ_in_letter(char c, char wanted)
+{
+    return wanted >= 'A' && ((c ^ wanted) & ~('a' - 'A'));
+}
+
 gboolean sc_starts_with_any(const char *text, const char *const *prefixes)
 {
-    while (*prefixes && !sc_after_prefix(text, *prefixes))
-        prefixes++;
-    return *prefixes != NULL;
+    for (; *prefixes; prefixes++) {
+        if (!differ_in_letter(*text, **prefixes) && sc_after_prefix(text, *prefixes))
+            return TRUE;
+    }
+    return FALSE;
 }

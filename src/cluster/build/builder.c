@@ -26,6 +26,18 @@ ScList sc_builder_records(ScBuilder *builder, ScRecordKind kind)
     return *list;
 }
 
+guint sc_builder_host(ScBuilder *builder, const char *name)
+{
+    const ScClusterState *state = builder->state;
+    guint host = builder->next_host;
+    if (host >= state->host_count || state->hosts[host].name_truncated ||
+        strcmp(state->hosts[host].name, name) != 0)
+        host = sc_state_host(state, name);
+    if (host != SC_UNLISTED)
+        builder->next_host = host + 1;
+    return host;
+}
+
 void sc_builder_disagree(ScBuilder *builder, const char *queue, const char *what,
                          const ScField *trusted, const ScField *other)
 {

@@ -28,6 +28,8 @@ typedef struct {
     GError *error;        /* set if the cluster is larger than slotcalc allows */
     gint64 pattern_names; /* how many names the host patterns have expanded to so far */
 
+    guint next_host; /* the one after the host that sc_builder_host has found last */
+
     ScList in_force[SC_RECORD_KINDS]; /* what sc_builder_records has returned */
     ScList size_rows, state_rows;     /* ScHostRow: of lshosts, and of bhosts */
     ScList gpu_rows; /* ScHostRow; one without a record says that a record may be about the host */
@@ -43,6 +45,9 @@ typedef struct {
 
 /* The records of `kind` that are in force, the most trusted first. The list must not change. */
 ScList sc_builder_records(ScBuilder *builder, ScRecordKind kind);
+/* Gives the answer of sc_state_host. Files and outputs mostly list the hosts in the same order, so
+ * it first tries the host after the one that it found last. */
+guint sc_builder_host(ScBuilder *builder, const char *name);
 /* Adds `flags` to the ScGpuOutputFlags of `output`, and returns them all. */
 guint sc_builder_gpu_flags(ScBuilder *builder, const ScOutput *output, guint flags);
 /* Notes that two sources give different values for `what`. `queue` may be NULL. */

@@ -21,6 +21,24 @@ const ScField *sc_entry_field(const ScEntry *entry, const char *key)
     return first;
 }
 
+guint sc_entry_fields(const ScEntry *entry, const char *const *keys, guint count,
+                      const ScField **fields)
+{
+    memset(fields, 0, count * sizeof(void *));
+    guint found = 0;
+    guint at = 0;
+    SC_EACH (const ScField, field, entry->record->fields) {
+        for (guint tried = 0; tried < count; tried++, at = at + 1 < count ? at + 1 : 0) {
+            if (!sc_field_matches(field, keys[at], entry->builder->minute))
+                continue;
+            fields[at] = fields[at] ? sc_entry_field(entry, keys[at]) : field;
+            found++;
+            break;
+        }
+    }
+    return found;
+}
+
 gboolean sc_field_is_set(const ScField *field)
 {
     return field && *field->value && strcmp(field->value, SC_UNSET) != 0;
@@ -152,13 +170,12 @@ static void report_unknown(const ScEntry *entry, const ScField *field, const cha
                       sc_text_quote(entry->builder->arena, name));
 }
 
-const ScHostSet *sc_entry_new_host_set(const ScEntry *entry, const ScField *field)
+const ScHostSet *sc_entry_new_host_set(const ScEntry *entry, const ScField *field, ScList words)
 {
     ScBuilder *builder = entry->builder;
     /* Loading has failed, so any set will do, and no more memory must go into sets. */
     if (builder->error && builder->draft_sets[0])
         return builder->draft_sets[0];
-    ScList words = sc_field_words(builder, field);
     ScHostSet *set = sc_builder_draft_set(builder, 0);
     ScHostSet *excluded = NULL;
     gboolean includes = FALSE;
@@ -198,7 +215,7 @@ const ScHostSet *sc_entry_hosts(const ScEntry *entry, const ScField *field)
     const ScHostSet *set = g_hash_table_lookup(builder->sets_by_text, field->value);
     if (!set) {
         guint read_errors = builder->state->read_errors.length;
-        set = sc_entry_new_host_set(entry, field);
+        set = sc_entry_new_host_set(entry, field, sc_field_words(builder, field));
         /* A list with an error is read again for each entry, so that each reports the error. */
         if (builder->state->read_errors.length == read_errors)
             g_hash_table_insert(builder->sets_by_text, (char *)field->value, (void *)set);

@@ -14,7 +14,11 @@ typedef struct {
 
 /* The first field with `key`, or NULL. A second one with another value is an error. */
 const ScField *sc_entry_field(const ScEntry *entry, const char *key);
-/* The same, but NULL also if the value is empty or "-". */
+/* The same for each of `count` keys, in one pass over the record. It is quickest if the keys are in
+ * the order in which they are usually written. Returns how many fields have one of the keys. */
+guint sc_entry_fields(const ScEntry *entry, const char *const *keys, guint count,
+                      const ScField **fields);
+/* Like sc_entry_field, but NULL also if the value is empty or "-". */
 const ScField *sc_entry_set_field(const ScEntry *entry, const char *key);
 /* The value of that field, or NULL. */
 const char *sc_entry_text(const ScEntry *entry, const char *key);
@@ -45,7 +49,8 @@ ScList sc_field_words(ScBuilder *builder, const ScField *field);
 gboolean sc_entry_number(const ScEntry *entry, const ScField *field, double *number);
 gboolean sc_entry_count(const ScEntry *entry, const ScField *field, gint64 *count);
 const ScWeek *sc_entry_windows(const ScEntry *entry, const ScField *field);
-const ScHostSet *sc_entry_new_host_set(const ScEntry *entry, const ScField *field);
+/* `words` are those of the field. */
+const ScHostSet *sc_entry_new_host_set(const ScEntry *entry, const ScField *field, ScList words);
 /* For the hosts of a queue or a limit; NULL means all. The set is added to `used_sets`. */
 const ScHostSet *sc_entry_hosts(const ScEntry *entry, const ScField *field);
 /* The names in a list of [name, shares]. Empty if everyone has a share. */

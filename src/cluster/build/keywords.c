@@ -8,6 +8,8 @@ typedef struct {
     ScBuilder *builder;
     GHashTable *rows;  /* from a keyword of the current kind of record to its ScKeywordRow */
     GHashTable *noted; /* each keyword is listed once for each subject */
+    /* For each column of the current kind's tables, its latest keyword that needs no note. */
+    const char *needless[32];
 } Notes;
 
 static gboolean matters(const ScKeywordRow *row)
@@ -96,8 +98,14 @@ static gboolean is_in_use(const ScKeywordRow *row, ScRecordKind kind, const ScRe
 static void note_record(Notes *notes, ScRecordKind kind, const ScRecord *record)
 {
     ScBuilder *builder = notes->builder;
-    SC_EACH (const ScField, field, record->fields) {
+    for (guint i = 0; i < record->fields.length; i++) {
+        const ScField *field = record->fields.items[i];
+        const char **known = &notes->needless[i % G_N_ELEMENTS(notes->needless)];
+        if (*known && sc_field_has_key(field, *known))
+            continue;
         const ScKeywordRow *row = row_of(notes, kind, field->key);
+        if (!matters(row))
+            *known = field->key;
         if (!matters(row) || !sc_week_has(field->when, builder->minute) ||
             !is_in_use(row, kind, record, field))
             continue;
@@ -123,6 +131,7 @@ static void note_setting(Notes *notes, const char *key)
 static void note_kind(Notes *notes, ScRecordKind kind)
 {
     g_hash_table_remove_all(notes->rows);
+    memset(notes->needless, 0, sizeof notes->needless);
     SC_EACH (const ScRecord, record, notes->builder->records->by_kind[kind]) {
         if (!sc_week_has(record->when, notes->builder->minute))
             continue;
@@ -174,7 +183,7 @@ void sc_build_keywords(ScBuilder *builder)
 {
     g_autoptr(GHashTable) rows = g_hash_table_new(g_str_hash, g_str_equal);
     g_autoptr(GHashTable) noted = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    Notes notes = {builder, rows, noted};
+    Notes notes = {builder, rows, noted, {NULL}};
     for (ScRecordKind kind = 0; kind < SC_FIRST_NON_LSF_KIND; kind++) {
         if (sc_keywords_listed(kind) && !builder->cluster->other_scheduler)
             note_kind(&notes, kind);

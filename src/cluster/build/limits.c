@@ -14,14 +14,14 @@ const char *const sc_consumer_keys[SC_CONSUMERS + 1][2] = {
 };
 
 /* Returns the field that the consumer came from. A dash under a PER_ keyword means "all". */
-static const ScField *read_consumer(const ScEntry *entry, const char *const keys[2],
+static const ScField *read_consumer(const ScEntry *entry, const ScField *const fields[2],
                                     ScConsumer *consumer)
 {
-    const ScField *shared = sc_entry_field(entry, keys[0]);
-    const ScField *each = sc_entry_field(entry, keys[1]);
+    const ScField *shared = fields[0];
+    const ScField *each = fields[1];
     if (sc_field_is_set(shared) && sc_field_is_set(each))
-        sc_entry_error(entry, each, "%s and %s cannot go together; slotcalc uses %s", keys[0],
-                       keys[1], keys[1]);
+        sc_entry_error(entry, each, "%s and %s cannot go together; slotcalc uses %s", shared->key,
+                       each->key, each->key);
     consumer->each = each && (sc_field_is_set(each) || !sc_field_is_set(shared));
     const ScField *field = consumer->each ? each : shared;
     consumer->names = sc_field_words(entry->builder, field);
@@ -139,15 +139,21 @@ const ScLimitKeyword *sc_limit_keyword(const char *key)
     return NULL;
 }
 
+/* The fields of a section: its name, two for each kind of consumer, and one for each amount. */
+enum {
+    FIRST_CONSUMER = 1,
+    FIRST_AMOUNT = FIRST_CONSUMER + 2 * (SC_CONSUMERS + 1),
+    FIELDS = FIRST_AMOUNT + G_N_ELEMENTS(keywords)
+};
+
 /* The first field whose amount depends on the size of a host, or NULL. */
-static const ScField *amount_per_host(const ScEntry *entry)
+static const ScField *amount_per_host(const ScField *const *amounts)
 {
     for (gsize i = 0; i < G_N_ELEMENTS(keywords); i++) {
-        gboolean per_cpu = keywords[i].limited == SC_LIMITS_SLOTS_PER_CPU;
-        const ScField *field =
-            per_cpu || keywords[i].resource ? sc_entry_set_field(entry, keywords[i].key) : NULL;
-        if (field && (per_cpu || g_str_has_suffix(field->value, "%")))
-            return field;
+        if (sc_field_is_set(amounts[i]) &&
+            (keywords[i].limited == SC_LIMITS_SLOTS_PER_CPU ||
+             (keywords[i].resource && g_str_has_suffix(amounts[i]->value, "%"))))
+            return amounts[i];
     }
     return NULL;
 }
@@ -169,28 +175,41 @@ static void check_spelling(const ScEntry *entry)
     }
 }
 
+/* Returns whether these are all the fields that the section has. */
+static gboolean find_fields(const ScEntry *entry, const ScField **fields)
+{
+    const char *keys[FIELDS] = {"NAME"};
+    memcpy(keys + FIRST_CONSUMER, sc_consumer_keys, sizeof sc_consumer_keys);
+    for (gsize i = 0; i < G_N_ELEMENTS(keywords); i++)
+        keys[FIRST_AMOUNT + i] = keywords[i].key;
+    return sc_entry_fields(entry, keys, FIELDS, fields) == entry->record->fields.length;
+}
+
 static void read_limit(const ScEntry *entry, const char *name)
 {
     ScLimit limit = {.name = name,
                      .location = sc_file_line_text(entry->builder->arena, entry->record->file,
                                                    entry->record->line)};
-    for (ScConsumerKind kind = 0; kind < SC_CONSUMERS; kind++)
-        read_consumer(entry, sc_consumer_keys[kind], &limit.consumers[kind]);
-    limit.hosts = sc_entry_hosts(
-        entry, read_consumer(entry, sc_consumer_keys[SC_CONSUMERS], &limit.host_names));
-    check_spelling(entry);
-    const ScField *per_host = amount_per_host(entry);
+    const ScField *fields[FIELDS];
+    gboolean found_all = find_fields(entry, fields);
+    const ScField *const *pair = fields + FIRST_CONSUMER;
+    for (ScConsumerKind kind = 0; kind < SC_CONSUMERS; kind++, pair += 2)
+        read_consumer(entry, pair, &limit.consumers[kind]);
+    limit.hosts = sc_entry_hosts(entry, read_consumer(entry, pair, &limit.host_names));
+    if (!found_all)
+        check_spelling(entry);
+    const ScField *const *amounts = fields + FIRST_AMOUNT;
+    const ScField *per_host = amount_per_host(amounts);
     if (per_host && !limit.host_names.each) {
         sc_entry_error(entry, per_host, "this %s needs PER_HOST, so LSF ignores the limit",
                        per_host->key);
         return;
     }
     for (gsize i = 0; i < G_N_ELEMENTS(keywords); i++) {
-        const ScField *field = sc_entry_set_field(entry, keywords[i].key);
         limit.limited = keywords[i].limited;
         limit.resource = keywords[i].resource;
-        if (field)
-            keywords[i].read(entry, field, limit);
+        if (sc_field_is_set(amounts[i]))
+            keywords[i].read(entry, amounts[i], limit);
     }
 }
 

@@ -31,12 +31,12 @@ typedef struct {
 
 static guint hash_spec(const void *spec)
 {
-    guint words[sizeof(ScHostSpec) / sizeof(guint)];
+    guint64 words[sizeof(ScHostSpec) / sizeof(guint64)];
     memcpy(words, spec, sizeof words);
-    guint hash = 0;
+    guint64 hash = 0;
     for (gsize i = 0; i < G_N_ELEMENTS(words); i++)
-        hash = hash * 1000003 + words[i];
-    return hash;
+        hash = (hash ^ hash >> 32 ^ words[i]) * 0x9E3779B97F4A7C15;
+    return (guint)(hash >> 32);
 }
 
 /* Strings are compared by their addresses, so they must be interned first. */
@@ -45,8 +45,11 @@ static gboolean same_spec(const void *a, const void *b)
     return memcmp(a, b, sizeof(ScHostSpec)) == 0;
 }
 
-static const char *intern(GStringChunk *strings, const char *text)
+/* `previous` is the interned text of the host before this one, which is mostly the same. */
+static const char *intern(GStringChunk *strings, const char *text, const char *previous)
 {
+    if (g_strcmp0(text, previous) == 0)
+        return previous;
     return text ? g_string_chunk_insert_const(strings, text) : NULL;
 }
 
@@ -101,11 +104,13 @@ static void classify_by_kind(ScBuilder *builder, Shared **shared_of, Class **cla
         sc_arena_own(builder->arena, g_string_chunk_new(256), (GDestroyNotify)g_string_chunk_free);
     g_autoptr(GHashTable) specs = g_hash_table_new(hash_spec, same_spec);
     g_autoptr(GHashTable) kinds = g_hash_table_new(hash_spec, same_spec);
+    const ScHostSpec *previous = &(ScHostSpec){0};
     for (guint host = 0; host < builder->state->host_count; host++) {
         ScHostSpec *spec = &builder->specs[host];
-        spec->type = intern(strings, spec->type);
-        spec->model = intern(strings, spec->model);
-        spec->resources = intern(strings, spec->resources);
+        spec->type = intern(strings, spec->type, previous->type);
+        spec->model = intern(strings, spec->model, previous->model);
+        spec->resources = intern(strings, spec->resources, previous->resources);
+        previous = spec;
         Shared *shared = g_hash_table_lookup(specs, spec);
         if (!shared) {
             ScHostSpec *kept = SC_COPY(builder->arena, ScHostSpec, spec);

@@ -76,7 +76,7 @@ static void give_row(Batch *batch, guint host)
 static void give_row_by_name(const char *name, void *data)
 {
     Batch *batch = data;
-    give_row(batch, sc_state_host(batch->builder->state, name));
+    give_row(batch, sc_builder_host(batch->builder, name));
 }
 
 static void match_row(Batch *batch, const char *name, Match match)

@@ -30,14 +30,16 @@ static void define(GHashTable *groups, Group *group, int depth)
     }
     group->started = TRUE;
     ScList words = sc_field_words(builder, group->members);
-    SC_EACH (char, word, words) {
-        Group *inner =
-            g_hash_table_lookup(groups, g_strchomp(g_strdelimit(word + (*word == '~'), "/", ' ')));
+    SC_EACH (const char, word, words) {
+        const char *name = word + (*word == '~');
+        g_autofree char *unmarked =
+            strchr(name, '/') ? g_strchomp(g_strdelimit(g_strdup(name), "/", ' ')) : NULL;
+        Group *inner = g_hash_table_lookup(groups, unmarked ? unmarked : name);
         if (inner)
             define(groups, inner, depth + 1);
     }
     g_hash_table_insert(defined, (char *)group->name,
-                        (void *)sc_entry_new_host_set(&group->entry, group->members));
+                        (void *)sc_entry_new_host_set(&group->entry, group->members, words));
 }
 
 static void collect_groups(ScBuilder *builder, ScRecordKind kind, GHashTable *groups,

@@ -8,35 +8,31 @@
 #include <math.h>
 #include <string.h>
 
-static void take_word(const ScEntry *entry, const char *key, const char **word)
+static void take_word(const ScField *field, const char **word)
 {
-    const char *text = sc_entry_text(entry, key);
-    if (!*word && text && strcmp(text, "!") != 0)
-        *word = text;
+    if (!*word && sc_field_is_set(field) && strcmp(field->value, "!") != 0)
+        *word = field->value;
 }
 
-static void take_count(const ScEntry *entry, const char *key, gint64 *count)
+static void take_count(const ScEntry *entry, const ScField *field, gint64 *count)
 {
-    const ScField *field = sc_entry_set_field(entry, key);
     gint64 value = 0;
-    if (*count || !sc_entry_count(entry, field, &value))
+    if (!field || *count || !sc_entry_count(entry, field, &value))
         return;
     if (value <= SC_MAX_HOST_THREADS || sc_entry_bad_value(entry, field, "a number up to 65536"))
         *count = value;
 }
 
-static void take_size(const ScEntry *entry, const char *key, ScInterval *size)
+static void take_size(const ScEntry *entry, const ScField *field, ScInterval *size)
 {
-    const ScField *field = sc_entry_set_field(entry, key);
-    if (field && !isfinite(size->max) && !sc_listed_size(field->value, size))
+    if (sc_field_is_set(field) && !isfinite(size->max) && !sc_listed_size(field->value, size))
         sc_entry_bad_value(entry, field, "a size such as 128G");
 }
 
 /* Joins the lists of all rows: lsf.cluster has the values and the "!" marks, and lshosts adds the
  * resources that LSF found at run time. */
-static void take_resources(const ScEntry *entry, ScHostSpec *spec)
+static void take_resources(const ScEntry *entry, const ScField *field, ScHostSpec *spec)
 {
-    const ScField *field = sc_entry_field(entry, "RESOURCES");
     const char *text = sc_field_is_set(field) ? field->value : "";
     if (field && (!spec->resources || !*spec->resources))
         spec->resources = text;
@@ -46,20 +42,42 @@ static void take_resources(const ScEntry *entry, ScHostSpec *spec)
 
 static void describe(const ScEntry *entry, ScHostSpec *spec)
 {
-    take_word(entry, "TYPE", &spec->type);
-    take_word(entry, "MODEL", &spec->model);
-    take_resources(entry, spec);
+    enum {
+        NAME,
+        TYPE,
+        MODEL,
+        CPUF,
+        NCPUS,
+        SIZES,
+        SERVER = SIZES + SC_CAPACITIES,
+        RESOURCES,
+        NPROCS,
+        NCORES,
+        NTHREADS,
+        NNUMA,
+        KEYS
+    };
+    const char *keys[KEYS] = {
+        "HOST_NAME", "TYPE",   "MODEL",  "CPUF",     "NCPUS", [SERVER] = "SERVER",
+        "RESOURCES", "NPROCS", "NCORES", "NTHREADS", "NNUMA"};
+    for (int i = 0; i < SC_CAPACITIES; i++)
+        keys[SIZES + i] = sc_capacities[i].key;
+    const ScField *fields[KEYS];
+    sc_entry_fields(entry, keys, KEYS, fields);
+    take_word(fields[TYPE], &spec->type);
+    take_word(fields[MODEL], &spec->model);
+    take_resources(entry, fields[RESOURCES], spec);
     if (entry->kind != SC_REC_HOST_SIZE)
         return;
     if (spec->cpuf == 0)
-        sc_entry_number(entry, sc_entry_field(entry, "CPUF"), &spec->cpuf);
-    take_count(entry, "NCPUS", &spec->ncpus);
-    take_count(entry, "NPROCS", &spec->sockets);
-    take_count(entry, "NCORES", &spec->cores);
-    take_count(entry, "NTHREADS", &spec->threads);
-    take_count(entry, "NNUMA", &spec->numa);
+        sc_entry_number(entry, fields[CPUF], &spec->cpuf);
+    take_count(entry, fields[NCPUS], &spec->ncpus);
+    take_count(entry, fields[NPROCS], &spec->sockets);
+    take_count(entry, fields[NCORES], &spec->cores);
+    take_count(entry, fields[NTHREADS], &spec->threads);
+    take_count(entry, fields[NNUMA], &spec->numa);
     for (int i = 0; i < SC_CAPACITIES; i++)
-        take_size(entry, sc_capacities[i].key, &spec->capacity[i]);
+        take_size(entry, fields[SIZES + i], &spec->capacity[i]);
     if (spec->sockets * spec->cores * spec->threads > SC_MAX_HOST_THREADS)
         spec->sockets = spec->cores = spec->threads = 0;
 }
@@ -67,7 +85,7 @@ static void describe(const ScEntry *entry, ScHostSpec *spec)
 static void describe_by_name(const char *name, void *data)
 {
     const ScEntry *entry = data;
-    guint host = sc_state_host(entry->builder->state, name);
+    guint host = sc_builder_host(entry->builder, name);
     if (host != SC_UNLISTED)
         describe(entry, &entry->builder->specs[host]);
 }

@@ -80,13 +80,13 @@ static guint add_host(HostList *list, const char *name, gboolean cut)
     state->hosts = (ScHost *)(void *)list->hosts->data;
     state->host_count = list->hosts->len;
     /* A truncated name must not hide a host that has the same name in full. */
-    guint known = GPOINTER_TO_UINT(g_hash_table_lookup(state->host_index, key));
+    guint known = cut ? GPOINTER_TO_UINT(g_hash_table_lookup(state->host_index, key)) : 0;
     if (!known || state->hosts[known - 1].name_truncated)
         g_hash_table_insert(state->host_index, key, GUINT_TO_POINTER(list->hosts->len));
     if (strchr(key, '.'))
         g_hash_table_insert(state->short_host_index, sc_strndup(arena, key, strcspn(key, ".")),
                             GUINT_TO_POINTER(list->hosts->len));
-    if (!cut)
+    if (!cut && g_hash_table_size(list->aliases))
         index_aliases(list, key);
     state->has_truncated_names |= cut;
     return list->hosts->len - 1;
@@ -95,7 +95,7 @@ static guint add_host(HostList *list, const char *name, gboolean cut)
 static void add_if_new(const char *name, void *data)
 {
     HostList *list = data;
-    if (sc_state_host(list->builder->state, name) == SC_UNLISTED &&
+    if (sc_builder_host(list->builder, name) == SC_UNLISTED &&
         !g_hash_table_contains(list->clients, name) &&
         !g_hash_table_contains(list->not_hosts, name))
         add_host(list, name, FALSE);
@@ -107,9 +107,12 @@ static void add_hosts_of(HostList *list, ScRecordKind kind, const char *key)
     SC_EACH (const ScRecord, record, records) {
         ScEntry entry = {list->builder, kind, record, NULL};
         const char *name = sc_entry_required(&entry, key);
-        if (name && sc_entry_is_client(&entry))
+        /* Most rows of output are about a host that an earlier file or output has added. */
+        if (!name || (record->output && sc_builder_host(list->builder, name) != SC_UNLISTED))
+            continue;
+        if (sc_entry_is_client(&entry))
             g_hash_table_add(list->clients, (char *)name);
-        else if (name && !record->name_truncated && !strchr(name, '*') &&
+        else if (!record->name_truncated && !strchr(name, '*') &&
                  g_ascii_strcasecmp(name, "default") != 0 && sc_entry_may_expand(&entry, name) &&
                  sc_host_pattern_expand(name, add_if_new, list) == SC_PATTERN_TOO_LARGE)
             sc_fail(&list->builder->error, SC_FAILURE_LIMIT,
@@ -152,11 +155,11 @@ static void match_rows(HostList *list, ScRecordKind kind)
         if (!previous || previous->file != record->file || record->line - previous->line > 1)
             g_hash_table_remove_all(list->unmatched);
         previous = record;
-        if (!name || sc_entry_is_client(&entry) || g_hash_table_contains(list->not_hosts, name))
+        if (!name || (kind == SC_REC_HOST_SIZE && sc_entry_is_client(&entry)) ||
+            g_hash_table_contains(list->not_hosts, name))
             continue;
-        ScHostRow row = {record, record->name_truncated
-                                     ? host_of_cut_row(list, name)
-                                     : sc_state_host(list->builder->state, name)};
+        ScHostRow row = {record, record->name_truncated ? host_of_cut_row(list, name)
+                                                        : sc_builder_host(list->builder, name)};
         if (row.host != SC_UNLISTED)
             sc_list_add(list->builder->scratch,
                         kind == SC_REC_HOST_SIZE ? &list->builder->size_rows

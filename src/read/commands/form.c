@@ -45,7 +45,7 @@ gboolean sc_row_put(ScArena *arena, ScRow *row, const ScColumn *column, const ch
 const char *sc_row_value(const ScRow *row, const char *key)
 {
     for (const ScCell *cell = row->cells; cell < row->cells + row->count; cell++) {
-        if (cell->key && *cell->key == *key && strcmp(cell->key, key) == 0)
+        if (cell->key && sc_keys_equal(cell->key, key))
             return cell->value;
     }
     return "";

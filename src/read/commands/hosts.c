@@ -33,40 +33,38 @@ static const char *read_status(ScArena *arena G_GNUC_UNUSED, const char *cell)
     return sc_after_words(cell, "ok") || sc_starts_with_any(cell, states) ? cell : NULL;
 }
 
-static double cell_number(const ScRow *row, const char *key)
+static double number_in(const char *text)
 {
-    const char *text = sc_row_value(row, key);
     double number = 0;
     return sc_number_scan(&text, &number) ? number : 0;
 }
 
-static void drop_cell(ScRow *row, const char *key)
+static double cell_number(const ScRow *row, const char *key)
 {
-    for (ScCell *cell = row->cells; cell < row->cells + row->count; cell++) {
-        if (g_strcmp0(cell->key, key) == 0)
-            cell->key = NULL;
-    }
+    return number_in(sc_row_value(row, key));
+}
+
+static gboolean is_size_placeholder(const ScCell *cell)
+{
+    if (sc_keys_equal(cell->key, "TYPE") || sc_keys_equal(cell->key, "MODEL"))
+        return sc_after_words(cell->value, "DEFAULT") != NULL;
+    if (strncmp(cell->key, "MAX", strlen("MAX")) == 0)
+        return number_in(cell->value) <= 0;
+    return sc_keys_equal(cell->key, "NCPUS") ||
+           (sc_keys_equal(cell->key, "CPUF") && number_in(cell->value) <= 1);
 }
 
 /* For a host that is down, lshosts shows no size, and defaults in place of what it would detect. */
 static void drop_size_placeholders(ScArena *arena G_GNUC_UNUSED, ScRow *row)
 {
-    static const char *const words[] = {"TYPE", "MODEL"};
-    static const char *const sizes[] = {"MAXMEM", "MAXSWP", "MAXTMP"};
-    gboolean undetected = sc_after_words(sc_row_value(row, "MODEL"), "DEFAULT") != NULL;
-    if (cell_number(row, "NCPUS") > (undetected ? 1 : 0) || cell_number(row, "MAXMEM") > 0)
+    double cpus = cell_number(row, "NCPUS");
+    if (cpus > 1 || (cpus > 0 && !sc_after_words(sc_row_value(row, "MODEL"), "DEFAULT")) ||
+        cell_number(row, "MAXMEM") > 0)
         return;
-    for (gsize i = 0; i < G_N_ELEMENTS(words); i++) {
-        if (sc_after_words(sc_row_value(row, words[i]), "DEFAULT"))
-            drop_cell(row, words[i]);
+    for (ScCell *cell = row->cells; cell < row->cells + row->count; cell++) {
+        if (is_size_placeholder(cell))
+            cell->key = NULL;
     }
-    for (gsize i = 0; i < G_N_ELEMENTS(sizes); i++) {
-        if (cell_number(row, sizes[i]) <= 0)
-            drop_cell(row, sizes[i]);
-    }
-    drop_cell(row, "NCPUS");
-    if (cell_number(row, "CPUF") <= 1)
-        drop_cell(row, "CPUF");
 }
 
 /* For a host that is down, bhosts shows "-", 0 or 1 and not the real number of slots. Without -w it
@@ -74,12 +72,16 @@ static void drop_size_placeholders(ScArena *arena G_GNUC_UNUSED, ScRow *row)
 static void drop_slot_placeholder(ScArena *arena G_GNUC_UNUSED, ScRow *row)
 {
     static const char *const down[] = {"unavail", "unreach", "unlicen", "closed_LIM", NULL};
-    const char *status = sc_row_value(row, "STATUS");
     double slots = cell_number(row, "MAX");
+    if (slots > 1)
+        return;
+    const char *status = sc_row_value(row, "STATUS");
     gboolean may_be_down =
         sc_after_words(status, "closed") && slots == 1 && cell_number(row, "NJOBS") <= 0;
-    if (may_be_down || (sc_starts_with_any(status, down) && slots <= 1))
-        drop_cell(row, "MAX");
+    for (ScCell *cell = row->cells; cell < row->cells + row->count; cell++) {
+        if (sc_keys_equal(cell->key, "MAX") && (may_be_down || sc_starts_with_any(status, down)))
+            cell->key = NULL;
+    }
 }
 
 static const ScColumn lshosts_columns[] = {
@@ -118,10 +120,10 @@ static const ScColumn bhosts_columns[] = {
     {"JL_U", "JL/U", sc_cell_count, SC_COLUMN_DASH_UNSET, 0},
     {"MAX", "MAX", sc_cell_count, SC_COLUMN_DASH_UNSET, 0},
     {"NJOBS", "NJOBS", sc_cell_count, 0, 0},
-    {"RUN", "RUN", sc_cell_count, 0, 0},
-    {"SSUSP", "SSUSP", sc_cell_count, 0, 0},
-    {"USUSP", "USUSP", sc_cell_count, 0, 0},
-    {"RSV", "RSV", sc_cell_count, 0, 0},
+    {"RUN", NULL, sc_cell_count, 0, 0},
+    {"SSUSP", NULL, sc_cell_count, 0, 0},
+    {"USUSP", NULL, sc_cell_count, 0, 0},
+    {"RSV", NULL, sc_cell_count, 0, 0},
     {"NGPUS", "NGPUS", sc_cell_number, SC_COLUMN_GPUS | SC_COLUMN_DASH_UNSET, 0},
     {"NGPUS_ALLOC", "NGPUS_ALLOC", sc_cell_number, SC_COLUMN_GPUS, 0},
     {"NGPUS_EXCL_AVAIL", "NGPUS_EXCL_AVAIL", sc_cell_number, SC_COLUMN_GPUS, 0},

@@ -11,8 +11,12 @@ enum { LONGEST_PROMPT = 200, LONGEST_COMMAND = 8192 };
 /* Returns the name of the query command with which `text` begins, or NULL. */
 static const char *query_at(const ScCommandReader *readers, const char *text)
 {
-    gsize length = strcspn(text, " \t|;");
-    for (; length && readers->command; readers++) {
+    gsize length = 0;
+    while (g_ascii_islower(text[length]))
+        length++;
+    if (!length || !strchr(" \t|;", text[length]))
+        return NULL;
+    for (; readers->command; readers++) {
         if (*text == *readers->command && strncmp(text, readers->command, length) == 0 &&
             !readers->command[length])
             return readers->command;

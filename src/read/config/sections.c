@@ -38,12 +38,9 @@ static ScRecord *add_record(ScSections *sections, ScRecordKind kind, ScConfigLoc
     return sc_records_add(sections->records, kind, record);
 }
 
-static void add_field(ScSections *sections, ScRecord *record, const char *key, const char *value,
-                      ScConfigLocation location)
+static ScField field_at(const char *key, const char *value, ScConfigLocation location)
 {
-    sc_record_add(
-        sections->records, record,
-        (ScField){key, *value ? value : SC_UNSET, location.file, location.line, location.when});
+    return (ScField){key, *value ? value : SC_UNSET, location.file, location.line, location.when};
 }
 
 static const char *quoted(const ScSections *sections, const char *text)
@@ -161,7 +158,7 @@ static void add_assignment(ScSections *sections, char *line, ScConfigLocation lo
     identify_host_section(sections, line);
     if (!section->record)
         section->record = add_record(sections, section->type->kind, section->begin);
-    add_field(sections, section->record, line, value, location);
+    sc_record_add(sections->records, section->record, field_at(line, value, location));
 }
 
 static gboolean is_header(const ScRow *row)
@@ -257,8 +254,12 @@ static void add_row(ScSections *sections, ScConfigLocation location)
             return;
     }
     ScRecord *record = add_record(sections, section->type->kind, location);
-    for (guint i = 0; i < MIN(row->count, section->columns); i++)
-        add_field(sections, record, sections->keys[i], row->cells[i].text, location);
+    ScArena *arena = sections->records->arena;
+    guint count = MIN(row->count, section->columns);
+    ScField *fields = SC_NEW_ARRAY(arena, ScField, count);
+    for (guint i = 0; i < count; i++)
+        fields[i] = field_at(sections->keys[i], row->cells[i].text, location);
+    record->fields = sc_list_of_array(arena, fields, count, sizeof *fields);
 }
 
 /* Each branch of an #if, and each included file, may bring its own header. */
@@ -303,7 +304,7 @@ static void add_setting(ScSections *sections, char *line, ScConfigLocation locat
         value[length - 1] = '\0';
         value = g_strstrip(value + 1);
     }
-    add_field(sections, sections->settings, line, value, location);
+    sc_record_add(sections->records, sections->settings, field_at(line, value, location));
 }
 
 void sc_sections_add_line(ScSections *sections, char *line, ScConfigLocation location)

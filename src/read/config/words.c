@@ -1,6 +1,8 @@
 /* Splits one line of configuration into its comment, key, value or cells. */
 #include "read/config/words.h"
 
+#include "read/words.h"
+
 #include <string.h>
 
 char *sc_config_skip_blanks(const char *text)
@@ -12,10 +14,8 @@ char *sc_config_skip_blanks(const char *text)
 
 char *sc_after_keyword(const char *text, const char *keyword)
 {
-    if (g_ascii_strncasecmp(text, keyword, strlen(keyword)) != 0)
-        return NULL;
-    text += strlen(keyword);
-    return g_ascii_isalnum(*text) || *text == '_' ? NULL : sc_config_skip_blanks(text);
+    text = sc_after_prefix(text, keyword);
+    return !text || g_ascii_isalnum(*text) || *text == '_' ? NULL : sc_config_skip_blanks(text);
 }
 
 const char *sc_section_marker(const char *line, const char *keyword)
@@ -92,8 +92,10 @@ gboolean sc_is_keyword(const char *text)
 
 char *sc_to_upper(char *text)
 {
-    for (char *at = text; *at; at++)
-        *at = g_ascii_toupper(*at);
+    for (char *at = text; *at; at++) {
+        if (g_ascii_islower(*at))
+            *at = g_ascii_toupper(*at);
+    }
     return text;
 }
 
@@ -115,8 +117,8 @@ char *sc_cut_assignment(char *line)
 /* Only parentheses count here: a description may hold any other mark unpaired. */
 static char *parenthesised_end(char *at, gboolean *unclosed)
 {
-    for (int depth = 0; *at; at++) {
-        depth += (*at == '(') - (*at == ')');
+    for (int depth = 0; *at; at += 1 + strcspn(at + 1, "()")) {
+        depth += *at == '(' ? 1 : -1;
         if (depth == 0)
             return at;
     }

@@ -84,7 +84,12 @@ static gboolean is_only_in_conf(const char *line)
 
 void sc_slurm_conf_report_stray(ScRecords *records, const char *file, const char *text)
 {
-    for (ScLine line = sc_lines_start(text); sc_lines_next(&line);) {
+    /* Most output is tables, in which no line has the "=" that each line of slurm.conf has. */
+    const char *last_sign = strrchr(text, '=');
+    for (ScLine line = sc_lines_start(text);
+         last_sign && line.rest <= last_sign && sc_lines_next(&line);) {
+        if (!memchr(line.text, '=', line.length))
+            continue;
         g_autofree char *copy = g_strchug(g_strndup(line.text, line.length));
         if (!is_only_in_conf(copy))
             continue;
