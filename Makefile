@@ -44,7 +44,7 @@ scripts = .ci/run packaging/install-deps tests/data/esub/hook.sh $(wildcard test
 scripts += $(wildcard packaging/make-* tests/install/*.sh) packaging/slotcalc.bash.in
 scripts += tests/coverage tests/edges tests/layers tests/fuzz/make-seeds $(wildcard examples/workflows/*)
 scripts += tests/slurm/lab
-python_sources = $(wildcard tests/slurm/*.py)
+python_sources = $(wildcard tests/slurm/*.py tests/fuzz/*.py)
 
 objects = $(patsubst %.c,$(BUILD)/%.o,$(1))
 parser_header = $(BUILD)/grammar/resreq.tab.h

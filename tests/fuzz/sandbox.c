@@ -18,6 +18,8 @@ enum { MOST_FILES = 24, LONGEST_NAME = 80 };
 static char *root;
 /* libFuzzer's own calls are wrapped too, and come between inputs. */
 static gboolean inside;
+static gboolean has_files;
+static Input current;
 
 /* An empty path names nothing. The result holds until the next call. */
 static const char *confine(const char *path)
@@ -64,6 +66,7 @@ char *__wrap_realpath(const char *path, char *resolved)
 
 static void put(const char *name, const char *start, const char *end)
 {
+    has_files = TRUE;
     g_autofree char *directory = g_path_get_dirname(confine(name));
     if (strchr(name, '/') && *confine(name))
         g_mkdir_with_parents(directory, 0700);
@@ -87,15 +90,39 @@ static void remove_root(void)
     rmdir(root);
 }
 
-void sandbox_enter(const char *data, gsize size)
+/* Files in memory are many times quicker to make than files on a disk. */
+static void make_root(void)
 {
-    if (!root) {
-        root = g_dir_make_tmp("slotcalc-fuzz-XXXXXX", NULL);
-        g_assert_nonnull(root);
-        (void)atexit(remove_root);
-    }
+    const char *parent = access("/dev/shm", W_OK) == 0 ? "/dev/shm" : g_get_tmp_dir();
+    root = g_mkdtemp(g_build_filename(parent, "slotcalc-fuzz-XXXXXX", NULL));
+    g_assert_nonnull(root);
+    (void)atexit(remove_root);
+}
+
+static void keep_text(const char *start, const char *end)
+{
+    current.length = (gsize)(end - start);
+    char *text = memcpy(g_malloc0(current.length + 1), start, current.length);
+    g_autofree char *lines = g_strchomp(g_strdup(text));
+    current.text = text;
+    current.words = (const char *const *)g_strsplit(lines, "\n", -1);
+}
+
+static void keep_part(const char *name, const char *start, const char *end)
+{
+    if (name)
+        put(name, start, end);
+    else
+        keep_text(start, end);
+}
+
+const Input *sandbox_enter(const char *data, gsize size)
+{
+    if (!root)
+        make_root();
     inside = TRUE;
-    g_autofree char *name = g_strdup("input");
+    current.size = size;
+    g_autofree char *name = NULL;
     const char *start = data;
     const char *end = data + size;
     const char *newline = NULL;
@@ -106,13 +133,20 @@ void sandbox_enter(const char *data, gsize size)
         char *next = name_in_heading(line, (gsize)(newline - line));
         if (!next)
             continue;
-        put(name, start, line);
+        keep_part(name, start, line);
         g_free(name);
         name = next;
         start = newline + 1;
         files++;
     }
-    put(name, start, end);
+    keep_part(name, start, end);
+    return &current;
+}
+
+const char *sandbox_save_text(void)
+{
+    put("input", current.text, current.text + current.length);
+    return "input";
 }
 
 static int remove_entry(const char *path, const struct stat *status, int kind, struct FTW *walk)
@@ -125,5 +159,9 @@ static int remove_entry(const char *path, const struct stat *status, int kind, s
 void sandbox_leave(void)
 {
     inside = FALSE;
-    g_assert_cmpint(nftw(root, remove_entry, LONGEST_NAME, FTW_DEPTH | FTW_PHYS), ==, 0);
+    if (has_files)
+        g_assert_cmpint(nftw(root, remove_entry, LONGEST_NAME, FTW_DEPTH | FTW_PHYS), ==, 0);
+    has_files = FALSE;
+    g_free((char *)current.text);
+    g_strfreev((char **)current.words);
 }
