@@ -30,6 +30,23 @@ static void skip_outer_quotes(ScParser *p)
     p->end--;
 }
 
+static gboolean is_fixed_by_printing(const ScDiag *diag)
+{
+    return diag->code == SC_CODE_DUPLICATE_SECTION || diag->code == SC_CODE_RUSAGE_CHOICES;
+}
+
+/* After any other error, the tree lacks the part that was wrong, and so would the fix. */
+static void offer_printed_tree(ScParser *p)
+{
+    SC_EACH (const ScDiag, diag, p->diags->list) {
+        if (diag->severity == SC_ERROR && !is_fixed_by_printing(diag))
+            return;
+    }
+    const char *canonical = sc_resreq_text(p->arena, p->result);
+    SC_EACH (ScDiag, diag, p->diags->list)
+        diag->fix = is_fixed_by_printing(diag) ? canonical : diag->fix;
+}
+
 /* `found` must be empty. */
 static ScResreq *parse_once(const ScSource *source, gboolean joined, ScDiags *found, GError **error)
 {
@@ -47,19 +64,14 @@ static ScResreq *parse_once(const ScSource *source, gboolean joined, ScDiags *fo
         diag->fix = p.with_braces;
         diag->reading = "the angle brackets stand for braces";
     }
-    if (p.result && p.fix_is_canonical && found->errors <= MOST_REPAIRS) {
-        const char *canonical = sc_resreq_text(p.arena, p.result);
-        SC_EACH (ScDiag, diag, found->list) {
-            if (diag->code == SC_CODE_DUPLICATE_SECTION || diag->code == SC_CODE_RUSAGE_CHOICES)
-                diag->fix = canonical;
-        }
-    }
+    if (p.result && p.fix_is_canonical && found->errors <= MOST_REPAIRS)
+        offer_printed_tree(&p);
     if (p.result && !found->errors)
         sc_resreq_check_string(p.result, found);
     return found->errors ? NULL : p.result;
 }
 
-/* Applies further fixes to a corrected string until it parses. NULL if an error has no fix. */
+/* Applies further fixes to a corrected string until it parses. NULL if no error has a fix. */
 static const char *complete_fix(ScArena *arena, const char *fix)
 {
     g_autoptr(ScArena) scratch = sc_arena_new();
@@ -70,7 +82,7 @@ static const char *complete_fix(ScArena *arena, const char *fix)
             return sc_strdup(arena, fix);
         const ScDiag *first = NULL;
         SC_EACH (const ScDiag, diag, found.list)
-            first = !first && diag->severity == SC_ERROR ? diag : first;
+            first = !first && diag->severity == SC_ERROR && diag->fix ? diag : first;
         fix = first ? first->fix : NULL;
     }
     return NULL;
