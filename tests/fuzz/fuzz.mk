@@ -14,10 +14,11 @@ confined_calls = open stat lstat opendir g_file_test getpwnam_r getgrnam_r realp
 unconfined_calls = (__)?(open|stat|lstat)(64|_2)|f?openat|fstatat|fopen|g_dir_open|g_file_get_contents|g_mapped_file_new
 
 # Without G_SLICE, GLib before 2.76 hides its small blocks from ASan. An older clang's ASan can fail
-# to start where the kernel spreads addresses widely, unless setarch may turn that off.
+# to start where the kernel spreads addresses widely, unless setarch may turn that off. The entropic
+# schedule would take half of the time, with this much code.
 run_fuzzer = mkdir -p $(fuzz_dir)/findings && ln -sf fuzzer $(fuzz_dir)/$* && \
 	G_SLICE=always-malloc TZ=UTC $$(setarch -R true 2>/dev/null && echo setarch -R) $(fuzz_dir)/$* \
-	-timeout=25 -rss_limit_mb=2048 -malloc_limit_mb=1024 -artifact_prefix=$(fuzz_dir)/findings/$*-
+	-entropic=0 -timeout=25 -rss_limit_mb=2048 -malloc_limit_mb=1024 -artifact_prefix=$(fuzz_dir)/findings/$*-
 keep_fuzz_log = </dev/null >$(fuzz_dir)/$@.log 2>&1 || { tail -n 80 $(fuzz_dir)/$@.log; exit 1; }
 
 .PHONY: fuzz check-fuzzers fuzz-build $(fuzzers:%=fuzz-%) $(fuzzers:%=check-fuzzer-%)
@@ -25,11 +26,10 @@ keep_fuzz_log = </dev/null >$(fuzz_dir)/$@.log 2>&1 || { tail -n 80 $(fuzz_dir)/
 fuzz: $(fuzzers:%=fuzz-%)
 check-fuzzers: $(fuzzers:%=check-fuzzer-%)
 
-# The entropic schedule would take half of the time, with this much code.
 $(fuzzers:%=fuzz-%): fuzz-%: fuzz-build $(fuzz_dir)/seeds
 	@mkdir -p $(fuzz_dir)/corpus/$*
 	@$(run_fuzzer) -max_total_time=$(FUZZ_SECONDS) -max_len=$(patsubst $*:%,%,$(filter $*:%,$(fuzz_table))) \
-		-entropic=0 -print_final_stats=1 -dict=$(fuzz_dir)/seeds/$*.dict $(FUZZ_FLAGS) \
+		-print_final_stats=1 -dict=$(fuzz_dir)/seeds/$*.dict $(FUZZ_FLAGS) \
 		$(fuzz_dir)/corpus/$* $(fuzz_dir)/seeds/$* $(keep_fuzz_log)
 	@sed -n 's/^#.*DONE/$*: &/p' $(fuzz_dir)/$@.log
 

@@ -53,8 +53,8 @@ static void submit(const char *const *words, const ScCluster *cluster)
 void judge_resreq(const Input *input)
 {
     gboolean is_gpu = g_str_has_prefix(input->text, "-gpu ");
-    const char *const *words = WORDS("-n", "4", is_gpu ? "-gpu" : "-R",
-                                     input->text + (is_gpu ? strlen("-gpu ") : 0));
+    const char *const *words =
+        WORDS("-n", "4", is_gpu ? "-gpu" : "-R", input->text + (is_gpu ? strlen("-gpu ") : 0));
     submit(input->size % 3 ? words + 2 : words, example_cluster(input));
 }
 
