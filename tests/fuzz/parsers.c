@@ -147,7 +147,7 @@ void read_values(const Input *input)
         g_auto(ScOptions) options = {0};
         if (sc_options_parse(&options, (char **)input->words, NULL))
             sc_cluster_free(sc_read_cluster_records(
-                (const char *const *)options.cluster_options->pdata, NULL, NULL));
+                (const char *const *)options.cluster_options->pdata, NULL, NULL, NULL));
         return;
     }
     sc_time_parse(input->text, &(gint64){0});
