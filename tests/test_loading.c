@@ -34,6 +34,9 @@ static void kept_sets_hold_the_hosts_of_their_drafts(void **state G_GNUC_UNUSED)
         }
         for (int i = 0; i < SETS; i++) {
             assert_int_equal(kept[i]->unlisted, plain[i]->unlisted);
+            ScHostSet *copy = sc_host_set_new(arena, cluster.host_count);
+            sc_host_set_unite(copy, kept[i]);
+            assert_memory_equal(copy->maybe, plain[i]->maybe, copy->words * sizeof *copy->maybe);
             for (guint host = 0; host < cluster.host_count; host++)
                 assert_int_equal(sc_host_set_has(kept[i], host), sc_host_set_has(plain[i], host));
         }

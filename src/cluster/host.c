@@ -35,9 +35,7 @@ void sc_host_set_unite(ScHostSet *set, const ScHostSet *other)
         sc_host_set_fill(set, SC_YES);
         return;
     }
-    for (guint i = 0, words = set->words; i < words; i++) {
-        if (!other->maybe[i])
-            continue;
+    for (guint i = other->empty_first, end = set->words - other->empty_last; i < end; i++) {
         set->sure[i] |= other->sure[i];
         set->maybe[i] |= other->maybe[i];
     }

@@ -62,6 +62,7 @@ enum { SC_WORD_BITS = 64 };
 /* For each host, whether it is in the set, is not, or may be. A NULL set holds all hosts. */
 typedef struct {
     guint words;
+    guint empty_first, empty_last; /* so many words at its start and at its end are known to be 0 */
     guint64 *sure, *maybe; /* a bit for each host; `maybe` includes `sure` */
     ScTruth unlisted;      /* the answer for SC_UNLISTED */
     gboolean has_all;      /* it was made with the word "all" */

@@ -59,6 +59,11 @@ const ScHostSet *sc_builder_keep_set(ScBuilder *builder, const ScHostSet *draft,
     ScHostSet *set = SC_COPY(builder->arena, ScHostSet, draft);
     set->sure = keep_bits(builder, draft, draft->sure, likely_equal ? likely_equal->sure : NULL);
     set->maybe = keep_bits(builder, draft, draft->maybe, set->sure);
+    while (set->empty_first < set->words && !set->maybe[set->empty_first])
+        set->empty_first++;
+    while (set->empty_first + set->empty_last < set->words &&
+           !set->maybe[set->words - 1 - set->empty_last])
+        set->empty_last++;
     builder->set_bits += builder->state->host_count;
     if (builder->set_bytes > (gint64)MOST_MIB * 1024 * 1024)
         sc_fail(&builder->error, SC_FAILURE_LIMIT,
