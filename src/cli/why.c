@@ -3,6 +3,7 @@
 #include "cli/commands.h"
 
 #include "base/error.h"
+#include "base/text.h"
 #include "cli/output.h"
 #include "cli/why_input.h"
 #include "cli/why_reply.h"
@@ -37,6 +38,7 @@ typedef struct {
     ScOptions *options;
     ScArena *arena;
     GHashTable *owners;                 /* name to Owner */
+    GHashTable *group_names;            /* for sc_read_next_user */
     const ScCluster *other_clusters[2]; /* for jobs of Slurm, and of Grid Engine */
     ScArrayGroups *arrays;
     ScAlikeJobs *rows; /* keeps Row */
@@ -87,7 +89,7 @@ static const Owner *owner_of(Why *why, const ScJob *job)
         return &nobody;
     Owner *owner = owner_named(why, name);
     if (!owner->looked_up)
-        owner->user = sc_read_user(why->arena, name, why->options->cluster);
+        owner->user = sc_read_next_user(why->arena, name, why->options->cluster, why->group_names);
     owner->looked_up = TRUE;
     return owner;
 }
@@ -372,6 +374,7 @@ int sc_command_why(ScOptions *options, GError **error)
                .arena = arena,
                .wants_progress = isatty(STDERR_FILENO),
                .owners = owners,
+               .group_names = sc_text_table(arena),
                .by_cause = by_cause,
                .by_user = by_user,
                .replies = {.arena = arena},

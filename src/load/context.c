@@ -2,6 +2,7 @@
 #include "load/context.h"
 
 #include "base/error.h"
+#include "base/text.h"
 #include "sched/slurm_limits/sacctmgr.h"
 
 #include <grp.h>
@@ -82,25 +83,12 @@ static ScList all_groups(ScArena *arena, const ScUser *user, const ScCluster *cl
         ScMembership membership =
             sc_membership_new(arena, (ScMembership){state, user, SC_NO, likeliest, .used = &used});
         SC_EACH (const ScUserGroup, group, state->user_group_list) {
-            if (sc_member_of_list(&membership, sc_list_of(arena, group->marked)) == SC_YES)
+            if (sc_group_may_list(group, user) &&
+                sc_member_of_list(&membership, sc_list_of(arena, group->marked)) == SC_YES)
                 sc_list_add_once(arena, &names, group->name);
         }
     }
     return names;
-}
-
-static void find_namesakes(ScArena *arena, ScUser *user, const ScCluster *cluster)
-{
-    g_autoptr(ScArena) scratch = sc_arena_new();
-    ScList names = all_groups(scratch, user, cluster);
-    SC_EACH (const char, name, names) {
-        char buffer[ENTRY_BYTES];
-        struct passwd entry;
-        struct passwd *found = NULL;
-        getpwnam_r(name, &entry, buffer, sizeof buffer, &found);
-        if (found)
-            sc_list_add(arena, &user->namesakes, sc_strdup(arena, name));
-    }
 }
 
 /* The account of `name`, or of this process if that is NULL. `buffer` has ENTRY_BYTES. */
@@ -114,6 +102,30 @@ static const struct passwd *find_account(const char *name, struct passwd *entry,
     return found;
 }
 
+static gboolean is_user_name(ScArena *arena, GHashTable *asked, const char *name)
+{
+    void *known = NULL;
+    if (g_hash_table_lookup_extended(asked, name, NULL, &known))
+        return known != NULL;
+    char buffer[ENTRY_BYTES];
+    struct passwd entry;
+    const struct passwd *found = find_account(name, &entry, buffer);
+    char *key = sc_strdup(arena, name);
+    g_hash_table_insert(asked, key, found ? key : NULL);
+    return found != NULL;
+}
+
+static void find_namesakes(ScArena *arena, ScUser *user, const ScCluster *cluster,
+                           GHashTable *asked)
+{
+    g_autoptr(ScArena) scratch = sc_arena_new();
+    ScList names = all_groups(scratch, user, cluster);
+    SC_EACH (const char, name, names) {
+        if (is_user_name(arena, asked, name))
+            sc_list_add(arena, &user->namesakes, sc_strdup(arena, name));
+    }
+}
+
 char *sc_account_name(const char *name)
 {
     char buffer[ENTRY_BYTES];
@@ -123,6 +135,12 @@ char *sc_account_name(const char *name)
 }
 
 ScUser sc_read_user(ScArena *arena, const char *name, const ScCluster *cluster)
+{
+    return sc_read_next_user(arena, name, cluster, sc_text_table(arena));
+}
+
+ScUser sc_read_next_user(ScArena *arena, const char *name, const ScCluster *cluster,
+                         GHashTable *asked)
 {
     ScUser user = {.name = sc_strdup(arena, name)};
     if (!has_rules_for_users(cluster))
@@ -134,7 +152,7 @@ ScUser sc_read_user(ScArena *arena, const char *name, const ScCluster *cluster)
         user.name = sc_strdup(arena, found->pw_name);
         read_groups(arena, &user, found->pw_gid);
     }
-    find_namesakes(arena, &user, cluster);
+    find_namesakes(arena, &user, cluster, asked);
     return user;
 }
 

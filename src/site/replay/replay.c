@@ -19,6 +19,7 @@ ScReplay *sc_replay_new(ScArena *arena, const ScCluster *cluster, gint64 time,
 {
     return SC_MAKE(arena, ScReplay, .arena = arena, .cluster = cluster, .context.time = time,
                    .default_user = default_user, .users = sc_text_table(arena),
+                   .group_names = sc_text_table(arena),
                    .alike = sc_alike_jobs_new(arena, SC_MANY_FINDINGS),
                    .cause_index = sc_text_table(arena));
 }
@@ -32,7 +33,7 @@ ScContext sc_replay_context(ScReplay *replay, const ScJob *job)
     ScUser *user = g_hash_table_lookup(replay->users, name);
     if (!user) {
         user = SC_NEW(replay->arena, ScUser);
-        *user = sc_read_user(replay->arena, name, replay->cluster);
+        *user = sc_read_next_user(replay->arena, name, replay->cluster, replay->group_names);
         g_hash_table_insert(replay->users, sc_strdup(replay->arena, name), user);
     }
     context.user = *user;

@@ -32,6 +32,7 @@ typedef struct {
     ScContext context;
     const char *default_user; /* for a job that names none; may be NULL */
     GHashTable *users, *cause_index;
+    GHashTable *group_names; /* for sc_read_next_user */
     ScAlikeJobs *alike;
 
     gint64 jobs;
