@@ -7,6 +7,7 @@ enum {
     ENOUGH_MATCHES = 3, /* this many valid cells or known headings do not occur by chance */
     LOOK_AHEAD = 3,     /* how many lines of other text may stand between two rows */
     LONGEST_SKIPPED_NAME = 63,
+    MOST_SKIPPED_DIGITS = 9,
 };
 
 static const ScColumn *name_column(const ScForm *form)
@@ -91,19 +92,31 @@ static gboolean rows_resume(const Listing *listing, gboolean after_blank_line)
     return resume;
 }
 
-/* Whether the current line is a name that is not wanted, followed by nothing but figures. A name
- * with a slash is a group, and is always wanted. */
+/* How many cells `text` has if each is a short whole number or a dash, and otherwise 0. */
+static guint count_figures(const char *text)
+{
+    guint count = 0;
+    for (; sc_is_blank(*text); count++) {
+        const char *cell = sc_skip_blanks(text);
+        for (text = cell; g_ascii_isdigit(*text) && text < cell + MOST_SKIPPED_DIGITS;)
+            text++;
+        text += text == cell && *text == '-';
+    }
+    return *text ? 0 : count;
+}
+
+/* Whether the current line is a whole row of figures, for a name that is not wanted. A name with a
+ * slash is a group, and is always wanted. A damaged row is read, so that it is reported. */
 static gboolean is_unwanted_row(const Listing *listing)
 {
     const char *text = listing->in->text;
-    gsize length = strcspn(text, "/ \t");
-    const char *figures = text + length;
+    gsize length = sc_word_length(text);
     char name[LONGEST_SKIPPED_NAME + 1];
-    if (length >= sizeof name || !*figures || figures[strspn(figures, G_CSET_DIGITS ".- \t")])
+    if (length >= sizeof name || count_figures(text + length) + 1 != listing->table.count)
         return FALSE;
     memcpy(name, text, length);
     name[length] = '\0';
-    return !g_hash_table_contains(listing->wanted, name);
+    return sc_cell_name(NULL, name) && !g_hash_table_contains(listing->wanted, name);
 }
 
 /* Reads the current line as a row. Returns FALSE if it ends the table. */
