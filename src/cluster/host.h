@@ -63,10 +63,10 @@ enum { SC_WORD_BITS = 64 };
 typedef struct {
     guint words;
     guint empty_first, empty_last; /* so many words at its start and at its end are known to be 0 */
-    guint64 *sure, *maybe; /* a bit for each host; `maybe` includes `sure` */
-    ScTruth unlisted;      /* the answer for SC_UNLISTED */
-    gboolean has_all;      /* it was made with the word "all" */
-    gboolean has_remote;   /* it was made with a name for hosts of another cluster */
+    guint64 *sure, *maybe;         /* a bit for each host; `maybe` includes `sure` */
+    ScTruth unlisted;              /* the answer for SC_UNLISTED */
+    gboolean has_all;              /* it was made with the word "all" */
+    gboolean has_remote;           /* it was made with a name for hosts of another cluster */
 } ScHostSet;
 
 ScHostSet *sc_host_set_new(ScArena *arena, guint hosts);

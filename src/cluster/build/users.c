@@ -46,18 +46,68 @@ static gboolean adds_nothing(const ScBuilder *builder, const ScRecord *record, c
             builder->records->coverage[SC_REC_USER] == SC_COVERS_ALL);
 }
 
-static void compare_rows(const ScEntry *entry, const ScRecord *trusted, const char *name)
+/* busers shows these columns of lsb.users in every release of LSF. */
+static const ScUserColumn shown_columns[] = {SC_USER_SLOTS, SC_USER_SLOTS_PER_CPU};
+
+/* A key for an amount in a column, to the one decimal that busers shows. NULL if it is not set. */
+static void *shown_amount(ScUserColumn column, const ScField *field)
 {
-    ScBuilder *builder = entry->builder;
-    const ScField *first = sc_record_field(trusted, "MAX_JOBS", builder->minute);
-    const ScField *other = sc_entry_field(entry, "MAX_JOBS");
-    if (trusted->rank != entry->record->rank && sc_field_is_set(first) && other &&
-        strcmp(first->value, other->value) != 0)
-        sc_builder_disagree(builder, NULL, sc_printf(builder->arena, "MAX_JOBS of %s", name), first,
-                            other);
+    const char *text = field ? field->value : "";
+    double amount = 0;
+    if (!sc_number_scan(&text, &amount))
+        return NULL;
+    gsize tenths = (gsize)rint(MIN(amount, G_MAXINT32) * 10);
+    return GSIZE_TO_POINTER(tenths * SC_USER_COLUMNS + column + 1);
 }
 
-static void add_row(const ScEntry *entry, const char *name)
+static void disagree(ScBuilder *builder, const char *name, const ScField *trusted,
+                     const ScField *other)
+{
+    sc_builder_disagree(builder, NULL, sc_printf(builder->arena, "%s of %s", other->key, name),
+                        trusted, other);
+}
+
+static void compare_rows(const ScEntry *entry, const ScRecord *trusted, const char *name)
+{
+    for (gsize i = 0; i < G_N_ELEMENTS(shown_columns) && trusted->rank != entry->record->rank;
+         i++) {
+        const char *key = sc_user_columns[shown_columns[i]];
+        const ScField *first = sc_record_field(trusted, key, entry->builder->minute);
+        const ScField *other = sc_entry_field(entry, key);
+        if (sc_field_is_set(first) && other &&
+            shown_amount(shown_columns[i], first) != shown_amount(shown_columns[i], other))
+            disagree(entry->builder, name, first, other);
+    }
+}
+
+/* The rows of lsb.users that give their limits to users who have no row: "default" and "group@". */
+typedef struct {
+    GHashTable *amounts; /* each shown_amount that one of them has */
+    const ScField *first[G_N_ELEMENTS(shown_columns)];
+} CommonRows;
+
+static void note_common_row(const ScEntry *entry, CommonRows *common)
+{
+    for (gsize i = 0; i < G_N_ELEMENTS(shown_columns); i++) {
+        const ScField *field = sc_entry_set_field(entry, sc_user_columns[shown_columns[i]]);
+        g_hash_table_add(common->amounts, shown_amount(shown_columns[i], field));
+        common->first[i] = common->first[i] ? common->first[i] : field;
+    }
+}
+
+/* Notes a limit in a row of busers that none of the common rows can have given to that user. */
+static void compare_with_common_rows(const ScEntry *entry, const CommonRows *common,
+                                     const char *name)
+{
+    for (gsize i = 0; i < G_N_ELEMENTS(shown_columns); i++) {
+        const ScField *field =
+            common->first[i] ? sc_entry_set_field(entry, sc_user_columns[shown_columns[i]]) : NULL;
+        if (field && !g_hash_table_contains(common->amounts, shown_amount(shown_columns[i], field)))
+            disagree(entry->builder, name, common->first[i], field);
+    }
+}
+
+static const ScUserRow *add_row(const ScEntry *entry, const char *name)
 {
     ScArena *arena = entry->builder->arena;
     ScClusterState *state = entry->builder->state;
@@ -77,6 +127,7 @@ static void add_row(const ScEntry *entry, const char *name)
     sc_list_add(arena, &state->user_rows, row);
     if (strcmp(row->name, name) == 0 && entry->record->rank == SC_RANK_CONFIG)
         g_hash_table_add(state->known_users, (char *)name);
+    return row;
 }
 
 /* busers may show as "name/" a group that lsb.users writes without the slash. `has_slashes`
@@ -97,6 +148,8 @@ static const ScRecord *find_earlier(GHashTable *seen, const ScRecord *record, co
 static void build_rows(ScBuilder *builder)
 {
     g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
+    g_autoptr(GHashTable) amounts = g_hash_table_new(NULL, NULL);
+    CommonRows common = {.amounts = amounts};
     gboolean has_slashes = FALSE;
     ScList list = sc_builder_records(builder, SC_REC_USER);
     SC_EACH (const ScRecord, record, list) {
@@ -108,11 +161,15 @@ static void build_rows(ScBuilder *builder)
         sc_entry_redefines(&entry, earlier, "user", name);
         if (earlier)
             compare_rows(&entry, earlier, name);
+        else if (record->rank == SC_RANK_SAVED && !strchr(name, '/'))
+            compare_with_common_rows(&entry, &common, name);
         if (earlier || adds_nothing(builder, record, name))
             continue;
         g_hash_table_insert(seen, (char *)name, (void *)record);
         has_slashes |= strchr(name, '/') != NULL;
-        add_row(&entry, name);
+        const ScUserRow *row = add_row(&entry, name);
+        if (record->rank == SC_RANK_CONFIG && (row->each || strcmp(name, "default") == 0))
+            note_common_row(&entry, &common);
     }
 }
 
