@@ -17,7 +17,7 @@ const char *const sc_json_fields[] = {
     "file",
     /* A submitted job */
     "job", "state", "user", "lsf_reasons", "allocation", "ended", "ended.cause", "ended.limit",
-    "ended.used", "elements",
+    "ended.used", "elements", "refusal", "refusal.text",
     /* Another scheduler */
     "scheduler", "as_bsub", "no_equivalent", "used", NULL};
 

@@ -329,6 +329,8 @@ static void put_cluster_lists(ScArena *arena, json_t *object, const ScResult *re
 
 static json_t *refusal_json(const ScResult *result)
 {
+    if (!result->refusal)
+        return json_null();
     const ScRefusal *refusal = result->job->refusal;
     json_t *object = json_object();
     put(object, "program", string(refusal->program));
@@ -358,8 +360,7 @@ static void put_job(json_t *object, const ScResult *result)
                                                  string(explained->advice)));
     }
     put(object, "lsf_reasons", reasons);
-    if (result->refusal)
-        put(object, "refusal", refusal_json(result));
+    put(object, "refusal", refusal_json(result));
     json_t *allocation = json_array();
     SC_EACH (const ScHostShare, share, job->allocation) {
         json_t *host =
