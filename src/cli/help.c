@@ -67,6 +67,12 @@ static gboolean list_queues(ScPage *page, ScOptions *options, GError **error)
     return TRUE;
 }
 
+/* Whether the option can be the first word of a command other than a check. */
+static gboolean leads_to_command(const ScOwnOption *option)
+{
+    return option->store == SC_STORE_MODE || g_str_equal(option->name, "--what-if");
+}
+
 static gboolean write_list(ScPage *page, ScOptions *options, GError **error)
 {
     if (g_str_equal(options->list, "queues"))
@@ -81,7 +87,7 @@ static gboolean write_list(ScPage *page, ScOptions *options, GError **error)
                        "--list takes queues, fields or options, not \"%s\"", options->list);
     for (const ScOwnOption *option = sc_own_options; option->name; option++) {
         if (sc_option_is_for(option, options->mode) ||
-            (option->store == SC_STORE_MODE && options->mode == SC_MODE_CHECK))
+            (options->mode == SC_MODE_CHECK && leads_to_command(option)))
             sc_page_line(page, 0, "%s", option->name);
     }
     return TRUE;

@@ -59,7 +59,8 @@ int main(int argc, char **argv)
 {
     gboolean esub = argc > 1 && strcmp(argv[1], "esub") == 0;
     gboolean esub_check = esub && g_strcmp0(argv[2], "--check") == 0;
-    gboolean esub_help = esub && g_strcmp0(argv[2], "--help") == 0;
+    gboolean esub_help =
+        esub && (g_strcmp0(argv[2], "--help") == 0 || g_strcmp0(argv[2], "-h") == 0);
     const char *name = argc > 0 ? esub_name(argv[0]) : NULL;
     if (name || (esub && !esub_check && !esub_help))
         return sc_command_esub(name);

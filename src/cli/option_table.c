@@ -19,6 +19,7 @@ const ScModeSpec sc_modes[SC_MODES] = {
         {.name = "why",
          .summary = "explain a job that was refused, is pending or has ended",
          .head = "usage: slotcalc why [OPTIONS] [JOBID... | FILE... | -]\n"
+                 "       slotcalc why [OPTIONS] [-u USER] [-q QUEUE]\n"
                  "\n"
                  "Explains jobs that were submitted, and says what to change. Give job numbers,\n"
                  "or a text such as a mail with the output of bjobs -l. With neither, it explains\n"
@@ -42,12 +43,14 @@ const ScModeSpec sc_modes[SC_MODES] = {
                  "  slotcalc --cluster /opt/lsf/conf --live --check-config\n"},
     [SC_MODE_REPLAY] =
         {.name = "--replay",
-         .summary = "judge finished jobs again, and compare with what LSF did",
+         .summary = "judge finished jobs again, and compare with what LSF did; with --what-if, try "
+                    "a new configuration on them",
          .head = "usage: slotcalc [OPTIONS] [--what-if PATH] --replay FILE...\n"
                  "\n"
                  "Judges finished jobs again, and reports those that ran although slotcalc would\n"
                  "stop them, or that got other slots or hosts than it computes. A FILE is\n"
-                 "lsb.acct, the output of bacct -l, or a job's report; - is standard input.\n",
+                 "lsb.acct, the output of bacct -l or bhist -l, or the report in a job's output.\n"
+                 "The FILE - is standard input.\n",
          .tail = "Exit status: 1 if a job disagrees or is newly stuck; 3 an error; otherwise 0.\n"
                  "\n"
                  "Example:\n"
@@ -78,7 +81,9 @@ const ScModeSpec sc_modes[SC_MODES] = {
                  "\n"
                  "Shows the most slots, memory, GPUs and run time that one job can have in each\n"
                  "queue. -q chooses queues. Options such as -P and -app hold for every job.\n",
-         .tail = "Examples:\n"
+         .tail = "Exit status: 3 if no queue is known, or on another error; otherwise 0.\n"
+                 "\n"
+                 "Examples:\n"
                  "  slotcalc --queues\n"
                  "  slotcalc --queues --explain -q long\n"},
 };
@@ -105,17 +110,21 @@ const ScOwnOption sc_own_options[] = {
     {"--live", NULL, CHECK | WHY | QUEUES | CONFIG | REPLAY, FLAG(live),
      .help = "also run LSF's query commands, such as bhosts"},
     {"--hosts", "SPEC", CHECK | WHY | QUEUES | CONFIG | REPLAY, SC_STORE_CLUSTER,
-     .help = "made-up hosts: count=10,sockets=2,cores=12,threads=2,mem=256G"},
+     .help = "made-up hosts in place of the cluster's, such as "
+             "count=10,sockets=2,cores=12,threads=2,mem=256G,gpus=4"},
     {"--limit", "N", CHECK | WHY | QUEUES | REPLAY, SC_STORE_CLUSTER,
      .help = "a limit on each user's slots"},
     {"--set", "KEY=VALUE", CHECK | WHY | QUEUES | CONFIG | REPLAY, SC_STORE_CLUSTER,
      .help = "a setting of lsf.conf or lsb.params; can be repeated"},
-    {"--user", "NAME", CHECK | WHY | QUEUES, TEXT(user), .help = "whose job it is (default: yours)",
+    {"--user", "NAME", CHECK | QUEUES, TEXT(user), .help = "whose job it is (default: yours)",
+     .noun = "name"},
+    {"--user", "NAME", WHY, TEXT(user), .help = "whose job it is, if the text does not say",
      .noun = "name"},
     {"--at", "TIME", CHECK | WHY | QUEUES, TEXT(at),
      .help = "time of the check, such as 2026-03-02T14:00 (default: now)"},
 
-    {"-u", "USER", WHY, SC_STORE_NOTHING, .help = "the jobs of this user, or of all, not your own",
+    {"-u", "USER", WHY, SC_STORE_NOTHING,
+     .help = "the jobs of this user (default: yours); all for everyone's",
      .heading = "Which jobs to ask bjobs for"},
     {"-q", "QUEUE", WHY, SC_STORE_NOTHING, .help = "only the jobs in this queue"},
 
@@ -134,18 +143,22 @@ const ScOwnOption sc_own_options[] = {
      .help = "the running jobs on which slotcalc and LSF disagree"},
     {"--each", NULL, CHECK, FLAG(each),
      .help = "one report on many scripts, with the same problems together"},
-    {"--json", NULL, CHECK | WHY | REPLAY, FLAG(json), .help = "one JSON object for each job"},
+    {"--json", NULL, CHECK | WHY, FLAG(json), .help = "one JSON object for each job"},
     {"--print", "FIELD", CHECK | WHY, TEXT(field),
      .help = "only one value of the JSON, such as slots.min"},
-    {"--explain", NULL, CHECK | WHY | REPLAY, FLAG(explain),
+    {"--explain", NULL, CHECK | WHY, FLAG(explain),
      .help = "also the rules and facts that the verdict rests on"},
     {"--json", NULL, QUEUES, FLAG(json), .help = "one JSON object for each queue"},
     {"--explain", NULL, QUEUES, FLAG(explain), .help = "also the limit that sets each figure"},
+    {"--json", NULL, REPLAY, FLAG(json),
+     .help = "one JSON object for each job that is reported, and then a summary"},
+    {"--explain", NULL, REPLAY, FLAG(explain),
+     .help = "also the full report on the first job of each cause; not with --what-if"},
     {"--json", NULL, CONFIG, FLAG(json), .help = "one JSON object with all findings"},
     {"--explain", NULL, CONFIG, FLAG(explain), .help = "also what each note assumes"},
     {"--color", "WHEN", CHECK | WHY | QUEUES | CONFIG | REPLAY, SC_STORE_COLOR,
      .help = "auto, always or never"},
-    {"--output", "FILE", SNAPSHOT, TEXT(output), .help = "write to this file, and print nothing",
+    {"--output", "FILE", SNAPSHOT, TEXT(output), .help = "replace this file, instead of printing",
      .noun = "file name"},
     {"--check", NULL, ESUB, SC_STORE_NOTHING,
      .help = "the settings, what was and was not read, the order of the esubs and the age of the "
