@@ -78,7 +78,7 @@ SlotcalcResult *slotcalc_evaluate(const SlotcalcRequest *request, const Slotcalc
 void slotcalc_result_free(SlotcalcResult *result);
 
 SlotcalcVerdict slotcalc_result_verdict(const SlotcalcResult *result);
-/* 1 if the verdict holds whatever was assumed, else 0. Stop a job only on a certain verdict. */
+/* 1 if the verdict is certain, as slotcalc(1) defines that; else 0. Stop a job only if it is. */
 int slotcalc_result_certain(const SlotcalcResult *result);
 /* What slotcalc prints by default and with --json; each ends in a newline. */
 char *slotcalc_result_text(const SlotcalcResult *result);
@@ -95,7 +95,7 @@ int slotcalc_result_hosts(const SlotcalcResult *result, SlotcalcRange *range);
 int slotcalc_result_gpus(const SlotcalcResult *result, SlotcalcRange *range);
 /* All the memory that the job reserves. Returns 0 if it reserves none. */
 int slotcalc_result_memory(const SlotcalcResult *result, SlotcalcMemoryRange *range);
-/* The slots that the job would be given; -1 unless it fits. */
+/* The most slots that the job could get under all limits; -1 unless it fits. */
 long long slotcalc_result_grant(const SlotcalcResult *result);
 /* NULL if the queue is not known. */
 const char *slotcalc_result_queue(const SlotcalcResult *result);
