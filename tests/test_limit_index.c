@@ -2,6 +2,8 @@
  * the same order, as trying every limit does. */
 #include "support/harness.h"
 
+#include "base/text.h"
+#include "cluster/group_index.h"
 #include "cluster/limit_index.h"
 #include "load/cluster.h"
 
@@ -65,6 +67,15 @@ static const char *those_that_apply(ScArena *arena, ScMembership *user, ScList l
     return sc_list_join(arena, found, " ");
 }
 
+static gboolean is_among(ScList limits, const ScLimit *sought)
+{
+    SC_EACH (const ScLimit, limit, limits) {
+        if (limit == sought)
+            return TRUE;
+    }
+    return FALSE;
+}
+
 static void the_index_finds_every_limit_that_applies(void **state)
 {
     (void)state;
@@ -97,8 +108,13 @@ static void the_index_finds_every_limit_that_applies(void **state)
                            g_rand_boolean(random), .groups = sc_list_of(arena, group)};
             ScMembership member = sc_membership_new(
                 arena, (ScMembership){loaded, &user, SC_NO, readings, .used = &used});
-            ScList near = sc_limits_to_try(arena, loaded, &user, names);
-            const char *expected = those_that_apply(arena, &member, loaded->limits, names);
+            ScList near = sc_limits_to_try(arena, &member, names);
+            ScList all = {0};
+            SC_EACH (const ScLimit, limit, loaded->limits) {
+                if (user.name || !is_among(loaded->user_limits, limit))
+                    sc_list_add(arena, &all, limit);
+            }
+            const char *expected = those_that_apply(arena, &member, all, names);
             assert_string_equal(those_that_apply(arena, &member, near, names), expected);
             with_limits += *expected != '\0';
             with_fewer_tried += near.length < loaded->limits.length;
@@ -107,46 +123,71 @@ static void the_index_finds_every_limit_that_applies(void **state)
     assert_true(with_limits > CLUSTERS * JOBS / 2 && with_fewer_tried > CLUSTERS * JOBS / 2);
 }
 
-/* A group with hashes must answer as the same names do when they are listed directly. */
-static void the_hashes_of_members_change_no_answer(void **state)
+static const char *const people[] = {"a", "b", "c", "A", "B", "staff", "d", "e", "f", "g", "t1"};
+static const char *const teams[] = {"t0", "t1", "t2", "t3", "t4", "t5"};
+
+/* Groups that mostly list people and earlier groups. Some have marks, or contain each other. */
+static ScClusterState *random_groups(ScArena *arena, GRand *random)
+{
+    static const char *const odd[] = {"all", "~a", "staff/", "!", "t5", "T0"};
+    ScCoverage *coverage = SC_NEW_ARRAY(arena, ScCoverage, SC_REC_USER_GROUP + 1);
+    coverage[SC_REC_USER_GROUP] = SC_COVERS_ALL;
+    ScClusterState *cluster =
+        SC_MAKE(arena, ScClusterState, .coverage = coverage, .user_groups = sc_text_table(arena));
+    for (int i = 0; i < (int)G_N_ELEMENTS(teams); i++) {
+        ScUserGroup *group = SC_MAKE(arena, ScUserGroup, .name = teams[i]);
+        for (int left = g_rand_int_range(random, 1, NAMES); left > 0; left--) {
+            int kind = g_rand_int_range(random, 0, 20);
+            const char *other = i && kind < 8 ? teams[g_rand_int_range(random, 0, i)] : NULL;
+            other = kind == 0 ? PICK(random, odd) : other;
+            sc_list_add(arena, &group->members, other ? other : PICK(random, people));
+        }
+        g_hash_table_insert(cluster->user_groups, (char *)group->name, group);
+        sc_list_add(arena, &cluster->user_group_list, group);
+    }
+    return cluster;
+}
+
+/* Without the index no group is plain, and so all the members of each are looked at. */
+static void the_index_of_groups_changes_no_answer(void **state)
 {
     (void)state;
-    static const char *const people[] = {"a", "b", "c", "A", "B", "staff", "d", "e", "f", "g"};
     g_autoptr(GRand) random = g_rand_new_with_seed(SEED);
     int ruled_out = 0;
     for (int round = 0; round < CLUSTERS * JOBS; round++) {
         g_autoptr(ScArena) arena = sc_arena_new();
-        g_autoptr(GHashTable) groups = g_hash_table_new(g_str_hash, g_str_equal);
-        ScUserGroup group = {.name = "team"};
-        for (int left = g_rand_int_range(random, 1, 2 * NAMES); left > 0; left--)
-            sc_list_add(arena, &group.members, PICK(random, people));
-        g_hash_table_insert(groups, (char *)group.name, &group);
-        ScCoverage coverage[SC_REC_USER_GROUP + 1] = {[SC_REC_USER_GROUP] = SC_COVERS_ALL};
-        ScClusterState cluster = {.coverage = coverage,
-                                  .user_groups = groups,
-                                  .user_group_list = sc_list_of(arena, &group)};
-        sc_hash_members(arena, &cluster, &group);
+        ScClusterState *cluster = random_groups(arena, random);
         ScUser user = {.name = PICK(random, people)};
         user.groups_known = g_rand_boolean(random);
         user.primary = PICK(random, asked);
         user.groups = sc_list_of(arena, PICK(random, people));
+        user.namesakes = g_rand_boolean(random) ? user.groups : (ScList){0};
         guint8 readings[SC_RULES] = {0};
         readings[SC_RULE_USER_NAME_CASE] = (guint8)g_rand_boolean(random);
         readings[SC_RULE_PRIMARY_GROUP] = (guint8)g_rand_boolean(random);
-        ScRuleSet used = {0};
         ScTruth unknown = g_rand_boolean(random) ? SC_MAYBE : SC_NO;
+        ScList sought = sc_list_of(arena, PICK(random, teams));
+        ScRuleSet used[2] = {0};
+        ScMembership plain = sc_membership_new(
+            arena, (ScMembership){cluster, &user, unknown, readings, .used = &used[0]});
+        ScTruth expected = sc_member_of_list(&plain, sought);
+        sc_index_groups(arena, cluster);
         ScMembership member = sc_membership_new(
-            arena, (ScMembership){&cluster, &user, unknown, readings, .used = &used});
-        assert_int_equal(sc_member_of_list(&member, sc_list_of(arena, "team")),
-                         sc_member_of_list(&member, group.members));
-        ruled_out += !sc_group_may_list(&group, &user);
+            arena, (ScMembership){cluster, &user, unknown, readings, .used = &used[1]});
+        assert_int_equal(sc_member_of_list(&member, sought), expected);
+        assert_memory_equal(&used[0], &used[1], sizeof *used);
+        const ScUserGroup *group = g_hash_table_lookup(cluster->user_groups, *sought.items);
+        gboolean is_tried =
+            sc_groups_have(sc_with_other_groups(arena, cluster, member.plain_groups), group);
+        assert_true(is_tried || expected != SC_YES || g_str_equal(user.name, group->name));
+        ruled_out += !is_tried && group->plain_levels > 1;
     }
-    assert_true(ruled_out > CLUSTERS * JOBS / 10);
+    assert_true(ruled_out > CLUSTERS * JOBS / 20);
 }
 
 int main(void)
 {
     const struct CMUnitTest tests[] = {cmocka_unit_test(the_index_finds_every_limit_that_applies),
-                                       cmocka_unit_test(the_hashes_of_members_change_no_answer)};
+                                       cmocka_unit_test(the_index_of_groups_changes_no_answer)};
     return cmocka_run_group_tests_name("limit index", tests, NULL, NULL);
 }

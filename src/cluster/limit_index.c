@@ -3,6 +3,7 @@
 #include "cluster/limit_index.h"
 
 #include "cluster/build/builder.h"
+#include "cluster/group_index.h"
 
 #include <string.h>
 
@@ -32,12 +33,12 @@ static void store(ScBuilder *builder, ScConsumerKind kind, const char *name, ScL
         sc_list_add(builder->arena, list, limit);
 }
 
-/* Whether each name is that of a user, a UNIX group or a group of plain names, with no mark. */
+/* Whether each name is that of a user, a UNIX group or a plain group, with no mark. */
 static gboolean has_only_users(const ScClusterState *state, ScList names)
 {
     SC_EACH (const char, name, names) {
         const ScUserGroup *group = g_hash_table_lookup(state->user_groups, name);
-        if (strpbrk(name, "/@[!") || (group && !group->member_hashes))
+        if (strpbrk(name, "/@[!") || (group && !group->plain_levels))
             return FALSE;
     }
     return has_only_names(names);
@@ -46,7 +47,10 @@ static gboolean has_only_users(const ScClusterState *state, ScList names)
 /* Users are stored in lower case, as one reading of their names ignores letter case. */
 static char *user_key(ScArena *arena, const char *name)
 {
-    return sc_arena_own(arena, g_ascii_strdown(name, -1), g_free);
+    char *key = sc_strdup(arena, name);
+    for (char *at = key; *at; at++)
+        *at = g_ascii_tolower(*at);
+    return key;
 }
 
 static void add_to_index(ScBuilder *builder, ScLimit *limit)
@@ -63,6 +67,7 @@ static void add_to_index(ScBuilder *builder, ScLimit *limit)
         sc_list_add(builder->arena, &builder->state->other_limits, limit);
         return;
     }
+    sc_list_add(builder->arena, &builder->state->user_limits, limit);
     SC_EACH (const char, name, users)
         store(builder, SC_BY_USER, user_key(builder->arena, name), limit);
     if (sc_lists_unknown_name(builder->state, users))
@@ -71,8 +76,7 @@ static void add_to_index(ScBuilder *builder, ScLimit *limit)
 
 void sc_build_limit_index(ScBuilder *builder)
 {
-    SC_EACH (ScUserGroup, group, builder->state->user_group_list)
-        sc_hash_members(builder->arena, builder->state, group);
+    sc_index_groups(builder->arena, builder->state);
     for (guint i = 0; i < builder->state->limits.length; i++) {
         ScLimit *limit = builder->state->limits.items[i];
         limit->position = i;
@@ -83,8 +87,6 @@ void sc_build_limit_index(ScBuilder *builder)
 /* Both lists are sorted by position, and so is the result. */
 static ScList merged(ScArena *arena, ScList a, ScList b)
 {
-    if (!a.length || !b.length)
-        return a.length ? a : b;
     ScList all = {0};
     for (guint i = 0, j = 0; i < a.length || j < b.length;) {
         const ScLimit *x = a.items[i];
@@ -99,33 +101,44 @@ static ScList merged(ScArena *arena, ScList a, ScList b)
     return all;
 }
 
-static ScList with_named(ScArena *arena, ScList limits, GHashTable *index, const char *name)
+/* Merges the halves first, because a user in many groups has many lists. None of them is empty. */
+static ScList all_merged(ScArena *arena, void *const *lists, guint count)
 {
-    const ScList *named = index && name ? g_hash_table_lookup(index, name) : NULL;
-    return named ? merged(arena, limits, *named) : limits;
+    if (count < 2)
+        return count ? *(const ScList *)*lists : (ScList){0};
+    guint half = count / 2;
+    return merged(arena, all_merged(arena, lists, half),
+                  all_merged(arena, lists + half, count - half));
 }
 
-ScList sc_limits_to_try(ScArena *arena, const ScClusterState *state, const ScUser *user,
+static void add_named(ScArena *arena, ScList *lists, GHashTable *index, const char *name)
+{
+    const ScList *named = index && name ? g_hash_table_lookup(index, name) : NULL;
+    if (named)
+        sc_list_add(arena, lists, named);
+}
+
+ScList sc_limits_to_try(ScArena *arena, const ScMembership *membership,
                         const char *const names[SC_CONSUMERS])
 {
+    const ScClusterState *state = membership->state;
+    const ScUser *user = membership->user;
     GHashTable *by_user = state->limits_by_name[SC_BY_USER];
-    if (by_user && !user->name)
-        return state->limits;
-    ScList limits = {0};
-    if (by_user) {
-        limits = with_named(arena, limits, by_user, user_key(arena, user->name));
+    ScList lists = {0};
+    if (by_user && user->name) {
+        add_named(arena, &lists, by_user, user_key(arena, user->name));
         if (user->primary)
-            limits = with_named(arena, limits, by_user, user_key(arena, user->primary));
+            add_named(arena, &lists, by_user, user_key(arena, user->primary));
         SC_EACH (const char, group, user->groups)
-            limits = with_named(arena, limits, by_user, user_key(arena, group));
-        SC_EACH (const ScUserGroup, group, state->user_group_list) {
-            if (group->member_hashes && sc_group_may_list(group, user))
-                limits = with_named(arena, limits, by_user, user_key(arena, group->name));
-        }
+            add_named(arena, &lists, by_user, user_key(arena, group));
+        SC_EACH (const ScUserGroup, group, membership->plain_groups)
+            add_named(arena, &lists, by_user, user_key(arena, group->name));
         if (!sc_knows_all_groups(state, user))
-            limits = with_named(arena, limits, by_user, any_group);
+            add_named(arena, &lists, by_user, any_group);
     }
     for (ScConsumerKind kind = SC_BY_QUEUE; kind < SC_CONSUMERS; kind++)
-        limits = with_named(arena, limits, state->limits_by_name[kind], names[kind]);
-    return merged(arena, limits, state->other_limits);
+        add_named(arena, &lists, state->limits_by_name[kind], names[kind]);
+    if (state->other_limits.length)
+        sc_list_add(arena, &lists, &state->other_limits);
+    return all_merged(arena, lists.items, lists.length);
 }

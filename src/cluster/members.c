@@ -1,6 +1,8 @@
 /* Follows user groups, "all" and "~name" to tell whether a list includes someone. */
 #include "cluster/members.h"
 
+#include "cluster/group_index.h"
+
 #include <string.h>
 
 enum { DEEPEST_GROUP = 64 };
@@ -50,61 +52,6 @@ static ScTruth in_user_list(ScMembership *membership, NameTest *test, ScList nam
                : truth;
 }
 
-/* Names that differ only in letter case have the same hash. It is never 0. */
-static guint hash_name(const char *name)
-{
-    guint hash = 0;
-    for (; *name; name++)
-        hash = hash * 131 + ((guchar)*name | ('a' - 'A'));
-    return hash * 2654435761U | 1;
-}
-
-/* A group's hashes are in a table of 2 to the power of this many places. 0 marks a free one. */
-static guint table_bits(const ScUserGroup *group)
-{
-    return g_bit_storage(group->members.length) + 1;
-}
-
-/* The place that has `hash`, or else the free place where it belongs. */
-static guint *place_of(guint *table, guint bits, guint hash)
-{
-    guint place = hash >> (32 - bits);
-    while (table[place] && table[place] != hash)
-        place = (place + 1) & ((1U << bits) - 1);
-    return &table[place];
-}
-
-void sc_hash_members(ScArena *arena, const ScClusterState *state, ScUserGroup *group)
-{
-    guint bits = table_bits(group);
-    guint *hashes = SC_NEW_ARRAY(arena, guint, (gsize)1 << bits);
-    SC_EACH (const char, name, group->members) {
-        if (name[strcspn(name, "~/@[!")] || strcmp(name, "all") == 0 ||
-            g_hash_table_contains(state->user_groups, name))
-            return;
-        guint hash = hash_name(name);
-        *place_of(hashes, bits, hash) = hash;
-    }
-    group->member_hashes = group->members.length ? hashes : NULL;
-}
-
-static gboolean may_list(const ScUserGroup *group, const char *name)
-{
-    return *place_of(group->member_hashes, table_bits(group), hash_name(name)) != 0;
-}
-
-gboolean sc_group_may_list(const ScUserGroup *group, const ScUser *user)
-{
-    if (!group->member_hashes || !user->name || may_list(group, user->name) ||
-        (user->primary && may_list(group, user->primary)))
-        return TRUE;
-    SC_EACH (const char, name, user->groups) {
-        if (may_list(group, name))
-            return TRUE;
-    }
-    return FALSE;
-}
-
 /* The answer for a plain name that is neither the user's nor that of a group of the user. */
 static ScTruth is_other_name(const ScMembership *membership)
 {
@@ -116,7 +63,8 @@ static NameTest is_member;
 
 static ScTruth in_lsf_group(ScMembership *membership, const ScUserGroup *group, int depth)
 {
-    if (depth <= DEEPEST_GROUP && !sc_group_may_list(group, membership->user))
+    if (group->plain_levels && depth + (int)group->plain_levels - 1 <= DEEPEST_GROUP &&
+        !sc_groups_have(membership->plain_groups, group))
         return is_other_name(membership);
     const ScTruth *seen = g_hash_table_lookup(membership->seen, group);
     if (seen || depth > DEEPEST_GROUP)
@@ -188,9 +136,16 @@ static ScTruth is_direct_member(void *subject, const char *written, int depth)
 
 ScMembership sc_membership_new(ScArena *arena, ScMembership membership)
 {
-    if (membership.state->user_group_list.length)
-        membership.seen =
-            sc_arena_own(arena, g_hash_table_new(NULL, NULL), (GDestroyNotify)g_hash_table_unref);
+    const ScUser *user = membership.user;
+    if (!membership.state->user_group_list.length || !user->name)
+        return membership;
+    membership.seen =
+        sc_arena_own(arena, g_hash_table_new(NULL, NULL), (GDestroyNotify)g_hash_table_unref);
+    ScList names = sc_list_of(arena, user->name);
+    if (user->primary)
+        sc_list_add(arena, &names, user->primary);
+    sc_list_extend(arena, &names, user->groups);
+    membership.plain_groups = sc_plain_groups_with(arena, membership.state, names);
     return membership;
 }
 

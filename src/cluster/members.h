@@ -21,21 +21,16 @@ typedef struct {
     const guint8 *readings; /* by ScRule: which reading to apply */
     ScRuleSet *used;        /* receives the rules that an answer rested on */
     GHashTable *seen;
+    ScList plain_groups; /* ScUserGroup: the only plain ones that may include a known user */
 } ScMembership;
 
-/* Completes `membership`, in which all but `seen` must be set. */
+/* Completes `membership`, in which all but the last two fields must be set. */
 ScMembership sc_membership_new(ScArena *arena, ScMembership membership);
 ScTruth sc_member_of_list(ScMembership *membership, ScList names);
 /* The same, but the members of a group of lsb.users that is in the list do not count. */
 ScTruth sc_direct_member_of_list(ScMembership *membership, ScList names);
 /* Whether both the user's UNIX groups and the groups of lsb.users are known. */
 gboolean sc_knows_all_groups(const ScClusterState *state, const ScUser *user);
-
-/* Sets the `member_hashes` of a group, once all groups are known. */
-void sc_hash_members(ScArena *arena, const ScClusterState *state, ScUserGroup *group);
-/* A quick test. FALSE only if the group has just plain names, and none of them is the user's or
- * that of one of the user's UNIX groups. */
-gboolean sc_group_may_list(const ScUserGroup *group, const ScUser *user);
 
 /* The name in a word of a list, without the "/" or "@" after it. The caller frees it. */
 char *sc_member_name(const char *word);

@@ -138,8 +138,10 @@ typedef struct ScClusterState {
     ScList limits;                            /* ScLimit */
     GHashTable *limits_by_name[SC_CONSUMERS]; /* from a name to the ScList of limits that name it */
     ScList other_limits;                      /* the limits that are in none of these tables */
+    ScList user_limits;                       /* those that are in the table of users */
     GHashTable *user_groups;                  /* name to ScUserGroup */
     ScList user_group_list;
+    const ScGroupIndex *group_index;        /* NULL if there are no groups */
     GHashTable *known_users;                /* names that the files use as members or give a row */
     ScList user_rows;                       /* ScUserRow */
     gboolean user_columns[SC_USER_COLUMNS]; /* whether any row has a limit in that column */

@@ -7,9 +7,12 @@ typedef struct {
     const char *name;
     const char *marked; /* "name/", which cannot be taken for a user */
     ScList members;     /* words */
-    /* A hash of each member, if all are plain names and none is a group of lsb.users; or NULL. */
-    guint *member_hashes;
+    guint position;     /* its index in the state's `user_group_list` */
+    /* 0 unless it is plain (see group_index.h). 1 if it has no group inside it, and so on. */
+    guint plain_levels;
 } ScUserGroup;
+
+typedef struct ScGroupIndex ScGroupIndex;
 
 typedef enum {
     SC_USER_SLOTS,

@@ -67,6 +67,24 @@ static ScCap *add_cap(Match *match, const ScLimit *limit)
     return sc_list_last(match->caps);
 }
 
+/* A limit on certain users never applies to a user who is not known. It is tried, in its turn, only
+ * while it can still be listed as not checked, or if the groups of -G need to be looked at. */
+static void add_cluster_caps(Match *match)
+{
+    ScEvaluation *eval = match->eval;
+    ScList limits = sc_limits_to_try(eval->arena, &eval->certain_groups, match->names);
+    ScList unsure = eval->user->name ? (ScList){0} : eval->state->user_limits;
+    for (guint i = 0, next = 0; i <= limits.length; i++) {
+        const ScLimit *limit = i < limits.length ? limits.items[i] : NULL;
+        while (next < unsure.length &&
+               (!limit || ((const ScLimit *)unsure.items[next])->position < limit->position) &&
+               (sc_can_note_unsure_limit(eval) || sc_chooses_groups(&match->groups)))
+            applies(match, unsure.items[next++]);
+        if (limit && applies(match, limit))
+            add_cap(match, limit);
+    }
+}
+
 static void add_user_caps(Match *match, ScUserColumn column, ScLimitStyle style)
 {
     ScArena *arena = match->eval->arena;
@@ -163,11 +181,7 @@ static void add_context_caps(Match *match)
 ScList sc_find_caps(ScEvaluation *eval)
 {
     Match match = {eval, consumer_names(eval), sc_group_choice(eval), {0}};
-    ScList limits = sc_limits_to_try(eval->arena, eval->state, eval->user, match.names);
-    SC_EACH (const ScLimit, limit, limits) {
-        if (applies(&match, limit))
-            add_cap(&match, limit);
-    }
+    add_cluster_caps(&match);
     add_user_caps(&match, SC_USER_SLOTS, SC_STYLE_MAX_JOBS);
     add_user_caps(&match, SC_USER_SLOTS_PER_CPU, SC_STYLE_USER_JL_P);
     add_context_caps(&match);

@@ -97,7 +97,7 @@ static gboolean is_lifted(ScEvaluation *eval, const ScGroupChoice *choice, const
 ScTruth sc_user_is_limited(ScEvaluation *eval, const ScGroupChoice *choice, ScConsumer users,
                            ScTruth harmful)
 {
-    if (!choice->only.length && !choice->except.length)
+    if (!sc_chooses_groups(choice))
         return sc_user_is_in(eval, users.names, harmful);
     ScList counted = {0};
     gboolean includes = FALSE;

@@ -20,6 +20,11 @@ typedef struct {
     ScList except; /* strings */
 } ScGroupChoice;
 
+static inline gboolean sc_chooses_groups(const ScGroupChoice *choice)
+{
+    return choice->only.length || choice->except.length;
+}
+
 ScGroupChoice sc_group_choice(ScEvaluation *eval);
 /* Like sc_user_is_in for the users of a limit, of whose groups only the chosen ones count. */
 ScTruth sc_user_is_limited(ScEvaluation *eval, const ScGroupChoice *choice, ScConsumer users,

@@ -1,5 +1,7 @@
 #include "eval/users/rows.h"
 
+#include "cluster/group_index.h"
+
 #include <math.h>
 #include <string.h>
 
@@ -16,11 +18,16 @@ typedef struct {
     ScList groups_with_rows;   /* strings */
 } Finder;
 
+gboolean sc_can_note_unsure_limit(const ScEvaluation *eval)
+{
+    const guint most_listed = 6;
+    return eval->result->not_checked.length < most_listed;
+}
+
 void sc_note_unsure_limit(ScEvaluation *eval, const char *sentence, const char *name,
                           const char *location)
 {
-    const guint most_listed = 6;
-    if (eval->result->not_checked.length < most_listed)
+    if (sc_can_note_unsure_limit(eval))
         SC_NOT_CHECKED(eval, sentence, .name = name, .location = location);
 }
 
@@ -130,9 +137,13 @@ static void add_default_to_groups(Finder *finder)
     ScEvaluation *eval = finder->eval;
     if (!finder->fallback || isinf(amount_of(finder, finder->fallback)))
         return;
-    SC_EACH (const ScUserGroup, group, eval->state->user_group_list) {
-        if (sc_group_may_list(group, eval->user) &&
-            is_limited(finder, group->marked, FALSE) == SC_YES &&
+    ScList groups = {0};
+    if (eval->user->name)
+        groups = sc_with_other_groups(eval->arena, eval->state, eval->certain_groups.plain_groups);
+    else if (sc_chooses_groups(finder->choice))
+        groups = eval->state->user_group_list;
+    SC_EACH (const ScUserGroup, group, groups) {
+        if (is_limited(finder, group->marked, FALSE) == SC_YES &&
             !sc_list_has_string(finder->groups_with_rows, group->name) &&
             sc_reading(eval, SC_RULE_DEFAULT_GROUP) == 0)
             add_limit(finder, finder->fallback, group->name);

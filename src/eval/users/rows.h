@@ -12,5 +12,6 @@ typedef struct {
 /* The limits (ScRowLimit) that one column of lsb.users puts on the job. */
 ScList sc_row_limits(ScEvaluation *eval, const ScGroupChoice *choice, ScUserColumn column);
 /* Lists a limit that may apply as not checked, unless that list is long already. */
+gboolean sc_can_note_unsure_limit(const ScEvaluation *eval);
 void sc_note_unsure_limit(ScEvaluation *eval, const char *sentence, const char *name,
                           const char *location);
