@@ -67,14 +67,21 @@ static void write_requests(const Scratch *scratch, GRand *random)
     static const struct {
         const char *before, *after;
         int amount;
-    } needs[] = {
-        {"rusage[mem=", "MB/host]", 12000},     {"rusage[mem=", "MB/job]", 12000},
-        {"rusage[mem=", "MB/host]", 6000},      {"rusage[mem=", "MB/task]", 6000},
-        {"rusage[mem=", "MB/task]", 4000},      {"rusage[mem=", "MB/task]", 3000},
-        {"rusage[tmp=", "MB/host]", 5000},      {"select[mem>", "MB]", 12000},
-        {"select[maxmem<", "MB]", 12000},       {"select[maxmem/2>", "]", 6000},
-        {"same[maxmem] select[mem>", "]", 100}, {"select[hname==h2 || maxtmp>", "MB]", 5000},
-        {"rusage[mem=", "MB/host]", 20000},     {"rusage[mem=", "MB/task]", 100}};
+    } needs[] = {{"rusage[mem=", "MB/host]", 12000},
+                 {"rusage[mem=", "MB/job]", 12000},
+                 {"rusage[mem=", "MB/host]", 6000},
+                 {"rusage[mem=", "MB/task]", 6000},
+                 {"rusage[mem=", "MB/task]", 4000},
+                 {"rusage[mem=", "MB/task]", 3000},
+                 {"rusage[tmp=", "MB/host]", 5000},
+                 {"select[mem>", "MB]", 12000},
+                 {"select[maxmem==", "MB]", 12000},
+                 {"select[maxmem<", "MB]", 12000},
+                 {"select[maxmem/2>", "]", 6000},
+                 {"same[maxmem] select[mem>", "]", 100},
+                 {"select[hname==h2 || maxtmp>", "MB]", 5000},
+                 {"rusage[mem=", "MB/host]", 20000},
+                 {"rusage[mem=", "MB/task]", 100}};
     g_autoptr(GString) text = g_string_new(NULL);
     for (int i = 0; i < REQUESTS; i++) {
         int need = g_rand_int_range(random, 0, G_N_ELEMENTS(needs));

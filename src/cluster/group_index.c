@@ -65,7 +65,7 @@ static void count_levels(const ScGroupIndex *index, ScList groups, guint *waitin
 {
     g_autoptr(ScArena) scratch = sc_arena_new();
     SC_EACH (const ScUserGroup, group, groups) {
-        EACH_ENTRY(entry, index, group->name) {
+        EACH_ENTRY (entry, index, group->name) {
             waiting[entry->group]++;
         }
     }
@@ -78,7 +78,7 @@ static void count_levels(const ScGroupIndex *index, ScList groups, guint *waitin
         ScList outer = {0};
         SC_EACH (ScUserGroup, group, ready) {
             group->plain_levels = levels;
-            EACH_ENTRY(entry, index, group->name) {
+            EACH_ENTRY (entry, index, group->name) {
                 if (--waiting[entry->group] == 0)
                     sc_list_add(scratch, &outer, groups.items[entry->group]);
             }
@@ -143,7 +143,7 @@ static ScList each_once(ScArena *arena, ScList groups)
 static void add_groups_that_list(ScArena *arena, ScList *groups, const ScClusterState *state,
                                  const char *name)
 {
-    EACH_ENTRY(entry, state->group_index, name) {
+    EACH_ENTRY (entry, state->group_index, name) {
         const ScUserGroup *group = state->user_group_list.items[entry->group];
         if (group->plain_levels && group != sc_list_last(*groups))
             sc_list_add(arena, groups, group);

@@ -69,6 +69,12 @@ typedef struct {
     gboolean has_remote;           /* it was made with a name for hosts of another cluster */
 } ScHostSet;
 
+/* The words of a set that have any host. With them, a set of few hosts is quick to go through. */
+typedef struct {
+    guint count;
+    guint index[]; /* rising */
+} ScHostWords;
+
 ScHostSet *sc_host_set_new(ScArena *arena, guint hosts);
 static inline ScTruth sc_host_set_has(const ScHostSet *set, guint host)
 {

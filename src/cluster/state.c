@@ -41,6 +41,12 @@ const ScQueueConfig *sc_queue_config_find(ScList configs, const char *name)
     return cut;
 }
 
+const ScQueueConfig *sc_state_queue(const ScClusterState *state, const char *name)
+{
+    const ScQueueConfig *queue = g_hash_table_lookup(state->queues_by_name, name);
+    return queue ? queue : sc_queue_config_find(state->queues, name);
+}
+
 gboolean sc_queue_is_open(const ScQueueConfig *queue, int minute)
 {
     return !queue ||
@@ -60,8 +66,7 @@ guint sc_state_compute_unit(const ScClusterState *state, guint unit, guint type)
 
 gboolean sc_state_can_check(const ScClusterState *state, const char *queue)
 {
-    if (state->host_count || state->user_rows.length ||
-        (queue && sc_queue_config_find(state->queues, queue)))
+    if (state->host_count || state->user_rows.length || (queue && sc_state_queue(state, queue)))
         return TRUE;
     SC_EACH (const ScLimit, limit, state->limits) {
         if (!sc_limit_is_older_style(limit))

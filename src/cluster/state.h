@@ -78,7 +78,8 @@ typedef struct {
     /* ScLimit: the limits that were folded into this one because they differ only in their hosts.
      * Empty for an ordinary limit. */
     ScList folded;
-    guint position; /* its index in the state's limits */
+    guint position;                /* its index in the state's limits */
+    const ScHostWords *host_words; /* of `hosts`; NULL unless it is among the state's limits */
 } ScLimit;
 
 /* How much of a limit is in use by running and suspended jobs. */
@@ -133,8 +134,9 @@ typedef struct ScClusterState {
     ScInterval cpu_factors;    /* of all hosts, clients included; open if one is not known */
     GHashTable *model_factors; /* from the name of a host model to its ScInterval */
 
-    GHashTable *resources;                    /* name to ScResource */
-    ScList queues, applications;              /* ScQueueConfig */
+    GHashTable *resources;       /* name to ScResource */
+    ScList queues, applications; /* ScQueueConfig */
+    GHashTable *queues_by_name;
     ScList limits;                            /* ScLimit */
     GHashTable *limits_by_name[SC_CONSUMERS]; /* from a name to the ScList of limits that name it */
     ScList other_limits;                      /* the limits that are in none of these tables */
@@ -149,6 +151,7 @@ typedef struct ScClusterState {
 
     GHashTable *user_usage, *queue_usage; /* name to ScUsage; groups are among the users */
     ScList limit_usage;                   /* ScUsage */
+    GHashTable *limit_usage_by_name;      /* from the name of a limit to an ScList of those */
 
     gboolean dynamic_hosts;  /* hosts may join the cluster at any time */
     ScList skipped_keywords; /* ScSkippedKeyword: those that are set, but not evaluated */
@@ -168,6 +171,8 @@ ScInterval sc_state_cpu_factor(const ScClusterState *state, const char *model, d
 
 /* The queue or application with this name, or with a truncated form of it; or NULL. */
 const ScQueueConfig *sc_queue_config_find(ScList configs, const char *name);
+/* The same among the state's queues, but quicker. */
+const ScQueueConfig *sc_state_queue(const ScClusterState *state, const char *name);
 /* Whether the windows of `queue`, which may be NULL, let jobs start at a minute of the week. */
 gboolean sc_queue_is_open(const ScQueueConfig *queue, int minute);
 /* The index of a type of compute unit. NULL, or an unknown name, gives the default type. */

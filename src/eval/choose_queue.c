@@ -10,8 +10,8 @@ typedef struct {
     const ScInput *input;
     ScArena *scratch; /* also owns the evaluations that are only looked at */
     int minute;
-    ScList refusals;     /* ScEvaluation: the queues that refused the job before one took it */
-    ScRuleSet consulted; /* by any of the evaluations */
+    ScList refusals; /* ScEvaluation: the queues that refused the job before one took it */
+    ScRuleSet consulted, without_effect; /* in any of the evaluations */
 } Choice;
 
 static ScEvaluation *evaluate(Choice *choice, int minute, const char *queue)
@@ -19,6 +19,7 @@ static ScEvaluation *evaluate(Choice *choice, int minute, const char *queue)
     ScEvaluation *eval = sc_evaluation_new(choice->input, minute);
     sc_evaluate_queue(eval, queue);
     sc_rules_unite(&choice->consulted, eval->consulted);
+    sc_rules_unite(&choice->without_effect, eval->without_effect);
     return eval;
 }
 
@@ -181,6 +182,7 @@ static ScEvaluation *choose_queue(const ScInput *input)
     }
     note_other_queues(&choice, eval, queues);
     eval->consulted = choice.consulted;
+    eval->without_effect = choice.without_effect;
     return eval;
 }
 

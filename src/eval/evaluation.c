@@ -49,6 +49,12 @@ guint sc_reading(ScEvaluation *eval, ScRule rule)
     return eval->input.readings.of[rule];
 }
 
+guint sc_reading_for_cap(ScEvaluation *eval, ScRule rule)
+{
+    sc_rules_add(&eval->without_effect, rule);
+    return eval->input.readings.of[rule];
+}
+
 void sc_uses(ScEvaluation *eval, ScRule rule)
 {
     sc_rules_add(&eval->result->grounds.rules, rule);

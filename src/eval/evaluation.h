@@ -18,6 +18,9 @@ typedef struct {
     const ScContext *context;
     ScReadings readings;
     gboolean verdict_only; /* the sizes on the cluster's hosts and the grant are not wanted */
+    /* It does not matter whether the job has to wait for free slots on the hosts. Neither the grant
+     * nor a placement is wanted. */
+    gboolean may_wait;
     gboolean
         was_interactive; /* the request varies a job that is interactive, but does not say so */
     /* The queue of the job that the request varies, if LSF has accepted that job. The user may
@@ -37,7 +40,10 @@ typedef struct {
     ScResult *result;
     ScArena *arena; /* the result's, which also holds this struct */
 
-    ScRuleSet consulted;                      /* the rules whose reading was asked for */
+    ScRuleSet consulted; /* the rules whose reading was asked for */
+    /* Rules whose reading was asked for by sc_reading_for_cap. Unless one is also in `consulted`,
+     * its other reading is known to give the same answer. */
+    ScRuleSet without_effect;
     const ScQueueConfig *queue, *application; /* NULL when not known */
     const ScHostSet *chosen_hosts;            /* of -m or -hostfile */
     const ScGpuString *gpus;      /* -gpu merged with GPU_REQ; NULL if that gives the job no GPUs */
@@ -64,6 +70,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(ScEvaluation, sc_evaluation_free)
 /* The reading of a rule to apply. Ask only where the readings differ, because asking makes slotcalc
  * evaluate the job again under each of them. */
 guint sc_reading(ScEvaluation *eval, ScRule rule);
+/* The same for a rule whose other reading only takes a cap away. That cap must have the rule in its
+ * `rule`, so that sc_reading is called if the cap turns out to matter. */
+guint sc_reading_for_cap(ScEvaluation *eval, ScRule rule);
 /* Records that the job's size or placement depends on a rule, and so every reason about them. */
 void sc_uses(ScEvaluation *eval, ScRule rule);
 /* Adds a new reason to `reasons`, which are the result's or a plan's, and returns it. */

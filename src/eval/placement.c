@@ -148,7 +148,7 @@ static void place_now(const ScProblemBuild *build, ScPlan *plan, ScList caps, co
         eval->unproved = TRUE;
         SC_NOT_CHECKED(eval, sc_say_skip_many_placements);
     }
-    if (eval->input.verdict_only)
+    if (eval->input.verdict_only || eval->input.may_wait)
         return;
     if (build->has_gpus)
         sc_solve_any(eval->arena, &on_known_gpus, &shares);

@@ -91,9 +91,9 @@ gboolean sc_bare_unit_is_known(const ScEvaluation *eval)
 ScUnit sc_bare_unit(ScEvaluation *eval, ScAmountUse use)
 {
     static const ScUnit units[] = {SC_MB, SC_KB, SC_GB, SC_TB};
-    if (!sc_bare_unit_is_known(eval))
-        return units[sc_reading(eval, SC_RULE_UNIT)];
     const ScSetting *setting = sc_settings_get(&eval->state->settings, "LSF_UNIT_FOR_LIMITS");
+    if (!setting && !sc_bare_unit_is_known(eval))
+        return units[sc_reading(eval, SC_RULE_UNIT)];
     ScUnit unit = SC_BARE;
     if (setting && *setting->value && sc_unit_parse(setting->value, strlen(setting->value), &unit))
         return unit;
@@ -106,12 +106,13 @@ ScUnit sc_bare_unit(ScEvaluation *eval, ScAmountUse use)
 double sc_resource_amount(ScEvaluation *eval, const char *resource, ScAmount amount,
                           ScAmountUse use)
 {
+    if (amount.unit != SC_BARE || amount.value == 0)
+        return sc_amount_mb(amount, SC_MB);
     ScMeasure measure = sc_builtin_measure(resource);
     gboolean in_cluster_unit = measure == SC_MEASURE_MEMORY ||
                                (measure == SC_MEASURE_DISK &&
                                 sc_settings_is_on(&eval->state->settings, "LSF_ENABLE_TMP_UNIT"));
-    gboolean needs_unit = in_cluster_unit && amount.unit == SC_BARE && amount.value != 0;
-    return sc_amount_mb(amount, needs_unit ? sc_bare_unit(eval, use) : SC_MB);
+    return sc_amount_mb(amount, in_cluster_unit ? sc_bare_unit(eval, use) : SC_MB);
 }
 
 static double amount_in_select(void *eval, const char *resource, ScAmount amount)

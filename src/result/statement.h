@@ -33,6 +33,7 @@ typedef struct {
     const char *group;        /* the user group that shares the limit, or NULL */
     const ScUsage *usage;     /* NULL if it is not known */
     const char *const *names; /* the job's user, queue, project and so on, by ScConsumerKind */
+    ScRule rule; /* under whose other reading the cap does not exist; or SC_RULE_NONE */
 } ScCap;
 
 /* A sentence uses only the fields that it names. */

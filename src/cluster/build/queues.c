@@ -468,6 +468,8 @@ static ScList build_kind(ScBuilder *builder, ScRecordKind kind)
 void sc_build_queues(ScBuilder *builder)
 {
     builder->state->queues = build_kind(builder, SC_REC_QUEUE);
-
+    builder->state->queues_by_name = sc_text_table(builder->arena);
+    SC_EACH (ScQueueConfig, queue, builder->state->queues)
+        g_hash_table_insert(builder->state->queues_by_name, (char *)queue->name, queue);
     builder->state->applications = build_kind(builder, SC_REC_APPLICATION);
 }

@@ -85,6 +85,23 @@ static int by_capacity(const void *a, const void *b)
     return 0;
 }
 
+static void find_extremes(ScArena *arena, ScHostKind *kind)
+{
+    ScHostSpec *smallest = SC_COPY(arena, ScHostSpec, sc_list_first(kind->sizes));
+    ScHostSpec *largest = SC_COPY(arena, ScHostSpec, smallest);
+    SC_EACH (const ScHostSpec, size, kind->sizes) {
+        for (int i = 0; i < SC_CAPACITIES; i++) {
+            ScInterval own = size->capacity[i];
+            ScInterval *low = &smallest->capacity[i];
+            ScInterval *high = &largest->capacity[i];
+            *low = (ScInterval){MIN(low->min, own.min), MIN(low->max, own.max)};
+            *high = (ScInterval){MAX(high->min, own.min), MAX(high->max, own.max)};
+        }
+    }
+    kind->smallest = smallest;
+    kind->largest = largest;
+}
+
 static void list_sizes(ScArena *arena, const Kind *kind)
 {
     void **items = kind->shared.items;
@@ -95,6 +112,8 @@ static void list_sizes(ScArena *arena, const Kind *kind)
             sc_list_add(arena, &kind->result->sizes, shared->spec);
         shared->size = kind->result->sizes.length - 1;
     }
+    if (kind->result->sizes.length > 2)
+        find_extremes(arena, kind->result);
 }
 
 /* Lets hosts with equal specs share one, and puts the hosts of each kind into one class. */

@@ -8,6 +8,8 @@
 typedef struct {
     guint index;  /* in the state's `host_kinds` */
     ScList sizes; /* ScHostSpec: one for each `capacity` that occurs, the least memory first */
+    /* If there are more than two sizes: the lowest and the highest figures among them. */
+    const ScHostSpec *smallest, *largest;
 } ScHostKind;
 
 /* Hosts of one kind that belong to the same queues and limits. */

@@ -176,7 +176,7 @@ static const ScQueueConfig *default_queue(const ScEvaluation *eval)
     const ScSetting *setting = sc_settings_get(&eval->state->settings, "DEFAULT_QUEUE");
     const char *name =
         setting ? sc_list_first(sc_text_split(eval->arena, setting->value, SC_BLANKS)) : NULL;
-    return name ? sc_queue_config_find(eval->state->queues, name) : NULL;
+    return name ? sc_state_queue(eval->state, name) : NULL;
 }
 
 /* The priority of the job's queue, or of the default queue if that is not known; or else the

@@ -49,6 +49,26 @@ static void keep_outcome(Search *search, ScRule rule, const ScEvaluation *other)
                   !same_answer(search->first->result, other->result)};
 }
 
+/* The rules whose reading an evaluation asked for. */
+static ScRuleSet rules_read(const ScEvaluation *eval)
+{
+    ScRuleSet rules = eval->consulted;
+    sc_rules_unite(&rules, eval->without_effect);
+    return rules;
+}
+
+/* Evaluates `input`, which differs from that of `eval` in the reading of `rule`. If that is known
+ * to change nothing, the evaluation shares the result of `eval`. `owner` frees it. */
+static const ScEvaluation *read_otherwise(ScArena *owner, const ScEvaluation *eval, ScRule rule,
+                                          const ScInput *input)
+{
+    if (sc_rules_have(eval->consulted, rule))
+        return sc_arena_own(owner, sc_choose_queue(input), (GDestroyNotify)sc_evaluation_free);
+    ScEvaluation *same = SC_COPY(owner, ScEvaluation, eval);
+    same->input = *input;
+    return same;
+}
+
 /* Hosts that are too small stay so, whichever of their sizes is the first to fall short. */
 static gboolean same_kind(ScCode a, ScCode b)
 {
@@ -114,14 +134,16 @@ static void try_alone(Search *search, const ScEvaluation *other, ScRule rule)
  * has the rules that the caller varies itself. */
 static void try_combinations(Search *search, const ScEvaluation *eval, ScRuleSet fixed)
 {
-    SC_EACH_RULE (rule, eval->consulted) {
+    ScRuleSet rules = rules_read(eval);
+    SC_EACH_RULE (rule, rules) {
         if (sc_rules_have(fixed, rule))
             continue;
         sc_rules_add(&fixed, rule);
         ScInput input = eval->input;
         while (input.readings.of[rule]++ < sc_rules[rule].other_readings &&
                has_reasons_to_test(search)) {
-            g_autoptr(ScEvaluation) other = sc_choose_queue(&input);
+            g_autoptr(ScArena) scratch = sc_arena_new();
+            const ScEvaluation *other = read_otherwise(scratch, eval, rule, &input);
             if (eval != search->first)
                 try_alone(search, other, rule);
             else
@@ -141,8 +163,8 @@ static void test_reasons(Search *search)
     SC_EACH (ScReason, reason, eval->result->reasons) {
         if (!sc_reason_is_certain(reason) || reason->diag)
             continue;
-        sc_rules_unite(&reason->grounds.rules, eval->consulted);
-        sc_rules_unite(&reason->grounds.tested, eval->consulted);
+        sc_rules_unite(&reason->grounds.rules, rules_read(eval));
+        sc_rules_unite(&reason->grounds.tested, rules_read(eval));
     }
 }
 
@@ -155,7 +177,8 @@ static gboolean changes_answer(Search *search, ScRule rule)
     while (input.readings.of[rule]++ < sc_rules[rule].other_readings) {
         const Outcome *outcome = outcome_of(search, rule, input.readings.of[rule]);
         if (!outcome->is_known) {
-            g_autoptr(ScEvaluation) other = sc_choose_queue(&input);
+            g_autoptr(ScArena) scratch = sc_arena_new();
+            const ScEvaluation *other = read_otherwise(scratch, eval, rule, &input);
             keep_outcome(search, rule, other);
         }
         if (outcome->blocks && sc_rules[rule].evidence != SC_ASSUMED)
@@ -189,7 +212,8 @@ static void list_readings(Search *search)
     ScEvaluation *eval = search->first;
     ScRuleSet decisive = search->decisive;
     ScGrounds *grounds = &eval->result->grounds;
-    SC_EACH_RULE (rule, eval->consulted) {
+    ScRuleSet rules = rules_read(eval);
+    SC_EACH_RULE (rule, rules) {
         sc_rules_add(&grounds->rules, rule);
         sc_rules_add(changes_answer(search, rule) ? &decisive : &grounds->tested, rule);
     }

@@ -2,6 +2,7 @@
 
 #include "eval/hosts/free_slots.h"
 #include "eval/hosts/gpu_room.h"
+#include "solver/bounds.h"
 #include "solver/solve.h"
 
 #include <math.h>
@@ -85,13 +86,29 @@ void sc_keep_surely_free_gpus(const ScProblemBuild *build, ScProblem *problem)
     }
 }
 
+/* Even if the job may wait, free slots matter to what is said of its GPUs, and to whether the
+ * solver can decide. It always can if its bounds are exact and there is at most one cap. */
+static gboolean free_slots_matter(const ScProblemBuild *build, const ScProblem *problem)
+{
+    const ScInput *input = &build->eval->input;
+    if (!input->may_wait || input->verdict_only)
+        return !input->may_wait;
+    SC_EACH (const ScCandidate, candidate, build->usable) {
+        if (build->has_gpus && candidate->spec->gpus)
+            return TRUE;
+    }
+    return problem->term_count > 1 || problem->job_cap_count > 1 ||
+           (problem->terms->tasks.max > 1 && !sc_bound_term(problem, 0).exact);
+}
+
 gboolean sc_keep_available_hosts(ScProblemBuild *build, ScProblem *problem)
 {
     ScEvaluation *eval = build->eval;
     gboolean lowered = keep_free_gpus(build, problem);
     lowered |= keep_open_hosts(build, problem, eval->minute);
     if (sc_has_slots_in_use(build) &&
-        sc_usage_is_fresh(eval, eval->state->host_usage_time, sc_say_skip_old_host_usage))
+        sc_usage_is_fresh(eval, eval->state->host_usage_time, sc_say_skip_old_host_usage) &&
+        free_slots_matter(build, problem))
         lowered |= sc_keep_free_slots(build, problem);
     return lowered;
 }

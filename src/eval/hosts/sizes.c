@@ -20,6 +20,7 @@ struct ScSizeTests {
     /* A copy. Sorting hosts must not count as using a rule, as it may be that none is tested. */
     ScEvaluation *eval;
     Tests of[SC_CAPACITIES];
+    gboolean has_equality; /* a total is compared with == or != */
 };
 
 /* NULL if `name` is not one of the totals. */
@@ -45,8 +46,10 @@ static void read_condition(const ScExpr *expr, void *data)
     if (!sc_expr_comparison(expr, &comparison) || comparison.value->kind != SC_EXPR_NUMBER)
         return;
     tests = tests_of(all, comparison.name);
-    if (tests)
-        sc_list_add(all->eval->arena, &tests->comparisons, expr);
+    if (!tests)
+        return;
+    sc_list_add(all->eval->arena, &tests->comparisons, expr);
+    all->has_equality |= expr->kind == SC_EXPR_EQUALITY;
 }
 
 static void read_same(ScSizeTests *all, ScList names)
@@ -143,16 +146,24 @@ static gboolean look_alike(ScEvaluation *eval, const Tests *tests, const ScCapac
     return TRUE;
 }
 
+static gboolean all_look_alike(const ScSizeTests *tests, const ScHostSpec *a, const ScHostSpec *b)
+{
+    for (int id = 0; id < SC_CAPACITIES; id++) {
+        if (!look_alike(tests->eval, &tests->of[id], &sc_capacities[id], a, b))
+            return FALSE;
+    }
+    return TRUE;
+}
+
 ScSizeClasses sc_size_classes(const ScSizeTests *tests, const ScHostKind *kind)
 {
     ScList sizes = kind->sizes;
     guint *classes = SC_NEW_ARRAY(tests->eval->arena, guint, sizes.length);
-    for (guint i = 1; i < sizes.length; i++) {
-        gboolean alike = TRUE;
-        for (int id = 0; alike && id < SC_CAPACITIES; id++)
-            alike = look_alike(tests->eval, &tests->of[id], &sc_capacities[id], sizes.items[i - 1],
-                               sizes.items[i]);
-        classes[i] = classes[i - 1] + !alike;
-    }
+    /* Any test but equality that gives the same at both ends does so in between. */
+    if (kind->smallest && !tests->has_equality &&
+        all_look_alike(tests, kind->smallest, kind->largest))
+        return (ScSizeClasses){classes, 1};
+    for (guint i = 1; i < sizes.length; i++)
+        classes[i] = classes[i - 1] + !all_look_alike(tests, sizes.items[i - 1], sizes.items[i]);
     return (ScSizeClasses){classes, classes[sizes.length - 1] + 1};
 }

@@ -91,6 +91,9 @@ static void check_job_cap(Check *check, const ScCap *cap)
         reason->grounds.needs_host_list = TRUE;
     }
     refuse_at_submission(check, cap, reason);
+    double left = cap->amount - (cap->usage ? MAX(cap->usage->used, 0) : 0);
+    if (cap->rule && (reason->effect != SC_FITS || left < (double)plan->size.slots.max))
+        sc_reading(check->eval, cap->rule);
     add_bound(check, job_cap, reason);
     if (reason->effect == SC_FITS && on_all_slots && !on_jobs &&
         (!plan->tightest || cap->amount < plan->tightest->figures.have))

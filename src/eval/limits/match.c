@@ -94,7 +94,9 @@ static void add_user_caps(Match *match, ScUserColumn column, ScLimitStyle style)
         const char *name = row->group ? row->group : match->names[SC_BY_USER];
         limit->consumers[SC_BY_USER] =
             (ScConsumer){sc_list_of(arena, name ? name : "all"), .each = !row->group};
-        add_cap(match, limit)->group = row->group;
+        ScCap *cap = add_cap(match, limit);
+        cap->group = row->group;
+        cap->rule = row->rule;
     }
 }
 

@@ -11,7 +11,7 @@ typedef struct {
     ScRuledJob job;
     ScList notes;    /* ScStatement: what each rule has added */
     ScList misnamed; /* strings: the rules whose defaults have a name that the cluster lacks */
-    ScRuleSet consulted;
+    ScRuleSet consulted, without_effect;
 } Filling;
 
 static const char *location_of(ScArena *arena, const ScSiteRule *rule)
@@ -59,8 +59,10 @@ static gboolean is_given(const ScRequest *request, const ScSiteRule *rule, const
 
 static void forget_evaluation(Filling *filling)
 {
-    if (filling->job.eval)
+    if (filling->job.eval) {
         sc_rules_unite(&filling->consulted, filling->job.eval->consulted);
+        sc_rules_unite(&filling->without_effect, filling->job.eval->without_effect);
+    }
     sc_evaluation_free(g_steal_pointer(&filling->job.eval));
 }
 
@@ -277,6 +279,7 @@ ScEvaluation *sc_evaluate_with_site_rules(const ScInput *input, ScEvaluator *eva
     ScEvaluation *eval = filling.job.eval;
     sc_arena_own(eval->arena, filling.arena, (GDestroyNotify)sc_arena_free);
     sc_rules_unite(&eval->consulted, filling.consulted);
+    sc_rules_unite(&eval->without_effect, filling.without_effect);
     show_defaults(eval, filling.notes);
     check_requirements(eval, &filling);
     eval->input.request = request;

@@ -62,7 +62,10 @@ void sc_resolve_names(ScEvaluation *eval)
     const char *application = sc_request_value(eval->request, "-app");
     if (!application)
         application = sc_settings_value(&state->settings, "DEFAULT_APPLICATION");
-    eval->queue = find_config(eval, &queues, state->queues, eval->result->queue);
+    const char *queue = eval->result->queue;
+    eval->queue = queue ? g_hash_table_lookup(state->queues_by_name, queue) : NULL;
+    if (!eval->queue)
+        eval->queue = find_config(eval, &queues, state->queues, queue);
     eval->application = find_config(eval, &applications, state->applications, application);
     sc_choose_hosts(eval);
 }

@@ -142,7 +142,8 @@ void sc_check_pending_limits(ScEvaluation *eval, G_GNUC_UNUSED const ScQueueConf
         const ScSetting *setting = sc_settings_get(&eval->state->settings, sc_user_columns[column]);
         gint64 most = 0;
         if (setting && sc_count_parse(setting->value, &most))
-            check_pending(eval, column, &(ScRowLimit){(double)most, setting->location, NULL},
+            check_pending(eval, column,
+                          &(ScRowLimit){(double)most, setting->location, .group = NULL},
                           sc_say_whole_cluster, SC_KIND(SC_REC_PARAMETERS));
     }
 }

@@ -1,5 +1,6 @@
 #include "eval/users/rows.h"
 
+#include "base/text.h"
 #include "cluster/group_index.h"
 
 #include <math.h>
@@ -12,10 +13,10 @@ typedef struct {
     ScList limits; /* ScRowLimit */
 
     const ScUserRow *own, *fallback;
-    const ScUserRow *lowest;   /* of the "group@" rows that apply */
-    const ScUserRow *possible; /* the highest of the "group@" rows that may apply */
-    const ScUserRow *highest;  /* of those that apply */
-    ScList groups_with_rows;   /* strings */
+    const ScUserRow *lowest;      /* of the "group@" rows that apply */
+    const ScUserRow *possible;    /* the highest of the "group@" rows that may apply */
+    const ScUserRow *highest;     /* of those that apply */
+    GHashTable *groups_with_rows; /* their names; NULL if there are none */
 } Finder;
 
 gboolean sc_can_note_unsure_limit(const ScEvaluation *eval)
@@ -47,11 +48,11 @@ static const ScUserRow *higher(const Finder *finder, const ScUserRow *a, const S
     return !a || (b && amount_of(finder, b) > amount_of(finder, a)) ? b : a;
 }
 
-static void add_limit(Finder *finder, const ScUserRow *row, const char *group)
+static void add_limit(Finder *finder, const ScUserRow *row, const char *group, ScRule rule)
 {
     if (row && isfinite(amount_of(finder, row)))
         SC_ADD(finder->eval->arena, &finder->limits, ScRowLimit, amount_of(finder, row),
-               row->location, group);
+               row->location, group, rule);
 }
 
 static ScTruth is_limited(const Finder *finder, const char *word, gboolean each)
@@ -80,8 +81,11 @@ static void read_member_row(Finder *finder, const ScUserRow *row)
 static void read_group_row(Finder *finder, const ScUserRow *row)
 {
     ScEvaluation *eval = finder->eval;
-    if (g_hash_table_contains(eval->state->user_groups, row->name))
-        sc_list_add(eval->arena, &finder->groups_with_rows, row->name);
+    if (g_hash_table_contains(eval->state->user_groups, row->name)) {
+        if (!finder->groups_with_rows)
+            finder->groups_with_rows = sc_text_table(eval->arena);
+        g_hash_table_add(finder->groups_with_rows, (char *)row->name);
+    }
     /* A plain name that lsb.users does not define is most often another user. */
     gboolean is_group = g_hash_table_contains(eval->state->user_groups, row->name) ||
                         strcmp(row->name, row->written) != 0;
@@ -89,7 +93,7 @@ static void read_group_row(Finder *finder, const ScUserRow *row)
         return;
     ScTruth member = is_limited(finder, row->written, FALSE);
     if (member == SC_YES)
-        add_limit(finder, row, row->name);
+        add_limit(finder, row, row->name, SC_RULE_NONE);
     else if (member == SC_MAYBE && is_group)
         sc_note_unsure_limit(eval, sc_say_skip_group_row, row->name, row->location);
 }
@@ -137,6 +141,8 @@ static void add_default_to_groups(Finder *finder)
     ScEvaluation *eval = finder->eval;
     if (!finder->fallback || isinf(amount_of(finder, finder->fallback)))
         return;
+    /* A limit that is known for this job alone may take the place of a cap that is taken away. */
+    gboolean becomes_cap = finder->column == SC_USER_SLOTS && !eval->context->limits.length;
     ScList groups = {0};
     if (eval->user->name)
         groups = sc_with_other_groups(eval->arena, eval->state, eval->certain_groups.plain_groups);
@@ -144,9 +150,10 @@ static void add_default_to_groups(Finder *finder)
         groups = eval->state->user_group_list;
     SC_EACH (const ScUserGroup, group, groups) {
         if (is_limited(finder, group->marked, FALSE) == SC_YES &&
-            !sc_list_has_string(finder->groups_with_rows, group->name) &&
-            sc_reading(eval, SC_RULE_DEFAULT_GROUP) == 0)
-            add_limit(finder, finder->fallback, group->name);
+            !(finder->groups_with_rows &&
+              g_hash_table_contains(finder->groups_with_rows, group->name)) &&
+            (becomes_cap ? sc_reading_for_cap : sc_reading)(eval, SC_RULE_DEFAULT_GROUP) == 0)
+            add_limit(finder, finder->fallback, group->name, SC_RULE_DEFAULT_GROUP);
     }
 }
 
@@ -165,7 +172,7 @@ ScList sc_row_limits(ScEvaluation *eval, const ScGroupChoice *choice, ScUserColu
         else
             read_group_row(&finder, row);
     }
-    add_limit(&finder, row_of_user(&finder), NULL);
+    add_limit(&finder, row_of_user(&finder), NULL, SC_RULE_NONE);
     add_default_to_groups(&finder);
     return finder.limits;
 }

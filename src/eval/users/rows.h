@@ -7,6 +7,7 @@ typedef struct {
     double amount;
     const char *location;
     const char *group; /* the group that shares the amount; NULL if it is for the user alone */
+    ScRule rule;       /* see ScCap */
 } ScRowLimit;
 
 /* The limits (ScRowLimit) that one column of lsb.users puts on the job. */

@@ -41,7 +41,8 @@ static ScEvaluation *evaluate(const ScConfigCheck *check, ScArena *scratch,
                          SC_MAKE(scratch, ScContext, .user = {user, .groups_known = user != NULL},
                                  .time = check->time),
                      .excused_rules = excused_rules,
-                     .verdict_only = TRUE};
+                     .verdict_only = TRUE,
+                     .may_wait = TRUE};
     return sc_arena_own(scratch, sc_choose_queue(&input), (GDestroyNotify)sc_evaluation_free);
 }
 

@@ -87,6 +87,7 @@ static ScEvaluation *evaluate(const ScProbe *probe, ScArena *scratch)
     ScInput input = *probe->input;
     input.request = sc_arena_own(owner, request, (GDestroyNotify)sc_request_free);
     input.verdict_only = scratch != NULL;
+    input.may_wait = TRUE;
     eval = sc_arena_own(owner, sc_choose_queue(&input), (GDestroyNotify)sc_evaluation_free);
     if (!scratch)
         g_hash_table_insert(probe->results->by_options, (void *)key, eval);
