@@ -1,7 +1,8 @@
 /* The solver sees quickly that a job can keep off the hosts of a cap. That changes no bound. */
 #include "support/harness.h"
 
-#include "solver/bounds.h"
+#include "cluster/host.h"
+#include "solver/solve.h"
 
 #include <math.h>
 
@@ -32,7 +33,7 @@ static void a_cap_costs_nothing_only_if_the_other_hosts_suffice(void **state G_G
         ScTermFit fits[CLASSES];
         ScHostClass all[CLASSES];
         ScHostClass others[CLASSES];
-        gboolean pool[CLASSES];
+        ScPool pool = {0, (guint[CLASSES]){0}};
         guint other_count = 0;
         for (int i = 0; i < CLASSES; i++) {
             fits[i] = (ScTermFit){.tasks = g_rand_int_range(rand, 0, 9),
@@ -40,12 +41,13 @@ static void a_cap_costs_nothing_only_if_the_other_hosts_suffice(void **state G_G
                                   .same = (guint)g_rand_int_range(rand, 1, 3),
                                   .can_be_first = TRUE};
             all[i] = (ScHostClass){.count = g_rand_int_range(rand, 1, 4), .fits = &fits[i]};
-            pool[i] = g_rand_boolean(rand);
-            if (!pool[i])
+            if (g_rand_boolean(rand))
+                pool.classes[pool.count++] = (guint)i;
+            else
                 others[other_count++] = all[i];
         }
         double pooled = sc_bound_least(&(ScProblem){&term, 1, all, .class_count = CLASSES}, 0,
-                                       &(ScJobCap){SC_JOB_CAP_SLOTS, 1, pool});
+                                       &(ScJobCap){SC_JOB_CAP_SLOTS, 1, &pool});
         double plain = sc_bound_least(&(ScProblem){&term, 1, others, .class_count = other_count}, 0,
                                       &(ScJobCap){SC_JOB_CAP_SLOTS, 1, NULL});
         assert_int_equal(pooled == 0, !isinf(plain));
@@ -54,9 +56,77 @@ static void a_cap_costs_nothing_only_if_the_other_hosts_suffice(void **state G_G
     assert_in_range(avoided, ROUNDS / 10, ROUNDS * 9 / 10);
 }
 
+enum { MANY_CLASSES = 12, CAPS = 9 };
+
+static void caps_that_are_tried_together_cost_as_they_do_alone(void **state G_GNUC_UNUSED)
+{
+    g_autoptr(GRand) rand = g_rand_new_with_seed(2);
+    int mixed = 0;
+    for (int round = 0; round < ROUNDS / 10; round++) {
+        g_autoptr(ScArena) arena = sc_arena_new();
+        ScProblemTerm term = random_term(rand);
+        term.per_host[0] = 1;
+        ScHostClass classes[MANY_CLASSES];
+        ScPool pools[CAPS];
+        ScJobCap caps[CAPS];
+        for (int i = 0; i < CAPS; i++) {
+            pools[i] = (ScPool){0, SC_NEW_ARRAY(arena, guint, MANY_CLASSES)};
+            caps[i] = (ScJobCap){g_rand_int_range(rand, SC_JOB_CAP_SLOTS, 1), 1, &pools[i]};
+        }
+        for (guint i = 0; i < MANY_CLASSES; i++) {
+            ScTermFit fit = {.tasks = g_rand_int_range(rand, 0, 5),
+                             .charge = {.per_task = 1, .most_per_task = 1, .most = SC_OPEN},
+                             .same = 1,
+                             .can_be_first = TRUE};
+            classes[i] = (ScHostClass){.count = 1, .fits = SC_COPY(arena, ScTermFit, &fit)};
+            ScPool *pool = &pools[g_rand_int_range(rand, 0, CAPS)];
+            pool->classes[pool->count++] = i;
+        }
+        ScProblem problem = {&term, 1, classes, .class_count = MANY_CLASSES};
+        const double *least = sc_solve_least_of_each(arena, &problem, caps, CAPS);
+        int avoided = 0;
+        for (int i = 0; i < CAPS; i++) {
+            assert_true(least[i] == sc_solve_least(&problem, &caps[i]));
+            avoided += least[i] == 0;
+        }
+        mixed += avoided > 0 && avoided < CAPS;
+    }
+    assert_true(mixed > ROUNDS / 200);
+}
+
+static void skipping_through_a_set_misses_no_host(void **state G_GNUC_UNUSED)
+{
+    enum { HOSTS = 500 };
+    g_autoptr(GRand) rand = g_rand_new_with_seed(3);
+    for (int round = 0; round < ROUNDS / 10; round++) {
+        g_autoptr(ScArena) arena = sc_arena_new();
+        ScHostSet *set = sc_host_set_new(arena, HOSTS);
+        set->unlisted = (ScTruth)g_rand_int_range(rand, SC_NO, SC_YES + 1);
+        set->empty_first = set->empty_last = (guint)g_rand_int_range(rand, 0, 2);
+        for (int left = g_rand_int_range(rand, 0, 20); left > 0; left--)
+            sc_host_set_add(set, (guint)g_rand_int_range(rand, SC_WORD_BITS, 7 * SC_WORD_BITS),
+                            g_rand_boolean(rand) ? SC_YES : SC_MAYBE);
+        guint hosts[HOSTS + 1];
+        guint found[HOSTS + 1];
+        guint count = 0;
+        for (guint host = 0; host < HOSTS; host += (guint)g_rand_int_range(rand, 1, 2 + round % 9))
+            hosts[count++] = host;
+        hosts[count++] = SC_UNLISTED;
+        guint length = sc_hosts_in_set(hosts, count, set, found);
+        guint expected = 0;
+        for (guint i = 0; i < count; i++) {
+            if (sc_host_set_has(set, hosts[i]))
+                assert_int_equal(found[expected++], i);
+        }
+        assert_int_equal(length, expected);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(a_cap_costs_nothing_only_if_the_other_hosts_suffice)};
+        cmocka_unit_test(a_cap_costs_nothing_only_if_the_other_hosts_suffice),
+        cmocka_unit_test(caps_that_are_tried_together_cost_as_they_do_alone),
+        cmocka_unit_test(skipping_through_a_set_misses_no_host)};
     return cmocka_run_group_tests_name("avoided pools", tests, NULL, NULL);
 }

@@ -53,6 +53,44 @@ void sc_host_set_remove(ScHostSet *set, const ScHostSet *other)
     set->unlisted = MIN(set->unlisted, SC_NOT(other->unlisted));
 }
 
+/* The first position from `from` on whose host is not below `least`; or `count`. */
+static guint skip_to(const guint *hosts, guint from, guint count, guint least)
+{
+    while (from < count) {
+        guint middle = from + (count - from) / 2;
+        if (hosts[middle] < least)
+            from = middle + 1;
+        else
+            count = middle;
+    }
+    return from;
+}
+
+/* The first host of the next word that has any, from the word of `host` on; or SC_UNLISTED. */
+static guint next_word_with_hosts(const ScHostSet *set, guint host)
+{
+    guint end = set->words - set->empty_last;
+    guint word = MAX(host / SC_WORD_BITS, set->empty_first);
+    while (word < end && !set->maybe[word])
+        word++;
+    return word < end ? word * SC_WORD_BITS : SC_UNLISTED;
+}
+
+guint sc_hosts_in_set(const guint *hosts, guint count, const ScHostSet *set, guint *found)
+{
+    guint length = 0;
+    for (guint i = 0; i < count;) {
+        if (sc_host_set_has(set, hosts[i])) {
+            found[length++] = i++;
+            continue;
+        }
+        guint next = next_word_with_hosts(set, hosts[i++]);
+        if (i < count && hosts[i] < next)
+            i = skip_to(hosts, i, count, next);
+    }
+    return length;
+}
+
 gboolean sc_host_sets_overlap(const ScHostSet *a, const ScHostSet *b)
 {
     for (guint i = 0; i < a->words; i++) {

@@ -69,12 +69,6 @@ typedef struct {
     gboolean has_remote;           /* it was made with a name for hosts of another cluster */
 } ScHostSet;
 
-/* The words of a set that have any host. With them, a set of few hosts is quick to go through. */
-typedef struct {
-    guint count;
-    guint index[]; /* rising */
-} ScHostWords;
-
 ScHostSet *sc_host_set_new(ScArena *arena, guint hosts);
 static inline ScTruth sc_host_set_has(const ScHostSet *set, guint host)
 {
@@ -90,6 +84,9 @@ void sc_host_set_add(ScHostSet *set, guint host, ScTruth truth);
 void sc_host_set_fill(ScHostSet *set, ScTruth truth);
 void sc_host_set_unite(ScHostSet *set, const ScHostSet *other);
 void sc_host_set_remove(ScHostSet *set, const ScHostSet *other);
+/* `hosts` has `count` indexes of hosts in rising order, so SC_UNLISTED can only be last. Writes to
+ * `found` the positions of those that are or may be in `set`, and returns how many they are. */
+guint sc_hosts_in_set(const guint *hosts, guint count, const ScHostSet *set, guint *found);
 /* Whether some host is surely in both. */
 gboolean sc_host_sets_overlap(const ScHostSet *a, const ScHostSet *b);
 

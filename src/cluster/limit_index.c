@@ -20,17 +20,16 @@ static gboolean has_only_names(ScList names)
 /* Limits on users are stored under this name too, if they have a name that may be a group. */
 static const char any_group[] = "";
 
-static void store(ScBuilder *builder, ScConsumerKind kind, const char *name, ScLimit *limit)
+/* Adds `item` to the list that `*table` has for `name`. The table is made when it is needed. */
+static void store(ScBuilder *builder, GHashTable **table, const char *name, const void *item)
 {
-    ScClusterState *state = builder->state;
-    if (!state->limits_by_name[kind])
-        state->limits_by_name[kind] = sc_text_table(builder->arena);
-    ScList *list = g_hash_table_lookup(state->limits_by_name[kind], name);
+    if (!*table)
+        *table = sc_text_table(builder->arena);
+    ScList *list = g_hash_table_lookup(*table, name);
     if (!list)
-        g_hash_table_insert(state->limits_by_name[kind], (char *)name,
-                            list = SC_NEW(builder->arena, ScList));
-    if (sc_list_last(*list) != limit)
-        sc_list_add(builder->arena, list, limit);
+        g_hash_table_insert(*table, (char *)name, list = SC_NEW(builder->arena, ScList));
+    if (sc_list_last(*list) != item)
+        sc_list_add(builder->arena, list, item);
 }
 
 /* Whether each name is that of a user, a UNIX group or a plain group, with no mark. */
@@ -55,11 +54,12 @@ static char *user_key(ScArena *arena, const char *name)
 
 static void add_to_index(ScBuilder *builder, ScLimit *limit)
 {
+    GHashTable **tables = builder->state->limits_by_name;
     for (ScConsumerKind kind = SC_CONSUMERS - 1; kind > SC_BY_USER; kind--) {
         if (!has_only_names(limit->consumers[kind].names))
             continue;
         SC_EACH (const char, name, limit->consumers[kind].names)
-            store(builder, kind, name, limit);
+            store(builder, &tables[kind], name, limit);
         return;
     }
     ScList users = limit->consumers[SC_BY_USER].names;
@@ -69,19 +69,22 @@ static void add_to_index(ScBuilder *builder, ScLimit *limit)
     }
     sc_list_add(builder->arena, &builder->state->user_limits, limit);
     SC_EACH (const char, name, users)
-        store(builder, SC_BY_USER, user_key(builder->arena, name), limit);
+        store(builder, &tables[SC_BY_USER], user_key(builder->arena, name), limit);
     if (sc_lists_unknown_name(builder->state, users))
-        store(builder, SC_BY_USER, any_group, limit);
+        store(builder, &tables[SC_BY_USER], any_group, limit);
 }
 
 void sc_build_limit_index(ScBuilder *builder)
 {
-    sc_index_groups(builder->arena, builder->state);
-    for (guint i = 0; i < builder->state->limits.length; i++) {
-        ScLimit *limit = builder->state->limits.items[i];
+    ScClusterState *state = builder->state;
+    sc_index_groups(builder->arena, state);
+    for (guint i = 0; i < state->limits.length; i++) {
+        ScLimit *limit = state->limits.items[i];
         limit->position = i;
         add_to_index(builder, limit);
     }
+    SC_EACH (const ScUsage, usage, state->limit_usage)
+        store(builder, &state->limit_usage_by_name, usage->name ? usage->name : "", usage);
 }
 
 /* Both lists are sorted by position, and so is the result. */

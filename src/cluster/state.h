@@ -78,8 +78,7 @@ typedef struct {
     /* ScLimit: the limits that were folded into this one because they differ only in their hosts.
      * Empty for an ordinary limit. */
     ScList folded;
-    guint position;                /* its index in the state's limits */
-    const ScHostWords *host_words; /* of `hosts`; NULL unless it is among the state's limits */
+    guint position; /* its index in the state's limits */
 } ScLimit;
 
 /* How much of a limit is in use by running and suspended jobs. */

@@ -3,6 +3,7 @@
 
 #include "base/error.h"
 #include "base/text.h"
+#include "cluster/group_index.h"
 #include "sched/slurm_limits/sacctmgr.h"
 
 #include <grp.h>
@@ -82,9 +83,9 @@ static ScList all_groups(ScArena *arena, const ScUser *user, const ScCluster *cl
     SC_EACH (const ScClusterState, state, cluster->states) {
         ScMembership membership =
             sc_membership_new(arena, (ScMembership){state, user, SC_NO, likeliest, .used = &used});
-        SC_EACH (const ScUserGroup, group, state->user_group_list) {
-            if (sc_group_may_list(group, user) &&
-                sc_member_of_list(&membership, sc_list_of(arena, group->marked)) == SC_YES)
+        ScList groups = sc_with_other_groups(arena, state, membership.plain_groups);
+        SC_EACH (const ScUserGroup, group, groups) {
+            if (sc_member_of_list(&membership, sc_list_of(arena, group->marked)) == SC_YES)
                 sc_list_add_once(arena, &names, group->name);
         }
     }

@@ -19,7 +19,7 @@ static gboolean say_the_same(const ScStatement *a, const ScStatement *b)
 {
     if (!a || !b)
         return a == b;
-    return a->sentence == b->sentence && g_strcmp0(a->name, b->name) == 0 &&
+    return a->sentence == b->sentence && a->cap == b->cap && g_strcmp0(a->name, b->name) == 0 &&
            g_strcmp0(a->queue, b->queue) == 0 && g_strcmp0(a->text, b->text) == 0 &&
            g_strcmp0(a->other, b->other) == 0 && g_strcmp0(a->location, b->location) == 0 &&
            g_strcmp0(a->kind, b->kind) == 0 &&
@@ -27,7 +27,7 @@ static gboolean say_the_same(const ScStatement *a, const ScStatement *b)
            sc_range_equal(a->range, b->range) && a->amount == b->amount &&
            a->names.items == b->names.items && a->parts.items == b->parts.items &&
            a->figures.need == b->figures.need && a->figures.have == b->figures.have &&
-           a->figures.used == b->figures.used && a->cap == b->cap && say_the_same(a->part, b->part);
+           a->figures.used == b->figures.used && say_the_same(a->part, b->part);
 }
 
 void sc_statements_add(ScArena *arena, ScList *list, const ScStatement *statement)

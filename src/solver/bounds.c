@@ -17,10 +17,11 @@ typedef struct {
     guint host_class;
     const ScTermFit *fit;
     gint64 count, tasks;
-    guint64 group; /* see sc_term_group */
-    double value;  /* what offers are sorted by */
-    gint64 before; /* hosts in the offers sorted before this one */
-    double summed; /* the sum of those hosts' values */
+    guint64 group;   /* see sc_term_group */
+    gboolean counts; /* towards the cap that is being measured */
+    double value;    /* what offers are sorted by */
+    gint64 before;   /* hosts in the offers sorted before this one */
+    double summed;   /* the sum of those hosts' values */
 } Offer;
 
 /* The offers of one group, and what is being measured. */
@@ -36,7 +37,7 @@ typedef struct {
 static double cost(const HostGroup *group, const Offer *offer, gint64 tasks)
 {
     int measure = group->job_cap->measure;
-    if (!tasks || !sc_job_cap_counts(group->job_cap, offer->host_class))
+    if (!tasks || !offer->counts)
         return 0;
     if (measure == SC_JOB_CAP_HOSTS)
         return 1;
@@ -91,7 +92,10 @@ static double highest_costs(GArray *items, gint64 wanted)
 static void add_item(GArray *items, gint64 width, gint64 count, double price)
 {
     ScItem item = {width, count, price};
-    if (count > 0)
+    ScItem *last = items->len ? &g_array_index(items, ScItem, items->len - 1) : NULL;
+    if (count > 0 && last && last->width == width && last->cost == price)
+        last->count = sc_add(last->count, count);
+    else if (count > 0)
         g_array_append_val(items, item);
 }
 
@@ -107,7 +111,7 @@ static gint64 capacity_of_best(const HostGroup *group, gint64 wanted, gboolean b
         else if (items->len && offer[-1].fit->compute_unit == offer->fit->compute_unit)
             g_array_index(items, ScItem, items->len - 1).cost += all;
         else
-            add_item(items, 1, 1, all);
+            g_array_append_vals(items, &(ScItem){1, 1, all}, 1);
     }
     double tasks = highest_costs(items, wanted);
     return tasks < (double)most ? (gint64)tasks : most;
@@ -318,6 +322,8 @@ static double best_cost(HostGroup *group, const ScJobCap *job_cap, gboolean most
     if (!(most ? tasks.max : tasks.min))
         return 0;
     tasks.min = MAX(tasks.min, 1);
+    for (Offer *offer = group->offers; offer < group->offers + group->count; offer++)
+        offer->counts = sc_job_cap_counts(job_cap, offer->host_class);
     switch (group->term->layout.kind) {
     case SC_ON_ONE_HOST:
         return on_one_host(group, tasks);
@@ -347,7 +353,10 @@ static gboolean are_charged_alike(const GArray *offers)
 static GArray *gather_offers(const ScProblem *problem, guint index, gboolean *exact)
 {
     const ScProblemTerm *term = &problem->terms[index];
-    GArray *offers = g_array_new(FALSE, FALSE, sizeof(Offer));
+    GArray *offers = g_array_sized_new(FALSE, FALSE, sizeof(Offer), problem->class_count);
+    Offer *all = (Offer *)(void *)g_array_set_size(offers, problem->class_count)->data;
+    guint count = 0;
+    gboolean is_sorted = TRUE;
     ScLayoutKind kind = term->layout.kind;
     gboolean one_host = kind == SC_ON_ONE_HOST || term->tasks.max == 1;
     *exact = kind != SC_TILED_BY_HOST &&
@@ -361,12 +370,15 @@ static GArray *gather_offers(const ScProblem *problem, guint index, gboolean *ex
                        tasks - tasks % term->layout.block, .group = sc_term_group(term, fit)};
         if (offer.tasks > 0 && (fit->can_be_first || !one_host)) {
             *exact &= fit->can_be_first;
-            g_array_append_val(offers, offer);
+            is_sorted = is_sorted && (!count || by_group(&all[count - 1], &offer) <= 0);
+            all[count++] = offer;
         }
     }
+    g_array_set_size(offers, count);
     *exact &=
         kind != SC_ON_N_HOSTS || (term->tasks.min == term->tasks.max && are_charged_alike(offers));
-    g_array_sort(offers, by_group);
+    if (!is_sorted)
+        g_array_sort(offers, by_group);
     return offers;
 }
 
@@ -433,7 +445,7 @@ static gboolean can_avoid(const ScProblem *problem, guint index, const ScJobCap 
         const ScTermFit *fit = &problem->classes[i].fits[index];
         gint64 tasks = MIN(MIN(fit->tasks, term->tasks.max), layout.tile);
         tasks -= layout.block > 1 ? tasks % layout.block : 0;
-        if (job_cap->pool[i] || !fit->can_be_first || tasks < least_on_host ||
+        if (sc_job_cap_counts(job_cap, i) || !fit->can_be_first || tasks < least_on_host ||
             (first && fit->same != first->same))
             continue;
         first = first ? first : fit;

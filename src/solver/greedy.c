@@ -35,13 +35,11 @@ typedef struct {
     gint64 hosts_needed; /* further hosts that the term must use */
 } Attempt;
 
-/* How much more of `job_cap` one host takes if it gets `tasks` of the current term. */
+/* How much more of `job_cap`, which counts it, a host takes with `tasks` of the current term. */
 static double added_cost(const Attempt *attempt, const ScClassAllocation *allocation, gint64 tasks,
                          const ScJobCap *job_cap)
 {
     const ScHostClass *host_class = &attempt->problem->classes[allocation->host_class];
-    if (!sc_job_cap_counts(job_cap, allocation->host_class))
-        return 0;
     ScClassAllocation with = *allocation;
     with.tasks[attempt->term] = tasks;
     return sc_class_takes(attempt->problem, host_class, with.tasks, job_cap->measure) -
@@ -183,18 +181,22 @@ static void start_term(Attempt *attempt)
 /* Places the term on the hosts that have `key`. If that fails, it changes nothing. */
 static gboolean fill_term(Attempt *attempt, guint64 key)
 {
-    g_autoptr(ScArena) scratch = sc_arena_new();
     guint count = attempt->groups->len;
     gsize left_size = attempt->problem->job_cap_count * sizeof(double);
-    const Group *saved = sc_arena_copy(scratch, attempt->groups->data, count * sizeof(Group));
-    const double *left = sc_arena_copy(scratch, attempt->left, left_size);
-    for (guint i = 0; i < count && attempt->wanted; i++) {
-        if (key_of(attempt, &saved[i]) == key)
-            fill_group(attempt, i);
+    g_autofree gint64 *hosts = g_new(gint64, count); /* in each group, before it was filled */
+    g_autofree double *left = memcpy(g_malloc(left_size + 1), attempt->left, left_size);
+    guint reached = 0;
+    for (; reached < count && attempt->wanted; reached++) {
+        const Group *group = &g_array_index(attempt->groups, Group, reached);
+        hosts[reached] = group->allocation.count;
+        if (key_of(attempt, group) == key)
+            fill_group(attempt, reached);
     }
     if (!attempt->wanted && keeps_rules(attempt, count))
         return TRUE;
-    memcpy(g_array_set_size(attempt->groups, count)->data, saved, count * sizeof(Group));
+    g_array_set_size(attempt->groups, count);
+    for (guint i = 0; i < reached; i++)
+        g_array_index(attempt->groups, Group, i).allocation.count = hosts[i];
     memcpy(attempt->left, left, left_size);
     start_term(attempt);
     return FALSE;
@@ -230,18 +232,17 @@ static const CapLink **caps_by_class(ScArena *arena, const ScProblem *problem)
     for (guint host_class = 0; host_class < classes; host_class++)
         caps[host_class] = on_all;
     for (guint i = 0; i < problem->job_cap_count; i++) {
-        const gboolean *pool = problem->job_caps[i].pool;
-        for (guint host_class = 0; pool && host_class < classes; host_class++) {
-            if (pool[host_class])
-                caps[host_class] = SC_MAKE(arena, CapLink, i, caps[host_class]);
-        }
+        const ScPool *pool = problem->job_caps[i].pool;
+        for (guint j = 0; pool && j < pool->count; j++)
+            caps[pool->classes[j]] = SC_MAKE(arena, CapLink, i, caps[pool->classes[j]]);
     }
     return caps;
 }
 
 static ScList place_on(ScArena *arena, const ScProblem *problem, guint same)
 {
-    g_autoptr(GArray) groups = g_array_new(FALSE, FALSE, sizeof(Group));
+    g_autoptr(GArray) groups =
+        g_array_sized_new(FALSE, FALSE, sizeof(Group), 2 * problem->class_count);
     g_autoptr(ScArena) scratch = sc_arena_new();
     Attempt attempt = {problem, caps_by_class(scratch, problem), groups,
                        .left = SC_NEW_ARRAY(arena, double, problem->job_cap_count)};

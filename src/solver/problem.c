@@ -2,6 +2,7 @@
 #include "solver/problem.h"
 
 #include <math.h>
+#include <stdlib.h>
 
 gint64 sc_charge_least(const ScCharge *charge, gint64 tasks)
 {
@@ -116,9 +117,27 @@ gboolean sc_class_holds(const ScProblem *problem, const ScHostClass *host_class,
            sc_class_charge(problem, host_class, tasks).min <= host_class->slots;
 }
 
+static int by_index(const void *a, const void *b)
+{
+    guint x = *(const guint *)a;
+    guint y = *(const guint *)b;
+    return (x > y) - (x < y);
+}
+
+void sc_pool_sort(ScPool *pool)
+{
+    guint sorted = 1;
+    while (sorted < pool->count && pool->classes[sorted - 1] < pool->classes[sorted])
+        sorted++;
+    if (sorted < pool->count)
+        qsort(pool->classes, pool->count, sizeof(guint), by_index);
+}
+
 gboolean sc_job_cap_counts(const ScJobCap *job_cap, guint host_class)
 {
-    return !job_cap->pool || job_cap->pool[host_class];
+    const ScPool *pool = job_cap->pool;
+    return !pool || (pool->count &&
+                     bsearch(&host_class, pool->classes, pool->count, sizeof(guint), by_index));
 }
 
 double sc_job_cap_once(const ScProblem *problem, const ScJobCap *job_cap)
@@ -163,24 +182,44 @@ ScHostClass *sc_copy_classes(ScArena *arena, ScProblem *problem)
     return classes;
 }
 
-static gboolean same_pool(const ScProblem *problem, const gboolean *a, const gboolean *b)
+static guint hash_job_cap(const void *data)
 {
-    return a == b || (a && b && memcmp(a, b, problem->class_count * sizeof *a) == 0);
+    const ScJobCap *job_cap = data;
+    guint hash = (guint)job_cap->measure;
+    for (guint i = 0; job_cap->pool && i < job_cap->pool->count; i++)
+        hash = hash * 1000003 + job_cap->pool->classes[i];
+    return hash;
 }
 
-ScProblem sc_with_job_cap(ScArena *arena, ScProblem problem, ScJobCap job_cap)
+static gboolean on_same_thing(const void *left, const void *right)
 {
-    ScJobCap *job_caps = SC_NEW_ARRAY(arena, ScJobCap, problem.job_cap_count + 1);
-    guint count = 0;
-    for (guint i = 0; i < problem.job_cap_count; i++) {
-        const ScJobCap *old = &problem.job_caps[i];
-        if (old->measure == job_cap.measure && same_pool(&problem, old->pool, job_cap.pool))
-            job_cap.amount = MIN(job_cap.amount, old->amount);
-        else
-            job_caps[count++] = *old;
+    const ScJobCap *a = left;
+    const ScJobCap *b = right;
+    if (a->measure != b->measure || !a->pool || !b->pool)
+        return a->measure == b->measure && a->pool == b->pool;
+    return a->pool->count == b->pool->count &&
+           (!a->pool->count ||
+            memcmp(a->pool->classes, b->pool->classes, a->pool->count * sizeof(guint)) == 0);
+}
+
+ScProblem sc_with_job_caps(ScArena *arena, ScProblem problem, const ScJobCap *job_caps, guint count)
+{
+    guint old = problem.job_cap_count;
+    ScJobCap *all = SC_NEW_ARRAY(arena, ScJobCap, old + count);
+    g_autoptr(GHashTable) latest = g_hash_table_new(hash_job_cap, on_same_thing);
+    for (guint i = 0; i < old + count; i++) {
+        all[i] = i < old ? problem.job_caps[i] : job_caps[i - old];
+        if (i >= old)
+            g_hash_table_insert(latest, (void *)&job_caps[i - old], &all[i]);
     }
-    job_caps[count++] = job_cap;
-    problem.job_caps = job_caps;
-    problem.job_cap_count = count;
+    problem.job_caps = all;
+    problem.job_cap_count = 0;
+    for (guint i = 0; i < old + count; i++) {
+        ScJobCap *kept = g_hash_table_lookup(latest, &all[i]);
+        if (kept && kept != &all[i])
+            kept->amount = MIN(kept->amount, all[i].amount);
+        else
+            all[problem.job_cap_count++] = all[i];
+    }
     return problem;
 }

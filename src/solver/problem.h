@@ -13,6 +13,9 @@
  * and the most that the whole job takes. */
 enum { SC_MOST_RESOURCES = 8, SC_MEASURED_RESOURCES = 2, SC_MOST_JOINT_TERMS = 12 };
 
+/* With more job caps than this, only the bounds for each cap by itself can rule a job out. */
+enum { SC_MOST_JOINT_CAPS = 16 };
+
 /* How many slots k tasks are charged on one host. The minimum is the largest of per_task * k,
  * unit_slots * ceil(k * units / tasks) and whole. The maximum is min(most, most_per_task * k),
  * in whole units. */
@@ -56,11 +59,17 @@ typedef struct {
 
 enum { SC_JOB_CAP_SLOTS = -2, SC_JOB_CAP_HOSTS = -1 };
 
+/* Some of the host classes. */
+typedef struct {
+    guint count;
+    guint *classes; /* their indexes, rising */
+} ScPool;
+
 /* A cap on what the whole job takes. */
 typedef struct {
     int measure; /* one of the two above, or the index of a resource */
     double amount;
-    const gboolean *pool; /* for each class, whether it counts; NULL if all do */
+    const ScPool *pool; /* the classes that count; NULL if all do */
 } ScJobCap;
 
 typedef struct {
@@ -101,6 +110,8 @@ ScRange sc_class_charge(const ScProblem *problem, const ScHostClass *host_class,
 double sc_class_takes(const ScProblem *problem, const ScHostClass *host_class, const gint64 *tasks,
                       int measure);
 
+/* Puts the classes of a pool in rising order. */
+void sc_pool_sort(ScPool *pool);
 gboolean sc_job_cap_counts(const ScJobCap *job_cap, guint host_class);
 /* The per-job reservations of the terms that must have tasks. 0 if the cap is for only some hosts,
  * because the first host might not be among them. */
@@ -115,5 +126,6 @@ guint sc_same_count(const ScProblem *problem);
 
 /* Gives `problem` a copy of its host classes that may be changed, and returns that. */
 ScHostClass *sc_copy_classes(ScArena *arena, ScProblem *problem);
-/* `problem` with one more job cap, which replaces a higher one on the same thing. */
-ScProblem sc_with_job_cap(ScArena *arena, ScProblem problem, ScJobCap job_cap);
+/* `problem` with `count` more job caps. Each replaces a higher one on the same thing. */
+ScProblem sc_with_job_caps(ScArena *arena, ScProblem problem, const ScJobCap *job_caps,
+                           guint count);

@@ -8,12 +8,7 @@
 #include <math.h>
 #include <string.h>
 
-enum {
-    MOST_TRIES = 400000,
-    MOST_TRIES_OF_JOB = 8 * MOST_TRIES,
-    MOST_JOB_CAPS = 16,
-    STEPS_PER_UNIT = 1024
-};
+enum { MOST_TRIES = 400000, MOST_TRIES_OF_JOB = 8 * MOST_TRIES, STEPS_PER_UNIT = 1024 };
 
 /* A state's key has these fields for each term, then the job's `same` number, then the amount used
  * of each job cap. A field that a term does not need stays 0, and so makes no new states.
@@ -30,7 +25,7 @@ enum {
     HIGHEST,
     TERM_FIELDS
 };
-enum { LONGEST_KEY = SC_MOST_JOINT_TERMS * TERM_FIELDS + 1 + MOST_JOB_CAPS };
+enum { LONGEST_KEY = SC_MOST_JOINT_TERMS * TERM_FIELDS + 1 + SC_MOST_JOINT_CAPS };
 
 typedef struct State {
     const struct State *parent;
@@ -393,7 +388,7 @@ static ScSearchResult run(ScArena *arena, const ScProblem *problem, gboolean cou
     g_autoptr(ScArena) scratch = sc_arena_new();
     gint64 *hosts = SC_NEW_ARRAY(scratch, gint64, problem->class_count);
     gint64 most_tries = MIN(MOST_TRIES, MOST_TRIES_OF_JOB / ((gint64)problem->others + 1));
-    if (problem->term_count > SC_MOST_JOINT_TERMS || problem->job_cap_count > MOST_JOB_CAPS ||
+    if (problem->term_count > SC_MOST_JOINT_TERMS || problem->job_cap_count > SC_MOST_JOINT_CAPS ||
         !choose_hosts(problem, most_tries, hosts))
         return (ScSearchResult){.feasible = SC_MAYBE};
     g_autoptr(GHashTable) states = g_hash_table_new(hash_state, same_state);

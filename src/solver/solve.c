@@ -6,7 +6,11 @@
 #include "base/bisect.h"
 #include "solver/methods.h"
 
+#include <math.h>
 #include <string.h>
+
+/* Fewer job caps than this are looked at one by one. */
+enum { FEWEST_TOGETHER = 4 };
 
 static gboolean terms_share_hosts(const ScProblem *problem)
 {
@@ -145,10 +149,61 @@ double sc_solve_least(const ScProblem *problem, const ScJobCap *job_cap)
     return MAX(least, plain) + sc_job_cap_once(problem, job_cap);
 }
 
+/* Whether the job can keep off the pools of all `job_caps` at once, as far as the bounds tell. */
+static gboolean avoids_all(const ScProblem *problem, const ScJobCap *job_caps, guint count)
+{
+    g_autofree guint *classes = g_new0(guint, problem->class_count);
+    for (const ScJobCap *job_cap = job_caps; job_cap < job_caps + count; job_cap++) {
+        if (!job_cap->pool)
+            return FALSE;
+        for (guint i = 0; i < job_cap->pool->count; i++)
+            classes[job_cap->pool->classes[i]] = TRUE;
+    }
+    ScPool all = {0, classes};
+    for (guint i = 0; i < problem->class_count; i++) {
+        if (classes[i])
+            classes[all.count++] = i;
+    }
+    return sc_solve_least(problem, &(ScJobCap){SC_JOB_CAP_HOSTS, 0, &all}) == 0;
+}
+
+/* There may be a cap for each chassis. A job can mostly keep off many of them at once. */
+static void find_least(const ScProblem *problem, const ScJobCap *job_caps, guint count,
+                       double *least)
+{
+    if (count < FEWEST_TOGETHER) {
+        for (guint i = 0; i < count; i++)
+            least[i] = sc_solve_least(problem, &job_caps[i]);
+    } else if (!avoids_all(problem, job_caps, count)) {
+        guint half = count / 2;
+        find_least(problem, job_caps, half, least);
+        find_least(problem, job_caps + half, count - half, least + half);
+    }
+}
+
+double *sc_solve_least_of_each(ScArena *arena, const ScProblem *problem, const ScJobCap *job_caps,
+                               guint count)
+{
+    double *least = SC_NEW_ARRAY(arena, double, count);
+    gboolean has_no_placement =
+        count >= FEWEST_TOGETHER &&
+        isinf(sc_solve_least(problem, &(ScJobCap){SC_JOB_CAP_HOSTS, 0, NULL}));
+    for (guint i = 0; has_no_placement && i < count; i++)
+        least[i] = INFINITY;
+    if (!has_no_placement)
+        find_least(problem, job_caps, count, least);
+    return least;
+}
+
 static gboolean bounds_allow_job_caps(const ScProblem *problem)
 {
+    if (!problem->job_cap_count)
+        return TRUE;
+    g_autoptr(ScArena) scratch = sc_arena_new();
+    const double *least =
+        sc_solve_least_of_each(scratch, problem, problem->job_caps, problem->job_cap_count);
     for (guint i = 0; i < problem->job_cap_count; i++) {
-        if (sc_exceeds(sc_solve_least(problem, &problem->job_caps[i]), problem->job_caps[i].amount))
+        if (sc_exceeds(least[i], problem->job_caps[i].amount))
             return FALSE;
     }
     return TRUE;
@@ -223,10 +278,11 @@ static ScProblem with_capped_charges(ScArena *arena, const ScProblem *problem)
     ScHostClass *classes = NULL;
     for (const ScJobCap *job_cap = problem->job_caps;
          job_cap < problem->job_caps + problem->job_cap_count; job_cap++) {
-        for (guint i = 0; job_cap->measure == SC_JOB_CAP_SLOTS && i < problem->class_count; i++) {
+        guint count = job_cap->pool ? job_cap->pool->count : problem->class_count;
+        for (guint at = 0; job_cap->measure == SC_JOB_CAP_SLOTS && at < count; at++) {
+            guint i = job_cap->pool ? job_cap->pool->classes[at] : at;
             for (guint term = 0; term < problem->term_count; term++) {
-                if (!sc_job_cap_counts(job_cap, i) ||
-                    (double)capped.classes[i].fits[term].charge.most <= job_cap->amount)
+                if ((double)capped.classes[i].fits[term].charge.most <= job_cap->amount)
                     continue;
                 classes = classes ? classes : sc_copy_classes(arena, &capped);
                 classes[i].fits[term].charge.most = (gint64)job_cap->amount;

@@ -16,6 +16,9 @@ typedef struct {
 ScPlacementRanges sc_solve_ranges(ScArena *arena, const ScProblem *problem);
 /* Every placement takes at least this much of `job_cap`. */
 double sc_solve_least(const ScProblem *problem, const ScJobCap *job_cap);
+/* The same for each of `count` caps. */
+double *sc_solve_least_of_each(ScArena *arena, const ScProblem *problem, const ScJobCap *job_caps,
+                               guint count);
 /* Whether a placement within all job caps exists. `allocations` (ScClassAllocation) gets any that
  * is found.
  */

@@ -18,8 +18,11 @@ typedef struct {
     ScCandidates candidates;
     const char *resources[SC_MOST_RESOURCES + 1]; /* the names of the problem's; ends in NULL */
     ScList usable;                                /* ScCandidate: one for each host class */
-    ScProblem problem;                            /* on idle hosts, with no limits */
-    ScTaskBounds *bounds;                         /* for each host class, then each term */
-    gint64 left_out;   /* hosts that match, but are down and of unknown size */
-    gboolean has_gpus; /* a term reserves GPUs */
+    /* The first host of each of `usable` in rising order, and the index of its class. */
+    guint *first_hosts, *class_at;
+    guint *found;         /* room for an index for each class, which any step may use */
+    ScProblem problem;    /* on idle hosts, with no limits */
+    ScTaskBounds *bounds; /* for each host class, then each term */
+    gint64 left_out;      /* hosts that match, but are down and of unknown size */
+    gboolean has_gpus;    /* a term reserves GPUs */
 } ScProblemBuild;

@@ -30,9 +30,12 @@ typedef struct {
     gboolean tests_names;  /* select tests hname */
     GHashTable *aliases;   /* by index + 1: the alias by which select names a host */
     gboolean unknown_name; /* the clause that is being read tests hname with an unknown name */
-    ScList sets;           /* ScHostSet: those that the job can tell hosts apart by */
-    ScList clauses;        /* ScClauses, for each term */
-    guint next_set;        /* the one to compare first: it has told the last two hosts apart */
+    /* The job can tell hosts apart by the sets of the cluster's limits, and by some others. */
+    const guint64 *in_limits; /* for each family: a hash of the former sets that it is in */
+    guint family;             /* the index of the one that is being looked at */
+    ScList sets;              /* ScHostSet: the others */
+    ScList clauses;           /* ScClauses, for each term */
+    guint next_set;           /* the one to compare first: it has told the last two hosts apart */
     const ScSizeTests *size_tests;
     Kind *kinds; /* by the index of the ScHostKind */
 } Finder;
@@ -178,6 +181,8 @@ static ScCandidate *find_alike(Finder *finder, ScList candidates, guint host)
     ScList sets = finder->sets;
     for (guint back = 1; back <= MIN(candidates.length, MOST_COMPARED); back++) {
         ScCandidate *candidate = candidates.items[candidates.length - back];
+        if (candidate->in_limits != finder->in_limits[finder->family])
+            continue;
         guint *at = &finder->next_set;
         guint agreed = 0;
         for (; agreed < sets.length && sc_host_set_has(sets.items[*at], host) ==
@@ -190,6 +195,14 @@ static ScCandidate *find_alike(Finder *finder, ScList candidates, guint host)
     return NULL;
 }
 
+/* The families were made from the limits of the cluster, so none of those has only a part of one.
+ */
+static gboolean has_whole_families(const ScEvaluation *eval, const ScLimit *limit)
+{
+    ScList all = eval->state->limits;
+    return limit->position < all.length && all.items[limit->position] == limit;
+}
+
 static ScList sets_that_matter(const ScEvaluation *eval, ScList caps)
 {
     const ScHostSet *own[] = {eval->queue_hosts, eval->chosen_hosts, eval->first_hosts.marked,
@@ -200,7 +213,7 @@ static ScList sets_that_matter(const ScEvaluation *eval, ScList caps)
             sc_list_add(eval->arena, &sets, own[i]);
     }
     SC_EACH (const ScCap, cap, caps) {
-        if (cap->limit->hosts)
+        if (cap->limit->hosts && !has_whole_families(eval, cap->limit))
             sc_list_add(eval->arena, &sets, cap->limit->hosts);
     }
     const ScList lists[] = {eval->state->host_partitions, eval->state->guaranteed_pools};
@@ -211,6 +224,38 @@ static ScList sets_that_matter(const ScEvaluation *eval, ScList caps)
         }
     }
     return sets;
+}
+
+/* Numbers that are near each other give numbers that look unrelated. */
+static guint64 scrambled(guint64 number)
+{
+    for (int round = 0; round < 3; round++) {
+        number *= G_GUINT64_CONSTANT(0x9E3779B97F4A7C15);
+        number ^= number >> 31;
+    }
+    return number;
+}
+
+/* Each limit adds a number of its own to the families in its set. The sums have 64 bits, so two
+ * families have the same sum only if they are in the same sets. */
+static const guint64 *hash_limit_sets(const ScEvaluation *eval, ScList caps)
+{
+    ScList families = eval->state->host_families;
+    guint64 *sums = SC_NEW_ARRAY(eval->arena, guint64, families.length);
+    g_autofree guint *hosts = g_new(guint, (gsize)2 * families.length);
+    guint *found = hosts + families.length;
+    for (guint i = 0; i < families.length; i++)
+        hosts[i] = ((const ScHostFamily *)families.items[i])->host;
+    SC_EACH (const ScCap, cap, caps) {
+        const ScLimit *limit = cap->limit;
+        if (!limit->hosts || !has_whole_families(eval, limit))
+            continue;
+        guint count = sc_hosts_in_set(hosts, families.length, limit->hosts, found);
+        for (guint i = 0; i < count; i++)
+            sums[found[i]] += scrambled((guint64)2 * limit->position +
+                                        sc_host_set_has(limit->hosts, hosts[found[i]]));
+    }
+    return sums;
 }
 
 static const Kind *kind_of(Finder *finder, const ScHostFamily *family)
@@ -230,6 +275,7 @@ static ScCandidate *candidate_for(Finder *finder, const Kind *kind, const ScAlik
     ScCandidate *candidate = find_alike(finder, *known, *group->hosts);
     if (!candidate) {
         candidate = add_candidate(finder, group->spec, *group->hosts);
+        candidate->in_limits = finder->in_limits[finder->family];
         sc_list_add(finder->eval->arena, known, candidate);
     }
     return candidate;
@@ -273,7 +319,9 @@ static void split_group(Finder *finder, const Kind *kind, const ScAlikeHosts *gr
 /* For a request that names hosts, which may be any part of a family. */
 static void split_families(Finder *finder)
 {
-    SC_EACH (const ScHostFamily, family, finder->eval->state->host_families) {
+    ScList families = finder->eval->state->host_families;
+    for (; finder->family < families.length; finder->family++) {
+        const ScHostFamily *family = families.items[finder->family];
         const Kind *kind = kind_of(finder, family);
         SC_EACH (const ScAlikeHosts, group, family->groups)
             split_group(finder, kind, group);
@@ -299,7 +347,8 @@ static void join_families(Finder *finder)
 {
     const ScEvaluation *eval = finder->eval;
     ScCandidate *outside = NULL; /* all hosts outside the queue */
-    SC_EACH (const ScHostFamily, family, eval->state->host_families) {
+    for (; finder->family < eval->state->host_families.length; finder->family++) {
+        const ScHostFamily *family = eval->state->host_families.items[finder->family];
         if (eval->state->compute_units.length || sc_host_set_has(eval->queue_hosts, family->host)) {
             join_family(finder, family);
             continue;
@@ -440,6 +489,7 @@ ScCandidates sc_find_candidates(ScEvaluation *eval, const ScPlan *plan, ScList c
         sc_list_add(eval->arena, &finder.clauses,
                     sc_clauses_new(eval->arena, finder.found.clauses[i]));
     finder.sets = sets_that_matter(eval, caps);
+    finder.in_limits = hash_limit_sets(eval, caps);
     finder.size_tests = sc_size_tests(eval, plan, caps);
     finder.kinds = SC_NEW_ARRAY(eval->arena, Kind, state->host_kinds.length);
     if (finder.tests_names || eval->chosen_hosts || eval->first_hosts.marked)

@@ -27,6 +27,7 @@ typedef struct {
     /* All its hosts, unless they are outside the queue. Each item is an ScList of ScAlikeHosts:
      * that of a whole family, or `own_groups`. */
     ScList group_lists, own_groups;
+    guint64 in_limits; /* a hash of which of the job's limits have its hosts */
     const ScHostPool
         *partition; /* a host partition that it is in, and in which the user has no share */
 } ScCandidate;

@@ -83,6 +83,36 @@ static void divide_class(const ScProblemBuild *build, const ScProblem *problem, 
     }
 }
 
+/* For each of the `count` host classes, the indexes of its parts. */
+static const ScPool *parts_by_class(ScArena *arena, guint count, ScList parts)
+{
+    ScPool *of_class = SC_NEW_ARRAY(arena, ScPool, count);
+    SC_EACH (const Part, part, parts)
+        of_class[part->host_class].count++;
+    for (guint i = 0; i < count; i++)
+        of_class[i] = (ScPool){0, SC_NEW_ARRAY(arena, guint, of_class[i].count)};
+    for (guint i = 0; i < parts.length; i++) {
+        ScPool *own = &of_class[((const Part *)parts.items[i])->host_class];
+        own->classes[own->count++] = i;
+    }
+    return of_class;
+}
+
+static const ScPool *divide_pool(ScArena *arena, const ScPool *pool, const ScPool *parts_of)
+{
+    guint count = 0;
+    for (guint i = 0; i < pool->count; i++)
+        count += parts_of[pool->classes[i]].count;
+    ScPool *divided = SC_MAKE(arena, ScPool, 0, SC_NEW_ARRAY(arena, guint, count));
+    for (guint i = 0; i < pool->count; i++) {
+        const ScPool *own = &parts_of[pool->classes[i]];
+        for (guint part = 0; part < own->count; part++)
+            divided->classes[divided->count++] = own->classes[part];
+    }
+    sc_pool_sort(divided);
+    return divided;
+}
+
 /* Gives `problem` a host class for each of `parts`, and returns them. They share their `fits`. */
 static ScHostClass *divide_problem(ScArena *arena, ScProblem *problem, ScList parts)
 {
@@ -93,11 +123,11 @@ static ScHostClass *divide_problem(ScArena *arena, ScProblem *problem, ScList pa
         classes[i].count = part->candidate.count;
     }
     ScJobCap *caps = sc_arena_copy(arena, problem->job_caps, problem->job_cap_count * sizeof *caps);
+    const ScPool *parts_of = NULL;
     for (ScJobCap *cap = caps; cap < caps + problem->job_cap_count; cap++) {
-        gboolean *pool = cap->pool ? SC_NEW_ARRAY(arena, gboolean, parts.length) : NULL;
-        for (guint i = 0; pool && i < parts.length; i++)
-            pool[i] = cap->pool[((const Part *)parts.items[i])->host_class];
-        cap->pool = pool;
+        if (cap->pool && !parts_of)
+            parts_of = parts_by_class(arena, problem->class_count, parts);
+        cap->pool = cap->pool ? divide_pool(arena, cap->pool, parts_of) : NULL;
     }
     problem->classes = classes;
     problem->class_count = parts.length;
@@ -114,6 +144,7 @@ gboolean sc_keep_free_slots(ScProblemBuild *build, ScProblem *problem)
     sc_sort_candidates(build->eval->state, parts);
     build->usable = parts;
     build->bounds = NULL;
+    build->first_hosts = build->class_at = build->found = NULL;
     divide_problem(arena, &build->problem, parts);
     ScHostClass *classes = divide_problem(arena, problem, parts);
     gboolean lowered = FALSE;

@@ -273,6 +273,31 @@ static void choose_usable(ScProblemBuild *build)
     }
 }
 
+static int by_first_host(const void *a, const void *b, void *usable)
+{
+    const ScCandidate *x = ((void **)usable)[*(const guint *)a];
+    const ScCandidate *y = ((void **)usable)[*(const guint *)b];
+    return (x->host > y->host) - (x->host < y->host);
+}
+
+/* Without compute units, the classes are in the order of their hosts already. */
+static void list_first_hosts(ScProblemBuild *build)
+{
+    ScArena *arena = build->eval->arena;
+    guint count = build->usable.length;
+    build->first_hosts = SC_NEW_ARRAY(arena, guint, count);
+    build->class_at = SC_NEW_ARRAY(arena, guint, count);
+    build->found = SC_NEW_ARRAY(arena, guint, count);
+    for (guint i = 0; i < count; i++)
+        build->class_at[i] = i;
+    if (build->eval->state->compute_units.length)
+        g_qsort_with_data(build->class_at, (int)count, sizeof(guint), by_first_host,
+                          build->usable.items);
+    for (guint i = 0; i < count; i++)
+        build->first_hosts[i] =
+            ((const ScCandidate *)build->usable.items[build->class_at[i]])->host;
+}
+
 ScProblemBuild *sc_build_problem(ScEvaluation *eval, const ScPlan *plan, ScCandidates candidates)
 {
     ScProblemBuild *build =
@@ -281,6 +306,7 @@ ScProblemBuild *sc_build_problem(ScEvaluation *eval, const ScPlan *plan, ScCandi
         build->has_gpus |= sc_term_gpu_need(term) != NULL;
     build->resources[SC_GPU_RESOURCE] = build->has_gpus ? SC_GPUS : NULL;
     choose_usable(build);
+    list_first_hosts(build);
     guint terms = plan->terms.length;
     guint count = build->usable.length;
     ScHostClass *classes = SC_NEW_ARRAY(eval->arena, ScHostClass, count);
@@ -296,15 +322,27 @@ ScProblemBuild *sc_build_problem(ScEvaluation *eval, const ScPlan *plan, ScCandi
     return build;
 }
 
-const gboolean *sc_build_pool(const ScProblemBuild *build, const ScHostSet *hosts)
+ScPool sc_build_classes_in(const ScProblemBuild *build, const ScHostSet *hosts)
 {
-    gboolean *pool =
-        hosts ? SC_NEW_ARRAY(build->eval->arena, gboolean, build->usable.length) : NULL;
-    gboolean all = TRUE;
-    for (guint i = 0; pool && i < build->usable.length; i++) {
-        const ScCandidate *candidate = build->usable.items[i];
-        pool[i] = sc_host_set_has(hosts, candidate->host) == SC_YES;
-        all &= pool[i];
+    guint *found = build->found;
+    guint count = sc_hosts_in_set(build->first_hosts, build->usable.length, hosts, found);
+    ScPool pool = {0, found};
+    for (guint i = 0; i < count; i++) {
+        if (sc_host_set_has(hosts, build->first_hosts[found[i]]) == SC_YES)
+            found[pool.count++] = build->class_at[found[i]];
     }
-    return all ? NULL : pool;
+    sc_pool_sort(&pool);
+    return pool;
+}
+
+const ScPool *sc_build_pool(const ScProblemBuild *build, const ScHostSet *hosts)
+{
+    if (!hosts)
+        return NULL;
+    ScArena *arena = build->eval->arena;
+    ScPool pool = sc_build_classes_in(build, hosts);
+    if (pool.count == build->usable.length)
+        return NULL;
+    return SC_MAKE(arena, ScPool, pool.count,
+                   sc_arena_copy(arena, pool.classes, pool.count * sizeof(guint)));
 }

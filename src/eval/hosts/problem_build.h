@@ -7,8 +7,10 @@ ScProblemBuild *sc_build_problem(ScEvaluation *eval, const ScPlan *plan, ScCandi
 /* The index of a resource in the problem, or -1 if the job does not reserve it. */
 int sc_build_resource(const ScProblemBuild *build, const char *name);
 gboolean sc_build_is_gpus(const ScProblemBuild *build, int resource);
-/* For each host class, whether it is surely in `hosts`; NULL if all are. */
-const gboolean *sc_build_pool(const ScProblemBuild *build, const ScHostSet *hosts);
+/* The classes that are surely in `hosts`. The next call overwrites them. */
+ScPool sc_build_classes_in(const ScProblemBuild *build, const ScHostSet *hosts);
+/* A lasting copy of the same, as the pool of a job cap; NULL if it has all classes. */
+const ScPool *sc_build_pool(const ScProblemBuild *build, const ScHostSet *hosts);
 
 /* Lowers the tasks that each term can have on the class, after its slots or room were lowered.
  * `bounds` has an entry for each term, or is NULL. */

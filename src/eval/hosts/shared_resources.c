@@ -34,11 +34,10 @@ static gboolean need_varies(const ScProblemBuild *build, int resource)
     return FALSE;
 }
 
-static void check_amount(Check *check, const ScResource *resource, ScJobCap job_cap)
+static void check_amount(Check *check, const ScResource *resource, ScJobCap job_cap, double need)
 {
     ScArena *arena = check->build->eval->arena;
-    ScFigures figures =
-        sc_shared_figures(resource, sc_solve_least(check->problem, &job_cap), job_cap.amount);
+    ScFigures figures = sc_shared_figures(resource, need, job_cap.amount);
     /* If there is no placement at all, another reason says so. */
     if (isinf(figures.need) || isinf(figures.have))
         return;
@@ -75,6 +74,7 @@ ScList sc_shared_pools(const ScProblemBuild *build, const ScResource *resource, 
     if (!grows_with_job(&build->problem, index))
         return pools;
     g_autoptr(GHashTable) by_instance = g_hash_table_new(NULL, NULL);
+    ScPool **pool_of = SC_NEW_ARRAY(arena, ScPool *, usable.length);
     for (guint i = 0; i < usable.length; i++) {
         const ScInstance *instance = NULL;
         sc_resource_instance(resource, ((const ScCandidate *)usable.items[i])->spec, &instance);
@@ -82,12 +82,18 @@ ScList sc_shared_pools(const ScProblemBuild *build, const ScResource *resource, 
             continue;
         ScSharedPool *pool = g_hash_table_lookup(by_instance, instance);
         if (!pool) {
-            pool = SC_MAKE(arena, ScSharedPool, instance,
-                           SC_NEW_ARRAY(arena, gboolean, usable.length));
+            pool = SC_MAKE(arena, ScSharedPool, .instance = instance);
             g_hash_table_insert(by_instance, (void *)instance, pool);
             sc_list_add(arena, &pools, pool);
         }
-        pool->classes[i] = TRUE;
+        pool_of[i] = &pool->classes;
+        pool->classes.count++;
+    }
+    SC_EACH (ScSharedPool, pool, pools)
+        pool->classes = (ScPool){0, SC_NEW_ARRAY(arena, guint, pool->classes.count)};
+    for (guint i = 0; i < usable.length; i++) {
+        if (pool_of[i])
+            pool_of[i]->classes[pool_of[i]->count++] = i;
     }
     return pools;
 }
@@ -100,13 +106,21 @@ static void check_shared_resource(Check *check, int index)
         !sc_resource_runs_out(resource) || !sc_amounts_hold(check->build->eval, resource))
         return;
     check->exceeded = FALSE;
-    check_amount(check, resource, (ScJobCap){index, resource->total, NULL});
+    ScJobCap total = {index, resource->total, NULL};
+    check_amount(check, resource, total, sc_solve_least(check->problem, &total));
     if (resource->instances == 1 || check->exceeded)
         return;
     /* The hosts of each instance share its amount, and a job may draw on each instance. */
     ScList pools = sc_shared_pools(check->build, resource, index);
-    SC_EACH (const ScSharedPool, pool, pools)
-        check_amount(check, resource, (ScJobCap){index, pool->instance->amount, pool->classes});
+    ScArena *arena = check->build->eval->arena;
+    ScJobCap *job_caps = SC_NEW_ARRAY(arena, ScJobCap, pools.length);
+    for (guint i = 0; i < pools.length; i++) {
+        const ScSharedPool *pool = pools.items[i];
+        job_caps[i] = (ScJobCap){index, pool->instance->amount, &pool->classes};
+    }
+    const double *needs = sc_solve_least_of_each(arena, check->problem, job_caps, pools.length);
+    for (guint i = 0; i < pools.length; i++)
+        check_amount(check, resource, job_caps[i], needs[i]);
 }
 
 ScList sc_shared_bounds(const ScProblemBuild *build, const ScProblem *problem)

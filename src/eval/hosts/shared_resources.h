@@ -16,7 +16,7 @@ ScList sc_shared_bounds(const ScProblemBuild *build, const ScProblem *problem);
 /* An instance that several of the job's hosts may share. */
 typedef struct {
     const ScInstance *instance;
-    gboolean *classes; /* for each host class, whether it is in the instance */
+    ScPool classes; /* those that are in the instance */
 } ScSharedPool;
 
 /* ScSharedPool: those of `resource`, which has `index` in the problem. Empty if the job reserves it

@@ -56,8 +56,8 @@ static ScProblem within(const Use *use, ScProblem problem, Share share)
     ScArena *arena = use->build->eval->arena;
     ScInstance sum = sum_instances(use, &problem);
     if (isfinite(sum.free) && !use->now->per_host)
-        problem =
-            sc_with_job_cap(arena, problem, (ScJobCap){use->index, share_of(&sum, share), NULL});
+        problem = sc_with_job_caps(arena, problem,
+                                   &(ScJobCap){use->index, share_of(&sum, share), NULL}, 1);
     if (use->now->instances == 1 && !use->now->per_host)
         return problem;
     ScHostClass *classes = sc_copy_classes(arena, &problem);
@@ -68,12 +68,14 @@ static ScProblem within(const Use *use, ScProblem problem, Share share)
         sc_refit_class(&problem, &classes[i], NULL);
     }
     ScList pools = sc_shared_pools(use->build, use->now, use->index);
+    ScJobCap *job_caps = SC_NEW_ARRAY(arena, ScJobCap, pools.length);
+    guint count = 0;
     SC_EACH (const ScSharedPool, pool, pools) {
-        ScJobCap job_cap = {use->index, share_of(pool->instance, share), pool->classes};
+        ScJobCap job_cap = {use->index, share_of(pool->instance, share), &pool->classes};
         if (isfinite(job_cap.amount))
-            problem = sc_with_job_cap(arena, problem, job_cap);
+            job_caps[count++] = job_cap;
     }
-    return problem;
+    return sc_with_job_caps(arena, problem, job_caps, count);
 }
 
 static gboolean can_start(const ScProblemBuild *build, ScProblem problem)

@@ -25,8 +25,6 @@ gboolean sc_cap_lower_class(const ScProblemBuild *build, const ScCap *cap, guint
                             ScHostClass *host_class)
 {
     const ScCandidate *candidate = build->usable.items[index];
-    if (sc_host_set_has(cap->limit->hosts, candidate->host) != SC_YES)
-        return FALSE;
     double amount = amount_on_host(build->eval, cap, candidate->spec);
     if (cap->limit->limited == SC_LIMITS_RESOURCE) {
         int resource = sc_build_resource(build, cap->limit->resource);
@@ -55,12 +53,10 @@ gboolean sc_cap_on_job(const ScProblemBuild *build, const ScCap *cap, double amo
     return TRUE;
 }
 
-double sc_least_taken(const ScProblemBuild *build, const ScProblem *problem,
-                      const ScJobCap *job_cap)
+double sc_least_taken(const ScProblemBuild *build, const ScJobCap *job_cap, double least)
 {
-    double need = sc_solve_least(problem, job_cap);
     /* If there is no placement at all, another reason says so. */
-    need = isinf(need) ? 0 : ceil(need * 1e6 - 0.5) / 1e6;
+    double need = isinf(least) ? 0 : ceil(least * 1e6 - 0.5) / 1e6;
     if (job_cap->measure == SC_JOB_CAP_SLOTS && !job_cap->pool)
         need = MAX(need, (double)build->plan->size.slots.min);
     return need;

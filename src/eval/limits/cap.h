@@ -3,16 +3,15 @@
 
 #include "eval/hosts/problem_build.h"
 
-/* Lowers one host class to a cap on each host. Returns whether that took any room away. */
+/* Lowers a class of its hosts to a cap on each host. Returns whether that took any room away. */
 gboolean sc_cap_lower_class(const ScProblemBuild *build, const ScCap *cap, guint index,
                             ScHostClass *host_class);
 /* States a cap on the whole job for the solver, with `amount` in place of the cap's own. FALSE if
  * it cannot matter to this job. */
 gboolean sc_cap_on_job(const ScProblemBuild *build, const ScCap *cap, double amount,
                        ScJobCap *job_cap);
-/* The least that the job takes of `job_cap` in any placement of `problem`. */
-double sc_least_taken(const ScProblemBuild *build, const ScProblem *problem,
-                      const ScJobCap *job_cap);
+/* The least that the job takes of `job_cap`, given what sc_solve_least has found. */
+double sc_least_taken(const ScProblemBuild *build, const ScJobCap *job_cap, double least);
 
 /* Figures in the cap's own measure. */
 ScFigures sc_cap_figures(const ScCap *cap, double need, double have);

@@ -20,8 +20,9 @@ typedef struct {
     ScEvaluation *eval;
     ScPlan *plan;
     ScProblem problem;
-    ScList host_caps; /* ScCap: those on each host that take room away */
-    ScList bounds;    /* Bound */
+    ScList host_caps;        /* ScCap: those on each host that take room away */
+    ScList bounds;           /* Bound */
+    const ScHostSet *usable; /* NULL until it is needed */
 } Check;
 
 static gboolean is_impossible(const Check *check, const ScProblem *problem)
@@ -65,14 +66,11 @@ static void refuse_at_submission(const Check *check, const ScCap *cap, ScReason 
         reason->lsf_text = sc_say_lsf_refuses_pool_slots;
 }
 
-static void check_job_cap(Check *check, const ScCap *cap)
+static void check_job_cap(Check *check, const ScCap *cap, ScJobCap job_cap, double least)
 {
     ScPlan *plan = check->plan;
     const char *resource = cap->limit->resource;
-    ScJobCap job_cap;
-    if (!sc_cap_on_job(check->build, cap, cap->amount, &job_cap))
-        return;
-    double need = sc_least_taken(check->build, &check->problem, &job_cap);
+    double need = sc_least_taken(check->build, &job_cap, least);
     gboolean on_jobs = cap->limit->limited == SC_LIMITS_JOBS;
     gboolean on_all_slots = job_cap.measure == SC_JOB_CAP_SLOTS && !job_cap.pool;
     ScFigures figures = sc_cap_figures(cap, on_jobs ? MIN(need, 1) : need, cap->amount);
@@ -100,13 +98,46 @@ static void check_job_cap(Check *check, const ScCap *cap)
         plan->tightest = reason;
 }
 
+static gboolean cannot_matter(const Check *check, const ScJobCap *job_cap)
+{
+    return (job_cap->measure == SC_JOB_CAP_SLOTS &&
+            job_cap->amount >= (double)check->plan->size.slots.max) ||
+           (job_cap->pool ? job_cap->pool->count : check->problem.class_count) == 0;
+}
+
+static void check_job_caps(Check *check, ScList caps)
+{
+    ScArena *arena = check->eval->arena;
+    ScJobCap *job_caps = SC_NEW_ARRAY(arena, ScJobCap, caps.length);
+    ScList stated = {0};
+    SC_EACH (const ScCap, cap, caps) {
+        ScJobCap *job_cap = &job_caps[stated.length];
+        if (sc_cap_on_job(check->build, cap, cap->amount, job_cap) &&
+            !(job_cap->pool && cannot_matter(check, job_cap)))
+            sc_list_add(arena, &stated, cap);
+    }
+    const double *least = sc_solve_least_of_each(arena, &check->problem, job_caps, stated.length);
+    for (guint i = 0; i < stated.length; i++)
+        check_job_cap(check, stated.items[i], job_caps[i], least[i]);
+}
+
+/* The caps (ScCap) of the first limits that were folded into `cap`; otherwise just `cap`. */
+static ScList members_of(Check *check, const ScCap *cap)
+{
+    if (!cap->limit->folded.length)
+        return sc_list_of(check->eval->arena, cap);
+    if (!check->usable)
+        check->usable = sc_usable_hosts(check->build);
+    return sc_cap_members(check->eval->arena, check->usable, cap, MOST_NAMED);
+}
+
 /* The reason when each of the limits so far allows some placement, but no placement meets all. */
 static void add_together(Check *check)
 {
     ScArena *arena = check->eval->arena;
     ScList reasons = {0};
     SC_EACH (const ScCap, cap, check->host_caps) {
-        ScList members = sc_cap_members(check->build, cap, MOST_NAMED);
+        ScList members = members_of(check, cap);
         SC_EACH (const ScCap, member, members)
             sc_list_add(arena, &reasons,
                         sc_cap_reason(arena, member, SC_NEVER, SC_SAY(arena, sc_say_text)));
@@ -128,47 +159,56 @@ static void add_together(Check *check)
     }
 }
 
-/* `capped` is set to the problem under `cap` alone. */
-static gboolean stops_job(const ScProblemBuild *build, const ScCap *cap, ScProblem *capped)
-{
-    ScArena *arena = build->eval->arena;
-    *capped = sc_apply_host_caps(build, sc_list_of(arena, cap), &(ScList){0});
-    return sc_solve_any(arena, capped, &(ScList){0}) == SC_NO;
-}
-
 /* Adds a reason if one limit by itself leaves the job no placement. */
-static void check_host_cap(Check *check, const ScCap *cap)
+static void blame_member(const Check *check, const ScCap *member)
 {
     ScEvaluation *eval = check->eval;
-    ScProblem capped;
-    if (!stops_job(check->build, cap, &capped))
+    ScList alone = sc_list_of(eval->arena, member);
+    /* It needs a problem in which its own hosts are a class. */
+    const ScProblemBuild *build =
+        sc_build_problem(eval, check->plan, sc_find_candidates(eval, check->plan, alone));
+    if (!member->on_each_host) {
+        check_job_caps(&(Check){build, eval, check->plan, .problem = build->problem}, alone);
         return;
-    ScList members = sc_cap_members(check->build, cap, MOST_NAMED);
-    SC_EACH (const ScCap, member, members) {
-        /* One of several folded limits needs a problem in which its own hosts are a class. */
-        const ScProblemBuild *build =
-            member == cap ? check->build
-                          : sc_build_problem(eval, check->plan,
-                                             sc_find_candidates(eval, check->plan,
-                                                                sc_list_of(eval->arena, member)));
-        if (!member->on_each_host)
-            check_job_cap(&(Check){build, eval, check->plan, .problem = build->problem}, member);
-        else if (member == cap || stops_job(build, member, &capped))
-            sc_list_add(eval->arena, &check->plan->reasons,
-                        sc_explain_host_cap(build, member, &capped));
+    }
+    ScProblem capped = sc_apply_host_caps(eval->arena, build, alone.items, 1, NULL);
+    if (is_impossible(check, &capped))
+        sc_list_add(eval->arena, &check->plan->reasons,
+                    sc_explain_host_cap(build, member, &capped));
+}
+
+/* Adds a reason for each of `count` caps that by itself leaves the job no placement. If there is a
+ * placement under all of them, none does. */
+static void blame_host_caps(Check *check, void *const *caps, guint count)
+{
+    const ScCap *cap = *caps;
+    g_autoptr(ScArena) scratch = sc_arena_new();
+    ScProblem capped = sc_apply_host_caps(scratch, check->build, caps, count, NULL);
+    ScTruth fits = sc_solve_any(scratch, &capped, &(ScList){0});
+    if (count > 1 && fits != SC_YES) {
+        g_clear_pointer(&scratch, sc_arena_free);
+        blame_host_caps(check, caps, count / 2);
+        blame_host_caps(check, caps + count / 2, count - count / 2);
+    } else if (fits == SC_NO && cap->limit->folded.length) {
+        ScList members = members_of(check, cap);
+        SC_EACH (const ScCap, member, members)
+            blame_member(check, member);
+    } else if (fits == SC_NO) {
+        sc_list_add(check->eval->arena, &check->plan->reasons,
+                    sc_explain_host_cap(check->build, cap, &capped));
     }
 }
 
 static void check_host_caps(Check *check, ScList caps)
 {
-    ScProblem capped = sc_apply_host_caps(check->build, caps, &check->host_caps);
+    ScProblem capped = sc_apply_host_caps(check->eval->arena, check->build, caps.items, caps.length,
+                                          &check->host_caps);
     if (!check->host_caps.length || !is_impossible(check, &capped)) {
         check->problem = capped;
         return;
     }
     guint before = check->plan->reasons.length;
-    SC_EACH (const ScCap, cap, check->host_caps)
-        check_host_cap(check, cap);
+    blame_host_caps(check, check->host_caps.items, check->host_caps.length);
     if (check->plan->reasons.length == before)
         add_together(check);
 }
@@ -209,33 +249,25 @@ static void check_host_limit(Check *check, const ScQueueConfig *queue)
     add_bound(check, job_cap, reason);
 }
 
-static gboolean cannot_matter(const Check *check, const ScJobCap *job_cap)
-{
-    if (job_cap->measure == SC_JOB_CAP_SLOTS &&
-        job_cap->amount >= (double)check->plan->size.slots.max)
-        return TRUE;
-    for (guint i = 0; i < check->problem.class_count; i++) {
-        if (sc_job_cap_counts(job_cap, i))
-            return FALSE;
-    }
-    return TRUE;
-}
-
-/* Gives the bounds to the solver. Of several on the same thing, only the lowest is kept. */
+/* Gives the bounds to the solver. Of several on the same thing of all hosts, only the lowest is
+ * kept.
+ */
 static void add_job_caps(Check *check)
 {
     ScList kept = {0};
+    Bound *on_all[SC_MOST_RESOURCES - SC_JOB_CAP_SLOTS] = {0}; /* by measure */
     SC_EACH (Bound, bound, check->bounds) {
-        gboolean needless = cannot_matter(check, &bound->job_cap);
-        SC_EACH (Bound, other, kept) {
-            if (needless || other->job_cap.measure != bound->job_cap.measure ||
-                other->job_cap.pool != bound->job_cap.pool)
-                continue;
-            needless = TRUE;
-            *other = other->job_cap.amount <= bound->job_cap.amount ? *other : *bound;
-        }
-        if (!needless)
+        if (cannot_matter(check, &bound->job_cap))
+            continue;
+        Bound *other = NULL;
+        Bound **known =
+            bound->job_cap.pool ? &other : &on_all[bound->job_cap.measure - SC_JOB_CAP_SLOTS];
+        if (!*known) {
+            *known = bound;
             sc_list_add(check->eval->arena, &kept, bound);
+        } else if (bound->job_cap.amount < (*known)->job_cap.amount) {
+            **known = *bound;
+        }
     }
     ScJobCap *job_caps = SC_NEW_ARRAY(check->eval->arena, ScJobCap, kept.length);
     for (guint i = 0; i < kept.length; i++)
@@ -270,8 +302,7 @@ ScProblem sc_check_limits(const ScProblemBuild *build, ScPlan *plan, ScList caps
         sc_list_add(build->eval->arena, cap->on_each_host ? &on_hosts : &on_job, cap);
     }
     check_host_caps(&check, on_hosts);
-    SC_EACH (const ScCap, cap, on_job)
-        check_job_cap(&check, cap);
+    check_job_caps(&check, on_job);
     if (queue && queue->host_limit_location)
         check_host_limit(&check, queue);
     ScList shared = sc_shared_bounds(build, &check.problem);

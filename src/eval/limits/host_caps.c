@@ -5,14 +5,17 @@
 
 #include <math.h>
 
-ScProblem sc_apply_host_caps(const ScProblemBuild *build, ScList caps, ScList *binding)
+ScProblem sc_apply_host_caps(ScArena *arena, const ScProblemBuild *build, void *const *caps,
+                             guint count, ScList *binding)
 {
-    ScArena *arena = build->eval->arena;
     ScProblem problem = build->problem;
     ScHostClass *classes = NULL;
-    SC_EACH (const ScCap, cap, caps) {
+    for (guint index = 0; index < count; index++) {
+        const ScCap *cap = caps[index];
+        ScPool pool = sc_build_classes_in(build, cap->limit->hosts);
         gboolean binds = FALSE;
-        for (guint i = 0; i < problem.class_count; i++) {
+        for (guint at = 0; at < pool.count; at++) {
+            guint i = pool.classes[at];
             ScHostClass idle = build->problem.classes[i];
             if (!sc_cap_lower_class(build, cap, i, &idle))
                 continue;
@@ -21,7 +24,7 @@ ScProblem sc_apply_host_caps(const ScProblemBuild *build, ScList caps, ScList *b
             if (sc_cap_lower_class(build, cap, i, &classes[i]))
                 sc_refit_class(&problem, &classes[i], NULL);
         }
-        if (binds)
+        if (binds && binding)
             sc_list_add(arena, binding, cap);
     }
     return problem;
@@ -97,11 +100,9 @@ ScReason *sc_explain_host_cap(const ScProblemBuild *build, const ScCap *cap,
     return sc_cap_reason(arena, cap, SC_NEVER, statement);
 }
 
-ScList sc_cap_members(const ScProblemBuild *build, const ScCap *cap, guint most)
+const ScHostSet *sc_usable_hosts(const ScProblemBuild *build)
 {
     ScArena *arena = build->eval->arena;
-    if (!cap->limit->folded.length)
-        return sc_list_of(arena, cap);
     ScHostSet *usable = sc_host_set_new(arena, build->eval->state->host_count);
     SC_EACH (const ScCandidate, candidate, build->usable) {
         if (candidate->host == SC_UNLISTED)
@@ -111,6 +112,11 @@ ScList sc_cap_members(const ScProblemBuild *build, const ScCap *cap, guint most)
                 sc_host_set_add(usable, group->hosts[i], SC_YES);
         }
     }
+    return usable;
+}
+
+ScList sc_cap_members(ScArena *arena, const ScHostSet *usable, const ScCap *cap, guint most)
+{
     ScList caps = {0};
     SC_EACH (const ScLimit, member, cap->limit->folded) {
         if (caps.length == most || !sc_host_sets_overlap(member->hosts, usable))

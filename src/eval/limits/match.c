@@ -143,8 +143,13 @@ static const ScUsage *find_usage(const ScClusterState *state, const ScCap *cap)
         return g_hash_table_lookup(state->user_usage, user);
     if (sc_limit_counts_queue(cap->limit) && cap->names[SC_BY_QUEUE])
         return g_hash_table_lookup(state->queue_usage, cap->names[SC_BY_QUEUE]);
-    SC_EACH (const ScUsage, usage, state->limit_usage) {
-        if (style == SC_STYLE_SECTION && is_row_of(usage, cap))
+    if (style != SC_STYLE_SECTION || !state->limit_usage_by_name)
+        return NULL;
+    const char *name = cap->limit->name;
+    const ScList *rows = g_hash_table_lookup(state->limit_usage_by_name, name ? name : "");
+    for (guint i = 0; rows && i < rows->length; i++) {
+        const ScUsage *usage = rows->items[i];
+        if (is_row_of(usage, cap))
             return usage;
     }
     return NULL;

@@ -48,29 +48,71 @@ static gboolean may_be_of_another(const ScCap *cap)
     return FALSE;
 }
 
-static void apply_cap(const ScProblemBuild *build, ScPlan *plan, const ScCap *cap,
-                      ScProblem *problem)
+/* Whether the job's size shows the most that it can take of the cap, as for slots and GPUs. */
+static gboolean is_in_size(const ScCap *cap)
 {
-    ScEvaluation *eval = build->eval;
+    return !cap->limit->resource || g_str_equal(cap->limit->resource, SC_GPUS);
+}
+
+/* States what is left of a cap for the solver. FALSE if that cannot matter. */
+static gboolean state_left(const ScProblemBuild *build, const ScCap *cap, ScJobCap *job_cap)
+{
     double left = MAX(cap->amount - usage_figures(cap, 0).used, 0);
-    gboolean on_jobs = cap->limit->limited == SC_LIMITS_JOBS;
-    gboolean on_gpus = g_strcmp0(cap->limit->resource, SC_GPUS) == 0;
-    /* The job's size shows the most that it can take of slots and GPUs. */
-    gboolean in_size = on_gpus || !cap->limit->resource;
-    ScRange taken = on_gpus ? plan->size.gpus : plan->size.slots;
-    ScJobCap job_cap;
-    if (!sc_cap_on_job(build, cap, left, &job_cap) ||
-        (in_size && !on_jobs && left >= (double)taken.max))
-        return;
-    double need = sc_least_taken(build, problem, &job_cap);
-    ScProblem lowered = sc_with_job_cap(eval->arena, *problem, job_cap);
-    if (sc_exceeds(need, left) || sc_solve_any(eval->arena, &lowered, &(ScList){0}) == SC_NO) {
-        add_wait(eval, plan, cap, on_jobs ? 1 : need);
-        return;
+    ScRange taken = cap->limit->resource ? build->plan->size.gpus : build->plan->size.slots;
+    if (is_in_size(cap) && cap->limit->limited != SC_LIMITS_JOBS && left >= (double)taken.max)
+        return FALSE;
+    return sc_cap_on_job(build, cap, left, job_cap);
+}
+
+typedef struct {
+    const ScProblemBuild *build;
+    ScPlan *plan;
+    ScProblem *problem;
+    ScList caps;        /* ScCap */
+    ScJobCap *job_caps; /* what is left of each */
+} Usage;
+
+/* Lowers the problem to `count` caps from the one at `first`, unless that leaves no placement. */
+static gboolean try_caps(const Usage *usage, guint first, guint count)
+{
+    ScEvaluation *eval = usage->build->eval;
+    g_autoptr(ScArena) scratch = sc_arena_new();
+    ScProblem lowered = sc_with_job_caps(scratch, *usage->problem, usage->job_caps + first, count);
+    if (sc_solve_any(scratch, &lowered, &(ScList){0}) == SC_NO)
+        return FALSE;
+    lowered.job_caps =
+        sc_arena_copy(eval->arena, lowered.job_caps, lowered.job_cap_count * sizeof(ScJobCap));
+    *usage->problem = lowered;
+    for (guint i = first; i < first + count; i++) {
+        if (is_in_size(usage->caps.items[i]))
+            assume_usage(eval, usage->caps.items[i]);
     }
-    *problem = lowered;
-    if (in_size)
-        assume_usage(eval, cap);
+    return TRUE;
+}
+
+static void apply_cap(const Usage *usage, guint index)
+{
+    const ScCap *cap = usage->caps.items[index];
+    const ScJobCap *job_cap = &usage->job_caps[index];
+    double need = sc_least_taken(usage->build, job_cap, sc_solve_least(usage->problem, job_cap));
+    if (sc_exceeds(need, job_cap->amount) || !try_caps(usage, index, 1))
+        add_wait(usage->build->eval, usage->plan, cap,
+                 cap->limit->limited == SC_LIMITS_JOBS ? 1 : need);
+}
+
+/* Applies the caps one after the other. Once there are so many that the solver tests each by
+ * itself, those on some of the hosts can be tried together. */
+static void apply_caps(const Usage *usage, guint first, guint count)
+{
+    gboolean together = usage->problem->job_cap_count > SC_MOST_JOINT_CAPS;
+    for (guint i = first; together && i < first + count; i++)
+        together = usage->job_caps[i].pool != NULL;
+    if (count == 1) {
+        apply_cap(usage, first);
+    } else if (count && !(together && try_caps(usage, first, count))) {
+        apply_caps(usage, first, count / 2);
+        apply_caps(usage, first + count / 2, count - count / 2);
+    }
 }
 
 void sc_apply_usage(const ScProblemBuild *build, ScPlan *plan, ScList caps, ScProblem *problem)
@@ -81,6 +123,8 @@ void sc_apply_usage(const ScProblemBuild *build, ScPlan *plan, ScList caps, ScPr
         if (cap->usage)
             sc_list_add(eval->arena, &known, cap);
     }
+    Usage usage = {build, plan, problem,
+                   .job_caps = SC_NEW_ARRAY(eval->arena, ScJobCap, known.length)};
     /* A job that has no placement even on an idle cluster is not waiting for other jobs. */
     if (!known.length || sc_solve_any(eval->arena, problem, &(ScList){0}) == SC_NO)
         return;
@@ -90,7 +134,9 @@ void sc_apply_usage(const ScProblemBuild *build, ScPlan *plan, ScList caps, ScPr
             continue;
         if (cap->on_each_host)
             SC_NOT_CHECKED(eval, sc_say_skip_usage_on_hosts, .name = cap->limit->name);
-        else if (!may_be_of_another(cap) || !sc_reading(eval, SC_RULE_BLIMITS_MEMBERS))
-            apply_cap(build, plan, cap, problem);
+        else if ((!may_be_of_another(cap) || !sc_reading(eval, SC_RULE_BLIMITS_MEMBERS)) &&
+                 state_left(build, cap, &usage.job_caps[usage.caps.length]))
+            sc_list_add(eval->arena, &usage.caps, cap);
     }
+    apply_caps(&usage, 0, usage.caps.length);
 }
