@@ -8,6 +8,7 @@ build=$(realpath "$1")
 
 dpkg-deb --extract "$build"/slotcalc_*.deb "$work/deb"
 check_prefix "$work/deb/usr"
+[ -f "$work/deb/usr/share/doc/slotcalc/LICENSE" ] || fail "the .deb lacks the licence that the README links to"
 
 mkdir "$work/rpm"
 rpm2archive - <"$(echo "$build"/slotcalc-[0-9]*."$(rpm --eval '%{_arch}')".rpm)" |
