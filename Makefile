@@ -129,6 +129,7 @@ $(test_programs): %: %.o $(call objects,$(support_sources)) $(internal_library)
 	$(link) -o $@ $^ $(package_libs) $(shell $(PKG_CONFIG) --libs cmocka)
 
 $(BUILD)/tests/test_cases: | $(patsubst %,$(BUILD)/tests/mocks/%.so,syslog groups slow_fix)
+$(BUILD)/tests/test_examples: | $(BUILD)/tests/mocks/syslog.so
 
 $(BUILD)/tests/mocks/%.so: tests/mocks/%.c
 	@mkdir -p $(@D)
