@@ -102,10 +102,12 @@ static void skipping_through_a_set_misses_no_host(void **state G_GNUC_UNUSED)
         g_autoptr(ScArena) arena = sc_arena_new();
         ScHostSet *set = sc_host_set_new(arena, HOSTS);
         set->unlisted = (ScTruth)g_rand_int_range(rand, SC_NO, SC_YES + 1);
-        set->empty_first = set->empty_last = (guint)g_rand_int_range(rand, 0, 2);
         for (int left = g_rand_int_range(rand, 0, 20); left > 0; left--)
             sc_host_set_add(set, (guint)g_rand_int_range(rand, SC_WORD_BITS, 7 * SC_WORD_BITS),
                             g_rand_boolean(rand) ? SC_YES : SC_MAYBE);
+        set->empty_first = set->empty_last = (guint)g_rand_int_range(rand, 0, 2);
+        set->sure += set->empty_first;
+        set->maybe += set->empty_first;
         guint hosts[HOSTS + 1];
         guint found[HOSTS + 1];
         guint count = 0;

@@ -4,9 +4,22 @@
 
 #include "esub/params.h"
 #include "eval/choose_queue.h"
+#include "eval/evaluate.h"
+#include "load/submission.h"
+#include "result/certain.h"
+
+#include <string.h>
 
 enum { ROUNDS = 150 };
-enum { READINGS_SKIPPED, READINGS_THAT_MATTER, WAITS_SKIPPED, COUNTS };
+enum {
+    READINGS_SKIPPED,
+    READINGS_THAT_MATTER,
+    WAITS_SKIPPED,
+    NO_VERDICT,
+    LESS_CERTAIN,
+    FEWER_FIXES,
+    COUNTS
+};
 
 static void assert_same_size(const ScResult *a, const ScResult *b)
 {
@@ -43,6 +56,43 @@ static void try_without_free_slots(const ScEvaluation *eval, int *counts)
     assert_int_equal(other->result->not_checked.length, eval->result->not_checked.length);
     assert_same_size(other->result, eval->result);
     counts[WAITS_SKIPPED] += other->result->verdict != eval->result->verdict;
+}
+
+static void assert_runs(const ScEvaluation *eval, const ScSuggestion *fix)
+{
+    g_autoptr(ScRequest) request = sc_read_arguments((const char *const *)fix->words.items,
+                                                     &(ScSubmission){.named_bsub = TRUE}, NULL);
+    assert_non_null(request);
+    g_autoptr(ScResult) result =
+        sc_evaluate_bsub(request, eval->input.cluster, eval->context, NULL);
+    assert_false(sc_verdict_blocks(result->verdict));
+}
+
+/* Leaves the job only a random part of the work that it needs. */
+static void try_with_less_work(const ScEvaluation *eval, GRand *rand, int *counts)
+{
+    const ScInput *input = &eval->input;
+    ScContext context = *eval->context;
+    context.work = &(ScWork){0};
+    g_autoptr(ScResult) full = sc_evaluate_bsub(input->request, input->cluster, &context, NULL);
+    double part = g_rand_double(rand);
+    context.work =
+        &(ScWork){.steps = SC_MOST_STEPS - (gint64)(part * part * (double)context.work->steps)};
+    g_autoptr(GError) error = NULL;
+    g_autoptr(ScResult) result = sc_evaluate_bsub(input->request, input->cluster, &context, &error);
+    if (!result) {
+        assert_non_null(strstr(error->message, "limit of work"));
+        counts[NO_VERDICT]++;
+        return;
+    }
+    assert_int_equal(result->verdict, full->verdict);
+    assert_int_equal(result->grant, full->grant);
+    assert_same_size(result, full);
+    assert_true(sc_result_is_certain(full) || !sc_result_is_certain(result));
+    SC_EACH (const ScSuggestion, fix, result->suggestions)
+        assert_runs(eval, fix);
+    counts[LESS_CERTAIN] += sc_result_is_certain(full) && !sc_result_is_certain(result);
+    counts[FEWER_FIXES] += result->suggestions.length < full->suggestions.length;
 }
 
 /* The default row of lsb.users limits ann's group, of whose slots some are in use, as on h0. */
@@ -82,6 +132,7 @@ static void check_jobs(Trial *trial, int *counts)
             &(ScInput){.request = request, .cluster = trial->cluster, .context = &context});
         try_other_reading(eval, counts);
         try_without_free_slots(eval, counts);
+        try_with_less_work(eval, trial->rand, counts);
     }
 }
 
@@ -92,6 +143,9 @@ static void work_that_is_left_out_changes_no_answer(G_GNUC_UNUSED void **state)
     assert_exercised("readings that are not tried", counts[READINGS_SKIPPED], ROUNDS);
     assert_exercised("readings that matter", counts[READINGS_THAT_MATTER], ROUNDS / 10);
     assert_exercised("waits that are not looked for", counts[WAITS_SKIPPED], ROUNDS / 20);
+    assert_exercised("jobs with too little work for a verdict", counts[NO_VERDICT], ROUNDS);
+    assert_exercised("with too little to be certain", counts[LESS_CERTAIN], ROUNDS / 20);
+    assert_exercised("with too little for all fixes", counts[FEWER_FIXES], ROUNDS / 2);
 }
 
 int main(void)

@@ -34,6 +34,7 @@ struct ScArena {
     char *next;
     gsize room;
     gsize block_size;
+    gsize size; /* of all blocks */
     Block *blocks;
     Owned *owned;
     guint other_owners;
@@ -97,6 +98,7 @@ static void add_block(ScArena *arena, gsize size)
     Block *block = size == LARGEST_BLOCK ? map_block() : g_malloc0(size);
     *block = (Block){arena->blocks, size};
     arena->blocks = block;
+    arena->size += size;
     arena->next = (char *)(block + 1);
     arena->room = size - sizeof *block;
     ASAN_POISON_MEMORY_REGION(arena->next, arena->room);
@@ -112,6 +114,11 @@ void *sc_arena_alloc(ScArena *arena, gsize size)
     arena->room -= padded;
     ASAN_UNPOISON_MEMORY_REGION(memory, size);
     return memory;
+}
+
+gsize sc_arena_size(const ScArena *arena)
+{
+    return arena->size;
 }
 
 void *sc_arena_copy(ScArena *arena, const void *data, gsize size)

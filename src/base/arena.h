@@ -10,6 +10,8 @@ void sc_arena_free(ScArena *arena);
 /* Adds an owner in the same thread. The arena lasts until each owner has called sc_arena_free. */
 ScArena *sc_arena_share(ScArena *arena);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(ScArena, sc_arena_free)
+/* The bytes that it has taken, without the objects of sc_arena_own. */
+gsize sc_arena_size(const ScArena *arena);
 
 /* Zeroed memory that lives as long as the arena. */
 void *sc_arena_alloc(ScArena *arena, gsize size) G_GNUC_MALLOC;

@@ -23,6 +23,14 @@ gboolean sc_fail_count(GError **error, const char *location, const char *text)
                    SC_MAX_COUNT);
 }
 
+gboolean sc_fail_work(GError **error, const char *task)
+{
+    return sc_fail(error, SC_FAILURE_LIMIT,
+                   "%s is past slotcalc's limit of work, which is about two seconds and a few "
+                   "hundred MiB; see LIMITS in slotcalc(1)",
+                   task);
+}
+
 gboolean sc_pass_on_failure(GError **error, GError **failure)
 {
     if (!*failure)

@@ -32,6 +32,9 @@ gboolean sc_fail(GError **error, ScFailureKind code, const char *format, ...) G_
 /* Fails because the number at the start of `text`, given in `location`, is above SC_MAX_COUNT. */
 gboolean sc_fail_count(GError **error, const char *location, const char *text);
 
+/* Fails because `task`, such as "checking this job", takes too many steps; see work.h. */
+gboolean sc_fail_work(GError **error, const char *task);
+
 /* Moves `*failure` into `error`, unless that holds an earlier one, and returns FALSE. Returns TRUE
  * if there is no failure. */
 gboolean sc_pass_on_failure(GError **error, GError **failure);

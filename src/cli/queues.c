@@ -73,10 +73,14 @@ static gboolean print_queues(ScOptions *options, GError **error)
         return sc_fail(error, SC_FAILURE_INPUT,
                        "no queue is known; give LSF's configuration or the output of bqueues -l "
                        "with --cluster, or use --live");
-    ScInput input = {.request = request, .cluster = options->cluster, .context = &options->context};
+    ScContext context = options->context;
+    context.work = &(ScWork){0};
+    ScInput input = {.request = request, .cluster = options->cluster, .context = &context};
     ScList queues = {0};
     SC_EACH (const char, name, names) {
         const ScQueueMaxima *maxima = sc_queue_maxima(arena, &input, name);
+        if (sc_work_is_spent(context.work))
+            return sc_fail_work(error, "--queues for so many queues (name fewer with -q)");
         if (!maxima)
             return sc_fail(error, SC_FAILURE_INPUT, "\"%s\" cannot be given to bsub -q", name);
         sc_list_add(arena, &queues, maxima);

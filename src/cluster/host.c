@@ -36,8 +36,8 @@ void sc_host_set_unite(ScHostSet *set, const ScHostSet *other)
         return;
     }
     for (guint i = other->empty_first, end = set->words - other->empty_last; i < end; i++) {
-        set->sure[i] |= other->sure[i];
-        set->maybe[i] |= other->maybe[i];
+        set->sure[i] |= other->sure[i - other->empty_first];
+        set->maybe[i] |= other->maybe[i - other->empty_first];
     }
     set->unlisted = MAX(set->unlisted, other->unlisted);
     set->has_all |= other->has_all;
@@ -46,9 +46,9 @@ void sc_host_set_unite(ScHostSet *set, const ScHostSet *other)
 
 void sc_host_set_remove(ScHostSet *set, const ScHostSet *other)
 {
-    for (guint i = 0; i < set->words; i++) {
-        set->sure[i] &= ~other->maybe[i];
-        set->maybe[i] &= ~other->sure[i];
+    for (guint i = other->empty_first, end = set->words - other->empty_last; i < end; i++) {
+        set->sure[i] &= ~other->maybe[i - other->empty_first];
+        set->maybe[i] &= ~other->sure[i - other->empty_first];
     }
     set->unlisted = MIN(set->unlisted, SC_NOT(other->unlisted));
 }
@@ -71,7 +71,7 @@ static guint next_word_with_hosts(const ScHostSet *set, guint host)
 {
     guint end = set->words - set->empty_last;
     guint word = MAX(host / SC_WORD_BITS, set->empty_first);
-    while (word < end && !set->maybe[word])
+    while (word < end && !set->maybe[word - set->empty_first])
         word++;
     return word < end ? word * SC_WORD_BITS : SC_UNLISTED;
 }
@@ -93,8 +93,8 @@ guint sc_hosts_in_set(const guint *hosts, guint count, const ScHostSet *set, gui
 
 gboolean sc_host_sets_overlap(const ScHostSet *a, const ScHostSet *b)
 {
-    for (guint i = 0; i < a->words; i++) {
-        if (a->sure[i] & b->sure[i])
+    for (guint i = a->empty_first; i < a->words - a->empty_last; i++) {
+        if (sc_host_set_bits(a, i).sure & sc_host_set_bits(b, i).sure)
             return TRUE;
     }
     return a->unlisted == SC_YES && b->unlisted == SC_YES;

@@ -62,21 +62,36 @@ enum { SC_WORD_BITS = 64 };
 /* For each host, whether it is in the set, is not, or may be. A NULL set holds all hosts. */
 typedef struct {
     guint words;
-    guint empty_first, empty_last; /* so many words at its start and at its end are known to be 0 */
-    guint64 *sure, *maybe;         /* a bit for each host; `maybe` includes `sure` */
-    ScTruth unlisted;              /* the answer for SC_UNLISTED */
-    gboolean has_all;              /* it was made with the word "all" */
-    gboolean has_remote;           /* it was made with a name for hosts of another cluster */
+    /* So many words at its start and at its end are 0, and are not stored. Only a set that is no
+     * longer changed has any. */
+    guint empty_first, empty_last;
+    guint64 *sure, *maybe; /* a bit for each host of the other words; `maybe` includes `sure` */
+    ScTruth unlisted;      /* the answer for SC_UNLISTED */
+    gboolean has_all;      /* it was made with the word "all" */
+    gboolean has_remote;   /* it was made with a name for hosts of another cluster */
 } ScHostSet;
 
 ScHostSet *sc_host_set_new(ScArena *arena, guint hosts);
+
+/* One word of a set. */
+typedef struct {
+    guint64 sure, maybe;
+} ScHostBits;
+
+static inline ScHostBits sc_host_set_bits(const ScHostSet *set, guint word)
+{
+    if (word < set->empty_first || word >= set->words - set->empty_last)
+        return (ScHostBits){0, 0};
+    return (ScHostBits){set->sure[word - set->empty_first], set->maybe[word - set->empty_first]};
+}
+
 static inline ScTruth sc_host_set_has(const ScHostSet *set, guint host)
 {
     if (!set || host == SC_UNLISTED)
         return set ? set->unlisted : SC_YES;
-    guint word = host / SC_WORD_BITS;
-    return (ScTruth)((set->sure[word] >> host % SC_WORD_BITS & 1) +
-                     (set->maybe[word] >> host % SC_WORD_BITS & 1));
+    ScHostBits bits = sc_host_set_bits(set, host / SC_WORD_BITS);
+    return (ScTruth)((bits.sure >> host % SC_WORD_BITS & 1) +
+                     (bits.maybe >> host % SC_WORD_BITS & 1));
 }
 
 void sc_host_set_add(ScHostSet *set, guint host, ScTruth truth);

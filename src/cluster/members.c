@@ -105,6 +105,7 @@ static ScTruth is_member(void *subject, const char *written, int depth)
 {
     ScMembership *membership = subject;
     const ScUser *user = membership->user;
+    sc_work_add(membership->work, 1, 100);
     char mark = written[strcspn(written, "/@")];
     g_autofree char *copy = strpbrk(written, "/@[") ? sc_member_name(written) : NULL;
     const char *name = copy ? copy : written;
@@ -146,6 +147,7 @@ ScMembership sc_membership_new(ScArena *arena, ScMembership membership)
         sc_list_add(arena, &names, user->primary);
     sc_list_extend(arena, &names, user->groups);
     membership.plain_groups = sc_plain_groups_with(arena, membership.state, names);
+    sc_work_add(membership.work, membership.plain_groups.length, 300);
     return membership;
 }
 
@@ -169,12 +171,14 @@ char *sc_member_name(const char *word)
     return g_strndup(word, strcspn(word, "/@["));
 }
 
-gboolean sc_group_contains(const ScClusterState *state, const char *outer, const char *name)
+gboolean sc_group_contains(const ScClusterState *state, const char *outer, const char *name,
+                           ScWork *work)
 {
     g_autoptr(GHashTable) reached = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     GQueue waiting = G_QUEUE_INIT;
     for (const ScUserGroup *group = g_hash_table_lookup(state->user_groups, outer); group;
          group = g_queue_pop_head(&waiting)) {
+        sc_work_add(work, group->members.length + 1, 150);
         SC_EACH (const char, word, group->members) {
             char *member = sc_member_name(word);
             void *inner = g_hash_table_lookup(state->user_groups, member);

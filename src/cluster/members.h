@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/rules.h"
+#include "base/work.h"
 #include "cluster/state.h"
 
 typedef struct {
@@ -20,6 +21,7 @@ typedef struct {
     ScTruth unknown_name;   /* the answer for a name that might be a group that is not known */
     const guint8 *readings; /* by ScRule: which reading to apply */
     ScRuleSet *used;        /* receives the rules that an answer rested on */
+    ScWork *work;
     GHashTable *seen;
     ScList plain_groups; /* ScUserGroup: the only plain ones that may include a known user */
 } ScMembership;
@@ -35,7 +37,8 @@ gboolean sc_knows_all_groups(const ScClusterState *state, const ScUser *user);
 /* The name in a word of a list, without the "/" or "@" after it. The caller frees it. */
 char *sc_member_name(const char *word);
 /* Whether `name` is a member of the lsb.users group `outer`, or of a group inside it. */
-gboolean sc_group_contains(const ScClusterState *state, const char *outer, const char *name);
+gboolean sc_group_contains(const ScClusterState *state, const char *outer, const char *name,
+                           ScWork *work);
 
 gboolean sc_name_in_list(const char *name, ScList names);
 /* Whether the list is "all" and nothing else. */

@@ -51,6 +51,11 @@ static void try_later_queues(Choice *choice, ScEvaluation *eval, ScList queues, 
     ScResult *result = eval->result;
     for (guint i = first; i < MIN(queues.length, MOST_QUEUES_TRIED); i++) {
         g_autoptr(ScEvaluation) later = evaluate(choice, choice->minute, queues.items[i]);
+        if (sc_work_is_spent(eval->work)) {
+            SC_EACH (ScReason, reason, result->reasons)
+                sc_doubt(eval, reason, sc_say_doubt_too_many_cases);
+            return;
+        }
         if (sc_verdict_blocks(later->result->verdict))
             continue;
         SC_EACH (ScReason, reason, result->reasons)
@@ -82,7 +87,7 @@ static ScEvaluation *first_that_accepts(Choice *choice, ScList queues)
     ScEvaluation *chosen = NULL;
     while (!chosen && refusals.length < MIN(queues.length, MOST_QUEUES_TRIED)) {
         ScEvaluation *eval = evaluate(choice, choice->minute, queues.items[refusals.length]);
-        if (eval->result->verdict == SC_REJECTED)
+        if (eval->result->verdict == SC_REJECTED && !sc_work_is_spent(eval->work))
             sc_list_add(choice->scratch, &refusals, eval);
         else
             chosen = eval;
@@ -112,14 +117,21 @@ static void note_other_queues(Choice *choice, ScEvaluation *chosen, ScList queue
 static int wait_for_better_limits(Choice *choice, const char *queue)
 {
     const ScCluster *cluster = choice->input->cluster;
-    ScEvaluation **by_state = SC_NEW_ARRAY(choice->scratch, ScEvaluation *, cluster->states.length);
-    for (int wait = 1; wait < SC_WEEK_MINUTES; wait++) {
+    struct {
+        gboolean is_tried, starts;
+        const ScQueueConfig *queue;
+    } *by_state = sc_arena_alloc(choice->scratch, cluster->states.length * sizeof *by_state);
+    for (int wait = 1; wait < SC_WEEK_MINUTES && !sc_work_is_spent(choice->input->context->work);
+         wait++) {
         int minute = (choice->minute + wait) % SC_WEEK_MINUTES;
-        ScEvaluation **then = &by_state[cluster->state_at[minute]];
-        if (!*then)
-            *then = keep_for_now(choice, evaluate(choice, minute, queue));
-        if (!sc_verdict_blocks((*then)->result->verdict) &&
-            sc_queue_is_open((*then)->queue, minute))
+        guint state = cluster->state_at[minute];
+        if (!by_state[state].is_tried) {
+            g_autoptr(ScEvaluation) then = evaluate(choice, minute, queue);
+            by_state[state].is_tried = TRUE;
+            by_state[state].starts = !sc_verdict_blocks(then->result->verdict);
+            by_state[state].queue = then->queue;
+        }
+        if (by_state[state].starts && sc_queue_is_open(by_state[state].queue, minute))
             return wait;
     }
     return -1;
@@ -180,6 +192,7 @@ static ScEvaluation *choose_queue(const ScInput *input)
         else if (!sc_queue_is_open(eval->queue, eval->minute))
             eval = try_opening_time(&choice, eval);
     }
+    eval->unfinished = sc_work_is_spent(eval->work);
     note_other_queues(&choice, eval, queues);
     eval->consulted = choice.consulted;
     eval->without_effect = choice.without_effect;

@@ -25,4 +25,5 @@ typedef struct {
      * what they are charged. It is called with `fit_data`. */
     ScTermFit (*fit_host)(void *data, guint term, const ScHostSpec *spec, gint64 slots);
     void *fit_data;
+    ScWork *work; /* done for this answer so far; if it is NULL, sc_judge_bsub begins a count */
 } ScContext;

@@ -41,9 +41,14 @@ ScEvaluation *sc_judge_bsub(const ScRequest *request, const ScCluster *cluster,
 {
     if (!check_host_names(request, error))
         return NULL;
+    ScArena *arena = sc_arena_new();
+    ScContext *own = SC_COPY(arena, ScContext, context);
+    own->work = context->work ? context->work : SC_NEW(arena, ScWork);
     ScEvaluation *eval =
-        sc_choose_queue(&(ScInput){.request = request, .cluster = cluster, .context = context});
-    if (!check_totals(eval->result, error)) {
+        sc_choose_queue(&(ScInput){.request = request, .cluster = cluster, .context = own});
+    sc_arena_own(eval->arena, arena, (GDestroyNotify)sc_arena_free);
+    if (eval->unfinished ? !sc_fail_work(error, "checking this job on this cluster")
+                         : !check_totals(eval->result, error)) {
         sc_evaluation_free(eval);
         return NULL;
     }

@@ -14,8 +14,9 @@ static void find_user(ScEvaluation *eval)
     if (named && g_strcmp0(named, eval->user->name) != 0 &&
         sc_reading(eval, SC_RULE_OTHER_USER) == 0)
         eval->user = SC_MAKE(eval->arena, ScUser, .name = named);
-    ScMembership membership = {eval->state, eval->user, SC_NO, eval->input.readings.of,
-                               .used = &eval->consulted};
+    ScMembership membership = {
+        eval->state,       eval->user, SC_NO, eval->input.readings.of, .used = &eval->consulted,
+        .work = eval->work};
     eval->certain_groups = sc_membership_new(eval->arena, membership);
     membership.unknown_name = SC_MAYBE;
     eval->possible_groups = sc_membership_new(eval->arena, membership);
@@ -28,11 +29,16 @@ ScEvaluation *sc_evaluation_new(const ScInput *input, int minute)
     const ScClusterState *state = sc_input_state(input, minute);
 
     ScEvaluation eval = {*input, input->request, input->context, minute,
-                         state,  result,         .arena = arena};
+                         state,  result,         .arena = arena, .work = input->context->work};
     result->read_errors = state->read_errors;
     if (sc_cluster_state_at(input->cluster, minute)->by_saved_output)
         sc_reading(&eval, SC_RULE_SOURCES);
     ScEvaluation *kept = SC_COPY(arena, ScEvaluation, &eval);
+    if (kept->work)
+        kept->work->cluster_bytes = sc_arena_size(input->cluster->arena);
+    /* The request has mostly been made for this evaluation, which is counted here too. */
+    sc_spend(kept, 1, 10000);
+    sc_spend(kept, (gint64)sc_arena_size(input->request->arena), 1);
     find_user(kept);
     return kept;
 }

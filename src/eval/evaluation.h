@@ -39,6 +39,7 @@ typedef struct {
     const ScClusterState *state; /* the cluster at that minute */
     ScResult *result;
     ScArena *arena; /* the result's, which also holds this struct */
+    ScWork *work;   /* the context's */
 
     ScRuleSet consulted; /* the rules whose reading was asked for */
     /* Rules whose reading was asked for by sc_reading_for_cap. Unless one is also in `consulted`,
@@ -58,6 +59,7 @@ typedef struct {
     ScList excused_rules; /* strings: the site rules that the job breaks, if LSF has accepted it */
     gboolean selects_by_gpus; /* select[] has read the number of GPUs of a host */
     gboolean unproved;        /* nothing was found that stops the job, but no placement either */
+    gboolean unfinished; /* the work was spent before it had its verdict, so that means nothing */
 } ScEvaluation;
 
 /* The cluster at a minute of the week, as the input's readings take it. */
@@ -66,6 +68,14 @@ const ScClusterState *sc_input_state(const ScInput *input, int minute);
 ScEvaluation *sc_evaluation_new(const ScInput *input, int minute);
 void sc_evaluation_free(ScEvaluation *eval);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(ScEvaluation, sc_evaluation_free)
+
+/* Counts `count` things that take `steps` each. FALSE if the work is spent. */
+static inline gboolean sc_spend(const ScEvaluation *eval, gint64 count, gint64 steps)
+{
+    sc_work_add(eval->work, count, steps);
+    sc_work_check_memory(eval->work, sc_arena_size(eval->arena));
+    return !sc_work_is_spent(eval->work);
+}
 
 /* The reading of a rule to apply. Ask only where the readings differ, because asking makes slotcalc
  * evaluate the job again under each of them. */

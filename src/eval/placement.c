@@ -33,7 +33,7 @@ static gint64 slots_of_compute_units(const ScProblemBuild *build, const ScCu *cu
         usable[unit] |= candidate->stage[0] == SC_ELIGIBLE;
     }
     gint64 most = 0;
-    for (gint64 taken = 0; taken < MIN(count, units); taken++) {
+    for (gint64 taken = 0; taken < MIN(count, units) && sc_spend(eval, units, 2); taken++) {
         guint largest = 0;
         for (guint unit = 1; unit <= units; unit++)
             largest = usable[unit] && (!largest || slots[unit] > slots[largest]) ? unit : largest;
@@ -280,7 +280,7 @@ void sc_place_plan(ScEvaluation *eval, ScPlan *plan, ScList caps)
 {
     plan->own_least_slots = plan->size.slots.min;
     plan->own_least_gpus = plan->size.gpus.min;
-    caps = caps_in_force(eval, plan, caps);
+    caps = sc_spend(eval, caps.length + 10, 200) ? caps_in_force(eval, plan, caps) : (ScList){0};
     ScPlan unplaced = copy_of(eval->arena, plan);
     place_on(eval, plan, caps,
              sc_reasons_have(plan->reasons, SC_CODE_CONTRADICTION)

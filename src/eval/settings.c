@@ -117,6 +117,7 @@ double sc_resource_amount(ScEvaluation *eval, const char *resource, ScAmount amo
 
 static double amount_in_select(void *eval, const char *resource, ScAmount amount)
 {
+    sc_work_add(((ScEvaluation *)eval)->work, 1, 200);
     return sc_resource_amount(eval, resource, amount, SC_IN_RESREQ);
 }
 

@@ -79,14 +79,18 @@ static ScList all_groups(ScArena *arena, const ScUser *user, const ScCluster *cl
     static const guint8 likeliest[SC_RULES] = {0};
     ScRuleSet used = {0};
     ScList names = {0};
+    g_autoptr(GHashTable) listed = g_hash_table_new(g_str_hash, g_str_equal);
     sc_list_extend(arena, &names, user->groups);
+    SC_EACH (char, name, user->groups)
+        g_hash_table_add(listed, name);
     SC_EACH (const ScClusterState, state, cluster->states) {
         ScMembership membership =
             sc_membership_new(arena, (ScMembership){state, user, SC_NO, likeliest, .used = &used});
         ScList groups = sc_with_other_groups(arena, state, membership.plain_groups);
         SC_EACH (const ScUserGroup, group, groups) {
-            if (sc_member_of_list(&membership, sc_list_of(arena, group->marked)) == SC_YES)
-                sc_list_add_once(arena, &names, group->name);
+            if (sc_member_of_list(&membership, sc_list_of(arena, group->marked)) == SC_YES &&
+                g_hash_table_add(listed, (char *)group->name))
+                sc_list_add(arena, &names, group->name);
         }
     }
     return names;

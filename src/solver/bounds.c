@@ -32,6 +32,7 @@ typedef struct {
     const ScJobCap *job_cap;
     gboolean most; /* look for the highest cost, not the lowest */
     gboolean exact;
+    ScWork *work;
 } HostGroup;
 
 static double cost(const HostGroup *group, const Offer *offer, gint64 tasks)
@@ -292,9 +293,11 @@ static double on_any_hosts(HostGroup *group, ScRange tasks)
         add_item(items, 1, sc_multiply(even, offer->count), first);
         add_item(items, 1, offer->count, whole - first * (double)even);
     }
+    sc_work_add(group->work, items->len, 150);
     if (group->most)
         return highest_costs(items, tasks.max / block);
-    double cover = sc_cheapest_cover(items, sc_divide_up(tasks.min, block), &group->exact);
+    double cover =
+        sc_cheapest_cover(items, sc_divide_up(tasks.min, block), &group->exact, group->work);
     return group->exact ? cover : MAX(cover, least_by_rate(group, tasks.min));
 }
 
@@ -322,6 +325,7 @@ static double best_cost(HostGroup *group, const ScJobCap *job_cap, gboolean most
     if (!(most ? tasks.max : tasks.min))
         return 0;
     tasks.min = MAX(tasks.min, 1);
+    sc_work_add(group->work, group->count, group->term->layout.kind == SC_TILED ? 120 : 30);
     for (Offer *offer = group->offers; offer < group->offers + group->count; offer++)
         offer->counts = sc_job_cap_counts(job_cap, offer->host_class);
     switch (group->term->layout.kind) {
@@ -375,6 +379,7 @@ static GArray *gather_offers(const ScProblem *problem, guint index, gboolean *ex
         }
     }
     g_array_set_size(offers, count);
+    sc_work_add(problem->work, problem->class_count, is_sorted ? 40 : 200);
     *exact &=
         kind != SC_ON_N_HOSTS || (term->tasks.min == term->tasks.max && are_charged_alike(offers));
     if (!is_sorted)
@@ -411,7 +416,7 @@ static ScRange range_of(HostGroup *group, int measure, ScRange tasks)
 
 ScBounds sc_bound_term(const ScProblem *problem, guint term)
 {
-    HostGroup group = {.term = &problem->terms[term]};
+    HostGroup group = {.term = &problem->terms[term], .work = problem->work};
     g_autoptr(GArray) offers = gather_offers(problem, term, &group.exact);
     ScBounds bounds = {.feasible = group.term->tasks.min == 0};
     while (next_group(offers, &group)) {
@@ -442,6 +447,7 @@ static gboolean can_avoid(const ScProblem *problem, guint index, const ScJobCap 
     const ScTermFit *first = NULL;
     gint64 room = 0;
     for (guint i = 0; i < problem->class_count && room < term->tasks.min; i++) {
+        sc_work_add(problem->work, 1, 20);
         const ScTermFit *fit = &problem->classes[i].fits[index];
         gint64 tasks = MIN(MIN(fit->tasks, term->tasks.max), layout.tile);
         tasks -= layout.block > 1 ? tasks % layout.block : 0;
@@ -458,7 +464,7 @@ double sc_bound_least(const ScProblem *problem, guint term, const ScJobCap *job_
 {
     if (can_avoid(problem, term, job_cap))
         return 0;
-    HostGroup group = {.term = &problem->terms[term]};
+    HostGroup group = {.term = &problem->terms[term], .work = problem->work};
     g_autoptr(GArray) offers = gather_offers(problem, term, &group.exact);
     double least = group.term->tasks.min ? INFINITY : 0;
     while (next_group(offers, &group)) {

@@ -75,7 +75,7 @@ static double fill_table(const GArray *items, gint64 target, gint64 divisor)
     return least;
 }
 
-double sc_cheapest_cover(GArray *items, gint64 target, gboolean *exact)
+double sc_cheapest_cover(GArray *items, gint64 target, gboolean *exact, ScWork *work)
 {
     g_array_sort(items, by_price);
     merge_equal(items);
@@ -97,8 +97,10 @@ double sc_cheapest_cover(GArray *items, gint64 target, gboolean *exact)
     /* If all items cost the same, taking the widest first is exact. */
     if (one_price || greedy.min == greedy.max)
         return greedy.max;
-    if (target <= LONGEST_TABLE && rounds * target <= MOST_CELLS)
+    if (target <= LONGEST_TABLE && rounds * target <= MOST_CELLS && !sc_work_is_spent(work)) {
+        sc_work_add(work, rounds * target, 1);
         return fill_table(items, target, divisor);
+    }
     *exact = FALSE;
     return greedy.min;
 }

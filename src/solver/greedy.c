@@ -52,11 +52,13 @@ static gint64 hosts_for(const Attempt *attempt, const ScClassAllocation *allocat
     const ScProblem *problem = attempt->problem;
     ScClassAllocation with = *allocation;
     with.tasks[attempt->term] = tasks;
+    sc_work_add(problem->work, problem->term_count, 15);
     if (!sc_class_holds(problem, &problem->classes[allocation->host_class], with.tasks))
         return 0;
     double hosts = (double)allocation->count;
     for (const CapLink *cap = attempt->caps[allocation->host_class]; cap; cap = cap->next) {
         guint i = cap->index;
+        sc_work_add(problem->work, problem->term_count, 25);
         double each = added_cost(attempt, allocation, tasks, &problem->job_caps[i]);
         hosts = each > 0 ? MIN(hosts, floor((attempt->left[i] + 1e-6) / each)) : hosts;
     }
@@ -108,6 +110,7 @@ static void sort_groups(Attempt *attempt)
         group->compute_unit = fit_of(attempt, &group->allocation)->compute_unit;
         group->can_be_first = fit_of(attempt, &group->allocation)->can_be_first;
     }
+    sc_work_add(attempt->problem->work, attempt->groups->len, 200);
     g_array_sort(attempt->groups, by_preference);
 }
 
@@ -233,6 +236,7 @@ static const CapLink **caps_by_class(ScArena *arena, const ScProblem *problem)
         caps[host_class] = on_all;
     for (guint i = 0; i < problem->job_cap_count; i++) {
         const ScPool *pool = problem->job_caps[i].pool;
+        sc_work_add(problem->work, pool ? pool->count : 1, 15);
         for (guint j = 0; pool && j < pool->count; j++)
             caps[pool->classes[j]] = SC_MAKE(arena, CapLink, i, caps[pool->classes[j]]);
     }

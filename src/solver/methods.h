@@ -30,4 +30,4 @@ typedef struct {
  * knapsack. Returns the lowest cost, and reorders `items` (ScItem), which must be enough for
  * `target`. If the exact cost would take too long to find, returns a lower bound and clears
  * `*exact`. */
-double sc_cheapest_cover(GArray *items, gint64 target, gboolean *exact);
+double sc_cheapest_cover(GArray *items, gint64 target, gboolean *exact, ScWork *work);

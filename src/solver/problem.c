@@ -179,6 +179,7 @@ ScHostClass *sc_copy_classes(ScArena *arena, ScProblem *problem)
         classes[i].fits =
             sc_arena_copy(arena, classes[i].fits, problem->term_count * sizeof(ScTermFit));
     problem->classes = classes;
+    sc_work_add(problem->work, problem->class_count, 50 + 40 * (gint64)problem->term_count);
     return classes;
 }
 
@@ -212,6 +213,7 @@ ScProblem sc_with_job_caps(ScArena *arena, ScProblem problem, const ScJobCap *jo
         if (i >= old)
             g_hash_table_insert(latest, (void *)&job_caps[i - old], &all[i]);
     }
+    sc_work_add(problem.work, old + count, 40);
     problem.job_caps = all;
     problem.job_cap_count = 0;
     for (guint i = 0; i < old + count; i++) {

@@ -7,6 +7,7 @@
 #pragma once
 
 #include "base/truth.h"
+#include "base/work.h"
 #include "solver/layout.h"
 
 /* Resource 0 is always memory. Of the first SC_MEASURED_RESOURCES, the solver also finds the least
@@ -80,6 +81,7 @@ typedef struct {
     const ScJobCap *job_caps;
     guint job_cap_count;
     guint others; /* how many more problems the job has; they share the time for exact searches */
+    ScWork *work;
 } ScProblem;
 
 /* A piece of a placement: `count` hosts of one class, each with these tasks of each term. */

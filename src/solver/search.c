@@ -8,7 +8,14 @@
 #include <math.h>
 #include <string.h>
 
-enum { MOST_TRIES = 400000, MOST_TRIES_OF_JOB = 8 * MOST_TRIES, STEPS_PER_UNIT = 1024 };
+enum {
+    MOST_TRIES = 400000,
+    MOST_TRIES_OF_JOB = 8 * MOST_TRIES, /* After so many tries for one answer, only searches of a
+                                           few tries are still made. */
+    MOST_TRIES_IN_ALL = 10 * MOST_TRIES,
+    FEW_TRIES = 2000,
+    STEPS_PER_UNIT = 1024
+};
 
 /* A state's key has these fields for each term, then the job's `same` number, then the amount used
  * of each job cap. A field that a term does not need stays 0, and so makes no new states.
@@ -371,6 +378,7 @@ static gboolean choose_hosts(const ScProblem *problem, gint64 most_tries, gint64
         gint64 alike = 0;
         for (guint i = kinds->len;
              i > 0 && kinds->len - i < most_kinds && alike < tasks && allocations > 1; i--) {
+            sc_work_add(problem->work, problem->term_count, 30);
             guint other = g_array_index(kinds, guint, i - 1);
             alike += interchangeable(problem, other, host_class) ? hosts[other] : 0;
         }
@@ -388,8 +396,10 @@ static ScSearchResult run(ScArena *arena, const ScProblem *problem, gboolean cou
     g_autoptr(ScArena) scratch = sc_arena_new();
     gint64 *hosts = SC_NEW_ARRAY(scratch, gint64, problem->class_count);
     gint64 most_tries = MIN(MOST_TRIES, MOST_TRIES_OF_JOB / ((gint64)problem->others + 1));
-    if (problem->term_count > SC_MOST_JOINT_TERMS || problem->job_cap_count > SC_MOST_JOINT_CAPS ||
-        !choose_hosts(problem, most_tries, hosts))
+    gboolean is_extra = problem->work && problem->work->tries > MOST_TRIES_IN_ALL;
+    most_tries = is_extra ? MIN(most_tries, FEW_TRIES) : most_tries;
+    if (sc_work_is_spent(problem->work) || problem->term_count > SC_MOST_JOINT_TERMS ||
+        problem->job_cap_count > SC_MOST_JOINT_CAPS || !choose_hosts(problem, most_tries, hosts))
         return (ScSearchResult){.feasible = SC_MAYBE};
     g_autoptr(GHashTable) states = g_hash_table_new(hash_state, same_state);
     g_autoptr(GHashTable) fresh = g_hash_table_new(hash_state, same_state);
@@ -413,6 +423,9 @@ static ScSearchResult run(ScArena *arena, const ScProblem *problem, gboolean cou
     }
     gboolean finished = search.tries <= search.most_tries;
     close_units(&search, last, NULL);
+    if (problem->work)
+        problem->work->tries += search.tries;
+    sc_work_add(problem->work, search.tries, is_extra ? 200 : 0);
     return finished ? make_result(&search, arena) : (ScSearchResult){.feasible = SC_MAYBE};
 }
 

@@ -76,7 +76,8 @@ static void bound_by_total_slots(const ScProblem *problem, ScPlacementRanges *ra
     gboolean exact = TRUE;
     ranges->feasible = slots >= needed;
     gboolean is_countable = ranges->feasible && needed < SC_OVERFLOW;
-    gint64 fewest = is_countable ? (gint64)sc_cheapest_cover(items, needed, &exact) : 0;
+    gint64 fewest =
+        is_countable ? (gint64)sc_cheapest_cover(items, needed, &exact, problem->work) : 0;
     ranges->hosts = sc_range_overlap(ranges->hosts, (ScRange){fewest, hosts});
     ranges->slots =
         sc_range_overlap(ranges->slots, (ScRange){needed, most == SC_OVERFLOW ? SC_OPEN : most});
@@ -136,6 +137,8 @@ ScPlacementRanges sc_solve_ranges(ScArena *arena, const ScProblem *problem)
 
 double sc_solve_least(const ScProblem *problem, const ScJobCap *job_cap)
 {
+    if (sc_work_is_spent(problem->work))
+        return 0;
     gboolean additive = job_cap->measure >= 0 || !terms_share_hosts(problem) ||
                         (job_cap->measure == SC_JOB_CAP_SLOTS && charges_add_up(problem));
     double least = 0;
@@ -160,6 +163,7 @@ static gboolean avoids_all(const ScProblem *problem, const ScJobCap *job_caps, g
             classes[job_cap->pool->classes[i]] = TRUE;
     }
     ScPool all = {0, classes};
+    sc_work_add(problem->work, problem->class_count, 2);
     for (guint i = 0; i < problem->class_count; i++) {
         if (classes[i])
             classes[all.count++] = i;
@@ -171,6 +175,8 @@ static gboolean avoids_all(const ScProblem *problem, const ScJobCap *job_caps, g
 static void find_least(const ScProblem *problem, const ScJobCap *job_caps, guint count,
                        double *least)
 {
+    if (sc_work_is_spent(problem->work))
+        return;
     if (count < FEWEST_TOGETHER) {
         for (guint i = 0; i < count; i++)
             least[i] = sc_solve_least(problem, &job_caps[i]);
@@ -221,6 +227,9 @@ static ScProblem narrowed(ScArena *arena, const ScProblem *problem, ScRange task
 
 ScTruth sc_solve_any(ScArena *arena, const ScProblem *problem, ScList *allocations)
 {
+    *allocations = (ScList){0};
+    if (sc_work_is_spent(problem->work))
+        return SC_MAYBE;
     *allocations = sc_place_greedily(arena, problem);
     if (allocations->length)
         return SC_YES;
@@ -279,6 +288,7 @@ static ScProblem with_capped_charges(ScArena *arena, const ScProblem *problem)
     for (const ScJobCap *job_cap = problem->job_caps;
          job_cap < problem->job_caps + problem->job_cap_count; job_cap++) {
         guint count = job_cap->pool ? job_cap->pool->count : problem->class_count;
+        sc_work_add(problem->work, count, 3 * (gint64)problem->term_count);
         for (guint at = 0; job_cap->measure == SC_JOB_CAP_SLOTS && at < count; at++) {
             guint i = job_cap->pool ? job_cap->pool->classes[at] : at;
             for (guint term = 0; term < problem->term_count; term++) {

@@ -3,13 +3,24 @@
 #include "cluster/build/build.h"
 
 #include "base/error.h"
+#include "base/work.h"
 #include "cluster/build/newest.h"
 #include "cluster/build/steps.h"
 
-enum { MOST_STATES = 64 };
+enum { MOST_STATES = 64, MOST_MIB_OF_STATES = 600 };
+
+/* Adds about as many steps to `work` as it has taken to build a state. */
+static void count_work(const ScBuilder *builder, ScWork *work)
+{
+    sc_work_add(work, builder->state->host_count, 400);
+    sc_work_add(work, builder->pattern_names, 100);
+    sc_work_add(work, builder->set_bits / SC_WORD_BITS, 4);
+    for (ScRecordKind kind = 0; kind < SC_FIRST_NON_LSF_KIND; kind++)
+        sc_work_add(work, builder->records->by_kind[kind].length, 300);
+}
 
 static ScClusterState *build_state(ScCluster *cluster, int minute, gboolean trust_saved,
-                                   GError **error)
+                                   ScWork *work, GError **error)
 {
     static void (*const steps[])(ScBuilder *) = {
         sc_build_settings,   sc_build_hosts,       sc_build_host_specs,  sc_build_host_groups,
@@ -34,12 +45,35 @@ static ScClusterState *build_state(ScCluster *cluster, int minute, gboolean trus
                          .trust_saved = trust_saved};
     for (gsize i = 0; i < G_N_ELEMENTS(steps) && !builder.error; i++)
         steps[i](&builder);
+    count_work(&builder, work);
     if (!sc_pass_on_failure(error, &builder.error))
         return NULL;
     if (state->disagreements.length && !trust_saved &&
-        !(state->by_saved_output = build_state(cluster, minute, TRUE, error)))
+        !(state->by_saved_output = build_state(cluster, minute, TRUE, work, error)))
         return NULL;
     return state;
+}
+
+/* Builds the state at each of `count` minutes. Each takes about as much as the one before it. */
+static gboolean build_states(ScCluster *cluster, const int *minutes, guint count, GError **error)
+{
+    for (guint i = 0; i < count; i++) {
+        ScWork work = {0};
+        gsize before = sc_arena_size(cluster->arena);
+        const ScClusterState *state = build_state(cluster, minutes[i], FALSE, &work, error);
+        if (!state)
+            return FALSE;
+        sc_list_add(cluster->arena, &cluster->states, state);
+        gsize size = sc_arena_size(cluster->arena);
+        gboolean is_too_large = size + (size - before) > (gsize)MOST_MIB_OF_STATES * 1024 * 1024;
+        if (i + 1 < count && (is_too_large || work.steps * count > SC_MOST_STEPS))
+            return sc_fail_work(error,
+                                sc_printf(cluster->arena,
+                                          "building this cluster for the %u ways in which its #if "
+                                          "time() blocks combine",
+                                          count));
+    }
+    return TRUE;
 }
 
 /* Whether the same #if time() blocks are in force at both minutes. */
@@ -65,7 +99,8 @@ gboolean sc_cluster_finish(ScCluster *cluster, GError **error)
     if (cluster->records.overflowed)
         return sc_fail(error, SC_FAILURE_LIMIT,
                        "the cluster is past slotcalc's limit of a million hosts, users or groups, "
-                       "or of %d queues, applications or limits",
+                       "of %d queues, applications, limits or Slurm nodes, or of 2 million nodes "
+                       "in all of Slurm's lists",
                        SC_MAX_SECTIONS);
     sc_keep_newest_records(&cluster->records);
     cluster->is_lsf = !cluster->other_scheduler && sc_cluster_has_lsf_facts(cluster);
@@ -88,12 +123,8 @@ gboolean sc_cluster_finish(ScCluster *cluster, GError **error)
             first_minutes[count++] = minute;
         cluster->state_at[minute] = (guint8)index;
     }
-    for (guint i = 0; i < count; i++) {
-        const ScClusterState *state = build_state(cluster, first_minutes[i], FALSE, error);
-        if (!state)
-            return FALSE;
-        sc_list_add(cluster->arena, &cluster->states, state);
-    }
+    if (!build_states(cluster, first_minutes, count, error))
+        return FALSE;
     sc_site_rules_check_names(cluster->arena, &cluster->site, cluster->states.items[0]);
     return TRUE;
 }

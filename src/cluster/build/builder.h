@@ -37,8 +37,7 @@ typedef struct {
     ScHostSpec *specs;        /* one for each host; the last step merges equal ones */
     gboolean *mxj_replaced;   /* for each host, whether a Limit section has set it; may be NULL */
     GHashTable *sets_by_text; /* from the text of a host list to its ScHostSet */
-    ScHostSet *draft_sets[2]; /* these four belong to kept_sets.c */
-    guint64 *strips[SC_WORD_BITS];
+    ScHostSet *draft_sets[2]; /* these three belong to kept_sets.c */
     gint64 set_bytes, set_bits;
     ScList used_sets; /* ScHostSet: every set that a queue or a limit refers to */
 } ScBuilder;

@@ -2,10 +2,7 @@
  * their hosts are folded into one PER_HOST limit, which keeps the originals as its `members`. */
 #include "cluster/build/steps.h"
 
-#include "base/error.h"
 #include "cluster/keywords.h"
-
-enum { MOST_SHARED_LISTS = 3000, MOST_PER_HOST_LISTS = 5000 };
 
 static void append_consumers(GString *key, const ScLimit *limit)
 {
@@ -60,33 +57,6 @@ static GHashTable *doubtful_limits(ScBuilder *builder)
     return locations;
 }
 
-/* Limits with the same consumers apply to a job together. Each of their host lists makes another
- * class of hosts, and checking the job compares every limit with every class. */
-static void count_host_lists(ScBuilder *builder, gboolean each, guint most)
-{
-    if (builder->state->limits.length <= most)
-        return;
-    g_autoptr(GHashTable) lists =
-        g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)g_hash_table_unref);
-    g_autoptr(GString) key = g_string_new(NULL);
-    SC_EACH (const ScLimit, limit, builder->state->limits) {
-        if (!limit->hosts || limit->host_names.each != each)
-            continue;
-        append_consumers(g_string_truncate(key, 0), limit);
-        GHashTable *sets = g_hash_table_lookup(lists, key->str);
-        if (!sets)
-            g_hash_table_insert(lists, g_strdup(key->str), sets = g_hash_table_new(NULL, NULL));
-        g_hash_table_add(sets, (void *)limit->hosts);
-        if (g_hash_table_size(sets) > most) {
-            sc_fail(&builder->error, SC_FAILURE_LIMIT,
-                    "%s: the limits for the same jobs are past slotcalc's limit of %u different %s "
-                    "lists",
-                    limit->location, most, each ? "PER_HOST" : "HOSTS");
-            return;
-        }
-    }
-}
-
 void sc_fold_limits(ScBuilder *builder)
 {
     ScList limits = builder->state->limits;
@@ -116,6 +86,4 @@ void sc_fold_limits(ScBuilder *builder)
         else if (sc_list_first(*alike[i]) == limits.items[i])
             sc_list_add(builder->arena, &builder->state->limits, folded(builder, *alike[i]));
     }
-    count_host_lists(builder, FALSE, MOST_SHARED_LISTS);
-    count_host_lists(builder, TRUE, MOST_PER_HOST_LISTS);
 }

@@ -136,7 +136,9 @@ static ScHostSet *hosts_of(const Map *map, ScArena *arena, const Written *writte
 static guint next_host(const ScHostSet *set, guint host, guint count)
 {
     while (host < count && !sc_host_set_has(set, host))
-        host += set->maybe[host / SC_WORD_BITS] ? 1 : SC_WORD_BITS - host % SC_WORD_BITS;
+        host += sc_host_set_bits(set, host / SC_WORD_BITS).maybe
+                    ? 1
+                    : SC_WORD_BITS - host % SC_WORD_BITS;
     return MIN(host, count);
 }
 

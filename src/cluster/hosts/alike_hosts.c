@@ -164,7 +164,7 @@ static Class *move_host(Class *old, const ScHostSet *set, gboolean is_sure)
 static void split_classes(const ScHostSet *set, Class **class_of, guint hosts)
 {
     for (guint word = set->empty_first; word < set->words - set->empty_last; word++) {
-        for (guint64 bits = set->maybe[word]; bits; bits &= bits - 1) {
+        for (guint64 bits = sc_host_set_bits(set, word).maybe; bits; bits &= bits - 1) {
             guint host = word * SC_WORD_BITS + (guint)__builtin_ctzll(bits);
             if (host < hosts)
                 class_of[host] =

@@ -91,7 +91,10 @@ static void link_unit(ScBuilder *builder, guint number)
     ScClusterState *state = builder->state;
     const ScComputeUnit *unit = state->compute_units.items[number - 1];
     const ScHostSet *hosts = g_hash_table_lookup(state->host_groups, unit->name);
-    for (guint host = 0; host < state->host_count; host++) {
+    guint end = state->host_count;
+    if (hosts)
+        end = MIN(end, (hosts->words - hosts->empty_last) * SC_WORD_BITS);
+    for (guint host = hosts ? hosts->empty_first * SC_WORD_BITS : 0; host < end; host++) {
         ScTruth truth = sc_host_set_has(hosts, host);
         state->compute_units_unknown |= truth == SC_MAYBE;
         if (truth != SC_YES)

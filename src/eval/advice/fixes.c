@@ -53,7 +53,8 @@ static const double least_part_of_time = 0.1;
 
 static gboolean try_fix(ScVariants *variants, gsize index)
 {
-    if (fixes[index].jobs == GPU_JOB && !sc_is_gpu_job(variants->eval))
+    if ((fixes[index].jobs == GPU_JOB && !sc_is_gpu_job(variants->eval)) ||
+        sc_work_is_spent(variants->eval->work))
         return FALSE;
     variants->kind = MAX(variants->kind, fixes[index].kind);
     variants->lowers_resources |= fixes[index].lowers_resources;
@@ -318,7 +319,7 @@ void sc_find_fixes(ScEvaluation *eval)
     const ScResult *result = eval->result;
     ScSearch search = {.job = eval, .wanted = eval};
     ScVariants variants = {.search = &search, .eval = eval};
-    if (!sc_verdict_blocks(result->verdict))
+    if (!sc_verdict_blocks(result->verdict) || sc_work_is_spent(eval->work))
         return;
     /* This says more of a wrong unit than the correction of its warning does. */
     if (!result->diags.errors)

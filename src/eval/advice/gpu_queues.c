@@ -92,7 +92,8 @@ ScGpuHosts sc_gpu_hosts(ScArena *arena, const ScClusterState *state)
 static gboolean has_any(const ScHostSet *among, const ScHostSet *hosts)
 {
     for (guint word = 0; word < hosts->words; word++) {
-        if (hosts->sure[word] & (among ? among->maybe[word] : G_MAXUINT64))
+        if (sc_host_set_bits(hosts, word).sure &
+            (among ? sc_host_set_bits(among, word).maybe : G_MAXUINT64))
             return TRUE;
     }
     return FALSE;

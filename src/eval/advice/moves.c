@@ -115,7 +115,8 @@ static HostSizes host_sizes(const ScEvaluation *eval, const HostSizes *by_host,
     HostSizes sizes = {0};
     guint count = eval->state->host_count;
     for (guint first = 0; first < count; first += SC_WORD_BITS) {
-        guint64 bits = queue->hosts ? queue->hosts->maybe[first / SC_WORD_BITS] : G_MAXUINT64;
+        guint64 bits =
+            queue->hosts ? sc_host_set_bits(queue->hosts, first / SC_WORD_BITS).maybe : G_MAXUINT64;
         for (guint host = first; bits && host < count; host++, bits >>= 1) {
             if (!(bits & 1))
                 continue;
@@ -204,6 +205,8 @@ ScList sc_find_moves(ScEvaluation *eval)
     const HostSizes *by_host = sizes_by_host(eval, scratch);
     ScList moves = {0};
     SC_EACH (const ScQueueConfig, queue, eval->state->queues) {
+        if (!sc_spend(eval, eval->state->host_count + 500, 2))
+            return (ScList){0};
         if (is_ruled_out(eval, &gpu_hosts, queue))
             continue;
         SC_ADD(eval->arena, &moves, ScMove, queue, least_losses(eval, by_host, queue),
@@ -223,7 +226,7 @@ ScList sc_find_moves(ScEvaluation *eval)
 gboolean sc_rank_move(const ScEvaluation *eval, ScList moves, guint index)
 {
     ScMove *move = moves.items[index];
-    if (move->is_ranked)
+    if (move->is_ranked || sc_work_is_spent(eval->work))
         return TRUE;
     move->is_ranked = TRUE;
     double *loss = &move->losses.of[SC_LOSES_SIZE];
@@ -231,8 +234,10 @@ gboolean sc_rank_move(const ScEvaluation *eval, ScList moves, guint index)
         fmax(*loss, sc_loss((double)eval->result->size.tasks.min, most_slots(eval, move->queue)));
     for (; index + 1 < moves.length &&
            best_first(&move, &moves.items[index + 1], (void *)eval->request) > 0;
-         index++)
+         index++) {
         moves.items[index] = moves.items[index + 1];
+        sc_work_add(eval->work, 1, 40);
+    }
     moves.items[index] = move;
     return FALSE;
 }

@@ -40,8 +40,9 @@ static void take_listed_size(const ScVariants *variants, ScList sizes)
     SC_EACH (const gint64, size, sizes) {
         gint64 *side = *size < asked ? &below : &above;
         gboolean nearer = *size < asked ? *size > below : !above || *size < above;
-        if (nearer && !sc_verdict_blocks(
-                          sc_variant_verdict(variants, sc_with_tasks(eval, eval->arena, *size))))
+        if (nearer && !sc_work_is_spent(eval->work) &&
+            !sc_verdict_blocks(
+                sc_variant_verdict(variants, sc_with_tasks(eval, eval->arena, *size))))
             *side = *size;
     }
     gboolean above_first = above && above - asked < asked - below;

@@ -45,12 +45,13 @@ static ScContext context_for(ScArena *arena, const ScEvaluation *eval, const ScR
     return context;
 }
 
-/* Evaluates `request` with `changes`. `owner` frees the variant. NULL if bsub could not read it. */
+/* Evaluates `request` with `changes`. `owner` frees the variant. NULL if bsub could not read it,
+ * or if the work is spent. */
 static ScEvaluation *vary(ScSearch *search, ScArena *owner, const ScRequest *request,
                           ScList changes, gboolean verdict_only)
 {
     const ScEvaluation *job = search->job;
-    ScRequest *varied = sc_request_vary(request, changes);
+    ScRequest *varied = sc_work_is_spent(job->work) ? NULL : sc_request_vary(request, changes);
     if (!varied)
         return NULL;
     sc_arena_own(owner, varied, (GDestroyNotify)sc_request_free);
@@ -64,7 +65,11 @@ static ScEvaluation *vary(ScSearch *search, ScArena *owner, const ScRequest *req
     input.accepted_in = job->context->submitted ? job->result->queue : NULL;
     input.excused_rules = job->excused_rules;
     search->evaluations++;
-    return sc_arena_own(owner, sc_choose_queue(&input), (GDestroyNotify)sc_evaluation_free);
+    ScEvaluation *variant =
+        sc_arena_own(owner, sc_choose_queue(&input), (GDestroyNotify)sc_evaluation_free);
+    if (job->work && owner == job->arena)
+        job->work->bytes += sc_arena_size(variant->arena) + sc_arena_size(varied->arena);
+    return sc_work_is_spent(job->work) ? NULL : variant;
 }
 
 static gboolean is_same_obstacle(const ScReason *a, const ScReason *b)
@@ -77,7 +82,7 @@ static gboolean is_same_obstacle(const ScReason *a, const ScReason *b)
 
 static gboolean passes(const ScReason *obstacle, const ScEvaluation *variant)
 {
-    if (!variant->result->sized || variant->unproved)
+    if (!variant->result->sized || variant->unproved || variant->unfinished)
         return FALSE;
     if (!obstacle)
         return !sc_verdict_blocks(variant->result->verdict);
@@ -281,6 +286,9 @@ ScSuggestion *sc_variant_offer(const ScVariants *variants, ScList changes, const
     ScFound found = {suggestion_of(search->job, variant), variants->kind,
                      .moved =
                          g_strcmp0(variant->result->queue, search->wanted->result->queue) != 0};
+    /* Its caveats may not all have been found. */
+    if (sc_work_is_spent(variant->work))
+        return NULL;
     found.minutes = sc_minutes_given(variant);
     found.memory_limit = sc_memory_limit_given(variant);
     found.memory = sc_memory_asked(variant);

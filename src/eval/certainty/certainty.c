@@ -44,9 +44,10 @@ static Outcome *outcome_of(Search *search, ScRule rule, guint reading)
 /* `other` reads only `rule` differently. */
 static void keep_outcome(Search *search, ScRule rule, const ScEvaluation *other)
 {
+    gboolean was_tried = !sc_work_is_spent(other->work);
     *outcome_of(search, rule, other->input.readings.of[rule]) =
-        (Outcome){TRUE, sc_verdict_blocks(other->result->verdict),
-                  !same_answer(search->first->result, other->result)};
+        (Outcome){TRUE, was_tried && sc_verdict_blocks(other->result->verdict),
+                  !was_tried || !same_answer(search->first->result, other->result)};
 }
 
 /* The rules whose reading an evaluation asked for. */
@@ -58,11 +59,12 @@ static ScRuleSet rules_read(const ScEvaluation *eval)
 }
 
 /* Evaluates `input`, which differs from that of `eval` in the reading of `rule`. If that is known
- * to change nothing, the evaluation shares the result of `eval`. `owner` frees it. */
+ * to change nothing, or the work is spent, the evaluation shares the result of `eval`. `owner`
+ * frees it. */
 static const ScEvaluation *read_otherwise(ScArena *owner, const ScEvaluation *eval, ScRule rule,
                                           const ScInput *input)
 {
-    if (sc_rules_have(eval->consulted, rule))
+    if (sc_rules_have(eval->consulted, rule) && !sc_work_is_spent(eval->work))
         return sc_arena_own(owner, sc_choose_queue(input), (GDestroyNotify)sc_evaluation_free);
     ScEvaluation *same = SC_COPY(owner, ScEvaluation, eval);
     same->input = *input;
@@ -79,11 +81,10 @@ static gboolean same_kind(ScCode a, ScCode b)
 static gboolean stands_in(const ScReason *reason, const ScResult *other)
 {
     SC_EACH (const ScReason, same, other->reasons) {
-        if (sc_reason_is_certain(same) &&
-            sc_verdict_blocks(same->effect) == sc_verdict_blocks(reason->effect) &&
+        if (sc_verdict_blocks(same->effect) == sc_verdict_blocks(reason->effect) &&
             same->alternative == reason->alternative &&
             (reason->limit || same_kind(same->code, reason->code)) &&
-            g_strcmp0(same->limit, reason->limit) == 0)
+            g_strcmp0(same->limit, reason->limit) == 0 && sc_reason_is_certain(same))
             return TRUE;
     }
     return FALSE;
@@ -101,9 +102,10 @@ static gboolean has_reasons_to_test(const Search *search)
 /* A reason that `other` lacks depends on the rules that `other` reads differently. */
 static void compare_reasons(Search *search, const ScEvaluation *other)
 {
+    gint64 pairs = (gint64)search->first->result->reasons.length * other->result->reasons.length;
+    gboolean was_tried = search->evaluations_left > 0 && sc_spend(other, pairs, 10);
     SC_EACH (ScReason, reason, search->first->result->reasons) {
-        if (!sc_reason_is_certain(reason) ||
-            (search->evaluations_left > 0 && stands_in(reason, other->result)))
+        if (!sc_reason_is_certain(reason) || (was_tried && stands_in(reason, other->result)))
             continue;
         for (ScRule rule = 0; rule < SC_RULES; rule++) {
             if (!other->input.readings.of[rule])
@@ -119,6 +121,8 @@ static void compare_reasons(Search *search, const ScEvaluation *other)
 static void try_alone(Search *search, const ScEvaluation *other, ScRule rule)
 {
     gboolean is_lost = FALSE;
+    if (sc_work_is_spent(other->work))
+        return;
     SC_EACH (const ScReason, reason, search->first->result->reasons)
         is_lost |= sc_reason_is_certain(reason) && !stands_in(reason, other->result);
     if (!is_lost)

@@ -139,7 +139,7 @@ static ScCandidate *add_candidate(Finder *finder, const ScHostSpec *spec, guint 
         SC_MAKE(arena, ScCandidate, spec_as_read(finder->eval, spec), host, .pinned = SC_OPEN,
                 .partition = sc_closed_partition(finder->eval, host),
                 .stage = SC_NEW_ARRAY(arena, guint, terms));
-    for (guint i = 0; i < terms; i++)
+    for (guint i = 0; i < terms && sc_spend(finder->eval, 1, 200); i++)
         candidate->stage[i] = first_failure(
             finder, candidate, sc_plan_term(finder->plan, i)->simple, finder->clauses.items[i]);
     sc_list_add(arena, &finder->found.all, candidate);
@@ -189,6 +189,7 @@ static ScCandidate *find_alike(Finder *finder, ScList candidates, guint host)
                                            sc_host_set_has(sets.items[*at], candidate->host);
              agreed++)
             *at = *at + 1 < sets.length ? *at + 1 : 0;
+        sc_work_add(finder->eval->work, agreed + 1, 3);
         if (agreed == sets.length)
             return candidate;
     }
@@ -248,9 +249,10 @@ static const guint64 *hash_limit_sets(const ScEvaluation *eval, ScList caps)
         hosts[i] = ((const ScHostFamily *)families.items[i])->host;
     SC_EACH (const ScCap, cap, caps) {
         const ScLimit *limit = cap->limit;
-        if (!limit->hosts || !has_whole_families(eval, limit))
+        if (!limit->hosts || !has_whole_families(eval, limit) || sc_work_is_spent(eval->work))
             continue;
         guint count = sc_hosts_in_set(hosts, families.length, limit->hosts, found);
+        sc_work_add(eval->work, count + 20, 8);
         for (guint i = 0; i < count; i++)
             sums[found[i]] += scrambled((guint64)2 * limit->position +
                                         sc_host_set_has(limit->hosts, hosts[found[i]]));
@@ -272,6 +274,7 @@ static const Kind *kind_of(Finder *finder, const ScHostFamily *family)
 static ScCandidate *candidate_for(Finder *finder, const Kind *kind, const ScAlikeHosts *group)
 {
     ScList *known = &kind->candidates[kind->sizes.of[group->size]];
+    sc_work_add(finder->eval->work, 1, 100);
     ScCandidate *candidate = find_alike(finder, *known, *group->hosts);
     if (!candidate) {
         candidate = add_candidate(finder, group->spec, *group->hosts);
@@ -294,6 +297,8 @@ static void split_group(Finder *finder, const Kind *kind, const ScAlikeHosts *gr
     ScEvaluation *eval = finder->eval;
     guint *sorted[ROLES] = {0};
     guint counts[ROLES] = {0};
+    if (!sc_spend(eval, group->count + 4, 25))
+        return;
     for (guint *host = group->hosts; host < group->hosts + group->count; host++) {
         void *share = NULL;
         if (g_hash_table_lookup_extended(finder->named, GUINT_TO_POINTER(*host + 1), NULL,
@@ -330,6 +335,8 @@ static void split_families(Finder *finder)
 
 static void join_family(Finder *finder, const ScHostFamily *family)
 {
+    if (sc_work_is_spent(finder->eval->work))
+        return;
     const Kind *kind = kind_of(finder, family);
     if (kind->sizes.count > 1) {
         SC_EACH (const ScAlikeHosts, group, family->groups)
@@ -460,7 +467,7 @@ ScCandidates sc_find_candidates(ScEvaluation *eval, const ScPlan *plan, ScList c
 {
     const ScClusterState *state = eval->state;
     if (!state->host_count || (gsize)plan->terms.length * state->alike_hosts.length > MOST_PAIRS ||
-        has_only_remote_hosts(eval))
+        has_only_remote_hosts(eval) || !sc_spend(eval, state->host_families.length, 15))
         return sc_unknown_candidates(eval, plan);
     g_autoptr(GHashTable) named = g_hash_table_new(NULL, NULL);
     g_autoptr(GHashTable) aliases = g_hash_table_new(NULL, NULL);
@@ -496,6 +503,8 @@ ScCandidates sc_find_candidates(ScEvaluation *eval, const ScPlan *plan, ScList c
         split_families(&finder);
     else
         join_families(&finder);
+    if (!sc_spend(eval, finder.found.all.length, 150))
+        return sc_unknown_candidates(eval, plan);
     sc_sort_candidates(state, finder.found.all);
     if (!state->hosts_listed)
         add_unlisted(&finder);

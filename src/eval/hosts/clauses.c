@@ -7,6 +7,7 @@ struct ScClauses {
     ScList all;       /* ScExpr */
     guint *excluded;  /* for each clause: the hash of the name in hname!=name */
     guint **included; /* for each clause with ||, and each of its parts: the same for hname==name */
+    gint64 steps;     /* for comparing all the hashes once */
 };
 
 /* Names that may be those of one host have the same hash, as it ignores case and the domain. */
@@ -31,13 +32,15 @@ static guint hash_compared(const ScExpr *expr, ScOp op)
 
 const ScClauses *sc_clauses_new(ScArena *arena, ScList clauses)
 {
-    ScClauses *made = SC_MAKE(arena, ScClauses, clauses, SC_NEW_ARRAY(arena, guint, clauses.length),
-                              SC_NEW_ARRAY(arena, guint *, clauses.length));
+    ScClauses *made =
+        SC_MAKE(arena, ScClauses, clauses, SC_NEW_ARRAY(arena, guint, clauses.length),
+                SC_NEW_ARRAY(arena, guint *, clauses.length), .steps = clauses.length);
     for (guint i = 0; i < clauses.length; i++) {
         const ScExpr *clause = clauses.items[i];
         made->excluded[i] = hash_compared(clause, SC_OP_NE);
         if (clause->kind != SC_EXPR_OR)
             continue;
+        made->steps += clause->links.length;
         made->included[i] = SC_NEW_ARRAY(arena, guint, clause->links.length);
         for (guint part = 0; part < clause->links.length; part++)
             made->included[i][part] = hash_compared(sc_expr_link(clause, part)->operand, SC_OP_EQ);
@@ -54,6 +57,7 @@ int sc_first_clause_failed(ScEvaluation *eval, const ScClauses *clauses, const S
                            const char *name)
 {
     guint hash = name ? hash_name(name) : 0;
+    sc_work_add(eval->work, clauses->steps, 1);
     for (guint i = 0; i < clauses->all.length; i++) {
         if (differ(hash, clauses->excluded[i]))
             continue;

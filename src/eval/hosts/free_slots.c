@@ -63,6 +63,7 @@ static void divide_class(const ScProblemBuild *build, const ScProblem *problem, 
     gint64 most = most_of_use(problem, &problem->classes[index]);
     Part *known[REMEMBERED] = {0};
     SC_EACH_GROUP (group, candidate) {
+        sc_work_add(eval->work, 1, 15);
         gint64 slots = free_slots(eval, group->spec, mxj);
         gint64 of_use = MIN(slots, most);
         Part *part = known[(guint64)of_use % REMEMBERED];
@@ -127,7 +128,11 @@ static ScHostClass *divide_problem(ScArena *arena, ScProblem *problem, ScList pa
     for (ScJobCap *cap = caps; cap < caps + problem->job_cap_count; cap++) {
         if (cap->pool && !parts_of)
             parts_of = parts_by_class(arena, problem->class_count, parts);
-        cap->pool = cap->pool ? divide_pool(arena, cap->pool, parts_of) : NULL;
+        sc_work_check_memory(problem->work, sc_arena_size(arena));
+        cap->pool = cap->pool && !sc_work_is_spent(problem->work)
+                        ? divide_pool(arena, cap->pool, parts_of)
+                        : NULL;
+        sc_work_add(problem->work, cap->pool ? cap->pool->count : 0, 20);
     }
     problem->classes = classes;
     problem->class_count = parts.length;
@@ -141,6 +146,7 @@ gboolean sc_keep_free_slots(ScProblemBuild *build, ScProblem *problem)
     ScList parts = {0};
     for (guint i = 0; i < problem->class_count; i++)
         divide_class(build, problem, i, &parts);
+    sc_work_add(problem->work, parts.length, 500);
     sc_sort_candidates(build->eval->state, parts);
     build->usable = parts;
     build->bounds = NULL;

@@ -111,6 +111,8 @@ ScTruth sc_gpu_passes(ScEvaluation *eval, const ScGpuGroup *group, const ScGpuNe
 static ScTruth suits_one(ScEvaluation *eval, const ScGpuGroup *group, ScList needs, ScGpuTest last)
 {
     ScTruth best = SC_NO;
+    if (!sc_spend(eval, needs.length, last >= SC_GPU_MODEL ? 600 : 30))
+        return best;
     SC_EACH (const ScGpuNeed, need, needs) {
         ScTruth suits = SC_YES;
         for (ScGpuTest test = SC_ANY_GPU; test <= last && suits != SC_NO; test++) {

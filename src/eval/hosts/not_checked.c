@@ -109,6 +109,8 @@ static void note_selected(const ScExpr *name, void *data)
         (!knows_hosts(build) || builtin->kind == SC_BUILTIN_LOAD ||
          builtin->kind == SC_BUILTIN_SLOTS || builtin->kind == SC_BUILTIN_STRING))
         return;
+    if (!sc_spend(build->eval, build->usable.length, 30))
+        return;
     const ScResource *resource = g_hash_table_lookup(build->eval->state->resources, name->text);
     for (guint i = 0; i < build->usable.length; i++) {
         const ScHostSpec *spec = ((const ScCandidate *)build->usable.items[i])->spec;

@@ -14,6 +14,7 @@ ScTruth sc_has_share(ScEvaluation *eval, const ScHostPool *partition)
 
 const ScHostPool *sc_closed_partition(ScEvaluation *eval, guint host)
 {
+    sc_work_add(eval->work, eval->state->host_partitions.length, 3);
     SC_EACH (const ScHostPool, partition, eval->state->host_partitions) {
         if (sc_host_set_has(partition->hosts, host) == SC_YES &&
             sc_has_share(eval, partition) == SC_NO)
@@ -24,6 +25,7 @@ const ScHostPool *sc_closed_partition(ScEvaluation *eval, guint host)
 
 gboolean sc_partitions_admit(ScEvaluation *eval, guint host)
 {
+    sc_work_add(eval->work, eval->state->host_partitions.length, 3);
     SC_EACH (const ScHostPool, partition, eval->state->host_partitions) {
         if (sc_host_set_has(partition->hosts, host) && sc_has_share(eval, partition) != SC_YES)
             return FALSE;

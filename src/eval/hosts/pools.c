@@ -33,6 +33,8 @@ static void doubt_hosts(Doubt *doubt, HostTest *test, const ScHostPool *pool, co
 {
     ScEvaluation *eval = doubt->build->eval;
     gboolean any = FALSE;
+    if (!sc_spend(eval, doubt->rest.class_count + eval->result->not_checked.length, 8))
+        return;
     for (guint i = 0; i < doubt->rest.class_count; i++) {
         if (!test(eval, doubt->build->usable.items[i], pool))
             continue;

@@ -188,6 +188,8 @@ static void split_by_value(ScProblemBuild *build, guint *keys, const char *resou
 {
     ScArena *arena = build->eval->arena;
     ScList values = {0};
+    if (!sc_spend(build->eval, build->usable.length, 700))
+        return;
     SC_EACH (const ScCandidate, candidate, build->usable) {
         const char *value = same_value(build->eval, candidate, resource);
         if (!value && candidate->host != SC_UNLISTED)
@@ -310,8 +312,13 @@ ScProblemBuild *sc_build_problem(ScEvaluation *eval, const ScPlan *plan, ScCandi
     guint terms = plan->terms.length;
     guint count = build->usable.length;
     ScHostClass *classes = SC_NEW_ARRAY(eval->arena, ScHostClass, count);
-    build->problem = (ScProblem){SC_NEW_ARRAY(eval->arena, ScProblemTerm, terms), terms, classes,
-                                 count, .others = MAX(eval->result->plans.length, 1) - 1};
+    build->problem = (ScProblem){SC_NEW_ARRAY(eval->arena, ScProblemTerm, terms),
+                                 terms,
+                                 classes,
+                                 count,
+                                 .others = MAX(eval->result->plans.length, 1) - 1,
+                                 .work = eval->work};
+    sc_work_add(eval->work, (gint64)count * terms, eval->context->fit_host ? 1500 : 600);
     build->bounds = SC_NEW_ARRAY(eval->arena, ScTaskBounds, (gsize)terms * count);
     for (guint i = 0; i < terms; i++)
         build->problem.terms[i] = build_term(build, sc_plan_term(plan, i));
@@ -327,6 +334,7 @@ ScPool sc_build_classes_in(const ScProblemBuild *build, const ScHostSet *hosts)
     guint *found = build->found;
     guint count = sc_hosts_in_set(build->first_hosts, build->usable.length, hosts, found);
     ScPool pool = {0, found};
+    sc_work_add(build->eval->work, count + 20, 8);
     for (guint i = 0; i < count; i++) {
         if (sc_host_set_has(hosts, build->first_hosts[found[i]]) == SC_YES)
             found[pool.count++] = build->class_at[found[i]];

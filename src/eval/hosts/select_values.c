@@ -128,6 +128,7 @@ static ScValue defined_value(const Host *host, const ScResource *resource)
 static ScValue value_of(void *data, const ScExpr *name)
 {
     const Host *host = data;
+    sc_work_add(host->eval->work, 1, 80);
     if (name->builtin)
         return builtin_value(host, name->builtin);
     const ScResource *resource = g_hash_table_lookup(host->eval->state->resources, name->text);

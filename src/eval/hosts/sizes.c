@@ -126,6 +126,8 @@ static gboolean look_alike(ScEvaluation *eval, const Tests *tests, const ScCapac
     ScInterval y = b->capacity[capacity->id];
     if (x.min == y.min && x.max == y.max)
         return TRUE;
+    if (!sc_spend(eval, tests->caps.length + 2, 30))
+        return FALSE;
     const char *name = capacity->name;
     double room_a = sc_host_room(eval, a, name);
     double room_b = sc_host_room(eval, b, name);

@@ -112,7 +112,8 @@ static void check_job_caps(Check *check, ScList caps)
     ScList stated = {0};
     SC_EACH (const ScCap, cap, caps) {
         ScJobCap *job_cap = &job_caps[stated.length];
-        if (sc_cap_on_job(check->build, cap, cap->amount, job_cap) &&
+        if (sc_spend(check->eval, 1, 400) &&
+            sc_cap_on_job(check->build, cap, cap->amount, job_cap) &&
             !(job_cap->pool && cannot_matter(check, job_cap)))
             sc_list_add(arena, &stated, cap);
     }
@@ -182,6 +183,8 @@ static void blame_member(const Check *check, const ScCap *member)
 static void blame_host_caps(Check *check, void *const *caps, guint count)
 {
     const ScCap *cap = *caps;
+    if (sc_work_is_spent(check->eval->work))
+        return;
     g_autoptr(ScArena) scratch = sc_arena_new();
     ScProblem capped = sc_apply_host_caps(scratch, check->build, caps, count, NULL);
     ScTruth fits = sc_solve_any(scratch, &capped, &(ScList){0});
@@ -209,7 +212,7 @@ static void check_host_caps(Check *check, ScList caps)
     }
     guint before = check->plan->reasons.length;
     blame_host_caps(check, check->host_caps.items, check->host_caps.length);
-    if (check->plan->reasons.length == before)
+    if (check->plan->reasons.length == before && !sc_work_is_spent(check->eval->work))
         add_together(check);
 }
 

@@ -10,10 +10,11 @@ ScProblem sc_apply_host_caps(ScArena *arena, const ScProblemBuild *build, void *
 {
     ScProblem problem = build->problem;
     ScHostClass *classes = NULL;
-    for (guint index = 0; index < count; index++) {
+    for (guint index = 0; index < count && !sc_work_is_spent(problem.work); index++) {
         const ScCap *cap = caps[index];
         ScPool pool = sc_build_classes_in(build, cap->limit->hosts);
         gboolean binds = FALSE;
+        sc_work_add(problem.work, pool.count, 40);
         for (guint at = 0; at < pool.count; at++) {
             guint i = pool.classes[at];
             ScHostClass idle = build->problem.classes[i];

@@ -12,7 +12,7 @@ typedef struct {
     /* The job's name for each ScConsumerKind: NULL if it is not known, "" if the job has none. */
     const char **names;
     ScGroupChoice groups;
-    ScList caps; /* ScCap */
+    ScList caps, sections; /* ScCap: all, and those of Limit sections */
 } Match;
 
 static const char **consumer_names(ScEvaluation *eval)
@@ -80,7 +80,7 @@ static void add_cluster_caps(Match *match)
                (!limit || ((const ScLimit *)unsure.items[next])->position < limit->position) &&
                (sc_can_note_unsure_limit(eval) || sc_chooses_groups(&match->groups)))
             applies(match, unsure.items[next++]);
-        if (limit && applies(match, limit))
+        if (limit && sc_spend(eval, 1, 100) && applies(match, limit))
             add_cap(match, limit);
     }
 }
@@ -104,7 +104,8 @@ static void add_user_caps(Match *match, ScUserColumn column, ScLimitStyle style)
 static gboolean is_replaced(const Match *match, const ScLimit *old)
 {
     ScLikeness best = SC_DIFFERENT;
-    SC_EACH (const ScCap, cap, match->caps) {
+    sc_spend(match->eval, match->sections.length, 20);
+    SC_EACH (const ScCap, cap, match->sections) {
         const ScLimit *member = sc_list_first(cap->limit->folded);
         ScLikeness likeness = sc_limit_likeness(member ? member : cap->limit, old);
         /* JL/U stays in force on the hosts that the section does not name. */
@@ -187,15 +188,20 @@ static void add_context_caps(Match *match)
 
 ScList sc_find_caps(ScEvaluation *eval)
 {
-    Match match = {eval, consumer_names(eval), sc_group_choice(eval), {0}};
+    Match match = {eval, consumer_names(eval), .groups = sc_group_choice(eval)};
     add_cluster_caps(&match);
     add_user_caps(&match, SC_USER_SLOTS, SC_STYLE_MAX_JOBS);
     add_user_caps(&match, SC_USER_SLOTS_PER_CPU, SC_STYLE_USER_JL_P);
     add_context_caps(&match);
+    SC_EACH (const ScCap, cap, match.caps) {
+        if (cap->limit->style == SC_STYLE_SECTION)
+            sc_list_add(eval->arena, &match.sections, cap);
+    }
     ScList in_force = {0};
     SC_EACH (ScCap, cap, match.caps) {
         cap->usage = find_usage(eval->state, cap);
-        if (!sc_limit_is_older_style(cap->limit) || !is_replaced(&match, cap->limit))
+        if (!sc_limit_is_older_style(cap->limit) ||
+            (sc_spend(eval, 1, 20) && !is_replaced(&match, cap->limit)))
             sc_list_add(eval->arena, &in_force, cap);
     }
     return in_force;

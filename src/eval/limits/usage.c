@@ -104,6 +104,8 @@ static void apply_cap(const Usage *usage, guint index)
  * itself, those on some of the hosts can be tried together. */
 static void apply_caps(const Usage *usage, guint first, guint count)
 {
+    if (!sc_spend(usage->build->eval, count, usage->build->eval->result->assumptions.length / 4))
+        return;
     gboolean together = usage->problem->job_cap_count > SC_MOST_JOINT_CAPS;
     for (guint i = first; together && i < first + count; i++)
         together = usage->job_caps[i].pool != NULL;

@@ -34,6 +34,8 @@ static void choose_host(ScEvaluation *eval, ScHostSet *chosen, const char *name,
 {
     gboolean known = TRUE;
     gboolean had_all = chosen->has_all;
+    if (!sc_spend(eval, MAX(sc_host_pattern_count(name), 1), 300))
+        return;
     sc_host_list_add(eval->state, chosen, name, &known);
     /* It is documented only for a group that "all" takes the job out of the queue's hosts. */
     if (!g_hash_table_contains(eval->state->host_groups, name) &&

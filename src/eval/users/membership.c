@@ -73,12 +73,13 @@ ScGroupChoice sc_group_choice(ScEvaluation *eval)
 static gboolean is_chosen(ScEvaluation *eval, const ScGroupChoice *choice, const char *group)
 {
     SC_EACH (const char, excepted, choice->except) {
-        if (strcmp(excepted, group) == 0 || (sc_group_contains(eval->state, excepted, group) &&
-                                             sc_reading(eval, SC_RULE_EXCLUDED_SUBGROUPS)))
+        if (strcmp(excepted, group) == 0 ||
+            (sc_group_contains(eval->state, excepted, group, eval->work) &&
+             sc_reading(eval, SC_RULE_EXCLUDED_SUBGROUPS)))
             return FALSE;
     }
     SC_EACH (const char, chosen, choice->only) {
-        if (strcmp(chosen, group) == 0 || sc_group_contains(eval->state, group, chosen))
+        if (strcmp(chosen, group) == 0 || sc_group_contains(eval->state, group, chosen, eval->work))
             return TRUE;
     }
     return !choice->only.length;

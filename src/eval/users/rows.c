@@ -70,7 +70,7 @@ static void read_member_row(Finder *finder, const ScUserRow *row)
     if (group && sc_list_has_string(group->members, "all"))
         return;
     ScTruth member = is_limited(finder, row->written, TRUE);
-    if (member == SC_YES && !sc_group_contains(state, row->name, "all")) {
+    if (member == SC_YES && !sc_group_contains(state, row->name, "all", finder->eval->work)) {
         finder->lowest = lower(finder, finder->lowest, row);
         finder->highest = higher(finder, finder->highest, row);
     } else if (member != SC_NO) {
@@ -149,6 +149,8 @@ static void add_default_to_groups(Finder *finder)
     else if (sc_chooses_groups(finder->choice))
         groups = eval->state->user_group_list;
     SC_EACH (const ScUserGroup, group, groups) {
+        if (!sc_spend(eval, 1, 150))
+            break;
         if (is_limited(finder, group->marked, FALSE) == SC_YES &&
             !(finder->groups_with_rows &&
               g_hash_table_contains(finder->groups_with_rows, group->name)) &&
@@ -163,6 +165,8 @@ ScList sc_row_limits(ScEvaluation *eval, const ScGroupChoice *choice, ScUserColu
     if (!eval->state->user_columns[column])
         return finder.limits;
     SC_EACH (const ScUserRow, row, eval->state->user_rows) {
+        if (!sc_spend(eval, 1, 150))
+            break;
         if (strcmp(row->name, "default") == 0)
             finder.fallback = row;
         else if (row->each)

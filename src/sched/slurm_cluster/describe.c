@@ -132,6 +132,8 @@ void sc_slurm_describe_nodes_and_partitions(ScCluster *cluster)
     /* The hosts of --hosts replace the nodes. */
     const ScSlurmCluster *model = sc_slurm_merge(records, !cluster->option_hosts.length);
     cluster->other_model = model;
+    if (records->overflowed)
+        return;
     SC_EACH (const ScSlurmNode, node, model->nodes) {
         if (node->records.length)
             add_host(records, node, sc_list_first(node->records));

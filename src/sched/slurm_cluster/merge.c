@@ -5,10 +5,13 @@
 #include "cluster/build/newest.h"
 #include "sched/slurm_cluster/readers.h"
 
+enum { MOST_NODES = 100 * 1000, MOST_LISTED_NODES = 2 * 1000 * 1000 };
+
 typedef struct {
     ScRecords *records;
     ScArena *arena;
     ScSlurmCluster *model;
+    gint64 *listed; /* the nodes in all lists so far */
 } Builder;
 
 static void bad_value(const Builder *builder, ScRecordKind kind, const ScField *field,
@@ -68,7 +71,7 @@ static ScSlurmNode *node_named(const Builder *builder, const char *name)
         node = SC_MAKE(builder->arena, ScSlurmNode, .name = name);
         g_hash_table_insert(builder->model->nodes_by_name, (char *)name, node);
         sc_list_add(builder->arena, &builder->model->nodes, node);
-        builder->records->overflowed |= builder->model->nodes.length > SC_MAX_HOSTS;
+        builder->records->overflowed |= builder->model->nodes.length > MOST_NODES;
     }
     return node;
 }
@@ -84,11 +87,22 @@ static ScSlurmPartition *partition_named(const Builder *builder, const char *nam
     return partition;
 }
 
+/* FALSE if there are too many, so that loading will fail. */
+static gboolean count_listed(const Builder *builder, guint nodes)
+{
+    *builder->listed += nodes;
+    builder->records->overflowed |= *builder->listed > MOST_LISTED_NODES;
+    return !builder->records->overflowed;
+}
+
 static gboolean expand(const Builder *builder, ScRecordKind kind, const ScField *field,
                        ScList *names)
 {
-    if (!field || builder->records->overflowed ||
-        sc_slurm_expand_nodes(builder->arena, field->value, names))
+    if (!field || builder->records->overflowed)
+        return TRUE;
+    gboolean is_valid = sc_slurm_expand_nodes(builder->arena, field->value, names);
+    count_listed(builder, names->length);
+    if (is_valid)
         return TRUE;
     bad_value(builder, kind, field, "up to a million names, as in n[01-16],m1");
     return FALSE;
@@ -208,8 +222,11 @@ static void add_nodes(const Builder *builder)
         ScList names = {0};
         builder->model->all_nodes &=
             expand(builder, SC_REC_NODE, sc_record_field(record, "NodeName", 0), &names);
-        SC_EACH (const char, name, names)
+        SC_EACH (const char, name, names) {
+            if (builder->records->overflowed)
+                return;
             sc_list_add(builder->arena, &node_named(builder, name)->records, record);
+        }
     }
     SC_EACH (ScSlurmNode, node, builder->model->nodes)
         describe_node(builder, node);
@@ -252,6 +269,8 @@ static void add_listed_nodes(const Builder *builder)
     SC_EACH (ScSlurmPartition, partition, builder->model->partitions) {
         const ScField *field = sc_slurm_field(partition->records, "Nodes");
         if (field && g_ascii_strcasecmp(field->value, "ALL") == 0) {
+            if (!count_listed(builder, builder->model->nodes.length))
+                return;
             partition->all_nodes = builder->model->all_nodes;
             SC_EACH (const ScSlurmNode, node, builder->model->nodes)
                 sc_list_add(builder->arena, &partition->nodes, node);
@@ -262,7 +281,7 @@ static void add_listed_nodes(const Builder *builder)
                                sc_slurm_any_field(partition->records, "Nodes");
         g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
         SC_EACH (char, name, names) {
-            if (g_hash_table_add(seen, name))
+            if (!builder->records->overflowed && g_hash_table_add(seen, name))
                 sc_list_add(builder->arena, &partition->nodes, node_named(builder, name));
         }
     }
@@ -339,7 +358,7 @@ const ScSlurmCluster *sc_slurm_merge(ScRecords *records, gboolean with_nodes)
                 .all_nodes = with_nodes && records->coverage[SC_REC_NODE] >= SC_COVERS_PROBABLY_ALL,
                 .all_partitions = records->coverage[SC_REC_PARTITION] >= SC_COVERS_PROBABLY_ALL,
                 .may_hide_some = may_hide_some(records));
-    Builder builder = {records, arena, model};
+    Builder builder = {records, arena, model, &(gint64){0}};
     model->settings = trusted_records(&builder, SC_REC_SLURM_SETTINGS);
     add_partitions(&builder);
     if (!with_nodes)

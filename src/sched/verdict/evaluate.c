@@ -1,5 +1,6 @@
 #include "sched/verdict/evaluate.h"
 
+#include "base/error.h"
 #include "eval/evaluate.h"
 #include "sched/verdict/fixes.h"
 #include "sched/verdict/scheduler_rules.h"
@@ -32,9 +33,15 @@ ScResult *sc_evaluate(const ScRequest *request, const ScCluster *cluster, const 
 {
     if (!request->foreign)
         return evaluate_bsub(request, cluster, context, error);
-    ScResult *result = sc_evaluate_translated(request, cluster, context, error);
+    ScContext counted = *context;
+    counted.work = &(ScWork){0};
+    ScResult *result = sc_evaluate_translated(request, cluster, &counted, error);
+    if (result && sc_work_is_spent(counted.work)) {
+        sc_fail_work(error, "checking this job on this cluster");
+        g_clear_pointer(&result, sc_result_free);
+    }
     if (result)
-        sc_find_foreign_fixes(result, request->foreign, cluster, context);
+        sc_find_foreign_fixes(result, request->foreign, cluster, &counted);
     return result;
 }
 

@@ -102,14 +102,14 @@ static gboolean has_risk(const ScResult *variant)
 static gboolean can_run(const Trial *trial, ScList *fixes)
 {
     ScFixSearch *search = trial->search;
-    if (!fixes && search->evaluations_left-- <= 0)
+    if ((!fixes && search->evaluations_left-- <= 0) || sc_work_is_spent(search->context->work))
         return FALSE;
     ScList changes = changes_of(trial);
     g_autoptr(ScRequest) request = sc_foreign_vary(search->job, changes);
     g_autoptr(ScResult) result =
         request ? sc_evaluate_translated(request, search->cluster, search->context, NULL) : NULL;
-    if (!result || !sc_foreign_may_run(result) || has_new_warning(result, search->job) ||
-        (!search->takes_risks && has_risk(result)))
+    if (!result || sc_work_is_spent(search->context->work) || !sc_foreign_may_run(result) ||
+        has_new_warning(result, search->job) || (!search->takes_risks && has_risk(result)))
         return FALSE;
     if (!fixes || !changes.length)
         return TRUE;

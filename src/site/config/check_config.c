@@ -69,6 +69,7 @@ ScFindings *sc_check_config(const ScCluster *cluster, gint64 now)
 {
     ScFindings *findings = sc_findings_new(cluster);
     g_autoptr(GHashTable) checked = g_hash_table_new(NULL, NULL);
+    ScWork work = {0};
     int start = sc_week_minute_of(now);
     for (int wait = 0;
          wait < SC_WEEK_MINUTES && g_hash_table_size(checked) < cluster->states.length; wait++) {
@@ -77,12 +78,16 @@ ScFindings *sc_check_config(const ScCluster *cluster, gint64 now)
         if (!g_hash_table_add(checked, (void *)state))
             continue;
         g_autoptr(ScArena) scratch = sc_arena_new();
-        ScConfigCheck check = {findings, findings->arena,         cluster,
-                               state,    now + (gint64)wait * 60, .minute = minute};
+        ScConfigCheck check = {findings,     findings->arena,         cluster,
+                               state,        now + (gint64)wait * 60, .minute = minute,
+                               .work = &work};
         check.user_kinds = sc_user_kinds(&check, scratch);
         run_checks(&check);
         list_not_checked(findings, state);
     }
-    sc_check_limits_bind(findings);
+    if (sc_work_is_spent(&work))
+        sc_list_add(findings->arena, &findings->not_checked,
+                    "the jobs of some queues (there are too many to try)");
+    sc_check_limits_bind(findings, &work);
     return findings;
 }

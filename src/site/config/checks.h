@@ -1,6 +1,7 @@
 /* The checks of a configuration. Each is a row of the table in check_config.c. */
 #pragma once
 
+#include "base/work.h"
 #include "result/findings.h"
 
 typedef struct ScUserKinds ScUserKinds;
@@ -18,8 +19,9 @@ typedef struct {
     ScArena *arena; /* that of the findings */
     const ScCluster *cluster;
     const ScClusterState *state;
-    gint64 time; /* a Unix time at which `state` is in force */
-    int minute;  /* of the week, at that time */
+    gint64 time;  /* a Unix time at which `state` is in force */
+    int minute;   /* of the week, at that time */
+    ScWork *work; /* of all the checks */
     const ScUserKinds *user_kinds;
     ScList users; /* strings: while the sizes of a queue are checked, those of sc_users_to_try() */
     ScBestUser *best_user; /* of `users` */
@@ -48,4 +50,4 @@ const ScUserKinds *sc_user_kinds(const ScConfigCheck *check, ScArena *arena);
 ScList sc_users_to_try(const ScConfigCheck *check, ScArena *arena, const ScQueueConfig *queue);
 
 /* In limits.c. It looks at all times of the week together. */
-void sc_check_limits_bind(ScFindings *findings);
+void sc_check_limits_bind(ScFindings *findings, ScWork *work);

@@ -117,7 +117,7 @@ static gint64 slots_of(const ScHostSpec *spec)
 
 /* The slots of all hosts that the limit's jobs may use, or of the largest for a limit on each host.
  * SC_OPEN if that is not known. */
-static gint64 slots_within(const ScClusterState *state, const ScLimit *limit)
+static gint64 slots_within(const ScClusterState *state, const ScLimit *limit, ScWork *work)
 {
     g_autoptr(GPtrArray) queues = g_ptr_array_new();
     ScList names = limit->consumers[SC_BY_QUEUE].names;
@@ -131,8 +131,12 @@ static gint64 slots_within(const ScClusterState *state, const ScLimit *limit)
     gint64 total = 0;
     SC_EACH (const ScAlikeHosts, hosts, state->alike_hosts) {
         gboolean is_used = !names.length;
+        sc_work_add(work, 1, 5);
+        if (sc_work_is_spent(work))
+            return SC_OPEN;
         for (guint i = 0; i < queues->len && !is_used; i++) {
             const ScQueueConfig *queue = queues->pdata[i];
+            sc_work_add(work, 1, 3);
             is_used = sc_host_set_has(queue->hosts, hosts->hosts[0]) != SC_NO;
         }
         if (!is_used || sc_host_set_has(limit->hosts, hosts->hosts[0]) == SC_NO)
@@ -145,12 +149,13 @@ static gint64 slots_within(const ScClusterState *state, const ScLimit *limit)
 }
 
 /* A limit without any host has a wrong name in it, which other checks report. */
-static const char *cause_in_hosts(ScArena *arena, const ScClusterState *state, const ScLimit *limit)
+static const char *cause_in_hosts(ScArena *arena, const ScClusterState *state, const ScLimit *limit,
+                                  ScWork *work)
 {
     if (limit->limited != SC_LIMITS_SLOTS || !state->hosts_listed || state->dynamic_hosts ||
         state->coverage[SC_REC_QUEUE] != SC_COVERS_ALL)
         return NULL;
-    gint64 slots = slots_within(state, limit);
+    gint64 slots = slots_within(state, limit, work);
     if (slots <= 0 || slots == SC_OPEN || (double)slots >= limit->amount.value)
         return NULL;
     return sc_printf(arena,
@@ -182,7 +187,7 @@ typedef struct {
 
 /* Adds the limits of `state` to `unused`, or their keys to `used`. FALSE if there are too many. */
 static gboolean sort_limits(ScArena *arena, const ScClusterState *state, ScList *unused,
-                            GHashTable *used)
+                            GHashTable *used, ScWork *work)
 {
     ScList limits = {0};
     SC_EACH (const ScLimit, limit, state->limits) {
@@ -194,9 +199,12 @@ static gboolean sort_limits(ScArena *arena, const ScClusterState *state, ScList 
     if (limits.length > MOST_COMPARED)
         return FALSE;
     SC_EACH (const ScLimit, limit, limits) {
+        sc_work_add(work, limits.length + state->queues.length, 15);
+        if (sc_work_is_spent(work))
+            return FALSE;
         char *key = sc_printf(arena, "%s %s", limit->location, describe(arena, limit));
         const char *cause = cause_in_others(arena, state, limits, limit);
-        cause = cause ? cause : cause_in_hosts(arena, state, limit);
+        cause = cause ? cause : cause_in_hosts(arena, state, limit, work);
         cause = cause ? cause : cause_in_resource(arena, state, limit);
         if (cause)
             SC_ADD(arena, unused, Unused, limit, key, cause);
@@ -206,13 +214,13 @@ static gboolean sort_limits(ScArena *arena, const ScClusterState *state, ScList 
     return TRUE;
 }
 
-void sc_check_limits_bind(ScFindings *findings)
+void sc_check_limits_bind(ScFindings *findings, ScWork *work)
 {
     g_autoptr(ScArena) arena = sc_arena_new();
     GHashTable *left_out = sc_text_table(arena);
     ScList unused = {0};
     SC_EACH (const ScClusterState, state, findings->cluster->states) {
-        if (sort_limits(arena, state, &unused, left_out))
+        if (sort_limits(arena, state, &unused, left_out, work))
             continue;
         sc_list_add(findings->arena, &findings->not_checked,
                     "limits that have no effect (there are too many limits to compare)");

@@ -31,6 +31,8 @@ static ScEvaluation *evaluate(const ScConfigCheck *check, ScArena *scratch,
                             : sc_printf(scratch, SC_COUNT "," SC_COUNT, tasks.min, tasks.max);
     const char *const words[] = {g_str_equal(config->kind, "queue") ? "-q" : "-app", config->name,
                                  tasks.min ? "-n" : NULL, sizes, NULL};
+    if (sc_work_is_spent(check->work))
+        return NULL;
     ScRequest *request = sc_read_arguments(words, &(ScSubmission){.named_bsub = TRUE}, NULL);
     if (!request)
         return NULL;
@@ -39,11 +41,13 @@ static ScEvaluation *evaluate(const ScConfigCheck *check, ScArena *scratch,
                      .cluster = check->cluster,
                      .context =
                          SC_MAKE(scratch, ScContext, .user = {user, .groups_known = user != NULL},
-                                 .time = check->time),
+                                 .time = check->time, .work = check->work),
                      .excused_rules = excused_rules,
                      .verdict_only = TRUE,
                      .may_wait = TRUE};
-    return sc_arena_own(scratch, sc_choose_queue(&input), (GDestroyNotify)sc_evaluation_free);
+    ScEvaluation *eval =
+        sc_arena_own(scratch, sc_choose_queue(&input), (GDestroyNotify)sc_evaluation_free);
+    return eval->unfinished ? NULL : eval;
 }
 
 /* Whether the reason is a limit that a job of another project or application would escape. */
@@ -218,7 +222,7 @@ static ScFinding *report(const ScConfigCheck *check, const ScQueueConfig *queue,
     g_autoptr(ScArena) scratch = sc_arena_new();
     ScEvaluation *eval = try_job(check, scratch, queue, tasks);
     const ScReason *reason = obstacle(eval);
-    if (!reason)
+    if (!reason || sc_work_is_spent(check->work))
         return SC_NEW(check->arena, ScFinding);
     const char *location = place_of(queue, tasks, reason);
     if (!g_hash_table_add(check->findings->seen, sc_printf(check->arena, "%s %s", location, claim)))
@@ -244,6 +248,9 @@ static const char *size_keyword(const ScConfigCheck *check, const ScQueueConfig 
 {
     if (queue->sizes.length)
         return "JOB_SIZE_LIST";
+    if (!queue->tasks_location)
+        return "TASKLIMIT";
+    sc_work_add(check->work, check->state->queues.length, 40);
     SC_EACH (const ScRecord, record, check->cluster->records.by_kind[SC_REC_QUEUE]) {
         const ScField *field = sc_record_field(record, "PROCLIMIT", check->minute);
         if (field && g_strcmp0(queue->tasks_location,
@@ -348,7 +355,7 @@ static void check_size_range(const ScConfigCheck *check, const ScQueueConfig *qu
  * by itself. */
 void sc_check_queue_sizes(const ScConfigCheck *of_cluster, const ScQueueConfig *queue)
 {
-    if (queue->forwards || queue->borrows)
+    if (queue->forwards || queue->borrows || sc_work_is_spent(of_cluster->work))
         return;
     g_autoptr(ScArena) scratch = sc_arena_new();
     ScConfigCheck *check = SC_COPY(scratch, ScConfigCheck, of_cluster);
@@ -401,9 +408,11 @@ static gboolean limits_memory(const ScQueueConfig *config)
 }
 
 /* A job of a queue may get an application by default, and a job of an application has a queue. */
-static gboolean may_limit_memory(const ScClusterState *state, const ScQueueConfig *config)
+static gboolean may_limit_memory(const ScConfigCheck *check, const ScQueueConfig *config)
 {
+    const ScClusterState *state = check->state;
     ScList others = g_str_equal(config->kind, "queue") ? state->applications : state->queues;
+    sc_work_add(check->work, others.length, 5);
     SC_EACH (const ScQueueConfig, other, others) {
         if (limits_memory(other))
             return TRUE;
@@ -413,7 +422,7 @@ static gboolean may_limit_memory(const ScClusterState *state, const ScQueueConfi
 
 void sc_check_default_memory(const ScConfigCheck *check, const ScQueueConfig *config)
 {
-    if (!may_limit_memory(check->state, config))
+    if (sc_work_is_spent(check->work) || !may_limit_memory(check, config))
         return;
     g_autoptr(ScArena) scratch = sc_arena_new();
     ScEvaluation *eval = try_job(check, scratch, config, default_size);

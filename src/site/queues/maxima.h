@@ -52,5 +52,6 @@ typedef struct {
 } ScQueueMaxima;
 
 /* The request of `input` has options for all the jobs, such as -P, but no -n, -R or -gpu.
- * NULL if bsub could not read the name of the queue. */
+ * NULL if bsub could not read the name of the queue. If the work of its context is spent
+ * afterwards, the answer must not be used. */
 const ScQueueMaxima *sc_queue_maxima(ScArena *arena, const ScInput *input, const char *queue);

@@ -119,7 +119,8 @@ static gint64 raise_in_list(ScProbe *probe, gint64 *number, ScProbeValues values
     gint64 above = SC_OPEN;
     SC_EACH (const gint64, value, values.only) {
         *number = *value;
-        if (*value >= values.least && *value > largest && try_probe(probe, FALSE, &(double){0}))
+        if (*value >= values.least && *value > largest &&
+            !sc_work_is_spent(probe->input->context->work) && try_probe(probe, FALSE, &(double){0}))
             largest = *value;
     }
     SC_EACH (const gint64, value, values.only)
