@@ -362,11 +362,13 @@ void sc_slurm_interpret(ScForeign *job)
         read_memories(job, component, ask);
         sc_slurm_equate_component(job, component);
         const ScForeignOption *total = sc_peek(job, "--gpus");
+        /* Without --nodes, only --gpus can leave the number of tasks open. */
+        const ScForeignOption *nodes = sc_peek(job, "--nodes");
         if (last && total && component->nodes.min < component->nodes.max &&
             component->gpus.method == SC_PER_JOB)
             sc_not_evaluated(job, total);
         else if (last && component->tasks.min < component->tasks.max)
-            sc_not_evaluated(job, sc_take(job, "--nodes"));
+            sc_not_evaluated(job, nodes ? nodes : total);
         sc_slurm_equate_job(job);
     }
     gboolean is_mixed = exclusive_components && exclusive_components <= last;
