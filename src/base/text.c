@@ -270,7 +270,7 @@ const char *sc_text_after_last(const char *text, char mark)
 
 const char *sc_text_lookup(const char *const pairs[][2], const char *key, const char *otherwise)
 {
-    while (pairs[0][0] && strcmp(pairs[0][0], key) != 0)
+    while (pairs[0][0] && !sc_text_is(pairs[0][0], key))
         pairs++;
     return pairs[0][0] ? pairs[0][1] : otherwise;
 }

@@ -3,6 +3,16 @@
 
 #include "base/arena.h"
 
+/* As g_str_equal, but quicker for the short names of a table. */
+static inline gboolean sc_text_is(const char *a, const char *b)
+{
+    for (; *a == *b; a++, b++) {
+        if (!*a)
+            return TRUE;
+    }
+    return FALSE;
+}
+
 #define SC_BLANKS " \t\r\n\f\v"
 /* What people write before a name to exclude it. */
 #define SC_NOT_SIGNS "~!^"

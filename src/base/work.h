@@ -11,7 +11,6 @@
 /* All zero is no work so far. Where a pointer to it is NULL, there is no limit. */
 typedef struct {
     gint64 steps;
-    gint64 tries; /* of the solver's exact search, which has a limit of its own */
     gsize bytes;  /* in evaluations that are kept */
     gsize cluster_bytes;
 } ScWork;

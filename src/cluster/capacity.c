@@ -1,6 +1,6 @@
 #include "cluster/capacity.h"
 
-#include <string.h>
+#include "base/text.h"
 
 const ScCapacity sc_capacities[SC_CAPACITIES] = {
     {SC_MEMORY, "mem", "maxmem", "MAXMEM", "memory"},
@@ -11,7 +11,7 @@ const ScCapacity sc_capacities[SC_CAPACITIES] = {
 const ScCapacity *sc_capacity_named(const char *name)
 {
     for (const ScCapacity *at = sc_capacities; at < sc_capacities + SC_CAPACITIES; at++) {
-        if (strcmp(at->name, name) == 0 || strcmp(at->total_name, name) == 0)
+        if (sc_text_is(at->name, name) || sc_text_is(at->total_name, name))
             return at;
     }
     return NULL;

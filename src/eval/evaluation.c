@@ -31,6 +31,8 @@ ScEvaluation *sc_evaluation_new(const ScInput *input, int minute)
     ScEvaluation eval = {*input, input->request, input->context, minute,
                          state,  result,         .arena = arena, .work = input->context->work};
     result->read_errors = state->read_errors;
+    const ScSetting *ncpus = sc_settings_get(&state->settings, "EGO_DEFINE_NCPUS");
+    eval.sets_ncpus = ncpus && ncpus->rank == SC_RANK_OPTION;
     if (sc_cluster_state_at(input->cluster, minute)->by_saved_output)
         sc_reading(&eval, SC_RULE_SOURCES);
     ScEvaluation *kept = SC_COPY(arena, ScEvaluation, &eval);

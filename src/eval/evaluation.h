@@ -51,6 +51,8 @@ typedef struct {
     const ScUser *user;           /* the context's, or the one that -user names */
     const ScHostSet *queue_hosts; /* the queue's, unless -m lets the job leave them */
     ScFirstHosts first_hosts;     /* of -m, or else of the queue */
+    ScUnit stated_unit; /* of LSF_UNIT_FOR_LIMITS, once it has been read; otherwise SC_BARE */
+    gboolean sets_ncpus; /* --set gives EGO_DEFINE_NCPUS, so the hosts are counted differently */
     ScList caveats;               /* ScStatement: for the result, if the job can run */
     ScMembership certain_groups;  /* names absent from lsb.users count as users */
     ScMembership possible_groups; /* such names may be the user's UNIX groups */

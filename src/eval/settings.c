@@ -91,12 +91,14 @@ gboolean sc_bare_unit_is_known(const ScEvaluation *eval)
 ScUnit sc_bare_unit(ScEvaluation *eval, ScAmountUse use)
 {
     static const ScUnit units[] = {SC_MB, SC_KB, SC_GB, SC_TB};
+    if (eval->stated_unit != SC_BARE)
+        return eval->stated_unit;
     const ScSetting *setting = sc_settings_get(&eval->state->settings, "LSF_UNIT_FOR_LIMITS");
     if (!setting && !sc_bare_unit_is_known(eval))
         return units[sc_reading(eval, SC_RULE_UNIT)];
     ScUnit unit = SC_BARE;
     if (setting && *setting->value && sc_unit_parse(setting->value, strlen(setting->value), &unit))
-        return unit;
+        return eval->stated_unit = unit;
     /* For -R, IBM's manual says KB while its examples mean MB. */
     if (use == SC_IN_RESREQ)
         return units[sc_reading(eval, SC_RULE_RESREQ_UNIT)];

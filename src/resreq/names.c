@@ -50,7 +50,7 @@ const ScBuiltin *sc_builtin_find(const char *name)
 {
     const char *canonical = sc_builtin_canonical(name);
     for (gsize i = 0; i < G_N_ELEMENTS(builtins); i++) {
-        if (*builtins[i].name == *canonical && strcmp(builtins[i].name, canonical) == 0)
+        if (sc_text_is(builtins[i].name, canonical))
             return &builtins[i];
     }
     return NULL;

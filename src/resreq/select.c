@@ -1,5 +1,7 @@
 #include "resreq/select.h"
 
+#include "base/text.h"
+
 #include <math.h>
 #include <string.h>
 
@@ -79,7 +81,7 @@ static ScValue calculate(ScInterval a, ScOp op, ScInterval b)
 static ScTruth has_text(const char *resource, ScValue value, const ScExpr *wanted)
 {
     if ((wanted->kind != SC_EXPR_NAME && wanted->kind != SC_EXPR_STRING) || !value.text ||
-        strcmp(wanted->text, "any") == 0 || strcmp(wanted->text, "local") == 0)
+        sc_text_is(wanted->text, "any") || sc_text_is(wanted->text, "local"))
         return SC_MAYBE;
     if (!sc_value_matches(resource, value.text, wanted->text))
         return SC_NO;
@@ -109,7 +111,7 @@ static gboolean has_unknown_units(const ScExpr *expr, const ScHostView *host)
            host->scale.value(host->scale.data, measure, (ScAmount){1, SC_BARE}) != 1;
 }
 
-static ScValue evaluate_logic(const ScExpr *expr, const ScHostView *host)
+static ScTruth logic_holds(const ScExpr *expr, const ScHostView *host)
 {
     ScTruth decisive = expr->kind == SC_EXPR_OR ? SC_YES : SC_NO;
     ScTruth result = SC_NOT(decisive);
@@ -117,22 +119,30 @@ static ScValue evaluate_logic(const ScExpr *expr, const ScHostView *host)
         ScTruth truth = sc_select_holds(sc_expr_link(expr, i)->operand, host);
         result = decisive == SC_YES ? MAX(result, truth) : MIN(result, truth);
     }
-    return of_truth(result);
+    return result;
+}
+
+/* Whether `expr` compares a name with one value, which is the usual condition. */
+static gboolean is_plain_comparison(const ScExpr *expr, ScComparison *test)
+{
+    return sc_expr_comparison(expr, test) && !sc_expr_is_chain(test->value);
+}
+
+static ScTruth comparison_holds(const ScExpr *expr, const ScComparison *test, const ScHostView *host)
+{
+    ScValue value = host->value(host->data, test->name);
+    if (!value.is_text)
+        return compare(value.number, test->op, evaluate(test->value, host, test->name->text).number);
+    ScTruth equal =
+        expr->kind == SC_EXPR_EQUALITY ? has_text(test->name->text, value, test->value) : SC_MAYBE;
+    return test->op == SC_OP_NE ? SC_NOT(equal) : equal;
 }
 
 static ScValue evaluate_chain(const ScExpr *expr, const ScHostView *host)
 {
     ScComparison test;
-    if (sc_expr_comparison(expr, &test) && !sc_expr_is_chain(test.value)) {
-        ScValue value = host->value(host->data, test.name);
-        if (!value.is_text)
-            return of_truth(
-                compare(value.number, test.op, evaluate(test.value, host, test.name->text).number));
-        ScTruth equal = expr->kind == SC_EXPR_EQUALITY
-                            ? has_text(test.name->text, value, test.value)
-                            : SC_MAYBE;
-        return of_truth(test.op == SC_OP_NE ? SC_NOT(equal) : equal);
-    }
+    if (is_plain_comparison(expr, &test))
+        return of_truth(comparison_holds(expr, &test, host));
     gboolean compares = expr->kind == SC_EXPR_EQUALITY || expr->kind == SC_EXPR_RELATION;
     if (compares && has_unknown_units(expr, host))
         return of_truth(SC_MAYBE);
@@ -170,7 +180,7 @@ static ScValue evaluate(const ScExpr *expr, const ScHostView *host, const char *
         return value;
     case SC_EXPR_OR:
     case SC_EXPR_AND:
-        return evaluate_logic(expr, host);
+        return of_truth(logic_holds(expr, host));
     default:
         return evaluate_chain(expr, host);
     }
@@ -178,7 +188,11 @@ static ScValue evaluate(const ScExpr *expr, const ScHostView *host, const char *
 
 ScTruth sc_select_holds(const ScExpr *select, const ScHostView *host)
 {
-    return truth_of(evaluate(select, host, ""));
+    ScComparison test;
+    if (select->kind == SC_EXPR_OR || select->kind == SC_EXPR_AND)
+        return logic_holds(select, host);
+    return is_plain_comparison(select, &test) ? comparison_holds(select, &test, host)
+                                              : truth_of(evaluate(select, host, ""));
 }
 
 void sc_select_resources(const ScExpr *select, void (*visit)(const ScExpr *name, void *data),

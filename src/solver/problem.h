@@ -82,6 +82,7 @@ typedef struct {
     guint job_cap_count;
     guint others; /* how many more problems the job has; they share the time for exact searches */
     ScWork *work;
+    gint64 search_until; /* after so many steps of `work`, only short exact searches are made */
 } ScProblem;
 
 /* A piece of a placement: `count` hosts of one class, each with these tasks of each term. */

@@ -10,10 +10,9 @@
 
 enum {
     MOST_TRIES = 400000,
-    MOST_TRIES_OF_JOB = 8 * MOST_TRIES, /* After so many tries for one answer, only searches of a
-                                           few tries are still made. */
-    MOST_TRIES_IN_ALL = 10 * MOST_TRIES,
-    FEW_TRIES = 2000,
+    MOST_TRIES_OF_JOB = 8 * MOST_TRIES,
+    FEW_TRIES = 2000, /* for a search when the work is nearly spent */
+    STEPS_PER_TRY = 180,
     STEPS_PER_UNIT = 1024
 };
 
@@ -396,8 +395,8 @@ static ScSearchResult run(ScArena *arena, const ScProblem *problem, gboolean cou
     g_autoptr(ScArena) scratch = sc_arena_new();
     gint64 *hosts = SC_NEW_ARRAY(scratch, gint64, problem->class_count);
     gint64 most_tries = MIN(MOST_TRIES, MOST_TRIES_OF_JOB / ((gint64)problem->others + 1));
-    gboolean is_extra = problem->work && problem->work->tries > MOST_TRIES_IN_ALL;
-    most_tries = is_extra ? MIN(most_tries, FEW_TRIES) : most_tries;
+    if (problem->work && problem->work->steps > problem->search_until)
+        most_tries = MIN(most_tries, FEW_TRIES);
     if (sc_work_is_spent(problem->work) || problem->term_count > SC_MOST_JOINT_TERMS ||
         problem->job_cap_count > SC_MOST_JOINT_CAPS || !choose_hosts(problem, most_tries, hosts))
         return (ScSearchResult){.feasible = SC_MAYBE};
@@ -423,9 +422,7 @@ static ScSearchResult run(ScArena *arena, const ScProblem *problem, gboolean cou
     }
     gboolean finished = search.tries <= search.most_tries;
     close_units(&search, last, NULL);
-    if (problem->work)
-        problem->work->tries += search.tries;
-    sc_work_add(problem->work, search.tries, is_extra ? 200 : 0);
+    sc_work_add(problem->work, search.tries, STEPS_PER_TRY);
     return finished ? make_result(&search, arena) : (ScSearchResult){.feasible = SC_MAYBE};
 }
 

@@ -153,17 +153,24 @@ gboolean sc_variants_after(const ScVariants *variants, ScList changes, const ScS
     return TRUE;
 }
 
-/* An evaluation for the verdict alone may stop at one reason, and so hide an obstacle. */
-ScVerdict sc_variant_verdict(const ScVariants *variants, ScList changes)
+/* Sets `*unproved` if the variant fails only because no placement was found in time. An evaluation
+ * for the verdict alone may stop at one reason, and so hide an obstacle. */
+static ScVerdict verdict_of(const ScVariants *variants, ScList changes, gboolean *unproved)
 {
     g_autoptr(ScArena) scratch = sc_arena_new();
     ScEvaluation *variant =
         changes.length
             ? vary(variants->search, scratch, variants->eval->request, changes, !variants->obstacle)
             : NULL;
+    *unproved = variant && variant->unproved && !sc_verdict_blocks(variant->result->verdict);
     if (!variant || !passes_with_room(variants, variant))
         return SC_REJECTED;
     return variants->obstacle ? SC_FITS : variant->result->verdict;
+}
+
+ScVerdict sc_variant_verdict(const ScVariants *variants, ScList changes)
+{
+    return verdict_of(variants, changes, &(gboolean){FALSE});
 }
 
 /* The variant with `changes`, and with the corrections that its warnings offer. */
@@ -310,18 +317,53 @@ ScSuggestion *sc_offer(const ScVariants *variants, ScList changes, const ScState
     return changes.length ? sc_variant_offer(variants, changes, step) : NULL;
 }
 
-static gboolean runs_with(const ScVariants *variants, ScChanger *changer, gint64 value)
+/* A search for the largest value of one number. */
+typedef struct {
+    const ScVariants *variants;
+    ScChanger *changer;
+    gint64 highest_unproved, lowest_ruled_out; /* among the values so far */
+} Largest;
+
+static ScTruth runs_with(Largest *search, gint64 value)
 {
     g_autoptr(ScArena) scratch = sc_arena_new();
-    return !sc_verdict_blocks(
-        sc_variant_verdict(variants, changer(variants->eval, scratch, value)));
+    const ScVariants *variants = search->variants;
+    gboolean unproved = FALSE;
+    if (!sc_verdict_blocks(
+            verdict_of(variants, search->changer(variants->eval, scratch, value), &unproved)))
+        return SC_YES;
+    if (unproved)
+        search->highest_unproved = MAX(search->highest_unproved, value);
+    else
+        search->lowest_ruled_out = MIN(search->lowest_ruled_out, value);
+    return unproved ? SC_MAYBE : SC_NO;
 }
 
+/* The largest of `values` with at least this truth. The lowest is taken to have it. */
+static gint64 bisect(Largest *search, ScRange values, ScTruth least)
+{
+    while (values.min < values.max)
+        values = sc_bisect(values, runs_with(search, sc_middle(values)) >= least);
+    return values.min;
+}
+
+/* A value that is ruled out rules out the larger ones too. But one for which no placement was found
+ * does not, so then some more are tried, downwards from the largest that is not ruled out. */
 gint64 sc_variant_largest(const ScVariants *variants, ScChanger *changer, ScRange values)
 {
-    if (sc_range_is_empty(values) || !runs_with(variants, changer, values.min))
+    const gint64 most_tried = 16;
+    Largest search = {variants, changer, .lowest_ruled_out = values.max + 1};
+    if (sc_range_is_empty(values) || runs_with(&search, values.min) != SC_YES)
         return 0;
-    while (values.min < values.max)
-        values = sc_bisect(values, runs_with(variants, changer, sc_middle(values)));
-    return values.min;
+    gint64 largest = bisect(&search, values, SC_YES);
+    if (search.highest_unproved <= largest)
+        return largest;
+    gint64 top =
+        bisect(&search, (ScRange){search.highest_unproved, search.lowest_ruled_out - 1}, SC_MAYBE);
+    gint64 step = sc_divide_up(top - largest, most_tried);
+    for (gint64 value = top; value > largest; value -= step) {
+        if (runs_with(&search, value) == SC_YES)
+            return bisect(&search, (ScRange){value, MIN(value + step - 1, top)}, SC_YES);
+    }
+    return largest;
 }

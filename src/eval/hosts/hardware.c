@@ -26,13 +26,6 @@ gint64 sc_level_threads(ScEvaluation *eval, const ScHostSpec *spec, ScLevel leve
     return sizes[level];
 }
 
-/* --set EGO_DEFINE_NCPUS asks what would happen if the hosts were counted differently. */
-static gboolean ncpus_is_overridden(const ScEvaluation *eval)
-{
-    const ScSetting *setting = sc_settings_get(&eval->state->settings, "EGO_DEFINE_NCPUS");
-    return setting && setting->rank == SC_RANK_OPTION;
-}
-
 /* The host's own ncpus shows whether it counts threads, cores or sockets. */
 gint64 sc_slot_threads(ScEvaluation *eval, const ScHostSpec *spec)
 {
@@ -41,7 +34,7 @@ gint64 sc_slot_threads(ScEvaluation *eval, const ScHostSpec *spec)
                                             [SC_SOCKET] = "define_ncpus_procs"};
     for (ScLevel level = SC_THREAD; level <= SC_SOCKET; level++) {
         gint64 size = sc_level_threads(eval, spec, level);
-        gboolean shown = spec->ncpus * size == sc_host_threads(spec) && !ncpus_is_overridden(eval);
+        gboolean shown = spec->ncpus * size == sc_host_threads(spec) && !eval->sets_ncpus;
         if (shown || (sc_host_spec_resource(spec, overrides[level]).present &&
                       sc_reading(eval, SC_RULE_HOST_NCPUS) == 0))
             return MAX(size, 1);
@@ -52,7 +45,7 @@ gint64 sc_slot_threads(ScEvaluation *eval, const ScHostSpec *spec)
 
 gint64 sc_host_cpus(ScEvaluation *eval, const ScHostSpec *spec)
 {
-    if (sc_host_threads(spec) == SC_OPEN || (spec->ncpus && !ncpus_is_overridden(eval)))
+    if (sc_host_threads(spec) == SC_OPEN || (spec->ncpus && !eval->sets_ncpus))
         return spec->ncpus;
     return sc_host_threads(spec) / sc_slot_threads(eval, spec);
 }

@@ -318,6 +318,9 @@ ScProblemBuild *sc_build_problem(ScEvaluation *eval, const ScPlan *plan, ScCandi
                                  count,
                                  .others = MAX(eval->result->plans.length, 1) - 1,
                                  .work = eval->work};
+    /* Jobs that are only tried leave some work for checking a fix in full, and that leaves some for
+     * an answer without exact searches. */
+    build->problem.search_until = SC_MOST_STEPS / 100 * (eval->input.verdict_only ? 60 : 85);
     sc_work_add(eval->work, (gint64)count * terms, eval->context->fit_host ? 1500 : 600);
     build->bounds = SC_NEW_ARRAY(eval->arena, ScTaskBounds, (gsize)terms * count);
     for (guint i = 0; i < terms; i++)

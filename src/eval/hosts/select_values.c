@@ -1,5 +1,6 @@
 #include "eval/hosts/select_values.h"
 
+#include "base/text.h"
 #include "eval/hosts/hardware.h"
 #include "eval/settings.h"
 
@@ -29,28 +30,33 @@ static ScValue ncpus_value(const Host *host)
     return counted((double)(is_mxj ? mxj : spec->ncpus));
 }
 
-/* The built-in resources that are simply a field of the host. */
+/* The built-in numbers that are simply a field of the host. */
 static ScValue field_value(const Host *host, const ScBuiltin *builtin)
 {
     const ScHostSpec *spec = host->spec;
     const struct {
-        const char *name, *text;
+        const char *name;
         double count;
-    } fields[] = {{"hname", host->name, 0},
-                  {"type", spec->type, 0},
-                  {"model", spec->model, 0},
-                  {"status", NULL, 0},
-                  {"cpuf", NULL, spec->cpuf},
-                  {"nprocs", NULL, (double)spec->sockets},
-                  {"ncores", NULL, (double)spec->cores},
-                  {"nthreads", NULL, (double)spec->threads},
-                  {"server", NULL, 1}};
+    } fields[] = {{"cpuf", spec->cpuf},
+                  {"nprocs", (double)spec->sockets},
+                  {"ncores", (double)spec->cores},
+                  {"nthreads", (double)spec->threads},
+                  {"server", 1}};
     for (gsize i = 0; i < G_N_ELEMENTS(fields); i++) {
-        if (g_str_equal(fields[i].name, builtin->name))
-            return builtin->kind == SC_BUILTIN_STRING ? sc_value_text(fields[i].text)
-                                                      : counted(fields[i].count);
+        if (sc_text_is(fields[i].name, builtin->name))
+            return counted(fields[i].count);
     }
     return sc_value_unknown();
+}
+
+/* NULL if it is not known, as the status never is. */
+static const char *text_of(const Host *host, const ScBuiltin *builtin)
+{
+    if (sc_text_is(builtin->name, "type"))
+        return host->spec->type;
+    if (sc_text_is(builtin->name, "model"))
+        return host->spec->model;
+    return sc_text_is(builtin->name, "hname") ? host->name : NULL;
 }
 
 /* ngpus is the number of GPUs that the host has. ngpus_physical falls as jobs reserve them. */
@@ -67,7 +73,7 @@ static ScValue gpus_value(const Host *host, const ScBuiltin *builtin)
 static ScValue builtin_value(const Host *host, const ScBuiltin *builtin)
 {
     if (builtin->kind == SC_BUILTIN_STRING)
-        return field_value(host, builtin);
+        return sc_value_text(text_of(host, builtin));
     const ScCapacity *capacity = sc_capacity_named(builtin->name);
     if (capacity) {
         ScInterval total = host->spec->capacity[capacity->id];
