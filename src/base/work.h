@@ -11,7 +11,7 @@
 /* All zero is no work so far. Where a pointer to it is NULL, there is no limit. */
 typedef struct {
     gint64 steps;
-    gsize bytes;  /* in evaluations that are kept */
+    gsize bytes; /* in evaluations that are kept */
     gsize cluster_bytes;
 } ScWork;
 

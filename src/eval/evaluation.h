@@ -51,9 +51,9 @@ typedef struct {
     const ScUser *user;           /* the context's, or the one that -user names */
     const ScHostSet *queue_hosts; /* the queue's, unless -m lets the job leave them */
     ScFirstHosts first_hosts;     /* of -m, or else of the queue */
-    ScUnit stated_unit; /* of LSF_UNIT_FOR_LIMITS, once it has been read; otherwise SC_BARE */
+    ScUnit stated_unit;  /* of LSF_UNIT_FOR_LIMITS, once it has been read; otherwise SC_BARE */
     gboolean sets_ncpus; /* --set gives EGO_DEFINE_NCPUS, so the hosts are counted differently */
-    ScList caveats;               /* ScStatement: for the result, if the job can run */
+    ScList caveats;      /* ScStatement: for the result, if the job can run */
     ScMembership certain_groups;  /* names absent from lsb.users count as users */
     ScMembership possible_groups; /* such names may be the user's UNIX groups */
     ScList caps;                  /* ScCap: the limits that apply to the job */
@@ -61,6 +61,7 @@ typedef struct {
     ScList excused_rules; /* strings: the site rules that the job breaks, if LSF has accepted it */
     gboolean selects_by_gpus; /* select[] has read the number of GPUs of a host */
     gboolean unproved;        /* nothing was found that stops the job, but no placement either */
+    gboolean wait_unproved;   /* it waits for other jobs, but no placement was found without them */
     gboolean unfinished; /* the work was spent before it had its verdict, so that means nothing */
 } ScEvaluation;
 

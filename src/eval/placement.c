@@ -127,6 +127,7 @@ static void place_now(const ScProblemBuild *build, ScPlan *plan, ScList caps, co
     sc_apply_usage(build, plan, caps, &now);
     sc_apply_shared_use(build, plan, idle, &now);
     if (plan->reasons.length) {
+        eval->wait_unproved |= sc_solve_any(eval->arena, idle, &(ScList){0}) != SC_YES;
         sc_note_gpus(build, idle);
         return;
     }
@@ -135,7 +136,8 @@ static void place_now(const ScProblemBuild *build, ScPlan *plan, ScList caps, co
     ScList shares = {0};
     ScTruth starts = sc_solve_any(eval->arena, &now, &shares);
     if (starts == SC_NO) {
-        gboolean waits = some_unavailable && sc_solve_any(eval->arena, idle, &shares) != SC_NO;
+        ScTruth waits = some_unavailable ? sc_solve_any(eval->arena, idle, &shares) : SC_NO;
+        eval->wait_unproved |= waits == SC_MAYBE;
         sc_list_add(eval->arena, &plan->reasons,
                     waits ? sc_explain_host_wait(build, idle) : sc_explain_shortage(build));
         if (waits)

@@ -128,11 +128,13 @@ static gboolean is_plain_comparison(const ScExpr *expr, ScComparison *test)
     return sc_expr_comparison(expr, test) && !sc_expr_is_chain(test->value);
 }
 
-static ScTruth comparison_holds(const ScExpr *expr, const ScComparison *test, const ScHostView *host)
+static ScTruth comparison_holds(const ScExpr *expr, const ScComparison *test,
+                                const ScHostView *host)
 {
     ScValue value = host->value(host->data, test->name);
     if (!value.is_text)
-        return compare(value.number, test->op, evaluate(test->value, host, test->name->text).number);
+        return compare(value.number, test->op,
+                       evaluate(test->value, host, test->name->text).number);
     ScTruth equal =
         expr->kind == SC_EXPR_EQUALITY ? has_text(test->name->text, value, test->value) : SC_MAYBE;
     return test->op == SC_OP_NE ? SC_NOT(equal) : equal;

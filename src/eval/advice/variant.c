@@ -153,7 +153,7 @@ gboolean sc_variants_after(const ScVariants *variants, ScList changes, const ScS
     return TRUE;
 }
 
-/* Sets `*unproved` if the variant fails only because no placement was found in time. An evaluation
+/* Sets `*unproved` if nothing stops the variant, but no placement was found either. An evaluation
  * for the verdict alone may stop at one reason, and so hide an obstacle. */
 static ScVerdict verdict_of(const ScVariants *variants, ScList changes, gboolean *unproved)
 {
@@ -162,7 +162,8 @@ static ScVerdict verdict_of(const ScVariants *variants, ScList changes, gboolean
         changes.length
             ? vary(variants->search, scratch, variants->eval->request, changes, !variants->obstacle)
             : NULL;
-    *unproved = variant && variant->unproved && !sc_verdict_blocks(variant->result->verdict);
+    *unproved = variant && (variant->unproved || variant->wait_unproved) &&
+                !sc_verdict_blocks(variant->result->verdict);
     if (!variant || !passes_with_room(variants, variant))
         return SC_REJECTED;
     return variants->obstacle ? SC_FITS : variant->result->verdict;
@@ -322,6 +323,7 @@ typedef struct {
     const ScVariants *variants;
     ScChanger *changer;
     gint64 highest_unproved, lowest_ruled_out; /* among the values so far */
+    gboolean needs_placement;                  /* also of a value with which the job waits */
 } Largest;
 
 static ScTruth runs_with(Largest *search, gint64 value)
@@ -329,8 +331,9 @@ static ScTruth runs_with(Largest *search, gint64 value)
     g_autoptr(ScArena) scratch = sc_arena_new();
     const ScVariants *variants = search->variants;
     gboolean unproved = FALSE;
-    if (!sc_verdict_blocks(
-            verdict_of(variants, search->changer(variants->eval, scratch, value), &unproved)))
+    ScVerdict verdict =
+        verdict_of(variants, search->changer(variants->eval, scratch, value), &unproved);
+    if (!sc_verdict_blocks(verdict) && !(unproved && search->needs_placement))
         return SC_YES;
     if (unproved)
         search->highest_unproved = MAX(search->highest_unproved, value);
@@ -358,6 +361,7 @@ gint64 sc_variant_largest(const ScVariants *variants, ScChanger *changer, ScRang
     gint64 largest = bisect(&search, values, SC_YES);
     if (search.highest_unproved <= largest)
         return largest;
+    search.needs_placement = TRUE;
     gint64 top =
         bisect(&search, (ScRange){search.highest_unproved, search.lowest_ruled_out - 1}, SC_MAYBE);
     gint64 step = sc_divide_up(top - largest, most_tried);
