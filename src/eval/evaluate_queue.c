@@ -206,7 +206,7 @@ static void draw_verdict(ScEvaluation *eval)
     }
     g_qsort_with_data(result->reasons.items, (int)result->reasons.length, sizeof(void *), by_effect,
                       NULL);
-    if (sc_spend(eval, (gint64)result->reasons.length * result->reasons.length, 2))
+    if (sc_spend(eval, (gint64)result->reasons.length * result->reasons.length, 8))
         put_lowest_limit_first(result->reasons);
     result->verdict = sc_reasons_verdict(result->reasons);
     gboolean has_facts = eval->context->limits.length ||

@@ -11,8 +11,8 @@
 enum {
     MOST_TRIES = 400000,
     MOST_TRIES_OF_JOB = 8 * MOST_TRIES,
-    FEW_TRIES = 2000, /* for a search when the work is nearly spent */
-    STEPS_PER_TRY = 180,
+    FEW_TRIES = 2000,     /* for a search when the work is nearly spent */
+    STEPS_PER_FIELD = 12, /* of the key, for each try */
     STEPS_PER_UNIT = 1024
 };
 
@@ -35,8 +35,8 @@ enum { LONGEST_KEY = SC_MOST_JOINT_TERMS * TERM_FIELDS + 1 + SC_MOST_JOINT_CAPS 
 
 typedef struct State {
     const struct State *parent;
-    guint host_class; /* of the host that led here from the parent */
-    guint length;
+    guint host_class;   /* of the host that led here from the parent */
+    guint length, hash; /* of the key */
     ScRange slots, hosts;
     ScInterval amounts[SC_MEASURED_RESOURCES];
     gint64 key[];
@@ -52,13 +52,19 @@ typedef struct {
     gboolean counts_units; /* each number of exclusive units on a host is tried by itself */
 } Search;
 
-static guint hash_state(const void *data)
+/* For a state whose key has changed. */
+static State *hashed(State *state)
 {
-    const State *state = data;
     guint64 hash = 0;
     for (guint i = 0; i < state->length; i++)
         hash = (hash + (guint64)state->key[i]) * 1000003;
-    return (guint)(hash ^ hash >> 32);
+    state->hash = (guint)(hash ^ hash >> 32);
+    return state;
+}
+
+static guint hash_state(const void *state)
+{
+    return ((const State *)state)->hash;
 }
 
 static gboolean same_state(const void *a, const void *b)
@@ -169,7 +175,7 @@ static void try_charge(Search *search, const State *from, guint index, ScRange s
         next->amounts[resource].min += added;
         next->amounts[resource].max += added;
     }
-    keep(search, search->fresh, next, TRUE);
+    keep(search, search->fresh, hashed(next), TRUE);
 }
 
 static void try_host(Search *search, const State *from, guint index)
@@ -258,7 +264,7 @@ static void close_units(Search *search, const ScHostClass *last, const ScHostCla
         for (void **state = states; *state; state++) {
             search->tries++;
             if (close_unit(&problem->terms[i], fields_of(*state, i)))
-                keep(search, search->fresh, *state, FALSE);
+                keep(search, search->fresh, hashed(*state), FALSE);
         }
         GHashTable *spent = search->states;
         search->states = search->fresh;
@@ -411,7 +417,7 @@ static ScSearchResult run(ScArena *arena, const ScProblem *problem, gboolean cou
                      .most_tries = most_tries,
                      .counts_units = counts_units};
     search.draft->length = problem->term_count * TERM_FIELDS + 1 + problem->job_cap_count;
-    keep(&search, search.states, search.draft, TRUE);
+    keep(&search, search.states, hashed(search.draft), TRUE);
     const ScHostClass *last = NULL;
     for (guint i = 0; i < problem->class_count && search.tries <= search.most_tries; i++) {
         if (last && hosts[i])
@@ -422,7 +428,7 @@ static ScSearchResult run(ScArena *arena, const ScProblem *problem, gboolean cou
     }
     gboolean finished = search.tries <= search.most_tries;
     close_units(&search, last, NULL);
-    sc_work_add(problem->work, search.tries, STEPS_PER_TRY);
+    sc_work_add(problem->work, search.tries * search.draft->length, STEPS_PER_FIELD);
     return finished ? make_result(&search, arena) : (ScSearchResult){.feasible = SC_MAYBE};
 }
 

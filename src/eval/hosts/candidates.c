@@ -3,6 +3,7 @@
 #include "eval/hosts/clauses.h"
 #include "eval/hosts/partitions.h"
 #include "eval/hosts/sizes.h"
+#include "eval/limits/families.h"
 #include "eval/settings.h"
 #include "resreq/select.h"
 
@@ -196,14 +197,6 @@ static ScCandidate *find_alike(Finder *finder, ScList candidates, guint host)
     return NULL;
 }
 
-/* The families were made from the limits of the cluster, so none of those has only a part of one.
- */
-static gboolean has_whole_families(const ScEvaluation *eval, const ScLimit *limit)
-{
-    ScList all = eval->state->limits;
-    return limit->position < all.length && all.items[limit->position] == limit;
-}
-
 static ScList sets_that_matter(const ScEvaluation *eval, ScList caps)
 {
     const ScHostSet *own[] = {eval->queue_hosts, eval->chosen_hosts, eval->first_hosts.marked,
@@ -214,7 +207,7 @@ static ScList sets_that_matter(const ScEvaluation *eval, ScList caps)
             sc_list_add(eval->arena, &sets, own[i]);
     }
     SC_EACH (const ScCap, cap, caps) {
-        if (cap->limit->hosts && !has_whole_families(eval, cap->limit))
+        if (cap->limit->hosts && !sc_limit_has_whole_families(eval, cap->limit))
             sc_list_add(eval->arena, &sets, cap->limit->hosts);
     }
     const ScList lists[] = {eval->state->host_partitions, eval->state->guaranteed_pools};
@@ -225,39 +218,6 @@ static ScList sets_that_matter(const ScEvaluation *eval, ScList caps)
         }
     }
     return sets;
-}
-
-/* Numbers that are near each other give numbers that look unrelated. */
-static guint64 scrambled(guint64 number)
-{
-    for (int round = 0; round < 3; round++) {
-        number *= G_GUINT64_CONSTANT(0x9E3779B97F4A7C15);
-        number ^= number >> 31;
-    }
-    return number;
-}
-
-/* Each limit adds a number of its own to the families in its set. The sums have 64 bits, so two
- * families have the same sum only if they are in the same sets. */
-static const guint64 *hash_limit_sets(const ScEvaluation *eval, ScList caps)
-{
-    ScList families = eval->state->host_families;
-    guint64 *sums = SC_NEW_ARRAY(eval->arena, guint64, families.length);
-    g_autofree guint *hosts = g_new(guint, (gsize)2 * families.length);
-    guint *found = hosts + families.length;
-    for (guint i = 0; i < families.length; i++)
-        hosts[i] = ((const ScHostFamily *)families.items[i])->host;
-    SC_EACH (const ScCap, cap, caps) {
-        const ScLimit *limit = cap->limit;
-        if (!limit->hosts || !has_whole_families(eval, limit) || sc_work_is_spent(eval->work))
-            continue;
-        guint count = sc_hosts_in_set(hosts, families.length, limit->hosts, found);
-        sc_work_add(eval->work, count + 20, 8);
-        for (guint i = 0; i < count; i++)
-            sums[found[i]] += scrambled((guint64)2 * limit->position +
-                                        sc_host_set_has(limit->hosts, hosts[found[i]]));
-    }
-    return sums;
 }
 
 static const Kind *kind_of(Finder *finder, const ScHostFamily *family)
@@ -496,7 +456,7 @@ ScCandidates sc_find_candidates(ScEvaluation *eval, const ScPlan *plan, ScList c
         sc_list_add(eval->arena, &finder.clauses,
                     sc_clauses_new(eval->arena, finder.found.clauses[i]));
     finder.sets = sets_that_matter(eval, caps);
-    finder.in_limits = hash_limit_sets(eval, caps);
+    finder.in_limits = sc_hash_limit_sets(eval, caps);
     finder.size_tests = sc_size_tests(eval, plan, caps);
     finder.kinds = SC_NEW_ARRAY(eval->arena, Kind, state->host_kinds.length);
     if (finder.tests_names || eval->chosen_hosts || eval->first_hosts.marked)
