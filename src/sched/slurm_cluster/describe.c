@@ -42,7 +42,7 @@ static void add_size(ScRecords *records, const ScSlurmNode *node, const ScRecord
 static const ScRecord *record_with(ScList records, const char *key, const ScRecord *otherwise)
 {
     SC_EACH (const ScRecord, record, records) {
-        if (sc_record_field(record, key, 0))
+        if (sc_slurm_record_field(record, key))
             return record;
     }
     return otherwise;

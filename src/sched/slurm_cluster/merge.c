@@ -178,7 +178,7 @@ static void compare_sources(const Builder *builder, ScList records, const char *
     const ScField *first = NULL;
     gint64 trusted = 0;
     SC_EACH (const ScRecord, record, records) {
-        const ScField *field = sc_record_field(record, key, 0);
+        const ScField *field = sc_slurm_record_field(record, key);
         gint64 value = 0;
         if (!field || builder->model->disagreement)
             continue;
@@ -293,7 +293,7 @@ static void add_memberships(const Builder *builder)
 {
     SC_EACH (const ScSlurmNode, node, builder->model->nodes) {
         SC_EACH (const ScRecord, record, node->records) {
-            const ScField *field = sc_record_field(record, "Partitions", 0);
+            const ScField *field = sc_slurm_record_field(record, "Partitions");
             ScList names = sc_text_split(builder->arena, field ? field->value : "", ",");
             SC_EACH (const char, name, names) {
                 ScSlurmPartition *partition = partition_named(builder, name);

@@ -2,14 +2,22 @@
 
 #include "sched/slurm/slurm.h"
 
+const ScField *sc_slurm_record_field(const ScRecord *record, const char *key)
+{
+    SC_EACH (const ScField, field, record->fields) {
+        if (g_ascii_tolower(*field->key) == g_ascii_tolower(*key) &&
+            g_ascii_strcasecmp(field->key, key) == 0)
+            return field;
+    }
+    return NULL;
+}
+
 const ScField *sc_slurm_any_field(ScList records, const char *key)
 {
     SC_EACH (const ScRecord, record, records) {
-        SC_EACH (const ScField, field, record->fields) {
-            if (g_ascii_tolower(*field->key) == g_ascii_tolower(*key) &&
-                g_ascii_strcasecmp(field->key, key) == 0)
-                return field;
-        }
+        const ScField *field = sc_slurm_record_field(record, key);
+        if (field)
+            return field;
     }
     return NULL;
 }

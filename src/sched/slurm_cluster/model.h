@@ -65,6 +65,8 @@ const ScSlurmCluster *sc_slurm_model(const ScCluster *cluster);
 const ScField *sc_slurm_field(ScList records, const char *key);
 /* The same, but it returns such a value too. */
 const ScField *sc_slurm_any_field(ScList records, const char *key);
+/* The same for one record. */
+const ScField *sc_slurm_record_field(const ScRecord *record, const char *key);
 /* A setting of the whole cluster, such as SelectTypeParameters, as sc_slurm_field gives it. */
 const ScField *sc_slurm_setting(const ScCluster *cluster, const char *key);
 
