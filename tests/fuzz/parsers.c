@@ -223,6 +223,23 @@ void read_history(const Input *input)
     g_assert_cmpint(jobs, ==, error ? -1 : seen);
 }
 
+/* A range such as n[1-9000] takes as long as a thousand other inputs. Only "whole" tries those. */
+static gboolean has_long_range(const Input *input)
+{
+    const gint64 most_hosts = 40;
+    const char *start = NULL;
+    for (const char *at = input->data; at < input->data + input->size; at++) {
+        start = *at == '[' ? at : start;
+        if (*at != ']' || !start)
+            continue;
+        g_autofree char *range = g_strndup(start, (gsize)(at + 1 - start));
+        if (sc_host_pattern_count(range) > most_hosts)
+            return TRUE;
+        start = NULL;
+    }
+    return FALSE;
+}
+
 static ScCluster *cluster_of(const char *path, const char *const *environment)
 {
     g_autoptr(GError) error = NULL;
@@ -249,7 +266,8 @@ static ScCluster *cluster_of_output(const Input *input)
 
 void read_output(const Input *input)
 {
-    sc_cluster_free(cluster_of_output(input));
+    if (!has_long_range(input))
+        sc_cluster_free(cluster_of_output(input));
 }
 
 const char *config_path(void)
@@ -264,5 +282,6 @@ ScCluster *cluster_of_config(const Input *input)
 
 void read_config(const Input *input)
 {
-    sc_cluster_free(cluster_of_config(input));
+    if (!has_long_range(input))
+        sc_cluster_free(cluster_of_config(input));
 }

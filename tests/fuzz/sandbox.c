@@ -121,6 +121,7 @@ const Input *sandbox_enter(const char *data, gsize size)
     if (!root)
         make_root();
     inside = TRUE;
+    current.data = data;
     current.size = size;
     g_autofree char *name = NULL;
     const char *start = data;

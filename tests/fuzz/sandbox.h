@@ -7,6 +7,7 @@ typedef struct {
     const char *text;         /* what comes before the first file, up to any NUL byte */
     gsize length;             /* of all that comes before the first file */
     const char *const *words; /* the lines of `text` */
+    const char *data;         /* the whole input, without a NUL at its end */
     gsize size;               /* of the whole input. It chooses among modes, so that a seed can be
                                  plain text. */
 } Input;
