@@ -15,8 +15,10 @@ gboolean sc_number_scan(const char **cursor, double *value)
     for (; g_ascii_isdigit(*end); end++)
         all_digits = all_digits * 10 + (*end - '0');
     if (*end == '.' && (end > start || g_ascii_isdigit(end[1]))) {
-        for (end++; g_ascii_isdigit(*end); end++, divisor *= 10)
+        for (end++; g_ascii_isdigit(*end); end++) {
             all_digits = all_digits * 10 + (*end - '0');
+            divisor *= 10;
+        }
     }
     if (end == start)
         return FALSE;
