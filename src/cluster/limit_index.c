@@ -92,14 +92,16 @@ static ScList merged(ScArena *arena, ScList a, ScList b)
 {
     ScList all = {0};
     for (guint i = 0, j = 0; i < a.length || j < b.length;) {
-        const ScLimit *x = a.items[i];
-        const ScLimit *y = b.items[j];
+        const ScLimit *x = i < a.length ? a.items[i] : NULL;
+        const ScLimit *y = j < b.length ? b.items[j] : NULL;
         if (x == y) {
             j++;
             continue;
         }
-        sc_list_add(arena, &all,
-                    !y || (x && x->position < y->position) ? a.items[i++] : b.items[j++]);
+        gboolean takes_x = !y || (x && x->position < y->position);
+        sc_list_add(arena, &all, takes_x ? x : y);
+        i += takes_x != FALSE;
+        j += !takes_x;
     }
     return all;
 }

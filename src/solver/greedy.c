@@ -27,6 +27,7 @@ typedef struct CapLink {
 
 typedef struct {
     const ScProblem *problem;
+    ScArena *scratch;
     const CapLink **caps; /* for each class, the job caps that count it */
     GArray *groups;       /* Group: every host is in one */
     double *left;         /* what remains of each job cap */
@@ -186,8 +187,8 @@ static gboolean fill_term(Attempt *attempt, guint64 key)
 {
     guint count = attempt->groups->len;
     gsize left_size = attempt->problem->job_cap_count * sizeof(double);
-    g_autofree gint64 *hosts = g_new(gint64, count); /* in each group, before it was filled */
-    g_autofree double *left = memcpy(g_malloc(left_size + 1), attempt->left, left_size);
+    gint64 *hosts = SC_NEW_ARRAY(attempt->scratch, gint64, count); /* in each group, at first */
+    const double *left = sc_arena_copy(attempt->scratch, attempt->left, left_size);
     guint reached = 0;
     for (; reached < count && attempt->wanted; reached++) {
         const Group *group = &g_array_index(attempt->groups, Group, reached);
@@ -248,7 +249,7 @@ static ScList place_on(ScArena *arena, const ScProblem *problem, guint same)
     g_autoptr(GArray) groups =
         g_array_sized_new(FALSE, FALSE, sizeof(Group), 2 * problem->class_count);
     g_autoptr(ScArena) scratch = sc_arena_new();
-    Attempt attempt = {problem, caps_by_class(scratch, problem), groups,
+    Attempt attempt = {problem, scratch, caps_by_class(scratch, problem), groups,
                        .left = SC_NEW_ARRAY(arena, double, problem->job_cap_count)};
     ScList allocations = {0};
     for (guint i = 0; i < problem->job_cap_count; i++) {

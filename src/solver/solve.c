@@ -155,7 +155,8 @@ double sc_solve_least(const ScProblem *problem, const ScJobCap *job_cap)
 /* Whether the job can keep off the pools of all `job_caps` at once, as far as the bounds tell. */
 static gboolean avoids_all(const ScProblem *problem, const ScJobCap *job_caps, guint count)
 {
-    g_autofree guint *classes = g_new0(guint, problem->class_count);
+    g_autoptr(ScArena) scratch = sc_arena_new();
+    guint *classes = SC_NEW_ARRAY(scratch, guint, problem->class_count);
     for (const ScJobCap *job_cap = job_caps; job_cap < job_caps + count; job_cap++) {
         if (!job_cap->pool)
             return FALSE;

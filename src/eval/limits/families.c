@@ -24,8 +24,8 @@ const guint64 *sc_hash_limit_sets(const ScEvaluation *eval, ScList caps)
 {
     ScList families = eval->state->host_families;
     guint64 *sums = SC_NEW_ARRAY(eval->arena, guint64, families.length);
-    g_autofree guint *hosts = g_new(guint, (gsize)2 * families.length);
-    guint *found = hosts + families.length;
+    guint *hosts = SC_NEW_ARRAY(eval->arena, guint, families.length);
+    guint *found = SC_NEW_ARRAY(eval->arena, guint, families.length);
     for (guint i = 0; i < families.length; i++)
         hosts[i] = ((const ScHostFamily *)families.items[i])->host;
     SC_EACH (const ScCap, cap, caps) {

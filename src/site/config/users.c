@@ -103,7 +103,7 @@ static GHashTable *places_of_names(ScArena *arena, const ScClusterState *state)
 static ScList one_of_each_kind(ScArena *arena, const ScUserKinds *kinds, GHashTable *in_queue)
 {
     ScList users = sc_list_of(arena, "default");
-    const void *seen[MOST_USERS][2];
+    const void *seen[MOST_USERS][2] = {0};
     SC_EACH (const char, name, kinds->names) {
         const void *own[] = {g_hash_table_lookup(kinds->places, name),
                              g_hash_table_lookup(in_queue, name)};
