@@ -65,7 +65,8 @@ gboolean sc_file_is_text(const char *path)
         return FALSE;
     g_autoptr(GString) start = g_string_new(NULL);
     ScDecoder decoder = {.descriptor = descriptor, .name = path};
-    gboolean is_text = sc_decoder_read(&decoder, start, NULL) || start->len >= enough;
+    gboolean is_text = sc_decoder_read(&decoder, start, NULL) || start->len >= enough ||
+                       g_str_equal(start->str, "#");
     close(descriptor);
     return is_text;
 }

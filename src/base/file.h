@@ -16,5 +16,6 @@ gboolean sc_file_read(const char *path, ScFileText *file, GError **error);
 /* Returns only the text, or NULL on failure. */
 char *sc_file_text(const char *path, GError **error);
 
-/* Whether `path` is a regular file whose first 512 bytes are text. */
+/* Whether `path` is a regular file whose first 512 bytes are text. A "#" and then a NUL counts
+ * too: that is a script in UTF-16, and the attempt to read it will say how to save it. */
 gboolean sc_file_is_text(const char *path);
