@@ -132,6 +132,21 @@ void sc_rest_on_gpu_listings(ScEvaluation *eval)
     }
 }
 
+/* Two outputs of one program, such as lshosts -w and lshosts -o, may be described alike. */
+static gboolean is_listed(ScList facts, const ScFact *fact)
+{
+    for (guint i = facts.length; i-- > 0;) {
+        const ScFact *other = facts.items[i];
+        if (other->name != fact->name || other->age != fact->age)
+            return FALSE;
+        if (other->description->sentence == fact->description->sentence &&
+            g_strcmp0(other->description->name, fact->description->name) == 0 &&
+            !other->flaw == !fact->flaw)
+            return TRUE;
+    }
+    return FALSE;
+}
+
 static void record(ScEvaluation *eval, const ScReason *reason, ScGrounds *grounds)
 {
     Claim claim = {eval, reason, grounds->kinds, !reason || !sc_verdict_blocks(reason->effect)};
@@ -153,7 +168,8 @@ static void record(ScEvaluation *eval, const ScReason *reason, ScGrounds *ground
         if (!fact.flaw && source->may_lack_gpus && reason && reason->effect != SC_FITS &&
             (grounds->kinds & SC_KIND(SC_REC_HOST_GPU)))
             fact.flaw = SC_SAY(eval->arena, sc_say_assume_all_gpus_listed, .name = source->file);
-        sc_list_add(eval->arena, &grounds->facts, SC_COPY(eval->arena, ScFact, &fact));
+        if (!is_listed(grounds->facts, &fact))
+            sc_list_add(eval->arena, &grounds->facts, SC_COPY(eval->arena, ScFact, &fact));
     }
 }
 

@@ -105,6 +105,8 @@ static void note_selected(const ScExpr *name, void *data)
     Clause *clause = data;
     const ScProblemBuild *build = clause->build;
     const ScBuiltin *builtin = sc_builtin_find(name->text);
+    if (build->eval->state->from_hosts_option && strcmp(name->text, "hname") == 0)
+        SC_NOT_CHECKED(build->eval, sc_say_skip_host_names, .name = "select");
     if (builtin && builtin->kind != SC_BUILTIN_GPU &&
         (!knows_hosts(build) || builtin->kind == SC_BUILTIN_LOAD ||
          builtin->kind == SC_BUILTIN_SLOTS || builtin->kind == SC_BUILTIN_STRING))
@@ -186,6 +188,8 @@ void sc_note_unknown_hosts(const ScProblemBuild *build)
 {
     note_sizes(build);
     note_resources(build);
+    if (build->eval->state->from_hosts_option && build->eval->request->hosts.length)
+        SC_NOT_CHECKED(build->eval, sc_say_skip_host_names, .name = "-m");
     if (!knows_hosts(build))
         return;
     SC_EACH (const ScCandidate, candidate, build->usable) {

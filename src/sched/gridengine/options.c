@@ -146,7 +146,8 @@ const ScScheduler sc_grid_engine = {
     .unknown_rules = "the queues' rules, resource quotas, and the defaults in sge_request files",
     .job_command = "qstat -j JOBID",
     .cancel_command = "qdel",
-    .own_words = "job_info|Grid Engine|qstat|qacct|qconf|qhost|qsub|job-ID +prior|MEMTOT|allocation_rule",
+    .own_words =
+        "job_info|Grid Engine|qstat|qacct|qconf|qhost|qsub|job-ID +prior|MEMTOT|allocation_rule",
     .prefix = "#$",
     .joiner = " ",
     .specs = specs,
