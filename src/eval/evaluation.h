@@ -18,8 +18,8 @@ typedef struct {
     const ScContext *context;
     ScReadings readings;
     gboolean verdict_only; /* the sizes on the cluster's hosts and the grant are not wanted */
-    /* It does not matter whether the job has to wait for free slots on the hosts. Neither the grant
-     * nor a placement is wanted. */
+    /* It does not matter whether the job has to wait for free slots on the hosts. The grant, a
+     * placement and the tightest limit are not wanted. */
     gboolean may_wait;
     gboolean
         was_interactive; /* the request varies a job that is interactive, but does not say so */

@@ -105,6 +105,15 @@ static gboolean cannot_matter(const Check *check, const ScJobCap *job_cap)
            (job_cap->pool ? job_cap->pool->count : check->problem.class_count) == 0;
 }
 
+/* A cap on all hosts that cannot matter may yet be shown as the tightest, or matter by its usage.
+ */
+static gboolean is_needless(const Check *check, const ScCap *cap, const ScJobCap *job_cap)
+{
+    gboolean is_unused = check->eval->input.may_wait && !(cap->rule && cap->usage);
+    return (job_cap->pool || (is_unused && check->problem.class_count)) &&
+           cannot_matter(check, job_cap);
+}
+
 static void check_job_caps(Check *check, ScList caps)
 {
     ScArena *arena = check->eval->arena;
@@ -114,7 +123,7 @@ static void check_job_caps(Check *check, ScList caps)
         ScJobCap *job_cap = &job_caps[stated.length];
         if (sc_spend(check->eval, 1, 400) &&
             sc_cap_on_job(check->build, cap, cap->amount, job_cap) &&
-            !(job_cap->pool && cannot_matter(check, job_cap)))
+            !is_needless(check, cap, job_cap))
             sc_list_add(arena, &stated, cap);
     }
     const double *least = sc_solve_least_of_each(arena, &check->problem, job_caps, stated.length);
