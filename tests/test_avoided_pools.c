@@ -2,6 +2,7 @@
 #include "support/harness.h"
 
 #include "cluster/host.h"
+#include "solver/methods.h"
 #include "solver/solve.h"
 
 #include <math.h>
@@ -94,6 +95,72 @@ static void caps_that_are_tried_together_cost_as_they_do_alone(void **state G_GN
     assert_true(mixed > ROUNDS / 200);
 }
 
+static ScProblem random_capped_problem(ScArena *arena, GRand *rand)
+{
+    enum { TERMS = 2, FEW_CAPS = 4 };
+    guint term_count = (guint)g_rand_int_range(rand, 1, TERMS + 1);
+    ScProblemTerm *terms = SC_NEW_ARRAY(arena, ScProblemTerm, term_count);
+    for (guint i = 0; i < term_count; i++) {
+        terms[i] = random_term(rand);
+        terms[i].tasks.max = terms[i].tasks.min;
+        terms[i].per_task[0] = g_rand_int_range(rand, 0, 3);
+        terms[i].per_host[0] = g_rand_int_range(rand, 0, 2);
+    }
+    ScHostClass *classes = SC_NEW_ARRAY(arena, ScHostClass, CLASSES);
+    for (int i = 0; i < CLASSES; i++) {
+        classes[i] = (ScHostClass){g_rand_int_range(rand, 1, 3),
+                                   SC_OPEN,
+                                   SC_OPEN,
+                                   {INFINITY},
+                                   1,
+                                   SC_NEW_ARRAY(arena, ScTermFit, term_count)};
+        for (guint term = 0; term < term_count; term++) {
+            gint64 each = g_rand_int_range(rand, 1, 3);
+            gint64 whole = g_rand_int_range(rand, 0, 5) ? 0 : 6;
+            classes[i].fits[term] = (ScTermFit){.tasks = g_rand_int_range(rand, 0, 13),
+                                                .charge = {.per_task = each,
+                                                           .whole = whole,
+                                                           .most_per_task = each,
+                                                           .most = SC_OPEN},
+                                                .same = 1,
+                                                .can_be_first = TRUE};
+        }
+    }
+    ScJobCap *caps = SC_NEW_ARRAY(arena, ScJobCap, FEW_CAPS);
+    for (int i = 0; i < FEW_CAPS; i++) {
+        ScPool *pool = SC_MAKE(arena, ScPool, 0, SC_NEW_ARRAY(arena, guint, CLASSES));
+        for (guint host_class = 0; host_class < CLASSES; host_class++) {
+            if (g_rand_int_range(rand, 0, 3) == 0)
+                pool->classes[pool->count++] = host_class;
+        }
+        int measure = g_rand_boolean(rand) ? SC_JOB_CAP_SLOTS : g_rand_int_range(rand, -1, 1);
+        caps[i] = (ScJobCap){measure, g_rand_int_range(rand, 0, 14), pool};
+    }
+    return (ScProblem){terms, term_count, classes, CLASSES, caps, .job_cap_count = FEW_CAPS};
+}
+
+/* The exact search uses none of the bounds. */
+static void bounds_under_all_caps_rule_out_no_placement(void **state G_GNUC_UNUSED)
+{
+    g_autoptr(GRand) rand = g_rand_new_with_seed(4);
+    int placed = 0;
+    int ruled_out = 0;
+    for (int round = 0; round < ROUNDS / 10; round++) {
+        g_autoptr(ScArena) arena = sc_arena_new();
+        ScProblem problem = random_capped_problem(arena, rand);
+        ScProblem lowered = sc_with_hosts_under_caps(arena, problem);
+        gboolean allowed = TRUE;
+        for (guint i = 0; i < problem.term_count; i++)
+            allowed &= sc_bound_term(&lowered, i).feasible &&
+                       sc_tasks_under_caps(arena, &lowered, i) >= problem.terms[i].tasks.min;
+        gboolean has_placement = sc_search(arena, &problem).feasible == SC_YES;
+        assert_true(allowed || !has_placement);
+        placed += has_placement;
+        ruled_out += !allowed;
+    }
+    assert_true(placed > ROUNDS / 100 && ruled_out > ROUNDS / 100);
+}
+
 static void skipping_through_a_set_misses_no_host(void **state G_GNUC_UNUSED)
 {
     enum { HOSTS = 500 };
@@ -129,6 +196,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_cap_costs_nothing_only_if_the_other_hosts_suffice),
         cmocka_unit_test(caps_that_are_tried_together_cost_as_they_do_alone),
+        cmocka_unit_test(bounds_under_all_caps_rule_out_no_placement),
         cmocka_unit_test(skipping_through_a_set_misses_no_host)};
     return cmocka_run_group_tests_name("avoided pools", tests, NULL, NULL);
 }

@@ -60,7 +60,7 @@ static guint64 named_limits(const Scratch *scratch, int tasks)
     return named;
 }
 
-static void only_the_limits_that_stop_the_job_alone_are_named(G_GNUC_UNUSED void **state)
+static void only_the_limits_that_stop_the_job_are_named(G_GNUC_UNUSED void **state)
 {
     g_auto(Scratch) scratch = scratch_new();
     g_autoptr(GRand) random = g_rand_new_with_seed(SEED);
@@ -71,10 +71,14 @@ static void only_the_limits_that_stop_the_job_alone_are_named(G_GNUC_UNUSED void
         int start = g_rand_int_range(random, 0, CHASSIS);
         int taken[CHASSIS];
         guint64 expected = 0;
+        int left = spare;
         for (int i = 0; i < CHASSIS; i++) {
             /* They all differ, because equal limits on each host would be folded into one. */
             taken[i] = kind == IN_USE && i < SMALL_ONES ? 1 : 2 + 2 * ((start + 7 * i) % CHASSIS);
-            expected |= (guint64)(taken[i] > spare) << i;
+            expected |= (guint64)(taken[i] > left) << i;
+            /* Slots in use add up: each limit is tried under the earlier ones that allow the job.
+             */
+            left -= kind == IN_USE && taken[i] <= left ? taken[i] : 0;
         }
         write_cluster(&scratch, kind, taken);
         assert_int_equal(named_limits(&scratch, CHASSIS * SLOTS - spare), expected);
@@ -86,6 +90,6 @@ static void only_the_limits_that_stop_the_job_alone_are_named(G_GNUC_UNUSED void
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(only_the_limits_that_stop_the_job_alone_are_named)};
+        cmocka_unit_test(only_the_limits_that_stop_the_job_are_named)};
     return cmocka_run_group_tests_name("chassis limits", tests, NULL, NULL);
 }

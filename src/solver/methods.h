@@ -31,3 +31,8 @@ typedef struct {
  * `target`. If the exact cost would take too long to find, returns a lower bound and clears
  * `*exact`. */
 double sc_cheapest_cover(GArray *items, gint64 target, gboolean *exact, ScWork *work);
+
+/* many_caps.c. A copy of `problem` in which no host takes more than any job cap that counts it. */
+ScProblem sc_with_hosts_under_caps(ScArena *arena, ScProblem problem);
+/* No placement within the job caps on slots has more tasks of `term` than this. */
+gint64 sc_tasks_under_caps(ScArena *arena, const ScProblem *problem, guint term);

@@ -14,7 +14,7 @@
  * and the most that the whole job takes. */
 enum { SC_MOST_RESOURCES = 8, SC_MEASURED_RESOURCES = 2, SC_MOST_JOINT_TERMS = 12 };
 
-/* With more job caps than this, only the bounds for each cap by itself can rule a job out. */
+/* With more job caps than this, only bounds can rule a job out. */
 enum { SC_MOST_JOINT_CAPS = 16 };
 
 /* How many slots k tasks are charged on one host. The minimum is the largest of per_task * k,

@@ -216,6 +216,19 @@ static gboolean bounds_allow_job_caps(const ScProblem *problem)
     return TRUE;
 }
 
+static gboolean bounds_allow_job_caps_together(const ScProblem *problem)
+{
+    g_autoptr(ScArena) scratch = sc_arena_new();
+    ScProblem lowered = sc_with_hosts_under_caps(scratch, *problem);
+    if (sc_work_is_spent(problem->work))
+        return TRUE;
+    for (guint i = 0; i < problem->term_count; i++) {
+        if (sc_tasks_under_caps(scratch, &lowered, i) < problem->terms[i].tasks.min)
+            return FALSE;
+    }
+    return bound_all(scratch, &lowered).feasible;
+}
+
 /* A copy of the problem in which the last term has `tasks`. */
 static ScProblem narrowed(ScArena *arena, const ScProblem *problem, ScRange tasks)
 {
@@ -240,7 +253,8 @@ ScTruth sc_solve_any(ScArena *arena, const ScProblem *problem, ScList *allocatio
     ScProblem easiest =
         narrowed(arena, problem, fewest_is_easiest ? sc_exactly(last->tasks.min) : last->tasks);
     ScPlacementRanges ranges = bound_all(arena, &easiest);
-    if (!ranges.feasible || !bounds_allow_job_caps(&easiest))
+    if (!ranges.feasible || !bounds_allow_job_caps(&easiest) ||
+        (problem->job_cap_count > 1 && !bounds_allow_job_caps_together(&easiest)))
         return SC_NO;
     ScSearchResult found = sc_search(arena, &easiest);
     *allocations = found.allocations;

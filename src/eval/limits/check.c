@@ -141,6 +141,15 @@ static ScList members_of(Check *check, const ScCap *cap)
     return sc_cap_members(check->eval->arena, check->usable, cap, MOST_NAMED);
 }
 
+static gboolean is_named(ScList parts, const ScReason *reason)
+{
+    SC_EACH (const ScStatement, part, parts) {
+        if (g_strcmp0(part->name, reason->limit) == 0)
+            return TRUE;
+    }
+    return FALSE;
+}
+
 /* The reason when each of the limits so far allows some placement, but no placement meets all. */
 static void add_together(Check *check)
 {
@@ -159,14 +168,19 @@ static void add_together(Check *check)
                                        SC_CODE_LIMITS_TOGETHER, statement);
     together->grounds.kinds = SC_HOST_KINDS;
     together->grounds.needs_host_list = together->grounds.replaceable = TRUE;
+    gboolean has_others = FALSE;
     SC_EACH (const ScReason, reason, reasons) {
         const char *sentence = reason->limit_location ? sc_say_named_at : sc_say_name;
         if (statement->parts.length < MOST_NAMED)
             sc_statements_add(
                 arena, &statement->parts,
                 SC_SAY(arena, sentence, .name = reason->limit, .location = reason->limit_location));
+        else
+            has_others |= !is_named(statement->parts, reason);
         sc_grounds_unite(arena, &together->grounds, &reason->grounds);
     }
+    if (has_others)
+        sc_list_add(arena, &statement->parts, SC_SAY(arena, sc_say_and_others));
 }
 
 /* Adds a reason if one limit by itself leaves the job no placement. */

@@ -100,8 +100,8 @@ static void apply_cap(const Usage *usage, guint index)
                  cap->limit->limited == SC_LIMITS_JOBS ? 1 : need);
 }
 
-/* Applies the caps one after the other. Once there are so many that the solver tests each by
- * itself, those on some of the hosts can be tried together. */
+/* Applies the caps one after the other. Once there are too many for the exact search,
+ * those on some of the hosts can be tried together. */
 static void apply_caps(const Usage *usage, guint first, guint count)
 {
     if (!sc_spend(usage->build->eval, count, usage->build->eval->result->assumptions.length / 4))
