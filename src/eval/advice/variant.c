@@ -82,7 +82,8 @@ static gboolean is_same_obstacle(const ScReason *a, const ScReason *b)
 
 static gboolean passes(const ScReason *obstacle, const ScEvaluation *variant)
 {
-    if (!variant->result->sized || variant->unproved || variant->unfinished)
+    if (!variant->result->sized || variant->unproved || variant->wait_unproved ||
+        variant->unfinished)
         return FALSE;
     if (!obstacle)
         return !sc_verdict_blocks(variant->result->verdict);
