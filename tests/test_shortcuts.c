@@ -18,6 +18,7 @@ enum {
     NO_VERDICT,
     LESS_CERTAIN,
     FEWER_FIXES,
+    CAVEATS_NOT_FOUND,
     COUNTS
 };
 
@@ -89,9 +90,12 @@ static void try_with_less_work(const ScEvaluation *eval, GRand *rand, int *count
     assert_int_equal(result->grant, full->grant);
     assert_same_size(result, full);
     assert_true(sc_result_is_certain(full) || !sc_result_is_certain(result));
+    assert_true(result->caveats.length || !full->caveats.length);
     SC_EACH (const ScSuggestion, fix, result->suggestions)
         assert_runs(eval, fix);
     counts[LESS_CERTAIN] += sc_result_is_certain(full) && !sc_result_is_certain(result);
+    SC_EACH (const ScStatement, caveat, result->caveats)
+        counts[CAVEATS_NOT_FOUND] += caveat->sentence == sc_say_caveat_too_many_cases;
     counts[FEWER_FIXES] += result->suggestions.length < full->suggestions.length;
 }
 
@@ -145,6 +149,7 @@ static void work_that_is_left_out_changes_no_answer(G_GNUC_UNUSED void **state)
     assert_exercised("waits that are not looked for", counts[WAITS_SKIPPED], ROUNDS / 20);
     assert_exercised("jobs with too little work for a verdict", counts[NO_VERDICT], ROUNDS);
     assert_exercised("with too little to be certain", counts[LESS_CERTAIN], ROUNDS / 20);
+    assert_exercised("with too little for all caveats", counts[CAVEATS_NOT_FOUND], ROUNDS / 20);
     assert_exercised("with too little for all fixes", counts[FEWER_FIXES], ROUNDS / 2);
 }
 

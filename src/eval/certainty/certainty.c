@@ -13,7 +13,7 @@ enum { MOST_EVALUATIONS = 200 };
 
 /* What comes of one other reading of one rule. */
 typedef struct {
-    gboolean is_known, blocks, changes_answer;
+    gboolean is_known, was_tried, blocks, changes_answer;
 } Outcome;
 
 typedef struct {
@@ -46,7 +46,7 @@ static void keep_outcome(Search *search, ScRule rule, const ScEvaluation *other)
 {
     gboolean was_tried = !sc_work_is_spent(other->work);
     *outcome_of(search, rule, other->input.readings.of[rule]) =
-        (Outcome){TRUE, was_tried && sc_verdict_blocks(other->result->verdict),
+        (Outcome){TRUE, was_tried, was_tried && sc_verdict_blocks(other->result->verdict),
                   !was_tried || !same_answer(search->first->result, other->result)};
 }
 
@@ -188,6 +188,8 @@ static gboolean changes_answer(Search *search, ScRule rule)
         if (outcome->blocks && sc_rules[rule].evidence != SC_ASSUMED)
             sc_result_caveat(eval->result, SC_SAY(eval->arena, sc_say_caveat_reading,
                                                   .text = sc_rules[rule].other));
+        if (!outcome->was_tried && sc_rules[rule].evidence != SC_ASSUMED)
+            sc_result_caveat(eval->result, SC_SAY(eval->arena, sc_say_caveat_too_many_cases));
         if (outcome->changes_answer)
             return TRUE;
     }
