@@ -60,15 +60,16 @@ static gboolean learn_settings(ScEvaluation *eval, const ScJob *job, ScReadings 
 static ScEvaluation *evaluate_again(ScResult *result, const ScCluster *cluster,
                                     const ScContext *context)
 {
-    ScInput input = {.request = result->request,
-                     .cluster = cluster,
-                     .context = SC_COPY(result->arena, ScContext, context)};
+    ScContext *own = SC_COPY(result->arena, ScContext, context);
+    ScInput input = {.request = result->request, .cluster = cluster, .context = own};
     ScEvaluation *eval = sc_choose_queue(&input);
     sc_result_keep(result, eval->result);
     if (learn_settings(eval, result->job, &input.readings)) {
         eval = sc_choose_queue(&input);
         sc_result_keep(result, eval->result);
     }
+    /* The job itself has been checked within the limit of work. The changed ones share another. */
+    eval->work = own->work = SC_NEW(result->arena, ScWork);
     return eval;
 }
 

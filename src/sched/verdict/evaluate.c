@@ -28,6 +28,18 @@ static ScResult *evaluate_bsub(const ScRequest *request, const ScCluster *cluste
     return result;
 }
 
+/* The verdict on such a job takes several evaluations, and holds only if all were finished. */
+static ScResult *evaluate_foreign(const ScRequest *request, const ScCluster *cluster,
+                                  const ScContext *context, GError **error)
+{
+    ScResult *result = sc_evaluate_translated(request, cluster, context, error);
+    if (result && sc_work_is_spent(context->work)) {
+        sc_fail_work(error, "checking this job on this cluster");
+        g_clear_pointer(&result, sc_result_free);
+    }
+    return result;
+}
+
 ScResult *sc_evaluate(const ScRequest *request, const ScCluster *cluster, const ScContext *context,
                       GError **error)
 {
@@ -35,11 +47,7 @@ ScResult *sc_evaluate(const ScRequest *request, const ScCluster *cluster, const 
         return evaluate_bsub(request, cluster, context, error);
     ScContext counted = *context;
     counted.work = &(ScWork){0};
-    ScResult *result = sc_evaluate_translated(request, cluster, &counted, error);
-    if (result && sc_work_is_spent(counted.work)) {
-        sc_fail_work(error, "checking this job on this cluster");
-        g_clear_pointer(&result, sc_result_free);
-    }
+    ScResult *result = evaluate_foreign(request, cluster, &counted, error);
     if (result)
         sc_find_foreign_fixes(result, request->foreign, cluster, &counted);
     return result;
@@ -101,8 +109,9 @@ ScResult *sc_explain_foreign(const ScJob *job, const ScCluster *cluster, const S
     const ScForeignRules *rules = sc_foreign_rules(job->request->foreign->scheduler);
     ScContext of_job = *context;
     of_job.job = job;
+    of_job.work = &(ScWork){0};
     context = &of_job;
-    ScResult *result = sc_evaluate_translated(job->request, cluster, context, error);
+    ScResult *result = evaluate_foreign(job->request, cluster, context, error);
     if (!result)
         return NULL;
     result->job = job;

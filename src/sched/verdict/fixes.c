@@ -201,7 +201,7 @@ void sc_offer_next_run(ScResult *result, ScList choices, const ScCluster *cluste
         g_autoptr(ScRequest) request = sc_foreign_vary(search.job, *changes);
         g_autoptr(ScResult) next =
             request ? sc_evaluate_translated(request, cluster, context, NULL) : NULL;
-        if (next && sc_foreign_may_run(next) &&
+        if (next && !sc_work_is_spent(context->work) && sc_foreign_may_run(next) &&
             offer(result, &search,
                   &(ScForeignFix){*changes, .result = next, .job = request->foreign}))
             return;

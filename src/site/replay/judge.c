@@ -60,7 +60,8 @@ static ScReason *disagreement(const ScJob *job, const ScResult *result)
 
 static gboolean another_reading_agrees(ScInput input, ScRule rule)
 {
-    while (input.readings.of[rule]++ < sc_rules[rule].other_readings) {
+    while (input.readings.of[rule]++ < sc_rules[rule].other_readings &&
+           !sc_work_is_spent(input.context->work)) {
         g_autoptr(ScEvaluation) other = sc_choose_queue(&input);
         if (!disagreement(input.context->job, other->result))
             return TRUE;
@@ -80,6 +81,8 @@ static void try_other_readings(const ScInput *input, const ScResult *result, ScJ
         if (!sc_rules[rule].other_readings || sc_rules_have(result->grounds.tested, rule))
             continue;
         gboolean other_agrees = another_reading_agrees(*input, rule);
+        if (sc_work_is_spent(input->context->work))
+            continue;
         if (judgement->cause && other_agrees)
             sc_rules_add(&judgement->refuted, rule);
         else if (!judgement->cause && !other_agrees)
@@ -142,6 +145,7 @@ ScResult *sc_judge_again(const ScJob *job, const ScCluster *cluster, const ScCon
     own.without_fixes = TRUE;
     own.merged = job->resreq_merged;
     own.as_new = TRUE;
+    own.work = &(ScWork){0};
     const ScClusterState *state = sc_cluster_state_at(cluster, 0);
     own.job =
         sc_job_with_own_resreq(arena, sc_job_as_accepted(arena, job, state), state, &own.added);
