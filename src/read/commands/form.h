@@ -45,7 +45,7 @@ struct ScForm {
     const char *command;
     ScRecordKind kind;
     const ScColumn *columns;    /* ends with an empty entry */
-    const char *default_header; /* the first headings of the default table */
+    const char *default_header; /* the first headings of the default table, or NULL */
     const char *wide_header;    /* the exact start of the header with -w, if it differs */
     /* May be NULL. Joins cells that make one field together, and drops a cell by clearing
      * its key. */

@@ -105,7 +105,7 @@ static void set_widths(ScTable *table, const ScTranscript *in, const ScForm *for
                        const Pieces *pieces)
 {
     const char *wide = form->wide_header;
-    gboolean is_default = sc_after_words(in->text, form->default_header) != NULL;
+    gboolean is_default = form->default_header && sc_after_words(in->text, form->default_header);
     gboolean is_wide =
         in->command.wide || (wide && g_ascii_strncasecmp(in->text, wide, strlen(wide)) == 0);
     for (guint i = 0; i < table->count; i++) {
