@@ -1,4 +1,4 @@
-/* The targets that only read their input, so that they can try thousands of inputs a second. */
+/* The targets that only read their input, so that they can try many inputs a second. */
 #include "targets.h"
 
 #include "cli/options.h"
