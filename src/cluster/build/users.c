@@ -46,10 +46,11 @@ static gboolean adds_nothing(const ScBuilder *builder, const ScRecord *record, c
             builder->records->coverage[SC_REC_USER] == SC_COVERS_ALL);
 }
 
-/* busers shows these columns of lsb.users in every release of LSF. */
+/* The columns of lsb.users that are compared with what busers shows. */
 static const ScUserColumn shown_columns[] = {SC_USER_SLOTS, SC_USER_SLOTS_PER_CPU};
 
-/* A key for an amount in a column, to the one decimal that busers shows. NULL if it is not set. */
+/* A key for an amount in a column. It is rounded to one decimal, because busers may round it too.
+ * NULL if the amount is not set. */
 static void *shown_amount(ScUserColumn column, const ScField *field)
 {
     const char *text = field ? field->value : "";
